@@ -1,0 +1,65 @@
+/** The keys of a definition. Both the checks at load and the published JSON Schema are made from these tables. */
+
+export const LIMITS = { states: 1000, depth: 32, values: 256, expressionLength: 1000, nameLength: 100, problems: 200 };
+
+export const FORMS = {
+  name: { types: ["string"], expected: "a name" },
+  flag: { types: ["boolean"], expected: "true or false" },
+  time: { types: ["string", "number"], expected: "a time, such as 0.5s" },
+  condition: { types: ["string", "boolean", "function"], expected: "a condition, such as hp <= 0" },
+  target: { types: ["string", "object"], expected: "a state, or weights such as { left: 3, right: 1 }" },
+  history: { types: ["string"], expected: "shallow or deep" },
+  call: { types: ["string", "object"], expected: "a name, or { name: argument }" },
+  values: { types: ["object"], expected: "names with values, such as { hp: 100 }" },
+  states: { types: ["object"], expected: "states by name, such as { idle: , walk: }" },
+  triggers: { types: ["array"], expected: "a list, such as [hit, { jump: 100ms }]" },
+  actions: { types: ["array"], expected: "a list of actions, such as [stop]" },
+  transitions: { types: ["array"], expected: "a list of transitions, such as [{ to: idle }]" },
+};
+
+export type Keys = Record<string, readonly [form: keyof typeof FORMS, description: string]>;
+
+export const TRANSITION_KEYS = {
+  on: ["name", "A trigger that must have been fired."],
+  when: ["condition", "A condition over params and tuning."],
+  after: ["time", "The least time in the state that lists this: 0.5s, 200ms, 2s..4s or a name."],
+  to: ["target", "The state to go to, or weights to draw one."],
+  push: ["name", "Go to this state, and put the one it displaces on the stack."],
+  pop: ["flag", "Return to the state on top of the stack."],
+  revert: ["flag", "Return to the sibling that was active before."],
+  do: ["actions", "Actions that run between the exits and the entries."],
+  reenter: ["flag", "Leave the target and enter it again if it is active."],
+  history: ["history", "Resume the target's last child (shallow), or at every level (deep)."],
+} satisfies Keys;
+
+export const STATE_KEYS = {
+  states: ["states", "Children, one active at a time."],
+  initial: ["name", "The child to start in; the first by default."],
+  regions: ["states", "Children, all active at once."],
+  enter: ["actions", "Run on entering."],
+  update: ["actions", "Run in every step."],
+  physics: ["actions", "Run in every physics pass."],
+  exit: ["actions", "Run on leaving."],
+  any: ["transitions", "Tried before everything inside this state."],
+  transitions: ["transitions", "Tried after everything inside this state."],
+  instant: ["flag", "A leaf that tries its transitions as soon as it is entered."],
+  behaviour: ["call", "A state written as code."],
+} satisfies Keys;
+
+export const MACHINE_KEYS = {
+  id: ["name", "The machine's name."],
+  params: ["values", "Numbers and booleans that each instance has its own copy of."],
+  triggers: ["triggers", "One-shot events; { name: time } is buffered for that long."],
+  tuning: ["values", "Numbers, times and booleans that all instances share."],
+  ...STATE_KEYS,
+} satisfies Keys;
+
+export type Raw = Record<string, unknown>;
+
+export function typeOf(value: unknown): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}
+
+export function isRaw(value: unknown): value is Raw {
+  return typeOf(value) === "object";
+}

@@ -1,0 +1,37 @@
+import type { Machine } from "./machine.js";
+import type { State, Transition } from "./model.js";
+
+export interface Edge {
+  /** Absent where the destination is only known at run time, or there is none. */
+  to?: string;
+  label: string;
+  /** Listed in `any`: tried before everything inside the state. */
+  priority: boolean;
+}
+
+/** A machine's shape as plain data, for drawing. */
+export interface Outline {
+  name: string;
+  parallel: boolean;
+  instant: boolean;
+  initial?: string;
+  edges: Edge[];
+  children: Outline[];
+}
+
+export function outline(machine: Machine): Outline {
+  return outlineOf(machine.model.states[0]);
+}
+
+function outlineOf({ name, parallel, instant, initial, any, transitions, children }: State): Outline {
+  const edges = [...any, ...transitions].flatMap(edgesOf);
+  return { name, parallel, instant, initial: initial?.name, edges, children: children.map(outlineOf) };
+}
+
+function edgesOf({ kind, list, trigger, timer, condition, target, weights, history }: Transition): Edge[] {
+  const verb = { to: "", weights: "draw", push: "push", pop: "pop", revert: "revert", stay: "do" }[kind];
+  const needs = [trigger && `on ${trigger.name}`, timer && `after ${timer.text}`, condition?.text];
+  const label = [...needs, verb, history !== "none" && `${history} history`].filter(Boolean).join(", ");
+  const targets = kind === "weights" ? weights.map(({ state }) => state) : [target];
+  return targets.map((state) => ({ to: state?.name, label, priority: list === "any" }));
+}

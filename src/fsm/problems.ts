@@ -1,0 +1,67 @@
+import { closest, distance } from "fastest-levenshtein";
+
+/** A place in a definition: a key of one of its objects or lists. Loaders turn it into a file and line. */
+export type Site = readonly [container: object, key?: string | number];
+
+export interface Problem {
+  severity: "error" | "warning";
+  message: string;
+  remedy: string;
+  state?: string;
+  file?: string;
+  line?: number;
+  /** @internal */
+  site?: Site;
+}
+
+export function quote(value: unknown): string {
+  const text = typeof value === "number" || typeof value === "function" ? String(value) : JSON.stringify(value);
+  return text === undefined ? "nothing" : text.length > 80 ? `${text.slice(0, 80)}…` : text;
+}
+
+/** A remedy for an unknown name: the nearest known one, or else a few of them. */
+export function suggest(name: unknown, known: Iterable<string>, otherwise = "None is declared."): string {
+  const names = [...known];
+  if (names.length === 0) return otherwise;
+  const typed = String(name).slice(0, 64);
+  const nearest = closest(typed, names);
+  if (distance(typed.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, typed.length / 3)) {
+    return `Did you mean ${quote(nearest)}?`;
+  }
+  return `Use one of ${names.slice(0, 20).map(quote).join(", ")}${names.length > 20 ? ", …" : ""}.`;
+}
+
+/** The entry of `known` with this name, or an error that suggests the nearest. */
+export function lookUp<T>(known: Map<string, T>, what: string, name: string, machine: string): T {
+  const found = known.get(name);
+  if (found !== undefined) return found;
+  throw new Error(`Machine ${quote(machine)} has no ${what} ${quote(name)}. ${suggest(name, known.keys())}`);
+}
+
+export function formatProblem({ severity, message, remedy, state, file, line }: Problem): string {
+  const place = file === undefined ? "" : `${file}${line === undefined ? "" : `:${line}`}: `;
+  return `${place}${severity}${state === undefined ? "" : ` in state ${quote(state)}`}: ${message} ${remedy}`;
+}
+
+/** Everything that is wrong with a definition or a file, at once. */
+export class DefinitionError extends Error {
+  override name = "DefinitionError";
+
+  constructor(readonly problems: Problem[]) {
+    super(problems.map(formatProblem).join("\n"));
+  }
+}
+
+/** One mistake, thrown by a reader that does not know where in the definition it is. */
+export class Mistake extends Error {
+  constructor(
+    message: string,
+    readonly remedy: string,
+  ) {
+    super(message);
+  }
+}
+
+export function unknownName(what: string, name: unknown, known: Iterable<string>, otherwise?: string): Mistake {
+  return new Mistake(`Unknown ${what} ${quote(name)}.`, suggest(name, known, otherwise));
+}

@@ -1,0 +1,146 @@
+import type { State } from "./model.js";
+import { exit } from "./move.js";
+import { Run } from "./run.js";
+import { NEVER, Status, type Store } from "./store.js";
+import type { Fault, Self } from "./types.js";
+
+/** Decides which instance runs when, contains its faults, and lets its code call back into the population. */
+export class Scheduler {
+  /** One for each level of nesting: an action may spawn, move or despawn another instance. */
+  private readonly runs: Run[] = [];
+  private depth = 0;
+  private readonly unheard: Fault[] = [];
+
+  constructor(
+    private readonly store: Store,
+    private readonly makeSelf: (run: Run) => Self,
+  ) {}
+
+  assertIdle(call: string): void {
+    if (this.depth > 0) throw new Error(`${call}() cannot be called from an action, a guard or a listener.`);
+  }
+
+  step(): void {
+    this.assertIdle("step");
+    const { store } = this;
+    const tick = ++store.tick;
+    const run = this.open();
+    store.stepping = true;
+    try {
+      for (let id = nextAwake(store, 0, tick); id < store.end; id = nextAwake(store, id + 1, tick)) {
+        if (store.status[id] !== Status.Live) store.wake[id] = NEVER;
+        else this.guarded(run, id, step);
+      }
+    } finally {
+      store.stepping = false;
+      this.depth--;
+    }
+    this.throwUnheard();
+  }
+
+  physics(): void {
+    this.assertIdle("physics");
+    if (this.store.model.hasPhysics) this.each(physics, "physical");
+  }
+
+  /** Does `work` for every live instance, or only for those with that flag set. */
+  each(work: (run: Run) => void, flag: "status" | "physical" = "status"): void {
+    const { store } = this;
+    const run = this.open();
+    try {
+      for (let id = 0; id < store.end; id++) {
+        if (store[flag][id] !== 0 && store.status[id] === Status.Live) this.guarded(run, id, work);
+      }
+    } finally {
+      this.depth--;
+    }
+    this.throwUnheard();
+  }
+
+  /** Does `work` for one instance at once. */
+  within(id: number, work: (run: Run) => void): void {
+    const run = this.open();
+    try {
+      this.guarded(run, id, work);
+    } finally {
+      this.depth--;
+    }
+    this.throwUnheard();
+  }
+
+  goto(id: number, state: State): void {
+    const running = this.running(id);
+    if (running) return running.request(state);
+    if (this.store.status[id] !== Status.Live) return;
+    this.within(id, (run) => {
+      run.request(state);
+      run.settle();
+    });
+  }
+
+  despawn(id: number): void {
+    const running = this.running(id);
+    if (running) running.despawning = true;
+    else this.within(id, (run) => (run.despawning = true));
+  }
+
+  private running(id: number): Run | undefined {
+    for (let level = 0; level < this.depth; level++) if (this.runs[level].id === id) return this.runs[level];
+    return undefined;
+  }
+
+  private open(): Run {
+    return (this.runs[this.depth++] ??= new Run(this.store, this.makeSelf));
+  }
+
+  private guarded(run: Run, id: number, work: (run: Run) => void): void {
+    run.begin(id);
+    try {
+      work(run);
+    } catch (error) {
+      this.report(run.freeze(error));
+    }
+    if (run.despawning) this.remove(run);
+    run.id = -1;
+  }
+
+  private remove(run: Run): void {
+    const { store } = this;
+    try {
+      if (store.status[run.id] === Status.Live) exit(store.model.states[0], run);
+    } catch (error) {
+      this.report(run.freeze(error));
+    }
+    run.dropRequests();
+    run.despawning = false;
+    store.release(run.id);
+  }
+
+  private report(fault: Fault): void {
+    const { faults } = this.store.listeners;
+    if (faults.hears(fault.id)) faults.emit(fault);
+    else this.unheard.push(fault);
+  }
+
+  private throwUnheard(): void {
+    if (this.depth > 0 || this.unheard.length === 0) return;
+    const faults = this.unheard.splice(0);
+    const others = faults.length > 1 ? ` ${faults.length - 1} more froze too.` : "";
+    throw Object.assign(new Error(faults[0].message + others, { cause: faults[0].error }), { faults });
+  }
+}
+
+/** A loop of its own, which the compiler keeps tight: most of a step is spent here. */
+export function nextAwake({ wake, end }: Store, from: number, tick: number): number {
+  let id = from;
+  while (id < end && wake[id] > tick) id++;
+  return id;
+}
+
+function step(run: Run): void {
+  run.step();
+}
+
+function physics(run: Run): void {
+  if (!run.pass("physics")) run.store.physical[run.id] = 0;
+}
