@@ -1,0 +1,99 @@
+import { NONE } from "./body.js";
+import type { Herd } from "./herd.js";
+import type { Terrain } from "./terrain.js";
+
+const CELL_BITS = 8;
+const KIND_BITS = 6;
+export const MAX_KINDS = 1 << KIND_BITS;
+
+/** How far an NPC may walk from where it was filed. Searches are widened by this, so walkers are seldom refiled. */
+export const DRIFT = 192;
+
+/** One number for an NPC: its id and its kind. */
+export function handleOf(herd: Herd, id: number): number {
+  return (id << KIND_BITS) | herd.kindIndex;
+}
+
+/** The spatial index of NPCs: a list for each cell, linked through their bodies. */
+export class Grid {
+  /** By kind. The first kind is the player, whom the grid does not hold. */
+  readonly herds: Herd[] = [];
+  private readonly columns: number;
+  private readonly rows: number;
+  private readonly heads: Int32Array;
+
+  constructor({ width, height }: Terrain) {
+    this.columns = (width >> CELL_BITS) + 1;
+    this.rows = (height >> CELL_BITS) + 1;
+    this.heads = new Int32Array(this.columns * this.rows).fill(NONE);
+  }
+
+  herdOf(handle: number): Herd {
+    return this.herds[handle & (MAX_KINDS - 1)];
+  }
+
+  idOf(handle: number): number {
+    return handle >> KIND_BITS;
+  }
+
+  file(herd: Herd, id: number): void {
+    const { x, y, cell: old } = herd.body(id);
+    const cell = this.column(x) * this.rows + this.row(y);
+    if (cell === old) return;
+    this.remove(herd, id);
+    const body = herd.body(id);
+    body.cell = cell;
+    body.next = this.heads[cell];
+    this.heads[cell] = handleOf(herd, id);
+  }
+
+  remove(herd: Herd, id: number): void {
+    const body = herd.body(id);
+    const { cell, next } = body;
+    if (cell === NONE) return;
+    body.cell = NONE;
+    const handle = handleOf(herd, id);
+    if (this.heads[cell] === handle) return void (this.heads[cell] = next);
+    let before = this.bodyOf(this.heads[cell]);
+    while (before.next !== handle) before = this.bodyOf(before.next);
+    before.next = next;
+  }
+
+  /** Visits every NPC whose feet are in the box, edges included, in no particular order. */
+  search(
+    left: number,
+    top: number,
+    right: number,
+    bottom: number,
+    visit: (herd: Herd, id: number, x: number, y: number) => void,
+  ): void {
+    const lastColumn = this.column(right + DRIFT);
+    const firstRow = this.row(top);
+    const lastRow = this.row(bottom);
+    for (let column = this.column(left - DRIFT); column <= lastColumn; column++) {
+      for (let row = firstRow; row <= lastRow; row++) {
+        for (let handle = this.heads[column * this.rows + row]; handle !== NONE;) {
+          const herd = this.herdOf(handle);
+          const id = this.idOf(handle);
+          const { y, next } = herd.body(id);
+          handle = next;
+          if (y < top || y > bottom) continue;
+          const x = herd.xOf(id);
+          if (x >= left && x <= right) visit(herd, id, x, y);
+        }
+      }
+    }
+  }
+
+  private bodyOf(handle: number) {
+    return this.herdOf(handle).body(this.idOf(handle));
+  }
+
+  private column(x: number): number {
+    return Math.min(this.columns - 1, Math.max(0, Math.min(x, 0x7fffffff)) >> CELL_BITS);
+  }
+
+  private row(y: number): number {
+    return Math.min(this.rows - 1, Math.max(0, Math.min(y, 0x7fffffff)) >> CELL_BITS);
+  }
+}

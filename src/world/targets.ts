@@ -1,0 +1,55 @@
+import { NONE } from "./body.js";
+import { type Grid, handleOf } from "./grid.js";
+import type { Herd } from "./herd.js";
+import type { Player } from "./player.js";
+
+/** Gives each NPC the nearest living player in its range and zone. The search starts from the players, who are few. */
+export class Targets {
+  private readonly hunters: number[] = [];
+  private count = 0;
+  private x = 0;
+  private y = 0;
+
+  constructor(private readonly grid: Grid) {}
+
+  update(players: Iterable<Player>): void {
+    const { grid } = this;
+    while (this.count > 0) {
+      const handle = this.hunters[--this.count];
+      const herd = grid.herdOf(handle);
+      herd.body(grid.idOf(handle)).targetX = NONE;
+      herd.population.store.wake[grid.idOf(handle)] = 0;
+    }
+    const range = grid.herds.reduce((most, herd) => (hunts(herd) ? Math.max(most, herd.kind.range) : most), 0);
+    for (const player of players) {
+      if (!player.isAlive(0)) continue;
+      const { x, y } = player.body(0);
+      this.x = x;
+      this.y = y;
+      grid.search(x - range, y - range, x + range, y + range, this.offer);
+    }
+  }
+
+  private readonly offer = (herd: Herd, id: number, npcX: number, npcY: number): void => {
+    if (!hunts(herd) || !herd.isAlive(id)) return;
+    const { x, y } = this;
+    const { zone } = herd.spawnOf(id);
+    if (zone) {
+      const origin = herd.originOf(id);
+      if (y < zone.top || y > zone.bottom || x < origin + zone.left || x > origin + zone.right) return;
+    } else if (Math.abs(y - npcY) > 2 * herd.kind.height) return;
+    const distance = Math.round(Math.sqrt((x - npcX) * (x - npcX) + (y - npcY) * (y - npcY)));
+    if (distance > herd.kind.range) return;
+
+    const body = herd.body(id);
+    if (body.targetX === NONE) this.hunters[this.count++] = handleOf(herd, id);
+    else if (distance >= body.distance) return;
+    body.targetX = x;
+    body.distance = distance;
+    herd.population.store.wake[id] = 0;
+  };
+}
+
+function hunts({ senses }: Herd): boolean {
+  return senses.hasTarget !== undefined || senses.distance !== undefined || senses.targetAhead !== undefined;
+}

@@ -1,0 +1,7 @@
+/**
+ * Whole pixels covered between two ticks at `speed` pixels a second. The sum over any split of the ticks is the
+ * same, so stepping each tick, skipping ahead and a client's extrapolation all agree exactly.
+ */
+export function travel(speed: number, from: number, to: number, tickRate: number): number {
+  return (Math.trunc((speed * to) / tickRate) - Math.trunc((speed * from) / tickRate)) | 0;
+}
