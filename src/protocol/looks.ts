@@ -1,0 +1,11 @@
+/** What the page can draw, and so what a room file may ask for. */
+
+export const SHAPES = ["person", "hero", "knight", "beast", "robot", "blob"] as const;
+
+export const POSES = [
+  ...(["idle", "bored", "walk", "run", "slide", "jump", "fall", "dead", "sleep", "work", "eat"] as const),
+  ...(["alert", "attack", "flee", "charge", "slash", "blast", "shoot", "bleed", "spark", "none"] as const),
+];
+
+export type ShapeName = (typeof SHAPES)[number];
+export type Pose = (typeof POSES)[number];

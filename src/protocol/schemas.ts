@@ -1,0 +1,100 @@
+import { schema, type SchemaType, t } from "@colyseus/schema";
+
+/* Written out field by field, because schema-codegen drops spread fields. docs/protocol.md explains each. */
+
+export const Input = schema(
+  {
+    moveX: t.int8(),
+    moveY: t.int8(),
+    buttons: t.uint16(),
+  },
+  "Input",
+);
+export type Input = SchemaType<typeof Input>;
+
+export const KindInfo = schema(
+  {
+    name: t.string(),
+    states: t.array("string"),
+  },
+  "KindInfo",
+);
+export type KindInfo = SchemaType<typeof KindInfo>;
+
+export const Leaf = schema(
+  {
+    state: t.uint16(),
+    since: t.uint32(),
+  },
+  "Leaf",
+);
+export type Leaf = SchemaType<typeof Leaf>;
+
+/** One machine's active states, for a room's own schema to hold. */
+export const States = schema(
+  {
+    kind: t.uint8(),
+    state: t.uint16(),
+    since: t.uint32(),
+    more: t.map(Leaf).optional(),
+    trail: t.string(),
+  },
+  "States",
+);
+export type States = SchemaType<typeof States>;
+
+/** Starts with the fields of `States`, and not with one of them as a child, which would cost an object more. */
+export const Entity = schema(
+  {
+    kind: t.uint8(),
+    state: t.uint16(),
+    since: t.uint32(),
+    more: t.map(Leaf).optional(),
+    trail: t.string(),
+    x: t.int32(),
+    y: t.int32(),
+    vx: t.int16(),
+    movedAt: t.uint32(),
+    facing: t.int8(),
+    hp: t.number(),
+    maxHp: t.number(),
+    faulted: t.boolean(),
+  },
+  "Entity",
+);
+export type Entity = SchemaType<typeof Entity>;
+
+export const Shot = schema(
+  {
+    x: t.int32(),
+    y: t.int32(),
+    vx: t.int16(),
+    movedAt: t.uint32(),
+  },
+  "Shot",
+);
+export type Shot = SchemaType<typeof Shot>;
+
+export const Checkpoint = schema(
+  {
+    words: t.array("int32"),
+  },
+  "Checkpoint",
+);
+export type Checkpoint = SchemaType<typeof Checkpoint>;
+
+export const GameState = schema(
+  {
+    tick: t.uint32(),
+    tickRate: t.uint8(),
+    paused: t.boolean(),
+    revision: t.uint32(),
+    buttons: t.array("string"),
+    kinds: t.array(KindInfo),
+    entities: t.map(Entity).view(),
+    shots: t.map(Shot).view(),
+    checkpoints: t.map(Checkpoint).view(),
+  },
+  "GameState",
+);
+export type GameState = SchemaType<typeof GameState>;

@@ -1,0 +1,63 @@
+/** The fields that carry a machine's states, on either side of the wire. */
+export interface SyncedStates {
+  kind: number;
+  state: number;
+  since: number;
+  more?: { size: number; get(key: string): { state: number; since: number } | undefined };
+  trail?: string;
+}
+
+export type Kinds = { readonly [index: number]: { name: string; states: { readonly [index: number]: string } } };
+
+export interface ActiveState {
+  name: string;
+  /** The room's tick at which it was entered. */
+  since: number;
+}
+
+/** An entity's active leaves, in document order. */
+export function activeStates(kinds: Kinds, synced: SyncedStates): ActiveState[] {
+  const leaves = [
+    synced,
+    ...Array.from({ length: synced.more?.size ?? 0 }, (_, i) => synced.more!.get(String(i + 1))!),
+  ];
+  return leaves.map(({ state, since }) => ({ name: kinds[synced.kind].states[state], since }));
+}
+
+export interface StateChange {
+  from: string;
+  to: string;
+  tick: number;
+}
+
+/** Turns one entity's synced states into each leaf it entered, once and in order. */
+export class StateReader {
+  states: ActiveState[];
+  private trail: string | undefined;
+
+  constructor(
+    private readonly kinds: Kinds,
+    private readonly synced: SyncedStates,
+  ) {
+    this.states = activeStates(kinds, synced);
+    this.trail = synced.trail;
+  }
+
+  /** Call after each patch. Returns what has been entered since the last call. */
+  read(): StateChange[] {
+    const { kinds, synced, states: before, trail } = this;
+    this.states = activeStates(kinds, synced);
+    this.trail = synced.trail;
+    if (synced.trail && synced.trail !== trail) {
+      const names = kinds[synced.kind].states;
+      return synced.trail.split(" ").map((step) => {
+        const [from, to, tick] = step.split(",").map(Number);
+        return { from: names[from], to: names[to], tick };
+      });
+    }
+    return this.states.flatMap(({ name, since }, i) => {
+      const kept = before.some((old) => old.name === name && old.since === since);
+      return kept ? [] : [{ from: (before[i] ?? before[0]).name, to: name, tick: since }];
+    });
+  }
+}

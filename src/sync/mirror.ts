@@ -1,0 +1,159 @@
+import { MapSchema } from "@colyseus/schema";
+import type { Machine, Names, Population } from "../fsm/index.js";
+import type { State } from "../fsm/model.js";
+import { KindInfo, Leaf, type States } from "../protocol/index.js";
+
+type Target = Pick<States, "kind" | "state" | "since" | "more" | "trail">;
+
+/** A longer run of entries between two patches is a machine gone wild; the newest are kept. */
+const LONGEST_TRAIL = 256;
+
+interface Tracked {
+  population: Population;
+  id: number;
+  kind: Catalogued;
+  target: Target;
+  leaves: { state: State; since: number }[];
+  entries: string[];
+}
+
+interface Catalogued {
+  index: number;
+  /** Only ever added to, so a state keeps its number when its machine is reloaded. */
+  numbers: Map<string, number>;
+}
+
+/**
+ * Keeps `States` objects equal to the machines behind them, short-lived states included.
+ * ```ts
+ * const mirror = new StateMirror(this.state.kinds, () => this.state.tick);
+ * mirror.track(goblins, id, goblin.states);   // when it appears; untrack() when it goes
+ * mirror.flush();                             // before each patch
+ * ```
+ */
+export class StateMirror {
+  private readonly catalogue = new Map<string, Catalogued>();
+  private readonly populations = new Map<object, { tracked: Map<number, Tracked>; stop: () => void }>();
+  private readonly changed = new Set<Tracked>();
+
+  constructor(
+    private readonly kinds: { readonly [index: number]: KindInfo; push(kind: KindInfo): number },
+    /** The room's tick. A population may be on a clock of its own. */
+    private readonly now: () => number,
+  ) {}
+
+  /** Lists a machine's states by name in `kinds`. Tracking does this too, when it first meets the machine. */
+  declare<N extends Names>(machine: Machine<N>, name = machine.id): void {
+    let kind = this.catalogue.get(name);
+    if (!kind) {
+      kind = { index: this.kinds.push(new KindInfo({ name })) - 1, numbers: new Map() };
+      this.catalogue.set(name, kind);
+    }
+    for (const state of machine.model.states) if (state.isLeaf) this.numberOf(kind, state);
+  }
+
+  track<N extends Names>(machines: Population<N>, id: number, target: Target, kindName = machines.machine.id): void {
+    const population = machines as unknown as Population;
+    if (!this.catalogue.has(kindName)) this.declare(machines.machine, kindName);
+    const kind = this.catalogue.get(kindName)!;
+    const tracked: Tracked = { population, id, kind, target, leaves: [], entries: [] };
+    this.trackedIn(population).set(id, tracked);
+    target.kind = kind.index;
+    this.reread(tracked);
+    this.write(tracked);
+  }
+
+  untrack<N extends Names>(population: Population<N>, id: number): void {
+    const group = this.populations.get(population);
+    this.changed.delete(group?.tracked.get(id) as Tracked);
+    group?.tracked.delete(id);
+    if (group?.tracked.size !== 0) return;
+    group.stop();
+    this.populations.delete(population);
+  }
+
+  /** Call after a population has been restored or redefined, which changes states without any transition. */
+  refresh(): void {
+    for (const { tracked } of this.populations.values()) {
+      for (const one of tracked.values()) {
+        this.reread(one);
+        this.changed.add(one);
+      }
+    }
+  }
+
+  flush(): void {
+    for (const tracked of this.changed) this.write(tracked);
+    this.changed.clear();
+  }
+
+  private trackedIn(population: Population): Map<number, Tracked> {
+    const group = this.populations.get(population);
+    if (group) return group.tracked;
+    const tracked = new Map<number, Tracked>();
+    const onMove = (id: number, _left: State, entered: State) => {
+      const one = tracked.get(id);
+      if (one) this.noteMove(one, entered);
+    };
+    const { movers } = population.store.listeners;
+    movers.add(onMove);
+    this.populations.set(population, { tracked, stop: () => movers.delete(onMove) });
+    return tracked;
+  }
+
+  private reread(tracked: Tracked): void {
+    const { store } = tracked.population;
+    tracked.leaves = store.leaves(tracked.id).map((state) => {
+      const known = tracked.leaves.find((leaf) => leaf.state.name === state.name);
+      return {
+        state,
+        since: known?.since ?? Math.max(0, this.now() - store.tick + store.enteredAt(tracked.id, state)),
+      };
+    });
+  }
+
+  private noteMove(tracked: Tracked, entered: State): void {
+    const { leaves: before, kind, entries } = tracked;
+    const since = this.now();
+    tracked.leaves = tracked.population.store.leaves(tracked.id).map((state) => {
+      const kept = !entered.contains(state) && before.find((leaf) => leaf.state.name === state.name);
+      if (kept) return kept;
+      entries.push(`${this.numberOf(kind, nearest(state, before))},${this.numberOf(kind, state)},${since}`);
+      return { state, since };
+    });
+    if (entries.length > LONGEST_TRAIL) entries.splice(0, entries.length - LONGEST_TRAIL);
+    this.changed.add(tracked);
+  }
+
+  private write({ target, leaves, kind, entries }: Tracked): void {
+    const sameShape = leaves.length === 1 + (target.more?.size ?? 0);
+    let differences = 0;
+    if (leaves.length > 1) target.more ??= new MapSchema<Leaf>();
+    for (let i = target.more?.size ?? 0; i >= leaves.length && i > 0; i--) target.more!.delete(String(i));
+    leaves.forEach(({ state, since }, i) => {
+      if (i > 0 && !target.more!.has(String(i))) target.more!.set(String(i), new Leaf());
+      const leaf = i === 0 ? target : target.more!.get(String(i))!;
+      const number = this.numberOf(kind, state);
+      if (leaf.state !== number || leaf.since !== since) differences++;
+      leaf.state = number;
+      leaf.since = since;
+    });
+    // A single entry can be read from the leaf that changed, which is most of them; any other needs the trail.
+    const evident = entries.length === 1 && differences === 1 && sameShape;
+    if (entries.length > 0 && !evident) target.trail = entries.join(" ");
+    entries.length = 0;
+  }
+
+  private numberOf({ index, numbers }: Catalogued, { name }: State): number {
+    if (!numbers.has(name)) numbers.set(name, this.kinds[index].states.push(name) - 1);
+    return numbers.get(name)!;
+  }
+}
+
+/** The old leaf that `state` replaces: the first that shares its innermost possible ancestor. */
+function nearest(state: State, before: Tracked["leaves"]): State {
+  for (let ancestor: State | undefined = state; ancestor; ancestor = ancestor.parent) {
+    for (const leaf of before) if (ancestor.contains(leaf.state)) return leaf.state;
+  }
+  return before[0].state;
+}
