@@ -1,0 +1,12 @@
+# Run with: npx tickstate test <this folder>. There is no world here, so the script plays its part.
+- name: a slime chases a player who comes near, and bites in reach
+  machine: ./slime.yaml
+  script:
+    - { set: { distance: 300 }, step: 1, expect: [idle] }
+    - { set: { distance: 100 }, step: 1, expect: [chase] }
+    - { set: { distance: 20 }, step: 1, expect: [bite] }
+
+- name: a slime dies from any state
+  machine: ./slime.yaml
+  script:
+    - { goto: chase, set: { hp: 0 }, step: 1, expect: [dead] }

@@ -1,0 +1,129 @@
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import type { Raw } from "../fsm/grammar.js";
+import { type Code, type Fault, type Machine, Population, type Value } from "../fsm/index.js";
+import { quote } from "../fsm/problems.js";
+import { Actor } from "../world/actor.js";
+import { readDocument } from "./document.js";
+import { beside, machineFrom, readMachine } from "./machines.js";
+import type { Place, Sources } from "./sources.js";
+import { validate } from "./validate.js";
+
+const MOST_STEPS = 1_000_000;
+const MOVES_SHOWN = 20;
+
+const values = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]));
+const names = z.union([z.array(z.string()), z.string()]);
+const caseFile = z
+  .array(
+    z.strictObject({
+      name: z.string(),
+      machine: z.union([z.string(), z.looseObject({})]),
+      seed: z.int().optional(),
+      tickRate: z.number().positive().optional(),
+      script: z.array(
+        z
+          .strictObject({
+            ...{ set: values, tune: values, fire: names, goto: z.string(), step: z.int().min(0).max(MOST_STEPS) },
+            ...{ reload: z.boolean(), expect: names, params: values, trail: z.array(z.string()), faulted: z.boolean() },
+          })
+          .partial(),
+      ),
+    }),
+  )
+  .min(1);
+
+export interface Case {
+  name: string;
+  /** Undefined if it did not load. */
+  machine: Machine | undefined;
+  options: { seed?: number; tickRate?: number };
+  script: Raw[];
+}
+
+export interface Failure extends Partial<Place> {
+  message: string;
+  /** The last transitions before it, each with its reason. */
+  moves: string[];
+}
+
+export function readCases(file: string, code: Code | undefined, sources: Sources): Case[] {
+  const raw = readDocument(file, sources);
+  const placeOf = (path: PropertyKey[]) => sources.placeAlong(Object(raw), path) ?? { file, line: 1 };
+  if (raw === undefined || !validate(caseFile, raw, placeOf, sources, "See machine tests in docs/tools.md.")) return [];
+  // As written and not as parsed: the order of a line's keys matters, and so does where each is.
+  return (raw as z.output<typeof caseFile>).map(({ name, machine, script, seed = 1, tickRate }, index) => ({
+    ...{ name, script, options: { seed, tickRate } },
+    machine:
+      typeof machine === "string"
+        ? readMachine(beside(file, machine), code, sources, placeOf([index, "machine"]))
+        : machineFrom(machine, file, code, sources),
+  }));
+}
+
+/** There is no world in a test, so the entity stands still and its deeds do nothing. */
+const INERT_ACTOR = {
+  ...Object.fromEntries(Object.getOwnPropertyNames(Actor.prototype).map((method) => [method, () => {}])),
+  ...{ x: 0, y: 0, facing: 1 },
+};
+
+export function runCase({ machine, options, script }: Case, sources: Sources): Failure | undefined {
+  const moves: string[] = [];
+  let trail: string[] = [];
+  let fault: Fault | undefined;
+  const create = () => {
+    const created = new Population(machine!, options);
+    created.onFault((reported) => (fault = reported));
+    created.onTransition(({ tick, from, to, exited, entered, reason }) => {
+      trail.push(...exited.map((state) => `-${state}`), ...entered.map((state) => `+${state}`));
+      if (moves.push(`tick ${tick}: ${from} -> ${to}: ${reason}`) > MOVES_SHOWN) moves.shift();
+    });
+    return created;
+  };
+  let population = create();
+  const id = population.spawn(INERT_ACTOR);
+  trail = [];
+
+  const same = (what: string, expected: unknown, actual: unknown) => {
+    if (isDeepStrictEqual(expected, actual)) return;
+    throw new Error(`expected ${what} ${JSON.stringify(expected)}, but got ${JSON.stringify(actual)}`);
+  };
+  const commands: Record<string, (argument: never) => void> = {
+    set: (params: Record<string, Value>) =>
+      Object.entries(params).forEach(([key, value]) => population.set(id, key, value)),
+    tune: (tuning: Record<string, Value>) =>
+      Object.entries(tuning).forEach(([key, value]) => population.tune(key, value)),
+    fire: (triggers: string | string[]) => [triggers].flat().forEach((trigger) => population.fire(id, trigger)),
+    goto: (state: string) => population.goto(id, state),
+    step: (count: number) => {
+      for (let step = 0; step < count; step++) {
+        population.step();
+        population.physics();
+      }
+    },
+    reload: (wanted: boolean) => {
+      if (!wanted) return;
+      const saved = JSON.stringify(population.snapshot());
+      population = create();
+      population.restore(JSON.parse(saved), { owner: () => INERT_ACTOR });
+    },
+    expect: (states: string | string[]) => same("states", [states].flat(), population.states(id)),
+    params: (params: Raw) =>
+      Object.entries(params).forEach(([key, value]) => same(`${quote(key)} to be`, value, population.get(id, key))),
+    trail: (expected: string[]) => same("trail", expected, trail.splice(0)),
+    faulted: (expected: boolean) => same("faulted to be", expected, fault !== undefined),
+  };
+
+  const expectsFault = script.some((line) => line.faulted === true);
+  for (const line of script) {
+    for (const [command, argument] of Object.entries(line)) {
+      try {
+        commands[command](argument as never);
+        if (fault && !expectsFault) throw new Error(fault.message);
+      } catch (error) {
+        return { ...sources.placeOf([line, command]), message: (error as Error).message, moves };
+      }
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,2 @@
+export { type Game, loadGame } from "./game.js";
+export { loadMachine } from "./machines.js";

@@ -1,0 +1,71 @@
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { isRaw } from "../fsm/grammar.js";
+import { type Code, DefinitionError, extend, type Machine, type MachineDefinition } from "../fsm/index.js";
+import { quote } from "../fsm/problems.js";
+import { defineWorldMachine } from "../world/rules.js";
+import { readDocument } from "./document.js";
+import { type Place, Sources } from "./sources.js";
+
+const LONGEST_CHAIN = 16;
+
+/** A path as one file names another. People on Windows write backslashes. */
+export function beside(file: string, path: string): string {
+  return isAbsolute(path) ? path : join(dirname(file), path.replaceAll("\\", "/"));
+}
+
+/**
+ * A machine from a YAML or JSON file, with whatever it `extends`. It may use the world's actions and `code`.
+ * Throws a `DefinitionError` that gives the file and line of every problem.
+ */
+export function loadMachine(file: string, code?: Code): Machine {
+  const sources = new Sources();
+  const machine = sources.assertClean(readMachine(file, code, sources));
+  machine.warnings.splice(0, Infinity, ...sources.sorted());
+  return machine;
+}
+
+export function readMachine(file: string, code: Code | undefined, sources: Sources, namedAt?: Place) {
+  return machineFrom(readDocument(file, sources, namedAt), file, code, sources);
+}
+
+export function machineFrom(
+  data: unknown,
+  file: string,
+  code: Code | undefined,
+  sources: Sources,
+): Machine | undefined {
+  const definition = withBase(data, [file], sources);
+  if (definition === undefined) return undefined;
+  try {
+    const machine = defineWorldMachine(definition, code);
+    for (const warning of machine.warnings) sources.add(warning, { file, line: 1 });
+    return machine;
+  } catch (error) {
+    if (!(error instanceof DefinitionError)) throw error;
+    for (const problem of error.problems) sources.add(problem, { file, line: 1 });
+    return undefined;
+  }
+}
+
+function withBase(data: unknown, chain: string[], sources: Sources): MachineDefinition | undefined {
+  if (!isRaw(data) || data.extends === undefined) return data as MachineDefinition | undefined;
+  const place = sources.placeOf([data, "extends"]);
+  if (typeof data.extends !== "string")
+    return sources.error(place, `extends is ${quote(data.extends)}.`, "Name a file.");
+  const file = beside(chain.at(-1)!, data.extends);
+  if (chain.some((earlier) => resolve(earlier) === resolve(file))) {
+    return sources.error(
+      place,
+      `These files extend each other: ${[...chain, file].join(" -> ")}.`,
+      "Remove one extends.",
+    );
+  }
+  if (chain.length > LONGEST_CHAIN)
+    return sources.error(place, `More than ${LONGEST_CHAIN} files extend in a row.`, "Merge some.");
+
+  const base = withBase(readDocument(file, sources, place), [...chain, file], sources);
+  if (base === undefined) return undefined;
+  if (!isRaw(base)) return sources.error(place, `${file} is not a machine.`, "Name a file with an id and states.");
+  delete data.extends;
+  return extend(base as MachineDefinition, data);
+}

@@ -1,0 +1,133 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { z } from "zod";
+import type { Code } from "../fsm/index.js";
+import { quote } from "../fsm/problems.js";
+import { POSES, SHAPES } from "../protocol/looks.js";
+import { worldActions } from "../world/actions.js";
+import { MAX_KINDS } from "../world/grid.js";
+import { readDocument } from "./document.js";
+import { beside } from "./machines.js";
+import type { Place, Sources } from "./sources.js";
+import { validate } from "./validate.js";
+
+export const DIRECTIONS = {
+  left: ["ArrowLeft", "KeyA"],
+  right: ["ArrowRight", "KeyD"],
+  up: ["ArrowUp"],
+  down: ["ArrowDown"],
+};
+const RESERVED_BUTTONS = ["cancel", "moveX", "moveY", ...Object.keys(DIRECTIONS)];
+const MOST_BUTTONS = 15;
+
+const name = z.string().regex(/^[\p{L}_][\p{L}\p{M}\p{N}_]{0,63}$/u, "expected up to 64 letters, digits and _");
+const pixels = (most: number) => z.int().min(1).max(most);
+const keyCodes = z.array(
+  z.string().regex(/^[A-Z][A-Za-z0-9]+$/, "expected a KeyboardEvent.code, such as Space or KeyJ"),
+);
+const coordinate = z.number().min(0).max(1e8);
+
+const kind = z.strictObject({
+  machine: z.string().describe("The machine's file."),
+  width: pixels(512).default(24),
+  height: pixels(512).default(44),
+  range: pixels(4096).default(400).describe("How far off it notices a player, in pixels."),
+  shape: z.enum(SHAPES).optional().describe("How the page draws it."),
+  color: z
+    .string()
+    .regex(/^#[0-9a-fA-F]{6}$/, 'expected a colour in quotes, such as "#4f9cf9"')
+    .optional(),
+  poses: z.record(z.string(), z.enum(POSES)).optional().describe("A pose for each state that is not named after one."),
+});
+
+export const roomFile = z.strictObject({
+  map: z.string().describe("A Tiled map: .tmx, .tmj or .json."),
+  module: z.string().optional().describe("A JavaScript module that exports actions, guards and behaviours."),
+  tickRate: z.int().min(10).max(120).default(30).describe("Ticks a second."),
+  patchEvery: z.int().min(1).max(30).default(2).describe("Ticks between patches to clients."),
+  maxPlayers: z.int().min(1).max(1024).default(256),
+  gravity: z.int().min(1).max(30000).default(1800).describe("Pixels a second, each second."),
+  view: z
+    .strictObject({ width: pixels(16384), height: pixels(16384) })
+    .default({ width: 1600, height: 1400 })
+    .describe("The box around a player whose entities it is sent."),
+  buttons: z
+    .record(
+      name.refine((button) => !RESERVED_BUTTONS.includes(button), "this name is reserved"),
+      keyCodes,
+    )
+    .refine((buttons) => Object.keys(buttons).length <= MOST_BUTTONS, `expected at most ${MOST_BUTTONS} buttons`)
+    .default({})
+    .describe("Each button, with its keys."),
+  keys: z
+    .strictObject({ left: keyCodes, right: keyCodes, up: keyCodes, down: keyCodes })
+    .partial()
+    .default({})
+    .describe("The keys for the two axes."),
+  player: kind,
+  npcs: z
+    .record(
+      name.refine((npc) => !["player", "path", "zone"].includes(npc), "this name is reserved"),
+      kind,
+    )
+    .refine((npcs) => Object.keys(npcs).length < MAX_KINDS, `expected at most ${MAX_KINDS - 1} kinds`)
+    .default({})
+    .describe("Each kind of NPC. An object in the map with a kind as its class spawns one."),
+  spawns: z
+    .array(
+      z.strictObject({
+        kind: z.string(),
+        x: coordinate,
+        y: coordinate,
+        path: z.array(coordinate).min(1).optional().describe("The x of each patrol point."),
+        params: z.record(z.string(), z.union([z.number(), z.boolean(), z.string()])).optional(),
+      }),
+    )
+    .default([])
+    .describe("Spawns besides the map's."),
+});
+
+export type RoomFile = z.output<typeof roomFile>;
+
+export function findRoomFile(folder: string): string | undefined {
+  return ["room.yaml", "room.yml", "room.json"].map((file) => join(folder, file)).find(existsSync);
+}
+
+export function readRoomFile(file: string, sources: Sources) {
+  const raw = readDocument(file, sources);
+  if (raw === undefined) return undefined;
+  const placeOf = (path: PropertyKey[]): Place => sources.placeAlong(Object(raw), path) ?? { file, line: 1 };
+  const room = validate(roomFile, raw, placeOf, sources, "See the room file in docs/games.md.");
+  return { room, raw: Object(raw) as Record<string, unknown>, placeOf };
+}
+
+/** The code of the game whose room file this is, if it has any. */
+export async function readModuleOf(file: string, sources: Sources): Promise<Code | undefined> {
+  const raw = Object(readDocument(file, sources));
+  if (typeof raw.module !== "string") return undefined;
+  return readModule(beside(file, raw.module), sources, sources.placeOf([raw, "module"]));
+}
+
+export async function readModule(file: string, sources: Sources, namedAt?: Place): Promise<Code | undefined> {
+  const place = namedAt ?? { file };
+  let code: Code;
+  try {
+    const exported = await import(pathToFileURL(file).href);
+    const { actions, guards, behaviours } = { ...exported.default, ...exported };
+    code = { actions, guards, behaviours };
+  } catch (error) {
+    return sources.error(
+      place,
+      `Cannot load ${file}: ${(error as Error).message}.`,
+      `Run "node ${file}" to see where.`,
+    );
+  }
+  if (!code.actions && !code.guards && !code.behaviours) {
+    sources.error(place, `${file} exports no actions, guards or behaviours.`, "Export at least one, as an object.");
+  }
+  for (const action of Object.keys(code.actions ?? {}).filter((action) => Object.hasOwn(worldActions, action))) {
+    sources.error(place, `The action ${quote(action)} of ${file} is built in.`, "Give yours another name.");
+  }
+  return code;
+}

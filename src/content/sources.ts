@@ -1,0 +1,84 @@
+import { readFileSync, statSync } from "node:fs";
+import { originOf } from "../fsm/extend.js";
+import { DefinitionError, formatProblem, type Problem, type Site } from "../fsm/problems.js";
+
+export interface Place {
+  file: string;
+  line?: number;
+}
+
+const READ_ERRORS: Record<string, [message: string, remedy: string]> = {
+  ENOENT: ["There is no such file.", "Check its name and folder."],
+  ERR_ENCODING_INVALID_ENCODED_DATA: ["The file is not UTF-8 text.", "Save it as UTF-8."],
+};
+
+/** The files of one load: where each value in them was written, and what is wrong with them. */
+export class Sources {
+  readonly problems: Problem[] = [];
+  readonly files = new Set<string>();
+  private readonly places = new WeakMap<object, Place & { lines: Map<Site[1], number> }>();
+  private readonly reported = new Set<string>();
+
+  /** `namedAt` is where another file refers to this one, which is what to mend if it cannot be read. */
+  readText(file: string, mostBytes: number, namedAt?: Place): string | undefined {
+    this.files.add(file);
+    try {
+      const stats = statSync(file);
+      if (!stats.isFile()) return this.error(namedAt ?? { file }, `${file} is not a file.`, "Name a file.");
+      if (stats.size > mostBytes)
+        return this.error({ file }, `The file is larger than ${mostBytes / 1024} KiB.`, "Split it.");
+      return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+    } catch (error) {
+      const { code = "", message } = error as NodeJS.ErrnoException;
+      if (code === "ENOENT" && namedAt) return this.error(namedAt, `There is no file ${file}.`, READ_ERRORS.ENOENT[1]);
+      return this.error({ file }, ...(READ_ERRORS[code] ?? [`${message}.`, "Make it readable."]));
+    }
+  }
+
+  remember(container: object, file: string, line: number, lines: Map<Site[1], number>): void {
+    this.places.set(container, { file, line, lines });
+  }
+
+  placeOf(site: Site): Place | undefined {
+    const [container, key] = originOf(site);
+    const place = this.places.get(container);
+    return place && { file: place.file, line: place.lines.get(key) ?? place.line };
+  }
+
+  /** The place of the deepest part of `path` that is there. */
+  placeAlong(root: object, path: readonly PropertyKey[]): Place | undefined {
+    const [key, ...rest] = path as (string | number)[];
+    const inner: unknown = key !== undefined && Object.hasOwn(root, key) ? root[key as keyof object] : undefined;
+    const deeper = rest.length > 0 && inner instanceof Object ? this.placeAlong(inner, rest) : undefined;
+    return deeper ?? this.placeOf([root, key]);
+  }
+
+  add({ site, ...problem }: Problem, fallback?: Place): void {
+    const placed = { ...problem, ...((site && this.placeOf(site)) ?? fallback) };
+    // A base machine is read once for itself and once for each variant.
+    const text = formatProblem(placed);
+    if (!this.reported.has(text)) this.problems.push(placed);
+    this.reported.add(text);
+  }
+
+  error(place: Place | undefined, message: string, remedy: string): undefined {
+    this.add({ severity: "error", message, remedy }, place);
+  }
+
+  warn(place: Place | undefined, message: string, remedy: string): undefined {
+    this.add({ severity: "warning", message, remedy }, place);
+  }
+
+  /** The problems file by file, in line order. */
+  sorted(): Problem[] {
+    const order = [...this.files];
+    const rank = ({ file }: Problem) => order.indexOf(file!);
+    return this.problems.toSorted((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
+  }
+
+  /** Throws every problem if any is an error. */
+  assertClean<T>(result: T | undefined): T {
+    if (this.problems.some(({ severity }) => severity === "error")) throw new DefinitionError(this.sorted());
+    return result!;
+  }
+}

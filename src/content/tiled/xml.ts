@@ -1,0 +1,89 @@
+import { XMLParser } from "fast-xml-parser";
+
+type Element = Record<string | symbol, unknown>;
+
+const NUMBERS = new Set("id x y width height rotation gid firstgid offsetx offsety tilewidth tileheight".split(" "));
+const LAYER_TYPES = { layer: "tilelayer", objectgroup: "objectgroup", group: "group" };
+const METADATA = XMLParser.getMetaDataSymbol() as symbol;
+
+const parser = new XMLParser({
+  ignoreAttributes: false,
+  attributeNamePrefix: "@",
+  alwaysCreateTextNode: true,
+  parseTagValue: false,
+  captureMetaData: true,
+  isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
+});
+
+/** A map, tileset or template in Tiled's XML, in the shape of its JSON. Each part has its `offset` in the text. */
+export function fromXml(text: string): unknown {
+  const root = parser.parse(text) as Element;
+  const [map, tileset, template] = ["map", "tileset", "template"].map((name) => children(root, name)[0]);
+  if (map) return { ...attributes(map), tilesets: children(map, "tileset").map(toTileset), layers: toLayers(map) };
+  if (tileset) return toTileset(tileset);
+  return (
+    template && {
+      tileset: children(template, "tileset").map(toTileset)[0],
+      object: children(template, "object").map(toObject)[0],
+    }
+  );
+}
+
+function children(element: Element | undefined, name: string): Element[] {
+  return (element?.[name] ?? []) as Element[];
+}
+
+function attributes(element: Element): Record<string, unknown> {
+  const entries = Object.entries(element)
+    .filter(([key]) => key.startsWith("@"))
+    .map(([key, value]) => [key.slice(1), NUMBERS.has(key.slice(1)) ? Number(value) : value]);
+  const properties = children(children(element, "properties")[0], "property").map(toProperty);
+  const offset = (element[METADATA] as { startIndex?: number } | undefined)?.startIndex;
+  return { ...Object.fromEntries(entries), properties, offset };
+}
+
+function toProperty(element: Element) {
+  const { "@name": name, "@type": type, "@value": text = element["#text"] } = element;
+  const isNumber = type === "int" || type === "float" || type === "object";
+  return { name, type, value: isNumber ? Number(text) : type === "bool" ? text === "true" : text };
+}
+
+function toTileset(element: Element) {
+  return { ...attributes(element), tiles: children(element, "tile").map(attributes) };
+}
+
+function toLayers(parent: Element): unknown[] {
+  return Object.entries(LAYER_TYPES).flatMap(([name, type]) =>
+    children(parent, name).map((element) => ({
+      ...attributes(element),
+      ...toTiles(children(element, "data")[0]),
+      type,
+      objects: children(element, "object").map(toObject),
+      layers: toLayers(element),
+    })),
+  );
+}
+
+function toTiles(element: Element | undefined) {
+  if (!element) return {};
+  const { "@encoding": encoding, "@compression": compression } = element;
+  const read = (holder: Element) => {
+    const text = String(holder["#text"] ?? "");
+    if (encoding === "csv") return text.split(",").map(Number);
+    return encoding ? text : children(holder, "tile").map((tile) => Number(tile["@gid"] ?? 0));
+  };
+  const chunks = children(element, "chunk").map((chunk) => ({ ...attributes(chunk), data: read(chunk) }));
+  const isEmpty = !element["#text"] && !element.tile;
+  return { encoding, compression, ...(isEmpty ? { chunks } : { data: read(element) }) };
+}
+
+function toObject(element: Element) {
+  const points = (name: string) =>
+    children(element, name).map((shape) =>
+      String(shape["@points"])
+        .split(/\s+/)
+        .map((point) => point.split(",").map(Number))
+        .map(([x, y]) => ({ x, y })),
+    )[0];
+  return { ...attributes(element), polyline: points("polyline"), polygon: points("polygon") };
+}

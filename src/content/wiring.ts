@@ -1,0 +1,75 @@
+import { distance } from "fastest-levenshtein";
+import { isRaw } from "../fsm/grammar.js";
+import type { Machine, Value } from "../fsm/index.js";
+import { quote, suggest } from "../fsm/problems.js";
+import { toNumber } from "../fsm/store.js";
+import { SENSES } from "../world/senses.js";
+import type { Place, Sources } from "./sources.js";
+
+/* Checks of the names by which machines, the world and the map reach each other. */
+
+export function checkSenses({ model, definition }: Machine, buttons: string[], sources: Sources): void {
+  const given = new Map<string, string>([
+    ...Object.entries(SENSES),
+    ...buttons.map((name) => [name, "boolean"] as const),
+  ]);
+  for (const { name, boolean } of model.params.values()) {
+    const place = sources.placeOf([definition.params!, name]);
+    const type = given.get(name);
+    const near = [...given.keys()].find(
+      (sense) => sense.length > 5 && distance(sense.toLowerCase(), name.toLowerCase()) <= 1,
+    );
+    if (type && boolean !== (type === "boolean")) {
+      sources.error(
+        place,
+        `The world sets ${quote(name)} to a ${type}.`,
+        `Start it at ${boolean ? "a number" : "false"}.`,
+      );
+    } else if (!type && near && !model.params.has(near)) {
+      sources.warn(place, `The world does not set ${quote(name)}.`, `Did you mean ${quote(near)}?`);
+    }
+  }
+}
+
+/** Warns of a strike's effect or an alert that no machine of the game listens for. */
+export function checkMessages(machines: Machine[], sources: Sources): void {
+  const heard = new Set(machines.flatMap(({ model }) => [...model.triggers.keys()]));
+  const visit = (value: unknown): void => {
+    if (Array.isArray(value)) return value.forEach(visit);
+    if (!isRaw(value)) return;
+    for (const [action, key] of [
+      ["strike", "effect"],
+      ["shoot", "effect"],
+      ["alert", "trigger"],
+    ]) {
+      const argument = value[action];
+      if (!isRaw(argument) || typeof argument[key] !== "string" || heard.has(argument[key])) continue;
+      const remedy = suggest(argument[key], heard, "Declare it in the machines that should react.");
+      sources.warn(sources.placeOf([argument, key]), `No machine has the trigger ${quote(argument[key])}.`, remedy);
+    }
+    Object.values(value).forEach(visit);
+  };
+  for (const { definition } of machines) visit(definition);
+}
+
+/** The params that a spawn sets, as the machine's types. Maps may carry properties for other tools, hence the warning. */
+export function spawnParams(given: [string, unknown][], { model }: Machine, place: () => Place, sources: Sources) {
+  const params: [string, Value][] = [];
+  for (const [name, written] of given) {
+    const param = model.params.get(name);
+    if (!param) {
+      const remedy = model.tuning.has(name) ? "It is tuning; make it a param." : suggest(name, model.params.keys());
+      sources.warn(place(), `${quote(model.id)} has no param ${quote(name)}, so it is not set.`, remedy);
+      continue;
+    }
+    try {
+      // Tiled's default type of property is text.
+      const isText = typeof written === "string" && /^\s*(true|false|-?\d+(\.\d+)?)\s*$/.test(written);
+      const number = toNumber(param, isText ? JSON.parse(written) : written);
+      params.push([name, param.boolean ? number !== 0 : number]);
+    } catch (error) {
+      sources.error(place(), (error as Error).message, "Change the value or its type.");
+    }
+  }
+  return params.length > 0 ? Object.fromEntries(params) : undefined;
+}
