@@ -1,0 +1,160 @@
+import { randomInt } from "node:crypto";
+import { join } from "node:path";
+import { type Client, ClientState, CloseCode, Room, ServerError } from "@colyseus/core";
+import { Session } from "../src/game/session.js";
+import { type GameState, Input } from "../src/protocol/index.js";
+import { type RoomClass, runTicks } from "../src/server/index.js";
+import { pastLimit } from "../src/server/limits.js";
+import { log, withinLogBudget } from "../src/server/log.js";
+import { refusal, totals } from "../src/server/metrics.js";
+import { isToken } from "../src/server/routes.js";
+import type { Rules } from "../src/world/rules.js";
+
+/** Colyseus drops the oldest frame of a full buffer; this holds the pacer's 0.8 s at any tick rate. */
+const INPUT_BUFFER = 128;
+const GAME_REQUESTS_A_SECOND = 10;
+
+export interface RoomSettings {
+  npcs?: number;
+  seed?: number;
+  adminToken: string;
+  /** A folder for recordings. */
+  record?: string;
+  reconnectSeconds: number;
+  maxViewEntities: number;
+  maxNpcs: number;
+}
+
+/** A game folder as it is being served. A reload replaces `rules`, or fills `problems`. */
+export interface HostedGame {
+  rules: Rules;
+  problems: string[];
+  readonly sessions: Set<Session>;
+}
+
+/** The Room class for a game. It only connects Colyseus's clients to a Session. */
+export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
+  return class GameRoom extends Room<{ state: GameState; input: Input }> {
+    override inputs = this.defineInput(Input, { bufferMaxSize: INPUT_BUFFER, sanitize });
+    private readonly predicting = new Set<string>();
+    private session!: Session;
+    private npcs = 0;
+
+    override onCreate() {
+      const { rules } = game;
+      const { tickRate, patchEvery, maxPlayers, spawns, name } = rules.data;
+      const { npcs, record, seed = randomInt(2 ** 31) } = settings;
+      const context = { room: this.roomId, game: name };
+      const claimNpcs = (count: number) => {
+        if (totals.npcs + count > settings.maxNpcs)
+          throw new ServerError(503, refusal("maxNpcs", pastLimit("maxNpcs", settings.maxNpcs)));
+        this.countNpcs(this.npcs + count);
+      };
+      claimNpcs(npcs ?? spawns.filter(({ kind }) => kind !== "player").length);
+
+      const session = (this.session = new Session(rules, {
+        ...{ seed, npcs, claimNpcs, maxInView: settings.maxViewEntities },
+        queueOf: (player) => this.inputs.get(player),
+        onFault: (entity, { message, moves }) => {
+          totals.faults++;
+          if (withinLogBudget()) log.error({ ...context, entity, moves }, "%s", message);
+        },
+        record:
+          record === undefined
+            ? undefined
+            : {
+                file: join(
+                  record,
+                  `${name}-${new Date().toISOString().replace(/[-:]|\..*/g, "")}-${this.roomId}.jsonl`,
+                ),
+                onStop: (error) => log.error(context, "Recording stopped, and the room goes on: %s", error.message),
+              },
+      }));
+      game.sessions.add(session);
+      this.state = session.state;
+      this.maxClients = maxPlayers;
+      this.listen();
+      log.info({ ...context, seed }, "Room opened.");
+
+      const meter = runTicks(this, {
+        ...{ tickRate, patchEvery },
+        tick: (lap) => void (totals.transitions += session.tick(lap)),
+        beforePatch: () => {
+          // A view is filled only once its client can take patches.
+          for (const client of this.clients) {
+            const waits = client.state === ClientState.JOINED && session.has(client.sessionId);
+            if (waits) client.view = session.projection.openView(client.sessionId);
+          }
+          session.projection.update((player) => this.predicting.has(player) && session.info.predictable);
+        },
+        afterPatch: () => {
+          session.projection.afterPatch();
+          for (const [admin, inspection] of session.inspector.inspections(meter.tickMs, game.problems)) {
+            this.clients.getById(admin)?.send("inspection", JSON.stringify(inspection));
+          }
+          if (this.clients.length > 0 && session.running) this.countNpcs(session.world.npcCount);
+        },
+      });
+    }
+
+    private listen() {
+      const { session } = this;
+      const asked = new WeakMap<Client, { second: number; count: number }>();
+      this.onMessage("game", (client) => {
+        // The answer holds the whole map, so it is rationed.
+        const second = Math.floor(Date.now() / 1000);
+        const count = asked.get(client)?.second === second ? asked.get(client)!.count + 1 : 1;
+        asked.set(client, { second, count });
+        if (count > GAME_REQUESTS_A_SECOND)
+          return client.leave(CloseCode.WITH_ERROR, refusal("maxMessageRate", "Too many game requests."));
+        this.predicting.add(client.sessionId);
+        return session.info.json;
+      });
+      this.onMessage("admin", (client, message?: { token?: unknown }) => {
+        const allowed = isToken(message?.token, settings.adminToken) && session.has(client.sessionId);
+        return JSON.stringify(
+          allowed
+            ? session.inspector.handle(client.sessionId, message)
+            : { error: refusal("admin", "This needs the admin token.") },
+        );
+      });
+    }
+
+    private countNpcs(npcs: number) {
+      totals.npcs += npcs - this.npcs;
+      this.npcs = npcs;
+    }
+
+    override async onJoin(client: Client) {
+      await this.session.ready;
+      this.session.join(client.sessionId);
+    }
+
+    override onDrop(client: Client, code?: number) {
+      if (!this.session.has(client.sessionId)) return;
+      this.session.drop(client.sessionId);
+      client.view = undefined;
+      const wasSentAway = code === CloseCode.WITH_ERROR || code === CloseCode.SERVER_SHUTDOWN;
+      if (!wasSentAway) void this.allowReconnection(client, settings.reconnectSeconds).catch(() => {});
+    }
+
+    override onLeave(client: Client) {
+      this.predicting.delete(client.sessionId);
+      if (this.session.has(client.sessionId)) this.session.leave(client.sessionId);
+    }
+
+    override async onDispose() {
+      this.countNpcs(0);
+      if (!game.sessions.delete(this.session)) return;
+      await this.session.close();
+      log.info({ room: this.roomId }, "Room closed.");
+    }
+  };
+}
+
+/** A field can be missing or of any size, whatever its type in the schema says. */
+function sanitize(frame: Input): void {
+  frame.moveX = Math.sign(frame.moveX) || 0;
+  frame.moveY = Math.sign(frame.moveY) || 0;
+  frame.buttons &= 0xffff;
+}

@@ -1,0 +1,35 @@
+import { z } from "zod";
+import type { Code } from "../fsm/index.js";
+import { compileRules, type GameData, type Kind } from "../world/rules.js";
+import type { World } from "../world/world.js";
+
+const value = z.union([z.number(), z.boolean()]);
+
+/** Everything but input that changes a world, as data, so that a room and its replay do the very same. */
+export const command = z.discriminatedUnion("op", [
+  z.object({ op: z.literal("join"), player: z.string() }),
+  z.object({ op: z.literal("leave"), player: z.string() }),
+  z.object({ op: z.literal("tune"), kind: z.string(), name: z.string(), value }),
+  z.object({ op: z.literal("set"), entity: z.string(), param: z.string(), value }),
+  z.object({ op: z.literal("spawn"), kind: z.string(), count: z.int().min(1), x: z.int(), y: z.int() }),
+  z.object({ op: z.literal("redefine"), kinds: z.custom<Kind[]>(Array.isArray) }),
+]);
+
+export type Command = z.output<typeof command>;
+
+export function applyCommand(world: World, command: Command, data: GameData, code: Code | undefined): void {
+  switch (command.op) {
+    case "join":
+      return world.join(command.player);
+    case "leave":
+      return world.leave(command.player);
+    case "tune":
+      return world.tune(command.kind, command.name, command.value);
+    case "set":
+      return world.set(command.entity, command.param, command.value);
+    case "spawn":
+      return world.spawn(command.kind, command.count, command.x, command.y);
+    case "redefine":
+      return world.redefine(compileRules({ ...data, kinds: command.kinds }, code));
+  }
+}

@@ -1,0 +1,79 @@
+import { matchMaker, type ServerOptions } from "@colyseus/core";
+import { RedisDriver } from "@colyseus/redis-driver";
+import { RedisPresence } from "@colyseus/redis-presence";
+import { Redis } from "ioredis";
+import { log } from "./log.js";
+
+const HEARTBEAT_MS = 1000;
+const RETRY_MS = 500;
+/** How long a room that was asked for counts as load, until it has surely been listed. */
+const PENDING_MS = 1000;
+
+export interface Cluster {
+  options: ServerOptions;
+  /** Call once the server listens. */
+  start(): void;
+  /** Stops others from sending new rooms here. */
+  leave(): void;
+}
+
+export async function joinCluster(url: string, publicAddress: string): Promise<Cluster> {
+  // With a limit on retries, the driver would cache one failed query for good.
+  const redis = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => RETRY_MS });
+  await new Promise((resolve, reject) => redis.once("ready", resolve).once("error", reject)).catch((error: Error) => {
+    redis.disconnect();
+    throw new Error(`Cannot reach Redis at ${new URL(url).host}: ${error.message}`);
+  });
+  let heartbeat: NodeJS.Timeout | undefined;
+  let leaving = false;
+  const presence = new RedisPresence(redis);
+  redis.on("ready", () => log.info("Redis is back."));
+
+  const beat = async () => {
+    // Both are cheap, and bring back this process and its rooms after Redis has lost them.
+    await matchMaker.stats.persist(true);
+    await matchMaker.restoreMissingRoomCaches();
+    // A killed process's subscription goes with its connection; Colyseus then pings it and clears its rooms.
+    await matchMaker.healthCheckAllProcesses();
+  };
+  const schedule = () => {
+    if (leaving) return;
+    const report = (error: unknown) => log.warn({ err: error }, "The cluster heartbeat failed.");
+    heartbeat = setTimeout(() => beat().catch(report).then(schedule), HEARTBEAT_MS);
+  };
+
+  return {
+    options: {
+      presence,
+      driver: new RedisDriver(redis),
+      publicAddress,
+      selectProcessIdToCreateRoom: leastLoaded(presence),
+    },
+    start: schedule,
+    leave() {
+      leaving = true;
+      clearTimeout(heartbeat);
+      void presence.sadd(DRAINING, matchMaker.processId).then(() => presence.expire(DRAINING, 3600));
+    },
+  };
+}
+
+const DRAINING = "tickstate:draining";
+
+/** Counts listed rooms, as Colyseus's own counts are up to a second old and send a whole burst to one process. */
+function leastLoaded(presence: RedisPresence): () => Promise<string> {
+  let pending: { processId: string; until: number }[] = [];
+  return async () => {
+    const [channels, draining, rooms] = await Promise.all([
+      presence.channels("p:*"),
+      presence.smembers(DRAINING),
+      matchMaker.query(),
+    ]);
+    pending = pending.filter(({ until }) => until > Date.now());
+    const load = (id: string) => [...rooms, ...pending].filter(({ processId }) => processId === id).length;
+    const open = channels.map((channel) => channel.slice(2)).filter((id) => !draining.includes(id));
+    const processId = open.reduce((best, id) => (load(id) < load(best) ? id : best), matchMaker.processId);
+    pending.push({ processId, until: Date.now() + PENDING_MS });
+    return processId;
+  };
+}

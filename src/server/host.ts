@@ -1,0 +1,95 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as delay } from "node:timers/promises";
+import { type Room, Server } from "@colyseus/core";
+import { WebSocketTransport } from "@colyseus/ws-transport";
+import { joinCluster } from "./cluster.js";
+import { applyGuards, type GuardOptions } from "./guard.js";
+import { colyseusLogger } from "./log.js";
+import { createRoutes } from "./routes.js";
+
+/** How long rooms get to close once their clients have been disconnected. */
+const CLOSING_SECONDS = 2;
+
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- a room with any state and any input
+export type RoomClass = new () => Room<any>;
+
+export interface HostOptions extends GuardOptions {
+  /** 2567 by default; 0 for any free one. */
+  port?: number;
+  /** Loopback by default. */
+  host?: string;
+  /** For `/metrics` and `/stats`, which refuse everyone without it. */
+  adminToken?: string;
+  /** Joins the cluster on this Redis. Needs `publicAddress`: where clients reach this very process. */
+  redis?: string;
+  publicAddress?: string;
+  /** @internal A folder of files to serve. */
+  page?: string;
+}
+
+export interface Host {
+  port: number;
+  /** Takes no one new, tells the clients, and closes the rooms when they are empty or after `seconds`. */
+  drain(seconds?: number): Promise<void>;
+}
+
+const LISTEN_ERRORS: Record<string, string> = {
+  EADDRINUSE: "the port is already in use. Stop what is using it, or choose another with --port",
+  EACCES: "this user may not open that port. Choose one above 1023 with --port",
+  EADDRNOTAVAIL: "that is not an address of this machine. Check --host",
+  ENOTFOUND: "that host name is unknown. Check --host",
+};
+
+/**
+ * Hosts any rooms with guards, `/healthz`, `/metrics` and, if asked, Redis. Colyseus allows one server a process.
+ * ```ts
+ * const { port, drain } = await host({ workshop: WorkshopRoom }, { port: 2567 });
+ * ```
+ */
+export async function host(rooms: Record<string, RoomClass>, options: HostOptions = {}): Promise<Host> {
+  const { port = 2567, host: address = "127.0.0.1", redis, publicAddress } = options;
+  if (redis && !publicAddress) throw new Error("A cluster needs --public-address: where clients reach this process.");
+  const cluster = redis ? await joinCluster(redis, publicAddress!) : undefined;
+
+  const http = createServer();
+  const transport = new WebSocketTransport({ server: http });
+  const server = new Server({
+    transport,
+    publicAddress,
+    ...cluster?.options,
+    greet: false,
+    gracefullyShutdown: false,
+    logger: colyseusLogger,
+  });
+  for (const [name, room] of Object.entries(rooms)) server.define(name, room);
+  const admission = applyGuards(server, options);
+  server.router = createRoutes(options.adminToken, options.page, () => admission.draining);
+
+  // Colyseus only prints a failure to listen, and its promise never settles.
+  const printers = http.listeners("error");
+  http.removeAllListeners("error");
+  await Promise.all([server.listen(port, address), once(http, "listening")]).catch((error: NodeJS.ErrnoException) => {
+    throw new Error(`Cannot listen on ${address}:${port}: ${LISTEN_ERRORS[error.code ?? ""] ?? error.message}.`);
+  });
+  for (const printer of printers) http.on("error", printer as () => void);
+  cluster?.start();
+
+  return {
+    port: (http.address() as AddressInfo).port,
+    async drain(seconds = 0) {
+      admission.draining = true;
+      cluster?.leave();
+      for (const room of admission.rooms) {
+        void room.lock();
+        room.broadcast("shutdown", { seconds });
+      }
+      const deadline = performance.now() + seconds * 1000;
+      while (performance.now() < deadline && [...admission.rooms].some(({ clients }) => clients.length > 0))
+        await delay(50);
+      await Promise.race([server.gracefullyShutdown(false), delay(CLOSING_SECONDS * 1000, undefined, { ref: false })]);
+      http.closeAllConnections();
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import { format } from "node:util";
+import { pino } from "pino";
+import pretty from "pino-pretty";
+
+/** To standard error, which keeps logs apart from the printed admin address. JSON, unless that is a terminal. */
+export const log = pino(
+  { base: undefined, formatters: { level: (level) => ({ level }) }, timestamp: pino.stdTimeFunctions.isoTime },
+  process.stderr.isTTY ? pretty({ destination: 2, singleLine: true, sync: true }) : process.stderr,
+);
+
+const LINES_A_SECOND = 20;
+let second = 0;
+let lines = 0;
+
+/** Whether to log something that a client can cause at will. The metrics still count them all. */
+export function withinLogBudget(): boolean {
+  const now = Math.floor(Date.now() / 1000);
+  if (now !== second) [second, lines] = [now, 0];
+  return ++lines <= LINES_A_SECOND;
+}
+
+function forward(level: "debug" | "info" | "warn") {
+  return (...parts: unknown[]) => {
+    if (log.isLevelEnabled(level) && withinLogBudget())
+      log[level](
+        { from: "colyseus" },
+        "%s",
+        format(...parts)
+          .split("\n")[0]
+          .slice(0, 300),
+      );
+  };
+}
+
+/** Colyseus reports each refused client as an error with a stack; one short warning says as much. */
+export const colyseusLogger = {
+  trace: forward("debug"),
+  debug: forward("debug"),
+  info: forward("info"),
+  warn: forward("warn"),
+  error: forward("warn"),
+};
