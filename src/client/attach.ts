@@ -1,0 +1,35 @@
+import type { Room } from "@colyseus/sdk";
+import { fetchInfo, Game } from "./game.js";
+
+const attached = new WeakMap<Room, Promise<Game>>();
+
+/**
+ * Resolves once the own player is known. It sends no input by itself.
+ * ```ts
+ * const game = await attach(await new Client(url).joinOrCreate("arena"));
+ * game.send({ moveX: 1, jump: true });
+ * ```
+ */
+export function attach(room: Room): Promise<Game> {
+  // Two games on one room would each number the frames, and both mispredict.
+  if (!attached.has(room)) attached.set(room, start(room));
+  return attached.get(room)!;
+}
+
+function start(room: Room): Promise<Game> {
+  // By default the SDK gives up on a connection that drops in its first five seconds.
+  room.reconnection.minUptime = 0;
+  // The SDK warns of any message that has no listener.
+  room.onMessage("shutdown", () => {});
+  return new Promise((resolve, reject) => {
+    room.onLeave((code, reason) =>
+      reject(new Error(`The room was left before the player was known: ${reason || code}`)),
+    );
+    fetchInfo(room)
+      .then((info) => {
+        const game = new Game(room, info);
+        room.onStateChange(() => game.isReady && resolve(game));
+      })
+      .catch(reject);
+  });
+}

@@ -1,0 +1,221 @@
+import type { Room } from "@colyseus/sdk";
+import { quote, suggest } from "../fsm/problems.js";
+import type { GameState, Input } from "../protocol/index.js";
+import type { Frame } from "../world/player.js";
+import type { GameInfo } from "../world/rules.js";
+import { travel } from "../world/travel.js";
+import type { EntityState } from "../world/world.js";
+import { Effects } from "./effects.js";
+import { type Entry, Predictor } from "./predictor.js";
+import { Roster, type Transition } from "./roster.js";
+import { Smoother } from "./smoother.js";
+import { PlaybackClock } from "./timeline.js";
+
+/** `moveX` and `moveY` are -1, 0 or 1, and the rest are the game's buttons. */
+export type Controls = Record<string, number | boolean | undefined>;
+
+/** An entity at one instant of drawing. */
+export interface Sprite extends Omit<EntityState, "states"> {
+  maxHp: number;
+  faulted: boolean;
+  states: { name: string; seconds: number }[];
+}
+
+export interface Scene {
+  entities: Sprite[];
+  shots: { x: number; y: number; vx: number }[];
+}
+
+/** Beyond this the server has long since played for the client, and replaying them all would only cost time. */
+const MOST_UNACKNOWLEDGED = 256;
+
+/** A room of a Tickstate game, as its client sees it. `attach` makes one. */
+export class Game {
+  /** The server's tick, as of the last patch. */
+  tick = 0;
+  /** How often the server has contradicted a prediction. */
+  corrections = 0;
+  /** @internal */
+  info!: GameInfo;
+  /** @internal */
+  predictor: Predictor | undefined;
+  private readonly roster: Roster;
+  private readonly input;
+  private readonly clock: PlaybackClock;
+  private readonly smoother: Smoother;
+  private readonly effects: Effects;
+  private readonly transitionListeners = new Set<(transition: Transition) => void>();
+  private readonly effectListeners = new Set<(entry: Entry) => void>();
+  private unacknowledged: { seq: number; frame: Frame }[] = [];
+  private patches = 0;
+  private fetching = false;
+
+  /** @internal */
+  constructor(
+    readonly room: Room,
+    info: GameInfo,
+  ) {
+    this.roster = new Roster(room.sessionId);
+    this.input = room.input<Input>();
+    this.clock = new PlaybackClock(info.tickRate, info.patchEvery);
+    this.smoother = new Smoother(1000 / info.tickRate);
+    const announce = (entry: Entry) => this.effectListeners.forEach((listener) => listener(entry));
+    this.effects = new Effects(announce, info.tickRate / info.patchEvery / 2);
+    this.adopt(info);
+    room.onStateChange(() => this.onPatch());
+    room.onDrop(() => {
+      this.unacknowledged = [];
+      this.predictor?.reset();
+    });
+  }
+
+  get tickRate(): number {
+    return this.info.tickRate;
+  }
+
+  /** Whether an admin has paused the room. Frames sent meanwhile would only queue up. */
+  get paused(): boolean {
+    return this.state.paused;
+  }
+
+  /** All players and NPCs in view, as the server confirmed them. The objects are updated in place. */
+  get entities(): ReadonlyMap<string, EntityState> {
+    return this.roster.entities;
+  }
+
+  get me(): EntityState {
+    return this.roster.entities.get(this.room.sessionId)!;
+  }
+
+  /** The own player with every sent frame applied. Without prediction, the same as `me`. */
+  get predicted(): EntityState {
+    return this.predictor?.ready ? { ...this.me, ...this.predictor.read() } : this.me;
+  }
+
+  /** Why there is no prediction; undefined when there is. */
+  get unpredictable(): string | undefined {
+    return this.info.serverOnly;
+  }
+
+  /** Sends exactly one input frame. What is left out is 0 or false. */
+  send(controls: Controls = {}): void {
+    const frame = toFrame(controls, this.info.buttons);
+    Object.assign(this.input.data, frame);
+    const seq = this.input.send();
+    if (!seq) return;
+    if (this.unacknowledged.push({ seq, frame }) > MOST_UNACKNOWLEDGED) this.unacknowledged.shift();
+    const { predictor } = this;
+    if (!predictor?.ready) return;
+    const before = predictor.read();
+    predictor.apply(seq, frame);
+    this.smoother.onFrame(before, predictor.read(), performance.now());
+    this.effects.predict(predictor.unconfirmed, this.patches);
+  }
+
+  /** Hears each leaf that an entity in view enters: confirmed, once and in order. Returns the call that stops it. */
+  onTransition(listener: (transition: Transition) => void): () => void {
+    this.transitionListeners.add(listener);
+    return () => this.transitionListeners.delete(listener);
+  }
+
+  /** Hears each leaf that the own player enters, once, as early as it is known: for sounds and effects. */
+  onEffect(listener: (entry: { from: string; to: string }) => void): () => void {
+    this.effectListeners.add(listener);
+    return () => this.effectListeners.delete(listener);
+  }
+
+  /** What to draw at `now`, at any frame rate: the own player predicted, and all else interpolated. */
+  scene(now = performance.now()): Scene {
+    const { tickRate, predictor } = this;
+    const tick = this.clock.tickAt(now, this.paused);
+    const entities = [...this.roster.known.values()].map(({ entity, wire, timeline }): Sprite => {
+      const common = { ...entity, maxHp: wire.maxHp, faulted: wire.faulted === true };
+      if (entity === this.me && predictor?.ready) {
+        const own = predictor.read();
+        const states = own.states.map((name) => ({ name, seconds: predictor.player.population.timeIn(0, name) }));
+        return { ...common, ...own, ...this.smoother.place(own, now), states };
+      }
+      const { x, y, facing, states } = timeline.at(tick);
+      return {
+        ...common,
+        x,
+        y,
+        facing,
+        states: states.map(({ name, since }) => ({ name, seconds: Math.max(0, tick - since) / tickRate })),
+      };
+    });
+    // Shots are few ticks old when they vanish, so they are drawn nearer the present than entities.
+    const shotTick = this.paused ? tick : tick + this.info.patchEvery + 1;
+    const shots = [...(this.state.shots?.values() ?? [])].map(({ x, y, vx, movedAt }) => {
+      return { x: x + travel(vx, movedAt, Math.max(movedAt, shotTick), tickRate), y, vx };
+    });
+    return { entities, shots };
+  }
+
+  /** @internal */
+  get isReady(): boolean {
+    return this.me !== undefined && (this.predictor?.ready ?? true);
+  }
+
+  private get state(): GameState {
+    return this.room.state as GameState;
+  }
+
+  private adopt(info: GameInfo): void {
+    this.info = info;
+    this.predictor = info.serverOnly ? undefined : new Predictor(info);
+    if (info.serverOnly) console.warn(`Tickstate: prediction is off. ${info.serverOnly}`);
+  }
+
+  private onPatch(): void {
+    const { state } = this;
+    const now = performance.now();
+    this.tick = state.tick;
+    this.patches++;
+    this.clock.onPatch(state.tick, now);
+    const transitions = this.roster.update(state);
+    this.reconcile(now);
+    for (const { entity, from, to } of transitions) if (entity === this.me) this.effects.confirm({ from, to });
+    if (this.predictor?.ready) this.effects.predict(this.predictor.unconfirmed, this.patches);
+    for (const transition of transitions) this.transitionListeners.forEach((listener) => listener(transition));
+  }
+
+  private reconcile(now: number): void {
+    const { state, predictor } = this;
+    const ack = this.input.lastProcessed;
+    this.unacknowledged = this.unacknowledged.filter(({ seq }) => seq > ack);
+    if (state.revision !== this.info.revision) return void this.refetch();
+    const words = state.checkpoints?.get(this.room.sessionId)?.words;
+    if (!predictor || !words) return;
+    const before = predictor.ready ? predictor.read() : undefined;
+    if (predictor.reconcile(Int32Array.from(words), ack, this.unacknowledged)) this.corrections++;
+    if (before) this.smoother.onCorrection(before, predictor.read(), now);
+  }
+
+  /** The server has reloaded its machines. Until the new ones are here, the old prediction runs on unchecked. */
+  private async refetch(): Promise<void> {
+    if (this.fetching) return;
+    this.fetching = true;
+    // If the connection drops meanwhile, the next patch asks again.
+    const info = await fetchInfo(this.room).catch(() => undefined);
+    this.fetching = false;
+    if (!info) return;
+    this.adopt(info);
+    if (info.revision === this.state.revision) this.reconcile(performance.now());
+  }
+}
+
+export async function fetchInfo(room: Room): Promise<GameInfo> {
+  return JSON.parse((await room.request("game")) as string);
+}
+
+function toFrame({ moveX, moveY, ...pressed }: Controls, names: string[]): Frame {
+  let buttons = 0;
+  for (const [name, down] of Object.entries(pressed)) {
+    const bit = names.indexOf(name);
+    if (bit < 0)
+      throw new TypeError(`This game has no button ${quote(name)}. ${suggest(name, ["moveX", "moveY", ...names])}`);
+    if (down) buttons |= 1 << bit;
+  }
+  return { moveX: Math.sign(Number(moveX)) || 0, moveY: Math.sign(Number(moveY)) || 0, buttons };
+}

@@ -1,0 +1,64 @@
+import type { Controls, Game } from "./game.js";
+
+const POLL_MS = 4;
+/** A page that was held up sends at most this much of what it missed, which is what the server still waits for. */
+const CATCH_UP_MS = 800;
+
+/**
+ * Samples the keyboard with the game's key bindings, and sends one frame for each tick. Returns the call that stops it.
+ * A tap between two ticks counts once, and losing focus sends `cancel` at once.
+ */
+export function playWithKeyboard(game: Game, target: EventTarget = window): () => void {
+  const down = new Set<string>();
+  /** Controls pressed since the last frame. */
+  const tapped = new Set<string>();
+  let held = new Set<string>();
+  const tickMs = 1000 / game.tickRate;
+  let nextFrameAt = performance.now();
+
+  const controlsOf = (code: string) =>
+    Object.keys(game.info.keys).filter((control) => game.info.keys[control].includes(code));
+  const isDown = (control: string) => game.info.keys[control].some((code) => down.has(code));
+
+  const onKeyDown = (event: Event) => {
+    const { code, repeat, metaKey } = event as KeyboardEvent;
+    const isTyping = (event.target as Element | null)?.matches?.("input, select, textarea");
+    // macOS reports no key-up for a key pressed with Command.
+    if (isTyping || metaKey || controlsOf(code).length === 0) return;
+    event.preventDefault();
+    if (repeat) return;
+    for (const control of controlsOf(code)) if (!isDown(control)) tapped.add(control);
+    down.add(code);
+  };
+  const onKeyUp = (event: Event) => down.delete((event as KeyboardEvent).code);
+  const onBlur = () => {
+    for (const set of [down, tapped, held]) set.clear();
+    game.send({ cancel: true });
+    nextFrameAt += tickMs;
+  };
+
+  const sample = (): Controls => {
+    // One that was let go and pressed again since the last frame is up for this frame, so the press is seen.
+    const active = Object.keys(game.info.keys).filter((control) =>
+      tapped.has(control) ? !held.has(control) : isDown(control),
+    );
+    held = new Set(active);
+    for (const control of active) tapped.delete(control);
+    const axis = (less: string, more: string) => Number(held.has(more)) - Number(held.has(less));
+    const buttons = game.info.buttons.map((button) => [button, held.has(button)]);
+    return { ...Object.fromEntries(buttons), moveX: axis("left", "right"), moveY: axis("up", "down") };
+  };
+  const timer = setInterval(() => {
+    const now = performance.now();
+    if (game.paused) nextFrameAt = now + tickMs;
+    if (now - nextFrameAt > CATCH_UP_MS) nextFrameAt = now;
+    for (; nextFrameAt <= now; nextFrameAt += tickMs) game.send(sample());
+  }, POLL_MS);
+
+  const listeners = Object.entries({ keydown: onKeyDown, keyup: onKeyUp, blur: onBlur });
+  for (const [type, listener] of listeners) target.addEventListener(type, listener);
+  return () => {
+    clearInterval(timer);
+    for (const [type, listener] of listeners) target.removeEventListener(type, listener);
+  };
+}

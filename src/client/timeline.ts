@@ -1,0 +1,71 @@
+import type { ActiveState } from "../protocol/index.js";
+
+export interface Sample {
+  tick: number;
+  x: number;
+  y: number;
+  facing: number;
+  states: ActiveState[];
+}
+
+const SAMPLES_KEPT = 16;
+/** Further than this between two samples is a respawn, not a movement. */
+export const TELEPORT = 300;
+
+/** An entity's recent past, as of each patch. */
+export class Timeline {
+  private readonly samples: Sample[] = [];
+
+  add(sample: Sample): void {
+    if (this.samples.at(-1)?.tick === sample.tick) this.samples.pop();
+    if (this.samples.push(sample) > SAMPLES_KEPT) this.samples.shift();
+  }
+
+  /** Where it was at a tick, which may be fractional. It never guesses beyond the last patch. */
+  at(tick: number): Sample {
+    const { samples } = this;
+    const index = samples.findIndex((sample) => sample.tick >= tick);
+    if (index <= 0) return samples.at(index)!;
+    const [before, after] = [samples[index - 1], samples[index]];
+    if (Math.abs(after.x - before.x) + Math.abs(after.y - before.y) > TELEPORT) return before;
+    const share = (tick - before.tick) / (after.tick - before.tick);
+    const { facing, states } = after.states.every(({ since }) => since <= tick) ? after : before;
+    return {
+      tick,
+      x: before.x + (after.x - before.x) * share,
+      y: before.y + (after.y - before.y) * share,
+      facing,
+      states,
+    };
+  }
+}
+
+/** The server's tick to draw others at: a steady clock, far enough behind that jitter does not starve it. */
+export class PlaybackClock {
+  private offset: number | undefined;
+  private jitter = 0;
+  private latest = 0;
+  private shown = 0;
+
+  constructor(
+    private readonly tickRate: number,
+    private readonly patchEvery: number,
+  ) {}
+
+  onPatch(tick: number, now: number): void {
+    const offset = tick - (now / 1000) * this.tickRate;
+    const error = offset - (this.offset ?? Infinity);
+    // After a pause or a long stall, easing would take seconds.
+    if (Math.abs(error) > this.tickRate / 2 || tick === this.latest) this.offset = offset;
+    else {
+      this.offset! += error * 0.05;
+      this.jitter += (Math.abs(error) - this.jitter) * 0.05;
+    }
+    this.latest = tick;
+  }
+
+  tickAt(now: number, paused: boolean): number {
+    const wanted = (now / 1000) * this.tickRate + this.offset! - (this.patchEvery + 1 + 2.5 * this.jitter);
+    return (this.shown = paused ? this.latest : Math.min(this.latest, Math.max(this.shown, wanted)));
+  }
+}
