@@ -1,0 +1,103 @@
+import { GCProfiler } from "node:v8";
+import { mix } from "../../src/fsm/random.js";
+import { describeHardware } from "../hardware.js";
+import { figure, formatTable } from "../table.js";
+import { type Guards, tickstate, xstate, yuka } from "./guards.js";
+
+const [INSTANCES, XSTATE_INSTANCES] = [50_000, 2_000];
+const [ROUNDS, WARM_UP_ROUNDS, TICKS_A_ROUND] = [12, 4, 50];
+
+/** Gives instances new values for one tick. It depends on the id and the tick alone, so every library gets the same. */
+type Workload = (guards: Guards, count: number, tick: number) => void;
+
+function giveValues(guards: Guards, id: number, period: number, wobble: number): void {
+  const hash = mix(id, period) >>> 0;
+  guards.set(id, hash % 20 === 0 ? 0 : 100, ((hash >>> 8) % 1000) + wobble);
+}
+
+const WORKLOADS: Record<string, Workload> = {
+  "2% get new values": (guards, count, tick) => {
+    for (let id = tick % 50; id < count; id += 50) giveValues(guards, id, tick, 0);
+  },
+  // The same 2% get new values, and the distance of all others moves by a pixel.
+  "all have a value changed": (guards, count, tick) => {
+    for (let id = 0; id < count; id++) giveValues(guards, id, Math.floor((tick + id) / 50), tick % 2);
+  },
+};
+
+function memory(): number {
+  globalThis.gc!();
+  globalThis.gc!();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+function contestant(name: string, create: (count: number) => Guards, count: number) {
+  const before = memory();
+  const guards = create(count);
+  return { name, guards, count, bytes: (memory() - before) / count, tick: 0, rounds: [] as number[] };
+}
+
+/** Heap bytes that steps allocate, the setting of values included. */
+function allocation(guards: Guards, workload: Workload, firstTick: number, steps: number): number {
+  memory();
+  const profiler = new GCProfiler();
+  profiler.start();
+  const before = process.memoryUsage().heapUsed;
+  for (let tick = firstTick; tick < firstTick + steps; tick++) {
+    workload(guards, INSTANCES, tick);
+    guards.step();
+  }
+  const after = process.memoryUsage().heapUsed;
+  const used = (heap: { heapStatistics: { usedHeapSize: number } }) => heap.heapStatistics.usedHeapSize;
+  return (
+    after - before + profiler.stop().statistics.reduce((freed, gc) => freed + used(gc.beforeGC) - used(gc.afterGC), 0)
+  );
+}
+
+function run(title: string, workload: Workload): void {
+  const all = [
+    contestant("Tickstate", tickstate, INSTANCES),
+    contestant("Yuka", yuka, INSTANCES),
+    contestant("XState", xstate, XSTATE_INSTANCES),
+  ];
+  // In turns, so that a busy spell on the machine falls on all three.
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const one of all) {
+      let ms = 0;
+      for (let i = 0; i < TICKS_A_ROUND; i++) {
+        workload(one.guards, one.count, ++one.tick);
+        const start = performance.now();
+        one.guards.step();
+        ms += performance.now() - start;
+      }
+      if (round >= WARM_UP_ROUNDS) one.rounds.push((ms * 1e6) / TICKS_A_ROUND / one.count);
+    }
+  }
+
+  const [ours] = all;
+  for (const { name, guards, count } of all) {
+    for (let id = 0; id < count; id++) {
+      if (guards.state(id) !== ours.guards.state(id))
+        throw new Error(`${name} ends instance ${id} in ${guards.state(id)}, not ${ours.guards.state(id)}.`);
+    }
+  }
+  const nanos = ({ rounds }: typeof ours) => rounds.toSorted((a, b) => a - b)[rounds.length >> 1];
+  const rows = all.map((one) => [
+    one.name,
+    figure(one.count),
+    figure(nanos(one), 1),
+    figure(nanos(one) / nanos(ours), 2),
+    figure(one.bytes),
+  ]);
+  console.log(`\n${title} each tick. End states are equal.`);
+  console.log(formatTable([["", "instances", "ns an instance", "times Tickstate's", "bytes an instance"], ...rows]));
+  const steps = 500;
+  const bytes = allocation(ours.guards, workload, ours.tick + 1, steps);
+  console.log(
+    `Tickstate allocated ${figure(Math.max(0, bytes))} bytes over ${steps} steps of all ${figure(INSTANCES)}, the measuring included.`,
+  );
+}
+
+console.log(`${describeHardware()}. The median of ${ROUNDS - WARM_UP_ROUNDS} rounds of ${TICKS_A_ROUND} steps.`);
+for (const [title, workload] of Object.entries(WORKLOADS)) run(title, workload);

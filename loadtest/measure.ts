@@ -1,0 +1,89 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Stats } from "../src/server/metrics.js";
+import type { BotOrder, BotReport } from "./bots.js";
+import { Child, type Target } from "./processes.js";
+
+export interface Plan extends Omit<BotOrder, "url"> {
+  label: string;
+  seconds: number;
+  warmup: number;
+}
+
+export interface Result extends Omit<BotReport, "cpuShare" | "lateFrameShare"> {
+  label: string;
+  /** In each room. */
+  npcs?: number;
+  clients: number;
+  rooms: number;
+  seconds: number;
+  tickRate: number;
+  /** From asking for the first room to being in it. */
+  createMs: number;
+  /** Then the figures understate what the server holds, and the latency is partly the bots' own. */
+  botsWereTheLimit: boolean;
+  botCpuShare: number;
+  /** Absent for a server whose admin token is not known. */
+  server?: Pick<Stats, "tickMs" | "phaseMs" | "droppedTicks" | "faults" | "residentBytes"> & {
+    /** All threads of the process, over the ticks of all rooms. */
+    cpuMsPerTick: number;
+    cpuShare: number;
+    transitionsPerSecond: number;
+    /** What the rooms, their clients and their NPCs added to the idle server. */
+    memoryBytes: number;
+  };
+}
+
+/** One run: bots join, play for the warm-up, and then play while being measured. */
+export async function measure(target: Target, plan: Plan, progress: (text: string) => void): Promise<Result> {
+  const { label, clients, rooms, seconds } = plan;
+  const bots = new Child(new URL("./bots.js", import.meta.url));
+  try {
+    const idle = await target.stats(true);
+    progress("joining");
+    const { createMs, tickRate } = await bots.ask<Pick<Result, "createMs" | "tickRate">>({
+      order: { ...plan, url: target.url },
+    });
+    progress("warming up");
+    await delay(plan.warmup * 1000);
+    const [warm] = await Promise.all([bots.ask<BotReport>({}), target.stats()]);
+    for (let left = seconds; left > 0; left -= 5) {
+      progress(`measuring, ${Math.ceil(left)} s left`);
+      await delay(Math.min(5, left) * 1000);
+    }
+    const { cpuShare, lateFrameShare, errors, ...seen } = await bots.ask<BotReport>({});
+    const stats = await target.stats(true);
+    return {
+      ...{ label, clients, rooms, seconds, tickRate, createMs, ...seen, errors: [...warm.errors, ...errors] },
+      npcs: stats && Math.round(stats.npcs / stats.rooms),
+      botsWereTheLimit: cpuShare > 0.9 || lateFrameShare > 0.05,
+      botCpuShare: cpuShare,
+      server: stats && {
+        ...{ tickMs: stats.tickMs, phaseMs: stats.phaseMs, droppedTicks: stats.droppedTicks, faults: stats.faults },
+        cpuMsPerTick: stats.cpuMs / stats.ticks,
+        cpuShare: stats.cpuMs / 1000 / stats.seconds,
+        transitionsPerSecond: stats.transitions / stats.seconds,
+        memoryBytes: stats.memoryBytes - idle!.memoryBytes,
+        residentBytes: stats.residentBytes,
+      },
+    };
+  } finally {
+    await bots.stop();
+    await target.stop();
+  }
+}
+
+export function holdsTickRate({ server, tickRate, errors }: Result): boolean {
+  return !!server && server.tickMs.p99 <= 1000 / tickRate && server.droppedTicks === 0 && errors.length === 0;
+}
+
+/** The most NPCs for which `holds` is true, to within a tenth; 0 if it is not even for a few. */
+export async function findMax(start: number, most: number, holds: (npcs: number) => Promise<boolean>): Promise<number> {
+  let [good, bad] = [0, Infinity];
+  for (let npcs = Math.min(most, Math.max(100, start)); ;) {
+    if (await holds(npcs)) good = npcs;
+    else bad = npcs;
+    if (good === most || bad <= 100 || bad <= good * 1.1) return good;
+    const next = bad === Infinity ? good * 4 : good === 0 ? bad / 4 : Math.sqrt(good * bad);
+    npcs = Math.min(most, Number(next.toPrecision(3)) | 0);
+  }
+}

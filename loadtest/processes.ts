@@ -1,0 +1,73 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import type { Stats } from "../src/server/metrics.js";
+
+/** A child process that answers messages. Each of ours exits when its parent goes, however that happens. */
+export class Child {
+  private readonly process: ChildProcess;
+  private readonly exit: Promise<unknown>;
+  private errors = "";
+
+  constructor(script: URL | string, args: string[] = [], env: Record<string, string> = {}) {
+    // A server of our own must not join the user's cluster or record into their folder.
+    const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("TICKSTATE_"));
+    this.process = fork(script, args, {
+      env: { ...Object.fromEntries(inherited), ...env },
+      execArgv: ["--expose-gc"],
+      stdio: ["ignore", "ignore", "pipe", "ipc"],
+    });
+    this.process.stderr!.on("data", (text) => (this.errors = (this.errors + text).slice(-2000)));
+    this.exit = once(this.process, "close");
+  }
+
+  /** Sends `message`, if any, and waits for the next one back. */
+  async ask<Reply>(message?: object): Promise<Reply> {
+    const died = this.exit.then(() => [{ failure: this.errors.trim() || "A process of the load test ended early." }]);
+    const answered = once(this.process, "message");
+    if (message) this.process.send(message, () => {});
+    const [reply] = await Promise.race([answered, died]);
+    if (reply.failure) throw new Error(reply.failure);
+    return reply;
+  }
+
+  async stop(): Promise<void> {
+    this.process.kill("SIGKILL");
+    await this.exit;
+  }
+}
+
+export interface Target {
+  url: string;
+  /** Undefined without the admin token. */
+  stats(collect?: boolean): Promise<Stats | undefined>;
+  stop(): Promise<void>;
+}
+
+export async function startServer(script: URL | string, args: string[]): Promise<Target> {
+  const token = randomUUID();
+  const child = new Child(script, args, { TICKSTATE_ADMIN_TOKEN: token });
+  const { port } = await child.ask<{ port: number }>();
+  return { ...remoteServer(`http://127.0.0.1:${port}`, token), stop: () => child.stop() };
+}
+
+export function remoteServer(url: string, token: string | undefined): Target {
+  return {
+    url,
+    async stats(collect) {
+      if (!token) return undefined;
+      const address = `${url.replace(/^ws/, "http").replace(/\/$/, "")}/stats${collect ? "?collect" : ""}`;
+      const request = {
+        method: "POST",
+        headers: { Authorization: `Bearer ${token}`, Connection: "close" },
+        signal: AbortSignal.timeout(60_000),
+      };
+      const response = await fetch(address, request).catch((error: Error) => {
+        throw new Error(`Cannot reach ${url}: ${((error.cause ?? error) as Error).message}`);
+      });
+      if (!response.ok) throw new Error(`${url} answered ${response.status} to /stats. Check TICKSTATE_ADMIN_TOKEN.`);
+      return (await response.json()) as Stats;
+    },
+    stop: async () => {},
+  };
+}

@@ -1,0 +1,32 @@
+import { InvalidArgumentError, Option } from "commander";
+
+export function numberFrom(least: number, most: number, whole = true) {
+  return (text: string): number => {
+    const value = /^\s*-?[\d_]*\.?\d+(e\d+)?\s*$/.test(text) ? Number(text.replaceAll("_", "")) : NaN;
+    if (value >= least && value <= most && (!whole || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(`Give a ${whole ? "whole " : ""}number from ${least} to ${most}.`);
+  };
+}
+
+export function listOf<T>(parse: (text: string) => T) {
+  return (text: string) => text.split(",").map((item) => parse(item.trim()));
+}
+
+export function origin(text: string): string {
+  if (text === "*") return text;
+  if (/^https?:\/\//.test(text) && URL.canParse(text)) return new URL(text).origin;
+  throw new InvalidArgumentError("Give origins such as https://game.example, or *.");
+}
+
+/** A flag that can also come from the environment: `--max-rooms` is `TICKSTATE_MAX_ROOMS`. */
+export function setting(
+  flags: string,
+  description: string,
+  parse?: (text: string) => unknown,
+  initial?: unknown,
+): Option {
+  const option = new Option(flags, description);
+  option.env(`TICKSTATE_${option.name().replaceAll("-", "_").toUpperCase()}`);
+  if (parse) option.argParser(parse);
+  return initial === undefined ? option : option.default(initial);
+}

@@ -1,0 +1,117 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command, Option } from "commander";
+import { DEFAULT_LIMITS } from "../server/limits.js";
+import { listOf, numberFrom, origin, setting } from "./flags.js";
+import { shipped } from "./paths.js";
+
+const MAX_NPCS = 4_000_000;
+const count = (most: number) => numberFrom(1, most);
+const npcs = numberFrom(0, MAX_NPCS);
+const seed = numberFrom(-(2 ** 31), 2 ** 32 - 1);
+const amount = numberFrom(0, 1e9, false);
+const moduleFlag = new Option("--module <file>", "the game's own code, if no room file names it");
+
+const program = new Command("tickstate")
+  .description("Authoritative state machines for multiplayer games, on Colyseus.")
+  .version(JSON.parse(readFileSync(shipped("package.json"), "utf8")).version)
+  .showHelpAfterError("Add --help to see what it takes.");
+
+// Each command loads its code when it is run, so the small ones start quickly.
+const serve = program
+  .command("serve")
+  .description("host games; each room is named after its folder")
+  .argument("[folder...]", "game folders; the arena by default")
+  .addHelpText("after", "\nSecrets come from the environment only: TICKSTATE_ADMIN_TOKEN and TICKSTATE_JWT_SECRET.")
+  .action(async (folders, options) => (await import("./serve.js")).serve(folders, options));
+for (const option of [
+  setting("--port <n>", "port to listen on; 0 for any free one", numberFrom(0, 65535), 2567),
+  setting("--host <address>", "address to listen on", undefined, "127.0.0.1"),
+  setting("--npcs <n>", "NPCs in each room, repeating the map as needed", npcs),
+  setting("--seed <n>", "seed of every room; by default each draws its own", seed),
+  new Option("--watch", "give running rooms each machine as it is saved"),
+  setting("--record <folder>", "write a recording of each room"),
+  setting("--origins <list>", "origins of other pages that may connect, or *", listOf(origin)),
+  setting("--redis <url>", "join the cluster on this Redis"),
+  setting("--public-address <host:port>", "where clients reach this process"),
+  setting("--reconnect-seconds <n>", "how long a dropped player is kept", numberFrom(0, 3600, false), 20),
+  setting("--drain-seconds <n>", "how long games go on after SIGTERM", numberFrom(0, 3600, false), 3),
+  setting("--log-level <level>", "least level to log", undefined, "info").choices([
+    "debug",
+    "info",
+    "warn",
+    "error",
+    "silent",
+  ]),
+  setting("--max-rooms <n>", "rooms in this process", count(1e6), DEFAULT_LIMITS.maxRooms),
+  setting("--max-players <n>", "players in this process", count(1e6), DEFAULT_LIMITS.maxPlayers),
+  setting("--max-npcs <n>", "NPCs in this process", numberFrom(0, 1e9), MAX_NPCS),
+  setting("--max-message-rate <n>", "messages a second from one client", count(1e6), DEFAULT_LIMITS.maxMessageRate),
+  setting("--max-body-bytes <n>", "size of an HTTP request's body", count(1e9), DEFAULT_LIMITS.maxBodyBytes),
+  setting("--max-send-buffer-bytes <n>", "data waiting for one client", count(1e9), DEFAULT_LIMITS.maxSendBufferBytes),
+  setting("--max-view-entities <n>", "entities sent to one client, nearest first", count(2048), 512),
+]) {
+  serve.addOption(option);
+}
+
+program
+  .command("init")
+  .description("write a small game to start from")
+  .argument("<folder>")
+  .action(async (folder) => (await import("./init.js")).init(folder));
+
+program
+  .command("check")
+  .description("list every problem in games, machines, maps and machine tests")
+  .argument("<files or folders...>")
+  .addOption(moduleFlag)
+  .action(async (paths, options) => (await import("./check.js")).check(paths, options));
+
+program
+  .command("test")
+  .description("run machine tests, without a server")
+  .argument("<files or folders...>", "in a folder, every *.test.yaml")
+  .addOption(moduleFlag)
+  .action(async (paths, options) => (await import("./test.js")).test(paths, options));
+
+program
+  .command("diagram")
+  .description("print a machine as a Mermaid state diagram")
+  .argument("<machine>")
+  .addOption(moduleFlag)
+  .action(async (file, options) => (await import("./diagram.js")).diagram(file, options));
+
+program
+  .command("replay")
+  .description("run a recording again and confirm its hashes")
+  .argument("<file>")
+  .option("--entity <id>", "print the transitions of this entity, named as in the inspector")
+  .option("--module <file>", "the game's own code, if it has any")
+  .action(async (file, options) => (await import("./replay.js")).replayFile(file, options));
+
+program
+  .command("loadtest")
+  .description("measure a game under real clients")
+  .argument("[folder]", "a game folder; the arena by default")
+  .option("--npcs <list>", "NPCs in each room; several make a sweep", listOf(npcs))
+  .option("--clients <n>", "bots in all, shared among the rooms", count(4096), 16)
+  .option("--rooms <n>", "rooms", count(1024), 1)
+  .option("--seconds <n>", "how long each run is measured", numberFrom(0.5, 3600, false), 10)
+  .option("--warmup <seconds>", "how long bots play before that", numberFrom(0, 600, false), 3)
+  .option("--seed <n>", "seed of the rooms and the bots", seed, 1)
+  .option("--find-max", "search for the most NPCs that hold the tick rate")
+  .option("--baseline [list]", "also measure a stock Colyseus room, at these or the same NPC counts", listOf(npcs))
+  .option("--url <url>", "use this server; its figures need TICKSTATE_ADMIN_TOKEN")
+  .option("--json <file>", "write the results as JSON")
+  .option("--html <file>", "write a report with charts")
+  .option("--budget-p99 <ms>", "fail if the 99th-percentile tick takes longer", amount)
+  .option("--budget-bytes <n>", "fail if a client gets more bytes a second", amount)
+  .option("--budget-dropped <n>", "fail if more ticks are dropped", amount)
+  .action(async (folder, options) => (await import("./loadtest.js")).loadtest(folder, options));
+
+// A reader that stops early, such as `head`, is no error.
+process.stdout.on("error", () => process.exit());
+await program.parseAsync().catch((error: Error) => {
+  console.error(error.name === "DefinitionError" ? error.message : `error: ${error.message}`);
+  process.exit(1);
+});

@@ -1,0 +1,28 @@
+import { readModule } from "../content/room-file.js";
+import { Sources } from "../content/sources.js";
+import { quote } from "../fsm/problems.js";
+import { replay } from "../game/replay.js";
+import { plural } from "./files.js";
+
+export async function replayFile(
+  file: string,
+  { entity, module }: { entity?: string; module?: string },
+): Promise<void> {
+  const sources = new Sources();
+  const code = module === undefined ? undefined : sources.assertClean(await readModule(module, sources));
+  const { ticks, players, differsAt, complete, sawEntity } = await replay(file, {
+    ...{ code, entity },
+    onTransition: ({ from, to, reason }, tick, { game }) => {
+      console.log(`tick ${tick} (${(tick / game.tickRate).toFixed(2)}s) ${from} -> ${to}: ${reason}`);
+    },
+  });
+
+  if (differsAt !== undefined) throw new Error(`The replay differs from the recording at tick ${differsAt}.`);
+  console.log(`Replayed ${plural(ticks, "tick")} with ${plural(players.length, "player")}. Every hash matches.`);
+  if (!complete) console.log("The recording was cut short; this is as far as its last whole record.");
+  if (entity !== undefined && !sawEntity) {
+    throw new Error(
+      `It has no entity ${quote(entity)}. An NPC is its kind, a dash and a number from 0; the players are ${players.slice(0, 20).join(", ")}.`,
+    );
+  }
+}

@@ -1,0 +1,98 @@
+import { randomBytes } from "node:crypto";
+import { accessSync, constants, mkdirSync } from "node:fs";
+import { gameRoom, type HostedGame, type RoomSettings } from "../../rooms/game-room.js";
+import { type Game, loadGame } from "../content/index.js";
+import { formatProblem, quote } from "../fsm/problems.js";
+import { watchGame } from "../game/watch.js";
+import { host, type HostOptions } from "../server/index.js";
+import { pastLimit } from "../server/limits.js";
+import { log } from "../server/log.js";
+import { ARENA, shipped } from "./paths.js";
+
+type ServeOptions = HostOptions &
+  Omit<RoomSettings, "adminToken"> & { host: string; watch?: boolean; drainSeconds: number; logLevel: string };
+
+export async function serve(folders: string[], options: ServeOptions): Promise<void> {
+  log.level = options.logLevel;
+  checkOptions(options);
+  const adminToken = process.env.TICKSTATE_ADMIN_TOKEN || randomBytes(18).toString("base64url");
+
+  const games = new Map<string, HostedGame>();
+  for (const folder of folders.length > 0 ? folders : [ARENA]) {
+    const game = await loadGame(folder);
+    const { name } = game.data;
+    if (games.has(name))
+      throw new Error(`Two folders are named ${quote(name)}, and rooms are named after them. Rename one.`);
+    if (!/^[\w-]+$/.test(name))
+      throw new Error(`${quote(name)} cannot name a room. Rename the folder with A to Z, digits, - and _.`);
+    for (const warning of game.warnings) log.warn("%s", formatProblem(warning));
+    games.set(name, { rules: game, problems: [], sessions: new Set() });
+    if (options.watch) follow(folder, game, games.get(name)!);
+  }
+
+  const rooms = Object.fromEntries(
+    [...games].map(([name, game]) => [name, gameRoom(game, { ...options, adminToken })]),
+  );
+  const { port, drain } = await host(rooms, {
+    ...options,
+    adminToken,
+    jwtSecret: process.env.TICKSTATE_JWT_SECRET,
+    publicAddress: options.publicAddress?.replace(/^\w+:\/\/|\/$/g, ""),
+    page: shipped("dist/page"),
+  });
+
+  let stopping = false;
+  const stop = async (seconds: number) => {
+    if (stopping) return;
+    stopping = true;
+    log.info({ seconds }, "Draining.");
+    await drain(seconds);
+    process.exit(0);
+  };
+  process.on("SIGTERM", () => stop(options.drainSeconds)).on("SIGINT", () => stop(0));
+  // A load test that dies must not leave its server behind.
+  process.on("disconnect", () => stop(0));
+
+  const shown = ["0.0.0.0", "::"].includes(options.host) ? "localhost" : options.host.replace(/.*:.*/, "[$&]");
+  const url = `http://${shown}:${port}/`;
+  console.log(`Tickstate is hosting ${[...games.keys()].join(", ")}.`);
+  console.log(`  Play and share:  ${url}`);
+  console.log(`  Inspect (admin): ${url}#token=${encodeURIComponent(adminToken)}`);
+  process.send?.({ port });
+}
+
+function checkOptions({ redis, record, npcs = 0, maxNpcs }: ServeOptions): void {
+  // The URL may hold a password, so it is not repeated.
+  if (redis && !(/^rediss?:\/\//.test(redis) && URL.canParse(redis)))
+    throw new Error("--redis takes a URL such as redis://127.0.0.1:6379.");
+  if (npcs > maxNpcs) throw new Error(`--npcs is ${npcs}. ${pastLimit("maxNpcs", maxNpcs)}`);
+  if (record === undefined) return;
+  try {
+    mkdirSync(record, { recursive: true });
+    accessSync(record, constants.W_OK);
+  } catch (error) {
+    throw new Error(`Cannot record into ${record}: ${(error as Error).message}`, { cause: error });
+  }
+}
+
+function follow(folder: string, first: Game, hosted: HostedGame): void {
+  const game = first.data.name;
+  const apartFromMachines = ({ data }: Pick<Game, "data">) =>
+    JSON.stringify({ ...data, kinds: data.kinds.map((kind) => ({ ...kind, definition: 0 })) });
+  const onError = (error: Error) => {
+    hosted.problems = error.message.split("\n");
+    for (const problem of hosted.problems) log.error({ game }, "Not reloaded: %s", problem);
+  };
+  const onLoad = (loaded: Game) => {
+    const rest =
+      apartFromMachines(loaded) === apartFromMachines(hosted.rules)
+        ? ""
+        : " The map and settings reach new rooms only.";
+    hosted.rules = loaded;
+    hosted.problems = [];
+    for (const warning of loaded.warnings) log.warn("%s", formatProblem(warning));
+    for (const session of hosted.sessions) session.redefine(loaded).catch(onError);
+    log.info({ game }, "Reloaded.%s", rest);
+  };
+  watchGame(folder, first, onLoad, onError);
+}

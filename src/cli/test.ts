@@ -1,0 +1,24 @@
+import { readCases, runCase } from "../content/cases.js";
+import { Sources } from "../content/sources.js";
+import { codeFor, filesIn, isFolder, TEST_FILE } from "./files.js";
+
+export async function test(paths: string[], { module }: { module?: string }): Promise<void> {
+  const files = paths.flatMap((path) => (isFolder(path) ? filesIn(path, TEST_FILE) : [path]));
+  if (files.length === 0) throw new Error(`There is no *.test.yaml in ${paths.join(", ")}.`);
+  const sources = new Sources();
+  const cases = [];
+  for (const file of files) cases.push(...readCases(file, await codeFor(file, module, sources), sources));
+
+  let failed = 0;
+  for (const one of sources.assertClean(cases)) {
+    const failure = runCase(one, sources);
+    console.log(`${failure ? "FAIL" : "ok  "} ${one.name}`);
+    if (!failure) continue;
+    failed++;
+    console.log(`     ${failure.file}:${failure.line}: ${failure.message}`);
+    for (const move of failure.moves.length > 0 ? failure.moves : ["no transition was taken"])
+      console.log(`       ${move}`);
+  }
+  console.log(`${cases.length - failed} passed, ${failed} failed`);
+  if (failed > 0) process.exitCode = 1;
+}
