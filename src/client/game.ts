@@ -47,6 +47,7 @@ export class Game {
   private readonly transitionListeners = new Set<(transition: Transition) => void>();
   private readonly effectListeners = new Set<(entry: Entry) => void>();
   private unacknowledged: { seq: number; frame: Frame }[] = [];
+  private checkpoint = new Int32Array(0);
   private patches = 0;
   private fetching = false;
 
@@ -109,7 +110,7 @@ export class Game {
     const before = predictor.read();
     predictor.apply(seq, frame);
     this.smoother.onFrame(before, predictor.read(), performance.now());
-    this.effects.predict(predictor.unconfirmed, this.patches);
+    this.effects.predict(predictor.entriesAfter(this.input.lastProcessed), this.patches);
   }
 
   /** Hears each leaf that an entity in view enters: confirmed, once and in order. Returns the call that stops it. */
@@ -176,7 +177,8 @@ export class Game {
     const transitions = this.roster.update(state);
     this.reconcile(now);
     for (const { entity, from, to } of transitions) if (entity === this.me) this.effects.confirm({ from, to });
-    if (this.predictor?.ready) this.effects.predict(this.predictor.unconfirmed, this.patches);
+    if (this.predictor?.ready)
+      this.effects.predict(this.predictor.entriesAfter(this.input.lastProcessed), this.patches);
     for (const transition of transitions) this.transitionListeners.forEach((listener) => listener(transition));
   }
 
@@ -184,11 +186,14 @@ export class Game {
     const { state, predictor } = this;
     const ack = this.input.lastProcessed;
     this.unacknowledged = this.unacknowledged.filter(({ seq }) => seq > ack);
+    const words = Int32Array.from(state.checkpoints?.get(this.room.sessionId)?.words ?? []);
+    // Not every patch has a checkpoint, and only one that came with this patch is as of its ack.
+    const isNew = words.some((word, i) => word !== this.checkpoint[i]);
+    this.checkpoint = words;
     if (state.revision !== this.info.revision) return void this.refetch();
-    const words = state.checkpoints?.get(this.room.sessionId)?.words;
-    if (!predictor || !words) return;
+    if (!predictor || !isNew) return;
     const before = predictor.ready ? predictor.read() : undefined;
-    if (predictor.reconcile(Int32Array.from(words), ack, this.unacknowledged)) this.corrections++;
+    if (predictor.reconcile(words, ack, this.unacknowledged)) this.corrections++;
     if (before) this.smoother.onCorrection(before, predictor.read(), now);
   }
 
@@ -199,9 +204,7 @@ export class Game {
     // If the connection drops meanwhile, the next patch asks again.
     const info = await fetchInfo(this.room).catch(() => undefined);
     this.fetching = false;
-    if (!info) return;
-    this.adopt(info);
-    if (info.revision === this.state.revision) this.reconcile(performance.now());
+    if (info) this.adopt(info);
   }
 }
 

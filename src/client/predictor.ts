@@ -48,8 +48,8 @@ export class Predictor {
   }
 
   /** The leaves entered by frames that the server has not confirmed. */
-  get unconfirmed(): Entry[] {
-    return this.pending.flatMap(({ entries }) => entries);
+  entriesAfter(ack: number): Entry[] {
+    return this.pending.flatMap(({ seq, entries }) => (seq > ack ? entries : []));
   }
 
   apply(seq: number, frame: Frame): void {

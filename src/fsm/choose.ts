@@ -1,5 +1,5 @@
-import { ENTERED, type State, type Timer, type Transition, type Trigger } from "./model.js";
-import { execute } from "./program.js";
+import { ENTERED, type Model, type State, type Timer, type Transition, type Trigger } from "./model.js";
+import { ask, execute, Instruction, Op, YES } from "./program.js";
 import { fraction, mix } from "./random.js";
 import type { Run } from "./run.js";
 import { UNFIRED } from "./store.js";
@@ -9,34 +9,48 @@ import { UNFIRED } from "./store.js";
  * leaves the tick at which to look again; until then, or until a value changes, the instance sleeps.
  */
 
-/** Adds what `state` and everything inside it choose to the run's choices. */
-export function choose(state: State, run: Run): boolean {
-  if (state.any.length > 0 && chooseFrom(state.any, run)) return true;
-  let chose = false;
-  if (state.initial !== undefined) {
-    chose = choose(run.activeChild(state), run);
-  } else {
-    for (let i = 0; i < state.children.length; i++) chose = choose(state.children[i], run) || chose;
-  }
-  return chose || (state.transitions.length > 0 && chooseFrom(state.transitions, run));
+/** Links all of a machine's lists into one program, in the order in which they are tried. */
+export function linkChoosing(model: Model): void {
+  model.choosers = model.states.map(() => YES);
+  linkState(model.states[0], YES, YES, model);
 }
 
-export function chooseFrom(list: Transition[], run: Run): boolean {
-  for (let i = 0; i < list.length; i++) {
-    const transition = list[i];
-    if (transition.trigger !== undefined && !isLive(transition.trigger, run)) continue;
-    if (transition.timer !== undefined && !isDue(transition.timer, transition.source, run)) continue;
-    if (transition.condition !== undefined) {
-      run.state = transition.source;
-      if (!execute(transition.condition.start, run)) continue;
-    }
-    let { target } = transition;
-    if (target !== undefined && !transition.reenter && run.isActive(target)) return false;
-    if (transition.kind === "weights" && (target = drawTarget(transition, run)) === undefined) continue;
-    run.addChoice(transition, target);
+/** Goes on to `chose` if the state or anything inside it chooses, and else to `none`. */
+function linkState(state: State, chose: Instruction, none: Instruction, model: Model): Instruction {
+  const inherited = linkList(state.transitions, chose, none);
+  let inside = inherited;
+  if (state.initial) {
+    for (const child of state.children) linkState(child, chose, inherited, model);
+    inside = new Instruction(Op.Descend, state.initial.slot, 0, undefined, undefined);
+  } else if (!state.isLeaf) {
+    const last = ask((run) => run.choseInside(state), chose, inherited);
+    inside = state.children.reduceRight((next, region) => linkState(region, next, next, model), last);
+  }
+  if (state.instant) state.decide = linkList(state.transitions, YES, YES);
+  return (model.choosers[state.index] = linkList(state.any, chose, inside));
+}
+
+function linkList(list: Transition[], chose: Instruction, none: Instruction): Instruction {
+  return list.reduceRight((next, transition) => {
+    const { source, trigger, timer, condition, target, reenter } = transition;
+    let step = ask((run) => pick(transition, run), chose, next);
+    if (target && !reenter) step = new Instruction(Op.Active, target.slot, target.index, none, step);
+    if (condition) step = condition.link(step, next);
+    if (timer && timer.least === timer.most) step = new Instruction(Op.Due, source.slot, timer.least, step, next);
+    else if (timer) step = ask((run) => isDue(timer, source, run), step, next);
+    return trigger ? ask((run) => isLive(trigger, run), step, next) : step;
+  }, none);
+}
+
+function pick(transition: Transition, run: Run): boolean {
+  if (run.peeking) {
+    run.stayAwake();
     return true;
   }
-  return false;
+  const target = transition.kind === "weights" ? drawTarget(transition, run) : transition.target;
+  if (transition.kind === "weights" && !target) return false;
+  run.addChoice(transition, target);
+  return true;
 }
 
 function isLive(trigger: Trigger, run: Run): boolean {
@@ -59,12 +73,8 @@ export function useUp(trigger: Trigger, run: Run): void {
 }
 
 function isDue(timer: Timer, state: State, run: Run): boolean {
-  const { store } = run;
-  const enteredAt = store.words[run.row + state.slot + ENTERED];
-  const due = enteredAt + waitingTicks(timer, enteredAt, run);
-  if (store.tick >= due) return true;
-  store.wakeBy(run.id, due);
-  return false;
+  const enteredAt = run.store.words[run.row + state.slot + ENTERED];
+  return run.hasReached(enteredAt + waitingTicks(timer, enteredAt, run));
 }
 
 /** A range's draw is a hash of the entry, so it is the same each time it is asked for and needs no storage. */

@@ -1,3 +1,4 @@
+import { linkChoosing } from "./choose.js";
 import { Context } from "./context.js";
 import { checkName, declare } from "./declarations.js";
 import { BUILT_IN_ACTIONS, compileActions, compileBehaviour } from "./effects.js";
@@ -40,6 +41,7 @@ export function compile(definition: unknown, code: Code): { model: Model; warnin
   findInstantRings(context);
   if (problems.length > 0) throw new DefinitionError(problems);
   layOut(model);
+  linkChoosing(model);
   warn(declared, context);
   return { model, warnings: problems };
 }

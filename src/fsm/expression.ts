@@ -1,6 +1,6 @@
 import type { Context } from "./context.js";
-import type { Condition, Model, Operand } from "./model.js";
-import { execute, Instruction, NO, Op, YES } from "./program.js";
+import type { Condition, Model, Operand, State } from "./model.js";
+import { ask, execute, Instruction, Op, YES } from "./program.js";
 import type { Run } from "./run.js";
 import { type Node, parseExpression, print } from "./syntax.js";
 import type { Guard, Value } from "./types.js";
@@ -16,11 +16,16 @@ export interface Formula {
 export function compileCondition(source: unknown, context: Context): Condition {
   if (typeof source === "function") {
     context.opaque = true;
+    const state = context.current!;
     const text = `${source.name === "when" ? "condition" : source.name}()`;
-    return { start: callGuard(source as Guard, [], YES, NO), text, explain: () => text };
+    return { link: (yes, no) => callGuard(source as Guard, [], state, yes, no), text, explain: () => text };
   }
   const node = parseExpression(source, "boolean", context);
-  return { start: branch(node, YES, NO, context.model), text: print(node), explain: (read) => print(node, read) };
+  return {
+    link: (yes, no) => branch(node, yes, no, context.model),
+    text: print(node),
+    explain: (read) => print(node, read),
+  };
 }
 
 export function compileFormula(source: unknown, type: "number" | "boolean", context: Context): Formula {
@@ -69,10 +74,10 @@ function branch(node: Node, yes: Instruction, no: Instruction, model: Model): In
     case "negate":
       return branch(node.operand, no, yes, model);
     case "in":
-      return new Instruction(Op.Ask, 0, 0, yes, no, -1, (run) => run.isActive(node.state));
+      return ask((run) => run.isActive(node.state), yes, no);
     case "guard": {
       const values = node.values.map((value) => ({ ...formula(value, model), boolean: value.boolean }));
-      return callGuard(node.guard, values, yes, no);
+      return callGuard(node.guard, values, node.caller, yes, no);
     }
     case "binary": {
       const { operator, left, right } = node;
@@ -88,12 +93,21 @@ function branch(node: Node, yes: Instruction, no: Instruction, model: Model): In
   }
 }
 
-function callGuard(guard: Guard, values: (Formula & { boolean: boolean })[], yes: Instruction, no: Instruction) {
+function callGuard(
+  guard: Guard,
+  values: (Formula & { boolean: boolean })[],
+  caller: State,
+  yes: Instruction,
+  no: Instruction,
+) {
   const scratch = values.map((): Value => 0);
-  return new Instruction(Op.Ask, 0, 0, yes, no, -1, (run) => {
+  const call = (run: Run) => {
     // Code can read anything, so its answer is good for one step only.
     run.stayAwake();
+    if (run.peeking) return false;
+    run.state = caller;
     for (let i = 0; i < values.length; i++) scratch[i] = evaluate(values[i], values[i].boolean, run);
     return Boolean(guard(run.self, ...scratch));
-  });
+  };
+  return ask(call, yes, no);
 }

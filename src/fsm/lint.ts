@@ -2,10 +2,9 @@ import type { Context } from "./context.js";
 import type { Declared } from "./declarations.js";
 import type { State, Transition } from "./model.js";
 import { quote } from "./problems.js";
-import { NO, YES } from "./program.js";
 
 function isUnconditional({ trigger, timer, condition }: Transition): boolean {
-  return !trigger && !timer && (!condition || condition.start === YES);
+  return !trigger && !timer && (!condition || condition.text === "true");
 }
 
 function targetsOf({ target, weights }: Transition): State[] {
@@ -61,12 +60,12 @@ function warnOfDeadTransitions(list: Transition[], context: Context): void {
   for (const transition of list) {
     const { trigger, timer, condition, site } = transition;
     const key = (...parts: (string | undefined)[]) => JSON.stringify(parts);
-    const when = condition?.start === YES ? undefined : condition?.text;
+    const when = condition?.text === "true" ? undefined : condition?.text;
     // An earlier transition that asks for no more than this one is always chosen first.
     const shadowed = [undefined, trigger?.name].some((on) =>
       [undefined, timer?.text].some((after) => [undefined, when].some((text) => earlier.has(key(on, after, text)))),
     );
-    if (shadowed || condition?.start === NO) {
+    if (shadowed || when === "false") {
       const cause = shadowed ? "an earlier one in the list always wins" : "its condition is false";
       context.report(site, `This transition is never taken: ${cause}.`, "Move it up, or change it.", "warning");
     }

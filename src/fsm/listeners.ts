@@ -32,5 +32,5 @@ export class Listeners {
   readonly params = new Channel<ParamEvent>();
   readonly faults = new Channel<Fault>();
   /** Told of every move with no reason worked out and nothing allocated; for syncing. */
-  readonly movers = new Set<(id: number, left: State, entered: State) => void>();
+  readonly movers = new Set<(id: number, entered: State) => void>();
 }

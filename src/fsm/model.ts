@@ -23,7 +23,8 @@ export interface Trigger {
 export type Effect = (run: Run) => void;
 
 export interface Condition {
-  start: Instruction;
+  /** Instructions that go on to `yes` if it holds, and else to `no`. */
+  link(yes: Instruction, no: Instruction): Instruction;
   text: string;
   /** The text with each name followed by its value. */
   explain(read: (variable: Variable) => Value): string;
@@ -80,6 +81,8 @@ export class State {
   update: Effect[] = [];
   physics: Effect[] = [];
   exit: Effect[] = [];
+  /** For an instant state, its own transitions alone. */
+  decide: Instruction | undefined = undefined;
   behaviourClass: (new () => Behaviour) | undefined = undefined;
 
   constructor(
@@ -110,6 +113,8 @@ export class Model {
   triggers = new Map<string, Trigger>();
   /** Tuning first, then constants and scratch values. */
   shared: number[] = [];
+  /** Where choosing starts in each state. */
+  choosers: Instruction[] = [];
   laneSlots: number[] = [];
   drawsSlot = 0;
   /** 32-bit words in an instance's row. Params come first, two words each. */

@@ -35,7 +35,8 @@ export class Population<N extends Names = Names> {
   store!: Store;
   /** @internal A host with its own storage replaces this, and needs no object for each instance. */
   ownerOf = (id: number): unknown => this.store.owners[id];
-  private scheduler!: Scheduler;
+  /** @internal */
+  scheduler!: Scheduler;
   private current: Machine<N>;
 
   constructor(machine: Machine<N>, { tickRate = 30, seed = 0, capacity = 0 }: PopulationOptions = {}) {

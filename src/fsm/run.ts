@@ -1,8 +1,9 @@
-import { choose, chooseFrom, useUp } from "./choose.js";
+import { useUp } from "./choose.js";
 import { type Cause, explain } from "./explain.js";
 import { ENTERED, type Operand, type State, type Transition } from "./model.js";
 import { move, perform, returnTarget, scopeOf } from "./move.js";
 import { quote } from "./problems.js";
+import { execute } from "./program.js";
 import { NEVER, Status, type Store } from "./store.js";
 import type { Fault, Self } from "./types.js";
 
@@ -23,6 +24,7 @@ export class Run {
   state: State;
   /** Set when the instance is despawned by its own code; that waits until the code has returned. */
   despawning = false;
+  peeking = false;
   readonly self: Self;
   private readonly states: State[];
   private readonly choices: Choice[] = [];
@@ -56,15 +58,41 @@ export class Run {
 
   step(): void {
     const { store, id } = this;
-    const root = this.states[0];
+    const { model } = store;
     // One spawned by another's action in this step has its first step in the next.
-    if (store.words[this.row + root.slot + ENTERED] === store.tick) return;
+    if (store.words[this.row + model.laneSlots[0] + ENTERED] === store.tick) return;
     store.wake[id] = NEVER;
-    if (choose(root, this)) {
+    execute(model.choosers[0], this);
+    if (this.choiceCount > 0 || this.gotoCount > 0) {
       this.takeChoices();
       this.settle();
     }
-    if (store.model.hasUpdate && this.pass("update")) this.stayAwake();
+    if (model.hasUpdate && this.pass("update")) this.stayAwake();
+  }
+
+  /** Works out when the instance next needs a step, with no code called and nothing changed. */
+  peek(): void {
+    const { store, id, states } = this;
+    const { choosers, laneSlots, hasUpdate } = store.model;
+    for (let lane = 0; hasUpdate && lane < laneSlots.length; lane++) {
+      const state = states[store.words[this.row + laneSlots[lane]]];
+      if (state.update.length > 0) return;
+    }
+    store.wake[id] = NEVER;
+    this.peeking = true;
+    execute(choosers[0], this);
+    this.peeking = false;
+  }
+
+  choseInside(state: State): boolean {
+    return this.choiceCount > 0 && state.contains(this.choices[this.choiceCount - 1].transition.source);
+  }
+
+  /** If it has not, the instance is woken when it has. */
+  hasReached(tick: number): boolean {
+    if (this.store.tick >= tick) return true;
+    this.store.wakeBy(this.id, tick);
+    return false;
   }
 
   /** Runs one kind of list in the states that are active now. Returns whether any had one. */
@@ -134,7 +162,7 @@ export class Run {
     this.traced = undefined;
     store.moves++;
     store.wake[id] = 0;
-    if (store.listeners.movers.size > 0) for (const mover of store.listeners.movers) mover(id, left, entered);
+    if (store.listeners.movers.size > 0) for (const mover of store.listeners.movers) mover(id, entered);
     if (!traced) return;
     store.listeners.transitions.emit({
       id,
@@ -160,7 +188,7 @@ export class Run {
         this.take(scopeOf(target, this), target, undefined, cause);
       } else {
         const state = this.instants[instant++];
-        if (state && chooseFrom(state.transitions, this)) this.takeChoices();
+        if (state && execute(state.decide!, this) && this.choiceCount > 0) this.takeChoices();
       }
     }
     this.dropRequests();

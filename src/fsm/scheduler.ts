@@ -27,15 +27,34 @@ export class Scheduler {
     const run = this.open();
     store.stepping = true;
     try {
-      for (let id = nextAwake(store, 0, tick); id < store.end; id = nextAwake(store, id + 1, tick)) {
-        if (store.status[id] !== Status.Live) store.wake[id] = NEVER;
-        else this.guarded(run, id, step);
-      }
+      for (let from = 0; from < store.end;) from = this.stepFrom(from, run, tick);
     } finally {
       store.stepping = false;
       this.depth--;
     }
     this.throwUnheard();
+  }
+
+  /** Steps instances until one needs more than that, and returns the id to go on from. */
+  private stepFrom(from: number, run: Run, tick: number): number {
+    const { store } = this;
+    let id = from;
+    try {
+      for (; id < store.end; id++) {
+        if (store.wake[id] > tick && (id = nextAwake(store, id, tick)) === store.end) break;
+        if (store.status[id] !== Status.Live) {
+          store.wake[id] = NEVER;
+          continue;
+        }
+        run.begin(id);
+        run.step();
+        if (run.despawning) break;
+      }
+    } catch (error) {
+      this.report(run.freeze(error));
+    }
+    this.finish(run);
+    return id + 1;
   }
 
   physics(): void {
@@ -55,6 +74,14 @@ export class Scheduler {
       this.depth--;
     }
     this.throwUnheard();
+  }
+
+  /** Spares an instance whose values have just changed a step in which it would do nothing. */
+  peek(id: number): void {
+    const run = this.open();
+    run.begin(id);
+    run.peek();
+    this.depth--;
   }
 
   /** Does `work` for one instance at once. */
@@ -100,6 +127,10 @@ export class Scheduler {
     } catch (error) {
       this.report(run.freeze(error));
     }
+    this.finish(run);
+  }
+
+  private finish(run: Run): void {
     if (run.despawning) this.remove(run);
     run.id = -1;
   }
@@ -133,12 +164,14 @@ export class Scheduler {
 /** A loop of its own, which the compiler keeps tight: most of a step is spent here. */
 export function nextAwake({ wake, end }: Store, from: number, tick: number): number {
   let id = from;
+  // Four at a time: the sign survives the ANDs only if none of them is due.
+  while (
+    id + 3 < end &&
+    ((tick - wake[id]) & (tick - wake[id + 1]) & (tick - wake[id + 2]) & (tick - wake[id + 3])) < 0
+  )
+    id += 4;
   while (id < end && wake[id] > tick) id++;
   return id;
-}
-
-function step(run: Run): void {
-  run.step();
 }
 
 function physics(run: Run): void {

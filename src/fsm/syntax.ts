@@ -13,7 +13,7 @@ export type Node = { boolean: boolean } & (
   | { kind: "not" | "negate"; operand: Node }
   | { kind: "binary"; operator: string; left: Node; right: Node }
   | { kind: "in"; state: State }
-  | { kind: "guard"; name: string; guard: Guard; values: Node[] }
+  | { kind: "guard"; name: string; guard: Guard; values: Node[]; caller: State }
 );
 
 const PRECEDENCE = new Map(
@@ -114,7 +114,7 @@ function guard(name: string, values: Node[], context: Context): Node {
   const found = context.guards.get(name);
   if (!found) throw unknownName("guard", name, context.guards.keys(), "Register it under guards.");
   context.opaque = true;
-  return { kind: "guard", name, guard: found, values, boolean: true };
+  return { kind: "guard", name, guard: found, values, caller: context.current!, boolean: true };
 }
 
 export function formatValue(value: Value): string {

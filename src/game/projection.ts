@@ -1,16 +1,18 @@
 import { StateView } from "@colyseus/schema";
-import { Checkpoint, Entity, type GameState, Shot as ShotSchema } from "../protocol/index.js";
+import { Checkpoint, type Entity, type GameState, Shot as ShotSchema } from "../protocol/index.js";
 import { Interest, StateMirror } from "../sync/index.js";
 import type { Shot } from "../world/combat.js";
 import { handleOf } from "../world/grid.js";
 import type { Herd } from "../world/herd.js";
 import type { Player } from "../world/player.js";
 import type { GameData } from "../world/rules.js";
-import { travel } from "../world/travel.js";
 import { npcName, type World } from "../world/world.js";
+import { Shown } from "./shown.js";
 
 /** What is in view stays until it is this much further out, so that pacing at the edge does not resend it. */
 const MARGIN = 96;
+/** Who is in a view, and a client's checkpoint, are brought up to date this often, or at once when it matters. */
+const REFRESH_SECONDS = 0.2;
 
 interface Seat {
   name: string;
@@ -21,6 +23,7 @@ interface Seat {
   checkpoint?: Checkpoint;
   /** The same words, which are much quicker to compare than the schema array. */
   saved?: Int32Array;
+  hits?: number;
 }
 
 /** Shows each player its part of the world as schema. It only reads the world, so being seen changes nothing. */
@@ -30,8 +33,12 @@ export class Projection {
   private readonly shots: Interest<Shot, ShotSchema>;
   private readonly seats = new Map<string, Seat>();
   private readonly seatsByKey = new Map<number, Seat>();
+  private readonly shown = new Map<number, Shown>();
   private lastKey = 0;
   private lastPatch = 0;
+  private patches = 0;
+  /** The NPCs as of the last patch; forgotten when a player comes or goes. Any change refreshes every view. */
+  private shownCount: number | undefined;
 
   constructor(
     private readonly world: World,
@@ -70,12 +77,14 @@ export class Projection {
     this.closeView(name);
     const seat = this.seats.get(name)!;
     this.seats.delete(name);
-    // One that is still in the state keeps its key until it has been taken out.
-    if (!this.state.entities.has(name)) this.seatsByKey.delete(seat.key);
+    this.shownCount = undefined;
+    this.seatsByKey.delete(seat.key);
   }
 
   openView(name: string): StateView {
-    return (this.seats.get(name)!.view ??= new StateView());
+    const seat = this.seats.get(name)!;
+    if (!seat.view) this.shownCount = undefined;
+    return (seat.view ??= new StateView());
   }
 
   closeView(name: string): void {
@@ -91,18 +100,25 @@ export class Projection {
   /** Before a patch. `predicts` says whose client wants the whole state of its own player. */
   update(predicts: (name: string) => boolean): void {
     this.state.tick = this.world.tick;
+    const period = Math.ceil((REFRESH_SECONDS * this.data.tickRate) / this.data.patchEvery);
+    const { npcCount } = this.world;
+    const cameOrWent = npcCount !== this.shownCount;
+    this.shownCount = npcCount;
+    this.patches++;
     for (const seat of this.seats.values()) {
       if (!seat.view) continue;
-      this.entities.show(seat.view, this.entitiesAround(seat, seat.view));
+      const isDue = (this.patches - seat.key) % period === 0;
+      if (isDue || cameOrWent) this.entities.show(seat.view, this.entitiesAround(seat, seat.view));
       this.shots.show(seat.view, this.shotsAround(seat));
-      if (predicts(seat.name)) this.writeCheckpoint(seat, seat.view);
+      const wasHit = seat.player.hits !== seat.hits;
+      if ((isDue || wasHit || !seat.checkpoint) && predicts(seat.name)) this.writeCheckpoint(seat, seat.view);
     }
-    this.entities.forEach((entity, key) => {
-      const herd = this.herdOf(key);
-      const id = this.idOf(key);
-      const untouched = key >= 0 && herd.body(id).at < this.lastPatch && herd.population.store.wake[id] !== 0;
-      if (!untouched) this.write(entity, herd, id);
-    });
+    for (const shown of this.shown.values()) {
+      const { herd, id } = shown;
+      // An NPC that has been neither stepped nor changed since is still as it was sent.
+      const untouched = herd.kindIndex > 0 && herd.body(id).at < this.lastPatch && herd.population.store.wake[id] !== 0;
+      if (!untouched) shown.write(this.world.tick);
+    }
     this.mirror.flush();
     this.lastPatch = this.world.tick;
   }
@@ -153,49 +169,28 @@ export class Projection {
     return key < 0 ? 0 : this.world.grid.idOf(key);
   }
 
-  private nameOf(key: number): string {
-    return key < 0 ? this.seatsByKey.get(key)!.name : npcName(this.herdOf(key), this.idOf(key));
-  }
-
   private create(key: number): Entity {
     const [herd, id] = [this.herdOf(key), this.idOf(key)];
-    const entity = new Entity();
-    this.mirror.track(herd.population, id, entity, herd.kind.name);
-    this.write(entity, herd, id);
-    this.state.entities.set(this.nameOf(key), entity);
-    return entity;
+    const shown = new Shown(this.seatsByKey.get(key)?.name ?? npcName(herd, id), herd, id);
+    this.shown.set(key, shown);
+    this.mirror.track(herd.population, id, shown.entity, herd.kind.name);
+    shown.write(this.world.tick);
+    this.state.entities.set(shown.name, shown.entity);
+    return shown.entity;
   }
 
   private dispose(key: number): void {
-    const name = this.nameOf(key);
-    this.mirror.untrack(this.herdOf(key).population, this.idOf(key));
+    const { name, herd, id } = this.shown.get(key)!;
+    this.shown.delete(key);
+    this.mirror.untrack(herd.population, id);
     this.state.entities.delete(name);
-    if (key < 0 && this.seats.get(name)?.key !== key) this.seatsByKey.delete(key);
-  }
-
-  /** Motion is only sent again when a client that extrapolates it would go wrong. */
-  private write(entity: Entity, herd: Herd, id: number): void {
-    const { tick } = this.world;
-    const x = herd.xOf(id);
-    const { y, vx, facing } = herd.body(id);
-    if (vx !== entity.vx || x !== entity.x + travel(vx, entity.movedAt ?? 0, tick, herd.tickRate)) {
-      entity.x = x;
-      entity.vx = vx;
-      if (vx !== 0 || entity.movedAt === undefined) entity.movedAt = tick;
-    }
-    entity.y = y;
-    entity.facing = facing;
-    entity.hp = herd.hpOf(id) ?? 0;
-    entity.maxHp = herd.fullHp(id);
-    const faulted = herd.population.faulted(id);
-    if (faulted || entity.faulted) entity.faulted = faulted;
   }
 
   private writeCheckpoint(seat: Seat, view: StateView): void {
     const saved = seat.player.save();
-    if (seat.checkpoint?.words.length === saved.length) {
+    if (seat.checkpoint && seat.saved?.length === saved.length) {
       const { words } = seat.checkpoint;
-      for (let i = 0; i < saved.length; i++) if (saved[i] !== seat.saved![i]) words[i] = saved[i];
+      for (let i = 0; i < saved.length; i++) if (saved[i] !== seat.saved[i]) words[i] = saved[i];
     } else {
       seat.checkpoint = new Checkpoint();
       seat.checkpoint.words.push(...saved);
@@ -203,5 +198,6 @@ export class Projection {
       view.add(seat.checkpoint);
     }
     seat.saved = saved;
+    seat.hits = seat.player.hits;
   }
 }

@@ -77,7 +77,8 @@ export type Shot = SchemaType<typeof Shot>;
 
 export const Checkpoint = schema(
   {
-    words: t.array("int32"),
+    // Whole numbers, which this type writes exactly and mostly in fewer than four bytes.
+    words: t.array("number"),
   },
   "Checkpoint",
 );

@@ -23,7 +23,7 @@ export class Interest<Key, Item extends Schema> {
   private readonly shared = new Map<Key, Shared<Item>>();
   /** For each view, the round in which it was last shown each key. */
   private readonly views = new Map<StateView, Map<Key, number>>();
-  private unseen: Key[] = [];
+  private readonly unseen: Key[] = [];
   private round = 0;
 
   constructor(private readonly options: InterestOptions<Key, Item>) {}
@@ -65,11 +65,7 @@ export class Interest<Key, Item extends Schema> {
       this.shared.delete(key);
       this.options.dispose(key, shared.item);
     }
-    this.unseen = [];
-  }
-
-  forEach(visit: (item: Item, key: Key) => void): void {
-    this.shared.forEach(({ item, viewers }, key) => viewers > 0 && visit(item, key));
+    this.unseen.length = 0;
   }
 
   private acquire(key: Key): Item {

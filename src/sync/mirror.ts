@@ -8,13 +8,22 @@ type Target = Pick<States, "kind" | "state" | "since" | "more" | "trail">;
 /** A longer run of entries between two patches is a machine gone wild; the newest are kept. */
 const LONGEST_TRAIL = 256;
 
+/** One entry into a leaf. */
+interface Visit {
+  state: State;
+  since: number;
+  from: State;
+}
+
 interface Tracked {
   population: Population;
   id: number;
   kind: Catalogued;
   target: Target;
-  leaves: { state: State; since: number }[];
-  entries: string[];
+  leaves: Visit[];
+  /** The leaves as the target has them, and every entry since. */
+  written: Visit[];
+  entries: Visit[] | undefined;
 }
 
 interface Catalogued {
@@ -34,7 +43,7 @@ interface Catalogued {
 export class StateMirror {
   private readonly catalogue = new Map<string, Catalogued>();
   private readonly populations = new Map<object, { tracked: Map<number, Tracked>; stop: () => void }>();
-  private readonly changed = new Set<Tracked>();
+  private readonly changed: Tracked[] = [];
 
   constructor(
     private readonly kinds: { readonly [index: number]: KindInfo; push(kind: KindInfo): number },
@@ -56,7 +65,7 @@ export class StateMirror {
     const population = machines as unknown as Population;
     if (!this.catalogue.has(kindName)) this.declare(machines.machine, kindName);
     const kind = this.catalogue.get(kindName)!;
-    const tracked: Tracked = { population, id, kind, target, leaves: [], entries: [] };
+    const tracked: Tracked = { population, id, kind, target, leaves: [], written: [], entries: undefined };
     this.trackedIn(population).set(id, tracked);
     target.kind = kind.index;
     this.reread(tracked);
@@ -65,7 +74,6 @@ export class StateMirror {
 
   untrack<N extends Names>(population: Population<N>, id: number): void {
     const group = this.populations.get(population);
-    this.changed.delete(group?.tracked.get(id) as Tracked);
     group?.tracked.delete(id);
     if (group?.tracked.size !== 0) return;
     group.stop();
@@ -77,21 +85,21 @@ export class StateMirror {
     for (const { tracked } of this.populations.values()) {
       for (const one of tracked.values()) {
         this.reread(one);
-        this.changed.add(one);
+        this.changed.push(one);
       }
     }
   }
 
   flush(): void {
     for (const tracked of this.changed) this.write(tracked);
-    this.changed.clear();
+    this.changed.length = 0;
   }
 
   private trackedIn(population: Population): Map<number, Tracked> {
     const group = this.populations.get(population);
     if (group) return group.tracked;
     const tracked = new Map<number, Tracked>();
-    const onMove = (id: number, _left: State, entered: State) => {
+    const onMove = (id: number, entered: State) => {
       const one = tracked.get(id);
       if (one) this.noteMove(one, entered);
     };
@@ -105,53 +113,58 @@ export class StateMirror {
     const { store } = tracked.population;
     tracked.leaves = store.leaves(tracked.id).map((state) => {
       const known = tracked.leaves.find((leaf) => leaf.state.name === state.name);
-      return {
-        state,
-        since: known?.since ?? Math.max(0, this.now() - store.tick + store.enteredAt(tracked.id, state)),
-      };
+      const since = known?.since ?? Math.max(0, this.now() - store.tick + store.enteredAt(tracked.id, state));
+      return { state, since, from: state };
     });
   }
 
   private noteMove(tracked: Tracked, entered: State): void {
-    const { leaves: before, kind, entries } = tracked;
-    const since = this.now();
+    const before = tracked.leaves;
+    if (!tracked.entries) this.changed.push(tracked);
+    const entries = (tracked.entries ??= []);
     tracked.leaves = tracked.population.store.leaves(tracked.id).map((state) => {
       const kept = !entered.contains(state) && before.find((leaf) => leaf.state.name === state.name);
       if (kept) return kept;
-      entries.push(`${this.numberOf(kind, nearest(state, before))},${this.numberOf(kind, state)},${since}`);
-      return { state, since };
+      const visit = { state, since: this.now(), from: nearest(state, before) };
+      if (entries.push(visit) > LONGEST_TRAIL) entries.shift();
+      return visit;
     });
-    if (entries.length > LONGEST_TRAIL) entries.splice(0, entries.length - LONGEST_TRAIL);
-    this.changed.add(tracked);
   }
 
-  private write({ target, leaves, kind, entries }: Tracked): void {
-    const sameShape = leaves.length === 1 + (target.more?.size ?? 0);
+  private write(tracked: Tracked): void {
+    const { target, leaves, written, kind, entries } = tracked;
+    for (let i = written.length - 1; i >= leaves.length && i > 0; i--) target.more!.delete(String(i));
     let differences = 0;
-    if (leaves.length > 1) target.more ??= new MapSchema<Leaf>();
-    for (let i = target.more?.size ?? 0; i >= leaves.length && i > 0; i--) target.more!.delete(String(i));
-    leaves.forEach(({ state, since }, i) => {
-      if (i > 0 && !target.more!.has(String(i))) target.more!.set(String(i), new Leaf());
+    leaves.forEach((visit, i) => {
+      if (visit === written[i]) return;
+      if (i > 0 && i >= written.length) (target.more ??= new MapSchema<Leaf>()).set(String(i), new Leaf());
       const leaf = i === 0 ? target : target.more!.get(String(i))!;
-      const number = this.numberOf(kind, state);
-      if (leaf.state !== number || leaf.since !== since) differences++;
-      leaf.state = number;
-      leaf.since = since;
+      leaf.state = this.numberOf(kind, visit.state);
+      leaf.since = visit.since;
+      if (visit.state !== written[i]?.state || visit.since !== written[i].since) differences++;
     });
     // A single entry can be read from the leaf that changed, which is most of them; any other needs the trail.
-    const evident = entries.length === 1 && differences === 1 && sameShape;
-    if (entries.length > 0 && !evident) target.trail = entries.join(" ");
-    entries.length = 0;
+    if (entries && !(entries.length === 1 && differences === 1 && leaves.length === written.length)) {
+      const steps = entries.map(({ from, state, since }) => [
+        this.numberOf(kind, from),
+        this.numberOf(kind, state),
+        since,
+      ]);
+      target.trail = steps.join(" ");
+    }
+    tracked.written = leaves;
+    tracked.entries = undefined;
   }
 
   private numberOf({ index, numbers }: Catalogued, { name }: State): number {
-    if (!numbers.has(name)) numbers.set(name, this.kinds[index].states.push(name) - 1);
-    return numbers.get(name)!;
+    let number = numbers.get(name);
+    if (number === undefined) numbers.set(name, (number = this.kinds[index].states.push(name) - 1));
+    return number;
   }
 }
 
 /** The old leaf that `state` replaces: the first that shares its innermost possible ancestor. */
-function nearest(state: State, before: Tracked["leaves"]): State {
+function nearest(state: State, before: Visit[]): State {
   for (let ancestor: State | undefined = state; ancestor; ancestor = ancestor.parent) {
     for (const leaf of before) if (ancestor.contains(leaf.state)) return leaf.state;
   }

@@ -2,16 +2,24 @@ import { NONE } from "./body.js";
 import type { Herd } from "./herd.js";
 import type { Terrain } from "./terrain.js";
 
-const CELL_BITS = 8;
+/** Cells are 256 by 128 pixels, since a side view is searched across more than up and down. */
+const COLUMN_BITS = 8;
+const ROW_BITS = 7;
 const KIND_BITS = 6;
 export const MAX_KINDS = 1 << KIND_BITS;
 
-/** How far an NPC may walk from where it was filed. Searches are widened by this, so walkers are seldom refiled. */
-export const DRIFT = 192;
+/** How far an NPC may be outside the cell it is filed in. Searches are widened by this, so walkers are seldom refiled. */
+const DRIFT = 192;
+const LEAST_RUN = 16;
 
 /** One number for an NPC: its id and its kind. */
 export function handleOf(herd: Herd, id: number): number {
   return (id << KIND_BITS) | herd.kindIndex;
+}
+
+/** How far `x` is past one side of a column of cells. */
+function outside(x: number, column: number, side: number): number {
+  return side > 0 ? x + 1 - ((column + 1) << COLUMN_BITS) : (column << COLUMN_BITS) - x;
 }
 
 /** The spatial index of NPCs: a list for each cell, linked through their bodies. */
@@ -23,8 +31,8 @@ export class Grid {
   private readonly heads: Int32Array;
 
   constructor({ width, height }: Terrain) {
-    this.columns = (width >> CELL_BITS) + 1;
-    this.rows = (height >> CELL_BITS) + 1;
+    this.columns = (width >> COLUMN_BITS) + 1;
+    this.rows = (height >> ROW_BITS) + 1;
     this.heads = new Int32Array(this.columns * this.rows).fill(NONE);
   }
 
@@ -36,15 +44,23 @@ export class Grid {
     return handle >> KIND_BITS;
   }
 
-  file(herd: Herd, id: number): void {
-    const { x, y, cell: old } = herd.body(id);
+  /** Refiles the NPC if it must. Returns how far it may walk on before it has to be looked at again. */
+  file(herd: Herd, id: number): number {
+    const { x, y, facing, cell: old } = herd.body(id);
+    const filed = (old / this.rows) | 0;
+    const stays =
+      old !== NONE &&
+      old - filed * this.rows === this.row(y) &&
+      Math.max(outside(x, filed, 1), outside(x, filed, -1)) <= DRIFT - LEAST_RUN;
+    if (stays) return DRIFT - outside(x, filed, facing);
+
     const cell = this.column(x) * this.rows + this.row(y);
-    if (cell === old) return;
     this.remove(herd, id);
     const body = herd.body(id);
     body.cell = cell;
     body.next = this.heads[cell];
     this.heads[cell] = handleOf(herd, id);
+    return DRIFT - outside(x, this.column(x), facing);
   }
 
   remove(herd: Herd, id: number): void {
@@ -90,10 +106,10 @@ export class Grid {
   }
 
   private column(x: number): number {
-    return Math.min(this.columns - 1, Math.max(0, Math.min(x, 0x7fffffff)) >> CELL_BITS);
+    return Math.min(this.columns - 1, Math.max(0, Math.min(x, 0x7fffffff)) >> COLUMN_BITS);
   }
 
   private row(y: number): number {
-    return Math.min(this.rows - 1, Math.max(0, Math.min(y, 0x7fffffff)) >> CELL_BITS);
+    return Math.min(this.rows - 1, Math.max(0, Math.min(y, 0x7fffffff)) >> ROW_BITS);
   }
 }

@@ -4,7 +4,7 @@ import { nextAwake } from "../fsm/scheduler.js";
 import { Status } from "../fsm/store.js";
 import { Actor, type Deeds } from "./actor.js";
 import { Body, BODY_WORDS, NONE } from "./body.js";
-import { DRIFT, type Grid } from "./grid.js";
+import type { Grid } from "./grid.js";
 import { Physics } from "./physics.js";
 import type { GameData, Kind, Spawn } from "./rules.js";
 import { findSenses, NO_DISTANCE, type Senses } from "./senses.js";
@@ -33,6 +33,8 @@ export class Herd {
   movedThrough = 0;
   /** The input that `move` follows; always 0 for NPCs. */
   moveX = 0;
+  /** Blows taken so far. */
+  hits = 0;
   private readonly cursor = new Body();
   private readonly actor = new Actor(this);
   /** Whose bodies must be stepped in this tick. An id may be listed twice. */
@@ -158,6 +160,7 @@ export class Herd {
 
   hurt(id: number, damage: number, effect: string | undefined): void {
     this.write(id, this.senses.hp, Math.max(0, this.hpOf(id)! - damage));
+    this.hits++;
     this.fire(id, "hit");
     if (effect !== undefined) this.fire(id, effect);
   }
@@ -215,10 +218,7 @@ export class Herd {
       this.physics.step(body);
       if (body.y >= this.habitat.terrain.pitY) this.perish(id, tick);
       this.senseContacts(id);
-      if (this.grid) {
-        this.setAlarm(id);
-        this.grid.file(this, id);
-      }
+      if (this.grid) this.setAlarm(id, this.grid.file(this, id));
     }
     this.stirredCount = 0;
     this.movedThrough = tick;
@@ -241,14 +241,19 @@ export class Herd {
     if (ledgeAhead) this.write(id, ledgeAhead, air === 0 && this.physics.toLedge(x, y, facing, 1) === 0);
   }
 
-  private setAlarm(id: number): void {
+  private setAlarm(id: number, longestRun: number): void {
     const { store } = this.population;
     const next = store.tick + 1;
+    // Now, while its row is in the cache. One with a target is woken in every tick anyway.
+    if (store.wake[id] <= next && this.body(id).targetX === NONE) this.population.scheduler.peek(id);
     if (store.wake[id] <= next) return;
     const body = this.body(id);
     if (body.air > 0 || store.physical[id] !== 0 || this.needsHomeDistance(id, body)) store.wakeBy(id, next);
     else if (body.vx !== 0) {
-      store.wakeBy(id, next + Math.floor((this.physics.clearRun(body, DRIFT) * this.tickRate) / Math.abs(body.vx)));
+      store.wakeBy(
+        id,
+        next + Math.floor((this.physics.clearRun(body, longestRun) * this.tickRate) / Math.abs(body.vx)),
+      );
     }
   }
 

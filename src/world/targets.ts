@@ -2,6 +2,7 @@ import { NONE } from "./body.js";
 import { type Grid, handleOf } from "./grid.js";
 import type { Herd } from "./herd.js";
 import type { Player } from "./player.js";
+import type { GameData } from "./rules.js";
 
 /** Gives each NPC the nearest living player in its range and zone. The search starts from the players, who are few. */
 export class Targets {
@@ -10,7 +11,21 @@ export class Targets {
   private x = 0;
   private y = 0;
 
-  constructor(private readonly grid: Grid) {}
+  /** The furthest that any NPC senses, across and up or down. */
+  private readonly range: number;
+  private readonly rise: number;
+
+  constructor(
+    private readonly grid: Grid,
+    { kinds: [, ...kinds], spawns }: GameData,
+  ) {
+    this.range = Math.max(0, ...kinds.map(({ range }) => range));
+    this.rise = Math.max(
+      0,
+      ...kinds.map(({ height }) => 2 * height),
+      ...spawns.map(({ zone }) => (zone ? zone.bottom - zone.top : 0)),
+    );
+  }
 
   update(players: Iterable<Player>): void {
     const { grid } = this;
@@ -20,13 +35,13 @@ export class Targets {
       herd.body(grid.idOf(handle)).targetX = NONE;
       herd.population.store.wake[grid.idOf(handle)] = 0;
     }
-    const range = grid.herds.reduce((most, herd) => (hunts(herd) ? Math.max(most, herd.kind.range) : most), 0);
+    const { range, rise } = this;
     for (const player of players) {
       if (!player.isAlive(0)) continue;
       const { x, y } = player.body(0);
       this.x = x;
       this.y = y;
-      grid.search(x - range, y - range, x + range, y + range, this.offer);
+      grid.search(x - range, y - rise, x + range, y + rise, this.offer);
     }
   }
 
@@ -36,6 +51,7 @@ export class Targets {
     const { zone } = herd.spawnOf(id);
     if (zone) {
       const origin = herd.originOf(id);
+      if (Math.abs(y - npcY) > zone.bottom - zone.top) return;
       if (y < zone.top || y > zone.bottom || x < origin + zone.left || x > origin + zone.right) return;
     } else if (Math.abs(y - npcY) > 2 * herd.kind.height) return;
     const distance = Math.round(Math.sqrt((x - npcX) * (x - npcX) + (y - npcY) * (y - npcY)));

@@ -73,7 +73,7 @@ export class World {
     this.seed = seed | 0;
     this.terrain = new Terrain(data.map, copiesFor(data, npcs));
     this.grid = new Grid(this.terrain);
-    this.targets = new Targets(this.grid);
+    this.targets = new Targets(this.grid, data);
     this.combat = new Combat(this.terrain, this.grid, this.players, data.tickRate);
     this.habitat = { data, terrain: this.terrain, spawns: [...data.spawns], deeds: this.combat };
     this.playerTemplate = new Player(this.habitat, machines[0], 0, data.buttons);
