@@ -133,9 +133,9 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
     override onDrop(client: Client, code?: number) {
       if (!this.session.has(client.sessionId)) return;
       this.session.drop(client.sessionId);
-      client.view = undefined;
-      const wasSentAway = code === CloseCode.WITH_ERROR || code === CloseCode.SERVER_SHUTDOWN;
-      if (!wasSentAway) void this.allowReconnection(client, settings.reconnectSeconds).catch(() => {});
+      // Any other code may be Colyseus closing a dead socket because its client is already back on a new one.
+      if (code !== CloseCode.SERVER_SHUTDOWN)
+        void this.allowReconnection(client, settings.reconnectSeconds).catch(() => {});
     }
 
     override onLeave(client: Client) {

@@ -69,11 +69,13 @@ export class Sources {
     this.add({ severity: "warning", message, remedy }, place);
   }
 
-  /** The problems file by file, in line order. */
+  /** The problems file by file, in line order. A file's warnings wait for its errors, which often cause them. */
   sorted(): Problem[] {
+    const broken = new Set(this.problems.filter(({ severity }) => severity === "error").map(({ file }) => file));
+    const shown = this.problems.filter(({ severity, file }) => severity === "error" || !broken.has(file));
     const order = [...this.files];
     const rank = ({ file }: Problem) => order.indexOf(file!);
-    return this.problems.toSorted((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
+    return shown.sort((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
   }
 
   /** Throws every problem if any is an error. */

@@ -1,7 +1,7 @@
 import { isRaw, type Raw } from "./grammar.js";
 import { Machine } from "./machine.js";
 import type { Site } from "./problems.js";
-import type { Code, Declaring, MachineDefinition, Names, NamesOf, Triggers, Values } from "./types.js";
+import type { Code, Declared, Declaring, MachineDefinition, Names, NamesOf, Triggers, Values } from "./types.js";
 
 interface Joined<N extends Names, M extends Names> {
   state: N["state"] | M["state"];
@@ -28,8 +28,8 @@ export function extend<
   B extends string = never,
 >(
   base: Machine<N, BaseA, BaseB>,
-  patch: { id?: string } & Declaring<S, P, T, U, Joined<N, NamesOf<S, P, T, U>>, BaseA | A, BaseB | B>,
-  code?: Code<NoInfer<Joined<N, NamesOf<S, P, T, U>>>, A, B>,
+  patch: { id?: string } & Declaring<S, P, T, U, Joined<NoInfer<N>, Declared<S, P, T, U>>, BaseA | A, BaseB | B>,
+  code?: Code<Joined<NoInfer<N>, Declared<S, P, T, U>>, A, B>,
 ): Machine<Joined<N, NamesOf<S, P, T, U>>, BaseA | A, BaseB | B>;
 /** Merges two plain definitions, for `defineMachine` to check. */
 export function extend(

@@ -1,7 +1,7 @@
 import { compile } from "./compile.js";
 import type { Model } from "./model.js";
 import type { Problem } from "./problems.js";
-import type { Code, Declaring, MachineDefinition, Names, NamesOf, Triggers, Values } from "./types.js";
+import type { Code, Declared, Declaring, MachineDefinition, Names, NamesOf, Triggers, Values } from "./types.js";
 
 /** A checked definition with its code. It holds no instance, so any number of populations can share it. */
 export class Machine<N extends Names = Names, A extends string = string, B extends string = string> {
@@ -42,10 +42,12 @@ export function defineMachine<
   U extends Values = Record<never, never>,
   A extends string = never,
   B extends string = never,
+  // Stays `never` for a definition of type `any`, such as parsed JSON, whose names are then left unchecked.
+  Id extends string = never,
 >(
-  definition: { id: string } & Declaring<S, P, T, U, NamesOf<S, P, T, U>, A, B>,
-  code?: Code<NoInfer<NamesOf<S, P, T, U>>, A, B>,
-): Machine<NamesOf<S, P, T, U>, A, B>;
+  definition: { id: Id } & Declaring<S, P, T, U, Declared<S, P, T, U>, A, B>,
+  code?: Code<[NoInfer<Id>] extends [never] ? Names : Declared<S, P, T, U>, A, B>,
+): [Id] extends [never] ? Machine : Machine<NamesOf<S, P, T, U>, A, B>;
 export function defineMachine(definition: unknown, code: object = {}): unknown {
   return new Machine(definition as MachineDefinition, code);
 }

@@ -111,12 +111,20 @@ export interface NamesOf<S extends string, P, T extends Triggers, U> {
   tuning: Widen<U>;
 }
 
+/** The same names, for checking against: a use of a name must not count as declaring it. */
+export type Declared<S extends string, P, T extends Triggers, U> = NamesOf<
+  NoInfer<S>,
+  NoInfer<P>,
+  NoInfer<T>,
+  NoInfer<U>
+>;
+
 /** A definition that declares states `S`, params `P`, triggers `T` and tuning `U`, and may use the names `N`. */
 export type Declaring<S extends string, P, T, U, N extends Names, A extends string, B extends string> = {
   params?: P;
   triggers?: T;
   tuning?: U;
-} & Tree<S, NoInfer<StateBody<N, A, B>>>;
+} & Tree<S, StateBody<N, NoInfer<A>, NoInfer<B>>>;
 
 /** A machine with no names checked at compile time, such as one read from a file. */
 export type MachineDefinition = { id: string } & Declaring<string, Values, Triggers, Values, Names, string, string>;

@@ -55,7 +55,9 @@ export class Inspector {
   private perform(admin: string, request: AdminRequest): AdminReply | void {
     const { session } = this;
     if (request.op === "close") return this.close(admin);
-    if (!this.watchers.has(admin)) this.watchers.set(admin, { transitions: [] });
+    // Pausing counts as opening, so that a room is resumed when its last admin goes.
+    const opens = request.op === "open" || request.op === "pause" || request.op === "step";
+    if (opens && !this.watchers.has(admin)) this.watchers.set(admin, { transitions: [] });
     switch (request.op) {
       case "open":
         return {

@@ -19,7 +19,8 @@ interface Seat {
   player: Player;
   /** Negative, apart from the handles of NPCs. */
   key: number;
-  view?: StateView;
+  view: StateView;
+  isOpen: boolean;
   checkpoint?: Checkpoint;
   /** The same words, which are much quicker to compare than the schema array. */
   saved?: Int32Array;
@@ -68,7 +69,13 @@ export class Projection {
   }
 
   join(name: string): void {
-    const seat = { name, player: this.world.players.get(name)!, key: --this.lastKey };
+    const seat = {
+      name,
+      player: this.world.players.get(name)!,
+      key: --this.lastKey,
+      view: new StateView(),
+      isOpen: false,
+    };
     this.seats.set(name, seat);
     this.seatsByKey.set(seat.key, seat);
   }
@@ -76,25 +83,31 @@ export class Projection {
   leave(name: string): void {
     this.closeView(name);
     const seat = this.seats.get(name)!;
+    this.entities.forget(seat.view);
+    this.shots.forget(seat.view);
+    seat.view.dispose();
     this.seats.delete(name);
     this.shownCount = undefined;
     this.seatsByKey.delete(seat.key);
   }
 
+  /** Starts filling the player's view, from the next patch on. */
   openView(name: string): StateView {
     const seat = this.seats.get(name)!;
-    if (!seat.view) this.shownCount = undefined;
-    return (seat.view ??= new StateView());
+    if (!seat.isOpen) this.shownCount = undefined;
+    seat.isOpen = true;
+    return seat.view;
   }
 
+  /** The view is emptied and not replaced: only then does the state sent on a reconnect clear what is stale. */
   closeView(name: string): void {
     const seat = this.seats.get(name)!;
-    if (!seat.view) return;
-    this.entities.forget(seat.view);
-    this.shots.forget(seat.view);
-    seat.view.dispose();
+    this.entities.show(seat.view, []);
+    this.shots.show(seat.view, []);
+    seat.view.changes.clear();
     if (seat.checkpoint) this.state.checkpoints.delete(name);
-    seat.view = seat.checkpoint = undefined;
+    seat.checkpoint = undefined;
+    seat.isOpen = false;
   }
 
   /** Before a patch. `predicts` says whose client wants the whole state of its own player. */
@@ -106,12 +119,12 @@ export class Projection {
     this.shownCount = npcCount;
     this.patches++;
     for (const seat of this.seats.values()) {
-      if (!seat.view) continue;
+      if (!seat.isOpen) continue;
       const isDue = (this.patches - seat.key) % period === 0;
-      if (isDue || cameOrWent) this.entities.show(seat.view, this.entitiesAround(seat, seat.view));
+      if (isDue || cameOrWent) this.entities.show(seat.view, this.entitiesAround(seat));
       this.shots.show(seat.view, this.shotsAround(seat));
       const wasHit = seat.player.hits !== seat.hits;
-      if ((isDue || wasHit || !seat.checkpoint) && predicts(seat.name)) this.writeCheckpoint(seat, seat.view);
+      if ((isDue || wasHit || !seat.checkpoint) && predicts(seat.name)) this.writeCheckpoint(seat);
     }
     for (const shown of this.shown.values()) {
       const { herd, id } = shown;
@@ -128,7 +141,7 @@ export class Projection {
     this.shots.sweep();
   }
 
-  private entitiesAround({ player }: Seat, view: StateView): number[] {
+  private entitiesAround({ player, view }: Seat): number[] {
     const { x, y } = player.body(0);
     const [halfWidth, halfHeight] = [this.data.view.width / 2, this.data.view.height / 2];
     const keys: number[] = [];
@@ -186,7 +199,7 @@ export class Projection {
     this.state.entities.delete(name);
   }
 
-  private writeCheckpoint(seat: Seat, view: StateView): void {
+  private writeCheckpoint(seat: Seat): void {
     const saved = seat.player.save();
     if (seat.checkpoint && seat.saved?.length === saved.length) {
       const { words } = seat.checkpoint;
@@ -195,7 +208,7 @@ export class Projection {
       seat.checkpoint = new Checkpoint();
       seat.checkpoint.words.push(...saved);
       this.state.checkpoints.set(seat.name, seat.checkpoint);
-      view.add(seat.checkpoint);
+      seat.view.add(seat.checkpoint);
     }
     seat.saved = saved;
     seat.hits = seat.player.hits;

@@ -1,4 +1,5 @@
 import { CloseCode, Protocol } from "@colyseus/core";
+import { decode } from "@colyseus/schema";
 import type { WebSocket } from "ws";
 import { type Limits, pastLimit } from "./limits.js";
 import { refusal, totals } from "./metrics.js";
@@ -53,20 +54,28 @@ export function guardSocket(socket: WebSocket, { maxMessageRate, maxSendBufferBy
     totals.bytesReceived += frame.length;
     if (!CLIENT_CODES.has(code)) return end("malformed", `Protocol code ${code} is not accepted.`);
     try {
-      return code === Protocol.ROOM_INPUT_RELIABLE ? strictly(() => emit(event, ...rest)) : emit(event, ...rest);
+      if (code === Protocol.ROOM_INPUT_RELIABLE) return strictly(() => emit(event, ...rest));
+      strictly(() => readMessageType(frame, code));
+      return emit(event, ...rest);
     } catch {
       return end("malformed", "A frame could not be handled.");
     }
   };
 }
 
+function readMessageType(frame: Buffer, code: number): void {
+  const at = { offset: 1 };
+  if (code === Protocol.ROOM_REQUEST) decode.number(frame, at);
+  if (decode.stringCheck(frame, at)) decode.string(frame, at);
+}
+
 /** The schema decoder reports garbage only on the console, and carries on. This makes it an error. */
-function strictly(decode: () => boolean): boolean {
+function strictly(read: () => unknown): boolean {
   const { warn, error } = console;
   let complaints = 0;
   console.warn = console.error = () => complaints++;
   try {
-    decode();
+    read();
   } finally {
     console.warn = warn;
     console.error = error;

@@ -1,13 +1,16 @@
 import type { Server as HttpServer } from "node:http";
 import { matchMaker, type RegisteredHandler, type Server, ServerError } from "@colyseus/core";
 import { jwtVerify } from "jose";
-import type { WebSocketServer } from "ws";
+import { WebSocket, type WebSocketServer } from "ws";
 import { guardHttp } from "./guard-http.js";
 import { type Admission, type AuthHook, guardRooms } from "./guard-room.js";
 import { guardSocket } from "./guard-socket.js";
 import { DEFAULT_LIMITS, type Limits } from "./limits.js";
 import { log } from "./log.js";
 import { refusal } from "./metrics.js";
+
+// Colyseus reads this global on every reconnection, and Node 20 has none.
+globalThis.WebSocket ??= WebSocket as never;
 
 export interface GuardOptions extends Partial<Limits> {
   /** Origins of pages that may connect, or `*`. The server's own always may; with none listed, so may loopback. */
@@ -36,7 +39,6 @@ export function applyGuards(server: Server, options: GuardOptions): Admission {
   const limits = Object.fromEntries(given) as Limits;
   const admission: Admission = { limits, auth: authOf(options), draining: false, rooms: new Set() };
 
-  guardHttp(http, limits.maxBodyBytes, options.origins ?? []);
   wss.prependListener("connection", (socket) => guardSocket(socket, limits));
 
   // Rooms can be defined at any time, so each request looks for new ones before it can create one.
@@ -50,6 +52,7 @@ export function applyGuards(server: Server, options: GuardOptions): Admission {
   guardNewRooms();
   http.once("listening", guardNewRooms);
   const { controller } = matchMaker;
+  const unguarded = { ...controller };
   const invoke = controller.invokeMethod.bind(controller);
   controller.invokeMethod = async (method, ...rest) => {
     guardNewRooms();
@@ -63,10 +66,16 @@ export function applyGuards(server: Server, options: GuardOptions): Admission {
     });
   };
 
+  guardHttp(http, limits.maxBodyBytes, options.origins ?? []);
+
   // Colyseus leaves some promises unhandled, such as those of a Redis that has gone away.
-  process.on("unhandledRejection", (error) =>
-    log.error({ err: error }, "A promise was rejected and nothing handled it."),
-  );
+  const onRejection = (error: unknown) => log.error({ err: error }, "A promise was rejected and nothing handled it.");
+  process.on("unhandledRejection", onRejection);
+  // These are the whole process's, and a test may start another server in it.
+  http.once("close", () => {
+    Object.assign(controller, unguarded);
+    process.off("unhandledRejection", onRejection);
+  });
   return admission;
 }
 

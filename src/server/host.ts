@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Room, Server } from "@colyseus/core";
@@ -7,7 +7,7 @@ import { WebSocketTransport } from "@colyseus/ws-transport";
 import { joinCluster } from "./cluster.js";
 import { applyGuards, type GuardOptions } from "./guard.js";
 import { colyseusLogger } from "./log.js";
-import { createRoutes } from "./routes.js";
+import { withRoutes } from "./routes.js";
 
 /** How long rooms get to close once their clients have been disconnected. */
 const CLOSING_SECONDS = 2;
@@ -65,7 +65,6 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
   });
   for (const [name, room] of Object.entries(rooms)) server.define(name, room);
   const admission = applyGuards(server, options);
-  server.router = createRoutes(options.adminToken, options.page, () => admission.draining);
 
   // Colyseus only prints a failure to listen, and its promise never settles.
   const printers = http.listeners("error");
@@ -74,6 +73,11 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
     throw new Error(`Cannot listen on ${address}:${port}: ${LISTEN_ERRORS[error.code ?? ""] ?? error.message}.`);
   });
   for (const printer of printers) http.on("error", printer as () => void);
+  const [router] = http.listeners("request") as RequestListener[];
+  http.off("request", router).on(
+    "request",
+    withRoutes(router, options.adminToken, options.page, () => admission.draining),
+  );
   cluster?.start();
 
   return {
@@ -88,8 +92,13 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
       const deadline = performance.now() + seconds * 1000;
       while (performance.now() < deadline && [...admission.rooms].some(({ clients }) => clients.length > 0))
         await delay(50);
-      await Promise.race([server.gracefullyShutdown(false), delay(CLOSING_SECONDS * 1000, undefined, { ref: false })]);
-      http.closeAllConnections();
+      const close = async () => {
+        const closed = once(http, "close");
+        await server.gracefullyShutdown(false);
+        http.closeAllConnections();
+        await closed;
+      };
+      await Promise.race([close(), delay(CLOSING_SECONDS * 1000, undefined, { ref: false })]);
     },
   };
 }

@@ -1,7 +1,8 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import type { IncomingMessage, OutgoingHttpHeaders, RequestListener } from "node:http";
 import { extname, join } from "node:path";
-import { createEndpoint, createRouter, type Endpoint, matchMaker } from "@colyseus/core";
+import { matchMaker } from "@colyseus/core";
 import { refusal, registry, takeStats } from "./metrics.js";
 
 const CONTENT_TYPES: Record<string, string> = {
@@ -21,34 +22,44 @@ export function isToken(given: unknown, token: string | undefined): boolean {
   return typeof given === "string" && !!token && timingSafeEqual(digest(given), digest(token));
 }
 
-export function createRoutes(adminToken: string | undefined, page: string | undefined, isDraining: () => boolean) {
-  const endpoints: Record<string, Endpoint> = {};
-  const route = (method: "GET" | "POST", path: string, answer: (request: Request) => Response | Promise<Response>) => {
-    endpoints[path] = createEndpoint(path, { method, disableBody: true }, async ({ request }) => answer(request!));
-  };
-  const forAdmin = (answer: (request: Request) => Promise<Response>) => (request: Request) => {
-    if (isToken(request.headers.get("authorization")?.replace(/^Bearer /i, ""), adminToken)) return answer(request);
-    const message = refusal("admin", "This needs the admin token, as Authorization: Bearer <token>.");
-    return new Response(`${message}\n`, { status: 401, headers: { "WWW-Authenticate": "Bearer" } });
-  };
+type Answer = [status: number, headers: OutgoingHttpHeaders, body: string | Buffer];
+type Route = (request: IncomingMessage) => Answer | Promise<Answer>;
 
-  route("GET", "/healthz", () => (isDraining() ? new Response("draining\n", { status: 503 }) : new Response("ok\n")));
-  route("GET", "/games", () => Response.json(Object.keys(matchMaker.getAllHandlers())));
-  route(
-    "GET",
-    "/metrics",
-    forAdmin(async () => new Response(await registry.metrics(), { headers: { "Content-Type": registry.contentType } })),
-  );
-  route(
-    "POST",
-    "/stats",
-    forAdmin(async ({ url }) => Response.json(takeStats(new URL(url).searchParams.has("collect")))),
-  );
+const text = (status: number, body: string): Answer => [status, { "Content-Type": "text/plain" }, `${body}\n`];
+const json = (value: unknown): Answer => [200, { "Content-Type": "application/json" }, JSON.stringify(value)];
 
-  for (const name of page && existsSync(page) ? readdirSync(page) : []) {
-    const body = readFileSync(join(page!, name));
-    const headers = { ...PAGE_HEADERS, "Content-Type": CONTENT_TYPES[extname(name)] ?? "application/octet-stream" };
-    route("GET", name === "index.html" ? "/" : `/${name}`, () => new Response(body, { headers }));
+/** Answers our routes and passes the rest on. They are not Colyseus endpoints, which never finish a large response. */
+export function withRoutes(
+  next: RequestListener,
+  adminToken: string | undefined,
+  page: string | undefined,
+  isDraining: () => boolean,
+): RequestListener {
+  const forAdmin =
+    (route: Route): Route =>
+    (request) =>
+      isToken(request.headers.authorization?.replace(/^Bearer /i, ""), adminToken)
+        ? route(request)
+        : text(401, refusal("admin", "This needs the admin token, as Authorization: Bearer <token>."));
+  const routes = new Map<string, Route>([
+    ["GET /healthz", () => (isDraining() ? text(503, "draining") : text(200, "ok"))],
+    ["GET /games", () => json(Object.keys(matchMaker.getAllHandlers()))],
+    ["GET /metrics", forAdmin(async () => [200, { "Content-Type": registry.contentType }, await registry.metrics()])],
+    ["POST /stats", forAdmin(({ url }) => json(takeStats(url!.endsWith("?collect"))))],
+  ]);
+  for (const name of page ? readdirSync(page) : []) {
+    const answer: Answer = [
+      200,
+      { ...PAGE_HEADERS, "Content-Type": CONTENT_TYPES[extname(name)] },
+      readFileSync(join(page!, name)),
+    ];
+    routes.set(name === "index.html" ? "GET /" : `GET /${name}`, () => answer);
   }
-  return createRouter(endpoints);
+
+  return async (request, response) => {
+    const route = routes.get(`${request.method === "HEAD" ? "GET" : request.method} ${request.url!.split("?")[0]}`);
+    if (!route) return next(request, response);
+    const [status, headers, body] = await route(request);
+    response.writeHead(status, { ...headers, "Content-Length": Buffer.byteLength(body) }).end(body);
+  };
 }

@@ -57,7 +57,7 @@ export class InputPacer<Frame> {
       this.holding = false;
     } else if (this.owed >= 1) {
       // A slow client clock must not use up the margin that stalls need.
-      if (frames.length > 0 && queue.size === 0 && this.owed > tickRate / 6) this.owed -= FORGIVEN_A_TICK;
+      if (queue.size === 0 && this.owed > tickRate / 6) this.owed -= FORGIVEN_A_TICK;
     } else {
       // A fast one must not build a queue.
       while (queue.size > margin) queue.next();
