@@ -35,10 +35,13 @@ const layering = FOLDERS.map((folder, index) => {
 });
 
 export default [
-  { ignores: ["dist"] },
+  { ignores: ["dist", "test/fixtures/tiled"] },
   js.configs.recommended,
   ...typescript.configs.recommended,
-  { files: ["**/*.{js,mjs}"], languageOptions: { globals: { ...globals.node, ...globals.mocha, ...globals.browser } } },
+  {
+    files: ["**/*.{js,mjs,cjs}"],
+    languageOptions: { globals: { ...globals.node, ...globals.mocha, ...globals.browser } },
+  },
   ...layering,
   {
     files: ["rooms/workshop/**"],

@@ -1,0 +1,142 @@
+import assert from "node:assert/strict";
+import { chromium } from "playwright-core";
+import { arenaWith, need } from "./support/files.js";
+import { serve, stopAll, TOKEN } from "./support/processes.js";
+import { startProxy } from "./support/proxy.js";
+
+const QUIET = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+describe("The page, in Chromium", () => {
+  let browser, pages, errors;
+  const open = async (url) => {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 560 } });
+    pages.push(page);
+    page.on("pageerror", (error) => errors.push(error));
+    await page.goto(url);
+    await page.waitForFunction(() => window.tickstate);
+    await page.evaluate(() => {
+      window.heard = [];
+      window.tickstate.game.onTransition(({ entity, to }) => window.heard.push(`${entity.id} ${to}`));
+    });
+    page.id = await page.evaluate(() => window.tickstate.game.me.id);
+    page.hears = (id, state) => page.waitForFunction((entry) => window.heard.includes(entry), `${id} ${state}`);
+    page.shows = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor({ state: "attached" });
+    return page;
+  };
+  const clickOn = async (page, id) => {
+    await page.click("#pause");
+    await page.shows("#pause", "Resume");
+    const { x, y } = await page.evaluate((entity) => window.tickstate.stage.positionOf(entity), id);
+    await page.mouse.click(x, y);
+    await page.shows("#entity-name", id);
+    await page.click("#pause");
+  };
+  const walkRightTo = async (page, x) => {
+    await page.keyboard.down("KeyD");
+    await page.waitForFunction((goal) => window.tickstate.game.predicted.x > goal, x);
+    await page.keyboard.up("KeyD");
+  };
+
+  before(async function () {
+    browser = await chromium.launch({
+      executablePath: need(this, "chromium", "chromium", "chromium-browser", "google-chrome"),
+      args: QUIET,
+    });
+  });
+  beforeEach(() => ([pages, errors] = [[], []]));
+  afterEach(async () => {
+    for (const page of pages) await page.close();
+    await stopAll();
+    assert.deepEqual(errors, []);
+  });
+  after(() => browser?.close());
+
+  it("lets two pages see each other jump with Space and use both skills with Ctrl", async () => {
+    const { url } = await serve();
+    const [friend, page] = [await open(url), await open(url)];
+    for (const one of [friend, page]) await one.shows("#players", "2 players");
+    assert.equal(await page.isVisible("#inspector"), false);
+
+    await page.keyboard.press("Space");
+    await friend.hears(page.id, "jump");
+    for (const [mark, skill] of [
+      ["skill1 0.5s", "skill1"],
+      ["skill2 2s", "skill2"],
+    ]) {
+      await page.shows("#states span", "ready");
+      await page.keyboard.down("ControlLeft");
+      await page.shows("#meter:not([hidden]) .reached", mark);
+      assert.equal(await page.locator("#meter-marks span").count(), 3);
+      await page.keyboard.up("ControlLeft");
+      await friend.hears(page.id, skill);
+    }
+    assert.equal((await friend.evaluate(() => window.heard)).filter((entry) => entry === `${page.id} jump`).length, 1);
+  });
+
+  it("cancels a charge on losing focus", async () => {
+    const page = await open((await serve()).url);
+    await page.keyboard.down("ControlLeft");
+    await page.shows("#meter .reached", "skill1");
+    await page.evaluate(() => window.dispatchEvent(new Event("blur")));
+    await page.hears(page.id, "ready");
+    assert.ok(!(await page.evaluate(() => window.heard)).some((entry) => entry.includes("skill")));
+  });
+
+  it("follows a guard in the inspector, and a tuning edit changes what it does", async () => {
+    const page = await open(`${(await serve(["--seed=1"])).url}/#token=${TOKEN}`);
+    const sight = page.locator('[data-kind="guard"] input[name="sight"]');
+    const setSight = async (value) => {
+      await sight.fill(value);
+      await sight.press("Enter");
+    };
+    await page.click('[data-kind="guard"] summary');
+    await setSight("0");
+    await walkRightTo(page, 2000);
+    await clickOn(page, "guard-0");
+    await page.shows("#log li", /idle -> patrol|patrol -> idle/);
+    await page.shows('#graph .active[data-state="calm"]');
+    assert.ok(!(await page.evaluate(() => window.heard)).includes("guard-0 chase"));
+
+    await setSight("399");
+    await page.shows("#log li", /-> chase: distance \(\d+\) < sight \(399\)/);
+    await page.shows('#graph .active[data-state="attack"]');
+    await page.fill('#params input[name="hp"]', "0");
+    await page.keyboard.press("Enter");
+    await page.shows('#graph .active[data-state="dead"]');
+    await page.click('[data-kind="guard"] button >> nth=1');
+    await page.shows('[data-kind="guard"] summary', "guard × 14");
+  });
+
+  it("shows names as text, draws a kind that it knows nothing of, and marks a frozen entity", async () => {
+    const name = "<img src=x onerror=alert(1)>";
+    const folder = arenaWith({
+      "room.yaml":
+        "map: map.tmj\nplayer: { machine: player.yaml }\nnpcs: { odd: { machine: odd.yaml } }\nspawns: [{ kind: odd, x: 1700, y: 576 }]",
+      "odd.yaml": `id: odd\nparams: { n: 0 }\nstates: { constructor: { transitions: [{ to: "${name}", after: 0.1s }] }, "${name}": { enter: [{ set: { n: 0 / 0 } }] } }`,
+    });
+    const page = await open(`${(await serve([folder])).url}/#token=${TOKEN}`);
+    await clickOn(page, "odd-0");
+    await page.shows("#graph.faulted .leaf.active text", name);
+    await page.shows("#fault", "would become NaN");
+    assert.equal(await page.locator("img").count(), 0);
+  });
+
+  it("says so when the token is wrong, when the connection is lost, and when the server has gone", async () => {
+    const server = await serve(["--drain-seconds=0"]);
+    const proxy = await startProxy(server.port, { delay: 50 });
+    const page = await open(`${proxy.url}/#token=wrong`);
+    await page.shows("#problems", "needs the admin token");
+    proxy.cut();
+    await page.shows("#status", "Connection lost");
+    await page.waitForSelector("#status", { state: "hidden" });
+    server.child.kill("SIGTERM");
+    await page.shows("#status", "the server has shut down");
+  });
+});

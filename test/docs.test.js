@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { worldActions } from "../dist/src/world/actions.js";
+import { SENSES } from "../dist/src/world/senses.js";
+import { ROOT, write } from "./support/files.js";
+import { CLI, run, serve, stopAll, tickstate } from "./support/processes.js";
+import { project, typeCheck } from "./support/project.js";
+
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+const read = (page) => readFileSync(join(ROOT, page), "utf8");
+
+/*
+ * Each page is followed from an empty project. A YAML sample is saved under the name on its first line, and then
+ * checked or run as a test. JavaScript is run, and must print what its `// prints` comments say. TypeScript is compiled.
+ */
+describe("The docs", () => {
+  let server;
+  before(async () => (server = await serve(["--npcs=0"])));
+  after(stopAll);
+
+  for (const page of PAGES) {
+    it(`${page} has samples and links that work`, async () => {
+      const folder = project({});
+      const node = async (...args) => {
+        const { code, stdout, output } = await run(process.execPath, args, { cwd: folder });
+        assert.equal(code, 0, `${args.join(" ")}\n${output}`);
+        return stdout;
+      };
+      const saved = new Set();
+      for (const [, language, text] of read(page).matchAll(/^```(\w+)\n([^]*?)^```/gm)) {
+        const [, name, appends] = /^(?:#|\/\/) ([\w./]+\.\w+)(, at the end)?\n/.exec(text) ?? [];
+        if (name) write({ [name]: appends ? (old) => old + text : text }, folder);
+        if (language === "yaml") saved.add(name ?? assert.fail(`This sample has no name:\n${text}`));
+        if (language === "ts")
+          assert.equal((await typeCheck(write({ "sample.ts": text }, folder), "sample.ts")).output, "");
+        if (language === "js") {
+          write(
+            { "sample.js": text.replaceAll("http://127.0.0.1:2567", server.url).replace(/listen\(\d+/, "listen(0") },
+            folder,
+          );
+          assert.equal(
+            await node("sample.js"),
+            [...text.matchAll(/\/\/ prints (.*)/g)].map(([, line]) => `${line}\n`).join(""),
+          );
+        }
+        for (const [, command] of language === "sh"
+          ? text.matchAll(/^npx tickstate ((?:init|check|test|diagram) [^#\n]*)/gm)
+          : []) {
+          await node(CLI, ...command.trim().split(" "));
+        }
+      }
+      if (saved.size > 0) await node(CLI, "check", ...saved);
+      const tests = [...saved].filter((name) => name.endsWith(".test.yaml"));
+      if (tests.length > 0) await node(CLI, "test", ...tests);
+      for (const [, link] of read(page).matchAll(/\]\((?!http|#)([^)#]+)/g))
+        assert.ok(existsSync(join(ROOT, dirname(page), link)), link);
+    });
+  }
+
+  it("name every flag, sense and action", async () => {
+    const helps = await Promise.all(
+      ["serve", "loadtest", "replay", "check"].map((command) => tickstate(command, "--help")),
+    );
+    const flags = helps.flatMap(({ stdout }) => stdout.match(/(?<=^ {2})--[\w-]+/gm));
+    const text = PAGES.map(read).join("");
+    const missing = [...flags, ...Object.keys(SENSES), ...Object.keys(worldActions)].filter(
+      (name) => !new RegExp(`\`(\\{ )?${name}\\b`).test(text),
+    );
+    assert.deepEqual(missing, []);
+  });
+});

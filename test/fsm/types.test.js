@@ -1,0 +1,24 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { fixture } from "../support/files.js";
+import { project, typeCheck } from "../support/project.js";
+
+const PAIR = /«(.*)\|(.*)»/;
+
+describe("The types", () => {
+  it("accept a right machine, and refuse each misspelt state, param, trigger and action", async () => {
+    const lines = readFileSync(fixture("types.txt"), "utf8").split("\n");
+    const spelt = (which) => lines.map((line) => line.replace(PAIR, which)).join("\n");
+    const { output } = await typeCheck(
+      project({ "right.ts": spelt("$1"), "wrong.ts": spelt("$2") }),
+      "right.ts",
+      "wrong.ts",
+    );
+    const refused = new Set([...output.matchAll(/^(\w+)\.ts\((\d+),/gm)].map(([, file, line]) => `${file} ${line}`));
+    assert.deepEqual(
+      [...refused],
+      lines.flatMap((line, index) => (PAIR.test(line) ? `wrong ${index + 1}` : [])),
+      output,
+    );
+  });
+});

@@ -1,0 +1,80 @@
+// Outside `npm test`, because it installs from the registry.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { ROOT, write } from "./support/files.js";
+import { listening, play, run, start, stopAll } from "./support/processes.js";
+import { typeCheck } from "./support/project.js";
+
+const EXPORTS = {
+  client: "attach playWithKeyboard",
+  content: "loadGame loadMachine",
+  fsm: "DefinitionError Population defineMachine extend",
+  protocol: "Checkpoint Entity GameState Input KindInfo Leaf Shot StateReader States activeStates",
+  server: "guardServer host runTicks",
+  sync: "InputPacer Interest StateMirror",
+  world: "World",
+};
+const IMPORTS = Object.keys(EXPORTS)
+  .map((name) => `import * as ${name} from "tickstate/${name}";\n`)
+  .join("");
+
+async function succeed(folder, command, ...args) {
+  const { code, stdout, output } = await run(command, args, { cwd: folder, timeout: 380000 });
+  assert.equal(code, 0, output);
+  return stdout;
+}
+
+const SOURCES = {
+  "a tarball": async () => {
+    const folder = write({});
+    await succeed(ROOT, "npm", "pack", "--pack-destination", folder);
+    return join(folder, readdirSync(folder)[0]);
+  },
+  "a git URL": () => `git+${pathToFileURL(ROOT)}`,
+};
+
+for (const [source, locate] of Object.entries(SOURCES)) {
+  describe(`Installed from ${source} into an empty folder`, () => {
+    const folder = write({ "package.json": '{ "type": "module" }' });
+    const bin = join(folder, "node_modules/.bin/tickstate");
+    before(async () => void (await succeed(folder, "npm", "install", "--no-audit", await locate(), "@types/node@20")));
+    after(stopAll);
+
+    it("has exactly its public exports, and the editor schemas", async () => {
+      const list = `${IMPORTS}console.log(JSON.stringify([${Object.keys(EXPORTS)}].map((module) => Object.keys(module).join(" "))));`;
+      assert.deepEqual(
+        JSON.parse(await succeed(write({ "list.js": list }, folder), process.execPath, "list.js")),
+        Object.values(EXPORTS),
+      );
+      assert.ok(
+        JSON.parse(readFileSync(join(folder, "node_modules/tickstate/dist/schemas/room.json"), "utf8")).properties.map,
+      );
+    });
+
+    it("has types", async () => {
+      const use = `${IMPORTS}const door = new fsm.Population(fsm.defineMachine({ id: "door", states: { shut: {} } }));
+        export const x: number = new world.World(await content.loadGame("game")).entity("a")!.x;
+        // @ts-expect-error
+        door.goto(0, "shot");
+        // @ts-expect-error
+        await server.host({}, { prot: 1 });`;
+      assert.equal((await typeCheck(write({ "use.ts": use }, folder), "use.ts")).output, "");
+    });
+
+    it("makes, checks, serves and load-tests a game", async () => {
+      for (const command of ["init", "check", "test"]) await succeed(folder, bin, command, "dungeon");
+      const { url } = await listening(start(bin, ["serve", "dungeon", "--port=0"], { cwd: folder }));
+      const [, script] = /src="\.(.*?)"/.exec(await (await fetch(url)).text());
+      assert.ok((await (await fetch(url + script)).text()).length > 100_000);
+      assert.equal((await play(url, { name: "dungeon" })).entities.get("slime-0").kind, "slime");
+      for (const game of [["dungeon"], ["--baseline"]]) {
+        assert.match(
+          await succeed(folder, bin, "loadtest", ...game, "--clients=2", "--seconds=1", "--warmup=0"),
+          /Errors +0/,
+        );
+      }
+    });
+  });
+}

@@ -1,0 +1,139 @@
+import assert from "node:assert/strict";
+import { playWithKeyboard } from "tickstate/client";
+import { Effects } from "../../dist/src/client/effects.js";
+import { arenaWith } from "../support/files.js";
+import { openTable } from "../support/table.js";
+import { delay, times, until } from "../support/wait.js";
+
+describe("Prediction", () => {
+  let table;
+  afterEach(() => table?.close());
+
+  it("applies a frame at once, and a tuning edit reaches every player and survives a rollback", async () => {
+    table = await openTable({ npcs: 0 });
+    const game = await table.join();
+    assert.deepEqual(await game.admin({ op: "tune", kind: "player", name: "walkSpeed", value: 300 }), {});
+    const late = await table.join();
+    await table.run([game, times(12)], [late, []]);
+    for (const one of [game, late]) {
+      one.send({ moveX: 1 });
+      assert.deepEqual([one.predicted.x, one.predicted.states[0], one.me.x], [1610, "walk", 1600]);
+    }
+    table.world.players.get(game.me.id).hurt(0, 5);
+    await table.run([game, times(7, { moveX: 1 })]);
+    assert.deepEqual([game.predicted.x, game.predicted.hp, game.corrections], [1680, 95, 1]);
+  });
+
+  it("corrects a death smoothly, and plays no effect twice", async () => {
+    table = await openTable({ npcs: 0 });
+    const game = await table.join();
+    const effects = [];
+    game.onEffect(({ to }) => effects.push(to));
+    await table.run([game, times(4 + (table.world.tick % 2), { moveX: 1 })]);
+    for (const frame of times(6, { moveX: 1, jump: true })) game.send(frame);
+    await until(() => table.room.inputs.get(game.me.id).size === 6);
+    await delay(80);
+    const drawn = (now) => game.scene(now).entities[0].x;
+    const before = drawn();
+    let justAfter;
+    game.room.onStateChange(() => (justAfter ??= drawn()));
+    table.world.players.get(game.me.id).hurt(0, 100);
+    await table.step(2);
+    assert.deepEqual([game.predicted.states[0], game.predicted.x, game.corrections], ["dead", before - 24, 1]);
+    assert.ok(justAfter > before - 8 && Math.abs(drawn(performance.now() + 1000) - game.predicted.x) < 0.1);
+    await table.step(6);
+    assert.deepEqual(effects, ["walk", "jump", "dead"]);
+  });
+
+  it("falls back, and says why, for a player that uses server-only code", async () => {
+    const folder = arenaWith({
+      "room.yaml": (text) => `${text}module: code.mjs\n`,
+      "code.mjs": "export const actions = { dash: (self) => self.owner.walk(600) };",
+      "player.yaml": (text) => text.replace("physics: [{ move: pace }]", "physics: [dash]"),
+    });
+    table = await openTable({ folder, npcs: 0 });
+    const { warn } = console;
+    const warnings = [];
+    console.warn = (text) => warnings.push(text);
+    const game = await table.join().finally(() => (console.warn = warn));
+    assert.match(game.unpredictable, /server-only code \(action "dash"\)/);
+    assert.match(warnings.join(), /prediction is off/);
+    await table.run([game, times(4 + (table.world.tick % 2), { moveX: 1 })]);
+    assert.ok(game.predicted === game.me && game.me.x >= 1680);
+  });
+
+  it("interpolates others evenly at any frame rate", async () => {
+    table = await openTable({ npcs: 0 });
+    const [game, other] = [await table.join(), await table.join()];
+    await table.run([other, times(16, { moveX: 1 })]);
+    const { timeline } = game.roster.known.get(other.me.id);
+    const xs = [0, 0.25, 0.5, 1.5].map((part) => timeline.at(game.tick - 4 + part).x);
+    assert.deepEqual(
+      xs.map((x) => x - xs[0]),
+      [0, 1, 2, 6],
+    );
+    assert.equal(game.scene(performance.now() + 5000).entities.find(({ id }) => id === other.me.id).x, other.me.x);
+  });
+
+  it("announces once an entry that a correction only postpones", () => {
+    table = undefined;
+    const announced = [];
+    const effects = new Effects(({ to }) => announced.push(to), 5);
+    effects.predict([{ to: "jump" }], 1);
+    effects.predict([], 2);
+    effects.predict([{ to: "jump" }], 3);
+    effects.confirm({ to: "jump" });
+    effects.predict([{ to: "jump" }], 4);
+    assert.deepEqual(announced, ["jump", "jump"]);
+  });
+});
+
+describe("The keyboard helper", () => {
+  let frames, stop;
+  const target = new EventTarget();
+  const press = (type, code) => target.dispatchEvent(Object.assign(new Event(type), { code }));
+  const next = (count) =>
+    until(
+      (
+        (from) => () =>
+          frames.length >= from + count
+      )(frames.length),
+    );
+
+  beforeEach(() => {
+    frames = [];
+    const keys = { left: ["KeyA"], right: ["KeyD"], jump: ["Space"], charge: ["ControlLeft"] };
+    stop = playWithKeyboard(
+      { tickRate: 100, info: { keys, buttons: ["cancel", "jump", "charge"] }, send: (frame) => frames.push(frame) },
+      target,
+    );
+  });
+  afterEach(() => stop());
+
+  it("counts a tap between two ticks once", async () => {
+    for (const type of ["keydown", "keyup"]) press(type, "Space");
+    await next(4);
+    assert.equal(frames.filter(({ jump }) => jump).length, 1);
+  });
+
+  it("shows a release and a new press between two ticks", async () => {
+    press("keydown", "Space");
+    await next(1);
+    frames.length = 0;
+    for (const type of ["keyup", "keydown"]) press(type, "Space");
+    await next(3);
+    assert.deepEqual(
+      frames.slice(0, 3).map(({ jump }) => jump),
+      [false, true, true],
+    );
+  });
+
+  it("cancels at once on losing focus", async () => {
+    press("keydown", "ControlLeft");
+    await next(2);
+    press("blur");
+    assert.deepEqual([frames.at(-2).charge, frames.at(-1)], [true, { cancel: true }]);
+    await next(1);
+    assert.equal(frames.at(-1).charge, false);
+  });
+});

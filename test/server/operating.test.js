@@ -1,0 +1,220 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { arenaWith, fixture, write } from "../support/files.js";
+import { CLI, joinRoom, listening, play, serve, start, stopAll, tickstate, TOKEN } from "../support/processes.js";
+import { delay, sendPaced, times, until } from "../support/wait.js";
+
+const metric = async (server, name) =>
+  Number(new RegExp(`^tickstate_${name} (.*)$`, "m").exec(await server.metrics())[1]);
+
+describe("Operating a server", () => {
+  afterEach(stopAll);
+
+  it("listens on loopback, prints both addresses, and answers /healthz, the page and /metrics", async () => {
+    const server = await serve();
+    await until(() => server.stdout.includes(`http://127.0.0.1:${server.port}/#token=${TOKEN}`));
+    const status = async (path, headers) => (await fetch(server.url + path, { headers })).status;
+    assert.deepEqual(
+      [
+        await status("/healthz"),
+        await status("/"),
+        await status("/metrics"),
+        await status("/metrics", { Authorization: "Bearer no" }),
+      ],
+      [200, 200, 401, 401],
+    );
+    await sendPaced(await play(server.url), times(10, { jump: true }));
+    assert.deepEqual(
+      await Promise.all(["rooms", "clients", "npcs", "faults_total"].map((name) => metric(server, name))),
+      [1, 1, 15, 0],
+    );
+    for (const name of ["tick_seconds_count", "transitions_total", "sent_bytes_total", "received_bytes_total"])
+      assert.ok((await metric(server, name)) > 0, name);
+  });
+
+  it("makes a token of its own when it is given none", async () => {
+    const server = await serve([], { TICKSTATE_ADMIN_TOKEN: "" });
+    const [, token] = await until(() => /#token=(\S{20,})\n/.exec(server.stdout));
+    assert.equal((await fetch(`${server.url}/metrics`, { headers: { Authorization: `Bearer ${token}` } })).status, 200);
+  });
+
+  it("counts the ticks that a stall drops", async () => {
+    const server = await serve();
+    await play(server.url);
+    server.child.kill("SIGSTOP");
+    await delay(700);
+    server.child.kill("SIGCONT");
+    await until(async () => (await metric(server, "dropped_ticks_total")) >= 15);
+  });
+
+  it("refuses a port in use, a bad flag and a broken game in a line or two, with no stack", async () => {
+    const { port } = await serve();
+    const broken = arenaWith({ "guard.yaml": (text) => text.replace("to: patrol", "to: patorl") });
+    for (const [args, message] of [
+      [[`--port=${port}`], /port is already in use/],
+      [["--npcs=many"], /--npcs.*whole number/],
+      [["--prot=1"], /Did you mean --port/],
+      [["--redis=redis://:hunter2@127.0.0.1:1"], /needs --public-address/],
+      [[broken], /guard.yaml:\d+: error in state "idle": Unknown state "patorl". Did you mean "patrol"/],
+      [["nowhere"], /no room.yaml/],
+    ]) {
+      const { code, output } = await tickstate("serve", ...args);
+      assert.match(output, message);
+      assert.ok(code === 1 && output.trim().split("\n").length <= 3 && !/ {4}at |hunter2/.test(output), output);
+    }
+  });
+
+  it("hosts several folders, each with its own buttons, rate and code", async () => {
+    const second = arenaWith(
+      {
+        "room.yaml":
+          "map: map.tmj\ntickRate: 20\nmodule: code.mjs\nbuttons: { wave: [KeyE] }\nplayer: { machine: me.yaml }\nnpcs: { cat: { machine: cat.yaml } }\nspawns: [{ kind: cat, x: 1700, y: 570, params: { lives: 9 } }]",
+        "me.yaml": "id: me\ntriggers: [wave]\nstates: { still: { transitions: [{ to: waving, on: wave }] }, waving: }",
+        "cat.yaml":
+          "id: cat\nparams: { lives: 1 }\nstates: { sit: { transitions: [{ to: prowl, when: atLeast(lives) }] }, prowl: { behaviour: prowl }, far: }",
+        "code.mjs":
+          'export const guards = { atLeast: (self, lives) => lives >= 9 };\nexport const behaviours = { prowl: { onEnter: (self) => self.owner.walk(100), onUpdate: (self) => self.owner.x > 1720 ? "far" : undefined } };',
+      },
+      "garden",
+    );
+    const server = await serve([arenaWith(), second]);
+    const [arena, garden] = [await play(server.url), await play(server.url, { name: "garden" })];
+    garden.send({ wave: true });
+    await until(() => garden.me.states[0] === "waving" && garden.entities.get("cat-0").states[0] === "far");
+    assert.deepEqual([arena.tickRate, garden.tickRate, garden.unpredictable], [30, 20, undefined]);
+  });
+});
+
+describe("Recording", () => {
+  afterEach(stopAll);
+  const recordingIn = (folder) => join(folder, readdirSync(folder)[0]);
+  const FORMAT_1 = fixture("recording-format-1.jsonl");
+
+  it("is closed by SIGTERM, which tells clients, takes no one new and exits in time; the replay matches", async () => {
+    const folder = write({});
+    const server = await serve([`--record=${folder}`, "--drain-seconds=1", "--npcs=5000"]);
+    const [game, other] = [await play(server.url), await play(server.url)];
+    await game.admin({ op: "tune", kind: "guard", name: "sight", value: 390 });
+    await game.admin({ op: "spawn", kind: "boar", count: 3 });
+    await game.admin({ op: "set", entity: "guard-0", param: "hp", value: 0 });
+    await Promise.all([sendPaced(game, times(30, { moveX: 1, fire: true })), other.room.leave()]);
+
+    server.child.kill("SIGTERM");
+    assert.deepEqual(await until(() => game.room.notice), { seconds: 1 });
+    await assert.rejects(joinRoom(server.url, { method: "create" }), /shutting down/);
+    assert.equal((await fetch(`${server.url}/healthz`)).status, 503);
+    assert.equal((await game.room.left).code, 4001);
+    assert.deepEqual(await Promise.race([server.exit, delay(3000)]), [0, null]);
+
+    const { code, stdout } = await tickstate("replay", recordingIn(folder), "--entity=guard-0");
+    assert.equal(code, 0);
+    assert.match(stdout, /-> dead: hp \(0\) <= 0\n[^]*with 2 players. Every hash matches.\n$/);
+  });
+
+  it("cut short by SIGKILL, even inside a line, replays up to its last whole record", async () => {
+    const folder = write({});
+    const server = await serve([`--record=${folder}`]);
+    await sendPaced(await play(server.url), times(30, { moveX: 1 }));
+    await stopAll();
+    const text = readFileSync(recordingIn(folder), "utf8");
+    const ticks = text.match(/^\{"tick"/gm).length;
+    const { code, stdout } = await tickstate("replay", join(write({ "cut.jsonl": text.slice(0, -5) }), "cut.jsonl"));
+    assert.ok(code === 0 && ticks > 25);
+    assert.match(stdout, new RegExp(`Replayed ${ticks - 1} ticks.*matches.\nThe recording was cut short`));
+  });
+
+  it("stops when the disk takes no more, and the room goes on", async () => {
+    const folder = write({});
+    const limited = [
+      "-c",
+      'ulimit -f 16 && exec "$@"',
+      "bash",
+      process.execPath,
+      CLI,
+      "serve",
+      "--port=0",
+      `--record=${folder}`,
+    ];
+    const server = await listening(start("bash", limited));
+    const game = await play(server.url);
+    await until(() => server.stderr.includes("Recording stopped"));
+    const { tick } = game;
+    await until(() => game.tick > tick + 10);
+    assert.match((await tickstate("replay", recordingIn(folder))).stdout, /matches.\nThe recording was cut short/);
+  });
+
+  it("of format 1 still replays, and says why a guard did what it did", async () => {
+    const { code, stdout } = await tickstate("replay", FORMAT_1, "--entity", "guard-0");
+    assert.equal(code, 0);
+    assert.match(stdout, /^tick \d+ \([\d.]+s\) \w+ -> chase: distance \(\d+\) < sight \(250\)$/m);
+    assert.match(stdout, /Replayed 300 ticks with 2 players. Every hash matches.\n$/);
+  });
+
+  it("that has been altered, damaged or is something else gets the cause", async () => {
+    const text = readFileSync(FORMAT_1, "utf8");
+    for (const [altered, message] of [
+      [
+        text.replace('"tick":20,"frames":[0,1,', '"tick":20,"frames":[0,-1,'),
+        /differs from the recording at tick 20\./,
+      ],
+      [text.replace('{"tick":9,', "{{"), /:1\d: This line is damaged. The 8 ticks before it match/],
+      [text.replace(/^\{"tick":9,.*\n/m, ""), /Tick 10 follows tick 8/],
+      [text.replace('"format":1', '"format":2'), /format 2; this release reads format 1/],
+      ["hello\n", /not a recording/],
+    ]) {
+      const { code, stderr } = await tickstate("replay", join(write({ "r.jsonl": altered }), "r.jsonl"));
+      assert.match(stderr, message);
+      assert.equal(code, 1);
+    }
+  });
+});
+
+describe("serve --watch", () => {
+  afterEach(stopAll);
+
+  it("gives running rooms, clients and recordings each saved machine, and keeps the old one for a broken file", async () => {
+    const [folder, recordings] = [arenaWith(), write({})];
+    const server = await serve([folder, "--watch", `--record=${recordings}`, "--drain-seconds=0"]);
+    const game = await play(server.url);
+    let inspection;
+    game.room.onMessage("inspection", (json) => (inspection = JSON.parse(json)));
+    await game.admin({ op: "select", entity: "guard-0" });
+    await game.admin({ op: "set", entity: "guard-0", param: "hp", value: 42 });
+    const guard = game.entities.get("guard-0");
+
+    write({ "guard.yaml": (text) => text.replace("to: patrol", "to: patorl") }, folder);
+    await until(() => inspection?.problems.length > 0);
+    assert.match(inspection.problems[0], /guard.yaml:\d+.*patorl/);
+    assert.match(server.stderr, /Not reloaded.*patorl/);
+    await until(() => guard.states[0] === "patrol");
+
+    write(
+      {
+        "guard.yaml": (text) =>
+          text.replace("to: patorl", "to: doze").replace(/ {6}patrol:\n.*\n.*\n/, "      doze:\n"),
+      },
+      folder,
+    );
+    await until(() => guard.states[0] === "idle" && inspection.problems.length === 0);
+    await until(() => guard.states[0] === "doze");
+    assert.equal(guard.hp, 42);
+
+    write(
+      {
+        "player.yaml": (text) =>
+          text.replace("walkSpeed: 120", "walkSpeed: 300\n  extra: 1").replaceAll("bored", "yawn"),
+      },
+      folder,
+    );
+    await until(() => game.info.revision === 2 && game.predictor.ready);
+    game.send({ moveX: 1 });
+    assert.equal(game.predicted.x, 1610);
+    await until(() => game.me.x === 1610);
+
+    server.child.kill("SIGTERM");
+    await server.exit;
+    const { stdout } = await tickstate("replay", join(recordings, readdirSync(recordings)[0]), "--entity=guard-0");
+    assert.match(stdout, /idle -> doze[^]*Every hash matches.\n$/);
+  });
+});

@@ -1,0 +1,96 @@
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { Client } from "@colyseus/sdk";
+import { attach } from "tickstate/client";
+import { ROOT } from "./files.js";
+import { until } from "./wait.js";
+
+export const CLI = join(ROOT, "dist/src/cli/main.js");
+export const TOKEN = "the-admin-token";
+/** Colyseus loads @pm2/io if it can, which would hide an unhandled rejection. */
+export const WITHOUT_PM2 = ["--import", new URL("without-pm2.js", import.meta.url).href];
+
+// The SDK narrates every reconnection.
+console.info = () => {};
+
+export function run(command, args, options = {}) {
+  return new Promise((resolve) =>
+    execFile(command, args, { timeout: 170000, ...options }, (error, stdout, stderr) =>
+      resolve({ code: error ? (error.code ?? 1) : 0, stdout, stderr, output: stdout + stderr }),
+    ),
+  );
+}
+
+export const tickstate = (...args) => run(process.execPath, [CLI, ...args]);
+
+const children = new Set();
+const rooms = new Set();
+process.on("exit", () => children.forEach((child) => child.kill("SIGKILL")));
+
+export function start(command, args, options = {}) {
+  const child = spawn(command, args, {
+    ...options,
+    env: { ...process.env, TICKSTATE_ADMIN_TOKEN: TOKEN, ...options.env },
+  });
+  children.add(child);
+  const started = { child, stdout: "", stderr: "", exit: once(child, "close") };
+  for (const stream of ["stdout", "stderr"]) child[stream].on("data", (text) => (started[stream] += text));
+  return started;
+}
+
+/** Ends every process and client that a test has started. */
+export async function stopAll() {
+  for (const room of rooms) room.reconnection.enabled = false;
+  rooms.clear();
+  const running = [...children].filter((child) => child.exitCode === null && child.signalCode === null);
+  children.clear();
+  await Promise.all(running.map((child) => (child.kill("SIGKILL"), once(child, "close"))));
+}
+
+export async function listening(started) {
+  const [url] = await until(() => {
+    if (started.child.exitCode !== null) throw new Error(`The server ended: ${started.stderr}`);
+    return /http:\/\/\S+?:\d+(?=\D)/.exec(started.stdout);
+  });
+  return Object.assign(started, {
+    url,
+    port: Number(new URL(url).port),
+    logs: () => started.stderr.trim().split("\n").filter(Boolean).map(JSON.parse),
+    metrics: async () => (await fetch(`${url}/metrics`, { headers: { Authorization: `Bearer ${TOKEN}` } })).text(),
+  });
+}
+
+export function serve(args = [], env = {}) {
+  return listening(start(process.execPath, [...WITHOUT_PM2, CLI, "serve", "--port=0", ...args], { env }));
+}
+
+export async function joinRoom(url, { method = "joinOrCreate", name = "arena", options, token } = {}) {
+  const client = new Client(url);
+  if (token) client.auth.token = token;
+  const room = await client[method](name, options);
+  rooms.add(room);
+  room.onMessage("shutdown", (notice) => (room.notice = notice));
+  room.left = new Promise((resolve) => room.onLeave((code, reason) => resolve({ code, reason })));
+  return room;
+}
+
+/** An attached client that keeps every transition it hears in `heard`. */
+export async function play(url, options) {
+  const game = await attach(await joinRoom(url, options));
+  game.heard = [];
+  game.onTransition((transition) => game.heard.push(transition));
+  game.entered = (id = game.me.id) => game.heard.filter(({ entity }) => entity.id === id).map(({ to }) => to);
+  game.skills = (id) => game.entered(id).filter((state) => state.startsWith("skill"));
+  game.admin = async (request, token = TOKEN) => JSON.parse(await game.room.request("admin", { ...request, token }));
+  return game;
+}
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}

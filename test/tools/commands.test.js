@@ -1,0 +1,127 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Metadata } from "@colyseus/schema";
+import * as protocol from "tickstate/protocol";
+import { ARENA, fixture, ROOT, write } from "../support/files.js";
+import { run, tickstate } from "../support/processes.js";
+
+describe("tickstate test", () => {
+  it("passes all the worked examples", async () => {
+    const { code, stdout } = await tickstate("test", fixture("machine-cases.test.yaml"));
+    assert.deepEqual([code, stdout.split("\n").at(-2)], [0, "18 passed, 0 failed"]);
+  });
+
+  it("shows the line, what was expected and the transitions that led there", async () => {
+    const script = "  script:\n    - { set: { distance: 50 }, step: 1 }\n    - { expect: [attack] }\n";
+    const folder = write({ "g.test.yaml": `- name: wrong\n  machine: ${join(ARENA, "guard.yaml")}\n${script}` });
+    const { code, stdout } = await tickstate("test", folder);
+    assert.equal(code, 1);
+    assert.match(
+      stdout,
+      /g.test.yaml:5: expected states \["attack"\], but got \["chase"\]\n +tick 1: idle -> chase: distance \(50\) < sight \(200\)/,
+    );
+  });
+
+  it("fails on a misspelt key, a wrong trail or param, and a fault or the lack of one", async () => {
+    const machine =
+      "{ id: m, params: { n: 0 }, states: { a: { transitions: [{ to: b }] }, b: { update: [{ set: { n: n / n } }] } } }";
+    for (const [line, message] of [
+      ["{ expcet: [a] }", /Did you mean "expect"/],
+      ["{ set: { n: 1 }, step: 1, trail: [+b] }", /expected trail/],
+      ["{ params: { n: 1 } }", /expected "n" to be 1, but got 0/],
+      ["{ step: 1 }", /is frozen/],
+      ["{ faulted: true }", /expected faulted/],
+    ]) {
+      const { code, output } = await tickstate(
+        "test",
+        write({ "m.test.yaml": `- { name: x, machine: ${machine}, script: [${line}] }` }),
+      );
+      assert.match(output, message);
+      assert.equal(code, 1);
+    }
+  });
+});
+
+describe("tickstate check", () => {
+  it("exits 0 with warnings and 1 with errors, over files and folders", async () => {
+    const folder = write({
+      "fine.yaml": "id: m\nstates: { a: , b: }",
+      "sub/bad.json": '{ "id": "m",\n "stats": {} }',
+      "package.json": "{}",
+    });
+    const [fine, all] = [await tickstate("check", join(folder, "fine.yaml")), await tickstate("check", folder)];
+    assert.deepEqual([fine.code, all.code], [0, 1]);
+    assert.match(
+      all.stdout,
+      /fine.yaml:2: warning.*\n.*bad.json:2: error: Unknown key "stats". Did you mean "states"\?\nChecked 2 files: 1 error, 1 warning.\n$/,
+    );
+  });
+});
+
+describe("tickstate diagram", () => {
+  it("draws nesting, regions, initial states and priorities", async () => {
+    const { stdout } = await tickstate("diagram", join(ARENA, "player.yaml"));
+    const id = (name) => new RegExp(`state "${name}" as (\\w+)`).exec(stdout)[1];
+    assert.ok(stdout.startsWith("stateDiagram-v2\n") && stdout.match(/^ +--$/gm).length === 3);
+    for (const line of [
+      `[*] --> ${id("idle")}`,
+      `${id("ground")}any --> ${id("jump")} : on jump`,
+      `${id("charging")} --> ${id("skill1")} : after skill1Hold, not charge`,
+    ]) {
+      assert.ok(stdout.includes(`${line}\n`), line);
+    }
+  });
+
+  it("keeps names as text", async () => {
+    const { stdout } = await tickstate(
+      "diagram",
+      join(write({ "m.yaml": "id: m\nstates: { 'a\" <b>%%{x}; -->': }" }), "m.yaml"),
+    );
+    assert.ok(stdout.includes('state "a#34; #60;b#62;#37;#37;#123;x#125;#59; -#45;#62;" as s1'), stdout);
+  });
+});
+
+describe("tickstate init", () => {
+  it("writes a game that checks clean and passes its test, and never overwrites", async () => {
+    const folder = join(write({}), "dungeon");
+    assert.equal((await tickstate("init", folder)).code, 0);
+    assert.match((await tickstate("check", folder)).stdout, /^Checked 5 files: 0 errors, 0 warnings/);
+    assert.match((await tickstate("test", folder)).stdout, /2 passed, 0 failed/);
+    const [, schema] = /\$schema=(.*)/.exec(readFileSync(join(folder, "slime.yaml"), "utf8"));
+    assert.equal(JSON.parse(readFileSync(join(folder, schema), "utf8")).title, "Tickstate machine");
+
+    const mine = write({ "map.tmj": "mine" });
+    const { code, stderr } = await tickstate("init", mine);
+    assert.deepEqual([code, readdirSync(mine), readFileSync(join(mine, "map.tmj"), "utf8")], [1, ["map.tmj"], "mine"]);
+    assert.match(stderr, /already exist/);
+  });
+});
+
+describe("schema-codegen --csharp", () => {
+  it("gives a class for each wire schema, with every field at its index and of its type", async () => {
+    const output = write({});
+    await run(join(ROOT, "node_modules/.bin/schema-codegen"), [
+      join(ROOT, "src/protocol/schemas.ts"),
+      "--csharp",
+      "--output",
+      output,
+    ]);
+    const schemas = Object.entries(protocol).filter(([, value]) => value[Symbol.metadata]);
+    assert.equal(schemas.length, 8);
+    for (const [name, schema] of schemas) {
+      const generated = [
+        ...readFileSync(join(output, `${name}.cs`), "utf8").matchAll(/Type\((\d+), "(\w+)".*\s+public \S+ @?(\w+)/g),
+      ];
+      const fields = Object.entries(Metadata.getFields(schema)).map(([field, type], index) => [
+        String(index),
+        typeof type === "string" ? type : Object.keys(type)[0],
+        field,
+      ]);
+      assert.deepEqual(
+        generated.map((match) => match.slice(1)),
+        fields,
+      );
+    }
+  });
+});
