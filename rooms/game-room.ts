@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { join } from "node:path";
 import { type Client, ClientState, CloseCode, Room, ServerError } from "@colyseus/core";
+import type { WebSocket } from "ws";
 import { Session } from "../src/game/session.js";
 import { type GameState, Input } from "../src/protocol/index.js";
 import { type RoomClass, runTicks } from "../src/server/index.js";
@@ -125,6 +126,13 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       this.npcs = npcs;
     }
 
+    /** A client can be back before its old socket is known to be dead; Colyseus would wait nine seconds for that. */
+    override hasReservedSeat(sessionId: string, token?: string) {
+      const stale = this.clients.getById(sessionId);
+      if (token && stale?.reconnectionToken === token) setImmediate(() => (stale.ref as WebSocket).terminate());
+      return super.hasReservedSeat(sessionId, token);
+    }
+
     override async onJoin(client: Client) {
       await this.session.ready;
       this.session.join(client.sessionId);
@@ -133,7 +141,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
     override onDrop(client: Client, code?: number) {
       if (!this.session.has(client.sessionId)) return;
       this.session.drop(client.sessionId);
-      // Any other code may be Colyseus closing a dead socket because its client is already back on a new one.
+      // Even an error code may be Colyseus closing a dead socket because its client is back on a new one.
       if (code !== CloseCode.SERVER_SHUTDOWN)
         void this.allowReconnection(client, settings.reconnectSeconds).catch(() => {});
     }

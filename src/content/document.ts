@@ -21,7 +21,8 @@ class PastLimit extends Error {
 
 /** A YAML or JSON file as plain data whose lines `sources` remembers. Undefined if it cannot be read. */
 export function readDocument(file: string, sources: Sources, namedAt?: Place): unknown {
-  const written = sources.readText(file, MOST_BYTES, namedAt);
+  // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+  const written = sources.readText(file, MOST_BYTES, namedAt)?.replaceAll("\u00a0", " ");
   if (written === undefined) return undefined;
   const text = /\.jsonc?$/i.test(file)
     ? written.replace(JSON_COMMENT, (match) => (match.startsWith('"') ? match : match.replace(/[^\n]/g, " ")))

@@ -27,7 +27,7 @@ export class Sources {
       if (!stats.isFile()) return this.error(namedAt ?? { file }, `${file} is not a file.`, "Name a file.");
       if (stats.size > mostBytes)
         return this.error({ file }, `The file is larger than ${mostBytes / 1024} KiB.`, "Split it.");
-      return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+      return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, "\n");
     } catch (error) {
       const { code = "", message } = error as NodeJS.ErrnoException;
       if (code === "ENOENT" && namedAt) return this.error(namedAt, `There is no file ${file}.`, READ_ERRORS.ENOENT[1]);

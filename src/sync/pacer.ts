@@ -26,13 +26,15 @@ const FORGIVEN_A_TICK = 0.05;
 export class InputPacer<Frame> {
   private owed = 0;
   private silent = true;
+  /** However soon a dropped client is back, the server plays for it once, to cancel what it held. */
+  private dropped = false;
   private holding = false;
 
   constructor(private readonly options: PacerOptions<Frame>) {}
 
   /** Call when the client drops: the server plays for it from the next tick until real frames come. */
   silence(): void {
-    this.silent = true;
+    this.silent = this.dropped = true;
   }
 
   /** The frames to apply in this tick, in order. */
@@ -42,7 +44,7 @@ export class InputPacer<Frame> {
     const margin = 0.8 * tickRate;
     this.owed++;
 
-    while (this.owed >= 1 && queue.size > 0 && frames.length < MOST_FRAMES_A_TICK) {
+    while (!this.dropped && this.owed >= 1 && queue.size > 0 && frames.length < MOST_FRAMES_A_TICK) {
       const frame = queue.next()!;
       frames.push(frame);
       this.holding = holdsButton(frame);
@@ -54,7 +56,7 @@ export class InputPacer<Frame> {
     if (this.silent) {
       for (; this.owed >= 1; this.owed--) frames.push(silence);
       this.owed = 0;
-      this.holding = false;
+      this.holding = this.dropped = false;
     } else if (this.owed >= 1) {
       // A slow client clock must not use up the margin that stalls need.
       if (queue.size === 0 && this.owed > tickRate / 6) this.owed -= FORGIVEN_A_TICK;

@@ -114,6 +114,8 @@ describe("A machine file as people save it", () => {
 
   for (const [form, [text, name]] of Object.entries({
     "with CRLF and a byte-order mark": [`\uFEFF${clean.replaceAll("\n", "\r\n")}`],
+    "with CR alone": [clean.replaceAll("\n", "\r")],
+    "with the no-break spaces of a web page": [clean.replaceAll(" ", "\u00a0")],
     "as JSON with tabs": [JSON.stringify(expected, null, "\t"), "m.json"],
     "as JSON with comments and a schema": [
       `// note\n${JSON.stringify({ $schema: "https://x/y", ...expected }, null, 1).replace("{", "{ /* a\nb */")}`,

@@ -75,13 +75,13 @@ describe("Over a bad network, in real time", () => {
     assert.deepEqual([game.skills(), game.me.x, game.predicted.x, game.corrections], [["skill1"], 1700, 1700, 0]);
   });
 
-  it("one that is back before the server has missed it keeps its character too", async () => {
+  it("one that is back before the server has missed it keeps its character too, and loses its charge", async () => {
     const { proxy, game } = await through();
-    await sendPaced(game, [...times(10, { moveX: 1 }), {}]);
+    await sendPaced(game, [...times(10, { moveX: 1 }), ...times(25, CHARGE)]);
     proxy.cutClientSide();
     await new Promise((resolve) => game.room.onReconnect(resolve));
-    await sendPaced(game, [...times(10, { moveX: 1 }), ...times(15)]);
-    assert.deepEqual([game.me.x, game.predicted.x], [1680, 1680]);
+    await sendPaced(game, [...times(10, { moveX: 1 }), ...times(20)]);
+    assert.deepEqual([game.me.x, game.predicted.x, game.skills()], [1680, 1680, []]);
   });
 
   it("one that does not come back in time is gone", async () => {

@@ -22,7 +22,7 @@ export class TiledFile {
   ) {}
 
   static read(file: string, sources: Sources, namedAt?: Place): TiledFile | undefined {
-    const text = sources.readText(file, MOST_MAP_BYTES, namedAt)?.replace(/\r\n?/g, "\n");
+    const text = sources.readText(file, MOST_MAP_BYTES, namedAt);
     if (text === undefined) return undefined;
     const isXml = /\.(tmx|tsx|tx|xml)$/i.test(file);
     try {
