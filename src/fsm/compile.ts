@@ -74,7 +74,14 @@ function addChildren(state: State, own: Written, depth: number, written: Written
       if (depth > LIMITS.depth) context.refuse(site, `States nest deeper than ${LIMITS.depth}.`, "Flatten them.");
       const child = addState(name, state, site, context);
       const body = children[name] ?? {};
-      if (!isRaw(body)) context.report(site, `The state is ${quote(body)}.`, "Give it keys such as enter, or nothing.");
+      if (!isRaw(body))
+        context.report(
+          site,
+          `The state is ${quote(body)}.`,
+          Object.hasOwn(STATE_KEYS, name)
+            ? `Indent ${name} further, under its state.`
+            : "Give it keys such as enter, or nothing.",
+        );
       const childRaw = isRaw(body) ? body : {};
       addChildren(child, { raw: childRaw, keys: context.keys(childRaw, STATE_KEYS) }, depth + 1, written, context);
     }

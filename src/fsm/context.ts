@@ -14,6 +14,7 @@ export class Context {
   readonly gotos: { from: State; to: State }[] = [];
   /** Whether the machine calls code that could read any value or go to any state. */
   opaque = false;
+  guardCalls = 0;
   current: State | undefined;
   /** Collects the values read by the transition being compiled. */
   reads = new Set<Variable>();

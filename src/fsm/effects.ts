@@ -34,6 +34,7 @@ function compileAction(item: unknown, context: Context): Effect | Effect[] {
   }
 
   const action = context.actions.get(name);
+  if (!action && /:\S/.test(name)) throw new Mistake(`Unknown action ${quote(name)}.`, "Put a space after the colon.");
   if (!action) throw unknownName("action", name, [...BUILT_IN_ACTIONS, ...context.actions.keys()]);
   if (typeof action === "function") {
     context.opaque = true;

@@ -18,12 +18,19 @@ export function compileCondition(source: unknown, context: Context): Condition {
     context.opaque = true;
     const state = context.current!;
     const text = `${source.name === "when" ? "condition" : source.name}()`;
-    return { link: (yes, no) => callGuard(source as Guard, [], state, yes, no), text, explain: () => text };
+    return {
+      link: (yes, no) => callGuard(source as Guard, [], state, yes, no),
+      text,
+      callsCode: true,
+      explain: () => text,
+    };
   }
+  const { guardCalls } = context;
   const node = parseExpression(source, "boolean", context);
   return {
     link: (yes, no) => branch(node, yes, no, context.model),
     text: print(node),
+    callsCode: context.guardCalls > guardCalls,
     explain: (read) => print(node, read),
   };
 }

@@ -13,13 +13,18 @@ export function layOut(model: Model): void {
   const transitions = states.flatMap((state) => [...state.any, ...state.transitions]);
   const remembers = transitions.some(({ kind, history }) => history !== "none" || kind === "pop" || kind === "revert");
   const stacked = new Set(transitions.filter(({ kind }) => kind === "push").map(({ target }) => target!.parent));
+  let links = words * 2;
+  const takeLinks = (count: number) => (links += count) - count;
+  const previousSlots: number[] = [];
   for (const state of states) {
     state.slot = model.laneSlots[state.lane];
-    if (remembers && state.initial && state.parent) state.historySlot = take(1);
-    if (stacked.has(state)) state.stackSlot = take(STACK_DEPTH);
+    if (state.initial) state.previousSlot = previousSlots[state.lane] ??= takeLinks(1);
+    if (remembers && state.initial && state.parent) state.historySlot = takeLinks(1);
+    if (stacked.has(state)) state.stackSlot = takeLinks(STACK_DEPTH);
   }
 
-  model.rowWords = words + (words % 2);
+  // Rounded up so that the next row's params are aligned.
+  model.rowWords = Math.ceil(links / 4) * 2;
   model.hasUpdate = states.some((state) => state.update.length > 0);
   model.hasPhysics = states.some((state) => state.physics.length > 0);
 }

@@ -12,21 +12,27 @@ function targetsOf({ target, weights }: Transition): State[] {
 }
 
 export function findInstantRings(context: Context): void {
-  const next = (state: State) => {
+  const leafOf = (state: State): State => (state.initial ? leafOf(state.initial) : state);
+  const next = new Map<State, State[]>();
+  for (const state of context.model.states) {
     const [first] = state.transitions;
-    let target = state.instant && first && isUnconditional(first) ? first.target : undefined;
-    while (target?.initial) target = target.initial;
-    return target;
-  };
+    if (state.instant && first && isUnconditional(first)) next.set(state, targetsOf(first).map(leafOf));
+  }
+  // Whatever has a way out is struck off, until only states that lead to each other are left.
+  for (let size = Infinity; next.size < size;) {
+    size = next.size;
+    for (const [state, targets] of next)
+      if (targets.length === 0 || targets.some((to) => !next.has(to))) next.delete(state);
+  }
+
   const seen = new Set<State>();
-  for (const start of context.model.states) {
+  for (let state of next.keys()) {
     const path: State[] = [];
-    let state: State | undefined = start;
-    for (; state && !seen.has(state); state = next(state)) {
-      seen.add(state);
+    for (; !seen.has(state); state = next.get(state)![0]) {
       path.push(state);
+      seen.add(state);
     }
-    if (!state || !path.includes(state)) continue;
+    if (!path.includes(state)) continue;
     const ring = [...path.slice(path.indexOf(state)), state].map(({ name }) => name).join(" -> ");
     context.current = state;
     context.report(state.site, `Instant states form a ring that never ends: ${ring}.`, "Give one a condition.");
@@ -69,7 +75,7 @@ function warnOfDeadTransitions(list: Transition[], context: Context): void {
       const cause = shadowed ? "an earlier one in the list always wins" : "its condition is false";
       context.report(site, `This transition is never taken: ${cause}.`, "Move it up, or change it.", "warning");
     }
-    const repeatable = !when?.endsWith("()") && (!timer || timer.least === timer.most);
+    const repeatable = !condition?.callsCode && (!timer || timer.least === timer.most);
     if (repeatable) earlier.add(key(trigger?.name, timer?.text, when));
   }
 }

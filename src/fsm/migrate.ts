@@ -1,5 +1,5 @@
 import type { Raw } from "./grammar.js";
-import { type Model, PREVIOUS, STACK_DEPTH, type State } from "./model.js";
+import { type Model, STACK_DEPTH, type State } from "./model.js";
 import { arrive } from "./move.js";
 import { fieldsOf } from "./objects.js";
 import type { Run } from "./run.js";
@@ -50,9 +50,9 @@ export function migrateStates(old: Store, run: Run): void {
   /** Copies remembered children, from slots of the old row, dropping those that `parent` no longer has. */
   const copyChildren = (parent: State, to: number, from: number, count: number) => {
     for (let i = 0, kept = 0; to >= 0 && from >= 0 && i < count; i++) {
-      const name = old.stateOrNone(old.words[id * old.rowWords + from + i])?.name;
+      const name = old.linked(id, from + i)?.name;
       const child = parent.children.find((inner) => inner.name === name);
-      if (child) store.words[row + to + kept++] = child.index;
+      if (child) store.links[row * 2 + to + kept++] = child.index;
     }
   };
 
@@ -63,10 +63,8 @@ export function migrateStates(old: Store, run: Run): void {
       if (state.behaviourClass && state.behaviourClass === before.behaviourClass) {
         Object.assign(store.objects.of(id, state) as Raw, fieldsOf(old.objects.of(id, before)));
       }
-      if (state.initial && before.initial) {
-        copyChildren(state, state.initial.slot + PREVIOUS, before.initial.slot + PREVIOUS, 1);
-        copyChildren(state, state.stackSlot, before.stackSlot, STACK_DEPTH);
-      }
+      copyChildren(state, state.previousSlot, before.previousSlot, 1);
+      copyChildren(state, state.stackSlot, before.stackSlot, STACK_DEPTH);
     } else arrive(state, run);
     if (state.initial) resume(state.children.find(holdsActive) ?? state.initial);
     else state.children.forEach(resume);

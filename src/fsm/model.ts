@@ -26,6 +26,7 @@ export interface Condition {
   /** Instructions that go on to `yes` if it holds, and else to `no`. */
   link(yes: Instruction, no: Instruction): Instruction;
   text: string;
+  callsCode: boolean;
   /** The text with each name followed by its value. */
   explain(read: (variable: Variable) => Value): string;
 }
@@ -59,8 +60,7 @@ export interface Transition {
 
 /** The words of a lane, which holds whichever is active of some states that exclude each other. */
 export const ENTERED = 1;
-export const PREVIOUS = 2;
-export const LANE_WORDS = 3;
+export const LANE_WORDS = 2;
 export const STACK_DEPTH = 8;
 
 export class State {
@@ -71,8 +71,10 @@ export class State {
   instant = false;
   initial: State | undefined = undefined;
   lane = 0;
-  /** Offsets into an instance's row; -1 where this machine needs none. */
+  /** The first word of its lane in an instance's row. */
   slot = 0;
+  /** Where the row remembers this state's children, in links; -1 where this machine needs none. */
+  previousSlot = -1;
   historySlot = -1;
   stackSlot = -1;
   any: Transition[] = [];

@@ -1,4 +1,4 @@
-import { type Effect, type History, PREVIOUS, STACK_DEPTH, type State, type Transition } from "./model.js";
+import { type Effect, type History, STACK_DEPTH, type State, type Transition } from "./model.js";
 import type { Run } from "./run.js";
 
 /** The state that a move to `target` leaves: no more than it must. */
@@ -11,10 +11,8 @@ export function scopeOf(target: State, run: Run): State {
 
 /** Where a `pop` or `revert` listed in `state` returns to. */
 export function returnTarget(kind: "pop" | "revert", state: State, run: Run): State {
-  const { store, row } = run;
-  const parent = state.parent!;
-  if (kind === "revert") return store.previous(run.id, state) ?? parent.initial!;
-  return store.stateOrNone(parent.stackSlot < 0 ? 0 : store.words[row + parent.stackSlot]) ?? parent.initial!;
+  const { previousSlot, stackSlot, initial } = state.parent!;
+  return run.store.linked(run.id, kind === "revert" ? previousSlot : stackSlot) ?? initial!;
 }
 
 /** Leaves `left` and enters its sibling, or itself, on the way to `target`. Returns the state entered. */
@@ -30,20 +28,20 @@ export function move(left: State, target: State, transition: Transition | undefi
   return entered;
 }
 
-/** Keeps the parent's previous child and its stack, whose top is the first word. */
+/** Keeps the parent's previous child and its stack, whose top is its first link. */
 function remember(left: State, entered: State, kind: Transition["kind"] | undefined, run: Run): void {
-  const { words } = run.store;
-  if (entered !== left) words[run.row + left.slot + PREVIOUS] = left.index;
+  const { links } = run.store;
+  if (entered !== left) links[run.row * 2 + left.parent!.previousSlot] = left.index;
   if (left.parent!.stackSlot < 0) return;
-  const top = run.row + left.parent!.stackSlot;
+  const top = run.row * 2 + left.parent!.stackSlot;
   const end = top + STACK_DEPTH;
   if (kind === "push") {
-    words.copyWithin(top + 1, top, end - 1);
-    words[top] = left.index;
+    links.copyWithin(top + 1, top, end - 1);
+    links[top] = left.index;
   } else if (kind === "pop") {
-    words.copyWithin(top, top + 1, end);
-    words[end - 1] = 0;
-  } else words.fill(0, top, end);
+    links.copyWithin(top, top + 1, end);
+    links[end - 1] = 0;
+  } else links.fill(0, top, end);
 }
 
 export function perform(effects: Effect[], state: State, run: Run): void {
@@ -58,8 +56,8 @@ export function exit(state: State, run: Run): void {
   perform(state.exit, state, run);
 
   store.words[row + state.slot] = 0;
-  if (state.initial) store.words[row + state.initial.slot + PREVIOUS] = 0;
-  if (state.stackSlot >= 0) store.words.fill(0, row + state.stackSlot, row + state.stackSlot + STACK_DEPTH);
+  if (state.initial) store.links[row * 2 + state.previousSlot] = 0;
+  if (state.stackSlot >= 0) store.links.fill(0, row * 2 + state.stackSlot, row * 2 + state.stackSlot + STACK_DEPTH);
   if (state.behaviourClass) store.objects.release(run.id, state);
   run.noteExit(state);
 }
@@ -82,7 +80,7 @@ export function enter(state: State, target: State, history: History, run: Run): 
     else if (state.parallel) enter(child, child, onTheWay ? "none" : below, run);
   }
   if (onTheWay || !state.initial) return;
-  const last = history === "none" ? undefined : run.store.stateOrNone(run.store.words[run.row + state.historySlot]);
+  const last = history === "none" ? undefined : run.store.linked(run.id, state.historySlot);
   const child = last ?? state.initial;
   enter(child, child, below, run);
 }

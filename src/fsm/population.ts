@@ -79,7 +79,7 @@ export class Population<N extends Names = Names> {
   }
 
   has(id: number): boolean {
-    return this.store.status[id] > Status.Free;
+    return typeof id === "number" && this.store.status[id] > Status.Free;
   }
 
   step(): void {
@@ -97,6 +97,7 @@ export class Population<N extends Names = Names> {
   set<K extends keyof N["params"]>(id: number, param: K, value: N["params"][K]): void {
     const variable = this.param(param as string);
     this.store.write(this.existing(id), variable, toNumber(variable, value));
+    this.scheduler.conclude();
   }
 
   fire(id: number, trigger: N["trigger"]): void {
@@ -127,8 +128,8 @@ export class Population<N extends Names = Names> {
 
   /** What was active before `state`, or before its nearest ancestor that replaced a sibling. By default, the first leaf. */
   previous(id: number, state?: N["state"]): N["state"] | undefined {
-    for (let at = this.activeState(id, state); at; at = at.parent) {
-      const previous = this.store.previous(id, at);
+    for (let at = this.activeState(id, state); at?.parent; at = at.parent) {
+      const previous = this.store.linked(id, at.parent.previousSlot);
       if (previous) return previous.name;
     }
     return undefined;
@@ -166,8 +167,9 @@ export class Population<N extends Names = Names> {
   /** Runs no action. Without `owner`, ids that this population already has keep their owners. */
   restore(snapshot: Snapshot, options: { owner?: (id: number) => unknown } = {}): void {
     this.scheduler.assertIdle("restore");
-    const { owners } = this.store;
+    const { owners, end, listeners } = this.store;
     this.adopt(load(this.store, snapshot, options.owner ?? (owners.length > 0 ? (id) => owners[id] : undefined)));
+    for (let id = 0; id < end; id++) if (!this.has(id)) listeners.forget(id);
   }
 
   /**
@@ -221,5 +223,6 @@ function isOnFirstBranch({ parent, index }: State): boolean {
 function start(run: Run): void {
   const [root] = run.store.model.states;
   enter(root, root, "none", run);
+  run.store.listeners.moved(run.id, root);
   run.settle();
 }

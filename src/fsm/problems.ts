@@ -24,7 +24,7 @@ export function suggest(name: unknown, known: Iterable<string>, otherwise = "Non
   const names = [...known];
   if (names.length === 0) return otherwise;
   const typed = String(name).slice(0, 64);
-  const nearest = closest(typed, names);
+  const nearest = names.find((known) => known.toLowerCase() === typed.toLowerCase()) ?? closest(typed, names);
   if (distance(typed.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, typed.length / 3)) {
     return `Did you mean ${quote(nearest)}?`;
   }

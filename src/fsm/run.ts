@@ -7,7 +7,7 @@ import { execute } from "./program.js";
 import { NEVER, Status, type Store } from "./store.js";
 import type { Fault, Self } from "./types.js";
 
-const MAX_MOVES = 32;
+export const MAX_MOVES = 32;
 
 class Choice {
   transition!: Transition;
@@ -106,7 +106,7 @@ export class Run {
       owed[lane] = has ? state : undefined;
       any ||= has;
     }
-    for (let lane = 0; any && lane < owed.length; lane++) {
+    for (let lane = 0; any && lane < owed.length && !this.despawning; lane++) {
       const state = owed[lane];
       if (state === undefined) continue;
       perform(list === "update" ? state.update : state.physics, state, this);
@@ -129,7 +129,7 @@ export class Run {
     const { choices, choiceCount } = this;
     this.choiceCount = 0;
     this.stayAwake();
-    for (let i = 0; i < choiceCount; i++) {
+    for (let i = 0; i < choiceCount && !this.despawning; i++) {
       const { transition, target, left, cause } = choices[i];
       if (left && this.collides(left, i)) {
         choices[i].left = undefined;
@@ -162,7 +162,7 @@ export class Run {
     this.traced = undefined;
     store.moves++;
     store.wake[id] = 0;
-    if (store.listeners.movers.size > 0) for (const mover of store.listeners.movers) mover(id, entered);
+    store.listeners.moved(id, entered);
     if (!traced) return;
     store.listeners.transitions.emit({
       id,
@@ -180,7 +180,7 @@ export class Run {
   }
 
   settle(): void {
-    for (let goto = 0, instant = 0; goto < this.gotoCount || instant < this.instantCount;) {
+    for (let goto = 0, instant = 0; !this.despawning && (goto < this.gotoCount || instant < this.instantCount);) {
       if (goto < this.gotoCount) {
         const target = this.gotos[goto++];
         if (this.isActive(target)) continue;
@@ -225,6 +225,7 @@ export class Run {
     this.dropRequests();
     this.traced = undefined;
     store.status[id] = Status.Frozen;
+    store.listeners.moved(id, undefined);
 
     const moves = Array.from({ length: this.moveCount }, (_, i) => `${trail[i * 2].name} -> ${trail[i * 2 + 1].name}`);
     const machine = store.model.id;

@@ -1,14 +1,16 @@
 import type { State } from "./model.js";
 import { exit } from "./move.js";
-import { Run } from "./run.js";
+import { MAX_MOVES, Run } from "./run.js";
 import { NEVER, Status, type Store } from "./store.js";
 import type { Fault, Self } from "./types.js";
 
 /** Decides which instance runs when, contains its faults, and lets its code call back into the population. */
 export class Scheduler {
-  /** One for each level of nesting: an action may spawn, move or despawn another instance. */
+  /** One for each level of nesting: an action may spawn or despawn another instance. */
   private readonly runs: Run[] = [];
   private depth = 0;
+  /** Gotos for instances other than the running one. They wait for the end of the call, so the order of ids is moot. */
+  private readonly waiting: { id: number; state: State }[] = [];
   private readonly unheard: Fault[] = [];
 
   constructor(
@@ -32,7 +34,7 @@ export class Scheduler {
       store.stepping = false;
       this.depth--;
     }
-    this.throwUnheard();
+    this.conclude();
   }
 
   /** Steps instances until one needs more than that, and returns the id to go on from. */
@@ -73,7 +75,7 @@ export class Scheduler {
     } finally {
       this.depth--;
     }
-    this.throwUnheard();
+    this.conclude();
   }
 
   /** Spares an instance whose values have just changed a step in which it would do nothing. */
@@ -92,17 +94,15 @@ export class Scheduler {
     } finally {
       this.depth--;
     }
-    this.throwUnheard();
+    this.conclude();
   }
 
   goto(id: number, state: State): void {
+    if (this.store.status[id] !== Status.Live) return;
     const running = this.running(id);
     if (running) return running.request(state);
-    if (this.store.status[id] !== Status.Live) return;
-    this.within(id, (run) => {
-      run.request(state);
-      run.settle();
-    });
+    this.waiting.push({ id, state });
+    this.conclude();
   }
 
   despawn(id: number): void {
@@ -137,13 +137,16 @@ export class Scheduler {
 
   private remove(run: Run): void {
     const { store } = this;
+    const wasFrozen = store.status[run.id] === Status.Frozen;
     try {
-      if (store.status[run.id] === Status.Live) exit(store.model.states[0], run);
+      exit(store.model.states[0], run);
     } catch (error) {
-      this.report(run.freeze(error));
+      const fault = run.freeze(error);
+      if (!wasFrozen) this.report(fault);
     }
     run.dropRequests();
     run.despawning = false;
+    for (const request of this.waiting) if (request.id === run.id) request.id = -1;
     store.release(run.id);
   }
 
@@ -153,8 +156,30 @@ export class Scheduler {
     else this.unheard.push(fault);
   }
 
-  private throwUnheard(): void {
-    if (this.depth > 0 || this.unheard.length === 0) return;
+  /** Takes the gotos that are waiting, which may make more. */
+  private takeWaiting(): void {
+    const counts = new Map<number, number>();
+    const run = this.open();
+    for (const { id, state } of this.waiting) {
+      if (this.store.status[id] !== Status.Live || this.store.isActive(id, state)) continue;
+      counts.set(id, (counts.get(id) ?? 0) + 1);
+      this.guarded(run, id, () => {
+        if (counts.get(id)! > MAX_MOVES) throw new Error(`others moved it more than ${MAX_MOVES} times in one step`);
+        run.request(state);
+        run.settle();
+      });
+    }
+    this.waiting.length = 0;
+    this.depth--;
+  }
+
+  /** Ends the outermost call: takes what was put off, and throws what nobody has heard of. */
+  conclude(): void {
+    if (this.depth > 0) return;
+    if (this.waiting.length > 0) this.takeWaiting();
+    const { thrown } = this.store.listeners;
+    if (thrown.length > 0) throw thrown.splice(0)[0];
+    if (this.unheard.length === 0) return;
     const faults = this.unheard.splice(0);
     const others = faults.length > 1 ? ` ${faults.length - 1} more froze too.` : "";
     throw Object.assign(new Error(faults[0].message + others, { cause: faults[0].error }), { faults });

@@ -1,5 +1,5 @@
 import { isRaw, type Raw } from "./grammar.js";
-import { PREVIOUS, STACK_DEPTH, type State, type Variable } from "./model.js";
+import { STACK_DEPTH, type State, type Variable } from "./model.js";
 import { fieldsOf } from "./objects.js";
 import { lookUp, quote } from "./problems.js";
 import { MAX_INSTANCES, NEVER, Status, Store, toNumber, UNFIRED } from "./store.js";
@@ -64,8 +64,9 @@ function saveInstance(store: Store, id: number): InstanceSnapshot {
   const { model, words } = store;
   const row = id * store.rowWords;
   const active = store.active(id);
-  const slice = (slot: number, count: number) => (slot < 0 ? [] : [...words.subarray(row + slot, row + slot + count)]);
-  const names = (slot: number, count: number) => slice(slot, count).flatMap((i) => store.stateOrNone(i)?.name ?? []);
+  const firings = (slot: number) => [words[row + slot], words[row + slot + 1]].filter((tick) => tick !== UNFIRED);
+  const stack = (slot: number) =>
+    Array.from({ length: slot < 0 ? 0 : STACK_DEPTH }, (_, i) => store.linked(id, slot + i)?.name ?? []).flat();
   const orNone = <T>(list: T[]) => (list.length > 0 ? list : undefined);
   const fields = (state: State) =>
     Object.fromEntries(Object.entries(fieldsOf(store.objects.of(id, state))).map(([key, v]) => [key, encode(v)]));
@@ -73,10 +74,10 @@ function saveInstance(store: Store, id: number): InstanceSnapshot {
     id,
     params: byName(model.params.values(), (param) => encode(store.valueOf(id, param))),
     active: byName(active, (state) => store.enteredAt(id, state)),
-    previous: byName(active, ({ initial }) => initial && store.previous(id, initial)?.name),
-    history: byName(model.states, ({ historySlot }) => (historySlot < 0 ? undefined : names(historySlot, 1)[0])),
-    stacks: byName(active, ({ stackSlot }) => orNone(names(stackSlot, STACK_DEPTH))),
-    triggers: byName(model.triggers.values(), ({ slot }) => orNone(slice(slot, 2).filter((at) => at !== UNFIRED))),
+    previous: byName(active, ({ previousSlot }) => store.linked(id, previousSlot)?.name),
+    history: byName(model.states, ({ historySlot }) => store.linked(id, historySlot)?.name),
+    stacks: byName(active, ({ stackSlot }) => orNone(stack(stackSlot))),
+    triggers: byName(model.triggers.values(), ({ slot }) => orNone(firings(slot))),
     fields: byName(active, (state) => state.behaviourClass && fields(state)),
     draws: words[row + model.drawsSlot],
     faulted: store.status[id] === Status.Frozen,
@@ -137,20 +138,19 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
     store.occupy(id, one, whole(enteredAt, "tick of entry", 0, store.tick));
   }
 
-  const { words } = store;
+  const { words, links } = store;
   for (const [parent, name] of byState(saved.previous, "previous")) {
     need(active.has(parent), `${quote(parent.name)} has a previous state but is not active.`);
-    const index = child(parent, name);
-    words[row + parent.initial!.slot + PREVIOUS] = index;
+    links[row * 2 + parent.previousSlot] = child(parent, name);
   }
   for (const [parent, name] of byState(saved.history, "history")) {
     const index = child(parent, name);
-    if (parent.historySlot >= 0) words[row + parent.historySlot] = index;
+    if (parent.historySlot >= 0) links[row * 2 + parent.historySlot] = index;
   }
   for (const [parent, stack] of byState(saved.stacks, "stacks")) {
     const fits = active.has(parent) && parent.stackSlot >= 0 && Array.isArray(stack) && stack.length <= STACK_DEPTH;
     need(fits, `${quote(parent.name)} cannot have the stack ${quote(stack)}.`);
-    stack.forEach((name, depth) => (words[row + parent.stackSlot + depth] = child(parent, name)));
+    stack.forEach((name, depth) => (links[row * 2 + parent.stackSlot + depth] = child(parent, name)));
   }
   for (const [name, ticks] of entries(saved.triggers, "triggers")) {
     const { slot } = lookUp(model.triggers, "trigger", name, model.id);

@@ -1,5 +1,5 @@
 import type { Listeners } from "./listeners.js";
-import { ENTERED, type Model, PREVIOUS, type State, type Trigger, type Variable } from "./model.js";
+import { ENTERED, type Model, type State, type Trigger, type Variable } from "./model.js";
 import { BehaviourObjects } from "./objects.js";
 import { quote } from "./problems.js";
 import { mix } from "./random.js";
@@ -37,9 +37,10 @@ export class Store {
   size = 0;
   /** One past the highest id ever given. */
   end = 0;
-  /** The rows, and the same bytes seen as params. */
+  /** The rows, and the same bytes seen as params and as links, which are the indexes of remembered states. */
   words = new Int32Array(0);
   values = new Float64Array(0);
+  links = new Uint16Array(0);
   /** The first tick in which each instance could do anything. Apart from the rows, so a step scans little. */
   wake = new Int32Array(0);
   status = new Uint8Array(0);
@@ -67,6 +68,7 @@ export class Store {
     const grown = <T extends Int32Array | Uint8Array>(old: T, array: T) => (array.set(old), array);
     this.words = grown(this.words, new Int32Array(capacity * this.rowWords));
     this.values = new Float64Array(this.words.buffer);
+    this.links = new Uint16Array(this.words.buffer);
     this.wake = grown(this.wake, new Int32Array(capacity).fill(NEVER));
     this.status = grown(this.status, new Uint8Array(capacity));
     this.physical = grown(this.physical, new Uint8Array(capacity));
@@ -89,7 +91,7 @@ export class Store {
     this.status[id] = Status.Live;
     this.wake[id] = 0;
     this.end = Math.max(this.end, id + 1);
-    this.size++;
+    if (++this.size === this.end) this.firstFree = this.end;
   }
 
   release(id: number): void {
@@ -101,8 +103,7 @@ export class Store {
     this.physical[id] = 0;
     this.firstFree = Math.min(this.firstFree, id);
     this.size--;
-    this.listeners.transitions.forget(id);
-    this.listeners.params.forget(id);
+    this.listeners.forget(id);
   }
 
   /** Marks a state active without running anything. */
@@ -110,7 +111,7 @@ export class Store {
     const row = id * this.rowWords;
     this.words[row + state.slot] = state.index;
     this.words[row + state.slot + ENTERED] = enteredAt;
-    if (state.parent && state.parent.historySlot >= 0) this.words[row + state.parent.historySlot] = state.index;
+    if (state.parent && state.parent.historySlot >= 0) this.links[row * 2 + state.parent.historySlot] = state.index;
     if (state.physics.length > 0) this.physical[id] = 1;
     if (state.behaviourClass) this.objects.acquire(id, state);
   }
@@ -175,13 +176,9 @@ export class Store {
     return this.words[id * this.rowWords + state.slot + ENTERED];
   }
 
-  /** The sibling that was active before this active state. */
-  previous(id: number, state: State): State | undefined {
-    return this.stateOrNone(this.words[id * this.rowWords + state.slot + PREVIOUS]);
-  }
-
-  /** The machine itself is nobody's child, so its index stands for none. */
-  stateOrNone(index: number): State | undefined {
+  /** The state that a link of the row remembers. The machine itself is nobody's child, so its index stands for none. */
+  linked(id: number, slot: number): State | undefined {
+    const index = slot < 0 ? 0 : this.links[id * this.rowWords * 2 + slot];
     return index === 0 ? undefined : this.model.states[index];
   }
 

@@ -114,6 +114,7 @@ function guard(name: string, values: Node[], context: Context): Node {
   const found = context.guards.get(name);
   if (!found) throw unknownName("guard", name, context.guards.keys(), "Register it under guards.");
   context.opaque = true;
+  context.guardCalls++;
   return { kind: "guard", name, guard: found, values, caller: context.current!, boolean: true };
 }
 
@@ -125,7 +126,7 @@ export function formatValue(value: Value): string {
 export function print(node: Node, read?: (variable: Variable) => Value, outer = 0): string {
   switch (node.kind) {
     case "constant":
-      return formatValue(node.boolean ? node.value !== 0 : node.value);
+      return String(node.boolean ? node.value !== 0 : node.value);
     case "variable":
       return node.variable.name + (read ? ` (${formatValue(read(node.variable))})` : "");
     case "not":

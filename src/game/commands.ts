@@ -5,12 +5,16 @@ import type { World } from "../world/world.js";
 
 const value = z.union([z.number(), z.boolean()]);
 
+export const edits = [
+  z.object({ op: z.literal("tune"), kind: z.string(), name: z.string(), value }),
+  z.object({ op: z.literal("set"), entity: z.string(), param: z.string(), value }),
+] as const;
+
 /** Everything but input that changes a world, as data, so that a room and its replay do the very same. */
 export const command = z.discriminatedUnion("op", [
   z.object({ op: z.literal("join"), player: z.string() }),
   z.object({ op: z.literal("leave"), player: z.string() }),
-  z.object({ op: z.literal("tune"), kind: z.string(), name: z.string(), value }),
-  z.object({ op: z.literal("set"), entity: z.string(), param: z.string(), value }),
+  ...edits,
   z.object({ op: z.literal("spawn"), kind: z.string(), count: z.int().min(1), x: z.int(), y: z.int() }),
   z.object({ op: z.literal("redefine"), kinds: z.custom<Kind[]>(Array.isArray) }),
 ]);

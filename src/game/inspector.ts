@@ -5,18 +5,17 @@ import { outline } from "../fsm/outline.js";
 import { Status } from "../fsm/store.js";
 import type { AdminReply, AdminRequest, Inspection, TracedTransition } from "../protocol/messages.js";
 import type { Herd } from "../world/herd.js";
+import { edits } from "./commands.js";
 import type { Session } from "./session.js";
 
 const MOST_SPAWNED = 10_000;
 const CENSUS_MS = 500;
 const SPAWN_DISTANCE = 160;
 
-const value = z.union([z.number(), z.boolean()]);
 const adminRequest: z.ZodType<AdminRequest> = z.union([
   z.object({ op: z.enum(["open", "close", "pause", "step", "resume"]) }),
   z.object({ op: z.literal("select"), entity: z.string().nullable() }),
-  z.object({ op: z.literal("tune"), kind: z.string(), name: z.string(), value }),
-  z.object({ op: z.literal("set"), entity: z.string(), param: z.string(), value }),
+  ...edits,
   z.object({ op: z.literal("spawn"), kind: z.string(), count: z.int().min(1).max(MOST_SPAWNED) }),
 ]);
 

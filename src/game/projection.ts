@@ -126,12 +126,7 @@ export class Projection {
       const wasHit = seat.player.hits !== seat.hits;
       if ((isDue || wasHit || !seat.checkpoint) && predicts(seat.name)) this.writeCheckpoint(seat);
     }
-    for (const shown of this.shown.values()) {
-      const { herd, id } = shown;
-      // An NPC that has been neither stepped nor changed since is still as it was sent.
-      const untouched = herd.kindIndex > 0 && herd.body(id).at < this.lastPatch && herd.population.store.wake[id] !== 0;
-      if (!untouched) shown.write(this.world.tick);
-    }
+    for (const shown of this.shown.values()) if (!shown.isUntouchedSince(this.lastPatch)) shown.write(this.world.tick);
     this.mirror.flush();
     this.lastPatch = this.world.tick;
   }

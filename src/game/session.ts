@@ -127,9 +127,11 @@ export class Session {
     this.command({ op: "leave", player });
   }
 
-  async redefine({ data }: Rules): Promise<void> {
+  async redefine(rules: Rules): Promise<void> {
     await this.ready;
-    this.command({ op: "redefine", kinds: data.kinds });
+    // Not through command(), which would compile the machines again for each room.
+    this.world.redefine(rules);
+    this.recorder?.command({ op: "redefine", kinds: rules.data.kinds });
     this.projection.refresh();
     this.described = undefined;
     this.state.revision++;

@@ -1,3 +1,4 @@
+import { Status } from "../fsm/store.js";
 import { Entity } from "../protocol/index.js";
 import type { Herd } from "../world/herd.js";
 import { travel } from "../world/travel.js";
@@ -18,6 +19,13 @@ export class Shown {
     readonly herd: Herd,
     readonly id: number,
   ) {}
+
+  /** Whether it is an NPC that has been neither stepped nor changed since that tick. A frozen one does not tell. */
+  isUntouchedSince(tick: number): boolean {
+    const { herd, id } = this;
+    const { wake, status } = herd.population.store;
+    return herd.kindIndex > 0 && herd.body(id).at < tick && wake[id] !== 0 && status[id] === Status.Live;
+  }
 
   /** Motion is only sent again when a client that extrapolates it would go wrong. */
   write(tick: number): void {

@@ -39,10 +39,11 @@ export class Interest<Key, Item extends Schema> {
     const round = ++this.round;
     let shown = 0;
     for (const key of keys) {
-      const size = seen.size;
+      const last = seen.get(key);
+      if (last === round) continue;
       seen.set(key, round);
       shown++;
-      if (seen.size > size) view.add(this.acquire(key));
+      if (last === undefined) view.add(this.acquire(key));
     }
     if (shown === seen.size) return;
     for (const [key, last] of seen) {

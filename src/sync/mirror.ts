@@ -99,7 +99,7 @@ export class StateMirror {
     const group = this.populations.get(population);
     if (group) return group.tracked;
     const tracked = new Map<number, Tracked>();
-    const onMove = (id: number, entered: State) => {
+    const onMove = (id: number, entered: State | undefined) => {
       const one = tracked.get(id);
       if (one) this.noteMove(one, entered);
     };
@@ -118,12 +118,12 @@ export class StateMirror {
     });
   }
 
-  private noteMove(tracked: Tracked, entered: State): void {
+  private noteMove(tracked: Tracked, entered: State | undefined): void {
     const before = tracked.leaves;
     if (!tracked.entries) this.changed.push(tracked);
     const entries = (tracked.entries ??= []);
     tracked.leaves = tracked.population.store.leaves(tracked.id).map((state) => {
-      const kept = !entered.contains(state) && before.find((leaf) => leaf.state.name === state.name);
+      const kept = !entered?.contains(state) && before.find((leaf) => leaf.state.name === state.name);
       if (kept) return kept;
       const visit = { state, since: this.now(), from: nearest(state, before) };
       if (entries.push(visit) > LONGEST_TRAIL) entries.shift();
@@ -144,7 +144,7 @@ export class StateMirror {
       if (visit.state !== written[i]?.state || visit.since !== written[i].since) differences++;
     });
     // A single entry can be read from the leaf that changed, which is most of them; any other needs the trail.
-    if (entries && !(entries.length === 1 && differences === 1 && leaves.length === written.length)) {
+    if (entries?.length && !(entries.length === 1 && differences === 1 && leaves.length === written.length)) {
       const steps = entries.map(({ from, state, since }) => [
         this.numberOf(kind, from),
         this.numberOf(kind, state),

@@ -26,7 +26,7 @@ export class Player extends Herd {
   }
 
   /** A button is a param of its name while held, and a trigger of its name when pressed. */
-  apply({ moveX, moveY, buttons }: Frame): void {
+  apply({ moveX = 0, moveY = 0, buttons = 0 }: Partial<Frame>): void {
     const { store } = this.population;
     if (store.status[0] === Status.Frozen) return;
     this.write(0, this.senses.moveX, (this.moveX = moveX));

@@ -1,5 +1,5 @@
 import type { Fault, Population, Value } from "../fsm/index.js";
-import { lookUp, quote } from "../fsm/problems.js";
+import { quote } from "../fsm/problems.js";
 import { mix } from "../fsm/random.js";
 import { Combat } from "./combat.js";
 import { Grid } from "./grid.js";
@@ -137,9 +137,14 @@ export class World {
   }
 
   /** One tick. Each frame advances its player by one step. `lap` is told as each phase ends. */
-  step(frames: Iterable<readonly [player: string, frame: Frame]> = [], lap?: (phase: string) => void): void {
+  step(
+    frames: readonly (readonly [player: string, frame: Partial<Frame>])[] = [],
+    lap?: (phase: string) => void,
+  ): void {
+    const stranger = frames.find(([name]) => !this.players.has(name));
+    if (stranger) throw new Error(`There is no player ${quote(stranger[0])}.`);
     this.tick++;
-    for (const [name, frame] of frames) lookUp(this.players, "player", name, "player").apply(frame);
+    for (const [name, frame] of frames) this.players.get(name)!.apply(frame);
     lap?.("inputs");
     this.targets.update(this.players.values());
     for (const herd of this.herds) herd.sense();
@@ -184,6 +189,9 @@ export class World {
   spawn(kind: string, count: number, x: number, y: number): void {
     const herd = this.herds.find((candidate) => candidate.kind.name === kind);
     if (!herd) throw new Error(`There is no kind of NPC ${quote(kind)}.`);
+    const isInside = x >= 0 && x < this.terrain.width && y <= this.terrain.pitY;
+    if (![count, x, y].every(Number.isInteger) || !isInside)
+      throw new RangeError("Give a whole count, and whole pixels inside the world.");
     if (this.npcCount + count > MAX_NPCS) throw new RangeError(`A room holds at most ${MAX_NPCS} NPCs.`);
     const spawn = { kind, x: x % this.terrain.mapWidth, y };
     const index = this.habitat.spawns.push(spawn) - 1;
@@ -193,12 +201,15 @@ export class World {
   /** Takes the machines of `rules`, kind by kind. The map, the settings and the list of kinds stay as they are. */
   redefine(rules: Rules): void {
     const old = this.rules;
+    const sameCode = (["actions", "guards", "behaviours"] as const).every(
+      (key) => rules.code?.[key] === old.code?.[key],
+    );
     const machines = old.data.kinds.map(({ name }, index) => {
       const machine = rules.machines[rules.data.kinds.findIndex((kind) => kind.name === name)] ?? old.machines[index];
       const changed = JSON.stringify(machine.definition) !== JSON.stringify(old.machines[index].definition);
-      return changed ? machine : old.machines[index];
+      return changed || !sameCode ? machine : old.machines[index];
     });
-    this.rules = { ...old, machines };
+    this.rules = { ...old, machines, code: rules.code };
     for (const herd of [this.playerTemplate, ...this.players.values(), ...this.herds]) {
       if (herd.population.machine !== machines[herd.kindIndex]) herd.redefine(machines[herd.kindIndex]);
     }

@@ -145,6 +145,72 @@ describe("A population", () => {
     assert.deepEqual([population.size, population.has(0), population.states(20)], [20, false, ["a"]]);
   });
 
+  it("takes a goto for another instance at the end of the step, whatever their order and however long the chain", () => {
+    const passOn = (self) =>
+      [self.id - 1, self.id + 1].filter((id) => population.has(id)).forEach((id) => population.goto(id, "alert"));
+    const population = populate({
+      triggers: ["see"],
+      states: {
+        calm: { transitions: [{ to: "alert", on: "see" }] },
+        alert: { enter: [passOn], transitions: [{ to: "attack" }] },
+        attack: null,
+      },
+    });
+    const ids = Array.from({ length: 5000 }, () => population.spawn());
+    population.fire(2500, "see");
+    population.step();
+    assert.deepEqual(new Set(ids.flatMap((id) => population.states(id))), new Set(["alert"]));
+  });
+
+  it("freezes instances that move each other without end", () => {
+    const flip = (self) =>
+      population.has(1) && population.goto(1 - self.id, population.in(1 - self.id, "a") ? "b" : "a");
+    const population = populate({ states: { start: null, a: { enter: [flip] }, b: { enter: [flip] } } });
+    [0, 1].forEach(() => population.spawn());
+    assert.throws(() => population.goto(0, "a"), /others moved it more than 32 times/);
+  });
+
+  it("runs nothing but the exits once an instance has despawned itself, and those of a frozen one too", () => {
+    const log = [];
+    const population = populate({
+      update: [() => log.push("update")],
+      exit: [() => log.push("exit")],
+      states: { a: { transitions: [{ to: "b" }] }, b: { enter: [(self) => self.owner(self)] } },
+    });
+    population.spawn((self) => self.despawn());
+    const frozen = population.spawn(() => assert.fail("broken"));
+    assert.throws(() => population.step(), /broken/);
+    population.despawn(frozen);
+    assert.deepEqual([log, population.size], [["exit", "exit"], 0]);
+  });
+
+  it("throws a listener's error once all have been stepped, and freezes nobody for it", () => {
+    const population = populate({ states: { a: { transitions: [{ to: "b" }] }, b: null } });
+    const ids = [population.spawn(), population.spawn()];
+    population.onTransition(() => assert.fail("in a listener"));
+    assert.throws(() => population.step(), /in a listener/);
+    assert.deepEqual(
+      ids.map((id) => [population.faulted(id), population.in(id, "b")]),
+      [
+        [false, true],
+        [false, true],
+      ],
+    );
+  });
+
+  it("forgets an instance's listeners when a despawn or a restore takes it away", () => {
+    const population = populate({ states: { a: { transitions: [{ to: "b" }] }, b: null } });
+    const empty = population.snapshot();
+    for (const remove of [() => population.despawn(0), () => population.restore(empty)]) {
+      population.onTransition(() => assert.fail("heard"), population.spawn());
+      remove();
+      population.spawn();
+      population.step();
+      assert.deepEqual(population.states(0), ["b"]);
+      population.despawn(0);
+    }
+  });
+
   it("gives a class behaviour fresh fields at every entry, from a pool", () => {
     let made = 0;
     class Wait {

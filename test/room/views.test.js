@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { Decoder, Encoder } from "@colyseus/schema";
+import { Decoder, Encoder, StateView } from "@colyseus/schema";
 import fc from "fast-check";
 import { loadGame } from "tickstate/content";
-import { GameState } from "tickstate/protocol";
+import { GameState, Shot } from "tickstate/protocol";
+import { Interest } from "tickstate/sync";
 import { Roster } from "../../dist/src/client/roster.js";
 import { Session } from "../../dist/src/game/session.js";
 import { hashWorld } from "../../dist/src/world/hash.js";
@@ -111,6 +112,48 @@ describe("Views", () => {
       Object.values(seen).every((count) => count > 100),
       JSON.stringify(seen),
     );
+  });
+
+  it("follow an entity that freezes halfway through a move, and one whose id is used again", async () => {
+    const folder = arenaWith({
+      "room.yaml": (text) => `${text}module: code.mjs\n`,
+      "code.mjs": 'export const actions = { fail() { throw new Error("no"); }, vanish: (self) => self.despawn() };',
+      "guard.yaml": (text) => text.replace("dead:\n    enter: [stop]", "dead:\n    enter: [fail]"),
+      "robot.yaml": (text) => text.replace("dead:\n    enter: [stop]", "dead:\n    enter: [vanish]"),
+    });
+    const table = await openTable({ folder });
+    try {
+      const game = await table.join();
+      const { world } = table;
+      await table.step(world.tick - table.room.state.tick);
+      for (const id of ["guard-0", "robot-0"]) world.set(id, "hp", 0);
+      await table.step(1);
+      world.spawn("robot", 1, 1500, 576);
+      await table.step(3);
+      world.set("guard-0", "hp", 50);
+      await table.step(2);
+      for (const id of ["guard-0", "robot-0"]) assert.deepEqual(game.entities.get(id), world.entity(id));
+      assert.deepEqual([world.entity("guard-0").states, world.entity("robot-0").states], [["dead"], ["haul"]]);
+    } finally {
+      await table.close();
+    }
+  });
+
+  it("hold exactly the keys that they are shown, and only those have a schema object", () => {
+    const state = new GameState();
+    new Encoder(state);
+    const interest = new Interest({
+      create: (key) => state.shots.set(key, new Shot()).get(key),
+      dispose: (key) => state.shots.delete(key),
+    });
+    const view = new StateView();
+    for (const keys of [
+      ["a", "b"],
+      ["a", "a"],
+    ])
+      interest.show(view, keys);
+    interest.sweep();
+    assert.deepEqual([[...state.shots.keys()], interest.sees(view, "b")], [["a"], false]);
   });
 
   it("hold the nearest entities when there are more than the limit", async () => {

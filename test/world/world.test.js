@@ -260,6 +260,20 @@ describe("A world", () => {
     }
   });
 
+  it("refuses a stranger's frame and a spawn outside it, and changes nothing", () => {
+    const { world } = begin();
+    assert.throws(
+      () =>
+        world.step([
+          ["p", {}],
+          ["q", {}],
+        ]),
+      /no player "q"/,
+    );
+    assert.throws(() => world.spawn("boar", 1, -500, 576), /inside the world/);
+    assert.deepEqual([world.tick, world.npcCount], [0, 15]);
+  });
+
   it("finds in its index exactly the NPCs that are there", () => {
     const before = (world) => {
       const left = (world.tick * 37) % 6000;
