@@ -99,7 +99,7 @@ console.warn = console.error = (message: unknown) => errors.length < 1000 && err
 process.on("disconnect", () => process.exit());
 process.on("message", async ({ order }: { order?: BotOrder }) => {
   const fail = (error: Error) => ({
-    failure: `A bot could not join ${order!.game} at ${order!.url}: ${error.message}`,
+    failure: `A bot could not join ${order!.game} at ${order!.url}: ${error.message.replace(/.*not defined/, "it hosts no such game. Name the game's folder.")}`,
   });
   process.send!(order ? await join(order).catch(fail) : report());
 });

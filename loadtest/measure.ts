@@ -53,7 +53,16 @@ export async function measure(target: Target, plan: Plan, progress: (text: strin
     const { cpuShare, lateFrameShare, errors, ...seen } = await bots.ask<BotReport>({});
     const stats = await target.stats(true);
     return {
-      ...{ label, clients, rooms, seconds, tickRate, createMs, ...seen, errors: [...warm.errors, ...errors] },
+      ...{
+        label,
+        clients,
+        rooms,
+        seconds,
+        tickRate,
+        createMs,
+        ...seen,
+        errors: [...warm.errors, ...errors, ...(target.lastError?.() ? [target.lastError()!] : [])],
+      },
       npcs: stats && Math.round(stats.npcs / stats.rooms),
       botsWereTheLimit: cpuShare > 0.9 || lateFrameShare > 0.05,
       botCpuShare: cpuShare,

@@ -7,7 +7,8 @@ import type { Stats } from "../src/server/metrics.js";
 export class Child {
   private readonly process: ChildProcess;
   private readonly exit: Promise<unknown>;
-  private errors = "";
+  /** The end of what it has written to standard error. */
+  errors = "";
 
   constructor(script: URL | string, args: string[] = [], env: Record<string, string> = {}) {
     // A server of our own must not join the user's cluster or record into their folder.
@@ -17,7 +18,7 @@ export class Child {
       execArgv: ["--expose-gc"],
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
-    this.process.stderr!.on("data", (text) => (this.errors = (this.errors + text).slice(-2000)));
+    this.process.stderr!.on("data", (text) => (this.errors = (this.errors + text).slice(-8000)));
     this.exit = once(this.process, "close");
   }
 
@@ -41,6 +42,8 @@ export interface Target {
   url: string;
   /** Undefined without the admin token. */
   stats(collect?: boolean): Promise<Stats | undefined>;
+  /** The last error in its log, if that can be read. */
+  lastError?(): string | undefined;
   stop(): Promise<void>;
 }
 
@@ -48,7 +51,8 @@ export async function startServer(script: URL | string, args: string[]): Promise
   const token = randomUUID();
   const child = new Child(script, args, { TICKSTATE_ADMIN_TOKEN: token });
   const { port } = await child.ask<{ port: number }>();
-  return { ...remoteServer(`http://127.0.0.1:${port}`, token), stop: () => child.stop() };
+  const lastError = () => JSON.parse(child.errors.match(/^\{"level":"error".*\}$/gm)?.at(-1) ?? "{}").msg;
+  return { ...remoteServer(`http://127.0.0.1:${port}`, token), lastError, stop: () => child.stop() };
 }
 
 export function remoteServer(url: string, token: string | undefined): Target {

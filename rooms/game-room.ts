@@ -56,9 +56,9 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       const session = (this.session = new Session(rules, {
         ...{ seed, npcs, claimNpcs, maxInView: settings.maxViewEntities },
         queueOf: (player) => this.inputs.get(player),
-        onFault: (entity, { message, moves }) => {
+        onFault: (entity, { message, moves, error }) => {
           totals.faults++;
-          if (withinLogBudget()) log.error({ ...context, entity, moves }, "%s", message);
+          if (withinLogBudget()) log.error({ ...context, entity, moves, err: error }, "%s", message);
         },
         record:
           record === undefined

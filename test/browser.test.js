@@ -132,7 +132,7 @@ describe("The page, in Chromium", () => {
     const server = await serve(["--drain-seconds=0"]);
     const proxy = await startProxy(server.port, { delay: 50 });
     const page = await open(`${proxy.url}/#token=wrong`);
-    await page.shows("#problems", "needs the admin token");
+    await page.shows("#problems", /needs the admin token[^]*TICKSTATE_ADMIN_TOKEN/);
     proxy.cut();
     await page.shows("#status", "Connection lost");
     await page.waitForSelector("#status", { state: "hidden" });

@@ -1,4 +1,4 @@
-import { accessSync, constants, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { describeHardware } from "../../loadtest/hardware.js";
 import { findMax, holdsTickRate, measure, type Result } from "../../loadtest/measure.js";
@@ -7,7 +7,8 @@ import { htmlReport } from "../../loadtest/report.js";
 import { figure, formatTable, notesOf, rowsOf } from "../../loadtest/table.js";
 import { loadGame } from "../content/index.js";
 import { MAX_NPCS } from "../world/world.js";
-import { ARENA, shipped } from "./paths.js";
+import { isFolder } from "./files.js";
+import { defaultGame, shipped } from "./paths.js";
 
 interface Options {
   npcs?: number[];
@@ -28,7 +29,7 @@ interface Options {
 
 const BASELINE = "baseline";
 
-export async function loadtest(folder = ARENA, options: Options): Promise<void> {
+export async function loadtest(folder = defaultGame(), options: Options): Promise<void> {
   checkOptions(options);
   const { clients, rooms, seconds, warmup, seed, url, npcs: counts = [1000] } = options;
   const game = url ? basename(resolve(folder)) : (await loadGame(folder)).data.name;
@@ -113,7 +114,8 @@ function checkOptions({
     }
   }
   // Now, and not after minutes of measuring.
-  for (const file of [json, html]) if (file) accessSync(dirname(file), constants.W_OK);
+  for (const file of [json, html])
+    if (file && !isFolder(dirname(file))) throw new Error(`There is no folder ${dirname(file)} to write into.`);
 }
 
 function missedBudgets(results: Result[], { budgetP99, budgetBytes, budgetDropped }: Options): string[] {
@@ -122,13 +124,14 @@ function missedBudgets(results: Result[], { budgetP99, budgetBytes, budgetDroppe
       ["the p99 tick, in ms,", server?.tickMs.p99, budgetP99],
       ["bytes a second a client", bytesPerClient, budgetBytes],
       ["dropped ticks", server?.droppedTicks, budgetDropped],
-      ["errors", errors.length + (server?.faults ?? 0), 0],
     ] as const;
+    const failures = errors.length + (server?.faults ?? 0) > 0 ? [`The run at ${figure(npcs)} NPCs had errors.`] : [];
     return budgets
       .filter(([, actual, budget]) => actual !== undefined && budget !== undefined && actual > budget)
       .map(
         ([name, actual, budget]) =>
           `Budget missed at ${figure(npcs)} NPCs: ${name} came to ${Number(actual!.toFixed(2))}, over ${budget}.`,
-      );
+      )
+      .concat(failures);
   });
 }

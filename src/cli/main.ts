@@ -21,7 +21,7 @@ const program = new Command("tickstate")
 const serve = program
   .command("serve")
   .description("host games; each room is named after its folder")
-  .argument("[folder...]", "game folders; the arena by default")
+  .argument("[folder...]", "game folders; by default this one if it is a game, or else the arena")
   .addHelpText("after", "\nSecrets come from the environment only: TICKSTATE_ADMIN_TOKEN and TICKSTATE_JWT_SECRET.")
   .action(async (folders, options) => (await import("./serve.js")).serve(folders, options));
 for (const option of [
@@ -92,7 +92,7 @@ program
 program
   .command("loadtest")
   .description("measure a game under real clients")
-  .argument("[folder]", "a game folder; the arena by default")
+  .argument("[folder]", "a game folder; by default this one if it is a game, or else the arena")
   .option("--npcs <list>", "NPCs in each room; several make a sweep", listOf(npcs))
   .option("--clients <n>", "bots in all, shared among the rooms", count(4096), 16)
   .option("--rooms <n>", "rooms", count(1024), 1)

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 /** A file that ships in the package. */
@@ -5,4 +6,6 @@ export function shipped(path: string): string {
   return fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 }
 
-export const ARENA = shipped("rooms/arena");
+export function defaultGame(): string {
+  return ["yaml", "yml", "json"].some((type) => existsSync(`room.${type}`)) ? "." : shipped("rooms/arena");
+}

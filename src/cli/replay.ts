@@ -1,13 +1,16 @@
+import { existsSync } from "node:fs";
 import { readModule } from "../content/room-file.js";
 import { Sources } from "../content/sources.js";
 import { quote } from "../fsm/problems.js";
 import { replay } from "../game/replay.js";
-import { plural } from "./files.js";
+import { isFolder, plural } from "./files.js";
 
 export async function replayFile(
   file: string,
   { entity, module }: { entity?: string; module?: string },
 ): Promise<void> {
+  if (!existsSync(file) || isFolder(file))
+    throw new Error(`${file} is not a file. Name one .jsonl of the folder given to --record.`);
   const sources = new Sources();
   const code = module === undefined ? undefined : sources.assertClean(await readModule(module, sources));
   const { ticks, players, differsAt, complete, sawEntity } = await replay(file, {

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { accessSync, constants, mkdirSync } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { gameRoom, type HostedGame, type RoomSettings } from "../../rooms/game-room.js";
 import { type Game, loadGame } from "../content/index.js";
 import { formatProblem, quote } from "../fsm/problems.js";
@@ -7,7 +8,7 @@ import { watchGame } from "../game/watch.js";
 import { host, type HostOptions } from "../server/index.js";
 import { pastLimit } from "../server/limits.js";
 import { log } from "../server/log.js";
-import { ARENA, shipped } from "./paths.js";
+import { defaultGame, shipped } from "./paths.js";
 
 type ServeOptions = HostOptions &
   Omit<RoomSettings, "adminToken"> & { host: string; watch?: boolean; drainSeconds: number; logLevel: string };
@@ -18,7 +19,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   const adminToken = process.env.TICKSTATE_ADMIN_TOKEN || randomBytes(18).toString("base64url");
 
   const games = new Map<string, HostedGame>();
-  for (const folder of folders.length > 0 ? folders : [ARENA]) {
+  for (const folder of folders.length > 0 ? folders : [defaultGame()]) {
     const game = await loadGame(folder);
     const { name } = game.data;
     if (games.has(name))
@@ -58,6 +59,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   console.log(`Tickstate is hosting ${[...games.keys()].join(", ")}.`);
   console.log(`  Play and share:  ${url}`);
   console.log(`  Inspect (admin): ${url}#token=${encodeURIComponent(adminToken)}`);
+  if (options.host === "127.0.0.1") console.log("Only this machine can connect. To let others in, add --host 0.0.0.0.");
   process.send?.({ port });
 }
 
@@ -83,7 +85,7 @@ function follow(folder: string, first: Game, hosted: HostedGame): void {
     hosted.problems = error.message.split("\n");
     for (const problem of hosted.problems) log.error({ game }, "Not reloaded: %s", problem);
   };
-  const onLoad = (loaded: Game) => {
+  const onLoad = async (loaded: Game) => {
     const rest =
       apartFromMachines(loaded) === apartFromMachines(hosted.rules)
         ? ""
@@ -91,8 +93,17 @@ function follow(folder: string, first: Game, hosted: HostedGame): void {
     hosted.rules = loaded;
     hosted.problems = [];
     for (const warning of loaded.warnings) log.warn("%s", formatProblem(warning));
-    for (const session of hosted.sessions) session.redefine(loaded).catch(onError);
+    // One room at a time, so that the others keep ticking.
+    for (const session of [...hosted.sessions])
+      await session
+        .redefine(hosted.rules)
+        .catch(onError)
+        .then(() => nextTurn());
     log.info({ game }, "Reloaded.%s", rest);
   };
-  watchGame(folder, first, onLoad, onError);
+  watchGame(folder, first, {
+    onLoad,
+    onError,
+    onCode: (file) => log.warn({ game }, "%s has changed; code needs a restart.", file),
+  });
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import type { Raw } from "../fsm/grammar.js";
+import { isRaw, type Raw } from "../fsm/grammar.js";
 import { type Code, type Fault, type Machine, Population, type Value } from "../fsm/index.js";
 import { quote } from "../fsm/problems.js";
 import { Actor } from "../world/actor.js";
@@ -49,6 +49,10 @@ export interface Failure extends Partial<Place> {
 
 export function readCases(file: string, code: Code | undefined, sources: Sources): Case[] {
   const raw = readDocument(file, sources);
+  if (isRaw(raw))
+    return (
+      sources.error({ file, line: 1 }, "This is not a list of test cases.", "Name a *.test.yaml, or its folder.") ?? []
+    );
   const placeOf = (path: PropertyKey[]) => sources.placeAlong(Object(raw), path) ?? { file, line: 1 };
   if (raw === undefined || !validate(caseFile, raw, placeOf, sources, "See machine tests in docs/tools.md.")) return [];
   // As written and not as parsed: the order of a line's keys matters, and so does where each is.

@@ -118,7 +118,7 @@ class Converter {
         sources.error(
           { file, line },
           `${quote(key)} is a duplicate of line ${lines.get(key)}.`,
-          "Rename or remove one.",
+          "Check the indentation, or rename or remove one.",
         );
       } else if (depth > 0 || !/^(\$schema$|x-)/.test(key)) {
         entries.set(key, value);

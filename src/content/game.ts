@@ -9,7 +9,7 @@ import { DIRECTIONS, findRoomFile, readModuleOf, readRoomFile } from "./room-fil
 import { Sources } from "./sources.js";
 import { readMap } from "./tiled/map.js";
 import type { MapSpawn } from "./tiled/objects.js";
-import { checkMessages, checkSenses, spawnParams } from "./wiring.js";
+import { checkButtons, checkMessages, checkSenses, spawnParams } from "./wiring.js";
 
 export interface Game extends Rules {
   warnings: Problem[];
@@ -29,13 +29,15 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
   if (!file)
     return sources.error(
       { file: folder },
-      "There is no room.yaml here.",
+      "This is not a folder with a room.yaml.",
       'Name a game folder, or make one with "tickstate init".',
     );
   const read = readRoomFile(file, sources);
   if (!read) return undefined;
   const { room, raw, placeOf } = read;
   const code = await readModuleOf(file, sources);
+  // Without its code, every name in it would be one more error.
+  if (typeof raw.module === "string" && !code) return undefined;
 
   // Taken from the file as written, so that machines and map are checked even if a setting is wrong.
   const written = [["player", raw.player], ...Object.entries(Object(raw.npcs))] as [
@@ -85,12 +87,20 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
     map: map.tiles,
     spawns: [],
   };
+  checkButtons(all[0], data, (button) => placeOf(["buttons", button]), sources);
   const listed = room.spawns.map(({ params = {}, ...spawn }, index) => {
     return { ...spawn, properties: Object.entries(params), place: () => placeOf(["spawns", index]) };
   });
   data.spawns = [...map.spawns, ...listed].flatMap((spawn) => checkSpawn(spawn, data, all, sources) ?? []);
   if (![...map.spawns, ...listed].some(({ kind }) => kind === "player")) {
     sources.error(placeOf(["map"]), "Players have nowhere to start.", "Add an object of class player to the map.");
+  }
+  for (const { name } of kinds.slice(1).filter(({ name }) => !data.spawns.some(({ kind }) => kind === name))) {
+    sources.warn(
+      placeOf(pathOf(name)),
+      `Nothing spawns ${quote(name)}.`,
+      "Add an object of that class to the map, or list it under spawns.",
+    );
   }
   return { data, machines: all, code };
 }

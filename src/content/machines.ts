@@ -3,6 +3,7 @@ import { isRaw } from "../fsm/grammar.js";
 import { type Code, DefinitionError, extend, type Machine, type MachineDefinition } from "../fsm/index.js";
 import { quote } from "../fsm/problems.js";
 import { defineWorldMachine } from "../world/rules.js";
+import { SENSES } from "../world/senses.js";
 import { readDocument } from "./document.js";
 import { type Place, Sources } from "./sources.js";
 
@@ -42,7 +43,11 @@ export function machineFrom(
     return machine;
   } catch (error) {
     if (!(error instanceof DefinitionError)) throw error;
-    for (const problem of error.problems) sources.add(problem, { file, line: 1 });
+    for (const problem of error.problems) {
+      const sense = Object.keys(SENSES).find((name) => problem.message === `Unknown param or tuning value "${name}".`);
+      const remedy = sense ? `To use this sense, declare it under params.` : problem.remedy;
+      sources.add({ ...problem, remedy }, { file, line: 1 });
+    }
     return undefined;
   }
 }

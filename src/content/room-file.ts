@@ -20,11 +20,17 @@ export const DIRECTIONS = {
 };
 const RESERVED_BUTTONS = ["cancel", "moveX", "moveY", ...Object.keys(DIRECTIONS)];
 const MOST_BUTTONS = 15;
+const KEY_CODE = new RegExp(
+  "^(Key[A-Z]|Digit\\d|F\\d\\d?|Arrow(Left|Right|Up|Down)|(Control|Shift|Alt|Meta|Bracket)(Left|Right)|(Numpad|Intl)\\w+|" +
+    "Space|Enter|Tab|Escape|Backspace|Delete|Insert|Home|End|Page(Up|Down)|CapsLock|" +
+    "Minus|Equal|Semicolon|Quote|Backquote|Backslash|Comma|Period|Slash)$",
+);
+const COLOR = 'expected a colour in quotes, such as "#4f9cf9"';
 
 const name = z.string().regex(/^[\p{L}_][\p{L}\p{M}\p{N}_]{0,63}$/u, "expected up to 64 letters, digits and _");
 const pixels = (most: number) => z.int().min(1).max(most);
 const keyCodes = z.array(
-  z.string().regex(/^[A-Z][A-Za-z0-9]+$/, "expected a KeyboardEvent.code, such as Space or KeyJ"),
+  z.string().regex(KEY_CODE, "expected a KeyboardEvent.code, such as Space, KeyJ or ControlLeft"),
 );
 const coordinate = z.number().min(0).max(1e8);
 
@@ -35,8 +41,8 @@ const kind = z.strictObject({
   range: pixels(4096).default(400).describe("How far off it notices a player, in pixels."),
   shape: z.enum(SHAPES).optional().describe("How the page draws it."),
   color: z
-    .string()
-    .regex(/^#[0-9a-fA-F]{6}$/, 'expected a colour in quotes, such as "#4f9cf9"')
+    .string(COLOR)
+    .regex(/^#[0-9a-fA-F]{6}$/, COLOR)
     .optional(),
   poses: z.record(z.string(), z.enum(POSES)).optional().describe("A pose for each state that is not named after one."),
 });

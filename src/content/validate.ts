@@ -20,7 +20,7 @@ export function validate<T>(
         sources.error(
           placeOf([...issue.path, key]),
           `Unknown key ${quote(key)}.`,
-          suggest(key, keysAt(schema, issue.path)),
+          suggest(key, keysAt(schema, issue.path)).replace(/^Use/, "Check its indentation, or use"),
         );
       }
     } else if (issue.input === undefined) {

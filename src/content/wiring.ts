@@ -3,6 +3,7 @@ import { isRaw } from "../fsm/grammar.js";
 import type { Machine, Value } from "../fsm/index.js";
 import { quote, suggest } from "../fsm/problems.js";
 import { toNumber } from "../fsm/store.js";
+import type { GameData } from "../world/rules.js";
 import { SENSES } from "../world/senses.js";
 import type { Place, Sources } from "./sources.js";
 
@@ -17,7 +18,7 @@ export function checkSenses({ model, definition }: Machine, buttons: string[], s
     const place = sources.placeOf([definition.params!, name]);
     const type = given.get(name);
     const near = [...given.keys()].find(
-      (sense) => sense.length > 5 && distance(sense.toLowerCase(), name.toLowerCase()) <= 1,
+      (sense) => sense.length > 5 && distance(sense.toLowerCase(), name.toLowerCase()) <= (sense.length > 7 ? 2 : 1),
     );
     if (type && boolean !== (type === "boolean")) {
       sources.error(
@@ -28,6 +29,33 @@ export function checkSenses({ model, definition }: Machine, buttons: string[], s
     } else if (!type && near && !model.params.has(near)) {
       sources.warn(place, `The world does not set ${quote(name)}.`, `Did you mean ${quote(near)}?`);
     }
+  }
+  for (const name of [...model.tuning.keys()].filter((name) => Object.hasOwn(SENSES, name))) {
+    sources.warn(
+      sources.placeOf([definition.tuning!, name]),
+      `The world sets ${quote(name)} only as a param.`,
+      "Move it to params.",
+    );
+  }
+}
+
+/** Warns of a button that the player's machine ignores, and of a key that does two things. */
+export function checkButtons(
+  { model }: Machine,
+  { buttons, keys }: GameData,
+  placeOf: (button: string) => Place,
+  sources: Sources,
+): void {
+  const names = [...model.params.keys(), ...model.triggers.keys()];
+  for (const button of buttons.slice(1)) {
+    if (!names.includes(button)) {
+      sources.warn(placeOf(button), `The player has no param or trigger ${quote(button)}.`, suggest(button, names));
+    }
+    const other = Object.keys(keys).find(
+      (control) => control !== button && keys[control].some((key) => keys[button].includes(key)),
+    );
+    if (other)
+      sources.warn(placeOf(button), `${quote(button)} shares a key with ${quote(other)}.`, "Give each its own.");
   }
 }
 

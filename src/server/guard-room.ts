@@ -21,6 +21,9 @@ export interface Admission {
   rooms: Set<Room>;
 }
 
+/** Marks options as a client's. A key, because they may reach the room through Redis. */
+export const FROM_CLIENT = "tickstate:fromClient";
+
 const UNAVAILABLE = 503;
 const UNAUTHORIZED = 401;
 
@@ -65,15 +68,17 @@ function admit(room: Room, handler: RegisteredHandler, admission: Admission): vo
     if (admission.draining) throw new ServerError(UNAVAILABLE, refusal("draining", "The server is shutting down."));
     if (rooms.size >= limits.maxRooms) throw refuse("maxRooms");
     rooms.add(room);
+    if (!merged[FROM_CLIENT]) return onCreate(merged);
     // Of a client's options, only those that the room asked for with filterBy() get through.
     const asked = (handler.filterOptions as string[]).filter((key) => key in merged).map((key) => [key, merged[key]]);
     return onCreate({ ...Object.fromEntries(asked), ...handler.options });
   });
-  wrap(room, "onJoin", (onJoin, ...rest) => {
+  wrap(room, "onJoin", (onJoin, client: Client, options: Record<string, unknown> | undefined, auth: unknown) => {
+    delete options?.[FROM_CLIENT];
     let players = 0;
     for (const { clients } of rooms) players += clients.length;
     if (players > limits.maxPlayers) throw refuse("maxPlayers");
-    return onJoin(...rest);
+    return onJoin(client, options, auth);
   });
   wrap(room, "onDispose", (onDispose) => {
     rooms.delete(room);

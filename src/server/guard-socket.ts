@@ -2,6 +2,7 @@ import { CloseCode, Protocol } from "@colyseus/core";
 import { decode } from "@colyseus/schema";
 import type { WebSocket } from "ws";
 import { type Limits, pastLimit } from "./limits.js";
+import { log, withinLogBudget } from "./log.js";
 import { refusal, totals } from "./metrics.js";
 
 const CODE_BITS = 0x1f;
@@ -56,9 +57,14 @@ export function guardSocket(socket: WebSocket, { maxMessageRate, maxSendBufferBy
     try {
       if (code === Protocol.ROOM_INPUT_RELIABLE) return strictly(() => emit(event, ...rest));
       strictly(() => readMessageType(frame, code));
-      return emit(event, ...rest);
     } catch {
-      return end("malformed", "A frame could not be handled.");
+      return end("malformed", "A frame could not be read.");
+    }
+    try {
+      return emit(event, ...rest);
+    } catch (error) {
+      if (withinLogBudget()) log.warn({ err: error }, "A throw while handling a message.");
+      return end("unhandled", "A message could not be handled.");
     }
   };
 }

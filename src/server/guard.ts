@@ -3,7 +3,7 @@ import { matchMaker, type RegisteredHandler, type Server, ServerError } from "@c
 import { jwtVerify } from "jose";
 import { WebSocket, type WebSocketServer } from "ws";
 import { guardHttp } from "./guard-http.js";
-import { type Admission, type AuthHook, guardRooms } from "./guard-room.js";
+import { type Admission, type AuthHook, FROM_CLIENT, guardRooms } from "./guard-room.js";
 import { guardSocket } from "./guard-socket.js";
 import { DEFAULT_LIMITS, type Limits } from "./limits.js";
 import { log } from "./log.js";
@@ -54,11 +54,11 @@ export function applyGuards(server: Server, options: GuardOptions): Admission {
   const { controller } = matchMaker;
   const unguarded = { ...controller };
   const invoke = controller.invokeMethod.bind(controller);
-  controller.invokeMethod = async (method, ...rest) => {
+  controller.invokeMethod = async (method, name, clientOptions, context) => {
     guardNewRooms();
     if (admission.draining && method !== "reconnect")
       throw new ServerError(503, refusal("draining", "The server is shutting down."));
-    return invoke(method, ...rest).catch((error: ServerError) => {
+    return invoke(method, name, { ...clientOptions, [FROM_CLIENT]: true }, context).catch((error: ServerError) => {
       const isFull = /is (locked|already full)/.test(error.message);
       throw isFull
         ? new ServerError(error.code, refusal("maxPlayers", "The room is locked, or at its limit maxPlayers."))

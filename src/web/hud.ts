@@ -62,10 +62,7 @@ export class Hud {
       byId("players"),
       `${players} ${players === 1 ? "player" : "players"} in view${game.paused ? " · paused" : ""}`,
     );
-    setText(
-      byId("prediction"),
-      game.unpredictable ? `Not predicted. ${game.unpredictable}` : `predicted · ${game.corrections} corrections`,
-    );
+    setText(byId("prediction"), game.unpredictable ? `Not predicted. ${game.unpredictable}` : "predicted");
     this.updateMeter();
   }
 

@@ -47,7 +47,13 @@ export class Inspector {
 
   private async open(): Promise<void> {
     this.revision = this.game.room.state.revision;
-    this.outlines = (await this.ask({ op: "open" })).outlines ?? [];
+    const { outlines, error } = await this.ask({ op: "open" });
+    this.outlines = outlines ?? [];
+    for (const id of ["pause", "step", "entity"]) byId(id).hidden = !outlines;
+    if (error)
+      this.showProblems([
+        "Open the admin address that the server printed. It changes at each start unless TICKSTATE_ADMIN_TOKEN is set.",
+      ]);
   }
 
   private async ask(request: AdminRequest): Promise<AdminReply> {
@@ -86,7 +92,7 @@ export class Inspector {
       return this.graph ? [this.graph.element] : [];
     });
     this.graph?.light(entity.active);
-    setText(byId("entity-name"), entity.id);
+    setText(byId("entity-name"), entity.id.startsWith(`${entity.kind}-`) ? entity.id : `${entity.kind} ${entity.id}`);
     setText(byId("fault"), entity.fault ?? "");
     byId("fault").hidden = !entity.fault;
     byId("graph").classList.toggle("faulted", !!entity.fault);
@@ -120,7 +126,7 @@ export class Inspector {
       setText(details.querySelector("b")!, `${kind} × ${count.toLocaleString()}`);
       rebuild(details.querySelector(".census")!, [counts, faulted], () => [
         counts.join(" · "),
-        html("em", {}, faulted ? ` ${faulted} frozen` : ""),
+        html("em", {}, faulted ? ` · ${faulted} frozen` : ""),
       ]);
       showFields(details.querySelector(".fields")!, kind, tuning, (name, value) =>
         this.ask({ op: "tune", kind, name, value }),

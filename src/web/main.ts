@@ -18,6 +18,8 @@ async function start(): Promise<void> {
     html("a", { href: `?game=${game}${location.hash}`, ariaCurrent: game === name ? "page" : null }, game);
   byId("games").append(...games.map(link));
 
+  if (!games.includes(name)) throw new Error(`there is no game "${name}" here, only ${games.join(", ")}.`);
+
   const client = new Client(new URL(".", location.href).href.replace(/\/$/, ""));
   if (secrets.has("auth")) client.auth.token = secrets.get("auth")!;
   const room = await (query.has("room") ? client.joinById(query.get("room")!) : client.joinOrCreate(name));

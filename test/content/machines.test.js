@@ -27,6 +27,8 @@ describe("Checks at load", () => {
     "{ to: run, on: hti }": 'Unknown trigger "hti". Did you mean "hit"?',
     "{ to: run, when: hit }": "is a trigger, not a param. Write on: hit.",
     "{ to: run, do: [stpo] }": 'Unknown action "stpo". Did you mean "stop"?',
+    "{ to: run, when: wallAhead }": "To use this sense, declare it under params.",
+    "{ to: run, do: [{walk:60}] }": "Put a space after the colon.",
     "{ to: run, do: [walk] }": '"walk" needs a number.',
     "{ to: run, do: [{ strike: { damage: 1, reach: 1, efect: x } }] }": 'Did you mean "effect"?',
     "{ to: run, do: [{ set: { grounded: 1 } }] }": "is a number, not true or false.",
@@ -67,6 +69,13 @@ describe("Checks at load", () => {
         'base.yaml:5 The name "a" is used twice',
       ],
     );
+  });
+
+  it("refuse a ring of instant states through weights, unless a draw can leave it", () => {
+    const ring = (other) =>
+      `id: m\nstates:\n  a: { instant: true, transitions: [{ to: { a: 1, b: 1 } }] }\n  b: ${other}`;
+    assert.match(problemsOf(ring("{ instant: true, transitions: [{ to: a }] }"))[0], /form a ring/);
+    assert.deepEqual(problemsOf(ring("")), []);
   });
 
   it("refuse files that extend each other, or one that is missing", () => {
@@ -180,6 +189,24 @@ describe("A game folder", () => {
     ];
     assert.equal(problems.length, expected.length, problems.join("\n"));
     expected.forEach((pattern, index) => assert.match(problems[index], pattern));
+  });
+
+  it("is told of buttons, keys and kinds that do nothing", async () => {
+    const problems = await problemsIn({
+      "room.yaml": (text) => `${text.replace("fire: [KeyJ", "fier: [KeyD")}  ghost: { machine: boar.yaml }\n`,
+      "boar.yaml": (text) => text.replaceAll("distance", "distnace"),
+    });
+    for (const pattern of [
+      /"fier". Did you mean "fire"/,
+      /shares a key with "right"/,
+      /Nothing spawns "ghost"/,
+      /Did you mean "distance"/,
+    ])
+      assert.match(problems.join("\n"), pattern);
+    assert.match(
+      (await problemsIn({ "room.yaml": (text) => text.replace("ControlLeft", "Ctrl") }))[0],
+      /KeyboardEvent.code/,
+    );
   });
 
   it("is told of senses and messages that are misspelt or of the wrong type", async () => {

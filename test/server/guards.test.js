@@ -167,6 +167,13 @@ for (const [title, startServer] of Object.entries(SERVERS)) {
       await until(() => server.stderr.includes("thrown in onLeave"));
     });
 
+    it("a throw in a message handler, which is logged", async () => {
+      const room = await victim();
+      room.send("buggy");
+      assert.equal((await room.left).code, WITH_ERROR);
+      await until(() => server.stderr.includes("a bug in a handler"));
+    });
+
     it("a client that stops reading", async () => {
       const room = await victim();
       room.onMessage("noise", () => {});
@@ -193,9 +200,11 @@ for (const [title, startServer] of Object.entries(SERVERS)) {
       deaf.terminate();
     });
 
-    it("a client's options, of which only those asked for reach the room", async () => {
+    it("a client's options, of which only those asked for reach the room, unlike the server's own", async () => {
       const room = await victim({ options: { npcs: 1e9, mode: "duel", mine: false } });
       assert.deepEqual(JSON.parse(room.state.options), { mode: "duel", mine: true });
+      const opened = await victim({ method: "joinById", name: await room.request("open", { map: "desert" }) });
+      assert.deepEqual(JSON.parse(opened.state.options), { map: "desert", mine: true });
     });
 
     it("a join that its auth hook refuses", async () => {

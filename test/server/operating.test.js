@@ -57,7 +57,7 @@ describe("Operating a server", () => {
       [["--prot=1"], /Did you mean --port/],
       [["--redis=redis://:hunter2@127.0.0.1:1"], /needs --public-address/],
       [[broken], /guard.yaml:\d+: error in state "idle": Unknown state "patorl". Did you mean "patrol"/],
-      [["nowhere"], /no room.yaml/],
+      [["nowhere"], /not a folder with a room.yaml/],
     ]) {
       const { code, output } = await tickstate("serve", ...args);
       assert.match(output, message);
