@@ -3,7 +3,7 @@ import { type Cause, explain } from "./explain.js";
 import { ENTERED, type Operand, type State, type Transition } from "./model.js";
 import { move, perform, returnTarget, scopeOf } from "./move.js";
 import { quote } from "./problems.js";
-import { execute } from "./program.js";
+import { execute, type Instruction } from "./program.js";
 import { NEVER, Status, type Store } from "./store.js";
 import type { Fault, Self } from "./types.js";
 
@@ -11,9 +11,9 @@ export const MAX_MOVES = 32;
 
 class Choice {
   transition!: Transition;
-  target: State | undefined;
-  left: State | undefined;
-  cause: Cause | undefined;
+  target: State | undefined = undefined;
+  left: State | undefined = undefined;
+  cause: Cause | undefined = undefined;
 }
 
 /** The steps of one instance at a time. All its working memory is reused, so a step allocates nothing. */
@@ -27,6 +27,9 @@ export class Run {
   peeking = false;
   readonly self: Self;
   private readonly states: State[];
+  private readonly chooser: Instruction;
+  private readonly hasUpdate: boolean;
+  private readonly spawnedAtSlot: number;
   private readonly choices: Choice[] = [];
   private choiceCount = 0;
   private readonly gotos: State[] = [];
@@ -38,7 +41,7 @@ export class Run {
   private readonly owed: (State | undefined)[];
   private readonly trail: State[] = [];
   private moveCount = 0;
-  private traced: { exited: State[]; entered: State[] } | undefined;
+  private traced: { exited: State[]; entered: State[] } | undefined = undefined;
 
   constructor(
     readonly store: Store,
@@ -46,6 +49,9 @@ export class Run {
   ) {
     this.states = store.model.states;
     this.state = this.states[0];
+    this.chooser = store.model.choosers[0];
+    this.hasUpdate = store.model.hasUpdate;
+    this.spawnedAtSlot = this.state.slot + ENTERED;
     this.owed = store.model.laneSlots.map(() => undefined);
     this.self = makeSelf(this);
   }
@@ -58,29 +64,28 @@ export class Run {
 
   step(): void {
     const { store, id } = this;
-    const { model } = store;
     // One spawned by another's action in this step has its first step in the next.
-    if (store.words[this.row + model.laneSlots[0] + ENTERED] === store.tick) return;
+    if (store.words[this.row + this.spawnedAtSlot] === store.tick) return;
     store.wake[id] = NEVER;
-    execute(model.choosers[0], this);
+    execute(this.chooser, this);
     if (this.choiceCount > 0 || this.gotoCount > 0) {
       this.takeChoices();
       this.settle();
     }
-    if (model.hasUpdate && this.pass("update")) this.stayAwake();
+    if (this.hasUpdate && this.pass("update")) this.stayAwake();
   }
 
   /** Works out when the instance next needs a step, with no code called and nothing changed. */
   peek(): void {
     const { store, id, states } = this;
-    const { choosers, laneSlots, hasUpdate } = store.model;
-    for (let lane = 0; hasUpdate && lane < laneSlots.length; lane++) {
+    const { laneSlots } = store.model;
+    for (let lane = 0; this.hasUpdate && lane < laneSlots.length; lane++) {
       const state = states[store.words[this.row + laneSlots[lane]]];
       if (state.update.length > 0) return;
     }
     store.wake[id] = NEVER;
     this.peeking = true;
-    execute(choosers[0], this);
+    execute(this.chooser, this);
     this.peeking = false;
   }
 

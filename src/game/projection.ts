@@ -36,7 +36,7 @@ export class Projection {
   private readonly seatsByKey = new Map<number, Seat>();
   private readonly shown = new Map<number, Shown>();
   private lastKey = 0;
-  private lastPatch = 0;
+  private readonly touched: Shown[] = [];
   private patches = 0;
   /** The NPCs as of the last patch; forgotten when a player comes or goes. Any change refreshes every view. */
   private shownCount: number | undefined;
@@ -49,6 +49,7 @@ export class Projection {
   ) {
     this.mirror = new StateMirror(state.kinds, () => world.tick);
     this.refresh();
+    for (const herd of world.herds) herd.onTouch = (id) => this.touch(handleOf(herd, id));
     this.entities = new Interest({ create: (key) => this.create(key), dispose: (key) => this.dispose(key) });
     this.shots = new Interest({
       create: ({ serial, x, y, vx }) => {
@@ -65,7 +66,7 @@ export class Projection {
     for (const { population, kind } of [this.world.playerTemplate, ...this.world.herds])
       this.mirror.declare(population.machine, kind.name);
     this.mirror.refresh();
-    this.lastPatch = 0;
+    for (const key of this.shown.keys()) this.touch(key);
   }
 
   join(name: string): void {
@@ -119,6 +120,8 @@ export class Projection {
     this.shownCount = npcCount;
     this.patches++;
     for (const seat of this.seats.values()) {
+      // A player is on a clock of its own, so its motion must be checked even if it has had no frame.
+      this.touch(seat.key);
       if (!seat.isOpen) continue;
       const isDue = (this.patches - seat.key) % period === 0;
       if (isDue || cameOrWent) this.entities.show(seat.view, this.entitiesAround(seat));
@@ -126,14 +129,21 @@ export class Projection {
       const wasHit = seat.player.hits !== seat.hits;
       if ((isDue || wasHit || !seat.checkpoint) && predicts(seat.name)) this.writeCheckpoint(seat);
     }
-    for (const shown of this.shown.values()) if (!shown.isUntouchedSince(this.lastPatch)) shown.write(this.world.tick);
+    for (const shown of this.touched) shown.write(this.world.tick);
+    this.touched.length = 0;
     this.mirror.flush();
-    this.lastPatch = this.world.tick;
   }
 
   afterPatch(): void {
     this.entities.sweep();
     this.shots.sweep();
+  }
+
+  private touch(key: number): void {
+    const shown = this.shown.get(key);
+    if (!shown || shown.isTouched) return;
+    shown.isTouched = true;
+    this.touched.push(shown);
   }
 
   private entitiesAround({ player, view }: Seat): number[] {

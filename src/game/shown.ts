@@ -1,4 +1,3 @@
-import { Status } from "../fsm/store.js";
 import { Entity } from "../protocol/index.js";
 import type { Herd } from "../world/herd.js";
 import { travel } from "../world/travel.js";
@@ -6,12 +5,13 @@ import { travel } from "../world/travel.js";
 /** An entity that somebody sees, and what was last sent of it. Plain fields compare far faster than a schema's. */
 export class Shown {
   readonly entity = new Entity();
+  isTouched = false;
   private x = 0;
   private vx = 0;
   private movedAt = -1;
-  private y: number | undefined;
+  private y: number | undefined = undefined;
   private facing = 0;
-  private hp: number | undefined;
+  private hp: number | undefined = undefined;
   private faulted = false;
 
   constructor(
@@ -20,16 +20,10 @@ export class Shown {
     readonly id: number,
   ) {}
 
-  /** Whether it is an NPC that has been neither stepped nor changed since that tick. A frozen one does not tell. */
-  isUntouchedSince(tick: number): boolean {
-    const { herd, id } = this;
-    const { wake, status } = herd.population.store;
-    return herd.kindIndex > 0 && herd.body(id).at < tick && wake[id] !== 0 && status[id] === Status.Live;
-  }
-
   /** Motion is only sent again when a client that extrapolates it would go wrong. */
   write(tick: number): void {
     const { entity, herd, id } = this;
+    this.isTouched = false;
     if (!herd.population.has(id)) return;
     const x = herd.xOf(id);
     const { y, vx, facing } = herd.body(id);

@@ -35,6 +35,8 @@ export class Herd {
   moveX = 0;
   /** Blows taken so far. */
   hits = 0;
+  /** Told of each entity whose motion, hp or standing may have changed. All others go on as they were. */
+  onTouch: ((id: number) => void) | undefined = undefined;
   private readonly cursor = new Body();
   private readonly actor = new Actor(this);
   /** Whose bodies must be stepped in this tick. An id may be listed twice. */
@@ -161,6 +163,7 @@ export class Herd {
   hurt(id: number, damage: number, effect: string | undefined): void {
     this.write(id, this.senses.hp, Math.max(0, this.hpOf(id)! - damage));
     this.hits++;
+    this.onTouch?.(id);
     this.fire(id, "hit");
     if (effect !== undefined) this.fire(id, effect);
   }
@@ -210,6 +213,7 @@ export class Herd {
       const id = this.stirred[i];
       const body = this.body(id);
       if (body.at === tick) continue;
+      this.onTouch?.(id);
       if (store.status[id] !== Status.Live) {
         body.vx = 0;
         if (store.status[id] === Status.Free) this.grid?.remove(this, id);

@@ -179,6 +179,7 @@ export class World {
     const found = this.locate(entity);
     if (!found) throw new Error(`There is no entity ${quote(entity)}.`);
     found.herd.population.set(found.id, param, value);
+    found.herd.onTouch?.(found.id);
   }
 
   tune(kind: string, name: string, value: Value): void {
