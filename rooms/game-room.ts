@@ -36,7 +36,7 @@ export interface HostedGame {
 /** The Room class for a game. It only connects Colyseus's clients to a Session. */
 export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
   return class GameRoom extends Room<{ state: GameState; input: Input }> {
-    override inputs = this.defineInput(Input, { bufferMaxSize: INPUT_BUFFER, sanitize });
+    override inputs = this.defineInput(Input, { bufferMaxSize: INPUT_BUFFER });
     private readonly predicting = new Set<string>();
     private session!: Session;
     private npcs = 0;
@@ -158,11 +158,4 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       log.info({ room: this.roomId }, "Room closed.");
     }
   };
-}
-
-/** A field can be missing or of any size, whatever its type in the schema says. */
-function sanitize(frame: Input): void {
-  frame.moveX = Math.sign(frame.moveX) || 0;
-  frame.moveY = Math.sign(frame.moveY) || 0;
-  frame.buttons &= 0xffff;
 }

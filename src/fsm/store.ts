@@ -183,17 +183,17 @@ export class Store {
   }
 
   /** The active states in document order, the machine first. */
-  active(id: number): State[] {
+  active(id: number, leavesOnly = false): State[] {
     const { states, laneSlots } = this.model;
-    const active = [states[0]];
-    for (let lane = 1; lane < laneSlots.length; lane++) {
-      const index = this.words[id * this.rowWords + laneSlots[lane]];
-      if (index !== 0) active.push(states[index]);
+    const active: State[] = [];
+    for (let lane = 0; lane < laneSlots.length; lane++) {
+      const state = states[this.words[id * this.rowWords + laneSlots[lane]]];
+      if (state.lane === lane && (!leavesOnly || state.isLeaf)) active.push(state);
     }
     return active;
   }
 
   leaves(id: number): State[] {
-    return this.active(id).filter((state) => state.isLeaf);
+    return this.active(id, true);
   }
 }

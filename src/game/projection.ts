@@ -11,8 +11,10 @@ import { Shown } from "./shown.js";
 
 /** What is in view stays until it is this much further out, so that pacing at the edge does not resend it. */
 const MARGIN = 96;
-/** Who is in a view, and a client's checkpoint, are brought up to date this often, or at once when it matters. */
-const REFRESH_SECONDS = 0.2;
+/** A client's checkpoint is sent this often, and at once after a hit. Who is in its view is decided half as often. */
+const CHECKPOINT_SECONDS = 0.2;
+/** Or as soon as its player has moved this far, as on respawning. */
+const FAR_MOVE = 128;
 
 interface Seat {
   name: string;
@@ -21,6 +23,9 @@ interface Seat {
   key: number;
   view: StateView;
   isOpen: boolean;
+  /** Where the view was last filled from. */
+  x: number;
+  y: number;
   checkpoint?: Checkpoint;
   /** The same words, which are much quicker to compare than the schema array. */
   saved?: Int32Array;
@@ -76,6 +81,8 @@ export class Projection {
       key: --this.lastKey,
       view: new StateView(),
       isOpen: false,
+      x: 0,
+      y: 0,
     };
     this.seats.set(name, seat);
     this.seatsByKey.set(seat.key, seat);
@@ -114,7 +121,7 @@ export class Projection {
   /** Before a patch. `predicts` says whose client wants the whole state of its own player. */
   update(predicts: (name: string) => boolean): void {
     this.state.tick = this.world.tick;
-    const period = Math.ceil((REFRESH_SECONDS * this.data.tickRate) / this.data.patchEvery);
+    const period = Math.ceil((CHECKPOINT_SECONDS * this.data.tickRate) / this.data.patchEvery);
     const { npcCount } = this.world;
     const cameOrWent = npcCount !== this.shownCount;
     this.shownCount = npcCount;
@@ -123,11 +130,15 @@ export class Projection {
       // A player is on a clock of its own, so its motion must be checked even if it has had no frame.
       this.touch(seat.key);
       if (!seat.isOpen) continue;
-      const isDue = (this.patches - seat.key) % period === 0;
-      if (isDue || cameOrWent) this.entities.show(seat.view, this.entitiesAround(seat));
+      const turn = this.patches - seat.key;
+      const { x, y } = seat.player.body(0);
+      if (turn % (2 * period) === 0 || cameOrWent || Math.abs(x - seat.x) + Math.abs(y - seat.y) > FAR_MOVE) {
+        Object.assign(seat, { x, y });
+        this.entities.show(seat.view, this.entitiesAround(seat));
+      }
       this.shots.show(seat.view, this.shotsAround(seat));
       const wasHit = seat.player.hits !== seat.hits;
-      if ((isDue || wasHit || !seat.checkpoint) && predicts(seat.name)) this.writeCheckpoint(seat);
+      if ((turn % period === 0 || wasHit || !seat.checkpoint) && predicts(seat.name)) this.writeCheckpoint(seat);
     }
     for (const shown of this.touched) shown.write(this.world.tick);
     this.touched.length = 0;
@@ -146,8 +157,7 @@ export class Projection {
     this.touched.push(shown);
   }
 
-  private entitiesAround({ player, view }: Seat): number[] {
-    const { x, y } = player.body(0);
+  private entitiesAround({ player, view, x, y }: Seat): number[] {
     const [halfWidth, halfHeight] = [this.data.view.width / 2, this.data.view.height / 2];
     const keys: number[] = [];
     const consider = (key: number, otherX: number, otherY: number) => {

@@ -81,7 +81,7 @@ export class Session {
 
     const frames: [string, Frame][] = [];
     for (const [player, pacer] of this.pacers) {
-      for (const frame of pacer.take(this.options.queueOf(player))) frames.push([player, frame]);
+      for (const frame of pacer.take(this.options.queueOf(player))) frames.push([player, sanitized(frame)]);
     }
     this.world.step(frames, lap);
     this.recorder?.tick(this.world, frames);
@@ -148,4 +148,9 @@ export class Session {
     this.running = false;
     await this.recorder?.close(this.world);
   }
+}
+
+/** A field can be missing or of any size, whatever its type in the schema says. */
+function sanitized({ moveX, moveY, buttons }: Frame): Frame {
+  return { moveX: Math.sign(moveX) || 0, moveY: Math.sign(moveY) || 0, buttons: buttons & 0xffff };
 }

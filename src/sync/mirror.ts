@@ -123,8 +123,7 @@ export class StateMirror {
     if (!tracked.entries) this.changed.push(tracked);
     const entries = (tracked.entries ??= []);
     tracked.leaves = tracked.population.store.leaves(tracked.id).map((state) => {
-      const kept = !entered?.contains(state) && before.find((leaf) => leaf.state.name === state.name);
-      if (kept) return kept;
+      if (!entered?.contains(state)) for (const leaf of before) if (leaf.state.name === state.name) return leaf;
       const visit = { state, since: this.now(), from: nearest(state, before) };
       if (entries.push(visit) > LONGEST_TRAIL) entries.shift();
       return visit;
@@ -165,7 +164,7 @@ export class StateMirror {
 
 /** The old leaf that `state` replaces: the first that shares its innermost possible ancestor. */
 function nearest(state: State, before: Visit[]): State {
-  for (let ancestor: State | undefined = state; ancestor; ancestor = ancestor.parent) {
+  for (let ancestor: State | undefined = state; ancestor && before.length > 1; ancestor = ancestor.parent) {
     for (const leaf of before) if (ancestor.contains(leaf.state)) return leaf.state;
   }
   return before[0].state;

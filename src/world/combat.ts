@@ -2,7 +2,7 @@ import { type Alert, type Deeds, type Shoot, type Strike, wholeSpeed } from "./a
 import { type Grid, handleOf } from "./grid.js";
 import type { Herd } from "./herd.js";
 import { Player } from "./player.js";
-import type { Box } from "./rules.js";
+import type { Box, GameData } from "./rules.js";
 import type { Terrain } from "./terrain.js";
 import { travel } from "./travel.js";
 
@@ -28,13 +28,20 @@ export class Combat implements Deeds {
   private strikes: (Blow & Box)[] = [];
   private alerts: (Alert & { x: number; y: number; caller: number })[] = [];
   private serial = 0;
+  private readonly tickRate: number;
+  private readonly widest: number;
+  private readonly tallest: number;
 
   constructor(
     private readonly terrain: Terrain,
     private readonly grid: Grid,
     private readonly players: Map<string, Player>,
-    private readonly tickRate: number,
-  ) {}
+    { tickRate, kinds }: GameData,
+  ) {
+    this.tickRate = tickRate;
+    this.widest = Math.max(...kinds.map(({ width }) => width));
+    this.tallest = Math.max(...kinds.map(({ height }) => height));
+  }
 
   strike(herd: Herd, id: number, { damage, reach, around, effect }: Strike): void {
     const { x, y, facing } = herd.body(id);
@@ -52,7 +59,8 @@ export class Combat implements Deeds {
     const { x, y, facing } = herd.body(id);
     const ticksLeft = Math.ceil(Math.min(LONGEST_FLIGHT_SECONDS, Math.abs(range / speed)) * this.tickRate);
     const [vx, height] = [wholeSpeed(speed * facing), herd.kind.height];
-    this.shots.push({ ...blow(herd, damage, effect), serial: this.serial++, x, y: y - (height >> 1), vx, ticksLeft });
+    const { byPlayer } = blow(herd, damage, effect);
+    this.shots.push({ byPlayer, damage, effect, serial: this.serial++, x, y: y - (height >> 1), vx, ticksLeft });
   }
 
   alert(herd: Herd, id: number, alert: Alert): void {
@@ -70,7 +78,7 @@ export class Combat implements Deeds {
         if (near && handleOf(herd, id) !== caller && herd.fire(id, trigger)) herd.body(id).callX = x;
       });
     }
-    this.strikes.length = this.alerts.length = 0;
+    if (this.strikes.length + this.alerts.length > 0) this.strikes.length = this.alerts.length = 0;
     if (this.shots.length > 0) this.shots = this.shots.filter((shot) => this.fly(shot, tick));
   }
 
@@ -101,8 +109,8 @@ export class Combat implements Deeds {
       if (touches && herd.senses.hp && herd.isAlive(id)) visit(herd, id, x);
     };
     if (byPlayer) {
-      const size = this.grid.herds.reduce((most, { kind }) => Math.max(most, kind.width, kind.height), 0);
-      this.grid.search(box.left - size, box.top, box.right + size, box.bottom + size, test);
+      const { widest, tallest } = this;
+      this.grid.search(box.left - widest, box.top, box.right + widest, box.bottom + tallest, test);
     } else {
       for (const player of this.players.values()) test(player, 0, player.body(0).x, player.body(0).y);
     }

@@ -2,9 +2,9 @@ import { NONE } from "./body.js";
 import type { Herd } from "./herd.js";
 import type { Terrain } from "./terrain.js";
 
-/** Cells are 256 by 128 pixels, since a side view is searched across more than up and down. */
+/** Cells are 256 by 64 pixels, since a side view is searched across more than up and down. */
 const COLUMN_BITS = 8;
-const ROW_BITS = 7;
+const ROW_BITS = 6;
 const KIND_BITS = 6;
 export const MAX_KINDS = 1 << KIND_BITS;
 
@@ -109,7 +109,8 @@ export class Grid {
     return Math.min(this.columns - 1, Math.max(0, Math.min(x, 0x7fffffff)) >> COLUMN_BITS);
   }
 
+  /** By the pixel above the feet, which keeps those on a floor out of the row that the floor begins. */
   private row(y: number): number {
-    return Math.min(this.rows - 1, Math.max(0, Math.min(y, 0x7fffffff)) >> ROW_BITS);
+    return Math.min(this.rows - 1, Math.max(0, Math.min(y - 1, 0x7fffffff)) >> ROW_BITS);
   }
 }

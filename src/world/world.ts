@@ -74,7 +74,7 @@ export class World {
     this.terrain = new Terrain(data.map, copiesFor(data, npcs));
     this.grid = new Grid(this.terrain);
     this.targets = new Targets(this.grid, data);
-    this.combat = new Combat(this.terrain, this.grid, this.players, data.tickRate);
+    this.combat = new Combat(this.terrain, this.grid, this.players, data);
     this.habitat = { data, terrain: this.terrain, spawns: [...data.spawns], deeds: this.combat };
     this.playerTemplate = new Player(this.habitat, machines[0], 0, data.buttons);
     for (let kind = 1; kind < machines.length; kind++) {

@@ -91,13 +91,13 @@ describe("Views", () => {
         seen.dead += entity.hp === 0;
       }
       seen.left += [...before].filter((id) => !roster.entities.has(id)).length;
-      // Who is in a view is decided five times a second, so only a lasting difference is wrong.
+      // Who is in a view is decided every sixth patch, so only a lasting difference is wrong.
       const wrong = [...world.entities()].filter((entity) =>
         roster.entities.has(entity.id) ? away(entity) > 250 + 96 : away(entity) <= 250,
       );
-      roster.wrong = [...(roster.wrong ?? []).slice(-2), wrong.map(({ id }) => `${id} ${roster.entities.has(id)}`)];
+      roster.wrong = [...(roster.wrong ?? []).slice(-5), wrong.map(({ id }) => `${id} ${roster.entities.has(id)}`)];
       assert.deepEqual(
-        roster.wrong.length < 3 ? [] : roster.wrong.reduce((all, ids) => all.filter((id) => ids.includes(id))),
+        roster.wrong.length < 6 ? [] : roster.wrong.reduce((all, ids) => all.filter((id) => ids.includes(id))),
         [],
       );
     };
