@@ -125,6 +125,7 @@ export class Projection {
     const { npcCount } = this.world;
     const cameOrWent = npcCount !== this.shownCount;
     this.shownCount = npcCount;
+    const hasShots = this.world.combat.shots.length + this.state.shots.size > 0;
     this.patches++;
     for (const seat of this.seats.values()) {
       // A player is on a clock of its own, so its motion must be checked even if it has had no frame.
@@ -136,7 +137,7 @@ export class Projection {
         Object.assign(seat, { x, y });
         this.entities.show(seat.view, this.entitiesAround(seat));
       }
-      this.shots.show(seat.view, this.shotsAround(seat));
+      if (hasShots) this.shots.show(seat.view, this.shotsAround(seat));
       const wasHit = seat.player.hits !== seat.hits;
       if ((turn % period === 0 || wasHit || !seat.checkpoint) && predicts(seat.name)) this.writeCheckpoint(seat);
     }

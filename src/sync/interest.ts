@@ -46,11 +46,11 @@ export class Interest<Key, Item extends Schema> {
       if (last === undefined) view.add(this.acquire(key));
     }
     if (shown === seen.size) return;
-    for (const [key, last] of seen) {
-      if (last === round) continue;
+    seen.forEach((last, key) => {
+      if (last === round) return;
       seen.delete(key);
       view.remove(this.release(key));
-    }
+    });
   }
 
   forget(view: StateView): void {

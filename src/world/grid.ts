@@ -101,7 +101,7 @@ export class Grid {
     }
   }
 
-  private bodyOf(handle: number) {
+  bodyOf(handle: number) {
     return this.herdOf(handle).body(this.idOf(handle));
   }
 

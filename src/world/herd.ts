@@ -183,17 +183,33 @@ export class Herd {
   /** Brings up to date the bodies, and the senses that change as they walk, of all that are about to think. */
   sense(): void {
     const { store } = this.population;
-    const { hasTarget, distance, targetAhead, homeDistance } = this.senses;
     const tick = store.tick + 1;
     for (let id = nextAwake(store, 0, tick); id < store.end; id = nextAwake(store, id + 1, tick)) {
       if (store.status[id] !== Status.Live) continue;
-      const body = this.stir(id);
-      const sees = body.targetX !== NONE;
-      this.write(id, hasTarget, sees);
-      this.write(id, distance, sees ? body.distance : NO_DISTANCE);
-      this.write(id, targetAhead, sees && (body.targetX - body.x) * body.facing >= 0);
-      this.write(id, homeDistance, Math.abs(body.x - body.homeX));
+      const { x, homeX } = this.stir(id);
+      this.senseTarget(id, x);
+      this.write(id, this.senses.homeDistance, Math.abs(x - homeX));
     }
+  }
+
+  /** For one whose target has moved, come or gone. Most of the time that changes no choice, and it sleeps on. */
+  retarget(id: number): void {
+    const { store, scheduler } = this.population;
+    const alarm = store.wake[id];
+    if (alarm <= store.tick + 1 || store.status[id] !== Status.Live) return;
+    this.senseTarget(id, this.xOf(id));
+    if (store.wake[id] === alarm) return;
+    scheduler.peek(id);
+    store.wakeBy(id, alarm);
+  }
+
+  private senseTarget(id: number, x: number): void {
+    const { hasTarget, distance, targetAhead } = this.senses;
+    const body = this.body(id);
+    const sees = body.targetX !== NONE;
+    this.write(id, hasTarget, sees);
+    this.write(id, distance, sees ? body.distance : NO_DISTANCE);
+    this.write(id, targetAhead, sees && (body.targetX - x) * body.facing >= 0);
   }
 
   private stir(id: number): Body {
@@ -248,8 +264,8 @@ export class Herd {
   private setAlarm(id: number, longestRun: number): void {
     const { store } = this.population;
     const next = store.tick + 1;
-    // Now, while its row is in the cache. One with a target is woken in every tick anyway.
-    if (store.wake[id] <= next && this.body(id).targetX === NONE) this.population.scheduler.peek(id);
+    // Now, while its row is in the cache.
+    if (store.wake[id] <= next) this.population.scheduler.peek(id);
     if (store.wake[id] <= next) return;
     const body = this.body(id);
     if (body.air > 0 || store.physical[id] !== 0 || this.needsHomeDistance(id, body)) store.wakeBy(id, next);

@@ -6,8 +6,7 @@ import type { GameData } from "./rules.js";
 
 /** Gives each NPC the nearest living player in its range and zone. The search starts from the players, who are few. */
 export class Targets {
-  private readonly hunters: number[] = [];
-  private count = 0;
+  private hunters: number[] = [];
   private x = 0;
   private y = 0;
 
@@ -29,12 +28,9 @@ export class Targets {
 
   update(players: Iterable<Player>): void {
     const { grid } = this;
-    while (this.count > 0) {
-      const handle = this.hunters[--this.count];
-      const herd = grid.herdOf(handle);
-      herd.body(grid.idOf(handle)).targetX = NONE;
-      herd.population.store.wake[grid.idOf(handle)] = 0;
-    }
+    const before = this.hunters;
+    this.hunters = [];
+    for (const handle of before) grid.bodyOf(handle).targetX = NONE;
     const { range, rise } = this;
     for (const player of players) {
       if (!player.isAlive(0)) continue;
@@ -43,6 +39,9 @@ export class Targets {
       this.y = y;
       grid.search(x - range, y - rise, x + range, y + rise, this.offer);
     }
+    for (const handle of this.hunters) grid.herdOf(handle).retarget(grid.idOf(handle));
+    for (const handle of before)
+      if (grid.bodyOf(handle).targetX === NONE) grid.herdOf(handle).retarget(grid.idOf(handle));
   }
 
   private readonly offer = (herd: Herd, id: number, npcX: number, npcY: number): void => {
@@ -58,11 +57,10 @@ export class Targets {
     if (distance > herd.kind.range) return;
 
     const body = herd.body(id);
-    if (body.targetX === NONE) this.hunters[this.count++] = handleOf(herd, id);
+    if (body.targetX === NONE) this.hunters.push(handleOf(herd, id));
     else if (distance >= body.distance) return;
     body.targetX = x;
     body.distance = distance;
-    herd.population.store.wake[id] = 0;
   };
 }
 
