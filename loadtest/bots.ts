@@ -51,12 +51,13 @@ async function join({ url, game, rooms, clients, seed, predict, token }: BotOrde
   const start = performance.now();
   const opened = [await enter(client.create(game), 0)];
   const createMs = performance.now() - start;
+  const { tickRate } = bots[0].state;
+  // Each plays from the moment it is in. Starting all at once would leave their first frames queued for good.
+  play(1000 / tickRate);
   for (let index = 1; index < clients; index++) {
     if (index < rooms) opened.push(await enter(client.create(game), index));
     else await enter(client.joinById(opened[index % rooms].roomId), index);
   }
-  const { tickRate } = bots[0].state;
-  play(1000 / tickRate);
   return { createMs, tickRate };
 }
 

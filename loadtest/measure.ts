@@ -40,17 +40,17 @@ export async function measure(target: Target, plan: Plan, progress: (text: strin
   try {
     const idle = await target.stats(true);
     progress("joining");
-    const { createMs, tickRate } = await bots.ask<Pick<Result, "createMs" | "tickRate">>({
+    const { createMs, tickRate } = await bots.ask<Pick<Result, "createMs" | "tickRate">>("createMs", {
       order: { ...plan, url: target.url },
     });
     progress("warming up");
     await delay(plan.warmup * 1000);
-    const [warm] = await Promise.all([bots.ask<BotReport>({}), target.stats()]);
+    const [warm] = await Promise.all([bots.ask<BotReport>("errors", {}), target.stats()]);
     for (let left = seconds; left > 0; left -= 5) {
       progress(`measuring, ${Math.ceil(left)} s left`);
       await delay(Math.min(5, left) * 1000);
     }
-    const { cpuShare, lateFrameShare, errors, ...seen } = await bots.ask<BotReport>({});
+    const { cpuShare, lateFrameShare, errors, ...seen } = await bots.ask<BotReport>("errors", {});
     const stats = await target.stats(true);
     return {
       ...{

@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
+import { on, once } from "node:events";
 import type { Stats } from "../src/server/metrics.js";
 
 /** A child process that answers messages. Each of ours exits when its parent goes, however that happens. */
@@ -22,12 +22,15 @@ export class Child {
     this.exit = once(this.process, "close");
   }
 
-  /** Sends `message`, if any, and waits for the next one back. */
-  async ask<Reply>(message?: object): Promise<Reply> {
-    const died = this.exit.then(() => [{ failure: this.errors.trim() || "A process of the load test ended early." }]);
-    const answered = once(this.process, "message");
+  /** Sends `message`, if any, and waits for one back that has `key`. Libraries such as @pm2/io send their own. */
+  async ask<Reply>(key: keyof Reply & string, message?: object): Promise<Reply> {
+    const died = this.exit.then(() => ({ failure: this.errors.trim() || "A process of the load test ended early." }));
+    const answered = (async () => {
+      for await (const [reply] of on(this.process, "message"))
+        if (reply.failure || reply[key] !== undefined) return reply;
+    })();
     if (message) this.process.send(message, () => {});
-    const [reply] = await Promise.race([answered, died]);
+    const reply = await Promise.race([answered, died]);
     if (reply.failure) throw new Error(reply.failure);
     return reply;
   }
@@ -50,7 +53,7 @@ export interface Target {
 export async function startServer(script: URL | string, args: string[]): Promise<Target> {
   const token = randomUUID();
   const child = new Child(script, args, { TICKSTATE_ADMIN_TOKEN: token });
-  const { port } = await child.ask<{ port: number }>();
+  const { port } = await child.ask<{ port: number }>("port");
   const lastError = () => JSON.parse(child.errors.match(/^\{"level":"error".*\}$/gm)?.at(-1) ?? "{}").msg;
   return { ...remoteServer(`http://127.0.0.1:${port}`, token), lastError, stop: () => child.stop() };
 }

@@ -54,6 +54,15 @@ describe("tickstate loadtest", () => {
     assert.doesNotMatch(htmlReport([{ ...results[0], label: "<b>" }], ["<b>"], "<b>"), /<b>/);
   });
 
+  it("is not put off by what other code sends to the parent process", async () => {
+    const folder = arenaWith({
+      "room.yaml": (text) => `${text}module: code.mjs\n`,
+      "code.mjs": 'process.send?.("ready"); process.send?.({ type: "axm:action" }); export const actions = {};',
+    });
+    const { code, stdout } = await tickstate("loadtest", folder, ...BRIEFLY, "--npcs=10");
+    assert.deepEqual([code, /Errors +(\d+)/.exec(stdout)?.[1]], [0, "0"]);
+  });
+
   it("measures a server that is already running, and exits 1 past a budget", async () => {
     const { url } = await serve();
     const env = { ...process.env, TICKSTATE_ADMIN_TOKEN: TOKEN };
