@@ -11,10 +11,11 @@ import { Shown } from "./shown.js";
 
 /** What is in view stays until it is this much further out, so that pacing at the edge does not resend it. */
 const MARGIN = 96;
-/** A client's checkpoint is sent this often, and at once after a hit. Who is in its view is decided half as often. */
-const CHECKPOINT_SECONDS = 0.2;
-/** Or as soon as its player has moved this far, as on respawning. */
+/** Who is in a view is decided this often, or as soon as its player has moved far, as on respawning. */
+const VIEW_SECONDS = 0.4;
 const FAR_MOVE = 128;
+/** A checkpoint goes out after whatever a client cannot have predicted, and this often in any case. */
+const CHECKPOINT_SECONDS = 1;
 
 interface Seat {
   name: string;
@@ -30,6 +31,7 @@ interface Seat {
   /** The same words, which are much quicker to compare than the schema array. */
   saved?: Int32Array;
   hits?: number;
+  isSurprised: boolean;
 }
 
 /** Shows each player its part of the world as schema. It only reads the world, so being seen changes nothing. */
@@ -74,6 +76,11 @@ export class Projection {
     for (const key of this.shown.keys()) this.touch(key);
   }
 
+  /** Call when something has happened to a player that does not follow from its own frames. */
+  surprise(name: string): void {
+    this.seats.get(name)!.isSurprised = true;
+  }
+
   join(name: string): void {
     const seat = {
       name,
@@ -81,6 +88,7 @@ export class Projection {
       key: --this.lastKey,
       view: new StateView(),
       isOpen: false,
+      isSurprised: true,
       x: 0,
       y: 0,
     };
@@ -121,7 +129,9 @@ export class Projection {
   /** Before a patch. `predicts` says whose client wants the whole state of its own player. */
   update(predicts: (name: string) => boolean): void {
     this.state.tick = this.world.tick;
-    const period = Math.ceil((CHECKPOINT_SECONDS * this.data.tickRate) / this.data.patchEvery);
+    const patchRate = this.data.tickRate / this.data.patchEvery;
+    const viewPeriod = Math.ceil(VIEW_SECONDS * patchRate);
+    const checkpointPeriod = Math.ceil(CHECKPOINT_SECONDS * patchRate);
     const { npcCount } = this.world;
     const cameOrWent = npcCount !== this.shownCount;
     this.shownCount = npcCount;
@@ -133,13 +143,13 @@ export class Projection {
       if (!seat.isOpen) continue;
       const turn = this.patches - seat.key;
       const { x, y } = seat.player.body(0);
-      if (turn % (2 * period) === 0 || cameOrWent || Math.abs(x - seat.x) + Math.abs(y - seat.y) > FAR_MOVE) {
+      if (turn % viewPeriod === 0 || cameOrWent || Math.abs(x - seat.x) + Math.abs(y - seat.y) > FAR_MOVE) {
         Object.assign(seat, { x, y });
         this.entities.show(seat.view, this.entitiesAround(seat));
       }
       if (hasShots) this.shots.show(seat.view, this.shotsAround(seat));
-      const wasHit = seat.player.hits !== seat.hits;
-      if ((turn % period === 0 || wasHit || !seat.checkpoint) && predicts(seat.name)) this.writeCheckpoint(seat);
+      const isStale = seat.isSurprised || seat.player.hits !== seat.hits || turn % checkpointPeriod === 0;
+      if ((isStale || !seat.checkpoint) && predicts(seat.name)) this.writeCheckpoint(seat);
     }
     for (const shown of this.touched) shown.write(this.world.tick);
     this.touched.length = 0;
@@ -228,5 +238,6 @@ export class Projection {
     }
     seat.saved = saved;
     seat.hits = seat.player.hits;
+    seat.isSurprised = false;
   }
 }

@@ -81,7 +81,12 @@ export class Session {
 
     const frames: [string, Frame][] = [];
     for (const [player, pacer] of this.pacers) {
-      for (const frame of pacer.take(this.options.queueOf(player))) frames.push([player, sanitized(frame)]);
+      const queue = this.options.queueOf(player);
+      const waiting = queue.size;
+      const taken = pacer.take(queue);
+      // The pacer has made up frames, or dropped some.
+      if (taken.length !== waiting - queue.size) this.projection.surprise(player);
+      for (const frame of taken) frames.push([player, sanitized(frame)]);
     }
     this.world.step(frames, lap);
     this.recorder?.tick(this.world, frames);
@@ -100,6 +105,8 @@ export class Session {
     if (command.op === "spawn") this.options.claimNpcs?.(command.count);
     applyCommand(this.world, command, this.rules.data, this.rules.code);
     this.recorder?.command(command);
+    if (command.op === "set" || command.op === "tune")
+      for (const player of this.pacers.keys()) this.projection.surprise(player);
   }
 
   has(player: string): boolean {

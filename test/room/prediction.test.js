@@ -24,6 +24,21 @@ describe("Prediction", () => {
     assert.deepEqual([game.predicted.x, game.predicted.hp, game.corrections], [1680, 95, 1]);
   });
 
+  it("hears in the next patch of an edit, and of frames that the server played for it", async () => {
+    table = await openTable({ npcs: 0 });
+    const game = await table.join();
+    await table.run([game, times(4 + (table.world.tick % 2))]);
+    for (const hp of [70, 60, 50]) {
+      await game.admin({ op: "set", entity: game.me.id, param: "hp", value: hp });
+      await table.run([game, times(2)]);
+      assert.equal(game.predicted.hp, hp);
+    }
+    await table.run([game, times(2, { jump: true })]);
+    await table.step(26);
+    for (let patch = 0; patch < 3; patch++, await table.step(2))
+      assert.equal(game.predictor.player.population.tick, table.world.players.get(game.me.id).population.tick);
+  });
+
   it("corrects a death smoothly, and plays no effect twice", async () => {
     table = await openTable({ npcs: 0 });
     const game = await table.join();
