@@ -2,8 +2,9 @@ import { randomInt } from "node:crypto";
 import { join } from "node:path";
 import { type Client, ClientState, CloseCode, Room, ServerError } from "@colyseus/core";
 import type { WebSocket } from "ws";
+import { FrameInput } from "../src/game/input.js";
 import { Session } from "../src/game/session.js";
-import { type GameState, Input } from "../src/protocol/index.js";
+import type { GameState } from "../src/protocol/index.js";
 import { type RoomClass, runTicks } from "../src/server/index.js";
 import { pastLimit } from "../src/server/limits.js";
 import { log, withinLogBudget } from "../src/server/log.js";
@@ -35,8 +36,8 @@ export interface HostedGame {
 
 /** The Room class for a game. It only connects Colyseus's clients to a Session. */
 export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
-  return class GameRoom extends Room<{ state: GameState; input: Input }> {
-    override inputs = this.defineInput(Input, { bufferMaxSize: INPUT_BUFFER });
+  return class GameRoom extends Room<{ state: GameState; input: InstanceType<typeof FrameInput> }> {
+    override inputs = this.defineInput(FrameInput, { bufferMaxSize: INPUT_BUFFER });
     private readonly predicting = new Set<string>();
     private session!: Session;
     private npcs = 0;

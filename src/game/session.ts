@@ -86,7 +86,7 @@ export class Session {
       const taken = pacer.take(queue);
       // The pacer has made up frames, or dropped some.
       if (taken.length !== waiting - queue.size) this.projection.surprise(player);
-      for (const frame of taken) frames.push([player, sanitized(frame)]);
+      for (const frame of taken) frames.push([player, frame]);
     }
     this.world.step(frames, lap);
     this.recorder?.tick(this.world, frames);
@@ -155,9 +155,4 @@ export class Session {
     this.running = false;
     await this.recorder?.close(this.world);
   }
-}
-
-/** A field can be missing or of any size, whatever its type in the schema says. */
-function sanitized({ moveX, moveY, buttons }: Frame): Frame {
-  return { moveX: Math.sign(moveX) || 0, moveY: Math.sign(moveY) || 0, buttons: buttons & 0xffff };
 }

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { Metadata } from "@colyseus/schema";
 import { attach } from "tickstate/client";
+import { Input } from "tickstate/protocol";
 import { arenaWith } from "../support/files.js";
 import { joinRoom } from "../support/processes.js";
 import { openTable } from "../support/table.js";
@@ -109,6 +111,19 @@ describe("Over real sockets", () => {
     await table.run([game, times(60, { moveX: -1 })]);
     await table.runUntil(game, {}, () => guard.hp > 0);
     assert.deepEqual([guard.hp, guard.x], [100, 2112]);
+  });
+
+  it("takes the published Input schema, and moves no faster for a larger moveX", async () => {
+    table = await openTable({ npcs: 0 });
+    const game = await table.join();
+    const input = game.room.input();
+    assert.deepEqual(Metadata.getFields(input.data.constructor), Metadata.getFields(Input));
+    Object.assign(input.data, { moveX: 127 });
+    input.send();
+    await until(() => table.room.inputs.get(game.me.id).size > 0);
+    table.room.stepNow();
+    assert.equal(table.world.entity(game.me.id).x, 1604);
+    assert.equal(table.world.players.get(game.me.id).population.get(0, "moveX"), 1);
   });
 
   it("a late joiner with only the SDK plays, and reads names, positions and times from the schema", async () => {

@@ -1,0 +1,20 @@
+import { schema, t } from "@colyseus/schema";
+import type { Frame } from "../world/player.js";
+
+/**
+ * On the wire, the protocol's `Input`. Colyseus queues a clone of it for each frame, and a plain one costs a
+ * fraction of a schema object with change tracking.
+ */
+export const FrameInput = schema(
+  {
+    moveX: t.int8(),
+    moveY: t.int8(),
+    buttons: t.uint16(),
+    /** A field can be missing or of any size, whatever its type says. */
+    clone(): Frame {
+      const { moveX, moveY, buttons } = this;
+      return { moveX: Math.sign(moveX) || 0, moveY: Math.sign(moveY) || 0, buttons: buttons & 0xffff };
+    },
+  },
+  "Input",
+);
