@@ -1,9 +1,8 @@
-const FIELDS = [
-  ...["x", "y", "vx", "vy", "at", "facing", "air", "goal"],
-  ...["spawn", "homeX", "waypoint", "targetX", "distance", "callX", "cell", "next"],
-];
+/** Speeds and ranges are bounded, so these fit in 16 bits. They come first in a row. */
+const SHORT_FIELDS = ["vx", "vy", "facing", "distance"];
+const FIELDS = ["x", "y", "at", "next", "air", "goal", "spawn", "homeX", "waypoint", "targetX", "callX", "cell"];
 
-export const BODY_WORDS = FIELDS.length;
+export const BODY_WORDS = SHORT_FIELDS.length / 2 + FIELDS.length;
 export const NONE = -0x40000000;
 
 /** A movable window onto one row of a table of bodies. */
@@ -33,6 +32,7 @@ export class Body {
   declare next: number;
 
   words = new Int32Array(0);
+  shorts = new Int16Array(0);
   row = 0;
 
   reserve(capacity: number): void {
@@ -40,6 +40,7 @@ export class Body {
     const words = new Int32Array(capacity * BODY_WORDS);
     words.set(this.words);
     this.words = words;
+    this.shorts = new Int16Array(words.buffer);
   }
 
   select(id: number): this {
@@ -48,7 +49,19 @@ export class Body {
   }
 }
 
-FIELDS.forEach((name, offset) =>
+SHORT_FIELDS.forEach((name, offset) =>
+  Object.defineProperty(Body.prototype, name, {
+    get(this: Body) {
+      return this.shorts[2 * this.row + offset];
+    },
+    set(this: Body, value: number) {
+      this.shorts[2 * this.row + offset] = value;
+    },
+  }),
+);
+
+FIELDS.forEach((name, index) => {
+  const offset = SHORT_FIELDS.length / 2 + index;
   Object.defineProperty(Body.prototype, name, {
     get(this: Body) {
       return this.words[this.row + offset];
@@ -56,5 +69,5 @@ FIELDS.forEach((name, offset) =>
     set(this: Body, value: number) {
       this.words[this.row + offset] = value;
     },
-  }),
-);
+  });
+});
