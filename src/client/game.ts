@@ -1,7 +1,7 @@
 import type { Room } from "@colyseus/sdk";
 import { quote, suggest } from "../fsm/problems.js";
 import type { GameState, Input } from "../protocol/index.js";
-import type { Frame } from "../world/player.js";
+import { CHECKPOINT_VERSION, type Frame } from "../world/player.js";
 import type { GameInfo } from "../world/rules.js";
 import { travel } from "../world/travel.js";
 import type { EntityState } from "../world/world.js";
@@ -95,7 +95,8 @@ export class Game {
 
   /** Why there is no prediction; undefined when there is. */
   get unpredictable(): string | undefined {
-    return this.info.serverOnly;
+    if (this.info.checkpointVersion === CHECKPOINT_VERSION) return this.info.serverOnly;
+    return "The server runs another release of Tickstate. Update the client to match.";
   }
 
   /** Sends exactly one input frame. What is left out is 0 or false. */
@@ -164,8 +165,8 @@ export class Game {
 
   private adopt(info: GameInfo): void {
     this.info = info;
-    this.predictor = info.serverOnly ? undefined : new Predictor(info);
-    if (info.serverOnly) console.warn(`Tickstate: prediction is off. ${info.serverOnly}`);
+    this.predictor = this.unpredictable ? undefined : new Predictor(info);
+    if (this.unpredictable) console.warn(`Tickstate: prediction is off. ${this.unpredictable}`);
   }
 
   private onPatch(): void {

@@ -1,4 +1,5 @@
 import { DefinitionError } from "../fsm/index.js";
+import { CHECKPOINT_VERSION } from "../world/player.js";
 import { defineWorldMachine, type GameData, type GameInfo } from "../world/rules.js";
 import type { World } from "../world/world.js";
 
@@ -21,6 +22,7 @@ export function describeGame(data: GameData, world: World, revision: number): Ga
     spawns: data.spawns.map((spawn) => (spawn.kind === data.kinds[0].name ? spawn : { kind: "", x: 0, y: 0 })),
     copies: world.terrain.copies,
     revision,
+    checkpointVersion: CHECKPOINT_VERSION,
     serverOnly,
   };
 }

@@ -10,6 +10,9 @@ export interface Frame {
   buttons: number;
 }
 
+/** Raise it when `save` changes, or what a frame does. A client of another release then stops predicting. */
+export const CHECKPOINT_VERSION = 1;
+
 const HEADER_WORDS = 4;
 
 /** A herd of one, on a clock that advances with its frames. The server and the predicting client both run this. */

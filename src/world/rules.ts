@@ -94,6 +94,7 @@ export interface GameInfo extends Omit<GameData, "kinds"> {
   kinds: (Omit<Kind, "definition" | "range"> & Partial<Kind>)[];
   copies: number;
   revision: number;
+  checkpointVersion: number;
   /** Why the player cannot be predicted, if it cannot. */
   serverOnly?: string;
 }

@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { playWithKeyboard } from "tickstate/client";
+import { World } from "tickstate/world";
 import { Effects } from "../../dist/src/client/effects.js";
+import { mix } from "../../dist/src/fsm/random.js";
+import { CHECKPOINT_VERSION } from "../../dist/src/world/player.js";
+import { compileRules } from "../../dist/src/world/rules.js";
 import { arenaWith } from "../support/files.js";
 import { openTable } from "../support/table.js";
 import { delay, times, until } from "../support/wait.js";
@@ -75,6 +80,29 @@ describe("Prediction", () => {
     assert.match(warnings.join(), /prediction is off/);
     await table.run([game, times(4 + (table.world.tick % 2), { moveX: 1 })]);
     assert.ok(game.predicted === game.me && game.me.x >= 1680);
+  });
+
+  it("falls back, and says why, on a server whose checkpoints are of another version", async () => {
+    table = await openTable({ npcs: 0 });
+    await table.join();
+    const { info } = table.room.session;
+    info.json = JSON.stringify({ ...JSON.parse(info.json), checkpointVersion: CHECKPOINT_VERSION + 1 });
+    const { warn } = console;
+    console.warn = () => {};
+    const game = await table.join().finally(() => (console.warn = warn));
+    assert.match(game.unpredictable, /another release/);
+    await table.run([game, times(4 + (table.world.tick % 2), { moveX: 1 })]);
+    assert.ok(game.predicted === game.me && game.me.x >= 1616);
+  });
+
+  it("has checkpoints that change only with their version", () => {
+    table = undefined;
+    // The recorded game, since the arena is free to change.
+    const [header] = readFileSync(new URL("../fixtures/recording-format-1.jsonl", import.meta.url), "utf8").split("\n");
+    const world = new World(compileRules(JSON.parse(header).game), { seed: 1, npcs: 0 });
+    world.join("ada");
+    for (const frame of times(20, { moveX: 1, buttons: 0b1110 })) world.step([["ada", frame]]);
+    assert.deepEqual([CHECKPOINT_VERSION, world.players.get("ada").save().reduce(mix)], [1, -763933312]);
   });
 
   it("interpolates others evenly at any frame rate", async () => {
