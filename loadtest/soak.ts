@@ -1,7 +1,7 @@
 // Joins, drops and rooms coming and going against a server of its own, to show that memory stays flat.
 import { setTimeout as delay } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { Client } from "@colyseus/sdk";
+import { Client, CloseCode } from "@colyseus/sdk";
 import { Bot } from "./bot.js";
 import { describeHardware } from "./hardware.js";
 import { startServer } from "./processes.js";
@@ -17,6 +17,9 @@ const client = new Client(server.url);
 const counts = { joins: 0, rooms: 0, drops: 0, reconnects: 0, errors: 0 };
 // The SDK narrates every reconnection.
 console.info = () => {};
+const fail = (message: unknown) => console.log(`error ${++counts.errors}: ${message}`);
+// The schema decoder reports a corrupt patch only on the console.
+console.error = fail;
 
 async function visit(turn: number): Promise<void> {
   const opensRoom = turn % 4 === 0;
@@ -33,7 +36,8 @@ async function visit(turn: number): Promise<void> {
   room.onReconnect(() => counts.reconnects++);
   if (ending > 0) {
     counts.drops++;
-    room.connection.close(4010);
+    // The socket itself, since the SDK's close() forgets the state while patches are still arriving.
+    (room.connection.transport as unknown as { ws: WebSocket }).ws.close(CloseCode.MAY_TRY_RECONNECT);
     await delay(1000);
   }
   clearInterval(playing);
@@ -43,8 +47,7 @@ async function visit(turn: number): Promise<void> {
 const memory: number[] = [];
 let turns = 0;
 const visitors = Array.from({ length: VISITORS }, async () => {
-  while (memory.length < SAMPLES)
-    await visit(turns++).catch((error: Error) => console.log(`error ${++counts.errors}: ${error.message}`));
+  while (memory.length < SAMPLES) await visit(turns++).catch((error: Error) => fail(error.message));
 });
 while (memory.length < SAMPLES) {
   await delay((minutes * 60_000) / SAMPLES);

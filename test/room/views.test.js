@@ -10,7 +10,7 @@ import { hashWorld } from "../../dist/src/world/hash.js";
 import { arenaWith } from "../support/files.js";
 import { randomFrames, seeded } from "../support/random.js";
 import { openTable } from "../support/table.js";
-import { times } from "../support/wait.js";
+import { times, until } from "../support/wait.js";
 
 // A narrow view, so that much enters and leaves it.
 const narrow = await loadGame(arenaWith({ "room.yaml": (text) => `${text}view: { width: 500, height: 500 }\n` }));
@@ -154,6 +154,13 @@ describe("Views", () => {
       interest.show(view, keys);
     interest.sweep();
     assert.deepEqual([[...state.shots.keys()], interest.sees(view, "b")], [["a"], false]);
+  });
+
+  it("of other rooms go on while a large one is filled", async () => {
+    const session = new Session(narrow, { seed: 1, npcs: 100_000, maxInView: 512, onFault: assert.fail });
+    const counts = new Set();
+    await until(() => counts.add(session.world.npcCount) && session.running);
+    assert.ok(counts.size > 2 && Math.max(...counts) === 100_000, [...counts].join());
   });
 
   it("hold the nearest entities when there are more than the limit", async () => {
