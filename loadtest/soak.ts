@@ -41,6 +41,8 @@ async function visit(turn: number): Promise<void> {
     await delay(1000);
   }
   clearInterval(playing);
+  // After a stall, a reconnection can still be under way.
+  room.onReconnect(() => setImmediate(() => room.leave()));
   if (room.connection.isOpen) await room.leave();
 }
 
