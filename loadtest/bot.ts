@@ -5,6 +5,10 @@ import type { GameState, Input } from "../src/protocol/index.js";
 /** How far a bot strays from where it started. */
 const LEASH = 600;
 
+export function socketOf(room: Room): WebSocket {
+  return (room.connection.transport as unknown as { ws: WebSocket }).ws;
+}
+
 /** Plays any game: it wanders, and holds each of the game's buttons now and then for up to 2.5 s. */
 export class Bot {
   /** Milliseconds from sending each frame to the patch that confirmed it. */

@@ -1,7 +1,7 @@
 // The process that the bots run in. Its parent tells it to join, then asks for a report after each stretch of play.
 import { Client, type Room } from "@colyseus/sdk";
 import { mix } from "../src/fsm/random.js";
-import { Bot } from "./bot.js";
+import { Bot, socketOf } from "./bot.js";
 
 export interface BotOrder {
   url: string;
@@ -38,10 +38,7 @@ async function join({ url, game, rooms, clients, seed, predict, token }: BotOrde
     room.onMessage("*", () => {});
     room.onError((code, message) => errors.push(`error ${code}: ${message}`));
     room.onLeave((code, reason) => errors.push(`disconnected (${code}) ${reason ?? ""}`.trim()));
-    (room.connection.transport as unknown as { ws: WebSocket }).ws.addEventListener(
-      "message",
-      ({ data }) => (bytes += data.byteLength),
-    );
+    socketOf(room).addEventListener("message", ({ data }) => (bytes += data.byteLength));
     await new Promise((resolve) => room.onStateChange.once(resolve));
     if (predict) await room.request("game");
     bots.push(new Bot(room, mix(seed, index)));

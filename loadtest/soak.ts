@@ -2,7 +2,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { Client, CloseCode } from "@colyseus/sdk";
-import { Bot } from "./bot.js";
+import { Bot, socketOf } from "./bot.js";
 import { describeHardware } from "./hardware.js";
 import { startServer } from "./processes.js";
 import { figure } from "./table.js";
@@ -37,7 +37,7 @@ async function visit(turn: number): Promise<void> {
   if (ending > 0) {
     counts.drops++;
     // The socket itself, since the SDK's close() forgets the state while patches are still arriving.
-    (room.connection.transport as unknown as { ws: WebSocket }).ws.close(CloseCode.MAY_TRY_RECONNECT);
+    socketOf(room).close(CloseCode.MAY_TRY_RECONNECT);
     await delay(1000);
   }
   clearInterval(playing);
