@@ -110,7 +110,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
         if (count > GAME_REQUESTS_A_SECOND)
           return client.leave(CloseCode.WITH_ERROR, refusal("maxMessageRate", "Too many game requests."));
         this.predicting.add(client.sessionId);
-        if (session.has(client.sessionId)) session.projection.surprise(client.sessionId);
+        if (session.has(client.sessionId)) session.surprise(client.sessionId);
         return session.info.json;
       });
       this.onMessage("admin", (client, message?: { token?: unknown }) => {

@@ -30,8 +30,7 @@ interface Seat {
   checkpoint?: Checkpoint;
   /** The same words, which are much quicker to compare than the schema array. */
   saved?: Int32Array;
-  hits?: number;
-  isSurprised: boolean;
+  surprises?: number;
 }
 
 /** Shows each player its part of the world as schema. It only reads the world, so being seen changes nothing. */
@@ -76,11 +75,6 @@ export class Projection {
     for (const key of this.shown.keys()) this.touch(key);
   }
 
-  /** Call when something has happened to a player that does not follow from its own frames. */
-  surprise(name: string): void {
-    this.seats.get(name)!.isSurprised = true;
-  }
-
   join(name: string): void {
     const seat = {
       name,
@@ -88,7 +82,6 @@ export class Projection {
       key: --this.lastKey,
       view: new StateView(),
       isOpen: false,
-      isSurprised: true,
       x: 0,
       y: 0,
     };
@@ -148,7 +141,7 @@ export class Projection {
         this.entities.show(seat.view, this.entitiesAround(seat));
       }
       if (hasShots) this.shots.show(seat.view, this.shotsAround(seat));
-      const isStale = seat.isSurprised || seat.player.hits !== seat.hits || turn % checkpointPeriod === 0;
+      const isStale = seat.player.surprises !== seat.surprises || turn % checkpointPeriod === 0;
       if ((isStale || !seat.checkpoint) && predicts(seat.name)) this.writeCheckpoint(seat);
     }
     for (const shown of this.touched) shown.write(this.world.tick);
@@ -237,7 +230,6 @@ export class Projection {
       seat.view.add(seat.checkpoint);
     }
     seat.saved = saved;
-    seat.hits = seat.player.hits;
-    seat.isSurprised = false;
+    seat.surprises = seat.player.surprises;
   }
 }

@@ -85,7 +85,7 @@ export class Session {
       const waiting = queue.size;
       const taken = pacer.take(queue);
       // The pacer has made up frames, or dropped some.
-      if (taken.length !== waiting - queue.size) this.projection.surprise(player);
+      if (taken.length !== waiting - queue.size) this.surprise(player);
       for (const frame of taken) frames.push([player, frame]);
     }
     this.world.step(frames, lap);
@@ -105,8 +105,11 @@ export class Session {
     if (command.op === "spawn") this.options.claimNpcs?.(command.count);
     applyCommand(this.world, command, this.rules.data, this.rules.code);
     this.recorder?.command(command);
-    if (command.op === "set" || command.op === "tune")
-      for (const player of this.pacers.keys()) this.projection.surprise(player);
+  }
+
+  /** Has the player's checkpoint sent with the next patch. */
+  surprise(player: string): void {
+    this.world.players.get(player)!.surprises++;
   }
 
   has(player: string): boolean {

@@ -33,8 +33,8 @@ export class Herd {
   movedThrough = 0;
   /** The input that `move` follows; always 0 for NPCs. */
   moveX = 0;
-  /** Blows taken so far. */
-  hits = 0;
+  /** Counts what did not follow from its own frames, such as blows and edits. A predicting client must be told. */
+  surprises = 0;
   /** Told of each entity whose motion, hp or standing may have changed. All others go on as they were. */
   onTouch: ((id: number) => void) | undefined = undefined;
   private readonly cursor = new Body();
@@ -162,7 +162,7 @@ export class Herd {
 
   hurt(id: number, damage: number, effect: string | undefined): void {
     this.write(id, this.senses.hp, Math.max(0, this.hpOf(id)! - damage));
-    this.hits++;
+    this.surprises++;
     this.onTouch?.(id);
     this.fire(id, "hit");
     if (effect !== undefined) this.fire(id, effect);

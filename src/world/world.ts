@@ -1,4 +1,4 @@
-import type { Fault, Population, Value } from "../fsm/index.js";
+import type { Fault, Value } from "../fsm/index.js";
 import { quote } from "../fsm/problems.js";
 import { mix } from "../fsm/random.js";
 import { Combat } from "./combat.js";
@@ -179,11 +179,15 @@ export class World {
     const found = this.locate(entity);
     if (!found) throw new Error(`There is no entity ${quote(entity)}.`);
     found.herd.population.set(found.id, param, value);
+    found.herd.surprises++;
     found.herd.onTouch?.(found.id);
   }
 
   tune(kind: string, name: string, value: Value): void {
-    for (const population of this.populationsOf(kind)) population.tune(name, value);
+    for (const herd of this.herdsOf(kind)) {
+      herd.population.tune(name, value);
+      herd.surprises++;
+    }
   }
 
   /** Adds NPCs of a kind on the floor around a point, which becomes their home. */
@@ -237,12 +241,12 @@ export class World {
     return herd?.population.has(Number(id)) ? { herd, id: Number(id) } : undefined;
   }
 
-  private populationsOf(kind: string): Population[] {
+  private herdsOf(kind: string): Herd[] {
     const herds = [this.playerTemplate, ...this.players.values(), ...this.herds].filter(
       (herd) => herd.kind.name === kind,
     );
     if (herds.length === 0) throw new Error(`There is no kind ${quote(kind)}.`);
-    return herds.map((herd) => herd.population);
+    return herds;
   }
 
   private watchFaults(herd: Herd, nameOf: (id: number) => string): void {
