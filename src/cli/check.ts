@@ -6,7 +6,7 @@ import { machineFrom } from "../content/machines.js";
 import { findRoomFile } from "../content/room-file.js";
 import { Sources } from "../content/sources.js";
 import { readMap } from "../content/tiled/map.js";
-import { formatProblem } from "../fsm/problems.js";
+import { formatProblem } from "../fsm/define/problems.js";
 import { codeFor, filesIn, isFolder, plural } from "./files.js";
 
 const ROOM_FILE = /^room\.(ya?ml|json)$/;

@@ -1,6 +1,6 @@
 import { readMachine } from "../content/machines.js";
 import { Sources } from "../content/sources.js";
-import { outline, type Outline } from "../fsm/outline.js";
+import { outline, type Outline } from "../fsm/define/outline.js";
 import { codeFor } from "./files.js";
 
 export async function diagram(file: string, { module }: { module?: string }): Promise<void> {

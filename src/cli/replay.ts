@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readModule } from "../content/room-file.js";
 import { Sources } from "../content/sources.js";
-import { quote } from "../fsm/problems.js";
+import { quote } from "../fsm/define/problems.js";
 import { replay } from "../game/replay.js";
 import { isFolder, plural } from "./files.js";
 

@@ -3,7 +3,7 @@ import { accessSync, constants, mkdirSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { gameRoom, type HostedGame, type RoomSettings } from "../../rooms/game-room.js";
 import { type Game, loadGame } from "../content/index.js";
-import { formatProblem, quote } from "../fsm/problems.js";
+import { formatProblem, quote } from "../fsm/define/problems.js";
 import { watchGame } from "../game/watch.js";
 import { host, type HostOptions } from "../server/index.js";
 import { pastLimit } from "../server/limits.js";

@@ -1,5 +1,5 @@
 import type { Room } from "@colyseus/sdk";
-import { quote, suggest } from "../fsm/problems.js";
+import { quote, suggest } from "../fsm/define/problems.js";
 import type { GameState, Input } from "../protocol/index.js";
 import { CHECKPOINT_VERSION, type Frame } from "../world/player.js";
 import type { GameInfo } from "../world/rules.js";

@@ -1,7 +1,7 @@
 import type { StateChange } from "../protocol/index.js";
 import { type Frame, Player } from "../world/player.js";
 import { defineWorldMachine, type GameInfo, type Kind } from "../world/rules.js";
-import { Terrain } from "../world/terrain.js";
+import { Terrain } from "../world/side/terrain.js";
 
 export type Entry = Omit<StateChange, "tick">;
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { isRaw, type Raw } from "../fsm/grammar.js";
+import { isRaw, type Raw } from "../fsm/define/grammar.js";
 import { type Code, type Fault, type Machine, Population, type Value } from "../fsm/index.js";
-import { quote } from "../fsm/problems.js";
+import { quote } from "../fsm/define/problems.js";
 import { Actor } from "../world/actor.js";
 import { readDocument } from "./document.js";
 import { beside, machineFrom, readMachine } from "./machines.js";

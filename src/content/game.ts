@@ -1,9 +1,9 @@
 import { basename, resolve } from "node:path";
 import type { Machine, Problem } from "../fsm/index.js";
-import { quote, suggest } from "../fsm/problems.js";
-import { Physics } from "../world/physics.js";
+import { quote, suggest } from "../fsm/define/problems.js";
+import { Physics } from "../world/side/movement.js";
 import type { GameData, Rules, Spawn } from "../world/rules.js";
-import { Terrain } from "../world/terrain.js";
+import { Terrain } from "../world/side/terrain.js";
 import { beside, readMachine } from "./machines.js";
 import { DIRECTIONS, findRoomFile, readModuleOf, readRoomFile } from "./room-file.js";
 import { Sources } from "./sources.js";

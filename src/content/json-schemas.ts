@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type FORMS, type Keys, MACHINE_KEYS, STATE_KEYS, TRANSITION_KEYS } from "../fsm/grammar.js";
+import { type FORMS, type Keys, MACHINE_KEYS, STATE_KEYS, TRANSITION_KEYS } from "../fsm/define/grammar.js";
 import type { Shape } from "../fsm/index.js";
 import { worldActions } from "../world/actions.js";
 import { roomFile } from "./room-file.js";

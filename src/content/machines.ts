@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { isRaw } from "../fsm/grammar.js";
+import { isRaw } from "../fsm/define/grammar.js";
 import { type Code, DefinitionError, extend, type Machine, type MachineDefinition } from "../fsm/index.js";
-import { quote } from "../fsm/problems.js";
+import { quote } from "../fsm/define/problems.js";
 import { defineWorldMachine } from "../world/rules.js";
 import { SENSES } from "../world/senses.js";
 import { readDocument } from "./document.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import type { Code } from "../fsm/index.js";
-import { quote } from "../fsm/problems.js";
+import { quote } from "../fsm/define/problems.js";
 import { POSES, SHAPES } from "../protocol/looks.js";
 import { worldActions } from "../world/actions.js";
 import { MAX_KINDS } from "../world/grid.js";

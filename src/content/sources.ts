@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
-import { originOf } from "../fsm/extend.js";
-import { DefinitionError, formatProblem, type Problem, type Site } from "../fsm/problems.js";
+import { originOf } from "../fsm/define/extend.js";
+import { DefinitionError, formatProblem, type Problem, type Site } from "../fsm/define/problems.js";
 
 export interface Place {
   file: string;

@@ -1,8 +1,8 @@
 import { distance } from "fastest-levenshtein";
-import { isRaw } from "../fsm/grammar.js";
+import { isRaw } from "../fsm/define/grammar.js";
 import type { Machine, Value } from "../fsm/index.js";
-import { quote, suggest } from "../fsm/problems.js";
-import { toNumber } from "../fsm/store.js";
+import { quote, suggest } from "../fsm/define/problems.js";
+import { toNumber } from "../fsm/run/store.js";
 import type { GameData } from "../world/rules.js";
 import { SENSES } from "../world/senses.js";
 import type { Place, Sources } from "./sources.js";

@@ -1,8 +1,8 @@
-export { extend } from "./extend.js";
-export { defineMachine, type Machine } from "./machine.js";
-export { Population, type PopulationOptions } from "./population.js";
-export { DefinitionError, type Problem } from "./problems.js";
-export type { Snapshot } from "./snapshot.js";
+export { extend } from "./define/extend.js";
+export { defineMachine, type Machine } from "./define/machine.js";
+export { Population, type PopulationOptions } from "./run/population.js";
+export { DefinitionError, type Problem } from "./define/problems.js";
+export type { Snapshot } from "./save/snapshot.js";
 export type {
   Action,
   Behaviour,

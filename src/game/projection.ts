@@ -7,7 +7,7 @@ import type { Herd } from "../world/herd.js";
 import type { Player } from "../world/player.js";
 import type { GameData } from "../world/rules.js";
 import { npcName, type World } from "../world/world.js";
-import { Shown } from "./shown.js";
+import { Shown } from "./synced-entity.js";
 
 /** What is in view stays until it is this much further out, so that pacing at the edge does not resend it. */
 const MARGIN = 96;

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { z } from "zod";
 import type { Code, TransitionEvent } from "../fsm/index.js";
-import { quote } from "../fsm/problems.js";
+import { quote } from "../fsm/define/problems.js";
 import { hashWorld } from "../world/hash.js";
 import { compileRules } from "../world/rules.js";
 import { World } from "../world/world.js";

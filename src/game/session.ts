@@ -7,7 +7,7 @@ import type { Rules } from "../world/rules.js";
 import { World } from "../world/world.js";
 import { applyCommand, type Command } from "./commands.js";
 import { describeGame } from "./info.js";
-import { Inspector } from "./inspector.js";
+import { Inspector } from "../inspect/inspector.js";
 import { Projection } from "./projection.js";
 import { Recorder } from "./recorder.js";
 

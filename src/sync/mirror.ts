@@ -1,6 +1,6 @@
 import { MapSchema } from "@colyseus/schema";
 import type { Machine, Names, Population } from "../fsm/index.js";
-import type { State } from "../fsm/model.js";
+import type { State } from "../fsm/define/model.js";
 import { KindInfo, Leaf, type States } from "../protocol/index.js";
 
 type Target = Pick<States, "kind" | "state" | "since" | "more" | "trail">;

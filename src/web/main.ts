@@ -1,9 +1,9 @@
 import { Client, CloseCode } from "@colyseus/sdk";
 import { attach, playWithKeyboard } from "../client/index.js";
 import { byId, html } from "./dom.js";
-import { Hud, showStatus } from "./hud.js";
-import { Inspector } from "./inspector.js";
-import { Stage } from "./stage.js";
+import { Hud, showStatus } from "./play/hud.js";
+import { Inspector } from "./inspect/inspector.js";
+import { Stage } from "./play/stage.js";
 
 /** Tokens are in the fragment, which a browser sends to no server and no proxy's log. */
 const secrets = new URLSearchParams(location.hash.slice(1));

@@ -3,7 +3,7 @@ import { type Grid, handleOf } from "./grid.js";
 import type { Herd } from "./herd.js";
 import { Player } from "./player.js";
 import type { Box, GameData } from "./rules.js";
-import type { Terrain } from "./terrain.js";
+import type { Terrain } from "./side/terrain.js";
 import { travel } from "./travel.js";
 
 const LONGEST_FLIGHT_SECONDS = 10;

@@ -1,6 +1,6 @@
 import { NONE } from "./body.js";
 import type { Herd } from "./herd.js";
-import type { Terrain } from "./terrain.js";
+import type { Terrain } from "./side/terrain.js";
 
 /** Cells are 256 by 64 pixels, since a side view is searched across more than up and down. */
 const COLUMN_BITS = 8;

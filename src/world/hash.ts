@@ -1,4 +1,4 @@
-import { mix } from "../fsm/random.js";
+import { mix } from "../fsm/run/random.js";
 import type { Herd } from "./herd.js";
 import { SENSES } from "./senses.js";
 import type { World } from "./world.js";

@@ -1,14 +1,14 @@
 import { type Machine, Population } from "../fsm/index.js";
-import type { State, Variable } from "../fsm/model.js";
-import { nextAwake } from "../fsm/scheduler.js";
-import { Status } from "../fsm/store.js";
+import type { State, Variable } from "../fsm/define/model.js";
+import { nextAwake } from "../fsm/run/scheduler.js";
+import { Status } from "../fsm/run/store.js";
 import { Actor, type Deeds } from "./actor.js";
 import { Body, BODY_WORDS, NONE } from "./body.js";
 import type { Grid } from "./grid.js";
-import { Physics } from "./physics.js";
+import { Physics } from "./side/movement.js";
 import type { GameData, Kind, Spawn } from "./rules.js";
 import { findSenses, NO_DISTANCE, type Senses } from "./senses.js";
-import type { Terrain } from "./terrain.js";
+import type { Terrain } from "./side/terrain.js";
 import { travel } from "./travel.js";
 
 export interface Habitat {

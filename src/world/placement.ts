@@ -1,4 +1,4 @@
-import { fraction, mix } from "../fsm/random.js";
+import { fraction, mix } from "../fsm/run/random.js";
 import type { Herd } from "./herd.js";
 import type { GameData, Spawn } from "./rules.js";
 

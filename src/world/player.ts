@@ -1,5 +1,5 @@
 import type { Machine } from "../fsm/index.js";
-import { Status } from "../fsm/store.js";
+import { Status } from "../fsm/run/store.js";
 import { BODY_WORDS } from "./body.js";
 import { type Habitat, Herd } from "./herd.js";
 

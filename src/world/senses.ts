@@ -1,4 +1,4 @@
-import type { Model, Variable } from "../fsm/model.js";
+import type { Model, Variable } from "../fsm/define/model.js";
 
 /** The params that the world keeps up to date, in any machine that declares them, and the type of each. */
 export const SENSES = {

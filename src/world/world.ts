@@ -1,6 +1,6 @@
 import type { Fault, Value } from "../fsm/index.js";
-import { quote } from "../fsm/problems.js";
-import { mix } from "../fsm/random.js";
+import { quote } from "../fsm/define/problems.js";
+import { mix } from "../fsm/run/random.js";
 import { Combat } from "./combat.js";
 import { Grid } from "./grid.js";
 import { type Habitat, Herd } from "./herd.js";
@@ -8,7 +8,7 @@ import { copiesFor, copyForPlayer, scatter } from "./placement.js";
 import { type Frame, Player } from "./player.js";
 import type { Rules } from "./rules.js";
 import { Targets } from "./targets.js";
-import { Terrain } from "./terrain.js";
+import { Terrain } from "./side/terrain.js";
 
 export const MAX_NPCS = 4_000_000;
 const SPAWNS_BETWEEN_YIELDS = 2048;

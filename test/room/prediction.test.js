@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { playWithKeyboard } from "tickstate/client";
 import { World } from "tickstate/world";
 import { Effects } from "../../dist/src/client/effects.js";
-import { mix } from "../../dist/src/fsm/random.js";
+import { mix } from "../../dist/src/fsm/run/random.js";
 import { CHECKPOINT_VERSION } from "../../dist/src/world/player.js";
 import { compileRules } from "../../dist/src/world/rules.js";
 import { arenaWith } from "../support/files.js";

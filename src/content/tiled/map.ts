@@ -1,4 +1,4 @@
-import { Mistake, quote } from "../../fsm/problems.js";
+import { Mistake, quote } from "../../fsm/define/problems.js";
 import type { TileMap } from "../../world/rules.js";
 import type { Place, Sources } from "../sources.js";
 import { TiledFile } from "./file.js";

@@ -1,4 +1,4 @@
-import { quote, suggest } from "../../fsm/problems.js";
+import { quote, suggest } from "../../fsm/define/problems.js";
 import type { Box } from "../../world/rules.js";
 import { beside } from "../machines.js";
 import type { Place, Sources } from "../sources.js";

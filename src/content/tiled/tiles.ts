@@ -1,5 +1,5 @@
 import { unzipSync } from "node:zlib";
-import { Mistake, quote } from "../../fsm/problems.js";
+import { Mistake, quote } from "../../fsm/define/problems.js";
 import { Tile, type TileMap } from "../../world/rules.js";
 import { type Chunk, classOf, flag, type Layer } from "./format.js";
 import { Tilesets } from "./tilesets.js";

@@ -1,0 +1,130 @@
+import type { Site } from "./problems.js";
+import type { Instruction } from "../run/program.js";
+import type { Run } from "../run/run.js";
+import type { Behaviour, Value } from "../types.js";
+
+/** Where a number is: a param's index, or the complement of an index into the shared values. */
+export type Operand = number;
+
+export interface Variable {
+  name: string;
+  operand: Operand;
+  boolean: boolean;
+  initial: number;
+}
+
+export interface Trigger {
+  name: string;
+  bufferSeconds: number;
+  /** Two words: the ticks of its latest firing and of the one before. */
+  slot: number;
+}
+
+export type Effect = (run: Run) => void;
+
+export interface Condition {
+  /** Instructions that go on to `yes` if it holds, and else to `no`. */
+  link(yes: Instruction, no: Instruction): Instruction;
+  text: string;
+  callsCode: boolean;
+  /** The text with each name followed by its value. */
+  explain(read: (variable: Variable) => Value): string;
+}
+
+export interface Timer {
+  least: Operand;
+  most: Operand;
+  text: string;
+  /** Keeps the draws of two ranges in one state apart. */
+  salt: number;
+}
+
+export type History = "none" | "shallow" | "deep";
+
+export interface Transition {
+  source: State;
+  list: "any" | "transitions";
+  index: number;
+  site: Site;
+  kind: "to" | "weights" | "push" | "pop" | "revert" | "stay";
+  trigger: Trigger | undefined;
+  timer: Timer | undefined;
+  condition: Condition | undefined;
+  reads: Set<Variable>;
+  target: State | undefined;
+  weights: { state: State; start: Instruction; operand: Operand }[];
+  effects: Effect[];
+  reenter: boolean;
+  history: History;
+}
+
+/** The words of a lane, which holds whichever is active of some states that exclude each other. */
+export const ENTERED = 1;
+export const LANE_WORDS = 2;
+export const STACK_DEPTH = 8;
+
+export class State {
+  /** One past the index of the last descendant. */
+  end = 0;
+  children: State[] = [];
+  parallel = false;
+  instant = false;
+  initial: State | undefined = undefined;
+  lane = 0;
+  /** The first word of its lane in an instance's row. */
+  slot = 0;
+  /** Where the row remembers this state's children, in links; -1 where this machine needs none. */
+  previousSlot = -1;
+  historySlot = -1;
+  stackSlot = -1;
+  any: Transition[] = [];
+  transitions: Transition[] = [];
+  enter: Effect[] = [];
+  update: Effect[] = [];
+  physics: Effect[] = [];
+  exit: Effect[] = [];
+  /** For an instant state, its own transitions alone. */
+  decide: Instruction | undefined = undefined;
+  behaviourClass: (new () => Behaviour) | undefined = undefined;
+
+  constructor(
+    readonly name: string,
+    /** Document order; the machine itself is 0. */
+    readonly index: number,
+    readonly parent: State | undefined,
+    readonly site: Site,
+  ) {}
+
+  /** Whether `other` is this state or inside it. */
+  contains(other: State): boolean {
+    return other.index >= this.index && other.index < this.end;
+  }
+
+  get isLeaf(): boolean {
+    return this.children.length === 0;
+  }
+}
+
+/** A definition, checked and laid out. It holds nothing of any instance. */
+export class Model {
+  id = "";
+  states: State[] = [];
+  statesByName = new Map<string, State>();
+  params = new Map<string, Variable>();
+  tuning = new Map<string, Variable>();
+  triggers = new Map<string, Trigger>();
+  /** Tuning first, then constants and scratch values. */
+  shared: number[] = [];
+  /** Where choosing starts in each state. */
+  choosers: Instruction[] = [];
+  laneSlots: number[] = [];
+  drawsSlot = 0;
+  /** 32-bit words in an instance's row. Params come first, two words each. */
+  rowWords = 0;
+  hasUpdate = false;
+  hasPhysics = false;
+
+  share(value: number): Operand {
+    return ~(this.shared.push(value) - 1);
+  }
+}

@@ -1,0 +1,146 @@
+import jsep from "jsep";
+import type { Context } from "./context.js";
+import { LIMITS } from "./grammar.js";
+import type { State, Variable } from "./model.js";
+import { Mistake, quote, unknownName } from "./problems.js";
+import { parseSeconds } from "./time.js";
+import type { Guard, Value } from "../types.js";
+
+/** A type-checked expression. */
+export type Node = { boolean: boolean } & (
+  | { kind: "constant"; value: number }
+  | { kind: "variable"; variable: Variable }
+  | { kind: "not" | "negate"; operand: Node }
+  | { kind: "binary"; operator: string; left: Node; right: Node }
+  | { kind: "in"; state: State }
+  | { kind: "guard"; name: string; guard: Guard; values: Node[]; caller: State }
+);
+
+const PRECEDENCE = new Map(
+  [["||"], ["&&"], ["==", "!="], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/"]].flatMap((operators, level) =>
+    operators.map((operator) => [operator, level] as const),
+  ),
+);
+const SYMBOLS = new Map([
+  ["and", "&&"],
+  ["or", "||"],
+  ["not", "!"],
+]);
+const WORDS = new Map([...SYMBOLS].map(([word, symbol]) => [symbol, word]));
+const TOKEN = /"[^"]*"|'[^']*'|[\p{ID_Continue}$]+|\s/gu;
+const OPERATORS = "Use numbers, params, tuning, + - * /, < <= > >= == !=, and, or, not, in(state) and guards.";
+
+export const RESERVED = new Set([...SYMBOLS.keys(), "true", "false", "null", "this", "in"]);
+
+/** Parses `source`, a value or the text of an expression, which must come out as `type`. */
+export function parseExpression(source: unknown, type: "number" | "boolean", context: Context): Node {
+  const node = typeof source === "string" ? parseText(source, context) : constant(source);
+  if (node.boolean === (type === "boolean")) return node;
+  throw type === "boolean"
+    ? new Mistake(`${quote(source)} is a number, not true or false.`, `Compare it, as in ${print(node)} > 0.`)
+    : new Mistake(`${quote(source)} is true or false, not a number.`, "Give a number here.");
+}
+
+function constant(value: unknown): Node {
+  if (typeof value === "boolean" || (typeof value === "number" && !Number.isNaN(value))) {
+    return { kind: "constant", value: Number(value), boolean: typeof value === "boolean" };
+  }
+  throw new Mistake(`${quote(value)} is not a number, true or false.`, OPERATORS);
+}
+
+function parseText(text: string, context: Context): Node {
+  if (text.length > LIMITS.expressionLength) {
+    throw new Mistake(`An expression is longer than ${LIMITS.expressionLength} characters.`, "Move it into a guard.");
+  }
+  const seconds = parseSeconds(text);
+  if (seconds !== undefined) return constant(seconds);
+  // jsep's table of operators is global, so words become symbols here and other users of it are unaffected.
+  const symbolic = text.replace(TOKEN, (token) => SYMBOLS.get(token) ?? (token.trim() || " "));
+  let tree: jsep.Expression;
+  try {
+    tree = jsep(symbolic);
+  } catch (error) {
+    const remedy = /[^=!<>]=[^=]/.test(text) ? "To compare, write ==." : OPERATORS;
+    throw new Mistake(`Cannot read ${quote(text)}: ${(error as { description: string }).description}.`, remedy);
+  }
+  return check(tree as jsep.CoreExpression, text, context);
+}
+
+function check(tree: jsep.CoreExpression, text: string, context: Context): Node {
+  const child = (inner: jsep.Expression) => check(inner as jsep.CoreExpression, text, context);
+  const need = (node: Node, boolean: boolean, operator: string) => {
+    if (node.boolean === boolean) return node;
+    const word = WORDS.get(operator) ?? operator;
+    throw new Mistake(
+      `In ${quote(text)}, ${quote(word)} needs ${boolean ? "true or false" : "a number"}, and ${print(node)} is not.`,
+      boolean ? `Compare it in brackets, as in (${print(node)} > 0).` : "Join conditions with and, or, not.",
+    );
+  };
+
+  if (tree.type === "Literal") return constant(tree.value);
+  if (tree.type === "Identifier") {
+    const variable = context.read(tree.name);
+    if (variable) return { kind: "variable", variable, boolean: variable.boolean };
+    if (context.guards.has(tree.name)) return guard(tree.name, [], context);
+    if (context.model.triggers.has(tree.name)) {
+      throw new Mistake(`${quote(tree.name)} is a trigger, not a param.`, `Write on: ${tree.name}.`);
+    }
+    throw unknownName("param or tuning value", tree.name, context.variableNames(), "Declare it under params.");
+  }
+  if (tree.type === "UnaryExpression" && (tree.operator === "!" || tree.operator === "-")) {
+    const boolean = tree.operator === "!";
+    return { kind: boolean ? "not" : "negate", operand: need(child(tree.argument), boolean, tree.operator), boolean };
+  }
+  if (tree.type === "BinaryExpression" && PRECEDENCE.has(tree.operator)) {
+    const { operator } = tree;
+    const level = PRECEDENCE.get(operator)!;
+    const [left, right] = [child(tree.left), child(tree.right)];
+    const takesBooleans = level === 2 ? left.boolean : level < 2;
+    for (const side of [left, right]) need(side, takesBooleans, operator);
+    return { kind: "binary", operator, left, right, boolean: level <= 3 };
+  }
+  if (tree.type === "CallExpression" && tree.callee.type === "Identifier") {
+    const name = tree.callee.name as string;
+    if (name !== "in") return guard(name, tree.arguments.map(child), context);
+    if (tree.arguments.length === 1) {
+      const [{ name: state, value }] = tree.arguments;
+      return { kind: "in", state: context.state(state ?? value), boolean: true };
+    }
+  }
+  throw new Mistake(`Cannot read ${quote(text)}.`, OPERATORS);
+}
+
+function guard(name: string, values: Node[], context: Context): Node {
+  const found = context.guards.get(name);
+  if (!found) throw unknownName("guard", name, context.guards.keys(), "Register it under guards.");
+  context.opaque = true;
+  context.guardCalls++;
+  return { kind: "guard", name, guard: found, values, caller: context.current!, boolean: true };
+}
+
+export function formatValue(value: Value): string {
+  return String(typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value);
+}
+
+/** The expression as text; with `read`, each name is followed by its value. */
+export function print(node: Node, read?: (variable: Variable) => Value, outer = 0): string {
+  switch (node.kind) {
+    case "constant":
+      return String(node.boolean ? node.value !== 0 : node.value);
+    case "variable":
+      return node.variable.name + (read ? ` (${formatValue(read(node.variable))})` : "");
+    case "not":
+    case "negate":
+      return (node.kind === "not" ? "not " : "-") + print(node.operand, read, Infinity);
+    case "in":
+      return `in(${node.state.name})`;
+    case "guard":
+      return `${node.name}(${node.values.map((value) => print(value, read)).join(", ")})`;
+    case "binary": {
+      const level = PRECEDENCE.get(node.operator)!;
+      const operator = WORDS.get(node.operator) ?? node.operator;
+      const text = `${print(node.left, read, level)} ${operator} ${print(node.right, read, level + 1)}`;
+      return level < outer ? `(${text})` : text;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import type { State } from "../define/model.js";
+import type { Fault, ParamEvent, TransitionEvent } from "../types.js";
+
+const ALL = -1;
+
+/** Listeners, each for one instance or for all. A list is replaced and never changed, so one may leave mid-call. */
+class Channel<Event extends { id: number }> {
+  private readonly lists = new Map<number, { listener: (event: Event) => void }[]>();
+  private isEmpty = true;
+
+  constructor(private readonly thrown: unknown[]) {}
+
+  add(listener: (event: Event) => void, id = ALL): () => void {
+    const entry = { listener };
+    this.lists.set(id, [...(this.lists.get(id) ?? []), entry]);
+    this.isEmpty = false;
+    return () => {
+      const rest = this.lists.get(id)?.filter((other) => other !== entry) ?? [];
+      if (rest.length > 0) this.lists.set(id, rest);
+      else this.forget(id);
+    };
+  }
+
+  hears(id: number): boolean {
+    return !this.isEmpty && (this.lists.has(ALL) || this.lists.has(id));
+  }
+
+  emit(event: Event): void {
+    for (const { listener } of [...(this.lists.get(ALL) ?? []), ...(this.lists.get(event.id) ?? [])]) {
+      try {
+        listener(event);
+      } catch (error) {
+        this.thrown.push(error);
+      }
+    }
+  }
+
+  forget(id: number): void {
+    if (!this.isEmpty && this.lists.delete(id)) this.isEmpty = this.lists.size === 0;
+  }
+}
+
+export class Listeners {
+  /** What listeners have thrown. It is no fault of the machine's, so it waits for the end of the call. */
+  readonly thrown: unknown[] = [];
+  readonly transitions = new Channel<TransitionEvent>(this.thrown);
+  readonly params = new Channel<ParamEvent>(this.thrown);
+  readonly faults = new Channel<Fault>(this.thrown);
+  /** For syncing: told of every change of states, with no reason worked out. A freeze enters nothing. */
+  readonly movers = new Set<(id: number, entered: State | undefined) => void>();
+
+  moved(id: number, entered: State | undefined): void {
+    if (this.movers.size > 0) for (const mover of this.movers) mover(id, entered);
+  }
+
+  /** Ids are reused, so an instance's listeners go with it. */
+  forget(id: number): void {
+    this.transitions.forget(id);
+    this.params.forget(id);
+  }
+}

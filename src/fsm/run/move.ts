@@ -1,0 +1,86 @@
+import { type Effect, type History, STACK_DEPTH, type State, type Transition } from "../define/model.js";
+import type { Run } from "./run.js";
+
+/** The state that a move to `target` leaves: no more than it must. */
+export function scopeOf(target: State, run: Run): State {
+  if (run.isActive(target)) return target;
+  let ancestor = target.parent!;
+  while (!run.isActive(ancestor)) ancestor = ancestor.parent!;
+  return run.activeChild(ancestor);
+}
+
+/** Where a `pop` or `revert` listed in `state` returns to. */
+export function returnTarget(kind: "pop" | "revert", state: State, run: Run): State {
+  const { previousSlot, stackSlot, initial } = state.parent!;
+  return run.store.linked(run.id, kind === "revert" ? previousSlot : stackSlot) ?? initial!;
+}
+
+/** Leaves `left` and enters its sibling, or itself, on the way to `target`. Returns the state entered. */
+export function move(left: State, target: State, transition: Transition | undefined, run: Run): State {
+  const kind = transition?.kind;
+  let entered = target;
+  while (entered.parent !== left.parent) entered = entered.parent!;
+
+  exit(left, run);
+  if (transition) perform(transition.effects, transition.source, run);
+  if (entered !== left || kind === "pop") remember(left, entered, kind, run);
+  enter(entered, target, kind === "pop" || kind === "revert" ? "deep" : (transition?.history ?? "none"), run);
+  return entered;
+}
+
+/** Keeps the parent's previous child and its stack, whose top is its first link. */
+function remember(left: State, entered: State, kind: Transition["kind"] | undefined, run: Run): void {
+  const { links } = run.store;
+  if (entered !== left) links[run.row * 2 + left.parent!.previousSlot] = left.index;
+  if (left.parent!.stackSlot < 0) return;
+  const top = run.row * 2 + left.parent!.stackSlot;
+  const end = top + STACK_DEPTH;
+  if (kind === "push") {
+    links.copyWithin(top + 1, top, end - 1);
+    links[top] = left.index;
+  } else if (kind === "pop") {
+    links.copyWithin(top, top + 1, end);
+    links[end - 1] = 0;
+  } else links.fill(0, top, end);
+}
+
+export function perform(effects: Effect[], state: State, run: Run): void {
+  run.state = state;
+  for (let i = 0; i < effects.length; i++) effects[i](run);
+}
+
+export function exit(state: State, run: Run): void {
+  const { store, row } = run;
+  if (state.initial) exit(run.activeChild(state), run);
+  else for (let i = state.children.length - 1; i >= 0; i--) exit(state.children[i], run);
+  perform(state.exit, state, run);
+
+  store.words[row + state.slot] = 0;
+  if (state.initial) store.links[row * 2 + state.previousSlot] = 0;
+  if (state.stackSlot >= 0) store.links.fill(0, row * 2 + state.stackSlot, row * 2 + state.stackSlot + STACK_DEPTH);
+  if (state.behaviourClass) store.objects.release(run.id, state);
+  run.noteExit(state);
+}
+
+export function arrive(state: State, run: Run): void {
+  run.store.occupy(run.id, state, run.store.tick);
+  run.noteEntry(state);
+  perform(state.enter, state, run);
+}
+
+/** Enters `state` and what is inside it: along the way to `target`, and from there by `history`. */
+export function enter(state: State, target: State, history: History, run: Run): void {
+  arrive(state, run);
+  const { children } = state;
+  const onTheWay = state !== target && state.contains(target);
+  const below = history === "deep" ? "deep" : "none";
+  for (let i = 0; i < children.length; i++) {
+    const child = children[i];
+    if (onTheWay && child.contains(target)) enter(child, target, history, run);
+    else if (state.parallel) enter(child, child, onTheWay ? "none" : below, run);
+  }
+  if (onTheWay || !state.initial) return;
+  const last = history === "none" ? undefined : run.store.linked(run.id, state.historySlot);
+  const child = last ?? state.initial;
+  enter(child, child, below, run);
+}

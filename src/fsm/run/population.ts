@@ -1,0 +1,228 @@
+import { Listeners } from "./listeners.js";
+import type { Machine } from "../define/machine.js";
+import { migrateStates, migrateValues } from "../save/migrate.js";
+import type { State, Variable } from "../define/model.js";
+import { enter } from "./move.js";
+import { lookUp, quote } from "../define/problems.js";
+import type { Run } from "./run.js";
+import { Scheduler } from "./scheduler.js";
+import { RunningSelf } from "./self.js";
+import { load, save, type Snapshot } from "../save/snapshot.js";
+import { Status, Store, toNumber } from "./store.js";
+import type { Fault, Names, ParamEvent, TransitionEvent } from "../types.js";
+
+export interface PopulationOptions {
+  /** Steps a second; 30 by default. */
+  tickRate?: number;
+  /** A whole number, of which the low 32 bits count; 0 by default. */
+  seed?: number;
+  /** Room for this many instances from the start. It grows past that when needed. */
+  capacity?: number;
+}
+
+/**
+ * Any number of instances of one machine, on one clock.
+ * ```ts
+ * const guards = new Population(guard, { tickRate: 30, seed: 1 });
+ * const id = guards.spawn();
+ * guards.set(id, "hp", 0);
+ * guards.step();
+ * guards.states(id); // ["dead"]
+ * ```
+ */
+export class Population<N extends Names = Names> {
+  /** @internal */
+  store!: Store;
+  /** @internal A host with its own storage replaces this, and needs no object for each instance. */
+  ownerOf = (id: number): unknown => this.store.owners[id];
+  /** @internal */
+  scheduler!: Scheduler;
+  private current: Machine<N>;
+
+  constructor(machine: Machine<N>, { tickRate = 30, seed = 0, capacity = 0 }: PopulationOptions = {}) {
+    if (!machine?.model) throw new TypeError("A Population takes the machine that defineMachine() returns.");
+    if (!(tickRate > 0 && Number.isFinite(tickRate)))
+      throw new RangeError(`tickRate is ${quote(tickRate)}; give a number above 0.`);
+    if (!Number.isInteger(seed)) throw new RangeError(`seed is ${quote(seed)}; give a whole number.`);
+    this.current = machine;
+    this.adopt(new Store(machine.model, tickRate, seed | 0, new Listeners()));
+    this.store.reserve(capacity);
+  }
+
+  get machine(): Machine<N> {
+    return this.current;
+  }
+
+  /** How many steps have been taken. */
+  get tick(): number {
+    return this.store.tick;
+  }
+
+  get size(): number {
+    return this.store.size;
+  }
+
+  /** Adds an instance with the lowest free id and enters its initial states. `params` are set before that. */
+  spawn(owner?: unknown, params?: Partial<N["params"]>): number {
+    const { store } = this;
+    const values = params && Object.entries(params).map(([name, value]) => this.checked(this.param(name), value));
+    const id = store.nextId();
+    store.claim(id, owner);
+    if (values) for (const [param, value] of values) store.write(id, param, value);
+    this.scheduler.within(id, start);
+    return id;
+  }
+
+  /** Runs the exits of all its active states, and frees the id. */
+  despawn(id: number): void {
+    this.scheduler.despawn(this.existing(id));
+  }
+
+  has(id: number): boolean {
+    return typeof id === "number" && this.store.status[id] > Status.Free;
+  }
+
+  step(): void {
+    this.scheduler.step();
+  }
+
+  physics(): void {
+    this.scheduler.physics();
+  }
+
+  get<K extends keyof N["params"]>(id: number, param: K): N["params"][K] {
+    return this.store.valueOf(this.existing(id), this.param(param as string)) as N["params"][K];
+  }
+
+  set<K extends keyof N["params"]>(id: number, param: K, value: N["params"][K]): void {
+    const variable = this.param(param as string);
+    this.store.write(this.existing(id), variable, toNumber(variable, value));
+    this.scheduler.conclude();
+  }
+
+  fire(id: number, trigger: N["trigger"]): void {
+    const { model } = this.store;
+    this.store.fire(this.existing(id), lookUp(model.triggers, "trigger", trigger, model.id));
+  }
+
+  goto(id: number, state: N["state"]): void {
+    this.scheduler.goto(this.existing(id), this.state(state));
+  }
+
+  tuning<K extends keyof N["tuning"]>(name: K): N["tuning"][K] {
+    return this.store.valueOf(0, this.tuned(name as string)) as N["tuning"][K];
+  }
+
+  tune<K extends keyof N["tuning"]>(name: K, value: N["tuning"][K]): void {
+    this.store.tune(...this.checked(this.tuned(name as string), value));
+  }
+
+  /** The names of the active leaves, in document order. */
+  states(id: number): N["state"][] {
+    return this.store.leaves(this.existing(id)).map(({ name }) => name);
+  }
+
+  in(id: number, state: N["state"]): boolean {
+    return this.store.isActive(this.existing(id), this.state(state));
+  }
+
+  /** What was active before `state`, or before its nearest ancestor that replaced a sibling. By default, the first leaf. */
+  previous(id: number, state?: N["state"]): N["state"] | undefined {
+    for (let at = this.activeState(id, state); at?.parent; at = at.parent) {
+      const previous = this.store.linked(id, at.parent.previousSlot);
+      if (previous) return previous.name;
+    }
+    return undefined;
+  }
+
+  /** Seconds in `state`, or 0 if it is not active. By default, the first leaf. */
+  timeIn(id: number, state?: N["state"]): number {
+    const active = this.activeState(id, state);
+    return active ? (this.tick - this.store.enteredAt(id, active)) / this.store.tickRate : 0;
+  }
+
+  faulted(id: number): boolean {
+    return this.store.status[this.existing(id)] === Status.Frozen;
+  }
+
+  /** Hears every change of state, or only those of `id`. Returns the call that stops it. */
+  onTransition(listener: (event: TransitionEvent<N>) => void, id?: number): () => void {
+    return this.store.listeners.transitions.add(listener as (event: TransitionEvent) => void, id);
+  }
+
+  onParam(listener: (event: ParamEvent<N>) => void, id?: number): () => void {
+    return this.store.listeners.params.add(listener, id);
+  }
+
+  /** With no listener, the call in which an instance froze throws once all others have had their turn. */
+  onFault(listener: (fault: Fault) => void): () => void {
+    return this.store.listeners.faults.add(listener);
+  }
+
+  snapshot(): Snapshot {
+    this.scheduler.assertIdle("snapshot");
+    return save(this.store);
+  }
+
+  /** Runs no action. Without `owner`, ids that this population already has keep their owners. */
+  restore(snapshot: Snapshot, options: { owner?: (id: number) => unknown } = {}): void {
+    this.scheduler.assertIdle("restore");
+    const { owners, end, listeners } = this.store;
+    this.adopt(load(this.store, snapshot, options.owner ?? (owners.length > 0 ? (id) => owners[id] : undefined)));
+    for (let id = 0; id < end; id++) if (!this.has(id)) listeners.forget(id);
+  }
+
+  /**
+   * Carries on with a changed definition. Instances keep their params and states by name, or else go to the
+   * initial state of the nearest parent that is still there. Frozen ones run again.
+   */
+  redefine(machine: Machine<N>): void {
+    this.scheduler.assertIdle("redefine");
+    const old = this.store;
+    this.current = machine;
+    this.adopt(migrateValues(old, machine.model));
+    this.scheduler.each((run) => migrateStates(old, run));
+  }
+
+  private adopt(store: Store): void {
+    this.store = store;
+    this.scheduler = new Scheduler(store, (run) => new RunningSelf(this as unknown as Population, run));
+  }
+
+  private existing(id: number): number {
+    if (this.has(id)) return id;
+    throw new RangeError(`Machine ${quote(this.current.id)} has no instance ${quote(id)}.`);
+  }
+
+  private checked(variable: Variable, value: unknown): [Variable, number] {
+    return [variable, toNumber(variable, value)];
+  }
+
+  private param(name: string): Variable {
+    return lookUp(this.store.model.params, "param", name, this.current.id);
+  }
+
+  private tuned(name: string): Variable {
+    return lookUp(this.store.model.tuning, "tuning value", name, this.current.id);
+  }
+
+  private state(name: string): State {
+    return lookUp(this.store.model.statesByName, "state", name, this.current.id);
+  }
+
+  private activeState(id: number, name: string | undefined): State | undefined {
+    if (name === undefined) return this.store.active(this.existing(id)).findLast(isOnFirstBranch);
+    return this.in(id, name) ? this.state(name) : undefined;
+  }
+}
+
+function isOnFirstBranch({ parent, index }: State): boolean {
+  return !parent || ((!parent.parallel || parent.index + 1 === index) && isOnFirstBranch(parent));
+}
+
+function start(run: Run): void {
+  const [root] = run.store.model.states;
+  enter(root, root, "none", run);
+  run.store.listeners.moved(run.id, root);
+  run.settle();
+}

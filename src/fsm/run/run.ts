@@ -1,0 +1,258 @@
+import { useUp } from "./choose.js";
+import { type Cause, explain } from "./explain.js";
+import { ENTERED, type Operand, type State, type Transition } from "../define/model.js";
+import { move, perform, returnTarget, scopeOf } from "./move.js";
+import { quote } from "../define/problems.js";
+import { execute, type Instruction } from "./program.js";
+import { NEVER, Status, type Store } from "./store.js";
+import type { Fault, Self } from "../types.js";
+
+export const MAX_MOVES = 32;
+
+class Choice {
+  transition!: Transition;
+  target: State | undefined = undefined;
+  left: State | undefined = undefined;
+  cause: Cause | undefined = undefined;
+}
+
+/** The steps of one instance at a time. All its working memory is reused, so a step allocates nothing. */
+export class Run {
+  id = -1;
+  row = 0;
+  /** The state whose action or condition is running, for a fault's report. */
+  state: State;
+  /** Set when the instance is despawned by its own code; that waits until the code has returned. */
+  despawning = false;
+  peeking = false;
+  readonly self: Self;
+  private readonly states: State[];
+  private readonly chooser: Instruction;
+  private readonly hasUpdate: boolean;
+  private readonly spawnedAtSlot: number;
+  private readonly choices: Choice[] = [];
+  private choiceCount = 0;
+  private readonly gotos: State[] = [];
+  private gotoCount = 0;
+  /** Instant states in order of entry; one that is left before its turn is blanked. */
+  private readonly instants: (State | undefined)[] = [];
+  private instantCount = 0;
+  /** For each lane, the state that is still owed its turn in this pass. */
+  private readonly owed: (State | undefined)[];
+  private readonly trail: State[] = [];
+  private moveCount = 0;
+  private traced: { exited: State[]; entered: State[] } | undefined = undefined;
+
+  constructor(
+    readonly store: Store,
+    makeSelf: (run: Run) => Self,
+  ) {
+    this.states = store.model.states;
+    this.state = this.states[0];
+    this.chooser = store.model.choosers[0];
+    this.hasUpdate = store.model.hasUpdate;
+    this.spawnedAtSlot = this.state.slot + ENTERED;
+    this.owed = store.model.laneSlots.map(() => undefined);
+    this.self = makeSelf(this);
+  }
+
+  begin(id: number): void {
+    this.id = id;
+    this.row = id * this.store.rowWords;
+    this.moveCount = 0;
+  }
+
+  step(): void {
+    const { store, id } = this;
+    // One spawned by another's action in this step has its first step in the next.
+    if (store.words[this.row + this.spawnedAtSlot] === store.tick) return;
+    store.wake[id] = NEVER;
+    execute(this.chooser, this);
+    if (this.choiceCount > 0 || this.gotoCount > 0) {
+      this.takeChoices();
+      this.settle();
+    }
+    if (this.hasUpdate && this.pass("update")) this.stayAwake();
+  }
+
+  /** Works out when the instance next needs a step, with no code called and nothing changed. */
+  peek(): void {
+    const { store, id, states } = this;
+    const { laneSlots } = store.model;
+    for (let lane = 0; this.hasUpdate && lane < laneSlots.length; lane++) {
+      const state = states[store.words[this.row + laneSlots[lane]]];
+      if (state.update.length > 0) return;
+    }
+    store.wake[id] = NEVER;
+    this.peeking = true;
+    execute(this.chooser, this);
+    this.peeking = false;
+  }
+
+  choseInside(state: State): boolean {
+    return this.choiceCount > 0 && state.contains(this.choices[this.choiceCount - 1].transition.source);
+  }
+
+  /** If it has not, the instance is woken when it has. */
+  hasReached(tick: number): boolean {
+    if (this.store.tick >= tick) return true;
+    this.store.wakeBy(this.id, tick);
+    return false;
+  }
+
+  /** Runs one kind of list in the states that are active now. Returns whether any had one. */
+  pass(list: "update" | "physics"): boolean {
+    const { owed, states, store } = this;
+    const { laneSlots } = store.model;
+    let any = false;
+    for (let lane = 0; lane < owed.length; lane++) {
+      const state = states[store.words[this.row + laneSlots[lane]]];
+      const has = state.lane === lane && (list === "update" ? state.update : state.physics).length > 0;
+      owed[lane] = has ? state : undefined;
+      any ||= has;
+    }
+    for (let lane = 0; any && lane < owed.length && !this.despawning; lane++) {
+      const state = owed[lane];
+      if (state === undefined) continue;
+      perform(list === "update" ? state.update : state.physics, state, this);
+      this.settle();
+    }
+    return any;
+  }
+
+  addChoice(transition: Transition, target: State | undefined): void {
+    const choice = (this.choices[this.choiceCount++] ??= new Choice());
+    const { kind, source } = transition;
+    const returns = kind === "pop" || kind === "revert";
+    choice.transition = transition;
+    choice.target = returns ? returnTarget(kind, source, this) : target;
+    choice.left = returns ? source : target && scopeOf(target, this);
+    choice.cause = this.store.listeners.transitions.hears(this.id) ? explain(transition, this) : undefined;
+  }
+
+  private takeChoices(): void {
+    const { choices, choiceCount } = this;
+    this.choiceCount = 0;
+    this.stayAwake();
+    for (let i = 0; i < choiceCount && !this.despawning; i++) {
+      const { transition, target, left, cause } = choices[i];
+      if (left && this.collides(left, i)) {
+        choices[i].left = undefined;
+        continue;
+      }
+      if (transition.trigger) useUp(transition.trigger, this);
+      if (left) this.take(left, target!, transition, cause);
+      else perform(transition.effects, transition.source, this);
+    }
+  }
+
+  private collides(left: State, count: number): boolean {
+    for (let i = 0; i < count; i++) {
+      const earlier = this.choices[i].left;
+      if (earlier && (earlier.contains(left) || left.contains(earlier))) return true;
+    }
+    return false;
+  }
+
+  private take(left: State, target: State, transition: Transition | undefined, cause: Cause | undefined): void {
+    const { store, id } = this;
+    let from = left;
+    while (!from.isLeaf) from = from.initial ? this.activeChild(from) : from.children[0];
+    this.trail[this.moveCount * 2] = this.state = from;
+    this.trail[this.moveCount * 2 + 1] = target;
+    if (++this.moveCount > MAX_MOVES) throw new Error(`it moved more than ${MAX_MOVES} times in one step`);
+
+    const traced = (this.traced = cause && { exited: [] as State[], entered: [] as State[] });
+    const entered = move(left, target, transition, this);
+    this.traced = undefined;
+    store.moves++;
+    store.wake[id] = 0;
+    store.listeners.moved(id, entered);
+    if (!traced) return;
+    store.listeners.transitions.emit({
+      id,
+      tick: store.tick,
+      from: from.name,
+      to: traced.entered.find((state) => state.isLeaf)!.name,
+      exited: traced.exited.map(({ name }) => name),
+      entered: traced.entered.map(({ name }) => name),
+      ...cause!,
+    });
+  }
+
+  request(state: State): void {
+    this.gotos[this.gotoCount++] = state;
+  }
+
+  settle(): void {
+    for (let goto = 0, instant = 0; !this.despawning && (goto < this.gotoCount || instant < this.instantCount);) {
+      if (goto < this.gotoCount) {
+        const target = this.gotos[goto++];
+        if (this.isActive(target)) continue;
+        const cause = this.store.listeners.transitions.hears(this.id) ? { reason: "goto", values: {} } : undefined;
+        this.take(scopeOf(target, this), target, undefined, cause);
+      } else {
+        const state = this.instants[instant++];
+        if (state && execute(state.decide!, this) && this.choiceCount > 0) this.takeChoices();
+      }
+    }
+    this.dropRequests();
+  }
+
+  dropRequests(): void {
+    this.gotoCount = this.instantCount = this.choiceCount = 0;
+  }
+
+  noteEntry(state: State): void {
+    if (state.instant) this.instants[this.instantCount++] = state;
+    this.traced?.entered.push(state);
+  }
+
+  noteExit(state: State): void {
+    this.owed[state.lane] = undefined;
+    for (let i = 0; state.instant && i < this.instantCount; i++) {
+      if (this.instants[i] === state) this.instants[i] = undefined;
+    }
+    this.traced?.exited.push(state);
+  }
+
+  /** Stops the instance for good, in a legal set of states even if it was halfway through a move. */
+  freeze(error: unknown): Fault {
+    const { store, id, state, trail } = this;
+    const lastLeaf = this.moveCount > 0 ? trail[this.moveCount * 2 - 2] : state;
+    const complete = (parent: State): void => {
+      if (!this.isActive(parent)) store.occupy(id, parent, store.tick);
+      const { children, initial } = parent;
+      if (!initial) return children.forEach(complete);
+      complete(children.find((c) => this.isActive(c)) ?? children.find((c) => c.contains(lastLeaf)) ?? initial);
+    };
+    complete(this.states[0]);
+    this.dropRequests();
+    this.traced = undefined;
+    store.status[id] = Status.Frozen;
+    store.listeners.moved(id, undefined);
+
+    const moves = Array.from({ length: this.moveCount }, (_, i) => `${trail[i * 2].name} -> ${trail[i * 2 + 1].name}`);
+    const machine = store.model.id;
+    const message =
+      `Instance ${id} of ${quote(machine)} is frozen in state ${quote(state.name)} at tick ${store.tick}: ` +
+      `${error instanceof Error ? error.message : String(error)}. Moves: ${moves.join(", ") || "none"}.`;
+    return { id, tick: store.tick, machine, state: state.name, moves, error, message };
+  }
+
+  read(operand: Operand): number {
+    return operand >= 0 ? this.store.values[(this.row >> 1) + operand] : this.store.shared[~operand];
+  }
+
+  isActive(state: State): boolean {
+    return this.store.words[this.row + state.slot] === state.index;
+  }
+
+  activeChild(state: State): State {
+    return this.states[this.store.words[this.row + state.initial!.slot]];
+  }
+
+  stayAwake(): void {
+    this.store.wakeBy(this.id, this.store.tick + 1);
+  }
+}

@@ -1,0 +1,204 @@
+import type { State } from "../define/model.js";
+import { exit } from "./move.js";
+import { MAX_MOVES, Run } from "./run.js";
+import { NEVER, Status, type Store } from "./store.js";
+import type { Fault, Self } from "../types.js";
+
+/** Decides which instance runs when, contains its faults, and lets its code call back into the population. */
+export class Scheduler {
+  /** One for each level of nesting: an action may spawn or despawn another instance. */
+  private readonly runs: Run[] = [];
+  private depth = 0;
+  /** Gotos for instances other than the running one. They wait for the end of the call, so the order of ids is moot. */
+  private readonly waiting: { id: number; state: State }[] = [];
+  private readonly unheard: Fault[] = [];
+
+  constructor(
+    private readonly store: Store,
+    private readonly makeSelf: (run: Run) => Self,
+  ) {}
+
+  assertIdle(call: string): void {
+    if (this.depth > 0) throw new Error(`${call}() cannot be called from an action, a guard or a listener.`);
+  }
+
+  step(): void {
+    this.assertIdle("step");
+    const { store } = this;
+    const tick = ++store.tick;
+    const run = this.open();
+    store.stepping = true;
+    try {
+      for (let from = 0; from < store.end;) from = this.stepFrom(from, run, tick);
+    } finally {
+      store.stepping = false;
+      this.depth--;
+    }
+    this.conclude();
+  }
+
+  /** Steps instances until one needs more than that, and returns the id to go on from. */
+  private stepFrom(from: number, run: Run, tick: number): number {
+    const { store } = this;
+    let id = from;
+    try {
+      for (; id < store.end; id++) {
+        if (store.wake[id] > tick && (id = nextAwake(store, id, tick)) === store.end) break;
+        if (store.status[id] !== Status.Live) {
+          store.wake[id] = NEVER;
+          continue;
+        }
+        run.begin(id);
+        run.step();
+        if (run.despawning) break;
+      }
+    } catch (error) {
+      this.report(run.freeze(error));
+    }
+    this.finish(run);
+    return id + 1;
+  }
+
+  physics(): void {
+    this.assertIdle("physics");
+    if (this.store.model.hasPhysics) this.each(physics, "physical");
+  }
+
+  /** Does `work` for every live instance, or only for those with that flag set. */
+  each(work: (run: Run) => void, flag: "status" | "physical" = "status"): void {
+    const { store } = this;
+    const run = this.open();
+    try {
+      for (let id = 0; id < store.end; id++) {
+        if (store[flag][id] !== 0 && store.status[id] === Status.Live) this.guarded(run, id, work);
+      }
+    } finally {
+      this.depth--;
+    }
+    this.conclude();
+  }
+
+  /** Spares an instance whose values have just changed a step in which it would do nothing. */
+  peek(id: number): void {
+    const run = this.open();
+    run.begin(id);
+    run.peek();
+    this.depth--;
+  }
+
+  /** Does `work` for one instance at once. */
+  within(id: number, work: (run: Run) => void): void {
+    const run = this.open();
+    try {
+      this.guarded(run, id, work);
+    } finally {
+      this.depth--;
+    }
+    this.conclude();
+  }
+
+  goto(id: number, state: State): void {
+    if (this.store.status[id] !== Status.Live) return;
+    const running = this.running(id);
+    if (running) return running.request(state);
+    this.waiting.push({ id, state });
+    this.conclude();
+  }
+
+  despawn(id: number): void {
+    const running = this.running(id);
+    if (running) running.despawning = true;
+    else this.within(id, (run) => (run.despawning = true));
+  }
+
+  private running(id: number): Run | undefined {
+    for (let level = 0; level < this.depth; level++) if (this.runs[level].id === id) return this.runs[level];
+    return undefined;
+  }
+
+  private open(): Run {
+    return (this.runs[this.depth++] ??= new Run(this.store, this.makeSelf));
+  }
+
+  private guarded(run: Run, id: number, work: (run: Run) => void): void {
+    run.begin(id);
+    try {
+      work(run);
+    } catch (error) {
+      this.report(run.freeze(error));
+    }
+    this.finish(run);
+  }
+
+  private finish(run: Run): void {
+    if (run.despawning) this.remove(run);
+    run.id = -1;
+  }
+
+  private remove(run: Run): void {
+    const { store } = this;
+    const wasFrozen = store.status[run.id] === Status.Frozen;
+    try {
+      exit(store.model.states[0], run);
+    } catch (error) {
+      const fault = run.freeze(error);
+      if (!wasFrozen) this.report(fault);
+    }
+    run.dropRequests();
+    run.despawning = false;
+    for (const request of this.waiting) if (request.id === run.id) request.id = -1;
+    store.release(run.id);
+  }
+
+  private report(fault: Fault): void {
+    const { faults } = this.store.listeners;
+    if (faults.hears(fault.id)) faults.emit(fault);
+    else this.unheard.push(fault);
+  }
+
+  /** Takes the gotos that are waiting, which may make more. */
+  private takeWaiting(): void {
+    const counts = new Map<number, number>();
+    const run = this.open();
+    for (const { id, state } of this.waiting) {
+      if (this.store.status[id] !== Status.Live || this.store.isActive(id, state)) continue;
+      counts.set(id, (counts.get(id) ?? 0) + 1);
+      this.guarded(run, id, () => {
+        if (counts.get(id)! > MAX_MOVES) throw new Error(`others moved it more than ${MAX_MOVES} times in one step`);
+        run.request(state);
+        run.settle();
+      });
+    }
+    this.waiting.length = 0;
+    this.depth--;
+  }
+
+  /** Ends the outermost call: takes what was put off, and throws what nobody has heard of. */
+  conclude(): void {
+    if (this.depth > 0) return;
+    if (this.waiting.length > 0) this.takeWaiting();
+    const { thrown } = this.store.listeners;
+    if (thrown.length > 0) throw thrown.splice(0)[0];
+    if (this.unheard.length === 0) return;
+    const faults = this.unheard.splice(0);
+    const others = faults.length > 1 ? ` ${faults.length - 1} more froze too.` : "";
+    throw Object.assign(new Error(faults[0].message + others, { cause: faults[0].error }), { faults });
+  }
+}
+
+/** A loop of its own, which the compiler keeps tight: most of a step is spent here. */
+export function nextAwake({ wake, end }: Store, from: number, tick: number): number {
+  let id = from;
+  // Four at a time: the sign survives the ANDs only if none of them is due.
+  while (
+    id + 3 < end &&
+    ((tick - wake[id]) & (tick - wake[id + 1]) & (tick - wake[id + 2]) & (tick - wake[id + 3])) < 0
+  )
+    id += 4;
+  while (id < end && wake[id] > tick) id++;
+  return id;
+}
+
+function physics(run: Run): void {
+  if (!run.pass("physics")) run.store.physical[run.id] = 0;
+}

@@ -1,0 +1,55 @@
+import type { Population } from "./population.js";
+import { fraction } from "./random.js";
+import type { Run } from "./run.js";
+import type { Self, Value } from "../types.js";
+
+/** The population's calls, for whichever instance a run is at. */
+export class RunningSelf implements Self {
+  constructor(
+    private readonly population: Population,
+    private readonly run: Run,
+  ) {}
+
+  get id() {
+    return this.run.id;
+  }
+  get owner() {
+    return this.population.ownerOf(this.run.id);
+  }
+  get(param: string) {
+    return this.population.get(this.id, param);
+  }
+  set(param: string, value: Value) {
+    this.population.set(this.id, param, value);
+  }
+  tuning(name: string) {
+    return this.population.tuning(name);
+  }
+  tune(name: string, value: Value) {
+    this.population.tune(name, value);
+  }
+  fire(trigger: string) {
+    this.population.fire(this.id, trigger);
+  }
+  goto(state: string) {
+    this.population.goto(this.id, state);
+  }
+  in(state: string) {
+    return this.population.in(this.id, state);
+  }
+  states() {
+    return this.population.states(this.id);
+  }
+  previous(state?: string) {
+    return this.population.previous(this.id, state);
+  }
+  timeIn(state?: string) {
+    return this.population.timeIn(this.id, state);
+  }
+  random() {
+    return fraction(this.run.store.draw(this.id));
+  }
+  despawn() {
+    this.population.despawn(this.id);
+  }
+}

@@ -1,0 +1,199 @@
+import type { Listeners } from "./listeners.js";
+import { ENTERED, type Model, type State, type Trigger, type Variable } from "../define/model.js";
+import { BehaviourObjects } from "./objects.js";
+import { quote } from "../define/problems.js";
+import { mix } from "./random.js";
+import { parseSeconds, toTicks } from "../define/time.js";
+import type { Value } from "../types.js";
+
+export const enum Status {
+  Free,
+  Live,
+  Frozen,
+}
+
+export const NEVER = 0x7fffffff;
+export const UNFIRED = -0x7fffffff;
+export const MAX_INSTANCES = 2 ** 23;
+
+/** A value from outside as the number that is stored; throws if it is not of the variable's type. */
+export function toNumber(variable: Variable, value: unknown): number {
+  if (variable.boolean) {
+    if (typeof value === "boolean") return value ? 1 : 0;
+  } else {
+    const number = typeof value === "number" ? value : parseSeconds(value);
+    if (number !== undefined && !Number.isNaN(number)) return number + 0;
+  }
+  throw new TypeError(
+    `${quote(variable.name)} takes ${variable.boolean ? "true or false" : "a number"}, not ${quote(value)}.`,
+  );
+}
+
+/** All instances of one machine as rows of plain numbers. */
+export class Store {
+  tick = 0;
+  stepping = false;
+  moves = 0;
+  size = 0;
+  /** One past the highest id ever given. */
+  end = 0;
+  /** The rows, and the same bytes seen as params and as links, which are the indexes of remembered states. */
+  words = new Int32Array(0);
+  values = new Float64Array(0);
+  links = new Uint16Array(0);
+  /** The first tick in which each instance could do anything. Apart from the rows, so a step scans little. */
+  wake = new Int32Array(0);
+  status = new Uint8Array(0);
+  /** Set while an instance may have an active state with physics. */
+  physical = new Uint8Array(0);
+  readonly shared: Float64Array;
+  readonly rowWords: number;
+  readonly owners: unknown[] = [];
+  readonly objects = new BehaviourObjects();
+  private firstFree = 0;
+
+  constructor(
+    readonly model: Model,
+    readonly tickRate: number,
+    public seed: number,
+    readonly listeners: Listeners,
+  ) {
+    this.shared = Float64Array.from(model.shared);
+    this.rowWords = model.rowWords;
+  }
+
+  reserve(capacity: number): void {
+    if (capacity > MAX_INSTANCES) throw new RangeError(`A population holds at most ${MAX_INSTANCES} instances.`);
+    if (capacity <= this.wake.length) return;
+    const grown = <T extends Int32Array | Uint8Array>(old: T, array: T) => (array.set(old), array);
+    this.words = grown(this.words, new Int32Array(capacity * this.rowWords));
+    this.values = new Float64Array(this.words.buffer);
+    this.links = new Uint16Array(this.words.buffer);
+    this.wake = grown(this.wake, new Int32Array(capacity).fill(NEVER));
+    this.status = grown(this.status, new Uint8Array(capacity));
+    this.physical = grown(this.physical, new Uint8Array(capacity));
+  }
+
+  /** The lowest free id, so that ids need no place in a snapshot. */
+  nextId(): number {
+    while (this.firstFree < this.end && this.status[this.firstFree] !== Status.Free) this.firstFree++;
+    return this.firstFree;
+  }
+
+  /** Gives `id` a fresh row with no state entered. */
+  claim(id: number, owner: unknown): void {
+    if (id >= this.wake.length) this.reserve(Math.max(id + 1, Math.min(MAX_INSTANCES, Math.floor(id * 1.25))));
+    const row = id * this.rowWords;
+    const { words, model } = this;
+    for (const param of model.params.values()) this.values[(row >> 1) + param.operand] = param.initial;
+    for (const { slot } of model.triggers.values()) words[row + slot] = words[row + slot + 1] = UNFIRED;
+    if (owner !== undefined) this.owners[id] = owner;
+    this.status[id] = Status.Live;
+    this.wake[id] = 0;
+    this.end = Math.max(this.end, id + 1);
+    if (++this.size === this.end) this.firstFree = this.end;
+  }
+
+  release(id: number): void {
+    for (const state of this.active(id)) if (state.behaviourClass) this.objects.release(id, state);
+    this.words.fill(0, id * this.rowWords, (id + 1) * this.rowWords);
+    if (id < this.owners.length) this.owners[id] = undefined;
+    this.status[id] = Status.Free;
+    this.wake[id] = NEVER;
+    this.physical[id] = 0;
+    this.firstFree = Math.min(this.firstFree, id);
+    this.size--;
+    this.listeners.forget(id);
+  }
+
+  /** Marks a state active without running anything. */
+  occupy(id: number, state: State, enteredAt: number): void {
+    const row = id * this.rowWords;
+    this.words[row + state.slot] = state.index;
+    this.words[row + state.slot + ENTERED] = enteredAt;
+    if (state.parent && state.parent.historySlot >= 0) this.links[row * 2 + state.parent.historySlot] = state.index;
+    if (state.physics.length > 0) this.physical[id] = 1;
+    if (state.behaviourClass) this.objects.acquire(id, state);
+  }
+
+  read(id: number, param: Variable): number {
+    return this.values[((id * this.rowWords) >> 1) + param.operand];
+  }
+
+  write(id: number, param: Variable, value: number): void {
+    const at = ((id * this.rowWords) >> 1) + param.operand;
+    const old = this.values[at];
+    if (old === value) return;
+    if (value !== value) throw new RangeError(`${quote(param.name)} would become NaN.`);
+    // Adding 0 turns -0 into 0, which is all that JSON keeps.
+    this.values[at] = value + 0;
+    this.wake[id] = 0;
+    if (this.listeners.params.hears(id)) this.announce(id, param, old);
+  }
+
+  private announce(id: number, param: Variable, old: number): void {
+    const from = param.boolean ? old !== 0 : old;
+    this.listeners.params.emit({ id, tick: this.tick, param: param.name, from, to: this.valueOf(id, param) });
+  }
+
+  valueOf(id: number, variable: Variable): Value {
+    const number = variable.operand >= 0 ? this.read(id, variable) : this.shared[~variable.operand];
+    return variable.boolean ? number !== 0 : number;
+  }
+
+  tune(variable: Variable, value: number): void {
+    if (this.shared[~variable.operand] === value) return;
+    this.shared[~variable.operand] = value;
+    this.wake.fill(0, 0, this.end);
+  }
+
+  fire(id: number, trigger: Trigger): void {
+    const at = id * this.rowWords + trigger.slot;
+    // The earlier firing is kept, because the step that is running may still have to see it.
+    if (this.words[at] !== this.tick) this.words[at + 1] = this.words[at];
+    this.words[at] = this.tick;
+    this.wakeBy(id, this.tick + 1);
+  }
+
+  wakeBy(id: number, tick: number): void {
+    if (tick < this.wake[id]) this.wake[id] = tick;
+  }
+
+  ticks(seconds: number): number {
+    return toTicks(seconds, this.tickRate);
+  }
+
+  /** The next hash in the instance's own stream. */
+  draw(id: number): number {
+    return mix(mix(this.seed, id), this.words[id * this.rowWords + this.model.drawsSlot]++);
+  }
+
+  isActive(id: number, state: State): boolean {
+    return this.words[id * this.rowWords + state.slot] === state.index;
+  }
+
+  enteredAt(id: number, state: State): number {
+    return this.words[id * this.rowWords + state.slot + ENTERED];
+  }
+
+  /** The state that a link of the row remembers. The machine itself is nobody's child, so its index stands for none. */
+  linked(id: number, slot: number): State | undefined {
+    const index = slot < 0 ? 0 : this.links[id * this.rowWords * 2 + slot];
+    return index === 0 ? undefined : this.model.states[index];
+  }
+
+  /** The active states in document order, the machine first. */
+  active(id: number, leavesOnly = false): State[] {
+    const { states, laneSlots } = this.model;
+    const active: State[] = [];
+    for (let lane = 0; lane < laneSlots.length; lane++) {
+      const state = states[this.words[id * this.rowWords + laneSlots[lane]]];
+      if (state.lane === lane && (!leavesOnly || state.isLeaf)) active.push(state);
+    }
+    return active;
+  }
+
+  leaves(id: number): State[] {
+    return this.active(id, true);
+  }
+}

@@ -1,0 +1,198 @@
+import { isRaw, type Raw } from "../define/grammar.js";
+import { STACK_DEPTH, type State, type Variable } from "../define/model.js";
+import { fieldsOf } from "../run/objects.js";
+import { lookUp, quote } from "../define/problems.js";
+import { MAX_INSTANCES, NEVER, Status, Store, toNumber, UNFIRED } from "../run/store.js";
+
+const FORMAT = 1;
+
+/** JSON has no infinity, so it is spelt out. */
+type Saved = number | boolean | string | { number: string };
+
+/** Everything is kept by name, so a snapshot outlives a reordering of the definition. */
+export interface InstanceSnapshot {
+  id: number;
+  params: Record<string, Saved>;
+  /** The tick at which each active state was entered. */
+  active: Record<string, number>;
+  /** Each by the name of the parent. A stack has its top first. */
+  previous: Record<string, string>;
+  history: Record<string, string>;
+  stacks: Record<string, string[]>;
+  /** The ticks of each trigger's last firings, the latest first. */
+  triggers: Record<string, number[]>;
+  /** The fields of each active class behaviour, by state. */
+  fields: Record<string, Record<string, Saved>>;
+  draws: number;
+  faulted: boolean;
+}
+
+export interface Snapshot {
+  format: number;
+  machine: string;
+  tickRate: number;
+  seed: number;
+  tick: number;
+  tuning: Record<string, Saved>;
+  instances: InstanceSnapshot[];
+}
+
+function encode(value: unknown): Saved {
+  if (typeof value === "number") return Number.isFinite(value) ? value : { number: String(value) };
+  if (typeof value === "boolean" || typeof value === "string") return value;
+  throw new TypeError(`A behaviour's field is ${quote(value)}; snapshots hold numbers, booleans and strings.`);
+}
+
+function decode(value: unknown): unknown {
+  return isRaw(value) && typeof value.number === "string" ? Number(value.number) : value;
+}
+
+function byName<Item extends { name: string }, T>(items: Iterable<Item>, read: (item: Item) => T | undefined) {
+  const entries = [...items].map((item) => [item.name, read(item)] as const);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as Record<string, T>;
+}
+
+export function save(store: Store): Snapshot {
+  const { model, tickRate, seed, tick } = store;
+  const instances: InstanceSnapshot[] = [];
+  for (let id = 0; id < store.end; id++) if (store.status[id] !== Status.Free) instances.push(saveInstance(store, id));
+  const tuning = byName(model.tuning.values(), (variable) => encode(store.valueOf(0, variable)));
+  return { format: FORMAT, machine: model.id, tickRate, seed, tick, tuning, instances };
+}
+
+function saveInstance(store: Store, id: number): InstanceSnapshot {
+  const { model, words } = store;
+  const row = id * store.rowWords;
+  const active = store.active(id);
+  const firings = (slot: number) => [words[row + slot], words[row + slot + 1]].filter((tick) => tick !== UNFIRED);
+  const stack = (slot: number) =>
+    Array.from({ length: slot < 0 ? 0 : STACK_DEPTH }, (_, i) => store.linked(id, slot + i)?.name ?? []).flat();
+  const orNone = <T>(list: T[]) => (list.length > 0 ? list : undefined);
+  const fields = (state: State) =>
+    Object.fromEntries(Object.entries(fieldsOf(store.objects.of(id, state))).map(([key, v]) => [key, encode(v)]));
+  return {
+    id,
+    params: byName(model.params.values(), (param) => encode(store.valueOf(id, param))),
+    active: byName(active, (state) => store.enteredAt(id, state)),
+    previous: byName(active, ({ previousSlot }) => store.linked(id, previousSlot)?.name),
+    history: byName(model.states, ({ historySlot }) => store.linked(id, historySlot)?.name),
+    stacks: byName(active, ({ stackSlot }) => orNone(stack(stackSlot))),
+    triggers: byName(model.triggers.values(), ({ slot }) => orNone(firings(slot))),
+    fields: byName(active, (state) => state.behaviourClass && fields(state)),
+    draws: words[row + model.drawsSlot],
+    faulted: store.status[id] === Status.Frozen,
+  };
+}
+
+/** Builds a new store, so that a snapshot which does not fit leaves the old one as it was. */
+export function load(old: Store, snapshot: Snapshot, owner?: (id: number) => unknown): Store {
+  const { model, tickRate } = old;
+  let where = "";
+  try {
+    need(isRaw(snapshot) && Array.isArray(snapshot.instances), "It is not a snapshot.");
+    need(snapshot.format === FORMAT, `It has format ${quote(snapshot.format)}; this release reads format ${FORMAT}.`);
+    need(snapshot.machine === model.id, `It is of the machine ${quote(snapshot.machine)}.`);
+    need(snapshot.tickRate === tickRate, `Its tick rate is ${quote(snapshot.tickRate)}, not ${tickRate}.`);
+    const store = new Store(model, tickRate, whole(snapshot.seed, "seed", -NEVER - 1, NEVER), old.listeners);
+    store.tick = whole(snapshot.tick, "tick", 0, NEVER - 1);
+    for (const [variable, value] of readValues(snapshot.tuning, model.tuning, "tuning value", model.id)) {
+      store.tune(variable, value);
+    }
+    for (const instance of snapshot.instances) {
+      const id = whole(instance?.id, "id", 0, MAX_INSTANCES - 1);
+      where = `Instance ${id}: `;
+      need(!store.status[id], "It is listed twice.");
+      store.claim(id, undefined);
+      loadInstance(store, instance);
+    }
+    where = "";
+    if (owner) for (const { id } of snapshot.instances) store.owners[id] = owner(id);
+    return store;
+  } catch (error) {
+    const reason = `${where}${(error as Error).message}`;
+    throw new Error(`The snapshot does not fit the machine ${quote(model.id)}. ${reason}`, { cause: error });
+  }
+}
+
+function loadInstance(store: Store, saved: InstanceSnapshot): void {
+  const { model } = store;
+  const { id } = saved;
+  const row = id * store.rowWords;
+  const state = (name: string) => lookUp(model.statesByName, "state", name, model.id);
+  const child = (parent: State, name: string) => {
+    need(parent.initial && state(name).parent === parent, `${quote(name)} is not a child of ${quote(parent.name)}.`);
+    return state(name).index;
+  };
+  const byState = <T>(record: Record<string, T>, what: string) =>
+    entries(record, what).map(([name, value]) => [state(name), value] as const);
+
+  for (const [param, value] of readValues(saved.params, model.params, "param", model.id)) {
+    store.values[(row >> 1) + param.operand] = value;
+  }
+  const active = new Map(byState(saved.active, "active"));
+  need(active.has(model.states[0]), "The machine itself is not active.");
+  for (const [one, enteredAt] of active) {
+    const children = one.children.filter((inner) => active.has(inner)).length;
+    const legal = (!one.parent || active.has(one.parent)) && children === (one.initial ? 1 : one.children.length);
+    need(legal, `The active states in and around ${quote(one.name)} cannot be active together.`);
+    store.occupy(id, one, whole(enteredAt, "tick of entry", 0, store.tick));
+  }
+
+  const { words, links } = store;
+  for (const [parent, name] of byState(saved.previous, "previous")) {
+    need(active.has(parent), `${quote(parent.name)} has a previous state but is not active.`);
+    links[row * 2 + parent.previousSlot] = child(parent, name);
+  }
+  for (const [parent, name] of byState(saved.history, "history")) {
+    const index = child(parent, name);
+    if (parent.historySlot >= 0) links[row * 2 + parent.historySlot] = index;
+  }
+  for (const [parent, stack] of byState(saved.stacks, "stacks")) {
+    const fits = active.has(parent) && parent.stackSlot >= 0 && Array.isArray(stack) && stack.length <= STACK_DEPTH;
+    need(fits, `${quote(parent.name)} cannot have the stack ${quote(stack)}.`);
+    stack.forEach((name, depth) => (links[row * 2 + parent.stackSlot + depth] = child(parent, name)));
+  }
+  for (const [name, ticks] of entries(saved.triggers, "triggers")) {
+    const { slot } = lookUp(model.triggers, "trigger", name, model.id);
+    need(Array.isArray(ticks) && ticks.length <= 2, `The trigger ${quote(name)} has ${quote(ticks)}.`);
+    ticks.forEach((tick, i) => (words[row + slot + i] = whole(tick, "tick of firing", 0, store.tick)));
+  }
+  for (const [one, fields] of byState(saved.fields, "fields")) {
+    need(active.has(one) && one.behaviourClass, `${quote(one.name)} has fields but no active class behaviour.`);
+    loadFields(store.objects.of(id, one) as Raw, fields);
+  }
+  words[row + model.drawsSlot] = whole(saved.draws, "count of draws", -NEVER - 1, NEVER);
+  if (saved.faulted) store.status[id] = Status.Frozen;
+}
+
+function loadFields(object: Raw, fields: Record<string, Saved>): void {
+  for (const [key, saved] of entries(fields, "fields")) {
+    const value = decode(saved);
+    const fits = typeof value !== "object" && (!(key in object) || typeof object[key] === typeof value);
+    need(fits, `The field ${quote(key)} cannot be ${quote(value)}.`);
+    object[key] = value;
+  }
+}
+
+function readValues(saved: Record<string, Saved>, variables: Map<string, Variable>, what: string, machine: string) {
+  const values = entries(saved, what).map(([name, value]) => {
+    const variable = lookUp(variables, what, name, machine);
+    return [variable, toNumber(variable, decode(value))] as const;
+  });
+  for (const name of variables.keys()) need(Object.hasOwn(saved, name), `The ${what} ${quote(name)} is missing.`);
+  return values;
+}
+
+function entries<T>(record: Record<string, T>, what: string): [string, T][] {
+  need(isRaw(record), `Its ${what} is ${quote(record)}.`);
+  return Object.entries(record);
+}
+
+function whole(value: number, what: string, least: number, most: number): number {
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  throw new Error(`The ${what} is ${quote(value)}, not a whole number from ${least} to ${most}.`);
+}
+
+function need(holds: unknown, reason: string): void {
+  if (!holds) throw new Error(reason);
+}

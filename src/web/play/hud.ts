@@ -1,0 +1,84 @@
+import type { Game, Scene } from "../../client/index.js";
+import { byId, html, rebuild, setText } from "../dom.js";
+
+const PING_MS = 1000;
+/** No patch for this long is a lost connection, whatever the socket still believes. */
+const SILENCE_MS = 2000;
+const KEY_NAMES: Record<string, string> = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
+
+/** With no text, the line is hidden. */
+export function showStatus(text = "", offerReload = false): void {
+  const reload = html("button", { onclick: () => location.reload() }, "Try again");
+  byId("status").replaceChildren(text, ...(offerReload ? [" ", reload] : []));
+  byId("status").hidden = text === "";
+}
+
+function keyName(code: string): string {
+  return (
+    KEY_NAMES[code] ??
+    code
+      .replace(/^(Key|Digit)/, "")
+      .replace(/^(\w+)(Left|Right)$/, "$2 $1")
+      .replace("Control", "Ctrl")
+  );
+}
+
+export class Hud {
+  constructor(private readonly game: Game) {
+    const { room } = game;
+    let lastPatch = performance.now();
+    let stalled = false;
+    room.onStateChange(() => {
+      lastPatch = performance.now();
+      if (stalled) showStatus();
+      stalled = false;
+    });
+    const ping = () => {
+      if (!room.connection.isOpen) return;
+      room.ping((ms) => setText(byId("ping"), `${Math.round(ms)} ms`));
+      if (performance.now() - lastPatch < SILENCE_MS) return;
+      stalled = true;
+      showStatus("Connection lost. Waiting for the server…");
+    };
+    setInterval(ping, PING_MS);
+    ping();
+
+    const { keys, buttons } = game.info;
+    const control = (label: string, codes: string[]) =>
+      html("span", {}, ...codes.map((code) => html("kbd", {}, keyName(code))), label);
+    const moves = [0, 1, 2].flatMap((i) => [keys.left[i], keys.right[i]]).filter(Boolean);
+    byId("controls").append(control("move", moves), ...buttons.slice(1).map((button) => control(button, keys[button])));
+  }
+
+  update({ entities }: Scene): void {
+    const { game } = this;
+    const me = entities.find(({ id }) => id === game.me.id)!;
+    byId<HTMLMeterElement>("hp").value = me.maxHp > 0 ? me.hp / me.maxHp : 1;
+    setText(byId("hp-text"), me.maxHp > 0 ? `${Math.max(0, Math.ceil(me.hp))} hp` : "");
+    const states = me.states.map(({ name }) => name);
+    rebuild(byId("states"), states, () => states.map((name) => html("span", {}, name)));
+    const players = entities.filter(({ kind }) => kind === me.kind).length;
+    setText(
+      byId("players"),
+      `${players} ${players === 1 ? "player" : "players"} in view${game.paused ? " · paused" : ""}`,
+    );
+    setText(byId("prediction"), game.unpredictable ? `Not predicted. ${game.unpredictable}` : "predicted");
+    this.updateMeter();
+  }
+
+  private updateMeter(): void {
+    const meter = this.game.predictor?.ready ? this.game.predictor.meter() : undefined;
+    byId("meter").hidden = !meter;
+    if (!meter) return;
+    const share = (seconds: number) => `${Math.min(100, (100 * seconds) / meter.marks.at(-1)!.seconds)}%`;
+    byId("meter-fill").style.width = share(meter.seconds);
+    const marks = meter.marks.map((mark) => ({ ...mark, reached: meter.seconds >= mark.seconds }));
+    rebuild(byId("meter-marks"), marks, () =>
+      marks.map(({ seconds, to, reached }) => {
+        const mark = html("span", { className: reached ? "reached" : "" }, `${to} ${seconds}s`);
+        mark.style.left = share(seconds);
+        return mark;
+      }),
+    );
+  }
+}

@@ -1,0 +1,103 @@
+import type { Game, Scene, Sprite } from "../../client/index.js";
+import type { Box } from "../../world/rules.js";
+import { Terrain } from "../../world/side/terrain.js";
+import { Pen } from "./pen.js";
+import { drawScenery } from "./scenery.js";
+import { Sprites } from "./sprites.js";
+
+const SHOWN_HEIGHT = 640;
+/** Leaves room for the meter and the controls under a player on the lowest floor. */
+const BELOW_MAP = 48;
+const CAMERA_LAG_MS = 140;
+const OFF_SCREEN = 220;
+const CLICK_MARGIN = 14;
+
+/** The canvas: a camera that follows the own player, and everything it sees. */
+export class Stage {
+  selected: string | undefined;
+  private readonly pen: Pen;
+  private readonly sprites: Sprites;
+  private readonly terrain: Terrain;
+  private camera: { x: number; y: number; at: number } | undefined;
+  private view: Box = { left: 0, top: 0, right: 1, bottom: 1 };
+  private drawn: Sprite[] = [];
+
+  constructor(
+    readonly canvas: HTMLCanvasElement,
+    private readonly game: Game,
+  ) {
+    this.pen = new Pen(canvas.getContext("2d", { alpha: false })!);
+    this.sprites = new Sprites(this.pen);
+    this.terrain = new Terrain(game.info.map, game.info.copies);
+  }
+
+  draw({ entities, shots }: Scene, now: number): void {
+    const { pen, sprites, game } = this;
+    const me = entities.find(({ id }) => id === game.me.id)!;
+    this.frame(me, now);
+    const { left, right } = this.view;
+    drawScenery(pen, this.terrain, this.view);
+
+    sprites.track(entities, now);
+    // The own player last, and so in front.
+    this.drawn = [
+      ...entities.filter((sprite) => sprite !== me && sprite.x > left - OFF_SCREEN && sprite.x < right + OFF_SCREEN),
+      me,
+    ];
+    for (const sprite of this.drawn)
+      sprites.drawFigure(sprite, this.kindOf(sprite), sprite !== me && sprite.kind === me.kind, now);
+    for (const { x, y, vx } of shots) {
+      pen.line("#ffd16660", 3, x - Math.sign(vx) * 22, y, x, y);
+      pen.oval("#fff3c4", x, y, 4.5, 3);
+    }
+    for (const sprite of this.drawn)
+      sprites.drawLabel(sprite, this.kindOf(sprite), sprite === me, sprite.id === this.selected);
+  }
+
+  /** The middle of an entity on the canvas, in CSS pixels. */
+  positionOf(id: string): { x: number; y: number } | undefined {
+    const sprite = this.drawn.find((candidate) => candidate.id === id);
+    const { left, top } = this.view;
+    return (
+      sprite && { x: (sprite.x - left) * this.scale, y: (sprite.y - this.kindOf(sprite).height / 2 - top) * this.scale }
+    );
+  }
+
+  entityAt(x: number, y: number): string | undefined {
+    const hits = this.drawn.map((sprite) => {
+      const { width, height } = this.kindOf(sprite);
+      const middle = this.positionOf(sprite.id)!;
+      const distance = Math.hypot(middle.x - x, middle.y - y);
+      return { id: sprite.id, distance, hit: distance < (Math.max(width, height) / 2 + CLICK_MARGIN) * this.scale };
+    });
+    return hits.filter(({ hit }) => hit).sort((a, b) => a.distance - b.distance)[0]?.id;
+  }
+
+  /** Never shows more than the server sends, so nothing is seen to pop in. */
+  private get scale(): number {
+    const { clientWidth, clientHeight } = this.canvas;
+    const { view } = this.game.info;
+    return Math.max(clientHeight / Math.min(SHOWN_HEIGHT, view.height * 0.85), clientWidth / (view.width * 0.85));
+  }
+
+  private kindOf({ kind }: Sprite) {
+    return this.game.info.kinds.find(({ name }) => name === kind)!;
+  }
+
+  private frame(me: Sprite, now: number): void {
+    const { canvas, terrain, scale } = this;
+    const [width, height] = [canvas.clientWidth / scale, canvas.clientHeight / scale];
+    const pixels = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * devicePixelRatio));
+    if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
+
+    const old = this.camera && Math.abs(this.camera.x - me.x) < width ? this.camera : { ...me, at: now };
+    const share = 1 - Math.exp((old.at - now) / CAMERA_LAG_MS);
+    const { x, y } = (this.camera = { x: old.x + (me.x - old.x) * share, y: old.y + (me.y - old.y) * share, at: now });
+    const left =
+      width > terrain.width ? (terrain.width - width) / 2 : Math.max(0, Math.min(terrain.width - width, x - width / 2));
+    const top = Math.min(terrain.height + BELOW_MAP - height, y - height * 0.6);
+    this.view = { left, top, right: left + width, bottom: top + height };
+    const zoom = scale * devicePixelRatio;
+    this.pen.context.setTransform(zoom, 0, 0, zoom, -left * zoom, -top * zoom);
+  }
+}
