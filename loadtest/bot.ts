@@ -1,5 +1,5 @@
 import type { Room } from "@colyseus/sdk";
-import { fraction, mix } from "../src/fsm/run/random.js";
+import { fraction, mix } from "../src/fsm/internal.js";
 import type { GameState, Input } from "../src/protocol/index.js";
 
 /** How far a bot strays from where it started. */

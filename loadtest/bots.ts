@@ -1,6 +1,6 @@
 // The process that the bots run in. Its parent tells it to join, then asks for a report after each stretch of play.
 import { Client, type Room } from "@colyseus/sdk";
-import { mix } from "../src/fsm/run/random.js";
+import { mix } from "../src/fsm/internal.js";
 import { Bot, socketOf } from "./bot.js";
 
 export interface BotOrder {

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Stats } from "../src/server/metrics.js";
+import type { Stats } from "../src/server/internal.js";
 import type { BotOrder, BotReport } from "./bots.js";
 import { Child, type Target } from "./processes.js";
 
@@ -53,21 +53,22 @@ export async function measure(target: Target, plan: Plan, progress: (text: strin
     const { cpuShare, lateFrameShare, errors, ...seen } = await bots.ask<BotReport>("errors", {});
     const stats = await target.stats(true);
     return {
-      ...{
-        label,
-        clients,
-        rooms,
-        seconds,
-        tickRate,
-        createMs,
-        ...seen,
-        errors: [...warm.errors, ...errors, ...(target.lastError?.() ? [target.lastError()!] : [])],
-      },
+      label,
+      clients,
+      rooms,
+      seconds,
+      tickRate,
+      createMs,
+      ...seen,
+      errors: [...warm.errors, ...errors, ...(target.lastError?.() ? [target.lastError()!] : [])],
       npcs: stats && Math.round(stats.npcs / stats.rooms),
       botsWereTheLimit: cpuShare > 0.9 || lateFrameShare > 0.05,
       botCpuShare: cpuShare,
       server: stats && {
-        ...{ tickMs: stats.tickMs, phaseMs: stats.phaseMs, droppedTicks: stats.droppedTicks, faults: stats.faults },
+        tickMs: stats.tickMs,
+        phaseMs: stats.phaseMs,
+        droppedTicks: stats.droppedTicks,
+        faults: stats.faults,
         cpuMsPerTick: stats.cpuMs / stats.ticks,
         cpuShare: stats.cpuMs / 1000 / stats.seconds,
         transitionsPerSecond: stats.transitions / stats.seconds,

@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { on, once } from "node:events";
-import type { Stats } from "../src/server/metrics.js";
+import type { Stats } from "../src/server/internal.js";
 
 /** A child process that answers messages. Each of ours exits when its parent goes, however that happens. */
 export class Child {

@@ -1,16 +1,11 @@
-import { randomInt } from "node:crypto";
 import { join } from "node:path";
 import { type Client, ClientState, CloseCode, Room, ServerError } from "@colyseus/core";
 import type { WebSocket } from "ws";
-import { FrameInput } from "../src/game/input.js";
-import { Session } from "../src/game/session.js";
+import { FrameInput, Session } from "../src/game/index.js";
 import type { GameState } from "../src/protocol/index.js";
-import { type RoomClass, runTicks } from "../src/server/index.js";
+import { isToken, log, refusal, type RoomClass, runTicks, totals, withinLogBudget } from "../src/server/internal.js";
 import { pastLimit } from "../src/server/limits.js";
-import { log, withinLogBudget } from "../src/server/log.js";
-import { refusal, totals } from "../src/server/metrics.js";
-import { isToken } from "../src/server/routes.js";
-import type { Rules } from "../src/world/rules.js";
+import type { Rules } from "../src/world/index.js";
 
 /** Colyseus drops the oldest frame of a full buffer; this holds the pacer's 0.8 s at any tick rate. */
 const INPUT_BUFFER = 128;
@@ -45,7 +40,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
     override onCreate() {
       const { rules } = game;
       const { tickRate, patchEvery, maxPlayers, spawns, name } = rules.data;
-      const { npcs, record, seed = randomInt(2 ** 31) } = settings;
+      const { npcs, record, seed } = settings;
       const context = { room: this.roomId, game: name };
       const claimNpcs = (count: number) => {
         if (totals.npcs + count > settings.maxNpcs)
@@ -55,7 +50,10 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       claimNpcs(npcs ?? spawns.filter(({ kind }) => kind !== "player").length);
 
       const session = (this.session = new Session(rules, {
-        ...{ seed, npcs, claimNpcs, maxInView: settings.maxViewEntities },
+        seed,
+        npcs,
+        claimNpcs,
+        maxInView: settings.maxViewEntities,
         queueOf: (player) => this.inputs.get(player),
         onFault: (entity, { message, moves, error }) => {
           totals.faults++;
@@ -76,10 +74,11 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       this.state = session.state;
       this.maxClients = maxPlayers;
       this.listen();
-      log.info({ ...context, seed }, "Room opened.");
+      log.info({ ...context, seed: session.seed }, "Room opened.");
 
       const meter = runTicks(this, {
-        ...{ tickRate, patchEvery },
+        tickRate,
+        patchEvery,
         tick: (lap) => void (totals.transitions += session.tick(lap)),
         beforePatch: () => {
           // A view is filled only once its client can take patches.
@@ -87,7 +86,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
             const waits = client.state === ClientState.JOINED && session.has(client.sessionId);
             if (waits) client.view = session.projection.openView(client.sessionId);
           }
-          session.projection.update((player) => this.predicting.has(player) && session.info.predictable);
+          session.beforePatch((player) => this.predicting.has(player));
         },
         afterPatch: () => {
           session.projection.afterPatch();
@@ -110,7 +109,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
         if (count > GAME_REQUESTS_A_SECOND)
           return client.leave(CloseCode.WITH_ERROR, refusal("maxMessageRate", "Too many game requests."));
         this.predicting.add(client.sessionId);
-        if (session.has(client.sessionId)) session.surprise(client.sessionId);
+        if (session.has(client.sessionId)) session.projection.resendCheckpoint(client.sessionId);
         return session.info.json;
       });
       this.onMessage("admin", (client, message?: { token?: unknown }) => {

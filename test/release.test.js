@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { Client } from "@colyseus/sdk";
 import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
-import { hashWorld } from "../dist/src/world/hash.js";
+import { hashFormat1 } from "../dist/src/world/hash.js";
 import { GameState } from "./fixtures/release-f1b2f30/schemas.js";
 import { fixture, ROOT } from "./support/files.js";
 import { longRun } from "./support/long-run.js";
@@ -36,7 +36,7 @@ describe("Release f1b2f30", () => {
 
   for (const [rate, hashes] of Object.entries(JSON.parse(readFileSync(released("arena-hashes.json"), "utf8")))) {
     it(`had an arena that plays the same at ${rate} Hz`, async () => {
-      assert.deepEqual(longRun(World, hashWorld, await loadGame(released("arena")), Number(rate)), hashes);
+      assert.deepEqual(longRun(World, hashFormat1, await loadGame(released("arena")), Number(rate)), hashes);
     });
   }
 

@@ -2,11 +2,10 @@
 // for each client, and positions synced as they change. There is no gravity or combat, so a comparison errs against us.
 import { type Client, Room } from "@colyseus/core";
 import { Encoder, schema, type SchemaType, StateView, t } from "@colyseus/schema";
-import { fraction, mix } from "../../src/fsm/run/random.js";
+import { fraction, mix } from "../../src/fsm/internal.js";
 import { Input } from "../../src/protocol/index.js";
-import { type RoomClass, runTicks } from "../../src/server/index.js";
-import { totals } from "../../src/server/metrics.js";
-import { copyForPlayer } from "../../src/world/placement.js";
+import { type RoomClass, runTicks, totals } from "../../src/server/internal.js";
+import { copyForPlayer } from "../../src/world/internal.js";
 import { Entity, Npc, SIGHT, TICK_RATE } from "./npc.js";
 
 Encoder.BUFFER_SIZE = 512 * 1024;

@@ -1,5 +1,5 @@
 // Hosted and measured by the same code as a Tickstate game. Its one argument is the number of NPCs in a room.
-import { host } from "../../src/server/index.js";
+import { host } from "../../src/server/internal.js";
 import { baselineRoom } from "./room.js";
 
 const options = { port: 0, maxRooms: 1024, adminToken: process.env.TICKSTATE_ADMIN_TOKEN };

@@ -1,5 +1,5 @@
 import { GCProfiler } from "node:v8";
-import { mix } from "../../src/fsm/run/random.js";
+import { mix } from "../../src/fsm/internal.js";
 import { describeHardware } from "../hardware.js";
 import { figure, formatTable } from "../table.js";
 import { type Guards, tickstate, xstate, yuka } from "./guards.js";

@@ -1,12 +1,6 @@
 import { basename, dirname } from "node:path";
-import { readCases } from "../content/cases.js";
-import { readDocument } from "../content/document.js";
-import { readGame } from "../content/game.js";
-import { machineFrom } from "../content/machines.js";
-import { findRoomFile } from "../content/room-file.js";
-import { Sources } from "../content/sources.js";
-import { readMap } from "../content/tiled/map.js";
-import { formatProblem } from "../fsm/define/problems.js";
+import { findRoomFile, machineFrom, readCases, readDocument, readGame, readMap, Sources } from "../content/internal.js";
+import { formatProblem } from "../fsm/internal.js";
 import { codeFor, filesIn, isFolder, plural } from "./files.js";
 
 const ROOM_FILE = /^room\.(ya?ml|json)$/;

@@ -1,6 +1,5 @@
-import { readMachine } from "../content/machines.js";
-import { Sources } from "../content/sources.js";
-import { outline, type Outline } from "../fsm/define/outline.js";
+import { readMachine, Sources } from "../content/internal.js";
+import { outline, type Outline } from "../fsm/internal.js";
 import { codeFor } from "./files.js";
 
 export async function diagram(file: string, { module }: { module?: string }): Promise<void> {

@@ -1,7 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { findRoomFile, readModule, readModuleOf } from "../content/room-file.js";
-import type { Sources } from "../content/sources.js";
+import { findRoomFile, readModule, readModuleOf, type Sources } from "../content/internal.js";
 
 export const TEST_FILE = /\.test\.(ya?ml|json)$/i;
 const FOLDERS_UP = 3;

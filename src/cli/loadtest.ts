@@ -1,12 +1,21 @@
 import { writeFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { describeHardware } from "../../loadtest/hardware.js";
-import { findMax, holdsTickRate, measure, type Result } from "../../loadtest/measure.js";
-import { remoteServer, startServer } from "../../loadtest/processes.js";
-import { htmlReport } from "../../loadtest/report.js";
-import { figure, formatTable, notesOf, rowsOf } from "../../loadtest/table.js";
+import {
+  describeHardware,
+  figure,
+  findMax,
+  formatTable,
+  holdsTickRate,
+  htmlReport,
+  measure,
+  notesOf,
+  remoteServer,
+  type Result,
+  rowsOf,
+  startServer,
+} from "../../loadtest/index.js";
 import { loadGame } from "../content/index.js";
-import { MAX_NPCS } from "../world/world.js";
+import { MAX_NPCS } from "../world/internal.js";
 import { isFolder } from "./files.js";
 import { defaultGame, shipped } from "./paths.js";
 

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import { readModule } from "../content/room-file.js";
-import { Sources } from "../content/sources.js";
-import { quote } from "../fsm/define/problems.js";
-import { replay } from "../game/replay.js";
+import { readModule, Sources } from "../content/internal.js";
+import { quote } from "../fsm/internal.js";
+import { replay } from "../game/index.js";
 import { isFolder, plural } from "./files.js";
 
 export async function replayFile(
@@ -14,7 +13,8 @@ export async function replayFile(
   const sources = new Sources();
   const code = module === undefined ? undefined : sources.assertClean(await readModule(module, sources));
   const { ticks, players, differsAt, complete, sawEntity } = await replay(file, {
-    ...{ code, entity },
+    code,
+    entity,
     onTransition: ({ from, to, reason }, tick, { game }) => {
       console.log(`tick ${tick} (${(tick / game.tickRate).toFixed(2)}s) ${from} -> ${to}: ${reason}`);
     },

@@ -3,11 +3,10 @@ import { accessSync, constants, mkdirSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { gameRoom, type HostedGame, type RoomSettings } from "../../rooms/game-room.js";
 import { type Game, loadGame } from "../content/index.js";
-import { formatProblem, quote } from "../fsm/define/problems.js";
-import { watchGame } from "../game/watch.js";
-import { host, type HostOptions } from "../server/index.js";
+import { formatProblem, quote } from "../fsm/internal.js";
+import { watchGame } from "../game/index.js";
+import { host, type HostOptions, log } from "../server/internal.js";
 import { pastLimit } from "../server/limits.js";
-import { log } from "../server/log.js";
 import { defaultGame, shipped } from "./paths.js";
 
 type ServeOptions = HostOptions &

@@ -1,5 +1,4 @@
-import { readCases, runCase } from "../content/cases.js";
-import { Sources } from "../content/sources.js";
+import { readCases, runCase, Sources } from "../content/internal.js";
 import { codeFor, filesIn, isFolder, TEST_FILE } from "./files.js";
 
 export async function test(paths: string[], { module }: { module?: string }): Promise<void> {

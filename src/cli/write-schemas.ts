@@ -1,6 +1,6 @@
 // A step of the build.
 import { mkdirSync, writeFileSync } from "node:fs";
-import { jsonSchemas } from "../content/json-schemas.js";
+import { jsonSchemas } from "../content/internal.js";
 import { shipped } from "./paths.js";
 
 mkdirSync(shipped("dist/schemas"), { recursive: true });

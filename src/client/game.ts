@@ -1,11 +1,10 @@
 import type { Room } from "@colyseus/sdk";
-import { quote, suggest } from "../fsm/define/problems.js";
+import { quote, suggest } from "../fsm/internal.js";
 import type { GameState, Input } from "../protocol/index.js";
-import { CHECKPOINT_VERSION, type Frame } from "../world/player.js";
-import type { GameInfo } from "../world/rules.js";
-import { travel } from "../world/travel.js";
-import type { EntityState } from "../world/world.js";
+import type { EntityState, Frame } from "../world/index.js";
+import { CHECKPOINT_VERSION, travel } from "../world/internal.js";
 import { Effects } from "./effects.js";
+import type { GameInfo } from "./handshake.js";
 import { type Entry, Predictor } from "./predictor.js";
 import { Roster, type Transition } from "./roster.js";
 import { Smoother } from "./smoother.js";
@@ -111,6 +110,7 @@ export class Game {
     const before = predictor.read();
     predictor.apply(seq, frame);
     this.smoother.onFrame(before, predictor.read(), performance.now());
+    if (predictor.teleported) this.smoother.snap();
     this.effects.predict(predictor.entriesAfter(this.input.lastProcessed), this.patches);
   }
 
@@ -134,7 +134,7 @@ export class Game {
       const common = { ...entity, maxHp: wire.maxHp, faulted: wire.faulted === true };
       if (entity === this.me && predictor?.ready) {
         const own = predictor.read();
-        const states = own.states.map((name) => ({ name, seconds: predictor.player.population.timeIn(0, name) }));
+        const states = own.states.map((name) => ({ name, seconds: predictor.population.timeIn(0, name) }));
         return { ...common, ...own, ...this.smoother.place(own, now), states };
       }
       const { x, y, facing, states } = timeline.at(tick);
@@ -191,11 +191,16 @@ export class Game {
     // Not every patch has a checkpoint, and only one that came with this patch is as of its ack.
     const isNew = words.some((word, i) => word !== this.checkpoint[i]);
     this.checkpoint = words;
-    if (state.revision !== this.info.revision) return void this.refetch();
+    if (state.revision !== this.info.revision) {
+      void this.refetch();
+      return;
+    }
     if (!predictor || !isNew) return;
     const before = predictor.ready ? predictor.read() : undefined;
-    if (predictor.reconcile(words, ack, this.unacknowledged)) this.corrections++;
+    const wasWrong = predictor.reconcile(words, ack, this.unacknowledged);
+    if (wasWrong) this.corrections++;
     if (before) this.smoother.onCorrection(before, predictor.read(), now);
+    if (wasWrong && this.roster.known.get(this.room.sessionId)?.timeline.justTeleported) this.smoother.snap();
   }
 
   /** The server has reloaded its machines. Until the new ones are here, the old prediction runs on unchecked. */

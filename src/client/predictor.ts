@@ -1,7 +1,16 @@
+import type { Population } from "../fsm/index.js";
 import type { StateChange } from "../protocol/index.js";
-import { type Frame, Player } from "../world/player.js";
-import { defineWorldMachine, type GameInfo, type Kind } from "../world/rules.js";
-import { Terrain } from "../world/side/terrain.js";
+import type { Frame } from "../world/index.js";
+import {
+  type Change,
+  createSpace,
+  defineWorldMachine,
+  editionOf,
+  type Kind,
+  placeAt,
+  Player,
+} from "../world/internal.js";
+import type { GameInfo } from "./handshake.js";
 
 export type Entry = Omit<StateChange, "tick">;
 
@@ -19,23 +28,33 @@ interface Sent extends Outcome {
 
 /** Runs the own player ahead of the server, and replays the unconfirmed frames whenever the server disagrees. */
 export class Predictor {
-  readonly player: Player;
+  /** Whether the last frame put the player somewhere without moving it there. */
+  teleported = false;
+  private readonly player: Player;
   private pending: Sent[] = [];
   private confirmed: Outcome | undefined;
   private entries: Entry[] = [];
 
   constructor(info: GameInfo) {
-    const kinds = info.kinds as Kind[];
-    const habitat = { data: { ...info, kinds }, terrain: new Terrain(info.map, info.copies), spawns: info.spawns };
-    this.player = new Player(habitat, defineWorldMachine(kinds[0].definition), 0, info.buttons);
-    const { population } = this.player;
+    const { tickRate, spawns, buttons } = info;
+    const kind = info.kinds[0] as Kind;
+    const context = {
+      tickRate,
+      spawns,
+      edition: editionOf(info),
+      space: createSpace(info, info.copies),
+      // What it does to others is left to the server.
+      enqueue: () => {},
+      report: (_ref: number, change: Change) => (this.teleported ||= change === "teleported"),
+    };
+    const machine = defineWorldMachine(kind.definition);
+    this.player = new Player(context, { name: "", kind, machine, seed: 0, buttons });
+    const { population } = this.player.herd;
     // The server reports a fault; here it only has to freeze the same way.
     population.onFault(() => {});
-    this.player.add(
-      info.spawns.findIndex(({ kind }) => kind === kinds[0].name),
-      0,
-      1,
-    );
+    // Any start will do, since the first checkpoint replaces everything.
+    const start = spawns.findIndex((spawn) => spawn.kind === kind.name);
+    this.player.enter(0, placeAt(spawns[start], start, 0));
     population.onTransition(({ from, entered }) => {
       const leaves = entered.filter((name) => population.machine.model.statesByName.get(name)!.isLeaf);
       this.entries.push(...leaves.map((to) => ({ from, to })));
@@ -54,6 +73,7 @@ export class Predictor {
 
   apply(seq: number, frame: Frame): void {
     this.entries = [];
+    this.teleported = false;
     this.player.apply(frame);
     this.pending.push({ seq, frame, entries: this.entries, ...this.outcome() });
   }
@@ -84,24 +104,14 @@ export class Predictor {
     this.confirmed = undefined;
   }
 
-  read(): { x: number; y: number; facing: number; hp: number; states: string[] } {
-    const { x, y, facing } = this.player.body(0);
-    return { x, y, facing, hp: this.player.hpOf(0) ?? 0, states: this.player.population.states(0) };
+  /** It holds the own player alone, under the id 0. */
+  get population(): Population {
+    return this.player.entity.population;
   }
 
-  /** For an active state that times several outcomes, such as a charge: how far it is, and each threshold. */
-  meter(): { seconds: number; marks: { seconds: number; to: string }[] } | undefined {
-    const { population } = this.player;
-    const { store } = population;
-    const secondsAt = (operand: number) => (operand >= 0 ? store.values[operand] : store.shared[~operand]);
-    for (const { name, transitions } of store.leaves(0)) {
-      const marks = transitions.flatMap(({ timer, target }) =>
-        timer && target ? [{ seconds: secondsAt(timer.least), to: target.name }] : [],
-      );
-      if (new Set(marks.map(({ seconds }) => seconds)).size < 2) continue;
-      return { seconds: population.timeIn(0, name), marks: marks.sort((a, b) => a.seconds - b.seconds) };
-    }
-    return undefined;
+  read(): { x: number; y: number; facing: number; hp: number; states: string[] } {
+    const { x, y, facing, hp, states } = this.player.entity.state();
+    return { x, y, facing, hp, states };
   }
 
   private outcome(): Outcome {

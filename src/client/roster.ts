@@ -1,6 +1,6 @@
 import { type Entity, type GameState, type StateChange, StateReader } from "../protocol/index.js";
-import { travel } from "../world/travel.js";
-import type { EntityState } from "../world/world.js";
+import type { EntityState } from "../world/index.js";
+import { travel } from "../world/internal.js";
 import { Timeline } from "./timeline.js";
 
 export interface Transition extends StateChange {
@@ -28,8 +28,19 @@ export class Roster {
       let known = this.known.get(id);
       if (known?.wire !== wire) {
         // After a reconnect the schema objects are new, and whoever holds the entity should not notice.
-        const entity = known?.entity ?? { id, kind: kinds[wire.kind].name, x: 0, y: 0, facing: 1, hp: 0, states: [] };
-        this.known.set(id, (known = { entity, wire, reader: new StateReader(kinds, wire), timeline: new Timeline() }));
+        const kept = known && known.entity.ref === wire.ref ? known.entity : undefined;
+        const entity = kept ?? {
+          id,
+          ref: wire.ref,
+          kind: kinds[wire.kind].name,
+          x: 0,
+          y: 0,
+          facing: 1,
+          hp: 0,
+          states: [],
+        };
+        known = { entity, wire, reader: new StateReader(kinds, wire), timeline: new Timeline() };
+        this.known.set(id, known);
         this.entities.set(id, entity);
       }
       const { entity, reader, timeline } = known;
@@ -39,7 +50,8 @@ export class Roster {
       entity.facing = wire.facing;
       entity.hp = wire.hp;
       entity.states = reader.states.map(({ name }) => name);
-      timeline.add({ tick, x: entity.x, y: entity.y, facing: entity.facing, states: reader.states });
+      const { x, y, facing } = entity;
+      timeline.add({ tick, x, y, facing, teleports: wire.teleports ?? 0, states: reader.states });
     });
     for (const id of this.known.keys()) {
       if (wires?.has(id) || id === this.ownId) continue;

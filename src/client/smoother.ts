@@ -1,11 +1,11 @@
-import { TELEPORT } from "./timeline.js";
-
 interface Point {
   x: number;
   y: number;
 }
 
 const FADE_MS = 80;
+/** A larger correction is shown at once. */
+const MOST_FADED = 300;
 
 /** Where to draw the own player: gliding from frame to frame, with each correction fading out and not jumping. */
 export class Smoother {
@@ -18,13 +18,19 @@ export class Smoother {
     const [x, y] = [to.x - from.x, to.y - from.y];
     // Frames are meant to be evenly spaced, whenever their timer happened to fire.
     const at = Math.min(now, Math.max(now - this.tickMs, this.step.at + this.tickMs));
-    this.step = isJump(x, y) ? { x: 0, y: 0, at } : { x, y, at };
+    this.step = { x, y, at };
   }
 
   onCorrection(from: Point, to: Point, now: number): void {
     const left = Math.exp((this.error.at - now) / FADE_MS);
     const [x, y] = [this.error.x * left + from.x - to.x, this.error.y * left + from.y - to.y];
-    this.error = isJump(x, y) ? { x: 0, y: 0, at: now } : { x, y, at: now };
+    this.error = Math.abs(x) + Math.abs(y) > MOST_FADED ? { x: 0, y: 0, at: now } : { x, y, at: now };
+  }
+
+  /** Draws the player right where it is, as after a teleport. */
+  snap(): void {
+    this.step = { x: 0, y: 0, at: this.step.at };
+    this.error = { x: 0, y: 0, at: this.error.at };
   }
 
   place({ x, y }: Point, now: number): Point {
@@ -33,8 +39,4 @@ export class Smoother {
     const left = Math.min(1, Math.exp((error.at - now) / FADE_MS));
     return { x: x - step.x * behind + error.x * left, y: y - step.y * behind + error.y * left };
   }
-}
-
-function isJump(x: number, y: number): boolean {
-  return Math.abs(x) + Math.abs(y) > TELEPORT;
 }

@@ -5,12 +5,12 @@ export interface Sample {
   x: number;
   y: number;
   facing: number;
+  /** It changes when the entity is put somewhere, as on respawning. */
+  teleports: number;
   states: ActiveState[];
 }
 
 const SAMPLES_KEPT = 16;
-/** Further than this between two samples is a respawn, not a movement. */
-export const TELEPORT = 300;
 
 /** An entity's recent past, as of each patch. */
 export class Timeline {
@@ -21,13 +21,18 @@ export class Timeline {
     if (this.samples.push(sample) > SAMPLES_KEPT) this.samples.shift();
   }
 
+  /** Whether it was teleported between the last two samples. */
+  get justTeleported(): boolean {
+    return this.samples.length > 1 && this.samples.at(-1)!.teleports !== this.samples.at(-2)!.teleports;
+  }
+
   /** Where it was at a tick, which may be fractional. It never guesses beyond the last patch. */
   at(tick: number): Sample {
     const { samples } = this;
     const index = samples.findIndex((sample) => sample.tick >= tick);
     if (index <= 0) return samples.at(index)!;
     const [before, after] = [samples[index - 1], samples[index]];
-    if (Math.abs(after.x - before.x) + Math.abs(after.y - before.y) > TELEPORT) return before;
+    if (after.teleports !== before.teleports) return before;
     const share = (tick - before.tick) / (after.tick - before.tick);
     const { facing, states } = after.states.every(({ since }) => since <= tick) ? after : before;
     return {
@@ -35,6 +40,7 @@ export class Timeline {
       x: before.x + (after.x - before.x) * share,
       y: before.y + (after.y - before.y) * share,
       facing,
+      teleports: after.teleports,
       states,
     };
   }
@@ -66,6 +72,7 @@ export class PlaybackClock {
 
   tickAt(now: number, paused: boolean): number {
     const wanted = (now / 1000) * this.tickRate + this.offset! - (this.patchEvery + 1 + 2.5 * this.jitter);
-    return (this.shown = paused ? this.latest : Math.min(this.latest, Math.max(this.shown, wanted)));
+    this.shown = paused ? this.latest : Math.min(this.latest, Math.max(this.shown, wanted));
+    return this.shown;
   }
 }

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { isRaw, type Raw } from "../fsm/define/grammar.js";
 import { type Code, type Fault, type Machine, Population, type Value } from "../fsm/index.js";
-import { quote } from "../fsm/define/problems.js";
-import { Actor } from "../world/actor.js";
+import { isRaw, quote, type Raw } from "../fsm/internal.js";
+import { INERT_ACTOR } from "../world/internal.js";
 import { readDocument } from "./document.js";
 import { beside, machineFrom, readMachine } from "./machines.js";
 import type { Place, Sources } from "./sources.js";
@@ -24,8 +23,16 @@ const caseFile = z
       script: z.array(
         z
           .strictObject({
-            ...{ set: values, tune: values, fire: names, goto: z.string(), step: z.int().min(0).max(MOST_STEPS) },
-            ...{ reload: z.boolean(), expect: names, params: values, trail: z.array(z.string()), faulted: z.boolean() },
+            set: values,
+            tune: values,
+            fire: names,
+            goto: z.string(),
+            step: z.int().min(0).max(MOST_STEPS),
+            reload: z.boolean(),
+            expect: names,
+            params: values,
+            trail: z.array(z.string()),
+            faulted: z.boolean(),
           })
           .partial(),
       ),
@@ -57,19 +64,15 @@ export function readCases(file: string, code: Code | undefined, sources: Sources
   if (raw === undefined || !validate(caseFile, raw, placeOf, sources, "See machine tests in docs/tools.md.")) return [];
   // As written and not as parsed: the order of a line's keys matters, and so does where each is.
   return (raw as z.output<typeof caseFile>).map(({ name, machine, script, seed = 1, tickRate }, index) => ({
-    ...{ name, script, options: { seed, tickRate } },
+    name,
+    script,
+    options: { seed, tickRate },
     machine:
       typeof machine === "string"
         ? readMachine(beside(file, machine), code, sources, placeOf([index, "machine"]))
         : machineFrom(machine, file, code, sources),
   }));
 }
-
-/** There is no world in a test, so the entity stands still and its deeds do nothing. */
-const INERT_ACTOR = {
-  ...Object.fromEntries(Object.getOwnPropertyNames(Actor.prototype).map((method) => [method, () => {}])),
-  ...{ x: 0, y: 0, facing: 1 },
-};
 
 export function runCase({ machine, options, script }: Case, sources: Sources): Failure | undefined {
   const moves: string[] = [];

@@ -1,6 +1,5 @@
 import { type Alias, isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type YAMLMap } from "yaml";
-import { isRaw } from "../fsm/define/grammar.js";
-import { quote, type Site } from "../fsm/define/problems.js";
+import { isRaw, quote, type Site } from "../fsm/internal.js";
 import type { Place, Sources } from "./sources.js";
 
 export const MOST_BYTES = 256 * 1024;

@@ -1,9 +1,8 @@
 import { basename, resolve } from "node:path";
 import type { Machine, Problem } from "../fsm/index.js";
-import { quote, suggest } from "../fsm/define/problems.js";
-import { Physics } from "../world/side/movement.js";
-import type { GameData, Rules, Spawn } from "../world/rules.js";
-import { Terrain } from "../world/side/terrain.js";
+import { quote, suggest } from "../fsm/internal.js";
+import type { Rules } from "../world/index.js";
+import { createSpace, type GameData, type Spawn } from "../world/internal.js";
 import { beside, readMachine } from "./machines.js";
 import { DIRECTIONS, findRoomFile, readModuleOf, readRoomFile } from "./room-file.js";
 import { Sources } from "./sources.js";
@@ -79,10 +78,17 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
   const all = [...machines.values()] as Machine[];
   checkMessages(all, sources);
 
-  const { tickRate, patchEvery, maxPlayers, gravity, view } = room;
+  const { edition, tickRate, patchEvery, maxPlayers, gravity, view } = room;
   const data: GameData = {
     name: basename(resolve(folder)),
-    ...{ tickRate, patchEvery, maxPlayers, gravity, view, buttons, kinds },
+    edition,
+    tickRate,
+    patchEvery,
+    maxPlayers,
+    gravity,
+    view,
+    buttons,
+    kinds,
     keys: { ...DIRECTIONS, ...room.keys, ...room.buttons },
     map: map.tiles,
     spawns: [],
@@ -118,24 +124,24 @@ function checkSpawn(spawn: MapSpawn, data: GameData, machines: Machine[], source
       ),
     );
 
-  const terrain = new Terrain(data.map, 1);
-  const physics = new Physics(terrain, data.kinds[index], data.tickRate, data.gravity);
+  const space = createSpace(data, 1);
+  const movement = space.movementFor(data.kinds[index]);
   const x = Math.round(spawn.x);
   const written = Math.round(spawn.y);
   const described = `The ${kind} at ${x}, ${written}`;
-  if (x < 0 || x >= terrain.width || written > terrain.height)
+  if (x < 0 || x >= space.width || written > space.height)
     return sources.error(at(), `${described} is outside the map.`, "Move it in.");
   // A spawn placed by eye is often a little into the floor.
   const { tileHeight } = data.map;
   const sunk = written % tileHeight;
-  const y = sunk > 0 && physics.toFloor(x, written - sunk, 1) === 0 ? written - sunk : written;
-  if (terrain.toWall(x - physics.half, y - physics.height, y, 1, 2 * physics.half) < 2 * physics.half) {
+  const y = sunk > 0 && movement.restingY(x, written - sunk) === written - sunk ? written - sunk : written;
+  if (movement.overlapsWall(x, y)) {
     sources.warn(
       at(),
       `${described} overlaps a wall.`,
       "Move it so that its feet are on the floor and its body is clear.",
     );
-  } else if (y + physics.toFloor(x, y, 1 << 30) >= terrain.pitY) {
+  } else if (movement.isLost(movement.restingY(x, y))) {
     sources.warn(at(), `${described} has no floor under it.`, "Move it over solid tiles.");
   }
   return {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { type FORMS, type Keys, MACHINE_KEYS, STATE_KEYS, TRANSITION_KEYS } from "../fsm/define/grammar.js";
 import type { Shape } from "../fsm/index.js";
-import { worldActions } from "../world/actions.js";
+import { type FORMS, type Keys, MACHINE_KEYS, STATE_KEYS, TRANSITION_KEYS } from "../fsm/internal.js";
+import { worldActions } from "../world/internal.js";
 import { roomFile } from "./room-file.js";
 
 const DRAFT = "http://json-schema.org/draft-07/schema#";

@@ -1,9 +1,7 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { isRaw } from "../fsm/define/grammar.js";
 import { type Code, DefinitionError, extend, type Machine, type MachineDefinition } from "../fsm/index.js";
-import { quote } from "../fsm/define/problems.js";
-import { defineWorldMachine } from "../world/rules.js";
-import { SENSES } from "../world/senses.js";
+import { isRaw, quote } from "../fsm/internal.js";
+import { defineWorldMachine, SENSES } from "../world/internal.js";
 import { readDocument } from "./document.js";
 import { type Place, Sources } from "./sources.js";
 

@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import type { Code } from "../fsm/index.js";
-import { quote } from "../fsm/define/problems.js";
-import { POSES, SHAPES } from "../protocol/looks.js";
-import { worldActions } from "../world/actions.js";
-import { MAX_KINDS } from "../world/grid.js";
+import { quote } from "../fsm/internal.js";
+import { POSES, SHAPES } from "../protocol/internal.js";
+import { LATEST_EDITION, MAX_KINDS, worldActions } from "../world/internal.js";
 import { readDocument } from "./document.js";
 import { beside } from "./machines.js";
 import type { Place, Sources } from "./sources.js";
@@ -26,6 +25,7 @@ const KEY_CODE = new RegExp(
     "Minus|Equal|Semicolon|Quote|Backquote|Backslash|Comma|Period|Slash)$",
 );
 const COLOR = 'expected a colour in quotes, such as "#4f9cf9"';
+const EDITION = `expected an edition that this release plays, from 1 to ${LATEST_EDITION}`;
 
 const name = z.string().regex(/^[\p{L}_][\p{L}\p{M}\p{N}_]{0,63}$/u, "expected up to 64 letters, digits and _");
 const pixels = (most: number) => z.int().min(1).max(most);
@@ -48,6 +48,12 @@ const kind = z.strictObject({
 });
 
 export const roomFile = z.strictObject({
+  edition: z
+    .int(EDITION)
+    .min(1, EDITION)
+    .max(LATEST_EDITION, EDITION)
+    .default(1)
+    .describe("The rules that the game is played by. A new game should have the latest."),
   map: z.string().describe("A Tiled map: .tmx, .tmj or .json."),
   module: z.string().optional().describe("A JavaScript module that exports actions, guards and behaviours."),
   tickRate: z.int().min(10).max(120).default(30).describe("Ticks a second."),

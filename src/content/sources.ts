@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
-import { originOf } from "../fsm/define/extend.js";
-import { DefinitionError, formatProblem, type Problem, type Site } from "../fsm/define/problems.js";
+import { DefinitionError, type Problem } from "../fsm/index.js";
+import { formatProblem, originOf, type Site } from "../fsm/internal.js";
 
 export interface Place {
   file: string;

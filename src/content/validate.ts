@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { quote, suggest } from "../fsm/define/problems.js";
+import { quote, suggest } from "../fsm/internal.js";
 import type { Place, Sources } from "./sources.js";
 
 const MOST_ISSUES = 50;

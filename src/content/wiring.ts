@@ -1,17 +1,14 @@
 import { distance } from "fastest-levenshtein";
-import { isRaw } from "../fsm/define/grammar.js";
 import type { Machine, Value } from "../fsm/index.js";
-import { quote, suggest } from "../fsm/define/problems.js";
-import { toNumber } from "../fsm/run/store.js";
-import type { GameData } from "../world/rules.js";
-import { SENSES } from "../world/senses.js";
+import { isRaw, quote, suggest, toNumber } from "../fsm/internal.js";
+import { type GameData, SENSES } from "../world/internal.js";
 import type { Place, Sources } from "./sources.js";
 
 /* Checks of the names by which machines, the world and the map reach each other. */
 
 export function checkSenses({ model, definition }: Machine, buttons: string[], sources: Sources): void {
   const given = new Map<string, string>([
-    ...Object.entries(SENSES),
+    ...Object.entries(SENSES).map(([name, { type }]) => [name, type] as const),
     ...buttons.map((name) => [name, "boolean"] as const),
   ]);
   for (const { name, boolean } of model.params.values()) {

@@ -1,20 +1,16 @@
 import { z } from "zod";
 import type { Code } from "../fsm/index.js";
-import { compileRules, type GameData, type Kind } from "../world/rules.js";
-import type { World } from "../world/world.js";
+import type { World } from "../world/index.js";
+import { compileRules, type GameData, type Kind } from "../world/internal.js";
 
 const value = z.union([z.number(), z.boolean()]);
 
-export const edits = [
+/** Everything but input that changes a world, as data, so that a room and its replay do the same. */
+export const command = z.discriminatedUnion("op", [
+  z.object({ op: z.literal("join"), player: z.string(), seed: z.int().optional() }),
+  z.object({ op: z.literal("leave"), player: z.string() }),
   z.object({ op: z.literal("tune"), kind: z.string(), name: z.string(), value }),
   z.object({ op: z.literal("set"), entity: z.string(), param: z.string(), value }),
-] as const;
-
-/** Everything but input that changes a world, as data, so that a room and its replay do the very same. */
-export const command = z.discriminatedUnion("op", [
-  z.object({ op: z.literal("join"), player: z.string() }),
-  z.object({ op: z.literal("leave"), player: z.string() }),
-  ...edits,
   z.object({ op: z.literal("spawn"), kind: z.string(), count: z.int().min(1), x: z.int(), y: z.int() }),
   z.object({ op: z.literal("redefine"), kinds: z.custom<Kind[]>(Array.isArray) }),
 ]);
@@ -24,7 +20,7 @@ export type Command = z.output<typeof command>;
 export function applyCommand(world: World, command: Command, data: GameData, code: Code | undefined): void {
   switch (command.op) {
     case "join":
-      return world.join(command.player);
+      return world.join(command.player, { seed: command.seed });
     case "leave":
       return world.leave(command.player);
     case "tune":

@@ -1,10 +1,11 @@
+import type { GameInfo } from "../client/internal.js";
 import { DefinitionError } from "../fsm/index.js";
-import { CHECKPOINT_VERSION } from "../world/player.js";
-import { defineWorldMachine, type GameData, type GameInfo } from "../world/rules.js";
-import type { World } from "../world/world.js";
+import type { World } from "../world/index.js";
+import { CHECKPOINT_VERSION, defineWorldMachine, type GameData } from "../world/internal.js";
 
 export function describeGame(data: GameData, world: World, revision: number): GameInfo {
-  const { definition } = world.playerTemplate.population.machine;
+  const [{ machine }] = world.kinds().get(data.kinds[0].name)!;
+  const { definition } = machine;
   let serverOnly: string | undefined;
   try {
     // A client has the world's actions and nothing else.
@@ -20,7 +21,7 @@ export function describeGame(data: GameData, world: World, revision: number): Ga
     }),
     // The players' starts keep their places in the list, because a checkpoint refers to one by its place.
     spawns: data.spawns.map((spawn) => (spawn.kind === data.kinds[0].name ? spawn : { kind: "", x: 0, y: 0 })),
-    copies: world.terrain.copies,
+    copies: world.copies,
     revision,
     checkpointVersion: CHECKPOINT_VERSION,
     serverOnly,

@@ -1,5 +1,5 @@
 import { schema, t } from "@colyseus/schema";
-import type { Frame } from "../world/player.js";
+import type { Frame } from "../world/index.js";
 
 /**
  * On the wire, the protocol's `Input`. Colyseus queues a clone of it for each frame, and a plain one costs a

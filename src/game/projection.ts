@@ -1,13 +1,10 @@
 import { StateView } from "@colyseus/schema";
-import { Checkpoint, type Entity, type GameState, Shot as ShotSchema } from "../protocol/index.js";
+import { type Entity as EntitySchema, type GameState, Shot } from "../protocol/index.js";
 import { Interest, StateMirror } from "../sync/index.js";
-import type { Shot } from "../world/combat.js";
-import { handleOf } from "../world/grid.js";
-import type { Herd } from "../world/herd.js";
-import type { Player } from "../world/player.js";
-import type { GameData } from "../world/rules.js";
-import { npcName, type World } from "../world/world.js";
-import { Shown } from "./synced-entity.js";
+import type { World } from "../world/index.js";
+import type { Change, Entity, GameData, ShotEffect } from "../world/internal.js";
+import { CheckpointWriter } from "./checkpoints.js";
+import { SyncedEntity } from "./synced-entity.js";
 
 /** What is in view stays until it is this much further out, so that pacing at the edge does not resend it. */
 const MARGIN = 96;
@@ -18,34 +15,33 @@ const FAR_MOVE = 128;
 const CHECKPOINT_SECONDS = 1;
 
 interface Seat {
-  name: string;
-  player: Player;
-  /** Negative, apart from the handles of NPCs. */
-  key: number;
+  entity: Entity;
   view: StateView;
+  checkpoint: CheckpointWriter;
   isOpen: boolean;
+  /** Spreads the periodic work of all seats over the patches. */
+  phase: number;
   /** Where the view was last filled from. */
   x: number;
   y: number;
-  checkpoint?: Checkpoint;
-  /** The same words, which are much quicker to compare than the schema array. */
-  saved?: Int32Array;
-  surprises?: number;
 }
 
 /** Shows each player its part of the world as schema. It only reads the world, so being seen changes nothing. */
 export class Projection {
   private readonly mirror: StateMirror;
-  private readonly entities: Interest<number, Entity>;
-  private readonly shots: Interest<Shot, ShotSchema>;
-  private readonly seats = new Map<string, Seat>();
-  private readonly seatsByKey = new Map<number, Seat>();
-  private readonly shown = new Map<number, Shown>();
-  private lastKey = 0;
-  private readonly touched: Shown[] = [];
+  private readonly entities: Interest<number, EntitySchema>;
+  private readonly shots: Interest<ShotEffect, Shot>;
+  /** Both by ref. */
+  private readonly seats = new Map<number, Seat>();
+  private readonly synced = new Map<number, SyncedEntity>();
+  private readonly dirty: SyncedEntity[] = [];
+  private readonly shotKeys = new Map<ShotEffect, string>();
+  /** The names of entities that have gone but are still in the state. Whoever has one of them next must wait. */
+  private readonly restingNames = new Set<string>();
+  private viewsAreDirty = true;
   private patches = 0;
-  /** The NPCs as of the last patch; forgotten when a player comes or goes. Any change refreshes every view. */
-  private shownCount: number | undefined;
+  private joins = 0;
+  private shotsShown = 0;
 
   constructor(
     private readonly world: World,
@@ -54,98 +50,91 @@ export class Projection {
     private readonly maxInView: number,
   ) {
     this.mirror = new StateMirror(state.kinds, () => world.tick);
-    this.refresh();
-    for (const herd of world.herds) herd.onTouch = (id) => this.touch(handleOf(herd, id));
-    this.entities = new Interest({ create: (key) => this.create(key), dispose: (key) => this.dispose(key) });
-    this.shots = new Interest({
-      create: ({ serial, x, y, vx }) => {
-        const shot = new ShotSchema({ x, y, vx, movedAt: world.tick });
-        state.shots.set(serial.toString(36), shot);
-        return shot;
-      },
-      dispose: ({ serial }) => state.shots.delete(serial.toString(36)),
+    this.entities = new Interest({
+      create: (ref) => this.createEntity(ref),
+      dispose: (ref) => this.disposeEntity(ref),
     });
+    this.shots = new Interest({ create: (shot) => this.createShot(shot), dispose: (shot) => this.disposeShot(shot) });
+    world.onChange = (ref, change) => this.onChange(ref, change);
+    this.refresh();
   }
 
   /** Call when machines have been redefined. */
   refresh(): void {
-    for (const { population, kind } of [this.world.playerTemplate, ...this.world.herds])
-      this.mirror.declare(population.machine, kind.name);
+    for (const [kind, [{ machine }]] of this.world.kinds()) this.mirror.declare(machine, kind);
     this.mirror.refresh();
-    for (const key of this.shown.keys()) this.touch(key);
+    for (const synced of this.synced.values()) this.markDirty(synced);
   }
 
   join(name: string): void {
-    const seat = {
-      name,
-      player: this.world.players.get(name)!,
-      key: --this.lastKey,
-      view: new StateView(),
-      isOpen: false,
-      x: 0,
-      y: 0,
-    };
-    this.seats.set(name, seat);
-    this.seatsByKey.set(seat.key, seat);
+    const player = this.world.players.get(name)!;
+    const { entity } = player;
+    const view = new StateView();
+    const checkpoint = new CheckpointWriter(player, this.state, view);
+    this.seats.set(entity.ref, { entity, view, checkpoint, isOpen: false, phase: ++this.joins, x: 0, y: 0 });
   }
 
   leave(name: string): void {
     this.closeView(name);
-    const seat = this.seats.get(name)!;
-    this.entities.forget(seat.view);
-    this.shots.forget(seat.view);
-    seat.view.dispose();
-    this.seats.delete(name);
-    this.shownCount = undefined;
-    this.seatsByKey.delete(seat.key);
+    const { view, entity } = this.seatOf(name);
+    this.entities.forget(view);
+    this.shots.forget(view);
+    view.dispose();
+    this.seats.delete(entity.ref);
   }
 
   /** Starts filling the player's view, from the next patch on. */
   openView(name: string): StateView {
-    const seat = this.seats.get(name)!;
-    if (!seat.isOpen) this.shownCount = undefined;
+    const seat = this.seatOf(name);
+    if (!seat.isOpen) this.viewsAreDirty = true;
     seat.isOpen = true;
     return seat.view;
   }
 
-  /** The view is emptied and not replaced: only then does the state sent on a reconnect clear what is stale. */
+  /** The view is emptied and not replaced, because only then does the state sent on a reconnect clear what is stale. */
   closeView(name: string): void {
-    const seat = this.seats.get(name)!;
+    const seat = this.seatOf(name);
     this.entities.show(seat.view, []);
     this.shots.show(seat.view, []);
     seat.view.changes.clear();
-    if (seat.checkpoint) this.state.checkpoints.delete(name);
-    seat.checkpoint = undefined;
+    seat.checkpoint.withdraw();
     seat.isOpen = false;
+  }
+
+  /** Has the player's checkpoint sent with the next patch. */
+  resendCheckpoint(name: string): void {
+    this.seatOf(name).checkpoint.isDirty = true;
   }
 
   /** Before a patch. `predicts` says whose client wants the whole state of its own player. */
   update(predicts: (name: string) => boolean): void {
-    this.state.tick = this.world.tick;
+    const { tick, effects } = this.world;
+    const { shots } = effects;
     const patchRate = this.data.tickRate / this.data.patchEvery;
     const viewPeriod = Math.ceil(VIEW_SECONDS * patchRate);
     const checkpointPeriod = Math.ceil(CHECKPOINT_SECONDS * patchRate);
-    const { npcCount } = this.world;
-    const cameOrWent = npcCount !== this.shownCount;
-    this.shownCount = npcCount;
-    const hasShots = this.world.combat.shots.length + this.state.shots.size > 0;
+    const hasShots = shots.length + this.shotKeys.size > 0;
+    const { viewsAreDirty } = this;
+    this.viewsAreDirty = false;
+    this.state.tick = tick;
     this.patches++;
     for (const seat of this.seats.values()) {
+      const { entity, checkpoint } = seat;
       // A player is on a clock of its own, so its motion must be checked even if it has had no frame.
-      this.touch(seat.key);
+      this.markDirty(this.synced.get(entity.ref));
       if (!seat.isOpen) continue;
-      const turn = this.patches - seat.key;
-      const { x, y } = seat.player.body(0);
-      if (turn % viewPeriod === 0 || cameOrWent || Math.abs(x - seat.x) + Math.abs(y - seat.y) > FAR_MOVE) {
-        Object.assign(seat, { x, y });
+      const turn = this.patches + seat.phase;
+      const movedFar = Math.abs(entity.x - seat.x) + Math.abs(entity.y - seat.y) > FAR_MOVE;
+      if (turn % viewPeriod === 0 || viewsAreDirty || movedFar) {
+        seat.x = entity.x;
+        seat.y = entity.y;
         this.entities.show(seat.view, this.entitiesAround(seat));
       }
-      if (hasShots) this.shots.show(seat.view, this.shotsAround(seat));
-      const isStale = seat.player.surprises !== seat.surprises || turn % checkpointPeriod === 0;
-      if ((isStale || !seat.checkpoint) && predicts(seat.name)) this.writeCheckpoint(seat);
+      if (hasShots) this.shots.show(seat.view, this.shotsAround(entity, shots));
+      if ((checkpoint.isDirty || turn % checkpointPeriod === 0) && predicts(entity.name)) checkpoint.write();
     }
-    for (const shown of this.touched) shown.write(this.world.tick);
-    this.touched.length = 0;
+    for (const synced of this.dirty) synced.write(tick);
+    this.dirty.length = 0;
     this.mirror.flush();
   }
 
@@ -154,82 +143,97 @@ export class Projection {
     this.shots.sweep();
   }
 
-  private touch(key: number): void {
-    const shown = this.shown.get(key);
-    if (!shown || shown.isTouched) return;
-    shown.isTouched = true;
-    this.touched.push(shown);
+  private onChange(ref: number, change: Change): void {
+    const synced = this.synced.get(ref);
+    this.markDirty(synced);
+    if (change === "stepped") return;
+    const seat = this.seats.get(ref);
+    if (change === "teleported") synced?.noteTeleport();
+    if (seat && (change === "affected" || change === "teleported")) seat.checkpoint.isDirty = true;
+    if (change === "added" || change === "removed") this.viewsAreDirty = true;
+    if (change === "removed" && synced) {
+      this.mirror.untrack(synced.entity.population, synced.entity.id);
+      this.restingNames.add(synced.entity.name);
+    }
   }
 
-  private entitiesAround({ player, view, x, y }: Seat): number[] {
-    const [halfWidth, halfHeight] = [this.data.view.width / 2, this.data.view.height / 2];
-    const keys: number[] = [];
-    const consider = (key: number, otherX: number, otherY: number) => {
+  private markDirty(synced: SyncedEntity | undefined): void {
+    if (!synced || synced.isDirty) return;
+    synced.isDirty = true;
+    this.dirty.push(synced);
+  }
+
+  private seatOf(name: string): Seat {
+    return this.seats.get(this.world.find(name)!.ref)!;
+  }
+
+  private entityOf(ref: number): Entity {
+    return this.seats.get(ref)?.entity ?? this.world.findNpc(ref)!;
+  }
+
+  private entitiesAround({ entity: own, view, x, y }: Seat): number[] {
+    const halfWidth = this.data.view.width / 2;
+    const halfHeight = this.data.view.height / 2;
+    const refs: number[] = [];
+    const consider = (ref: number, otherX: number, otherY: number) => {
       const beyond = Math.max(Math.abs(otherX - x) - halfWidth, Math.abs(otherY - y) - halfHeight);
-      if (beyond <= 0 || (beyond <= MARGIN && this.entities.sees(view, key))) keys.push(key);
+      const isNear = beyond <= 0 || (beyond <= MARGIN && this.entities.sees(view, ref));
+      if (isNear && !this.waitsForName(ref)) refs.push(ref);
     };
-    for (const other of this.seats.values()) consider(other.key, other.player.body(0).x, other.player.body(0).y);
+    for (const { entity } of this.seats.values()) consider(entity.ref, entity.x, entity.y);
     const [reachX, reachY] = [halfWidth + MARGIN, halfHeight + MARGIN];
-    this.world.grid.search(x - reachX, y - reachY, x + reachX, y + reachY, (herd, id, npcX, npcY) =>
-      consider(handleOf(herd, id), npcX, npcY),
-    );
-    if (keys.length <= this.maxInView) return keys;
+    this.world.searchNpcs({ left: x - reachX, top: y - reachY, right: x + reachX, bottom: y + reachY }, consider);
+    if (refs.length <= this.maxInView) return refs;
 
-    const distance = (key: number) => {
-      const [herd, id] = [this.herdOf(key), this.idOf(key)];
-      if (herd === player) return -Infinity;
-      return Math.abs(herd.xOf(id) - x) + Math.abs(herd.body(id).y - y) - (this.entities.sees(view, key) ? MARGIN : 0);
+    const distance = (ref: number) => {
+      if (ref === own.ref) return -Infinity;
+      const other = this.entityOf(ref);
+      return Math.abs(other.x - x) + Math.abs(other.y - y) - (this.entities.sees(view, ref) ? MARGIN : 0);
     };
-    const nearest = keys.map((key) => [key, distance(key)]).sort((a, b) => a[1] - b[1]);
-    return nearest.slice(0, this.maxInView).map(([key]) => key);
+    const nearest = refs.map((ref) => [ref, distance(ref)]).sort((a, b) => a[1] - b[1]);
+    return nearest.slice(0, this.maxInView).map(([ref]) => ref);
   }
 
-  private shotsAround({ player }: Seat): Shot[] {
-    const { x, y } = player.body(0);
+  /** So that clients see the last entity of that name leave in one patch, and this one come in the next. */
+  private waitsForName(ref: number): boolean {
+    return this.restingNames.size > 0 && !this.synced.has(ref) && this.restingNames.has(this.entityOf(ref).name);
+  }
+
+  private shotsAround({ x, y }: Entity, shots: ShotEffect[]): ShotEffect[] {
     const { width, height } = this.data.view;
-    const near = this.world.combat.shots.filter(
-      (shot) => Math.abs(shot.x - x) <= width / 2 && Math.abs(shot.y - y) <= height / 2,
-    );
+    const near = shots.filter((shot) => Math.abs(shot.x - x) <= width / 2 && Math.abs(shot.y - y) <= height / 2);
     return near.length > this.maxInView ? near.slice(0, this.maxInView) : near;
   }
 
-  private herdOf(key: number): Herd {
-    return key < 0 ? this.seatsByKey.get(key)!.player : this.world.grid.herdOf(key);
+  private createEntity(ref: number): EntitySchema {
+    const entity = this.entityOf(ref);
+    const synced = new SyncedEntity(entity, this.data.tickRate);
+    this.synced.set(ref, synced);
+    this.mirror.track(entity.population, entity.id, synced.schema, entity.kind);
+    synced.write(this.world.tick);
+    this.state.entities.set(entity.name, synced.schema);
+    return synced.schema;
   }
 
-  private idOf(key: number): number {
-    return key < 0 ? 0 : this.world.grid.idOf(key);
-  }
-
-  private create(key: number): Entity {
-    const [herd, id] = [this.herdOf(key), this.idOf(key)];
-    const shown = new Shown(this.seatsByKey.get(key)?.name ?? npcName(herd, id), herd, id);
-    this.shown.set(key, shown);
-    this.mirror.track(herd.population, id, shown.entity, herd.kind.name);
-    shown.write(this.world.tick);
-    this.state.entities.set(shown.name, shown.entity);
-    return shown.entity;
-  }
-
-  private dispose(key: number): void {
-    const { name, herd, id } = this.shown.get(key)!;
-    this.shown.delete(key);
-    this.mirror.untrack(herd.population, id);
+  private disposeEntity(ref: number): void {
+    const { name, population, id } = this.synced.get(ref)!.entity;
+    this.synced.delete(ref);
     this.state.entities.delete(name);
+    if (this.restingNames.delete(name)) this.viewsAreDirty = true;
+    else this.mirror.untrack(population, id);
   }
 
-  private writeCheckpoint(seat: Seat): void {
-    const saved = seat.player.save();
-    if (seat.checkpoint && seat.saved?.length === saved.length) {
-      const { words } = seat.checkpoint;
-      for (let i = 0; i < saved.length; i++) if (saved[i] !== seat.saved[i]) words[i] = saved[i];
-    } else {
-      seat.checkpoint = new Checkpoint();
-      seat.checkpoint.words.push(...saved);
-      this.state.checkpoints.set(seat.name, seat.checkpoint);
-      seat.view.add(seat.checkpoint);
-    }
-    seat.saved = saved;
-    seat.surprises = seat.player.surprises;
+  private createShot(shot: ShotEffect): Shot {
+    const { x, y, vx } = shot;
+    const schema = new Shot({ x, y, vx, movedAt: this.world.tick });
+    const key = (this.shotsShown++).toString(36);
+    this.shotKeys.set(shot, key);
+    this.state.shots.set(key, schema);
+    return schema;
+  }
+
+  private disposeShot(shot: ShotEffect): void {
+    this.state.shots.delete(this.shotKeys.get(shot)!);
+    this.shotKeys.delete(shot);
   }
 }

@@ -1,30 +1,15 @@
 import { createWriteStream, type WriteStream } from "node:fs";
-import { hashWorld } from "../world/hash.js";
-import type { Frame } from "../world/player.js";
-import type { GameData } from "../world/rules.js";
-import type { World } from "../world/world.js";
+import type { Frame, World } from "../world/index.js";
 import type { Command } from "./commands.js";
+import { formatFor, type Hash, HASHED_PER_KIND, hashOf, type RecordingHeader } from "./recording.js";
 
-export const RECORDING_FORMAT = 1;
-/** NPCs of each kind in one tick's hash. Part of the format. */
-export const HASHED_PER_KIND = 64;
 const MOST_UNWRITTEN_BYTES = 64 * 1024 * 1024;
-
-export interface RecordingHeader {
-  recording: "tickstate";
-  format: number;
-  startedAt: string;
-  seed: number;
-  npcs?: number;
-  /** Whether a replay needs the game's module. Code is never stored, so opening a recording never runs any. */
-  hasCode: boolean;
-  game: GameData;
-}
 
 /** Writes a room as lines of JSON: a header, then a line for each command and each tick. */
 export class Recorder {
   private stream: WriteStream | undefined;
   private readonly seats = new Map<string, number>();
+  private readonly hash: Hash;
   private joins = 0;
 
   constructor(
@@ -32,8 +17,10 @@ export class Recorder {
     header: Omit<RecordingHeader, "recording" | "format" | "startedAt">,
     private readonly onStop: (error: Error) => void,
   ) {
+    const format = formatFor(header.game);
+    this.hash = hashOf(format)!;
     this.stream = createWriteStream(file).on("error", (error) => this.stop(error));
-    this.write({ recording: "tickstate", format: RECORDING_FORMAT, startedAt: new Date().toISOString(), ...header });
+    this.write({ recording: "tickstate", format, startedAt: new Date().toISOString(), ...header });
   }
 
   command(command: Command): void {
@@ -51,11 +38,11 @@ export class Recorder {
       moveY,
       buttons,
     ]);
-    this.write({ tick: world.tick, frames: flat, hash: hashWorld(world, HASHED_PER_KIND) });
+    this.write({ tick: world.tick, frames: flat, hash: this.hash(world, HASHED_PER_KIND) });
   }
 
   async close(world: World): Promise<void> {
-    if (this.stream) this.write({ end: world.tick, hash: hashWorld(world) });
+    if (this.stream) this.write({ end: world.tick, hash: this.hash(world) });
     const { stream } = this;
     this.stream = undefined;
     if (stream) await new Promise((resolve) => stream.end(resolve));

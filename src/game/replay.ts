@@ -1,12 +1,11 @@
 import { createReadStream } from "node:fs";
 import { z } from "zod";
 import type { Code, TransitionEvent } from "../fsm/index.js";
-import { quote } from "../fsm/define/problems.js";
-import { hashWorld } from "../world/hash.js";
-import { compileRules } from "../world/rules.js";
-import { World } from "../world/world.js";
+import { quote } from "../fsm/internal.js";
+import { World } from "../world/index.js";
+import { compileRules } from "../world/internal.js";
 import { applyCommand, command } from "./commands.js";
-import { HASHED_PER_KIND, RECORDING_FORMAT, type RecordingHeader } from "./recorder.js";
+import { type Hash, HASHED_PER_KIND, hashOf, LATEST_FORMAT, type RecordingHeader } from "./recording.js";
 
 const LONGEST_LINE = 64 * 1024 * 1024;
 
@@ -61,6 +60,7 @@ export async function replay(file: string, options: ReplayOptions = {}): Promise
 class Replay {
   readonly result: ReplayResult = { ticks: 0, players: [], complete: false, sawEntity: false };
   private readonly world: World;
+  private readonly hash: Hash;
 
   constructor(
     private readonly header: RecordingHeader,
@@ -68,8 +68,9 @@ class Replay {
   ) {
     const { recording, format, hasCode, game, seed, npcs } = header;
     if (recording !== "tickstate") throw new Error("This is not a recording.");
-    if (format !== RECORDING_FORMAT)
-      throw new Error(`This has format ${quote(format)}; this release reads format ${RECORDING_FORMAT}.`);
+    const hash = hashOf(format);
+    if (!hash) throw new Error(`This has format ${quote(format)}; this release reads formats 1 to ${LATEST_FORMAT}.`);
+    this.hash = hash;
     if (hasCode && !options.code) throw new Error("This game has code of its own. Name its module with --module.");
     const onFault = (entity: string, { state, message }: { state: string; message: string }) => {
       if (entity === options.entity)
@@ -88,7 +89,7 @@ class Replay {
       this.follow();
     } else if ("end" in record) {
       result.complete = true;
-      if (endRecord.parse(record).hash !== hashWorld(world)) result.differsAt = world.tick;
+      if (endRecord.parse(record).hash !== this.hash(world)) result.differsAt = world.tick;
     } else {
       const { tick, frames, hash } = tickRecord.parse(record);
       if (tick !== world.tick + 1) throw new Error(`Tick ${tick} follows tick ${world.tick}; lines are missing.`);
@@ -99,16 +100,16 @@ class Replay {
         }),
       );
       result.ticks++;
-      if (hash !== hashWorld(world, HASHED_PER_KIND)) result.differsAt = tick;
+      if (hash !== this.hash(world, HASHED_PER_KIND)) result.differsAt = tick;
     }
   }
 
   private follow(): void {
     const { entity, onTransition } = this.options;
-    const found = entity === undefined || this.result.sawEntity ? undefined : this.world.locate(entity);
+    const found = entity === undefined || this.result.sawEntity ? undefined : this.world.find(entity);
     if (!found) return;
     this.result.sawEntity = true;
-    found.herd.population.onTransition((event) => onTransition?.(event, this.world.tick, this.header), found.id);
+    found.population.onTransition((event) => onTransition?.(event, this.world.tick, this.header), found.id);
   }
 }
 

@@ -1,22 +1,25 @@
+import { randomInt } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Fault } from "../fsm/index.js";
+import { type Edit, Inspector, Pause } from "../inspect/index.js";
 import { GameState } from "../protocol/index.js";
 import { InputPacer, type InputQueue } from "../sync/index.js";
-import type { Frame } from "../world/player.js";
-import type { Rules } from "../world/rules.js";
-import { World } from "../world/world.js";
+import { type Frame, type Rules, World } from "../world/index.js";
 import { applyCommand, type Command } from "./commands.js";
 import { describeGame } from "./info.js";
-import { Inspector } from "../inspect/inspector.js";
 import { Projection } from "./projection.js";
 import { Recorder } from "./recorder.js";
+import { formatFor } from "./recording.js";
 
 const CANCEL: Frame = { moveX: 0, moveY: 0, buttons: 1 };
 const SLICE_MS = 4;
 const MOST_FAULTS_KEPT = 1000;
+/** How far ahead of its own player an admin spawns NPCs. */
+const SPAWN_DISTANCE = 160;
 
 export interface SessionOptions {
-  seed: number;
+  /** By default one is drawn, and so is one for each player. */
+  seed?: number;
   npcs?: number;
   maxInView: number;
   queueOf(player: string): InputQueue<Frame>;
@@ -31,16 +34,17 @@ export class Session {
   readonly state: GameState;
   readonly world: World;
   readonly projection: Projection;
-  readonly inspector = new Inspector(this);
-  /** Why each frozen entity froze. */
-  readonly faults = new Map<string, string>();
+  readonly inspector: Inspector;
+  readonly seed: number;
   /** Settles once the NPCs are in. Until then ticks do nothing, and nobody may join. */
   readonly ready: Promise<void>;
   private readonly pacers = new Map<string, InputPacer<Frame>>();
+  private readonly pause = new Pause();
+  /** Why each frozen entity froze. */
+  private readonly faults = new Map<string, string>();
   private recorder: Recorder | undefined;
   running = false;
   private closed = false;
-  private stepsWanted = 0;
   private movesCounted = 0;
   private described: { json: string; predictable: boolean } | undefined;
 
@@ -49,7 +53,8 @@ export class Session {
     private readonly options: SessionOptions,
   ) {
     const { data } = rules;
-    const { seed, npcs } = options;
+    const { seed = drawSeed(), npcs } = options;
+    this.seed = seed;
     const onFault = (entity: string, fault: Fault) => {
       if (this.faults.size < MOST_FAULTS_KEPT) this.faults.set(entity, fault.message);
       options.onFault(entity, fault);
@@ -58,26 +63,37 @@ export class Session {
     this.state.buttons.push(...data.buttons);
     this.world = new World(rules, { seed, npcs, onFault, unpopulated: true });
     this.projection = new Projection(this.world, this.state, data, options.maxInView);
+    this.inspector = new Inspector(
+      {
+        tick: () => this.world.tick,
+        kinds: () => this.world.kinds(),
+        find: (name) => this.world.find(name),
+        faultOf: (name) => this.faults.get(name),
+        edit: (edit, admin) => this.edit(edit, admin),
+      },
+      this.pause,
+    );
     this.ready = this.populate();
   }
 
   private async populate(): Promise<void> {
     const work = this.world.populate();
-    for (let sliceEnd = performance.now() + SLICE_MS; !this.closed && !work.next().done;) {
-      if (performance.now() > sliceEnd) sliceEnd = await nextTurn().then(() => performance.now() + SLICE_MS);
+    let sliceEnd = performance.now() + SLICE_MS;
+    while (!this.closed && !work.next().done) {
+      if (performance.now() <= sliceEnd) continue;
+      await nextTurn();
+      sliceEnd = performance.now() + SLICE_MS;
     }
     if (this.closed) return;
-    const { seed, npcs, record } = this.options;
-    const header = { seed, npcs, hasCode: this.rules.code !== undefined, game: this.rules.data };
+    const { npcs, record } = this.options;
+    const header = { seed: this.seed, npcs, hasCode: this.rules.code !== undefined, game: this.rules.data };
     this.recorder = record && new Recorder(record.file, header, record.onStop);
     this.running = true;
   }
 
   /** The tick: inputs, then the world's senses, machines, physics and combat. Returns how many transitions it took. */
   tick(lap?: (phase: string) => void): number {
-    if (!this.running) return 0;
-    if (this.state.paused && this.stepsWanted === 0) return 0;
-    this.stepsWanted = Math.max(0, this.stepsWanted - 1);
+    if (!this.running || !this.pause.takeTick()) return 0;
 
     const frames: [string, Frame][] = [];
     for (const [player, pacer] of this.pacers) {
@@ -85,7 +101,7 @@ export class Session {
       const waiting = queue.size;
       const taken = pacer.take(queue);
       // The pacer has made up frames, or dropped some.
-      if (taken.length !== waiting - queue.size) this.surprise(player);
+      if (taken.length !== waiting - queue.size) this.projection.resendCheckpoint(player);
       for (const frame of taken) frames.push([player, frame]);
     }
     this.world.step(frames, lap);
@@ -96,9 +112,10 @@ export class Session {
     return Math.max(0, this.movesCounted - before);
   }
 
-  stepOnce(): void {
-    this.state.paused = true;
-    this.stepsWanted++;
+  /** Writes the state for the next patch. `predicts` says whose client has asked for checkpoints. */
+  beforePatch(predicts: (player: string) => boolean): void {
+    this.state.paused = this.pause.isPaused;
+    this.projection.update((player) => predicts(player) && this.info.predictable);
   }
 
   command(command: Command): void {
@@ -107,18 +124,15 @@ export class Session {
     this.recorder?.command(command);
   }
 
-  /** Has the player's checkpoint sent with the next patch. */
-  surprise(player: string): void {
-    this.world.players.get(player)!.surprises++;
-  }
-
   has(player: string): boolean {
     return this.pacers.has(player);
   }
 
   join(player: string): void {
     const { tickRate } = this.rules.data;
-    this.command({ op: "join", player });
+    // A client is sent its player's seed, so that is drawn apart from the room's. Format 1 cannot record one.
+    const hasOwnSeed = this.options.seed === undefined && formatFor(this.rules.data) > 1;
+    this.command({ op: "join", player, seed: hasOwnSeed ? drawSeed() : undefined });
     this.projection.join(player);
     this.pacers.set(player, new InputPacer({ tickRate, silence: CANCEL, holdsButton: ({ buttons }) => buttons !== 0 }));
   }
@@ -148,9 +162,11 @@ export class Session {
   }
 
   get info(): { json: string; predictable: boolean } {
-    if (this.described) return this.described;
-    const info = describeGame(this.rules.data, this.world, this.state.revision);
-    return (this.described = { json: JSON.stringify(info), predictable: !info.serverOnly });
+    if (!this.described) {
+      const info = describeGame(this.rules.data, this.world, this.state.revision);
+      this.described = { json: JSON.stringify(info), predictable: !info.serverOnly };
+    }
+    return this.described;
   }
 
   async close(): Promise<void> {
@@ -158,4 +174,12 @@ export class Session {
     this.running = false;
     await this.recorder?.close(this.world);
   }
+
+  private edit(edit: Edit, admin: string): void {
+    this.command(edit.op === "spawn" ? { ...edit, ...this.world.find(admin)!.ahead(SPAWN_DISTANCE) } : edit);
+  }
+}
+
+function drawSeed(): number {
+  return randomInt(2 ** 31);
 }

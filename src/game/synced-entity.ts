@@ -1,45 +1,48 @@
-import { Entity } from "../protocol/index.js";
-import type { Herd } from "../world/herd.js";
-import { travel } from "../world/travel.js";
+import { Entity as EntitySchema } from "../protocol/index.js";
+import { PLAIN_FIELDS, type PlainField } from "../protocol/internal.js";
+import { type Entity, travel } from "../world/internal.js";
 
 /** An entity that somebody sees, and what was last sent of it. Plain fields compare far faster than a schema's. */
-export class Shown {
-  readonly entity = new Entity();
-  isTouched = false;
+export class SyncedEntity {
+  readonly schema = new EntitySchema();
+  isDirty = false;
   private x = 0;
   private vx = 0;
   private movedAt = -1;
-  private y: number | undefined = undefined;
-  private facing = 0;
-  private hp: number | undefined = undefined;
-  private faulted = false;
+  /** Starts as false, so a flag is not sent until it is set. */
+  private readonly sent: unknown[] = PLAIN_FIELDS.map(() => false);
 
   constructor(
-    readonly name: string,
-    readonly herd: Herd,
-    readonly id: number,
+    readonly entity: Entity,
+    private readonly tickRate: number,
   ) {}
 
-  /** Motion is only sent again when a client that extrapolates it would go wrong. */
+  noteTeleport(): void {
+    this.schema.teleports = ((this.schema.teleports ?? 0) + 1) % 256;
+  }
+
   write(tick: number): void {
-    const { entity, herd, id } = this;
-    this.isTouched = false;
-    if (!herd.population.has(id)) return;
-    const x = herd.xOf(id);
-    const { y, vx, facing } = herd.body(id);
+    const { entity, sent } = this;
+    this.isDirty = false;
+    if (!entity.exists) return;
+    this.writeMotion(tick);
+    const fields: Record<PlainField, unknown> = this.schema;
+    for (let i = 0; i < PLAIN_FIELDS.length; i++) {
+      const value = entity[PLAIN_FIELDS[i]];
+      if (value === sent[i]) continue;
+      sent[i] = value;
+      fields[PLAIN_FIELDS[i]] = value;
+    }
+  }
+
+  /** Motion is only sent again when a client that extrapolates it would go wrong. */
+  private writeMotion(tick: number): void {
+    const { schema } = this;
+    const { x, vx } = this.entity;
     const isNew = this.movedAt < 0;
-    if (isNew || vx !== this.vx || x !== this.x + travel(vx, this.movedAt, tick, herd.tickRate)) {
-      entity.x = this.x = x;
-      entity.vx = this.vx = vx;
-      if (isNew || vx !== 0) entity.movedAt = this.movedAt = tick;
-    }
-    if (y !== this.y) entity.y = this.y = y;
-    if (facing !== this.facing) entity.facing = this.facing = facing;
-    const hp = herd.hpOf(id) ?? 0;
-    if (hp !== this.hp) {
-      entity.hp = this.hp = hp;
-      entity.maxHp = herd.fullHp(id);
-    }
-    if (herd.population.faulted(id) !== this.faulted) entity.faulted = this.faulted = !this.faulted;
+    if (!isNew && vx === this.vx && x === this.x + travel(vx, this.movedAt, tick, this.tickRate)) return;
+    schema.x = this.x = x;
+    schema.vx = this.vx = vx;
+    if (isNew || vx !== 0) schema.movedAt = this.movedAt = tick;
   }
 }

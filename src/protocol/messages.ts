@@ -1,5 +1,5 @@
 import type { Value } from "../fsm/index.js";
-import type { Outline } from "../fsm/define/outline.js";
+import type { Outline } from "../fsm/internal.js";
 
 /* Requests and replies beside the schema. Replies that hold users' names as keys go as JSON text, which keeps any name. */
 

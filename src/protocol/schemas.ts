@@ -1,6 +1,9 @@
 import { schema, type SchemaType, t } from "@colyseus/schema";
 
-/* Written out field by field, because schema-codegen drops spread fields. docs/protocol.md explains each. */
+/*
+ * Written out field by field, because schema-codegen drops spread fields. Generated decoders know a field by its
+ * index, so new ones go last. docs/protocol.md explains each.
+ */
 
 export const Input = schema(
   {
@@ -59,6 +62,8 @@ export const Entity = schema(
     hp: t.number(),
     maxHp: t.number(),
     faulted: t.boolean(),
+    ref: t.uint32(),
+    teleports: t.uint8(),
   },
   "Entity",
 );

@@ -17,7 +17,9 @@ for (const [key, name, help] of [
   ["bytesReceived", "received_bytes", "WebSocket payload received."],
 ] as const) {
   new Counter({
-    ...{ name: `tickstate_${name}_total`, help, registers },
+    name: `tickstate_${name}_total`,
+    help,
+    registers,
     collect() {
       this.reset();
       this.inc(totals[key]);
@@ -31,7 +33,9 @@ for (const [name, help, read] of [
   ["npcs", "NPCs in all rooms.", () => totals.npcs],
 ] as const) {
   new Gauge({
-    ...{ name: `tickstate_${name}`, help, registers },
+    name: `tickstate_${name}`,
+    help,
+    registers,
     collect() {
       this.set(read());
     },
@@ -104,13 +108,15 @@ export function takeStats(collect: boolean): Stats {
   for (let pass = 0; collect && pass < 2; pass++) globalThis.gc?.();
   const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
   const stats = {
-    ...{ seconds, ticks, cpuMs: (user + system) / 1000, memoryBytes: heapUsed + arrayBuffers, residentBytes: rss },
-    ...{
-      droppedTicks: since("droppedTicks"),
-      transitions: since("transitions"),
-      faults: since("faults"),
-      bytesSent: since("bytesSent"),
-    },
+    seconds,
+    ticks,
+    cpuMs: (user + system) / 1000,
+    memoryBytes: heapUsed + arrayBuffers,
+    residentBytes: rss,
+    droppedTicks: since("droppedTicks"),
+    transitions: since("transitions"),
+    faults: since("faults"),
+    bytesSent: since("bytesSent"),
     tickMs: {
       mean: ms(tickNanos.mean),
       p50: ms(tickNanos.percentile(50)),
@@ -118,7 +124,9 @@ export function takeStats(collect: boolean): Stats {
       max: ms(tickNanos.max),
     },
     phaseMs: Object.fromEntries([...phaseTotals].map(([phase, total]) => [phase, total / ticks])),
-    ...{ rooms: matchMaker.stats.local.roomCount, clients: matchMaker.stats.local.ccu, npcs: totals.npcs },
+    rooms: matchMaker.stats.local.roomCount,
+    clients: matchMaker.stats.local.ccu,
+    npcs: totals.npcs,
   };
   tickNanos.reset();
   phaseTotals.clear();

@@ -71,7 +71,10 @@ export class Interest<Key, Item extends Schema> {
 
   private acquire(key: Key): Item {
     let shared = this.shared.get(key);
-    if (!shared) this.shared.set(key, (shared = { item: this.options.create(key), viewers: 0 }));
+    if (!shared) {
+      shared = { item: this.options.create(key), viewers: 0 };
+      this.shared.set(key, shared);
+    }
     shared.viewers++;
     return shared.item;
   }

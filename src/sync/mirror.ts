@@ -1,11 +1,11 @@
 import { MapSchema } from "@colyseus/schema";
 import type { Machine, Names, Population } from "../fsm/index.js";
-import type { State } from "../fsm/define/model.js";
+import { Driver, type State } from "../fsm/internal.js";
 import { KindInfo, Leaf, type States } from "../protocol/index.js";
 
 type Target = Pick<States, "kind" | "state" | "since" | "more" | "trail">;
 
-/** A longer run of entries between two patches is a machine gone wild; the newest are kept. */
+/** Of the entries between two patches, only this many of the newest are sent. */
 const LONGEST_TRAIL = 256;
 
 /** One entry into a leaf. */
@@ -17,6 +17,7 @@ interface Visit {
 
 interface Tracked {
   population: Population;
+  driver: Driver;
   id: number;
   kind: Catalogued;
   target: Target;
@@ -65,7 +66,8 @@ export class StateMirror {
     const population = machines as unknown as Population;
     if (!this.catalogue.has(kindName)) this.declare(machines.machine, kindName);
     const kind = this.catalogue.get(kindName)!;
-    const tracked: Tracked = { population, id, kind, target, leaves: [], written: [], entries: undefined };
+    const driver = new Driver(population);
+    const tracked: Tracked = { population, driver, id, kind, target, leaves: [], written: [], entries: undefined };
     this.trackedIn(population).set(id, tracked);
     target.kind = kind.index;
     this.reread(tracked);
@@ -103,17 +105,15 @@ export class StateMirror {
       const one = tracked.get(id);
       if (one) this.noteMove(one, entered);
     };
-    const { movers } = population.store.listeners;
-    movers.add(onMove);
-    this.populations.set(population, { tracked, stop: () => movers.delete(onMove) });
+    this.populations.set(population, { tracked, stop: new Driver(population).onMove(onMove) });
     return tracked;
   }
 
   private reread(tracked: Tracked): void {
-    const { store } = tracked.population;
-    tracked.leaves = store.leaves(tracked.id).map((state) => {
+    const { population, driver, id } = tracked;
+    tracked.leaves = driver.activeLeaves(id).map((state) => {
       const known = tracked.leaves.find((leaf) => leaf.state.name === state.name);
-      const since = known?.since ?? Math.max(0, this.now() - store.tick + store.enteredAt(tracked.id, state));
+      const since = known?.since ?? Math.max(0, this.now() - population.tick + driver.enteredAt(id, state));
       return { state, since, from: state };
     });
   }
@@ -122,7 +122,7 @@ export class StateMirror {
     const before = tracked.leaves;
     if (!tracked.entries) this.changed.push(tracked);
     const entries = (tracked.entries ??= []);
-    tracked.leaves = tracked.population.store.leaves(tracked.id).map((state) => {
+    tracked.leaves = tracked.driver.activeLeaves(tracked.id).map((state) => {
       if (!entered?.contains(state)) for (const leaf of before) if (leaf.state.name === state.name) return leaf;
       const visit = { state, since: this.now(), from: nearest(state, before) };
       if (entries.push(visit) > LONGEST_TRAIL) entries.shift();
@@ -156,9 +156,8 @@ export class StateMirror {
   }
 
   private numberOf({ index, numbers }: Catalogued, { name }: State): number {
-    let number = numbers.get(name);
-    if (number === undefined) numbers.set(name, (number = this.kinds[index].states.push(name) - 1));
-    return number;
+    if (!numbers.has(name)) numbers.set(name, this.kinds[index].states.push(name) - 1);
+    return numbers.get(name)!;
   }
 }
 

@@ -1,8 +1,8 @@
 import { Client, CloseCode } from "@colyseus/sdk";
 import { attach, playWithKeyboard } from "../client/index.js";
 import { byId, html } from "./dom.js";
-import { Hud, showStatus } from "./play/hud.js";
 import { Inspector } from "./inspect/inspector.js";
+import { Hud, showStatus } from "./play/hud.js";
 import { Stage } from "./play/stage.js";
 
 /** Tokens are in the fragment, which a browser sends to no server and no proxy's log. */
@@ -42,7 +42,8 @@ async function start(): Promise<void> {
 
   const stage = new Stage(byId("stage"), game);
   const hud = new Hud(game);
-  const inspector = secrets.has("token") ? new Inspector(game, stage, secrets.get("token")!) : undefined;
+  const inspector = secrets.has("token") ? new Inspector(room, secrets.get("token")!) : undefined;
+  if (inspector) stage.onSelect((id) => void inspector.select(id));
   // For the browser's console.
   Object.assign(window, { tickstate: { game, stage, inspector } });
   requestAnimationFrame(function draw() {

@@ -1,4 +1,4 @@
-import { NONE } from "./body.js";
+import { MOST_INDEXED, NONE } from "./body.js";
 import type { Herd } from "./herd.js";
 
 export interface Strike {
@@ -22,18 +22,12 @@ export interface Alert {
   radius: number;
 }
 
-/** Where deeds that touch other entities go. A predicting client has nowhere, and leaves them to the server. */
-export interface Deeds {
-  strike(herd: Herd, id: number, strike: Strike): void;
-  shoot(herd: Herd, id: number, shot: Shoot): void;
-  alert(herd: Herd, id: number, alert: Alert): void;
-}
-
 const FASTEST = 30000;
 const DEFAULT_PATROL = [96, -96];
 const FAR = 4096;
+const LONGEST_FLIGHT_SECONDS = 10;
 
-export function wholeSpeed(speed: number): number {
+function wholeSpeed(speed: number): number {
   return Math.max(-FASTEST, Math.min(FASTEST, Math.round(speed))) | 0;
 }
 
@@ -79,7 +73,9 @@ export class Actor {
   /** Goes to `x`, or as near as walls and ledges let it; then `arrived` is true. */
   walkTo(x: number, speed: number): void {
     const { body } = this;
-    const goal = Math.round(x);
+    if (Number.isNaN(Number(x))) throw new RangeError(`walkTo was given ${x} for x`);
+    // Any goal beyond an end of the world is the same as one just beyond it.
+    const goal = Math.max(-1, Math.min(this.herd.context.space.width, Math.round(x)));
     this.face(goal - body.x);
     this.walk(goal === body.x ? 0 : Math.abs(speed));
     if (body.vx !== 0) body.goal = goal;
@@ -97,7 +93,7 @@ export class Actor {
   }
 
   move(speed: number): void {
-    const { moveX } = this.herd;
+    const { moveX } = this.herd.frame;
     this.face(moveX);
     this.walk(moveX === 0 ? 0 : speed);
   }
@@ -109,16 +105,16 @@ export class Actor {
   }
 
   jump(speed: number): void {
-    this.body.vy = -wholeSpeed(speed);
+    this.body.launch(-wholeSpeed(speed));
   }
 
   patrol(speed: number): void {
     const { body, herd } = this;
-    const { path } = herd.spawnOf(this.id);
+    const path = herd.spawnOf(this.id)?.path;
     const points = path ?? DEFAULT_PATROL;
     const origin = path ? herd.originOf(this.id) : body.homeX;
     const point = points[body.waypoint % points.length];
-    body.waypoint = (body.waypoint + 1) % points.length;
+    body.waypoint = (body.waypoint + 1) % Math.min(points.length, MOST_INDEXED);
     this.walkTo(origin + point, speed);
   }
 
@@ -151,15 +147,55 @@ export class Actor {
     this.herd.respawn(this.id);
   }
 
-  strike(strike: Strike): void {
-    this.herd.deeds?.strike(this.herd, this.id, strike);
+  strike({ damage, reach, around, effect }: Strike): void {
+    const { x, y, facing, ref } = this.body;
+    const { context, kind, kindIndex } = this.herd;
+    const spread = around ? reach / 2 : 0;
+    context.enqueue({
+      type: "strike",
+      doer: ref,
+      byPlayer: kindIndex === 0,
+      damage: finiteDamage(damage),
+      trigger: effect,
+      left: around || facing < 0 ? x - reach : x,
+      right: around || facing > 0 ? x + reach : x,
+      top: y - kind.height - spread,
+      bottom: y + spread,
+    });
   }
 
-  shoot(shot: Shoot): void {
-    this.herd.deeds?.shoot(this.herd, this.id, shot);
+  shoot({ damage, speed, range, effect }: Shoot): void {
+    const { x, y, facing, ref } = this.body;
+    const { context, kind, kindIndex, tickRate } = this.herd;
+    context.enqueue({
+      type: "shot",
+      doer: ref,
+      byPlayer: kindIndex === 0,
+      damage: finiteDamage(damage),
+      trigger: effect,
+      x,
+      y: y - (kind.height >> 1),
+      vx: wholeSpeed(speed * facing),
+      ticksLeft: Math.ceil(Math.min(LONGEST_FLIGHT_SECONDS, Math.abs(range / speed)) * tickRate),
+    });
   }
 
-  alert(alert: Alert): void {
-    this.herd.deeds?.alert(this.herd, this.id, alert);
+  alert({ trigger, radius }: Alert): void {
+    const { x, y, ref } = this.body;
+    this.herd.context.enqueue({ type: "alert", doer: ref, x, y, radius, trigger });
   }
+}
+
+/** The owner in a machine test, which has no world: it stands still, and its actions do nothing. */
+export const INERT_ACTOR = {
+  ...Object.fromEntries(Object.getOwnPropertyNames(Actor.prototype).map((method) => [method, () => {}])),
+  x: 0,
+  y: 0,
+  facing: 1,
+};
+
+/** A throw here freezes only the entity that struck. One when the blow lands would end the room. */
+function finiteDamage(damage: number): number {
+  if (!Number.isFinite(damage)) throw new RangeError(`damage is ${damage}`);
+  return damage;
 }

@@ -1,61 +1,97 @@
-/** Speeds and ranges are bounded, so these fit in 16 bits. They come first in a row. */
-const SHORT_FIELDS = ["vx", "vy", "facing", "distance"];
-const FIELDS = ["x", "y", "at", "next", "air", "goal", "spawn", "homeX", "waypoint", "targetX", "callX", "cell"];
+/*
+ * One body is one row of 64 bytes. Speeds, ranges and indexes into the map are bounded, so they take 16 bits each and
+ * come first. The other fields take 32.
+ */
+const SHORT_FIELDS = ["vx", "vy", "facing", "distance", "spawn", "waypoint"];
+const FIELDS = ["x", "y", "at", "next", "air", "arcTicks", "goal", "homeX", "homeY", "targetX", "callX", "cell", "ref"];
 
 export const BODY_WORDS = SHORT_FIELDS.length / 2 + FIELDS.length;
 export const NONE = -0x40000000;
+/** The `spawn` of one that has none in the map. */
+export const NO_SPAWN = -1;
+/** The most spawns in a game, and points of a path that are used. */
+export const MOST_INDEXED = 0x7fff;
 
-/** A movable window onto one row of a table of bodies. */
+/** A cursor over a table of bodies: its fields are those of the selected row. */
 export class Body {
-  /** The middle of the feet, as of tick `at`. A steady walker's x is not updated until something happens to it. */
+  declare ref: number;
+  /** The middle of the feet, as of tick `at`. The x of a sleeping walker is out of date; see `Herd.xOf`. */
   declare x: number;
   declare y: number;
+  declare at: number;
   /** Pixels a second. */
   declare vx: number;
   declare vy: number;
-  declare at: number;
   declare facing: number;
-  /** Ticks since it last stood on something. */
+  /** Ticks since it last stood on something, and since `vy` was last set. */
   declare air: number;
+  declare arcTicks: number;
   /** The x that it is walking to, or NONE. */
   declare goal: number;
+  /** An index into the game's spawns, or NO_SPAWN. */
   declare spawn: number;
+  /** Where it respawns. */
   declare homeX: number;
+  declare homeY: number;
+  /** The next point of its path. */
   declare waypoint: number;
   /** Of the nearest player that it senses, or NONE. */
   declare targetX: number;
   declare distance: number;
-  /** Where the last call that it heard came from. */
+  /** Where the last alert that it heard came from. */
   declare callX: number;
-  /** Its list in the grid, or NONE. */
+  /** Its list in the grid, or NONE; and the handle of the next in that list. */
   declare cell: number;
   declare next: number;
 
-  words = new Int32Array(0);
+  table = new Int32Array(0);
   shorts = new Int16Array(0);
-  row = 0;
+  /** The first word of the selected row. */
+  start = 0;
+
+  get capacity(): number {
+    return this.table.length / BODY_WORDS;
+  }
 
   reserve(capacity: number): void {
-    if (capacity * BODY_WORDS <= this.words.length) return;
-    const words = new Int32Array(capacity * BODY_WORDS);
-    words.set(this.words);
-    this.words = words;
-    this.shorts = new Int16Array(words.buffer);
+    if (capacity <= this.capacity) return;
+    const table = new Int32Array(capacity * BODY_WORDS);
+    table.set(this.table);
+    this.table = table;
+    this.shorts = new Int16Array(table.buffer);
   }
 
   select(id: number): this {
-    this.row = id * BODY_WORDS;
+    this.start = id * BODY_WORDS;
     return this;
+  }
+
+  clear(): void {
+    this.table.fill(0, this.start, this.start + BODY_WORDS);
+  }
+
+  save(): Int32Array {
+    return this.table.slice(this.start, this.start + BODY_WORDS);
+  }
+
+  load(saved: Int32Array): void {
+    this.table.set(saved, this.start);
+  }
+
+  /** Starts a new arc through the air. */
+  launch(vy: number): void {
+    this.vy = vy;
+    this.arcTicks = 0;
   }
 }
 
 SHORT_FIELDS.forEach((name, offset) =>
   Object.defineProperty(Body.prototype, name, {
     get(this: Body) {
-      return this.shorts[2 * this.row + offset];
+      return this.shorts[2 * this.start + offset];
     },
     set(this: Body, value: number) {
-      this.shorts[2 * this.row + offset] = value;
+      this.shorts[2 * this.start + offset] = value;
     },
   }),
 );
@@ -64,10 +100,10 @@ FIELDS.forEach((name, index) => {
   const offset = SHORT_FIELDS.length / 2 + index;
   Object.defineProperty(Body.prototype, name, {
     get(this: Body) {
-      return this.words[this.row + offset];
+      return this.table[this.start + offset];
     },
     set(this: Body, value: number) {
-      this.words[this.row + offset] = value;
+      this.table[this.start + offset] = value;
     },
   });
 });

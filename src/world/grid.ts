@@ -1,6 +1,6 @@
 import { NONE } from "./body.js";
 import type { Herd } from "./herd.js";
-import type { Terrain } from "./side/terrain.js";
+import type { Space } from "./movement.js";
 
 /** Cells are 256 by 64 pixels, since a side view is searched across more than up and down. */
 const COLUMN_BITS = 8;
@@ -30,7 +30,7 @@ export class Grid {
   private readonly rows: number;
   private readonly heads: Int32Array;
 
-  constructor({ width, height }: Terrain) {
+  constructor({ width, height }: Space) {
     this.columns = (width >> COLUMN_BITS) + 1;
     this.rows = (height >> ROW_BITS) + 1;
     this.heads = new Int32Array(this.columns * this.rows).fill(NONE);
@@ -69,7 +69,10 @@ export class Grid {
     if (cell === NONE) return;
     body.cell = NONE;
     const handle = handleOf(herd, id);
-    if (this.heads[cell] === handle) return void (this.heads[cell] = next);
+    if (this.heads[cell] === handle) {
+      this.heads[cell] = next;
+      return;
+    }
     let before = this.bodyOf(this.heads[cell]);
     while (before.next !== handle) before = this.bodyOf(before.next);
     before.next = next;
@@ -109,7 +112,7 @@ export class Grid {
     return Math.min(this.columns - 1, Math.max(0, Math.min(x, 0x7fffffff)) >> COLUMN_BITS);
   }
 
-  /** By the pixel above the feet, which keeps those on a floor out of the row that the floor begins. */
+  /** Goes by the pixel above the feet, so that one standing on a floor is in the row above that floor. */
   private row(y: number): number {
     return Math.min(this.rows - 1, Math.max(0, Math.min(y - 1, 0x7fffffff)) >> ROW_BITS);
   }

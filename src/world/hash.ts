@@ -1,38 +1,89 @@
-import { mix } from "../fsm/run/random.js";
+import { hashInstance, hashShared, mix, mixNumber, mixText } from "../fsm/internal.js";
 import type { Herd } from "./herd.js";
-import { SENSES } from "./senses.js";
 import type { World } from "./world.js";
 
-const number = new Float64Array(1);
-const numberWords = new Int32Array(number.buffer);
-
-/**
- * A hash of the players and of up to `most` NPCs of each kind, a different slice in each tick. Recordings store
- * it, so it reads only what the rules decide and nothing of who happens to be asleep.
+/*
+ * Recordings store these hashes, so they read only what the rules decide, and nothing that depends on who is asleep.
+ * Each covers the players and up to `most` NPCs of each kind, a different slice in each tick.
  */
+
+/** Everything that later ticks depend on. */
 export function hashWorld(world: World, most = Infinity): number {
-  let hash = world.tick;
-  for (const player of world.players.values()) hash = hashEntity(hash, player, 0);
-  for (const herd of world.herds) {
-    const { end } = herd.population.store;
-    const first = end > most ? (world.tick % Math.ceil(end / most)) * most : 0;
-    for (let id = first; id < end && id < first + most; id++) {
-      if (herd.population.has(id)) hash = hashEntity(hash, herd, id);
+  let hash = mixAll(world.tick, [world.seats, world.refs.last, world.npcs.batches]);
+  hash = hashShared(hash, world.playerTemplate.population);
+  for (const { herd } of world.players.values()) {
+    hash = hashHerd(mixAll(hash, [herd.frame.buttons, herd.movedThrough]), herd, [0]);
+  }
+  for (const herd of world.npcs.herds) hash = hashHerd(hash, herd, sliceOf(herd, world.tick, most));
+  for (const effect of world.effects.pending) {
+    for (const key of Object.keys(effect).sort()) {
+      const value: unknown = effect[key as keyof typeof effect];
+      hash = typeof value === "number" ? mixNumber(hash, value + 0) : mixText(hash, String(value));
     }
   }
-  for (const { x, y } of world.combat.shots) hash = mix(mix(hash, x), y);
   return hash >>> 0;
 }
 
-function hashEntity(start: number, herd: Herd, id: number): number {
-  const { store } = herd.population;
-  const { y, vx, vy, facing } = herd.body(id);
-  let hash = [herd.xOf(id), y, vx, vy, facing].reduce(mix, start);
-  for (const state of store.active(id)) hash = mix(mix(hash, state.index), store.enteredAt(id, state));
-  for (const param of store.model.params.values()) {
-    if (param.name !== "hp" && Object.hasOwn(SENSES, param.name)) continue;
-    number[0] = store.read(id, param);
-    hash = mix(mix(hash, numberWords[0]), numberWords[1]);
+function hashHerd(start: number, herd: Herd, ids: number[]): number {
+  const { withTarget, withMotion } = herd.senses;
+  const senses = new Set([...withTarget, ...withMotion].map(({ param }) => param));
+  let hash = hashShared(start, herd.population);
+  for (const id of ids) {
+    const { ref, y, vx, vy, facing, air, arcTicks, goal, spawn, homeX, homeY, waypoint, targetX, callX } =
+      herd.body(id);
+    hash = mixAll(hash, [ref, herd.xOf(id), y, vx, vy, facing, air, arcTicks]);
+    hash = mixAll(hash, [goal, spawn, homeX, homeY, waypoint, targetX, callX]);
+    hash = hashInstance(hash, herd.population, id, senses);
   }
+  return hash;
+}
+
+/** The senses that format 1 leaves out. The list is part of that format, and never grows. */
+const FORMAT_1_SENSES = new Set([
+  "grounded",
+  "airTime",
+  "wallAhead",
+  "ledgeAhead",
+  "arrived",
+  "homeDistance",
+  "hasTarget",
+  "targetAhead",
+  "distance",
+  "moveX",
+  "moveY",
+]);
+
+/** The hash of recording format 1. It covers only positions, speeds, active states and params. */
+export function hashFormat1(world: World, most = Infinity): number {
+  let hash = world.tick;
+  for (const { herd } of world.players.values()) hash = hashEntityFormat1(hash, herd, 0);
+  for (const herd of world.npcs.herds) {
+    for (const id of sliceOf(herd, world.tick, most)) hash = hashEntityFormat1(hash, herd, id);
+  }
+  for (const { x, y } of world.effects.shots) hash = mixAll(hash, [x, y]);
+  return hash >>> 0;
+}
+
+function hashEntityFormat1(start: number, herd: Herd, id: number): number {
+  const { driver, population } = herd;
+  const { y, vx, vy, facing } = herd.body(id);
+  let hash = mixAll(start, [herd.xOf(id), y, vx, vy, facing]);
+  for (const state of driver.activeStates(id)) hash = mixAll(hash, [state.index, driver.enteredAt(id, state)]);
+  for (const [name, param] of population.machine.model.params) {
+    if (!FORMAT_1_SENSES.has(name)) hash = mixNumber(hash, driver.read(id, param));
+  }
+  return hash;
+}
+
+function sliceOf({ driver: { end }, population }: Herd, tick: number, most: number): number[] {
+  const first = end > most ? (tick % Math.ceil(end / most)) * most : 0;
+  const ids: number[] = [];
+  for (let id = first; id < end && id < first + most; id++) if (population.has(id)) ids.push(id);
+  return ids;
+}
+
+function mixAll(start: number, words: number[]): number {
+  let hash = start;
+  for (const word of words) hash = mix(hash, word);
   return hash;
 }

@@ -1,4 +1,5 @@
 export type { Actor } from "./actor.js";
+export type { EntityState } from "./entity.js";
 export type { Frame } from "./player.js";
 export type { Rules } from "./rules.js";
-export { type EntityState, World, type WorldOptions } from "./world.js";
+export { type JoinOptions, World, type WorldOptions } from "./world.js";

@@ -1,6 +1,7 @@
-import { fraction, mix } from "../fsm/run/random.js";
-import type { Herd } from "./herd.js";
-import type { GameData, Spawn } from "./rules.js";
+import { fraction, mix } from "../fsm/internal.js";
+import type { Herd, Placement } from "./herd.js";
+import type { Spawn } from "./map.js";
+import type { GameData } from "./rules.js";
 
 const NPCS_IN_VIEW = 100;
 const WIDEST_WORLD = 2 ** 30;
@@ -19,16 +20,26 @@ export function copyForPlayer(seat: number, copies: number): number {
   return Math.floor(((0.5 + seat * GOLDEN_RATIO) % 1) * copies);
 }
 
-/** Adds an NPC somewhere along the floor that its spawn patrols, so that a crowd does not stand in one spot. */
-export function scatter(herd: Herd, spawn: Spawn, spawnIndex: number, origin: number, hash: number): void {
-  const { physics } = herd;
+/** Somewhere along the floor that a spawn patrols, in the copy at `origin`, so that a crowd does not stand in one spot. */
+export function scatter(herd: Herd, spawn: Spawn, spawnIndex: number, origin: number, hash: number): Placement {
+  const { movement, context } = herd;
   const x = origin + spawn.x;
-  const y = spawn.y + physics.toFloor(x, spawn.y, 1 << 30);
+  const y = movement.restingY(x, spawn.y);
   const span = spawn.path ?? [spawn.x - DEFAULT_SCATTER, spawn.x + DEFAULT_SCATTER];
-  const reach = (direction: number, most: number) =>
-    physics.toLedge(x, y, direction, physics.toWall(x, y, direction, most));
-  const left = reach(-1, Math.max(0, spawn.x - Math.max(0, Math.min(...span))));
-  const right = reach(1, Math.max(0, Math.min(physics.terrain.mapWidth - 1, Math.max(...span)) - spawn.x));
-  const homeX = x - left + Math.floor(fraction(hash) * (left + right + 1));
-  herd.add(spawnIndex, homeX, hash & 1 ? 1 : -1, (mix(hash, 1) >>> 0) % 8);
+  const leftmost = Math.max(0, Math.min(...span));
+  const rightmost = Math.min(context.space.mapWidth - 1, Math.max(...span));
+  const left = movement.clearWalk(x, y, -1, Math.max(0, spawn.x - leftmost));
+  const right = movement.clearWalk(x, y, 1, Math.max(0, rightmost - spawn.x));
+  return {
+    spawn: spawnIndex,
+    x: x - left + Math.floor(fraction(hash) * (left + right + 1)),
+    y: spawn.y,
+    facing: hash & 1 ? 1 : -1,
+    waypoint: (mix(hash, 1) >>> 0) % 8,
+  };
+}
+
+/** Right at a spawn, in the copy at `origin`. */
+export function placeAt({ x, y }: Spawn, spawnIndex: number, origin: number): Placement {
+  return { spawn: spawnIndex, x: origin + x, y, facing: 1, waypoint: 0 };
 }

@@ -1,7 +1,10 @@
 import type { Machine } from "../fsm/index.js";
-import { Status } from "../fsm/run/store.js";
+import { loadInstance, saveInstance } from "../fsm/internal.js";
 import { BODY_WORDS } from "./body.js";
-import { type Habitat, Herd } from "./herd.js";
+import type { WorldContext } from "./context.js";
+import { Entity } from "./entity.js";
+import { Herd, type Placement } from "./herd.js";
+import type { Kind } from "./rules.js";
 
 /** One tick of a player's input. `buttons` is a mask, in the order of the game's buttons. */
 export interface Frame {
@@ -11,66 +14,90 @@ export interface Frame {
 }
 
 /** Raise it when `save` changes, or what a frame does. A client of another release then stops predicting. */
-export const CHECKPOINT_VERSION = 1;
+export const CHECKPOINT_VERSION = 2;
 
-const HEADER_WORDS = 4;
+export interface PlayerOptions {
+  name: string;
+  kind: Kind;
+  machine: Machine;
+  seed: number;
+  buttons: string[];
+}
 
-/** A herd of one, on a clock that advances with its frames. The server and the predicting client both run this. */
-export class Player extends Herd {
-  private held = 0;
+/** One entity on a clock that advances with its frames. The server and the predicting client both run this. */
+export class Player {
+  /** It holds this player alone, under the id 0. */
+  readonly herd: Herd;
+  entity!: Entity;
+  private readonly name: string;
+  private readonly buttons: string[];
 
-  constructor(
-    habitat: Habitat,
-    machine: Machine,
-    seed: number,
-    private readonly buttons: string[],
-  ) {
-    super(habitat, 0, machine, seed);
+  constructor(context: WorldContext, { name, kind, machine, seed, buttons }: PlayerOptions) {
+    this.herd = new Herd(context, { kind, kindIndex: 0, machine, seed });
+    this.name = name;
+    this.buttons = buttons;
+  }
+
+  enter(ref: number, placement: Placement): void {
+    this.herd.add(ref, placement);
+    this.entity = new Entity(this.herd, 0, this.name);
+    this.restartIfDespawned();
   }
 
   /** A button is a param of its name while held, and a trigger of its name when pressed. */
   apply({ moveX = 0, moveY = 0, buttons = 0 }: Partial<Frame>): void {
-    const { store } = this.population;
-    if (store.status[0] === Status.Frozen) return;
-    this.write(0, this.senses.moveX, (this.moveX = moveX));
-    this.write(0, this.senses.moveY, moveY);
-    for (let bit = 0; bit < this.buttons.length; bit++) {
-      this.write(0, store.model.params.get(this.buttons[bit]), (buttons >> bit) & 1);
-      if (((buttons & ~this.held) >> bit) & 1) this.fire(0, this.buttons[bit]);
-    }
-    this.held = buttons;
+    const { herd } = this;
+    const { driver, population } = herd;
+    if (!driver.isLive(0)) return;
+    const pressed = buttons & ~herd.frame.buttons;
+    herd.frame = { moveX, moveY, buttons };
+    herd.sense(0, herd.senses.withFrame);
+    this.buttons.forEach((name, bit) => {
+      const param = population.machine.model.params.get(name);
+      if (param) driver.write(0, param, (buttons >> bit) & 1);
+      if ((pressed >> bit) & 1) herd.fire(0, name);
+    });
 
-    store.wake[0] = 0;
-    this.sense();
-    this.population.step();
-    this.move();
-    // A player cannot be without a machine, so one that despawns itself starts afresh.
-    if (!this.population.has(0)) this.population.spawn();
+    herd.sleep.ringAlarms();
+    population.step();
+    herd.move();
+    this.restartIfDespawned();
     // Walking is timed from the last standstill, so it does not depend on how many frames the server made up.
-    const body = this.body(0);
-    if (body.vx === 0) body.at = this.movedThrough = 0;
+    const body = herd.body(0);
+    if (body.vx === 0) body.at = herd.movedThrough = 0;
   }
 
-  /** Everything that later frames depend on, tuning included, as 32-bit words. */
+  redefine(machine: Machine): void {
+    this.herd.redefine(machine);
+    this.restartIfDespawned();
+  }
+
+  /** Everything that later frames depend on, as 32-bit words: the held buttons, the body and the machine. */
   save(): Int32Array {
-    const { store } = this.population;
-    const parts = [[store.tick, store.seed, store.status[0], this.held], ...this.parts()];
-    const words = new Int32Array(parts.reduce((sum, part) => sum + part.length, 0));
-    parts.reduce((at, part) => (words.set(part, at), at + part.length), 0);
-    return words;
+    const { herd } = this;
+    const machine = saveInstance(herd.population, 0);
+    const saved = new Int32Array(1 + BODY_WORDS + machine.length);
+    saved[0] = herd.frame.buttons;
+    saved.set(herd.body(0).save(), 1);
+    saved.set(machine, 1 + BODY_WORDS);
+    return saved;
   }
 
-  load(words: Int32Array): void {
-    const { store } = this.population;
-    [store.tick, store.seed, store.status[0], this.held] = words;
-    this.parts().reduce((at, part) => (part.set(words.subarray(at, at + part.length)), at + part.length), HEADER_WORDS);
-    store.physical[0] = 1;
-    this.movedThrough = this.body(0).at;
+  load(saved: Int32Array): void {
+    const { herd } = this;
+    herd.frame = { ...herd.frame, buttons: saved[0] };
+    herd.body(0).load(saved.subarray(1, 1 + BODY_WORDS));
+    loadInstance(herd.population, 0, saved.subarray(1 + BODY_WORDS));
+    herd.movedThrough = herd.body(0).at;
+    herd.sleep.wake(0);
   }
 
-  private parts(): Int32Array[] {
-    const { words, rowWords, shared, model } = this.population.store;
-    const tuning = new Int32Array(shared.buffer, 0, model.tuning.size * 2);
-    return [this.body(0).words.subarray(0, BODY_WORDS), words.subarray(0, rowWords), tuning];
+  /** A player cannot be without a machine. */
+  private restartIfDespawned(): void {
+    const { population, driver, sleep } = this.herd;
+    if (population.has(0)) return;
+    sleep.wake(0);
+    population.spawn();
+    if (!population.has(0)) driver.spawnFrozen(new Error("a player's machine cannot despawn as it starts"));
   }
 }

@@ -1,12 +1,16 @@
 import { NONE } from "./body.js";
+import type { Edition } from "./editions.js";
 import { type Grid, handleOf } from "./grid.js";
+import { isAlive } from "./health.js";
 import type { Herd } from "./herd.js";
 import type { Player } from "./player.js";
 import type { GameData } from "./rules.js";
 
 /** Gives each NPC the nearest living player in its range and zone. The search starts from the players, who are few. */
 export class Targets {
+  /** The handles of those that have a target. */
   private hunters: number[] = [];
+  /** The player that `offer` offers. */
   private x = 0;
   private y = 0;
 
@@ -16,12 +20,13 @@ export class Targets {
 
   constructor(
     private readonly grid: Grid,
+    private readonly edition: Edition,
     { kinds: [, ...kinds], spawns }: GameData,
   ) {
     this.range = Math.max(0, ...kinds.map(({ range }) => range));
     this.rise = Math.max(
       0,
-      ...kinds.map(({ height }) => 2 * height),
+      ...kinds.map((kind) => edition.verticalRange(kind)),
       ...spawns.map(({ zone }) => (zone ? zone.bottom - zone.top : 0)),
     );
   }
@@ -32,27 +37,30 @@ export class Targets {
     this.hunters = [];
     for (const handle of before) grid.bodyOf(handle).targetX = NONE;
     const { range, rise } = this;
-    for (const player of players) {
-      if (!player.isAlive(0)) continue;
-      const { x, y } = player.body(0);
+    for (const { herd } of players) {
+      if (!isAlive(herd, 0)) continue;
+      const { x, y } = herd.body(0);
       this.x = x;
       this.y = y;
       grid.search(x - range, y - rise, x + range, y + rise, this.offer);
     }
-    for (const handle of this.hunters) grid.herdOf(handle).retarget(grid.idOf(handle));
-    for (const handle of before)
-      if (grid.bodyOf(handle).targetX === NONE) grid.herdOf(handle).retarget(grid.idOf(handle));
+    for (const handle of this.hunters) this.announce(handle);
+    for (const handle of before) if (grid.bodyOf(handle).targetX === NONE) this.announce(handle);
+  }
+
+  private announce(handle: number): void {
+    this.grid.herdOf(handle).sleep.onTargetChanged(this.grid.idOf(handle));
   }
 
   private readonly offer = (herd: Herd, id: number, npcX: number, npcY: number): void => {
-    if (!hunts(herd) || !herd.isAlive(id)) return;
+    if (herd.senses.withTarget.length === 0 || !isAlive(herd, id)) return;
     const { x, y } = this;
-    const { zone } = herd.spawnOf(id);
+    const zone = herd.spawnOf(id)?.zone;
     if (zone) {
       const origin = herd.originOf(id);
       if (Math.abs(y - npcY) > zone.bottom - zone.top) return;
       if (y < zone.top || y > zone.bottom || x < origin + zone.left || x > origin + zone.right) return;
-    } else if (Math.abs(y - npcY) > 2 * herd.kind.height) return;
+    } else if (Math.abs(y - npcY) > this.edition.verticalRange(herd.kind)) return;
     const distance = Math.round(Math.sqrt((x - npcX) * (x - npcX) + (y - npcY) * (y - npcY)));
     if (distance > herd.kind.range) return;
 
@@ -62,8 +70,4 @@ export class Targets {
     body.targetX = x;
     body.distance = distance;
   };
-}
-
-function hunts({ senses }: Herd): boolean {
-  return senses.hasTarget !== undefined || senses.distance !== undefined || senses.targetAhead !== undefined;
 }

@@ -1,16 +1,21 @@
-import type { Fault, Value } from "../fsm/index.js";
-import { quote } from "../fsm/define/problems.js";
-import { mix } from "../fsm/run/random.js";
+import type { Fault, Population, Value } from "../fsm/index.js";
+import { assertBeforeLastTick, quote } from "../fsm/internal.js";
+import { MOST_INDEXED } from "./body.js";
 import { Combat } from "./combat.js";
-import { Grid } from "./grid.js";
-import { type Habitat, Herd } from "./herd.js";
-import { copiesFor, copyForPlayer, scatter } from "./placement.js";
+import type { Change, WorldContext } from "./context.js";
+import { editionOf } from "./editions.js";
+import { EffectQueue } from "./effects.js";
+import { Entity, type EntityState, npcName } from "./entity.js";
+import { Herd } from "./herd.js";
+import type { Box } from "./map.js";
+import { MAX_NPCS, Npcs } from "./npcs.js";
+import { copiesFor, copyForPlayer, placeAt } from "./placement.js";
 import { type Frame, Player } from "./player.js";
+import { Refs } from "./refs.js";
 import type { Rules } from "./rules.js";
+import { createSpace } from "./spaces.js";
 import { Targets } from "./targets.js";
-import { Terrain } from "./side/terrain.js";
 
-export const MAX_NPCS = 4_000_000;
 const SPAWNS_BETWEEN_YIELDS = 2048;
 const MOST_WARM_UP_TICKS = 32;
 
@@ -24,14 +29,9 @@ export interface WorldOptions {
   unpopulated?: boolean;
 }
 
-export interface EntityState {
-  id: string;
-  kind: string;
-  x: number;
-  y: number;
-  facing: number;
-  hp: number;
-  states: string[];
+export interface JoinOptions {
+  /** Of the player's own random draws. By default it comes from the world's. */
+  seed?: number;
 }
 
 /**
@@ -45,22 +45,24 @@ export interface EntityState {
  */
 export class World {
   tick = 0;
-  /** @internal */
-  readonly terrain: Terrain;
-  /** @internal */
-  readonly grid: Grid;
-  /** @internal The NPCs, by kind. */
-  readonly herds: Herd[];
+  /** @internal Hears of everything that may have changed. */
+  onChange: ((ref: number, change: Change) => void) | undefined = undefined;
   /** @internal */
   readonly players = new Map<string, Player>();
   /** @internal */
-  readonly combat: Combat;
-  /** @internal Never joins; holds the tuning that the next player starts with. */
-  readonly playerTemplate: Player;
+  readonly npcs: Npcs;
+  /** @internal */
+  readonly refs = new Refs();
+  /** @internal */
+  readonly effects: EffectQueue;
+  /** @internal It is always empty, and holds the machine and the tuning that the next player starts with. */
+  readonly playerTemplate: Herd;
+  /** @internal How many players have ever joined. */
+  seats = 0;
+  private readonly context: WorldContext;
   private readonly targets: Targets;
-  private readonly habitat: Habitat;
+  private readonly combat: Combat;
   private readonly seed: number;
-  private seats = 0;
 
   constructor(
     private rules: Rules,
@@ -68,72 +70,69 @@ export class World {
   ) {
     const { data, machines } = rules;
     const { npcs = 0, seed = 0 } = options;
-    if (!Number.isInteger(npcs) || npcs < 0 || npcs > MAX_NPCS)
+    if (!Number.isInteger(npcs) || npcs < 0 || npcs > MAX_NPCS) {
       throw new RangeError(`npcs must be from 0 to ${MAX_NPCS}.`);
-    this.seed = seed | 0;
-    this.terrain = new Terrain(data.map, copiesFor(data, npcs));
-    this.grid = new Grid(this.terrain);
-    this.targets = new Targets(this.grid, data);
-    this.combat = new Combat(this.terrain, this.grid, this.players, data);
-    this.habitat = { data, terrain: this.terrain, spawns: [...data.spawns], deeds: this.combat };
-    this.playerTemplate = new Player(this.habitat, machines[0], 0, data.buttons);
-    for (let kind = 1; kind < machines.length; kind++) {
-      const herd = (this.grid.herds[kind] = new Herd(
-        this.habitat,
-        kind,
-        machines[kind],
-        mix(this.seed, kind),
-        this.grid,
-      ));
-      this.watchFaults(herd, (id) => npcName(herd, id));
     }
-    this.herds = this.grid.herds.slice(1);
+    if (data.spawns.length > MOST_INDEXED) throw new RangeError(`A game has at most ${MOST_INDEXED} spawns.`);
+    const edition = editionOf(data);
+    const space = createSpace(data, copiesFor(data, npcs));
+    this.seed = seed | 0;
+    this.effects = new EffectQueue(edition.effectRank);
+    this.context = {
+      tickRate: data.tickRate,
+      edition,
+      space,
+      spawns: data.spawns,
+      enqueue: (effect) => this.effects.pending.push(effect),
+      report: (ref, change) => this.onChange?.(ref, change),
+    };
+    this.playerTemplate = new Herd(this.context, { kind: data.kinds[0], kindIndex: 0, machine: machines[0], seed: 0 });
+    this.npcs = new Npcs(this.context, this.refs, rules, this.seed);
+    this.targets = new Targets(this.npcs.grid, edition, data);
+    this.combat = new Combat(space, this.npcs.grid, this.players, data);
+    for (const herd of this.npcs.herds) this.watchFaults(herd, (id) => npcName(herd, id));
     if (!options.unpopulated) Array.from(this.populate());
   }
 
   /**
    * @internal Yields often, so that a server can run other rooms meanwhile. A large world is filled over its
-   * first ticks, which keeps all its NPCs from thinking in the same one.
+   * first ticks, which keeps all its NPCs from being due in the same one.
    */
   *populate(): Generator<void> {
-    const { spawns } = this.habitat;
-    const { copies, mapWidth } = this.terrain;
-    const posts = spawns.flatMap(({ kind }, index) => {
-      const herd = this.herds.find((candidate) => candidate.kind.name === kind);
-      return herd ? [{ herd, index }] : [];
-    });
-    const count = posts.length > 0 ? (this.options.npcs ?? posts.length) : 0;
-    for (const herd of this.herds) {
-      herd.reserve(Math.ceil(count / Math.max(1, posts.length)) * posts.filter((post) => post.herd === herd).length);
-    }
-    const perTick = Math.max(2 * SPAWNS_BETWEEN_YIELDS, Math.ceil(count / MOST_WARM_UP_TICKS));
-    for (let n = 0; n < count; n++) {
-      if (n > 0 && n % SPAWNS_BETWEEN_YIELDS === 0) yield;
-      if (n > 0 && n % perTick === 0) this.step();
-      const { herd, index } = posts[n % posts.length];
-      if (count <= posts.length && copies === 1) herd.add(index, spawns[index].x, 1);
-      else scatter(herd, spawns[index], index, Math.floor((n * copies) / count) * mapWidth, mix(~this.seed, n));
+    for (const [added, count] of this.npcs.populate(this.options.npcs)) {
+      if (added === 0) continue;
+      if (added % SPAWNS_BETWEEN_YIELDS === 0) yield;
+      const perTick = Math.max(2 * SPAWNS_BETWEEN_YIELDS, Math.ceil(count / MOST_WARM_UP_TICKS));
+      if (added % perTick === 0) this.step();
     }
   }
 
-  join(name: string): void {
-    if (this.locate(name)) throw new Error(`There is already an entity ${quote(name)}.`);
-    const { data, machines } = this.rules;
+  join(name: string, options: JoinOptions = {}): void {
+    if (this.find(name)) throw new Error(`There is already an entity ${quote(name)}.`);
+    const { context, playerTemplate } = this;
+    const { spawns, space, edition } = context;
+    const { kind, population } = playerTemplate;
+    const { buttons } = this.rules.data;
+    const { seed = edition.playerSeed(this.seed, this.seats) } = options;
+    const player = new Player(context, { name, kind, machine: population.machine, seed, buttons });
+    player.herd.driver.copyTuning(population);
+    this.watchFaults(player.herd, () => name);
+
     const seat = this.seats++;
-    const player = new Player(this.habitat, machines[0], mix(this.seed, ~seat) ^ mix(seat, this.seed), data.buttons);
-    player.population.store.shared.set(this.playerTemplate.population.store.shared);
-    this.watchFaults(player, () => name);
-    const starts = data.spawns.filter(({ kind }) => kind === player.kind.name);
+    const starts = spawns.filter((spawn) => spawn.kind === kind.name);
     const start = starts[seat % starts.length];
-    const origin = copyForPlayer(seat, this.terrain.copies) * this.terrain.mapWidth;
-    player.add(data.spawns.indexOf(start), origin + start.x, 1);
+    const origin = copyForPlayer(seat, space.copies) * space.mapWidth;
+    player.enter(this.refs.next(), placeAt(start, spawns.indexOf(start), origin));
     this.players.set(name, player);
+    context.report(player.entity.ref, "added");
   }
 
   leave(name: string): void {
     const player = this.players.get(name);
+    if (!player) return;
     this.players.delete(name);
-    player?.population.despawn(0);
+    this.context.report(player.entity.ref, "removed");
+    player.herd.population.despawn(0);
   }
 
   /** One tick. Each frame advances its player by one step. `lap` is told as each phase ends. */
@@ -141,66 +140,53 @@ export class World {
     frames: readonly (readonly [player: string, frame: Partial<Frame>])[] = [],
     lap?: (phase: string) => void,
   ): void {
+    const { herds } = this.npcs;
     const stranger = frames.find(([name]) => !this.players.has(name));
     if (stranger) throw new Error(`There is no player ${quote(stranger[0])}.`);
+    assertBeforeLastTick(this.tick);
     this.tick++;
     for (const [name, frame] of frames) this.players.get(name)!.apply(frame);
     lap?.("inputs");
     this.targets.update(this.players.values());
-    for (const herd of this.herds) herd.sense();
+    for (const herd of herds) herd.sleep.ringAlarms();
     lap?.("senses");
-    for (const herd of this.herds) herd.population.step();
+    for (const herd of herds) herd.population.step();
     lap?.("machines");
-    for (const herd of this.herds) herd.move();
+    for (const herd of herds) herd.move();
     lap?.("physics");
-    this.combat.resolve(this.tick);
+    this.effects.flush((effect) => this.combat.land(effect, this.tick));
     lap?.("combat");
   }
 
   /** A player by the name it joined with, or an NPC such as `guard-0`. */
   entity(name: string): EntityState | undefined {
-    const found = this.locate(name);
-    if (!found) return undefined;
-    const { herd, id } = found;
-    const { y, facing } = herd.body(id);
-    const states = herd.population.states(id);
-    return { id: name, kind: herd.kind.name, x: herd.xOf(id), y, facing, hp: herd.hpOf(id) ?? 0, states };
+    return this.find(name)?.state();
   }
 
   *entities(): Generator<EntityState> {
-    for (const name of this.players.keys()) yield this.entity(name)!;
-    for (const herd of this.herds) {
-      for (let id = 0; id < herd.population.store.end; id++)
-        if (herd.population.has(id)) yield this.entity(npcName(herd, id))!;
-    }
+    for (const { entity } of this.players.values()) yield entity.state();
+    for (const herd of this.npcs.herds) for (const id of herd.ids()) yield new Entity(herd, id).state();
   }
 
   set(entity: string, param: string, value: Value): void {
-    const found = this.locate(entity);
+    const found = this.find(entity);
     if (!found) throw new Error(`There is no entity ${quote(entity)}.`);
-    found.herd.population.set(found.id, param, value);
-    found.herd.surprises++;
-    found.herd.onTouch?.(found.id);
+    found.population.set(found.id, param, value);
+    this.context.report(found.ref, "affected");
   }
 
   tune(kind: string, name: string, value: Value): void {
-    for (const herd of this.herdsOf(kind)) {
-      herd.population.tune(name, value);
-      herd.surprises++;
+    const populations = this.kinds().get(kind);
+    if (!populations) throw new Error(`There is no kind ${quote(kind)}.`);
+    for (const population of populations) population.tune(name, value);
+    for (const { entity } of this.players.values()) {
+      if (entity.kind === kind) this.context.report(entity.ref, "affected");
     }
   }
 
   /** Adds NPCs of a kind on the floor around a point, which becomes their home. */
   spawn(kind: string, count: number, x: number, y: number): void {
-    const herd = this.herds.find((candidate) => candidate.kind.name === kind);
-    if (!herd) throw new Error(`There is no kind of NPC ${quote(kind)}.`);
-    const isInside = x >= 0 && x < this.terrain.width && y <= this.terrain.pitY;
-    if (![count, x, y].every(Number.isInteger) || !isInside)
-      throw new RangeError("Give a whole count, and whole pixels inside the world.");
-    if (this.npcCount + count > MAX_NPCS) throw new RangeError(`A room holds at most ${MAX_NPCS} NPCs.`);
-    const spawn = { kind, x: x % this.terrain.mapWidth, y };
-    const index = this.habitat.spawns.push(spawn) - 1;
-    for (let n = 0; n < count; n++) scatter(herd, spawn, index, x - spawn.x, mix(mix(this.seed, index), n));
+    this.npcs.spawnAround(kind, count, x, y);
   }
 
   /** Takes the machines of `rules`, kind by kind. The map, the settings and the list of kinds stay as they are. */
@@ -215,46 +201,57 @@ export class World {
       return changed || !sameCode ? machine : old.machines[index];
     });
     this.rules = { ...old, machines, code: rules.code };
-    for (const herd of [this.playerTemplate, ...this.players.values(), ...this.herds]) {
+    if (machines[0] !== old.machines[0]) {
+      for (const one of [this.playerTemplate, ...this.players.values()]) one.redefine(machines[0]);
+    }
+    for (const herd of this.npcs.herds) {
       if (herd.population.machine !== machines[herd.kindIndex]) herd.redefine(machines[herd.kindIndex]);
     }
   }
 
   get npcCount(): number {
-    return this.herds.reduce((sum, herd) => sum + herd.population.size, 0);
+    return this.npcs.count;
+  }
+
+  /** @internal How many times the map is repeated. */
+  get copies(): number {
+    return this.context.space.copies;
   }
 
   /** @internal Changes of state so far, by all who are here. */
   get moves(): number {
     let moves = 0;
-    for (const herd of this.herds) moves += herd.population.store.moves;
-    for (const player of this.players.values()) moves += player.population.store.moves;
+    for (const herd of this.npcs.herds) moves += herd.driver.moves;
+    for (const { herd } of this.players.values()) moves += herd.driver.moves;
     return moves;
   }
 
-  /** @internal */
-  locate(name: string): { herd: Herd; id: number } | undefined {
-    const player = this.players.get(name);
-    if (player) return { herd: player, id: 0 };
-    const [, kind, id] = /^(.*)-(\d+)$/.exec(name) ?? [];
-    const herd = this.herds.find((candidate) => candidate.kind.name === kind);
-    return herd?.population.has(Number(id)) ? { herd, id: Number(id) } : undefined;
+  /** @internal The populations of each kind. Each player is one, after an empty one that holds their tuning. */
+  kinds(): Map<string, Population[]> {
+    const { kind, population } = this.playerTemplate;
+    const players = [...this.players.values()].map(({ herd }) => herd.population);
+    const kinds = new Map([[kind.name, [population, ...players]]]);
+    for (const herd of this.npcs.herds) kinds.set(herd.kind.name, [herd.population]);
+    return kinds;
   }
 
-  private herdsOf(kind: string): Herd[] {
-    const herds = [this.playerTemplate, ...this.players.values(), ...this.herds].filter(
-      (herd) => herd.kind.name === kind,
-    );
-    if (herds.length === 0) throw new Error(`There is no kind ${quote(kind)}.`);
-    return herds;
+  /** @internal */
+  find(name: string): Entity | undefined {
+    return this.players.get(name)?.entity ?? this.npcs.byName(name);
+  }
+
+  /** @internal */
+  findNpc(ref: number): Entity | undefined {
+    return this.npcs.byRef(ref);
+  }
+
+  /** @internal Visits every NPC whose feet are in the box, edges included, in no particular order. */
+  searchNpcs({ left, top, right, bottom }: Box, visit: (ref: number, x: number, y: number) => void): void {
+    this.npcs.grid.search(left, top, right, bottom, (herd, id, x, y) => visit(herd.body(id).ref, x, y));
   }
 
   private watchFaults(herd: Herd, nameOf: (id: number) => string): void {
     const { onFault } = this.options;
     if (onFault) herd.population.onFault((fault) => onFault(nameOf(fault.id), fault));
   }
-}
-
-export function npcName(herd: Herd, id: number): string {
-  return `${herd.kind.name}-${id}`;
 }

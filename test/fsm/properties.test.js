@@ -93,9 +93,9 @@ describe("Any machine, under any script", () => {
 
   it("does the same asleep as when it is evaluated in every step", () =>
     forRandomMachines((setup) => {
-      const awake = history(setup, (population) => (population.store.wake.fill(0), population));
+      const awake = history(setup, (population) => (population.store.dueAt.fill(0), population));
       assert.deepEqual(history(setup), awake);
-      const early = (population) => (population.store.physical[0] || population.scheduler.peek(0), population);
+      const early = (population) => (population.store.physical[0] || population.scheduler.reschedule(0), population);
       assert.deepEqual(history(setup, early), awake);
     }));
 

@@ -31,7 +31,7 @@ describe("The inspector", () => {
   });
 
   it("traces the selected entity alone, with reasons, and nothing once it is closed", async () => {
-    const { transitions } = table.world.locate("guard-0").herd.population.store.listeners;
+    const { transitions } = table.world.find("guard-0").population.store.listeners;
     assert.equal(transitions.hears(0), false);
     await game.admin({ op: "select", entity: "guard-0" });
     assert.deepEqual([transitions.hears(0), transitions.hears(1)], [true, false]);

@@ -4,6 +4,7 @@ import { playWithKeyboard } from "tickstate/client";
 import { World } from "tickstate/world";
 import { Effects } from "../../dist/src/client/effects.js";
 import { mix } from "../../dist/src/fsm/run/random.js";
+import { hurt } from "../../dist/src/world/health.js";
 import { CHECKPOINT_VERSION } from "../../dist/src/world/player.js";
 import { compileRules } from "../../dist/src/world/rules.js";
 import { arenaWith } from "../support/files.js";
@@ -24,7 +25,7 @@ describe("Prediction", () => {
       one.send({ moveX: 1 });
       assert.deepEqual([one.predicted.x, one.predicted.states[0], one.me.x], [1610, "walk", 1600]);
     }
-    table.world.players.get(game.me.id).hurt(0, 5);
+    hurt(table.world.find(game.me.id).herd, 0, 5);
     await table.run([game, times(7, { moveX: 1 })]);
     assert.deepEqual([game.predicted.x, game.predicted.hp, game.corrections], [1680, 95, 1]);
   });
@@ -41,7 +42,7 @@ describe("Prediction", () => {
     await table.run([game, times(2, { jump: true })]);
     await table.step(26);
     for (let patch = 0; patch < 3; patch++, await table.step(2))
-      assert.equal(game.predictor.player.population.tick, table.world.players.get(game.me.id).population.tick);
+      assert.equal(game.predictor.population.tick, table.world.find(game.me.id).population.tick);
   });
 
   it("corrects a death smoothly, and plays no effect twice", async () => {
@@ -57,7 +58,7 @@ describe("Prediction", () => {
     const before = drawn();
     let justAfter;
     game.room.onStateChange(() => (justAfter ??= drawn()));
-    table.world.players.get(game.me.id).hurt(0, 100);
+    hurt(table.world.find(game.me.id).herd, 0, 100);
     await table.step(2);
     assert.deepEqual([game.predicted.states[0], game.predicted.x, game.corrections], ["dead", before - 24, 1]);
     assert.ok(justAfter > before - 8 && Math.abs(drawn(performance.now() + 1000) - game.predicted.x) < 0.1);
@@ -102,7 +103,7 @@ describe("Prediction", () => {
     const world = new World(compileRules(JSON.parse(header).game), { seed: 1, npcs: 0 });
     world.join("ada");
     for (const frame of times(20, { moveX: 1, buttons: 0b1110 })) world.step([["ada", frame]]);
-    assert.deepEqual([CHECKPOINT_VERSION, world.players.get("ada").save().reduce(mix)], [1, -763933312]);
+    assert.deepEqual([CHECKPOINT_VERSION, world.players.get("ada").save().reduce(mix)], [2, -1892577511]);
   });
 
   it("interpolates others evenly at any frame rate", async () => {

@@ -26,7 +26,7 @@ async function simulate(seed, { viewed, check = () => {} }) {
   const encoder = new Encoder(state);
   const entries = new Map();
   const note = (name, { tick = world.tick, to }) => entries.set(name, [...(entries.get(name) ?? []), `${to}@${tick}`]);
-  for (const { population, kind } of world.herds)
+  for (const { population, kind } of world.npcs.herds)
     population.onTransition((event) => note(`${kind.name}-${event.id}`, event));
 
   const hashes = [];
@@ -35,7 +35,7 @@ async function simulate(seed, { viewed, check = () => {} }) {
       const name = `p${tick}`;
       players.set(name, { next: randomFrames(seed + tick) });
       session.join(name);
-      world.players.get(name).population.onTransition(({ to }) => note(name, { to }));
+      world.find(name).population.onTransition(({ to }) => note(name, { to }));
     } else if (random.chance(0.005)) {
       const name = random.pick([...players.keys()]);
       session.leave(name);

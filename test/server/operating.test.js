@@ -160,7 +160,7 @@ describe("Recording", () => {
       ],
       [text.replace('{"tick":9,', "{{"), /:1\d: This line is damaged. The 8 ticks before it match/],
       [text.replace(/^\{"tick":9,.*\n/m, ""), /Tick 10 follows tick 8/],
-      [text.replace('"format":1', '"format":2'), /format 2; this release reads format 1/],
+      [text.replace('"format":1', '"format":3'), /format 3; this release reads formats 1 to 2/],
       ["hello\n", /not a recording/],
     ]) {
       const { code, stderr } = await tickstate("replay", join(write({ "r.jsonl": altered }), "r.jsonl"));

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
 import { hashWorld } from "../../dist/src/world/hash.js";
+import { hurt } from "../../dist/src/world/health.js";
 import { ARENA, arenaWith } from "../support/files.js";
 import { randomFrames } from "../support/random.js";
 
@@ -23,11 +24,11 @@ function begin(options = {}, game = arena) {
       play(1, controls);
     }
   };
-  const place = (name, x, y) => Object.assign(world.locate(name).herd.body(world.locate(name).id), { x, y });
+  const place = (name, x, y) => Object.assign(world.find(name).herd.body(world.find(name).id), { x, y });
   const state = (name) => world.entity(name).states[0];
   const follow = (name) => {
     const entered = [];
-    world.locate(name).herd.population.onTransition(({ to }) => entered.push(to), world.locate(name).id);
+    world.find(name).herd.population.onTransition(({ to }) => entered.push(to), world.find(name).id);
     return entered;
   };
   return { world, play, playUntil, place, state, follow };
@@ -145,8 +146,8 @@ describe("The NPCs", () => {
   it("a coward flees, and calls the guards nearby and no others", () => {
     const { world, play, follow } = begin();
     const [coward, near, far] = ["coward-0", "guard-0", "guard-1"].map(follow);
-    const { herd, id } = world.locate("coward-0");
-    herd.hurt(id, 1);
+    const { herd, id } = world.find("coward-0");
+    hurt(herd, id, 1);
     play(2);
     assert.deepEqual([coward, near, far], [["flee"], ["respond"], []]);
     play(300);
@@ -183,7 +184,7 @@ describe("The NPCs", () => {
     const entered = follow("villager-0");
     world.set("villager-0", "hunger", 9);
     play(10);
-    world.locate("villager-0").herd.hurt(0, 1);
+    hurt(world.find("villager-0").herd, 0, 1);
     playUntil(() => entered.length === 4);
     assert.deepEqual(entered, ["meal", "panic", "meal", "farm"]);
   });
@@ -251,7 +252,7 @@ describe("A world", () => {
             .replace("when: wallAhead or ledgeAhead }", "when: wallAhead or homeDistance == 99 }"),
       }),
     );
-    const wakeAll = (world) => world.herds.forEach((herd) => herd.population.store.wake.fill(0));
+    const wakeAll = (world) => world.npcs.herds.forEach((herd) => herd.population.store.dueAt.fill(0));
     for (const game of [arena, leashed]) {
       assert.deepEqual(
         simulate(game, { npcs: 400, ticks: 1500 }),
@@ -278,7 +279,7 @@ describe("A world", () => {
     const before = (world) => {
       const left = (world.tick * 37) % 6000;
       const found = [];
-      world.grid.search(left, 300, left + 300, 600, (herd, id) => found.push(`${herd.kind.name}-${id}`));
+      world.npcs.grid.search(left, 300, left + 300, 600, (herd, id) => found.push(`${herd.kind.name}-${id}`));
       const there = [...world.entities()].filter(
         ({ kind, x, y }) => kind !== "player" && x >= left && x <= left + 300 && y >= 300 && y <= 600,
       );

@@ -1,11 +1,11 @@
-import { Mistake, quote } from "../../fsm/define/problems.js";
-import type { TileMap } from "../../world/rules.js";
+import { Mistake, quote } from "../../fsm/internal.js";
+import type { TileMap } from "../../world/internal.js";
 import type { Place, Sources } from "../sources.js";
 import { TiledFile } from "./file.js";
-import * as format from "./format.js";
 import { type MapSpawn, readSpawns } from "./objects.js";
 import { type PlacedLayer, TileCollector } from "./tiles.js";
 import { Tilesets } from "./tilesets.js";
+import * as format from "./format.js";
 
 const MOST_GROUP_DEPTH = 32;
 
@@ -59,7 +59,10 @@ function flatten(layers: unknown[], group: Omit<PlacedLayer, "layer">, file: Til
     const layer = file.parse(format.layer, written, path);
     if (!layer) return [];
     const placed = {
-      ...{ layer, path, x: group.x + layer.offsetx, y: group.y + layer.offsety },
+      layer,
+      path,
+      x: group.x + layer.offsetx,
+      y: group.y + layer.offsety,
       solid: format.flag(layer.properties, "solid") ?? group.solid,
       platform: format.flag(layer.properties, "platform") ?? group.platform,
     };

@@ -1,11 +1,11 @@
-import { quote, suggest } from "../../fsm/define/problems.js";
-import type { Box } from "../../world/rules.js";
+import { quote, suggest } from "../../fsm/internal.js";
+import type { Box } from "../../world/internal.js";
 import { beside } from "../machines.js";
 import type { Place, Sources } from "../sources.js";
 import { TiledFile } from "./file.js";
-import * as format from "./format.js";
 import type { PlacedLayer } from "./tiles.js";
 import { Tilesets } from "./tilesets.js";
+import * as format from "./format.js";
 
 const MOST_OBJECTS = 10_000;
 const MOST_WARNINGS = 50;
@@ -89,7 +89,10 @@ export function readSpawns(
     const zone =
       linked("zone") ?? zones.find(({ box: z }) => x >= z.left && x <= z.right && y >= z.top && y <= z.bottom);
     return {
-      ...{ kind, x, y, place },
+      kind,
+      x,
+      y,
+      place,
       path: path && (path.isLine ? path.points.map((point) => point.x) : [path.box.left, path.box.right]),
       zone: zone?.box,
       properties: [...properties]
@@ -128,7 +131,10 @@ function toShape(object: format.MapObject, tilesets: Tilesets, layer: PlacedLaye
     list.sort((a, b) => a - b),
   );
   return {
-    ...{ id, name, points, place },
+    id,
+    name,
+    points,
+    place,
     className: format.classOf(object) ?? format.classOf(tile),
     isLine: line.length > 0,
     box: { left: xs[0], top: ys[0], right: xs.at(-1)!, bottom: ys.at(-1)! },

@@ -1,6 +1,6 @@
 import { unzipSync } from "node:zlib";
-import { Mistake, quote } from "../../fsm/define/problems.js";
-import { Tile, type TileMap } from "../../world/rules.js";
+import { Mistake, quote } from "../../fsm/internal.js";
+import { Tile, type TileMap } from "../../world/internal.js";
 import { type Chunk, classOf, flag, type Layer } from "./format.js";
 import { Tilesets } from "./tilesets.js";
 

@@ -1,11 +1,11 @@
+import { execute } from "../run/program.js";
+import type { Run } from "../run/run.js";
+import type { ActionFunction, Behaviour, Shape } from "../types.js";
 import { type Context, splitCall } from "./context.js";
 import { compileFormula, evaluate } from "./expression.js";
 import { isRaw } from "./grammar.js";
 import type { Effect, State } from "./model.js";
 import { Mistake, quote, unknownName } from "./problems.js";
-import { execute } from "../run/program.js";
-import type { Run } from "../run/run.js";
-import type { ActionFunction, Behaviour, Shape } from "../types.js";
 
 export const BUILT_IN_ACTIONS = ["set", "fire", "goto"];
 export const STRAY_INHERITED = new Mistake(`"inherited" has no base to stand for.`, "Add extends, or remove it.");

@@ -1,14 +1,14 @@
 import { linkChoosing } from "../run/choose.js";
+import type { Code } from "../types.js";
+import { BUILT_IN_ACTIONS, compileActions, compileBehaviour } from "./actions.js";
 import { Context } from "./context.js";
 import { checkName, declare } from "./declarations.js";
-import { BUILT_IN_ACTIONS, compileActions, compileBehaviour } from "./actions.js";
 import { isRaw, LIMITS, MACHINE_KEYS, type Raw, STATE_KEYS } from "./grammar.js";
 import { layOut } from "./layout.js";
 import { findInstantRings, warn } from "./lint.js";
 import { type Model, State } from "./model.js";
 import { DefinitionError, type Problem, quote, type Site, unknownName } from "./problems.js";
 import { compileTransitions } from "./transitions.js";
-import type { Code } from "../types.js";
 
 type StateKeys = { [K in keyof typeof STATE_KEYS]?: unknown };
 interface Written {

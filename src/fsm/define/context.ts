@@ -1,7 +1,7 @@
+import type { Action, Behaviour, Code, Guard } from "../types.js";
 import { FORMS, isRaw, type Keys, LIMITS, type Raw, typeOf } from "./grammar.js";
 import { Model, type State, type Trigger, type Variable } from "./model.js";
 import { DefinitionError, Mistake, type Problem, quote, type Site, unknownName } from "./problems.js";
-import type { Action, Behaviour, Code, Guard } from "../types.js";
 
 /** What the readers of one definition share: its names, its code, and the problems found so far. */
 export class Context {

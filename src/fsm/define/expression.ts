@@ -1,9 +1,9 @@
-import type { Context } from "./context.js";
-import type { Condition, Model, Operand, State } from "./model.js";
 import { ask, execute, Instruction, Op, YES } from "../run/program.js";
 import type { Run } from "../run/run.js";
-import { type Node, parseExpression, print } from "./syntax.js";
 import type { Guard, Value } from "../types.js";
+import type { Context } from "./context.js";
+import type { Condition, Model, Operand, State } from "./model.js";
+import { type Node, parseExpression, print } from "./syntax.js";
 
 const ARITHMETIC: Record<string, Op> = { "+": Op.Add, "-": Op.Subtract, "*": Op.Multiply, "/": Op.Divide };
 
@@ -110,8 +110,8 @@ function callGuard(
   const scratch = values.map((): Value => 0);
   const call = (run: Run) => {
     // Code can read anything, so its answer is good for one step only.
-    run.stayAwake();
-    if (run.peeking) return false;
+    run.dueNextStep();
+    if (run.isDryRun) return false;
     run.state = caller;
     for (let i = 0; i < values.length; i++) scratch[i] = evaluate(values[i], values[i].boolean, run);
     return Boolean(guard(run.self, ...scratch));

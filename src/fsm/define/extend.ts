@@ -1,7 +1,7 @@
+import type { Code, Declared, Declaring, MachineDefinition, Names, NamesOf, Triggers, Values } from "../types.js";
 import { isRaw, type Raw } from "./grammar.js";
 import { Machine } from "./machine.js";
 import type { Site } from "./problems.js";
-import type { Code, Declared, Declaring, MachineDefinition, Names, NamesOf, Triggers, Values } from "../types.js";
 
 interface Joined<N extends Names, M extends Names> {
   state: N["state"] | M["state"];

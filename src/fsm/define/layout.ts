@@ -1,30 +1,52 @@
 import { LANE_WORDS, type Model, STACK_DEPTH, type State } from "./model.js";
 
+/*
+ * One instance is one row of 32-bit words:
+ *
+ *   | params    | lanes            | draws | triggers          | links                     |
+ *   | 2 words   | 2 words each:    | 1     | 2 words each:     | half a word each:         |
+ *   | each, a   | the active state |       | the ticks of its  | previous child, history,  |
+ *   | float64   | and its entry    |       | last two firings  | and stacks of 8           |
+ *
+ * A lane holds whichever is active of some states that exclude each other. A link is the index of a remembered state.
+ */
+
+/** Hands out consecutive places. */
+class Allocator {
+  constructor(public end: number) {}
+
+  take(count: number): number {
+    const first = this.end;
+    this.end += count;
+    return first;
+  }
+}
+
 /** Gives everything an instance remembers a place in its row, and nothing to what the machine does not use. */
 export function layOut(model: Model): void {
   const { states } = model;
-  let words = model.params.size * 2;
-  const take = (count: number) => (words += count) - count;
-
-  model.laneSlots = Array.from({ length: assignLanes(states[0], 0) }, () => take(LANE_WORDS));
-  model.drawsSlot = take(1);
-  for (const trigger of model.triggers.values()) trigger.slot = take(2);
+  const words = new Allocator(model.params.size * 2);
+  model.laneSlots = Array.from({ length: assignLanes(states[0], 0) }, () => words.take(LANE_WORDS));
+  model.drawsSlot = words.take(1);
+  for (const trigger of model.triggers.values()) trigger.slot = words.take(2);
 
   const transitions = states.flatMap((state) => [...state.any, ...state.transitions]);
   const remembers = transitions.some(({ kind, history }) => history !== "none" || kind === "pop" || kind === "revert");
   const stacked = new Set(transitions.filter(({ kind }) => kind === "push").map(({ target }) => target!.parent));
-  let links = words * 2;
-  const takeLinks = (count: number) => (links += count) - count;
+  const links = new Allocator(words.end * 2);
   const previousSlots: number[] = [];
   for (const state of states) {
     state.slot = model.laneSlots[state.lane];
-    if (state.initial) state.previousSlot = previousSlots[state.lane] ??= takeLinks(1);
-    if (remembers && state.initial && state.parent) state.historySlot = takeLinks(1);
-    if (stacked.has(state)) state.stackSlot = takeLinks(STACK_DEPTH);
+    if (state.initial) {
+      previousSlots[state.lane] ??= links.take(1);
+      state.previousSlot = previousSlots[state.lane];
+    }
+    if (remembers && state.initial && state.parent) state.historySlot = links.take(1);
+    if (stacked.has(state)) state.stackSlot = links.take(STACK_DEPTH);
   }
 
   // Rounded up so that the next row's params are aligned.
-  model.rowWords = Math.ceil(links / 4) * 2;
+  model.rowWords = Math.ceil(links.end / 4) * 2;
   model.hasUpdate = states.some((state) => state.update.length > 0);
   model.hasPhysics = states.some((state) => state.physics.length > 0);
 }

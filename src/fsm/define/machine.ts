@@ -1,7 +1,7 @@
+import type { Code, Declared, Declaring, MachineDefinition, Names, NamesOf, Triggers, Values } from "../types.js";
 import { compile } from "./compile.js";
 import type { Model } from "./model.js";
 import type { Problem } from "./problems.js";
-import type { Code, Declared, Declaring, MachineDefinition, Names, NamesOf, Triggers, Values } from "../types.js";
 
 /** A checked definition with its code. It holds no instance, so any number of populations can share it. */
 export class Machine<N extends Names = Names, A extends string = string, B extends string = string> {

@@ -1,7 +1,7 @@
-import type { Site } from "./problems.js";
 import type { Instruction } from "../run/program.js";
 import type { Run } from "../run/run.js";
 import type { Behaviour, Value } from "../types.js";
+import type { Site } from "./problems.js";
 
 /** Where a number is: a param's index, or the complement of an index into the shared values. */
 export type Operand = number;
@@ -58,7 +58,7 @@ export interface Transition {
   history: History;
 }
 
-/** The words of a lane, which holds whichever is active of some states that exclude each other. */
+/** The word of a lane that holds the tick of entry. */
 export const ENTERED = 1;
 export const LANE_WORDS = 2;
 export const STACK_DEPTH = 8;
@@ -123,6 +123,13 @@ export class Model {
   rowWords = 0;
   hasUpdate = false;
   hasPhysics = false;
+
+  /** The states that list a transition which reads this value. */
+  statesReading(variable: Variable): State[] {
+    return this.states.filter(({ any, transitions }) =>
+      [...any, ...transitions].some(({ reads }) => reads.has(variable)),
+    );
+  }
 
   share(value: number): Operand {
     return ~(this.shared.push(value) - 1);

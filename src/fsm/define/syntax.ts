@@ -1,10 +1,10 @@
 import jsep from "jsep";
+import type { Guard, Value } from "../types.js";
 import type { Context } from "./context.js";
 import { LIMITS } from "./grammar.js";
 import type { State, Variable } from "./model.js";
 import { Mistake, quote, unknownName } from "./problems.js";
 import { parseSeconds } from "./time.js";
-import type { Guard, Value } from "../types.js";
 
 /** A type-checked expression. */
 export type Node = { boolean: boolean } & (

@@ -7,7 +7,7 @@ export function parseSeconds(text: unknown): number | undefined {
   return match ? Number(match[1]) / (match[2] === "ms" ? 1000 : 1) : undefined;
 }
 
-/** Rounds up, less a hair, because 0.1 * 30 is 3.0000000000000004. */
+/** Rounds up, with a small tolerance because 0.1 * 30 is 3.0000000000000004. */
 export function toTicks(seconds: number, tickRate: number): number {
   const ticks = Math.ceil(seconds * tickRate - 1e-7);
   return ticks > 0 ? (ticks < LONGEST_TICKS ? ticks | 0 : LONGEST_TICKS) : 0;

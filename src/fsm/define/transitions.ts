@@ -1,5 +1,5 @@
-import type { Context } from "./context.js";
 import { compileActions, STRAY_INHERITED } from "./actions.js";
+import type { Context } from "./context.js";
 import { compileCondition, compileFormula } from "./expression.js";
 import { isRaw, type Raw, TRANSITION_KEYS } from "./grammar.js";
 import type { History, Operand, State, Timer, Transition } from "./model.js";

@@ -24,27 +24,33 @@ function linkState(state: State, chose: Instruction, none: Instruction, model: M
     inside = new Instruction(Op.Descend, state.initial.slot, 0, undefined, undefined);
   } else if (!state.isLeaf) {
     const last = ask((run) => run.choseInside(state), chose, inherited);
-    inside = state.children.reduceRight((next, region) => linkState(region, next, next, model), last);
+    inside = last;
+    for (const region of state.children.toReversed()) inside = linkState(region, inside, inside, model);
   }
   if (state.instant) state.decide = linkList(state.transitions, YES, YES);
   return (model.choosers[state.index] = linkList(state.any, chose, inside));
 }
 
 function linkList(list: Transition[], chose: Instruction, none: Instruction): Instruction {
-  return list.reduceRight((next, transition) => {
-    const { source, trigger, timer, condition, target, reenter } = transition;
-    let step = ask((run) => pick(transition, run), chose, next);
-    if (target && !reenter) step = new Instruction(Op.Active, target.slot, target.index, none, step);
-    if (condition) step = condition.link(step, next);
-    if (timer && timer.least === timer.most) step = new Instruction(Op.Due, source.slot, timer.least, step, next);
-    else if (timer) step = ask((run) => isDue(timer, source, run), step, next);
-    return trigger ? ask((run) => isLive(trigger, run), step, next) : step;
-  }, none);
+  let first = none;
+  for (const transition of list.toReversed()) first = linkTransition(transition, chose, none, first);
+  return first;
+}
+
+/** Linked from the last test to the first: the trigger is tried first, then the timer, then the condition. */
+function linkTransition(transition: Transition, chose: Instruction, none: Instruction, next: Instruction): Instruction {
+  const { source, trigger, timer, condition, target, reenter } = transition;
+  let step = ask((run) => pick(transition, run), chose, next);
+  if (target && !reenter) step = new Instruction(Op.Active, target.slot, target.index, none, step);
+  if (condition) step = condition.link(step, next);
+  if (timer && timer.least === timer.most) step = new Instruction(Op.Due, source.slot, timer.least, step, next);
+  else if (timer) step = ask((run) => isDue(timer, source, run), step, next);
+  return trigger ? ask((run) => isLive(trigger, run), step, next) : step;
 }
 
 function pick(transition: Transition, run: Run): boolean {
-  if (run.peeking) {
-    run.stayAwake();
+  if (run.isDryRun) {
+    run.dueNextStep();
     return true;
   }
   const target = transition.kind === "weights" ? drawTarget(transition, run) : transition.target;
@@ -57,10 +63,10 @@ function isLive(trigger: Trigger, run: Run): boolean {
   const { words, tick, stepping } = run.store;
   const latest = words[run.row + trigger.slot];
   if (latest === UNFIRED) return false;
-  if (latest === tick) run.stayAwake();
+  if (latest === tick) run.dueNextStep();
   const age = tick - (latest === tick ? words[run.row + trigger.slot + 1] : latest);
   if (age > run.store.ticks(trigger.bufferSeconds) + (stepping ? 1 : 0)) return false;
-  run.stayAwake();
+  run.dueNextStep();
   return true;
 }
 
@@ -98,7 +104,8 @@ function drawTarget({ weights }: Transition, run: Run): State | undefined {
   for (const { state, operand } of weights) {
     if (!(run.read(operand) > 0)) continue;
     drawn = state;
-    if ((rest -= run.read(operand)) < 0) break;
+    rest -= run.read(operand);
+    if (rest < 0) break;
   }
   return drawn;
 }

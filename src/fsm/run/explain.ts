@@ -1,9 +1,9 @@
-import { waitingTicks } from "./choose.js";
 import type { Transition, Variable } from "../define/model.js";
-import type { Run } from "./run.js";
 import { formatValue } from "../define/syntax.js";
 import { parseSeconds } from "../define/time.js";
 import type { TransitionEvent } from "../types.js";
+import { waitingTicks } from "./choose.js";
+import type { Run } from "./run.js";
 
 export type Cause = Pick<TransitionEvent, "reason" | "transition" | "values">;
 

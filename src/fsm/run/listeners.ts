@@ -41,12 +41,11 @@ class Channel<Event extends { id: number }> {
 }
 
 export class Listeners {
-  /** What listeners have thrown. It is no fault of the machine's, so it waits for the end of the call. */
+  /** What listeners have thrown. It freezes no instance, and is thrown again at the end of the call. */
   readonly thrown: unknown[] = [];
   readonly transitions = new Channel<TransitionEvent>(this.thrown);
   readonly params = new Channel<ParamEvent>(this.thrown);
   readonly faults = new Channel<Fault>(this.thrown);
-  /** For syncing: told of every change of states, with no reason worked out. A freeze enters nothing. */
   readonly movers = new Set<(id: number, entered: State | undefined) => void>();
 
   moved(id: number, entered: State | undefined): void {

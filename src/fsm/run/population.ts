@@ -1,15 +1,16 @@
-import { Listeners } from "./listeners.js";
 import type { Machine } from "../define/machine.js";
-import { migrateStates, migrateValues } from "../save/migrate.js";
 import type { State, Variable } from "../define/model.js";
-import { enter } from "./move.js";
 import { lookUp, quote } from "../define/problems.js";
+import { migrateStates, migrateValues } from "../save/migrate.js";
+import { load, save, type Snapshot } from "../save/snapshot.js";
+import type { Fault, Names, ParamEvent, TransitionEvent } from "../types.js";
+import type { Host } from "./driver.js";
+import { Listeners } from "./listeners.js";
+import { enter } from "./move.js";
 import type { Run } from "./run.js";
 import { Scheduler } from "./scheduler.js";
 import { RunningSelf } from "./self.js";
-import { load, save, type Snapshot } from "../save/snapshot.js";
 import { Status, Store, toNumber } from "./store.js";
-import type { Fault, Names, ParamEvent, TransitionEvent } from "../types.js";
 
 export interface PopulationOptions {
   /** Steps a second; 30 by default. */
@@ -18,6 +19,8 @@ export interface PopulationOptions {
   seed?: number;
   /** Room for this many instances from the start. It grows past that when needed. */
   capacity?: number;
+  /** @internal */
+  host?: Host;
 }
 
 /**
@@ -33,18 +36,19 @@ export interface PopulationOptions {
 export class Population<N extends Names = Names> {
   /** @internal */
   store!: Store;
-  /** @internal A host with its own storage replaces this, and needs no object for each instance. */
-  ownerOf = (id: number): unknown => this.store.owners[id];
+  /** @internal */
+  readonly host: Host | undefined;
   /** @internal */
   scheduler!: Scheduler;
   private current: Machine<N>;
 
-  constructor(machine: Machine<N>, { tickRate = 30, seed = 0, capacity = 0 }: PopulationOptions = {}) {
+  constructor(machine: Machine<N>, { tickRate = 30, seed = 0, capacity = 0, host }: PopulationOptions = {}) {
     if (!machine?.model) throw new TypeError("A Population takes the machine that defineMachine() returns.");
     if (!(tickRate > 0 && Number.isFinite(tickRate)))
       throw new RangeError(`tickRate is ${quote(tickRate)}; give a number above 0.`);
     if (!Number.isInteger(seed)) throw new RangeError(`seed is ${quote(seed)}; give a whole number.`);
     this.current = machine;
+    this.host = host;
     this.adopt(new Store(machine.model, tickRate, seed | 0, new Listeners()));
     this.store.reserve(capacity);
   }
@@ -186,7 +190,7 @@ export class Population<N extends Names = Names> {
 
   private adopt(store: Store): void {
     this.store = store;
-    this.scheduler = new Scheduler(store, (run) => new RunningSelf(this as unknown as Population, run));
+    this.scheduler = new Scheduler(store, (run) => new RunningSelf(this as unknown as Population, run), this.host);
   }
 
   private existing(id: number): number {

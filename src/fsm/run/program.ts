@@ -1,6 +1,6 @@
 import { ENTERED, type Operand } from "../define/model.js";
-import type { Run } from "./run.js";
 import { toTicks } from "../define/time.js";
+import type { Run } from "./run.js";
 
 export const enum Op {
   Less,

@@ -1,11 +1,12 @@
-import { useUp } from "./choose.js";
-import { type Cause, explain } from "./explain.js";
 import { ENTERED, type Operand, type State, type Transition } from "../define/model.js";
-import { move, perform, returnTarget, scopeOf } from "./move.js";
 import { quote } from "../define/problems.js";
-import { execute, type Instruction } from "./program.js";
-import { NEVER, Status, type Store } from "./store.js";
 import type { Fault, Self } from "../types.js";
+import { useUp } from "./choose.js";
+import { NEVER } from "./due.js";
+import { type Cause, explain } from "./explain.js";
+import { move, perform, returnTarget, scopeOf } from "./move.js";
+import { execute, type Instruction } from "./program.js";
+import { Status, type Store } from "./store.js";
 
 export const MAX_MOVES = 32;
 
@@ -24,7 +25,8 @@ export class Run {
   state: State;
   /** Set when the instance is despawned by its own code; that waits until the code has returned. */
   despawning = false;
-  peeking = false;
+  /** Set while choosing only to learn when the instance is next due. */
+  isDryRun = false;
   readonly self: Self;
   private readonly states: State[];
   private readonly chooser: Instruction;
@@ -66,37 +68,37 @@ export class Run {
     const { store, id } = this;
     // One spawned by another's action in this step has its first step in the next.
     if (store.words[this.row + this.spawnedAtSlot] === store.tick) return;
-    store.wake[id] = NEVER;
+    store.dueAt[id] = NEVER;
     execute(this.chooser, this);
     if (this.choiceCount > 0 || this.gotoCount > 0) {
       this.takeChoices();
       this.settle();
     }
-    if (this.hasUpdate && this.pass("update")) this.stayAwake();
+    if (this.hasUpdate && this.pass("update")) this.dueNextStep();
   }
 
   /** Works out when the instance next needs a step, with no code called and nothing changed. */
-  peek(): void {
+  reschedule(): void {
     const { store, id, states } = this;
     const { laneSlots } = store.model;
     for (let lane = 0; this.hasUpdate && lane < laneSlots.length; lane++) {
       const state = states[store.words[this.row + laneSlots[lane]]];
       if (state.update.length > 0) return;
     }
-    store.wake[id] = NEVER;
-    this.peeking = true;
+    store.dueAt[id] = NEVER;
+    this.isDryRun = true;
     execute(this.chooser, this);
-    this.peeking = false;
+    this.isDryRun = false;
   }
 
   choseInside(state: State): boolean {
     return this.choiceCount > 0 && state.contains(this.choices[this.choiceCount - 1].transition.source);
   }
 
-  /** If it has not, the instance is woken when it has. */
+  /** Whether the clock has reached `tick`. If not, the instance becomes due then. */
   hasReached(tick: number): boolean {
     if (this.store.tick >= tick) return true;
-    this.store.wakeBy(this.id, tick);
+    this.store.dueBy(this.id, tick);
     return false;
   }
 
@@ -133,7 +135,7 @@ export class Run {
   private takeChoices(): void {
     const { choices, choiceCount } = this;
     this.choiceCount = 0;
-    this.stayAwake();
+    this.dueNextStep();
     for (let i = 0; i < choiceCount && !this.despawning; i++) {
       const { transition, target, left, cause } = choices[i];
       if (left && this.collides(left, i)) {
@@ -166,7 +168,7 @@ export class Run {
     const entered = move(left, target, transition, this);
     this.traced = undefined;
     store.moves++;
-    store.wake[id] = 0;
+    store.dueAt[id] = 0;
     store.listeners.moved(id, entered);
     if (!traced) return;
     store.listeners.transitions.emit({
@@ -252,7 +254,7 @@ export class Run {
     return this.states[this.store.words[this.row + state.initial!.slot]];
   }
 
-  stayAwake(): void {
-    this.store.wakeBy(this.id, this.store.tick + 1);
+  dueNextStep(): void {
+    this.store.dueBy(this.id, this.store.tick + 1);
   }
 }

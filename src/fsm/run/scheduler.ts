@@ -1,21 +1,24 @@
 import type { State } from "../define/model.js";
+import type { Fault, Self } from "../types.js";
+import type { Host } from "./driver.js";
+import { assertBeforeLastTick, NEVER, nextDue } from "./due.js";
 import { exit } from "./move.js";
 import { MAX_MOVES, Run } from "./run.js";
-import { NEVER, Status, type Store } from "./store.js";
-import type { Fault, Self } from "../types.js";
+import { Status, type Store } from "./store.js";
 
 /** Decides which instance runs when, contains its faults, and lets its code call back into the population. */
 export class Scheduler {
   /** One for each level of nesting: an action may spawn or despawn another instance. */
   private readonly runs: Run[] = [];
   private depth = 0;
-  /** Gotos for instances other than the running one. They wait for the end of the call, so the order of ids is moot. */
+  /** Gotos for instances other than the running one. They wait for the end of the call, so that id order has no effect. */
   private readonly waiting: { id: number; state: State }[] = [];
   private readonly unheard: Fault[] = [];
 
   constructor(
     private readonly store: Store,
     private readonly makeSelf: (run: Run) => Self,
+    private readonly host: Host | undefined,
   ) {}
 
   assertIdle(call: string): void {
@@ -25,6 +28,7 @@ export class Scheduler {
   step(): void {
     this.assertIdle("step");
     const { store } = this;
+    assertBeforeLastTick(store.tick);
     const tick = ++store.tick;
     const run = this.open();
     store.stepping = true;
@@ -37,18 +41,22 @@ export class Scheduler {
     this.conclude();
   }
 
-  /** Steps instances until one needs more than that, and returns the id to go on from. */
+  /** Steps instances until one despawns or throws, and returns the id to go on from. */
   private stepFrom(from: number, run: Run, tick: number): number {
-    const { store } = this;
+    const { store, host } = this;
     let id = from;
     try {
       for (; id < store.end; id++) {
-        if (store.wake[id] > tick && (id = nextAwake(store, id, tick)) === store.end) break;
+        if (store.dueAt[id] > tick) {
+          id = nextDue(store.dueAt, id, store.end, tick);
+          if (id === store.end) break;
+        }
         if (store.status[id] !== Status.Live) {
-          store.wake[id] = NEVER;
+          store.dueAt[id] = NEVER;
           continue;
         }
         run.begin(id);
+        host?.beforeStep(id);
         run.step();
         if (run.despawning) break;
       }
@@ -70,7 +78,7 @@ export class Scheduler {
     const run = this.open();
     try {
       for (let id = 0; id < store.end; id++) {
-        if (store[flag][id] !== 0 && store.status[id] === Status.Live) this.guarded(run, id, work);
+        if (store[flag][id] !== 0 && store.status[id] === Status.Live) this.attempt(run, id, work);
       }
     } finally {
       this.depth--;
@@ -78,11 +86,10 @@ export class Scheduler {
     this.conclude();
   }
 
-  /** Spares an instance whose values have just changed a step in which it would do nothing. */
-  peek(id: number): void {
+  reschedule(id: number): void {
     const run = this.open();
     run.begin(id);
-    run.peek();
+    run.reschedule();
     this.depth--;
   }
 
@@ -90,7 +97,7 @@ export class Scheduler {
   within(id: number, work: (run: Run) => void): void {
     const run = this.open();
     try {
-      this.guarded(run, id, work);
+      this.attempt(run, id, work);
     } finally {
       this.depth--;
     }
@@ -120,7 +127,8 @@ export class Scheduler {
     return (this.runs[this.depth++] ??= new Run(this.store, this.makeSelf));
   }
 
-  private guarded(run: Run, id: number, work: (run: Run) => void): void {
+  /** Runs `work`, and freezes the instance if it throws. */
+  private attempt(run: Run, id: number, work: (run: Run) => void): void {
     run.begin(id);
     try {
       work(run);
@@ -148,6 +156,7 @@ export class Scheduler {
     run.despawning = false;
     for (const request of this.waiting) if (request.id === run.id) request.id = -1;
     store.release(run.id);
+    this.host?.onDespawn(run.id);
   }
 
   private report(fault: Fault): void {
@@ -163,7 +172,7 @@ export class Scheduler {
     for (const { id, state } of this.waiting) {
       if (this.store.status[id] !== Status.Live || this.store.isActive(id, state)) continue;
       counts.set(id, (counts.get(id) ?? 0) + 1);
-      this.guarded(run, id, () => {
+      this.attempt(run, id, () => {
         if (counts.get(id)! > MAX_MOVES) throw new Error(`others moved it more than ${MAX_MOVES} times in one step`);
         run.request(state);
         run.settle();
@@ -173,7 +182,7 @@ export class Scheduler {
     this.depth--;
   }
 
-  /** Ends the outermost call: takes what was put off, and throws what nobody has heard of. */
+  /** Ends the outermost call: takes the waiting gotos, and throws any error that had no listener. */
   conclude(): void {
     if (this.depth > 0) return;
     if (this.waiting.length > 0) this.takeWaiting();
@@ -184,19 +193,6 @@ export class Scheduler {
     const others = faults.length > 1 ? ` ${faults.length - 1} more froze too.` : "";
     throw Object.assign(new Error(faults[0].message + others, { cause: faults[0].error }), { faults });
   }
-}
-
-/** A loop of its own, which the compiler keeps tight: most of a step is spent here. */
-export function nextAwake({ wake, end }: Store, from: number, tick: number): number {
-  let id = from;
-  // Four at a time: the sign survives the ANDs only if none of them is due.
-  while (
-    id + 3 < end &&
-    ((tick - wake[id]) & (tick - wake[id + 1]) & (tick - wake[id + 2]) & (tick - wake[id + 3])) < 0
-  )
-    id += 4;
-  while (id < end && wake[id] > tick) id++;
-  return id;
 }
 
 function physics(run: Run): void {

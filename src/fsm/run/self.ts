@@ -1,7 +1,7 @@
+import type { Self, Value } from "../types.js";
 import type { Population } from "./population.js";
 import { fraction } from "./random.js";
 import type { Run } from "./run.js";
-import type { Self, Value } from "../types.js";
 
 /** The population's calls, for whichever instance a run is at. */
 export class RunningSelf implements Self {
@@ -14,7 +14,8 @@ export class RunningSelf implements Self {
     return this.run.id;
   }
   get owner() {
-    return this.population.ownerOf(this.run.id);
+    const { host, store } = this.population;
+    return host ? host.ownerOf(this.id) : store.owners[this.id];
   }
   get(param: string) {
     return this.population.get(this.id, param);

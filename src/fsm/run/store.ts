@@ -1,10 +1,11 @@
-import type { Listeners } from "./listeners.js";
-import { ENTERED, type Model, type State, type Trigger, type Variable } from "../define/model.js";
-import { BehaviourObjects } from "./objects.js";
+import { ENTERED, type Model, type Operand, type State, type Trigger, type Variable } from "../define/model.js";
 import { quote } from "../define/problems.js";
-import { mix } from "./random.js";
 import { parseSeconds, toTicks } from "../define/time.js";
 import type { Value } from "../types.js";
+import { NEVER } from "./due.js";
+import type { Listeners } from "./listeners.js";
+import { BehaviourObjects } from "./objects.js";
+import { mix } from "./random.js";
 
 export const enum Status {
   Free,
@@ -12,7 +13,6 @@ export const enum Status {
   Frozen,
 }
 
-export const NEVER = 0x7fffffff;
 export const UNFIRED = -0x7fffffff;
 export const MAX_INSTANCES = 2 ** 23;
 
@@ -29,7 +29,12 @@ export function toNumber(variable: Variable, value: unknown): number {
   );
 }
 
-/** All instances of one machine as rows of plain numbers. */
+function copiedInto<T extends Int32Array | Uint8Array>(larger: T, old: T): T {
+  larger.set(old);
+  return larger;
+}
+
+/** All instances of one machine as rows of plain numbers. `define/layout.ts` has a drawing of a row. */
 export class Store {
   tick = 0;
   stepping = false;
@@ -41,8 +46,8 @@ export class Store {
   words = new Int32Array(0);
   values = new Float64Array(0);
   links = new Uint16Array(0);
-  /** The first tick in which each instance could do anything. Apart from the rows, so a step scans little. */
-  wake = new Int32Array(0);
+  /** The first tick in which each instance could do anything. It is outside the rows so that scanning it is quick. */
+  dueAt = new Int32Array(0);
   status = new Uint8Array(0);
   /** Set while an instance may have an active state with physics. */
   physical = new Uint8Array(0);
@@ -64,14 +69,13 @@ export class Store {
 
   reserve(capacity: number): void {
     if (capacity > MAX_INSTANCES) throw new RangeError(`A population holds at most ${MAX_INSTANCES} instances.`);
-    if (capacity <= this.wake.length) return;
-    const grown = <T extends Int32Array | Uint8Array>(old: T, array: T) => (array.set(old), array);
-    this.words = grown(this.words, new Int32Array(capacity * this.rowWords));
+    if (capacity <= this.dueAt.length) return;
+    this.words = copiedInto(new Int32Array(capacity * this.rowWords), this.words);
     this.values = new Float64Array(this.words.buffer);
     this.links = new Uint16Array(this.words.buffer);
-    this.wake = grown(this.wake, new Int32Array(capacity).fill(NEVER));
-    this.status = grown(this.status, new Uint8Array(capacity));
-    this.physical = grown(this.physical, new Uint8Array(capacity));
+    this.dueAt = copiedInto(new Int32Array(capacity).fill(NEVER), this.dueAt);
+    this.status = copiedInto(new Uint8Array(capacity), this.status);
+    this.physical = copiedInto(new Uint8Array(capacity), this.physical);
   }
 
   /** The lowest free id, so that ids need no place in a snapshot. */
@@ -82,16 +86,17 @@ export class Store {
 
   /** Gives `id` a fresh row with no state entered. */
   claim(id: number, owner: unknown): void {
-    if (id >= this.wake.length) this.reserve(Math.max(id + 1, Math.min(MAX_INSTANCES, Math.floor(id * 1.25))));
+    if (id >= this.dueAt.length) this.reserve(Math.max(id + 1, Math.min(MAX_INSTANCES, Math.floor(id * 1.25))));
     const row = id * this.rowWords;
     const { words, model } = this;
     for (const param of model.params.values()) this.values[(row >> 1) + param.operand] = param.initial;
     for (const { slot } of model.triggers.values()) words[row + slot] = words[row + slot + 1] = UNFIRED;
     if (owner !== undefined) this.owners[id] = owner;
     this.status[id] = Status.Live;
-    this.wake[id] = 0;
+    this.dueAt[id] = 0;
     this.end = Math.max(this.end, id + 1);
-    if (++this.size === this.end) this.firstFree = this.end;
+    this.size++;
+    if (this.size === this.end) this.firstFree = this.end;
   }
 
   release(id: number): void {
@@ -99,7 +104,7 @@ export class Store {
     this.words.fill(0, id * this.rowWords, (id + 1) * this.rowWords);
     if (id < this.owners.length) this.owners[id] = undefined;
     this.status[id] = Status.Free;
-    this.wake[id] = NEVER;
+    this.dueAt[id] = NEVER;
     this.physical[id] = 0;
     this.firstFree = Math.min(this.firstFree, id);
     this.size--;
@@ -127,7 +132,7 @@ export class Store {
     if (value !== value) throw new RangeError(`${quote(param.name)} would become NaN.`);
     // Adding 0 turns -0 into 0, which is all that JSON keeps.
     this.values[at] = value + 0;
-    this.wake[id] = 0;
+    this.dueAt[id] = 0;
     if (this.listeners.params.hears(id)) this.announce(id, param, old);
   }
 
@@ -136,15 +141,19 @@ export class Store {
     this.listeners.params.emit({ id, tick: this.tick, param: param.name, from, to: this.valueOf(id, param) });
   }
 
+  operand(id: number, operand: Operand): number {
+    return operand >= 0 ? this.values[((id * this.rowWords) >> 1) + operand] : this.shared[~operand];
+  }
+
   valueOf(id: number, variable: Variable): Value {
-    const number = variable.operand >= 0 ? this.read(id, variable) : this.shared[~variable.operand];
+    const number = this.operand(id, variable.operand);
     return variable.boolean ? number !== 0 : number;
   }
 
   tune(variable: Variable, value: number): void {
     if (this.shared[~variable.operand] === value) return;
     this.shared[~variable.operand] = value;
-    this.wake.fill(0, 0, this.end);
+    this.dueAt.fill(0, 0, this.end);
   }
 
   fire(id: number, trigger: Trigger): void {
@@ -152,11 +161,11 @@ export class Store {
     // The earlier firing is kept, because the step that is running may still have to see it.
     if (this.words[at] !== this.tick) this.words[at + 1] = this.words[at];
     this.words[at] = this.tick;
-    this.wakeBy(id, this.tick + 1);
+    this.dueBy(id, this.tick + 1);
   }
 
-  wakeBy(id: number, tick: number): void {
-    if (tick < this.wake[id]) this.wake[id] = tick;
+  dueBy(id: number, tick: number): void {
+    if (tick < this.dueAt[id]) this.dueAt[id] = tick;
   }
 
   ticks(seconds: number): number {
@@ -176,7 +185,7 @@ export class Store {
     return this.words[id * this.rowWords + state.slot + ENTERED];
   }
 
-  /** The state that a link of the row remembers. The machine itself is nobody's child, so its index stands for none. */
+  /** The state that a link of the row remembers. Index 0, which is the machine itself, means none. */
   linked(id: number, slot: number): State | undefined {
     const index = slot < 0 ? 0 : this.links[id * this.rowWords * 2 + slot];
     return index === 0 ? undefined : this.model.states[index];

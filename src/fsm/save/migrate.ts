@@ -8,7 +8,7 @@ import { Status, Store } from "../run/store.js";
 /** A store for a changed definition, holding by name what it can of each instance. No state is entered yet. */
 export function migrateValues(old: Store, model: Model): Store {
   const store = new Store(model, old.tickRate, old.seed, old.listeners);
-  store.reserve(old.wake.length);
+  store.reserve(old.dueAt.length);
   store.tick = old.tick;
   store.moves = old.moves;
   for (const variable of model.tuning.values()) {

@@ -1,8 +1,9 @@
 import { isRaw, type Raw } from "../define/grammar.js";
 import { STACK_DEPTH, type State, type Variable } from "../define/model.js";
-import { fieldsOf } from "../run/objects.js";
 import { lookUp, quote } from "../define/problems.js";
-import { MAX_INSTANCES, NEVER, Status, Store, toNumber, UNFIRED } from "../run/store.js";
+import { LAST_TICK, NEVER } from "../run/due.js";
+import { fieldsOf } from "../run/objects.js";
+import { MAX_INSTANCES, Status, Store, toNumber, UNFIRED } from "../run/store.js";
 
 const FORMAT = 1;
 
@@ -94,7 +95,7 @@ export function load(old: Store, snapshot: Snapshot, owner?: (id: number) => unk
     need(snapshot.machine === model.id, `It is of the machine ${quote(snapshot.machine)}.`);
     need(snapshot.tickRate === tickRate, `Its tick rate is ${quote(snapshot.tickRate)}, not ${tickRate}.`);
     const store = new Store(model, tickRate, whole(snapshot.seed, "seed", -NEVER - 1, NEVER), old.listeners);
-    store.tick = whole(snapshot.tick, "tick", 0, NEVER - 1);
+    store.tick = whole(snapshot.tick, "tick", 0, LAST_TICK);
     for (const [variable, value] of readValues(snapshot.tuning, model.tuning, "tuning value", model.id)) {
       store.tune(variable, value);
     }

@@ -1,5 +1,5 @@
 import dagre from "@dagrejs/dagre";
-import type { Outline } from "../../fsm/define/outline.js";
+import type { Outline } from "../../fsm/internal.js";
 import { svg } from "../dom.js";
 
 const [PADDING, TITLE, LEAF_HEIGHT] = [8, 20, 24];

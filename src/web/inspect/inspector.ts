@@ -1,37 +1,36 @@
-import type { Game } from "../../client/index.js";
-import type { AdminReply, AdminRequest, Inspection } from "../../protocol/messages.js";
+import type { Room } from "@colyseus/sdk";
+import type { AdminReply, AdminRequest, Inspection } from "../../protocol/internal.js";
 import { byId, html, rebuild, setText } from "../dom.js";
 import { showFields } from "./fields.js";
 import { Graph } from "./graph.js";
-import type { Stage } from "../play/stage.js";
 
 const LOG_LENGTH = 200;
 const ERROR_MS = 6000;
 
+/** What the panel needs of a room's state. */
+interface RoomState {
+  tick: number;
+  paused: boolean;
+  /** Goes up when machines are reloaded. */
+  revision: number;
+}
+
 /** The panel that shows why an entity does what it does. Every request carries the admin token. */
 export class Inspector {
+  private selected: string | undefined;
   private outlines: NonNullable<AdminReply["outlines"]> = [];
   private graph: Graph | undefined;
   private revision = -1;
   private error = { text: "", until: 0 };
 
   constructor(
-    private readonly game: Game,
-    private readonly stage: Stage,
+    private readonly room: Room,
     private readonly token: string,
   ) {
-    const { room } = game;
-    const { canvas } = stage;
     byId("inspector").hidden = false;
     room.onMessage("inspection", (json: string) => this.show(JSON.parse(json)));
-    room.onReconnect(() => void this.open().then(() => this.select(stage.selected)));
-    canvas.onmousemove = ({ offsetX, offsetY }) =>
-      (canvas.style.cursor = stage.entityAt(offsetX, offsetY) ? "pointer" : "");
-    canvas.onclick = ({ offsetX, offsetY }) => {
-      const id = stage.entityAt(offsetX, offsetY);
-      if (id) void this.select(id);
-    };
-    byId("pause").onclick = () => this.ask({ op: game.paused ? "resume" : "pause" });
+    room.onReconnect(() => void this.open().then(() => this.select(this.selected)));
+    byId("pause").onclick = () => this.ask({ op: this.state.paused ? "resume" : "pause" });
     byId("step").onclick = () => this.ask({ op: "step" });
     // A button that kept the focus would be pressed again by Space.
     byId("inspector").onclick = ({ target, detail }) =>
@@ -40,13 +39,17 @@ export class Inspector {
   }
 
   async select(entity: string | undefined): Promise<void> {
-    this.stage.selected = entity;
+    this.selected = entity;
     await this.ask({ op: "select", entity: entity ?? null });
     byId("log").replaceChildren();
   }
 
+  private get state(): RoomState {
+    return this.room.state as RoomState;
+  }
+
   private async open(): Promise<void> {
-    this.revision = this.game.room.state.revision;
+    this.revision = this.state.revision;
     const { outlines, error } = await this.ask({ op: "open" });
     this.outlines = outlines ?? [];
     for (const id of ["pause", "step", "entity"]) byId(id).hidden = !outlines;
@@ -57,7 +60,7 @@ export class Inspector {
   }
 
   private async ask(request: AdminRequest): Promise<AdminReply> {
-    const reply: AdminReply = await this.game.room.request("admin", { ...request, token: this.token }).then(
+    const reply: AdminReply = await this.room.request("admin", { ...request, token: this.token }).then(
       (json) => JSON.parse(json as string),
       (error: Error) => ({ error: error.message }),
     );
@@ -75,17 +78,17 @@ export class Inspector {
   }
 
   private show(inspection: Inspection): void {
-    const { game } = this;
-    if (game.room.state.revision !== this.revision) void this.open();
-    setText(byId("pause"), game.paused ? "Resume" : "Pause");
-    setText(byId("clock"), `tick ${game.tick} · ${inspection.tickMs.toFixed(2)} ms`);
+    const { revision, paused, tick } = this.state;
+    if (revision !== this.revision) void this.open();
+    setText(byId("pause"), paused ? "Resume" : "Pause");
+    setText(byId("clock"), `tick ${tick} · ${inspection.tickMs.toFixed(2)} ms`);
     this.showProblems(inspection.problems);
     this.showEntity(inspection);
     this.showKinds(inspection);
   }
 
   private showEntity({ entity, transitions }: Inspection): void {
-    if (!entity || entity.id !== this.stage.selected) return;
+    if (!entity || entity.id !== this.selected) return;
     const outline = this.outlines.find(({ kind }) => kind === entity.kind)?.outline;
     rebuild(byId("graph"), [entity.id, outline], () => {
       this.graph = outline && new Graph(outline);

@@ -1,4 +1,4 @@
-import type { ShapeName } from "../../protocol/looks.js";
+import type { ShapeName } from "../../protocol/internal.js";
 import type { Pen } from "./pen.js";
 
 /** How a figure holds itself. Angles are radians, clockwise. */

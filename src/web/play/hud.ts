@@ -1,5 +1,6 @@
 import type { Game, Scene } from "../../client/index.js";
 import { byId, html, rebuild, setText } from "../dom.js";
+import { showMeter } from "./meter.js";
 
 const PING_MS = 1000;
 /** No patch for this long is a lost connection, whatever the socket still believes. */
@@ -63,22 +64,6 @@ export class Hud {
       `${players} ${players === 1 ? "player" : "players"} in view${game.paused ? " · paused" : ""}`,
     );
     setText(byId("prediction"), game.unpredictable ? `Not predicted. ${game.unpredictable}` : "predicted");
-    this.updateMeter();
-  }
-
-  private updateMeter(): void {
-    const meter = this.game.predictor?.ready ? this.game.predictor.meter() : undefined;
-    byId("meter").hidden = !meter;
-    if (!meter) return;
-    const share = (seconds: number) => `${Math.min(100, (100 * seconds) / meter.marks.at(-1)!.seconds)}%`;
-    byId("meter-fill").style.width = share(meter.seconds);
-    const marks = meter.marks.map((mark) => ({ ...mark, reached: meter.seconds >= mark.seconds }));
-    rebuild(byId("meter-marks"), marks, () =>
-      marks.map(({ seconds, to, reached }) => {
-        const mark = html("span", { className: reached ? "reached" : "" }, `${to} ${seconds}s`);
-        mark.style.left = share(seconds);
-        return mark;
-      }),
-    );
+    showMeter(game.predictor?.ready ? game.predictor.population : undefined);
   }
 }

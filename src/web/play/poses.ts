@@ -1,4 +1,4 @@
-import type { Pose } from "../../protocol/looks.js";
+import type { Pose } from "../../protocol/internal.js";
 import type { Stance } from "./figures.js";
 import { type Pen, TAU } from "./pen.js";
 

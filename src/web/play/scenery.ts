@@ -1,5 +1,4 @@
-import { type Box, Tile } from "../../world/rules.js";
-import type { Terrain } from "../../world/side/terrain.js";
+import { type Box, type Terrain, Tile } from "../../world/internal.js";
 import type { Pen } from "./pen.js";
 
 const HILLS = [

@@ -1,6 +1,6 @@
 import type { Sprite } from "../../client/index.js";
-import type { Pose, ShapeName } from "../../protocol/looks.js";
-import type { GameInfo } from "../../world/rules.js";
+import type { GameInfo } from "../../client/internal.js";
+import type { Pose, ShapeName } from "../../protocol/internal.js";
 import { FIGURES, type Stance } from "./figures.js";
 import type { Pen } from "./pen.js";
 import { POSE_DRAWINGS } from "./poses.js";

@@ -1,6 +1,5 @@
 import type { Game, Scene, Sprite } from "../../client/index.js";
-import type { Box } from "../../world/rules.js";
-import { Terrain } from "../../world/side/terrain.js";
+import { type Box, Terrain } from "../../world/internal.js";
 import { Pen } from "./pen.js";
 import { drawScenery } from "./scenery.js";
 import { Sprites } from "./sprites.js";
@@ -14,7 +13,7 @@ const CLICK_MARGIN = 14;
 
 /** The canvas: a camera that follows the own player, and everything it sees. */
 export class Stage {
-  selected: string | undefined;
+  private selected: string | undefined;
   private readonly pen: Pen;
   private readonly sprites: Sprites;
   private readonly terrain: Terrain;
@@ -23,7 +22,7 @@ export class Stage {
   private drawn: Sprite[] = [];
 
   constructor(
-    readonly canvas: HTMLCanvasElement,
+    private readonly canvas: HTMLCanvasElement,
     private readonly game: Game,
   ) {
     this.pen = new Pen(canvas.getContext("2d", { alpha: false })!);
@@ -63,7 +62,21 @@ export class Stage {
     );
   }
 
-  entityAt(x: number, y: number): string | undefined {
+  /** Lets the pointer select entities, and tells `listener` of each. */
+  onSelect(listener: (id: string) => void): void {
+    const { canvas } = this;
+    canvas.onmousemove = ({ offsetX, offsetY }) => {
+      canvas.style.cursor = this.entityAt(offsetX, offsetY) ? "pointer" : "";
+    };
+    canvas.onclick = ({ offsetX, offsetY }) => {
+      const id = this.entityAt(offsetX, offsetY);
+      if (!id) return;
+      this.selected = id;
+      listener(id);
+    };
+  }
+
+  private entityAt(x: number, y: number): string | undefined {
     const hits = this.drawn.map((sprite) => {
       const { width, height } = this.kindOf(sprite);
       const middle = this.positionOf(sprite.id)!;

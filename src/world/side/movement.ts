@@ -1,65 +1,85 @@
 import { type Body, NONE } from "../body.js";
-import type { Kind } from "../rules.js";
-import type { Terrain } from "./terrain.js";
+import type { Movement, Size } from "../movement.js";
 import { travel } from "../travel.js";
+import { Arc, FASTEST_FALL } from "./arc.js";
+import type { Terrain } from "./terrain.js";
 
-const FASTEST_FALL = 1200;
+/** Nothing rises above this, so that a position always fits in 32 bits. */
+const TOP_OF_SKY = -(2 ** 30);
 
-/** Moves bodies of one size through the terrain, in whole pixels. */
-export class Physics {
-  readonly half: number;
+export interface Physics {
+  tickRate: number;
+  gravity: number;
+  exactArcs: boolean;
+}
+
+export class SideMovement implements Movement {
+  readonly halfWidth: number;
   readonly height: number;
+  private readonly arc: Arc;
 
   constructor(
-    readonly terrain: Terrain,
-    kind: Pick<Kind, "width" | "height">,
-    private readonly tickRate: number,
-    private readonly gravity: number,
+    private readonly terrain: Terrain,
+    { width, height }: Size,
+    private readonly physics: Physics,
   ) {
-    this.half = Math.ceil(kind.width / 2);
-    this.height = kind.height;
+    this.halfWidth = Math.ceil(width / 2);
+    this.height = height;
+    this.arc = new Arc(physics.tickRate, physics.gravity);
   }
 
-  step(body: Body): void {
-    if (body.vx !== 0) this.walk(body);
-    if (body.air > 0 || body.vy < 0 || this.toFloor(body.x, body.y, 1) > 0) this.fall(body);
+  step(body: Body, pausesAtLedges: boolean): void {
+    if (body.vx !== 0) this.walk(body, pausesAtLedges);
+    const stands = body.air === 0 && body.vy >= 0 && this.toFloor(body.x, body.y, 1) === 0;
+    if (stands) body.vy = 0;
+    else if (this.physics.exactArcs) this.followArc(body);
+    else this.fallBySteps(body);
     body.at++;
   }
 
-  toWall(x: number, y: number, direction: number, most: number): number {
-    return this.terrain.toWall(this.front(x, direction), y - this.height, y, direction, most);
-  }
-
-  toLedge(x: number, y: number, direction: number, most: number): number {
-    return this.terrain.toLedge(this.front(x, direction), y, direction, most);
-  }
-
-  toFloor(x: number, y: number, most: number): number {
-    return this.terrain.toFloor(x - this.half, x + this.half, y, most);
-  }
-
-  /** How far the body can go on walking before any wall, ledge or goal could matter; at most `most`. */
-  clearRun(body: Body, most: number): number {
-    const { x, y, facing, goal } = body;
-    if (body.air > 0 || body.vx * facing <= 0) return 0;
+  steadyTicks({ x, y, vx, facing, goal, air }: Body, most: number): number {
+    if (air > 0 || vx * facing < 0) return 0;
+    if (vx === 0) return Infinity;
     const toGoal = goal === NONE ? most : Math.min(most, Math.abs(goal - x));
-    return Math.max(0, this.toLedge(x, y, facing, this.toWall(x, y, facing, toGoal)) - 1);
+    const pixels = Math.max(0, this.clearWalk(x, y, facing, toGoal) - 1);
+    return Math.floor((pixels * this.physics.tickRate) / Math.abs(vx));
   }
 
-  /** The first pixel outside the body. */
-  private front(x: number, direction: number): number {
-    return direction > 0 ? x + this.half : x - this.half - 1;
+  restingY(x: number, y: number): number {
+    return y + this.toFloor(x, y, 1 << 30);
   }
 
-  private walk(body: Body): void {
-    const { x, y, vx, at, goal } = body;
+  clearWalk(x: number, y: number, direction: number, most: number): number {
+    return this.toLedge(x, y, direction, this.toWall(x, y, direction, most));
+  }
+
+  wallAhead({ x, y, facing }: Body): boolean {
+    return this.toWall(x, y, facing, 1) === 0;
+  }
+
+  ledgeAhead({ x, y, facing, air }: Body): boolean {
+    return air === 0 && this.toLedge(x, y, facing, 1) === 0;
+  }
+
+  overlapsWall(x: number, y: number): boolean {
+    const width = 2 * this.halfWidth;
+    return this.terrain.toWall(x - this.halfWidth, y - this.height, y, 1, width) < width;
+  }
+
+  isLost(y: number): boolean {
+    return y >= this.terrain.pitY;
+  }
+
+  private walk(body: Body, pausesAtLedges: boolean): void {
+    const { x, y, vx, at, goal, air } = body;
     const direction = vx > 0 ? 1 : -1;
-    const wanted = Math.abs(travel(vx, at, at + 1, this.tickRate));
+    let wanted = Math.abs(travel(vx, at, at + 1, this.physics.tickRate));
+    if (pausesAtLedges && air === 0) wanted = this.terrain.toNextLedge(this.front(x, direction), y, direction, wanted);
     // Looking one pixel further stops it in the tick it touches, so that it is never seen pressing on a wall.
     let free = this.toWall(x, y, direction, wanted + 1);
     if (goal !== NONE) {
       free = Math.min(free, Math.abs(goal - x));
-      if (body.air === 0) free = this.toLedge(x, y, direction, free);
+      if (air === 0) free = this.toLedge(x, y, direction, free);
     }
     body.x = x + direction * Math.min(free, wanted);
     if (free > wanted) return;
@@ -67,21 +87,57 @@ export class Physics {
     body.goal = NONE;
   }
 
-  /** Timed from the take-off, so that every jump is the same. */
-  private fall(body: Body): void {
-    const { x, y, vy, air } = body;
-    const { tickRate } = this;
-    body.air = air + 1;
-    body.vy = Math.min(FASTEST_FALL, vy + travel(this.gravity, air, air + 1, tickRate));
+  /** Here `vy` stays the speed at which the arc began. */
+  private followArc(body: Body): void {
+    const { vy, arcTicks } = body;
+    const dy = this.arc.drop(vy, arcTicks + 1) - this.arc.drop(vy, arcTicks);
+    body.air++;
+    body.arcTicks++;
+    if (arcTicks < this.arc.risingTicks(vy)) this.rise(body, -dy);
+    else this.descend(body, dy);
+  }
+
+  /** Rounds in every tick, so the height of a jump depends on the tick rate. */
+  private fallBySteps(body: Body): void {
+    const { vy, air } = body;
+    const { tickRate, gravity } = this.physics;
+    body.air++;
+    body.vy = Math.min(FASTEST_FALL, vy + travel(gravity, air, air + 1, tickRate));
     const dy = travel((vy + body.vy) / 2, air, air + 1, tickRate);
-    if (dy < 0 || body.vy < 0) {
-      const free = this.terrain.toCeiling(x - this.half, x + this.half, y - this.height, -dy);
-      body.y = y - free;
-      if (free < -dy) body.vy = 0;
-    } else {
-      const free = this.toFloor(x, y, dy + 1);
-      body.y = y + Math.min(free, dy);
-      if (free <= dy) body.vy = body.air = 0;
-    }
+    if (dy < 0 || body.vy < 0) this.rise(body, -dy);
+    else this.descend(body, dy);
+  }
+
+  private rise(body: Body, pixels: number): void {
+    const { x, y } = body;
+    const most = Math.min(pixels, y - TOP_OF_SKY);
+    const free = this.terrain.toCeiling(x - this.halfWidth, x + this.halfWidth, y - this.height, most);
+    body.y = y - free;
+    if (free < pixels) body.launch(0);
+  }
+
+  private descend(body: Body, pixels: number): void {
+    const free = this.toFloor(body.x, body.y, pixels + 1);
+    body.y += Math.min(free, pixels);
+    if (free > pixels) return;
+    body.launch(0);
+    body.air = 0;
+  }
+
+  private toWall(x: number, y: number, direction: number, most: number): number {
+    return this.terrain.toWall(this.front(x, direction), y - this.height, y, direction, most);
+  }
+
+  private toLedge(x: number, y: number, direction: number, most: number): number {
+    return this.terrain.toLedge(this.front(x, direction), y, direction, most);
+  }
+
+  private toFloor(x: number, y: number, most: number): number {
+    return this.terrain.toFloor(x - this.halfWidth, x + this.halfWidth, y, most);
+  }
+
+  /** The first pixel outside the body. */
+  private front(x: number, direction: number): number {
+    return direction > 0 ? x + this.halfWidth : x - this.halfWidth - 1;
   }
 }

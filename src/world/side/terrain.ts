@@ -1,11 +1,15 @@
-import { type TileMap, Tile } from "../rules.js";
+import { Tile, type TileMap } from "../map.js";
 
 /** What falls out of the map comes to rest this many rows below it. */
 const PIT_ROWS = 3;
 
 function unpackTiles({ columns, rows, runs }: TileMap): Uint8Array {
   const cells = new Uint8Array(columns * rows);
-  for (let i = 0, at = 0; i < runs.length; i += 2) cells.fill(runs[i], at, (at += runs[i + 1]));
+  let start = 0;
+  for (let i = 0; i < runs.length; i += 2) {
+    cells.fill(runs[i], start, start + runs[i + 1]);
+    start += runs[i + 1];
+  }
   return cells;
 }
 
@@ -55,6 +59,18 @@ export class Terrain {
     const row = Math.floor(y / tileHeight);
     for (let column = Math.floor(x / tileWidth), gap = 0; gap < most; column += direction) {
       if (this.tile(column, row) === Tile.Empty) return gap;
+      gap = direction > 0 ? (column + 1) * tileWidth - x : x + 1 - column * tileWidth;
+    }
+    return most;
+  }
+
+  /** Like `toLedge`, but a gap that `x` is already over does not count. */
+  toNextLedge(x: number, y: number, direction: number, most: number): number {
+    const { tileWidth, tileHeight } = this.map;
+    const row = Math.floor(y / tileHeight);
+    for (let column = Math.floor(x / tileWidth), gap = 0; gap < most; column += direction) {
+      if (this.tile(column, row) !== Tile.Empty)
+        return gap + this.toLedge(x + direction * gap, y, direction, most - gap);
       gap = direction > 0 ? (column + 1) * tileWidth - x : x + 1 - column * tileWidth;
     }
     return most;

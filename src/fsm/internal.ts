@@ -1,0 +1,13 @@
+/* What the other folders may use, beside the public names of index.ts. */
+export { originOf } from "./define/extend.js";
+export { type FORMS, isRaw, type Keys, MACHINE_KEYS, type Raw, STATE_KEYS, TRANSITION_KEYS } from "./define/grammar.js";
+export type { Model, State, Variable } from "./define/model.js";
+export { type Outline, outline } from "./define/outline.js";
+export { formatProblem, Mistake, quote, type Site, suggest } from "./define/problems.js";
+export { type Census, takeCensus } from "./run/census.js";
+export { Driver, type Host } from "./run/driver.js";
+export { assertBeforeLastTick, NEVER, nextDue } from "./run/due.js";
+export { fraction, mix } from "./run/random.js";
+export { toNumber } from "./run/store.js";
+export { hashInstance, hashShared, mixNumber, mixText } from "./save/hash.js";
+export { loadInstance, saveInstance } from "./save/instance.js";

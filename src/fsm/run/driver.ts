@@ -1,0 +1,125 @@
+import type { State, Trigger, Variable } from "../define/model.js";
+import type { Value } from "../types.js";
+import type { Population } from "./population.js";
+import { Status } from "./store.js";
+
+/** Keeps data of its own under a population's ids, and so needs no object for each instance. */
+export interface Host {
+  ownerOf(id: number): unknown;
+  /** The instance is about to be stepped. Params written now are seen in that step. */
+  beforeStep(id: number): void;
+  /** The instance has been despawned, and its id has not yet been used again. */
+  onDespawn(id: number): void;
+}
+
+/**
+ * A population's calls for the rest of this package. They take the model's own objects in place of names and check
+ * nothing, so they are fast enough for every entity in every tick.
+ */
+export class Driver {
+  constructor(private readonly population: Population) {}
+
+  /** One past the highest id ever given. */
+  get end(): number {
+    return this.population.store.end;
+  }
+
+  /** Changes of state so far. */
+  get moves(): number {
+    return this.population.store.moves;
+  }
+
+  reserve(capacity: number): void {
+    this.population.store.reserve(capacity);
+  }
+
+  /** The id that the next spawn will get. */
+  nextId(): number {
+    return this.population.store.nextId();
+  }
+
+  /** Adds an instance that runs no action and has this fault. */
+  spawnFrozen(error: Error): void {
+    const { store, scheduler } = this.population;
+    const id = store.nextId();
+    store.claim(id, undefined);
+    scheduler.within(id, () => {
+      throw error;
+    });
+  }
+
+  /** Whether it exists and is not frozen. */
+  isLive(id: number): boolean {
+    return this.population.store.status[id] === Status.Live;
+  }
+
+  /** A boolean reads as 0 or 1. */
+  read(id: number, param: Variable): number {
+    return this.population.store.read(id, param);
+  }
+
+  write(id: number, param: Variable, value: number): void {
+    this.population.store.write(id, param, value);
+  }
+
+  /** A param or a tuning value, as its own type. */
+  valueOf(id: number, variable: Variable): Value {
+    return this.population.store.valueOf(id, variable);
+  }
+
+  fire(id: number, trigger: Trigger): void {
+    this.population.store.fire(id, trigger);
+  }
+
+  /** Takes the tuning of another population of the same machine. */
+  copyTuning(from: Population): void {
+    for (const name of from.machine.model.tuning.keys()) this.population.tune(name, from.tuning(name));
+  }
+
+  isActive(id: number, state: State): boolean {
+    return this.population.store.isActive(id, state);
+  }
+
+  /** In document order, the machine first. */
+  activeStates(id: number): State[] {
+    return this.population.store.active(id);
+  }
+
+  activeLeaves(id: number): State[] {
+    return this.population.store.leaves(id);
+  }
+
+  enteredAt(id: number, state: State): number {
+    return this.population.store.enteredAt(id, state);
+  }
+
+  /** The seconds after which each timed transition of a state can first hold, with its target. */
+  timersOf(id: number, { transitions }: State): { seconds: number; to: string }[] {
+    return transitions.flatMap(({ timer, target }) =>
+      timer && target ? [{ seconds: this.population.store.operand(id, timer.least), to: target.name }] : [],
+    );
+  }
+
+  /** Whether the next physics pass will look at it. */
+  hasPhysics(id: number): boolean {
+    return this.population.store.physical[id] !== 0;
+  }
+
+  /** Whether the next step will look at it. */
+  isDue(id: number): boolean {
+    const { store } = this.population;
+    return store.dueAt[id] <= store.tick + 1;
+  }
+
+  /** Spares an instance whose values have just changed a step in which it would do nothing. */
+  reschedule(id: number): void {
+    this.population.scheduler.reschedule(id);
+  }
+
+  /** Hears every change of states, with no reason worked out. A freeze enters nothing. Returns the call that stops it. */
+  onMove(listener: (id: number, entered: State | undefined) => void): () => void {
+    const { movers } = this.population.store.listeners;
+    movers.add(listener);
+    return () => movers.delete(listener);
+  }
+}

@@ -1,0 +1,53 @@
+import { STACK_DEPTH, type Variable } from "../define/model.js";
+import { fieldsOf } from "../run/objects.js";
+import type { Population } from "../run/population.js";
+import { mix } from "../run/random.js";
+
+/* Recordings store these hashes, so they follow the order of the definition and not the layout of a row. */
+
+const number = new Float64Array(1);
+const numberWords = new Int32Array(number.buffer);
+
+export function mixNumber(hash: number, value: number): number {
+  // Engines differ in the bits of NaN.
+  if (Number.isNaN(value)) return mix(hash, -1);
+  number[0] = value;
+  return mix(mix(hash, numberWords[0]), numberWords[1]);
+}
+
+export function mixText(start: number, text: string): number {
+  let hash = mix(start, text.length);
+  for (let i = 0; i < text.length; i++) hash = mix(hash, text.charCodeAt(i));
+  return hash;
+}
+
+/** What all instances share. */
+export function hashShared(start: number, { store }: Population): number {
+  let hash = mix(mix(start, store.tick), store.seed);
+  for (const variable of store.model.tuning.values()) hash = mixNumber(hash, store.operand(0, variable.operand));
+  return hash;
+}
+
+/** Everything of one instance that its later steps depend on, apart from the params in `skipped`. */
+export function hashInstance(start: number, { store }: Population, id: number, skipped: Set<Variable>): number {
+  const { model, words } = store;
+  const row = id * store.rowWords;
+  const link = (slot: number) => store.linked(id, slot)?.index ?? 0;
+  let hash = mix(mix(mix(start, id), store.status[id]), words[row + model.drawsSlot]);
+  for (const param of model.params.values()) {
+    if (!skipped.has(param)) hash = mixNumber(hash, store.read(id, param));
+  }
+  for (const { slot, bufferSeconds } of model.triggers.values()) {
+    const oldestUsable = store.tick - store.ticks(bufferSeconds);
+    for (const firedAt of [words[row + slot], words[row + slot + 1]]) {
+      hash = mix(hash, firedAt >= oldestUsable ? firedAt : -1);
+    }
+  }
+  for (const state of store.active(id)) {
+    hash = mix(mix(mix(hash, state.index), store.enteredAt(id, state)), link(state.previousSlot));
+    for (let i = 0; state.stackSlot >= 0 && i < STACK_DEPTH; i++) hash = mix(hash, link(state.stackSlot + i));
+    if (state.behaviourClass) hash = mixText(hash, JSON.stringify(fieldsOf(store.objects.of(id, state))));
+  }
+  for (const { historySlot } of model.states) if (historySlot >= 0) hash = mix(hash, link(historySlot));
+  return hash;
+}

@@ -1,0 +1,4 @@
+export { FrameInput } from "./input.js";
+export { replay } from "./replay.js";
+export { Session } from "./session.js";
+export { watchGame } from "./watch.js";

@@ -1,0 +1,3 @@
+export { Inspector } from "./inspector.js";
+export { Pause } from "./pause.js";
+export type { Edit, Subject } from "./subject.js";

@@ -1,0 +1,12 @@
+import { Metadata } from "@colyseus/schema";
+import { Entity } from "./schemas.js";
+
+/** The fields of `Entity` that have an encoding of their own: its states and its motion. */
+const ENCODED_FIELDS = ["kind", "state", "since", "more", "trail", "x", "vx", "movedAt", "teleports"] as const;
+
+export type PlainField = Exclude<keyof ReturnType<Entity["toJSON"]>, (typeof ENCODED_FIELDS)[number]>;
+
+/** All the others. The server copies each from the property of that name of the world's entity. */
+export const PLAIN_FIELDS = Object.keys(Metadata.getFields(Entity)).filter(
+  (name) => !(ENCODED_FIELDS as readonly string[]).includes(name),
+) as PlainField[];

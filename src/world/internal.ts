@@ -1,0 +1,18 @@
+/* What the other folders may use, beside the public names of index.ts. */
+export { worldActions } from "./actions.js";
+export { INERT_ACTOR } from "./actor.js";
+export type { Change } from "./context.js";
+export { editionOf, LATEST_EDITION } from "./editions.js";
+export type { ShotEffect } from "./effects.js";
+export type { Entity } from "./entity.js";
+export { MAX_KINDS } from "./grid.js";
+export { hashFormat1, hashWorld } from "./hash.js";
+export { type Box, type Spawn, Tile, type TileMap } from "./map.js";
+export { MAX_NPCS } from "./npcs.js";
+export { copyForPlayer, placeAt } from "./placement.js";
+export { CHECKPOINT_VERSION, Player } from "./player.js";
+export { compileRules, defineWorldMachine, type GameData, type Kind } from "./rules.js";
+export { SENSES } from "./senses.js";
+export { Terrain } from "./side/terrain.js";
+export { createSpace } from "./spaces.js";
+export { travel } from "./travel.js";

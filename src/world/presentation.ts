@@ -1,0 +1,16 @@
+/* What a game's data carries for its clients. A tick reads none of it. */
+
+/** How the page draws a kind. */
+export interface Look {
+  shape?: string;
+  color?: string;
+  /** A pose for each state that is not named after one. */
+  poses?: Record<string, string>;
+}
+
+export interface Presentation {
+  patchEvery: number;
+  view: { width: number; height: number };
+  /** The `KeyboardEvent.code`s for each button, and for left, right, up and down. */
+  keys: Record<string, string[]>;
+}

@@ -1,0 +1,10 @@
+import { editionOf } from "./editions.js";
+import type { Space } from "./movement.js";
+import type { GameData } from "./rules.js";
+import { SideSpace } from "./side/space.js";
+
+/** The one place that knows the kinds of world. */
+export function createSpace(data: Pick<GameData, "edition" | "map" | "tickRate" | "gravity">, copies: number): Space {
+  const { map, tickRate, gravity } = data;
+  return new SideSpace(map, copies, { tickRate, gravity, exactArcs: editionOf(data).exactArcs });
+}
