@@ -1,4 +1,5 @@
 import js from "@eslint/js";
+import { createNodeResolver, importX } from "eslint-plugin-import-x";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
@@ -9,6 +10,7 @@ const FOLDERS = [
   "loadtest",
   "web",
   "game",
+  "inspect",
   "server",
   "client",
   "content",
@@ -19,20 +21,40 @@ const FOLDERS = [
 ];
 /** Folders below that it must not know of either. */
 const ALSO_BARRED = {
-  web: ["game", "server", "content", "sync"],
+  web: ["game", "inspect", "server", "content", "sync"],
+  inspect: ["client", "content", "sync", "world"],
   server: ["client", "content", "sync", "world", "protocol", "fsm"],
   client: ["content", "sync"],
   sync: ["world"],
   world: ["protocol"],
 };
 const IN_BROWSERS = ["web", "client", "world", "protocol", "fsm"];
+/** The files through which other folders import a folder, where those are not index and internal. */
+const DOORS = { rooms: ["game-room"], server: ["internal", "limits"] };
+/** The properties through which a population's rows are reached, and those that place something in a row. */
+const ROW_PROPERTIES = ["store", "scheduler", "operand", "slot", "rowWords", "laneSlots", "drawsSlot"];
 
-const layering = FOLDERS.map((folder, index) => {
+/** Matches a relative import of one of these folders. */
+function importOf(folders) {
+  return `^(\\.\\./)+(src/)?(${folders.join("|")})/`;
+}
+
+function importRules(folder) {
+  const index = FOLDERS.indexOf(folder);
   const barred = [...FOLDERS.slice(0, index), ...(ALSO_BARRED[folder] ?? [])];
-  const patterns = [{ regex: `^(\\.\\./)+(src/)?(${barred.join("|")})/`, message: "See docs/architecture.md." }];
+  const patterns = FOLDERS.slice(index + 1).map((lower) => {
+    const doors = DOORS[lower] ?? ["index", "internal"];
+    const regex = `${importOf([lower])}(?!(${doors.join("|")})\\.js$)`;
+    return { regex, message: `Import ${lower} through its ${doors.join(".ts or ")}.ts.` };
+  });
+  if (barred.length > 0) patterns.push({ regex: importOf(barred), message: "See docs/architecture.md." });
   if (IN_BROWSERS.includes(folder)) patterns.push({ regex: "^node:", message: "This folder runs in a browser." });
-  return { files: [`${folder}/**`, `src/${folder}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
-});
+  return patterns;
+}
+
+function restrictImports(files, patterns) {
+  return { files, rules: { "no-restricted-imports": ["error", { patterns }] } };
+}
 
 export default [
   { ignores: ["dist", "test/fixtures/tiled"] },
@@ -42,11 +64,35 @@ export default [
     files: ["**/*.{js,mjs,cjs}"],
     languageOptions: { globals: { ...globals.node, ...globals.mocha, ...globals.browser } },
   },
-  ...layering,
+  ...FOLDERS.map((folder) => restrictImports([`${folder}/**`, `src/${folder}/**`], importRules(folder))),
+  restrictImports(
+    ["src/web/inspect/**"],
+    [...importRules("web"), { regex: importOf(["play", "client", "world"]), message: "The inspector needs no world." }],
+  ),
+  restrictImports(["rooms/*/**"], [{ regex: "^\\.\\./", message: "Use public exports." }]),
   {
-    files: ["rooms/workshop/**"],
+    files: ["**/*.ts"],
+    plugins: { "import-x": importX },
+    settings: {
+      "import-x/extensions": [".ts"],
+      "import-x/resolver-next": [createNodeResolver({ extensionAlias: { ".js": [".ts", ".js"] } })],
+    },
     rules: {
-      "no-restricted-imports": ["error", { patterns: [{ regex: "^\\.\\./", message: "Use public exports." }] }],
+      "import-x/no-cycle": ["error", { ignoreExternal: true }],
+      "no-sequences": ["error", { allowInParentheses: false }],
+    },
+  },
+  {
+    files: ["**/*.ts"],
+    ignores: ["src/fsm/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        ...["MemberExpression[computed=false] > .property", "ObjectPattern > Property > .key"].map((place) => ({
+          selector: `${place}[name=/^(${ROW_PROPERTIES.join("|")})$/]`,
+          message: "Only src/fsm knows a row. Add a call to its Driver.",
+        })),
+      ],
     },
   },
   {

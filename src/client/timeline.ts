@@ -32,7 +32,7 @@ export class Timeline {
     const index = samples.findIndex((sample) => sample.tick >= tick);
     if (index <= 0) return samples.at(index)!;
     const [before, after] = [samples[index - 1], samples[index]];
-    if (after.teleports !== before.teleports) return before;
+    if (after.teleports !== before.teleports) return tick < after.tick ? before : after;
     const share = (tick - before.tick) / (after.tick - before.tick);
     const { facing, states } = after.states.every(({ since }) => since <= tick) ? after : before;
     return {

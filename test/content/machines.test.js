@@ -181,7 +181,7 @@ describe("A game folder", () => {
       "map.tmj": (text) => text.replace('"type": "coward"', '"type": "cowrad"'),
     });
     const expected = [
-      /^room.yaml:3 tickRate is 0/,
+      /^room.yaml:4 tickRate is 0/,
       /^room.yaml:\d+ Unknown key "shap". Did you mean "shape"/,
       /^room.yaml:\d+ There is no file/,
       /^boar.yaml:\d+ .*"turn"/,

@@ -119,6 +119,20 @@ describe("Prediction", () => {
     assert.equal(game.scene(performance.now() + 5000).entities.find(({ id }) => id === other.me.id).x, other.me.x);
   });
 
+  it("draws an NPC that respawns nearby at home at once", async () => {
+    table = await openTable();
+    const game = await table.join();
+    const distance = () => Math.abs(table.world.entity("robot-0").x - table.world.find("robot-0").herd.body(0).homeX);
+    await table.runUntil(game, {}, () => distance() > 60);
+    table.world.set("robot-0", "hp", 0);
+    await table.run([game, times(2)]);
+    const died = game.entities.get("robot-0").x;
+    assert.ok(distance() < 300);
+    await table.runUntil(game, {}, () => game.entities.get("robot-0").hp > 0);
+    const { timeline } = game.roster.known.get("robot-0");
+    assert.deepEqual([timeline.at(game.tick - 0.5).x, Math.abs(timeline.at(game.tick).x - died) > 50], [died, true]);
+  });
+
   it("announces once an entry that a correction only postpones", () => {
     table = undefined;
     const announced = [];

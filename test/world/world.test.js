@@ -133,14 +133,16 @@ describe("The player", () => {
 });
 
 describe("The NPCs", () => {
-  it("a guard ignores a player above its chase zone", () => {
-    const { play, place, follow } = begin();
-    const entered = follow("guard-0");
-    place("p", 2112, 448 - 128);
-    play(20);
-    place("p", 2112, 448);
-    play(60);
-    assert.ok(!entered.includes("chase"), String(entered));
+  it("a guard ignores a player above its chase zone, whom it would chase without one", () => {
+    const spawns = arena.data.spawns.map((spawn) => ({ ...spawn, zone: undefined }));
+    const chases = [arena, { ...arena, data: { ...arena.data, spawns } }].map((game) => {
+      const { play, place, follow } = begin({}, game);
+      const entered = follow("guard-0");
+      place("p", 2112, 448);
+      play(60);
+      return entered.includes("chase");
+    });
+    assert.deepEqual(chases, [false, true]);
   });
 
   it("a coward flees, and calls the guards nearby and no others", () => {
