@@ -1,8 +1,48 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { defineMachine, Population } from "tickstate/fsm";
-import { seeded } from "../support/random.js";
-import { randomMachine, randomScript } from "../support/random-machine.js";
+import { arbitraryMachine, outline, stateNames } from "../support/arbitrary-machine.js";
+import { choice, forAll, pick, sample, sometimes, upTo } from "../support/properties.js";
+
+const trigger = fc.constantFrom("x", "y");
+
+const machines = arbitraryMachine({
+  declared: { params: { a: 0, b: 1, flag: false }, triggers: ["x", { y: "0.1s" }], tuning: { limit: 4, wait: 0.2 } },
+  action: fc.constantFrom({ set: { a: "a + 1" } }, { set: { a: 0, flag: "not flag" } }, { fire: "x" }, { fire: "y" }),
+  condition: fc.constantFrom(
+    "a > 1",
+    "a <= b",
+    "flag",
+    "not flag and b != 2",
+    "a + b * 2 >= limit or flag",
+    "chance()",
+  ),
+  time: fc.constantFrom("0.1s", "0.3s", "0.1s..0.4s", "wait", "b"),
+  trigger,
+  lists: { enter: 6, exit: 6, update: 6, physics: 6 },
+  behaviour: fc.constant("counter"),
+  logged: true,
+});
+
+const call = fc.oneof(
+  fc.tuple(fc.constant("fire"), trigger),
+  fc.tuple(fc.constant("set"), fc.constantFrom("a", "b"), fc.nat(3)),
+  fc.tuple(fc.constant("set"), fc.constant("flag"), fc.boolean()),
+  fc.tuple(fc.constant("goto"), choice),
+  fc.tuple(fc.constant("tune"), fc.constant("wait"), fc.constantFrom(0, 0.1, 0.2, 0.4)),
+);
+
+/** Each call is made before a step, and followed by some steps with none. */
+const scripts = upTo(30, fc.record({ call, idle: fc.nat(8) }));
+
+/** `past` is for an earlier instance, and `skipsSave` repeats over the ticks. */
+const cases = fc.record({
+  script: scripts,
+  past: scripts,
+  skipsSave: fc.array(sometimes(70), { minLength: 1 }),
+  definition: machines,
+  seed: fc.nat(),
+});
 
 class Counter {
   updates = 0;
@@ -11,9 +51,15 @@ class Counter {
   }
 }
 
-function setUp(seed) {
-  const random = seeded(seed);
-  const { definition, root, names } = randomMachine(random);
+/** The calls to make before each step. */
+function callsByStep(script, names) {
+  return script.flatMap(({ call, idle }) => [
+    [call[0] === "goto" ? ["goto", pick(names, call[1])] : call],
+    ...new Array(idle).fill([]),
+  ]);
+}
+
+function setUp({ definition, seed, script, past, skipsSave }) {
   const machine = defineMachine(definition, {
     actions: { note: (self, text) => self.owner.push(text) },
     guards: { chance: (self) => self.random() < 0.2 },
@@ -24,7 +70,9 @@ function setUp(seed) {
     population.onFault(() => {});
     return population;
   };
-  return { random, root, names, create, script: randomScript(random, names, 80) };
+  const names = stateNames(definition);
+  const root = outline(definition);
+  return { root, create, skipsSave, script: [...callsByStep(script, names), []], past: callsByStep(past, names) };
 }
 
 function advance(population, id, calls) {
@@ -45,23 +93,20 @@ function history({ create, script }, between = (population) => population) {
   });
 }
 
-const forRandomMachines = (check) =>
-  fc.assert(
-    fc.property(fc.integer(), (seed) => void check(setUp(seed))),
-    { seed: 1, numRuns: 300 },
-  );
+const forAllMachines = (check) => forAll(cases, 200, (generated) => check(setUp(generated)));
+
+describe("Generated machines", () => {
+  it("are given scripts that move them, or their properties would show nothing", () => {
+    const moves = sample(cases, 100).map(
+      (generated) => history(setUp(generated)).filter((step) => step.startsWith('[["')).length,
+    );
+    assert.ok(moves.filter((count) => count > 10).length > 40, String(moves));
+  });
+});
 
 describe("Any machine, under any script", () => {
-  it("is given scripts that move it, or these tests would show nothing", () => {
-    const moves = Array.from(
-      { length: 50 },
-      (_, seed) => history(setUp(seed)).filter((step) => step.startsWith('[["')).length,
-    );
-    assert.ok(moves.filter((count) => count > 10).length > 30, String(moves));
-  });
-
   it("balances its entries and exits, and is always in a legal set of states", () =>
-    forRandomMachines(({ create, script, root }) => {
+    forAllMachines(({ create, script, root }) => {
       const population = create();
       const log = [];
       const id = population.spawn(log);
@@ -75,9 +120,10 @@ describe("Any machine, under any script", () => {
       const checkLegal = (node, active) => {
         assert.equal(population.in(id, node.name), active);
         if (!population.faulted(id)) assert.equal(open.has(node.name), active);
-        const chosen = node.children?.filter((child) => population.in(id, child.name)) ?? [];
-        if (node.children) assert.equal(chosen.length, !active ? 0 : node.key === "states" ? 1 : node.children.length);
-        node.children?.forEach((child) => checkLegal(child, chosen.includes(child)));
+        const chosen = node.children.filter((child) => population.in(id, child.name));
+        if (node.children.length > 0)
+          assert.equal(chosen.length, !active ? 0 : node.parallel ? node.children.length : 1);
+        node.children.forEach((child) => checkLegal(child, chosen.includes(child)));
       };
       for (const calls of script) {
         advance(population, id, calls);
@@ -92,7 +138,7 @@ describe("Any machine, under any script", () => {
     }));
 
   it("does the same asleep as when it is evaluated in every step", () =>
-    forRandomMachines((setup) => {
+    forAllMachines((setup) => {
       const awake = history(setup, (population) => (population.store.dueAt.fill(0), population));
       assert.deepEqual(history(setup), awake);
       const early = (population) => (population.store.physical[0] || population.scheduler.reschedule(0), population);
@@ -100,9 +146,9 @@ describe("Any machine, under any script", () => {
     }));
 
   it("is not changed by a save and load at any tick", () =>
-    forRandomMachines((setup) => {
-      const reloaded = history(setup, (population, _tick, log) => {
-        if (setup.random.chance(0.7)) return population;
+    forAllMachines((setup) => {
+      const reloaded = history(setup, (population, tick, log) => {
+        if (pick(setup.skipsSave, tick)) return population;
         const fresh = setup.create();
         fresh.restore(JSON.parse(JSON.stringify(population.snapshot())), { owner: () => log });
         return fresh;
@@ -111,18 +157,21 @@ describe("Any machine, under any script", () => {
     }));
 
   it("is not changed by being redefined as itself", () =>
-    forRandomMachines((setup) => {
+    forAllMachines((setup) => {
       const redefine = (population) => (population.faulted(0) || population.redefine(population.machine), population);
       assert.deepEqual(history(setup, redefine), history(setup));
     }));
 
   it("leaks nothing into the next instance with its id", () =>
-    forRandomMachines(({ create, script, random, names }) => {
-      const past = randomScript(random, names, 40).map((calls) => calls.filter(([method]) => method !== "tune"));
+    forAllMachines(({ create, script, past }) => {
       const [used, fresh] = [create(), create()];
       used.spawn([]);
       for (const calls of past) {
-        advance(used, 0, calls);
+        advance(
+          used,
+          0,
+          calls.filter(([method]) => method !== "tune"),
+        );
         fresh.step();
       }
       used.despawn(0);
@@ -136,7 +185,7 @@ describe("Any machine, under any script", () => {
     }));
 
   it("draws the same however many others there are", () =>
-    forRandomMachines((setup) => {
+    forAllMachines((setup) => {
       const first = (steps) => steps.map((step) => JSON.parse(step)[1].instances[0]);
       const crowded = history(setup, (population, tick) => (tick % 20 === 0 && population.spawn([]), population));
       assert.deepEqual(first(crowded), first(history(setup)));

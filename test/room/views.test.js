@@ -1,113 +1,173 @@
 import assert from "node:assert/strict";
 import { Decoder, Encoder, StateView } from "@colyseus/schema";
-import fc from "fast-check";
 import { loadGame } from "tickstate/content";
 import { GameState, Shot } from "tickstate/protocol";
 import { Interest } from "tickstate/sync";
+import { World } from "tickstate/world";
 import { Roster } from "../../dist/src/client/roster.js";
 import { Session } from "../../dist/src/game/session.js";
 import { hashWorld } from "../../dist/src/world/hash.js";
+import { compileRules } from "../../dist/src/world/internal.js";
+import { arbitraryGame } from "../support/arbitrary-game.js";
 import { arenaWith } from "../support/files.js";
-import { randomFrames, seeded } from "../support/random.js";
+import { Play } from "../support/play-game.js";
+import { forAll } from "../support/properties.js";
+import { seeded } from "../support/random.js";
 import { openTable } from "../support/table.js";
 import { times, until } from "../support/wait.js";
 
 // A narrow view, so that much enters and leaves it.
 const narrow = await loadGame(arenaWith({ "room.yaml": (text) => `${text}view: { width: 500, height: 500 }\n` }));
 
-/** Plays a session with Colyseus's own encoder and a decoder for each player, and calls `check` after each patch. */
-async function simulate(seed, { viewed, check = () => {} }) {
-  const random = seeded(seed);
-  const players = new Map();
-  const queueOf = (name) => ({ size: 1, next: players.get(name).next, peek: () => [] });
-  const session = new Session(narrow, { seed, npcs: 200, maxInView: 512, queueOf, onFault: assert.fail });
+/** How far outside a view an entity that is already in it may stay, and the longest that a view goes undecided. */
+const MARGIN = 96;
+const VIEW_SECONDS = 0.4;
+
+/** Plays a case as a session, and returns each tick's hash. `watch` takes the session and gives a call for each tick. */
+async function playSession(game, watch = () => () => {}) {
+  const play = new Play(game);
+  const queues = new Map();
+  const queueOf = (name) => {
+    const frames = queues.get(name);
+    return {
+      get size() {
+        return frames.length;
+      },
+      next: () => frames.shift(),
+      peek: () => frames,
+    };
+  };
+  const session = new Session(play.rules, { seed: game.seed, maxInView: 512, queueOf, onFault: play.onFault });
   await session.ready;
-  const { world, projection, state } = session;
-  const encoder = new Encoder(state);
-  const entries = new Map();
-  const note = (name, { tick = world.tick, to }) => entries.set(name, [...(entries.get(name) ?? []), `${to}@${tick}`]);
-  for (const { population, kind } of world.npcs.herds)
-    population.onTransition((event) => note(`${kind.name}-${event.id}`, event));
-
+  let reload;
+  play.world = session.world;
+  play.apply = (command) => {
+    if (command.op === "join") session.join(command.player);
+    else if (command.op === "leave") session.leave(command.player);
+    else if (command.op === "redefine") reload = compileRules({ ...game.data, kinds: command.kinds }, play.rules.code);
+    else session.command(command);
+  };
+  const afterTick = watch(session);
   const hashes = [];
-  for (let tick = 1; tick <= 500; tick++) {
-    if (players.size < 2 || random.chance(0.01)) {
-      const name = `p${tick}`;
-      players.set(name, { next: randomFrames(seed + tick) });
-      session.join(name);
-      world.find(name).population.onTransition(({ to }) => note(name, { to }));
-    } else if (random.chance(0.005)) {
-      const name = random.pick([...players.keys()]);
-      session.leave(name);
-      players.delete(name);
-    }
-    if (random.chance(0.02))
-      session.command({ op: "spawn", kind: "boar", count: 2, x: 1300 + random.below(600), y: 576 });
-    if (random.chance(0.1))
-      session.command({ op: "set", entity: random.pick([...world.entities()]).id, param: "hp", value: 0 });
+  for (const ticks = play.ticks(); !ticks.next().done;) {
+    if (reload) await session.redefine(reload);
+    reload = undefined;
+    for (const name of play.held.keys()) queues.set(name, play.framesOf(name));
     session.tick();
-    hashes.push(hashWorld(world));
-    if (!viewed || tick % 2) continue;
-
-    for (const [name, player] of players) {
-      if (player.decoder) continue;
-      player.decoder = new Decoder(new GameState());
-      player.decoder.decode(encoder.encodeAll({ offset: 0 }, new Uint8Array(1 << 16)));
-      Object.assign(player, { view: projection.openView(name), roster: new Roster(name) });
-    }
-    projection.update(() => true);
-    const at = { offset: 0 };
-    encoder.encode(at);
-    const shared = at.offset;
-    for (const [name, { decoder, view, roster }] of players) {
-      decoder.decode(encoder.encodeView(view, shared, at));
-      const before = new Set(roster.entities.keys());
-      check({ world, name, roster, before, entries, transitions: roster.update(decoder.state) });
-    }
-    encoder.discardChanges();
-    projection.afterPatch();
-    entries.clear();
+    afterTick();
+    hashes.push(hashWorld(session.world));
   }
   return hashes;
 }
 
-describe("Views", () => {
-  it("do not change the world", async () => {
-    assert.deepEqual(await simulate(5, { viewed: true }), await simulate(5, { viewed: false }));
-  });
+/** Sends patches through Colyseus's own encoder and a decoder for each player, and calls `check` for each patch read. */
+function withClients({ patchEvery }, check) {
+  return (session) => {
+    const { world, projection, state } = session;
+    const encoder = new Encoder(state);
+    const clients = new WeakMap();
+    const connect = (name) => {
+      const decoder = new Decoder(new GameState());
+      decoder.decode(encoder.encodeAll({ offset: 0 }, new Uint8Array(1 << 16)));
+      return { name, decoder, view: projection.openView(name), roster: new Roster(name) };
+    };
+    return () => {
+      if (world.tick % patchEvery !== 0) return;
+      for (const [name, player] of world.players) if (!clients.has(player)) clients.set(player, connect(name));
+      session.beforePatch(() => true);
+      const at = { offset: 0 };
+      encoder.encode(at);
+      const shared = at.offset;
+      for (const player of world.players.values()) {
+        const client = clients.get(player);
+        client.decoder.decode(encoder.encodeView(client.view, shared, at));
+        client.before = new Set([...client.roster.entities.values()].map(({ ref }) => ref));
+        client.transitions = client.roster.update(client.decoder.state);
+        check(world, client);
+      }
+      encoder.discardChanges();
+      projection.afterPatch();
+    };
+  };
+}
 
-  it("give each client, extrapolated, the server's entities and their transitions, as they come, go, die and respawn", async () => {
-    const seen = { entered: 0, left: 0, dead: 0 };
-    const check = ({ world, name, roster, before, entries, transitions }) => {
-      const me = world.entity(name);
-      const away = ({ x, y }) => Math.max(Math.abs(x - me.x), Math.abs(y - me.y));
+/** Fails if an entity has been wrongly in or out of the client's view for longer than it takes to decide a view. */
+function checkWhoIsSeen(world, client, { view, tickRate, patchEvery }) {
+  const me = world.entity(client.name);
+  const wrongFor = new Map();
+  for (const { id, ref, x, y } of world.entities()) {
+    const beyond = Math.max(Math.abs(x - me.x) - view.width / 2, Math.abs(y - me.y) - view.height / 2);
+    const isSeen = client.roster.entities.has(id);
+    if (isSeen ? beyond <= MARGIN : beyond > 0) continue;
+    const what = `${id} (${ref}) is ${isSeen ? "still" : "not"} seen`;
+    wrongFor.set(what, (client.wrongFor?.get(what) ?? 0) + 1);
+    assert.ok(wrongFor.get(what) <= Math.ceil((VIEW_SECONDS * tickRate) / patchEvery), `${what} in tick ${world.tick}`);
+  }
+  client.wrongFor = wrongFor;
+}
+
+describe("Any game, seen through views", () => {
+  it("plays the same as when nobody looks", () =>
+    forAll(arbitraryGame, 15, async (game) => {
+      // This is what the inspector reads.
+      const inspect = (world) => [...world.entities()].forEach(({ id }) => world.find(id).params());
+      assert.deepEqual(await playSession(game, withClients(game.data, inspect)), await playSession(game));
+    }));
+
+  it("gives each client, extrapolated, the server's entities around it", () =>
+    forAll(arbitraryGame, 30, (game) => {
+      const check = (world, client) => {
+        for (const [id, entity] of client.roster.entities) assert.deepEqual(entity, world.entity(id));
+        checkWhoIsSeen(world, client, game.data);
+      };
+      return playSession(game, withClients(game.data, check));
+    }));
+});
+
+describe("Views", () => {
+  it("give each client every transition, as entities of the arena come, go, die and respawn", async () => {
+    const random = seeded(1);
+    const script = Array.from({ length: 200 }, () => {
+      const player = random.pick(["p", "q", "r"]);
+      const frame = { moveX: random.below(3) - 1, moveY: 0, buttons: random.below(8) * 2 };
+      const command = random.pick([
+        { op: "hold", player, frame, framesPerTick: 1 },
+        { op: "set", entity: random.below(1000), param: 0, value: 0 },
+        { op: "spawn", kind: random.below(5), spot: random.below(200), count: 2 },
+      ]);
+      return { command: random.chance(0.02) ? { op: "leave", player } : command, ticks: 6 };
+    });
+    const seen = { entered: 0, left: 0, dead: 0, transitions: 0 };
+    const entries = new Map();
+    const check = (world, client) => {
+      const { roster, before, transitions } = client;
       for (const [id, entity] of roster.entities) {
         assert.deepEqual(entity, world.entity(id));
-        const heard = transitions
-          .filter((transition) => transition.entity === entity)
-          .map(({ to, tick }) => `${to}@${tick}`);
-        assert.deepEqual(heard, before.has(id) ? (entries.get(id) ?? []) : [], id);
-        seen.entered += !before.has(id);
+        const heard = transitions.filter((one) => one.entity === entity).map(({ to, tick }) => `${to}@${tick}`);
+        const wasSeen = before.delete(entity.ref);
+        assert.deepEqual(heard, wasSeen ? (entries.get(id) ?? []) : [], id);
+        seen.entered += !wasSeen;
         seen.dead += entity.hp === 0;
+        seen.transitions += heard.length;
       }
-      seen.left += [...before].filter((id) => !roster.entities.has(id)).length;
-      // Who is in a view is decided every sixth patch, so only a lasting difference is wrong.
-      const wrong = [...world.entities()].filter((entity) =>
-        roster.entities.has(entity.id) ? away(entity) > 250 + 96 : away(entity) <= 250,
-      );
-      roster.wrong = [...(roster.wrong ?? []).slice(-5), wrong.map(({ id }) => `${id} ${roster.entities.has(id)}`)];
-      assert.deepEqual(
-        roster.wrong.length < 6 ? [] : roster.wrong.reduce((all, ids) => all.filter((id) => ids.includes(id))),
-        [],
-      );
+      seen.left += before.size;
+      checkWhoIsSeen(world, client, narrow.data);
     };
-    await fc.assert(
-      fc.asyncProperty(
-        fc.integer({ min: 0, max: 1e6 }),
-        async (seed) => void (await simulate(seed, { viewed: true, check })),
-      ),
-      { seed: 1, numRuns: 8, endOnFailure: true },
-    );
+    await playSession({ data: narrow.data, script, seed: 1 }, (session) => {
+      const { world } = session;
+      const note = (name, to) => entries.set(name, [...(entries.get(name) ?? []), `${to}@${world.tick}`]);
+      for (const { population, kind } of world.npcs.herds)
+        population.onTransition(({ id, to }) => note(`${kind.name}-${id}`, to));
+      world.join = (name, options) => {
+        World.prototype.join.call(world, name, options);
+        world.find(name).population.onTransition(({ to }) => note(name, to));
+      };
+      const patch = withClients(narrow.data, check)(session);
+      return () => {
+        patch();
+        if (world.tick % narrow.data.patchEvery === 0) entries.clear();
+      };
+    });
     assert.ok(
       Object.values(seen).every((count) => count > 100),
       JSON.stringify(seen),

@@ -1,0 +1,219 @@
+import fc from "fast-check";
+import { LATEST_EDITION } from "../../dist/src/world/internal.js";
+import { arbitraryMachine } from "./arbitrary-machine.js";
+import { choice, pick, sometimes, upTo } from "./properties.js";
+
+/*
+ * A case is plain data: a game, a seed, and a script of what happens to it. play-game.js plays one.
+ * To cover a new action, sense or trigger, add it to a table here. A new command also needs an entry there.
+ */
+
+const TILES = { empty: 0, solid: 1, platform: 2 };
+const KIND_NAMES = ["player", "ant", "bat", "cat"];
+const BUTTONS = ["cancel", "jump", "fire"];
+const TRIGGERS = ["hit", "alarm", "jump"];
+const TUNING = { pace: 90, sight: 120, wait: 0.3 };
+
+/** The params that the world writes, with conditions that read them. */
+const SENSES = [
+  [{ hp: 20 }, ["hp <= 0", "hp < 15", "hp > 0"]],
+  [{ grounded: true, airTime: 0 }, ["grounded", "not grounded", "airTime > 0.2"]],
+  [{ wallAhead: false }, ["wallAhead", "not wallAhead"]],
+  [{ ledgeAhead: false }, ["ledgeAhead"]],
+  [{ arrived: true }, ["arrived", "not arrived"]],
+  [{ homeDistance: 0 }, ["homeDistance > 40", "homeDistance < sight"]],
+  [{ hasTarget: false, distance: 9999 }, ["hasTarget", "not hasTarget", "distance < sight", "distance > 60"]],
+  [{ targetAhead: false }, ["targetAhead", "not targetAhead"]],
+  [{ moveX: 0, fire: false }, ["moveX != 0", "fire"]],
+];
+
+const between = (min, max) => fc.integer({ min, max });
+const trigger = fc.constantFrom(...TRIGGERS);
+const speed = fc.constantFrom("pace", 7, 60, 155, 400, 2500, -80);
+const damage = fc.constantFrom(4, 25);
+const effect = sometimes(30, trigger);
+const tuning = { name: fc.constantFrom(...Object.keys(TUNING)), value: fc.constantFrom(0, 0.2, 1, 50, 300) };
+
+/** Each action's weight and argument. The last few are the game's own code, which is in play-game.js. */
+const ACTIONS = {
+  stop: [1],
+  turn: [3],
+  faceTarget: [1],
+  respawn: [1],
+  walk: [8, speed],
+  move: [2, speed],
+  brake: [1, fc.constantFrom(200, 3000)],
+  jump: [3, fc.constantFrom(250, 600, 30, -400, 5000)],
+  patrol: [3, speed],
+  goHome: [1, speed],
+  goToCall: [1, speed],
+  chase: [2, speed],
+  flee: [1, speed],
+  strike: [3, fc.record({ damage, reach: fc.constantFrom(30, 300), around: fc.boolean(), effect })],
+  shoot: [2, fc.record({ damage, speed: fc.constantFrom(300, 3000, -200), range: fc.constant(400), effect })],
+  alert: [2, fc.record({ trigger, radius: fc.constantFrom(50, 500) })],
+  fire: [1, trigger],
+  spawnOne: [5, fc.record({ kind: choice, spot: choice })],
+  vanish: [4],
+  retune: [2, fc.record(tuning)],
+  tuneKind: [1, fc.record({ kind: choice, ...tuning })],
+  wound: [1, fc.record({ entity: choice })],
+  failSometimes: [1],
+};
+
+function weighted(table, build) {
+  return fc.oneof(...Object.entries(table).map(([name, [weight, part]]) => ({ weight, arbitrary: build(name, part) })));
+}
+
+function machineWithAllSenses() {
+  const params = Object.assign({ count: 0 }, ...SENSES.map(([declared]) => declared));
+  const numbers = Object.keys(params).filter((name) => typeof params[name] === "number");
+  const conditions = ["count > 2", "pace > 60", ...SENSES.flatMap(([, reading]) => reading)];
+  // A machine may copy a sense, and may overwrite one.
+  const set = fc
+    .tuple(fc.constantFrom("count", ...numbers), fc.constantFrom(0, "count + 1", ...numbers))
+    .map(([name, value]) => ({ set: { [name]: value } }));
+  const action = weighted(ACTIONS, (name, argument) =>
+    argument ? fc.record({ [name]: argument }) : fc.constant(name),
+  );
+  const vocabulary = {
+    declared: { params, triggers: ["hit", "alarm", { jump: "0.1s" }], tuning: TUNING },
+    action: fc.oneof({ weight: 12, arbitrary: action }, { weight: 1, arbitrary: set }),
+    condition: fc.constantFrom(...conditions),
+    time: fc.constantFrom("0.1s", "0.5s", "0.2s..1s", "2s", "wait"),
+    trigger,
+    lists: { enter: 75, exit: 10, update: 6, physics: 4 },
+  };
+  return arbitraryMachine(vocabulary, 2);
+}
+
+/** Drops the params that a definition never uses, apart from `spare`. What a kind declares decides when it sleeps. */
+function withoutUnread(definition, spare) {
+  const { params, ...rest } = definition;
+  const words = new Set(JSON.stringify(rest).match(/\w+/g));
+  const kept = Object.entries(params).filter(([name]) => words.has(name) || spare.includes(name));
+  return { ...definition, params: Object.fromEntries(kept) };
+}
+
+const machine = fc
+  .tuple(machineWithAllSenses(), fc.constantFrom(["hp"], ["hp", "distance"], ["hp", "ledgeAhead"], []))
+  .map(([definition, spare]) => withoutUnread(definition, spare));
+
+const kind = fc.record({
+  definition: machine,
+  width: fc.constantFrom(24, 12, 7, 50),
+  height: fc.constantFrom(30, 10, 44),
+  range: fc.constantFrom(400, 80),
+});
+
+/** A floor, and blocks drawn over it. An empty one may cut a pit. */
+const map = fc
+  .record({
+    columns: between(6, 40),
+    rows: between(4, 9),
+    tileWidth: fc.constantFrom(32, 16, 50),
+    tileHeight: fc.constantFrom(32, 16, 50),
+    blocks: upTo(
+      8,
+      fc.record({
+        tile: fc.constantFrom(...Object.values(TILES)),
+        column: choice,
+        rise: choice,
+        width: between(1, 6),
+        height: between(1, 3),
+      }),
+    ),
+  })
+  .map(({ blocks, ...size }) => {
+    const { columns, rows } = size;
+    const cells = new Array(columns * rows).fill(TILES.empty).fill(TILES.solid, columns * (rows - 1));
+    for (const { tile, column, rise, width, height } of blocks) {
+      const [left, top] = [column % columns, rows - 1 - (rise % rows)];
+      for (let row = top; row < Math.min(rows, top + height); row++)
+        cells.fill(tile, row * columns + left, row * columns + Math.min(columns, left + width));
+    }
+    const runs = [];
+    for (const tile of cells) {
+      if (runs.at(-2) === tile) runs[runs.length - 1]++;
+      else runs.push(tile, 1);
+    }
+    return { ...size, runs };
+  });
+
+/** Whether a body overlaps a solid tile or an end of the map. It shares no code with the world's own collision. */
+export function wallTest({ columns, rows, tileWidth, tileHeight, runs }) {
+  const cells = runs.flatMap((tile, i) => (i % 2 ? [] : new Array(runs[i + 1]).fill(tile)));
+  return ({ width, height }, x, y) => {
+    const [left, right] = [x - Math.ceil(width / 2), x + Math.ceil(width / 2)];
+    if (left < 0 || right > columns * tileWidth) return true;
+    for (let row = Math.max(0, Math.floor((y - height) / tileHeight)); row < rows && row * tileHeight < y; row++) {
+      for (let column = Math.floor(left / tileWidth); column * tileWidth < right; column++)
+        if (cells[row * columns + column] === TILES.solid) return true;
+    }
+    return false;
+  };
+}
+
+/** The points where a body of this kind is clear of walls, lowest first. The sky always has some. */
+export function clearSpots(map, kind) {
+  const isInWall = wallTest(map);
+  const spots = [];
+  for (let row = map.rows - 1; row >= 0; row--) {
+    for (let x = 5; x < map.columns * map.tileWidth; x += 37) spots.push({ x, y: row * map.tileHeight });
+  }
+  return spots.filter(({ x, y }) => !isInWall(kind, x, y));
+}
+
+const spawn = fc.record({
+  kind: choice,
+  spot: choice,
+  path: sometimes(30, fc.array(between(0, 1200), { minLength: 1, maxLength: 3 })),
+  zone: sometimes(20, fc.record({ across: between(20, 400), up: between(10, 200) })),
+});
+
+const game = fc
+  .record({
+    edition: between(1, LATEST_EDITION),
+    tickRate: fc.constantFrom(30, 10, 20, 60, 120),
+    gravity: fc.constantFrom(1800, 900, 100),
+    patchEvery: between(1, 3),
+    view: fc.constantFrom({ width: 1600, height: 1400 }, { width: 300, height: 200 }),
+    map,
+    kinds: fc.array(kind, { minLength: 2, maxLength: KIND_NAMES.length }),
+    start: choice,
+    spawns: upTo(10, spawn),
+  })
+  .map(({ start, ...sketch }) => {
+    const kinds = sketch.kinds.map((one, index) => ({ name: KIND_NAMES[index], look: {}, ...one }));
+    const place = (one, { spot, path, zone }) => {
+      const { x, y } = pick(clearSpots(sketch.map, one), spot);
+      const box = zone && { left: x - zone.across, right: x + zone.across, top: y - zone.up, bottom: y + zone.up };
+      return { kind: one.name, x, y, path, zone: box };
+    };
+    const npcs = sketch.spawns.map((one) => place(pick(kinds.slice(1), one.kind), one));
+    const spawns = [place(kinds[0], { spot: start }), ...npcs];
+    return { name: "generated", maxPlayers: 8, buttons: BUTTONS, keys: {}, ...sketch, kinds, spawns };
+  });
+
+const player = fc.constantFrom("p", "q", "r");
+const frame = fc.record({ moveX: between(-1, 1), moveY: between(-1, 1), buttons: fc.nat(2 ** BUTTONS.length - 1) });
+
+/** Each command's weight and fields. */
+const COMMANDS = {
+  hold: [6, { player, frame, framesPerTick: fc.constantFrom(1, 1, 1, 0, 2) }],
+  join: [2, { player }],
+  leave: [1, { player }],
+  spawn: [2, { kind: choice, spot: choice, count: between(1, 3) }],
+  set: [2, { entity: choice, param: choice, value: fc.constantFrom(0, 1, 50) }],
+  tune: [1, { kind: choice, ...tuning }],
+  reload: [1, { kind: choice, definition: machine }],
+};
+
+const command = weighted(COMMANDS, (op, fields) => fc.record({ op: fc.constant(op), ...fields }));
+
+/** In the script, each command is followed by its number of ticks. */
+export const arbitraryGame = fc.record({
+  script: upTo(24, fc.record({ command, ticks: fc.nat(25) })),
+  data: game,
+  seed: fc.nat(),
+});

@@ -1,0 +1,135 @@
+import assert from "node:assert/strict";
+import { NONE } from "../../dist/src/world/body.js";
+import { hashWorld } from "../../dist/src/world/hash.js";
+import { arbitraryGame, wallTest } from "../support/arbitrary-game.js";
+import { playWorld } from "../support/play-game.js";
+import { forAll, sample } from "../support/properties.js";
+
+const RUNS = 50;
+/** Far more steps along the grid's lists than a tick of so few entities can need. */
+const MOST_HOPS = 1_000_000;
+const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+
+/** Makes a tick that would go round a list for ever throw instead, so that its case can be shrunk. */
+function limitHops(world) {
+  const { grid } = world.npcs;
+  const herdOf = grid.herdOf.bind(grid);
+  let [tick, hops] = [world.tick, 0];
+  grid.herdOf = (handle) => {
+    if (world.tick !== tick) [tick, hops] = [world.tick, 0];
+    if (++hops > MOST_HOPS) assert.fail(`tick ${tick} does not end`);
+    return herdOf(handle);
+  };
+}
+
+function play(game, hooks) {
+  playWorld(game, { atStart: limitHops, ...hooks });
+}
+
+function wakeAll(world) {
+  for (const herd of world.npcs.herds) for (const id of herd.ids()) herd.sleep.wake(id);
+  for (const population of [...world.kinds().values()].flat()) population.store.dueAt.fill(0);
+}
+
+function npcsOf(world) {
+  return [...world.entities()].filter(({ kind }) => kind !== "player");
+}
+
+const ascending = (a, b) => a - b;
+
+describe("Any game, under any script", () => {
+  it("plays the same with sleep as with every body and machine stepped in every tick", () =>
+    forAll(arbitraryGame, 2 * RUNS, (game) => {
+      const summary = (world, faults) => JSON.stringify([[...world.entities()], faults, hashWorld(world)]);
+      const awake = [];
+      play(game, { beforeTick: wakeAll, afterTick: (world, faults) => (awake[world.tick] = summary(world, faults)) });
+      play(game, {
+        afterTick: (world, faults) => assert.equal(summary(world, faults), awake[world.tick]),
+      });
+    }));
+
+  it("has no body inside a wall", () =>
+    forAll(arbitraryGame, RUNS, (game) => {
+      const isInWall = wallTest(game.data.map);
+      const kinds = new Map(game.data.kinds.map((kind) => [kind.name, kind]));
+      const afterTick = (world) => {
+        for (const { id, kind, x, y } of world.entities())
+          assert.ok(!isInWall(kinds.get(kind), x, y), `${id} is in a wall at ${x}, ${y} in tick ${world.tick}`);
+      };
+      play(game, { afterTick });
+    }));
+
+  it("ends every tick, with each NPC in the grid's lists once", () =>
+    forAll(arbitraryGame, RUNS, (game) => {
+      const afterTick = (world) => {
+        const { grid } = world.npcs;
+        const listed = [];
+        for (const head of grid.heads) {
+          for (let handle = head; handle !== NONE; handle = grid.bodyOf(handle).next)
+            listed.push(grid.bodyOf(handle).ref);
+        }
+        const living = npcsOf(world).map(({ ref }) => ref);
+        assert.deepEqual(listed.sort(ascending), living.sort(ascending));
+      };
+      play(game, { afterTick });
+    }));
+
+  it("finds exactly who is there, by place and by ref", () =>
+    forAll(arbitraryGame, RUNS, (game) => {
+      const gone = new Set();
+      const afterTick = (world) => {
+        const npcs = npcsOf(world);
+        const points = npcs.map(({ x, y }) => ({ left: x, right: x, top: y, bottom: y }));
+        for (const box of [EVERYWHERE, { left: 100, right: 400, top: 40, bottom: 200 }, ...points]) {
+          const found = [];
+          world.searchNpcs(box, (ref, x, y) => found.push(`${ref} at ${x}, ${y}`));
+          const there = npcs.filter(({ x, y }) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom);
+          assert.deepEqual(found.sort(), there.map(({ ref, x, y }) => `${ref} at ${x}, ${y}`).sort());
+        }
+        for (const { ref, id } of npcs) {
+          assert.equal(world.findNpc(ref).name, id);
+          gone.delete(ref);
+        }
+        for (const ref of gone) assert.equal(world.findNpc(ref), undefined);
+        gone.clear();
+        for (const { ref } of npcs) gone.add(ref);
+      };
+      play(game, { afterTick });
+    }));
+});
+
+describe("Generated games", () => {
+  it("move, sleep, fight, spawn and despawn, or their properties would show nothing", () => {
+    const counts = { walked: 0, sleptWalking: 0, jumped: 0, hurt: 0, spawned: 0, despawned: 0, changedState: 0 };
+    for (const game of sample(arbitraryGame, RUNS)) {
+      const seen = new Set();
+      const note = (what, happened) => happened && seen.add(what);
+      let before;
+      let changes;
+      const beforeTick = (world) => {
+        before = new Map([...world.entities()].map((entity) => [entity.ref, entity]));
+        changes = new Set();
+        world.onChange = (ref, change) => changes.add(`${ref} ${change}`);
+      };
+      const afterTick = (world) => {
+        for (const now of world.entities()) {
+          const old = before.get(now.ref);
+          note("spawned", !old);
+          if (!before.delete(now.ref)) continue;
+          note("walked", now.x !== old.x);
+          note("sleptWalking", now.x !== old.x && !changes.has(`${now.ref} stepped`));
+          note("jumped", now.y < old.y);
+          note("changedState", String(now.states) !== String(old.states));
+          note("hurt", now.hp < old.hp && changes.has(`${now.ref} affected`));
+        }
+        note("despawned", before.size > 0);
+      };
+      play(game, { beforeTick, afterTick });
+      for (const what of seen) counts[what]++;
+    }
+    assert.ok(
+      Object.values(counts).every((count) => count >= RUNS / 5),
+      JSON.stringify(counts),
+    );
+  });
+});
