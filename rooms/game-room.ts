@@ -1,9 +1,17 @@
 import { join } from "node:path";
 import { type Client, ClientState, CloseCode, Room, ServerError } from "@colyseus/core";
-import type { WebSocket } from "ws";
 import { FrameInput, Session } from "../src/game/index.js";
 import type { GameState } from "../src/protocol/index.js";
-import { isToken, log, refusal, type RoomClass, runTicks, totals, withinLogBudget } from "../src/server/internal.js";
+import {
+  endStaleSocketsOnReconnect,
+  isToken,
+  log,
+  refusal,
+  type RoomClass,
+  runTicks,
+  totals,
+  withinLogBudget,
+} from "../src/server/internal.js";
 import { pastLimit } from "../src/server/limits.js";
 import type { Rules } from "../src/world/index.js";
 
@@ -74,6 +82,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       this.state = session.state;
       this.maxClients = maxPlayers;
       this.listen();
+      endStaleSocketsOnReconnect(this);
       log.info({ ...context, seed: session.seed }, "Room opened.");
 
       const meter = runTicks(this, {
@@ -125,13 +134,6 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
     private countNpcs(npcs: number) {
       totals.npcs += npcs - this.npcs;
       this.npcs = npcs;
-    }
-
-    /** A client can be back before its old socket is known to be dead; Colyseus would wait nine seconds for that. */
-    override hasReservedSeat(sessionId: string, token?: string) {
-      const stale = this.clients.getById(sessionId);
-      if (token && stale?.reconnectionToken === token) setImmediate(() => (stale.ref as WebSocket).terminate());
-      return super.hasReservedSeat(sessionId, token);
     }
 
     override async onJoin(client: Client) {

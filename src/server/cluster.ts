@@ -2,6 +2,7 @@ import { matchMaker, type ServerOptions } from "@colyseus/core";
 import { RedisDriver } from "@colyseus/redis-driver";
 import { RedisPresence } from "@colyseus/redis-presence";
 import { Redis } from "ioredis";
+import { liveProcessIds } from "./colyseus/processes.js";
 import { log } from "./log.js";
 
 const HEARTBEAT_MS = 1000;
@@ -64,15 +65,17 @@ const DRAINING = "tickstate:draining";
 function leastLoaded(presence: RedisPresence): () => Promise<string> {
   let pending: { processId: string; until: number }[] = [];
   return async () => {
-    const [channels, draining, rooms] = await Promise.all([
-      presence.channels("p:*"),
+    const [live, draining, rooms] = await Promise.all([
+      liveProcessIds(presence),
       presence.smembers(DRAINING),
       matchMaker.query(),
     ]);
     pending = pending.filter(({ until }) => until > Date.now());
     const load = (id: string) => [...rooms, ...pending].filter(({ processId }) => processId === id).length;
-    const open = channels.map((channel) => channel.slice(2)).filter((id) => !draining.includes(id));
-    const processId = open.reduce((best, id) => (load(id) < load(best) ? id : best), matchMaker.processId);
+    let processId = matchMaker.processId;
+    for (const id of live) {
+      if (!draining.includes(id) && load(id) < load(processId)) processId = id;
+    }
     pending.push({ processId, until: Date.now() + PENDING_MS });
     return processId;
   };

@@ -1,6 +1,7 @@
 import { type IncomingMessage, type Server, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
-import { matchMaker } from "@colyseus/core";
+import { holdChunkedBody } from "./colyseus/chunked-body.js";
+import { filterRequests } from "./colyseus/request-filter.js";
 import { pastLimit } from "./limits.js";
 import { refusal } from "./metrics.js";
 
@@ -11,28 +12,30 @@ const REQUEST_SECONDS = 10;
 
 type Refused = [status: number, message: string];
 
-/** Checks each request ahead of Colyseus's router, which takes its place at the front of any listeners. */
+/** Checks each request before Colyseus sees it. */
 export function guardHttp(server: Server, maxBodyBytes: number, origins: string[]): void {
   server.headersTimeout = server.requestTimeout = REQUEST_SECONDS * 1000;
-  // Whatever reaches the router has an origin that is allowed, but a wildcard must never go with credentials.
-  matchMaker.controller.getCorsHeaders = (headers) => ({
-    "Access-Control-Allow-Origin": headers.get("origin") ?? "null",
-    Vary: "Origin",
+  filterRequests(server, {
+    request(request, response, proceed) {
+      const refused = checkHead(request, maxBodyBytes, origins);
+      if (refused) return refuse(response, refused);
+      if (request.headers["transfer-encoding"] === undefined) return proceed();
+      holdChunkedBody(request, maxBodyBytes, {
+        onWhole: proceed,
+        onTooLarge: () => refuse(response, tooLarge(maxBodyBytes)),
+      });
+    },
+    upgrade(request, socket, proceed) {
+      const refused = checkHead(request, maxBodyBytes, origins);
+      if (refused) refuseUpgrade(socket, refused);
+      else proceed();
+    },
   });
+}
 
-  const emit = server.emit.bind(server) as (event: string, ...rest: unknown[]) => boolean;
-  server.emit = (event: string, ...rest: unknown[]) => {
-    if (event !== "request" && event !== "upgrade") return emit(event, ...rest);
-    const request = rest[0] as IncomingMessage;
-    const refused = checkHead(request, maxBodyBytes, origins);
-    if (event === "upgrade") return refused ? refuseUpgrade(rest[1] as Duplex, refused) : emit(event, ...rest);
-
-    const response = rest[1] as ServerResponse;
-    if (refused) refuse(response, refused);
-    else if (request.headers["transfer-encoding"] === undefined) emit(event, ...rest);
-    else holdBody(request, response, maxBodyBytes, () => emit(event, ...rest));
-    return true;
-  };
+/** A request that gets this far has an allowed origin, or none. A wildcard must never go with credentials. */
+export function corsHeaders(origin: string | null): Record<string, string> {
+  return { "Access-Control-Allow-Origin": origin ?? "null", Vary: "Origin" };
 }
 
 function checkHead(
@@ -63,30 +66,15 @@ function tooLarge(maxBodyBytes: number): Refused {
   return [413, refusal("maxBodyBytes", pastLimit("maxBodyBytes", maxBodyBytes))];
 }
 
-/** A chunked body has no length to check, so it is counted as it comes and only routed once it is whole. */
-function holdBody(request: IncomingMessage, response: ServerResponse, maxBodyBytes: number, route: () => void): void {
-  const push = request.push.bind(request);
-  let size = 0;
-  request.push = (chunk: Buffer | null) => {
-    if (size > maxBodyBytes) return true;
-    size += chunk?.length ?? 0;
-    if (size > maxBodyBytes) refuse(response, tooLarge(maxBodyBytes));
-    else push(chunk);
-    if (chunk === null) route();
-    return true;
-  };
-}
-
 function refuse(response: ServerResponse, [code, error]: Refused): void {
   response
     .writeHead(code, { "Content-Type": "application/json", Connection: "close" })
     .end(JSON.stringify({ code, error }));
 }
 
-function refuseUpgrade(socket: Duplex, [status, message]: Refused): boolean {
+function refuseUpgrade(socket: Duplex, [status, message]: Refused): void {
   socket.on("error", () => socket.destroy());
   socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n${message}`, () =>
     socket.destroy(),
   );
-  return true;
 }

@@ -4,9 +4,14 @@ import {
   CloseCode,
   matchMaker,
   type RegisteredHandler,
-  Room,
+  type Room,
   ServerError,
 } from "@colyseus/core";
+import { FROM_CLIENT } from "./colyseus/matchmaking.js";
+import { handleReconnectionRejections } from "./colyseus/reconnection.js";
+import { prependAuth } from "./colyseus/room-auth.js";
+import { subclassRoom, wrapMethod } from "./colyseus/room-class.js";
+import { catchLeaveErrors, catchTickErrors } from "./colyseus/room-errors.js";
 import { type Limits, pastLimit } from "./limits.js";
 import { log } from "./log.js";
 import { refusal } from "./metrics.js";
@@ -21,50 +26,33 @@ export interface Admission {
   rooms: Set<Room>;
 }
 
-/** Marks options as a client's. A key, because they may reach the room through Redis. */
-export const FROM_CLIENT = "tickstate:fromClient";
-
 const UNAVAILABLE = 503;
 const UNAUTHORIZED = 401;
 
-type Method = (...rest: unknown[]) => unknown;
-
-/** Puts a subclass in place of the handler's room, which limits who gets in and contains what it throws. */
+/** Limits who gets into the handler's rooms, and keeps what a room throws from reaching the others. */
 export function guardRooms(handler: RegisteredHandler, admission: Admission): void {
-  const Base = handler.klass as typeof Room;
-  class Guarded extends Base {
-    constructor() {
-      super();
-      admit(this, handler, admission);
-      contain(this);
-    }
-  }
+  const Subclass = subclassRoom(handler, (room) => {
+    enforceLimits(room, handler, admission);
+    containErrors(room);
+  });
   const { auth } = admission;
-  if (auth) {
-    Guarded.onAuth = async (token, options, context) => {
-      const identity = await Promise.resolve()
-        .then(() => auth(token, context))
-        .catch(() => undefined);
-      if (!identity) throw new ServerError(UNAUTHORIZED, refusal("auth", "Joining needs a valid token."));
-      if (Base.onAuth !== Room.onAuth) return Base.onAuth(token, options, context);
-      // Any other answer would make Colyseus skip the room's own check.
-      if (Base.prototype.onAuth !== Room.prototype.onAuth) return true;
-      // Colyseus would take a `sessionId` in it as the client's own.
-      return typeof identity === "object" && "sessionId" in identity ? { ...identity, sessionId: undefined } : identity;
-    };
+  if (auth) prependAuth(Subclass, (token, context) => identify(auth, token, context));
+}
+
+async function identify(auth: AuthHook, token: string | undefined, context: AuthContext) {
+  try {
+    const identity = await auth(token, context);
+    if (identity) return identity;
+  } catch {
+    // A hook that throws refuses the client. Its message is not for the client to read.
   }
-  handler.klass = Guarded;
+  throw new ServerError(UNAUTHORIZED, refusal("auth", "Joining needs a valid token."));
 }
 
-function wrap(room: Room, name: keyof Room, around: (inner: Method, ...rest: never[]) => unknown): void {
-  const inner = ((room[name] ?? (() => {})) as Method).bind(room);
-  Object.assign(room, { [name]: (...rest: never[]) => around(inner, ...rest) });
-}
-
-function admit(room: Room, handler: RegisteredHandler, admission: Admission): void {
+function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admission): void {
   const { limits, rooms } = admission;
   const refuse = (limit: keyof Limits) => new ServerError(UNAVAILABLE, refusal(limit, pastLimit(limit, limits[limit])));
-  wrap(room, "onCreate", (onCreate, merged: Record<string, unknown>) => {
+  wrapMethod(room, "onCreate", (onCreate, merged: Record<string, unknown>) => {
     if (admission.draining) throw new ServerError(UNAVAILABLE, refusal("draining", "The server is shutting down."));
     if (rooms.size >= limits.maxRooms) throw refuse("maxRooms");
     rooms.add(room);
@@ -73,58 +61,25 @@ function admit(room: Room, handler: RegisteredHandler, admission: Admission): vo
     const asked = (handler.filterOptions as string[]).filter((key) => key in merged).map((key) => [key, merged[key]]);
     return onCreate({ ...Object.fromEntries(asked), ...handler.options });
   });
-  wrap(room, "onJoin", (onJoin, client: Client, options: Record<string, unknown> | undefined, auth: unknown) => {
+  wrapMethod(room, "onJoin", (onJoin, client: Client, options: Record<string, unknown> | undefined, auth: unknown) => {
     delete options?.[FROM_CLIENT];
     let players = 0;
     for (const { clients } of rooms) players += clients.length;
     if (players > limits.maxPlayers) throw refuse("maxPlayers");
     return onJoin(client, options, auth);
   });
-  wrap(room, "onDispose", (onDispose) => {
+  wrapMethod(room, "onDispose", (onDispose) => {
     rooms.delete(room);
     return onDispose();
   });
 }
 
-function contain(room: Room): void {
-  let closed = false;
-  const report = (where: string, error: unknown) =>
-    log.error({ room: room.roomId, err: error }, "A throw in %s.", where);
-  const close = (error: unknown) => {
-    if (closed) return;
-    closed = true;
+function containErrors(room: Room): void {
+  catchTickErrors(room, (error) => {
     log.error({ room: room.roomId, err: error }, "The room is closed after a throw in its tick.");
-    // Later, because a room cannot be disconnected while it is still being created.
+    // Deferred, because a room cannot be disconnected while it is still being created.
     setImmediate(() => matchMaker.getLocalRoomById(room.roomId)?.disconnect(CloseCode.WITH_ERROR));
-  };
-  const catching = (run: Method, onError: (error: unknown) => void, rest: unknown[]) => {
-    try {
-      const result = run(...rest);
-      return result instanceof Promise ? result.catch(onError) : result;
-    } catch (error) {
-      return onError(error);
-    }
-  };
-  const ticking =
-    (run: Method) =>
-    (...rest: unknown[]) =>
-      closed || catching(run, close, rest);
-
-  for (const name of ["setFixedTimestep", "setTimestep"] as const) {
-    wrap(room, name, (set, step?: Method, ...rest) => set(step && ticking(step), ...rest));
-  }
-  for (const name of ["setTimeout", "setInterval"] as const) {
-    const set = room.clock[name].bind(room.clock);
-    room.clock[name] = (run, ...rest) => set(ticking(run as Method), ...rest);
-  }
-  wrap(room, "broadcastPatch", (patch) => ticking(patch)());
-  // Colyseus behaves differently once a room has an onDrop, so none is added.
-  for (const name of ["onLeave", "onDrop", "onDispose"] as const) {
-    if (room[name]) wrap(room, name, (hook, ...rest) => catching(hook, (error) => report(name, error), rest));
-  }
-  wrap(room, "allowReconnection", (allow, client: Client, seconds: number) => {
-    const reconnection = allow(client, seconds) as Promise<Client>;
-    reconnection.catch(() => {});
-    return reconnection;
   });
+  catchLeaveErrors(room, (hook, error) => log.error({ room: room.roomId, err: error }, "A throw in %s.", hook));
+  handleReconnectionRejections(room);
 }

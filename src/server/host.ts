@@ -1,10 +1,12 @@
 import { once } from "node:events";
-import { createServer, type RequestListener } from "node:http";
+import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { joinCluster } from "./cluster.js";
+import { listenOrThrow } from "./colyseus/listen.js";
+import { wrapRouter } from "./colyseus/router.js";
 import { applyGuards, type GuardOptions } from "./guard.js";
 import { colyseusLogger } from "./log.js";
 import { withRoutes } from "./routes.js";
@@ -66,18 +68,10 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
   for (const [name, room] of Object.entries(rooms)) server.define(name, room);
   const admission = applyGuards(server, options);
 
-  // Colyseus only prints a failure to listen, and its promise never settles.
-  const printers = http.listeners("error");
-  http.removeAllListeners("error");
-  await Promise.all([server.listen(port, address), once(http, "listening")]).catch((error: NodeJS.ErrnoException) => {
+  await listenOrThrow(server, http, port, address).catch((error: NodeJS.ErrnoException) => {
     throw new Error(`Cannot listen on ${address}:${port}: ${LISTEN_ERRORS[error.code ?? ""] ?? error.message}.`);
   });
-  for (const printer of printers) http.on("error", printer as () => void);
-  const [router] = http.listeners("request") as RequestListener[];
-  http.off("request", router).on(
-    "request",
-    withRoutes(router, options.adminToken, options.page, () => admission.draining),
-  );
+  wrapRouter(http, (router) => withRoutes(router, options.adminToken, options.page, () => admission.draining));
   cluster?.start();
 
   return {

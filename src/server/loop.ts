@@ -1,8 +1,10 @@
 import type { Room } from "@colyseus/core";
+import { droppedTickCounter } from "./colyseus/dropped-ticks.js";
+import { setTimestepWithoutPatchTimer } from "./colyseus/patch-timer.js";
 import { recordPhase, recordTick, totals } from "./metrics.js";
 
-/** Colyseus catches up this many steps after a stall, and drops the rest without a word. */
-const CATCH_UP_STEPS = 5;
+/** `tickMs` is a moving average over about this many ticks. */
+const AVERAGED_TICKS = 16;
 
 export interface TickOptions {
   tickRate: number;
@@ -26,21 +28,19 @@ export function runTicks(
 ): { readonly tickMs: number } {
   const { tickRate, patchEvery = 1 } = options;
   const meter = { tickMs: 0 };
-  let [ticks, batchTime, batchSteps, lapStart] = [0, 0, 0, 0];
+  const countDropped = droppedTickCounter(room, tickRate);
+  let ticks = 0;
+  let lapStart = 0;
   const lap = (phase: string) => {
     const now = performance.now();
     recordPhase(phase, now - lapStart);
     lapStart = now;
   };
 
-  room.setFixedTimestep(() => {
-    const { currentTime, deltaTime } = room.clock;
-    batchSteps = currentTime === batchTime ? batchSteps + 1 : 1;
-    batchTime = currentTime;
-    if (batchSteps === CATCH_UP_STEPS)
-      totals.droppedTicks += Math.max(0, Math.floor((deltaTime * tickRate) / 1000) - CATCH_UP_STEPS);
-
-    const start = (lapStart = performance.now());
+  const step = () => {
+    totals.droppedTicks += countDropped();
+    const start = performance.now();
+    lapStart = start;
     options.tick(lap);
     if (++ticks % patchEvery === 0) {
       options.beforePatch?.();
@@ -51,9 +51,8 @@ export function runTicks(
     }
     const ms = performance.now() - start;
     recordTick(ms);
-    meter.tickMs += (ms - meter.tickMs) / 16;
-  }, tickRate);
-  // Colyseus's own patch timer beats against the tick. Turned off before the loop is set, it steals the clock.
-  room.patchRate = null;
+    meter.tickMs += (ms - meter.tickMs) / AVERAGED_TICKS;
+  };
+  setTimestepWithoutPatchTimer(room, step, tickRate);
   return meter;
 }

@@ -28,7 +28,7 @@ type Route = (request: IncomingMessage) => Answer | Promise<Answer>;
 const text = (status: number, body: string): Answer => [status, { "Content-Type": "text/plain" }, `${body}\n`];
 const json = (value: unknown): Answer => [200, { "Content-Type": "application/json" }, JSON.stringify(value)];
 
-/** Answers our routes and passes the rest on. They are not Colyseus endpoints, which never finish a large response. */
+/** Answers our routes and passes the rest on. */
 export function withRoutes(
   next: RequestListener,
   adminToken: string | undefined,

@@ -1,0 +1,49 @@
+import type { Room } from "@colyseus/core";
+import { type Method, wrapMethod } from "./room-class.js";
+
+/**
+ * Colyseus runs timesteps, clock timers and patches from plain Node timers, so a throw in one ends the process.
+ * This sends the first such throw to `onError`, and runs none of them afterwards.
+ */
+export function catchTickErrors(room: Room, onError: (error: unknown) => void): void {
+  let failed = false;
+  const fail = (error: unknown) => {
+    if (failed) return;
+    failed = true;
+    onError(error);
+  };
+  const caught =
+    (run: Method) =>
+    (...args: unknown[]) =>
+      failed || callCatching(run, args, fail);
+
+  for (const name of ["setFixedTimestep", "setTimestep"] as const) {
+    wrapMethod(room, name, (set, step?: Method, ...args) => set(step && caught(step), ...args));
+  }
+  for (const name of ["setTimeout", "setInterval"] as const) {
+    const set = room.clock[name].bind(room.clock);
+    room.clock[name] = (run, ...args) => set(caught(run as Method), ...args);
+  }
+  wrapMethod(room, "broadcastPatch", (patch) => caught(patch)());
+}
+
+/**
+ * Colyseus stops cleaning up at a throw in `onDispose`, or in the `onLeave` that follows an `onDrop`, so the room's
+ * timers or the client's seat stay. This sends such throws to `onError`.
+ */
+export function catchLeaveErrors(room: Room, onError: (hook: string, error: unknown) => void): void {
+  for (const name of ["onLeave", "onDrop", "onDispose"] as const) {
+    // Colyseus behaves differently once a room has an onDrop, so no hook is added.
+    if (!room[name]) continue;
+    wrapMethod(room, name, (hook, ...args) => callCatching(hook, args, (error) => onError(name, error)));
+  }
+}
+
+function callCatching(run: Method, args: unknown[], onError: (error: unknown) => void): unknown {
+  try {
+    const result = run(...args);
+    return result instanceof Promise ? result.catch(onError) : result;
+  } catch (error) {
+    return onError(error);
+  }
+}

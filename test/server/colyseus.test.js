@@ -1,0 +1,263 @@
+// Each test shows the stock behaviour that the named file of src/server/colyseus works around.
+// When one fails after an upgrade of Colyseus, the patch is no longer needed or must change.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { mock } from "node:test";
+import { isDeepStrictEqual } from "node:util";
+import { getMessageBytes, Protocol, Room, SchemaSerializer } from "@colyseus/core";
+import { decode, Decoder, Encoder, schema, StateView, t } from "@colyseus/schema";
+import { WebSocket } from "ws";
+import { ROOT } from "../support/files.js";
+import { joinRoom, listening, start, stopAll, WITHOUT_PM2 } from "../support/processes.js";
+import { delay, until } from "../support/wait.js";
+
+const startStock = (...args) =>
+  start(process.execPath, [...WITHOUT_PM2, join(ROOT, "test/server/stock-server.js"), ...args]);
+
+describe("Stock Colyseus still needs", function () {
+  let server;
+  const create = (name, options) => joinRoom(server.url, { method: "create", name, options });
+  const printed = (pattern, from = server) => until(() => pattern.exec(from.stdout), 5000);
+  const reconnect = (room) => {
+    const token = room.reconnectionToken.split(":").at(-1);
+    const query = `sessionId=${room.sessionId}&reconnectionToken=${token}`;
+    return new WebSocket(`ws://127.0.0.1:${server.port}/process/${room.roomId}?${query}`).on("error", () => {});
+  };
+  before(async () => {
+    server = await listening(startStock());
+  });
+  after(stopAll);
+
+  it("no patch that lacks a test here", () => {
+    const tested = this.tests.map(({ title }) => title.split(":")[0]);
+    const untested = readdirSync(join(ROOT, "src/server/colyseus")).filter((file) => !tested.includes(file));
+    assert.deepEqual(untested, []);
+  });
+
+  it("request-filter.ts: the router goes ahead of a listener that was put first", () => {
+    assert.match(server.stdout, /first listener: the router/);
+  });
+
+  it("chunked-body.ts: a chunked body of a megabyte is accepted", async () => {
+    const response = await fetch(`${server.url}/matchmake/create/plain`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: new Blob([JSON.stringify({ padding: "x".repeat(1 << 20) })]).stream(),
+      duplex: "half",
+    });
+    assert.equal((await response.json()).name, "plain");
+  });
+
+  it("cors.ts: a wildcard goes with credentials, and without Vary", async () => {
+    const { headers } = await fetch(server.url, { method: "OPTIONS" });
+    assert.equal(headers.get("access-control-allow-origin"), "*");
+    assert.equal(headers.get("access-control-allow-credentials"), "true");
+    assert.equal(headers.get("vary"), null);
+  });
+
+  it("router.ts: an endpoint sends a large response but never ends it", async () => {
+    const reader = (await fetch(`${server.url}/large`)).body.getReader();
+    let size = 0;
+    while (size < 1 << 20) size += (await reader.read()).value.length;
+    assert.equal(await Promise.race([reader.read(), delay(200, "still open")]), "still open");
+    await reader.cancel();
+  });
+
+  it("listen.ts: listen() neither resolves nor rejects when the port is taken", async () => {
+    const second = startStock(String(server.port));
+    await printed(/still waiting after EADDRINUSE/, second);
+    assert.match(second.stderr, /EADDRINUSE/);
+  });
+
+  it("transport.ts: the transport keeps its socket server in wss", () => {
+    assert.match(server.stdout, /transport has wss: true/);
+  });
+
+  it("processes.ts: a process listens on a channel named p: and its id", async () => {
+    const { channels, processId } = await (await fetch(`${server.url}/channels`)).json();
+    assert.deepEqual(channels, [`p:${processId}`]);
+  });
+
+  it("matchmaking.ts: a client's options reach onCreate unmarked", async () => {
+    const room = await create("plain", { npcs: 1e6 });
+    assert.deepEqual(await room.request("options"), { npcs: 1e6 });
+  });
+
+  it("matchmaking.ts: a full room and a missing one differ only in the message", async () => {
+    const errorOf = (name) => joinRoom(server.url, { method: "joinById", name }).catch((error) => error);
+    const full = await errorOf((await create("single")).roomId);
+    const missing = await errorOf("missing");
+    assert.match(full.message, /is locked/);
+    assert.equal(full.code, missing.code);
+  });
+
+  it("room-class.ts: the create event comes after onCreate", async () => {
+    await create("watched");
+    await printed(/onCreate ran\n[^]*create event/);
+  });
+
+  it("room-auth.ts: a static onAuth's result skips the instance's refusal, and sets the session id", async () => {
+    assert.equal((await create("auth")).sessionId, "from-the-token");
+  });
+
+  it("room-errors.ts: a throw in a timestep, a timer or a patch is uncaught", async () => {
+    for (const where of ["setFixedTimestep", "setTimestep", "setTimeout", "setInterval", "patch"]) {
+      const room = await create("ticks", { where });
+      await printed(new RegExp(`uncaught: in ${where}\n`));
+      await room.leave();
+    }
+  });
+
+  it("room-errors.ts: a room goes on ticking after a throw in onDispose", async () => {
+    await (await create("dispose")).leave();
+    await printed(/ticked after onDispose/);
+  });
+
+  it("reconnection.ts: allowReconnection in a closing room is an unhandled rejection", async () => {
+    (await create("closing")).send("close");
+    await printed(/unhandled: disposing/);
+  });
+
+  it("unhandled-rejections.ts: a failed write to the room list is an unhandled rejection", async () => {
+    await create("storeDown");
+    await printed(/unhandled: the store is down/);
+  });
+
+  it("global-websocket.ts: a reconnection fails without the global", async () => {
+    const room = await create("plain");
+    room.reconnection.enabled = false;
+    room.connection.close(4010);
+    const [answer] = await once(reconnect(room), "message");
+    assert.match(String(answer), /WebSocket is not defined/);
+  });
+
+  it("stale-socket.ts: a reconnection waits for as long as the old socket is open", async () => {
+    const room = await create("plain");
+    const socket = reconnect(room);
+    const answered = Promise.race([once(socket, "message"), once(socket, "close")]);
+    await once(socket, "open");
+    assert.equal(await Promise.race([answered, room.left, delay(200, "waiting")]), "waiting");
+    socket.terminate();
+  });
+
+  it("close-reason.ts: a long unknown message type makes ws throw", async () => {
+    (await create("plain")).send("x".repeat(100));
+    await printed(/uncaught: .*123 bytes/);
+  });
+
+  it("socket-send.ts: megabytes are queued for a client that does not read", async () => {
+    const room = await create("plain");
+    room.reconnection.enabled = false;
+    const reservation = await fetch(`${server.url}/matchmake/joinById/${room.roomId}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: "{}",
+    });
+    const { sessionId } = await reservation.json();
+    const socket = new WebSocket(`ws://127.0.0.1:${server.port}/process/${room.roomId}?sessionId=${sessionId}`);
+    await once(socket, "message");
+    socket.pause();
+    socket.send(Uint8Array.of(Protocol.JOIN_ROOM));
+    socket.send(getMessageBytes.raw(Protocol.ROOM_DATA, "flood"));
+    const [, queued] = await printed(/queued: (\d+), open: true/);
+    socket.terminate();
+    assert.ok(Number(queued) > 8 << 20, `${queued} bytes were queued`);
+  });
+
+  it("frame-filter.ts: a throw in a message handler is uncaught", async () => {
+    (await create("plain")).send("throw");
+    await printed(/uncaught: in a handler/);
+  });
+
+  it("strict-decoding.ts: malformed bytes are reported on the console, and nothing is thrown", () => {
+    const warn = mock.method(console, "warn", () => {});
+    const error = mock.method(console, "error", () => {});
+    try {
+      const Input = schema({ moveX: t.int8() }, "StockInput");
+      new Decoder(new Input()).decode(Uint8Array.of(0x85, 1));
+      decode.string(Uint8Array.of(0xa1, 0xff), { offset: 0 });
+    } finally {
+      mock.restoreAll();
+    }
+    assert.ok(warn.mock.callCount() > 0);
+    assert.ok(error.mock.callCount() > 0);
+  });
+
+  /** Runs `play` on a room that steps every 50 ms, with timers and a clock that move only when it calls `pass`. */
+  function countSteps(play) {
+    const timers = [];
+    let now = 0;
+    let steps = 0;
+    mock.method(globalThis, "setInterval", (run, ms) => timers[timers.push({ run, ms, due: now + ms }) - 1]);
+    mock.method(globalThis, "clearInterval", (timer) => (timer.due = Infinity));
+    try {
+      const room = new Room();
+      room.autoDispose = false;
+      room.clock.now = () => now;
+      room.__init();
+      const pass = (ms) => {
+        now += ms;
+        for (const timer of timers.filter(({ due }) => due <= now)) {
+          timer.due = now + timer.ms;
+          timer.run();
+        }
+      };
+      play({ room, pass, setTimestep: () => room.setFixedTimestep(() => steps++, 20) });
+    } finally {
+      mock.restoreAll();
+    }
+    return steps;
+  }
+
+  it("patch-timer.ts: clearing patchRate before the timestep is set loses most ticks", () => {
+    const stepsInASecond = (clearFirst) =>
+      countSteps(({ room, pass, setTimestep }) => {
+        if (clearFirst) room.patchRate = null;
+        setTimestep();
+        if (!clearFirst) room.patchRate = null;
+        for (let ms = 0; ms < 1000; ms++) pass(1);
+      });
+    assert.equal(stepsInASecond(false), 20);
+    assert.ok(stepsInASecond(true) < 10);
+  });
+
+  it("dropped-ticks.ts: five steps are run after a stall of twenty, and the rest are dropped", () => {
+    const steps = countSteps(({ room, pass, setTimestep }) => {
+      setTimestep();
+      room.patchRate = null;
+      pass(1000);
+      pass(50);
+    });
+    assert.equal(steps, 5 + 1);
+  });
+
+  it("Encoder.BUFFER_SIZE in src/sync/interest.ts: with views, a state that outgrows the buffer is corrupt", () => {
+    const Item = schema({ name: t.string() }, "StockItem");
+    const State = schema({ shared: t.array("string"), items: t.map(Item).view() }, "StockState");
+    const arrivesWhole = (bufferSize) => {
+      const original = Encoder.BUFFER_SIZE;
+      Encoder.BUFFER_SIZE = bufferSize;
+      mock.method(console, "warn", () => {});
+      mock.method(console, "error", () => {});
+      try {
+        const state = new State();
+        const serializer = new SchemaSerializer();
+        serializer.reset(state);
+        const view = new StateView();
+        for (let i = 0; i < 1000; i++) state.shared.push(`shared text number ${i}`);
+        state.items.set("item", new Item({ name: "seen" }));
+        view.add(state.items.get("item"));
+        const received = new State();
+        new Decoder(received).decode(serializer.getFullState({ view }), { offset: 1 });
+        return isDeepStrictEqual(received.toJSON(), state.toJSON());
+      } finally {
+        Encoder.BUFFER_SIZE = original;
+        mock.restoreAll();
+      }
+    };
+    assert.equal(arrivesWhole(512 * 1024), true);
+    assert.equal(arrivesWhole(16 * 1024), false);
+  });
+});
