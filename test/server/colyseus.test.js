@@ -19,7 +19,7 @@ const startStock = (...args) =>
 describe("Stock Colyseus still needs", function () {
   let server;
   const create = (name, options) => joinRoom(server.url, { method: "create", name, options });
-  const printed = (pattern, from = server) => until(() => pattern.exec(from.stdout), 5000);
+  const printed = (pattern, from = server) => until(() => pattern.exec(from.stdout));
   const reconnect = (room) => {
     const token = room.reconnectionToken.split(":").at(-1);
     const query = `sessionId=${room.sessionId}&reconnectionToken=${token}`;
@@ -169,6 +169,17 @@ describe("Stock Colyseus still needs", function () {
   it("frame-filter.ts: a throw in a message handler is uncaught", async () => {
     (await create("plain")).send("throw");
     await printed(/uncaught: in a handler/);
+  });
+
+  it("frame-filter.ts: three bytes of unreliable input hang the process", async () => {
+    const doomed = await listening(startStock());
+    const room = await joinRoom(doomed.url, { name: "plain" });
+    room.reconnection.enabled = false;
+    await room.request("options");
+    room.connection.send(Uint8Array.of(Protocol.ROOM_INPUT_UNRELIABLE, 0x00, 0xff));
+    const outcome = await Promise.race([room.request("options"), room.left, delay(300, "no answer")]);
+    doomed.child.kill("SIGKILL");
+    assert.equal(outcome, "no answer");
   });
 
   it("strict-decoding.ts: malformed bytes are reported on the console, and nothing is thrown", () => {
