@@ -2,7 +2,7 @@ import type { Room } from "@colyseus/sdk";
 import { fraction, mix } from "../src/fsm/internal.js";
 import type { GameState, Input } from "../src/protocol/index.js";
 
-/** How far a bot strays from where it started. */
+/** A bot turns back when it is this many pixels from where it started. */
 const LEASH = 600;
 
 export function socketOf(room: Room): WebSocket {
@@ -45,14 +45,18 @@ export class Bot {
 
     if (frame >= this.turnsAt) {
       const x = state.entities?.get(this.room.sessionId)?.x;
-      const strayed = x === undefined ? 0 : x - (this.homeX ??= x);
+      this.homeX ??= x;
+      const strayed = x === undefined ? 0 : x - this.homeX!;
       const roll = this.random();
-      data.moveX = Math.abs(strayed) > LEASH ? -Math.sign(strayed) : roll < 0.2 ? 0 : roll < 0.6 ? 1 : -1;
+      if (Math.abs(strayed) > LEASH) data.moveX = -Math.sign(strayed);
+      else if (roll < 0.2) data.moveX = 0;
+      else data.moveX = roll < 0.6 ? 1 : -1;
       this.turnsAt = after(0.5, 2);
     }
     // Bit 0 is cancel.
     for (let bit = 1; bit < state.buttons.length; bit++) {
-      if (frame < (this.buttonFlipsAt[bit] ??= after(0, 2))) continue;
+      this.buttonFlipsAt[bit] ??= after(0, 2);
+      if (frame < this.buttonFlipsAt[bit]) continue;
       data.buttons ^= 1 << bit;
       this.buttonFlipsAt[bit] = data.buttons & (1 << bit) ? after(0.1, 2.5) : after(0.5, 4);
     }

@@ -25,9 +25,13 @@ export interface BotReport {
 }
 
 const bots: Bot[] = [];
-let errors: string[] = [];
-let [bytes, frames, lateFrames, inView] = [0, 0, 0, 0];
-let since = { time: 0, cpu: process.cpuUsage() };
+/** What has been counted since the last report. */
+let period = newPeriod();
+
+function newPeriod() {
+  const counts = { bytes: 0, frames: 0, lateFrames: 0, inView: 0 };
+  return { ...counts, errors: [] as string[], startedAt: performance.now(), cpu: process.cpuUsage() };
+}
 
 async function join({ url, game, rooms, clients, seed, predict, token }: BotOrder) {
   const client = new Client(url);
@@ -36,9 +40,9 @@ async function join({ url, game, rooms, clients, seed, predict, token }: BotOrde
     const room = await joining;
     room.reconnection.enabled = false;
     room.onMessage("*", () => {});
-    room.onError((code, message) => errors.push(`error ${code}: ${message}`));
-    room.onLeave((code, reason) => errors.push(`disconnected (${code}) ${reason ?? ""}`.trim()));
-    socketOf(room).addEventListener("message", ({ data }) => (bytes += data.byteLength));
+    room.onError((code, message) => period.errors.push(`error ${code}: ${message}`));
+    room.onLeave((code, reason) => period.errors.push(`disconnected (${code}) ${reason ?? ""}`.trim()));
+    socketOf(room).addEventListener("message", ({ data }) => (period.bytes += data.byteLength));
     await new Promise((resolve) => room.onStateChange.once(resolve));
     if (predict) await room.request("game");
     bots.push(new Bot(room, mix(seed, index)));
@@ -49,7 +53,7 @@ async function join({ url, game, rooms, clients, seed, predict, token }: BotOrde
   const opened = [await enter(client.create(game), 0)];
   const createMs = performance.now() - start;
   const { tickRate } = bots[0].state;
-  // Each plays from the moment it is in. Starting all at once would leave their first frames queued for good.
+  // Each bot plays as soon as it has joined. If all started at once, the server's input queues would never empty.
   play(1000 / tickRate);
   for (let index = 1; index < clients; index++) {
     if (index < rooms) opened.push(await enter(client.create(game), index));
@@ -65,18 +69,20 @@ function play(tickMs: number): void {
     if (late > 1000) due = performance.now();
     for (const bot of bots) {
       bot.play();
-      inView += bot.state.entities?.size ?? 0;
+      period.inView += bot.state.entities?.size ?? 0;
     }
-    frames++;
-    if (late > 2 * tickMs) lateFrames++;
-    setTimeout(loop, Math.max(1, (due += tickMs) - performance.now()));
+    period.frames++;
+    if (late > 2 * tickMs) period.lateFrames++;
+    due += tickMs;
+    setTimeout(loop, Math.max(1, due - performance.now()));
   };
   loop();
 }
 
 function report(): BotReport {
-  const ms = performance.now() - since.time;
-  const { user, system } = process.cpuUsage(since.cpu);
+  const { bytes, frames, lateFrames, inView, errors, startedAt, cpu } = period;
+  const ms = performance.now() - startedAt;
+  const { user, system } = process.cpuUsage(cpu);
   const latencies = Float64Array.from(bots.flatMap((bot) => bot.latencies.splice(0))).sort();
   const percentile = (share: number) => latencies[Math.floor(latencies.length * share)] ?? NaN;
   const result = {
@@ -87,13 +93,14 @@ function report(): BotReport {
     cpuShare: (user + system) / 1000 / ms,
     lateFrameShare: lateFrames / frames,
   };
-  [bytes, frames, lateFrames, inView, errors] = [0, 0, 0, 0, []];
-  since = { time: performance.now(), cpu: process.cpuUsage() };
+  period = newPeriod();
   return result;
 }
 
 // The schema decoder reports a corrupt patch only on the console.
-console.warn = console.error = (message: unknown) => errors.length < 1000 && errors.push(String(message));
+console.warn = console.error = (message: unknown) => {
+  if (period.errors.length < 1000) period.errors.push(String(message));
+};
 process.on("disconnect", () => process.exit());
 process.on("message", async ({ order }: { order?: BotOrder }) => {
   const fail = (error: Error) => ({

@@ -19,7 +19,7 @@ export interface Result extends Omit<BotReport, "cpuShare" | "lateFrameShare"> {
   tickRate: number;
   /** From asking for the first room to being in it. */
   createMs: number;
-  /** Then the figures understate what the server holds, and the latency is partly the bots' own. */
+  /** If so, the figures understate what the server holds, and the latency is partly the bots' own. */
   botsWereTheLimit: boolean;
   botCpuShare: number;
   /** Absent for a server whose admin token is not known. */
@@ -88,12 +88,14 @@ export function holdsTickRate({ server, tickRate, errors }: Result): boolean {
 
 /** The most NPCs for which `holds` is true, to within a tenth; 0 if it is not even for a few. */
 export async function findMax(start: number, most: number, holds: (npcs: number) => Promise<boolean>): Promise<number> {
-  let [good, bad] = [0, Infinity];
-  for (let npcs = Math.min(most, Math.max(100, start)); ;) {
+  let good = 0;
+  let bad = Infinity;
+  let npcs = Math.min(most, Math.max(100, start));
+  while (true) {
     if (await holds(npcs)) good = npcs;
     else bad = npcs;
     if (good === most || bad <= 100 || bad <= good * 1.1) return good;
     const next = bad === Infinity ? good * 4 : good === 0 ? bad / 4 : Math.sqrt(good * bad);
-    npcs = Math.min(most, Number(next.toPrecision(3)) | 0);
+    npcs = Math.min(most, Math.trunc(Number(next.toPrecision(3))));
   }
 }

@@ -2,7 +2,10 @@ import type { Result } from "./measure.js";
 import { figure, rowsOf } from "./table.js";
 
 const COLORS = ["#2f7ed8", "#e8833a", "#3aa675", "#a05ec4", "#d9b23a", "#d64f64", "#4fb8c9", "#8a94a3"];
-const [WIDTH, LABEL_WIDTH, BAR_WIDTH, ROW_HEIGHT] = [760, 230, 430, 28];
+const WIDTH = 760;
+const LABEL_WIDTH = 230;
+const BAR_WIDTH = 430;
+const ROW_HEIGHT = 28;
 
 function escape(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -29,7 +32,9 @@ function chart(
     let x = LABEL_WIDTH;
     const rects = bar.parts.map(([name, value]) => {
       const width = value * scale;
-      return `<rect x="${((x += width) - width).toFixed(1)}" y="${y}" width="${width.toFixed(1)}" height="20" fill="${color(name)}"/>`;
+      const left = x;
+      x += width;
+      return `<rect x="${left.toFixed(1)}" y="${y}" width="${width.toFixed(1)}" height="20" fill="${color(name)}"/>`;
     });
     const label = `<text x="${LABEL_WIDTH - 10}" y="${y + 15}" text-anchor="end">${escape(bar.name)}</text>`;
     return `${label}${rects.join("")}<text x="${(x + 8).toFixed(1)}" y="${y + 15}">${figure(total(bar), digits)}</text>`;

@@ -7,7 +7,9 @@ import { describeHardware } from "./hardware.js";
 import { startServer } from "./processes.js";
 import { figure } from "./table.js";
 
-const [VISITORS, SAMPLES, MOST_GROWTH] = [24, 20, 0.1];
+const VISITORS = 24;
+const SAMPLES = 20;
+const MOST_GROWTH = 0.1;
 const minutes = Number(parseArgs({ options: { minutes: { type: "string", default: "10" } } }).values.minutes);
 if (!(minutes > 0 && minutes <= 600)) throw new Error("--minutes takes a number above 0, up to 600.");
 
@@ -15,7 +17,7 @@ const flags = ["--port", "0", "--npcs", "1000", "--reconnect-seconds", "1"];
 const server = await startServer(new URL("../src/cli/main.js", import.meta.url), ["serve", ...flags]);
 const client = new Client(server.url);
 const counts = { joins: 0, rooms: 0, drops: 0, reconnects: 0, errors: 0 };
-// The SDK narrates every reconnection.
+// The SDK logs every reconnection.
 console.info = () => {};
 const fail = (message: unknown) => console.log(`error ${++counts.errors}: ${message}`);
 // The schema decoder reports a corrupt patch only on the console.
@@ -36,7 +38,7 @@ async function visit(turn: number): Promise<void> {
   room.onReconnect(() => counts.reconnects++);
   if (ending > 0) {
     counts.drops++;
-    // The socket itself, since the SDK's close() forgets the state while patches are still arriving.
+    // Close the socket directly, because the SDK's close() forgets the state while patches are still arriving.
     socketOf(room).close(CloseCode.MAY_TRY_RECONNECT);
     await delay(1000);
   }
@@ -64,7 +66,7 @@ await delay(3000);
 const { rooms, memoryBytes } = (await server.stats(true))!;
 await server.stop();
 
-// The first quarter is left out, since code is still being compiled. Medians, since the number of rooms varies.
+// The first quarter is left out, since code is still being compiled. Medians are compared, since the number of rooms varies.
 const median = (quarter: number) => memory.slice(quarter * 5, quarter * 5 + 5).sort((a, b) => a - b)[2];
 const growth = median(3) / median(1) - 1;
 console.log(`${describeHardware()}\n${JSON.stringify(counts)}`);

@@ -57,7 +57,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       };
       claimNpcs(npcs ?? spawns.filter(({ kind }) => kind !== "player").length);
 
-      const session = (this.session = new Session(rules, {
+      const session = new Session(rules, {
         seed,
         npcs,
         claimNpcs,
@@ -77,7 +77,8 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
                 ),
                 onStop: (error) => log.error(context, "Recording stopped, and the room goes on: %s", error.message),
               },
-      }));
+      });
+      this.session = session;
       game.sessions.add(session);
       this.state = session.state;
       this.maxClients = maxPlayers;
@@ -88,12 +89,13 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       const meter = runTicks(this, {
         tickRate,
         patchEvery,
-        tick: (lap) => void (totals.transitions += session.tick(lap)),
+        tick: (lap) => {
+          totals.transitions += session.tick(lap);
+        },
         beforePatch: () => {
-          // A view is filled only once its client can take patches.
           for (const client of this.clients) {
-            const waits = client.state === ClientState.JOINED && session.has(client.sessionId);
-            if (waits) client.view = session.projection.openView(client.sessionId);
+            const canTakePatches = client.state === ClientState.JOINED && session.has(client.sessionId);
+            if (canTakePatches) client.view = session.projection.openView(client.sessionId);
           }
           session.beforePatch((player) => this.predicting.has(player));
         },
@@ -111,7 +113,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       const { session } = this;
       const asked = new WeakMap<Client, { second: number; count: number }>();
       this.onMessage("game", (client) => {
-        // The answer holds the whole map, so it is rationed.
+        // The answer holds the whole map, so requests for it are rate-limited.
         const second = Math.floor(Date.now() / 1000);
         const count = asked.get(client)?.second === second ? asked.get(client)!.count + 1 : 1;
         asked.set(client, { second, count });
@@ -144,7 +146,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
     override onDrop(client: Client, code?: number) {
       if (!this.session.has(client.sessionId)) return;
       this.session.drop(client.sessionId);
-      // Even an error code may be Colyseus closing a dead socket because its client is back on a new one.
+      // Error codes may reconnect too: Colyseus uses one to close an old socket whose client is back on a new one.
       if (code !== CloseCode.SERVER_SHUTDOWN)
         void this.allowReconnection(client, settings.reconnectSeconds).catch(() => {});
     }

@@ -1,5 +1,5 @@
 // What a careful Colyseus user writes today: a schema object and a Yuka machine for each NPC, a grid, a StateView
-// for each client, and positions synced as they change. There is no gravity or combat, so a comparison errs against us.
+// for each client, and positions synced as they change. There is no gravity or combat, which favours it in a comparison.
 import { type Client, Room } from "@colyseus/core";
 import { Encoder, schema, type SchemaType, StateView, t } from "@colyseus/schema";
 import { fraction, mix } from "../../src/fsm/internal.js";
@@ -32,7 +32,9 @@ export function baselineRoom(npcCount: number): RoomClass {
 
     override onCreate() {
       this.state.buttons.push("cancel", "jump", "charge", "fire");
-      const count = () => void totals.transitions++;
+      const count = () => {
+        totals.transitions++;
+      };
       for (let n = 0; n < npcCount; n++) {
         const synced = new Entity({
           x: Math.floor((n / npcCount) * width),
@@ -47,7 +49,7 @@ export function baselineRoom(npcCount: number): RoomClass {
         npc.ticksInState = Math.floor((phase < 2 ? phase : phase - 2) * TICK_RATE);
         this.state.entities.set(`npc-${n}`, synced);
         this.npcs.push(npc);
-        this.file(npc);
+        this.updateCell(npc);
       }
       totals.npcs += npcCount;
       runTicks(this, {
@@ -82,16 +84,17 @@ export function baselineRoom(npcCount: number): RoomClass {
       for (const npc of this.npcs) {
         const { x } = npc;
         npc.machine.update();
-        if (npc.x !== x) this.file(npc);
+        if (npc.x !== x) this.updateCell(npc);
       }
       lap("machines");
     }
 
-    private file(npc: Npc) {
+    private updateCell(npc: Npc) {
       const cell = Math.floor(npc.x / CELL);
       if (cell === npc.cell) return;
       this.cells[npc.cell]?.delete(npc);
-      this.cells[(npc.cell = cell)].add(npc);
+      npc.cell = cell;
+      this.cells[cell].add(npc);
     }
 
     private near(x: number, radius: number, visit: (npc: Npc) => void) {

@@ -2,26 +2,26 @@ import { GCProfiler } from "node:v8";
 import { mix } from "../../src/fsm/internal.js";
 import { describeHardware } from "../hardware.js";
 import { figure, formatTable } from "../table.js";
-import { type Guards, tickstate, xstate, yuka } from "./guards.js";
+import { type Sentries, tickstate, xstate, yuka } from "./sentries.js";
 
 const [INSTANCES, XSTATE_INSTANCES] = [50_000, 2_000];
 const [ROUNDS, WARM_UP_ROUNDS, TICKS_A_ROUND] = [12, 4, 50];
 
 /** Gives instances new values for one tick. It depends on the id and the tick alone, so every library gets the same. */
-type Workload = (guards: Guards, count: number, tick: number) => void;
+type Workload = (sentries: Sentries, count: number, tick: number) => void;
 
-function giveValues(guards: Guards, id: number, period: number, wobble: number): void {
+function giveValues(sentries: Sentries, id: number, period: number, wobble: number): void {
   const hash = mix(id, period) >>> 0;
-  guards.set(id, hash % 20 === 0 ? 0 : 100, ((hash >>> 8) % 1000) + wobble);
+  sentries.set(id, hash % 20 === 0 ? 0 : 100, ((hash >>> 8) % 1000) + wobble);
 }
 
 const WORKLOADS: Record<string, Workload> = {
-  "2% get new values": (guards, count, tick) => {
-    for (let id = tick % 50; id < count; id += 50) giveValues(guards, id, tick, 0);
+  "2% get new values": (sentries, count, tick) => {
+    for (let id = tick % 50; id < count; id += 50) giveValues(sentries, id, tick, 0);
   },
   // The same 2% get new values, and the distance of all others moves by a pixel.
-  "all have a value changed": (guards, count, tick) => {
-    for (let id = 0; id < count; id++) giveValues(guards, id, Math.floor((tick + id) / 50), tick % 2);
+  "all have a value changed": (sentries, count, tick) => {
+    for (let id = 0; id < count; id++) giveValues(sentries, id, Math.floor((tick + id) / 50), tick % 2);
   },
 };
 
@@ -32,27 +32,28 @@ function memory(): number {
   return heapUsed + arrayBuffers;
 }
 
-function contestant(name: string, create: (count: number) => Guards, count: number) {
+function contestant(name: string, create: (count: number) => Sentries, count: number) {
   const before = memory();
-  const guards = create(count);
-  return { name, guards, count, bytes: (memory() - before) / count, tick: 0, rounds: [] as number[] };
+  const sentries = create(count);
+  return { name, sentries, count, bytes: (memory() - before) / count, tick: 0, rounds: [] as number[] };
 }
 
 /** Heap bytes that steps allocate, the setting of values included. */
-function allocation(guards: Guards, workload: Workload, firstTick: number, steps: number): number {
+function allocation(sentries: Sentries, workload: Workload, firstTick: number, steps: number): number {
   memory();
   const profiler = new GCProfiler();
   profiler.start();
   const before = process.memoryUsage().heapUsed;
   for (let tick = firstTick; tick < firstTick + steps; tick++) {
-    workload(guards, INSTANCES, tick);
-    guards.step();
+    workload(sentries, INSTANCES, tick);
+    sentries.step();
   }
   const after = process.memoryUsage().heapUsed;
-  const used = (heap: { heapStatistics: { usedHeapSize: number } }) => heap.heapStatistics.usedHeapSize;
-  return (
-    after - before + profiler.stop().statistics.reduce((freed, gc) => freed + used(gc.beforeGC) - used(gc.afterGC), 0)
-  );
+  let freed = 0;
+  for (const { beforeGC, afterGC } of profiler.stop().statistics) {
+    freed += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
+  }
+  return after - before + freed;
 }
 
 function run(title: string, workload: Workload): void {
@@ -61,14 +62,14 @@ function run(title: string, workload: Workload): void {
     contestant("Yuka", yuka, INSTANCES),
     contestant("XState", xstate, XSTATE_INSTANCES),
   ];
-  // In turns, so that a busy spell on the machine falls on all three.
+  // The libraries take turns, so that other load on the machine slows all three alike.
   for (let round = 0; round < ROUNDS; round++) {
     for (const one of all) {
       let ms = 0;
       for (let i = 0; i < TICKS_A_ROUND; i++) {
-        workload(one.guards, one.count, ++one.tick);
+        workload(one.sentries, one.count, ++one.tick);
         const start = performance.now();
-        one.guards.step();
+        one.sentries.step();
         ms += performance.now() - start;
       }
       if (round >= WARM_UP_ROUNDS) one.rounds.push((ms * 1e6) / TICKS_A_ROUND / one.count);
@@ -76,13 +77,13 @@ function run(title: string, workload: Workload): void {
   }
 
   const [ours] = all;
-  for (const { name, guards, count } of all) {
+  for (const { name, sentries, count } of all) {
     for (let id = 0; id < count; id++) {
-      if (guards.state(id) !== ours.guards.state(id))
-        throw new Error(`${name} ends instance ${id} in ${guards.state(id)}, not ${ours.guards.state(id)}.`);
+      if (sentries.state(id) !== ours.sentries.state(id))
+        throw new Error(`${name} ends instance ${id} in ${sentries.state(id)}, not ${ours.sentries.state(id)}.`);
     }
   }
-  const nanos = ({ rounds }: typeof ours) => rounds.toSorted((a, b) => a - b)[rounds.length >> 1];
+  const nanos = ({ rounds }: typeof ours) => rounds.toSorted((a, b) => a - b)[Math.floor(rounds.length / 2)];
   const rows = all.map((one) => [
     one.name,
     figure(one.count),
@@ -93,7 +94,7 @@ function run(title: string, workload: Workload): void {
   console.log(`\n${title} each tick. End states are equal.`);
   console.log(formatTable([["", "instances", "ns an instance", "times Tickstate's", "bytes an instance"], ...rows]));
   const steps = 500;
-  const bytes = allocation(ours.guards, workload, ours.tick + 1, steps);
+  const bytes = allocation(ours.sentries, workload, ours.tick + 1, steps);
   console.log(
     `Tickstate allocated ${figure(Math.max(0, bytes))} bytes over ${steps} steps of all ${figure(INSTANCES)}, the measuring included.`,
   );

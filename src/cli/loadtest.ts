@@ -76,8 +76,10 @@ export async function loadtest(folder = defaultGame(), options: Options): Promis
     return results.at(-1)!;
   };
   const sweep = async (list: number[], isBaseline: boolean) => {
-    if (!options.findMax) for (const npcs of list) await run(npcs, isBaseline);
-    if (!options.findMax) return undefined;
+    if (!options.findMax) {
+      for (const npcs of list) await run(npcs, isBaseline);
+      return undefined;
+    }
     const most = await findMax(list[0], Math.floor(MAX_NPCS / rooms), async (npcs) =>
       holdsTickRate(await run(npcs, isBaseline)),
     );
@@ -122,7 +124,7 @@ function checkOptions({
       throw new Error("A budget for the ticks of another server needs its admin token, in TICKSTATE_ADMIN_TOKEN.");
     }
   }
-  // Now, and not after minutes of measuring.
+  // Checked first, so that a wrong path does not waste minutes of measuring.
   for (const file of [json, html])
     if (file && !isFolder(dirname(file))) throw new Error(`There is no folder ${dirname(file)} to write into.`);
 }

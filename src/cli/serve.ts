@@ -93,11 +93,10 @@ function follow(folder: string, first: Game, hosted: HostedGame): void {
     hosted.problems = [];
     for (const warning of loaded.warnings) log.warn("%s", formatProblem(warning));
     // One room at a time, so that the others keep ticking.
-    for (const session of [...hosted.sessions])
-      await session
-        .redefine(hosted.rules)
-        .catch(onError)
-        .then(() => nextTurn());
+    for (const session of [...hosted.sessions]) {
+      await session.redefine(hosted.rules).catch(onError);
+      await nextTurn();
+    }
     log.info({ game }, "Reloaded.%s", rest);
   };
   watchGame(folder, first, {

@@ -1,4 +1,4 @@
-// A step of the build.
+// Run by the build: writes the JSON Schemas that editors use.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { jsonSchemas } from "../content/internal.js";
 import { shipped } from "./paths.js";

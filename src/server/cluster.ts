@@ -7,7 +7,7 @@ import { log } from "./log.js";
 
 const HEARTBEAT_MS = 1000;
 const RETRY_MS = 500;
-/** How long a room that was asked for counts as load, until it has surely been listed. */
+/** A room that was just asked for counts as load for this long, by which time it is in the room list. */
 const PENDING_MS = 1000;
 
 export interface Cluster {
@@ -19,7 +19,7 @@ export interface Cluster {
 }
 
 export async function joinCluster(url: string, publicAddress: string): Promise<Cluster> {
-  // With a limit on retries, the driver would cache one failed query for good.
+  // With a limit on retries, the driver would cache a failed query and never repeat it.
   const redis = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => RETRY_MS });
   await new Promise((resolve, reject) => redis.once("ready", resolve).once("error", reject)).catch((error: Error) => {
     redis.disconnect();
@@ -31,10 +31,10 @@ export async function joinCluster(url: string, publicAddress: string): Promise<C
   redis.on("ready", () => log.info("Redis is back."));
 
   const beat = async () => {
-    // Both are cheap, and bring back this process and its rooms after Redis has lost them.
+    // These two are cheap. They list this process and its rooms again if Redis has lost its data.
     await matchMaker.stats.persist(true);
     await matchMaker.restoreMissingRoomCaches();
-    // A killed process's subscription goes with its connection; Colyseus then pings it and clears its rooms.
+    // Colyseus pings each process that is no longer subscribed, and removes its rooms if it does not answer.
     await matchMaker.healthCheckAllProcesses();
   };
   const schedule = () => {

@@ -15,24 +15,22 @@ let lines = 0;
 /** Whether to log something that a client can cause at will. The metrics still count them all. */
 export function withinLogBudget(): boolean {
   const now = Math.floor(Date.now() / 1000);
-  if (now !== second) [second, lines] = [now, 0];
+  if (now !== second) {
+    second = now;
+    lines = 0;
+  }
   return ++lines <= LINES_A_SECOND;
 }
 
 function forward(level: "debug" | "info" | "warn") {
   return (...parts: unknown[]) => {
-    if (log.isLevelEnabled(level) && withinLogBudget())
-      log[level](
-        { from: "colyseus" },
-        "%s",
-        format(...parts)
-          .split("\n")[0]
-          .slice(0, 300),
-      );
+    if (!log.isLevelEnabled(level) || !withinLogBudget()) return;
+    const [firstLine] = format(...parts).split("\n");
+    log[level]({ from: "colyseus" }, "%s", firstLine.slice(0, 300));
   };
 }
 
-/** Colyseus reports each refused client as an error with a stack; one short warning says as much. */
+/** Colyseus reports each refused client as an error with a stack; this logs one short warning instead. */
 export const colyseusLogger = {
   trace: forward("debug"),
   debug: forward("debug"),

@@ -56,7 +56,7 @@ const refusals = new Counter({
   registers,
 });
 
-/** `reason` is one of our own words and never a client's. Returns `message`, for the client. */
+/** Counts and logs a refusal. `reason` becomes a metric's label, so it must never come from a client. Returns `message`, for the client. */
 export function refusal(reason: string, message: string): string {
   refusals.inc({ reason });
   if (withinLogBudget()) log.warn({ reason }, "Refused: %s", message);
@@ -104,8 +104,11 @@ export function takeStats(collect: boolean): Stats {
   const seconds = (performance.now() - start.at) / 1000;
   const ticks = since("ticks");
   const ms = (nanos: number) => (ticks > 0 ? nanos / 1e6 : 0);
-  // Typed arrays are freed by the collection after the one that finds them dead.
-  for (let pass = 0; collect && pass < 2; pass++) globalThis.gc?.();
+  if (collect) {
+    // Twice, because typed arrays are freed only by the collection after the one that finds them unreachable.
+    globalThis.gc?.();
+    globalThis.gc?.();
+  }
   const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
   const stats = {
     seconds,

@@ -1,9 +1,9 @@
-// One five-state guard in three libraries, each written as its own users would, with the same behaviour tick for tick.
+// One five-state sentry in three libraries, each written as its own users would, with the same behaviour tick for tick.
 import { assign, createActor, setup } from "xstate";
 import { type GameEntity, State, StateMachine } from "yuka";
 import { defineMachine, Population } from "../../src/fsm/index.js";
 
-export interface Guards {
+export interface Sentries {
   set(id: number, hp: number, distance: number): void;
   step(): void;
   state(id: number): string;
@@ -12,7 +12,7 @@ export interface Guards {
 const [SIGHT, REACH, IDLE_TICKS, PATROL_TICKS] = [200, 40, 60, 120];
 
 const machine = defineMachine({
-  id: "guard",
+  id: "sentry",
   params: { hp: 100, distance: 1000 },
   tuning: { sight: SIGHT, reach: REACH },
   any: [{ to: "dead", when: "hp <= 0" }],
@@ -40,16 +40,16 @@ const machine = defineMachine({
   },
 });
 
-export function tickstate(count: number): Guards {
-  const guards = new Population(machine, { tickRate: 30 });
-  for (let id = 0; id < count; id++) guards.spawn();
+export function tickstate(count: number): Sentries {
+  const sentries = new Population(machine, { tickRate: 30 });
+  for (let id = 0; id < count; id++) sentries.spawn();
   return {
     set(id, hp, distance) {
-      guards.set(id, "hp", hp);
-      guards.set(id, "distance", distance);
+      sentries.set(id, "hp", hp);
+      sentries.set(id, "distance", distance);
     },
-    step: () => guards.step(),
-    state: (id) => guards.states(id)[0],
+    step: () => sentries.step(),
+    state: (id) => sentries.states(id)[0],
   };
 }
 
@@ -63,46 +63,47 @@ class Owner {
 
   go(state: string) {
     this.ticks = 0;
-    this.machine.changeTo((this.state = state));
+    this.state = state;
+    this.machine.changeTo(state);
   }
 }
 
 type Entity = GameEntity & Owner;
 class Mortal extends State<Entity> {
-  override execute(guard: Entity) {
-    if (guard.hp <= 0 && guard.state !== "dead") guard.go("dead");
+  override execute(sentry: Entity) {
+    if (sentry.hp <= 0 && sentry.state !== "dead") sentry.go("dead");
   }
 }
 class Idle extends State<Entity> {
-  override execute(guard: Entity) {
-    if (guard.distance < SIGHT) guard.go("chase");
-    else if (++guard.ticks >= IDLE_TICKS) guard.go("patrol");
+  override execute(sentry: Entity) {
+    if (sentry.distance < SIGHT) sentry.go("chase");
+    else if (++sentry.ticks >= IDLE_TICKS) sentry.go("patrol");
   }
 }
 class Patrol extends State<Entity> {
-  override execute(guard: Entity) {
-    if (guard.distance < SIGHT) guard.go("chase");
-    else if (++guard.ticks >= PATROL_TICKS) guard.go("idle");
+  override execute(sentry: Entity) {
+    if (sentry.distance < SIGHT) sentry.go("chase");
+    else if (++sentry.ticks >= PATROL_TICKS) sentry.go("idle");
   }
 }
 class Chase extends State<Entity> {
-  override execute(guard: Entity) {
-    if (guard.distance < REACH) guard.go("attack");
-    else if (guard.distance >= SIGHT) guard.go("idle");
+  override execute(sentry: Entity) {
+    if (sentry.distance < REACH) sentry.go("attack");
+    else if (sentry.distance >= SIGHT) sentry.go("idle");
   }
 }
 class Attack extends State<Entity> {
-  override execute(guard: Entity) {
-    if (guard.distance >= REACH) guard.go("chase");
+  override execute(sentry: Entity) {
+    if (sentry.distance >= REACH) sentry.go("chase");
   }
 }
 class Dead extends State<Entity> {
-  override execute(guard: Entity) {
-    if (guard.hp > 0) guard.go("idle");
+  override execute(sentry: Entity) {
+    if (sentry.hp > 0) sentry.go("idle");
   }
 }
 
-export function yuka(count: number): Guards {
+export function yuka(count: number): Sentries {
   const states = Object.entries({
     idle: new Idle(),
     patrol: new Patrol(),
@@ -171,12 +172,14 @@ const chart = setup({
   },
 });
 
-export function xstate(count: number): Guards {
+export function xstate(count: number): Sentries {
   const senses = Array.from({ length: count }, () => ({ hp: 100, distance: 1000 }));
   const actors = senses.map((input) => createActor(chart, { input }).start());
   let tick = 0;
   return {
-    set: (id, hp, distance) => void Object.assign(senses[id], { hp, distance }),
+    set(id, hp, distance) {
+      Object.assign(senses[id], { hp, distance });
+    },
     step() {
       const event = { type: "tick", tick: ++tick } as const;
       for (const actor of actors) actor.send(event);
