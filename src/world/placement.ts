@@ -30,10 +30,13 @@ export function scatter(herd: Herd, spawn: Spawn, spawnIndex: number, origin: nu
   const rightmost = Math.min(context.space.mapWidth - 1, Math.max(...span));
   const left = movement.clearWalk(x, y, -1, Math.max(0, spawn.x - leftmost));
   const right = movement.clearWalk(x, y, 1, Math.max(0, rightmost - spawn.x));
+  const homeX = x - left + Math.floor(fraction(hash) * (left + right + 1));
+  // The way is clear along the floor, but maybe not at the height of a spawn that is in the air.
+  const landsInWall = movement.overlapsWall(homeX, movement.restingY(homeX, spawn.y));
   return {
     spawn: spawnIndex,
-    x: x - left + Math.floor(fraction(hash) * (left + right + 1)),
-    y: spawn.y,
+    x: homeX,
+    y: landsInWall ? y : spawn.y,
     facing: hash & 1 ? 1 : -1,
     waypoint: (mix(hash, 1) >>> 0) % 8,
   };
