@@ -21,7 +21,7 @@ const SENSES = [
   [{ wallAhead: false }, ["wallAhead", "not wallAhead"]],
   [{ ledgeAhead: false }, ["ledgeAhead"]],
   [{ arrived: true }, ["arrived", "not arrived"]],
-  [{ homeDistance: 0 }, ["homeDistance > 40", "homeDistance < sight"]],
+  [{ homeDistance: 0 }, ["homeDistance > 15", "homeDistance > 40", "homeDistance > sight", "homeDistance < 10"]],
   [{ hasTarget: false, distance: 9999 }, ["hasTarget", "not hasTarget", "distance < sight", "distance > 60"]],
   [{ targetAhead: false }, ["targetAhead", "not targetAhead"]],
   [{ moveX: 0, fire: false }, ["moveX != 0", "fire"]],
@@ -54,7 +54,7 @@ const ACTIONS = {
   alert: [2, fc.record({ trigger, radius: fc.constantFrom(50, 500) })],
   fire: [1, trigger],
   spawnOne: [5, fc.record({ kind: choice, spot: choice })],
-  vanish: [4],
+  vanish: [8],
   retune: [2, fc.record(tuning)],
   tuneKind: [1, fc.record({ kind: choice, ...tuning })],
   wound: [1, fc.record({ entity: choice })],
@@ -65,27 +65,48 @@ function weighted(table, build) {
   return fc.oneof(...Object.entries(table).map(([name, [weight, part]]) => ({ weight, arbitrary: build(name, part) })));
 }
 
-function machineWithAllSenses() {
-  const params = Object.assign({ count: 0 }, ...SENSES.map(([declared]) => declared));
-  const numbers = Object.keys(params).filter((name) => typeof params[name] === "number");
-  const conditions = ["count > 2", "pace > 60", ...SENSES.flatMap(([, reading]) => reading)];
-  // A machine may copy a sense, and may overwrite one.
-  const set = fc
-    .tuple(fc.constantFrom("count", ...numbers), fc.constantFrom(0, "count + 1", ...numbers))
-    .map(([name, value]) => ({ set: { [name]: value } }));
-  const action = weighted(ACTIONS, (name, argument) =>
-    argument ? fc.record({ [name]: argument }) : fc.constant(name),
-  );
-  const vocabulary = {
-    declared: { params, triggers: ["hit", "alarm", { jump: "0.1s" }], tuning: TUNING },
-    action: fc.oneof({ weight: 12, arbitrary: action }, { weight: 1, arbitrary: set }),
-    condition: fc.constantFrom(...conditions),
-    time: fc.constantFrom("0.1s", "0.5s", "0.2s..1s", "2s", "wait"),
-    trigger,
-    lists: { enter: 75, exit: 10, update: 6, physics: 4 },
-  };
-  return arbitraryMachine(vocabulary, 2);
+function anyAction(names) {
+  const table = Object.fromEntries(names.map((name) => [name, ACTIONS[name]]));
+  return weighted(table, (name, argument) => (argument ? fc.record({ [name]: argument }) : fc.constant(name)));
 }
+
+const PARAMS = Object.assign({ count: 0 }, ...SENSES.map(([params]) => params));
+const NUMBERS = Object.keys(PARAMS).filter((name) => typeof PARAMS[name] === "number");
+const declared = { params: PARAMS, triggers: ["hit", "alarm", { jump: "0.1s" }], tuning: TUNING };
+const condition = fc.constantFrom("count > 2", "pace > 60", ...SENSES.flatMap(([, conditions]) => conditions));
+const time = fc.constantFrom("0.1s", "0.5s", "0.2s..1s", "2s", "wait");
+
+/** A machine may copy a sense, and may overwrite one. */
+const set = fc
+  .tuple(fc.constantFrom(...NUMBERS), fc.constantFrom(0, "count + 1", ...NUMBERS))
+  .map(([name, value]) => ({ set: { [name]: value } }));
+const action = fc.oneof({ weight: 10, arbitrary: anyAction(Object.keys(ACTIONS)) }, { weight: 1, arbitrary: set });
+
+/** It uses all of the engine, and so is awake most of the time. */
+const nestedMachine = arbitraryMachine(
+  { declared, action, condition, time, trigger, lists: { enter: 75, exit: 10, update: 6, physics: 4 } },
+  2,
+);
+
+const ringState = fc.record({
+  motion: sometimes(75, anyAction(["walk", "patrol", "flee"])),
+  actions: upTo(2, action),
+  ways: fc.array(fc.oneof({ weight: 4, arbitrary: fc.record({ when: condition }) }, fc.record({ on: trigger })), {
+    minLength: 1,
+    maxLength: 2,
+  }),
+  after: sometimes(40, time),
+});
+
+/** A ring of states, each of which sets off and then waits on a sense. These are the ones that sleep as they walk. */
+const ringMachine = fc.array(ringState, { minLength: 2, maxLength: 4 }).map((sketches) => {
+  const states = sketches.map(({ motion, actions, ways, after }, index) => {
+    const to = `s${(index + 1) % sketches.length}`;
+    const transitions = [...ways, ...(after ? [{ after }] : [])].map((way) => ({ to, ...way }));
+    return [`s${index}`, { enter: motion ? [motion, ...actions] : actions, transitions }];
+  });
+  return JSON.parse(JSON.stringify({ id: "m", ...declared, states: Object.fromEntries(states) }));
+});
 
 /** Drops the params that a definition never uses, apart from `spare`. What a kind declares decides when it sleeps. */
 function withoutUnread(definition, spare) {
@@ -96,7 +117,10 @@ function withoutUnread(definition, spare) {
 }
 
 const machine = fc
-  .tuple(machineWithAllSenses(), fc.constantFrom(["hp"], ["hp", "distance"], ["hp", "ledgeAhead"], []))
+  .tuple(
+    fc.oneof(ringMachine, ringMachine, nestedMachine),
+    fc.constantFrom(["hp"], ["hp", "distance"], ["hp", "ledgeAhead"], []),
+  )
   .map(([definition, spare]) => withoutUnread(definition, spare));
 
 const kind = fc.record({
@@ -212,8 +236,7 @@ const COMMANDS = {
 const command = weighted(COMMANDS, (op, fields) => fc.record({ op: fc.constant(op), ...fields }));
 
 /** In the script, each command is followed by its number of ticks. */
-export const arbitraryGame = fc.record({
-  script: upTo(24, fc.record({ command, ticks: fc.nat(25) })),
-  data: game,
-  seed: fc.nat(),
-});
+const script = upTo(20, fc.record({ command, ticks: fc.nat(25) }));
+
+/** Unbiased, since fast-check would otherwise spend a short run on games with almost nothing in them. */
+export const arbitraryGame = fc.noBias(fc.record({ script, data: game, seed: fc.nat() }));

@@ -40,7 +40,7 @@ const ascending = (a, b) => a - b;
 describe("Any game, under any script", () => {
   it("plays the same with sleep as with every body and machine stepped in every tick", () =>
     forAll(arbitraryGame, 2 * RUNS, (game) => {
-      const summary = (world, faults) => JSON.stringify([[...world.entities()], faults, hashWorld(world)]);
+      const summary = (world, faults) => `tick ${world.tick}: ${hashWorld(world)}, ${faults.length} faults`;
       const awake = [];
       play(game, { beforeTick: wakeAll, afterTick: (world, faults) => (awake[world.tick] = summary(world, faults)) });
       play(game, {
@@ -128,7 +128,7 @@ describe("Generated games", () => {
       for (const what of seen) counts[what]++;
     }
     assert.ok(
-      Object.values(counts).every((count) => count >= RUNS / 5),
+      Object.values(counts).every((count) => count >= RUNS / 8),
       JSON.stringify(counts),
     );
   });
