@@ -106,7 +106,10 @@ export class Herd implements Host {
     body.targetX = body.cell = NONE;
     this.placeAtHome(id);
     this.sleep.wake(id);
+    // The caller may be an action that still holds the actor, which the newcomer's own actions will move.
+    const acting = this.actor.id;
     this.population.spawn(undefined, this.startingParams(id));
+    this.actor.id = acting;
     if (this.population.has(id)) {
       this.sense(id, this.senses.withContact);
       this.index?.update(this, id);

@@ -49,11 +49,12 @@ const COMMANDS = {
 /** The actions of a generated game's own module. They do nothing to the world while it is being built. */
 function actionsFor(play) {
   return {
-    spawnOne(_self, { kind, spot }) {
+    spawnOne({ id, owner }, { kind, spot }) {
       const { world } = play;
       if (!world || world.npcCount >= MOST_NPCS || play.spawnsThisTick++ >= MOST_SPAWNS_A_TICK) return;
       const { kind: name, x, y } = play.spotFor(kind, spot);
       world.spawn(name, 1, x, y);
+      assert.equal(owner.id, id, "the actor is now another's");
     },
     vanish: (self) => self.despawn(),
     retune: (self, { name, value }) => self.tune(name, value),
