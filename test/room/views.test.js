@@ -106,6 +106,11 @@ function checkWhoIsSeen(world, client, { view, tickRate, patchEvery }) {
   client.wrongFor = wrongFor;
 }
 
+/** A fractional hp may be sent as a 32-bit float. */
+function rounded(entity) {
+  return { ...entity, hp: Math.fround(entity.hp) };
+}
+
 describe("Any game, seen through views", () => {
   it("plays the same as when nobody looks", () =>
     forAll(arbitraryGame, 15, async (game) => {
@@ -117,7 +122,7 @@ describe("Any game, seen through views", () => {
   it("gives each client, extrapolated, the server's entities around it", () =>
     forAll(arbitraryGame, 30, (game) => {
       const check = (world, client) => {
-        for (const [id, entity] of client.roster.entities) assert.deepEqual(entity, world.entity(id));
+        for (const [id, entity] of client.roster.entities) assert.deepEqual(rounded(entity), rounded(world.entity(id)));
         checkWhoIsSeen(world, client, game.data);
       };
       return playSession(game, withClients(game.data, check));
