@@ -49,4 +49,5 @@ npcs:
     shape: person
     color: "#7bd389"
     height: 40
+    range: 120
     poses: { stroll: walk, farm: work, rest: sleep, meal: eat, panic: flee }

@@ -1,9 +1,9 @@
 /*
  * One body is one row of 64 bytes. Speeds, ranges and indexes into the map are bounded, so they take 16 bits each and
- * come first. The other fields take 32.
+ * come first. The other fields take 32, and the least used come last, so that a step mostly reads one cache line.
  */
 const SHORT_FIELDS = ["vx", "vy", "facing", "distance", "spawn", "waypoint"];
-const FIELDS = ["x", "y", "at", "next", "air", "arcTicks", "goal", "homeX", "homeY", "targetX", "callX", "cell", "ref"];
+const FIELDS = ["x", "y", "at", "next", "air", "goal", "targetX", "cell", "ref", "homeX", "homeY", "arcTicks", "callX"];
 
 export const BODY_WORDS = SHORT_FIELDS.length / 2 + FIELDS.length;
 export const NONE = -0x40000000;

@@ -78,7 +78,8 @@ export class Entity {
     herd.catchUp(id);
     return [...this.population.machine.model.params].map(([name, param]) => {
       const sense = herd.senses.withMotion.find((candidate) => candidate.param === param);
-      return [name, sense ? sense.read(herd.body(id), herd) : herd.driver.valueOf(id, param)];
+      const value = sense ? sense.read(herd.body(id), herd) : herd.driver.read(id, param);
+      return [name, param.boolean ? value !== 0 : value];
     });
   }
 

@@ -51,6 +51,8 @@ export class Herd implements Host {
   hp: Variable | undefined;
   /** The last tick that bodies have moved through. */
   movedThrough = 0;
+  /** The furthest up or down that any of them has been able to sense. */
+  verticalRange = 0;
   /** A player's latest input. */
   frame: Frame = { moveX: 0, moveY: 0, buttons: 0 };
   private readonly index: Index | undefined;
@@ -104,6 +106,9 @@ export class Herd implements Host {
     body.facing = facing;
     body.waypoint = waypoint;
     body.targetX = body.cell = NONE;
+    const zone = this.spawnOf(id)?.zone;
+    const verticalRange = zone ? zone.bottom - zone.top : this.context.edition.verticalRange(this.kind);
+    this.verticalRange = Math.max(this.verticalRange, verticalRange);
     this.placeAtHome(id);
     this.sleep.wake(id);
     // The caller may be an action that still holds the actor, which the newcomer's own actions will move.
@@ -165,7 +170,7 @@ export class Herd implements Host {
   }
 
   sense(id: number, senses: DeclaredSense[]): void {
-    for (const { param, read } of senses) this.driver.write(id, param, Number(read(this.body(id), this)));
+    for (let i = 0; i < senses.length; i++) this.driver.write(id, senses[i].param, senses[i].read(this.body(id), this));
   }
 
   /** Fires a trigger, and returns whether this kind has it. */

@@ -17,25 +17,32 @@ type Changes =
   | "withFrame";
 
 type Sense = { type: "number" | "boolean" } & (
-  | { changes: Changes; read(body: Body, herd: Herd): number | boolean }
+  | { changes: Changes; read: Read }
   /** The param is the only place where it is kept, and writing it wakes the machine. */
   | { changes: "whenWritten" }
 );
 
+/** A boolean reads as 0 or 1. */
+type Read = (body: Body, herd: Herd) => number;
+
+function bit(holds: boolean): number {
+  return holds ? 1 : 0;
+}
+
 /** The params that the world keeps up to date, in any machine that declares them. */
 export const SENSES: Record<string, Sense> = {
   hp: { type: "number", changes: "whenWritten" },
-  grounded: { type: "boolean", changes: "withContact", read: ({ air }) => air === 0 },
+  grounded: { type: "boolean", changes: "withContact", read: ({ air }) => bit(air === 0) },
   airTime: { type: "number", changes: "withContact", read: ({ air }, { tickRate }) => air / tickRate },
-  wallAhead: { type: "boolean", changes: "withContact", read: (body, { movement }) => movement.wallAhead(body) },
-  ledgeAhead: { type: "boolean", changes: "withContact", read: (body, { movement }) => movement.ledgeAhead(body) },
-  arrived: { type: "boolean", changes: "withContact", read: ({ goal }) => goal === NONE },
+  wallAhead: { type: "boolean", changes: "withContact", read: (body, { movement }) => bit(movement.wallAhead(body)) },
+  ledgeAhead: { type: "boolean", changes: "withContact", read: (body, { movement }) => bit(movement.ledgeAhead(body)) },
+  arrived: { type: "boolean", changes: "withContact", read: ({ goal }) => bit(goal === NONE) },
   homeDistance: { type: "number", changes: "withMotion", read: ({ x, homeX }) => Math.abs(x - homeX) },
-  hasTarget: { type: "boolean", changes: "withTarget", read: ({ targetX }) => targetX !== NONE },
+  hasTarget: { type: "boolean", changes: "withTarget", read: ({ targetX }) => bit(targetX !== NONE) },
   targetAhead: {
     type: "boolean",
     changes: "withTarget",
-    read: ({ x, targetX, facing }) => targetX !== NONE && (targetX - x) * facing >= 0,
+    read: ({ x, targetX, facing }) => bit(targetX !== NONE && (targetX - x) * facing >= 0),
   },
   distance: {
     type: "number",
@@ -48,7 +55,7 @@ export const SENSES: Record<string, Sense> = {
 
 export interface DeclaredSense {
   param: Variable;
-  read(body: Body, herd: Herd): number | boolean;
+  read: Read;
   /** The states whose transitions read it. */
   readers: State[];
 }

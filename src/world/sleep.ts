@@ -76,8 +76,8 @@ export class Sleep {
   fallAsleep(id: number, leeway: number): void {
     const { driver, movement } = this.herd;
     if (driver.isDue(id)) driver.reschedule(id);
-    const ticks = this.mustStayAwake(id) ? 0 : movement.steadyTicks(this.herd.body(id), leeway);
-    this.alarms[id] = Math.min(NEVER, this.nextTick + ticks);
+    const ticks = driver.isDue(id) || this.mustStayAwake(id) ? 0 : movement.steadyTicks(this.herd.body(id), leeway);
+    this.alarms[id] = ticks < NEVER - this.nextTick ? this.nextTick + ticks : NEVER;
   }
 
   /** Has it woken in the next tick, wherever its clock is set meanwhile. */
@@ -114,6 +114,6 @@ export class Sleep {
 
   private isStale(id: number, { param, read }: DeclaredSense): boolean {
     const { herd } = this;
-    return herd.driver.read(id, param) !== Number(read(herd.body(id), herd));
+    return herd.driver.read(id, param) !== read(herd.body(id), herd);
   }
 }

@@ -1,10 +1,10 @@
 import { NONE } from "./body.js";
 import type { Edition } from "./editions.js";
-import { type Grid, handleOf } from "./grid.js";
+import { handleOf } from "./grid.js";
 import { isAlive } from "./health.js";
 import type { Herd } from "./herd.js";
+import type { Npcs } from "./npcs.js";
 import type { Player } from "./player.js";
-import type { GameData } from "./rules.js";
 
 /** Gives each NPC the nearest living player in its range and zone. The search starts from the players, who are few. */
 export class Targets {
@@ -14,29 +14,24 @@ export class Targets {
   private x = 0;
   private y = 0;
 
-  /** The furthest that any NPC senses, across and up or down. */
-  private readonly range: number;
-  private readonly rise: number;
-
   constructor(
-    private readonly grid: Grid,
+    private readonly npcs: Npcs,
     private readonly edition: Edition,
-    { kinds: [, ...kinds], spawns }: GameData,
-  ) {
-    this.range = Math.max(0, ...kinds.map(({ range }) => range));
-    this.rise = Math.max(
-      0,
-      ...kinds.map((kind) => edition.verticalRange(kind)),
-      ...spawns.map(({ zone }) => (zone ? zone.bottom - zone.top : 0)),
-    );
-  }
+  ) {}
 
   update(players: Iterable<Player>): void {
-    const { grid } = this;
+    const { grid, herds } = this.npcs;
     const before = this.hunters;
     this.hunters = [];
     for (const handle of before) grid.bodyOf(handle).targetX = NONE;
-    const { range, rise } = this;
+    // The furthest that any NPC senses, across and up or down.
+    let range = 0;
+    let rise = 0;
+    for (const herd of herds) {
+      if (herd.senses.withTarget.length === 0) continue;
+      range = Math.max(range, herd.kind.range);
+      rise = Math.max(rise, herd.verticalRange);
+    }
     for (const { herd } of players) {
       if (!isAlive(herd, 0)) continue;
       const { x, y } = herd.body(0);
@@ -49,7 +44,8 @@ export class Targets {
   }
 
   private announce(handle: number): void {
-    this.grid.herdOf(handle).sleep.onTargetChanged(this.grid.idOf(handle));
+    const { grid } = this.npcs;
+    grid.herdOf(handle).sleep.onTargetChanged(grid.idOf(handle));
   }
 
   private readonly offer = (herd: Herd, id: number, npcX: number, npcY: number): void => {

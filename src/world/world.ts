@@ -88,7 +88,7 @@ export class World {
     };
     this.playerTemplate = new Herd(this.context, { kind: data.kinds[0], kindIndex: 0, machine: machines[0], seed: 0 });
     this.npcs = new Npcs(this.context, this.refs, rules, this.seed);
-    this.targets = new Targets(this.npcs.grid, edition, data);
+    this.targets = new Targets(this.npcs, edition);
     this.combat = new Combat(space, this.npcs.grid, this.players, data);
     for (const herd of this.npcs.herds) this.watchFaults(herd, (id) => npcName(herd, id));
     if (!options.unpopulated) Array.from(this.populate());

@@ -3,7 +3,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync, gzipSync } from "node:zlib";
 import { loadGame } from "tickstate/content";
-import { ARENA, arenaWith, fixture } from "../support/files.js";
+import { fixture, gameWith } from "../support/files.js";
+
+// Tiled's exports are of this copy of the arena, which never changes.
+const ARENA = fixture("release-f1b2f30/arena");
+const arenaWith = (files) => gameWith(ARENA, files);
 
 const worldOf = ({ data: { map, spawns }, warnings }) => JSON.parse(JSON.stringify({ map, spawns, warnings }));
 const expected = worldOf(await loadGame(ARENA));

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { basename, delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -23,11 +23,14 @@ export function write(files, folder = mkdtempSync(join(scratch, "t"))) {
   return folder;
 }
 
-export function arenaWith(files = {}, name = "arena") {
+/** A copy of a game folder, with edits. */
+export function gameWith(source, files = {}, name = basename(source)) {
   const folder = join(write({}), name);
-  cpSync(ARENA, folder, { recursive: true });
+  cpSync(source, folder, { recursive: true });
   return write(files, folder);
 }
+
+export const arenaWith = (files, name) => gameWith(ARENA, files, name);
 
 /** The path of a program that a suite needs. Without it the suite is skipped, except in CI. */
 export function need(suite, aptPackage, ...names) {

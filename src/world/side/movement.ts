@@ -1,5 +1,5 @@
 import { type Body, NONE } from "../body.js";
-import type { Movement, Size } from "../movement.js";
+import { FOR_EVER, type Movement, type Size } from "../movement.js";
 import { travel } from "../travel.js";
 import { Arc, FASTEST_FALL } from "./arc.js";
 import type { Terrain } from "./terrain.js";
@@ -39,10 +39,10 @@ export class SideMovement implements Movement {
 
   steadyTicks({ x, y, vx, facing, goal, air }: Body, most: number): number {
     if (air > 0 || vx * facing < 0) return 0;
-    if (vx === 0) return Infinity;
+    if (vx === 0) return FOR_EVER;
     const toGoal = goal === NONE ? most : Math.min(most, Math.abs(goal - x));
     const pixels = Math.max(0, this.clearWalk(x, y, facing, toGoal) - 1);
-    return Math.floor((pixels * this.physics.tickRate) / Math.abs(vx));
+    return ((pixels * this.physics.tickRate) / Math.abs(vx)) | 0;
   }
 
   restingY(x: number, y: number): number {

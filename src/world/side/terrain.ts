@@ -13,6 +13,11 @@ function unpackTiles({ columns, rows, runs }: TileMap): Uint8Array {
   return cells;
 }
 
+/** `| 0` lets the loops that follow count in integers. */
+function floorDivide(pixels: number, size: number): number {
+  return Math.floor(pixels / size) | 0;
+}
+
 const unpacked = new WeakMap<TileMap, Uint8Array>();
 
 /** The map, repeated side by side, with a wall at each end and open sky. */
@@ -22,6 +27,11 @@ export class Terrain {
   readonly height: number;
   readonly pitY: number;
   private readonly cells: Uint8Array;
+  private readonly columns: number;
+  private readonly rows: number;
+  private readonly allColumns: number;
+  /** The first column of the copy that was last looked at. */
+  private copyStart = 0;
 
   constructor(
     readonly map: TileMap,
@@ -29,6 +39,9 @@ export class Terrain {
   ) {
     this.cells = unpacked.get(map) ?? unpackTiles(map);
     unpacked.set(map, this.cells);
+    this.columns = map.columns;
+    this.rows = map.rows;
+    this.allColumns = map.columns * copies;
     this.mapWidth = map.columns * map.tileWidth;
     this.width = this.mapWidth * copies;
     this.height = map.rows * map.tileHeight;
@@ -36,18 +49,31 @@ export class Terrain {
   }
 
   tile(column: number, row: number): Tile {
-    const { columns, rows } = this.map;
-    if (column < 0 || column >= columns * this.copies || row >= rows + PIT_ROWS) return Tile.Solid;
-    return row < 0 || row >= rows ? Tile.Empty : this.cells[row * columns + (column % columns)];
+    return this.tileIn(this.mapColumn(column), row);
+  }
+
+  /** The column's place in a row of the map, or -1 beyond the ends. */
+  private mapColumn(column: number): number {
+    if (column < 0 || column >= this.allColumns) return -1;
+    // Nearly every column asked for is in the same copy as the last, which spares a division.
+    if (column < this.copyStart || column >= this.copyStart + this.columns)
+      this.copyStart = column - (column % this.columns);
+    return column - this.copyStart;
+  }
+
+  private tileIn(mapColumn: number, row: number): Tile {
+    if (mapColumn < 0 || row >= this.rows + PIT_ROWS) return Tile.Solid;
+    return row < 0 || row >= this.rows ? Tile.Empty : this.cells[row * this.columns + mapColumn];
   }
 
   /** How many pixels from `x` on, going in `direction`, are clear of walls between `top` and `bottom`; at most `most`. */
   toWall(x: number, top: number, bottom: number, direction: number, most: number): number {
     const { tileWidth, tileHeight } = this.map;
-    const firstRow = Math.floor(top / tileHeight);
-    const lastRow = Math.floor((bottom - 1) / tileHeight);
-    for (let column = Math.floor(x / tileWidth), gap = 0; gap < most; column += direction) {
-      for (let row = firstRow; row <= lastRow; row++) if (this.tile(column, row) === Tile.Solid) return gap;
+    const firstRow = floorDivide(top, tileHeight);
+    const lastRow = floorDivide(bottom - 1, tileHeight);
+    for (let column = floorDivide(x, tileWidth), gap = 0; gap < most; column += direction) {
+      const mapColumn = this.mapColumn(column);
+      for (let row = firstRow; row <= lastRow; row++) if (this.tileIn(mapColumn, row) === Tile.Solid) return gap;
       gap = direction > 0 ? (column + 1) * tileWidth - x : x + 1 - column * tileWidth;
     }
     return most;
@@ -56,8 +82,8 @@ export class Terrain {
   /** How many pixels from `x` on have floor at height `y`; at most `most`. */
   toLedge(x: number, y: number, direction: number, most: number): number {
     const { tileWidth, tileHeight } = this.map;
-    const row = Math.floor(y / tileHeight);
-    for (let column = Math.floor(x / tileWidth), gap = 0; gap < most; column += direction) {
+    const row = floorDivide(y, tileHeight);
+    for (let column = floorDivide(x, tileWidth), gap = 0; gap < most; column += direction) {
       if (this.tile(column, row) === Tile.Empty) return gap;
       gap = direction > 0 ? (column + 1) * tileWidth - x : x + 1 - column * tileWidth;
     }
@@ -67,8 +93,8 @@ export class Terrain {
   /** Like `toLedge`, but a gap that `x` is already over does not count. */
   toNextLedge(x: number, y: number, direction: number, most: number): number {
     const { tileWidth, tileHeight } = this.map;
-    const row = Math.floor(y / tileHeight);
-    for (let column = Math.floor(x / tileWidth), gap = 0; gap < most; column += direction) {
+    const row = floorDivide(y, tileHeight);
+    for (let column = floorDivide(x, tileWidth), gap = 0; gap < most; column += direction) {
       if (this.tile(column, row) !== Tile.Empty)
         return gap + this.toLedge(x + direction * gap, y, direction, most - gap);
       gap = direction > 0 ? (column + 1) * tileWidth - x : x + 1 - column * tileWidth;
@@ -87,7 +113,7 @@ export class Terrain {
 
   toCeiling(left: number, right: number, top: number, most: number): number {
     const { tileHeight } = this.map;
-    for (let row = Math.floor(top / tileHeight); top - row * tileHeight < most; row--) {
+    for (let row = floorDivide(top, tileHeight); top - row * tileHeight < most; row--) {
       if (this.rowBlocks(left, right, row - 1, false)) return top - row * tileHeight;
     }
     return most;
@@ -95,7 +121,7 @@ export class Terrain {
 
   private rowBlocks(left: number, right: number, row: number, platformsToo: boolean): boolean {
     const { tileWidth } = this.map;
-    for (let column = Math.floor(left / tileWidth); column * tileWidth < right; column++) {
+    for (let column = floorDivide(left, tileWidth); column * tileWidth < right; column++) {
       const tile = this.tile(column, row);
       if (tile === Tile.Solid || (platformsToo && tile === Tile.Platform)) return true;
     }
