@@ -8,6 +8,7 @@ export { type Census, takeCensus } from "./run/census.js";
 export { Driver, type Host } from "./run/driver.js";
 export { assertBeforeLastTick, NEVER, nextDue } from "./run/due.js";
 export { fraction, mix } from "./run/random.js";
+export { errorOf } from "./run/scheduler.js";
 export { toNumber } from "./run/store.js";
 export { hashInstance, hashShared, mixNumber, mixText } from "./save/hash.js";
 export { loadInstance, saveInstance } from "./save/instance.js";

@@ -11,6 +11,8 @@ const MARGIN = 96;
 /** Who is in a view is decided this often, or as soon as its player has moved far, as on respawning. */
 const VIEW_SECONDS = 0.4;
 const FAR_MOVE = 128;
+/** With more new entities than this in one patch, refilling every view is the cheaper way. */
+const MOST_ARRIVALS_PLACED = 256;
 /** A checkpoint goes out after whatever a client cannot have predicted, and this often in any case. */
 const CHECKPOINT_SECONDS = 1;
 
@@ -19,6 +21,8 @@ interface Seat {
   view: StateView;
   checkpoint: CheckpointWriter;
   isOpen: boolean;
+  /** Set when an entity has come or gone in its view. */
+  isStale: boolean;
   /** Spreads the periodic work of all seats over the patches. */
   phase: number;
   /** Where the view was last filled from. */
@@ -38,7 +42,8 @@ export class Projection {
   private readonly shotKeys = new Map<ShotEffect, string>();
   /** The names of entities that have gone but are still in the state. Whoever has one of them next must wait. */
   private readonly restingNames = new Set<string>();
-  private viewsAreDirty = true;
+  /** The refs added since the last patch. */
+  private readonly added: number[] = [];
   private patches = 0;
   private joins = 0;
   private shotsShown = 0;
@@ -71,7 +76,16 @@ export class Projection {
     const { entity } = player;
     const view = new StateView();
     const checkpoint = new CheckpointWriter(player, this.state, view);
-    this.seats.set(entity.ref, { entity, view, checkpoint, isOpen: false, phase: ++this.joins, x: 0, y: 0 });
+    this.seats.set(entity.ref, {
+      entity,
+      view,
+      checkpoint,
+      isOpen: false,
+      isStale: true,
+      phase: ++this.joins,
+      x: 0,
+      y: 0,
+    });
   }
 
   leave(name: string): void {
@@ -86,7 +100,7 @@ export class Projection {
   /** Starts filling the player's view, from the next patch on. */
   openView(name: string): StateView {
     const seat = this.seatOf(name);
-    if (!seat.isOpen) this.viewsAreDirty = true;
+    if (!seat.isOpen) seat.isStale = true;
     seat.isOpen = true;
     return seat.view;
   }
@@ -114,8 +128,7 @@ export class Projection {
     const viewPeriod = Math.ceil(VIEW_SECONDS * patchRate);
     const checkpointPeriod = Math.ceil(CHECKPOINT_SECONDS * patchRate);
     const hasShots = shots.length + this.shotKeys.size > 0;
-    const { viewsAreDirty } = this;
-    this.viewsAreDirty = false;
+    this.noteArrivals();
     this.state.tick = tick;
     this.patches++;
     for (const seat of this.seats.values()) {
@@ -125,7 +138,8 @@ export class Projection {
       if (!seat.isOpen) continue;
       const turn = this.patches + seat.phase;
       const movedFar = Math.abs(entity.x - seat.x) + Math.abs(entity.y - seat.y) > FAR_MOVE;
-      if (turn % viewPeriod === 0 || viewsAreDirty || movedFar) {
+      if (turn % viewPeriod === 0 || seat.isStale || movedFar) {
+        seat.isStale = false;
         seat.x = entity.x;
         seat.y = entity.y;
         this.entities.show(seat.view, this.entitiesAround(seat));
@@ -150,10 +164,24 @@ export class Projection {
     const seat = this.seats.get(ref);
     if (change === "teleported") synced?.noteTeleport();
     if (seat && (change === "affected" || change === "teleported")) seat.checkpoint.isDirty = true;
-    if (change === "added" || change === "removed") this.viewsAreDirty = true;
+    if (change === "added" && this.added.length <= MOST_ARRIVALS_PLACED) this.added.push(ref);
     if (change === "removed" && synced) {
+      for (const other of this.seats.values()) other.isStale ||= this.entities.sees(other.view, ref);
       this.mirror.untrack(synced.entity.population, synced.entity.id);
       this.restingNames.add(synced.entity.name);
+    }
+  }
+
+  /** Has the views refilled in which an entity has been added. */
+  private noteArrivals(): void {
+    const { width, height } = this.data.view;
+    const isTooMany = this.added.length > MOST_ARRIVALS_PLACED;
+    const arrivals = this.added.splice(0).flatMap((ref) => this.entityOf(ref) ?? []);
+    if (arrivals.length === 0 && !isTooMany) return;
+    for (const seat of this.seats.values()) {
+      const { x, y } = seat.entity;
+      const isNear = (other: Entity) => Math.abs(other.x - x) <= width / 2 && Math.abs(other.y - y) <= height / 2;
+      seat.isStale ||= isTooMany || arrivals.some(isNear);
     }
   }
 
@@ -219,8 +247,9 @@ export class Projection {
     const { name, population, id } = this.synced.get(ref)!.entity;
     this.synced.delete(ref);
     this.state.entities.delete(name);
-    if (this.restingNames.delete(name)) this.viewsAreDirty = true;
-    else this.mirror.untrack(population, id);
+    if (!this.restingNames.delete(name)) return this.mirror.untrack(population, id);
+    const successor = this.world.find(name);
+    if (successor) this.added.push(successor.ref);
   }
 
   private createShot(shot: ShotEffect): Shot {

@@ -40,7 +40,7 @@ export class Session {
   readonly ready: Promise<void>;
   private readonly pacers = new Map<string, InputPacer<Frame>>();
   private readonly pause = new Pause();
-  /** Why each frozen entity froze. */
+  /** Why the latest entities to freeze did so. */
   private readonly faults = new Map<string, string>();
   private recorder: Recorder | undefined;
   running = false;
@@ -56,7 +56,9 @@ export class Session {
     const { seed = drawSeed(), npcs } = options;
     this.seed = seed;
     const onFault = (entity: string, fault: Fault) => {
-      if (this.faults.size < MOST_FAULTS_KEPT) this.faults.set(entity, fault.message);
+      this.faults.delete(entity);
+      this.faults.set(entity, fault.message);
+      if (this.faults.size > MOST_FAULTS_KEPT) this.faults.delete(this.faults.keys().next().value!);
       options.onFault(entity, fault);
     };
     this.state = new GameState({ tick: 0, tickRate: data.tickRate, paused: false, revision: 0 });

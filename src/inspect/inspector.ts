@@ -3,7 +3,7 @@ import type { Value } from "../fsm/index.js";
 import { type Census, Driver, outline, takeCensus } from "../fsm/internal.js";
 import type { AdminReply, AdminRequest, Inspection, TracedTransition } from "../protocol/internal.js";
 import type { Pause } from "./pause.js";
-import type { Subject } from "./subject.js";
+import type { Instance, Subject } from "./subject.js";
 
 const MOST_SPAWNED = 10_000;
 const CENSUS_MS = 500;
@@ -19,6 +19,7 @@ const adminRequest: z.ZodType<AdminRequest> = z.union([
 
 interface Watcher {
   entity?: string;
+  instance?: Instance;
   stop?: () => void;
   transitions: TracedTransition[];
 }
@@ -62,8 +63,8 @@ export class Inspector {
       const tuning = names.map((name): [string, Value] => [name, population.tuning(name)]);
       return { kind, tuning, ...this.census.kinds[index] };
     });
-    for (const [admin, { entity, transitions }] of this.watchers) {
-      const described = entity === undefined ? undefined : this.describe(entity);
+    for (const [admin, { entity, instance, transitions }] of this.watchers) {
+      const described = instance?.exists ? this.describe(entity!, instance) : undefined;
       yield [admin, { tickMs, problems, kinds, entity: described, transitions: transitions.splice(0) }];
     }
   }
@@ -94,16 +95,14 @@ export class Inspector {
     const found = entity === undefined ? undefined : this.subject.find(entity);
     if (entity !== undefined && !found) throw new Error("There is no such entity.");
     this.watchers.get(admin)?.stop?.();
-    const watcher: Watcher = { entity, transitions: [] };
+    const watcher: Watcher = { entity, instance: found, transitions: [] };
     watcher.stop = found?.population.onTransition(({ from, to, reason }) => {
       watcher.transitions.push({ tick: this.subject.tick(), from, to, reason });
     }, found.id);
     this.watchers.set(admin, watcher);
   }
 
-  private describe(name: string): Inspection["entity"] {
-    const found = this.subject.find(name);
-    if (!found) return undefined;
+  private describe(name: string, found: Instance): Inspection["entity"] {
     const { kind, population, id } = found;
     return {
       id: name,

@@ -4,6 +4,8 @@ import type { AdminRequest } from "../protocol/internal.js";
 export type Edit = Extract<AdminRequest, { op: "tune" | "set" | "spawn" }>;
 
 export interface Instance {
+  /** Once false, it stays false, even if another gets its name. */
+  readonly exists: boolean;
   kind: string;
   population: Population;
   id: number;

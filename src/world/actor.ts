@@ -1,5 +1,6 @@
-import { MOST_INDEXED, NONE } from "./body.js";
+import { MOST_INDEXED } from "./body.js";
 import type { Herd } from "./herd.js";
+import { wholeSpeed } from "./movement.js";
 
 export interface Strike {
   damage: number;
@@ -22,14 +23,9 @@ export interface Alert {
   radius: number;
 }
 
-const FASTEST = 30000;
 const DEFAULT_PATROL = [96, -96];
 const FAR = 4096;
 const LONGEST_FLIGHT_SECONDS = 10;
-
-function wholeSpeed(speed: number): number {
-  return Math.max(-FASTEST, Math.min(FASTEST, Math.round(speed))) | 0;
-}
 
 /** The entity behind `self.owner` in a game's machines. Like `self`, it is reused: do not keep it. */
 export class Actor {
@@ -65,43 +61,30 @@ export class Actor {
 
   /** Goes the way it faces until told otherwise or stopped by a wall. It will walk off a ledge. */
   walk(speed: number): void {
-    const { body } = this;
-    body.vx = wholeSpeed(speed * body.facing);
-    body.goal = NONE;
+    this.herd.movement.walk(this.body, speed);
   }
 
   /** Goes to `x`, or as near as walls and ledges let it; then `arrived` is true. */
   walkTo(x: number, speed: number): void {
-    const { body } = this;
     if (Number.isNaN(Number(x))) throw new RangeError(`walkTo was given ${x} for x`);
-    // Any goal beyond an end of the world is the same as one just beyond it.
-    const goal = Math.max(-1, Math.min(this.herd.context.space.width, Math.round(x)));
-    this.face(goal - body.x);
-    this.walk(goal === body.x ? 0 : Math.abs(speed));
-    if (body.vx !== 0) body.goal = goal;
+    this.goTo(x, this.y, speed);
   }
 
   face(direction: number): void {
-    if (direction * this.body.facing < 0) this.turn();
+    this.herd.movement.face(this.body, direction, 0);
   }
 
   turn(): void {
-    const { body } = this;
-    body.facing = -body.facing;
-    body.vx = -body.vx;
-    body.goal = NONE;
+    this.herd.movement.turn(this.body);
   }
 
   move(speed: number): void {
-    const { moveX } = this.herd.frame;
-    this.face(moveX);
-    this.walk(moveX === 0 ? 0 : speed);
+    const { moveX, moveY } = this.herd.frame;
+    this.herd.movement.steer(this.body, moveX, moveY, speed);
   }
 
   brake(deceleration: number): void {
-    const { body } = this;
-    const slower = Math.max(0, Math.abs(body.vx) - Math.ceil(deceleration / this.herd.tickRate));
-    body.vx = wholeSpeed(Math.sign(body.vx) * slower);
+    this.herd.movement.brake(this.body, Math.ceil(deceleration / this.herd.tickRate));
   }
 
   jump(speed: number): void {
@@ -115,32 +98,36 @@ export class Actor {
     const origin = path ? herd.originOf(this.id) : body.homeX;
     const point = points[body.waypoint % points.length];
     body.waypoint = (body.waypoint + 1) % Math.min(points.length, MOST_INDEXED);
-    this.walkTo(origin + point, speed);
+    this.goTo(origin + point, body.homeY, speed);
   }
 
   goHome(speed: number): void {
-    this.walkTo(this.body.homeX, speed);
+    const { homeX, homeY } = this.body;
+    this.goTo(homeX, homeY, speed);
   }
 
   goToCall(speed: number): void {
-    this.walkTo(this.body.callX, speed);
+    const { homeX, homeY, callDx, callDy } = this.body;
+    this.goTo(homeX + callDx, homeY + callDy, speed);
   }
 
   faceTarget(): void {
-    const { targetX, x } = this.body;
-    if (targetX !== NONE) this.face(targetX - x);
+    const { body } = this;
+    if (body.target !== 0) this.herd.movement.face(body, body.targetX - body.x, body.targetDy);
   }
 
   chase(speed: number): void {
-    const { targetX } = this.body;
-    if (targetX === NONE) this.stop();
-    else this.walkTo(targetX, speed);
+    const { target, targetX, targetDy, y } = this.body;
+    if (target === 0) this.stop();
+    else this.goTo(targetX, y + targetDy, speed);
   }
 
   flee(speed: number): void {
-    const { targetX, x, facing } = this.body;
-    const away = targetX === NONE || targetX === x ? facing : Math.sign(x - targetX);
-    this.walkTo(x + away * FAR, speed);
+    const { target, targetX, targetDy, x, y, facing } = this.body;
+    const dx = target === 0 || targetX === x ? facing : x - targetX;
+    const dy = target === 0 ? 0 : -targetDy;
+    const scale = FAR / this.herd.movement.distance(dx, dy);
+    this.goTo(x + dx * scale, y + dy * scale, speed);
   }
 
   respawn(): void {
@@ -183,6 +170,10 @@ export class Actor {
   alert({ trigger, radius }: Alert): void {
     const { x, y, ref } = this.body;
     this.herd.context.enqueue({ type: "alert", doer: ref, x, y, radius, trigger });
+  }
+
+  private goTo(x: number, y: number, speed: number): void {
+    this.herd.movement.goTo(this.body, x, y, speed);
   }
 }
 

@@ -1,11 +1,28 @@
 /*
  * One body is one row of 64 bytes. Speeds, ranges and indexes into the map are bounded, so they take 16 bits each and
- * come first. The other fields take 32, and the least used come last, so that a step mostly reads one cache line.
+ * come first. The other fields take 32. What most kinds never use is outside the row, in a column that takes no memory
+ * until one of its values is other than 0.
  */
 const SHORT_FIELDS = ["vx", "vy", "facing", "distance", "spawn", "waypoint"];
-const FIELDS = ["x", "y", "at", "next", "air", "goal", "targetX", "cell", "ref", "homeX", "homeY", "arcTicks", "callX"];
+const FIELDS = [
+  "x",
+  "y",
+  "at",
+  "air",
+  "goalX",
+  "targetX",
+  "ref",
+  "cell",
+  "next",
+  "previous",
+  "homeX",
+  "homeY",
+  "target",
+];
+const RARE_FIELDS = ["arcTicks", "goalY", "targetDy", "callDx", "callDy"];
 
-export const BODY_WORDS = SHORT_FIELDS.length / 2 + FIELDS.length;
+const ROW_WORDS = SHORT_FIELDS.length / 2 + FIELDS.length;
+export const SAVED_BODY_WORDS = ROW_WORDS + RARE_FIELDS.length;
 export const NONE = -0x40000000;
 /** The `spawn` of one that has none in the map. */
 export const NO_SPAWN = -1;
@@ -15,7 +32,7 @@ export const MOST_INDEXED = 0x7fff;
 /** A cursor over a table of bodies: its fields are those of the selected row. */
 export class Body {
   declare ref: number;
-  /** The middle of the feet, as of tick `at`. The x of a sleeping walker is out of date; see `Herd.xOf`. */
+  /** The middle of the feet, as of tick `at`. A sleeper's is out of date; see `Herd.xOf` and `yOf`. */
   declare x: number;
   declare y: number;
   declare at: number;
@@ -26,8 +43,9 @@ export class Body {
   /** Ticks since it last stood on something, and since `vy` was last set. */
   declare air: number;
   declare arcTicks: number;
-  /** The x that it is walking to, or NONE. */
-  declare goal: number;
+  /** Where it is going. `goalX` is NONE if nowhere. */
+  declare goalX: number;
+  declare goalY: number;
   /** An index into the game's spawns, or NO_SPAWN. */
   declare spawn: number;
   /** Where it respawns. */
@@ -35,47 +53,66 @@ export class Body {
   declare homeY: number;
   /** The next point of its path. */
   declare waypoint: number;
-  /** Of the nearest player that it senses, or NONE. */
+  /** The ref of its target, or 0; and where that was as this tick began. */
+  declare target: number;
   declare targetX: number;
+  declare targetDy: number;
   declare distance: number;
-  /** Where the last alert that it heard came from. */
-  declare callX: number;
-  /** Its list in the grid, or NONE; and the handle of the next in that list. */
+  /** Where the last alert that it heard came from, measured from home. */
+  declare callDx: number;
+  declare callDy: number;
+  /** Its list in the grid, or NONE; and the handles of its neighbours in that list. */
   declare cell: number;
   declare next: number;
+  declare previous: number;
 
   table = new Int32Array(0);
   shorts = new Int16Array(0);
+  columns: (Int32Array | undefined)[] = RARE_FIELDS.map(() => undefined);
   /** The first word of the selected row. */
   start = 0;
 
+  get id(): number {
+    return this.start / ROW_WORDS;
+  }
+
   get capacity(): number {
-    return this.table.length / BODY_WORDS;
+    return this.table.length / ROW_WORDS;
   }
 
   reserve(capacity: number): void {
     if (capacity <= this.capacity) return;
-    const table = new Int32Array(capacity * BODY_WORDS);
-    table.set(this.table);
-    this.table = table;
-    this.shorts = new Int16Array(table.buffer);
+    this.table = grown(this.table, capacity * ROW_WORDS);
+    this.shorts = new Int16Array(this.table.buffer);
+    this.columns = this.columns.map((column) => column && grown(column, capacity));
   }
 
   select(id: number): this {
-    this.start = id * BODY_WORDS;
+    this.start = id * ROW_WORDS;
     return this;
   }
 
   clear(): void {
-    this.table.fill(0, this.start, this.start + BODY_WORDS);
+    this.table.fill(0, this.start, this.start + ROW_WORDS);
+    for (const column of this.columns) if (column) column[this.id] = 0;
   }
 
   save(): Int32Array {
-    return this.table.slice(this.start, this.start + BODY_WORDS);
+    const saved = new Int32Array(SAVED_BODY_WORDS);
+    saved.set(this.table.subarray(this.start, this.start + ROW_WORDS));
+    this.columns.forEach((column, index) => (saved[ROW_WORDS + index] = column?.[this.id] ?? 0));
+    return saved;
   }
 
   load(saved: Int32Array): void {
-    this.table.set(saved, this.start);
+    this.table.set(saved.subarray(0, ROW_WORDS), this.start);
+    for (let index = 0; index < RARE_FIELDS.length; index++) this.setRare(index, saved[ROW_WORDS + index]);
+  }
+
+  setRare(index: number, value: number): void {
+    if (value !== 0) this.columns[index] ??= new Int32Array(this.capacity);
+    const column = this.columns[index];
+    if (column) column[this.id] = value;
   }
 
   /** Starts a new arc through the air. */
@@ -83,6 +120,12 @@ export class Body {
     this.vy = vy;
     this.arcTicks = 0;
   }
+}
+
+function grown(old: Int32Array, length: number): Int32Array<ArrayBuffer> {
+  const larger = new Int32Array(length);
+  larger.set(old);
+  return larger;
 }
 
 SHORT_FIELDS.forEach((name, offset) =>
@@ -107,3 +150,15 @@ FIELDS.forEach((name, index) => {
     },
   });
 });
+
+RARE_FIELDS.forEach((name, index) =>
+  Object.defineProperty(Body.prototype, name, {
+    get(this: Body) {
+      const column = this.columns[index];
+      return column ? column[this.id] : 0;
+    },
+    set(this: Body, value: number) {
+      this.setRare(index, value);
+    },
+  }),
+);

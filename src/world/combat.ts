@@ -40,16 +40,18 @@ export class Combat {
   private alert({ doer, x, y, radius, trigger }: AlertEffect): void {
     this.grid.search(x - radius, y - radius, x + radius, y + radius, (herd, id, npcX, npcY) => {
       const near = (npcX - x) * (npcX - x) + (npcY - y) * (npcY - y) <= radius * radius;
-      if (near && herd.body(id).ref !== doer && herd.fire(id, trigger)) herd.body(id).callX = x;
+      if (!near || herd.body(id).ref === doer || !herd.fire(id, trigger)) return;
+      const body = herd.body(id);
+      body.callDx = x - body.homeX;
+      body.callDy = y - body.homeY;
     });
   }
 
   private fly(shot: ShotEffect, tick: number): boolean {
     const { x, y } = shot;
     const direction = shot.vx < 0 ? -1 : 1;
-    const wanted = Math.abs(travel(shot.vx, tick - 1, tick, this.tickRate));
-    const free = this.space.trace(x, y, direction, wanted);
-    shot.x += direction * free;
+    const dx = travel(shot.vx, tick - 1, tick, this.tickRate);
+    shot.x = this.space.trace(x, y, dx, 0).x;
     shot.ticksLeft--;
 
     let first: { herd: Herd; id: number; order: number } | undefined;
@@ -60,7 +62,7 @@ export class Combat {
       if (!first || order < first.order) first = { herd, id, order };
     });
     if (first) hurt(first.herd, first.id, shot.damage, shot.trigger);
-    return !first && free === wanted && shot.ticksLeft > 0;
+    return !first && shot.x === x + dx && shot.ticksLeft > 0;
   }
 
   /** Players hit only NPCs, and NPCs only players. */

@@ -49,7 +49,7 @@ export class Entity {
   }
 
   get y(): number {
-    return this.herd.body(this.id).y;
+    return this.herd.yOf(this.id);
   }
 
   get vx(): number {

@@ -58,24 +58,22 @@ export class Grid {
     this.remove(herd, id);
     const body = herd.body(id);
     body.cell = cell;
-    body.next = this.heads[cell];
+    const next = this.heads[cell];
+    body.next = next;
+    body.previous = NONE;
     this.heads[cell] = handleOf(herd, id);
+    if (next !== NONE) this.bodyOf(next).previous = handleOf(herd, id);
     return DRIFT - outside(x, this.column(x), facing);
   }
 
   remove(herd: Herd, id: number): void {
     const body = herd.body(id);
-    const { cell, next } = body;
+    const { cell, next, previous } = body;
     if (cell === NONE) return;
     body.cell = NONE;
-    const handle = handleOf(herd, id);
-    if (this.heads[cell] === handle) {
-      this.heads[cell] = next;
-      return;
-    }
-    let before = this.bodyOf(this.heads[cell]);
-    while (before.next !== handle) before = this.bodyOf(before.next);
-    before.next = next;
+    if (previous === NONE) this.heads[cell] = next;
+    else this.bodyOf(previous).next = next;
+    if (next !== NONE) this.bodyOf(next).previous = previous;
   }
 
   /** Visits every NPC whose feet are in the box, edges included, in no particular order. */
@@ -94,8 +92,8 @@ export class Grid {
         for (let handle = this.heads[column * this.rows + row]; handle !== NONE;) {
           const herd = this.herdOf(handle);
           const id = this.idOf(handle);
-          const { y, next } = herd.body(id);
-          handle = next;
+          handle = herd.body(id).next;
+          const y = herd.yOf(id);
           if (y < top || y > bottom) continue;
           const x = herd.xOf(id);
           if (x >= left && x <= right) visit(herd, id, x, y);

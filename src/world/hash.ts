@@ -7,6 +7,25 @@ import type { World } from "./world.js";
  * Each covers the players and up to `most` NPCs of each kind, a different slice in each tick.
  */
 
+/** The fields of a body, apart from its position, that one tick leaves to the next. */
+const HASHED_FIELDS = [
+  "ref",
+  "vx",
+  "vy",
+  "facing",
+  "air",
+  "arcTicks",
+  "goalX",
+  "goalY",
+  "spawn",
+  "homeX",
+  "homeY",
+  "waypoint",
+  "target",
+  "callDx",
+  "callDy",
+] as const;
+
 /** Everything that later ticks depend on. */
 export function hashWorld(world: World, most = Infinity): number {
   let hash = mixAll(world.tick, [world.seats, world.refs.last, world.npcs.batches]);
@@ -29,10 +48,8 @@ function hashHerd(start: number, herd: Herd, ids: number[]): number {
   const senses = new Set([...withTarget, ...withMotion].map(({ param }) => param));
   let hash = hashShared(start, herd.population);
   for (const id of ids) {
-    const { ref, y, vx, vy, facing, air, arcTicks, goal, spawn, homeX, homeY, waypoint, targetX, callX } =
-      herd.body(id);
-    hash = mixAll(hash, [ref, herd.xOf(id), y, vx, vy, facing, air, arcTicks]);
-    hash = mixAll(hash, [goal, spawn, homeX, homeY, waypoint, targetX, callX]);
+    const body = herd.body(id);
+    hash = mixAll(hash, [herd.xOf(id), herd.yOf(id), ...HASHED_FIELDS.map((field) => body[field])]);
     hash = hashInstance(hash, herd.population, id, senses);
   }
   return hash;

@@ -101,11 +101,11 @@ export class Herd implements Host {
     body.clear();
     body.ref = ref;
     body.spawn = spawn;
-    body.homeX = body.callX = x;
+    body.homeX = x;
     body.homeY = y;
     body.facing = facing;
     body.waypoint = waypoint;
-    body.targetX = body.cell = NONE;
+    body.cell = NONE;
     const zone = this.spawnOf(id)?.zone;
     const verticalRange = zone ? zone.bottom - zone.top : this.context.edition.verticalRange(this.kind);
     this.verticalRange = Math.max(this.verticalRange, verticalRange);
@@ -151,10 +151,22 @@ export class Herd implements Host {
     return vx === 0 ? x : x + travel(vx, at, this.movedThrough, this.tickRate);
   }
 
+  yOf(id: number): number {
+    const { y, vy, at } = this.body(id);
+    return this.movement.floats && vy !== 0 ? y + travel(vy, at, this.movedThrough, this.tickRate) : y;
+  }
+
+  /** Whether its position changes even while it sleeps. */
+  isTravelling(id: number): boolean {
+    const body = this.body(id);
+    return body.vx !== 0 || (this.movement.floats && body.vy !== 0);
+  }
+
   /** Brings the stored position up to date. */
   catchUp(id: number): void {
     const body = this.body(id);
     body.x = this.xOf(id);
+    body.y = this.yOf(id);
     body.at = this.movedThrough;
   }
 
@@ -201,7 +213,7 @@ export class Herd implements Host {
     const body = this.body(id);
     this.report(id, "stepped");
     if (!this.driver.isLive(id)) {
-      body.vx = 0;
+      this.movement.walk(body, 0);
       // It may have respawned before it froze.
       if (this.population.has(id)) this.index?.update(this, id);
       return;
@@ -234,7 +246,7 @@ export class Herd implements Host {
     body.y = this.movement.restingY(body.homeX, body.homeY);
     body.vx = body.air = 0;
     body.launch(0);
-    body.goal = NONE;
+    body.goalX = NONE;
   }
 
   /** What falls out of the map dies or, if it cannot, goes home. */

@@ -5,6 +5,18 @@ import type { Body } from "./body.js";
 /** A count of ticks that stands for no end. Infinity would make every such count a float. */
 export const FOR_EVER = 2 ** 30 - 1;
 
+const FASTEST = 30000;
+
+/** A speed as a body stores it. */
+export function wholeSpeed(speed: number): number {
+  return Math.max(-FASTEST, Math.min(FASTEST, Math.round(speed))) | 0;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
 export interface Size {
   width: number;
   height: number;
@@ -18,14 +30,33 @@ export interface Space {
   readonly width: number;
   readonly height: number;
   movementFor(size: Size): Movement;
-  /** How far a point can go in `direction` before a wall; at most `most`. */
-  trace(x: number, y: number, direction: number, most: number): number;
+  /** Where a point that moves by `dx` and `dy` ends: there, or at the first wall. */
+  trace(x: number, y: number, dx: number, dy: number): Point;
 }
 
 /** How bodies of one size move through a space, in whole pixels. */
 export interface Movement {
   readonly halfWidth: number;
   readonly height: number;
+  /** Whether `vy` is as steady as `vx`, so that a body may sleep while it goes up or down. */
+  readonly floats: boolean;
+
+  /** Sets it going the way it faces, or backwards at a negative speed, until a wall stops it. */
+  walk(body: Body, speed: number): void;
+  /** Sets it going to a point, or as near as it can get. */
+  goTo(body: Body, x: number, y: number, speed: number): void;
+  /** Sets it going by a player's two axes. */
+  steer(body: Body, moveX: number, moveY: number, speed: number): void;
+  /** Turns it towards what is this far from it. */
+  face(body: Body, dx: number, dy: number): void;
+  turn(body: Body): void;
+  /** Takes this much from its speed. */
+  brake(body: Body, speed: number): void;
+  /** Whether what is this far from it is on the side that it faces. */
+  isAhead(body: Body, dx: number, dy: number): boolean;
+  /** How far it has to go to what is this far from it. */
+  distance(dx: number, dy: number): number;
+
   /** Moves the body through one tick. With `pausesAtLedges`, the step ends at a ledge that it would have passed. */
   step(body: Body, pausesAtLedges: boolean): void;
   /**

@@ -1,6 +1,6 @@
 import type { Machine } from "../fsm/index.js";
 import { loadInstance, saveInstance } from "../fsm/internal.js";
-import { BODY_WORDS } from "./body.js";
+import { SAVED_BODY_WORDS } from "./body.js";
 import type { WorldContext } from "./context.js";
 import { Entity } from "./entity.js";
 import { Herd, type Placement } from "./herd.js";
@@ -64,7 +64,7 @@ export class Player {
     this.restartIfDespawned();
     // Walking is timed from the last standstill, so it does not depend on how many frames the server made up.
     const body = herd.body(0);
-    if (body.vx === 0) body.at = herd.movedThrough = 0;
+    if (!herd.isTravelling(0)) body.at = herd.movedThrough = 0;
   }
 
   redefine(machine: Machine): void {
@@ -76,18 +76,18 @@ export class Player {
   save(): Int32Array {
     const { herd } = this;
     const machine = saveInstance(herd.population, 0);
-    const saved = new Int32Array(1 + BODY_WORDS + machine.length);
+    const saved = new Int32Array(1 + SAVED_BODY_WORDS + machine.length);
     saved[0] = herd.frame.buttons;
     saved.set(herd.body(0).save(), 1);
-    saved.set(machine, 1 + BODY_WORDS);
+    saved.set(machine, 1 + SAVED_BODY_WORDS);
     return saved;
   }
 
   load(saved: Int32Array): void {
     const { herd } = this;
     herd.frame = { ...herd.frame, buttons: saved[0] };
-    herd.body(0).load(saved.subarray(1, 1 + BODY_WORDS));
-    loadInstance(herd.population, 0, saved.subarray(1 + BODY_WORDS));
+    herd.body(0).load(saved.subarray(1, 1 + SAVED_BODY_WORDS));
+    loadInstance(herd.population, 0, saved.subarray(1 + SAVED_BODY_WORDS));
     herd.movedThrough = herd.body(0).at;
     herd.sleep.wake(0);
   }

@@ -36,18 +36,23 @@ export const SENSES: Record<string, Sense> = {
   airTime: { type: "number", changes: "withContact", read: ({ air }, { tickRate }) => air / tickRate },
   wallAhead: { type: "boolean", changes: "withContact", read: (body, { movement }) => bit(movement.wallAhead(body)) },
   ledgeAhead: { type: "boolean", changes: "withContact", read: (body, { movement }) => bit(movement.ledgeAhead(body)) },
-  arrived: { type: "boolean", changes: "withContact", read: ({ goal }) => bit(goal === NONE) },
-  homeDistance: { type: "number", changes: "withMotion", read: ({ x, homeX }) => Math.abs(x - homeX) },
-  hasTarget: { type: "boolean", changes: "withTarget", read: ({ targetX }) => bit(targetX !== NONE) },
+  arrived: { type: "boolean", changes: "withContact", read: ({ goalX }) => bit(goalX === NONE) },
+  homeDistance: {
+    type: "number",
+    changes: "withMotion",
+    read: ({ x, y, homeX, homeY }, { movement }) => movement.distance(x - homeX, y - homeY),
+  },
+  hasTarget: { type: "boolean", changes: "withTarget", read: ({ target }) => bit(target !== 0) },
   targetAhead: {
     type: "boolean",
     changes: "withTarget",
-    read: ({ x, targetX, facing }) => bit(targetX !== NONE && (targetX - x) * facing >= 0),
+    read: (body, { movement }) =>
+      bit(body.target !== 0 && movement.isAhead(body, body.targetX - body.x, body.targetDy)),
   },
   distance: {
     type: "number",
     changes: "withTarget",
-    read: ({ targetX, distance }) => (targetX === NONE ? NO_DISTANCE : distance),
+    read: ({ target, distance }) => (target === 0 ? NO_DISTANCE : distance),
   },
   moveX: { type: "number", changes: "withFrame", read: (_body, { frame }) => frame.moveX },
   moveY: { type: "number", changes: "withFrame", read: (_body, { frame }) => frame.moveY },

@@ -8,7 +8,7 @@ import type { DeclaredSense } from "./senses.js";
  *
  * - The engine alone says when a machine is due: after a changed value, a trigger or a timer, and while it has code to
  *   run. This file alone sets the alarm, to the first tick in which a sense that could matter may change.
- * - While an entity sleeps, its `x` and its `withMotion` senses are out of date. No transition is reading them.
+ * - While an entity sleeps, its position and its `withMotion` senses are out of date. No transition is reading them.
  * - Whatever runs an entity's code or changes its body calls `wake` first. Its body is then stepped in the next
  *   `Herd.move`, which sets a new alarm.
  */
@@ -100,7 +100,7 @@ export class Sleep {
     const { driver, senses } = this.herd;
     if (driver.hasPhysics(id)) return true;
     for (const sense of senses.withMotion) {
-      if (this.isRead(id, sense) && (this.herd.body(id).vx !== 0 || this.isStale(id, sense))) return true;
+      if (this.isRead(id, sense) && (this.herd.isTravelling(id) || this.isStale(id, sense))) return true;
     }
     // The machine may have set one of these itself.
     for (const sense of senses.withTarget) if (this.isStale(id, sense) && this.isRead(id, sense)) return true;

@@ -1,4 +1,3 @@
-import { NONE } from "./body.js";
 import type { Edition } from "./editions.js";
 import { handleOf } from "./grid.js";
 import { isAlive } from "./health.js";
@@ -11,6 +10,7 @@ export class Targets {
   /** The handles of those that have a target. */
   private hunters: number[] = [];
   /** The player that `offer` offers. */
+  private ref = 0;
   private x = 0;
   private y = 0;
 
@@ -23,7 +23,7 @@ export class Targets {
     const { grid, herds } = this.npcs;
     const before = this.hunters;
     this.hunters = [];
-    for (const handle of before) grid.bodyOf(handle).targetX = NONE;
+    for (const handle of before) grid.bodyOf(handle).target = 0;
     // The furthest that any NPC senses, across and up or down.
     let range = 0;
     let rise = 0;
@@ -34,13 +34,14 @@ export class Targets {
     }
     for (const { herd } of players) {
       if (!isAlive(herd, 0)) continue;
-      const { x, y } = herd.body(0);
+      const { ref, x, y } = herd.body(0);
+      this.ref = ref;
       this.x = x;
       this.y = y;
       grid.search(x - range, y - rise, x + range, y + rise, this.offer);
     }
     for (const handle of this.hunters) this.announce(handle);
-    for (const handle of before) if (grid.bodyOf(handle).targetX === NONE) this.announce(handle);
+    for (const handle of before) if (grid.bodyOf(handle).target === 0) this.announce(handle);
   }
 
   private announce(handle: number): void {
@@ -61,9 +62,11 @@ export class Targets {
     if (distance > herd.kind.range) return;
 
     const body = herd.body(id);
-    if (body.targetX === NONE) this.hunters.push(handleOf(herd, id));
+    if (body.target === 0) this.hunters.push(handleOf(herd, id));
     else if (distance >= body.distance) return;
+    body.target = this.ref;
     body.targetX = x;
+    body.targetDy = y - npcY;
     body.distance = distance;
   };
 }

@@ -1,5 +1,5 @@
 import type { Fault, Population, Value } from "../fsm/index.js";
-import { assertBeforeLastTick, quote } from "../fsm/internal.js";
+import { assertBeforeLastTick, errorOf, quote } from "../fsm/internal.js";
 import { MOST_INDEXED } from "./body.js";
 import { Combat } from "./combat.js";
 import type { Change, WorldContext } from "./context.js";
@@ -63,6 +63,8 @@ export class World {
   private readonly targets: Targets;
   private readonly combat: Combat;
   private readonly seed: number;
+  /** Faults wait here when there is no `onFault`, so that the call which met them can finish before it throws. */
+  private readonly unheard: Fault[] = [];
 
   constructor(
     private rules: Rules,
@@ -105,6 +107,7 @@ export class World {
       const perTick = Math.max(2 * SPAWNS_BETWEEN_YIELDS, Math.ceil(count / MOST_WARM_UP_TICKS));
       if (added % perTick === 0) this.step();
     }
+    this.throwUnheard();
   }
 
   join(name: string, options: JoinOptions = {}): void {
@@ -125,6 +128,7 @@ export class World {
     player.enter(this.refs.next(), placeAt(start, spawns.indexOf(start), origin));
     this.players.set(name, player);
     context.report(player.entity.ref, "added");
+    this.throwUnheard();
   }
 
   leave(name: string): void {
@@ -133,6 +137,7 @@ export class World {
     this.players.delete(name);
     this.context.report(player.entity.ref, "removed");
     player.herd.population.despawn(0);
+    this.throwUnheard();
   }
 
   /** One tick. Each frame advances its player by one step. `lap` is told as each phase ends. */
@@ -141,8 +146,10 @@ export class World {
     lap?: (phase: string) => void,
   ): void {
     const { herds } = this.npcs;
-    const stranger = frames.find(([name]) => !this.players.has(name));
-    if (stranger) throw new Error(`There is no player ${quote(stranger[0])}.`);
+    for (const [name, { moveX = 0, moveY = 0 }] of frames) {
+      if (!this.players.has(name)) throw new Error(`There is no player ${quote(name)}.`);
+      if (Number.isNaN(moveX + moveY)) throw new RangeError(`The frame of ${quote(name)} has an axis that is NaN.`);
+    }
     assertBeforeLastTick(this.tick);
     this.tick++;
     for (const [name, frame] of frames) this.players.get(name)!.apply(frame);
@@ -156,6 +163,7 @@ export class World {
     lap?.("physics");
     this.effects.flush((effect) => this.combat.land(effect, this.tick));
     lap?.("combat");
+    this.throwUnheard();
   }
 
   /** A player by the name it joined with, or an NPC such as `guard-0`. */
@@ -187,6 +195,7 @@ export class World {
   /** Adds NPCs of a kind on the floor around a point, which becomes their home. */
   spawn(kind: string, count: number, x: number, y: number): void {
     this.npcs.spawnAround(kind, count, x, y);
+    this.throwUnheard();
   }
 
   /** Takes the machines of `rules`, kind by kind. The map, the settings and the list of kinds stay as they are. */
@@ -207,6 +216,7 @@ export class World {
     for (const herd of this.npcs.herds) {
       if (herd.population.machine !== machines[herd.kindIndex]) herd.redefine(machines[herd.kindIndex]);
     }
+    this.throwUnheard();
   }
 
   get npcCount(): number {
@@ -252,6 +262,10 @@ export class World {
 
   private watchFaults(herd: Herd, nameOf: (id: number) => string): void {
     const { onFault } = this.options;
-    if (onFault) herd.population.onFault((fault) => onFault(nameOf(fault.id), fault));
+    herd.population.onFault((fault) => (onFault ? onFault(nameOf(fault.id), fault) : this.unheard.push(fault)));
+  }
+
+  private throwUnheard(): void {
+    if (this.unheard.length > 0) throw errorOf(this.unheard.splice(0));
   }
 }

@@ -87,6 +87,31 @@ describe("An NPC that despawns", () => {
   });
 });
 
+describe("A sleeper that is despawned from outside", () => {
+  it("runs its exit actions where it is", async () => {
+    const machine = { states: { walk: { enter: [{ walk: 20 }], exit: ["note"] } } };
+    const code = "export const actions = { note(self) { globalThis.leftAt = self.owner.x; } };";
+    const world = steps(
+      new World(await smallGame({ npcs: { slime: { machine } }, spawns: [at("slime", 99)], code })),
+      30,
+    );
+    world.find("slime-0").population.despawn(0);
+    assert.equal(globalThis.leftAt, 119);
+    delete globalThis.leftAt;
+  });
+});
+
+describe("A fault with no listener", () => {
+  it("is thrown once its tick is whole", async () => {
+    const bomb = { machine: { states: { wait: { transitions: [{ do: ["fail"] }] } } } };
+    const code = 'export const actions = { fail() { throw new Error("boom"); } };';
+    const npcs = { bomb, slime: doing({ walk: 30 }) };
+    const world = new World(await smallGame({ npcs, spawns: [at("bomb", 99), at("slime", 99)], code }));
+    assert.throws(() => world.step(), /boom/);
+    assert.equal(world.entity("slime-0").x, 100);
+  });
+});
+
 describe("The hash", () => {
   const slime = {
     machine: { tuning: { speed: 1 }, triggers: ["poke"], states: { a: { enter: [{ walk: "speed * 30" }] } } },
@@ -95,7 +120,7 @@ describe("The hash", () => {
     tuning: ({ population }) => population.tune("speed", 2),
     "a trigger": ({ population }) => population.fire(0, "poke"),
     "the count of draws": ({ population }) => population.store.draw(0),
-    goal: ({ herd }) => (herd.body(0).goal = 500),
+    goal: ({ herd }) => (herd.body(0).goalX = 500),
     homeX: ({ herd }) => herd.body(0).homeX++,
   };
 

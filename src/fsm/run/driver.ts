@@ -6,7 +6,7 @@ import { Status } from "./store.js";
 /** Keeps data of its own under a population's ids, and so needs no object for each instance. */
 export interface Host {
   ownerOf(id: number): unknown;
-  /** The instance is about to be stepped. Params written now are seen in that step. */
+  /** The instance is about to be stepped, moved or despawned. Its code sees the params written now. */
   beforeStep(id: number): void;
   /** The instance has been despawned, and its id has not yet been used again. */
   onDespawn(id: number): void;

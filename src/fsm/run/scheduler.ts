@@ -115,7 +115,12 @@ export class Scheduler {
   despawn(id: number): void {
     const running = this.running(id);
     if (running) running.despawning = true;
-    else this.within(id, (run) => (run.despawning = true));
+    else {
+      this.within(id, (run) => {
+        this.host?.beforeStep(id);
+        run.despawning = true;
+      });
+    }
   }
 
   private running(id: number): Run | undefined {
@@ -174,6 +179,7 @@ export class Scheduler {
       counts.set(id, (counts.get(id) ?? 0) + 1);
       this.attempt(run, id, () => {
         if (counts.get(id)! > MAX_MOVES) throw new Error(`others moved it more than ${MAX_MOVES} times in one step`);
+        this.host?.beforeStep(id);
         run.request(state);
         run.settle();
       });
@@ -188,11 +194,14 @@ export class Scheduler {
     if (this.waiting.length > 0) this.takeWaiting();
     const { thrown } = this.store.listeners;
     if (thrown.length > 0) throw thrown.splice(0)[0];
-    if (this.unheard.length === 0) return;
-    const faults = this.unheard.splice(0);
-    const others = faults.length > 1 ? ` ${faults.length - 1} more froze too.` : "";
-    throw Object.assign(new Error(faults[0].message + others, { cause: faults[0].error }), { faults });
+    if (this.unheard.length > 0) throw errorOf(this.unheard.splice(0));
   }
+}
+
+/** What a call throws for the faults that had no listener. */
+export function errorOf(faults: Fault[]): Error {
+  const others = faults.length > 1 ? ` ${faults.length - 1} more froze too.` : "";
+  return Object.assign(new Error(faults[0].message + others, { cause: faults[0].error }), { faults });
 }
 
 function physics(run: Run): void {

@@ -1,5 +1,5 @@
 import { type Body, NONE } from "../body.js";
-import { FOR_EVER, type Movement, type Size } from "../movement.js";
+import { FOR_EVER, type Movement, type Size, wholeSpeed } from "../movement.js";
 import { travel } from "../travel.js";
 import { Arc, FASTEST_FALL } from "./arc.js";
 import type { Terrain } from "./terrain.js";
@@ -16,6 +16,7 @@ export interface Physics {
 export class SideMovement implements Movement {
   readonly halfWidth: number;
   readonly height: number;
+  readonly floats = false;
   private readonly arc: Arc;
 
   constructor(
@@ -28,8 +29,48 @@ export class SideMovement implements Movement {
     this.arc = new Arc(physics.tickRate, physics.gravity);
   }
 
+  walk(body: Body, speed: number): void {
+    body.vx = wholeSpeed(speed * body.facing);
+    body.goalX = NONE;
+  }
+
+  goTo(body: Body, x: number, _y: number, speed: number): void {
+    // Any goal beyond an end of the world is the same as one just beyond it.
+    const goal = Math.max(-1, Math.min(this.terrain.width, Math.round(x)));
+    this.face(body, goal - body.x);
+    this.walk(body, goal === body.x ? 0 : Math.abs(speed));
+    if (body.vx !== 0) body.goalX = goal;
+  }
+
+  steer(body: Body, moveX: number, _moveY: number, speed: number): void {
+    this.face(body, moveX);
+    this.walk(body, moveX === 0 ? 0 : speed);
+  }
+
+  face(body: Body, dx: number): void {
+    if (dx * body.facing < 0) this.turn(body);
+  }
+
+  turn(body: Body): void {
+    body.facing = -body.facing;
+    body.vx = -body.vx;
+    body.goalX = NONE;
+  }
+
+  brake(body: Body, speed: number): void {
+    body.vx = wholeSpeed(Math.sign(body.vx) * Math.max(0, Math.abs(body.vx) - speed));
+  }
+
+  isAhead({ facing }: Body, dx: number): boolean {
+    return dx * facing >= 0;
+  }
+
+  distance(dx: number): number {
+    return Math.abs(dx);
+  }
+
   step(body: Body, pausesAtLedges: boolean): void {
-    if (body.vx !== 0) this.walk(body, pausesAtLedges);
+    if (body.vx !== 0) this.advance(body, pausesAtLedges);
     const stands = body.air === 0 && body.vy >= 0 && this.toFloor(body.x, body.y, 1) === 0;
     if (stands) body.vy = 0;
     else if (this.physics.exactArcs) this.followArc(body);
@@ -37,7 +78,7 @@ export class SideMovement implements Movement {
     body.at++;
   }
 
-  steadyTicks({ x, y, vx, facing, goal, air }: Body, most: number): number {
+  steadyTicks({ x, y, vx, facing, goalX: goal, air }: Body, most: number): number {
     if (air > 0 || vx * facing < 0) return 0;
     if (vx === 0) return FOR_EVER;
     const toGoal = goal === NONE ? most : Math.min(most, Math.abs(goal - x));
@@ -70,8 +111,8 @@ export class SideMovement implements Movement {
     return y >= this.terrain.pitY;
   }
 
-  private walk(body: Body, pausesAtLedges: boolean): void {
-    const { x, y, vx, at, goal, air } = body;
+  private advance(body: Body, pausesAtLedges: boolean): void {
+    const { x, y, vx, at, goalX: goal, air } = body;
     const direction = vx > 0 ? 1 : -1;
     let wanted = Math.abs(travel(vx, at, at + 1, this.physics.tickRate));
     if (pausesAtLedges && air === 0) wanted = this.terrain.toNextLedge(this.front(x, direction), y, direction, wanted);
@@ -84,7 +125,7 @@ export class SideMovement implements Movement {
     body.x = x + direction * Math.min(free, wanted);
     if (free > wanted) return;
     body.vx = 0;
-    body.goal = NONE;
+    body.goalX = NONE;
   }
 
   /** Here `vy` stays the speed at which the arc began. */

@@ -1,5 +1,5 @@
 import type { TileMap } from "../map.js";
-import type { Movement, Size, Space } from "../movement.js";
+import type { Movement, Point, Size, Space } from "../movement.js";
 import { type Physics, SideMovement } from "./movement.js";
 import { Terrain } from "./terrain.js";
 
@@ -25,7 +25,8 @@ export class SideSpace implements Space {
     return new SideMovement(this.terrain, size, this.physics);
   }
 
-  trace(x: number, y: number, direction: number, most: number): number {
-    return this.terrain.toWall(x, y, y + 1, direction, most);
+  trace(x: number, y: number, dx: number): Point {
+    const direction = dx < 0 ? -1 : 1;
+    return { x: x + direction * this.terrain.toWall(x, y, y + 1, direction, Math.abs(dx)), y };
   }
 }
