@@ -1,56 +1,42 @@
 import type { Result } from "./measure.js";
-import { figure, rowsOf } from "./table.js";
+import { figure, nameOf, rowsOf } from "./table.js";
 
 const COLORS = ["#2f7ed8", "#e8833a", "#3aa675", "#a05ec4", "#d9b23a", "#d64f64", "#4fb8c9", "#8a94a3"];
-const WIDTH = 760;
-const LABEL_WIDTH = 230;
-const BAR_WIDTH = 430;
-const ROW_HEIGHT = 28;
+const RUNS_A_TABLE = 4;
+
+type Parts = Record<string, number>;
 
 function escape(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-/** A bar for each run, stacked from named parts. */
-function chart(
-  title: string,
-  results: Result[],
-  partsOf: (result: Result) => Record<string, number>,
-  digits: number,
-): string {
-  const bars = results.map((result) => ({
-    name: `${result.label}, ${figure(result.npcs)} NPCs`,
-    parts: Object.entries(partsOf(result)),
-  }));
-  const total = ({ parts }: (typeof bars)[number]) => parts.reduce((sum, [, value]) => sum + value, 0);
-  const scale = BAR_WIDTH / (Math.max(...bars.map(total)) || 1);
+/** A bar for each run, stacked from named parts. The browser lays it out, so no name or count of runs overprints. */
+function chart(title: string, results: Result[], partsOf: (result: Result) => Parts, digits: number): string {
+  const bars = results.map((result) => {
+    const parts = Object.entries(partsOf(result));
+    const total = parts.reduce((sum, [, value]) => sum + value, 0);
+    return { name: nameOf(result), parts, total };
+  });
+  const longest = Math.max(...bars.map(({ total }) => total)) || 1;
   const names = [...new Set(bars.flatMap(({ parts }) => parts.map(([name]) => name)))];
   const color = (name: string) => COLORS[names.indexOf(name) % COLORS.length];
+  const block = (name: string, width: string) =>
+    `<svg width="${width}" height="16"><rect width="100%" height="16" fill="${color(name)}"/></svg>`;
 
-  const rows = bars.map((bar, index) => {
-    const y = 44 + index * ROW_HEIGHT;
-    let x = LABEL_WIDTH;
-    const rects = bar.parts.map(([name, value]) => {
-      const width = value * scale;
-      const left = x;
-      x += width;
-      return `<rect x="${left.toFixed(1)}" y="${y}" width="${width.toFixed(1)}" height="20" fill="${color(name)}"/>`;
-    });
-    const label = `<text x="${LABEL_WIDTH - 10}" y="${y + 15}" text-anchor="end">${escape(bar.name)}</text>`;
-    return `${label}${rects.join("")}<text x="${(x + 8).toFixed(1)}" y="${y + 15}">${figure(total(bar), digits)}</text>`;
+  const rows = bars.map(({ name, parts, total }) => {
+    const blocks = parts.map(([part, value]) => block(part, `${((100 * value) / longest).toFixed(1)}%`));
+    return `<span>${escape(name)}</span><span class="bar">${blocks.join("")}</span><strong>${figure(total, digits)}</strong>`;
   });
-  const bottom = 52 + bars.length * ROW_HEIGHT;
-  const legend = names.map((name, index) => {
-    const x = 16 + index * 92;
-    return `<rect x="${x}" y="${bottom}" width="12" height="12" fill="${color(name)}"/><text x="${x + 17}" y="${bottom + 11}">${escape(name)}</text>`;
+  const legend = names.map((name) => `<span>${block(name, "16")} ${escape(name)}</span>`);
+  return `<h2>${title}</h2>\n<div class="chart">\n${rows.join("\n")}\n</div>\n<p class="legend">${legend.join("\n")}</p>`;
+}
+
+function table(results: Result[]): string {
+  const rows = rowsOf(results).map((row, index) => {
+    const cell = index === 0 ? "th" : "td";
+    return `<tr>${row.map((text) => `<${cell}>${escape(text)}</${cell}>`).join("")}</tr>`;
   });
-  return [
-    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${bottom + 28}" font-family="system-ui, sans-serif" font-size="13" fill="#1d2733" role="img">`,
-    `<rect width="100%" height="100%" fill="#fff"/><text x="16" y="26" font-size="15" font-weight="600">${title}</text>`,
-    ...rows,
-    ...legend,
-    "</svg>",
-  ].join("\n");
+  return `<div class="table"><table>\n${rows.join("\n")}\n</table></div>`;
 }
 
 /** One file that needs nothing else: no script, font or image. */
@@ -80,10 +66,10 @@ export function htmlReport(results: Result[], notes: string[], machine: string):
       0,
     ),
   ];
-  const rows = rowsOf(results).map((row, index) => {
-    const cell = index === 0 ? "th" : "td";
-    return `<tr>${row.map((text) => `<${cell}>${escape(text)}</${cell}>`).join("")}</tr>`;
-  });
+  const tables: string[] = [];
+  for (let first = 0; first < results.length; first += RUNS_A_TABLE) {
+    tables.push(table(results.slice(first, first + RUNS_A_TABLE)));
+  }
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -94,13 +80,19 @@ export function htmlReport(results: Result[], notes: string[], machine: string):
   table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
   td, th { padding: 4px 10px; text-align: right; border-bottom: 1px solid #e3e8ee; white-space: pre; }
   td:first-child { text-align: left; }
+  th, p, .chart { white-space: normal; overflow-wrap: anywhere; }
+  h2 { font-size: 16px; margin: 1.6em 0 0.6em; }
+  .table { overflow-x: auto; margin-top: 2em; }
+  .chart { display: grid; grid-template-columns: fit-content(40%) 1fr auto; gap: 6px 10px; align-items: center; }
+  .chart strong { text-align: right; white-space: pre; }
+  .bar { display: flex; }
+  .legend { display: flex; flex-wrap: wrap; gap: 4px 16px; }
+  .legend svg { vertical-align: text-bottom; }
 </style>
 <h1>Tickstate load test</h1>
 ${[machine, ...notes].map((note) => `<p>${escape(note)}</p>`).join("\n")}
 ${charts.filter(Boolean).join("\n")}
-<table>
-${rows.join("\n")}
-</table>
+${tables.join("\n")}
 </html>
 `;
 }

@@ -5,6 +5,10 @@ export function figure(value: number | undefined, digits = 0): string {
   return value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 }
 
+export function nameOf({ label, npcs }: Result): string {
+  return npcs === undefined ? label : `${label} at ${figure(npcs)} NPCs`;
+}
+
 /** A row for each figure and a column for each run, the headings first. */
 export function rowsOf(results: Result[]): string[][] {
   const row = (name: string, read: (result: Result) => number | undefined, digits = 0) => [
@@ -15,6 +19,7 @@ export function rowsOf(results: Result[]): string[][] {
   return [
     ["", ...results.map(({ label }) => label)],
     row("NPCs a room", (r) => r.npcs),
+    row("Ticks a second", (r) => r.tickRate),
     row("Rooms", (r) => r.rooms),
     row("Clients", (r) => r.clients),
     row("Entities in a view", (r) => r.inView),
@@ -49,8 +54,9 @@ export function formatTable(rows: string[][]): string {
 }
 
 export function notesOf(results: Result[]): string[] {
-  return results.flatMap(({ label, npcs, botsWereTheLimit, errors, server }) => {
-    const run = `${label} at ${figure(npcs)} NPCs`;
+  return results.flatMap((result) => {
+    const { botsWereTheLimit, errors, server } = result;
+    const run = nameOf(result);
     return [
       ...(botsWereTheLimit
         ? [`${run}: the bots, not the server, were the limit. Use fewer, or run them on another machine.`]

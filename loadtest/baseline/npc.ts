@@ -1,10 +1,10 @@
 import { schema, type SchemaType, t } from "@colyseus/schema";
 import { type GameEntity, State, StateMachine } from "yuka";
+import { TICK_RATE } from "./settings.js";
 
 export const Entity = schema({ x: t.float32(), y: t.int16(), facing: t.int8(), state: t.uint8() }, "BaselineEntity");
 export type Entity = SchemaType<typeof Entity>;
 
-export const TICK_RATE = 30;
 export const SIGHT = 200;
 const PEN_WIDTH = 800;
 

@@ -6,7 +6,8 @@ import { fraction, mix } from "../../src/fsm/internal.js";
 import { Input } from "../../src/protocol/index.js";
 import { type RoomClass, runTicks, totals } from "../../src/server/internal.js";
 import { copyForPlayer } from "../../src/world/internal.js";
-import { Entity, Npc, SIGHT, TICK_RATE } from "./npc.js";
+import { Entity, Npc, SIGHT } from "./npc.js";
+import { PATCH_EVERY, TICK_RATE } from "./settings.js";
 
 Encoder.BUFFER_SIZE = 512 * 1024;
 
@@ -54,7 +55,7 @@ export function baselineRoom(npcCount: number): RoomClass {
       totals.npcs += npcCount;
       runTicks(this, {
         tickRate: TICK_RATE,
-        patchEvery: 2,
+        patchEvery: PATCH_EVERY,
         tick: (lap) => this.tick(lap),
         beforePatch: () => this.updateViews(),
       });

@@ -9,7 +9,12 @@ export function numberFrom(least: number, most: number, whole = true) {
 }
 
 export function listOf<T>(parse: (text: string) => T) {
-  return (text: string) => text.split(",").map((item) => parse(item.trim()));
+  return (text: string) => {
+    if (/\d,0\d\d(,|$)/.test(text)) {
+      throw new InvalidArgumentError("A comma separates the items of a list. Write a thousand as 1000 or 1_000.");
+    }
+    return text.split(",").map((item) => parse(item.trim()));
+  };
 }
 
 export function origin(text: string): string {

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync, writeFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import {
   describeHardware,
@@ -15,7 +15,7 @@ import {
   startServer,
 } from "../../loadtest/index.js";
 import { loadGame } from "../content/index.js";
-import { MAX_NPCS } from "../world/internal.js";
+import { type GameData, MAX_NPCS } from "../world/internal.js";
 import { isFolder } from "./files.js";
 import { defaultGame, shipped } from "./paths.js";
 
@@ -37,11 +37,17 @@ interface Options {
 }
 
 const BASELINE = "baseline";
+const BASELINE_NOTE =
+  "The baseline is a stock Colyseus room at the same tick and patch rates, with a schema object and a Yuka machine " +
+  "for each NPC and a view for each client. It has no gravity or combat.";
+const DEFAULT_NPCS = 1000;
 
 export async function loadtest(folder = defaultGame(), options: Options): Promise<void> {
   checkOptions(options);
-  const { clients, rooms, seconds, warmup, seed, url, npcs: counts = [1000] } = options;
-  const game = url ? basename(resolve(folder)) : (await loadGame(folder)).data.name;
+  const { clients, rooms, seconds, warmup, seed, url } = options;
+  const data = url ? undefined : (await loadGame(folder)).data;
+  const game = data?.name ?? basename(resolve(folder));
+  const counts = data ? npcCounts(data, options) : [0];
   const results: Result[] = [];
   const notes: string[] = [];
 
@@ -50,7 +56,10 @@ export async function loadtest(folder = defaultGame(), options: Options): Promis
     const target = url
       ? remoteServer(url, process.env.TICKSTATE_ADMIN_TOKEN)
       : isBaseline
-        ? await startServer(shipped("dist/loadtest/baseline/server.js"), [String(npcs)])
+        ? await startServer(
+            shipped("dist/loadtest/baseline/server.js"),
+            [npcs, data!.tickRate, data!.patchEvery].map(String),
+          )
         : await startServer(shipped("dist/src/cli/main.js"), [
             "serve",
             resolve(folder),
@@ -93,6 +102,8 @@ export async function loadtest(folder = defaultGame(), options: Options): Promis
   if (maxNpcs === 0) missed.push("No count of NPCs held the tick rate.");
   if (options.baseline) await sweep(options.baseline === true ? counts : options.baseline, true);
 
+  notes.push(`Each run was measured for ${seconds} s after ${warmup} s of warm-up, with seed ${seed}.`);
+  if (options.baseline) notes.push(BASELINE_NOTE);
   notes.push(...notesOf(results), ...missed);
   const hardware = describeHardware();
   console.log(`\n${hardware}\n\n${formatTable(rowsOf(results))}\n${notes.map((note) => `\n${note}`).join("")}`);
@@ -125,8 +136,21 @@ function checkOptions({
     }
   }
   // Checked first, so that a wrong path does not waste minutes of measuring.
-  for (const file of [json, html])
-    if (file && !isFolder(dirname(file))) throw new Error(`There is no folder ${dirname(file)} to write into.`);
+  for (const file of [json, html]) if (file !== undefined) checkWritable(file);
+  if (json && html && resolve(json) === resolve(html)) throw new Error("--json and --html name the same file.");
+}
+
+function checkWritable(file: string): void {
+  if (isFolder(resolve(file)) || /[\\/]$/.test(file)) throw new Error(`${file} is a folder. Name a file in it.`);
+  if (!isFolder(dirname(file))) throw new Error(`There is no folder ${dirname(file)} to write into.`);
+  accessSync(existsSync(file) ? file : dirname(file), constants.W_OK);
+}
+
+/** NPCs are made in the mix of the game's spawns, so a game with none cannot be given any. */
+function npcCounts({ name, kinds, spawns }: GameData, { npcs, findMax }: Options): number[] {
+  if (spawns.some(({ kind }) => kind !== kinds[0].name)) return npcs ?? [DEFAULT_NPCS];
+  if (!findMax && !npcs?.some((count) => count > 0)) return [0];
+  throw new Error(`${name} has no NPC spawn to multiply. Add one, or leave out ${findMax ? "--find-max" : "--npcs"}.`);
 }
 
 function missedBudgets(results: Result[], { budgetP99, budgetBytes, budgetDropped }: Options): string[] {

@@ -5,6 +5,7 @@ import { findMax } from "../../dist/loadtest/measure.js";
 import { htmlReport } from "../../dist/loadtest/report.js";
 import { arenaWith, write } from "../support/files.js";
 import { CLI, run, serve, start, stopAll, tickstate, TOKEN } from "../support/processes.js";
+import { smallFolder } from "../support/small-game.js";
 import { until } from "../support/wait.js";
 
 const BRIEFLY = ["--seconds=1", "--warmup=0.5", "--clients=4"];
@@ -16,7 +17,7 @@ describe("tickstate loadtest", () => {
     const [json, html] = ["r.json", "r.html"].map((name) => join(write({}), name));
     const { code, stdout } = await tickstate(
       "loadtest",
-      arenaWith({}, "mine"),
+      arenaWith({ "room.yaml": (text) => text.replace("tickRate: 30", "tickRate: 40") }, "mine"),
       ...BRIEFLY,
       "--rooms=2",
       "--npcs=200,400",
@@ -50,8 +51,25 @@ describe("tickstate loadtest", () => {
       assert.ok(inView > 80 && inView < 130, String(inView));
     }
     assert.match(stdout, /Tick p99, ms +[\d.]+ +[\d.]+ +[\d.]+\n/);
+    assert.match(stdout, /Ticks a second +40 +40 +40\n/);
+    assert.match(readFileSync(html, "utf8"), /for 1 s after 0.5 s of warm-up, with seed 1[^]*The baseline is a stock/);
     assert.doesNotMatch(readFileSync(html, "utf8"), /<script|<link|src=/);
     assert.doesNotMatch(htmlReport([{ ...results[0], label: "<b>" }], ["<b>"], "<b>"), /<b>/);
+  });
+
+  it("refuses, before measuring, what it could not measure or write", async () => {
+    const folder = write({});
+    for (const [args, message] of [
+      [[smallFolder({}), "--npcs=2000"], /has no NPC spawn to multiply/],
+      [[smallFolder({}), "--find-max"], /leave out --find-max/],
+      [["--npcs=1,000"], /Write a thousand as 1000/],
+      [[`--html=${folder}`], /is a folder/],
+      [[`--html=${folder}/r`, `--json=${folder}/r`], /the same file/],
+    ]) {
+      const { code, stderr } = await tickstate("loadtest", ...args, ...BRIEFLY);
+      assert.deepEqual([code, stderr.includes("joining")], [1, false]);
+      assert.match(stderr, message);
+    }
   });
 
   it("is not put off by what other code sends to the parent process", async () => {
