@@ -237,6 +237,7 @@ export class Projection {
     const entity = this.entityOf(ref);
     const synced = new SyncedEntity(entity, this.data.tickRate);
     this.synced.set(ref, synced);
+    entity.watch(true);
     this.mirror.track(entity.population, entity.id, synced.schema, entity.kind);
     synced.write(this.world.tick);
     this.state.entities.set(entity.name, synced.schema);
@@ -244,7 +245,9 @@ export class Projection {
   }
 
   private disposeEntity(ref: number): void {
-    const { name, population, id } = this.synced.get(ref)!.entity;
+    const { entity } = this.synced.get(ref)!;
+    const { name, population, id } = entity;
+    entity.watch(false);
     this.synced.delete(ref);
     this.state.entities.delete(name);
     if (!this.restingNames.delete(name)) return this.mirror.untrack(population, id);

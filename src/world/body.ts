@@ -1,9 +1,10 @@
 /*
- * One body is one row of 64 bytes. Speeds, ranges and indexes into the map are bounded, so they take 16 bits each and
- * come first. The other fields take 32. What most kinds never use is outside the row, in a column that takes no memory
- * until one of its values is other than 0.
+ * One body is one row of 64 bytes. Flags take 8 bits. Speeds, ranges and indexes into the map are bounded, so they take
+ * 16. The other fields take 32. What most kinds never use is outside the row, in a column that takes no memory until one
+ * of its values is other than 0.
  */
-const SHORT_FIELDS = ["vx", "vy", "facing", "distance", "spawn", "waypoint"];
+const BYTE_FIELDS = ["facing", "watched"];
+const SHORT_FIELDS = ["vx", "vy", "distance", "spawn", "waypoint"];
 const FIELDS = [
   "x",
   "y",
@@ -21,7 +22,9 @@ const FIELDS = [
 ];
 const RARE_FIELDS = ["arcTicks", "goalY", "targetDy", "callDx", "callDy"];
 
-const ROW_WORDS = SHORT_FIELDS.length / 2 + FIELDS.length;
+const FIRST_SHORT = BYTE_FIELDS.length / 2;
+const FIRST_WORD = (FIRST_SHORT + SHORT_FIELDS.length) / 2;
+const ROW_WORDS = FIRST_WORD + FIELDS.length;
 export const SAVED_BODY_WORDS = ROW_WORDS + RARE_FIELDS.length;
 export const NONE = -0x40000000;
 /** The `spawn` of one that has none in the map. */
@@ -40,6 +43,8 @@ export class Body {
   declare vx: number;
   declare vy: number;
   declare facing: number;
+  /** 1 while its steps are reported. It has no effect on the game. */
+  declare watched: number;
   /** Ticks since it last stood on something, and since `vy` was last set. */
   declare air: number;
   declare arcTicks: number;
@@ -68,6 +73,7 @@ export class Body {
 
   table = new Int32Array(0);
   shorts = new Int16Array(0);
+  bytes = new Int8Array(0);
   columns: (Int32Array | undefined)[] = RARE_FIELDS.map(() => undefined);
   /** The first word of the selected row. */
   start = 0;
@@ -84,6 +90,7 @@ export class Body {
     if (capacity <= this.capacity) return;
     this.table = grown(this.table, capacity * ROW_WORDS);
     this.shorts = new Int16Array(this.table.buffer);
+    this.bytes = new Int8Array(this.table.buffer);
     this.columns = this.columns.map((column) => column && grown(column, capacity));
   }
 
@@ -128,19 +135,30 @@ function grown(old: Int32Array, length: number): Int32Array<ArrayBuffer> {
   return larger;
 }
 
+BYTE_FIELDS.forEach((name, offset) =>
+  Object.defineProperty(Body.prototype, name, {
+    get(this: Body) {
+      return this.bytes[4 * this.start + offset];
+    },
+    set(this: Body, value: number) {
+      this.bytes[4 * this.start + offset] = value;
+    },
+  }),
+);
+
 SHORT_FIELDS.forEach((name, offset) =>
   Object.defineProperty(Body.prototype, name, {
     get(this: Body) {
-      return this.shorts[2 * this.start + offset];
+      return this.shorts[2 * this.start + FIRST_SHORT + offset];
     },
     set(this: Body, value: number) {
-      this.shorts[2 * this.start + offset] = value;
+      this.shorts[2 * this.start + FIRST_SHORT + offset] = value;
     },
   }),
 );
 
 FIELDS.forEach((name, index) => {
-  const offset = SHORT_FIELDS.length / 2 + index;
+  const offset = FIRST_WORD + index;
   Object.defineProperty(Body.prototype, name, {
     get(this: Body) {
       return this.table[this.start + offset];

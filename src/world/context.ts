@@ -6,7 +6,7 @@ import type { Space } from "./movement.js";
 export type Change =
   | "added"
   | "removed"
-  /** It was stepped, so its motion, hp or fault may have changed. All others go on as they were. */
+  /** It is watched and was stepped, so its motion, hp or fault may have changed. All others go on as they were. */
   | "stepped"
   /** It was put somewhere without moving there. */
   | "teleported"

@@ -18,7 +18,7 @@ export function npcName(herd: Herd, id: number): string {
   return `${herd.kind.name}-${id}`;
 }
 
-/** A read-only view of one entity, for code outside the world. The world itself keeps no object for an NPC. */
+/** One entity, for code outside the world. The world itself keeps no object for an NPC. */
 export class Entity {
   readonly ref: number;
 
@@ -70,6 +70,11 @@ export class Entity {
 
   get faulted(): boolean {
     return this.population.faulted(this.id);
+  }
+
+  /** Has an NPC's steps reported, or no longer. Reporting them all would take a tenth of a large room's tick. */
+  watch(isWatched: boolean): void {
+    if (this.exists && !this.herd.isPlayer) this.herd.body(this.id).watched = isWatched ? 1 : 0;
   }
 
   /** With the senses that sleep leaves out of date worked out afresh. */

@@ -74,6 +74,10 @@ export class Herd implements Host {
     this.bind(machine);
   }
 
+  get isPlayer(): boolean {
+    return this.index === undefined;
+  }
+
   ownerOf(id: number): Actor {
     this.actor.id = id;
     return this.actor;
@@ -211,7 +215,7 @@ export class Herd implements Host {
 
   stepBody(id: number): void {
     const body = this.body(id);
-    this.report(id, "stepped");
+    if (body.watched) this.report(id, "stepped");
     if (!this.driver.isLive(id)) {
       this.movement.walk(body, 0);
       // It may have respawned before it froze.
