@@ -1,11 +1,20 @@
 import { format } from "node:util";
 import { pino } from "pino";
-import pretty from "pino-pretty";
+import { prettyFactory } from "pino-pretty";
+
+const MOST_UNWRITTEN_BYTES = 1024 * 1024;
+const render = process.stderr.isTTY ? prettyFactory({ singleLine: true }) : (line: string) => line;
+
+// A full disk, or a reader that has gone or stalled, costs log lines and never a game.
+process.stderr.on("error", () => {});
+function write(line: string): void {
+  if (process.stderr.writableLength < MOST_UNWRITTEN_BYTES) process.stderr.write(render(line));
+}
 
 /** To standard error, which keeps logs apart from the printed admin address. JSON, unless that is a terminal. */
 export const log = pino(
   { base: undefined, formatters: { level: (level) => ({ level }) }, timestamp: pino.stdTimeFunctions.isoTime },
-  process.stderr.isTTY ? pretty({ destination: 2, singleLine: true, sync: true }) : process.stderr,
+  { write },
 );
 
 const LINES_A_SECOND = 20;
