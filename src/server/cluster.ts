@@ -1,12 +1,16 @@
-import { matchMaker, type ServerOptions } from "@colyseus/core";
+import { once } from "node:events";
+import { isIP } from "node:net";
+import { matchMaker, type Presence, type ServerOptions } from "@colyseus/core";
 import { RedisDriver } from "@colyseus/redis-driver";
-import { RedisPresence } from "@colyseus/redis-presence";
 import { Redis } from "ioredis";
+import { DatabasePresence } from "./colyseus/channels.js";
+import { boundClosingWaits } from "./colyseus/closing-waits.js";
 import { liveProcessIds } from "./colyseus/processes.js";
 import { log } from "./log.js";
 
 const HEARTBEAT_MS = 1000;
 const RETRY_MS = 500;
+const CONNECT_SECONDS = 10;
 /** A room that was just asked for counts as load for this long, by which time it is in the room list. */
 const PENDING_MS = 1000;
 
@@ -19,15 +23,14 @@ export interface Cluster {
 }
 
 export async function joinCluster(url: string, publicAddress: string): Promise<Cluster> {
-  // With a limit on retries, the driver would cache a failed query and never repeat it.
-  const redis = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => RETRY_MS });
-  await new Promise((resolve, reject) => redis.once("ready", resolve).once("error", reject)).catch((error: Error) => {
-    redis.disconnect();
-    throw new Error(`Cannot reach Redis at ${new URL(url).host}: ${error.message}`);
-  });
+  const redis = await connect(url);
   let heartbeat: NodeJS.Timeout | undefined;
   let leaving = false;
-  const presence = new RedisPresence(redis);
+  const presence = new DatabasePresence(redis);
+  const driver = new RedisDriver(redis);
+  // The two share a connection, which the presence closes.
+  driver.shutdown = async () => {};
+  boundClosingWaits(presence, driver);
   redis.on("ready", () => log.info("Redis is back."));
 
   const beat = async () => {
@@ -46,7 +49,7 @@ export async function joinCluster(url: string, publicAddress: string): Promise<C
   return {
     options: {
       presence,
-      driver: new RedisDriver(redis),
+      driver,
       publicAddress,
       selectProcessIdToCreateRoom: leastLoaded(presence),
     },
@@ -59,10 +62,31 @@ export async function joinCluster(url: string, publicAddress: string): Promise<C
   };
 }
 
+async function connect(url: string): Promise<Redis> {
+  const { protocol, host, hostname, pathname } = URL.canParse(url) ? new URL(url) : new URL("unix:");
+  // ioredis would take such a database for 0, and join the wrong cluster.
+  if (/^rediss?:$/.test(protocol) && !/^\/?\d*$/.test(pathname))
+    throw new Error("The path of a Redis URL is the number of a database, as in redis://127.0.0.1:6379/1.");
+  // Hosted Redis is often routed by the name in the TLS handshake, which Node sends only if told. An address is no name.
+  const named = protocol === "rediss:" && !hostname.startsWith("[") && !isIP(hostname);
+  const redis = new Redis(url, {
+    // With a limit on retries, the driver would cache a failed query and never repeat it.
+    maxRetriesPerRequest: null,
+    retryStrategy: () => RETRY_MS,
+    ...(named && { tls: { servername: hostname } }),
+  });
+  await once(redis, "ready", { signal: AbortSignal.timeout(CONNECT_SECONDS * 1000) }).catch((error: Error) => {
+    redis.on("error", () => {}).disconnect();
+    const cause = error.name === "AbortError" ? `no answer in ${CONNECT_SECONDS} s` : error.message;
+    throw new Error(`Cannot reach Redis at ${host || "that address"}: ${cause}`);
+  });
+  return redis;
+}
+
 const DRAINING = "tickstate:draining";
 
 /** Counts listed rooms, as Colyseus's own counts are up to a second old and send a whole burst to one process. */
-function leastLoaded(presence: RedisPresence): () => Promise<string> {
+function leastLoaded(presence: Presence): () => Promise<string> {
   let pending: { processId: string; until: number }[] = [];
   return async () => {
     const [live, draining, rooms] = await Promise.all([

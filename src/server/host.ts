@@ -4,7 +4,6 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { joinCluster } from "./cluster.js";
 import { listenOrThrow } from "./colyseus/listen.js";
 import { wrapRouter } from "./colyseus/router.js";
 import { applyGuards, type GuardOptions } from "./guard.js";
@@ -33,7 +32,10 @@ export interface HostOptions extends GuardOptions {
 
 export interface Host {
   port: number;
-  /** Takes no one new, tells the clients, and closes the rooms when they are empty or after `seconds`. */
+  /**
+   * Takes no one new, tells the clients, and closes the rooms when they are empty or after `seconds`.
+   * A second call can bring that time forward.
+   */
   drain(seconds?: number): Promise<void>;
 }
 
@@ -53,7 +55,7 @@ const LISTEN_ERRORS: Record<string, string> = {
 export async function host(rooms: Record<string, RoomClass>, options: HostOptions = {}): Promise<Host> {
   const { port = 2567, host: address = "127.0.0.1", redis, publicAddress } = options;
   if (redis && !publicAddress) throw new Error("A cluster needs --public-address: where clients reach this process.");
-  const cluster = redis ? await joinCluster(redis, publicAddress!) : undefined;
+  const cluster = redis ? await (await import("./cluster.js")).joinCluster(redis, publicAddress!) : undefined;
 
   const http = createServer();
   const transport = new WebSocketTransport({ server: http });
@@ -74,25 +76,33 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
   wrapRouter(http, (router) => withRoutes(router, options.adminToken, options.page, () => admission.draining));
   cluster?.start();
 
+  let deadline = Infinity;
+  let closing: Promise<void> | undefined;
+  const closeWhenDue = async () => {
+    while (performance.now() < deadline && [...admission.rooms].some(({ clients }) => clients.length > 0))
+      await delay(50);
+    const close = async () => {
+      const closed = once(http, "close");
+      await server.gracefullyShutdown(false);
+      http.closeAllConnections();
+      await closed;
+    };
+    await Promise.race([close(), delay(CLOSING_SECONDS * 1000, undefined, { ref: false })]);
+  };
+
   return {
     port: (http.address() as AddressInfo).port,
     async drain(seconds = 0) {
+      const due = performance.now() + seconds * 1000;
+      if (due >= deadline) return closing;
+      deadline = due;
       admission.draining = true;
       cluster?.leave();
       for (const room of admission.rooms) {
         void room.lock();
         room.broadcast("shutdown", { seconds });
       }
-      const deadline = performance.now() + seconds * 1000;
-      while (performance.now() < deadline && [...admission.rooms].some(({ clients }) => clients.length > 0))
-        await delay(50);
-      const close = async () => {
-        const closed = once(http, "close");
-        await server.gracefullyShutdown(false);
-        http.closeAllConnections();
-        await closed;
-      };
-      await Promise.race([close(), delay(CLOSING_SECONDS * 1000, undefined, { ref: false })]);
+      await (closing ??= closeWhenDue());
     },
   };
 }

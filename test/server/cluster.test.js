@@ -1,4 +1,8 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { createServer } from "node:tls";
 import { Redis } from "ioredis";
 import { need, write } from "../support/files.js";
 import { freePort, joinRoom, play, serve, start, stopAll, tickstate } from "../support/processes.js";
@@ -10,10 +14,10 @@ describe("Two processes on one Redis", () => {
     redis = start(program, ["--port", String(redisPort), "--bind", "127.0.0.1", "--save", "", "--dir", write({})]);
     await until(() => redis.stdout.includes("Ready to accept"));
   };
-  const member = async () => {
+  const member = async (database = "", ...args) => {
     const port = await freePort();
-    return serve([`--port=${port}`, `--public-address=127.0.0.1:${port}`], {
-      TICKSTATE_REDIS: `redis://127.0.0.1:${redisPort}`,
+    return serve([`--port=${port}`, `--public-address=127.0.0.1:${port}`, ...args], {
+      TICKSTATE_REDIS: `redis://127.0.0.1:${redisPort}${database}`,
     });
   };
   const roomsOf = async (server) => Number(/^tickstate_rooms (\d+)/m.exec(await server.metrics())[1]);
@@ -83,6 +87,30 @@ describe("Two processes on one Redis", () => {
     assert.equal(hostOf(await play(one.url)), one.port);
   });
 
+  for (const [state, signal] of Object.entries({ down: "SIGKILL", frozen: "SIGSTOP" })) {
+    it(`close their clients and recordings properly on SIGTERM while Redis is ${state}`, async () => {
+      const folder = write({});
+      const server = await member("/1", `--record=${folder}`, "--drain-seconds=0.1");
+      const [game, leaver] = [await play(server.url), await play(server.url, { method: "create" })];
+      redis.child.kill(signal);
+      await leaver.room.leave();
+      server.child.kill("SIGTERM");
+      assert.equal((await game.room.left).code, 4001);
+      assert.deepEqual(await server.exit, [0, null]);
+      const replays = await Promise.all(readdirSync(folder).map((name) => tickstate("replay", join(folder, name))));
+      assert.equal(replays.length, 2);
+      for (const { stdout } of replays) assert.match(stdout, /Every hash matches.\n$/);
+    });
+  }
+
+  it("keep apart from clusters on other databases", async () => {
+    const [first, second, other] = await Promise.all(["/1", "/1", "/2"].map((database) => member(database)));
+    for (const { url } of [one, first, other]) for (let i = 0; i < 4; i++) await joinRoom(url, { method: "create" });
+    const counts = await Promise.all([one, two, first, second, other].map(roomsOf));
+    assert.deepEqual([counts[0] + counts[1], counts[2] + counts[3], counts[4]], [4, 4, 4]);
+    assert.ok(!counts.includes(0), String(counts));
+  });
+
   it("say so at the start when Redis cannot be reached, without its password", async () => {
     const { code, output } = await tickstate(
       "serve",
@@ -92,5 +120,23 @@ describe("Two processes on one Redis", () => {
     );
     assert.match(output, /^error: Cannot reach Redis at 127.0.0.1:\d+: .*\n$/);
     assert.ok(code === 1 && !output.includes("hunter2"));
+  });
+});
+
+describe("A rediss:// URL", () => {
+  it("has its host's name sent in the TLS handshake, and an address not", async () => {
+    const names = [];
+    const SNICallback = (name, done) => {
+      names.push(name);
+      done(new Error("no certificate"));
+    };
+    const server = createServer({ SNICallback }).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    const connect = (host) =>
+      tickstate("serve", "--port=0", `--redis=rediss://${host}:${server.address().port}`, "--public-address=a");
+    const results = await Promise.all(["localhost", "127.0.0.1"].map(connect));
+    server.close();
+    assert.deepEqual(names, ["localhost"]);
+    for (const { output } of results) assert.match(output, /^error: Cannot reach Redis at /);
   });
 });

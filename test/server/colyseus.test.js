@@ -7,10 +7,11 @@ import { join } from "node:path";
 import { mock } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { getMessageBytes, Protocol, Room, SchemaSerializer } from "@colyseus/core";
+import { RedisPresence } from "@colyseus/redis-presence";
 import { decode, Decoder, Encoder, schema, StateView, t } from "@colyseus/schema";
 import { WebSocket } from "ws";
-import { ROOT } from "../support/files.js";
-import { joinRoom, listening, start, stopAll, WITHOUT_PM2 } from "../support/processes.js";
+import { need, ROOT, write } from "../support/files.js";
+import { freePort, joinRoom, listening, start, stopAll, WITHOUT_PM2 } from "../support/processes.js";
 import { delay, until } from "../support/wait.js";
 
 const startStock = (...args) =>
@@ -73,6 +74,22 @@ describe("Stock Colyseus still needs", function () {
 
   it("transport.ts: the transport keeps its socket server in wss", () => {
     assert.match(server.stdout, /transport has wss: true/);
+  });
+
+  it("channels.ts: a presence on one Redis database lists the channels of another", async function () {
+    const port = await freePort();
+    const settings = ["--port", String(port), "--bind", "127.0.0.1", "--save", "", "--dir", write({})];
+    await printed(/Ready to accept/, start(need(this, "redis-server", "redis-server"), settings));
+    const [one, two] = [1, 2].map((database) => new RedisPresence(`redis://127.0.0.1:${port}/${database}`));
+    await one.subscribe("topic", () => {});
+    const channels = await two.channels();
+    for (const presence of [one, two]) presence.shutdown();
+    assert.deepEqual(channels, ["topic"]);
+  });
+
+  it("closing-waits.ts: onDispose waits for the room list", async () => {
+    await (await create("storeStalled")).leave();
+    assert.equal((await printed(/disposed before the store answered: (\w+)/))[1], "false");
   });
 
   it("processes.ts: a process listens on a channel named p: and its id", async () => {

@@ -68,6 +68,19 @@ const rooms = {
       this.allowReconnection(client, 10);
     }
   },
+  storeStalled: class extends Room {
+    onCreate() {
+      matchMaker.driver.remove = async (roomId) => {
+        delete matchMaker.driver.remove;
+        await new Promise((resolve) => setTimeout(resolve, 50));
+        console.log(`disposed before the store answered: ${this.disposed === true}`);
+        return matchMaker.driver.remove(roomId);
+      };
+    }
+    onDispose() {
+      this.disposed = true;
+    }
+  },
   storeDown: class extends Room {
     onJoin() {
       matchMaker.driver.update = async () => {

@@ -1,0 +1,22 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { matchMaker, type MatchMakerDriver, type Presence } from "@colyseus/core";
+
+const MOST_WAIT_MS = 200;
+
+const briefly = <T>(command: Promise<T> | T, otherwise: T) => Promise.race([command, delay(MOST_WAIT_MS, otherwise)]);
+
+/**
+ * Colyseus waits for Redis before it calls a room's `onDispose`, and before it closes any room at shutdown. This bounds
+ * those waits. The commands stay queued, and are sent if Redis returns.
+ */
+export function boundClosingWaits(presence: Presence, driver: Required<Pick<MatchMakerDriver, Closing>>): void {
+  const [remove, cleanup] = [driver.remove.bind(driver), driver.cleanup.bind(driver)];
+  const hdel = presence.hdel.bind(presence);
+  driver.remove = (roomId) => briefly(remove(roomId), false);
+  driver.cleanup = (processId) => briefly(cleanup(processId), undefined);
+  // Rooms use this one too, and need its true answer.
+  presence.hdel = (key, field) =>
+    matchMaker.state === matchMaker.MatchMakerState.SHUTTING_DOWN ? briefly(hdel(key, field), false) : hdel(key, field);
+}
+
+type Closing = "remove" | "cleanup";
