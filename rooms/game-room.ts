@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Client, ClientState, CloseCode, Room, ServerError } from "@colyseus/core";
-import { FrameInput, Session } from "../src/game/index.js";
+import { FrameInput, recordingName, Session } from "../src/game/index.js";
 import type { GameState } from "../src/protocol/index.js";
 import {
   endStaleSocketsOnReconnect,
@@ -71,10 +71,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
           record === undefined
             ? undefined
             : {
-                file: join(
-                  record,
-                  `${name}-${new Date().toISOString().replace(/[-:]|\..*/g, "")}-${this.roomId}.jsonl`,
-                ),
+                file: join(record, recordingName(name, this.roomId)),
                 onStop: (error) => log.error(context, "Recording stopped, and the room goes on: %s", error.message),
               },
       });

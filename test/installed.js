@@ -26,20 +26,37 @@ async function succeed(folder, command, ...args) {
   return stdout;
 }
 
-const SOURCES = {
-  "a tarball": async () => {
-    const folder = write({});
-    await succeed(ROOT, "npm", "pack", "--pack-destination", folder);
-    return join(folder, readdirSync(folder)[0]);
+let packed;
+async function tarball() {
+  if (!packed) await succeed(ROOT, "npm", "pack", "--pack-destination", (packed = write({})));
+  return join(packed, readdirSync(packed)[0]);
+}
+
+const NPM = ["npm", "install", "--no-audit", "--prefer-offline", "@types/node@20"];
+const INSTALLS = {
+  "from a tarball": async (folder) => succeed(folder, ...NPM, await tarball()),
+  "from a git URL": (folder) => succeed(folder, ...NPM, `git+${pathToFileURL(ROOT)}`),
+  // Without hoisting, a package finds only what it declares.
+  "with pnpm": async (folder) =>
+    succeed(folder, "npx", "--yes", "pnpm@10", "add", "--config.hoist=false", "@types/node@20", await tarball()),
+  "with --legacy-peer-deps, and then as one line advises,": async (folder) => {
+    await succeed(folder, ...NPM, "--legacy-peer-deps", await tarball());
+    let advice;
+    for (const command of [["serve", "--port=0"], ["loadtest"], ["replay", "none.jsonl"]]) {
+      const { code, output } = await run(join(folder, "node_modules/.bin/tickstate"), command, { cwd: folder });
+      assert.match(output, /^error: .* Run: npm install "@colyseus\/schema@.*" "@colyseus\/sdk@.*"\n$/);
+      assert.equal(code, 1);
+      advice = output;
+    }
+    await succeed(folder, ...NPM, "--legacy-peer-deps", ...advice.match(/@colyseus[^"]+/g));
   },
-  "a git URL": () => `git+${pathToFileURL(ROOT)}`,
 };
 
-for (const [source, locate] of Object.entries(SOURCES)) {
-  describe(`Installed from ${source} into an empty folder`, () => {
+for (const [how, install] of Object.entries(INSTALLS)) {
+  describe(`Installed ${how} into an empty folder`, () => {
     const folder = write({ "package.json": '{ "type": "module" }' });
     const bin = join(folder, "node_modules/.bin/tickstate");
-    before(async () => void (await succeed(folder, "npm", "install", "--no-audit", await locate(), "@types/node@20")));
+    before(() => install(folder));
     after(stopAll);
 
     it("has exactly its public exports, and the editor schemas", async () => {

@@ -4,12 +4,15 @@ import { Command, Option } from "commander";
 import { DEFAULT_LIMITS } from "../server/limits.js";
 import { listOf, numberFrom, origin, setting } from "./flags.js";
 import { shipped } from "./paths.js";
+import { peerAdvice, requirePeers } from "./peers.js";
 
 const MAX_NPCS = 4_000_000;
 const count = (most: number) => numberFrom(1, most);
 const npcs = numberFrom(0, MAX_NPCS);
 const seed = numberFrom(-(2 ** 31), 2 ** 32 - 1);
 const amount = numberFrom(0, 1e9, false);
+// Hosting platforms set PORT.
+const portVariable = process.env.PORT && !process.env.TICKSTATE_PORT ? "PORT" : "TICKSTATE_PORT";
 const moduleFlag = new Option("--module <file>", "the game's own code, if no room file names it");
 
 const program = new Command("tickstate")
@@ -25,17 +28,18 @@ const serve = program
   .addHelpText("after", "\nSecrets come from the environment only: TICKSTATE_ADMIN_TOKEN and TICKSTATE_JWT_SECRET.")
   .action(async (folders, options) => (await import("./serve.js")).serve(folders, options));
 for (const option of [
-  setting("--port <n>", "port to listen on; 0 for any free one", numberFrom(0, 65535), 2567),
+  setting("--port <n>", "port to listen on; 0 for any free one", numberFrom(0, 65535), 2567).env(portVariable),
   setting("--host <address>", "address to listen on", undefined, "127.0.0.1"),
   setting("--npcs <n>", "NPCs in each room, repeating the map as needed", npcs),
   setting("--seed <n>", "seed of every room; by default each draws its own", seed),
   new Option("--watch", "give running rooms each machine as it is saved"),
   setting("--record <folder>", "write a recording of each room"),
+  setting("--max-record-bytes <n>", "delete the oldest finished recordings past this size", count(1e15)),
   setting("--origins <list>", "origins of other pages that may connect, or *", listOf(origin)),
   setting("--redis <url>", "join the cluster on this Redis"),
   setting("--public-address <host:port>", "where clients reach this process"),
   setting("--reconnect-seconds <n>", "how long a dropped player is kept", numberFrom(0, 3600, false), 20),
-  setting("--drain-seconds <n>", "how long games go on after SIGTERM", numberFrom(0, 3600, false), 3),
+  setting("--drain-seconds <n>", "how long games go on after SIGTERM or SIGINT", numberFrom(0, 3600, false), 3),
   setting("--log-level <level>", "least level to log", undefined, "info").choices([
     "debug",
     "info",
@@ -107,11 +111,18 @@ program
   .option("--budget-p99 <ms>", "fail if the 99th-percentile tick takes longer", amount)
   .option("--budget-bytes <n>", "fail if a client gets more bytes a second", amount)
   .option("--budget-dropped <n>", "fail if more ticks are dropped", amount)
+  .hook("preAction", requirePeers)
   .action(async (folder, options) => (await import("./loadtest.js")).loadtest(folder, options));
 
-// A reader that stops early, such as `head`, is no error.
-process.stdout.on("error", () => process.exit());
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A server's games matter more than what it prints.
+  if (program.args[0] === "serve") return;
+  // A reader that stops early, such as `head`, is no error.
+  if (error.code === "EPIPE") process.exit();
+  console.error(`error: Cannot write the output: ${error.message}`);
+  process.exit(1);
+});
 await program.parseAsync().catch((error: Error) => {
-  console.error(error.name === "DefinitionError" ? error.message : `error: ${error.message}`);
+  console.error(error.name === "DefinitionError" ? error.message : `error: ${peerAdvice(error) ?? error.message}`);
   process.exit(1);
 });

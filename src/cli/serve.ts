@@ -8,9 +8,16 @@ import { watchGame } from "../game/index.js";
 import { host, type HostOptions, log } from "../server/internal.js";
 import { pastLimit } from "../server/limits.js";
 import { defaultGame, shipped } from "./paths.js";
+import { keepRecordingsWithin } from "./recordings.js";
 
 type ServeOptions = HostOptions &
-  Omit<RoomSettings, "adminToken"> & { host: string; watch?: boolean; drainSeconds: number; logLevel: string };
+  Omit<RoomSettings, "adminToken"> & {
+    host: string;
+    watch?: boolean;
+    drainSeconds: number;
+    logLevel: string;
+    maxRecordBytes?: number;
+  };
 
 export async function serve(folders: string[], options: ServeOptions): Promise<void> {
   log.level = options.logLevel;
@@ -41,15 +48,18 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
     page: shipped("dist/page"),
   });
 
+  if (options.maxRecordBytes !== undefined) void keepRecordingsWithin(options.record!, options.maxRecordBytes);
+
   let stopping = false;
   const stop = async (seconds: number) => {
-    if (stopping) return;
     stopping = true;
     log.info({ seconds }, "Draining.");
     await drain(seconds);
     process.exit(0);
   };
-  process.on("SIGTERM", () => stop(options.drainSeconds)).on("SIGINT", () => stop(0));
+  process.on("SIGTERM", () => stop(options.drainSeconds));
+  // PM2 and some platforms stop a process with SIGINT. A second one is someone at a terminal who will not wait.
+  process.on("SIGINT", () => stop(stopping ? 0 : options.drainSeconds));
   // A load test that dies must not leave its server behind.
   process.on("disconnect", () => stop(0));
 
@@ -60,13 +70,16 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   console.log(`  Inspect (admin): ${url}#token=${encodeURIComponent(adminToken)}`);
   if (options.host === "127.0.0.1") console.log("Only this machine can connect. To let others in, add --host 0.0.0.0.");
   process.send?.({ port });
+  // For PM2's wait_ready.
+  process.send?.("ready");
 }
 
-function checkOptions({ redis, record, npcs = 0, maxNpcs }: ServeOptions): void {
+function checkOptions({ redis, record, maxRecordBytes, npcs = 0, maxNpcs }: ServeOptions): void {
   // The URL may hold a password, so it is not repeated.
   if (redis && !(/^rediss?:\/\//.test(redis) && URL.canParse(redis)))
     throw new Error("--redis takes a URL such as redis://127.0.0.1:6379.");
   if (npcs > maxNpcs) throw new Error(`--npcs is ${npcs}. ${pastLimit("maxNpcs", maxNpcs)}`);
+  if (record === undefined && maxRecordBytes !== undefined) throw new Error("--max-record-bytes needs --record.");
   if (record === undefined) return;
   try {
     mkdirSync(record, { recursive: true });

@@ -1,4 +1,5 @@
 export { FrameInput } from "./input.js";
+export { recordingName, RecordingsCap } from "./recordings-cap.js";
 export { replay } from "./replay.js";
 export { Session } from "./session.js";
 export { watchGame } from "./watch.js";

@@ -1,12 +1,161 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { arenaWith, fixture, write } from "../support/files.js";
-import { CLI, joinRoom, listening, play, serve, start, stopAll, tickstate, TOKEN } from "../support/processes.js";
+import { RecordingsCap } from "../../dist/src/game/index.js";
+import { arenaWith, fixture, ROOT, write } from "../support/files.js";
+import {
+  CLI,
+  freePort,
+  joinRoom,
+  listening,
+  play,
+  run,
+  serve,
+  start,
+  stopAll,
+  tickstate,
+  TOKEN,
+  WITHOUT_PM2,
+} from "../support/processes.js";
 import { delay, sendPaced, times, until } from "../support/wait.js";
 
 const metric = async (server, name) =>
   Number(new RegExp(`^tickstate_${name} (.*)$`, "m").exec(await server.metrics())[1]);
+
+const redirected = (redirection, ...args) => ["-c", `exec "$@" ${redirection}`, "bash", process.execPath, CLI, ...args];
+
+describe("Output that cannot be written", () => {
+  afterEach(stopAll);
+
+  async function playsOn(redirection, prepare = () => {}) {
+    const port = await freePort();
+    const server = start("bash", redirected(redirection, "serve", `--port=${port}`, "--drain-seconds=0"));
+    prepare(server.child);
+    // Each new room is a log line.
+    const create = () => play(`http://127.0.0.1:${port}`, { method: "create" });
+    const game = await until(() => create().catch(() => undefined));
+    await create();
+    server.child.kill("SIGTERM");
+    assert.equal((await game.room.left).code, 4001);
+    assert.deepEqual(await server.exit, [0, null]);
+  }
+
+  it("to a full disk costs a server only the lines, and fails another command", async function () {
+    if (!existsSync("/dev/full")) this.skip();
+    await playsOn(">/dev/full 2>/dev/full");
+    const { code, stderr } = await run(
+      "bash",
+      redirected(">/dev/full", "diagram", join(ROOT, "rooms/arena/guard.yaml")),
+    );
+    assert.match(stderr, /^error: Cannot write the output: ENOSPC.*\n$/);
+    assert.equal(code, 1);
+  });
+
+  it("to pipes whose reader has gone costs only the lines", () =>
+    playsOn("", ({ stdout, stderr }) => [stdout, stderr].forEach((pipe) => pipe.destroy())));
+
+  it("to a reader that has stalled is not kept without bound", async () => {
+    const flood = `import { log } from "./dist/src/server/log.js";
+      for (let i = 0; i < 10000; i++) log.info("x".repeat(1000));
+      console.log(process.stderr.writableLength);`;
+    const logger = start(process.execPath, ["--input-type=module", "-e", flood], { cwd: ROOT });
+    logger.child.stderr.pause();
+    const waiting = Number(await until(() => logger.stdout));
+    logger.child.stderr.resume();
+    assert.ok(waiting > 1e6 && waiting < 1.1e6, String(waiting));
+  });
+});
+
+describe("Under a process manager, a server", () => {
+  afterEach(stopAll);
+
+  it("takes PORT, after --port and TICKSTATE_PORT", async () => {
+    const port = await freePort();
+    const portWith = async (env, ...args) =>
+      (await listening(start(process.execPath, [CLI, "serve", ...args], { env: { PORT: port, ...env } }))).port;
+    assert.equal(await portWith({}), port);
+    // PORT is taken by now, so these would not start on it.
+    for (const other of await Promise.all([portWith({ TICKSTATE_PORT: "0" }), portWith({}, "--port=0")]))
+      assert.notEqual(other, port);
+  });
+
+  it("says that it is ready, drains on SIGINT, and stops waiting on a second", async () => {
+    const stdio = ["ignore", "pipe", "pipe", "ipc"];
+    const server = start(process.execPath, [...WITHOUT_PM2, CLI, "serve", "--port=0", "--drain-seconds=600"], {
+      stdio,
+    });
+    const messages = [];
+    server.child.on("message", (message) => messages.push(message));
+    const { url, port } = await listening(server);
+    const game = await play(url);
+    assert.deepEqual(messages, [{ port }, "ready"]);
+
+    server.child.kill("SIGINT");
+    assert.deepEqual(await until(() => game.room.notice), { seconds: 600 });
+    const { tick } = game;
+    await until(() => game.tick > tick + 5);
+    server.child.kill("SIGINT");
+    assert.equal((await game.room.left).code, 4001);
+    assert.deepEqual(await server.exit, [0, null]);
+  });
+
+  it("loads Redis's client only for a cluster", async () => {
+    const program = `import { createRequire } from "node:module";
+      import { host } from "tickstate/server";
+      const loaded = () => Object.keys(createRequire(import.meta.url).cache).some((file) => file.includes("ioredis"));
+      await (await host({}, { port: 0 })).drain();
+      console.log(loaded());
+      await host({}, { redis: "redis://127.0.0.1:${await freePort()}", publicAddress: "here" }).catch(() => {});
+      console.log(loaded());`;
+    const { stdout } = await run(process.execPath, ["--input-type=module", "-e", program], { cwd: ROOT });
+    assert.equal(stdout, "false\ntrue\n");
+  });
+});
+
+describe("The cap on recordings", () => {
+  afterEach(stopAll);
+  const named = (room) => `arena-20260101T000000-${room}.jsonl`;
+  const unfinished = '{"recording":"tickstate"}\n{"tick":1}\n';
+  const finished = `${unfinished}{"end":1,"hash":1}\n`;
+
+  it("deletes the oldest finished ones until the rest fit, and nothing else", async () => {
+    const files = [
+      ["notes.txt", "x".repeat(9999), 500],
+      ["kept.jsonl", finished, 400],
+      [named("foreign"), '{"other":1}\n{"end":1}\n', 300],
+      [named("crashed"), unfinished, 200],
+      [named("open"), unfinished, 30],
+      [named("z-old"), finished, 20],
+      [named("a-new"), finished, 10],
+    ];
+    const folder = write(Object.fromEntries(files));
+    for (const [name, , minutes] of files) utimesSync(join(folder, name), 0, Date.now() / 1000 - minutes * 60);
+    symlinkSync("kept.jsonl", join(folder, named("link")));
+    const trim = async (maxBytes) => {
+      const deleted = [];
+      return [await new RecordingsCap(folder, maxBytes).trim((name) => deleted.push(name)), ...deleted];
+    };
+    const both = unfinished.length + finished.length;
+    assert.deepEqual(await trim(2 * both), [2 * both]);
+    assert.deepEqual(await trim(both), [both, named("crashed"), named("z-old")]);
+    assert.deepEqual(await trim(1), [unfinished.length, named("a-new")]);
+    assert.deepEqual(readdirSync(folder).sort(), [
+      ...["foreign", "link", "open"].map(named),
+      "kept.jsonl",
+      "notes.txt",
+    ]);
+  });
+
+  it("spares a running room's, with a warning, and deletes it once the room has closed", async () => {
+    const folder = write({ [named("old")]: finished });
+    const server = await serve([`--record=${folder}`, "--max-record-bytes=1"]);
+    const game = await play(server.url);
+    await until(() => server.stderr.includes("still being written"));
+    assert.match(readdirSync(folder).join(), new RegExp(`^arena-\\w+-${game.room.roomId}.jsonl$`));
+    await game.room.leave();
+    await until(() => readdirSync(folder).length === 0);
+  });
+});
 
 describe("Operating a server", () => {
   afterEach(stopAll);
@@ -57,6 +206,8 @@ describe("Operating a server", () => {
       [["--prot=1"], /Did you mean --port/],
       [["--redis=redis://:hunter2@127.0.0.1:1"], /needs --public-address/],
       [[broken], /guard.yaml:\d+: error in state "idle": Unknown state "patorl". Did you mean "patrol"/],
+      [["--max-record-bytes=1e9"], /needs --record/],
+      [["--redis=redis://:hunter2@127.0.0.1:1/one", "--public-address=a"], /number of a database/],
       [["nowhere"], /not a folder with a room.yaml/],
     ]) {
       const { code, output } = await tickstate("serve", ...args);
