@@ -48,7 +48,7 @@ export class Predictor {
       report: (_ref: number, change: Change) => (this.teleported ||= change === "teleported"),
     };
     const machine = defineWorldMachine(kind.definition);
-    this.player = new Player(context, { name: "", kind, machine, seed: 0, buttons });
+    this.player = new Player(context, { name: "", kind, kindIndex: 0, machine, seed: 0, buttons });
     const { population } = this.player.herd;
     // The server reports a fault; here it only has to freeze the same way.
     population.onFault(() => {});

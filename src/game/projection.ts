@@ -196,7 +196,7 @@ export class Projection {
   }
 
   private entityOf(ref: number): Entity {
-    return this.seats.get(ref)?.entity ?? this.world.findNpc(ref)!;
+    return this.world.byRef(ref)!;
   }
 
   private entitiesAround({ entity: own, view, x, y }: Seat): number[] {

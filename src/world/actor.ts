@@ -136,12 +136,12 @@ export class Actor {
 
   strike({ damage, reach, around, effect }: Strike): void {
     const { x, y, facing, ref } = this.body;
-    const { context, kind, kindIndex } = this.herd;
+    const { context, kind } = this.herd;
     const spread = around ? reach / 2 : 0;
     context.enqueue({
       type: "strike",
       doer: ref,
-      byPlayer: kindIndex === 0,
+      byPlayer: this.herd.isPlayer,
       damage: finiteDamage(damage),
       trigger: effect,
       left: around || facing < 0 ? x - reach : x,
@@ -153,11 +153,11 @@ export class Actor {
 
   shoot({ damage, speed, range, effect }: Shoot): void {
     const { x, y, facing, ref } = this.body;
-    const { context, kind, kindIndex, tickRate } = this.herd;
+    const { context, kind, tickRate } = this.herd;
     context.enqueue({
       type: "shot",
       doer: ref,
-      byPlayer: kindIndex === 0,
+      byPlayer: this.herd.isPlayer,
       damage: finiteDamage(damage),
       trigger: effect,
       x,

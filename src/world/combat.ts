@@ -4,7 +4,7 @@ import { hurt, isAlive } from "./health.js";
 import type { Herd } from "./herd.js";
 import type { Box } from "./map.js";
 import type { Space } from "./movement.js";
-import type { Player } from "./player.js";
+import type { Players } from "./players.js";
 import type { GameData } from "./rules.js";
 import { travel } from "./travel.js";
 
@@ -17,7 +17,7 @@ export class Combat {
   constructor(
     private readonly space: Space,
     private readonly grid: Grid,
-    private readonly players: Map<string, Player>,
+    private readonly players: Players,
     { tickRate, kinds }: GameData,
   ) {
     this.tickRate = tickRate;

@@ -24,7 +24,7 @@ function outside(x: number, column: number, side: number): number {
 
 /** The spatial index of NPCs: a list for each cell, linked through their bodies. */
 export class Grid {
-  /** By kind. The first kind is the player, whom the grid does not hold. */
+  /** By kind. The grid holds only NPCs. */
   readonly herds: Herd[] = [];
   private readonly columns: number;
   private readonly rows: number;

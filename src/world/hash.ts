@@ -28,8 +28,8 @@ const HASHED_FIELDS = [
 
 /** Everything that later ticks depend on. */
 export function hashWorld(world: World, most = Infinity): number {
-  let hash = mixAll(world.tick, [world.seats, world.refs.last, world.npcs.batches]);
-  hash = hashShared(hash, world.playerTemplate.population);
+  let hash = mixAll(world.tick, [world.players.seats, world.refs.last, world.npcs.batches]);
+  for (const { population } of world.players.templates) hash = hashShared(hash, population);
   for (const { herd } of world.players.values()) {
     hash = hashHerd(mixAll(hash, [herd.frame.buttons, herd.movedThrough]), herd, [0]);
   }

@@ -6,7 +6,7 @@ import { Grid, handleOf } from "./grid.js";
 import { Herd, type Index, type Placement } from "./herd.js";
 import { placeAt, scatter } from "./placement.js";
 import type { Refs } from "./refs.js";
-import type { Rules } from "./rules.js";
+import { kindsOf, type Rules } from "./rules.js";
 
 export const MAX_NPCS = 4_000_000;
 /** The sky is empty, so what is spawned higher than this lands in the same place. */
@@ -26,12 +26,11 @@ export class Npcs implements Index {
     private readonly seed: number,
   ) {
     this.grid = new Grid(context.space);
-    for (let kindIndex = 1; kindIndex < machines.length; kindIndex++) {
-      const [kind, machine] = [data.kinds[kindIndex], machines[kindIndex]];
-      const options = { kind, kindIndex, machine, seed: mix(seed, kindIndex), index: this };
-      this.grid.herds[kindIndex] = new Herd(context, options);
-    }
-    this.herds = this.grid.herds.slice(1);
+    this.herds = kindsOf(data, "npc").map(([kindIndex, kind]) => {
+      const machine = machines[kindIndex];
+      return new Herd(context, { kind, kindIndex, machine, seed: mix(seed, kindIndex), index: this });
+    });
+    for (const herd of this.herds) this.grid.herds[herd.kindIndex] = herd;
   }
 
   get count(): number {

@@ -19,6 +19,7 @@ export const CHECKPOINT_VERSION = 2;
 export interface PlayerOptions {
   name: string;
   kind: Kind;
+  kindIndex: number;
   machine: Machine;
   seed: number;
   buttons: string[];
@@ -32,8 +33,8 @@ export class Player {
   private readonly name: string;
   private readonly buttons: string[];
 
-  constructor(context: WorldContext, { name, kind, machine, seed, buttons }: PlayerOptions) {
-    this.herd = new Herd(context, { kind, kindIndex: 0, machine, seed });
+  constructor(context: WorldContext, { name, kind, kindIndex, machine, seed, buttons }: PlayerOptions) {
+    this.herd = new Herd(context, { kind, kindIndex, machine, seed });
     this.name = name;
     this.buttons = buttons;
   }

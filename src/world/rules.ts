@@ -3,8 +3,12 @@ import { worldActions } from "./actions.js";
 import type { Spawn, TileMap } from "./map.js";
 import type { Look, Presentation } from "./presentation.js";
 
+export type Role = "player" | "npc";
+
 export interface Kind {
   name: string;
+  /** If absent, the first kind is the player and the others are NPCs. */
+  role?: Role;
   definition: MachineDefinition;
   width: number;
   height: number;
@@ -35,6 +39,11 @@ export interface Rules {
   machines: Machine[];
   /** The game's own actions, guards and behaviours. */
   code?: Code;
+}
+
+/** The kinds that have a role, each with its index among all. */
+export function kindsOf<K extends Pick<Kind, "role">>({ kinds }: { kinds: K[] }, role: Role): [number, K][] {
+  return [...kinds.entries()].filter(([index, kind]) => (kind.role ?? (index === 0 ? "player" : "npc")) === role);
 }
 
 /** Defines a machine that may use the world's actions. */

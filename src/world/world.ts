@@ -6,11 +6,12 @@ import type { Change, WorldContext } from "./context.js";
 import { editionOf } from "./editions.js";
 import { EffectQueue } from "./effects.js";
 import { Entity, type EntityState, npcName } from "./entity.js";
-import { Herd } from "./herd.js";
+import type { Herd } from "./herd.js";
 import type { Box } from "./map.js";
 import { MAX_NPCS, Npcs } from "./npcs.js";
 import { copiesFor, copyForPlayer, placeAt } from "./placement.js";
-import { type Frame, Player } from "./player.js";
+import type { Frame } from "./player.js";
+import { Players } from "./players.js";
 import { Refs } from "./refs.js";
 import type { Rules } from "./rules.js";
 import { createSpace } from "./spaces.js";
@@ -48,17 +49,13 @@ export class World {
   /** @internal Hears of everything that may have changed. */
   onChange: ((ref: number, change: Change) => void) | undefined = undefined;
   /** @internal */
-  readonly players = new Map<string, Player>();
+  readonly players: Players;
   /** @internal */
   readonly npcs: Npcs;
   /** @internal */
   readonly refs = new Refs();
   /** @internal */
   readonly effects: EffectQueue;
-  /** @internal It is always empty, and holds the machine and the tuning that the next player starts with. */
-  readonly playerTemplate: Herd;
-  /** @internal How many players have ever joined. */
-  seats = 0;
   private readonly context: WorldContext;
   private readonly targets: Targets;
   private readonly combat: Combat;
@@ -88,7 +85,7 @@ export class World {
       enqueue: (effect) => this.effects.pending.push(effect),
       report: (ref, change) => this.onChange?.(ref, change),
     };
-    this.playerTemplate = new Herd(this.context, { kind: data.kinds[0], kindIndex: 0, machine: machines[0], seed: 0 });
+    this.players = new Players(this.context, rules);
     this.npcs = new Npcs(this.context, this.refs, rules, this.seed);
     this.targets = new Targets(this.npcs, edition);
     this.combat = new Combat(space, this.npcs.grid, this.players, data);
@@ -112,31 +109,24 @@ export class World {
 
   join(name: string, options: JoinOptions = {}): void {
     if (this.find(name)) throw new Error(`There is already an entity ${quote(name)}.`);
-    const { context, playerTemplate } = this;
-    const { spawns, space, edition } = context;
-    const { kind, population } = playerTemplate;
-    const { buttons } = this.rules.data;
-    const { seed = edition.playerSeed(this.seed, this.seats) } = options;
-    const player = new Player(context, { name, kind, machine: population.machine, seed, buttons });
-    player.herd.driver.copyTuning(population);
+    const { players } = this;
+    const { spawns, space, edition } = this.context;
+    const [template] = players.templates;
+    const seat = players.seats;
+    const player = players.create(name, template, options.seed ?? edition.playerSeed(this.seed, seat));
     this.watchFaults(player.herd, () => name);
 
-    const seat = this.seats++;
-    const starts = spawns.filter((spawn) => spawn.kind === kind.name);
+    const starts = spawns.filter((spawn) => spawn.kind === template.kind.name);
     const start = starts[seat % starts.length];
     const origin = copyForPlayer(seat, space.copies) * space.mapWidth;
     player.enter(this.refs.next(), placeAt(start, spawns.indexOf(start), origin));
-    this.players.set(name, player);
-    context.report(player.entity.ref, "added");
+    players.add(player);
     this.throwUnheard();
   }
 
   leave(name: string): void {
     const player = this.players.get(name);
-    if (!player) return;
-    this.players.delete(name);
-    this.context.report(player.entity.ref, "removed");
-    player.herd.population.despawn(0);
+    if (player) this.players.remove(player);
     this.throwUnheard();
   }
 
@@ -147,7 +137,7 @@ export class World {
   ): void {
     const { herds } = this.npcs;
     for (const [name, { moveX = 0, moveY = 0 }] of frames) {
-      if (!this.players.has(name)) throw new Error(`There is no player ${quote(name)}.`);
+      if (!this.players.get(name)) throw new Error(`There is no player ${quote(name)}.`);
       if (Number.isNaN(moveX + moveY)) throw new RangeError(`The frame of ${quote(name)} has an axis that is NaN.`);
     }
     assertBeforeLastTick(this.tick);
@@ -210,9 +200,7 @@ export class World {
       return changed || !sameCode ? machine : old.machines[index];
     });
     this.rules = { ...old, machines, code: rules.code };
-    if (machines[0] !== old.machines[0]) {
-      for (const one of [this.playerTemplate, ...this.players.values()]) one.redefine(machines[0]);
-    }
+    this.players.redefine(machines);
     for (const herd of this.npcs.herds) {
       if (herd.population.machine !== machines[herd.kindIndex]) herd.redefine(machines[herd.kindIndex]);
     }
@@ -238,9 +226,11 @@ export class World {
 
   /** @internal The populations of each kind. Each player is one, after an empty one that holds their tuning. */
   kinds(): Map<string, Population[]> {
-    const { kind, population } = this.playerTemplate;
-    const players = [...this.players.values()].map(({ herd }) => herd.population);
-    const kinds = new Map([[kind.name, [population, ...players]]]);
+    const kinds = new Map<string, Population[]>();
+    for (const template of this.players.templates) {
+      const players = this.players.ofKind(template).map(({ herd }) => herd.population);
+      kinds.set(template.kind.name, [template.population, ...players]);
+    }
     for (const herd of this.npcs.herds) kinds.set(herd.kind.name, [herd.population]);
     return kinds;
   }
@@ -251,8 +241,8 @@ export class World {
   }
 
   /** @internal */
-  findNpc(ref: number): Entity | undefined {
-    return this.npcs.byRef(ref);
+  byRef(ref: number): Entity | undefined {
+    return this.players.byRef(ref)?.entity ?? this.npcs.byRef(ref);
   }
 
   /** @internal Visits every NPC whose feet are in the box, edges included, in no particular order. */

@@ -73,7 +73,8 @@ function withClients({ patchEvery }, check) {
     };
     return () => {
       if (world.tick % patchEvery !== 0) return;
-      for (const [name, player] of world.players) if (!clients.has(player)) clients.set(player, connect(name));
+      for (const player of world.players.values())
+        if (!clients.has(player)) clients.set(player, connect(player.entity.name));
       session.beforePatch(() => true);
       const at = { offset: 0 };
       encoder.encode(at);

@@ -15,7 +15,7 @@ const mortal = {
 function indexed(world) {
   const names = [];
   world.searchNpcs({ left: 0, top: 0, right: 640, bottom: 160 }, (ref) => {
-    assert.ok(names.push(world.findNpc(ref).name) < 100, "a list has no end");
+    assert.ok(names.push(world.byRef(ref).name) < 100, "a list has no end");
   });
   return names.sort();
 }
@@ -83,7 +83,7 @@ describe("An NPC that despawns", () => {
     steps(world, 1).spawn("slime", 1, 100, 128);
     const refs = Object.fromEntries([...world.entities()].map(({ id, ref }) => [id, ref]));
     assert.deepEqual(refs, { ada: 3, "slime-0": 4, "slime-1": 2 });
-    assert.equal(world.findNpc(1), undefined);
+    assert.equal(world.byRef(1), undefined);
   });
 });
 

@@ -87,10 +87,10 @@ describe("Any game, under any script", () => {
           assert.deepEqual(found.sort(), there.map(({ ref, x, y }) => `${ref} at ${x}, ${y}`).sort());
         }
         for (const { ref, id } of npcs) {
-          assert.equal(world.findNpc(ref).name, id);
+          assert.equal(world.byRef(ref).name, id);
           gone.delete(ref);
         }
-        for (const ref of gone) assert.equal(world.findNpc(ref), undefined);
+        for (const ref of gone) assert.equal(world.byRef(ref), undefined);
         gone.clear();
         for (const { ref } of npcs) gone.add(ref);
       };
@@ -108,6 +108,7 @@ describe("Generated games", () => {
       let changes;
       const beforeTick = (world) => {
         before = new Map([...world.entities()].map((entity) => [entity.ref, entity]));
+        for (const { id } of before.values()) world.find(id).watch(true);
         changes = new Set();
         world.onChange = (ref, change) => changes.add(`${ref} ${change}`);
       };
