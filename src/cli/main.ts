@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Command, Option } from "commander";
 import { DEFAULT_LIMITS } from "../server/limits.js";
-import { listOf, numberFrom, origin, setting } from "./flags.js";
+import { listOf, numberFrom, setting } from "./flags.js";
 import { shipped } from "./paths.js";
 import { peerAdvice, requirePeers } from "./peers.js";
 
@@ -35,7 +35,7 @@ for (const option of [
   new Option("--watch", "give running rooms each machine as it is saved"),
   setting("--record <folder>", "write a recording of each room"),
   setting("--max-record-bytes <n>", "delete the oldest finished recordings past this size", count(1e15)),
-  setting("--origins <list>", "origins of other pages that may connect, or *", listOf(origin)),
+  setting("--origins <list>", "origins of other pages that may connect, or *", listOf(String)),
   setting("--redis <url>", "join the cluster on this Redis"),
   setting("--public-address <host:port>", "where clients reach this process"),
   setting("--reconnect-seconds <n>", "how long a dropped player is kept", numberFrom(0, 3600, false), 20),

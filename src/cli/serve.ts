@@ -74,7 +74,11 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   process.send?.("ready");
 }
 
-function checkOptions({ redis, record, maxRecordBytes, npcs = 0, maxNpcs }: ServeOptions): void {
+function checkOptions({ origins = [], redis, record, maxRecordBytes, npcs = 0, maxNpcs }: ServeOptions): void {
+  for (const origin of origins) {
+    if (origin !== "*" && !(URL.canParse(origin) && new URL(origin).host))
+      throw new Error(`--origins has ${quote(origin)}. Give origins such as https://game.example, or *.`);
+  }
   // The URL may hold a password, so it is not repeated.
   if (redis && !(/^rediss?:\/\//.test(redis) && URL.canParse(redis)))
     throw new Error("--redis takes a URL such as redis://127.0.0.1:6379.");

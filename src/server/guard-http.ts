@@ -1,12 +1,12 @@
 import { type IncomingMessage, type Server, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
-import { holdChunkedBody } from "./colyseus/chunked-body.js";
+import { normalizeBaseUrl } from "./colyseus/base-url.js";
+import { holdBody } from "./colyseus/request-body.js";
 import { filterRequests } from "./colyseus/request-filter.js";
 import { pastLimit } from "./limits.js";
 import { refusal } from "./metrics.js";
+import { originChecker } from "./origins.js";
 
-const HOST = /^(?:[\w.-]+|\[[\da-f:.]+\])(?::\d{1,5})?$/i;
-const LOOPBACK = new Set(["localhost", "127.0.0.1", "[::1]"]);
 const METHODS = new Set(["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]);
 const REQUEST_SECONDS = 10;
 
@@ -15,18 +15,18 @@ type Refused = [status: number, message: string];
 /** Checks each request before Colyseus sees it. */
 export function guardHttp(server: Server, maxBodyBytes: number, origins: string[]): void {
   server.headersTimeout = server.requestTimeout = REQUEST_SECONDS * 1000;
+  const isAllowed = originChecker(origins);
   filterRequests(server, {
     request(request, response, proceed) {
-      const refused = checkHead(request, maxBodyBytes, origins);
+      const refused = checkHead(request, maxBodyBytes, isAllowed);
       if (refused) return refuse(response, refused);
-      if (request.headers["transfer-encoding"] === undefined) return proceed();
-      holdChunkedBody(request, maxBodyBytes, {
+      holdBody(request, maxBodyBytes, {
         onWhole: proceed,
         onTooLarge: () => refuse(response, tooLarge(maxBodyBytes)),
       });
     },
     upgrade(request, socket, proceed) {
-      const refused = checkHead(request, maxBodyBytes, origins);
+      const refused = checkHead(request, maxBodyBytes, isAllowed);
       if (refused) refuseUpgrade(socket, refused);
       else proceed();
     },
@@ -39,27 +39,23 @@ export function corsHeaders(origin: string | null): Record<string, string> {
 }
 
 function checkHead(
-  { headers, url = "", method = "" }: IncomingMessage,
+  request: IncomingMessage,
   maxBodyBytes: number,
-  origins: string[],
+  isAllowed: (origin: string, host: string) => boolean,
 ): Refused | undefined {
-  const { host = "", origin, "x-forwarded-proto": protocol = "http" } = headers;
-  if (!HOST.test(host) || !URL.canParse(`http://${host}`))
-    return [400, refusal("malformed", "The Host header is not valid.")];
-  if (!url.startsWith("/") || !METHODS.has(method) || !/^(https?|wss?)$/.test(String(protocol))) {
-    return [400, refusal("malformed", "The method, the path or X-Forwarded-Proto is not valid.")];
-  }
-  if (origin !== undefined && !isAllowed(origin, host, origins)) {
+  const { headers, url = "", method = "" } = request;
+  if (!normalizeBaseUrl(request))
+    return [400, refusal("malformed", "The Host or X-Forwarded-Proto header is not valid.")];
+  if (!url.startsWith("/") || !METHODS.has(method))
+    return [400, refusal("malformed", "The method or the path is not valid.")];
+  if (headers.origin !== undefined && !isAllowed(headers.origin, headers.host ?? "")) {
     return [403, refusal("origin", "This origin is not among the allowed origins (--origins).")];
   }
+  // No SDK sends a form, and Colyseus prints a stack for one that it cannot parse.
+  if (url.includes("/matchmake/") && /multipart\/form-data/i.test(headers["content-type"] ?? "")) {
+    return [415, refusal("malformed", "Matchmaking takes JSON.")];
+  }
   return Number(headers["content-length"]) > maxBodyBytes ? tooLarge(maxBodyBytes) : undefined;
-}
-
-function isAllowed(origin: string, host: string, origins: string[]): boolean {
-  if (origins.includes("*") || origins.includes(origin)) return true;
-  if (!URL.canParse(origin)) return false;
-  const url = new URL(origin);
-  return url.host === host.toLowerCase() || (origins.length === 0 && LOOPBACK.has(url.hostname));
 }
 
 function tooLarge(maxBodyBytes: number): Refused {

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { mock } from "node:test";
 import { isDeepStrictEqual } from "node:util";
@@ -41,7 +42,18 @@ describe("Stock Colyseus still needs", function () {
     assert.match(server.stdout, /first listener: the router/);
   });
 
-  it("chunked-body.ts: a chunked body of a megabyte is accepted", async () => {
+  it("base-url.ts: a list in X-Forwarded-Proto is an unhandled rejection", async () => {
+    fetch(server.url, { headers: { "X-Forwarded-Proto": "https,http" } }).catch(() => {});
+    await printed(/unhandled: .*https,http/);
+  });
+
+  it("request-body.ts: a body that is cut off prints a stack", async () => {
+    const head = "POST /matchmake/create/plain HTTP/1.1\r\nHost: x\r\nContent-Type: application/json";
+    connect(server.port, "127.0.0.1").end(`${head}\r\nContent-Length: 9\r\n\r\n{`).resume();
+    await until(() => /SERVER_ERROR.*aborted/.test(server.stderr));
+  });
+
+  it("request-body.ts: a chunked body of a megabyte is accepted", async () => {
     const response = await fetch(`${server.url}/matchmake/create/plain`, {
       method: "POST",
       headers: { "Content-Type": "application/json" },

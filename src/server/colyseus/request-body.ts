@@ -1,10 +1,11 @@
 import type { IncomingMessage } from "node:http";
 
 /**
- * Colyseus reads a body of any size, and a chunked one has no length to check beforehand. Listening for its data would
- * take it from Colyseus, so it is counted in `push`, where Node's parser adds it to the request's buffer.
+ * Colyseus reads a body of any size, and prints a stack if it is cut off. So it gets a request only once the body is
+ * whole. Listening for the data would take it from Colyseus, so it is counted in `push`, where Node's parser adds it to
+ * the request's buffer.
  */
-export function holdChunkedBody(
+export function holdBody(
   request: IncomingMessage,
   maxBytes: number,
   { onWhole, onTooLarge }: { onWhole(): void; onTooLarge(): void },
