@@ -2,13 +2,13 @@ import { basename, resolve } from "node:path";
 import type { Machine, Problem } from "../fsm/index.js";
 import { quote, suggest } from "../fsm/internal.js";
 import type { Rules } from "../world/index.js";
-import { createSpace, type GameData, type Spawn } from "../world/internal.js";
+import type { GameData } from "../world/internal.js";
 import { beside, readMachine } from "./machines.js";
 import { DIRECTIONS, findRoomFile, readModuleOf, readRoomFile } from "./room-file.js";
 import { Sources } from "./sources.js";
+import { gatherSpawns } from "./spawns.js";
 import { readMap } from "./tiled/map.js";
-import type { MapSpawn } from "./tiled/objects.js";
-import { checkButtons, checkMessages, checkSenses, spawnParams } from "./wiring.js";
+import { checkButtons, checkMessages, checkSenses } from "./wiring.js";
 
 export interface Game extends Rules {
   warnings: Problem[];
@@ -52,10 +52,16 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
       typeof kind?.machine === "string" ? readMachine(beside(file, kind.machine), code, sources, place) : undefined,
     );
   }
+  const settings = {
+    kinds: [...machines.keys()],
+    edition: typeof raw.edition === "number" ? raw.edition : 1,
+    solid: room?.solid?.map((name, index) => ({ name, place: placeOf(["solid", index]) })),
+  };
+  if (settings.solid && settings.edition === 1) {
+    sources.error(placeOf(["solid"]), "solid needs edition 2.", "Write edition: 2 in this file.");
+  }
   const map =
-    typeof raw.map === "string"
-      ? readMap(beside(file, raw.map), [...machines.keys()], sources, placeOf(["map"]))
-      : undefined;
+    typeof raw.map === "string" ? readMap(beside(file, raw.map), settings, sources, placeOf(["map"])) : undefined;
   if (!room) return undefined;
 
   const buttons = ["cancel", ...Object.keys(room.buttons)];
@@ -94,62 +100,6 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
     spawns: [],
   };
   checkButtons(all[0], data, (button) => placeOf(["buttons", button]), sources);
-  const listed = room.spawns.map(({ params = {}, ...spawn }, index) => {
-    return { ...spawn, properties: Object.entries(params), place: () => placeOf(["spawns", index]) };
-  });
-  data.spawns = [...map.spawns, ...listed].flatMap((spawn) => checkSpawn(spawn, data, all, sources) ?? []);
-  if (![...map.spawns, ...listed].some(({ kind }) => kind === "player")) {
-    sources.error(placeOf(["map"]), "Players have nowhere to start.", "Add an object of class player to the map.");
-  }
-  for (const { name } of kinds.slice(1).filter(({ name }) => !data.spawns.some(({ kind }) => kind === name))) {
-    sources.warn(
-      placeOf(pathOf(name)),
-      `Nothing spawns ${quote(name)}.`,
-      "Add an object of that class to the map, or list it under spawns.",
-    );
-  }
+  data.spawns = gatherSpawns(map, { room, placeOf }, data, all, sources);
   return { data, machines: all, code };
-}
-
-function checkSpawn(spawn: MapSpawn, data: GameData, machines: Machine[], sources: Sources): Spawn | undefined {
-  const { kind, zone, path, properties, place: at } = spawn;
-  const index = data.kinds.findIndex(({ name }) => name === kind);
-  if (index < 0)
-    return sources.error(
-      at(),
-      `Unknown kind ${quote(kind)}.`,
-      suggest(
-        kind,
-        data.kinds.map(({ name }) => name),
-      ),
-    );
-
-  const space = createSpace(data, 1);
-  const movement = space.movementFor(data.kinds[index]);
-  const x = Math.round(spawn.x);
-  const written = Math.round(spawn.y);
-  const described = `The ${kind} at ${x}, ${written}`;
-  if (x < 0 || x >= space.width || written > space.height)
-    return sources.error(at(), `${described} is outside the map.`, "Move it in.");
-  // A spawn placed by eye is often a little into the floor.
-  const { tileHeight } = data.map;
-  const sunk = written % tileHeight;
-  const y = sunk > 0 && movement.restingY(x, written - sunk) === written - sunk ? written - sunk : written;
-  if (movement.overlapsWall(x, y)) {
-    sources.warn(
-      at(),
-      `${described} overlaps a wall.`,
-      "Move it so that its feet are on the floor and its body is clear.",
-    );
-  } else if (movement.isLost(movement.restingY(x, y))) {
-    sources.warn(at(), `${described} has no floor under it.`, "Move it over solid tiles.");
-  }
-  return {
-    kind,
-    x,
-    y,
-    path: path?.map(Math.round),
-    zone,
-    params: spawnParams(properties, machines[index], at, sources),
-  };
 }

@@ -32,7 +32,7 @@ const pixels = (most: number) => z.int().min(1).max(most);
 const keyCodes = z.array(
   z.string().regex(KEY_CODE, "expected a KeyboardEvent.code, such as Space, KeyJ or ControlLeft"),
 );
-const coordinate = z.number().min(0).max(1e8);
+const coordinate = z.number().min(-1e8).max(1e8);
 
 const kind = z.strictObject({
   machine: z.string().describe("The machine's file."),
@@ -55,6 +55,10 @@ export const roomFile = z.strictObject({
     .default(1)
     .describe("The rules that the game is played by. A new game should have the latest."),
   map: z.string().describe("A Tiled map: .tmx, .tmj or .json."),
+  solid: z
+    .array(z.string(), "expected a list of layers' names, such as [Ground]")
+    .optional()
+    .describe("The map's layers or groups that block, by name. It needs edition 2."),
   module: z.string().optional().describe("A JavaScript module that exports actions, guards and behaviours."),
   tickRate: z.int().min(10).max(120).default(30).describe("Ticks a second."),
   patchEvery: z.int().min(1).max(30).default(2).describe("Ticks between patches to clients."),

@@ -7,6 +7,9 @@ export interface Place {
   line?: number;
 }
 
+/** Of errors, and of warnings, in one file. */
+const MOST_PROBLEMS = 50;
+
 const READ_ERRORS: Record<string, [message: string, remedy: string]> = {
   ENOENT: ["There is no such file.", "Check its name and folder."],
   ERR_ENCODING_INVALID_ENCODED_DATA: ["The file is not UTF-8 text.", "Save it as UTF-8."],
@@ -18,6 +21,7 @@ export class Sources {
   readonly files = new Set<string>();
   private readonly places = new WeakMap<object, Place & { lines: Map<Site[1], number> }>();
   private readonly reported = new Set<string>();
+  private readonly counts = new Map<string, number>();
 
   /** `namedAt` is where another file refers to this one, which is what to mend if it cannot be read. */
   readText(file: string, mostBytes: number, namedAt?: Place): string | undefined {
@@ -57,8 +61,17 @@ export class Sources {
     const placed = { ...problem, ...((site && this.placeOf(site)) ?? fallback) };
     // A base machine is read once for itself and once for each variant.
     const text = formatProblem(placed);
-    if (!this.reported.has(text)) this.problems.push(placed);
+    const { severity, file, line } = placed;
+    const key = `${severity} ${file}`;
+    const count = this.counts.get(key) ?? 0;
+    if (this.reported.has(text) || count > MOST_PROBLEMS) return;
     this.reported.add(text);
+    this.counts.set(key, count + 1);
+    const more = {
+      message: `The file has more than ${MOST_PROBLEMS} ${severity}s.`,
+      remedy: "Mend these to see the rest.",
+    };
+    this.problems.push(count < MOST_PROBLEMS ? placed : { severity, file, line, ...more });
   }
 
   error(place: Place | undefined, message: string, remedy: string): undefined {

@@ -1,17 +1,19 @@
 import { XMLValidator } from "fast-xml-parser";
-import { type Document, type Node, parseDocument } from "yaml";
 import type { z } from "zod";
-import { MOST_BYTES } from "../document.js";
 import type { Place, Sources } from "../sources.js";
 import { validate } from "../validate.js";
+import { type Outline, outlineJson } from "./json.js";
+import { countUpTo } from "./search.js";
 import { fromXml } from "./xml.js";
 
 const MOST_MAP_BYTES = 16 * 1024 * 1024;
 const REMEDY = "Open it in Tiled and save it again.";
+const SYNTAX_REMEDY = "Mend it in a text editor, since Tiled cannot open it either.";
 
-/** One of Tiled's files, XML or JSON. Lines are only looked for when there is something to report. */
+/** One of Tiled's files, XML or JSON. Lines are only looked for when one is asked for, and then only once. */
 export class TiledFile {
-  private positions: Document | undefined;
+  private outline: Outline | undefined;
+  private lineStarts: number[] | undefined;
 
   private constructor(
     readonly file: string,
@@ -24,15 +26,18 @@ export class TiledFile {
   static read(file: string, sources: Sources, namedAt?: Place): TiledFile | undefined {
     const text = sources.readText(file, MOST_MAP_BYTES, namedAt);
     if (text === undefined) return undefined;
-    const isXml = /\.(tmx|tsx|tx|xml)$/i.test(file);
+    // Not by the name: Tiled saves either format under whatever name it is given.
+    const isXml = /^\s*</.test(text);
+    const broken = (line: number | undefined, why: string) =>
+      sources.error({ file, line }, `Broken ${isXml ? "XML" : "JSON"}: ${why.replace(/\.$/, "")}.`, SYNTAX_REMEDY);
+    if (text.trim() === "") return sources.error({ file }, "The file is empty.", "Save it from Tiled.");
     try {
       const valid = !isXml || XMLValidator.validate(text);
-      if (valid !== true) return sources.error({ file, line: valid.err.line }, `Broken XML: ${valid.err.msg}`, REMEDY);
+      if (valid !== true) return broken(valid.err.line, valid.err.msg);
       return new TiledFile(file, isXml ? fromXml(text) : JSON.parse(text), text, isXml, sources);
     } catch (error) {
-      const { message } = error as Error;
-      const line = lineAt(text, Number(/position (\d+)/.exec(message)?.[1] ?? 0));
-      return sources.error({ file, line }, `Broken ${isXml ? "XML" : "JSON"}: ${message.split("\n")[0]}.`, REMEDY);
+      const mistake = isXml ? undefined : outlineJson(text).mistake;
+      return broken(mistake?.line, mistake?.message ?? (error as Error).message.split("\n")[0]);
     }
   }
 
@@ -40,23 +45,26 @@ export class TiledFile {
     return validate(schema, data, (inner) => this.placeOf([...path, ...inner]), this.sources, REMEDY);
   }
 
+  /** The place of the deepest part of `path` that is there. */
   placeOf(path: PropertyKey[]): Place {
-    const { file, text } = this;
-    let offset = 0;
-    if (this.isXml) {
-      let part = Object(this.data);
-      for (const key of path) offset = (part = Object(part[key])).offset ?? offset;
-    } else {
-      if (text.length > MOST_BYTES) return { file };
-      this.positions ??= parseDocument(text, { uniqueKeys: false });
-      for (let length = 1; length <= path.length; length++) {
-        offset = (this.positions.getIn(path.slice(0, length), true) as Node | undefined)?.range?.[0] ?? offset;
-      }
-    }
-    return { file, line: lineAt(text, offset) };
+    return { file: this.file, line: this.isXml ? this.xmlLine(path) : this.jsonLine(path) };
   }
-}
 
-function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length;
+  private jsonLine(path: PropertyKey[]): number {
+    let part = (this.outline ??= outlineJson(this.text).root ?? { line: 1 });
+    for (const key of path) {
+      const inner = part.parts?.get(key);
+      if (!inner) break;
+      part = inner;
+    }
+    return part.line;
+  }
+
+  private xmlLine(path: PropertyKey[]): number {
+    let part = Object(this.data);
+    let offset: number = part.offset ?? 0;
+    for (const key of path) offset = (part = Object(part[key])).offset ?? offset;
+    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)];
+    return countUpTo(this.lineStarts, offset);
+  }
 }

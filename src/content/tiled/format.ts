@@ -3,9 +3,13 @@ import { z } from "zod";
 /* The parts of Tiled's JSON formats that a game reads. The XML formats are turned into the same shape first. */
 
 const number = z.number().default(0);
-const properties = z
-  .array(z.object({ name: z.string(), type: z.string().optional(), value: z.unknown().optional() }))
-  .default([]);
+const isRecord = (value: unknown): value is Record<string, unknown> => value instanceof Object && !Array.isArray(value);
+/** Before Tiled 1.2, properties were an object by name. */
+const properties = z.preprocess(
+  (written) => (isRecord(written) ? Object.entries(written).map(([name, value]) => ({ name, value })) : written),
+  z.array(z.object({ name: z.string(), value: z.unknown().optional() })).default([]),
+);
+const present = z.unknown().optional();
 const points = z.array(z.object({ x: z.number(), y: z.number() })).optional();
 const classes = { type: z.string().optional(), class: z.string().optional() };
 const size = z.int().min(0).max(1_000_000);
@@ -24,6 +28,10 @@ export const mapObject = z.object({
   template: z.string().optional(),
   polyline: points,
   polygon: points,
+  point: present,
+  ellipse: present,
+  capsule: present,
+  text: present,
   properties,
 });
 
@@ -37,6 +45,11 @@ const chunk = z.object({ x: z.int().default(0), y: z.int().default(0), width: si
 export const layer = z.object({
   type: z.string(),
   name: z.string().default(""),
+  /** In tiles. Only early releases of Tiled could move a layer this way. */
+  x: number,
+  y: number,
+  parallaxx: z.number().default(1),
+  parallaxy: z.number().default(1),
   offsetx: number,
   offsety: number,
   properties,
@@ -51,17 +64,47 @@ export const layer = z.object({
   layers: z.array(z.unknown()).default([]),
 });
 
-export const tileset = z.object({
-  firstgid: z.int().default(1),
-  source: z.string().optional(),
-  objectalignment: z.string().optional(),
-  tiles: z.array(z.object({ ...classes, id: z.int(), properties })).default([]),
+const tile = z.object({
+  ...classes,
+  id: z.int(),
+  properties,
+  /** In a collection of images: the size of the tile's own image, and of the part of it that is used. */
+  imagewidth: number,
+  imageheight: number,
+  width: number,
+  height: number,
+  /** Its collision shapes. */
+  objectgroup: z.object({ objects: z.array(mapObject).default([]) }).optional(),
 });
+
+/** Before Tiled 1.2, tiles were an object by id, and their properties another. */
+function listTiles(written: unknown): unknown {
+  if (!isRecord(written) || Array.isArray(written.tiles)) return written;
+  const [tiles, properties] = [Object(written.tiles), Object(written.tileproperties)];
+  const ids = Object.keys({ ...tiles, ...properties });
+  return { ...written, tiles: ids.map((id) => ({ ...tiles[id], id: Number(id), properties: properties[id] })) };
+}
+
+export const tileset = z.preprocess(
+  listTiles,
+  z.object({
+    firstgid: z.int().default(1),
+    source: z.string().optional(),
+    name: z.string().default(""),
+    tilewidth: number,
+    tileheight: number,
+    tileoffset: z.object({ x: number, y: number }).optional(),
+    tilerendersize: z.string().optional(),
+    objectalignment: z.string().optional(),
+    tiles: z.array(tile).default([]),
+  }),
+);
 
 export const template = z.object({ tileset: tileset.optional(), object: mapObject });
 
 export const map = z.object({
   orientation: z.string().default("orthogonal"),
+  infinite: present,
   width: size,
   height: size,
   tilewidth: z.int().min(1).max(1024),
@@ -70,16 +113,13 @@ export const map = z.object({
   layers: z.array(z.unknown()),
 });
 
+export type TiledMap = z.output<typeof map>;
+export type TileEntry = z.output<typeof tile>;
 export type MapObject = z.output<typeof mapObject>;
 export type Layer = z.output<typeof layer>;
 export type Chunk = z.output<typeof chunk>;
 export type Tileset = z.output<typeof tileset>;
 export type Properties = z.output<typeof properties>;
-
-export function flag(list: Properties, name: string): boolean | undefined {
-  const value = list.find((property) => property.name === name)?.value;
-  return value === undefined ? undefined : String(value) === "true";
-}
 
 /** Tiled 1.9 wrote `class` where the releases before and after write `type`. */
 export function classOf(item: { type?: string; class?: string } | undefined): string | undefined {

@@ -1,21 +1,38 @@
-import { Mistake, quote } from "../../fsm/internal.js";
-import type { TileMap } from "../../world/internal.js";
+import { Mistake, quote, suggest } from "../../fsm/internal.js";
+import { LATEST_EDITION, Tile, type TileMap } from "../../world/internal.js";
 import type { Place, Sources } from "../sources.js";
 import { TiledFile } from "./file.js";
-import { type MapSpawn, readSpawns } from "./objects.js";
-import { type PlacedLayer, TileCollector } from "./tiles.js";
-import { Tilesets } from "./tilesets.js";
 import * as format from "./format.js";
+import { type PlacedLayer, readLayers } from "./layers.js";
+import { readObjects, type Shape } from "./objects.js";
+import { Solidity } from "./solid.js";
+import { isForSpawning, type MapSpawn, readSpawns, warnOfIgnored } from "./spawns.js";
+import { TileCollector } from "./tiles.js";
+import { Tilesets } from "./tilesets.js";
+import { MapWarnings } from "./warnings.js";
 
-const MOST_GROUP_DEPTH = 32;
+/** What the room file says of its map. */
+export interface MapSettings {
+  kinds: string[];
+  edition: number;
+  solid?: { name: string; place: Place }[];
+}
 
-/** Without `kinds`, only the tiles are read. */
+export interface GameMap {
+  tiles: TileMap;
+  /** Where the top left corner of `tiles` is in Tiled's coordinates, which spawns and objects are in. */
+  origin: { x: number; y: number };
+  spawns: MapSpawn[];
+  objects: Shape[];
+}
+
+/** Without `settings`, the map is read by the latest edition and has no spawns. */
 export function readMap(
   path: string,
-  kinds: string[] | undefined,
+  settings: MapSettings | undefined,
   sources: Sources,
   namedAt?: Place,
-): { tiles: TileMap; spawns: MapSpawn[] } | undefined {
+): GameMap | undefined {
   const file = TiledFile.read(path, sources, namedAt);
   const map = file?.parse(format.map);
   if (!file || !map) return undefined;
@@ -26,46 +43,57 @@ export function readMap(
       "Make it orthogonal.",
     );
   }
-  const attempt = <T>(at: PropertyKey[], read: () => T) => {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof Mistake)) throw error;
-      return sources.error(file.placeOf(at), error.message, error.remedy);
-    }
-  };
-
+  const { kinds = [], edition = LATEST_EDITION, solid } = settings ?? {};
   const tilesets = new Tilesets(map.tilesets, file, sources);
-  const layers =
-    attempt([], () => flatten(map.layers, { path: [], x: 0, y: 0, solid: undefined, platform: undefined }, file)) ?? [];
-  // Once a map marks some layers as solid, the unmarked ones are scenery.
-  const solidByDefault = !layers.some(({ solid }) => solid);
-  const collector = new TileCollector(map, tilesets);
-  for (const placed of layers) {
-    const blocks = placed.platform || (placed.solid ?? solidByDefault);
-    if (placed.layer.type === "tilelayer" && blocks) attempt(placed.path, () => collector.add(placed));
+  const sets = [...new Set(tilesets.sets)].filter((set) => set !== undefined);
+  const layers = readLayers(map.layers, file, sources);
+  const objects = readObjects(layers, file, tilesets, sources);
+  const spawns = readSpawns(objects, kinds, sources);
+  if (solid && !checkNames(solid, layers, sources)) return undefined;
+
+  const others = objects.filter((shape) => !isForSpawning(shape, kinds));
+  const named = solid?.map(({ name }) => name);
+  const solidity = new Solidity(edition, named, { layers, tiles: sets.flatMap(({ tiles }) => tiles), objects: others });
+  const warnings = new MapWarnings(map, edition, solidity, sources);
+  const collector = new TileCollector(map);
+  const blocking = new Set<PlacedLayer>();
+  let place = () => file.placeOf([]);
+  try {
+    for (const placed of layers.filter((placed) => placed.layer.type === "tilelayer" && solidity.mayBlock(placed))) {
+      place = placed.place;
+      collector.addLayer(placed, (id) => {
+        const tile = tilesets.find(id);
+        const kind = solidity.ofTile(tile?.entry, placed);
+        if (kind === Tile.Empty) return kind;
+        blocking.add(placed);
+        if (tile) warnings.ofTile(tile);
+        return kind;
+      });
+    }
+    const marked = others.filter((shape) => solidity.ofObject(shape) !== Tile.Empty);
+    for (const shape of marked.filter(({ form }) => form === "rectangle")) {
+      place = shape.place;
+      collector.addRectangle(shape.box, solidity.ofObject(shape));
+    }
+    place = () => file.placeOf([]);
+    warnings.ofOddShapes(marked.filter(({ form }) => form === "line" || form === "other"));
+    if (!warnings.ofLaterMarks(layers, sets, others)) {
+      warnings.ofLayers(layers, [...blocking], collector.isEmpty, place);
+    }
+    const ignored = others.filter((shape) => solidity.ofObject(shape) === Tile.Empty);
+    if (settings) warnOfIgnored(ignored, kinds, sources);
+    return { ...collector.finish(), spawns, objects };
+  } catch (error) {
+    if (!(error instanceof Mistake)) throw error;
+    return sources.error(place(), error.message, error.remedy);
   }
-  const result = attempt([], () => collector.finish());
-  if (!result) return undefined;
-  const shifted = layers.map((placed) => ({ ...placed, x: placed.x + result.shiftX, y: placed.y + result.shiftY }));
-  return { tiles: result.tiles, spawns: kinds ? readSpawns(shifted, kinds, file, tilesets, sources) : [] };
 }
 
-function flatten(layers: unknown[], group: Omit<PlacedLayer, "layer">, file: TiledFile): PlacedLayer[] {
-  if (group.path.length > 2 * MOST_GROUP_DEPTH)
-    throw new Mistake(`Groups nest deeper than ${MOST_GROUP_DEPTH}.`, "Flatten them.");
-  return layers.flatMap((written, index) => {
-    const path = [...group.path, "layers", index];
-    const layer = file.parse(format.layer, written, path);
-    if (!layer) return [];
-    const placed = {
-      layer,
-      path,
-      x: group.x + layer.offsetx,
-      y: group.y + layer.offsety,
-      solid: format.flag(layer.properties, "solid") ?? group.solid,
-      platform: format.flag(layer.properties, "platform") ?? group.platform,
-    };
-    return layer.type === "group" ? flatten(layer.layers, placed, file) : [placed];
-  });
+function checkNames(solid: NonNullable<MapSettings["solid"]>, layers: PlacedLayer[], sources: Sources): boolean {
+  const known = new Set(layers.filter(({ layer }) => layer.type !== "imagelayer").map(({ layer }) => layer.name));
+  const unknown = solid.filter(({ name }) => !known.has(name));
+  for (const { name, place } of unknown) {
+    sources.error(place, `The map has no tile layer, object layer or group ${quote(name)}.`, suggest(name, known));
+  }
+  return unknown.length === 0;
 }

@@ -1,45 +1,29 @@
-import { quote, suggest } from "../../fsm/internal.js";
 import type { Box } from "../../world/internal.js";
 import { beside } from "../machines.js";
 import type { Place, Sources } from "../sources.js";
 import { TiledFile } from "./file.js";
-import type { PlacedLayer } from "./tiles.js";
-import { Tilesets } from "./tilesets.js";
 import * as format from "./format.js";
+import type { PlacedLayer } from "./layers.js";
+import { type FoundTile, Tilesets } from "./tilesets.js";
 
 const MOST_OBJECTS = 10_000;
-const MOST_WARNINGS = 50;
 
-/** A spawn as it is written, before it is checked against its kind. */
-export interface MapSpawn {
-  kind: string;
-  x: number;
-  y: number;
-  path?: number[];
-  zone?: Box;
-  properties: [name: string, value: unknown][];
-  place: () => Place;
-}
-
-interface Shape {
+/** An object as Tiled shows it, with what it inherits from its template and its tile. */
+export interface Shape {
   id: number;
   name: string;
   className: string | undefined;
-  /** In the map's pixels: the points of a line, or else the corners. */
+  /** A line is a polyline or a polygon. A rectangle is upright, and may be a tile. */
+  form: "point" | "line" | "rectangle" | "text" | "other";
+  /** In Tiled's coordinates: the points of a line, or else the corners. */
   points: { x: number; y: number }[];
-  isLine: boolean;
   box: Box;
-  properties: Map<string, unknown>;
+  properties: format.Properties;
+  layer: PlacedLayer;
   place: () => Place;
 }
 
-export function readSpawns(
-  layers: PlacedLayer[],
-  kinds: string[],
-  map: TiledFile,
-  tilesets: Tilesets,
-  sources: Sources,
-): MapSpawn[] {
+export function readObjects(layers: PlacedLayer[], map: TiledFile, tilesets: Tilesets, sources: Sources): Shape[] {
   if (layers.reduce((count, { layer }) => count + layer.objects.length, 0) > MOST_OBJECTS) {
     return sources.error(map.placeOf([]), `The map has more than ${MOST_OBJECTS} objects.`, "Remove some.") ?? [];
   }
@@ -47,79 +31,53 @@ export function readSpawns(
   const shapes = layers.flatMap((placed) =>
     placed.layer.objects.map((own, index) => {
       const place = () => map.placeOf([...placed.path, "objects", index]);
-      const { template: path } = own;
-      if (path && !templates.has(path)) templates.set(path, readTemplate(beside(map.file, path), sources, place()));
+      const path = own.template && beside(map.file, own.template);
+      if (path && !templates.has(path)) templates.set(path, readTemplate(path, tilesets, sources, place()));
       const base = path ? templates.get(path) : undefined;
-      const written = Object.fromEntries(Object.entries(own).filter(([, value]) => value !== undefined));
-      const properties = [...(base?.object.properties ?? []), ...own.properties];
-      const sets = own.gid === undefined && base ? base.tilesets : tilesets;
-      return toShape({ ...base?.object, ...written, properties }, sets, placed, place);
+      const tile = own.gid ? tilesets.find(own.gid) : base?.tile;
+      return toShape(base ? inherit(own, base.object) : own, tile, placed, place);
     }),
   );
   // By id, because the two formats list layers in different orders.
-  shapes.sort((a, b) => a.id - b.id);
-
-  const byReference = new Map(shapes.flatMap((shape) => [shape.id, shape.name].map((key) => [String(key), shape])));
-  const zones = shapes.filter(({ className }) => className === "zone");
-  let warnings = 0;
-  return shapes.flatMap((shape) => {
-    const { className, name, box, points, isLine, properties, place } = shape;
-    const kind = className ?? name;
-    if (!kinds.includes(kind)) {
-      if (className && className !== "zone" && className !== "path" && warnings++ < MOST_WARNINGS) {
-        sources.warn(
-          place(),
-          `The class ${quote(className)} is no kind of this game, so the object is ignored.`,
-          suggest(className, kinds),
-        );
-      }
-      return [];
-    }
-    const linked = (property: string) => {
-      const reference = properties.get(property);
-      if (!reference) return undefined;
-      const remedy = "Point the property at an object, or give that object's name.";
-      return (
-        byReference.get(String(reference)) ??
-        sources.error(place(), `The ${property} ${quote(reference)} of this ${kind} is not in the map.`, remedy)
-      );
-    };
-    const { x, y } = isLine ? points[0] : { x: (box.left + box.right) / 2, y: box.bottom };
-    const path = linked("path") ?? (isLine ? shape : undefined);
-    const zone =
-      linked("zone") ?? zones.find(({ box: z }) => x >= z.left && x <= z.right && y >= z.top && y <= z.bottom);
-    return {
-      kind,
-      x,
-      y,
-      place,
-      path: path && (path.isLine ? path.points.map((point) => point.x) : [path.box.left, path.box.right]),
-      zone: zone?.box,
-      properties: [...properties]
-        .filter(([key]) => key !== "path" && key !== "zone")
-        .sort(([a], [b]) => (a < b ? -1 : 1)),
-    };
-  });
+  return shapes.sort((a, b) => a.id - b.id);
 }
 
-function readTemplate(path: string, sources: Sources, namedAt: Place) {
+/** Where an entity stands if this object is its spawn. */
+export function footOf({ form, points, box }: Shape): { x: number; y: number } {
+  return form === "line" ? points[0] : { x: (box.left + box.right) / 2, y: box.bottom };
+}
+
+function readTemplate(path: string, ofMap: Tilesets, sources: Sources, namedAt: Place) {
   const file = TiledFile.read(path, sources, namedAt);
   const template = file?.parse(format.template);
-  return (
-    template && {
-      object: template.object,
-      tilesets: new Tilesets(template.tileset ? [template.tileset] : [], file!, sources),
-    }
-  );
+  if (!file || !template) return undefined;
+  const { object, tileset } = template;
+  const tilesets = new Tilesets(tileset ? [tileset] : [], file, sources, ofMap.files);
+  return { object, tile: object.gid ? tilesets.find(object.gid) : undefined };
 }
 
-function toShape(object: format.MapObject, tilesets: Tilesets, layer: PlacedLayer, place: () => Place): Shape {
-  const { id = 0, name = "", x = 0, y = 0, width = 0, height = 0, rotation = 0, gid } = object;
-  const { tile, alignment } = gid ? tilesets.find(gid) : { tile: undefined, alignment: "topleft" };
-  // A tile object hangs from its bottom left unless its tileset says otherwise.
-  const anchor = !alignment || alignment === "unspecified" ? "bottomleft" : alignment;
-  const left = -width * (anchor.endsWith("left") ? 0 : anchor.endsWith("right") ? 1 : 0.5);
-  const top = -height * (anchor.startsWith("top") ? 0 : anchor.startsWith("bottom") ? 1 : 0.5);
+/** As in Tiled, an empty name, class or size overrides nothing, and an outline overrides as a whole. */
+function inherit(own: format.MapObject, base: format.MapObject): format.MapObject {
+  const { width, height } = own.width && own.height ? own : base;
+  const hasOutline = own.polyline || own.polygon || own.ellipse || own.capsule || own.point || own.text;
+  return {
+    ...(hasOutline ? own : base),
+    id: own.id,
+    x: own.x ?? base.x,
+    y: own.y ?? base.y,
+    width,
+    height,
+    name: own.name || base.name,
+    class: format.classOf(own) ?? format.classOf(base),
+    rotation: own.rotation ?? base.rotation,
+    gid: own.gid || base.gid,
+    properties: [...base.properties, ...own.properties],
+  };
+}
+
+function toShape(object: format.MapObject, tile: FoundTile | undefined, layer: PlacedLayer, place: () => Place): Shape {
+  const { id = 0, name = "", x = 0, y = 0, rotation = 0 } = object;
+  const { left, top, width, height } = frameOf(object, tile);
   const line = object.polyline ?? object.polygon ?? [];
   const corners = [0, width].flatMap((dx) => [0, height].map((dy) => ({ x: left + dx, y: top + dy })));
   const [cos, sin] = [Math.cos((rotation * Math.PI) / 180), Math.sin((rotation * Math.PI) / 180)];
@@ -130,14 +88,35 @@ function toShape(object: format.MapObject, tilesets: Tilesets, layer: PlacedLaye
   const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)].map((list) =>
     list.sort((a, b) => a - b),
   );
+  const properties = [...(tile?.entry?.properties ?? []), ...object.properties];
   return {
     id,
     name,
     points,
+    layer,
     place,
-    className: format.classOf(object) ?? format.classOf(tile),
-    isLine: line.length > 0,
+    className: format.classOf(object) ?? format.classOf(tile?.entry),
+    form: line.length > 0 ? "line" : width === 0 && height === 0 ? "point" : formOfArea(object),
     box: { left: xs[0], top: ys[0], right: xs.at(-1)!, bottom: ys.at(-1)! },
-    properties: new Map([...(tile?.properties ?? []), ...object.properties].map(({ name, value }) => [name, value])),
+    properties: [...new Map(properties.map((property) => [property.name, property])).values()],
   };
+}
+
+function formOfArea({ text, ellipse, capsule, rotation = 0 }: format.MapObject): Shape["form"] {
+  if (text) return "text";
+  return ellipse || capsule || rotation % 90 !== 0 ? "other" : "rectangle";
+}
+
+/** The object's box before it is turned, from its position. */
+function frameOf(object: format.MapObject, tile: FoundTile | undefined) {
+  const [width, height] = [object.width || tile?.width || 0, object.height || tile?.height || 0];
+  if (!object.gid) return { left: 0, top: 0, width, height };
+  // A tile object hangs from its bottom left unless its tileset says otherwise.
+  const { objectalignment = "unspecified", tileoffset = { x: 0, y: 0 } } = tile?.set ?? {};
+  const anchor = objectalignment === "unspecified" ? "bottomleft" : objectalignment;
+  const across = anchor.endsWith("left") ? 0 : anchor.endsWith("right") ? 1 : 0.5;
+  const down = anchor.startsWith("top") ? 0 : anchor.startsWith("bottom") ? 1 : 0.5;
+  // The offset stretches with the tile.
+  const [scaleX, scaleY] = [tile?.width ? width / tile.width : 1, tile?.height ? height / tile.height : 1];
+  return { left: tileoffset.x * scaleX - width * across, top: tileoffset.y * scaleY - height * down, width, height };
 }

@@ -1,73 +1,74 @@
-import { unzipSync } from "node:zlib";
 import { Mistake, quote } from "../../fsm/internal.js";
-import { Tile, type TileMap } from "../../world/internal.js";
-import { type Chunk, classOf, flag, type Layer } from "./format.js";
+import { type Box, Tile, type TileMap } from "../../world/internal.js";
+import { decode } from "./decode.js";
+import type { TiledMap } from "./format.js";
+import type { PlacedLayer } from "./layers.js";
 import { Tilesets } from "./tilesets.js";
 
 const MOST_TILES = 1_000_000;
 const MOST_TILES_IN_ALL_LAYERS = 16_000_000;
+const NOWHERE = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
 
-/** A layer with what it inherits from its groups. */
-export interface PlacedLayer {
-  layer: Layer;
-  path: PropertyKey[];
-  x: number;
-  y: number;
-  solid: boolean | undefined;
-  platform: boolean | undefined;
-}
-
-/** Collects the tiles that block, from any number of layers, wherever an infinite map has them. */
+/** Lays what blocks on one grid, from any number of layers and rectangles, wherever an infinite map has them. */
 export class TileCollector {
-  private readonly patches: { column: number; row: number; width: number; tiles: Uint8Array }[] = [];
-  private readonly kinds = new Map<number, Tile>();
-  private readonly bounds;
+  /** Their boxes are in tiles, and so is `drawn`, the box around every tile that blocks. */
+  private readonly patches: { box: Box; tiles: Uint8Array }[] = [];
+  private readonly drawn = { ...NOWHERE };
   private read = 0;
 
-  constructor(
-    private readonly map: { width: number; height: number; tilewidth: number; tileheight: number },
-    private readonly tilesets: Tilesets,
-  ) {
-    this.bounds = { left: 0, top: 0, right: Math.max(1, map.width), bottom: Math.max(1, map.height) };
+  constructor(private readonly map: TiledMap) {}
+
+  get isEmpty(): boolean {
+    return this.patches.length === 0;
   }
 
-  add({ layer, x, y, platform }: PlacedLayer): void {
-    const [offsetColumn, offsetRow] = [x / this.map.tilewidth, y / this.map.tileheight];
-    if (!Number.isInteger(offsetColumn) || !Number.isInteger(offsetRow)) {
-      const remedy = "Offset it by whole tiles, or give it the property solid: false.";
-      throw new Mistake(`The layer ${quote(layer.name)} is offset by ${x}, ${y}, which is part of a tile.`, remedy);
-    }
-    const { bounds } = this;
+  /** `kindOf` is asked once for each tile of a tileset that the layer has. */
+  addLayer({ layer, x, y }: PlacedLayer, kindOf: (id: number) => Tile): void {
+    const [column, row] = [layer.x + x / this.map.tilewidth, layer.y + y / this.map.tileheight];
+    const kinds = new Map<number, Tile>([[0, Tile.Empty]]);
     for (const chunk of layer.chunks ?? [{ ...layer, x: 0, y: 0, data: layer.data ?? [] }]) {
-      this.read += chunk.width * chunk.height;
-      if (this.read > MOST_TILES_IN_ALL_LAYERS) throw tooLarge();
-      const patch = { column: chunk.x + offsetColumn, row: chunk.y + offsetRow, width: chunk.width };
+      this.count(chunk.width * chunk.height);
       const gids = decode(chunk, layer);
-      const tiles = new Uint8Array(gids.length);
-      gids.forEach((gid, i) => {
-        const tile = Tilesets.isEmpty(gid) ? Tile.Empty : this.kindOf(gid);
-        if (tile === Tile.Empty) return;
-        tiles[i] = platform ? Tile.Platform : tile;
-        const [column, row] = [patch.column + (i % chunk.width), patch.row + Math.floor(i / chunk.width)];
-        bounds.left = Math.min(bounds.left, column);
-        bounds.right = Math.max(bounds.right, column + 1);
-        bounds.top = Math.min(bounds.top, row);
-        bounds.bottom = Math.max(bounds.bottom, row + 1);
+      const tiles = new Uint8Array(gids.length).map((_, i) => {
+        const id = Tilesets.idOf(gids[i]);
+        if (!kinds.has(id)) kinds.set(id, kindOf(id));
+        return kinds.get(id)!;
       });
-      this.patches.push({ ...patch, tiles });
+      if (!tiles.some(Boolean)) continue;
+      if (!Number.isInteger(column) || !Number.isInteger(row)) {
+        const remedy = "Offset it by whole tiles, or give it the property solid: false.";
+        throw new Mistake(`The layer ${quote(layer.name)} is offset by ${x}, ${y}, which is part of a tile.`, remedy);
+      }
+      const [left, top] = [chunk.x + column, chunk.y + row];
+      this.add({ left, top, right: left + chunk.width, bottom: top + chunk.height }, tiles);
     }
   }
 
-  /** The tiles, moved so that none is left of or above 0, 0; and by how many pixels they were moved. */
-  finish(): { tiles: TileMap; shiftX: number; shiftY: number } {
-    const { left, top, right, bottom } = this.bounds;
+  /** Each side goes to the nearest line of the grid, but a thin rectangle still gets one tile. */
+  addRectangle(pixels: Box, kind: Tile): void {
+    const { tilewidth, tileheight } = this.map;
+    const middle = Math.floor((pixels.left + pixels.right) / 2 / tilewidth);
+    const left = Math.min(middle, Math.round(pixels.left / tilewidth));
+    const right = Math.max(middle + 1, Math.round(pixels.right / tilewidth));
+    // The top is what is stood on, so it is never the side that gives way.
+    const top = Math.round(pixels.top / tileheight);
+    const box = { left, top, right, bottom: Math.max(top + 1, Math.round(pixels.bottom / tileheight)) };
+    this.count(area(box));
+    this.add(box, new Uint8Array(area(box)).fill(kind));
+  }
+
+  /** The grid, and where its top left corner is in Tiled's coordinates. */
+  finish(): { tiles: TileMap; origin: { x: number; y: number } } {
+    const bounds = this.bounds();
+    if (area(bounds) > MOST_TILES) throw tooLarge();
+    const { left, top, right, bottom } = bounds;
     const { tilewidth: tileWidth, tileheight: tileHeight } = this.map;
     const [columns, rows] = [right - left, bottom - top];
-    if (columns * rows > MOST_TILES) throw tooLarge();
     const cells = new Uint8Array(columns * rows);
-    for (const { column, row, width, tiles } of this.patches) {
+    for (const { box, tiles } of this.patches) {
+      const width = box.right - box.left;
       tiles.forEach((tile, i) => {
-        const at = (row - top + Math.floor(i / width)) * columns + column - left + (i % width);
+        const at = (box.top - top + Math.floor(i / width)) * columns + box.left - left + (i % width);
         if (tile !== Tile.Empty && cells[at] !== Tile.Solid) cells[at] = tile;
       });
     }
@@ -78,21 +79,49 @@ export class TileCollector {
     }
     return {
       tiles: { columns, rows, tileWidth, tileHeight, runs },
-      shiftX: -left * tileWidth,
-      shiftY: -top * tileHeight,
+      origin: { x: left * tileWidth, y: top * tileHeight },
     };
   }
 
-  private kindOf(gid: number): Tile {
-    let kind = this.kinds.get(gid);
-    if (kind === undefined) {
-      const { tile } = this.tilesets.find(gid);
-      const isPlatform = classOf(tile) === "platform" || flag(tile?.properties ?? [], "platform");
-      kind = isPlatform ? Tile.Platform : flag(tile?.properties ?? [], "solid") === false ? Tile.Empty : Tile.Solid;
-      this.kinds.set(gid, kind);
-    }
-    return kind;
+  /** The map's own size and all that blocks; or only its chunks, for an infinite map that is drawn far from 0, 0. */
+  private bounds(): Box {
+    const { width, height, infinite } = this.map;
+    const whole = union(this.drawn, { left: 0, top: 0, right: Math.max(1, width), bottom: Math.max(1, height) });
+    if (!infinite || area(whole) <= MOST_TILES || this.isEmpty) return whole;
+    return this.patches.map(({ box }) => box).reduce(union);
   }
+
+  private add(box: Box, tiles: Uint8Array): void {
+    const { drawn } = this;
+    const width = box.right - box.left;
+    tiles.forEach((tile, i) => {
+      if (tile === Tile.Empty) return;
+      const [column, row] = [box.left + (i % width), box.top + Math.floor(i / width)];
+      drawn.left = Math.min(drawn.left, column);
+      drawn.right = Math.max(drawn.right, column + 1);
+      drawn.top = Math.min(drawn.top, row);
+      drawn.bottom = Math.max(drawn.bottom, row + 1);
+    });
+    this.patches.push({ box, tiles });
+  }
+
+  private count(tiles: number): void {
+    this.read += tiles;
+    if (!(this.read <= MOST_TILES_IN_ALL_LAYERS)) throw tooLarge();
+  }
+}
+
+function area({ left, top, right, bottom }: Box): number {
+  return (right - left) * (bottom - top);
+}
+
+function union(a: Box, b: Box): Box {
+  return {
+    left: Math.min(a.left, b.left),
+    top: Math.min(a.top, b.top),
+    right: Math.max(a.right, b.right),
+    bottom: Math.max(a.bottom, b.bottom),
+  };
 }
 
 function tooLarge(): Mistake {
@@ -100,30 +129,4 @@ function tooLarge(): Mistake {
     `The map is larger than ${MOST_TILES} tiles, or ${MOST_TILES_IN_ALL_LAYERS} over all layers.`,
     "Make it smaller.",
   );
-}
-
-function decode({ data, width, height }: Chunk, { name, compression }: Layer): Uint32Array {
-  const count = width * height;
-  const broken = (why: string) =>
-    new Mistake(`The layer ${quote(name)} ${why}.`, "Open the map in Tiled and save it again.");
-  if (typeof data !== "string") {
-    if (data.length !== count) throw broken(`has ${data.length} tiles where its size says ${count}`);
-    if (!data.every(Number.isInteger)) throw broken("has a tile that is not a whole number");
-    return Uint32Array.from(data as number[]);
-  }
-  if (compression && compression !== "zlib" && compression !== "gzip") {
-    const remedy = "In Map Properties, set Tile Layer Format to CSV, or to Base64 with zlib or gzip.";
-    throw new Mistake(
-      `The layer ${quote(name)} is compressed with ${quote(compression)}, which is not supported.`,
-      remedy,
-    );
-  }
-  let bytes: Buffer = Buffer.from(data, "base64");
-  try {
-    if (compression) bytes = unzipSync(bytes, { maxOutputLength: count * 4 + 1 });
-  } catch (error) {
-    throw broken(`cannot be unpacked (${(error as Error).message})`);
-  }
-  if (bytes.length !== count * 4) throw broken(`has ${bytes.length / 4} tiles where its size says ${count}`);
-  return new Uint32Array(count).map((_, i) => bytes.readUInt32LE(i * 4));
 }

@@ -1,34 +1,76 @@
 import { beside } from "../machines.js";
-import type { Sources } from "../sources.js";
+import type { Place, Sources } from "../sources.js";
 import { TiledFile } from "./file.js";
 import * as format from "./format.js";
+import { countUpTo } from "./search.js";
 
 /** The top four bits of a tile's number say how it is flipped and turned. */
 const ID_BITS = 0x0fffffff;
 
+export interface Tileset extends format.Tileset {
+  byId: Map<number, format.TileEntry>;
+  place: () => Place;
+}
+
+/** A tile of a tileset. Only a tile that the tileset says something of has an `entry`. */
+export interface FoundTile {
+  set: Tileset;
+  entry: format.TileEntry | undefined;
+  width: number;
+  height: number;
+}
+
 /** Finds what the tilesets say of a tile, by its number in the map. */
 export class Tilesets {
-  private readonly sets: (format.Tileset & { byId: Map<number, format.Tileset["tiles"][number]> })[];
+  readonly sets: (Tileset | undefined)[];
+  private readonly firstGids: number[];
 
-  constructor(listed: format.Tileset[], from: TiledFile, sources: Sources) {
-    this.sets = listed
-      .flatMap((entry, index) => {
-        const file =
-          entry.source && TiledFile.read(beside(from.file, entry.source), sources, from.placeOf(["tilesets", index]));
-        const set = entry.source ? file && file.parse(format.tileset) : entry;
-        return set
-          ? [{ ...set, firstgid: entry.firstgid, byId: new Map(set.tiles.map((tile) => [tile.id, tile])) }]
-          : [];
-      })
-      .sort((a, b) => b.firstgid - a.firstgid);
+  /** `files` holds the external tilesets that have been read, which a map and its templates share. */
+  constructor(
+    listed: format.Tileset[],
+    from: TiledFile,
+    sources: Sources,
+    readonly files = new Map<string, Tileset | undefined>(),
+  ) {
+    const entries = listed.map((entry, index) => {
+      const { firstgid, source } = entry;
+      const place = () => from.placeOf(["tilesets", index]);
+      if (!source) return { firstgid, set: indexed(entry, place) };
+      const path = beside(from.file, source);
+      if (!files.has(path)) files.set(path, readTileset(path, sources, place()));
+      return { firstgid, set: files.get(path) };
+    });
+    // An empty tileset has the same first number as the next. The sort is stable, so the later is found, as in Tiled.
+    entries.sort((a, b) => a.firstgid - b.firstgid);
+    this.sets = entries.map(({ set }) => set);
+    this.firstGids = entries.map(({ firstgid }) => firstgid);
   }
 
-  static isEmpty(gid: number): boolean {
-    return (gid & ID_BITS) === 0;
+  static idOf(gid: number): number {
+    return gid & ID_BITS;
   }
 
-  find(gid: number) {
-    const set = this.sets.find(({ firstgid }) => firstgid <= (gid & ID_BITS));
-    return { tile: set?.byId.get((gid & ID_BITS) - set.firstgid), alignment: set?.objectalignment };
+  find(gid: number): FoundTile | undefined {
+    const id = Tilesets.idOf(gid);
+    const index = countUpTo(this.firstGids, id) - 1;
+    const set = this.sets[index];
+    if (!set) return undefined;
+    const entry = set.byId.get(id - this.firstGids[index]);
+    return {
+      set,
+      entry,
+      width: entry?.width || entry?.imagewidth || set.tilewidth,
+      height: entry?.height || entry?.imageheight || set.tileheight,
+    };
   }
+}
+
+function readTileset(path: string, sources: Sources, namedAt: Place): Tileset | undefined {
+  const file = TiledFile.read(path, sources, namedAt);
+  const set = file?.parse(format.tileset);
+  return file && set && indexed(set, () => file.placeOf([]));
+}
+
+function indexed(set: format.Tileset, place: () => Place): Tileset {
+  return { ...set, place, byId: new Map(set.tiles.map((tile) => [tile.id, tile])) };
 }

@@ -2,7 +2,11 @@ import { XMLParser } from "fast-xml-parser";
 
 type Element = Record<string | symbol, unknown>;
 
-const NUMBERS = new Set("id x y width height rotation gid firstgid offsetx offsety tilewidth tileheight".split(" "));
+const NUMBERS = new Set(
+  "id x y width height rotation gid firstgid offsetx offsety parallaxx parallaxy tilewidth tileheight infinite".split(
+    " ",
+  ),
+);
 const LAYER_TYPES = { layer: "tilelayer", objectgroup: "objectgroup", group: "group" };
 const METADATA = XMLParser.getMetaDataSymbol() as symbol;
 
@@ -45,11 +49,20 @@ function attributes(element: Element): Record<string, unknown> {
 function toProperty(element: Element) {
   const { "@name": name, "@type": type, "@value": text = element["#text"] } = element;
   const isNumber = type === "int" || type === "float" || type === "object";
-  return { name, type, value: isNumber ? Number(text) : type === "bool" ? text === "true" : text };
+  return { name, value: isNumber ? Number(text) : type === "bool" ? text === "true" : text };
 }
 
 function toTileset(element: Element) {
-  return { ...attributes(element), tiles: children(element, "tile").map(attributes) };
+  const tileoffset = children(element, "tileoffset").map(attributes)[0];
+  return { ...attributes(element), tileoffset, tiles: children(element, "tile").map(toTile) };
+}
+
+function toTile(element: Element) {
+  const [image] = children(element, "image").map(attributes);
+  const [objectgroup] = children(element, "objectgroup").map((group) => ({
+    objects: children(group, "object").map(toObject),
+  }));
+  return { ...attributes(element), imagewidth: image?.width, imageheight: image?.height, objectgroup };
 }
 
 function toLayers(parent: Element): unknown[] {
@@ -85,5 +98,11 @@ function toObject(element: Element) {
         .map((point) => point.split(",").map(Number))
         .map(([x, y]) => ({ x, y })),
     )[0];
-  return { ...attributes(element), polyline: points("polyline"), polygon: points("polygon") };
+  const forms = ["point", "ellipse", "capsule", "text"].map((name) => [name, name in element]);
+  return {
+    ...attributes(element),
+    ...Object.fromEntries(forms),
+    polyline: points("polyline"),
+    polygon: points("polygon"),
+  };
 }

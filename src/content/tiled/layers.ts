@@ -1,0 +1,30 @@
+import type { Place, Sources } from "../sources.js";
+import type { TiledFile } from "./file.js";
+import * as format from "./format.js";
+
+const MOST_GROUP_DEPTH = 32;
+
+/** A layer or a group, with the offsets of its groups added to its own. */
+export interface PlacedLayer {
+  layer: format.Layer;
+  group: PlacedLayer | undefined;
+  path: PropertyKey[];
+  place: () => Place;
+  x: number;
+  y: number;
+}
+
+/** Every layer and group, each group before what is in it. */
+export function readLayers(layers: unknown[], file: TiledFile, sources: Sources, group?: PlacedLayer): PlacedLayer[] {
+  if (group && group.path.length > 2 * MOST_GROUP_DEPTH) {
+    return sources.error(group.place(), `Groups nest deeper than ${MOST_GROUP_DEPTH}.`, "Flatten them.") ?? [];
+  }
+  return layers.flatMap((written, index) => {
+    const path = [...(group?.path ?? []), "layers", index];
+    const layer = file.parse(format.layer, written, path);
+    if (!layer) return [];
+    const [x, y] = [(group?.x ?? 0) + layer.offsetx, (group?.y ?? 0) + layer.offsety];
+    const placed = { layer, group, path, place: () => file.placeOf(path), x, y };
+    return layer.type === "group" ? [placed, ...readLayers(layer.layers, file, sources, placed)] : [placed];
+  });
+}

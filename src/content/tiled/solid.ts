@@ -1,0 +1,87 @@
+/* The choice of what blocks. The rest of the folder reads the map and lays out what is chosen here. */
+
+import { Tile } from "../../world/internal.js";
+import { classOf, type Properties, type TileEntry } from "./format.js";
+import type { PlacedLayer } from "./layers.js";
+import type { Shape } from "./objects.js";
+
+const SOLID = /^(solid|collides?|collidable|collision)$/i;
+const PLATFORM = /^(platform|one[-_ ]?way)$/i;
+const YES = /^\s*(true|yes|1)\s*$/i;
+
+/** What a layer, a tile or an object says of itself. */
+export interface Marks {
+  solid?: boolean;
+  platform?: boolean;
+}
+
+export function marksOf(edition: number, properties: Properties = [], className?: string): Marks {
+  const flag = (exact: string, usual: RegExp) => {
+    const found =
+      properties.find(({ name }) => name === exact) ?? properties.find(({ name }) => edition > 1 && usual.test(name));
+    if (found?.value === undefined) return undefined;
+    return edition > 1 ? YES.test(String(found.value)) : String(found.value) === "true";
+  };
+  return {
+    solid: flag("solid", SOLID) ?? ((edition > 1 && SOLID.test(className ?? "")) || undefined),
+    platform: (edition > 1 ? PLATFORM.test(className ?? "") : className === "platform") || flag("platform", PLATFORM),
+  };
+}
+
+export class Solidity {
+  /** Whether nothing is said to be solid, so that every tile is unless it says otherwise. */
+  readonly isAssumed: boolean;
+  private readonly layers = new Map<PlacedLayer | undefined, Marks>();
+  private readonly unmarkedLayersAreScenery: boolean;
+
+  /** `named` is the room file's list of solid layers, which replaces the layers' own `solid: true`. */
+  constructor(
+    private readonly edition: number,
+    named: string[] | undefined,
+    map: { layers: PlacedLayer[]; tiles: TileEntry[]; objects: Shape[] },
+  ) {
+    this.layers.set(undefined, { solid: named && false });
+    for (const placed of map.layers) {
+      const { name, properties } = placed.layer;
+      const [own, group] = [marksOf(edition, properties), this.layers.get(placed.group)!];
+      if (named) own.solid = named.includes(name) || (own.solid ? undefined : own.solid);
+      this.layers.set(placed, { solid: own.solid ?? group.solid, platform: own.platform ?? group.platform });
+    }
+    const marked = map.layers.filter((placed) => placed.layer.type !== "group" && this.ofLayer(placed).solid);
+    this.unmarkedLayersAreScenery = marked.some(({ layer }) => edition === 1 || layer.type === "tilelayer");
+    const hasSolidParts =
+      map.tiles.some((tile) => this.marksOfTile(tile).solid && !this.marksOfTile(tile).platform) ||
+      map.objects.some((shape) => shape.form === "rectangle" && this.ofObject(shape) === Tile.Solid);
+    this.isAssumed = !named && marked.length === 0 && (edition === 1 || !hasSolidParts);
+  }
+
+  ofLayer(layer: PlacedLayer): Marks {
+    return this.layers.get(layer)!;
+  }
+
+  /** Whether any tile of this layer may block. */
+  mayBlock(layer: PlacedLayer): boolean {
+    const { solid, platform } = this.ofLayer(layer);
+    return platform || (solid ?? !this.unmarkedLayersAreScenery);
+  }
+
+  ofTile(tile: TileEntry | undefined, layer: PlacedLayer): Tile {
+    return choose(this.marksOfTile(tile), this.ofLayer(layer), this.isAssumed);
+  }
+
+  ofObject({ properties, className, layer }: Shape): Tile {
+    if (this.edition === 1) return Tile.Empty;
+    return choose(marksOf(this.edition, properties, className), this.ofLayer(layer), false);
+  }
+
+  private marksOfTile(tile: TileEntry | undefined): Marks {
+    return marksOf(this.edition, tile?.properties, classOf(tile));
+  }
+}
+
+function choose(own: Marks, layer: Marks, otherwise: boolean): Tile {
+  if (own.platform) return Tile.Platform;
+  if (own.solid === false) return Tile.Empty;
+  if (layer.platform) return Tile.Platform;
+  return (own.solid ?? layer.solid ?? otherwise) ? Tile.Solid : Tile.Empty;
+}

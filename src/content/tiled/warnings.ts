@@ -1,0 +1,121 @@
+/* Says where the world will not be what the map's author sees or means. */
+
+import { quote } from "../../fsm/internal.js";
+import { Tile } from "../../world/internal.js";
+import type { Place, Sources } from "../sources.js";
+import { classOf, type Properties, type TiledMap } from "./format.js";
+import type { PlacedLayer } from "./layers.js";
+import type { Shape } from "./objects.js";
+import { marksOf, Solidity } from "./solid.js";
+import type { FoundTile, Tileset } from "./tilesets.js";
+
+const MOST_NAMES = 8;
+const LIKELY_SOLID = [/colli|solid/i, /(?<!back|fore)ground|wall|floor|terrain|platform/i, /^(?!back|fore|bg|sky)/i];
+
+export class MapWarnings {
+  private readonly said = new Map<Tileset, Set<string>>();
+
+  constructor(
+    private readonly map: TiledMap,
+    private readonly edition: number,
+    private readonly solidity: Solidity,
+    private readonly sources: Sources,
+  ) {}
+
+  /** For a tile that blocks. Each warning is given once for a tileset. */
+  ofTile({ set, entry, width, height }: FoundTile): void {
+    const { tilewidth, tileheight } = this.map;
+    const warn = (topic: string, what: string, remedy: string) => {
+      const said = this.said.get(set) ?? new Set();
+      if (!said.has(topic)) this.sources.warn(set.place(), `The tileset ${quote(set.name)} has ${what}.`, remedy);
+      this.said.set(set, said.add(topic));
+    };
+    const remedy = `Where that matters, draw what blocks in a layer of its own, and ${this.listing("its name")}.`;
+    if (width > 0 && set.tilerendersize !== "grid" && (width !== tilewidth || height !== tileheight)) {
+      warn("size", `tiles of ${width} by ${height}, but each blocks one cell of ${tilewidth} by ${tileheight}`, remedy);
+    }
+    if (set.tileoffset?.x || set.tileoffset?.y) {
+      warn("offset", "a drawing offset, but its tiles block the cells that they are in", remedy);
+    }
+    const shapes = entry?.objectgroup?.objects ?? [];
+    const isWhole = shapes.some((s) => !s.x && !s.y && s.width === width && s.height === height && !s.ellipse);
+    if (shapes.length > 0 && (!isWhole || this.solidity.isAssumed)) {
+      warn("shapes", `collision shapes, as on tile ${entry!.id}, which are not read: whole tiles block`, remedy);
+    }
+  }
+
+  /** For objects that are marked to block, but are no rectangles. */
+  ofOddShapes(shapes: Shape[]): void {
+    if (shapes.length === 0) return;
+    const [{ id, layer, place }] = shapes;
+    const others = shapes.length > 1 ? `, and nor do ${shapes.length - 1} more` : "";
+    this.sources.warn(
+      place(),
+      `Object ${id} in ${quote(layer.layer.name)} is a polygon, a line, an ellipse or at a slant, so it does not block${others}.`,
+      "Use upright rectangles or tiles.",
+    );
+  }
+
+  /** `blocking` are the tile layers with a tile that blocks. */
+  ofLayers(layers: PlacedLayer[], blocking: PlacedLayer[], isEmpty: boolean, place: () => Place): void {
+    const { solidity, sources } = this;
+    for (const placed of blocking.filter(hasParallax)) {
+      const message = `The layer ${quote(placed.layer.name)} has a parallax factor, but blocks as if it had none.`;
+      sources.warn(placed.place(), message, `If it is scenery, ${this.listing("the other layers")}.`);
+    }
+    const usable = layers.filter(({ layer }) => layer.type === "tilelayer" || layer.objects.length > 0);
+    const likely = LIKELY_SOLID.flatMap((pattern) => usable.filter(({ layer }) => pattern.test(layer.name)));
+    const remedy = (among: PlacedLayer[]) => {
+      const example = likely.find((placed) => among.includes(placed)) ?? among[0];
+      return example
+        ? `To choose what blocks, ${this.listing(quote(example.layer.name))}.`
+        : "Draw a floor in a tile layer.";
+    };
+    if (isEmpty) {
+      const hasTiles = layers.some(({ layer }) => layer.type === "tilelayer");
+      const why = hasTiles ? "No tile of the map is solid" : "The map has no tile layer";
+      return sources.warn(place(), `${why}, so nothing blocks.`, remedy(usable));
+    }
+    if (!solidity.isAssumed || layers.some((placed) => solidity.ofLayer(placed).solid === false)) return;
+    const assumed = blocking.filter((placed) => !solidity.ofLayer(placed).platform);
+    const unread = usable.filter(({ layer }) => layer.objects.length > 0 && LIKELY_SOLID[0].test(layer.name));
+    if (assumed.length > 1 || unread.length > 0) {
+      const but = unread.length > 0 ? `, and the objects of ${names(unread)} do not` : "";
+      const message = `No layer is marked solid, so all the tiles of ${names(blocking)} block${but}.`;
+      sources.warn(place(), message, remedy([...unread, ...assumed]));
+    }
+  }
+
+  /** Warns of the first mark that edition 1 passes over or reads otherwise. Returns whether there was one. */
+  ofLaterMarks(layers: PlacedLayer[], sets: Tileset[], objects: Shape[]): boolean {
+    if (this.edition > 1) return false;
+    const differs = (properties: Properties, className?: string) => {
+      const [first, later] = [1, 2].map((edition) => marksOf(edition, properties, className));
+      return first.solid !== later.solid || !first.platform !== !later.platform;
+    };
+    const later = new Solidity(2, undefined, { layers, tiles: [], objects });
+    const set = sets.find(({ tiles }) => tiles.some((tile) => differs(tile.properties, classOf(tile))));
+    const layer = layers.find(({ layer }) => differs(layer.properties));
+    const object = objects.find((shape) => shape.form === "rectangle" && later.ofObject(shape) !== Tile.Empty);
+    const found = set ?? layer ?? object;
+    if (!found) return false;
+    const what = set ? `the tileset ${quote(set.name)}` : `the layer ${quote((layer ?? object!.layer).layer.name)}`;
+    const how = found === object ? "rectangles" : "a property such as collides, or a number for true";
+    const message = `Edition 1 does not read how ${what} says what blocks: with ${how}.`;
+    this.sources.warn(found.place(), message, "Write edition: 2 in the room file.");
+    return true;
+  }
+
+  private listing(example: string): string {
+    return `write ${this.edition > 1 ? "" : "edition: 2 and "}solid: [${example}] in the room file`;
+  }
+}
+
+function hasParallax({ layer, group }: PlacedLayer): boolean {
+  return layer.parallaxx !== 1 || layer.parallaxy !== 1 || (group !== undefined && hasParallax(group));
+}
+
+function names(layers: PlacedLayer[]): string {
+  const listed = layers.slice(0, MOST_NAMES).map(({ layer }) => quote(layer.name));
+  return listed.join(", ") + (layers.length > MOST_NAMES ? ", …" : "");
+}
