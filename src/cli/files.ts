@@ -1,9 +1,9 @@
 import { readdirSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { findRoomFile, readModule, readModuleOf, type Sources } from "../content/internal.js";
+import { Mistake, quote } from "../fsm/internal.js";
 
-export const TEST_FILE = /\.test\.(ya?ml|json)$/i;
-const FOLDERS_UP = 3;
+export const TEST_FILE = /\.test\.(ya?ml|jsonc?)$/i;
 
 export function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
@@ -23,11 +23,22 @@ export function filesIn(folder: string, pattern: RegExp): string[] {
 /** The code that a file's machines may use: `--module`, or that of the game whose folder the file is in. */
 export async function codeFor(file: string, module: string | undefined, sources: Sources) {
   if (module !== undefined) return readModule(module, sources);
-  for (let up = 0, folder = dirname(file); up < FOLDERS_UP; up++, folder = join(folder, "..")) {
+  const roomFile = roomFileAbove(file);
+  return roomFile === undefined ? undefined : readModuleOf(roomFile, sources);
+}
+
+/** The room file of the nearest game whose folder the file is in. */
+export function roomFileAbove(file: string): string | undefined {
+  for (let folder = dirname(file); ; folder = join(folder, "..")) {
     const roomFile = findRoomFile(folder);
-    if (roomFile) return readModuleOf(roomFile, sources);
+    if (roomFile || resolve(folder) === resolve(folder, "..")) return roomFile;
   }
-  return undefined;
+}
+
+/** Rooms are named after their game's folder, and the name goes into URLs. */
+export function roomNameMistake(name: string): Mistake | undefined {
+  if (/^[\w-]+$/.test(name)) return undefined;
+  return new Mistake(`${quote(name)} cannot name a room.`, "Name the folder with A to Z, digits, - and _.");
 }
 
 export function plural(count: number, noun: string): string {

@@ -7,6 +7,7 @@ import { formatProblem, quote } from "../fsm/internal.js";
 import { watchGame } from "../game/index.js";
 import { host, type HostOptions, log } from "../server/internal.js";
 import { pastLimit } from "../server/limits.js";
+import { roomNameMistake } from "./files.js";
 import { defaultGame, shipped } from "./paths.js";
 import { keepRecordingsWithin } from "./recordings.js";
 
@@ -30,11 +31,11 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
     const { name } = game.data;
     if (games.has(name))
       throw new Error(`Two folders are named ${quote(name)}, and rooms are named after them. Rename one.`);
-    if (!/^[\w-]+$/.test(name))
-      throw new Error(`${quote(name)} cannot name a room. Rename the folder with A to Z, digits, - and _.`);
+    const mistake = roomNameMistake(name);
+    if (mistake) throw new Error(`${mistake.message} ${mistake.remedy}`);
     for (const warning of game.warnings) log.warn("%s", formatProblem(warning));
     games.set(name, { rules: game, problems: [], sessions: new Set() });
-    if (options.watch) follow(folder, game, games.get(name)!);
+    if (options.watch) await follow(folder, game, games.get(name)!);
   }
 
   const rooms = Object.fromEntries(
@@ -46,6 +47,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
     jwtSecret: process.env.TICKSTATE_JWT_SECRET,
     publicAddress: options.publicAddress?.replace(/^\w+:\/\/|\/$/g, ""),
     page: shipped("dist/page"),
+    games: [...games.keys()],
   });
 
   if (options.maxRecordBytes !== undefined) void keepRecordingsWithin(options.record!, options.maxRecordBytes);
@@ -93,7 +95,7 @@ function checkOptions({ origins = [], redis, record, maxRecordBytes, npcs = 0, m
   }
 }
 
-function follow(folder: string, first: Game, hosted: HostedGame): void {
+function follow(folder: string, first: Game, hosted: HostedGame): Promise<void> {
   const game = first.data.name;
   const apartFromMachines = ({ data }: Pick<Game, "data">) =>
     JSON.stringify({ ...data, kinds: data.kinds.map((kind) => ({ ...kind, definition: 0 })) });
@@ -116,7 +118,7 @@ function follow(folder: string, first: Game, hosted: HostedGame): void {
     }
     log.info({ game }, "Reloaded.%s", rest);
   };
-  watchGame(folder, first, {
+  return watchGame(folder, first, {
     onLoad,
     onError,
     onCode: (file) => log.warn({ game }, "%s has changed; code needs a restart.", file),

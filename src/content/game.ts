@@ -1,10 +1,10 @@
-import { basename, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Machine, Problem } from "../fsm/index.js";
 import { quote, suggest } from "../fsm/internal.js";
 import type { Rules } from "../world/index.js";
 import type { GameData } from "../world/internal.js";
 import { beside, readMachine } from "./machines.js";
-import { DIRECTIONS, findRoomFile, readModuleOf, readRoomFile } from "./room-file.js";
+import { DIRECTIONS, findRoomFile, readModuleOf, readRoomFile, ROOM_FILES } from "./room-file.js";
 import { Sources } from "./sources.js";
 import { gatherSpawns } from "./spawns.js";
 import { readMap } from "./tiled/map.js";
@@ -19,18 +19,24 @@ export interface Game extends Rules {
 /** Reads a game folder. Throws a `DefinitionError` that gives the file and line of every problem. */
 export async function loadGame(folder: string): Promise<Game> {
   const sources = new Sources();
-  const rules = sources.assertClean(await readGame(folder, sources));
+  return gameFrom(sources.assertClean(await readGame(folder, sources)), sources);
+}
+
+export function gameFrom(rules: Rules, sources: Sources): Game {
   return { ...rules, warnings: sources.sorted(), files: [...sources.files] };
 }
 
 export async function readGame(folder: string, sources: Sources): Promise<Rules | undefined> {
   const file = findRoomFile(folder);
-  if (!file)
+  if (!file) {
+    // A watcher then waits for any of them.
+    for (const name of ROOM_FILES) sources.files.add(join(folder, name));
     return sources.error(
       { file: folder },
       "This is not a folder with a room.yaml.",
       'Name a game folder, or make one with "tickstate init".',
     );
+  }
   const read = readRoomFile(file, sources);
   if (!read) return undefined;
   const { room, raw, placeOf } = read;

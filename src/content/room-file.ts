@@ -7,10 +7,12 @@ import { quote } from "../fsm/internal.js";
 import { POSES, SHAPES } from "../protocol/internal.js";
 import { LATEST_EDITION, MAX_KINDS, worldActions } from "../world/internal.js";
 import { readDocument } from "./document.js";
+import { checkKeyCode, KEY_CODES } from "./keys.js";
 import { beside } from "./machines.js";
 import type { Place, Sources } from "./sources.js";
 import { validate } from "./validate.js";
 
+export const ROOM_FILES = ["room.yaml", "room.yml", "room.json"];
 export const DIRECTIONS = {
   left: ["ArrowLeft", "KeyA"],
   right: ["ArrowRight", "KeyD"],
@@ -19,19 +21,12 @@ export const DIRECTIONS = {
 };
 const RESERVED_BUTTONS = ["cancel", "moveX", "moveY", ...Object.keys(DIRECTIONS)];
 const MOST_BUTTONS = 15;
-const KEY_CODE = new RegExp(
-  "^(Key[A-Z]|Digit\\d|F\\d\\d?|Arrow(Left|Right|Up|Down)|(Control|Shift|Alt|Meta|Bracket)(Left|Right)|(Numpad|Intl)\\w+|" +
-    "Space|Enter|Tab|Escape|Backspace|Delete|Insert|Home|End|Page(Up|Down)|CapsLock|" +
-    "Minus|Equal|Semicolon|Quote|Backquote|Backslash|Comma|Period|Slash)$",
-);
 const COLOR = 'expected a colour in quotes, such as "#4f9cf9"';
 const EDITION = `expected an edition that this release plays, from 1 to ${LATEST_EDITION}`;
 
 const name = z.string().regex(/^[\p{L}_][\p{L}\p{M}\p{N}_]{0,63}$/u, "expected up to 64 letters, digits and _");
 const pixels = (most: number) => z.int().min(1).max(most);
-const keyCodes = z.array(
-  z.string().regex(KEY_CODE, "expected a KeyboardEvent.code, such as Space, KeyJ or ControlLeft"),
-);
+const keyCodes = z.array(z.string().meta({ enum: KEY_CODES }));
 const coordinate = z.number().min(-1e8).max(1e8);
 
 const kind = z.strictObject({
@@ -107,7 +102,7 @@ export const roomFile = z.strictObject({
 export type RoomFile = z.output<typeof roomFile>;
 
 export function findRoomFile(folder: string): string | undefined {
-  return ["room.yaml", "room.yml", "room.json"].map((file) => join(folder, file)).find(existsSync);
+  return ROOM_FILES.map((file) => join(folder, file)).find(existsSync);
 }
 
 export function readRoomFile(file: string, sources: Sources) {
@@ -115,14 +110,24 @@ export function readRoomFile(file: string, sources: Sources) {
   if (raw === undefined) return undefined;
   const placeOf = (path: PropertyKey[]): Place => sources.placeAlong(Object(raw), path) ?? { file, line: 1 };
   const room = validate(roomFile, raw, placeOf, sources, "See the room file in docs/games.md.");
+  for (const group of ["buttons", "keys"] as const) {
+    for (const [control, codes] of Object.entries(room?.[group] ?? {}))
+      codes.forEach((code, index) => checkKeyCode(code, room!.edition, placeOf([group, control, index]), sources));
+  }
   return { room, raw: Object(raw) as Record<string, unknown>, placeOf };
+}
+
+/** The module that a room file names, if any, and where it does. */
+export function moduleOf(file: string, sources: Sources): { path: string; place?: Place } | undefined {
+  const raw = Object(readDocument(file, sources));
+  if (typeof raw.module !== "string") return undefined;
+  return { path: beside(file, raw.module), place: sources.placeOf([raw, "module"]) };
 }
 
 /** The code of the game whose room file this is, if it has any. */
 export async function readModuleOf(file: string, sources: Sources): Promise<Code | undefined> {
-  const raw = Object(readDocument(file, sources));
-  if (typeof raw.module !== "string") return undefined;
-  return readModule(beside(file, raw.module), sources, sources.placeOf([raw, "module"]));
+  const module = moduleOf(file, sources);
+  return module && readModule(module.path, sources, module.place);
 }
 
 export async function readModule(file: string, sources: Sources, namedAt?: Place): Promise<Code | undefined> {

@@ -28,6 +28,8 @@ export interface HostOptions extends GuardOptions {
   publicAddress?: string;
   /** @internal A folder of files to serve. */
   page?: string;
+  /** @internal The rooms' names in order, since an object puts a key such as 2048 first. */
+  games?: string[];
 }
 
 export interface Host {
@@ -73,7 +75,9 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
   await listenOrThrow(server, http, port, address).catch((error: NodeJS.ErrnoException) => {
     throw new Error(`Cannot listen on ${address}:${port}: ${LISTEN_ERRORS[error.code ?? ""] ?? error.message}.`);
   });
-  wrapRouter(http, (router) => withRoutes(router, options.adminToken, options.page, () => admission.draining));
+  wrapRouter(http, (router) =>
+    withRoutes(router, options.adminToken, options.page, () => admission.draining, options.games),
+  );
   cluster?.start();
 
   let deadline = Infinity;

@@ -22,6 +22,7 @@ export function withRoutes(
   adminToken: string | undefined,
   page: string | undefined,
   isDraining: () => boolean,
+  games?: string[],
 ): RequestListener {
   const forAdmin =
     (route: Route): Route =>
@@ -31,7 +32,7 @@ export function withRoutes(
         : text(401, refusal("admin", "This needs the admin token, as Authorization: Bearer <token>."));
   const routes = new Map<string, Route>([
     ["GET /healthz", () => (isDraining() ? text(503, "draining") : text(200, "ok"))],
-    ["GET /games", () => json(Object.keys(matchMaker.getAllHandlers()))],
+    ["GET /games", () => json(games ?? Object.keys(matchMaker.getAllHandlers()))],
     ["GET /metrics", forAdmin(async () => [200, { "Content-Type": registry.contentType }, await registry.metrics()])],
     ["POST /stats", forAdmin(({ url }) => json(takeStats(url!.endsWith("?collect"))))],
   ]);

@@ -6,7 +6,7 @@ import { type Outline, outlineJson } from "./json.js";
 import { countUpTo } from "./search.js";
 import { fromXml } from "./xml.js";
 
-const MOST_MAP_BYTES = 16 * 1024 * 1024;
+export const MOST_MAP_BYTES = 16 * 1024 * 1024;
 const REMEDY = "Open it in Tiled and save it again.";
 const SYNTAX_REMEDY = "Mend it in a text editor, since Tiled cannot open it either.";
 
