@@ -1,19 +1,45 @@
-import { basename, dirname } from "node:path";
-import { findRoomFile, machineFrom, readCases, readDocument, readGame, readMap, Sources } from "../content/internal.js";
+import { basename, dirname, resolve } from "node:path";
+import {
+  findRoomFile,
+  machineFrom,
+  MOST_MAP_BYTES,
+  readCases,
+  readDocument,
+  readGame,
+  readMap,
+  ROOM_FILES,
+  Sources,
+} from "../content/internal.js";
 import { formatProblem } from "../fsm/internal.js";
-import { codeFor, filesIn, isFolder, plural } from "./files.js";
+import { codeFor, filesIn, isFolder, plural, roomFileAbove, roomNameMistake, TEST_FILE } from "./files.js";
 
-const ROOM_FILE = /^room\.(ya?ml|json)$/;
+const MAP_FILE = /\.tm[xj]$/i;
+const MAP_PART = /\.(ts[xj]|t[xj])$/i;
+const JSON_FILE = /\.jsonc?$/i;
+const JSON_MAP = /"layers"\s*:\s*\[/;
 
 export async function check(paths: string[], { module }: { module?: string }): Promise<void> {
   const sources = new Sources();
+  const games = new Map<string, Sources>();
+  /** Reports on a file as its game reads it. False if it is in no game, or its game does not use it. */
+  const checkInGame = async (file: string) => {
+    const room = roomFileAbove(file);
+    if (room === undefined) return false;
+    if (!games.has(room)) games.set(room, await checkGame(dirname(room)));
+    return sources.adopt(games.get(room)!, file);
+  };
+
   for (const path of paths) {
-    const found = isFolder(path) ? filesIn(path, /\.(ya?ml|json)$/i) : [path];
+    const found = isFolder(path) ? filesIn(path, /\.(ya?ml|jsonc?)$/i) : [path];
     if (found.length === 0)
       sources.error({ file: path }, "There is no game or machine here.", "Name a folder with YAML or JSON files.");
-    // Games first: they say which files are maps, and the rest are then checked on their own.
-    for (const room of found.filter((file) => ROOM_FILE.test(basename(file)))) await readGame(dirname(room), sources);
-    for (const file of found) if (!sources.files.has(file)) await checkFile(file, file !== path, module, sources);
+    // Games first: one may use files outside its own folder.
+    const rooms = found.filter(isRoomFile);
+    for (const room of rooms) await checkInGame(room);
+    for (const file of found) {
+      if (sources.find(file) || (module === undefined && (await checkInGame(file)))) continue;
+      await checkAlone(file, file !== path, module, sources);
+    }
   }
 
   const problems = sources.sorted();
@@ -25,29 +51,34 @@ export async function check(paths: string[], { module }: { module?: string }): P
   if (errors > 0) process.exitCode = 1;
 }
 
-async function checkFile(
-  file: string,
-  inFolder: boolean,
-  module: string | undefined,
-  sources: Sources,
-): Promise<unknown> {
-  if (/\.tm[xj]$/i.test(file))
-    return findRoomFile(dirname(file)) ? readGame(dirname(file), sources) : readMap(file, undefined, sources);
+function isRoomFile(file: string): boolean {
+  return ROOM_FILES.includes(basename(file));
+}
+
+async function checkGame(folder: string): Promise<Sources> {
+  const sources = new Sources();
+  await readGame(folder, sources);
+  const mistake = roomNameMistake(basename(resolve(folder)));
+  if (mistake) sources.warn({ file: findRoomFile(folder)! }, mistake.message, mistake.remedy);
+  return sources;
+}
+
+async function checkAlone(file: string, inFolder: boolean, module: string | undefined, sources: Sources) {
+  const text = new Sources().readText(file, MOST_MAP_BYTES);
+  const room = isRoomFile(file) && text !== undefined && findRoomFile(dirname(file));
+  if (room) return sources.warn({ file }, `This is not read, because ${room} comes first.`, "Remove one.");
+  if (MAP_PART.test(file))
+    return sources.error({ file }, "A tileset or template is checked with its map.", "Name a map that uses it.");
+  const isJson = JSON_FILE.test(file);
+  if (MAP_FILE.test(file) || (isJson && JSON_MAP.test(text ?? ""))) return readMap(file, undefined, sources);
+
   const trial = new Sources();
   const data = Object(readDocument(file, trial));
-  if ("layers" in data) return readMap(file, undefined, sources);
+  const isTest = TEST_FILE.test(file) || Array.isArray(data);
+  const isOurs = isTest || ["id", "extends", "states", "regions"].some((key) => key in data);
   // A folder may also hold a package.json, editor schemas and the like.
-  const isOurs = Array.isArray(data) || ["id", "extends", "states", "regions"].some((key) => key in data);
-  if (
-    inFolder &&
-    /\.json$/i.test(file) &&
-    !isOurs &&
-    (trial.problems.length === 0 || trial.problems[0].line === undefined)
-  )
-    return undefined;
+  if (inFolder && isJson && !isOurs && trial.problems[0]?.line === undefined) return undefined;
 
   const code = await codeFor(file, module, sources);
-  return Array.isArray(data)
-    ? readCases(file, code, sources)
-    : machineFrom(readDocument(file, sources), file, code, sources);
+  return isTest ? readCases(file, code, sources) : machineFrom(readDocument(file, sources), file, code, sources);
 }

@@ -1,5 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import { ROOM_FILES } from "../content/internal.js";
+import { roomNameMistake } from "./files.js";
 import { shipped } from "./paths.js";
 
 const TEMPLATE = [
@@ -9,11 +11,15 @@ const TEMPLATE = [
 ];
 
 export function init(folder: string): void {
+  const mistake = roomNameMistake(basename(resolve(folder)));
+  if (mistake) throw new Error(`Nothing was written, because ${mistake.message} ${mistake.remedy}`);
   const files = TEMPLATE.map((from) => ({
     from,
     to: join(folder, from.startsWith("dist") ? ".schemas" : "", basename(from)),
   }));
-  const taken = files.map(({ to }) => to).filter(existsSync);
+  // A new room.yaml would hide a room file of another type.
+  const needed = new Set([...files.map(({ to }) => to), ...ROOM_FILES.map((name) => join(folder, name))]);
+  const taken = [...needed].filter(existsSync);
   if (taken.length > 0)
     throw new Error(`Nothing was written, because these already exist: ${taken.join(", ")}. Choose another folder.`);
 

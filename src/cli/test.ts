@@ -1,4 +1,5 @@
 import { readCases, runCase, Sources } from "../content/internal.js";
+import { oneLine } from "../fsm/internal.js";
 import { codeFor, filesIn, isFolder, TEST_FILE } from "./files.js";
 
 export async function test(paths: string[], { module }: { module?: string }): Promise<void> {
@@ -11,10 +12,10 @@ export async function test(paths: string[], { module }: { module?: string }): Pr
   let failed = 0;
   for (const one of sources.assertClean(cases)) {
     const failure = runCase(one, sources);
-    console.log(`${failure ? "FAIL" : "ok  "} ${one.name}`);
+    console.log(`${failure ? "FAIL" : "ok  "} ${oneLine(one.name)}`);
     if (!failure) continue;
     failed++;
-    console.log(`     ${failure.file}:${failure.line}: ${failure.message}`);
+    console.log(oneLine(`     ${failure.file}:${failure.line}: ${failure.message}`));
     for (const move of failure.moves.length > 0 ? failure.moves : ["no transition was taken"])
       console.log(`       ${move}`);
   }

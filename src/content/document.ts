@@ -1,4 +1,18 @@
-import { type Alias, isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type YAMLMap } from "yaml";
+import { stripComments } from "jsonc-parser";
+import {
+  type Alias,
+  Composer,
+  type CST,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type Node,
+  Parser,
+  type YAMLMap,
+} from "yaml";
 import { isRaw, quote, type Site } from "../fsm/internal.js";
 import type { Place, Sources } from "./sources.js";
 
@@ -6,8 +20,13 @@ export const MOST_BYTES = 256 * 1024;
 const MOST_DEPTH = 80;
 const MOST_VALUES = 100_000;
 const MOST_SYNTAX_ERRORS = 10;
-const JSON_COMMENT = /"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const TAG_REMEDY = "Write not in place of !, as in: when: not grounded.";
+/** Lines that the parser would report as many other things. */
+const STRAY_LINES: [pattern: RegExp, message: string, remedy: string][] = [
+  [/^[ \t]*(```|~~~)/m, "This line is a Markdown fence.", "Remove it, and any other."],
+  [/^<{7} /m, "A merge conflict starts here.", "Keep one side, and remove the markers."],
+  [/^ *\t[ \t]*(- |\w+:)/m, "This line is indented with a tab, which YAML forbids.", "Indent with spaces."],
+];
 
 class PastLimit extends Error {
   constructor(
@@ -23,33 +42,50 @@ export function readDocument(file: string, sources: Sources, namedAt?: Place): u
   // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
   const written = sources.readText(file, MOST_BYTES, namedAt)?.replaceAll("\u00a0", " ");
   if (written === undefined) return undefined;
-  const text = /\.jsonc?$/i.test(file)
-    ? written.replace(JSON_COMMENT, (match) => (match.startsWith('"') ? match : match.replace(/[^\n]/g, " ")))
-    : written;
-
-  const lineCounter = new LineCounter();
-  // The library's own search for duplicate keys is quadratic.
-  const document = parseDocument(text, { lineCounter, uniqueKeys: false, prettyErrors: false });
-  for (const { code, message, pos } of document.errors.slice(0, MOST_SYNTAX_ERRORS)) {
-    const { line } = lineCounter.linePos(pos[0]);
-    if (code === "RESOURCE_EXHAUSTION")
-      return sources.error({ file, line }, `Values nest deeper than ${MOST_DEPTH}.`, "Flatten them.");
-    const source = text.slice(lineCounter.lineStarts[line - 1], lineCounter.lineStarts[line]);
-    if (code === "MULTIPLE_DOCS")
-      sources.error({ file, line }, "The file holds more than one document.", "Give each a file.");
-    else if (/:\s+!/.test(source))
-      sources.error({ file, line }, "YAML reads a value that starts with ! as a tag.", TAG_REMEDY);
-    else sources.error({ file, line }, `${message}.`, "Check the indentation, brackets and quotes.");
-  }
-  if (document.errors.length > 0) return undefined;
-
+  // Without its comments, JSON is YAML.
+  const text = /\.jsonc?$/i.test(file) ? stripComments(written, " ") : written;
   try {
-    const value = new Converter(file, lineCounter, sources).convert(document.contents, 0);
-    return value ?? sources.error({ file, line: 1 }, "The file is empty.", "Write something in it.");
+    return parse(text, file, sources);
   } catch (error) {
     if (!(error instanceof PastLimit)) throw error;
     return sources.error({ file, line: error.line }, error.message, "Make the file simpler, or split it.");
   }
+}
+
+function parse(text: string, file: string, sources: Sources): unknown {
+  const lineCounter = new LineCounter();
+  const at = (offset: number) => ({ file, line: lineCounter.linePos(offset).line });
+  // The library's own search for duplicate keys is quadratic.
+  const [document, second] = new Composer({ uniqueKeys: false }).compose(tokens(text, lineCounter), true, text.length);
+
+  for (const [pattern, message, remedy] of document.errors.length > 0 ? STRAY_LINES : []) {
+    const offset = text.search(pattern);
+    if (offset >= 0) return sources.error({ file, line: text.slice(0, offset).split("\n").length }, message, remedy);
+  }
+  for (const { message, pos } of document.errors.slice(0, MOST_SYNTAX_ERRORS)) {
+    const place = at(pos[0]);
+    const source = text.slice(lineCounter.lineStarts[place.line - 1], lineCounter.lineStarts[place.line]);
+    if (/:\s+!/.test(source)) sources.error(place, "YAML reads a value that starts with ! as a tag.", TAG_REMEDY);
+    else sources.error(place, `${message}.`, "Check the indentation, brackets and quotes.");
+  }
+  if (second) return sources.error(at(second.range[0]), "The file holds more than one document.", "Give each a file.");
+  if (document.errors.length > 0) return undefined;
+
+  const value = new Converter(file, lineCounter, sources).convert(document.contents, 0);
+  return value ?? sources.error({ file, line: 1 }, "The file is empty.", "Write something in it.");
+}
+
+/** Stops at deep nesting before the library recurses into it: running out of stack there can abort the process. */
+function* tokens(text: string, lineCounter: LineCounter): Generator<CST.Token> {
+  const parser = new Parser(lineCounter.addNewLine);
+  lineCounter.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    // The stack also holds the document and the innermost value.
+    if (parser.stack.length > MOST_DEPTH + 2)
+      throw new PastLimit(`Values nest deeper than ${MOST_DEPTH}.`, lineCounter.lineStarts.length);
+  }
+  yield* parser.end();
 }
 
 class Converter {

@@ -37,7 +37,10 @@ export function machineFrom(
   if (definition === undefined) return undefined;
   try {
     const machine = defineWorldMachine(definition, code);
-    for (const warning of machine.warnings) sources.add(warning, { file, line: 1 });
+    for (const warning of machine.warnings) {
+      const [container, key] = warning.site ?? [];
+      if (container !== definition.params || !isUsedByWorld(String(key))) sources.add(warning, { file, line: 1 });
+    }
     return machine;
   } catch (error) {
     if (!(error instanceof DefinitionError)) throw error;
@@ -48,6 +51,11 @@ export function machineFrom(
     }
     return undefined;
   }
+}
+
+/** Declaring these does something even if the machine never reads them: a kind can be hurt, or looks for a target. */
+function isUsedByWorld(param: string): boolean {
+  return param === "hp" || SENSES[param]?.changes === "withTarget";
 }
 
 function withBase(data: unknown, chain: string[], sources: Sources): MachineDefinition | undefined {

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { DefinitionError, type Problem } from "../fsm/index.js";
 import { formatProblem, originOf, type Site } from "../fsm/internal.js";
 
@@ -22,10 +23,12 @@ export class Sources {
   private readonly places = new WeakMap<object, Place & { lines: Map<Site[1], number> }>();
   private readonly reported = new Set<string>();
   private readonly counts = new Map<string, number>();
+  private readonly references: { file: string; namedAt: Place }[] = [];
 
   /** `namedAt` is where another file refers to this one, which is what to mend if it cannot be read. */
   readText(file: string, mostBytes: number, namedAt?: Place): string | undefined {
     this.files.add(file);
+    if (namedAt) this.references.push({ file, namedAt });
     try {
       const stats = statSync(file);
       if (!stats.isFile()) return this.error(namedAt ?? { file }, `${file} is not a file.`, "Name a file.");
@@ -37,6 +40,33 @@ export class Sources {
       if (code === "ENOENT" && namedAt) return this.error(namedAt, `There is no file ${file}.`, READ_ERRORS.ENOENT[1]);
       return this.error({ file }, ...(READ_ERRORS[code] ?? [`${message}.`, "Make it readable."]));
     }
+  }
+
+  /** The name under which a file was read, however its path is spelt. */
+  find(file: string): string | undefined {
+    const path = resolve(file);
+    return this.files.has(file) ? file : [...this.files].find((read) => resolve(read) === path);
+  }
+
+  /**
+   * Takes over what another load found in one file, in the files that it names, and on the lines that name it.
+   * False if that load did not read it.
+   */
+  adopt(other: Sources, path: string): boolean {
+    const file = other.find(path);
+    if (file === undefined) return false;
+    const files = new Set([file]);
+    // A Set's iterator also visits what is added on the way.
+    for (const from of files) {
+      this.files.add(from);
+      for (const { file, namedAt } of other.references) if (namedAt.file === from) files.add(file);
+    }
+    const naming = other.references.filter((reference) => reference.file === file).map(({ namedAt }) => namedAt);
+    for (const problem of other.problems) {
+      if (files.has(problem.file!) || naming.some(({ file, line }) => file === problem.file && line === problem.line))
+        this.add(problem);
+    }
+    return true;
   }
 
   remember(container: object, file: string, line: number, lines: Map<Site[1], number>): void {

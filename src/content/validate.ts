@@ -25,6 +25,12 @@ export function validate<T>(
       }
     } else if (issue.input === undefined) {
       sources.error(placeOf(issue.path), `${path} is missing.`, remedy);
+    } else if (issue.input === null) {
+      sources.error(
+        placeOf(issue.path),
+        `${path} is empty.`,
+        "Remove it, or give it a value, indented if on the lines below.",
+      );
     } else if (issue.code === "invalid_value") {
       sources.error(
         placeOf(issue.path),

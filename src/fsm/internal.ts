@@ -3,7 +3,7 @@ export { originOf } from "./define/extend.js";
 export { type FORMS, isRaw, type Keys, MACHINE_KEYS, type Raw, STATE_KEYS, TRANSITION_KEYS } from "./define/grammar.js";
 export type { Model, State, Variable } from "./define/model.js";
 export { type Outline, outline } from "./define/outline.js";
-export { formatProblem, Mistake, quote, type Site, suggest } from "./define/problems.js";
+export { formatProblem, Mistake, oneLine, quote, type Site, suggest } from "./define/problems.js";
 export { type Census, takeCensus } from "./run/census.js";
 export { Driver, type Host } from "./run/driver.js";
 export { assertBeforeLastTick, NEVER, nextDue } from "./run/due.js";

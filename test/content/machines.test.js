@@ -99,6 +99,12 @@ describe("Checks at load", () => {
     );
   });
 
+  it("do not call a param unused if declaring it changes what the world does", () => {
+    const problems = problemsOf("id: m\nparams: { hp: 1, distance: 0, grounded: true }\nstates: { a: }");
+    assert.deepEqual(problems, ['m.yaml:2 Nothing uses "grounded". Use it or remove it.']);
+    assert.match(problemsOf("id: m\ntuning: { hp: 1 }\nstates: { a: }")[0], /Nothing uses "hp"/);
+  });
+
   it("refuse what is past a limit", () => {
     const nested = (depth) => (depth === 0 ? null : { states: { [`s${depth}`]: nested(depth - 1) } });
     const bomb = Array.from({ length: 30 }, (_, i) => `x-${i + 1}: &a${i + 1} [*a${i}, *a${i}]`).join("\n");
@@ -136,6 +142,19 @@ describe("A machine file as people save it", () => {
     "under a YAML 1.1 directive, where on means true": [`%YAML 1.1\n---\n${clean}`],
   })) {
     it(`loads the same ${form}`, () => assert.deepEqual(load(text, name).definition, expected));
+  }
+
+  for (const [cause, text, name = "m.yaml"] of [
+    [":1 This line is a Markdown fence", `\`\`\`yaml\n${clean}\`\`\`\n`],
+    [":1 This line is a Markdown fence", `\`\`\`json\n${JSON.stringify(expected, null, 1)}\n\`\`\``, "m.json"],
+    [":2 A merge conflict", "id: m\n<<<<<<< HEAD\nstates: { a: }\n=======\nstates: { b: }\n>>>>>>> other\n"],
+    [":2 This line is indented with a tab", "- name: x\n\tmachine: m.yaml\n\tscript: []\n"],
+    [":2 The file holds more than one document", "id: m\n---\nid: n\n"],
+  ]) {
+    it(`gets one message: ${name}${cause}`, () => {
+      const problems = problemsOf(text, name);
+      assert.ok(problems.length === 1 && problems[0].startsWith(name + cause), problems.join("\n"));
+    });
   }
 
   it("says so when it is not UTF-8", () =>
@@ -207,6 +226,32 @@ describe("A game folder", () => {
       (await problemsIn({ "room.yaml": (text) => text.replace("ControlLeft", "Ctrl") }))[0],
       /KeyboardEvent.code/,
     );
+  });
+
+  it("is told of a key left empty, and of a line break in a name, on one line", async () => {
+    const npcs = (rest) => ({ "room.yaml": (text) => text.replace(/^npcs:[^]*/m, `npcs:${rest}`) });
+    assert.match((await problemsIn(npcs("\n")))[0], /^room.yaml:\d+ npcs is empty\./);
+    await assert.rejects(
+      loadGame(arenaWith(npcs('\n  "a\\nb\\e": { machine: boar.yaml }'))),
+      ({ message, problems }) => {
+        assert.match(message, /npcs\.a\\nb\\u001b is /);
+        return message.split("\n").length === problems.length;
+      },
+    );
+  });
+
+  it("may bind any key that keyboards send, and still opens in edition 1 with one that only looks so", async () => {
+    const bind = (edition, codes) =>
+      loadGame(
+        arenaWith({
+          "room.yaml": (text) => `edition: ${edition}\n${text.replace(/^edition:.*/m, "").replace("KeyJ", codes)}`,
+        }),
+      );
+    assert.deepEqual((await bind(2, "ContextMenu, NumLock, Pause, NumpadAdd, F24, IntlRo")).warnings, []);
+    for (const code of ["NumpadPlus", "F0", "IntlX"]) {
+      await assert.rejects(bind(2, code), new RegExp(`"${code}" is not a KeyboardEvent.code`));
+      assert.match((await bind(1, code)).warnings[0].message, /is not a KeyboardEvent.code/);
+    }
   });
 
   it("is told of senses and messages that are misspelt or of the wrong type", async () => {

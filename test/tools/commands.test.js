@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Metadata } from "@colyseus/schema";
 import * as protocol from "tickstate/protocol";
-import { ARENA, fixture, ROOT, write } from "../support/files.js";
-import { run, tickstate } from "../support/processes.js";
+import { ARENA, arenaWith, fixture, ROOT, write } from "../support/files.js";
+import { run, serve, stopAll, tickstate } from "../support/processes.js";
 
 describe("tickstate test", () => {
   it("passes all the worked examples", async () => {
@@ -56,6 +56,58 @@ describe("tickstate check", () => {
       all.stdout,
       /fine.yaml:2: warning.*\n.*bad.json:2: error: Unknown key "stats". Did you mean "states"\?\nChecked 2 files: 1 error, 1 warning.\n$/,
     );
+  });
+
+  it("says of one file what it says of that file within its game, and nothing of the others", async () => {
+    const folder = arenaWith({
+      "room.yaml": (text) => text.replace("boar.yaml", "a/b/c/boar.yaml").replace("map.tmj", "maps/map.json"),
+      "a/b/c/boar.yaml": readFileSync(join(ARENA, "boar.yaml"), "utf8").replace("effect: bleed", "effect: bleeed"),
+      "player.yaml": (text) => text.replace("  pace: 120", "  pace: 120\n  arrived: 0"),
+      "maps/map.json": readFileSync(join(ARENA, "map.tmj"), "utf8").replace('"type": "coward"', '"type": "cowrad"'),
+    });
+    const about = (file, { stdout }) => stdout.split("\n").filter((line) => line.startsWith(join(folder, file)));
+    const whole = await tickstate("check", folder);
+    for (const [file, code] of Object.entries({ "a/b/c/boar.yaml": 0, "player.yaml": 1, "maps/map.json": 0 })) {
+      const alone = await tickstate("check", join(folder, file));
+      assert.notDeepEqual(about(file, whole), []);
+      assert.deepEqual([alone.code, about("", alone)], [code, about(file, whole)]);
+    }
+  });
+
+  it("knows each kind of file outside a game, and its limits", async () => {
+    const map = { width: 1, height: 1, tilewidth: 32, tileheight: 32, orientation: "isometric", layers: [] };
+    const folder = write({
+      "large.json": JSON.stringify(map) + " ".repeat(300_000),
+      "tiles.tsx": "<tileset/>",
+      "one.test.yaml": "name: x",
+      "deep.yaml": `id: m\nstates: ${"{ a: { states: ".repeat(450)}{}${" } }".repeat(450)}`,
+    });
+    const { code, stdout } = await tickstate("check", ...readdirSync(folder).map((name) => join(folder, name)));
+    for (const pattern of [
+      /large.json.*isometric/,
+      /tiles.tsx.*checked with its map/,
+      /one.test.yaml.*not a list of test cases/,
+      /deep.yaml:2.*deeper than 80/,
+    ])
+      assert.match(stdout, pattern);
+    assert.equal(code, 1);
+  });
+});
+
+describe("The name of a game's folder", () => {
+  afterEach(stopAll);
+
+  it("is refused by init, and warned of by check, if it cannot name a room", async () => {
+    const parent = write({});
+    const { code, stderr } = await tickstate("init", join(parent, "My Game"));
+    assert.deepEqual([code, readdirSync(parent)], [1, []]);
+    assert.match(stderr, /"My Game" cannot name a room/);
+    assert.match((await tickstate("check", arenaWith({}, "My Game"))).stdout, /warning: "My Game" cannot name a room/);
+  });
+
+  it("does not change which game the page opens", async () => {
+    const server = await serve([ARENA, arenaWith({}, "2048")]);
+    assert.deepEqual(await (await fetch(`${server.url}/games`)).json(), ["arena", "2048"]);
   });
 });
 

@@ -38,9 +38,16 @@ export function lookUp<T>(known: Map<string, T>, what: string, name: string, mac
   throw new Error(`Machine ${quote(machine)} has no ${what} ${quote(name)}. ${suggest(name, known.keys())}`);
 }
 
+/** Spells out line breaks and other control characters, which a terminal would obey. */
+export function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, (character) =>
+    character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
 export function formatProblem({ severity, message, remedy, state, file, line }: Problem): string {
   const place = file === undefined ? "" : `${file}${line === undefined ? "" : `:${line}`}: `;
-  return `${place}${severity}${state === undefined ? "" : ` in state ${quote(state)}`}: ${message} ${remedy}`;
+  return oneLine(`${place}${severity}${state === undefined ? "" : ` in state ${quote(state)}`}: ${message} ${remedy}`);
 }
 
 /** Everything that is wrong with a definition or a file, at once. */
