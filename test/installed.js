@@ -39,17 +39,6 @@ const INSTALLS = {
   // Without hoisting, a package finds only what it declares.
   "with pnpm": async (folder) =>
     succeed(folder, "npx", "--yes", "pnpm@10", "add", "--config.hoist=false", "@types/node@20", await tarball()),
-  "with --legacy-peer-deps, and then as one line advises,": async (folder) => {
-    await succeed(folder, ...NPM, "--legacy-peer-deps", await tarball());
-    let advice;
-    for (const command of [["serve", "--port=0"], ["loadtest"], ["replay", "none.jsonl"]]) {
-      const { code, output } = await run(join(folder, "node_modules/.bin/tickstate"), command, { cwd: folder });
-      assert.match(output, /^error: .* Run: npm install "@colyseus\/schema@.*" "@colyseus\/sdk@.*"\n$/);
-      assert.equal(code, 1);
-      advice = output;
-    }
-    await succeed(folder, ...NPM, "--legacy-peer-deps", ...advice.match(/@colyseus[^"]+/g));
-  },
 };
 
 for (const [how, install] of Object.entries(INSTALLS)) {
@@ -95,3 +84,23 @@ for (const [how, install] of Object.entries(INSTALLS)) {
     });
   });
 }
+
+describe("Installed with --legacy-peer-deps", () => {
+  after(stopAll);
+
+  it("says in one line what to install, and then serves", async () => {
+    const folder = write({ "package.json": "{}" });
+    const bin = join(folder, "node_modules/.bin/tickstate");
+    await succeed(folder, ...NPM, "--legacy-peer-deps", await tarball());
+    let advice;
+    for (const command of [["serve", "--port=0"], ["loadtest"], ["replay", "none.jsonl"]]) {
+      const { code, output } = await run(bin, command, { cwd: folder });
+      assert.match(output, /^error: .* Run: npm install "@colyseus\/schema@.*" "@colyseus\/sdk@.*"\n$/);
+      assert.equal(code, 1);
+      advice = output;
+    }
+    await succeed(folder, ...NPM, "--legacy-peer-deps", ...advice.match(/@colyseus[^"]+/g));
+    const { url } = await listening(start(bin, ["serve", "--port=0"], { cwd: folder }));
+    assert.ok((await play(url)).entities.has("guard-0"));
+  });
+});
