@@ -92,7 +92,9 @@ function spawnChecker(data: GameData, origin: GameMap["origin"], machines: Machi
       const remedy = "Move it so that its feet are on the floor and its body is clear.";
       sources.warn(at(), `${described} overlaps a wall.`, remedy);
     } else if (hasFloors && movement.isLost(movement.restingY(x, y))) {
-      sources.warn(at(), `${described} has no floor under it.`, "Move it over solid tiles.");
+      const remedy =
+        "Move it over solid tiles. If it is over tiles, they are scenery: see what blocks in docs/maps.md.";
+      sources.warn(at(), `${described} has no floor under it.`, remedy);
     }
     return {
       kind,

@@ -58,6 +58,11 @@ describe("An object is where and what Tiled shows", () => {
     });
   }
 
+  it("with a name in XML's escapes", async () => {
+    const map = tmx("").replace('"Ground"', '"Sol &amp; d&#233;cor"');
+    assert.equal(picture(await load(map, { room: { solid: ["Sol & décor"] } }))[3], "####");
+  });
+
   it("with properties as before Tiled 1.2", async () => {
     const slime = { type: "slime", x: 50, y: 96, properties: { hp: 7 }, propertytypes: { hp: "int" } };
     const game = await load({ layers: [{ ...FLOOR, properties: { platform: true } }, objects("Things", [slime])] });

@@ -108,6 +108,11 @@ describe("One warning names", () => {
       { edition: 1 },
     ],
     ["unmarked collision objects", { layers: [ground(), objects("Collisions", [floor])] }, /solid: \["Collisions"\]/],
+    [
+      "a floor that a solid rectangle made scenery",
+      { layers: [ground(), objects("Walls", [{ ...floor, x: 64, width: 64, ...marked({ solid: true }) }])] },
+      /no floor under it.*they are scenery/,
+    ],
     ["collision shapes", cave({ tiles: [shaped(0), shaped(1)] }), /"Cave" has collision shapes/],
     ["tiles larger than the grid", cave({ tilewidth: 64, tileheight: 64 }), /"Cave" has tiles of 64 by 64/],
     ["tiles drawn off the grid", cave({ tileoffset: { x: 0, y: 9 } }), /"Cave" has a drawing offset/],

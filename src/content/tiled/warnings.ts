@@ -30,7 +30,7 @@ export class MapWarnings {
       if (!said.has(topic)) this.sources.warn(set.place(), `The tileset ${quote(set.name)} has ${what}.`, remedy);
       this.said.set(set, said.add(topic));
     };
-    const remedy = `Where that matters, draw what blocks in a layer of its own, and ${this.listing("its name")}.`;
+    const remedy = `Where that matters, draw what blocks in a layer of its own, and ${this.listing("it")}.`;
     if (width > 0 && set.tilerendersize !== "grid" && (width !== tilewidth || height !== tileheight)) {
       warn("size", `tiles of ${width} by ${height}, but each blocks one cell of ${tilewidth} by ${tileheight}`, remedy);
     }
@@ -68,7 +68,7 @@ export class MapWarnings {
     const remedy = (among: PlacedLayer[]) => {
       const example = likely.find((placed) => among.includes(placed)) ?? among[0];
       return example
-        ? `To choose what blocks, ${this.listing(quote(example.layer.name))}.`
+        ? `To choose what blocks, write ${this.edition > 1 ? "" : "edition: 2 and "}solid: [${quote(example.layer.name)}] in the room file.`
         : "Draw a floor in a tile layer.";
     };
     if (isEmpty) {
@@ -106,8 +106,8 @@ export class MapWarnings {
     return true;
   }
 
-  private listing(example: string): string {
-    return `write ${this.edition > 1 ? "" : "edition: 2 and "}solid: [${example}] in the room file`;
+  private listing(layers: string): string {
+    return `list ${layers} under solid in the room file${this.edition > 1 ? "" : ", with edition: 2"}`;
   }
 }
 

@@ -15,6 +15,8 @@ const parser = new XMLParser({
   attributeNamePrefix: "@",
   alwaysCreateTextNode: true,
   parseTagValue: false,
+  // Without this, references such as &#233; are left as they are.
+  htmlEntities: true,
   captureMetaData: true,
   isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
 });
