@@ -31,6 +31,13 @@ export function validate<T>(
         `${path} is empty.`,
         "Remove it, or give it a value, indented if on the lines below.",
       );
+    } else if (
+      typeof issue.input === "string" &&
+      /^-?\d+(\.\d+)?$/.test(issue.input) &&
+      issue.code === "invalid_type" &&
+      issue.expected === "number"
+    ) {
+      sources.error(placeOf(issue.path), `${path} is the text ${quote(issue.input)}.`, "Remove the quotes.");
     } else if (issue.code === "invalid_value") {
       sources.error(
         placeOf(issue.path),

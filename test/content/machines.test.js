@@ -240,6 +240,11 @@ describe("A game folder", () => {
     );
   });
 
+  it("is told of a number in quotes", async () => {
+    const problems = await problemsIn({ "room.yaml": (text) => text.replace("tickRate: 30", 'tickRate: "30"') });
+    assert.match(problems[0], /tickRate is the text "30". Remove the quotes/);
+  });
+
   it("may bind any key that keyboards send, and still opens in edition 1 with one that only looks so", async () => {
     const bind = (edition, codes) =>
       loadGame(

@@ -74,6 +74,15 @@ describe("tickstate check", () => {
     }
   });
 
+  it("reports a broken tileset for the game, for its map and for itself", async () => {
+    const folder = arenaWith({
+      "map.tmj": (text) => JSON.stringify({ ...JSON.parse(text), tilesets: [{ firstgid: 1, source: "tiles.tsj" }] }),
+      "tiles.tsj": "{ ,",
+    });
+    for (const file of ["", "map.tmj", "tiles.tsj"])
+      assert.match((await tickstate("check", join(folder, file))).stdout, /tiles.tsj:1: error/);
+  });
+
   it("knows each kind of file outside a game, and its limits", async () => {
     const map = { width: 1, height: 1, tilewidth: 32, tileheight: 32, orientation: "isometric", layers: [] };
     const folder = write({
