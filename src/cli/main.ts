@@ -1,12 +1,13 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, Option } from "commander";
-import { DEFAULT_LIMITS } from "../server/limits.js";
+import { DEFAULT_ADDRESS_LIMITS, DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS } from "../server/limits.js";
 import { listOf, numberFrom, setting } from "./flags.js";
 import { shipped } from "./paths.js";
 import { peerAdvice, requirePeers } from "./peers.js";
 
 const MAX_NPCS = 4_000_000;
+const { maxRoomsPerAddress, maxSeatsPerAddress, maxJoinsPerAddress } = DEFAULT_ADDRESS_LIMITS;
 const count = (most: number) => numberFrom(1, most);
 const npcs = numberFrom(0, MAX_NPCS);
 const seed = numberFrom(-(2 ** 31), 2 ** 32 - 1);
@@ -49,6 +50,16 @@ for (const option of [
   ]),
   setting("--max-rooms <n>", "rooms in this process", count(1e6), DEFAULT_LIMITS.maxRooms),
   setting("--max-players <n>", "players in this process", count(1e6), DEFAULT_LIMITS.maxPlayers),
+  setting("--max-rooms-per-address <n>", "rooms that one address is in", count(1e6), maxRoomsPerAddress),
+  setting("--max-seats-per-address <n>", "seats that one address holds", count(1e6), maxSeatsPerAddress),
+  setting("--max-joins-per-address <n>", "attempts to join a minute from one address", count(1e9), maxJoinsPerAddress),
+  setting("--trust-proxy <list>", "addresses or ranges of proxies whose X-Forwarded-For is believed", listOf(String)),
+  setting(
+    "--overload-seconds <n>",
+    "refuse newcomers after dropping ticks this long; 0 for never",
+    numberFrom(0, 3600, false),
+    DEFAULT_OVERLOAD_SECONDS,
+  ),
   setting("--max-npcs <n>", "NPCs in this process", numberFrom(0, 1e9), MAX_NPCS),
   setting("--max-message-rate <n>", "messages a second from one client", count(1e6), DEFAULT_LIMITS.maxMessageRate),
   setting("--max-body-bytes <n>", "size of an HTTP request's body", count(1e9), DEFAULT_LIMITS.maxBodyBytes),

@@ -14,7 +14,8 @@ import { subclassRoom, wrapMethod } from "./colyseus/room-class.js";
 import { catchLeaveErrors, catchTickErrors } from "./colyseus/room-errors.js";
 import { type Limits, pastLimit } from "./limits.js";
 import { log } from "./log.js";
-import { refusal } from "./metrics.js";
+import { refusal, status } from "./metrics.js";
+import { OVERLOADED } from "./overload.js";
 
 /** Returns what becomes `client.auth`, or anything falsy to refuse. */
 export type AuthHook = (token: string | undefined, context: AuthContext) => unknown;
@@ -54,6 +55,7 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
   const refuse = (limit: keyof Limits) => new ServerError(UNAVAILABLE, refusal(limit, pastLimit(limit, limits[limit])));
   wrapMethod(room, "onCreate", (onCreate, merged: Record<string, unknown>) => {
     if (admission.draining) throw new ServerError(UNAVAILABLE, refusal("draining", "The server is shutting down."));
+    refuseIfOverloaded();
     if (rooms.size >= limits.maxRooms) throw refuse("maxRooms");
     rooms.add(room);
     if (!merged[FROM_CLIENT]) return onCreate(merged);
@@ -63,6 +65,7 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
   });
   wrapMethod(room, "onJoin", (onJoin, client: Client, options: Record<string, unknown> | undefined, auth: unknown) => {
     delete options?.[FROM_CLIENT];
+    refuseIfOverloaded();
     let players = 0;
     for (const { clients } of rooms) players += clients.length;
     if (players > limits.maxPlayers) throw refuse("maxPlayers");
@@ -72,6 +75,11 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
     rooms.delete(room);
     return onDispose();
   });
+}
+
+/** The request may have come through another process, or have reserved its seat before the overload. */
+function refuseIfOverloaded(): void {
+  if (status.overloaded) throw new ServerError(UNAVAILABLE, refusal("overloaded", OVERLOADED));
 }
 
 function containErrors(room: Room): void {

@@ -2,19 +2,25 @@ import { matchMaker, type RegisteredHandler, type Server, ServerError } from "@c
 import { jwtVerify } from "jose";
 import { replaceCorsHeaders } from "./colyseus/cors.js";
 import "./colyseus/global-websocket.js";
+import { answerHeldSeats } from "./colyseus/held-seats.js";
 import { interceptMatchmaking, isRoomFull } from "./colyseus/matchmaking.js";
 import { transportServers } from "./colyseus/transport.js";
 import { catchUnhandledRejections } from "./colyseus/unhandled-rejections.js";
+import { type AddressOptions, guardAddresses } from "./guard-address.js";
 import { corsHeaders, guardHttp } from "./guard-http.js";
 import { type Admission, type AuthHook, guardRooms } from "./guard-room.js";
 import { guardSocket } from "./guard-socket.js";
-import { DEFAULT_LIMITS, type Limits } from "./limits.js";
+import { DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS, type Limits } from "./limits.js";
 import { log } from "./log.js";
-import { refusal } from "./metrics.js";
+import { refusal, status } from "./metrics.js";
+import { OVERLOADED, watchOverload } from "./overload.js";
+import type { Peers } from "./peers.js";
 
-export interface GuardOptions extends Partial<Limits> {
+export interface GuardOptions extends AddressOptions, Partial<Limits> {
   /** Origins of pages that may connect, or `*`. The server's own always may; with none listed, so may loopback. */
   origins?: string[];
+  /** Newcomers are refused once rooms that use `runTicks` have dropped ticks for this long; 0 for never. */
+  overloadSeconds?: number;
   /** Joining needs a JWT signed with this (HS256, HS384 or HS512). Its claims become `client.auth`. */
   jwtSecret?: string;
   /** Decides who may join, after any JWT has been verified. */
@@ -32,7 +38,7 @@ export function guardServer(server: Server, options: GuardOptions = {}): void {
   applyGuards(server, options);
 }
 
-export function applyGuards(server: Server, options: GuardOptions): Admission {
+export function applyGuards(server: Server, options: GuardOptions, peers?: Peers): Admission {
   const { http, sockets } = transportServers(server);
   if (!http || !sockets)
     throw new Error("guardServer() needs a server made with { transport: new WebSocketTransport() }.");
@@ -46,7 +52,9 @@ export function applyGuards(server: Server, options: GuardOptions): Admission {
   const guarded = new WeakSet<RegisteredHandler>();
   const guardNewRooms = () => {
     for (const handler of Object.values(matchMaker.getAllHandlers())) {
-      if (!guarded.has(handler)) guardRooms(handler, admission);
+      if (guarded.has(handler)) continue;
+      guardRooms(handler, admission);
+      handler.on("create", answerHeldSeats);
       guarded.add(handler);
     }
   };
@@ -56,20 +64,25 @@ export function applyGuards(server: Server, options: GuardOptions): Admission {
     guardNewRooms();
     if (admission.draining && method !== "reconnect")
       throw new ServerError(503, refusal("draining", "The server is shutting down."));
+    if (status.overloaded && method !== "reconnect" && !peers?.leastBusy())
+      throw new ServerError(503, refusal("overloaded", OVERLOADED));
     return proceed().catch((error: ServerError) => {
       if (!isRoomFull(error)) throw error;
       throw new ServerError(error.code, refusal("maxPlayers", "The room is locked, or at its limit maxPlayers."));
     });
   });
 
+  const restoreAddresses = guardAddresses(http, options);
+  watchOverload(http, admission.rooms, options.overloadSeconds ?? DEFAULT_OVERLOAD_SECONDS);
   guardHttp(http, limits.maxBodyBytes, options.origins ?? []);
   const restoreCors = replaceCorsHeaders(corsHeaders);
   const restoreRejections = catchUnhandledRejections((error) =>
     log.error({ err: error }, "A promise was rejected and nothing handled it."),
   );
 
-  // These three change the whole process, and a test may start another server in it.
+  // These change the whole process, and a test may start another server in it.
   http.once("close", () => {
+    restoreAddresses();
     restoreMatchmaking();
     restoreCors();
     restoreRejections();

@@ -8,6 +8,7 @@ import { listenOrThrow } from "./colyseus/listen.js";
 import { wrapRouter } from "./colyseus/router.js";
 import { applyGuards, type GuardOptions } from "./guard.js";
 import { colyseusLogger } from "./log.js";
+import { Peers } from "./peers.js";
 import { withRoutes } from "./routes.js";
 
 /** How long rooms get to close once their clients have been disconnected. */
@@ -59,18 +60,22 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
   if (redis && !publicAddress) throw new Error("A cluster needs --public-address: where clients reach this process.");
   const cluster = redis ? await (await import("./cluster.js")).joinCluster(redis, publicAddress!) : undefined;
 
+  const peers = new Peers();
+  const select = cluster?.options.selectProcessIdToCreateRoom;
+
   const http = createServer();
   const transport = new WebSocketTransport({ server: http });
   const server = new Server({
     transport,
     publicAddress,
     ...cluster?.options,
+    selectProcessIdToCreateRoom: select && (async (...request) => peers.divert(await select(...request))),
     greet: false,
     gracefullyShutdown: false,
     logger: colyseusLogger,
   });
   for (const [name, room] of Object.entries(rooms)) server.define(name, room);
-  const admission = applyGuards(server, options);
+  const admission = applyGuards(server, options, peers);
 
   await listenOrThrow(server, http, port, address).catch((error: NodeJS.ErrnoException) => {
     throw new Error(`Cannot listen on ${address}:${port}: ${LISTEN_ERRORS[error.code ?? ""] ?? error.message}.`);
@@ -79,6 +84,7 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
     withRoutes(router, options.adminToken, options.page, () => admission.draining, options.games),
   );
   cluster?.start();
+  if (cluster) await peers.start(http, admission);
 
   let deadline = Infinity;
   let closing: Promise<void> | undefined;

@@ -23,3 +23,22 @@ export const DEFAULT_LIMITS: Limits = {
 export function pastLimit(name: string, value: number): string {
   return `Past the limit ${name} (--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}) of ${value}.`;
 }
+
+/** What one public address may ask of one process. */
+export interface AddressLimits {
+  /** Rooms in which it has a seat. */
+  maxRoomsPerAddress: number;
+  /** Seats that are reserved, taken or kept for a reconnection. */
+  maxSeatsPerAddress: number;
+  /** Attempts to join in a minute, which may all come at once. */
+  maxJoinsPerAddress: number;
+}
+
+/** High, because a whole school or office can be behind one address. */
+export const DEFAULT_ADDRESS_LIMITS: AddressLimits = {
+  maxRoomsPerAddress: 256,
+  maxSeatsPerAddress: 1024,
+  maxJoinsPerAddress: 3000,
+};
+
+export const DEFAULT_OVERLOAD_SECONDS = 2;

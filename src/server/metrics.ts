@@ -4,7 +4,18 @@ import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import { log, withinLogBudget } from "./log.js";
 
 /** Plain numbers, since they are added to on every tick and every send; Prometheus reads them when asked. */
-export const totals = { ticks: 0, droppedTicks: 0, transitions: 0, faults: 0, bytesSent: 0, bytesReceived: 0, npcs: 0 };
+export const totals = {
+  ticks: 0,
+  droppedTicks: 0,
+  transitions: 0,
+  faults: 0,
+  bytesSent: 0,
+  bytesReceived: 0,
+  npcs: 0,
+  tickMs: 0,
+};
+
+export const status = { overloaded: false };
 
 export const registry = new Registry();
 const registers = [registry];
@@ -31,6 +42,7 @@ for (const [name, help, read] of [
   ["rooms", "Open rooms.", () => matchMaker.stats.local.roomCount],
   ["clients", "Clients in rooms.", () => matchMaker.stats.local.ccu],
   ["npcs", "NPCs in all rooms.", () => totals.npcs],
+  ["overloaded", "1 while newcomers are refused because ticks are being dropped.", () => Number(status.overloaded)],
 ] as const) {
   new Gauge({
     name: `tickstate_${name}`,
@@ -93,6 +105,7 @@ export function recordPhase(phase: string, ms: number): void {
 
 export function recordTick(ms: number): void {
   totals.ticks++;
+  totals.tickMs += ms;
   tickSeconds.observe(ms / 1000);
   tickNanos.record(Math.max(1, Math.round(ms * 1e6)));
 }

@@ -7,7 +7,15 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { mock } from "node:test";
 import { isDeepStrictEqual } from "node:util";
-import { getMessageBytes, Protocol, Room, SchemaSerializer } from "@colyseus/core";
+import {
+  createAuthContext,
+  Deferred,
+  getMessageBytes,
+  matchMaker,
+  Protocol,
+  Room,
+  SchemaSerializer,
+} from "@colyseus/core";
 import { RedisPresence } from "@colyseus/redis-presence";
 import { decode, Decoder, Encoder, schema, StateView, t } from "@colyseus/schema";
 import { WebSocket } from "ws";
@@ -61,6 +69,38 @@ describe("Stock Colyseus still needs", function () {
       duplex: "half",
     });
     assert.equal((await response.json()).name, "plain");
+  });
+
+  it("client-address.ts: context.ip is what the client says it is", () => {
+    const context = createAuthContext({ headers: { "x-real-ip": "203.0.113.1" }, remoteAddress: "127.0.0.1" });
+    assert.equal(context.ip, "203.0.113.1");
+  });
+
+  it("held-seats.ts: a reserved seat is kept in _reservedSeats, and hasReservedSeat misses one kept for a reconnection", async () => {
+    const room = new Room();
+    await room._reserveSeat("away", true, undefined, 1, true);
+    assert.ok("away" in room._reservedSeats);
+    assert.equal(room.hasReservedSeat("away"), false);
+  });
+
+  it("room-search.ts: a newcomer's room is the driver's first with locked: false", async () => {
+    const findOne = mock.fn(async () => "the first");
+    await matchMaker.setup(undefined, { findOne });
+    matchMaker.defineRoomType("searched", Room);
+    assert.equal(await matchMaker.findOneRoomAvailable("searched", {}), "the first");
+    assert.equal(findOne.mock.calls[0].arguments[0].locked, false);
+    matchMaker.removeRoomType("searched");
+    await matchMaker.setup();
+  });
+
+  it("tick-timer.ts: the timestep runs from an interval timer in _simulationInterval", async () => {
+    const room = new Room();
+    const { promise, resolve } = new Deferred();
+    room.clock.start();
+    room.setFixedTimestep(() => resolve(room._simulationInterval), 100);
+    const timer = await promise;
+    assert.equal(typeof timer.refresh, "function");
+    clearInterval(timer);
   });
 
   it("cors.ts: a wildcard goes with credentials, and without Vary", async () => {
