@@ -37,6 +37,8 @@ for (const option of [
   setting("--record <folder>", "write a recording of each room"),
   setting("--max-record-bytes <n>", "delete the oldest finished recordings past this size", count(1e15)),
   setting("--origins <list>", "origins of other pages that may connect, or *", listOf(String)),
+  setting("--jwt-audience <name>", "what a JWT's aud must name"),
+  setting("--jwt-issuer <name>", "what a JWT's iss must be"),
   setting("--redis <url>", "join the cluster on this Redis"),
   setting("--public-address <host:port>", "where clients reach this process"),
   setting("--reconnect-seconds <n>", "how long a dropped player is kept", numberFrom(0, 3600, false), 20),

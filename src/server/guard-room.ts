@@ -1,24 +1,14 @@
-import {
-  type AuthContext,
-  type Client,
-  CloseCode,
-  matchMaker,
-  type RegisteredHandler,
-  type Room,
-  ServerError,
-} from "@colyseus/core";
+import { type Client, CloseCode, matchMaker, type RegisteredHandler, type Room, ServerError } from "@colyseus/core";
 import { FROM_CLIENT } from "./colyseus/matchmaking.js";
 import { handleReconnectionRejections } from "./colyseus/reconnection.js";
-import { prependAuth } from "./colyseus/room-auth.js";
+import { prependAuth, unpackSeats } from "./colyseus/room-auth.js";
 import { subclassRoom, wrapMethod } from "./colyseus/room-class.js";
 import { catchLeaveErrors, catchTickErrors } from "./colyseus/room-errors.js";
+import { type AuthHook, identify } from "./guard-auth.js";
 import { type Limits, pastLimit } from "./limits.js";
 import { log } from "./log.js";
 import { refusal, status } from "./metrics.js";
 import { OVERLOADED } from "./overload.js";
-
-/** Returns what becomes `client.auth`, or anything falsy to refuse. */
-export type AuthHook = (token: string | undefined, context: AuthContext) => unknown;
 
 export interface Admission {
   limits: Limits;
@@ -28,26 +18,23 @@ export interface Admission {
 }
 
 const UNAVAILABLE = 503;
-const UNAUTHORIZED = 401;
+/** A room cannot be disconnected while it is still being created. */
+const closeOnceCreated = new WeakMap<Room, () => void>();
 
 /** Limits who gets into the handler's rooms, and keeps what a room throws from reaching the others. */
 export function guardRooms(handler: RegisteredHandler, admission: Admission): void {
   const Subclass = subclassRoom(handler, (room) => {
     enforceLimits(room, handler, admission);
     containErrors(room);
+    unpackSeats(room);
   });
-  const { auth } = admission;
-  if (auth) prependAuth(Subclass, (token, context) => identify(auth, token, context));
+  handler.on("create", (room) => closeOnceCreated.get(room)?.());
+  prependAuth(Subclass, (token, context) => identify(admission.auth, token, context));
 }
 
-async function identify(auth: AuthHook, token: string | undefined, context: AuthContext) {
-  try {
-    const identity = await auth(token, context);
-    if (identity) return identity;
-  } catch {
-    // A hook that throws refuses the client. Its message is not for the client to read.
-  }
-  throw new ServerError(UNAUTHORIZED, refusal("auth", "Joining needs a valid token."));
+/** Whether this is a refusal to create a room. One that comes from another process has only its message left. */
+export function isUnavailable({ message }: Error): boolean {
+  return message.includes("maxRooms (--max-rooms)") || [OVERLOADED, "The server is shutting down."].includes(message);
 }
 
 function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admission): void {
@@ -63,17 +50,23 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
     const asked = (handler.filterOptions as string[]).filter((key) => key in merged).map((key) => [key, merged[key]]);
     return onCreate({ ...Object.fromEntries(asked), ...handler.options });
   });
-  wrapMethod(room, "onJoin", (onJoin, client: Client, options: Record<string, unknown> | undefined, auth: unknown) => {
-    delete options?.[FROM_CLIENT];
+  // Colyseus calls the leaving hooks after a refusal too, but the room has not heard of what we refused.
+  const refused = new WeakSet<Client>();
+  wrapMethod(room, "onJoin", (onJoin, client: Client, ...rest) => {
+    refused.add(client);
     refuseIfOverloaded();
     let players = 0;
     for (const { clients } of rooms) players += clients.length;
     if (players > limits.maxPlayers) throw refuse("maxPlayers");
-    return onJoin(client, options, auth);
+    refused.delete(client);
+    return onJoin(client, ...rest);
   });
+  for (const name of ["onDrop", "onLeave"] as const) {
+    if (!room[name]) continue;
+    wrapMethod(room, name, (hook, client: Client, ...rest) => refused.has(client) || hook(client, ...rest));
+  }
   wrapMethod(room, "onDispose", (onDispose) => {
-    rooms.delete(room);
-    return onDispose();
+    if (rooms.delete(room)) return onDispose();
   });
 }
 
@@ -83,10 +76,11 @@ function refuseIfOverloaded(): void {
 }
 
 function containErrors(room: Room): void {
+  const close = () => setImmediate(() => room.disconnect(CloseCode.WITH_ERROR));
   catchTickErrors(room, (error) => {
     log.error({ room: room.roomId, err: error }, "The room is closed after a throw in its tick.");
-    // Deferred, because a room cannot be disconnected while it is still being created.
-    setImmediate(() => matchMaker.getLocalRoomById(room.roomId)?.disconnect(CloseCode.WITH_ERROR));
+    if (matchMaker.getLocalRoomById(room.roomId)) close();
+    else closeOnceCreated.set(room, close);
   });
   catchLeaveErrors(room, (hook, error) => log.error({ room: room.roomId, err: error }, "A throw in %s.", hook));
   handleReconnectionRejections(room);

@@ -36,6 +36,22 @@ export function guardSocket(socket: WebSocket, { maxMessageRate, maxSendBufferBy
     if (!ended && !takeToken()) end("maxMessageRate", pastLimit("maxMessageRate", maxMessageRate));
     return !ended;
   };
+  const dispatch = (frame: Buffer, deliver: () => void) => {
+    const code = frame[0] & CODE_BITS;
+    try {
+      // Delivering input only decodes it. Other frames run the room's handlers, which may use the console.
+      if (code === Protocol.ROOM_INPUT_RELIABLE) return decodeStrictly(deliver);
+      decodeStrictly(() => readMessageType(frame, code));
+    } catch {
+      return end("malformed", "A frame could not be read.");
+    }
+    try {
+      deliver();
+    } catch (error) {
+      if (withinLogBudget()) log.warn({ err: error }, "A throw while handling a message.");
+      end("unhandled", "A message could not be handled.");
+    }
+  };
 
   truncateCloseReasons(socket);
   beforeEachSend(socket, (bytes) => {
@@ -52,19 +68,10 @@ export function guardSocket(socket: WebSocket, { maxMessageRate, maxSendBufferBy
       const code = frame[0] & CODE_BITS;
       totals.bytesReceived += frame.length;
       if (!CLIENT_CODES.has(code)) return end("malformed", `Protocol code ${code} is not accepted.`);
-      try {
-        // Delivering input only decodes it. Other frames run the room's handlers, which may use the console.
-        if (code === Protocol.ROOM_INPUT_RELIABLE) return decodeStrictly(deliver);
-        decodeStrictly(() => readMessageType(frame, code));
-      } catch {
-        return end("malformed", "A frame could not be read.");
-      }
-      try {
-        deliver();
-      } catch (error) {
-        if (withinLogBudget()) log.warn({ err: error }, "A throw while handling a message.");
-        end("unhandled", "A message could not be handled.");
-      }
+      dispatch(frame, deliver);
+    },
+    delayed(frame, deliver) {
+      if (!ended) dispatch(frame, deliver);
     },
   });
 }

@@ -1,5 +1,4 @@
 import { matchMaker, type RegisteredHandler, type Server, ServerError } from "@colyseus/core";
-import { jwtVerify } from "jose";
 import { replaceCorsHeaders } from "./colyseus/cors.js";
 import "./colyseus/global-websocket.js";
 import { answerHeldSeats } from "./colyseus/held-seats.js";
@@ -7,8 +6,9 @@ import { interceptMatchmaking, isRoomFull } from "./colyseus/matchmaking.js";
 import { transportServers } from "./colyseus/transport.js";
 import { catchUnhandledRejections } from "./colyseus/unhandled-rejections.js";
 import { type AddressOptions, guardAddresses } from "./guard-address.js";
+import { type AuthOptions, authOf } from "./guard-auth.js";
 import { corsHeaders, guardHttp } from "./guard-http.js";
-import { type Admission, type AuthHook, guardRooms } from "./guard-room.js";
+import { type Admission, guardRooms, isUnavailable } from "./guard-room.js";
 import { guardSocket } from "./guard-socket.js";
 import { DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS, type Limits } from "./limits.js";
 import { log } from "./log.js";
@@ -16,15 +16,11 @@ import { refusal, status } from "./metrics.js";
 import { OVERLOADED, watchOverload } from "./overload.js";
 import type { Peers } from "./peers.js";
 
-export interface GuardOptions extends AddressOptions, Partial<Limits> {
+export interface GuardOptions extends AddressOptions, AuthOptions, Partial<Limits> {
   /** Origins of pages that may connect, or `*`. The server's own always may; with none listed, so may loopback. */
   origins?: string[];
   /** Newcomers are refused once rooms that use `runTicks` have dropped ticks for this long; 0 for never. */
   overloadSeconds?: number;
-  /** Joining needs a JWT signed with this (HS256, HS384 or HS512). Its claims become `client.auth`. */
-  jwtSecret?: string;
-  /** Decides who may join, after any JWT has been verified. */
-  auth?: AuthHook;
 }
 
 /**
@@ -67,6 +63,7 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
     if (status.overloaded && method !== "reconnect" && !peers?.leastBusy())
       throw new ServerError(503, refusal("overloaded", OVERLOADED));
     return proceed().catch((error: ServerError) => {
+      if (isUnavailable(error)) throw new ServerError(503, error.message);
       if (!isRoomFull(error)) throw error;
       throw new ServerError(error.code, refusal("maxPlayers", "The room is locked, or at its limit maxPlayers."));
     });
@@ -88,14 +85,4 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
     restoreRejections();
   });
   return admission;
-}
-
-function authOf({ jwtSecret, auth }: GuardOptions): AuthHook | undefined {
-  if (jwtSecret === undefined) return auth;
-  if (jwtSecret === "") throw new Error("The JWT secret is empty.");
-  const key = new TextEncoder().encode(jwtSecret);
-  return async (token, context) => {
-    const { payload } = await jwtVerify(token ?? "", key, { algorithms: ["HS256", "HS384", "HS512"] });
-    return auth ? auth(token, context) : payload;
-  };
 }

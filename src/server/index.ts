@@ -1,4 +1,4 @@
-export type { AuthHook } from "./guard-room.js";
+export type { AuthHook } from "./guard-auth.js";
 export { type GuardOptions, guardServer } from "./guard.js";
 export { host, type Host, type HostOptions, type RoomClass } from "./host.js";
 export type { Limits } from "./limits.js";

@@ -53,6 +53,6 @@ export function runTicks(
     recordTick(ms);
     meter.tickMs += (ms - meter.tickMs) / AVERAGED_TICKS;
   };
-  setTimestepWithoutPatchTimer(room, step, tickRate);
+  setTimestepWithoutPatchTimer(room, step, tickRate, (1000 * patchEvery) / tickRate);
   return meter;
 }

@@ -45,6 +45,14 @@ describe("Two processes on one Redis", () => {
     assert.ok(counts[0] + counts[1] === 20 && Math.abs(counts[0] - counts[1]) <= 2, String(counts));
   });
 
+  it("answer 503 when the process that was to create the room is at maxRooms", async () => {
+    await member("", "--max-rooms=1");
+    const createMany = async () => {
+      for (let i = 0; i < 20; i++) await joinRoom(one.url, { method: "create" });
+    };
+    await assert.rejects(createMany, { code: 503, message: /maxRooms/ });
+  });
+
   it("let a client that asks one join a room on the other", async () => {
     const [, remote] = await gameOnEach();
     const friend = await play(one.url, { method: "joinById", name: remote.room.roomId });

@@ -167,6 +167,11 @@ describe("Stock Colyseus still needs", function () {
     await printed(/onCreate ran\n[^]*create event/);
   });
 
+  it("room-class.ts: plugins join a room's hooks after its constructor", async () => {
+    await create("plugged");
+    await printed(/plugin hook in the constructor: false\n[^]*plugin hook later: true/);
+  });
+
   it("room-auth.ts: a static onAuth's result skips the instance's refusal, and sets the session id", async () => {
     assert.equal((await create("auth")).sessionId, "from-the-token");
   });
@@ -240,6 +245,14 @@ describe("Stock Colyseus still needs", function () {
     await printed(/uncaught: in a handler/);
   });
 
+  it("frame-filter.ts: simulated latency hands a frame to the room from a timer", async () => {
+    const args = [...WITHOUT_PM2, join(ROOT, "test/server/stock-server.js")];
+    const slow = await listening(start(process.execPath, args, { env: { COLYSEUS_LATENCY: "10" } }));
+    (await joinRoom(slow.url, { name: "plain" })).send("stack");
+    const [, stack] = await printed(/stack: (.*)\n/, slow);
+    assert.match(stack, /_onMessage.*listOnTimeout/);
+  });
+
   it("frame-filter.ts: three bytes of unreliable input hang the process", async () => {
     const doomed = await listening(startStock());
     const room = await joinRoom(doomed.url, { name: "plain" });
@@ -301,6 +314,11 @@ describe("Stock Colyseus still needs", function () {
       });
     assert.equal(stepsInASecond(false), 20);
     assert.ok(stepsInASecond(true) < 10);
+  });
+
+  it("patch-timer.ts: a client is told room.patchRate, and nothing once that is cleared", async () => {
+    assert.equal((await create("plain")).input().patchRate, 50);
+    assert.equal((await create("plain", { patchRate: null })).input().patchRate, undefined);
   });
 
   it("dropped-ticks.ts: five steps are run after a stall of twenty, and the rest are dropped", () => {

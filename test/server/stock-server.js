@@ -18,6 +18,8 @@ class Plain extends Room {
   inputs = this.defineInput(Input);
   onCreate(options) {
     this.onMessage("options", () => options);
+    if ("patchRate" in options) this.patchRate = options.patchRate;
+    this.onMessage("stack", () => console.log(`stack: ${JSON.stringify(new Error().stack)}`));
     this.onMessage("throw", fail("in a handler"));
     this.onMessage("flood", (client) => {
       for (let i = 0; i < 32; i++) client.sendBytes("flood", new Uint8Array(1 << 20));
@@ -34,6 +36,16 @@ const rooms = {
   watched: class extends Room {
     onCreate() {
       console.log("onCreate ran");
+    }
+  },
+  plugged: class extends Room {
+    plugins = { hooks: { onCreate() {} } };
+    constructor() {
+      super();
+      console.log(`plugin hook in the constructor: ${"onCreate" in this}`);
+    }
+    onJoin() {
+      console.log(`plugin hook later: ${"onCreate" in this}`);
     }
   },
   single: class extends Room {

@@ -20,7 +20,18 @@ export function interceptMatchmaking(
   };
 }
 
+/** Hides the mark from a room's hook. The hook gets the object itself, since what it changes there reaches `onJoin`. */
+export async function whileUnmarked<T>(options: Record<string, unknown> | undefined, hook: () => T): Promise<T> {
+  if (!options?.[FROM_CLIENT]) return hook();
+  delete options[FROM_CLIENT];
+  try {
+    return await hook();
+  } finally {
+    options[FROM_CLIENT] = true;
+  }
+}
+
 /** Colyseus gives a full room the same error code as a missing one. Only the message tells them apart. */
 export function isRoomFull(error: Error): boolean {
-  return /is (locked|already full)/.test(error.message);
+  return /^room ".*" is locked$|^\S+ is already full\.$/.test(error.message);
 }

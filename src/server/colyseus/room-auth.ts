@@ -1,21 +1,51 @@
-import { type AuthContext, Room } from "@colyseus/core";
+import { type AuthContext, type Client, Room } from "@colyseus/core";
+import { FROM_CLIENT, whileUnmarked } from "./matchmaking.js";
+import { wrapMethod } from "./room-class.js";
 
 /**
- * Runs `identify`, which throws to refuse, before a room's own check. Colyseus has one static `onAuth` a class, and
- * gives its result two further meanings that this works around. `Subclass` must come from `subclassRoom`.
+ * Colyseus gives the result of a static `onAuth` two further meanings: it skips the instance's `onAuth`, and its
+ * `sessionId` becomes the client's. So an identity travels to the seat under this key, where neither applies.
+ */
+const IDENTITY = "tickstate:identity";
+
+type Seat = [options: Record<string, unknown> | undefined, auth: Record<string, unknown> | undefined];
+
+/**
+ * Runs `identify`, which throws to refuse, before the room's static `onAuth`, which can still refuse. That may be the
+ * one that `@colyseus/auth` puts on `Room`. `Subclass` must come from `subclassRoom`, and its rooms need `unpackSeats`.
  */
 export function prependAuth(
   Subclass: typeof Room,
-  identify: (token: string | undefined, context: AuthContext) => Promise<NonNullable<unknown>>,
+  identify: (token: string | undefined, context: AuthContext) => Promise<unknown>,
 ): void {
   const Base = Object.getPrototypeOf(Subclass) as typeof Room;
   Subclass.onAuth = async (token, options, context) => {
     const identity = await identify(token, context);
-    if (Base.onAuth !== Room.onAuth) return Base.onAuth(token, options, context);
-    // Colyseus skips the instance's `onAuth` if the static one returns anything but true.
-    if (Base.prototype.onAuth !== Room.prototype.onAuth) return true;
-    // Colyseus uses a `sessionId` in the result as the client's session id.
-    if (typeof identity === "object" && "sessionId" in identity) return { ...identity, sessionId: undefined };
-    return identity;
+    const result = await whileUnmarked(options, () => Base.onAuth(token, options, context));
+    const refused = result === false || result === null || result === undefined;
+    const roomKnowsBetter = result !== true && Base.onAuth !== Room.onAuth;
+    if (refused || roomKnowsBetter || identity === true) return result;
+    return { [IDENTITY]: identity, sessionId: (result as { sessionId?: string }).sessionId };
   };
+}
+
+/** Takes our keys out of a seat as its client arrives. The identity becomes `client.auth`, unless `onAuth` gives one. */
+export function unpackSeats(room: Room): void {
+  const identities = new WeakMap<Client, unknown>();
+  wrapMethod(room, "_onJoin", (join, client: Client, ...rest) => {
+    const seat = room["_reservedSeats"][client.sessionId] as Seat | undefined;
+    delete seat?.[0]?.[FROM_CLIENT];
+    const identity = seat?.[1]?.[IDENTITY];
+    if (identity) {
+      seat[1] = undefined;
+      client.auth = identity;
+      identities.set(client, identity);
+    }
+    return join(client, ...rest);
+  });
+  if (room.onAuth === Room.prototype.onAuth) return;
+  wrapMethod(room, "onAuth", async (onAuth, client: Client, ...rest) => {
+    const result = await onAuth(client, ...rest);
+    return (result === true && identities.get(client)) || result;
+  });
 }

@@ -2,15 +2,22 @@ import type { RegisteredHandler, Room } from "@colyseus/core";
 
 /**
  * A handler's `create` event comes after `onCreate`, too late to refuse the room or to wrap the timers that it sets.
- * So the handler gets a subclass of its room, whose constructor calls `prepare`. Returns that subclass.
+ * So the handler gets a subclass of its room, which calls `prepare` just before `onCreate`. Returns that subclass.
  */
 export function subclassRoom(handler: RegisteredHandler, prepare: (room: Room) => void): typeof Room {
-  class Prepared extends (handler.klass as typeof Room) {
+  const Base = handler.klass as typeof Room;
+  class Prepared extends Base {
     constructor() {
       super();
-      prepare(this);
+      // Plugins join the room's hooks in `__init`, so a hook that is wrapped any sooner would run without them.
+      wrapMethod(this, "__init", (init) => {
+        init();
+        prepare(this);
+      });
     }
   }
+  // Colyseus looks at a room's constructor for its plugins and its static `onAuth`, and must find the user's class.
+  Prepared.prototype.constructor = Base.prototype.constructor;
   handler.klass = Prepared;
   return Prepared as typeof Room;
 }
@@ -18,7 +25,11 @@ export function subclassRoom(handler: RegisteredHandler, prepare: (room: Room) =
 export type Method = (...args: unknown[]) => unknown;
 
 /** Replaces a method on one room, which also covers a hook that the room has as a field. A missing one does nothing. */
-export function wrapMethod(room: Room, name: keyof Room, around: (inner: Method, ...args: never[]) => unknown): void {
+export function wrapMethod(
+  room: Room,
+  name: keyof Room | "__init" | "_onJoin",
+  around: (inner: Method, ...args: never[]) => unknown,
+): void {
   const inner = ((room[name] ?? (() => {})) as Method).bind(room);
   Object.assign(room, { [name]: (...args: never[]) => around(inner, ...args) });
 }

@@ -1,9 +1,12 @@
 import type { Room } from "@colyseus/core";
 import { type Method, wrapMethod } from "./room-class.js";
 
+const TIMESTEPS = ["setFixedTimestep", "setTimestep"] as const;
+
 /**
  * Colyseus runs timesteps, clock timers and patches from plain Node timers, so a throw in one ends the process.
- * This sends the first such throw to `onError`, and runs none of them afterwards.
+ * This sends the first such throw to `onError`, and runs none of them afterwards. A room with `onUncaughtException`
+ * hears what Colyseus would tell it, and only what that hook throws in turn counts.
  */
 export function catchTickErrors(room: Room, onError: (error: unknown) => void): void {
   let failed = false;
@@ -17,14 +20,39 @@ export function catchTickErrors(room: Room, onError: (error: unknown) => void): 
     (...args: unknown[]) =>
       failed || callCatching(run, args, fail);
 
-  for (const name of ["setFixedTimestep", "setTimestep"] as const) {
-    wrapMethod(room, name, (set, step?: Method, ...args) => set(step && caught(step), ...args));
+  const hasHook = room.onUncaughtException !== undefined;
+
+  // A throw in a patch that a step sends belongs to that step.
+  let stepping = false;
+  const asStep =
+    (step: Method) =>
+    (...args: unknown[]) => {
+      stepping = true;
+      try {
+        return failed || step(...args);
+      } finally {
+        stepping = false;
+      }
+    };
+  for (const name of TIMESTEPS) {
+    wrapMethod(room, name, (set, step?: Method, ...args) =>
+      set(step && (hasHook ? asStep(step) : caught(asStep(step))), ...args),
+    );
+  }
+  wrapMethod(room, "broadcastPatch", (patch) => (stepping ? patch() : caught(patch)()));
+
+  if (hasHook) {
+    wrapMethod(room, "onUncaughtException", (hook, error: unknown, method: (typeof TIMESTEPS)[number]) =>
+      (TIMESTEPS.includes(method) ? caught(hook) : hook)(error, method),
+    );
+    // Timers took hold of the hook in the room's constructor, so its throws are caught where timers are run.
+    room.clock.tick = caught(room.clock.tick.bind(room.clock) as Method);
+    return;
   }
   for (const name of ["setTimeout", "setInterval"] as const) {
     const set = room.clock[name].bind(room.clock);
     room.clock[name] = (run, ...args) => set(caught(run as Method), ...args);
   }
-  wrapMethod(room, "broadcastPatch", (patch) => caught(patch)());
 }
 
 /**
