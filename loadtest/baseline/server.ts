@@ -3,7 +3,7 @@ import { host } from "../../src/server/internal.js";
 import { baselineRoom } from "./room.js";
 import { NPC_COUNT } from "./settings.js";
 
-const options = { port: 0, maxRooms: 1024, adminToken: process.env.TICKSTATE_ADMIN_TOKEN };
+const options = { port: 0, maxRooms: 1024, overloadSeconds: 0, adminToken: process.env.TICKSTATE_ADMIN_TOKEN };
 const { port } = await host({ baseline: baselineRoom(NPC_COUNT) }, options);
 process.on("disconnect", () => process.exit());
 process.send!({ port });

@@ -17,12 +17,6 @@ export function listOf<T>(parse: (text: string) => T) {
   };
 }
 
-export function origin(text: string): string {
-  if (text === "*") return text;
-  if (/^https?:\/\//.test(text) && URL.canParse(text)) return new URL(text).origin;
-  throw new InvalidArgumentError("Give origins such as https://game.example, or *.");
-}
-
 /** A flag that can also come from the environment: `--max-rooms` is `TICKSTATE_MAX_ROOMS`. */
 export function setting(
   flags: string,

@@ -67,6 +67,8 @@ export async function loadtest(folder = defaultGame(), options: Options): Promis
             `--npcs=${npcs}`,
             `--seed=${seed}`,
             `--max-rooms=${rooms}`,
+            // A run past capacity is measured, not turned away.
+            "--overload-seconds=0",
           ]);
     const plan = {
       label,
