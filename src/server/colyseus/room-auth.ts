@@ -22,6 +22,8 @@ export function prependAuth(
   Subclass.onAuth = async (token, options, context) => {
     const identity = await identify(token, context);
     const result = await whileUnmarked(options, () => Base.onAuth(token, options, context));
+    // A result can echo a client's options, as the anonymous tokens of `@colyseus/auth` do.
+    if (IDENTITY in Object(result)) return false;
     const refused = result === false || result === null || result === undefined;
     const roomKnowsBetter = result !== true && Base.onAuth !== Room.onAuth;
     if (refused || roomKnowsBetter || identity === true) return result;
