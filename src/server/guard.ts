@@ -1,8 +1,9 @@
-import { matchMaker, type RegisteredHandler, type Server, ServerError } from "@colyseus/core";
+import { type Server, ServerError } from "@colyseus/core";
 import { replaceCorsHeaders } from "./colyseus/cors.js";
 import "./colyseus/global-websocket.js";
 import { answerHeldSeats } from "./colyseus/held-seats.js";
 import { interceptMatchmaking, isRoomFull } from "./colyseus/matchmaking.js";
+import { onEachRoomType } from "./colyseus/room-types.js";
 import { transportServers } from "./colyseus/transport.js";
 import { catchUnhandledRejections } from "./colyseus/unhandled-rejections.js";
 import { type AddressOptions, guardAddresses } from "./guard-address.js";
@@ -44,20 +45,11 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
 
   sockets.prependListener("connection", (socket) => guardSocket(socket, limits));
 
-  // Rooms can be defined at any time, so each request looks for new ones before it can create one.
-  const guarded = new WeakSet<RegisteredHandler>();
-  const guardNewRooms = () => {
-    for (const handler of Object.values(matchMaker.getAllHandlers())) {
-      if (guarded.has(handler)) continue;
-      guardRooms(handler, admission);
-      handler.on("create", answerHeldSeats);
-      guarded.add(handler);
-    }
-  };
-  guardNewRooms();
-  http.once("listening", guardNewRooms);
+  const restoreRoomTypes = onEachRoomType((handler) => {
+    guardRooms(handler, admission);
+    handler.on("create", answerHeldSeats);
+  });
   const restoreMatchmaking = interceptMatchmaking(async (method, proceed) => {
-    guardNewRooms();
     if (admission.draining && method !== "reconnect")
       throw new ServerError(503, refusal("draining", "The server is shutting down."));
     if (status.overloaded && method !== "reconnect" && !peers?.leastBusy())
@@ -79,6 +71,7 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
 
   // These change the whole process, and a test may start another server in it.
   http.once("close", () => {
+    restoreRoomTypes();
     restoreAddresses();
     restoreMatchmaking();
     restoreCors();

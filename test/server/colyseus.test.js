@@ -162,6 +162,12 @@ describe("Stock Colyseus still needs", function () {
     assert.equal(full.code, missing.code);
   });
 
+  it("room-types.ts: defining a room type only assigns to the table of handlers", () => {
+    const handler = matchMaker.defineRoomType("late", Room);
+    assert.equal(Object.getOwnPropertyDescriptor(matchMaker.getAllHandlers(), "late").value, handler);
+    matchMaker.removeRoomType("late");
+  });
+
   it("room-class.ts: the create event comes after onCreate", async () => {
     await create("watched");
     await printed(/onCreate ran\n[^]*create event/);

@@ -1,6 +1,6 @@
 // Rooms that use Colyseus's documented features, for features.test.js. Each prints what happens to it, a line each.
 // The argument is JSON: `guards` holds the options of guardServer(), and `authSecret` turns @colyseus/auth on.
-import { definePlugins, Room, RoomPlugin, Server, ServerError, validate } from "@colyseus/core";
+import { definePlugins, matchMaker, Room, RoomPlugin, Server, ServerError, validate } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { WebSocket } from "ws";
@@ -87,6 +87,17 @@ const rooms = {
       if (options.banned) throw new ServerError(418, "The account is locked.");
       options.checked = true;
       return !options.refused && { saw: Object.keys(options) };
+    }
+  },
+  echoAuth: class extends Base {
+    static onAuth = async (token, options) => ({ ...options, role: "guest" });
+  },
+  defining: class extends Base {
+    onCreate() {
+      this.onMessage("createLate", async (client, name) => {
+        matchMaker.defineRoomType(name, Base);
+        await matchMaker.createRoom(name, {});
+      });
     }
   },
   instanceAuth: class extends Base {

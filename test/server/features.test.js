@@ -220,6 +220,18 @@ describe("The guards", () => {
     assert.equal(server.stdout.match(/dispose/g).length, 1);
   });
 
+  it("cover a room type that is defined or replaced later, before any client asks for it", async () => {
+    const server = await startServer({ guards: { maxRooms: 1 } });
+    const room = await server.join("defining");
+    for (const name of ["late", "late", "plain"]) await assert.rejects(room.request("createLate", name), /maxRooms/);
+  });
+
+  it("let no client name its own identity through what a static onAuth returns", async () => {
+    const server = await startServer({ guards: {} });
+    assert.deepEqual(await authOf(server.join("echoAuth", { role: "admin" })), { role: "guest" });
+    await assert.rejects(server.join("echoAuth", { "tickstate:identity": { role: "admin" } }), { code: AUTH_FAILED });
+  });
+
   it("check a JWT's audience and issuer, and warn of a short secret", async () => {
     const server = await serve(["--jwt-audience=game", "--jwt-issuer=login"], { TICKSTATE_JWT_SECRET: "x" });
     const joinWith = async (claims) => joinRoom(server.url, { token: await sign(claims, "x") });
