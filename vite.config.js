@@ -1,6 +1,11 @@
-export default {
-  root: "src/web",
-  base: "./",
-  logLevel: "warn",
-  build: { outDir: "../../dist/page", emptyOutDir: true, assetsDir: "", chunkSizeWarningLimit: 1000 },
+/** Builds the game's page, or with `--mode inspector` the page at `/inspector`. */
+export default ({ mode }) => {
+  const [root, outDir] =
+    mode === "inspector" ? ["src/web/inspect", "../../../dist/inspector"] : ["src/web", "../../dist/page"];
+  return {
+    root,
+    base: "./",
+    logLevel: "warn",
+    build: { outDir, emptyOutDir: true, assetsDir: "", chunkSizeWarningLimit: 1000 },
+  };
 };

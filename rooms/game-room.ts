@@ -22,7 +22,8 @@ const GAME_REQUESTS_A_SECOND = 10;
 export interface RoomSettings {
   npcs?: number;
   seed?: number;
-  adminToken: string;
+  /** With none, nobody can inspect the game. */
+  adminToken?: string;
   /** A folder for recordings. */
   record?: string;
   reconnectSeconds: number;

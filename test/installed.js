@@ -11,8 +11,9 @@ const EXPORTS = {
   client: "attach playWithKeyboard",
   content: "loadGame loadMachine",
   fsm: "DefinitionError Population defineMachine extend",
+  game: "gameRoom mountGame",
   protocol: "Checkpoint Entity GameState Input KindInfo Leaf Shot StateReader States activeStates",
-  server: "guardServer host runTicks",
+  server: "guardServer host inspect runTicks",
   sync: "InputPacer Interest StateMirror",
   world: "World",
 };

@@ -27,7 +27,7 @@ interface Watcher {
 /** Serves the clients that have shown the admin token. Only the entities that they select are traced. */
 export class Inspector {
   private readonly watchers = new Map<string, Watcher>();
-  private census = { at: -Infinity, kinds: [] as Census[] };
+  private census = { at: -Infinity, kinds: new Map<string, Census>() };
 
   constructor(
     private readonly subject: Subject,
@@ -55,13 +55,14 @@ export class Inspector {
   *inspections(tickMs: number, problems: string[]): Generator<[admin: string, inspection: Inspection]> {
     if (this.watchers.size === 0) return;
     const groups = [...this.subject.kinds()];
-    if (performance.now() - this.census.at > CENSUS_MS) {
-      this.census = { kinds: groups.map(([, populations]) => takeCensus(populations)), at: performance.now() };
+    if (performance.now() - this.census.at > CENSUS_MS || groups.some(([kind]) => !this.census.kinds.has(kind))) {
+      const kinds = new Map(groups.map(([kind, populations]) => [kind, takeCensus(populations)]));
+      this.census = { kinds, at: performance.now() };
     }
-    const kinds = groups.map(([kind, [population]], index) => {
+    const kinds = groups.map(([kind, [population]]) => {
       const names = [...population.machine.model.tuning.keys()];
       const tuning = names.map((name): [string, Value] => [name, population.tuning(name)]);
-      return { kind, tuning, ...this.census.kinds[index] };
+      return { kind, tuning, ...this.census.kinds.get(kind)! };
     });
     for (const [admin, { entity, instance, transitions }] of this.watchers) {
       const described = instance?.exists ? this.describe(entity!, instance) : undefined;
@@ -96,9 +97,13 @@ export class Inspector {
     if (entity !== undefined && !found) throw new Error("There is no such entity.");
     this.watchers.get(admin)?.stop?.();
     const watcher: Watcher = { entity, instance: found, transitions: [] };
-    watcher.stop = found?.population.onTransition(({ from, to, reason }) => {
+    const stopTracing = found?.population.onTransition(({ from, to, reason }) => {
       watcher.transitions.push({ tick: this.subject.tick(), from, to, reason });
     }, found.id);
+    watcher.stop = () => {
+      stopTracing?.();
+      found?.release?.();
+    };
     this.watchers.set(admin, watcher);
   }
 

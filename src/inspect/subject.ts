@@ -10,6 +10,8 @@ export interface Instance {
   population: Population;
   id: number;
   params(): [name: string, value: Value][];
+  /** Called when nobody looks at it any more. */
+  release?(): void;
 }
 
 /** What an inspector looks at: any populations, whose instances have names. */

@@ -27,6 +27,36 @@ export interface TracedTransition {
   reason: string;
 }
 
+/** A row of `/inspector/rooms`. */
+export interface ListedRoom {
+  id: string;
+  name: string;
+  clients: number;
+}
+
+/** The first instances of a kind that fit a search. */
+export interface ListedKind {
+  kind: string;
+  instances: { name: string; states: string[]; frozen: boolean }[];
+  hasMore: boolean;
+}
+
+/** What an inspector shows of a room as a whole. A game has it in its state. */
+export interface RoomStatus {
+  tick: number;
+  paused: boolean;
+  /** Goes up when the machines change. */
+  revision: number;
+}
+
+/** An event of a room's stream at `/inspector`. The first has no inspection. */
+export interface RoomEvent extends RoomStatus {
+  /** Names this stream in requests. */
+  viewer: string;
+  canPause: boolean;
+  inspection?: Inspection;
+}
+
 /** Sent with each patch to a client that has opened the inspector. */
 export interface Inspection {
   tickMs: number;

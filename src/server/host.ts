@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
+import { setAdminToken } from "./admin.js";
 import { listenOrThrow } from "./colyseus/listen.js";
 import { wrapRouter } from "./colyseus/router.js";
 import { applyGuards, type GuardOptions } from "./guard.js";
@@ -22,7 +23,7 @@ export interface HostOptions extends GuardOptions {
   port?: number;
   /** Loopback by default. */
   host?: string;
-  /** For `/metrics` and `/stats`, which refuse everyone without it. */
+  /** For `/metrics` and `/stats`, which refuse everyone without it. `inspect` and `mountGame` take it too. */
   adminToken?: string;
   /** Joins the cluster on this Redis. Needs `publicAddress`: where clients reach this very process. */
   redis?: string;
@@ -35,6 +36,8 @@ export interface HostOptions extends GuardOptions {
 
 export interface Host {
   port: number;
+  /** The Colyseus server, for `mountGame` and for defining more rooms. */
+  server: Server;
   /**
    * Takes no one new, tells the clients, and closes the rooms when they are empty or after `seconds`.
    * A second call can bring that time forward.
@@ -74,6 +77,7 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
     gracefullyShutdown: false,
     logger: colyseusLogger,
   });
+  if (options.adminToken) setAdminToken(server, options.adminToken);
   for (const [name, room] of Object.entries(rooms)) server.define(name, room);
   const admission = applyGuards(server, options, peers);
 
@@ -102,6 +106,7 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
 
   return {
     port: (http.address() as AddressInfo).port,
+    server,
     async drain(seconds = 0) {
       const due = performance.now() + seconds * 1000;
       if (due >= deadline) return closing;

@@ -1,6 +1,10 @@
 /* What the other folders may use. The command reads its defaults from limits.ts, which does not load Colyseus. */
 export * from "./index.js";
+export { adminTokenOf, isAdmin, isToken, setAdminToken } from "./admin.js";
+export { currentServer } from "./colyseus/current-server.js";
 export { endStaleSocketsOnReconnect } from "./colyseus/stale-socket.js";
 export { log, withinLogBudget } from "./log.js";
+export { loopOf } from "./loop.js";
 export { refusal, type Stats, totals } from "./metrics.js";
-export { isToken } from "./routes.js";
+export { mount } from "./mount.js";
+export { withPage } from "./page.js";

@@ -16,6 +16,22 @@ export interface TickOptions {
   afterPatch?(): void;
 }
 
+export interface Loop {
+  /** A moving average. */
+  tickMs: number;
+  /** How many times the room's `tick` has been called. */
+  tick: number;
+  /** Asked before each tick, which is left out if it says no. Patches go on. */
+  mayTick?: () => boolean;
+}
+
+const loops = new WeakMap<object, Loop>();
+
+/** The loop of a room that uses `runTicks`. */
+export function loopOf(room: object): Loop | undefined {
+  return loops.get(room);
+}
+
 /**
  * Runs a room at a fixed tick, with patches in step with it, and measures it. Call it in `onCreate`, after `defineInput`.
  * ```ts
@@ -27,7 +43,8 @@ export function runTicks(
   options: TickOptions,
 ): { readonly tickMs: number } {
   const { tickRate, patchEvery = 1 } = options;
-  const meter = { tickMs: 0 };
+  const loop: Loop = { tickMs: 0, tick: 0 };
+  loops.set(room, loop);
   const countDropped = droppedTickCounter(room, tickRate);
   let ticks = 0;
   let lapStart = 0;
@@ -41,7 +58,10 @@ export function runTicks(
     totals.droppedTicks += countDropped();
     const start = performance.now();
     lapStart = start;
-    options.tick(lap);
+    if (loop.mayTick?.() ?? true) {
+      loop.tick++;
+      options.tick(lap);
+    }
     if (++ticks % patchEvery === 0) {
       options.beforePatch?.();
       lap("views");
@@ -51,8 +71,8 @@ export function runTicks(
     }
     const ms = performance.now() - start;
     recordTick(ms);
-    meter.tickMs += (ms - meter.tickMs) / AVERAGED_TICKS;
+    loop.tickMs += (ms - loop.tickMs) / AVERAGED_TICKS;
   };
   setTimestepWithoutPatchTimer(room, step, tickRate, (1000 * patchEvery) / tickRate);
-  return meter;
+  return loop;
 }

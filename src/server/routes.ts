@@ -1,14 +1,8 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, OutgoingHttpHeaders, RequestListener } from "node:http";
 import { matchMaker } from "@colyseus/core";
+import { isAdmin } from "./admin.js";
 import { refusal, registry, takeStats } from "./metrics.js";
 import { withPage } from "./page.js";
-
-/** Takes the same time however much of the token is right. */
-export function isToken(given: unknown, token: string | undefined): boolean {
-  const digest = (text: string) => createHash("sha256").update(text).digest();
-  return typeof given === "string" && !!token && timingSafeEqual(digest(given), digest(token));
-}
 
 type Answer = [status: number, headers: OutgoingHttpHeaders, body: string];
 type Route = (request: IncomingMessage) => Answer | Promise<Answer>;
@@ -27,7 +21,7 @@ export function withRoutes(
   const forAdmin =
     (route: Route): Route =>
     (request) =>
-      isToken(request.headers.authorization?.replace(/^Bearer /i, ""), adminToken)
+      isAdmin(request, adminToken)
         ? route(request)
         : text(401, refusal("admin", "This needs the admin token, as Authorization: Bearer <token>."));
   const routes = new Map<string, Route>([

@@ -1,7 +1,7 @@
 import { Client, CloseCode } from "@colyseus/sdk";
 import { attach, playWithKeyboard } from "../client/index.js";
 import { byId, html } from "./dom.js";
-import { Inspector } from "./inspect/inspector.js";
+import { inspectGame } from "./inspect/game.js";
 import { Hud, showStatus } from "./play/hud.js";
 import { Stage } from "./play/stage.js";
 
@@ -11,7 +11,10 @@ const query = new URLSearchParams(location.search);
 addEventListener("hashchange", () => location.reload());
 
 async function start(): Promise<void> {
-  const games: string[] = await (await fetch("games")).json();
+  const listing = await fetch("games");
+  const games: string[] = await listing.json();
+  // A page that is mounted under a path is told the way from there to the server's root.
+  const root = new URL(listing.headers.get("Tickstate-Root") ?? ".", location.href);
   const name = query.get("game") ?? games[0];
   document.title = `${name} · Tickstate`;
   const link = (game: string) =>
@@ -20,7 +23,7 @@ async function start(): Promise<void> {
 
   if (!games.includes(name)) throw new Error(`there is no game "${name}" here, only ${games.join(", ")}.`);
 
-  const client = new Client(new URL(".", location.href).href.replace(/\/$/, ""));
+  const client = new Client(root.href.replace(/\/$/, ""));
   if (secrets.has("auth")) client.auth.token = secrets.get("auth")!;
   const room = await (query.has("room") ? client.joinById(query.get("room")!) : client.joinOrCreate(name));
   const game = await attach(room);
@@ -42,7 +45,7 @@ async function start(): Promise<void> {
 
   const stage = new Stage(byId("stage"), game);
   const hud = new Hud(game);
-  const inspector = secrets.has("token") ? new Inspector(room, secrets.get("token")!) : undefined;
+  const inspector = secrets.has("token") ? inspectGame(room, secrets.get("token")!) : undefined;
   if (inspector) stage.onSelect((id) => void inspector.select(id));
   // For the browser's console.
   Object.assign(window, { tickstate: { game, stage, inspector } });

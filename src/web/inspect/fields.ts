@@ -11,7 +11,13 @@ export function showFields(
   rebuild(container, [owner, values.map(([name, value]) => [name, typeof value])], () =>
     values.map(([name, value]) => {
       const isFlag = typeof value === "boolean";
-      const input = html("input", { name, type: isFlag ? "checkbox" : "number", step: "any" });
+      // A dotted name is a trigger's field, which only a firing sets.
+      const input = html("input", {
+        name,
+        type: isFlag ? "checkbox" : "number",
+        step: "any",
+        disabled: name.includes("."),
+      });
       input.onchange = () => {
         if (isFlag || Number.isFinite(input.valueAsNumber)) edit(name, isFlag ? input.checked : input.valueAsNumber);
         // The keys go back to the game.

@@ -1,21 +1,23 @@
-import type { Room } from "@colyseus/sdk";
-import type { AdminReply, AdminRequest, Inspection } from "../../protocol/internal.js";
+import type { AdminReply, AdminRequest, Inspection, RoomStatus } from "../../protocol/internal.js";
 import { byId, html, rebuild, setText } from "../dom.js";
 import { showFields } from "./fields.js";
 import { Graph } from "./graph.js";
+import { panel } from "./panel.js";
 
 const LOG_LENGTH = 200;
 const ERROR_MS = 6000;
 
-/** What the panel needs of a room's state. */
-interface RoomState {
-  tick: number;
-  paused: boolean;
-  /** Goes up when machines are reloaded. */
-  revision: number;
+/** The panel's way to a room. */
+export interface Link {
+  status(): RoomStatus;
+  request(request: AdminRequest): Promise<AdminReply>;
+  canPause: boolean;
+  canSpawn: boolean;
+  /** Shown under the error when the inspector cannot be opened. */
+  remedy?: string;
 }
 
-/** The panel that shows why an entity does what it does. Every request carries the admin token. */
+/** The panel that shows why an entity does what it does. */
 export class Inspector {
   private selected: string | undefined;
   private outlines: NonNullable<AdminReply["outlines"]> = [];
@@ -23,14 +25,10 @@ export class Inspector {
   private revision = -1;
   private error = { text: "", until: 0 };
 
-  constructor(
-    private readonly room: Room,
-    private readonly token: string,
-  ) {
+  constructor(private readonly link: Link) {
+    byId("inspector").replaceChildren(...panel());
     byId("inspector").hidden = false;
-    room.onMessage("inspection", (json: string) => this.show(JSON.parse(json)));
-    room.onReconnect(() => void this.open().then(() => this.select(this.selected)));
-    byId("pause").onclick = () => this.ask({ op: this.state.paused ? "resume" : "pause" });
+    byId("pause").onclick = () => this.ask({ op: link.status().paused ? "resume" : "pause" });
     byId("step").onclick = () => this.ask({ op: "step" });
     // A button that kept the focus would be pressed again by Space.
     byId("inspector").onclick = ({ target, detail }) =>
@@ -44,26 +42,23 @@ export class Inspector {
     byId("log").replaceChildren();
   }
 
-  private get state(): RoomState {
-    return this.room.state as RoomState;
+  /** Call when the server has forgotten this panel, as it does with a lost connection. */
+  async reopen(): Promise<void> {
+    await this.open();
+    await this.select(this.selected);
   }
 
   private async open(): Promise<void> {
-    this.revision = this.state.revision;
+    this.revision = this.link.status().revision;
     const { outlines, error } = await this.ask({ op: "open" });
     this.outlines = outlines ?? [];
-    for (const id of ["pause", "step", "entity"]) byId(id).hidden = !outlines;
-    if (error)
-      this.showProblems([
-        "Open the admin address that the server printed. It changes at each start unless TICKSTATE_ADMIN_TOKEN is set.",
-      ]);
+    byId("entity").hidden = !outlines;
+    for (const id of ["pause", "step"]) byId(id).hidden = !outlines || !this.link.canPause;
+    if (error && this.link.remedy) this.showProblems([this.link.remedy]);
   }
 
   private async ask(request: AdminRequest): Promise<AdminReply> {
-    const reply: AdminReply = await this.room.request("admin", { ...request, token: this.token }).then(
-      (json) => JSON.parse(json as string),
-      (error: Error) => ({ error: error.message }),
-    );
+    const reply = await this.link.request(request).catch((error: Error): AdminReply => ({ error: error.message }));
     if (reply.error) {
       this.error = { text: reply.error, until: performance.now() + ERROR_MS };
       this.showProblems([]);
@@ -77,17 +72,21 @@ export class Inspector {
     byId("problems").hidden = lines.length === 0;
   }
 
-  private show(inspection: Inspection): void {
-    const { revision, paused, tick } = this.state;
+  show(inspection: Inspection): void {
+    const { revision, paused, tick } = this.link.status();
     if (revision !== this.revision) void this.open();
     setText(byId("pause"), paused ? "Resume" : "Pause");
-    setText(byId("clock"), `tick ${tick} · ${inspection.tickMs.toFixed(2)} ms`);
+    // A room that cannot be paused is not timed either.
+    setText(byId("clock"), `tick ${tick}${this.link.canPause ? ` · ${inspection.tickMs.toFixed(2)} ms` : ""}`);
     this.showProblems(inspection.problems);
     this.showEntity(inspection);
     this.showKinds(inspection);
   }
 
   private showEntity({ entity, transitions }: Inspection): void {
+    const isGone = !entity && !!byId("graph").firstChild;
+    byId("gone").hidden = !isGone;
+    byId("entity").classList.toggle("gone", isGone);
     if (!entity || entity.id !== this.selected) return;
     const outline = this.outlines.find(({ kind }) => kind === entity.kind)?.outline;
     rebuild(byId("graph"), [entity.id, outline], () => {
@@ -95,7 +94,12 @@ export class Inspector {
       return this.graph ? [this.graph.element] : [];
     });
     this.graph?.light(entity.active);
-    setText(byId("entity-name"), entity.id.startsWith(`${entity.kind}-`) ? entity.id : `${entity.kind} ${entity.id}`);
+    setText(
+      byId("entity-name"),
+      entity.id.startsWith(`${entity.kind}-`) || entity.id.startsWith(`${entity.kind}/`)
+        ? entity.id
+        : `${entity.kind} ${entity.id}`,
+    );
     setText(byId("fault"), entity.fault ?? "");
     byId("fault").hidden = !entity.fault;
     byId("graph").classList.toggle("faulted", !!entity.fault);
@@ -118,7 +122,7 @@ export class Inspector {
       kinds.map(({ kind }) => kind),
       () => [
         html("h2", {}, "Kinds and their tuning"),
-        ...kinds.map(({ kind }, index) => this.kindPanel(kind, index > 0)),
+        ...kinds.map(({ kind }, index) => this.kindPanel(kind, this.link.canSpawn && index > 0)),
       ],
     );
     panel.querySelectorAll("details").forEach((details, index) => {

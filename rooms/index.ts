@@ -1,0 +1,1 @@
+export { type GameOptions, gameRoom, mountGame, type MountOptions } from "./mount.js";

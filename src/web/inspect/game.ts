@@ -1,0 +1,18 @@
+import type { Room } from "@colyseus/sdk";
+import type { RoomStatus } from "../../protocol/internal.js";
+import { Inspector } from "./inspector.js";
+
+/** Opens the panel over a player's own connection to a game. Every request carries the admin token. */
+export function inspectGame(room: Room, token: string): Inspector {
+  const inspector = new Inspector({
+    status: () => room.state as RoomStatus,
+    request: async (request) => JSON.parse((await room.request("admin", { ...request, token })) as string),
+    canPause: true,
+    canSpawn: true,
+    remedy:
+      "Open the admin address that the server printed. It changes at each start unless TICKSTATE_ADMIN_TOKEN is set.",
+  });
+  room.onMessage("inspection", (json: string) => inspector.show(JSON.parse(json)));
+  room.onReconnect(() => void inspector.reopen());
+  return inspector;
+}
