@@ -67,7 +67,7 @@ export class World {
     private rules: Rules,
     private readonly options: WorldOptions = {},
   ) {
-    const { data, machines } = rules;
+    const { data } = rules;
     const { npcs = 0, seed = 0 } = options;
     if (!Number.isInteger(npcs) || npcs < 0 || npcs > MAX_NPCS) {
       throw new RangeError(`npcs must be from 0 to ${MAX_NPCS}.`);
