@@ -9,7 +9,7 @@ import { typeCheck } from "./support/project.js";
 
 const EXPORTS = {
   client: "attach playWithKeyboard",
-  content: "loadGame loadMachine",
+  content: "loadGame loadMachine watchMachine",
   fsm: "DefinitionError Population defineMachine extend",
   game: "gameRoom mountGame",
   protocol: "Checkpoint Entity GameState Input KindInfo Leaf Shot StateReader States activeStates",

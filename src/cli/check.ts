@@ -1,12 +1,16 @@
 import { basename, dirname, resolve } from "node:path";
 import {
   findRoomFile,
+  isModule,
   machineFrom,
+  moduleOf,
   MOST_MAP_BYTES,
   readCases,
   readDocument,
   readGame,
   readMap,
+  readModule,
+  readWritten,
   ROOM_FILES,
   Sources,
 } from "../content/internal.js";
@@ -30,6 +34,11 @@ export async function check(paths: string[], { module }: { module?: string }): P
   };
 
   for (const path of paths) {
+    // Only a module that is named is run: a folder may hold a server.
+    if (isModule(path) && !isFolder(path)) {
+      await checkModule(path, module, sources);
+      continue;
+    }
     const found = isFolder(path) ? filesIn(path, /\.(ya?ml|jsonc?)$/i) : [path];
     if (found.length === 0)
       sources.error({ file: path }, "There is no game or machine here.", "Name a folder with YAML or JSON files.");
@@ -61,6 +70,18 @@ async function checkGame(folder: string): Promise<Sources> {
   const mistake = roomNameMistake(basename(resolve(folder)));
   if (mistake) sources.warn({ file: findRoomFile(folder)! }, mistake.message, mistake.remedy);
   return sources;
+}
+
+async function checkModule(reference: string, module: string | undefined, sources: Sources) {
+  const room = roomFileAbove(reference);
+  const codeFile = module ?? (room && moduleOf(room, new Sources())?.path);
+  if (codeFile && resolve(codeFile) === resolve(reference)) {
+    sources.use(reference);
+    await readModule(reference, sources);
+    return;
+  }
+  for (const { definition, file, code } of await readWritten(reference, sources))
+    machineFrom(definition, file, code ?? (await codeFor(file, module, sources)), sources);
 }
 
 async function checkAlone(file: string, inFolder: boolean, module: string | undefined, sources: Sources) {

@@ -94,7 +94,7 @@ program
 program
   .command("diagram")
   .description("print a machine as a Mermaid state diagram")
-  .argument("<machine>")
+  .argument("<machine>", "a YAML or JSON file, a module, or module#name")
   .addOption(moduleFlag)
   .action(async (file, options) => (await import("./diagram.js")).diagram(file, options));
 
@@ -126,6 +126,11 @@ program
   .option("--budget-dropped <n>", "fail if more ticks are dropped", amount)
   .hook("preAction", requirePeers)
   .action(async (folder, options) => (await import("./loadtest.js")).loadtest(folder, options));
+
+// A user's module may have left a timer or a connection open.
+program.hook("postAction", (_, command) => {
+  if (command !== serve) process.stdout.write("", () => process.exit());
+});
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A server's games matter more than what it prints.

@@ -1,13 +1,15 @@
-import { readCases, runCase, Sources } from "../content/internal.js";
+import { isModule, readCases, runCase, Sources } from "../content/internal.js";
 import { oneLine } from "../fsm/internal.js";
 import { codeFor, filesIn, isFolder, TEST_FILE } from "./files.js";
 
 export async function test(paths: string[], { module }: { module?: string }): Promise<void> {
   const files = paths.flatMap((path) => (isFolder(path) ? filesIn(path, TEST_FILE) : [path]));
   if (files.length === 0) throw new Error(`There is no *.test.yaml in ${paths.join(", ")}.`);
+  const code = files.find(isModule);
+  if (code) throw new Error(`${code} is a module. Name a *.test.yaml whose cases have it as their machine.`);
   const sources = new Sources();
   const cases = [];
-  for (const file of files) cases.push(...readCases(file, await codeFor(file, module, sources), sources));
+  for (const file of files) cases.push(...(await readCases(file, await codeFor(file, module, sources), sources)));
 
   let failed = 0;
   for (const one of sources.assertClean(cases)) {

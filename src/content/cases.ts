@@ -4,7 +4,8 @@ import { type Code, type Fault, type Machine, Population, type Value } from "../
 import { isRaw, quote, type Raw } from "../fsm/internal.js";
 import { INERT_ACTOR } from "../world/internal.js";
 import { readDocument } from "./document.js";
-import { beside, machineFrom, readMachine } from "./machines.js";
+import { readOneMachine } from "./exported-machines.js";
+import { beside, machineFrom } from "./machines.js";
 import type { Place, Sources } from "./sources.js";
 import { validate } from "./validate.js";
 
@@ -54,7 +55,7 @@ export interface Failure extends Partial<Place> {
   moves: string[];
 }
 
-export function readCases(file: string, code: Code | undefined, sources: Sources): Case[] {
+export async function readCases(file: string, code: Code | undefined, sources: Sources): Promise<Case[]> {
   const raw = readDocument(file, sources);
   if (isRaw(raw))
     return (
@@ -62,16 +63,17 @@ export function readCases(file: string, code: Code | undefined, sources: Sources
     );
   const placeOf = (path: PropertyKey[]) => sources.placeAlong(Object(raw), path) ?? { file, line: 1 };
   if (raw === undefined || !validate(caseFile, raw, placeOf, sources, "See machine tests in docs/tools.md.")) return [];
+  const cases: Case[] = [];
   // As written and not as parsed: the order of a line's keys matters, and so does where each is.
-  return (raw as z.output<typeof caseFile>).map(({ name, machine, script, seed = 1, tickRate }, index) => ({
-    name,
-    script,
-    options: { seed, tickRate },
-    machine:
-      typeof machine === "string"
-        ? readMachine(beside(file, machine), code, sources, placeOf([index, "machine"]))
-        : machineFrom(machine, file, code, sources),
-  }));
+  for (const [index, written] of (raw as z.output<typeof caseFile>).entries()) {
+    const { name, script, seed = 1, tickRate } = written;
+    const machine =
+      typeof written.machine === "string"
+        ? await readOneMachine(beside(file, written.machine), code, sources, placeOf([index, "machine"]))
+        : machineFrom(written.machine, file, code, sources);
+    cases.push({ name, script, options: { seed, tickRate }, machine });
+  }
+  return cases;
 }
 
 export function runCase({ machine, options, script }: Case, sources: Sources): Failure | undefined {

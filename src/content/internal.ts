@@ -1,9 +1,11 @@
 /* What the other folders may use, beside the public names of index.ts. */
 export { readCases, runCase } from "./cases.js";
 export { readDocument } from "./document.js";
+export { isModule, readOneMachine, readWritten } from "./exported-machines.js";
 export { gameFrom, readGame } from "./game.js";
 export { jsonSchemas } from "./json-schemas.js";
 export { machineFrom, readMachine } from "./machines.js";
+export { importModule } from "./modules.js";
 export { findRoomFile, moduleOf, readModule, readModuleOf, ROOM_FILES } from "./room-file.js";
 export { Sources } from "./sources.js";
 export { MOST_MAP_BYTES } from "./tiled/file.js";

@@ -2,6 +2,7 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import { type Code, DefinitionError, extend, type Machine, type MachineDefinition } from "../fsm/index.js";
 import { isRaw, quote } from "../fsm/internal.js";
 import { defineWorldMachine, SENSES } from "../world/internal.js";
+import { MODULE_FILE } from "./bundle.js";
 import { readDocument } from "./document.js";
 import { type Place, Sources } from "./sources.js";
 
@@ -24,6 +25,8 @@ export function loadMachine(file: string, code?: Code): Machine {
 }
 
 export function readMachine(file: string, code: Code | undefined, sources: Sources, namedAt?: Place) {
+  if (MODULE_FILE.test(file.replace(/#\w*$/, "")))
+    return sources.error(namedAt ?? { file }, `${file} is a module.`, "Name a YAML or JSON file here.");
   return machineFrom(readDocument(file, sources, namedAt), file, code, sources);
 }
 
@@ -32,11 +35,12 @@ export function machineFrom(
   file: string,
   code: Code | undefined,
   sources: Sources,
+  define = defineWorldMachine,
 ): Machine | undefined {
   const definition = withBase(data, [file], sources);
   if (definition === undefined) return undefined;
   try {
-    const machine = defineWorldMachine(definition, code);
+    const machine = define(definition, code);
     for (const warning of machine.warnings) {
       const [container, key] = warning.site ?? [];
       if (container !== definition.params || !isUsedByWorld(String(key))) sources.add(warning, { file, line: 1 });
@@ -58,7 +62,8 @@ function isUsedByWorld(param: string): boolean {
   return param === "hp" || SENSES[param]?.changes === "withTarget";
 }
 
-function withBase(data: unknown, chain: string[], sources: Sources): MachineDefinition | undefined {
+/** The definition merged over whatever it `extends`. `chain` is the files that led to it, its own last. */
+export function withBase(data: unknown, chain: string[], sources: Sources): MachineDefinition | undefined {
   if (!isRaw(data) || data.extends === undefined) return data as MachineDefinition | undefined;
   const place = sources.placeOf([data, "extends"]);
   if (typeof data.extends !== "string")

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { join, resolve } from "node:path";
 import { z } from "zod";
 import type { Code } from "../fsm/index.js";
 import { quote } from "../fsm/internal.js";
@@ -9,7 +8,8 @@ import { LATEST_EDITION, MAX_KINDS, worldActions } from "../world/internal.js";
 import { readDocument } from "./document.js";
 import { checkKeyCode, KEY_CODES } from "./keys.js";
 import { beside } from "./machines.js";
-import type { Place, Sources } from "./sources.js";
+import { type Exports, importModule } from "./modules.js";
+import { type Place, Sources } from "./sources.js";
 import { validate } from "./validate.js";
 
 export const ROOM_FILES = ["room.yaml", "room.yml", "room.json"];
@@ -54,7 +54,10 @@ export const roomFile = z.strictObject({
     .array(z.string(), "expected a list of layers' names, such as [Ground]")
     .optional()
     .describe("The map's layers or groups that block, by name. It needs edition 2."),
-  module: z.string().optional().describe("A JavaScript module that exports actions, guards and behaviours."),
+  module: z
+    .string()
+    .optional()
+    .describe("A JavaScript or TypeScript module that exports actions, guards, behaviours and tasks."),
   tickRate: z.int().min(10).max(120).default(30).describe("Ticks a second."),
   patchEvery: z.int().min(1).max(30).default(2).describe("Ticks between patches to clients."),
   maxPlayers: z.int().min(1).max(1024).default(256),
@@ -130,22 +133,25 @@ export async function readModuleOf(file: string, sources: Sources): Promise<Code
   return module && readModule(module.path, sources, module.place);
 }
 
+/** A game's code runs once in a process, so that a reload of its machines leaves what recordings depend on alone. */
+const gameModules = new Map<string, Exports>();
+
 export async function readModule(file: string, sources: Sources, namedAt?: Place): Promise<Code | undefined> {
   const place = namedAt ?? { file };
-  let code: Code;
-  try {
-    const exported = await import(pathToFileURL(file).href);
-    const { actions, guards, behaviours } = { ...exported.default, ...exported };
-    code = { actions, guards, behaviours };
-  } catch (error) {
-    return sources.error(
-      place,
-      `Cannot load ${file}: ${(error as Error).message}.`,
-      `Run "node ${file}" to see where.`,
-    );
+  const loading = new Sources();
+  const exported = gameModules.get(resolve(file)) ?? (await importModule(file, loading, namedAt));
+  if (!exported) {
+    sources.use(file, namedAt);
+    for (const read of loading.files) if (read !== file) sources.use(read, { file });
+    for (const problem of loading.problems) sources.add(problem);
+    return undefined;
   }
-  if (!code.actions && !code.guards && !code.behaviours) {
-    sources.error(place, `${file} exports no actions, guards or behaviours.`, "Export at least one, as an object.");
+  gameModules.set(resolve(file), exported);
+  const { actions, guards, behaviours, tasks } = { ...Object(exported.default), ...exported };
+  const code = { actions, guards, behaviours, tasks };
+  if (!actions && !guards && !behaviours && !tasks) {
+    const message = `${file} exports no actions, guards, behaviours or tasks.`;
+    sources.error(place, message, "Export at least one, as an object.");
   }
   for (const action of Object.keys(code.actions ?? {}).filter((action) => Object.hasOwn(worldActions, action))) {
     sources.error(place, `The action ${quote(action)} of ${file} is built in.`, "Give yours another name.");

@@ -25,10 +25,15 @@ export class Sources {
   private readonly counts = new Map<string, number>();
   private readonly references: { file: string; namedAt: Place }[] = [];
 
-  /** `namedAt` is where another file refers to this one, which is what to mend if it cannot be read. */
-  readText(file: string, mostBytes: number, namedAt?: Place): string | undefined {
+  /** Counts a file as part of this load, whether or not it is there. */
+  use(file: string, namedAt?: Place): void {
     this.files.add(file);
     if (namedAt) this.references.push({ file, namedAt });
+  }
+
+  /** `namedAt` is where another file refers to this one, which is what to mend if it cannot be read. */
+  readText(file: string, mostBytes: number, namedAt?: Place): string | undefined {
+    this.use(file, namedAt);
     try {
       const stats = statSync(file);
       if (!stats.isFile()) return this.error(namedAt ?? { file }, `${file} is not a file.`, "Name a file.");

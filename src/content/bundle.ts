@@ -1,0 +1,84 @@
+import { readFile } from "node:fs/promises";
+import { createRequire, isBuiltin } from "node:module";
+import { dirname, extname, isAbsolute, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Loader, Plugin } from "esbuild";
+import { resolve as resolveImport } from "import-meta-resolve";
+
+export const MODULE_FILE = /\.[cm]?[jt]s$/i;
+
+const META = "__tickstateMeta";
+const USES_META = /import\s*\.\s*meta|__dirname|__filename/;
+const json = JSON.stringify;
+
+/**
+ * A module and its local imports as one ES module that runs from anywhere, with a source map.
+ * Calls `onFile` with each file that it reads, even if it then fails.
+ */
+export async function bundle(file: string, onFile: (path: string) => void): Promise<string> {
+  // Most programs load no module, and need not wait for esbuild.
+  const { build } = await import("esbuild");
+  const { outputFiles } = await build({
+    entryPoints: [resolve(file)],
+    absWorkingDir: process.cwd(),
+    outfile: "bundle.js",
+    sourceRoot: pathToFileURL("./").href,
+    sourcemap: "inline",
+    sourcesContent: false,
+    write: false,
+    bundle: true,
+    treeShaking: false,
+    ignoreAnnotations: true,
+    keepNames: true,
+    format: "esm",
+    platform: "node",
+    target: `node${process.versions.node}`,
+    logLevel: "silent",
+    define: { "import.meta": META, __dirname: `${META}.dirname`, __filename: `${META}.filename` },
+    banner: {
+      js: `import { createRequire as __tickstateRequire } from "node:module";
+import { resolve as __tickstateResolve } from ${json(import.meta.resolve("import-meta-resolve"))};
+const require = __tickstateRequire(${json(resolve(file))});`,
+    },
+    plugins: [packagesLeftToNode, localFiles(onFile)],
+  });
+  return outputFiles[0].text;
+}
+
+/** Each package is imported from where Node finds it, so that the program and the module share one copy. */
+const packagesLeftToNode: Plugin = {
+  name: "packages",
+  setup(build) {
+    build.onResolve({ filter: /^[^.#]/ }, ({ path, importer, kind }) => {
+      if (isAbsolute(path) || isBuiltin(path)) return undefined;
+      try {
+        const found = kind.startsWith("require")
+          ? createRequire(importer).resolve(path)
+          : resolveImport(path, pathToFileURL(importer).href);
+        return { path: found, external: true };
+      } catch {
+        // It may be one of tsconfig.json's paths. If not, esbuild reports it with its line.
+        return undefined;
+      }
+    });
+  },
+};
+
+/** Gives each file an `import.meta` of its own, without moving its lines. */
+function localFiles(onFile: (path: string) => void): Plugin {
+  return {
+    name: "local files",
+    setup(build) {
+      build.onLoad({ filter: /./, namespace: "file" }, async ({ path }) => {
+        onFile(path);
+        if (!MODULE_FILE.test(path)) return undefined;
+        const text = await readFile(path, "utf8");
+        if (!USES_META.test(text)) return undefined;
+        const url = json(pathToFileURL(path).href);
+        const meta = `var ${META} = { url: ${url}, filename: ${json(path)}, dirname: ${json(dirname(path))}, resolve: (name) => __tickstateResolve(name, ${url}) };`;
+        const loader = extname(path).slice(-2).toLowerCase() as Loader;
+        return { contents: meta + text.replace(/^\uFEFF?#!/, "//"), loader };
+      });
+    },
+  };
+}
