@@ -1,30 +1,45 @@
 // The process that the bots run in. Its parent tells it to join, then asks for a report after each stretch of play.
 import { Client, type Room } from "@colyseus/sdk";
-import { mix } from "../src/fsm/internal.js";
-import { Bot, socketOf } from "./bot.js";
+import { botContext, type BotModule, loadBot, socketOf } from "./bot.js";
+import { gameBot, isGame } from "./game-bot.js";
+import { InputMeter } from "./input-meter.js";
+
+/** How often bots step in a room that does not state its rate. */
+const DEFAULT_RATE = 30;
+const MOST_ERRORS = 1000;
 
 export interface BotOrder {
   url: string;
+  /** The name of the room. */
   game: string;
+  /** A module; by default, the bot that plays any game. */
+  bot?: string;
   rooms: number;
   clients: number;
   seed: number;
-  /** Ask for the game as `attach` does, so that the bytes include what prediction needs. */
+  /** Ask for a game as `attach` does, so that the bytes include what prediction needs. */
   predict: boolean;
   token?: string;
 }
 
+export interface Joined {
+  createMs: number;
+  tickRate?: number;
+  /** Only a game counts its NPCs, transitions and faults. */
+  isGame: boolean;
+}
+
 export interface BotReport {
   bytesPerClient: number;
-  latencyMs: { p50: number; p99: number };
-  inView: number;
+  latencyMs: { p50?: number; p99?: number };
+  inView?: number;
   errors: string[];
   /** Of one core. */
   cpuShare: number;
   lateFrameShare: number;
 }
 
-const bots: Bot[] = [];
+const bots: { room: Room; meter: InputMeter; step: unknown }[] = [];
 /** What has been counted since the last report. */
 let period = newPeriod();
 
@@ -33,33 +48,50 @@ function newPeriod() {
   return { ...counts, errors: [] as string[], startedAt: performance.now(), cpu: process.cpuUsage() };
 }
 
-async function join({ url, game, rooms, clients, seed, predict, token }: BotOrder) {
+function addError(error: unknown): void {
+  if (period.errors.length < MOST_ERRORS) period.errors.push(String(error));
+}
+
+/** With the place in the bot's module, which its message alone would not give. */
+function addThrown(error: unknown): void {
+  addError(error instanceof Error ? error.stack!.split("\n", 2).join(" ").replace(/ +/g, " ") : error);
+}
+
+async function join(order: BotOrder, module: BotModule | undefined): Promise<Joined> {
+  const { url, game, rooms, clients, seed, predict, token } = order;
   const client = new Client(url);
   if (token) client.auth.token = token;
-  const enter = async (joining: Promise<Room>, index: number) => {
-    const room = await joining;
+  const enter = async (index: number, roomId?: string) => {
+    const context = botContext(index, seed);
+    const given = module?.joinOptions;
+    const options = typeof given === "function" ? await given(context) : given;
+    const room = await (roomId ? client.joinById(roomId, options) : client.create(game, options));
     room.reconnection.enabled = false;
     room.onMessage("*", () => {});
     room.onError((code, message) => period.errors.push(`error ${code}: ${message}`));
     room.onLeave((code, reason) => period.errors.push(`disconnected (${code}) ${reason ?? ""}`.trim()));
     socketOf(room).addEventListener("message", ({ data }) => (period.bytes += data.byteLength));
-    await new Promise((resolve) => room.onStateChange.once(resolve));
-    if (predict) await room.request("game");
-    bots.push(new Bot(room, mix(seed, index)));
+    // A room may have no state at all.
+    if (room.serializerId === "schema") await new Promise((resolve) => room.onStateChange.once(resolve));
+    if (!module && !isGame(room)) throw new Error("it is not a Tickstate game, so it needs --bot.");
+    if (predict && isGame(room)) await room.request("game");
+    const meter = new InputMeter(room);
+    bots.push({ room, meter, step: await (module?.default ?? gameBot)(room, context) });
     return room;
   };
 
-  const start = performance.now();
-  const opened = [await enter(client.create(game), 0)];
-  const createMs = performance.now() - start;
-  const { tickRate } = bots[0].state;
+  const askedAt = performance.now();
+  const opened = [await enter(0)];
+  const createMs = performance.now() - askedAt;
+  const [{ room, meter }] = bots;
+  const tickRate: number | undefined = isGame(room) ? room.state.tickRate : meter.tickRate;
   // Each bot plays as soon as it has joined. If all started at once, the server's input queues would never empty.
-  play(1000 / tickRate);
+  play(1000 / (tickRate ?? DEFAULT_RATE));
   for (let index = 1; index < clients; index++) {
-    if (index < rooms) opened.push(await enter(client.create(game), index));
-    else await enter(client.joinById(opened[index % rooms].roomId), index);
+    if (index < rooms) opened.push(await enter(index));
+    else await enter(index, opened[index % rooms].roomId);
   }
-  return { createMs, tickRate };
+  return { createMs, tickRate, isGame: isGame(room) };
 }
 
 function play(tickMs: number): void {
@@ -67,9 +99,13 @@ function play(tickMs: number): void {
   const loop = () => {
     const late = performance.now() - due;
     if (late > 1000) due = performance.now();
-    for (const bot of bots) {
-      bot.play();
-      period.inView += bot.state.entities?.size ?? 0;
+    for (const { room, step } of bots) {
+      try {
+        if (typeof step === "function") step();
+      } catch (error) {
+        addThrown(error);
+      }
+      period.inView += room.state?.entities?.size ?? 0;
     }
     period.frames++;
     if (late > 2 * tickMs) period.lateFrames++;
@@ -83,12 +119,12 @@ function report(): BotReport {
   const { bytes, frames, lateFrames, inView, errors, startedAt, cpu } = period;
   const ms = performance.now() - startedAt;
   const { user, system } = process.cpuUsage(cpu);
-  const latencies = Float64Array.from(bots.flatMap((bot) => bot.latencies.splice(0))).sort();
-  const percentile = (share: number) => latencies[Math.floor(latencies.length * share)] ?? NaN;
+  const latencies = Float64Array.from(bots.flatMap(({ meter }) => meter.latencies.splice(0))).sort();
+  const percentile = (share: number) => latencies[Math.floor(latencies.length * share)];
   const result = {
     bytesPerClient: bytes / bots.length / (ms / 1000),
     latencyMs: { p50: percentile(0.5), p99: percentile(0.99) },
-    inView: inView / frames / bots.length,
+    inView: isGame(bots[0].room) ? inView / frames / bots.length : undefined,
     errors,
     cpuShare: (user + system) / 1000 / ms,
     lateFrameShare: lateFrames / frames,
@@ -98,13 +134,20 @@ function report(): BotReport {
 }
 
 // The schema decoder reports a corrupt patch only on the console.
-console.warn = console.error = (message: unknown) => {
-  if (period.errors.length < 1000) period.errors.push(String(message));
-};
+console.warn = console.error = addError;
+process.on("uncaughtException", addThrown);
 process.on("disconnect", () => process.exit());
 process.on("message", async ({ order }: { order?: BotOrder }) => {
-  const fail = (error: Error) => ({
-    failure: `A bot could not join ${order!.game} at ${order!.url}: ${error.message.replace(/.*not defined/, "it hosts no such game. Name the game's folder.")}`,
-  });
-  process.send!(order ? await join(order).catch(fail) : report());
+  process.send!(order ? await start(order).catch((error: Error) => ({ failure: error.message })) : report());
 });
+
+async function start(order: BotOrder): Promise<Joined> {
+  const module = order.bot === undefined ? undefined : await loadBot(order.bot);
+  return join(order, module).catch((error: Error) => {
+    const cause = String(error.message ?? error).replace(
+      /.*room name .* not defined/,
+      "it hosts no such game or room. Name the game's folder, or give --room.",
+    );
+    throw new Error(`A bot could not join ${order.game} at ${order.url}: ${cause}`);
+  });
+}

@@ -1,5 +1,5 @@
 export { describeHardware } from "./hardware.js";
 export { findMax, holdsTickRate, measure, type Result } from "./measure.js";
-export { remoteServer, startServer } from "./processes.js";
+export { remoteServer, startOwnServer, startServer } from "./processes.js";
 export { htmlReport } from "./report.js";
 export { figure, formatTable, notesOf, rowsOf } from "./table.js";

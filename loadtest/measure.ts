@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Stats } from "../src/server/internal.js";
-import type { BotOrder, BotReport } from "./bots.js";
+import type { BotOrder, BotReport, Joined } from "./bots.js";
 import { Child, type Target } from "./processes.js";
 
 export interface Plan extends Omit<BotOrder, "url"> {
@@ -16,21 +16,25 @@ export interface Result extends Omit<BotReport, "cpuShare" | "lateFrameShare"> {
   clients: number;
   rooms: number;
   seconds: number;
-  tickRate: number;
+  tickRate?: number;
   /** From asking for the first room to being in it. */
   createMs: number;
   /** If so, the figures understate what the server holds, and the latency is partly the bots' own. */
   botsWereTheLimit: boolean;
   botCpuShare: number;
-  /** Absent for a server whose admin token is not known. */
-  server?: Pick<Stats, "tickMs" | "phaseMs" | "droppedTicks" | "faults" | "residentBytes"> & {
-    /** All threads of the process, over the ticks of all rooms. */
-    cpuMsPerTick: number;
-    cpuShare: number;
-    transitionsPerSecond: number;
-    /** What the rooms, their clients and their NPCs added to the idle server. */
-    memoryBytes: number;
-  };
+  /** Absent for a server that gives no figures. */
+  server?: ServerFigures;
+}
+
+/** A figure that the server cannot give is absent. Ticks are timed by `runTicks`. */
+interface ServerFigures extends Partial<Pick<Stats, "tickMs" | "phaseMs" | "droppedTicks" | "faults">> {
+  /** All threads of the process, over the ticks of all rooms. */
+  cpuMsPerTick?: number;
+  cpuShare: number;
+  transitionsPerSecond?: number;
+  /** What the rooms, their clients and their NPCs added to the idle server. */
+  memoryBytes: number;
+  residentBytes: number;
 }
 
 /** One run: bots join, play for the warm-up, and then play while being measured. */
@@ -40,7 +44,7 @@ export async function measure(target: Target, plan: Plan, progress: (text: strin
   try {
     const idle = await target.stats(true);
     progress("joining");
-    const { createMs, tickRate } = await bots.ask<Pick<Result, "createMs" | "tickRate">>("createMs", {
+    const { createMs, tickRate, isGame } = await bots.ask<Joined>("createMs", {
       order: { ...plan, url: target.url },
     });
     progress("warming up");
@@ -61,20 +65,10 @@ export async function measure(target: Target, plan: Plan, progress: (text: strin
       createMs,
       ...seen,
       errors: [...warm.errors, ...errors, ...(target.lastError?.() ? [target.lastError()!] : [])],
-      npcs: stats && Math.round(stats.npcs / stats.rooms),
+      npcs: stats && (isGame || stats.npcs > 0) ? Math.round(stats.npcs / stats.rooms) : undefined,
       botsWereTheLimit: cpuShare > 0.9 || lateFrameShare > 0.05,
       botCpuShare: cpuShare,
-      server: stats && {
-        tickMs: stats.tickMs,
-        phaseMs: stats.phaseMs,
-        droppedTicks: stats.droppedTicks,
-        faults: stats.faults,
-        cpuMsPerTick: stats.cpuMs / stats.ticks,
-        cpuShare: stats.cpuMs / 1000 / stats.seconds,
-        transitionsPerSecond: stats.transitions / stats.seconds,
-        memoryBytes: stats.memoryBytes - idle!.memoryBytes,
-        residentBytes: stats.residentBytes,
-      },
+      server: stats && serverFigures(stats, idle!, isGame),
     };
   } finally {
     await bots.stop();
@@ -82,8 +76,20 @@ export async function measure(target: Target, plan: Plan, progress: (text: strin
   }
 }
 
+function serverFigures(stats: Stats, idle: Stats, isGame: boolean): ServerFigures {
+  const { ticks, tickMs, phaseMs, droppedTicks, faults, cpuMs, seconds, transitions } = stats;
+  return {
+    ...(ticks > 0 && { tickMs, phaseMs, droppedTicks, cpuMsPerTick: cpuMs / ticks }),
+    ...(isGame && { faults, transitionsPerSecond: transitions / seconds }),
+    cpuShare: cpuMs / 1000 / seconds,
+    memoryBytes: stats.memoryBytes - idle.memoryBytes,
+    residentBytes: stats.residentBytes,
+  };
+}
+
 export function holdsTickRate({ server, tickRate, errors }: Result): boolean {
-  return !!server && server.tickMs.p99 <= 1000 / tickRate && server.droppedTicks === 0 && errors.length === 0;
+  if (!server?.tickMs || !tickRate) return false;
+  return server.tickMs.p99 <= 1000 / tickRate && server.droppedTicks === 0 && errors.length === 0;
 }
 
 /** The most NPCs for which `holds` is true, to within a tenth; 0 if it is not even for a few. */

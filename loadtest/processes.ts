@@ -43,7 +43,7 @@ export class Child {
 
 export interface Target {
   url: string;
-  /** Undefined without the admin token. */
+  /** Undefined without the admin token, or if the server has no such route. */
   stats(collect?: boolean): Promise<Stats | undefined>;
   /** The last error in its log, if that can be read. */
   lastError?(): string | undefined;
@@ -56,6 +56,22 @@ export async function startServer(script: URL | string, args: string[]): Promise
   const { port } = await child.ask<{ port: number }>("port");
   const lastError = () => JSON.parse(child.errors.match(/^\{"level":"error".*\}$/gm)?.at(-1) ?? "{}").msg;
   return { ...remoteServer(`http://127.0.0.1:${port}`, token), lastError, stop: () => child.stop() };
+}
+
+/** Any Colyseus server, from the module that starts it. */
+export async function startOwnServer(entry: string): Promise<Target> {
+  const child = new Child(new URL("./own-server.js", import.meta.url), [entry], {
+    TICKSTATE_ADMIN_TOKEN: randomUUID(),
+  });
+  const { port } = await child.ask<{ port: number }>("port").catch(async (error) => {
+    await child.stop();
+    throw error;
+  });
+  return {
+    url: `http://127.0.0.1:${port}`,
+    stats: async (collect = false) => (await child.ask<{ stats: Stats }>("stats", { collect })).stats,
+    stop: () => child.stop(),
+  };
 }
 
 export function remoteServer(url: string, token: string | undefined): Target {
@@ -72,6 +88,7 @@ export function remoteServer(url: string, token: string | undefined): Target {
       const response = await fetch(address, request).catch((error: Error) => {
         throw new Error(`Cannot reach ${url}: ${((error.cause ?? error) as Error).message}`);
       });
+      if (response.status === 404) return undefined;
       if (!response.ok) throw new Error(`${url} answered ${response.status} to /stats. Check TICKSTATE_ADMIN_TOKEN.`);
       return (await response.json()) as Stats;
     },

@@ -41,24 +41,24 @@ function table(results: Result[]): string {
 
 /** One file that needs nothing else: no script, font or image. */
 export function htmlReport(results: Result[], notes: string[], machine: string): string {
-  const measured = results.filter(({ server }) => server);
+  const measured = results.filter(({ server }) => server?.tickMs);
   const one = (read: (result: Result) => number) => (result: Result) => ({ [result.label]: read(result) });
   const charts = [
     measured.length > 0 &&
       chart(
         "CPU a tick, ms",
         measured,
-        one((r) => r.server!.cpuMsPerTick),
+        one((r) => r.server!.cpuMsPerTick!),
         2,
       ),
     measured.length > 0 &&
       chart(
         "99th-percentile tick, ms",
         measured,
-        one((r) => r.server!.tickMs.p99),
+        one((r) => r.server!.tickMs!.p99),
         2,
       ),
-    measured.length > 0 && chart("Mean tick by phase, ms", measured, (r) => r.server!.phaseMs, 2),
+    measured.length > 0 && chart("Mean tick by phase, ms", measured, (r) => r.server!.phaseMs!, 2),
     chart(
       "Bytes a second to each client",
       results,

@@ -2,7 +2,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { Client, CloseCode } from "@colyseus/sdk";
-import { Bot, socketOf } from "./bot.js";
+import { botContext, socketOf } from "./bot.js";
+import { gameBot } from "./game-bot.js";
 import { describeHardware } from "./hardware.js";
 import { startServer } from "./processes.js";
 import { figure } from "./table.js";
@@ -29,8 +30,7 @@ async function visit(turn: number): Promise<void> {
   counts.joins++;
   if (opensRoom) counts.rooms++;
   await room.request("game");
-  const bot = new Bot(room, turn);
-  const playing = setInterval(() => bot.play(), 1000 / 30);
+  const playing = setInterval(gameBot(room, botContext(turn, 1)), 1000 / 30);
   await delay(500 + (turn % 7) * 400);
 
   const ending = turn % 3;

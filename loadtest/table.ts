@@ -23,15 +23,15 @@ export function rowsOf(results: Result[]): string[][] {
     row("Rooms", (r) => r.rooms),
     row("Clients", (r) => r.clients),
     row("Entities in a view", (r) => r.inView),
-    row("Tick p50, ms", (r) => r.server?.tickMs.p50, 2),
-    row("Tick p99, ms", (r) => r.server?.tickMs.p99, 2),
-    row("Tick max, ms", (r) => r.server?.tickMs.max, 2),
-    ...phases.map((phase) => row(`  ${phase}, mean ms`, (r) => r.server?.phaseMs[phase], 2)),
+    row("Tick p50, ms", (r) => r.server?.tickMs?.p50, 2),
+    row("Tick p99, ms", (r) => r.server?.tickMs?.p99, 2),
+    row("Tick max, ms", (r) => r.server?.tickMs?.max, 2),
+    ...phases.map((phase) => row(`  ${phase}, mean ms`, (r) => r.server?.phaseMs?.[phase], 2)),
     row("Dropped ticks", (r) => r.server?.droppedTicks),
     row("Transitions a second", (r) => r.server?.transitionsPerSecond),
     row("CPU a tick, ms", (r) => r.server?.cpuMsPerTick, 2),
     row("CPU, % of a core", (r) => r.server && r.server.cpuShare * 100),
-    row("Rooms a core", (r) => r.server && 1000 / r.tickRate / r.server.cpuMsPerTick, 1),
+    row("Rooms a core", (r) => r.tickRate && r.server?.cpuMsPerTick && 1000 / r.tickRate / r.server.cpuMsPerTick, 1),
     row("Memory added, MB", (r) => r.server && r.server.memoryBytes / 1e6, 1),
     row("  bytes an NPC", (r) => r.server && r.server.memoryBytes / (r.npcs! * r.rooms)),
     row("Resident memory, MB", (r) => r.server && r.server.residentBytes / 1e6),
@@ -61,7 +61,12 @@ export function notesOf(results: Result[]): string[] {
       ...(botsWereTheLimit
         ? [`${run}: the bots, not the server, were the limit. Use fewer, or run them on another machine.`]
         : []),
-      ...(server ? [] : ["The server's own figures need its admin token, in TICKSTATE_ADMIN_TOKEN."]),
+      ...(server
+        ? []
+        : ["The server's own figures need Tickstate's /stats route, and its admin token in TICKSTATE_ADMIN_TOKEN."]),
+      ...(server && !server.tickMs
+        ? [`${run}: the tick figures are missing, since no room ticked with runTicks.`]
+        : []),
       ...[...new Set(errors)].slice(0, 3).map((error) => `${run}: ${error}`),
     ];
   });

@@ -12,6 +12,7 @@ import {
   remoteServer,
   type Result,
   rowsOf,
+  startOwnServer,
   startServer,
 } from "../../loadtest/index.js";
 import { loadGame } from "../content/index.js";
@@ -29,6 +30,9 @@ interface Options {
   findMax?: boolean;
   baseline?: true | number[];
   url?: string;
+  server?: string;
+  room?: string;
+  bot?: string;
   json?: string;
   html?: string;
   budgetP99?: number;
@@ -42,34 +46,37 @@ const BASELINE_NOTE =
   "for each NPC and a view for each client. It has no gravity or combat.";
 const DEFAULT_NPCS = 1000;
 
-export async function loadtest(folder = defaultGame(), options: Options): Promise<void> {
-  checkOptions(options);
-  const { clients, rooms, seconds, warmup, seed, url } = options;
-  const data = url ? undefined : (await loadGame(folder)).data;
-  const game = data?.name ?? basename(resolve(folder));
+export async function loadtest(given: string | undefined, options: Options): Promise<void> {
+  checkOptions(given, options);
+  const { clients, rooms, seconds, warmup, seed, url, server, room, bot } = options;
+  const folder = given ?? defaultGame();
+  const data = url || server ? undefined : (await loadGame(folder)).data;
+  const game = room ?? data?.name ?? basename(resolve(folder));
   const counts = data ? npcCounts(data, options) : [0];
   const results: Result[] = [];
   const notes: string[] = [];
 
+  const startTarget = (npcs: number, isBaseline: boolean) => {
+    if (url) return remoteServer(url, process.env.TICKSTATE_ADMIN_TOKEN);
+    if (server) return startOwnServer(resolve(server));
+    if (isBaseline) {
+      const args = [npcs, data!.tickRate, data!.patchEvery].map(String);
+      return startServer(shipped("dist/loadtest/baseline/server.js"), args);
+    }
+    return startServer(shipped("dist/src/cli/main.js"), [
+      "serve",
+      resolve(folder),
+      "--port=0",
+      `--npcs=${npcs}`,
+      `--seed=${seed}`,
+      `--max-rooms=${rooms}`,
+      // A run past capacity is measured, not turned away.
+      "--overload-seconds=0",
+    ]);
+  };
   const run = async (npcs: number, isBaseline = false) => {
     const label = isBaseline ? BASELINE : game;
-    const target = url
-      ? remoteServer(url, process.env.TICKSTATE_ADMIN_TOKEN)
-      : isBaseline
-        ? await startServer(
-            shipped("dist/loadtest/baseline/server.js"),
-            [npcs, data!.tickRate, data!.patchEvery].map(String),
-          )
-        : await startServer(shipped("dist/src/cli/main.js"), [
-            "serve",
-            resolve(folder),
-            "--port=0",
-            `--npcs=${npcs}`,
-            `--seed=${seed}`,
-            `--max-rooms=${rooms}`,
-            // A run past capacity is measured, not turned away.
-            "--overload-seconds=0",
-          ]);
+    const target = await startTarget(npcs, isBaseline);
     const plan = {
       label,
       game: label,
@@ -79,10 +86,12 @@ export async function loadtest(folder = defaultGame(), options: Options): Promis
       warmup,
       seed,
       predict: !isBaseline,
-      token: url && process.env.TICKSTATE_JOIN_TOKEN,
+      // A game's own bot knows nothing of the baseline's room.
+      bot: isBaseline ? undefined : bot,
+      token: data ? undefined : process.env.TICKSTATE_JOIN_TOKEN,
     };
     results.push(
-      await measure(target, plan, (text) => console.error(`${label}${url ? "" : `, ${figure(npcs)} NPCs`}: ${text}`)),
+      await measure(target, plan, (text) => console.error(`${label}${data ? `, ${figure(npcs)} NPCs` : ""}: ${text}`)),
     );
     return results.at(-1)!;
   };
@@ -114,18 +123,19 @@ export async function loadtest(folder = defaultGame(), options: Options): Promis
   if (missed.length > 0) process.exitCode = 1;
 }
 
-function checkOptions({
-  url,
-  npcs,
-  findMax,
-  baseline,
-  clients,
-  rooms,
-  json,
-  html,
-  budgetP99,
-  budgetDropped,
-}: Options): void {
+function checkOptions(folder: string | undefined, options: Options): void {
+  const { url, server, room, bot, npcs, findMax, baseline, clients, rooms, json, html, budgetP99, budgetDropped } =
+    options;
+  if (server !== undefined) {
+    if (url !== undefined || folder !== undefined) throw new Error("--server cannot go with --url or a game folder.");
+    if (room === undefined) throw new Error("--server needs --room, with the name that the server defines it by.");
+    if (npcs || findMax || baseline)
+      throw new Error("--npcs, --find-max and --baseline need a game folder, so they cannot go with --server.");
+  } else if (room !== undefined && url === undefined) {
+    throw new Error("--room goes with --server or --url. A game's room is named after its folder.");
+  }
+  for (const file of [server, bot])
+    if (file !== undefined && (!existsSync(file) || isFolder(file))) throw new Error(`There is no file ${file}.`);
   if (clients < rooms)
     throw new Error(`${rooms} rooms need at least ${rooms} clients. --clients counts the bots of all rooms.`);
   if (url !== undefined) {
@@ -158,17 +168,19 @@ function npcCounts({ name, kinds, spawns }: GameData, { npcs, findMax }: Options
 function missedBudgets(results: Result[], { budgetP99, budgetBytes, budgetDropped }: Options): string[] {
   return results.flatMap(({ npcs, server, bytesPerClient, errors }) => {
     const budgets = [
-      ["the p99 tick, in ms,", server?.tickMs.p99, budgetP99],
+      ["the p99 tick, in ms,", server?.tickMs?.p99, budgetP99],
       ["bytes a second a client", bytesPerClient, budgetBytes],
       ["dropped ticks", server?.droppedTicks, budgetDropped],
     ] as const;
-    const failures = errors.length + (server?.faults ?? 0) > 0 ? [`The run at ${figure(npcs)} NPCs had errors.`] : [];
-    return budgets
-      .filter(([, actual, budget]) => actual !== undefined && budget !== undefined && actual > budget)
-      .map(
-        ([name, actual, budget]) =>
-          `Budget missed at ${figure(npcs)} NPCs: ${name} came to ${Number(actual!.toFixed(2))}, over ${budget}.`,
-      )
-      .concat(failures);
+    const at = npcs === undefined ? "" : ` at ${figure(npcs)} NPCs`;
+    const missed = budgets.flatMap(([name, actual, budget]) => {
+      if (budget === undefined) return [];
+      if (actual === undefined)
+        return [`Budget not checked${at}: the server gave no figure for ${name.replace(/,$/, "")}.`];
+      return actual > budget
+        ? [`Budget missed${at}: ${name} came to ${Number(actual.toFixed(2))}, over ${budget}.`]
+        : [];
+    });
+    return errors.length + (server?.faults ?? 0) > 0 ? [...missed, `The run${at} had errors.`] : missed;
   });
 }

@@ -108,7 +108,7 @@ program
 
 program
   .command("loadtest")
-  .description("measure a game under real clients")
+  .description("measure a game, or any Colyseus server, under real clients")
   .argument("[folder]", "a game folder; by default this one if it is a game, or else the arena")
   .option("--npcs <list>", "NPCs in each room; several make a sweep", listOf(npcs))
   .option("--clients <n>", "bots in all, shared among the rooms", count(4096), 16)
@@ -119,6 +119,9 @@ program
   .option("--find-max", "search for the most NPCs that hold the tick rate")
   .option("--baseline [list]", "also measure a stock Colyseus room, at these or the same NPC counts", listOf(npcs))
   .option("--url <url>", "use this server; its figures need TICKSTATE_ADMIN_TOKEN")
+  .option("--server <entry>", "start this JavaScript or TypeScript file's Colyseus server, in place of a game")
+  .option("--room <name>", "the room to join, with --server or --url")
+  .option("--bot <module>", "what each client does; by default it wanders and presses a game's buttons")
   .option("--json <file>", "write the results as JSON")
   .option("--html <file>", "write a report with charts")
   .option("--budget-p99 <ms>", "fail if the 99th-percentile tick takes longer", amount)

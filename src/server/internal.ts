@@ -5,6 +5,6 @@ export { currentServer } from "./colyseus/current-server.js";
 export { endStaleSocketsOnReconnect } from "./colyseus/stale-socket.js";
 export { log, withinLogBudget } from "./log.js";
 export { loopOf } from "./loop.js";
-export { refusal, type Stats, totals } from "./metrics.js";
+export { refusal, type Stats, takeStats, totals } from "./metrics.js";
 export { mount } from "./mount.js";
 export { withPage } from "./page.js";
