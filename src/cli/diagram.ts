@@ -29,7 +29,9 @@ function toMermaid(root: Outline): string {
       const text = escape(priority && !hasAny ? `any, ${label}` : label);
       arrows.push(`  ${priority && hasAny ? `${id}any` : id} --> ${ids.get(to ?? state.name)}${text && ` : ${text}`}`);
     }
-    const head = `${indent}state "${escape(state.name)}${state.instant ? " (instant)" : ""}" as ${id}`;
+    const notes =
+      (state.instant ? " (instant)" : "") + (state.task === undefined ? "" : ` (invoke ${escape(state.task)})`);
+    const head = `${indent}state "${escape(state.name)}${notes}" as ${id}`;
     if (state.children.length === 0) return [head];
     const inner = `${indent}  `;
     return [

@@ -189,7 +189,9 @@ export class Game {
     this.unacknowledged = this.unacknowledged.filter(({ seq }) => seq > ack);
     const words = Int32Array.from(state.checkpoints?.get(this.room.sessionId)?.words ?? []);
     // Not every patch has a checkpoint, and only one that came with this patch is as of its ack.
-    const isNew = words.some((word, i) => word !== this.checkpoint[i]);
+    const isNew =
+      words.length > 0 &&
+      (words.length !== this.checkpoint.length || words.some((word, i) => word !== this.checkpoint[i]));
     this.checkpoint = words;
     if (state.revision !== this.info.revision) {
       void this.refetch();

@@ -84,7 +84,7 @@ export class Predictor {
     const expected = acknowledged ?? this.confirmed;
     this.pending = this.pending.filter(({ seq }) => seq > ack);
     const complete = this.pending.length === unacknowledged.length;
-    if (expected && complete && expected.words.every((word, i) => word === words[i])) {
+    if (expected?.words.length === words.length && complete && expected.words.every((word, i) => word === words[i])) {
       this.confirmed = expected;
       return false;
     }

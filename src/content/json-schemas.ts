@@ -1,6 +1,14 @@
 import { z } from "zod";
 import type { Shape } from "../fsm/index.js";
-import { type FORMS, type Keys, MACHINE_KEYS, STATE_KEYS, TRANSITION_KEYS } from "../fsm/internal.js";
+import {
+  type FORMS,
+  INVOKE_KEYS,
+  type Keys,
+  MACHINE_KEYS,
+  STATE_KEYS,
+  SYNC_SCOPES,
+  TRANSITION_KEYS,
+} from "../fsm/internal.js";
 import { worldActions } from "../world/internal.js";
 import { roomFile } from "./room-file.js";
 
@@ -12,6 +20,7 @@ const ref = (name: string) => ({ $ref: `#/definitions/${name}` });
 const mapOf = (values: object) => ({ type: ["object", "null"], additionalProperties: values });
 const listOf = (...items: object[]) => ({ type: ["array", "null"], items: { anyOf: items } });
 const oneKey = { type: "object", minProperties: 1, maxProperties: 1 };
+const VALUES = mapOf({ type: ["number", "boolean", "string"] });
 
 const FORM_SCHEMAS: Record<keyof typeof FORMS, object> = {
   name: { type: "string" },
@@ -19,11 +28,14 @@ const FORM_SCHEMAS: Record<keyof typeof FORMS, object> = {
   time: { type: "string" },
   condition: { type: ["string", "boolean"] },
   target: { type: ["string", "object"], additionalProperties: { type: ["number", "string"] } },
+  scores: mapOf({ type: ["number", "string"] }),
+  invoke: { anyOf: [{ type: "string" }, ref("invoke")] },
+  scopes: mapOf({ enum: SYNC_SCOPES }),
   history: { enum: ["shallow", "deep"] },
   call: { anyOf: [{ type: "string" }, oneKey] },
-  values: mapOf({ type: ["number", "boolean", "string"] }),
+  values: VALUES,
   states: mapOf(ref("state")),
-  triggers: listOf({ type: "string" }, { ...oneKey, additionalProperties: { type: "string" } }),
+  triggers: listOf({ type: "string" }, { ...oneKey, additionalProperties: { anyOf: [{ type: "string" }, VALUES] } }),
   actions: listOf(ref("action")),
   transitions: listOf(ref("transition"), { const: "inherited" }),
 };
@@ -54,7 +66,7 @@ export function jsonSchemas(): { machine: object; room: object } {
     ([name, action]) => [name, (action as { takes: Shape }).takes] as const,
   );
   const bare = shapes.filter(([, shape]) => shape === "nothing").map(([name]) => name);
-  const builtIn = { set: FORM_SCHEMAS.values, fire: FORM_SCHEMAS.name, goto: FORM_SCHEMAS.name };
+  const builtIn = { set: FORM_SCHEMAS.values, fire: FORM_SCHEMAS.call, goto: FORM_SCHEMAS.name };
   const calls = { ...builtIn, ...Object.fromEntries(shapes.map(([name, shape]) => [name, argumentOf(shape)])) };
   const machine = {
     $schema: DRAFT,
@@ -63,6 +75,7 @@ export function jsonSchemas(): { machine: object; room: object } {
     patternProperties: SKIPPED_KEYS,
     definitions: {
       state: { ...objectOf(STATE_KEYS), type: ["object", "null"] },
+      invoke: { ...objectOf(INVOKE_KEYS), required: ["task"] },
       transition: objectOf(TRANSITION_KEYS),
       // Any other name may come from the game's module.
       action: { anyOf: [{ enum: [...bare, "inherited"] }, { type: "string" }, { ...oneKey, properties: calls }] },

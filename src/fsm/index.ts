@@ -14,6 +14,9 @@ export type {
   ParamEvent,
   Self,
   Shape,
+  SyncScope,
+  Task,
+  TaskError,
   TransitionEvent,
   Value,
 } from "./types.js";

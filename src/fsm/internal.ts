@@ -1,14 +1,25 @@
 /* What the other folders may use, beside the public names of index.ts. */
 export { originOf } from "./define/extend.js";
-export { type FORMS, isRaw, type Keys, MACHINE_KEYS, type Raw, STATE_KEYS, TRANSITION_KEYS } from "./define/grammar.js";
-export type { Model, State, Variable } from "./define/model.js";
+export {
+  type FORMS,
+  INVOKE_KEYS,
+  isRaw,
+  type Keys,
+  MACHINE_KEYS,
+  type Raw,
+  STATE_KEYS,
+  SYNC_SCOPES,
+  TRANSITION_KEYS,
+} from "./define/grammar.js";
+export type { Model, State, Transition, Trigger, Variable } from "./define/model.js";
 export { type Outline, outline } from "./define/outline.js";
 export { formatProblem, Mistake, oneLine, quote, type Site, suggest } from "./define/problems.js";
 export { type Census, takeCensus } from "./run/census.js";
 export { Driver, type Host } from "./run/driver.js";
 export { assertBeforeLastTick, NEVER, nextDue } from "./run/due.js";
+export { checkFields, type FieldValues } from "./run/fields.js";
+export type { Job, Outcome } from "./run/tasks.js";
 export { fraction, mix } from "./run/random.js";
 export { errorOf } from "./run/scheduler.js";
 export { toNumber } from "./run/store.js";
 export { hashInstance, hashShared, mixNumber, mixText } from "./save/hash.js";
-export { loadInstance, saveInstance } from "./save/instance.js";

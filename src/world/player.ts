@@ -1,5 +1,4 @@
 import type { Machine } from "../fsm/index.js";
-import { loadInstance, saveInstance } from "../fsm/internal.js";
 import { SAVED_BODY_WORDS } from "./body.js";
 import type { WorldContext } from "./context.js";
 import { Entity } from "./entity.js";
@@ -76,7 +75,7 @@ export class Player {
   /** Everything that later frames depend on, as 32-bit words: the held buttons, the body and the machine. */
   save(): Int32Array {
     const { herd } = this;
-    const machine = saveInstance(herd.population, 0);
+    const machine = herd.population.save(0);
     const saved = new Int32Array(1 + SAVED_BODY_WORDS + machine.length);
     saved[0] = herd.frame.buttons;
     saved.set(herd.body(0).save(), 1);
@@ -88,7 +87,7 @@ export class Player {
     const { herd } = this;
     herd.frame = { ...herd.frame, buttons: saved[0] };
     herd.body(0).load(saved.subarray(1, 1 + SAVED_BODY_WORDS));
-    loadInstance(herd.population, 0, saved.subarray(1 + SAVED_BODY_WORDS));
+    herd.population.load(0, saved.subarray(1 + SAVED_BODY_WORDS));
     herd.movedThrough = herd.body(0).at;
     herd.sleep.wake(0);
   }

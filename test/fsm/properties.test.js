@@ -4,11 +4,22 @@ import { defineMachine, Population } from "tickstate/fsm";
 import { arbitraryMachine, outline, stateNames } from "../support/arbitrary-machine.js";
 import { choice, forAll, pick, sample, sometimes, upTo } from "../support/properties.js";
 
-const trigger = fc.constantFrom("x", "y");
+const trigger = fc.constantFrom("x", "y", "z", "hit", "hit");
 
 const machines = arbitraryMachine({
-  declared: { params: { a: 0, b: 1, flag: false }, triggers: ["x", { y: "0.1s" }], tuning: { limit: 4, wait: 0.2 } },
-  action: fc.constantFrom({ set: { a: "a + 1" } }, { set: { a: 0, flag: "not flag" } }, { fire: "x" }, { fire: "y" }),
+  declared: {
+    params: { a: 0, b: 1, flag: false },
+    triggers: ["x", { y: "0.1s" }, { z: "kept" }, { hit: { damage: 1, heavy: false } }],
+    tuning: { limit: 4, wait: 0.2 },
+  },
+  action: fc.constantFrom(
+    { set: { a: "a + 1" } },
+    { set: { a: 0, flag: "not flag" } },
+    { fire: "x" },
+    { fire: "y" },
+    { fire: { hit: { damage: "a % 3" } } },
+    { set: { b: "min(random(0, 3), hit.damage)" } },
+  ),
   condition: fc.constantFrom(
     "a > 1",
     "a <= b",
@@ -16,9 +27,12 @@ const machines = arbitraryMachine({
     "not flag and b != 2",
     "a + b * 2 >= limit or flag",
     "chance()",
+    "hit.damage > 1 or hit.heavy",
   ),
   time: fc.constantFrom("0.1s", "0.3s", "0.1s..0.4s", "wait", "b"),
   trigger,
+  score: fc.constantFrom("a", "b", "abs(a - 2)", 1),
+  invoke: fc.constant({ task: "never", done: "hit" }),
   lists: { enter: 6, exit: 6, update: 6, physics: 6 },
   behaviour: fc.constant("counter"),
   logged: true,
@@ -26,6 +40,7 @@ const machines = arbitraryMachine({
 
 const call = fc.oneof(
   fc.tuple(fc.constant("fire"), trigger),
+  fc.tuple(fc.constant("fire"), fc.constant("hit"), fc.record({ damage: fc.nat(3), heavy: fc.boolean() })),
   fc.tuple(fc.constant("set"), fc.constantFrom("a", "b"), fc.nat(3)),
   fc.tuple(fc.constant("set"), fc.constant("flag"), fc.boolean()),
   fc.tuple(fc.constant("goto"), choice),
@@ -64,6 +79,7 @@ function setUp({ definition, seed, script, past, skipsSave }) {
     actions: { note: (self, text) => self.owner.push(text) },
     guards: { chance: (self) => self.random() < 0.2 },
     behaviours: { counter: Counter },
+    tasks: { never: () => new Promise(() => {}) },
   });
   const create = () => {
     const population = new Population(machine, { seed });
@@ -154,6 +170,20 @@ describe("Any machine, under any script", () => {
         return fresh;
       });
       assert.deepEqual(reloaded, history(setup));
+    }));
+
+  it("is not changed by being saved alone and loaded into another population at any tick", () =>
+    forAllMachines((setup) => {
+      const moved = history(setup, (population, tick, log) => {
+        if (pick(setup.skipsSave, tick)) return population;
+        const fresh = setup.create();
+        const kept = log.length;
+        fresh.spawn(log);
+        log.length = kept;
+        fresh.load(0, population.save(0));
+        return fresh;
+      });
+      assert.deepEqual(moved, history(setup));
     }));
 
   it("is not changed by being redefined as itself", () =>

@@ -8,7 +8,7 @@ const LISTS = ["enter", "exit", "update", "physics"];
  * - `declared`: the params, triggers and tuning.
  * - `action`, `condition`, `time` and `trigger`: an arbitrary for each.
  * - `lists`: how often in 100 a state has each list of actions.
- * - `behaviour`, and `logged` to have each state call the action `note` as it is entered and left. Both are optional.
+ * - `behaviour`, `invoke`, `score`, and `logged` to have each state call the action `note` as it is entered and left. All are optional.
  *
  * What is generated and shrunk is a sketch, in which a state is named by a `choice`.
  */
@@ -19,7 +19,9 @@ export function arbitraryMachine(vocabulary, levels = 3) {
     maxLength: 2,
   });
   const transition = fc.record({
-    move: fc.constantFrom("to", "to", "to", "to", "to", "stay", "draw", "pop", "revert", "push", "push"),
+    move: fc.constantFrom("to", "to", "to", "to", "to", "stay", "draw", "pop", "revert", "push", "push", "best"),
+    scores: fc.array(vocabulary.score ?? fc.nat(2), { minLength: 2, maxLength: 2 }),
+    cooldown: sometimes(15, vocabulary.time),
     target: choice,
     otherTarget: choice,
     history: sometimes(60, fc.constantFrom("shallow", "deep")),
@@ -39,6 +41,7 @@ export function arbitraryMachine(vocabulary, levels = 3) {
       transitions: upTo(2, transition),
       any: sometimes(25, transition),
       instant: sometimes(10),
+      invoke: vocabulary.invoke ? sometimes(10, vocabulary.invoke) : fc.constant(undefined),
       behaviour: vocabulary.behaviour ? sometimes(10, vocabulary.behaviour) : fc.constant(undefined),
       ...Object.fromEntries(LISTS.map((list) => [list, sometimes(vocabulary.lists[list], actions)])),
     });
@@ -77,7 +80,7 @@ function define(rootSketch, { declared, logged }) {
 
   const bodyOf = (node) => {
     const { sketch, name, children } = node;
-    const body = { behaviour: sketch.behaviour, instant: children ? undefined : sketch.instant };
+    const body = { invoke: sketch.invoke, behaviour: sketch.behaviour, instant: children ? undefined : sketch.instant };
     for (const list of LISTS) body[list] = defineActions(sketch[list], states);
     if (logged) body.enter = [{ note: `+${name}` }, ...(body.enter ?? [])];
     if (logged) body.exit = [{ note: `-${name}` }, ...(body.exit ?? [])];
@@ -102,13 +105,15 @@ function defineActions(actions, states) {
 }
 
 function defineTransition(sketch, source, states) {
-  const { move, on, after, history, inState } = sketch;
-  const made = { on, after, do: defineActions(sketch.do, states) };
+  const { move, on, after, cooldown, scores, history, inState } = sketch;
+  const made = { on, after, cooldown, do: defineActions(sketch.do, states) };
   if (sketch.isConditional || !(on || after))
     made.when = inState === undefined ? sketch.condition : `in(${pick(states, inState).name})`;
 
   const target = pick(states, sketch.target);
   if (move === "stay") return made;
+  if (move === "best")
+    return { ...made, best: { [target.name]: scores[0], [pick(states, sketch.otherTarget).name]: scores[1] } };
   if (move === "draw") return { ...made, to: { [target.name]: 2, [pick(states, sketch.otherTarget).name]: 1 } };
   if ((move === "pop" || move === "revert") && isExclusive(source)) return { ...made, [move]: true };
   if (move === "push" && isExclusive(target) && isWithin(source, target.parent)) return { ...made, push: target.name };

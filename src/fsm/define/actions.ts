@@ -3,7 +3,8 @@ import type { Run } from "../run/run.js";
 import type { ActionFunction, Behaviour, Shape } from "../types.js";
 import { type Context, splitCall } from "./context.js";
 import { compileFormula, evaluate } from "./expression.js";
-import { isRaw } from "./grammar.js";
+import { entriesOf, isRaw } from "./grammar.js";
+import { refusePromise } from "./invoke.js";
 import type { Effect, State } from "./model.js";
 import { Mistake, quote, unknownName } from "./problems.js";
 
@@ -12,21 +13,23 @@ export const STRAY_INHERITED = new Mistake(`"inherited" has no base to stand for
 
 export function compileActions(list: unknown, context: Context): Effect[] {
   const items = (list ?? []) as unknown[];
-  return items.flatMap((item, index) => context.attempt([items, index], () => compileAction(item, context)) ?? []);
+  context.isInAction = true;
+  const effects = items.flatMap(
+    (item, index) => context.attempt([items, index], () => compileAction(item, context)) ?? [],
+  );
+  context.isInAction = false;
+  return effects;
 }
 
 function compileAction(item: unknown, context: Context): Effect | Effect[] {
   if (typeof item === "function") {
     context.opaque = true;
-    return (run) => (item as ActionFunction)(run.self, undefined);
+    return (run) => refusePromise((item as ActionFunction)(run.self, undefined), "an action");
   }
   const [name, argument] = splitCall(item, "action");
   if (name === "inherited") throw STRAY_INHERITED;
   if (name === "set") return compileSet(argument, context);
-  if (name === "fire") {
-    const trigger = context.trigger(argument);
-    return (run) => run.store.fire(run.id, trigger);
-  }
+  if (name === "fire") return compileFire(argument, context);
   if (name === "goto") {
     const state = context.state(argument);
     context.gotos.push({ from: context.current!, to: state });
@@ -36,29 +39,57 @@ function compileAction(item: unknown, context: Context): Effect | Effect[] {
   const action = context.actions.get(name);
   if (!action && /:\S/.test(name)) throw new Mistake(`Unknown action ${quote(name)}.`, "Put a space after the colon.");
   if (!action) throw unknownName("action", name, [...BUILT_IN_ACTIONS, ...context.actions.keys()]);
+  const what = `the action ${quote(name)}`;
   if (typeof action === "function") {
     context.opaque = true;
-    return (run) => action(run.self, argument);
+    return (run) => refusePromise(action(run.self, argument), what);
   }
   const read = compileArgument(argument, action.takes, name, context);
-  return (run) => action.run(run.self, read(run));
+  return (run) => refusePromise(action.run(run.self, read(run)), what);
 }
 
 function compileSet(assignments: unknown, context: Context): Effect[] {
   if (!isRaw(assignments)) throw new Mistake(`"set" is ${quote(assignments)}.`, "Write { set: { hp: hp - 1 } }.");
-  const { params, tuning } = context.model;
   const compile = (name: string): Effect => {
-    if (tuning.has(name)) throw new Mistake(`${quote(name)} is tuning, which all instances share.`, "Make it a param.");
-    const param = params.get(name);
-    if (!param) throw unknownName("param", name, params.keys(), "Declare it under params.");
-    context.used.add(param);
+    const param = context.param(name);
     const { start, operand } = compileFormula(assignments[name], param.boolean ? "boolean" : "number", context);
     return (run) => {
       execute(start, run);
       run.store.write(run.id, param, run.read(operand));
     };
   };
-  return Object.keys(assignments).flatMap((name) => context.attempt([assignments, name], () => compile(name)) ?? []);
+  return entriesOf(assignments).flatMap(([name]) => context.attempt([assignments, name], () => compile(name)) ?? []);
+}
+
+function compileFire(call: unknown, context: Context): Effect {
+  const [name, given] = isRaw(call) ? splitCall(call, "trigger") : [call, undefined];
+  const trigger = context.trigger(name);
+  const written = given ?? {};
+  if (!isRaw(written))
+    throw new Mistake(`The fields of ${trigger.name} are ${quote(written)}.`, "Write { field: value }.");
+  const formulas = entriesOf(written).map(([key, value]) => {
+    const field = trigger.fields?.get(key);
+    if (!field) {
+      const otherwise = `Declare it, as in { ${trigger.name}: { ${key}: 0 } }.`;
+      throw unknownName(`field of ${trigger.name}`, key, trigger.fields?.keys() ?? [], otherwise);
+    }
+    if (value === Infinity || value === -Infinity)
+      throw new Mistake(`${quote(field.name)} is not finite.`, "Give a plain number.");
+    return { field, ...compileFormula(value, field.boolean ? "boolean" : "number", context) };
+  });
+  if (!trigger.fields) return (run) => run.store.fire(run.id, trigger);
+
+  return (run) => {
+    for (const { field, start, operand } of formulas) {
+      execute(start, run);
+      if (!Number.isFinite(run.read(operand)))
+        throw new RangeError(`${quote(field.name)} would be ${run.read(operand)}`);
+    }
+    run.countFiring();
+    const { firings } = run.store;
+    const at = run.store.enqueue(run.id, trigger);
+    for (const { field, operand } of formulas) firings.values[at + field.operand] = run.read(operand);
+  };
 }
 
 function compileArgument(argument: unknown, shape: Shape, name: string, context: Context): (run: Run) => unknown {
@@ -80,7 +111,9 @@ function compileArgument(argument: unknown, shape: Shape, name: string, context:
   const keys = Object.keys(shape);
   if (!isRaw(fields))
     throw new Mistake(`${quote(name)} takes fields.`, `Write { ${name}: { ${keys.join(": …, ")}: … } }.`);
-  for (const key of Object.keys(fields).filter((key) => !keys.includes(key))) {
+  for (const key of entriesOf(fields)
+    .map(([key]) => key)
+    .filter((key) => !keys.includes(key))) {
     const { message, remedy } = unknownName(`field of ${name}`, key, keys);
     context.report([fields, key], message, remedy);
   }
@@ -95,8 +128,8 @@ function compileArgument(argument: unknown, shape: Shape, name: string, context:
 }
 
 /** Appends a behaviour's methods to the state's action lists. */
-export function compileBehaviour(call: unknown, state: State, context: Context): void {
-  const [name, argument] = splitCall(call, "behaviour");
+export function compileBehaviour(written: unknown, state: State, context: Context): void {
+  const [name, argument] = splitCall(written, "behaviour");
   const behaviour = context.behaviours.get(name);
   if (!behaviour) throw unknownName("behaviour", name, context.behaviours.keys(), "Register it under behaviours.");
   context.opaque = true;
@@ -113,12 +146,15 @@ export function compileBehaviour(call: unknown, state: State, context: Context):
     objectFor = (run) => run.store.objects.of(run.id, state);
   }
 
-  if (sample.onEnter) state.enter.push((run) => objectFor(run).onEnter!(run.self, argument));
-  if (sample.onPhysics) state.physics.push((run) => objectFor(run).onPhysics!(run.self, argument));
-  if (sample.onExit) state.exit.push((run) => objectFor(run).onExit!(run.self, argument));
+  const what = `the behaviour ${quote(name)}`;
+  const call = (method: keyof Behaviour) => (run: Run) =>
+    refusePromise(objectFor(run)[method]!(run.self, argument), what);
+  if (sample.onEnter) state.enter.push(call("onEnter"));
+  if (sample.onPhysics) state.physics.push(call("onPhysics"));
+  if (sample.onExit) state.exit.push(call("onExit"));
   if (sample.onUpdate) {
     state.update.push((run) => {
-      const next = objectFor(run).onUpdate!(run.self, argument);
+      const next = refusePromise(objectFor(run).onUpdate!(run.self, argument), what);
       if (typeof next === "string") run.self.goto(next);
     });
   }

@@ -2,8 +2,9 @@ import { linkChoosing } from "../run/choose.js";
 import type { Code } from "../types.js";
 import { BUILT_IN_ACTIONS, compileActions, compileBehaviour } from "./actions.js";
 import { Context } from "./context.js";
-import { checkName, declare } from "./declarations.js";
+import { checkName, declare, declareSync } from "./declarations.js";
 import { isRaw, LIMITS, MACHINE_KEYS, type Raw, STATE_KEYS } from "./grammar.js";
+import { compileInvoke } from "./invoke.js";
 import { layOut } from "./layout.js";
 import { findInstantRings, warn } from "./lint.js";
 import { type Model, State } from "./model.js";
@@ -31,6 +32,7 @@ export function compile(definition: unknown, code: Code): { model: Model; warnin
   model.id = (keys.id as string | undefined) ?? "machine";
   const { params = {}, tuning = {}, triggers = [] } = keys;
   const declared = declare(params as Raw, tuning as Raw, triggers as unknown[], context);
+  declareSync((keys.sync ?? {}) as Raw, context);
 
   // Every name must be known before any transition is read.
   const written: Written[] = [];
@@ -105,4 +107,5 @@ function fillState(state: State, { raw, keys }: Written, context: Context): void
   for (const list of ["any", "transitions"] as const)
     state[list] = compileTransitions(keys[list], list, state, context);
   if (keys.behaviour) context.attempt([raw, "behaviour"], () => compileBehaviour(keys.behaviour, state, context));
+  if (keys.invoke) state.invoke = context.attempt([raw, "invoke"], () => compileInvoke(keys.invoke, context));
 }

@@ -1,5 +1,5 @@
-import type { Action, Behaviour, Code, Guard } from "../types.js";
-import { FORMS, isRaw, type Keys, LIMITS, type Raw, typeOf } from "./grammar.js";
+import type { Action, Behaviour, Code, Guard, Task } from "../types.js";
+import { entriesOf, FORMS, isRaw, type Keys, LIMITS, type Raw, typeOf } from "./grammar.js";
 import { Model, type State, type Trigger, type Variable } from "./model.js";
 import { DefinitionError, Mistake, type Problem, quote, type Site, unknownName } from "./problems.js";
 
@@ -10,11 +10,15 @@ export class Context {
   readonly actions: Map<string, Action>;
   readonly guards: Map<string, Guard>;
   readonly behaviours: Map<string, Behaviour | (new () => Behaviour)>;
+  readonly tasks: Map<string, Task>;
   readonly used = new Set<Variable | Trigger>();
+  readonly cooldownCounts = new Map<string, number>();
   readonly gotos: { from: State; to: State }[] = [];
   /** Whether the machine calls code that could read any value or go to any state. */
   opaque = false;
   guardCalls = 0;
+  /** Set while an action is being compiled. Only those may draw, since a condition is asked any number of times. */
+  isInAction = false;
   current: State | undefined;
   /** Collects the values read by the transition being compiled. */
   reads = new Set<Variable>();
@@ -23,6 +27,7 @@ export class Context {
     this.actions = new Map(Object.entries(code.actions ?? {}));
     this.guards = new Map(Object.entries(code.guards ?? {}));
     this.behaviours = new Map(Object.entries(code.behaviours ?? {}));
+    this.tasks = new Map(Object.entries(code.tasks ?? {}));
   }
 
   report(site: Site, message: string, remedy: string, severity: Problem["severity"] = "error"): void {
@@ -53,7 +58,7 @@ export class Context {
   /** The known keys of `raw` that have the right form; the others are reported. */
   keys<K extends Keys>(raw: Raw, table: K): { [Key in keyof K]?: unknown } {
     const valid: Raw = {};
-    for (const [key, value] of Object.entries(raw)) {
+    for (const [key, value] of entriesOf(raw)) {
       this.attempt([raw, key], () => {
         if (!Object.hasOwn(table, key)) throw unknownName("key", key, Object.keys(table));
         const { types, expected } = FORMS[table[key][0]];
@@ -73,6 +78,17 @@ export class Context {
       this.reads.add(variable);
     }
     return variable;
+  }
+
+  /** One that can be set. */
+  param(name: string): Variable {
+    const { params, tuning } = this.model;
+    if (tuning.has(name)) throw new Mistake(`${quote(name)} is tuning, which all instances share.`, "Make it a param.");
+    const param = params.get(name);
+    if (!param) throw unknownName("param", name, params.keys(), "Declare it under params.");
+    if (param.isField) throw new Mistake(`${quote(name)} is a field, which only a firing sets.`, "Copy it to a param.");
+    this.used.add(param);
+    return param;
   }
 
   variableNames(): string[] {

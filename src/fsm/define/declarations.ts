@@ -1,7 +1,7 @@
 import { type Context, splitCall } from "./context.js";
-import { LIMITS, type Raw } from "./grammar.js";
-import type { Variable } from "./model.js";
-import { Mistake, quote, type Site } from "./problems.js";
+import { isRaw, LIMITS, type Raw, SYNC_SCOPES } from "./grammar.js";
+import type { Trigger, Variable } from "./model.js";
+import { Mistake, quote, type Site, unknownName } from "./problems.js";
 import { RESERVED } from "./syntax.js";
 import { parseSeconds } from "./time.js";
 
@@ -41,24 +41,71 @@ export function declare(params: Raw, tuning: Raw, triggers: unknown[], context: 
 
   triggers.forEach((item, index) =>
     context.attempt([triggers, index], () => {
-      const [name, buffer] = splitCall(item, "trigger");
+      const [name, detail] = splitCall(item, "trigger");
       checkName(name);
       if (model.triggers.has(name)) throw new Mistake(`The trigger ${quote(name)} is declared twice.`, "Remove one.");
-      const bufferSeconds = buffer === undefined ? 0 : parseSeconds(buffer);
-      const trigger = { name, bufferSeconds: bufferSeconds ?? 0, slot: 0 };
+      const trigger: Trigger = { name, bufferSeconds: 0, fields: undefined, slot: 0 };
       model.triggers.set(name, trigger);
       declared.set(trigger, [triggers, index]);
-      if (bufferSeconds === undefined) {
-        throw new Mistake(`The buffer ${quote(buffer)} is not a time with a unit.`, `Write { ${name}: 100ms }.`);
+      if (isRaw(detail)) {
+        trigger.slot = model.dataTriggers.push(trigger) - 1;
+        trigger.fields = declareFields(name, detail, context);
+      } else {
+        model.plainTriggers.push(trigger);
+        trigger.bufferSeconds = bufferSeconds(name, detail);
       }
     }),
   );
   return declared;
 }
 
+function bufferSeconds(trigger: string, buffer: unknown): number {
+  const seconds = buffer === undefined ? 0 : buffer === "kept" ? Infinity : parseSeconds(buffer);
+  if (seconds !== undefined) return seconds;
+  throw new Mistake(
+    `The buffer ${quote(buffer)} is not a time with a unit.`,
+    `Write { ${trigger}: 100ms }, { ${trigger}: kept } or fields, as in { ${trigger}: { damage: 0 } }.`,
+  );
+}
+
+function declareFields(trigger: string, defaults: Raw, context: Context): Map<string, Variable> {
+  const { params } = context.model;
+  const fields = new Map<string, Variable>();
+  for (const [key, value] of Object.entries(defaults)) {
+    if (params.size >= 2 * LIMITS.values) {
+      context.refuse([defaults], `More than ${2 * LIMITS.values} params and fields.`, "Split the machine.");
+    }
+    const name = `${trigger}.${key}`;
+    const field = { name, operand: params.size, boolean: typeof value === "boolean", initial: 0, isField: true };
+    params.set(name, field);
+    fields.set(key, field);
+    context.attempt([defaults, key], () => {
+      checkIdentifier(key);
+      field.initial = initialValue(name, value);
+      if (!Number.isFinite(field.initial)) throw new Mistake(`${quote(name)} is not finite.`, "Give a plain number.");
+    });
+  }
+  return fields;
+}
+
+export function declareSync(sync: Raw, context: Context): void {
+  for (const [name, written] of Object.entries(sync)) {
+    context.attempt([sync, name], () => {
+      const param = context.param(name);
+      const scope = SYNC_SCOPES.find((known) => known === written);
+      if (!scope) throw unknownName("scope", written, SYNC_SCOPES);
+      context.model.synced.set(param, scope);
+    });
+  }
+}
+
 function checkVariableName(name: string, context: Context): void {
-  checkName(name);
   if (context.model.params.has(name)) throw new Mistake(`${quote(name)} is both a param and tuning.`, "Rename one.");
+  checkIdentifier(name);
+}
+
+function checkIdentifier(name: string): void {
+  checkName(name);
   if (!IDENTIFIER.test(name) || RESERVED.has(name)) {
     const remedy = "Use letters, digits and _, start with a letter, and avoid the words of conditions.";
     throw new Mistake(`${quote(name)} cannot be named in a condition.`, remedy);

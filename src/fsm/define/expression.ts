@@ -2,10 +2,25 @@ import { ask, execute, Instruction, Op, YES } from "../run/program.js";
 import type { Run } from "../run/run.js";
 import type { Guard, Value } from "../types.js";
 import type { Context } from "./context.js";
+import { refusePromise } from "./invoke.js";
 import type { Condition, Model, Operand, State } from "./model.js";
 import { type Node, parseExpression, print } from "./syntax.js";
 
-const ARITHMETIC: Record<string, Op> = { "+": Op.Add, "-": Op.Subtract, "*": Op.Multiply, "/": Op.Divide };
+const ARITHMETIC: Record<string, Op> = {
+  "+": Op.Add,
+  "-": Op.Subtract,
+  "*": Op.Multiply,
+  "/": Op.Divide,
+  "%": Op.Remainder,
+};
+const FUNCTIONS: Record<string, Op> = {
+  min: Op.Min,
+  max: Op.Max,
+  abs: Op.Abs,
+  floor: Op.Floor,
+  round: Op.Round,
+  random: Op.Random,
+};
 
 /** Once `start` has run, the result is at `operand`. */
 export interface Formula {
@@ -61,6 +76,13 @@ function compute(node: Node, out: Operand, next: Instruction, model: Model): Ins
     withOperands(left, right, model, (a, b) => new Instruction(op, a, b, next, next, out));
 
   if (node.kind === "negate") return apply(Op.Subtract, constant(0), node.operand);
+  if (node.kind === "function") {
+    const { name, values } = node;
+    const call = (inner: string, some: Node[]): Node => ({ ...node, name: inner, values: some });
+    if (name === "clamp") return apply(Op.Min, call("max", values.slice(0, 2)), values[2]);
+    const second = values.length > 2 ? call(name, values.slice(1)) : (values[1] ?? constant(0));
+    return apply(FUNCTIONS[name], values[0], second);
+  }
   if (node.kind === "binary" && !node.boolean) return apply(ARITHMETIC[node.operator], node.left, node.right);
   return branch(node, apply(Op.Add, constant(0), constant(1)), apply(Op.Add, constant(0), constant(0)), model);
 }
@@ -80,6 +102,8 @@ function branch(node: Node, yes: Instruction, no: Instruction, model: Model): In
     case "not":
     case "negate":
       return branch(node.operand, no, yes, model);
+    case "function":
+      throw new TypeError("A number is not a condition.");
     case "in":
       return ask((run) => run.isActive(node.state), yes, no);
     case "guard": {
@@ -114,7 +138,7 @@ function callGuard(
     if (run.isDryRun) return false;
     run.state = caller;
     for (let i = 0; i < values.length; i++) scratch[i] = evaluate(values[i], values[i].boolean, run);
-    return Boolean(guard(run.self, ...scratch));
+    return Boolean(refusePromise(guard(run.self, ...scratch), "a guard"));
   };
   return ask(call, yes, no);
 }

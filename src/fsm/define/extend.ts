@@ -8,6 +8,8 @@ interface Joined<N extends Names, M extends Names> {
   trigger: N["trigger"] | M["trigger"];
   params: N["params"] & M["params"];
   tuning: N["tuning"] & M["tuning"];
+  fields?: NonNullable<N["fields"]> & NonNullable<M["fields"]>;
+  fieldValues?: NonNullable<N["fieldValues"]> & NonNullable<M["fieldValues"]>;
 }
 
 /**
@@ -26,22 +28,35 @@ export function extend<
   U extends Values = Record<never, never>,
   A extends string = never,
   B extends string = never,
+  BaseJ extends string = never,
+  J extends string = never,
 >(
-  base: Machine<N, BaseA, BaseB>,
-  patch: { id?: string } & Declaring<S, P, T, U, Joined<NoInfer<N>, Declared<S, P, T, U>>, BaseA | A, BaseB | B>,
-  code?: Code<Joined<NoInfer<N>, Declared<S, P, T, U>>, A, B>,
-): Machine<Joined<N, NamesOf<S, P, T, U>>, BaseA | A, BaseB | B>;
+  base: Machine<N, BaseA, BaseB, BaseJ>,
+  patch: { id?: string } & Declaring<
+    S,
+    P,
+    T,
+    U,
+    Joined<NoInfer<N>, Declared<S, P, T, U>>,
+    BaseA | A,
+    BaseB | B,
+    BaseJ | J
+  >,
+  code?: Code<Joined<NoInfer<N>, Declared<S, P, T, U>>, A, B, J>,
+): Machine<Joined<N, NamesOf<S, P, T, U>>, BaseA | A, BaseB | B, BaseJ | J>;
 /** Merges two plain definitions, for `defineMachine` to check. */
 export function extend(
   base: MachineDefinition & { warnings?: never },
   patch: Partial<MachineDefinition>,
 ): MachineDefinition;
-export function extend(base: object, patch: object, code: Code = {}): unknown {
+export function extend(base: object, patch: object, given: object = {}): unknown {
+  const code: Code = given;
   if (!(base instanceof Machine)) return mergeState(base as Raw, patch as Raw);
   return new Machine(mergeState(base.definition as unknown as Raw, patch as Raw) as unknown as MachineDefinition, {
     actions: { ...base.code.actions, ...code.actions },
     guards: { ...base.code.guards, ...code.guards },
     behaviours: { ...base.code.behaviours, ...code.behaviours },
+    tasks: { ...base.code.tasks, ...code.tasks },
   });
 }
 
@@ -86,7 +101,8 @@ function mergeKeys(base: Raw, patch: Raw, merge: (key: string, old: unknown, val
 
 function mergeState(base: Raw, patch: Raw): Raw {
   return mergeKeys(base, patch, (key, old, value) => {
-    if (key === "params" || key === "tuning") return mergeMaps(old, value, (_name, _old, replacement) => replacement);
+    if (key === "params" || key === "tuning" || key === "sync")
+      return mergeMaps(old, value, (_name, _old, replacement) => replacement);
     if (key === "states" || key === "regions") return mergeMaps(old, value, mergeChild);
     if (key === "triggers") return mergeTriggers(old, value);
     return Array.isArray(value) ? inherit(old, value) : value;

@@ -8,6 +8,9 @@ export const FORMS = {
   time: { types: ["string", "number"], expected: "a time, such as 0.5s" },
   condition: { types: ["string", "boolean", "function"], expected: "a condition, such as hp <= 0" },
   target: { types: ["string", "object"], expected: "a state, or weights such as { left: 3, right: 1 }" },
+  scores: { types: ["object"], expected: "states with scores, such as { flee: 100 - hp, fight: hp }" },
+  invoke: { types: ["string", "object"], expected: "a task, or { task, done, error }" },
+  scopes: { types: ["object"], expected: "params with who is sent them, such as { mana: owner }" },
   history: { types: ["string"], expected: "shallow or deep" },
   call: { types: ["string", "object"], expected: "a name, or { name: argument }" },
   values: { types: ["object"], expected: "names with values, such as { hp: 100 }" },
@@ -23,7 +26,9 @@ export const TRANSITION_KEYS = {
   on: ["name", "A trigger that must have been fired."],
   when: ["condition", "A condition over params and tuning."],
   after: ["time", "The least time in the state that lists this: 0.5s, 200ms, 2s..4s or a name."],
+  cooldown: ["time", "Once taken, it does not hold again for this long."],
   to: ["target", "The state to go to, or weights to draw one."],
+  best: ["scores", "Go to the state with the highest score."],
   push: ["name", "Go to this state, and put the one it displaces on the stack."],
   pop: ["flag", "Return to the state on top of the stack."],
   revert: ["flag", "Return to the sibling that was active before."],
@@ -44,13 +49,26 @@ export const STATE_KEYS = {
   transitions: ["transitions", "Tried after everything inside this state."],
   instant: ["flag", "A leaf that tries its transitions as soon as it is entered."],
   behaviour: ["call", "A state written as code."],
+  invoke: ["invoke", "Work that takes time. It starts on entering, and is aborted on leaving."],
 } satisfies Keys;
+
+export const INVOKE_KEYS = {
+  task: ["name", "One of the tasks in the machine's code."],
+  done: ["name", "The trigger that its result fires."],
+  error: ["name", "The trigger that its failure fires."],
+} satisfies Keys;
+
+export const SYNC_SCOPES = ["owner", "view", "room"] as const;
 
 export const MACHINE_KEYS = {
   id: ["name", "The machine's name."],
   params: ["values", "Numbers and booleans that each instance has its own copy of."],
-  triggers: ["triggers", "One-shot events; { name: time } is buffered for that long."],
+  triggers: [
+    "triggers",
+    "Events. { name: time } is buffered, { name: kept } waits for ever, { name: { field: 0 } } has data.",
+  ],
   tuning: ["values", "Numbers, times and booleans that all instances share."],
+  sync: ["scopes", "The params that clients are sent: owner, view or room for each."],
   ...STATE_KEYS,
 } satisfies Keys;
 
@@ -62,4 +80,15 @@ export function typeOf(value: unknown): string {
 
 export function isRaw(value: unknown): value is Raw {
   return typeOf(value) === "object";
+}
+
+/** Whether this is the start of a call such as `min(hp, 100)` that YAML has cut at a comma. */
+export function isCutAtComma(value: unknown): boolean {
+  return typeof value === "string" && value.split("(").length > value.split(")").length;
+}
+
+/** The entries of a map, without the keys that are only the rest of a value that was cut at a comma. */
+export function entriesOf(raw: Raw): [string, unknown][] {
+  const entries = Object.entries(raw);
+  return entries.some(([, value]) => isCutAtComma(value)) ? entries.filter(([, value]) => value !== null) : entries;
 }

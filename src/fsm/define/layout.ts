@@ -3,10 +3,10 @@ import { LANE_WORDS, type Model, STACK_DEPTH, type State } from "./model.js";
 /*
  * One instance is one row of 32-bit words:
  *
- *   | params    | lanes            | draws | triggers          | links                     |
- *   | 2 words   | 2 words each:    | 1     | 2 words each:     | half a word each:         |
- *   | each, a   | the active state |       | the ticks of its  | previous child, history,  |
- *   | float64   | and its entry    |       | last two firings  | and stacks of 8           |
+ *   | params, fields | lanes            | draws | plain triggers   | cooldowns    | links                    |
+ *   | 2 words each,  | 2 words each:    | 1     | 2 words each:    | 1 word each: | half a word each:        |
+ *   | a float64      | the active state |       | the ticks of its | the tick it  | previous child, history, |
+ *   |                | and its entry    |       | last two firings | was taken    | and stacks of 8          |
  *
  * A lane holds whichever is active of some states that exclude each other. A link is the index of a remembered state.
  */
@@ -28,7 +28,8 @@ export function layOut(model: Model): void {
   const words = new Allocator(model.params.size * 2);
   model.laneSlots = Array.from({ length: assignLanes(states[0], 0) }, () => words.take(LANE_WORDS));
   model.drawsSlot = words.take(1);
-  for (const trigger of model.triggers.values()) trigger.slot = words.take(2);
+  for (const trigger of model.plainTriggers) trigger.slot = words.take(2);
+  for (const cooldown of model.cooldowns) cooldown.slot = words.take(1);
 
   const transitions = states.flatMap((state) => [...state.any, ...state.transitions]);
   const remembers = transitions.some(({ kind, history }) => history !== "none" || kind === "pop" || kind === "revert");
@@ -49,6 +50,7 @@ export function layOut(model: Model): void {
   model.rowWords = Math.ceil(links.end / 4) * 2;
   model.hasUpdate = states.some((state) => state.update.length > 0);
   model.hasPhysics = states.some((state) => state.physics.length > 0);
+  model.hasTasks = states.some((state) => state.invoke !== undefined);
 }
 
 /** Siblings share lanes and regions get their own, so the active states in lane order are in document order. */

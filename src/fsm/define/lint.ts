@@ -3,8 +3,8 @@ import type { Declared } from "./declarations.js";
 import type { State, Transition } from "./model.js";
 import { quote } from "./problems.js";
 
-function isUnconditional({ trigger, timer, condition }: Transition): boolean {
-  return !trigger && !timer && (!condition || condition.text === "true");
+function isUnconditional({ kind, trigger, timer, cooldown, condition }: Transition): boolean {
+  return kind !== "best" && !trigger && !timer && !cooldown && (!condition || condition.text === "true");
 }
 
 function targetsOf({ target, weights }: Transition): State[] {
@@ -64,18 +64,18 @@ export function warn(declared: Declared, context: Context): void {
 function warnOfDeadTransitions(list: Transition[], context: Context): void {
   const earlier = new Set<string>();
   for (const transition of list) {
-    const { trigger, timer, condition, site } = transition;
+    const { trigger, timer, cooldown, condition, site } = transition;
     const key = (...parts: (string | undefined)[]) => JSON.stringify(parts);
     const when = condition?.text === "true" ? undefined : condition?.text;
-    // An earlier transition that asks for no more than this one is always chosen first.
-    const shadowed = [undefined, trigger?.name].some((on) =>
+    // An earlier transition that asks for no more than this one is always chosen first, except in a firing's round.
+    const shadowed = (trigger?.fields ? [trigger.name] : [undefined, trigger?.name]).some((on) =>
       [undefined, timer?.text].some((after) => [undefined, when].some((text) => earlier.has(key(on, after, text)))),
     );
     if (shadowed || when === "false") {
       const cause = shadowed ? "an earlier one in the list always wins" : "its condition is false";
       context.report(site, `This transition is never taken: ${cause}.`, "Move it up, or change it.", "warning");
     }
-    const repeatable = !condition?.callsCode && (!timer || timer.least === timer.most);
+    const repeatable = !cooldown && !condition?.callsCode && (!timer || timer.least === timer.most);
     if (repeatable) earlier.add(key(trigger?.name, timer?.text, when));
   }
 }

@@ -4,9 +4,14 @@ import type { Model } from "./model.js";
 import type { Problem } from "./problems.js";
 
 /** A checked definition with its code. It holds no instance, so any number of populations can share it. */
-export class Machine<N extends Names = Names, A extends string = string, B extends string = string> {
+export class Machine<
+  N extends Names = Names,
+  A extends string = string,
+  B extends string = string,
+  J extends string = string,
+> {
   /** Carries the names for the type checker; there is no such value. */
-  declare readonly names?: N & { action: A; behaviour: B };
+  declare readonly names?: N & { action: A; behaviour: B; task: J };
   readonly id: string;
   readonly warnings: Problem[];
   /** @internal */
@@ -44,10 +49,11 @@ export function defineMachine<
   B extends string = never,
   // Stays `never` for a definition of type `any`, such as parsed JSON, whose names are then left unchecked.
   Id extends string = never,
+  J extends string = never,
 >(
-  definition: { id: Id } & Declaring<S, P, T, U, Declared<S, P, T, U>, A, B>,
-  code?: Code<[NoInfer<Id>] extends [never] ? Names : Declared<S, P, T, U>, A, B>,
-): [Id] extends [never] ? Machine : Machine<NamesOf<S, P, T, U>, A, B>;
+  definition: { id: Id } & Declaring<S, P, T, U, Declared<S, P, T, U>, A, B, J>,
+  code?: Code<[NoInfer<Id>] extends [never] ? Names : Declared<S, P, T, U>, A, B, J>,
+): [Id] extends [never] ? Machine : Machine<NamesOf<S, P, T, U>, A, B, J>;
 export function defineMachine(definition: unknown, code: object = {}): unknown {
   return new Machine(definition as MachineDefinition, code);
 }

@@ -1,6 +1,6 @@
 import type { Instruction } from "../run/program.js";
 import type { Run } from "../run/run.js";
-import type { Behaviour, Value } from "../types.js";
+import type { Behaviour, SyncScope, Task, Value } from "../types.js";
 import type { Site } from "./problems.js";
 
 /** Where a number is: a param's index, or the complement of an index into the shared values. */
@@ -11,12 +11,32 @@ export interface Variable {
   operand: Operand;
   boolean: boolean;
   initial: number;
+  /** Set for a trigger's field, such as `hit.damage`. It is kept as a param is, but only a firing sets it. */
+  isField?: boolean;
 }
 
 export interface Trigger {
   name: string;
+  /** Infinity for one that is kept. */
   bufferSeconds: number;
-  /** Two words: the ticks of its latest firing and of the one before. */
+  /** For one that carries data, whose firings are queued. */
+  fields: Map<string, Variable> | undefined;
+  /** For one with data, its index among those. For any other, two words: the ticks of its last two firings. */
+  slot: number;
+}
+
+export interface Invoke {
+  name: string;
+  task: Task;
+  done: Trigger | undefined;
+  error: Trigger | undefined;
+}
+
+export interface Cooldown {
+  timer: Timer;
+  /** What it is known by in a snapshot and across a reload. */
+  name: string;
+  /** One word: the tick in which its transition was last taken. */
   slot: number;
 }
 
@@ -46,12 +66,14 @@ export interface Transition {
   list: "any" | "transitions";
   index: number;
   site: Site;
-  kind: "to" | "weights" | "push" | "pop" | "revert" | "stay";
+  kind: "to" | "weights" | "best" | "push" | "pop" | "revert" | "stay";
   trigger: Trigger | undefined;
   timer: Timer | undefined;
+  cooldown: Cooldown | undefined;
   condition: Condition | undefined;
   reads: Set<Variable>;
   target: State | undefined;
+  /** The weights of a draw, or the scores of `best`. */
   weights: { state: State; start: Instruction; operand: Operand }[];
   effects: Effect[];
   reenter: boolean;
@@ -86,6 +108,7 @@ export class State {
   /** For an instant state, its own transitions alone. */
   decide: Instruction | undefined = undefined;
   behaviourClass: (new () => Behaviour) | undefined = undefined;
+  invoke: Invoke | undefined = undefined;
 
   constructor(
     readonly name: string,
@@ -113,9 +136,13 @@ export class Model {
   params = new Map<string, Variable>();
   tuning = new Map<string, Variable>();
   triggers = new Map<string, Trigger>();
+  plainTriggers: Trigger[] = [];
+  dataTriggers: Trigger[] = [];
+  cooldowns: Cooldown[] = [];
+  synced = new Map<Variable, SyncScope>();
   /** Tuning first, then constants and scratch values. */
   shared: number[] = [];
-  /** Where choosing starts in each state. */
+  /** Where choosing starts in each state; and then the same for the round of a firing. */
   choosers: Instruction[] = [];
   laneSlots: number[] = [];
   drawsSlot = 0;
@@ -123,6 +150,7 @@ export class Model {
   rowWords = 0;
   hasUpdate = false;
   hasPhysics = false;
+  hasTasks = false;
 
   /** The states that list a transition which reads this value. */
   statesReading(variable: Variable): State[] {

@@ -15,6 +15,8 @@ export interface Outline {
   parallel: boolean;
   instant: boolean;
   initial?: string;
+  /** The task that it invokes. */
+  task?: string;
   edges: Edge[];
   children: Outline[];
 }
@@ -23,15 +25,28 @@ export function outline(machine: Machine): Outline {
   return outlineOf(machine.model.states[0]);
 }
 
-function outlineOf({ name, parallel, instant, initial, any, transitions, children }: State): Outline {
+function outlineOf({ name, parallel, instant, initial, invoke, any, transitions, children }: State): Outline {
   const edges = [...any, ...transitions].flatMap(edgesOf);
-  return { name, parallel, instant, initial: initial?.name, edges, children: children.map(outlineOf) };
+  return {
+    name,
+    parallel,
+    instant,
+    initial: initial?.name,
+    task: invoke?.name,
+    edges,
+    children: children.map(outlineOf),
+  };
 }
 
-function edgesOf({ kind, list, trigger, timer, condition, target, weights, history }: Transition): Edge[] {
-  const verb = { to: "", weights: "draw", push: "push", pop: "pop", revert: "revert", stay: "do" }[kind];
-  const needs = [trigger && `on ${trigger.name}`, timer && `after ${timer.text}`, condition?.text];
+function edgesOf({ kind, list, trigger, timer, cooldown, condition, target, weights, history }: Transition): Edge[] {
+  const verb = { to: "", weights: "draw", best: "best", push: "push", pop: "pop", revert: "revert", stay: "do" }[kind];
+  const needs = [
+    trigger && `on ${trigger.name}`,
+    timer && `after ${timer.text}`,
+    condition?.text,
+    cooldown && `cooldown ${cooldown.timer.text}`,
+  ];
   const label = [...needs, verb, history !== "none" && `${history} history`].filter(Boolean).join(", ");
-  const targets = kind === "weights" ? weights.map(({ state }) => state) : [target];
+  const targets = weights.length > 0 ? weights.map(({ state }) => state) : [target];
   return targets.map((state) => ({ to: state?.name, label, priority: list === "any" }));
 }

@@ -1,7 +1,8 @@
+import { distance } from "fastest-levenshtein";
 import jsep from "jsep";
 import type { Guard, Value } from "../types.js";
 import type { Context } from "./context.js";
-import { LIMITS } from "./grammar.js";
+import { isCutAtComma, LIMITS } from "./grammar.js";
 import type { State, Variable } from "./model.js";
 import { Mistake, quote, unknownName } from "./problems.js";
 import { parseSeconds } from "./time.js";
@@ -12,12 +13,13 @@ export type Node = { boolean: boolean } & (
   | { kind: "variable"; variable: Variable }
   | { kind: "not" | "negate"; operand: Node }
   | { kind: "binary"; operator: string; left: Node; right: Node }
+  | { kind: "function"; name: string; values: Node[] }
   | { kind: "in"; state: State }
   | { kind: "guard"; name: string; guard: Guard; values: Node[]; caller: State }
 );
 
 const PRECEDENCE = new Map(
-  [["||"], ["&&"], ["==", "!="], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/"]].flatMap((operators, level) =>
+  [["||"], ["&&"], ["==", "!="], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/", "%"]].flatMap((operators, level) =>
     operators.map((operator) => [operator, level] as const),
   ),
 );
@@ -28,7 +30,18 @@ const SYMBOLS = new Map([
 ]);
 const WORDS = new Map([...SYMBOLS].map(([word, symbol]) => [symbol, word]));
 const TOKEN = /"[^"]*"|'[^']*'|[\p{ID_Continue}$]+|\s/gu;
-const OPERATORS = "Use numbers, params, tuning, + - * /, < <= > >= == !=, and, or, not, in(state) and guards.";
+const OPERATORS = "Use numbers, params, tuning, + - * / %, < <= > >= == !=, and, or, not, in(state) and guards.";
+
+/** The least and the most arguments of each. */
+const FUNCTIONS = new Map([
+  ["min", [2, Infinity]],
+  ["max", [2, Infinity]],
+  ["abs", [1, 1]],
+  ["floor", [1, 1]],
+  ["round", [1, 1]],
+  ["clamp", [3, 3]],
+  ["random", [2, 2]],
+]);
 
 export const RESERVED = new Set([...SYMBOLS.keys(), "true", "false", "null", "this", "in"]);
 
@@ -60,7 +73,9 @@ function parseText(text: string, context: Context): Node {
   try {
     tree = jsep(symbolic);
   } catch (error) {
-    const remedy = /[^=!<>]=[^=]/.test(text) ? "To compare, write ==." : OPERATORS;
+    let remedy = /[^=!<>]=[^=]/.test(text) ? "To compare, write ==." : OPERATORS;
+    if (isCutAtComma(text))
+      remedy = "Close the bracket. Inside { } or [ ], YAML splits at a comma, so put the expression in quotes.";
     throw new Mistake(`Cannot read ${quote(text)}: ${(error as { description: string }).description}.`, remedy);
   }
   return check(tree as jsep.CoreExpression, text, context);
@@ -87,6 +102,14 @@ function check(tree: jsep.CoreExpression, text: string, context: Context): Node 
     }
     throw unknownName("param or tuning value", tree.name, context.variableNames(), "Declare it under params.");
   }
+  if (tree.type === "MemberExpression" && !tree.computed && tree.object.type === "Identifier") {
+    const [owner, key] = [tree.object.name as string, tree.property.name as string];
+    const variable = context.read(`${owner}.${key}`);
+    if (variable) return { kind: "variable", variable, boolean: variable.boolean };
+    const trigger = context.model.triggers.get(owner);
+    const otherwise = `Declare it, as in { ${owner}: { ${key}: 0 } }.`;
+    if (trigger) throw unknownName(`field of ${owner}`, key, trigger.fields?.keys() ?? [], otherwise);
+  }
   if (tree.type === "UnaryExpression" && (tree.operator === "!" || tree.operator === "-")) {
     const boolean = tree.operator === "!";
     return { kind: boolean ? "not" : "negate", operand: need(child(tree.argument), boolean, tree.operator), boolean };
@@ -101,6 +124,13 @@ function check(tree: jsep.CoreExpression, text: string, context: Context): Node 
   }
   if (tree.type === "CallExpression" && tree.callee.type === "Identifier") {
     const name = tree.callee.name as string;
+    if (FUNCTIONS.has(name) && !context.guards.has(name)) {
+      return builtIn(
+        name,
+        tree.arguments.map((argument) => need(child(argument), false, name)),
+        context,
+      );
+    }
     if (name !== "in") return guard(name, tree.arguments.map(child), context);
     if (tree.arguments.length === 1) {
       const [{ name: state, value }] = tree.arguments;
@@ -110,9 +140,24 @@ function check(tree: jsep.CoreExpression, text: string, context: Context): Node 
   throw new Mistake(`Cannot read ${quote(text)}.`, OPERATORS);
 }
 
+function builtIn(name: string, values: Node[], context: Context): Node {
+  const [least, most] = FUNCTIONS.get(name)!;
+  if (values.length < least || values.length > most) {
+    const example = `${name}(${["a", "b", "c"].slice(0, least).join(", ")})`;
+    throw new Mistake(`${name} is given ${values.length} values.`, `Write ${example}.`);
+  }
+  if (name === "random" && !context.isInAction) {
+    throw new Mistake("random can be used only in actions.", "Set a param to it on entering, or use weights.");
+  }
+  return { kind: "function", name, values, boolean: false };
+}
+
 function guard(name: string, values: Node[], context: Context): Node {
   const found = context.guards.get(name);
-  if (!found) throw unknownName("guard", name, context.guards.keys(), "Register it under guards.");
+  if (!found) {
+    const near = [...FUNCTIONS.keys()].filter((known) => distance(known, name) <= 1);
+    throw unknownName("guard", name, [...context.guards.keys(), ...near], "Register it under guards.");
+  }
   context.opaque = true;
   context.guardCalls++;
   return { kind: "guard", name, guard: found, values, caller: context.current!, boolean: true };
@@ -135,6 +180,7 @@ export function print(node: Node, read?: (variable: Variable) => Value, outer = 
     case "in":
       return `in(${node.state.name})`;
     case "guard":
+    case "function":
       return `${node.name}(${node.values.map((value) => print(value, read)).join(", ")})`;
     case "binary": {
       const level = PRECEDENCE.get(node.operator)!;

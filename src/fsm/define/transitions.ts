@@ -1,12 +1,12 @@
 import { compileActions, STRAY_INHERITED } from "./actions.js";
 import type { Context } from "./context.js";
 import { compileCondition, compileFormula } from "./expression.js";
-import { isRaw, type Raw, TRANSITION_KEYS } from "./grammar.js";
-import type { History, Operand, State, Timer, Transition } from "./model.js";
+import { entriesOf, isRaw, type Raw, TRANSITION_KEYS } from "./grammar.js";
+import type { Cooldown, History, Operand, State, Timer, Transition } from "./model.js";
 import { Mistake, quote, type Site, unknownName } from "./problems.js";
 import { parseSeconds } from "./time.js";
 
-const DESTINATIONS = ["to", "push", "pop", "revert"] as const;
+const DESTINATIONS = ["to", "best", "push", "pop", "revert"] as const;
 
 export function compileTransitions(items: unknown, list: Transition["list"], source: State, context: Context) {
   return ((items ?? []) as unknown[]).flatMap((raw, index, all) => {
@@ -36,7 +36,10 @@ function compileTransition(raw: Raw, { source, list, index, site }: Place, conte
   const reads = (context.reads = new Set());
   const timer = read("after", (time) => compileTimer(time, salt, context));
   const condition = read("when", (when) => compileCondition(when, context));
-  const weights = kind === "weights" ? read("to", (to) => compileWeights(to as Raw, context)) : undefined;
+  const coolsFor = read("cooldown", (time) => compileTimer(time, ~salt, context));
+  let weights: Transition["weights"] | undefined;
+  if (kind === "weights") weights = read("to", (to) => compileWeights(to as Raw, context));
+  if (kind === "best") weights = read("best", (best) => compileScores(best as Raw, context));
   context.reads = new Set();
 
   let target: State | undefined;
@@ -44,14 +47,19 @@ function compileTransition(raw: Raw, { source, list, index, site }: Place, conte
   if (kind === "push") target = read("push", (name) => checkPush(destinationState(name, context), source));
   if (kind === "pop" || kind === "revert") read(kind, () => checkReturn(kind, source));
 
+  const trigger = read("on", (name) => context.trigger(name));
+  const targets = (target ? [target] : (weights ?? []).map(({ state }) => state)).map(({ name }) => name);
+  const knownBy = [source.name, trigger?.name ?? "", ...(targets.length > 0 ? targets.sort() : [kind])];
+
   return {
     source,
     list,
     index,
     site,
     kind,
-    trigger: read("on", (name) => context.trigger(name)),
+    trigger,
     timer,
+    cooldown: coolsFor && addCooldown(coolsFor, knownBy, context),
     condition,
     reads,
     target,
@@ -60,6 +68,16 @@ function compileTransition(raw: Raw, { source, list, index, site }: Place, conte
     reenter,
     history: read("history", checkHistory) ?? "none",
   };
+}
+
+function addCooldown(timer: Timer, knownBy: string[], { model, cooldownCounts }: Context): Cooldown {
+  const key = JSON.stringify(knownBy);
+  // Transitions that are alike are told apart by their order.
+  const earlier = cooldownCounts.get(key) ?? 0;
+  cooldownCounts.set(key, earlier + 1);
+  const cooldown = { timer, name: earlier > 0 ? `${key} ${earlier}` : key, slot: 0 };
+  model.cooldowns.push(cooldown);
+  return cooldown;
 }
 
 function destinationState(name: unknown, context: Context): State {
@@ -103,8 +121,13 @@ function compileWeights(weights: Raw, context: Context): Transition["weights"] {
       "Give weights of 0 or more, one of them above 0.",
     );
   }
-  return Object.keys(weights).flatMap(
-    (name) =>
+  return compileScores(weights, context);
+}
+
+function compileScores(weights: Raw, context: Context): Transition["weights"] {
+  if (Object.keys(weights).length === 0) throw new Mistake("There is no state to choose.", "Give states with scores.");
+  return entriesOf(weights).flatMap(
+    ([name]) =>
       context.attempt([weights, name], () => ({
         state: destinationState(name, context),
         ...compileFormula(weights[name], "number", context),

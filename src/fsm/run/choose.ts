@@ -1,4 +1,12 @@
-import { ENTERED, type Model, type State, type Timer, type Transition, type Trigger } from "../define/model.js";
+import {
+  type Cooldown,
+  ENTERED,
+  type Model,
+  type State,
+  type Timer,
+  type Transition,
+  type Trigger,
+} from "../define/model.js";
 import { ask, execute, Instruction, Op, YES } from "./program.js";
 import { fraction, mix } from "./random.js";
 import type { Run } from "./run.js";
@@ -9,43 +17,80 @@ import { UNFIRED } from "./store.js";
  * leaves the tick at which to look again; until then, or until a value changes, the instance sleeps.
  */
 
-/** Links all of a machine's lists into one program, in the order in which they are tried. */
+/** Links all of a machine's lists into one program, in the order in which they are tried; and one for firings' rounds. */
 export function linkChoosing(model: Model): void {
-  model.choosers = model.states.map(() => YES);
-  linkState(model.states[0], YES, YES, model);
+  const [root] = model.states;
+  const hasRounds = model.dataTriggers.length > 0;
+  model.choosers = new Array(model.states.length * (hasRounds ? 2 : 1)).fill(YES);
+  linkState(root, YES, YES, { model, first: 0, link: linkInStep });
+  if (hasRounds) linkState(root, YES, YES, { model, first: model.states.length, link: linkInRound });
+  for (const state of model.states) if (state.instant) state.decide = linkList(state.transitions, YES, YES, linkInStep);
+}
+
+/** Goes on to `chose` if it is chosen, to `none` if it shuts out the rest of its list, and else to `next`. */
+type Link = (transition: Transition, chose: Instruction, none: Instruction, next: Instruction) => Instruction;
+
+interface Program {
+  model: Model;
+  /** Where its starts begin in `model.choosers`. */
+  first: number;
+  link: Link;
 }
 
 /** Goes on to `chose` if the state or anything inside it chooses, and else to `none`. */
-function linkState(state: State, chose: Instruction, none: Instruction, model: Model): Instruction {
-  const inherited = linkList(state.transitions, chose, none);
+function linkState(state: State, chose: Instruction, none: Instruction, program: Program): Instruction {
+  const { model, first, link } = program;
+  const inherited = linkList(state.transitions, chose, none, link);
   let inside = inherited;
   if (state.initial) {
-    for (const child of state.children) linkState(child, chose, inherited, model);
-    inside = new Instruction(Op.Descend, state.initial.slot, 0, undefined, undefined);
+    for (const child of state.children) linkState(child, chose, inherited, program);
+    inside = new Instruction(Op.Descend, state.initial.slot, first, undefined, undefined);
   } else if (!state.isLeaf) {
-    const last = ask((run) => run.choseInside(state), chose, inherited);
-    inside = last;
-    for (const region of state.children.toReversed()) inside = linkState(region, inside, inside, model);
+    inside = ask((run) => run.choseInside(state), chose, inherited);
+    for (const region of state.children.toReversed()) inside = linkState(region, inside, inside, program);
   }
-  if (state.instant) state.decide = linkList(state.transitions, YES, YES);
-  return (model.choosers[state.index] = linkList(state.any, chose, inside));
+  const start = linkList(state.any, chose, inside, link);
+  model.choosers[first + state.index] = start;
+  return start;
 }
 
-function linkList(list: Transition[], chose: Instruction, none: Instruction): Instruction {
+function linkList(list: Transition[], chose: Instruction, none: Instruction, link: Link): Instruction {
   let first = none;
-  for (const transition of list.toReversed()) first = linkTransition(transition, chose, none, first);
+  for (const transition of list.toReversed()) first = link(transition, chose, none, first);
   return first;
 }
 
-/** Linked from the last test to the first: the trigger is tried first, then the timer, then the condition. */
-function linkTransition(transition: Transition, chose: Instruction, none: Instruction, next: Instruction): Instruction {
-  const { source, trigger, timer, condition, target, reenter } = transition;
-  let step = ask((run) => pick(transition, run), chose, next);
-  if (target && !reenter) step = new Instruction(Op.Active, target.slot, target.index, none, step);
-  if (condition) step = condition.link(step, next);
+const linkInStep: Link = (transition, chose, none, next) =>
+  transition.trigger?.fields ? next : linkTransition(transition, chose, none, next);
+
+/** Only a transition on the firing's trigger is chosen. One with no data can still shut out those below it. */
+const linkInRound: Link = (transition, chose, none, next) => {
+  const { trigger } = transition;
+  if (trigger?.fields) return ask((run) => run.firing === trigger, linkTransition(transition, chose, none, next), next);
+  const shutsOut = linkTests(transition, none, next);
+  return linkIsThere(transition, shutsOut, next);
+};
+
+const linkTransition: Link = (transition, chose, none, next) => {
+  const picks = ask((run) => pick(transition, run), chose, next);
+  return linkTests(transition, linkIsThere(transition, none, picks), next);
+};
+
+/** Whether its target is already active, so that taking it would do nothing. */
+function linkIsThere(transition: Transition, yes: Instruction, no: Instruction): Instruction {
+  const { kind, target, reenter } = transition;
+  if (reenter) return no;
+  if (kind === "best") return ask((run) => run.isActive(bestTarget(transition, run)), yes, no);
+  return target ? new Instruction(Op.Active, target.slot, target.index, yes, no) : no;
+}
+
+/** Linked from the last test to the first: the trigger is tried first, then the timers, then the condition. */
+function linkTests({ source, trigger, timer, cooldown, condition }: Transition, holds: Instruction, next: Instruction) {
+  let step = condition ? condition.link(holds, next) : holds;
+  if (cooldown) step = ask((run) => hasCooled(cooldown, run), step, next);
   if (timer && timer.least === timer.most) step = new Instruction(Op.Due, source.slot, timer.least, step, next);
   else if (timer) step = ask((run) => isDue(timer, source, run), step, next);
-  return trigger ? ask((run) => isLive(trigger, run), step, next) : step;
+  return trigger && !trigger.fields ? ask((run) => isLive(trigger, run), step, next) : step;
 }
 
 function pick(transition: Transition, run: Run): boolean {
@@ -53,10 +98,32 @@ function pick(transition: Transition, run: Run): boolean {
     run.dueNextStep();
     return true;
   }
-  const target = transition.kind === "weights" ? drawTarget(transition, run) : transition.target;
-  if (transition.kind === "weights" && !target) return false;
+  const { kind } = transition;
+  let { target } = transition;
+  if (kind === "best") target = bestTarget(transition, run);
+  if (kind === "weights") {
+    target = drawTarget(transition, run);
+    if (!target) return false;
+  }
   run.addChoice(transition, target);
   return true;
+}
+
+function hasCooled({ timer, slot }: Cooldown, run: Run): boolean {
+  const takenAt = run.store.words[run.row + slot];
+  return takenAt === UNFIRED || run.hasReached(takenAt + waitingTicks(timer, takenAt, run));
+}
+
+function bestTarget({ weights }: Transition, run: Run): State {
+  let best = weights[0].state;
+  let highest = -Infinity;
+  for (const { state, start, operand } of weights) {
+    execute(start, run);
+    if (!(run.read(operand) > highest)) continue;
+    highest = run.read(operand);
+    best = state;
+  }
+  return best;
 }
 
 function isLive(trigger: Trigger, run: Run): boolean {
@@ -64,8 +131,10 @@ function isLive(trigger: Trigger, run: Run): boolean {
   const latest = words[run.row + trigger.slot];
   if (latest === UNFIRED) return false;
   if (latest === tick) run.dueNextStep();
-  const age = tick - (latest === tick ? words[run.row + trigger.slot + 1] : latest);
-  if (age > run.store.ticks(trigger.bufferSeconds) + (stepping ? 1 : 0)) return false;
+  const firedAt = latest === tick ? words[run.row + trigger.slot + 1] : latest;
+  // One that is kept never runs out, so time alone changes nothing.
+  if (trigger.bufferSeconds === Infinity) return firedAt !== UNFIRED;
+  if (tick - firedAt > run.store.ticks(trigger.bufferSeconds) + (stepping ? 1 : 0)) return false;
   run.dueNextStep();
   return true;
 }

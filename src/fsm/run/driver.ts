@@ -1,7 +1,9 @@
-import type { State, Trigger, Variable } from "../define/model.js";
+import type { State, Transition, Trigger, Variable } from "../define/model.js";
 import type { Value } from "../types.js";
+import type { FieldValues } from "./fields.js";
 import type { Population } from "./population.js";
 import { Status } from "./store.js";
+import type { Outcome } from "./tasks.js";
 
 /** Keeps data of its own under a population's ids, and so needs no object for each instance. */
 export interface Host {
@@ -67,8 +69,20 @@ export class Driver {
     return this.population.store.valueOf(id, variable);
   }
 
-  fire(id: number, trigger: Trigger): void {
-    this.population.store.fire(id, trigger);
+  /** Takes those of `fields` that the trigger declares. `onTake` gives `receipt` back. */
+  fire(id: number, trigger: Trigger, fields?: FieldValues, receipt?: number): void {
+    this.population.store.fire(id, trigger, fields, receipt);
+  }
+
+  finishTask(id: number, state: string, outcome: Outcome): void {
+    this.population.tasks.finish(id, state, outcome);
+  }
+
+  /** Hears every transition that is taken, even one that changes no state. Returns the call that stops it. */
+  onTake(listener: (id: number, transition: Transition, receipt: number) => void): () => void {
+    const { takers } = this.population.store.listeners;
+    takers.add(listener);
+    return () => takers.delete(listener);
   }
 
   /** Takes the tuning of another population of the same machine. */

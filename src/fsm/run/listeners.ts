@@ -1,5 +1,5 @@
-import type { State } from "../define/model.js";
-import type { Fault, ParamEvent, TransitionEvent } from "../types.js";
+import type { State, Transition } from "../define/model.js";
+import type { Fault, ParamEvent, TaskError, TransitionEvent } from "../types.js";
 
 const ALL = -1;
 
@@ -46,10 +46,16 @@ export class Listeners {
   readonly transitions = new Channel<TransitionEvent>(this.thrown);
   readonly params = new Channel<ParamEvent>(this.thrown);
   readonly faults = new Channel<Fault>(this.thrown);
+  readonly taskErrors = new Channel<TaskError>(this.thrown);
+  readonly takers = new Set<(id: number, transition: Transition, receipt: number) => void>();
   readonly movers = new Set<(id: number, entered: State | undefined) => void>();
 
   moved(id: number, entered: State | undefined): void {
     if (this.movers.size > 0) for (const mover of this.movers) mover(id, entered);
+  }
+
+  taken(id: number, transition: Transition, receipt: number): void {
+    if (this.takers.size > 0) for (const taker of this.takers) taker(id, transition, receipt);
   }
 
   /** Ids are reused, so an instance's listeners go with it. */

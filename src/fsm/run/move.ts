@@ -59,6 +59,10 @@ export function exit(state: State, run: Run): void {
   if (state.initial) store.links[row * 2 + state.previousSlot] = 0;
   if (state.stackSlot >= 0) store.links.fill(0, row * 2 + state.stackSlot, row * 2 + state.stackSlot + STACK_DEPTH);
   if (state.behaviourClass) store.objects.release(run.id, state);
+  if (state.invoke) {
+    store.noteTaskChange(run.id).add(state);
+    store.firings.drop(run.id, state.index);
+  }
   run.noteExit(state);
 }
 

@@ -1,16 +1,19 @@
 import type { Machine } from "../define/machine.js";
 import type { State, Variable } from "../define/model.js";
 import { lookUp, quote } from "../define/problems.js";
+import { loadInstance, saveInstance } from "../save/instance.js";
 import { migrateStates, migrateValues } from "../save/migrate.js";
 import { load, save, type Snapshot } from "../save/snapshot.js";
-import type { Fault, Names, ParamEvent, TransitionEvent } from "../types.js";
+import type { Fault, Fields, Names, ParamEvent, Readable, TaskError, TransitionEvent } from "../types.js";
 import type { Host } from "./driver.js";
+import { checkFields } from "./fields.js";
 import { Listeners } from "./listeners.js";
 import { enter } from "./move.js";
 import type { Run } from "./run.js";
 import { Scheduler } from "./scheduler.js";
 import { RunningSelf } from "./self.js";
 import { Status, Store, toNumber } from "./store.js";
+import { type Job, Tasks } from "./tasks.js";
 
 export interface PopulationOptions {
   /** Steps a second; 30 by default. */
@@ -21,6 +24,8 @@ export interface PopulationOptions {
   capacity?: number;
   /** @internal */
   host?: Host;
+  /** @internal Is handed each task that should start, in place of its being run. */
+  takeJob?: (job: Job) => void;
 }
 
 /**
@@ -40,15 +45,18 @@ export class Population<N extends Names = Names> {
   readonly host: Host | undefined;
   /** @internal */
   scheduler!: Scheduler;
+  /** @internal */
+  readonly tasks: Tasks;
   private current: Machine<N>;
 
-  constructor(machine: Machine<N>, { tickRate = 30, seed = 0, capacity = 0, host }: PopulationOptions = {}) {
+  constructor(machine: Machine<N>, { tickRate = 30, seed = 0, capacity = 0, host, takeJob }: PopulationOptions = {}) {
     if (!machine?.model) throw new TypeError("A Population takes the machine that defineMachine() returns.");
     if (!(tickRate > 0 && Number.isFinite(tickRate)))
       throw new RangeError(`tickRate is ${quote(tickRate)}; give a number above 0.`);
     if (!Number.isInteger(seed)) throw new RangeError(`seed is ${quote(seed)}; give a whole number.`);
     this.current = machine;
     this.host = host;
+    this.tasks = new Tasks(() => this.store, takeJob);
     this.adopt(new Store(machine.model, tickRate, seed | 0, new Listeners()));
     this.store.reserve(capacity);
   }
@@ -69,7 +77,7 @@ export class Population<N extends Names = Names> {
   /** Adds an instance with the lowest free id and enters its initial states. `params` are set before that. */
   spawn(owner?: unknown, params?: Partial<N["params"]>): number {
     const { store } = this;
-    const values = params && Object.entries(params).map(([name, value]) => this.checked(this.param(name), value));
+    const values = params && Object.entries(params).map(([name, value]) => this.checked(this.settable(name), value));
     const id = store.nextId();
     store.claim(id, owner);
     if (values) for (const [param, value] of values) store.write(id, param, value);
@@ -94,19 +102,24 @@ export class Population<N extends Names = Names> {
     this.scheduler.physics();
   }
 
-  get<K extends keyof N["params"]>(id: number, param: K): N["params"][K] {
-    return this.store.valueOf(this.existing(id), this.param(param as string)) as N["params"][K];
+  get<K extends keyof Readable<N>>(id: number, param: K): Readable<N>[K] {
+    return this.store.valueOf(this.existing(id), this.param(param as string)) as Readable<N>[K];
   }
 
   set<K extends keyof N["params"]>(id: number, param: K, value: N["params"][K]): void {
-    const variable = this.param(param as string);
+    const variable = this.settable(param as string);
     this.store.write(this.existing(id), variable, toNumber(variable, value));
     this.scheduler.conclude();
   }
 
-  fire(id: number, trigger: N["trigger"]): void {
+  /** A field that is left out has its default. */
+  fire<T extends N["trigger"]>(id: number, trigger: T, fields?: Fields<N, T>): void {
     const { model } = this.store;
-    this.store.fire(this.existing(id), lookUp(model.triggers, "trigger", trigger, model.id));
+    const found = lookUp(model.triggers, "trigger", trigger, model.id);
+    this.existing(id);
+    if (fields !== undefined) checkFields(found, fields);
+    if (found.fields) this.scheduler.running(id)?.countFiring();
+    this.store.fire(id, found, fields);
   }
 
   goto(id: number, state: N["state"]): void {
@@ -163,6 +176,24 @@ export class Population<N extends Names = Names> {
     return this.store.listeners.faults.add(listener);
   }
 
+  /** Hears of each task that rejects, or gives a field of the wrong type. With no listener, it goes to the console. */
+  onTaskError(listener: (error: TaskError) => void): () => void {
+    return this.store.listeners.taskErrors.add(listener);
+  }
+
+  /** Everything that the instance's later steps depend on. It is for the same definition and release, so do not store it. */
+  save(id: number): Int32Array {
+    this.scheduler.assertIdle("save");
+    return saveInstance(this.store, this.existing(id));
+  }
+
+  /** Runs no action. A population of one also takes the clock and the tuning; in a larger one, those stay. */
+  load(id: number, saved: ArrayLike<number>): void {
+    this.scheduler.assertIdle("load");
+    loadInstance(this.store, this.existing(id), saved);
+    this.scheduler.conclude();
+  }
+
   snapshot(): Snapshot {
     this.scheduler.assertIdle("snapshot");
     return save(this.store);
@@ -174,6 +205,8 @@ export class Population<N extends Names = Names> {
     const { owners, end, listeners } = this.store;
     this.adopt(load(this.store, snapshot, options.owner ?? (owners.length > 0 ? (id) => owners[id] : undefined)));
     for (let id = 0; id < end; id++) if (!this.has(id)) listeners.forget(id);
+    this.tasks.abortAll();
+    this.scheduler.conclude();
   }
 
   /**
@@ -190,7 +223,12 @@ export class Population<N extends Names = Names> {
 
   private adopt(store: Store): void {
     this.store = store;
-    this.scheduler = new Scheduler(store, (run) => new RunningSelf(this as unknown as Population, run), this.host);
+    this.scheduler = new Scheduler(
+      store,
+      (run) => new RunningSelf(this as unknown as Population, run),
+      this.host,
+      this.tasks,
+    );
   }
 
   private existing(id: number): number {
@@ -204,6 +242,12 @@ export class Population<N extends Names = Names> {
 
   private param(name: string): Variable {
     return lookUp(this.store.model.params, "param", name, this.current.id);
+  }
+
+  private settable(name: string): Variable {
+    const param = this.param(name);
+    if (param.isField) throw new TypeError(`${quote(name)} is a field, which only a firing sets.`);
+    return param;
   }
 
   private tuned(name: string): Variable {

@@ -1,4 +1,4 @@
-import { ENTERED, type Operand, type State, type Transition } from "../define/model.js";
+import { ENTERED, type Operand, type State, type Transition, type Trigger } from "../define/model.js";
 import { quote } from "../define/problems.js";
 import type { Fault, Self } from "../types.js";
 import { useUp } from "./choose.js";
@@ -9,6 +9,7 @@ import { execute, type Instruction } from "./program.js";
 import { Status, type Store } from "./store.js";
 
 export const MAX_MOVES = 32;
+const MAX_OWN_FIRINGS = 1024;
 
 class Choice {
   transition!: Transition;
@@ -27,7 +28,12 @@ export class Run {
   despawning = false;
   /** Set while choosing only to learn when the instance is next due. */
   isDryRun = false;
+  /** The trigger whose round is choosing. */
+  firing: Trigger | undefined = undefined;
   readonly self: Self;
+  private receipt = 0;
+  private ownFirings = 0;
+  private readonly roundChooser: Instruction | undefined;
   private readonly states: State[];
   private readonly chooser: Instruction;
   private readonly hasUpdate: boolean;
@@ -52,6 +58,7 @@ export class Run {
     this.states = store.model.states;
     this.state = this.states[0];
     this.chooser = store.model.choosers[0];
+    this.roundChooser = store.model.choosers.at(this.states.length);
     this.hasUpdate = store.model.hasUpdate;
     this.spawnedAtSlot = this.state.slot + ENTERED;
     this.owed = store.model.laneSlots.map(() => undefined);
@@ -62,6 +69,7 @@ export class Run {
     this.id = id;
     this.row = id * this.store.rowWords;
     this.moveCount = 0;
+    this.ownFirings = 0;
   }
 
   step(): void {
@@ -74,13 +82,38 @@ export class Run {
       this.takeChoices();
       this.settle();
     }
+    if (this.roundChooser) this.takeRounds(this.roundChooser);
     if (this.hasUpdate && this.pass("update")) this.dueNextStep();
+  }
+
+  /** Chooses, moves and settles once for each firing that waited when the step began. */
+  private takeRounds(chooser: Instruction): void {
+    const { store, id } = this;
+    const { firings } = store;
+    if (!firings.has(id)) return;
+    // For the firings that must wait, and for whatever reads the new fields.
+    this.dueNextStep();
+    while (!this.despawning && firings.isReady(id, store.tick)) {
+      this.moveCount = 0;
+      this.receipt = firings.firstReceipt(id);
+      this.firing = firings.shift(id, store.values, this.row >> 1);
+      execute(chooser, this);
+      if (this.choiceCount > 0) this.takeChoices();
+      this.settle();
+    }
+  }
+
+  /** For each firing with data that the instance makes on itself, which could otherwise double in every step. */
+  countFiring(): void {
+    if (++this.ownFirings > MAX_OWN_FIRINGS)
+      throw new Error(`it fired more than ${MAX_OWN_FIRINGS} triggers on itself in one step`);
   }
 
   /** Works out when the instance next needs a step, with no code called and nothing changed. */
   reschedule(): void {
     const { store, id, states } = this;
     const { laneSlots } = store.model;
+    if (this.roundChooser && store.firings.has(id)) return;
     for (let lane = 0; this.hasUpdate && lane < laneSlots.length; lane++) {
       const state = states[store.words[this.row + laneSlots[lane]]];
       if (state.update.length > 0) return;
@@ -142,7 +175,10 @@ export class Run {
         choices[i].left = undefined;
         continue;
       }
-      if (transition.trigger) useUp(transition.trigger, this);
+      const { trigger, cooldown } = transition;
+      if (trigger && !trigger.fields) useUp(trigger, this);
+      if (cooldown) this.store.words[this.row + cooldown.slot] = this.store.tick;
+      this.store.listeners.taken(this.id, transition, trigger?.fields ? this.receipt : 0);
       if (left) this.take(left, target!, transition, cause);
       else perform(transition.effects, transition.source, this);
     }
@@ -232,6 +268,8 @@ export class Run {
     this.dropRequests();
     this.traced = undefined;
     store.status[id] = Status.Frozen;
+    store.firings.drop(id);
+    if (store.model.hasTasks) store.noteTaskChange(id);
     store.listeners.moved(id, undefined);
 
     const moves = Array.from({ length: this.moveCount }, (_, i) => `${trail[i * 2].name} -> ${trail[i * 2 + 1].name}`);

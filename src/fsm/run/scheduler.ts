@@ -5,6 +5,7 @@ import { assertBeforeLastTick, NEVER, nextDue } from "./due.js";
 import { exit } from "./move.js";
 import { MAX_MOVES, Run } from "./run.js";
 import { Status, type Store } from "./store.js";
+import type { Tasks } from "./tasks.js";
 
 /** Decides which instance runs when, contains its faults, and lets its code call back into the population. */
 export class Scheduler {
@@ -19,6 +20,7 @@ export class Scheduler {
     private readonly store: Store,
     private readonly makeSelf: (run: Run) => Self,
     private readonly host: Host | undefined,
+    private readonly tasks: Tasks,
   ) {}
 
   assertIdle(call: string): void {
@@ -123,7 +125,7 @@ export class Scheduler {
     }
   }
 
-  private running(id: number): Run | undefined {
+  running(id: number): Run | undefined {
     for (let level = 0; level < this.depth; level++) if (this.runs[level].id === id) return this.runs[level];
     return undefined;
   }
@@ -188,10 +190,11 @@ export class Scheduler {
     this.depth--;
   }
 
-  /** Ends the outermost call: takes the waiting gotos, and throws any error that had no listener. */
+  /** Ends the outermost call: takes the waiting gotos, starts and aborts tasks, and throws any error that had no listener. */
   conclude(): void {
     if (this.depth > 0) return;
     if (this.waiting.length > 0) this.takeWaiting();
+    if (this.store.taskChanges.size > 0) this.tasks.update();
     const { thrown } = this.store.listeners;
     if (thrown.length > 0) throw thrown.splice(0)[0];
     if (this.unheard.length > 0) throw errorOf(this.unheard.splice(0));

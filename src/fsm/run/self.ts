@@ -29,8 +29,8 @@ export class RunningSelf implements Self {
   tune(name: string, value: Value) {
     this.population.tune(name, value);
   }
-  fire(trigger: string) {
-    this.population.fire(this.id, trigger);
+  fire(trigger: string, fields?: Partial<Record<string, Value>>) {
+    this.population.fire(this.id, trigger, fields);
   }
   goto(state: string) {
     this.population.goto(this.id, state);

@@ -2,7 +2,10 @@ import { ENTERED, type Model, type Operand, type State, type Trigger, type Varia
 import { quote } from "../define/problems.js";
 import { parseSeconds, toTicks } from "../define/time.js";
 import type { Value } from "../types.js";
+import { copiedInto } from "./arrays.js";
 import { NEVER } from "./due.js";
+import type { FieldValues } from "./fields.js";
+import { Firings, NO_STATE } from "./firings.js";
 import type { Listeners } from "./listeners.js";
 import { BehaviourObjects } from "./objects.js";
 import { mix } from "./random.js";
@@ -29,11 +32,6 @@ export function toNumber(variable: Variable, value: unknown): number {
   );
 }
 
-function copiedInto<T extends Int32Array | Uint8Array>(larger: T, old: T): T {
-  larger.set(old);
-  return larger;
-}
-
 /** All instances of one machine as rows of plain numbers. `define/layout.ts` has a drawing of a row. */
 export class Store {
   tick = 0;
@@ -55,6 +53,9 @@ export class Store {
   readonly rowWords: number;
   readonly owners: unknown[] = [];
   readonly objects = new BehaviourObjects();
+  readonly firings: Firings;
+  /** The instances whose tasks may have to start or stop, each with the states that it has left. */
+  readonly taskChanges = new Map<number, Set<State>>();
   private firstFree = 0;
 
   constructor(
@@ -65,6 +66,7 @@ export class Store {
   ) {
     this.shared = Float64Array.from(model.shared);
     this.rowWords = model.rowWords;
+    this.firings = new Firings(model);
   }
 
   reserve(capacity: number): void {
@@ -76,6 +78,7 @@ export class Store {
     this.dueAt = copiedInto(new Int32Array(capacity).fill(NEVER), this.dueAt);
     this.status = copiedInto(new Uint8Array(capacity), this.status);
     this.physical = copiedInto(new Uint8Array(capacity), this.physical);
+    this.firings.reserve(capacity);
   }
 
   /** The lowest free id, so that ids need no place in a snapshot. */
@@ -90,7 +93,8 @@ export class Store {
     const row = id * this.rowWords;
     const { words, model } = this;
     for (const param of model.params.values()) this.values[(row >> 1) + param.operand] = param.initial;
-    for (const { slot } of model.triggers.values()) words[row + slot] = words[row + slot + 1] = UNFIRED;
+    for (const { slot } of model.plainTriggers) words[row + slot] = words[row + slot + 1] = UNFIRED;
+    for (const { slot } of model.cooldowns) words[row + slot] = UNFIRED;
     if (owner !== undefined) this.owners[id] = owner;
     this.status[id] = Status.Live;
     this.dueAt[id] = 0;
@@ -100,7 +104,11 @@ export class Store {
   }
 
   release(id: number): void {
-    for (const state of this.active(id)) if (state.behaviourClass) this.objects.release(id, state);
+    for (const state of this.active(id)) {
+      if (state.behaviourClass) this.objects.release(id, state);
+      if (state.invoke) this.noteTaskChange(id).add(state);
+    }
+    this.firings.drop(id);
     this.words.fill(0, id * this.rowWords, (id + 1) * this.rowWords);
     if (id < this.owners.length) this.owners[id] = undefined;
     this.status[id] = Status.Free;
@@ -119,6 +127,13 @@ export class Store {
     if (state.parent && state.parent.historySlot >= 0) this.links[row * 2 + state.parent.historySlot] = state.index;
     if (state.physics.length > 0) this.physical[id] = 1;
     if (state.behaviourClass) this.objects.acquire(id, state);
+    if (state.invoke) this.noteTaskChange(id);
+  }
+
+  /** Returns the set in which to put the states that it has left. */
+  noteTaskChange(id: number): Set<State> {
+    if (!this.taskChanges.has(id)) this.taskChanges.set(id, new Set());
+    return this.taskChanges.get(id)!;
   }
 
   read(id: number, param: Variable): number {
@@ -156,7 +171,25 @@ export class Store {
     this.dueAt.fill(0, 0, this.end);
   }
 
-  fire(id: number, trigger: Trigger): void {
+  /** Takes those of `fields` that the trigger declares, unchecked. `receipt` is given back if a transition takes it. */
+  fire(id: number, trigger: Trigger, fields?: FieldValues, receipt = 0, from = NO_STATE): void {
+    if (!trigger.fields) return this.mark(id, trigger);
+    // A frozen instance would never take it.
+    if (this.status[id] !== Status.Live) return;
+    const at = this.enqueue(id, trigger, receipt, from);
+    for (const key in fields) {
+      const field = trigger.fields.get(key);
+      if (field && fields[key] !== undefined) this.firings.values[at + field.operand] = Number(fields[key]);
+    }
+  }
+
+  /** Returns where its fields are, as `Firings.add` does. */
+  enqueue(id: number, trigger: Trigger, receipt = 0, from = NO_STATE): number {
+    this.dueBy(id, this.tick + 1);
+    return this.firings.add(id, trigger, this.tick, from, receipt);
+  }
+
+  private mark(id: number, trigger: Trigger): void {
     const at = id * this.rowWords + trigger.slot;
     // The earlier firing is kept, because the step that is running may still have to see it.
     if (this.words[at] !== this.tick) this.words[at + 1] = this.words[at];

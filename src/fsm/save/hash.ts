@@ -37,11 +37,15 @@ export function hashInstance(start: number, { store }: Population, id: number, s
   for (const param of model.params.values()) {
     if (!skipped.has(param)) hash = mixNumber(hash, store.read(id, param));
   }
-  for (const { slot, bufferSeconds } of model.triggers.values()) {
-    const oldestUsable = store.tick - store.ticks(bufferSeconds);
+  for (const { slot, bufferSeconds } of model.plainTriggers) {
+    const oldestUsable = bufferSeconds === Infinity ? 0 : store.tick - store.ticks(bufferSeconds);
     for (const firedAt of [words[row + slot], words[row + slot + 1]]) {
       hash = mix(hash, firedAt >= oldestUsable ? firedAt : -1);
     }
+  }
+  for (const { slot } of model.cooldowns) hash = mix(hash, words[row + slot]);
+  for (const { trigger, tick, from, values } of store.firings.list(id)) {
+    hash = values.reduce(mixNumber, mix(mix(mix(hash, trigger.slot), tick), from));
   }
   for (const state of store.active(id)) {
     hash = mix(mix(mix(hash, state.index), store.enteredAt(id, state)), link(state.previousSlot));

@@ -1,29 +1,117 @@
-import type { Population } from "../run/population.js";
+import { ENTERED, type Model } from "../define/model.js";
+import { quote } from "../define/problems.js";
+import type { Firing } from "../run/firings.js";
+import { fieldsOf } from "../run/objects.js";
+import { Status, type Store, UNFIRED } from "../run/store.js";
+import { mixText } from "./hash.js";
+import { WordReader, WordWriter } from "./words.js";
 
-/** The clock, the seed and the status. */
-const HEADER_WORDS = 3;
+/*
+ * One instance as 32-bit words: the fingerprint of its definition, the clock, the seed, flags, its row and the tuning.
+ * Then, only in a machine that has them, its waiting firings and the fields of its behaviours.
+ */
 
-/** Everything that the later steps of one instance depend on, tuning included. */
-export function saveInstance({ store }: Population, id: number): Int32Array {
-  const { rowWords } = store;
-  const tuning = tuningWords(store);
-  const saved = new Int32Array(HEADER_WORDS + rowWords + tuning.length);
-  saved.set([store.tick, store.seed, store.status[id]]);
-  saved.set(store.words.subarray(id * rowWords, (id + 1) * rowWords), HEADER_WORDS);
-  saved.set(tuning, HEADER_WORDS + rowWords);
-  return saved;
+const FROZEN = 1;
+const HAS_SEED = 2;
+
+const fingerprints = new WeakMap<Model, number>();
+
+/** Differs between definitions whose rows mean different things. */
+function fingerprintOf(model: Model): number {
+  if (!fingerprints.has(model)) {
+    const { states, params, tuning, plainTriggers, dataTriggers, cooldowns } = model;
+    const lists = [states, params.values(), tuning.values(), plainTriggers, dataTriggers, cooldowns];
+    const names = lists.map((list) => Array.from<{ name: string }, string>(list, ({ name }) => name));
+    fingerprints.set(model, mixText(model.rowWords, JSON.stringify([names, states.map(({ lane }) => lane)])));
+  }
+  return fingerprints.get(model)!;
 }
 
-/** For a population of one, whose clock, seed and tuning are then that instance's. */
-export function loadInstance({ store }: Population, id: number, saved: Int32Array): void {
-  const { rowWords } = store;
-  [store.tick, store.seed, store.status[id]] = saved;
-  store.words.set(saved.subarray(HEADER_WORDS, HEADER_WORDS + rowWords), id * rowWords);
-  tuningWords(store).set(saved.subarray(HEADER_WORDS + rowWords));
+function hasObjects({ states }: Model): boolean {
+  return states.some(({ behaviourClass }) => behaviourClass);
+}
+
+export function saveInstance(store: Store, id: number): Int32Array {
+  const { model, rowWords } = store;
+  // The seed of a larger population would give away the draws of the others.
+  const hasSeed = store.size === 1;
+  const flags = (store.status[id] === Status.Frozen ? FROZEN : 0) | (hasSeed ? HAS_SEED : 0);
+  const out = new WordWriter();
+  out.words([fingerprintOf(model), store.tick, hasSeed ? store.seed : 0, flags]);
+  out.words(store.words.subarray(id * rowWords, (id + 1) * rowWords));
+  for (const { operand } of model.tuning.values()) out.number(store.operand(id, operand));
+  if (model.dataTriggers.length > 0) {
+    const firings = store.firings.list(id);
+    out.words([firings.length]);
+    for (const { trigger, tick, from, values } of firings) {
+      out.words([trigger.slot, tick, from]);
+      for (const value of values) out.number(value);
+    }
+  }
+  if (hasObjects(model)) {
+    const objects = store.active(id).filter(({ behaviourClass }) => behaviourClass);
+    out.value(objects.map((state) => fieldsOf(store.objects.of(id, state))));
+  }
+  return out.finish();
+}
+
+/** Reads all of it first, so that one which does not fit changes nothing. */
+function read(model: Model, saved: ArrayLike<number>) {
+  const from = new WordReader(saved);
+  const [fingerprint, tick, seed, flags] = from.words(4);
+  if (fingerprint !== fingerprintOf(model)) throw new Error("It was saved from another definition.");
+  const row = from.words(model.rowWords);
+  if (!model.laneSlots.every((slot) => model.states[row[slot]])) throw new Error("It is damaged.");
+  const tuning = [...model.tuning.values()].map((variable) => [variable, from.number()] as const);
+  const firings: Firing[] = [];
+  for (let left = model.dataTriggers.length > 0 ? from.words(1)[0] : 0; left > 0; left--) {
+    const [index, firedAt, source] = from.words(3);
+    const trigger = model.dataTriggers[index];
+    if (!trigger) throw new Error("It is damaged.");
+    firings.push({ trigger, tick: firedAt, from: source, values: [...trigger.fields!].map(() => from.number()) });
+  }
+  const objects = (hasObjects(model) ? from.value() : []) as object[];
+  from.finish();
+  return { tick, seed, flags, row, tuning, firings, objects };
+}
+
+export function loadInstance(store: Store, id: number, words: ArrayLike<number>): void {
+  const { model } = store;
+  let saved: ReturnType<typeof read>;
+  try {
+    saved = read(model, words);
+  } catch (error) {
+    throw new Error(`This is not a saved instance of ${quote(model.id)}. ${(error as Error).message}`, {
+      cause: error,
+    });
+  }
+  if (store.size === 1) {
+    store.tick = saved.tick;
+    if (saved.flags & HAS_SEED) store.seed = saved.seed;
+    for (const [variable, value] of saved.tuning) store.tune(variable, value);
+  }
+
+  for (const state of store.active(id)) if (state.behaviourClass) store.objects.release(id, state);
+  const row = id * store.rowWords;
+  store.words.set(saved.row, row);
+  // On another clock, every timer has as long to run as it had.
+  const later = store.tick - saved.tick;
+  const ticks = [
+    ...model.plainTriggers.flatMap(({ slot }) => [slot, slot + 1]),
+    ...model.cooldowns.map(({ slot }) => slot),
+  ];
+  for (const slot of ticks) if (store.words[row + slot] !== UNFIRED) store.words[row + slot] += later;
+  for (const state of store.active(id)) {
+    store.words[row + state.slot + ENTERED] += later;
+    if (!state.behaviourClass) continue;
+    store.objects.acquire(id, state);
+    Object.assign(store.objects.of(id, state), saved.objects.shift());
+  }
+  store.firings.drop(id);
+  for (const firing of saved.firings) store.firings.put(id, { ...firing, tick: firing.tick + later });
+
+  store.status[id] = saved.flags & FROZEN ? Status.Frozen : Status.Live;
   store.dueAt[id] = 0;
   store.physical[id] = 1;
-}
-
-function tuningWords({ shared, model }: Population["store"]): Int32Array {
-  return new Int32Array(shared.buffer, 0, model.tuning.size * 2);
+  if (model.hasTasks) store.noteTaskChange(id);
 }

@@ -1,5 +1,6 @@
 import type { Raw } from "../define/grammar.js";
 import { type Model, STACK_DEPTH, type State } from "../define/model.js";
+import { NO_STATE } from "../run/firings.js";
 import { arrive } from "../run/move.js";
 import { fieldsOf } from "../run/objects.js";
 import type { Run } from "../run/run.js";
@@ -23,10 +24,13 @@ export function migrateValues(old: Store, model: Model): Store {
     const before = old.model.params.get(name);
     if (before?.boolean === boolean) copies.push([operand * 2, before.operand * 2, 2]);
   }
-  for (const { name, slot } of model.triggers.values()) {
+  for (const { name, slot } of model.plainTriggers) {
     const before = old.model.triggers.get(name);
-    if (before) copies.push([slot, before.slot, 2]);
+    if (before && !before.fields) copies.push([slot, before.slot, 2]);
   }
+  const cooldownSlots = new Map(old.model.cooldowns.map(({ name, slot }) => [name, slot]));
+  for (const { name, slot } of model.cooldowns)
+    if (cooldownSlots.has(name)) copies.push([slot, cooldownSlots.get(name)!, 1]);
   for (let id = 0; id < old.end; id++) {
     if (old.status[id] === Status.Free) continue;
     store.claim(id, old.owners[id]);
@@ -34,8 +38,25 @@ export function migrateValues(old: Store, model: Model): Store {
       for (let i = 0; i < count; i++)
         store.words[id * store.rowWords + to + i] = old.words[id * old.rowWords + from + i];
     }
+    migrateFirings(old, store, id);
+    if (old.model.hasTasks) store.noteTaskChange(id);
   }
   return store;
+}
+
+/** Keeps the waiting firings of triggers that still have data, with the fields that are still of their type. */
+function migrateFirings(old: Store, store: Store, id: number): void {
+  const { triggers, statesByName } = store.model;
+  for (const { trigger: before, tick, from, receipt, values } of old.firings.list(id)) {
+    const trigger = triggers.get(before.name);
+    const source = from === NO_STATE ? NO_STATE : statesByName.get(old.model.states[from].name)?.index;
+    if (!trigger?.fields || source === undefined) continue;
+    const oldKeys = [...before.fields!.keys()];
+    const kept = [...trigger.fields].map(([key, { boolean, initial }]) =>
+      before.fields!.get(key)?.boolean === boolean ? values[oldKeys.indexOf(key)] : initial,
+    );
+    store.firings.put(id, { trigger, tick, from: source, values: kept }, receipt);
+  }
 }
 
 /** Resumes the states that still exist, silently and with their clocks, and enters whatever else must be active. */

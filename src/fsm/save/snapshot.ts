@@ -2,6 +2,8 @@ import { isRaw, type Raw } from "../define/grammar.js";
 import { STACK_DEPTH, type State, type Variable } from "../define/model.js";
 import { lookUp, quote } from "../define/problems.js";
 import { LAST_TICK, NEVER } from "../run/due.js";
+import { checkFields } from "../run/fields.js";
+import { NO_STATE } from "../run/firings.js";
 import { fieldsOf } from "../run/objects.js";
 import { MAX_INSTANCES, Status, Store, toNumber, UNFIRED } from "../run/store.js";
 
@@ -24,6 +26,10 @@ export interface InstanceSnapshot {
   triggers: Record<string, number[]>;
   /** The fields of each active class behaviour, by state. */
   fields: Record<string, Record<string, Saved>>;
+  /** Only for a machine with cooldowns: the tick in which each was last taken. */
+  cooldowns?: Record<string, number>;
+  /** Only for a machine whose triggers have data: those that wait, in order. `from` is the state whose task fired it. */
+  firings?: { trigger: string; tick: number; fields: Record<string, number | boolean>; from?: string }[];
   draws: number;
   faulted: boolean;
 }
@@ -71,18 +77,32 @@ function saveInstance(store: Store, id: number): InstanceSnapshot {
   const orNone = <T>(list: T[]) => (list.length > 0 ? list : undefined);
   const fields = (state: State) =>
     Object.fromEntries(Object.entries(fieldsOf(store.objects.of(id, state))).map(([key, v]) => [key, encode(v)]));
-  return {
+  const saved: InstanceSnapshot = {
     id,
     params: byName(model.params.values(), (param) => encode(store.valueOf(id, param))),
     active: byName(active, (state) => store.enteredAt(id, state)),
     previous: byName(active, ({ previousSlot }) => store.linked(id, previousSlot)?.name),
     history: byName(model.states, ({ historySlot }) => store.linked(id, historySlot)?.name),
     stacks: byName(active, ({ stackSlot }) => orNone(stack(stackSlot))),
-    triggers: byName(model.triggers.values(), ({ slot }) => orNone(firings(slot))),
+    triggers: byName(model.plainTriggers, ({ slot }) => orNone(firings(slot))),
     fields: byName(active, (state) => state.behaviourClass && fields(state)),
     draws: words[row + model.drawsSlot],
     faulted: store.status[id] === Status.Frozen,
   };
+  if (model.cooldowns.length > 0)
+    saved.cooldowns = byName(model.cooldowns, ({ slot }) =>
+      words[row + slot] === UNFIRED ? undefined : words[row + slot],
+    );
+  if (model.dataTriggers.length > 0) saved.firings = saveFirings(store, id);
+  return saved;
+}
+
+function saveFirings({ firings, model }: Store, id: number): InstanceSnapshot["firings"] {
+  return firings.list(id).map(({ trigger, tick, from, values }) => {
+    const fields = [...trigger.fields!].map(([key, { boolean }], i) => [key, boolean ? values[i] !== 0 : values[i]]);
+    const firing = { trigger: trigger.name, tick, fields: Object.fromEntries(fields) };
+    return from === NO_STATE ? firing : { ...firing, from: model.states[from].name };
+  });
 }
 
 /** Builds a new store, so that a snapshot which does not fit leaves the old one as it was. */
@@ -136,7 +156,7 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
     const children = one.children.filter((inner) => active.has(inner)).length;
     const legal = (!one.parent || active.has(one.parent)) && children === (one.initial ? 1 : one.children.length);
     need(legal, `The active states in and around ${quote(one.name)} cannot be active together.`);
-    store.occupy(id, one, whole(enteredAt, "tick of entry", 0, store.tick));
+    store.occupy(id, one, whole(enteredAt, "tick of entry", -LAST_TICK, store.tick));
   }
 
   const { words, links } = store;
@@ -154,9 +174,29 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
     stack.forEach((name, depth) => (links[row * 2 + parent.stackSlot + depth] = child(parent, name)));
   }
   for (const [name, ticks] of entries(saved.triggers, "triggers")) {
-    const { slot } = lookUp(model.triggers, "trigger", name, model.id);
-    need(Array.isArray(ticks) && ticks.length <= 2, `The trigger ${quote(name)} has ${quote(ticks)}.`);
-    ticks.forEach((tick, i) => (words[row + slot + i] = whole(tick, "tick of firing", 0, store.tick)));
+    const { slot, fields } = lookUp(model.triggers, "trigger", name, model.id);
+    need(!fields && Array.isArray(ticks) && ticks.length <= 2, `The trigger ${quote(name)} has ${quote(ticks)}.`);
+    ticks.forEach((tick, i) => (words[row + slot + i] = whole(tick, "tick of firing", -LAST_TICK, store.tick)));
+  }
+  const cooldowns = new Map(model.cooldowns.map((cooldown) => [cooldown.name, cooldown]));
+  for (const [name, tick] of entries(saved.cooldowns ?? {}, "cooldowns")) {
+    words[row + lookUp(cooldowns, "cooldown", name, model.id).slot] = whole(
+      tick,
+      "tick of cooldown",
+      -LAST_TICK,
+      store.tick,
+    );
+  }
+  for (const { trigger: name, tick, fields, from } of saved.firings ?? []) {
+    const trigger = lookUp(model.triggers, "trigger", name, model.id);
+    need(trigger.fields, `The trigger ${quote(name)} has no data.`);
+    checkFields(trigger, fields);
+    store.firings.put(id, {
+      trigger,
+      tick: whole(tick, "tick of firing", -LAST_TICK, store.tick),
+      from: from === undefined ? NO_STATE : state(from).index,
+      values: [...trigger.fields!].map(([key, { initial }]) => Number(fields[key] ?? initial)),
+    });
   }
   for (const [one, fields] of byState(saved.fields, "fields")) {
     need(active.has(one) && one.behaviourClass, `${quote(one.name)} has fields but no active class behaviour.`);

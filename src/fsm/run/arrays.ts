@@ -1,0 +1,4 @@
+export function copiedInto<T extends Int32Array | Uint8Array | Float64Array>(larger: T, old: T): T {
+  larger.set(old);
+  return larger;
+}
