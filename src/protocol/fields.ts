@@ -1,8 +1,19 @@
 import { Metadata } from "@colyseus/schema";
 import { Entity } from "./schemas.js";
 
-/** The fields of `Entity` that have an encoding of their own: its states and its motion. */
-const ENCODED_FIELDS = ["kind", "state", "since", "more", "trail", "x", "vx", "movedAt", "teleports"] as const;
+/** The fields of `Entity` that have an encoding of their own: its states, its params and its motion. */
+const ENCODED_FIELDS = [
+  "kind",
+  "state",
+  "since",
+  "more",
+  "trail",
+  "params",
+  "x",
+  "vx",
+  "movedAt",
+  "teleports",
+] as const;
 
 export type PlainField = Exclude<keyof ReturnType<Entity["toJSON"]>, (typeof ENCODED_FIELDS)[number]>;
 

@@ -19,6 +19,7 @@ export const KindInfo = schema(
   {
     name: t.string(),
     states: t.array("string"),
+    flags: t.array("string").optional(),
   },
   "KindInfo",
 );
@@ -41,10 +42,20 @@ export const States = schema(
     since: t.uint32(),
     more: t.map(Leaf).optional(),
     trail: t.string(),
+    params: t.map("float64").optional(),
   },
   "States",
 );
 export type States = SchemaType<typeof States>;
+
+/** Synced params that have no `States` to travel in, such as those for a player's own client alone. */
+export const Params = schema(
+  {
+    params: t.map("float64").optional(),
+  },
+  "Params",
+);
+export type Params = SchemaType<typeof Params>;
 
 /** Starts with the fields of `States`, and not with one of them as a child, which would cost an object more. */
 export const Entity = schema(
@@ -64,6 +75,7 @@ export const Entity = schema(
     faulted: t.boolean(),
     ref: t.uint32(),
     teleports: t.uint8(),
+    params: t.map("float64").optional(),
   },
   "Entity",
 );

@@ -5,9 +5,19 @@ export interface SyncedStates {
   since: number;
   more?: { size: number; get(key: string): { state: number; since: number } | undefined };
   trail?: string;
+  params?: SyncedParams;
 }
 
-export type Kinds = { readonly [index: number]: { name: string; states: { readonly [index: number]: string } } };
+/** Values by name, with booleans as 0 and 1. */
+export type SyncedParams = { forEach(visit: (value: number, name: string) => void): void };
+
+export type Kinds = {
+  readonly [index: number]: {
+    name: string;
+    states: { readonly [index: number]: string };
+    flags?: { includes(name: string): boolean };
+  };
+};
 
 export interface ActiveState {
   name: string;
@@ -22,6 +32,20 @@ export function activeStates(kinds: Kinds, synced: SyncedStates): ActiveState[] 
     ...Array.from({ length: synced.more?.size ?? 0 }, (_, i) => synced.more!.get(String(i + 1))!),
   ];
   return leaves.map(({ state, since }) => ({ name: kinds[synced.kind].states[state], since }));
+}
+
+/** An entity's synced params as their own types. `more` are further `Params` of it, such as its owner's. */
+export function syncedParams(
+  kinds: Kinds,
+  synced: Pick<SyncedStates, "kind" | "params">,
+  ...more: ({ params?: SyncedParams } | undefined)[]
+): Record<string, number | boolean> {
+  const { flags } = kinds[synced.kind];
+  const entries: [string, number | boolean][] = [];
+  for (const holder of [synced, ...more]) {
+    holder?.params?.forEach((value, name) => entries.push([name, flags?.includes(name) ? value !== 0 : value]));
+  }
+  return Object.fromEntries(entries);
 }
 
 export interface StateChange {

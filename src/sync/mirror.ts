@@ -1,9 +1,12 @@
-import { MapSchema } from "@colyseus/schema";
-import type { Machine, Names, Population } from "../fsm/index.js";
+import { ArraySchema, MapSchema } from "@colyseus/schema";
+import type { Machine, Names, Population, SyncScope } from "../fsm/index.js";
 import { Driver, type State } from "../fsm/internal.js";
-import { KindInfo, Leaf, type States } from "../protocol/index.js";
+import { KindInfo, Leaf, type Params, type States } from "../protocol/index.js";
+import { ParamWriter } from "./params.js";
 
-type Target = Pick<States, "kind" | "state" | "since" | "more" | "trail">;
+type Target = Pick<States, "kind" | "state" | "since" | "more" | "trail"> & Partial<Pick<States, "params">>;
+
+const SEEN_BY_ALL: SyncScope[] = ["view", "room"];
 
 /** Of the entries between two patches, only this many of the newest are sent. */
 const LONGEST_TRAIL = 256;
@@ -25,16 +28,20 @@ interface Tracked {
   /** The leaves as the target has them, and every entry since. */
   written: Visit[];
   entries: Visit[] | undefined;
+  params: ParamWriter | undefined;
 }
 
 interface Catalogued {
+  name: string;
+  /** As last declared. */
+  machine?: object;
   index: number;
   /** Only ever added to, so a state keeps its number when its machine is reloaded. */
   numbers: Map<string, number>;
 }
 
 /**
- * Keeps `States` objects equal to the machines behind them, short-lived states included.
+ * Keeps `States` objects equal to the machines behind them, short-lived states and synced params included.
  * ```ts
  * const mirror = new StateMirror(this.state.kinds, () => this.state.tick);
  * mirror.track(goblins, id, goblin.states);   // when it appears; untrack() when it goes
@@ -44,6 +51,8 @@ interface Catalogued {
 export class StateMirror {
   private readonly catalogue = new Map<string, Catalogued>();
   private readonly populations = new Map<object, { tracked: Map<number, Tracked>; stop: () => void }>();
+  /** Those that have params to write. */
+  private readonly writers = new Set<ParamWriter>();
   private readonly changed: Tracked[] = [];
 
   constructor(
@@ -56,10 +65,14 @@ export class StateMirror {
   declare<N extends Names>(machine: Machine<N>, name = machine.id): void {
     let kind = this.catalogue.get(name);
     if (!kind) {
-      kind = { index: this.kinds.push(new KindInfo({ name })) - 1, numbers: new Map() };
+      kind = { name, index: this.kinds.push(new KindInfo({ name })) - 1, numbers: new Map() };
       this.catalogue.set(name, kind);
     }
     for (const state of machine.model.states) if (state.isLeaf) this.numberOf(kind, state);
+    kind.machine = machine;
+    const info = this.kinds[kind.index];
+    const flags = [...machine.model.synced.keys()].filter(({ boolean }) => boolean).map(({ name }) => name);
+    if (String(flags) !== String([...(info.flags ?? [])])) info.flags = new ArraySchema(...flags);
   }
 
   track<N extends Names>(machines: Population<N>, id: number, target: Target, kindName = machines.machine.id): void {
@@ -67,26 +80,54 @@ export class StateMirror {
     if (!this.catalogue.has(kindName)) this.declare(machines.machine, kindName);
     const kind = this.catalogue.get(kindName)!;
     const driver = new Driver(population);
-    const tracked: Tracked = { population, driver, id, kind, target, leaves: [], written: [], entries: undefined };
-    this.trackedIn(population).set(id, tracked);
+    const tracked: Tracked = {
+      population,
+      driver,
+      id,
+      kind,
+      target,
+      leaves: [],
+      written: [],
+      entries: undefined,
+      params: undefined,
+    };
+    const group = this.trackedIn(population);
+    this.stopParams(group.get(id));
+    group.set(id, tracked);
     target.kind = kind.index;
     this.reread(tracked);
     this.write(tracked);
+    this.startParams(tracked);
+  }
+
+  /**
+   * Keeps a `Params` equal to the params that a machine syncs to `scope`, such as one that only the owner's
+   * view holds. Returns the call that stops it.
+   */
+  trackParams<N extends Names>(population: Population<N>, id: number, scope: SyncScope, target: Params): () => void {
+    const writer = new ParamWriter(population as unknown as Population, id, [scope], target);
+    writer.write();
+    this.writers.add(writer);
+    return () => this.writers.delete(writer);
   }
 
   untrack<N extends Names>(population: Population<N>, id: number): void {
     const group = this.populations.get(population);
+    this.stopParams(group?.tracked.get(id));
     group?.tracked.delete(id);
     if (group?.tracked.size !== 0) return;
     group.stop();
     this.populations.delete(population);
   }
 
-  /** Call after a population has been restored or redefined, which changes states without any transition. */
+  /** Call after a population has been restored, loaded or redefined, which changes states without any transition. */
   refresh(): void {
     for (const { tracked } of this.populations.values()) {
       for (const one of tracked.values()) {
+        if (!one.population.has(one.id)) continue;
+        if (one.kind.machine !== one.population.machine) this.declare(one.population.machine, one.kind.name);
         this.reread(one);
+        this.startParams(one);
         this.changed.push(one);
       }
     }
@@ -95,6 +136,19 @@ export class StateMirror {
   flush(): void {
     for (const tracked of this.changed) this.write(tracked);
     this.changed.length = 0;
+    for (const writer of this.writers) writer.write();
+  }
+
+  private stopParams(tracked: Tracked | undefined): void {
+    if (tracked?.params) this.writers.delete(tracked.params);
+  }
+
+  private startParams(tracked: Tracked): void {
+    const { population, id, target } = tracked;
+    if (tracked.params || population.machine.model.synced.size === 0) return;
+    tracked.params = new ParamWriter(population, id, SEEN_BY_ALL, target);
+    tracked.params.write();
+    this.writers.add(tracked.params);
   }
 
   private trackedIn(population: Population): Map<number, Tracked> {
