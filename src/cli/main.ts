@@ -88,6 +88,7 @@ program
   .command("test")
   .description("run machine tests, without a server")
   .argument("<files or folders...>", "in a folder, every *.test.yaml")
+  .option("--coverage", "list the states and transitions that no case reached")
   .addOption(moduleFlag)
   .action(async (paths, options) => (await import("./test.js")).test(paths, options));
 

@@ -1,25 +1,33 @@
-import { isModule, readCases, runCase, Sources } from "../content/internal.js";
+import { Coverage, isModule, readCases, runCase, Sources } from "../content/internal.js";
 import { oneLine } from "../fsm/internal.js";
 import { codeFor, filesIn, isFolder, TEST_FILE } from "./files.js";
 
-export async function test(paths: string[], { module }: { module?: string }): Promise<void> {
+export async function test(paths: string[], options: { module?: string; coverage?: boolean }): Promise<void> {
   const files = paths.flatMap((path) => (isFolder(path) ? filesIn(path, TEST_FILE) : [path]));
   if (files.length === 0) throw new Error(`There is no *.test.yaml in ${paths.join(", ")}.`);
   const code = files.find(isModule);
   if (code) throw new Error(`${code} is a module. Name a *.test.yaml whose cases have it as their machine.`);
   const sources = new Sources();
   const cases = [];
-  for (const file of files) cases.push(...(await readCases(file, await codeFor(file, module, sources), sources)));
+  for (const file of files)
+    cases.push(...(await readCases(file, await codeFor(file, options.module, sources), sources)));
 
+  const coverage = options.coverage ? new Coverage() : undefined;
   let failed = 0;
   for (const one of sources.assertClean(cases)) {
-    const failure = runCase(one, sources);
+    const failure = runCase(one, sources, coverage);
     console.log(`${failure ? "FAIL" : "ok  "} ${oneLine(one.name)}`);
     if (!failure) continue;
     failed++;
     console.log(oneLine(`     ${failure.file}:${failure.line}: ${failure.message}`));
     for (const move of failure.moves.length > 0 ? failure.moves : ["no transition was taken"])
       console.log(`       ${move}`);
+  }
+  for (const { id, states, transitions, missed } of coverage?.report(sources) ?? []) {
+    const counts = `${states.reached} of ${states.all} states and ${transitions.reached} of ${transitions.all} transitions`;
+    console.log(oneLine(`${id}: the cases reach ${counts}.`));
+    for (const { file, line, what } of missed)
+      console.log(oneLine(`     ${file ? `${file}:${line}: ` : ""}not reached: ${what}`));
   }
   console.log(`${cases.length - failed} passed, ${failed} failed`);
   if (failed > 0) process.exitCode = 1;

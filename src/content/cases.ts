@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Code, type Fault, type Machine, Population, type Value } from "../fsm/index.js";
 import { isRaw, quote, type Raw } from "../fsm/internal.js";
 import { INERT_ACTOR } from "../world/internal.js";
+import type { Coverage } from "./coverage.js";
 import { readDocument } from "./document.js";
 import { readOneMachine } from "./exported-machines.js";
 import { beside, machineFrom } from "./machines.js";
@@ -14,6 +15,7 @@ const MOVES_SHOWN = 20;
 
 const values = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]));
 const names = z.union([z.array(z.string()), z.string()]);
+const firing = z.union([z.string(), z.record(z.string(), values.nullable())]);
 const caseFile = z
   .array(
     z.strictObject({
@@ -26,7 +28,7 @@ const caseFile = z
           .strictObject({
             set: values,
             tune: values,
-            fire: names,
+            fire: z.union([firing, z.array(firing)]),
             goto: z.string(),
             step: z.int().min(0).max(MOST_STEPS),
             reload: z.boolean(),
@@ -40,6 +42,8 @@ const caseFile = z
     }),
   )
   .min(1);
+
+type Firing = string | Record<string, Record<string, Value> | null>;
 
 export interface Case {
   name: string;
@@ -76,12 +80,18 @@ export async function readCases(file: string, code: Code | undefined, sources: S
   return cases;
 }
 
-export function runCase({ machine, options, script }: Case, sources: Sources): Failure | undefined {
+export function runCase(
+  { machine, options, script }: Case,
+  sources: Sources,
+  coverage?: Coverage,
+): Failure | undefined {
   const moves: string[] = [];
   let trail: string[] = [];
   let fault: Fault | undefined;
   const create = () => {
-    const created = new Population(machine!, options);
+    // No task is run: the script fires its result.
+    const created = new Population(machine!, { ...options, takeJob: () => {} });
+    coverage?.watch(created);
     created.onFault((reported) => (fault = reported));
     created.onTransition(({ tick, from, to, exited, entered, reason }) => {
       trail.push(...exited.map((state) => `-${state}`), ...entered.map((state) => `+${state}`));
@@ -102,7 +112,12 @@ export function runCase({ machine, options, script }: Case, sources: Sources): F
       Object.entries(params).forEach(([key, value]) => population.set(id, key, value)),
     tune: (tuning: Record<string, Value>) =>
       Object.entries(tuning).forEach(([key, value]) => population.tune(key, value)),
-    fire: (triggers: string | string[]) => [triggers].flat().forEach((trigger) => population.fire(id, trigger)),
+    fire: (firings: Firing | Firing[]) => {
+      for (const one of [firings].flat()) {
+        const calls = typeof one === "string" ? { [one]: null } : one;
+        for (const [trigger, fields] of Object.entries(calls)) population.fire(id, trigger, fields ?? undefined);
+      }
+    },
     goto: (state: string) => population.goto(id, state),
     step: (count: number) => {
       for (let step = 0; step < count; step++) {

@@ -11,3 +11,4 @@ export { Sources } from "./sources.js";
 export { MOST_MAP_BYTES } from "./tiled/file.js";
 export { readMap } from "./tiled/map.js";
 export { watchFiles } from "./watch.js";
+export { Coverage } from "./coverage.js";
