@@ -301,6 +301,42 @@ describe("A task", () => {
     );
   });
 
+  it("starts again if a load has undone its result", async () => {
+    const { population, calls, step } = saving();
+    const saved = population.save(0);
+    calls[0].resolve({});
+    await settled();
+    population.load(0, saved);
+    assert.deepEqual([step(), calls.length], ["saving", 2]);
+  });
+
+  describe("whose trigger has no data", () => {
+    const tasks = { quick: async () => {}, slow: () => new Promise(() => {}) };
+    const waits = (invoke, to) => ({ invoke, transitions: [{ to, on: "done" }] });
+
+    it("does not hand its result to the next state", async () => {
+      const states = { a: waits("quick", "over"), b: waits("slow", "over"), over: {} };
+      const moved = one({ triggers: ["done"], states }, { tasks });
+      const any = [{ to: "b", on: "skip" }];
+      const outranked = one({ triggers: [{ done: "kept" }, "skip"], any, states }, { tasks });
+      await settled();
+      moved.population.goto(0, "b");
+      outranked.fire("skip");
+      assert.deepEqual([moved.step(3), outranked.step(3)], ["b", "b"]);
+    });
+
+    it("keeps its result when another region leaves a task with the same trigger", async () => {
+      const regions = {
+        left: { states: { a: waits("quick", "over"), over: {} } },
+        right: { states: { b: { invoke: "slow" }, c: {} } },
+      };
+      const { population, step } = one({ triggers: ["done"], regions }, { tasks });
+      await settled();
+      population.goto(0, "c");
+      assert.equal(step(), "over,c");
+    });
+  });
+
   it("is the remedy for an action, guard or behaviour that returns a promise", () => {
     const late = async () => assert.fail("unheard");
     const code = { actions: { late }, guards: { late }, behaviours: { late: { onUpdate: late } } };

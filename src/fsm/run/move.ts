@@ -1,5 +1,7 @@
 import { type Effect, type History, STACK_DEPTH, type State, type Transition } from "../define/model.js";
+import { useUp } from "./choose.js";
 import type { Run } from "./run.js";
+import { UNFIRED } from "./store.js";
 
 /** The state that a move to `target` leaves: no more than it must. */
 export function scopeOf(target: State, run: Run): State {
@@ -53,17 +55,29 @@ export function exit(state: State, run: Run): void {
   const { store, row } = run;
   if (state.initial) exit(run.activeChild(state), run);
   else for (let i = state.children.length - 1; i >= 0; i--) exit(state.children[i], run);
+  if (state.invoke) dropResult(state, run);
   perform(state.exit, state, run);
 
   store.words[row + state.slot] = 0;
   if (state.initial) store.links[row * 2 + state.previousSlot] = 0;
   if (state.stackSlot >= 0) store.links.fill(0, row * 2 + state.stackSlot, row * 2 + state.stackSlot + STACK_DEPTH);
   if (state.behaviourClass) store.objects.release(run.id, state);
-  if (state.invoke) {
-    store.noteTaskChange(run.id).add(state);
-    store.firings.drop(run.id, state.index);
-  }
+  if (state.invoke) store.noteTaskChange(run.id).add(state);
   run.noteExit(state);
+}
+
+/** A result that still waits must not reach the next state, which may listen for the same trigger. */
+function dropResult(state: State, run: Run): void {
+  const { store, id, row } = run;
+  store.firings.drop(id, state.index);
+  for (const trigger of [state.invoke!.done, state.invoke!.error]) {
+    if (!trigger || trigger.fields) continue;
+    // Without data a firing has no source, so it stays if it could be another task's.
+    const shares = (other: State) => other !== state && [other.invoke?.done, other.invoke?.error].includes(trigger);
+    if (store.active(id).some(shares)) continue;
+    if (store.stepping) useUp(trigger, run);
+    else store.words.fill(UNFIRED, row + trigger.slot, row + trigger.slot + 2);
+  }
 }
 
 export function arrive(state: State, run: Run): void {

@@ -191,6 +191,7 @@ export class Population<N extends Names = Names> {
   load(id: number, saved: ArrayLike<number>): void {
     this.scheduler.assertIdle("load");
     loadInstance(this.store, this.existing(id), saved);
+    this.tasks.forgetFinished(id);
     this.scheduler.conclude();
   }
 

@@ -20,6 +20,7 @@ interface Started {
   task: string;
   enteredAt: number;
   controller: AbortController;
+  finished?: boolean;
 }
 
 /** Keeps a population's tasks in step with its active states. It outlives a store, as listeners do. */
@@ -48,9 +49,17 @@ export class Tasks {
     for (const { controller } of all) controller.abort();
   }
 
+  /** A load may have undone their results, so the next update starts them again. */
+  forgetFinished(id: number): void {
+    const tasks = this.started.get(id);
+    for (const [state, { finished }] of tasks ?? []) if (finished) tasks!.delete(state);
+  }
+
   /** Fires the trigger for the end of the task of an active state. */
   finish(id: number, stateName: string, outcome: Outcome): void {
     const store = this.currentStore();
+    const started = this.started.get(id)?.get(stateName);
+    if (started) started.finished = true;
     const state = store.model.statesByName.get(stateName);
     const trigger = outcome ? state?.invoke?.done : state?.invoke?.error;
     if (trigger && store.isActive(id, state!)) store.fire(id, trigger, outcome ?? undefined, 0, state!.index);
