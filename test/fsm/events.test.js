@@ -28,6 +28,18 @@ describe("A trigger with data", () => {
     assert.deepEqual([log, get("hit.damage")], [[-1, 51, 37, -2], 3]);
   });
 
+  it("is taken only by a transition on it, and is not asked about after a despawn", () => {
+    const asked = [];
+    const transitions = [
+      { on: "hit", when: () => asked.push("hit") > 0 },
+      { on: "kill", when: () => asked.push("kill") > 0, do: [(self) => self.despawn()] },
+    ];
+    const { population, fire } = one({ triggers: [HIT, { kill: {} }], states: { a: { transitions } } });
+    for (const trigger of ["hit", "kill", "hit"]) fire(trigger);
+    population.step();
+    assert.deepEqual(asked, ["hit", "kill"]);
+  });
+
   it("leaves the dead dead, and is gone if nothing takes it", () => {
     const { population, step, fire } = one({
       params: { hp: 0 },
@@ -297,6 +309,17 @@ describe("A task", () => {
     population.restore(population.snapshot());
     assert.deepEqual(
       calls.map(({ signal }) => signal.aborted),
+      [true, false],
+    );
+  });
+
+  it("starts again if its state is left and entered in the tick in which it began", () => {
+    const signals = [];
+    const states = { a: { invoke: "work" }, b: { instant: true, transitions: [{ to: "a" }] } };
+    const { population } = one({ states }, { tasks: { work: async ({ signal }) => signals.push(signal) } });
+    population.goto(0, "b");
+    assert.deepEqual(
+      signals.map(({ aborted }) => aborted),
       [true, false],
     );
   });
