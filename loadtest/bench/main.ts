@@ -2,6 +2,7 @@ import { GCProfiler } from "node:v8";
 import { mix } from "../../src/fsm/internal.js";
 import { describeHardware } from "../hardware.js";
 import { figure, formatTable } from "../table.js";
+import { tickstateHits, xstateHits } from "./hits.js";
 import { type Sentries, tickstate, xstate, yuka } from "./sentries.js";
 
 const [INSTANCES, XSTATE_INSTANCES] = [50_000, 2_000];
@@ -23,6 +24,10 @@ const WORKLOADS: Record<string, Workload> = {
   "all have a value changed": (sentries, count, tick) => {
     for (let id = 0; id < count; id++) giveValues(sentries, id, Math.floor((tick + id) / 50), tick % 2);
   },
+};
+
+const hitOneInFive: Workload = (sentries, count, tick) => {
+  for (let id = tick % 5; id < count; id += 5) giveValues(sentries, id, tick, 0);
 };
 
 function memory(): number {
@@ -56,13 +61,8 @@ function allocation(sentries: Sentries, workload: Workload, firstTick: number, s
   return after - before + freed;
 }
 
-function run(title: string, workload: Workload): void {
-  const all = [
-    contestant("Tickstate", tickstate, INSTANCES),
-    contestant("Yuka", yuka, INSTANCES),
-    contestant("XState", xstate, XSTATE_INSTANCES),
-  ];
-  // The libraries take turns, so that other load on the machine slows all three alike.
+function run(title: string, workload: Workload, all: ReturnType<typeof contestant>[]): void {
+  // The libraries take turns, so that other load on the machine slows all alike.
   for (let round = 0; round < ROUNDS; round++) {
     for (const one of all) {
       let ms = 0;
@@ -101,4 +101,14 @@ function run(title: string, workload: Workload): void {
 }
 
 console.log(`${describeHardware()}. The median of ${ROUNDS - WARM_UP_ROUNDS} rounds of ${TICKS_A_ROUND} steps.`);
-for (const [title, workload] of Object.entries(WORKLOADS)) run(title, workload);
+for (const [title, workload] of Object.entries(WORKLOADS)) {
+  run(title, workload, [
+    contestant("Tickstate", tickstate, INSTANCES),
+    contestant("Yuka", yuka, INSTANCES),
+    contestant("XState", xstate, XSTATE_INSTANCES),
+  ]);
+}
+run("20% are fired a trigger with data", hitOneInFive, [
+  contestant("Tickstate", tickstateHits, INSTANCES),
+  contestant("XState", xstateHits, XSTATE_INSTANCES),
+]);

@@ -15,6 +15,7 @@ import {
   Protocol,
   Room,
   SchemaSerializer,
+  Server,
 } from "@colyseus/core";
 import { RedisPresence } from "@colyseus/redis-presence";
 import { decode, Decoder, Encoder, schema, StateView, t } from "@colyseus/schema";
@@ -122,6 +123,12 @@ describe("Stock Colyseus still needs", function () {
     const second = startStock(String(server.port));
     await printed(/still waiting after EADDRINUSE/, second);
     assert.match(second.stderr, /EADDRINUSE/);
+  });
+
+  it("current-server.ts: a server with no transport given has none at once, and says when only in a private field", async () => {
+    const server = new Server({ gracefullyShutdown: false, greet: false });
+    assert.equal(server.transport, undefined);
+    assert.ok((await server._onTransportReady).server);
   });
 
   it("transport.ts: the transport keeps its socket server in wss", () => {

@@ -1,3 +1,4 @@
+import { callFunction } from "../run/functions.js";
 import { ask, execute, Instruction, Op, YES } from "../run/program.js";
 import type { Run } from "../run/run.js";
 import type { Guard, Value } from "../types.js";
@@ -6,21 +7,7 @@ import { refusePromise } from "./invoke.js";
 import type { Condition, Model, Operand, State } from "./model.js";
 import { type Node, parseExpression, print } from "./syntax.js";
 
-const ARITHMETIC: Record<string, Op> = {
-  "+": Op.Add,
-  "-": Op.Subtract,
-  "*": Op.Multiply,
-  "/": Op.Divide,
-  "%": Op.Remainder,
-};
-const FUNCTIONS: Record<string, Op> = {
-  min: Op.Min,
-  max: Op.Max,
-  abs: Op.Abs,
-  floor: Op.Floor,
-  round: Op.Round,
-  random: Op.Random,
-};
+const ARITHMETIC: Record<string, Op> = { "+": Op.Add, "-": Op.Subtract, "*": Op.Multiply, "/": Op.Divide };
 
 /** Once `start` has run, the result is at `operand`. */
 export interface Formula {
@@ -74,14 +61,17 @@ function compute(node: Node, out: Operand, next: Instruction, model: Model): Ins
   const constant = (value: number): Node => ({ kind: "constant", value, boolean: false });
   const apply = (op: Op, left: Node, right: Node) =>
     withOperands(left, right, model, (a, b) => new Instruction(op, a, b, next, next, out));
+  const applyFunction = (name: string, left: Node, right: Node) =>
+    withOperands(left, right, model, (a, b) => callFunction(name, a, b, out, next));
 
+  if (node.kind === "binary" && node.operator === "%") return applyFunction("%", node.left, node.right);
   if (node.kind === "negate") return apply(Op.Subtract, constant(0), node.operand);
   if (node.kind === "function") {
     const { name, values } = node;
     const call = (inner: string, some: Node[]): Node => ({ ...node, name: inner, values: some });
-    if (name === "clamp") return apply(Op.Min, call("max", values.slice(0, 2)), values[2]);
+    if (name === "clamp") return applyFunction("min", call("max", values.slice(0, 2)), values[2]);
     const second = values.length > 2 ? call(name, values.slice(1)) : (values[1] ?? constant(0));
-    return apply(FUNCTIONS[name], values[0], second);
+    return applyFunction(name, values[0], second);
   }
   if (node.kind === "binary" && !node.boolean) return apply(ARITHMETIC[node.operator], node.left, node.right);
   return branch(node, apply(Op.Add, constant(0), constant(1)), apply(Op.Add, constant(0), constant(0)), model);

@@ -1,6 +1,5 @@
 import { ENTERED, type Operand } from "../define/model.js";
 import { toTicks } from "../define/time.js";
-import { fraction } from "./random.js";
 import type { Run } from "./run.js";
 
 export const enum Op {
@@ -18,13 +17,6 @@ export const enum Op {
   /** Whether the state in the lane at `a` has been active for `b` seconds. */
   Due,
   Ask,
-  Remainder,
-  Min,
-  Max,
-  Abs,
-  Floor,
-  Round,
-  Random,
   Yes,
   No,
 }
@@ -78,33 +70,11 @@ export function execute(start: Instruction, run: Run): boolean {
       holds = run.hasReached(words[row + step.a + ENTERED] + toTicks(seconds, store.tickRate));
     } else if (op === Op.Active) {
       holds = words[row + step.a] === step.b;
-    } else if (op !== Op.Ask) {
-      calculate(step, run);
     } else {
       holds = step.ask!(run);
       // A guard may have spawned, and so moved the rows.
       ({ words, values } = store);
     }
     step = holds ? step.yes! : step.no!;
-  }
-}
-
-/** The rarer arithmetic, which would only slow the loop above. */
-function calculate(step: Instruction, run: Run): void {
-  const { values, shared } = run.store;
-  const params = run.row >> 1;
-  const a = step.a >= 0 ? values[params + step.a] : shared[~step.a];
-  const b = step.b >= 0 ? values[params + step.b] : shared[~step.b];
-  const out = ~step.out;
-  if (step.op === Op.Remainder) shared[out] = a % b;
-  else if (step.op === Op.Min) shared[out] = Math.min(a, b);
-  else if (step.op === Op.Max) shared[out] = Math.max(a, b);
-  else if (step.op === Op.Abs) shared[out] = Math.abs(a);
-  else if (step.op === Op.Floor) shared[out] = Math.floor(a);
-  else if (step.op === Op.Round) shared[out] = Math.round(a);
-  else {
-    const least = Math.ceil(Math.min(a, b));
-    const count = Math.floor(Math.max(a, b)) - least + 1;
-    shared[out] = least + Math.floor(fraction(run.store.draw(run.id)) * count);
   }
 }
