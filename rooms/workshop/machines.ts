@@ -12,11 +12,14 @@ export interface Golem extends Body {
 
 const STEP = 4;
 
-/** Declared as data, with one action. A blow must be wound up for half a second. */
+/** Declared as data, with one action. A blow must be wound up for half a second, and dazes those it hits. */
 export const smith = defineMachine(
   {
     id: "smith",
-    params: { moveX: 0, moveY: 0, hammer: false, cancel: false, forged: 0 },
+    params: { moveX: 0, moveY: 0, hammer: false, cancel: false, forged: 0, bruises: 0 },
+    sync: { bruises: "view" },
+    triggers: [{ hit: { damage: 0 } }],
+    any: [{ to: "dazed", on: "hit", reenter: true, do: [{ set: { bruises: "bruises + hit.damage" } }] }],
     states: {
       free: {
         transitions: [{ to: "windup", when: "hammer" }],
@@ -35,6 +38,7 @@ export const smith = defineMachine(
         ],
       },
       strike: { enter: [{ set: { forged: "forged + 1" } }], transitions: [{ to: "free", after: "0.2s" }] },
+      dazed: { transitions: [{ to: "free", after: "1s" }] },
     },
   },
   {
