@@ -49,6 +49,8 @@ function objectOf(keys: Keys) {
 }
 
 function argumentOf(shape: Shape): object {
+  if (shape === "reference") return { type: ["string", "number"] };
+  if (shape === "values") return VALUES;
   if (typeof shape === "string")
     return shape === "nothing" ? { type: "null" } : { type: [...new Set([shape, "string"])] };
   const fields = Object.entries(shape);

@@ -11,9 +11,9 @@ export {
   SYNC_SCOPES,
   TRANSITION_KEYS,
 } from "./define/grammar.js";
-export type { Model, State, Transition, Trigger, Variable } from "./define/model.js";
+export type { Call, Input, Model, State, Transition, Trigger, Variable } from "./define/model.js";
 export { type Outline, outline } from "./define/outline.js";
-export { formatProblem, Mistake, oneLine, quote, type Site, suggest } from "./define/problems.js";
+export { formatProblem, Mistake, oneLine, quote, type Site, suggest, unknownName } from "./define/problems.js";
 export { type Census, takeCensus } from "./run/census.js";
 export { Driver, type Host } from "./run/driver.js";
 export { assertBeforeLastTick, NEVER, nextDue } from "./run/due.js";

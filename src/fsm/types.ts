@@ -40,8 +40,11 @@ export interface Self<N extends Names = Names, Owner = any> {
 
 type Scalar = "number" | "boolean" | "string";
 
+/** `reference` is a number if it reads as an expression, and else a name. `values` is a map of expressions. */
+type Argument = Scalar | "reference" | "values";
+
 /** What an action takes. A field whose type ends in `?` may be left out. */
-export type Shape = "nothing" | Scalar | Readonly<Record<string, Scalar | `${Scalar}?`>>;
+export type Shape = "nothing" | Argument | Readonly<Record<string, Argument | `${Argument}?`>>;
 
 export type ActionFunction<N extends Names = Names> = (self: Self<N>, argument: any) => void;
 export type Action<N extends Names = Names> = ActionFunction<N> | { takes: Shape; run: ActionFunction<N> };
@@ -80,6 +83,8 @@ export interface Code<
   guards?: Record<string, Guard<N>>;
   behaviours?: { [K in B]: Behaviour<N> | (new () => Behaviour<N>) };
   tasks?: { [K in J]: Task<N> };
+  /** @internal Says whether a form such as `count(wolf)` or `match.round` is a value that the host keeps up to date. */
+  input?: (form: string, names: string[]) => { boolean: boolean; shared: boolean } | undefined;
 }
 
 /** `name`, or `{ name: argument }`. */

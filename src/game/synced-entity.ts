@@ -38,7 +38,8 @@ export class SyncedEntity {
   /** Motion is only sent again when a client that extrapolates it would go wrong. */
   private writeMotion(tick: number): void {
     const { schema } = this;
-    const { x, vx } = this.entity;
+    const { x, y, vx } = this.entity;
+    schema.y = y;
     const isNew = this.movedAt < 0;
     if (!isNew && vx === this.vx && x === this.x + travel(vx, this.movedAt, tick, this.tickRate)) return;
     schema.x = this.x = x;

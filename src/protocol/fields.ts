@@ -11,6 +11,10 @@ const ENCODED_FIELDS = [
   "params",
   "x",
   "vx",
+  "y",
+  "vy",
+  "team",
+  "solid",
   "movedAt",
   "teleports",
 ] as const;

@@ -1,2 +1,2 @@
-export { Checkpoint, Entity, GameState, Input, KindInfo, Leaf, Params, Shot, States } from "./schemas.js";
+export { Checkpoint, Entity, GameState, Input, KindInfo, Leaf, Params, PlayerInfo, Shot, States } from "./schemas.js";
 export { type ActiveState, activeStates, type StateChange, StateReader, syncedParams } from "./states.js";

@@ -76,10 +76,26 @@ export const Entity = schema(
     ref: t.uint32(),
     teleports: t.uint8(),
     params: t.map("float64").optional(),
+    team: t.uint8(),
+    vy: t.int16(),
+    solid: t.boolean(),
   },
   "Entity",
 );
 export type Entity = SchemaType<typeof Entity>;
+
+/** A player as the whole room knows it, in view or not. */
+export const PlayerInfo = schema(
+  {
+    ref: t.uint32(),
+    name: t.string(),
+    kind: t.uint8(),
+    team: t.uint8(),
+    params: t.map("float64").optional(),
+  },
+  "PlayerInfo",
+);
+export type PlayerInfo = SchemaType<typeof PlayerInfo>;
 
 export const Shot = schema(
   {
@@ -112,6 +128,10 @@ export const GameState = schema(
     entities: t.map(Entity).view(),
     shots: t.map(Shot).view(),
     checkpoints: t.map(Checkpoint).view(),
+    teams: t.array("string"),
+    players: t.map(PlayerInfo),
+    own: t.map(Params).view(),
+    match: t.ref(States).optional(),
   },
   "GameState",
 );

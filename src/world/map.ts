@@ -25,9 +25,19 @@ export interface Box {
   bottom: number;
 }
 
+/** A named object of the map, as the point where feet would be. */
+export interface Place {
+  name: string;
+  x: number;
+  y: number;
+}
+
 /** Where an entity starts and respawns, by the middle of its feet. */
 export interface Spawn {
+  /** A kind; a team, for its players; or `player`, for players of any kind. */
   kind: string;
+  /** Of its object in the map. `send` reaches its NPC by it. */
+  name?: string;
   x: number;
   y: number;
   /** The x of each patrol point. */

@@ -1,9 +1,10 @@
-import { type Code, defineMachine, type Machine, type MachineDefinition } from "../fsm/index.js";
+import { type Code, defineMachine, type Machine, type MachineDefinition, type Value } from "../fsm/index.js";
 import { worldActions } from "./actions.js";
-import type { Spawn, TileMap } from "./map.js";
+import { inputsFor, type MatchOutline, outlineMatch } from "./inputs.js";
+import type { Place, Spawn, TileMap } from "./map.js";
 import type { Look, Presentation } from "./presentation.js";
 
-export type Role = "player" | "npc";
+export type Role = "player" | "npc" | "match";
 
 export interface Kind {
   name: string;
@@ -15,6 +16,10 @@ export interface Kind {
   /** How far off it notices a player. */
   range: number;
   look: Look;
+  /** By default an NPC is on `monsters`, and a player on `heroes` or the smallest of the room's teams. */
+  team?: string;
+  /** In place of the room's. With 0 it flies. */
+  gravity?: number;
 }
 
 /** A game as plain data, which a recording stores. */
@@ -28,17 +33,41 @@ export interface GameData extends Presentation {
   /** Bit n of a frame's mask is the nth of these. The first is always `cancel`. */
   buttons: string[];
   map: TileMap;
-  /** The first is the player. */
+  /** The first is the default player. The match, if there is one, is the kind `match`. */
   kinds: Kind[];
   spawns: Spawn[];
+  /** `side` if absent. With `none`, the map is one empty tile. */
+  world?: "side" | "none";
+  /** Beside the built-in ones. */
+  teams?: string[];
+  /** The triggers that a client may fire. */
+  commands?: string[];
+  /** The map's named objects. */
+  places?: Place[];
+  /** How many NPCs machines may add to those that the room starts with. */
+  maxSpawned?: number;
 }
 
 /** A game ready to run: its data, and a machine for each kind. */
 export interface Rules {
   data: GameData;
   machines: Machine[];
-  /** The game's own actions, guards and behaviours. */
+  /** The game's own actions, guards, behaviours and tasks: those of `module` and of `shared` together. */
   code?: Code;
+  /** The part of that which clients run too, and the same as the text of one browser module. */
+  shared?: { code: Code; source: string };
+  onJoin?(joining: { auth: unknown; options: Record<string, unknown> }): Seating | void | Promise<Seating | void>;
+  onLeave?(leaving: { auth: unknown; kind: string; params: Record<string, Value> }): unknown;
+}
+
+/** What a player starts as. */
+export interface Seating {
+  /** By default, the first kind of player. */
+  kind?: string;
+  /** What others call it. By default, its id. */
+  name?: string;
+  team?: string;
+  params?: Record<string, Value>;
 }
 
 /** The kinds that have a role, each with its index among all. */
@@ -46,11 +75,14 @@ export function kindsOf<K extends Pick<Kind, "role">>({ kinds }: { kinds: K[] },
   return [...kinds.entries()].filter(([index, kind]) => (kind.role ?? (index === 0 ? "player" : "npc")) === role);
 }
 
-/** Defines a machine that may use the world's actions. */
-export function defineWorldMachine(definition: MachineDefinition, code: Code = {}): Machine {
-  return defineMachine(definition, { ...code, actions: { ...worldActions, ...code.actions } }) as unknown as Machine;
+/** Defines a machine that may use the world's actions, and read the match if that is given. */
+export function defineWorldMachine(definition: MachineDefinition, code: Code = {}, match?: MatchOutline): Machine {
+  const all: Code = { ...code, actions: { ...worldActions, ...code.actions }, input: inputsFor(match) };
+  return defineMachine(definition, all) as unknown as Machine;
 }
 
 export function compileRules(data: GameData, code?: Code): Rules {
-  return { data, machines: data.kinds.map((kind) => defineWorldMachine(kind.definition, code)), code };
+  const definition = kindsOf(data, "match").at(0)?.[1].definition;
+  const match = definition && outlineMatch(definition);
+  return { data, machines: data.kinds.map((kind) => defineWorldMachine(kind.definition, code, match)), code };
 }

@@ -3,7 +3,7 @@ import type { Run } from "../run/run.js";
 import type { ActionFunction, Behaviour, Shape } from "../types.js";
 import { type Context, splitCall } from "./context.js";
 import { compileFormula, evaluate } from "./expression.js";
-import { entriesOf, isRaw } from "./grammar.js";
+import { entriesOf, isCutAtComma, isRaw } from "./grammar.js";
 import { refusePromise } from "./invoke.js";
 import type { Effect, State } from "./model.js";
 import { Mistake, quote, unknownName } from "./problems.js";
@@ -39,6 +39,7 @@ function compileAction(item: unknown, context: Context): Effect | Effect[] {
   const action = context.actions.get(name);
   if (!action && /:\S/.test(name)) throw new Mistake(`Unknown action ${quote(name)}.`, "Put a space after the colon.");
   if (!action) throw unknownName("action", name, [...BUILT_IN_ACTIONS, ...context.actions.keys()]);
+  context.model.calls.push({ name, argument, site: context.site, names: [] });
   const what = `the action ${quote(name)}`;
   if (typeof action === "function") {
     context.opaque = true;
@@ -100,11 +101,14 @@ function compileArgument(argument: unknown, shape: Shape, name: string, context:
   }
   if (typeof shape === "string") {
     if (!given || (shape === "string" && typeof argument !== "string")) {
-      throw new Mistake(`${quote(name)} needs a ${shape}.`, `Write { ${name}: <${shape}> }.`);
+      const wanted = shape === "reference" ? "name or a ref" : shape === "values" ? "map of values" : shape;
+      throw new Mistake(`${quote(name)} needs a ${wanted}.`, `Write { ${name}: <${wanted}> }.`);
     }
     if (shape === "string") return () => argument;
+    if (shape === "reference") return compileReference(argument, context);
+    if (shape === "values") return compileValues(argument, name, context);
     const formula = compileFormula(argument, shape, context);
-    return (run) => evaluate(formula, shape === "boolean", run);
+    return (run) => evaluate(formula, run);
   }
 
   const fields = given ? argument : {};
@@ -125,6 +129,23 @@ function compileArgument(argument: unknown, shape: Shape, name: string, context:
     for (const { key, read } of readers) value[key] = read(run);
     return value;
   };
+}
+
+function compileReference(argument: unknown, context: Context): (run: Run) => unknown {
+  try {
+    const formula = compileFormula(argument, "number", context);
+    return (run) => evaluate(formula, run);
+  } catch (error) {
+    if (!(error instanceof Mistake) || typeof argument !== "string" || isCutAtComma(argument)) throw error;
+    context.model.calls.at(-1)!.names.push(argument);
+    return () => argument;
+  }
+}
+
+function compileValues(argument: unknown, name: string, context: Context): (run: Run) => unknown {
+  if (!isRaw(argument)) throw new Mistake(`${quote(name)} is ${quote(argument)}.`, "Write { name: value }.");
+  const formulas = entriesOf(argument).map(([key, value]) => [key, compileFormula(value, "any", context)] as const);
+  return (run) => Object.fromEntries(formulas.map(([key, formula]) => [key, evaluate(formula, run)]));
 }
 
 /** Appends a behaviour's methods to the state's action lists. */

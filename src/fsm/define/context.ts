@@ -23,7 +23,10 @@ export class Context {
   /** Collects the values read by the transition being compiled. */
   reads = new Set<Variable>();
 
-  constructor(code: Code) {
+  /** Of the innermost reader that is running. */
+  site: Site = [{}];
+
+  constructor(private readonly code: Code) {
     this.actions = new Map(Object.entries(code.actions ?? {}));
     this.guards = new Map(Object.entries(code.guards ?? {}));
     this.behaviours = new Map(Object.entries(code.behaviours ?? {}));
@@ -46,12 +49,16 @@ export class Context {
 
   /** Runs one reader; a mistake it throws is reported at `site`, and the reading goes on. */
   attempt<T>(site: Site, read: () => T): T | undefined {
+    const outer = this.site;
+    this.site = site;
     try {
       return read();
     } catch (error) {
       if (!(error instanceof Mistake)) throw error;
       this.report(site, error.message, error.remedy);
       return undefined;
+    } finally {
+      this.site = outer;
     }
   }
 
@@ -78,6 +85,19 @@ export class Context {
       this.reads.add(variable);
     }
     return variable;
+  }
+
+  /** Declares an input where it is first read. Undefined if the host has no such thing. */
+  input(name: string, form: string, names: string[]): Variable | undefined {
+    const known = this.read(name);
+    const type = known ? undefined : this.code.input?.(form, names);
+    if (!type) return known;
+    const { model } = this;
+    const operand = type.shared ? model.share(0) : model.params.size;
+    const variable = { name, operand, boolean: type.boolean, initial: 0, isInput: true };
+    (type.shared ? model.tuning : model.params).set(name, variable);
+    model.inputs.push({ variable, form, names, site: this.site });
+    return this.read(name);
   }
 
   /** One that can be set. */

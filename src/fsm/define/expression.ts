@@ -13,6 +13,7 @@ const ARITHMETIC: Record<string, Op> = { "+": Op.Add, "-": Op.Subtract, "*": Op.
 export interface Formula {
   start: Instruction;
   operand: Operand;
+  boolean: boolean;
 }
 
 export function compileCondition(source: unknown, context: Context): Condition {
@@ -37,18 +38,18 @@ export function compileCondition(source: unknown, context: Context): Condition {
   };
 }
 
-export function compileFormula(source: unknown, type: "number" | "boolean", context: Context): Formula {
+export function compileFormula(source: unknown, type: "number" | "boolean" | "any", context: Context): Formula {
   return formula(parseExpression(source, type, context), context.model);
 }
 
-export function evaluate({ start, operand }: Formula, boolean: boolean, run: Run): Value {
+export function evaluate({ start, operand, boolean }: Formula, run: Run): Value {
   execute(start, run);
   return boolean ? run.read(operand) !== 0 : run.read(operand);
 }
 
 function formula(node: Node, model: Model): Formula {
   const operand = place(node, model);
-  return { start: compute(node, operand, YES, model), operand };
+  return { start: compute(node, operand, YES, model), operand, boolean: node.boolean };
 }
 
 function place(node: Node, model: Model): Operand {
@@ -97,7 +98,7 @@ function branch(node: Node, yes: Instruction, no: Instruction, model: Model): In
     case "in":
       return ask((run) => run.isActive(node.state), yes, no);
     case "guard": {
-      const values = node.values.map((value) => ({ ...formula(value, model), boolean: value.boolean }));
+      const values = node.values.map((value) => formula(value, model));
       return callGuard(node.guard, values, node.caller, yes, no);
     }
     case "binary": {
@@ -114,20 +115,14 @@ function branch(node: Node, yes: Instruction, no: Instruction, model: Model): In
   }
 }
 
-function callGuard(
-  guard: Guard,
-  values: (Formula & { boolean: boolean })[],
-  caller: State,
-  yes: Instruction,
-  no: Instruction,
-) {
+function callGuard(guard: Guard, values: Formula[], caller: State, yes: Instruction, no: Instruction) {
   const scratch = values.map((): Value => 0);
   const call = (run: Run) => {
     // Code can read anything, so its answer is good for one step only.
     run.dueNextStep();
     if (run.isDryRun) return false;
     run.state = caller;
-    for (let i = 0; i < values.length; i++) scratch[i] = evaluate(values[i], values[i].boolean, run);
+    for (let i = 0; i < values.length; i++) scratch[i] = evaluate(values[i], run);
     return Boolean(refusePromise(guard(run.self, ...scratch), "a guard"));
   };
   return ask(call, yes, no);

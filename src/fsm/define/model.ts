@@ -13,6 +13,26 @@ export interface Variable {
   initial: number;
   /** Set for a trigger's field, such as `hit.damage`. It is kept as a param is, but only a firing sets it. */
   isField?: boolean;
+  isInput?: boolean;
+}
+
+/** A value that the host keeps up to date. It is a param or a tuning value, named as it is written. */
+export interface Input {
+  variable: Variable;
+  /** `count` for `count(wolf)`, `.` for `match.round` and `in` for `in(match.play)`. */
+  form: string;
+  names: string[];
+  site: Site;
+}
+
+/** One use of an action of the machine's code. */
+export interface Call {
+  name: string;
+  /** As written. */
+  argument: unknown;
+  site: Site;
+  /** Those of its references that are names, and not expressions. */
+  names: string[];
 }
 
 export interface Trigger {
@@ -139,8 +159,10 @@ export class Model {
   plainTriggers: Trigger[] = [];
   dataTriggers: Trigger[] = [];
   cooldowns: Cooldown[] = [];
+  inputs: Input[] = [];
+  calls: Call[] = [];
   synced = new Map<Variable, SyncScope>();
-  /** Tuning first, then constants and scratch values. */
+  /** Tuning, constants and scratch values. */
   shared: number[] = [];
   /** Where choosing starts in each state; and then the same for the round of a firing. */
   choosers: Instruction[] = [];

@@ -46,9 +46,9 @@ const FUNCTIONS = new Map([
 export const RESERVED = new Set([...SYMBOLS.keys(), "true", "false", "null", "this", "in"]);
 
 /** Parses `source`, a value or the text of an expression, which must come out as `type`. */
-export function parseExpression(source: unknown, type: "number" | "boolean", context: Context): Node {
+export function parseExpression(source: unknown, type: "number" | "boolean" | "any", context: Context): Node {
   const node = typeof source === "string" ? parseText(source, context) : constant(source);
-  if (node.boolean === (type === "boolean")) return node;
+  if (type === "any" || node.boolean === (type === "boolean")) return node;
   throw type === "boolean"
     ? new Mistake(`${quote(source)} is a number, not true or false.`, `Compare it, as in ${print(node)} > 0.`)
     : new Mistake(`${quote(source)} is true or false, not a number.`, "Give a number here.");
@@ -95,7 +95,7 @@ function check(tree: jsep.CoreExpression, text: string, context: Context): Node 
   if (tree.type === "Literal") return constant(tree.value);
   if (tree.type === "Identifier") {
     const variable = context.read(tree.name);
-    if (variable) return { kind: "variable", variable, boolean: variable.boolean };
+    if (variable) return variableNode(variable);
     if (context.guards.has(tree.name)) return guard(tree.name, [], context);
     if (context.model.triggers.has(tree.name)) {
       throw new Mistake(`${quote(tree.name)} is a trigger, not a param.`, `Write on: ${tree.name}.`);
@@ -105,10 +105,12 @@ function check(tree: jsep.CoreExpression, text: string, context: Context): Node 
   if (tree.type === "MemberExpression" && !tree.computed && tree.object.type === "Identifier") {
     const [owner, key] = [tree.object.name as string, tree.property.name as string];
     const variable = context.read(`${owner}.${key}`);
-    if (variable) return { kind: "variable", variable, boolean: variable.boolean };
+    if (variable) return variableNode(variable);
     const trigger = context.model.triggers.get(owner);
     const otherwise = `Declare it, as in { ${owner}: { ${key}: 0 } }.`;
     if (trigger) throw unknownName(`field of ${owner}`, key, trigger.fields?.keys() ?? [], otherwise);
+    const input = context.input(`${owner}.${key}`, ".", [owner, key]);
+    if (input) return variableNode(input);
   }
   if (tree.type === "UnaryExpression" && (tree.operator === "!" || tree.operator === "-")) {
     const boolean = tree.operator === "!";
@@ -131,6 +133,8 @@ function check(tree: jsep.CoreExpression, text: string, context: Context): Node 
         context,
       );
     }
+    const input = context.guards.has(name) ? undefined : inputOf(name, tree.arguments, context);
+    if (input) return variableNode(input);
     if (name !== "in") return guard(name, tree.arguments.map(child), context);
     if (tree.arguments.length === 1) {
       const [{ name: state, value }] = tree.arguments;
@@ -138,6 +142,20 @@ function check(tree: jsep.CoreExpression, text: string, context: Context): Node 
     }
   }
   throw new Mistake(`Cannot read ${quote(text)}.`, OPERATORS);
+}
+
+function variableNode(variable: Variable): Node {
+  return { kind: "variable", variable, boolean: variable.boolean };
+}
+
+/** A call whose arguments are all names, as in `count(wolf, dead)` or `in(match.play)`, may be one of the host's inputs. */
+function inputOf(form: string, values: jsep.Expression[], context: Context): Variable | undefined {
+  const [first] = values as jsep.CoreExpression[];
+  const isMember = form === "in" && values.length === 1 && first.type === "MemberExpression";
+  if (form === "in" && !isMember) return undefined;
+  const names = (isMember ? [first.object, first.property] : values).map(({ name, value }) => name ?? value);
+  if (!names.every((name) => typeof name === "string")) return undefined;
+  return context.input(`${form}(${names.join(isMember ? "." : ", ")})`, form, names);
 }
 
 function builtIn(name: string, values: Node[], context: Context): Node {

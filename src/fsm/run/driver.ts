@@ -2,6 +2,7 @@ import type { State, Transition, Trigger, Variable } from "../define/model.js";
 import type { Value } from "../types.js";
 import type { FieldValues } from "./fields.js";
 import type { Population } from "./population.js";
+import { fraction } from "./random.js";
 import { Status } from "./store.js";
 import type { Outcome } from "./tasks.js";
 
@@ -72,6 +73,16 @@ export class Driver {
   /** Takes those of `fields` that the trigger declares. `onTake` gives `receipt` back. */
   fire(id: number, trigger: Trigger, fields?: FieldValues, receipt?: number): void {
     this.population.store.fire(id, trigger, fields, receipt);
+  }
+
+  /** The next number in [0, 1) from the instance's own stream. */
+  random(id: number): number {
+    return fraction(this.population.store.draw(id));
+  }
+
+  /** Sets a tuning value. A boolean is 0 or 1. */
+  tune(variable: Variable, value: number): void {
+    this.population.store.tune(variable, value);
   }
 
   finishTask(id: number, state: string, outcome: Outcome): void {
