@@ -14,10 +14,15 @@ import {
 } from "../src/server/internal.js";
 import { pastLimit } from "../src/server/limits.js";
 import type { Rules } from "../src/world/index.js";
+import { kindsOf } from "../src/world/internal.js";
 
 /** Colyseus drops the oldest frame of a full buffer; this holds the pacer's 0.8 s at any tick rate. */
 const INPUT_BUFFER = 128;
 const GAME_REQUESTS_A_SECOND = 10;
+const COMMANDS_A_SECOND = 20;
+const REFUSED = 403;
+/** A close frame holds 123 bytes, and a character that is cut becomes one of 3. */
+const REASON_BYTES = 120;
 
 export interface RoomSettings {
   npcs?: number;
@@ -38,6 +43,19 @@ export interface HostedGame {
   readonly sessions: Set<Session>;
 }
 
+/** Counts each client's requests in the present second. */
+class RateCounter {
+  private readonly counts = new WeakMap<Client, { second: number; count: number }>();
+
+  count(client: Client): number {
+    const second = Math.floor(Date.now() / 1000);
+    const last = this.counts.get(client);
+    const count = last?.second === second ? last.count + 1 : 1;
+    this.counts.set(client, { second, count });
+    return count;
+  }
+}
+
 /** The Room class for a game. It only connects Colyseus's clients to a Session. */
 export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
   return class GameRoom extends Room<{ state: GameState; input: InstanceType<typeof FrameInput> }> {
@@ -45,6 +63,8 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
     private readonly predicting = new Set<string>();
     private session!: Session;
     private npcs = 0;
+    private isLockedByMatch = false;
+    private isEnding = false;
 
     override onCreate() {
       const { rules } = game;
@@ -56,7 +76,8 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
           throw new ServerError(503, refusal("maxNpcs", pastLimit("maxNpcs", settings.maxNpcs)));
         this.countNpcs(this.npcs + count);
       };
-      claimNpcs(npcs ?? spawns.filter(({ kind }) => kind !== "player").length);
+      const npcKinds = kindsOf(rules.data, "npc").map(([, kind]) => kind.name);
+      claimNpcs(npcs ?? spawns.filter(({ kind }) => npcKinds.includes(kind)).length);
 
       const session = new Session(rules, {
         seed,
@@ -67,6 +88,9 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
         onFault: (entity, { message, moves, error }) => {
           totals.faults++;
           if (withinLogBudget()) log.error({ ...context, entity, moves, err: error }, "%s", message);
+        },
+        onWarning: (message, error) => {
+          if (withinLogBudget()) log.warn({ ...context, err: error }, "%s", message);
         },
         record:
           record === undefined
@@ -103,19 +127,24 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
             this.clients.getById(admin)?.send("inspection", JSON.stringify(inspection));
           }
           if (this.clients.length > 0 && session.running) this.countNpcs(session.world.npcCount);
+          this.obeyMatch();
         },
       });
     }
 
     private listen() {
       const { session } = this;
-      const asked = new WeakMap<Client, { second: number; count: number }>();
+      const [asked, fired] = [new RateCounter(), new RateCounter()];
+      this.onMessage("fire", (client, request: unknown) => {
+        if (!session.has(client.sessionId)) return { error: "This client has no player yet." };
+        if (fired.count(client) <= COMMANDS_A_SECOND) return session.fire(client.sessionId, request);
+        return {
+          error: refusal("maxMessageRate", `A client may fire at most ${COMMANDS_A_SECOND} commands a second.`),
+        };
+      });
       this.onMessage("game", (client) => {
         // The answer holds the whole map, so requests for it are rate-limited.
-        const second = Math.floor(Date.now() / 1000);
-        const count = asked.get(client)?.second === second ? asked.get(client)!.count + 1 : 1;
-        asked.set(client, { second, count });
-        if (count > GAME_REQUESTS_A_SECOND)
+        if (asked.count(client) > GAME_REQUESTS_A_SECOND)
           return client.leave(CloseCode.WITH_ERROR, refusal("maxMessageRate", "Too many game requests."));
         this.predicting.add(client.sessionId);
         if (session.has(client.sessionId)) session.projection.resendCheckpoint(client.sessionId);
@@ -131,21 +160,37 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       });
     }
 
+    /** After a patch, so that clients have seen the state in which the match did it. */
+    private obeyMatch() {
+      const { ending, world } = this.session;
+      if (world.landing.isLocked !== this.isLockedByMatch) {
+        this.isLockedByMatch = world.landing.isLocked;
+        void (this.isLockedByMatch ? this.lock() : this.unlock());
+      }
+      if (!ending || this.isEnding) return;
+      this.isEnding = true;
+      const code = ending.isFault ? CloseCode.WITH_ERROR : CloseCode.CONSENTED;
+      const reason = Buffer.from(ending.reason).subarray(0, REASON_BYTES).toString();
+      for (const client of this.clients) client.leave(code, reason);
+      void this.disconnect(code);
+    }
+
     private countNpcs(npcs: number) {
       totals.npcs += npcs - this.npcs;
       this.npcs = npcs;
     }
 
-    override async onJoin(client: Client) {
-      await this.session.ready;
-      this.session.join(client.sessionId);
+    override async onJoin(client: Client, options: unknown) {
+      await this.session.admit(client.sessionId, client.auth, options).catch((error: unknown) => {
+        throw new ServerError(REFUSED, error instanceof Error ? error.message : String(error));
+      });
     }
 
     override onDrop(client: Client, code?: number) {
       if (!this.session.has(client.sessionId)) return;
       this.session.drop(client.sessionId);
       // Error codes may reconnect too: Colyseus uses one to close an old socket whose client is back on a new one.
-      if (code !== CloseCode.SERVER_SHUTDOWN)
+      if (code !== CloseCode.SERVER_SHUTDOWN && !this.isEnding)
         void this.allowReconnection(client, settings.reconnectSeconds).catch(() => {});
     }
 

@@ -1,15 +1,7 @@
 import type { Population } from "../fsm/index.js";
 import type { StateChange } from "../protocol/index.js";
 import type { Frame } from "../world/index.js";
-import {
-  type Change,
-  createSpace,
-  defineWorldMachine,
-  editionOf,
-  type Kind,
-  placeAt,
-  Player,
-} from "../world/internal.js";
+import { defineWorldMachine, type Kind, placeAt, Player, predictionContext } from "../world/internal.js";
 import type { GameInfo } from "./handshake.js";
 
 export type Entry = Omit<StateChange, "tick">;
@@ -36,17 +28,9 @@ export class Predictor {
   private entries: Entry[] = [];
 
   constructor(info: GameInfo) {
-    const { tickRate, spawns, buttons } = info;
+    const { spawns, buttons } = info;
     const kind = info.kinds[0] as Kind;
-    const context = {
-      tickRate,
-      spawns,
-      edition: editionOf(info),
-      space: createSpace(info, info.copies),
-      // What it does to others is left to the server.
-      enqueue: () => {},
-      report: (_ref: number, change: Change) => (this.teleported ||= change === "teleported"),
-    };
+    const context = predictionContext(info, () => (this.teleported = true));
     const machine = defineWorldMachine(kind.definition);
     this.player = new Player(context, { name: "", kind, kindIndex: 0, machine, seed: 0, buttons });
     const { population } = this.player.herd;

@@ -32,6 +32,9 @@ export class Roster {
         const entity = kept ?? {
           id,
           ref: wire.ref,
+          name: id,
+          team: "",
+          params: {},
           kind: kinds[wire.kind].name,
           x: 0,
           y: 0,

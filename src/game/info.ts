@@ -1,9 +1,9 @@
 import type { GameInfo } from "../client/internal.js";
 import { DefinitionError } from "../fsm/index.js";
-import type { World } from "../world/index.js";
-import { CHECKPOINT_VERSION, defineWorldMachine, type GameData } from "../world/internal.js";
+import type { Rules, World } from "../world/index.js";
+import { CHECKPOINT_VERSION, defineWorldMachine } from "../world/internal.js";
 
-export function describeGame(data: GameData, world: World, revision: number): GameInfo {
+export function describeGame({ data }: Rules, world: World, revision: number): GameInfo {
   const [{ machine }] = world.kinds().get(data.kinds[0].name)!;
   const { definition } = machine;
   let serverOnly: string | undefined;
@@ -26,4 +26,8 @@ export function describeGame(data: GameData, world: World, revision: number): Ga
     checkpointVersion: CHECKPOINT_VERSION,
     serverOnly,
   };
+}
+
+export function isPredictable(info: GameInfo, _kind: string): boolean {
+  return !info.serverOnly && info.world !== "none";
 }

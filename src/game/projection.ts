@@ -1,9 +1,10 @@
 import { StateView } from "@colyseus/schema";
-import { type Entity as EntitySchema, type GameState, Shot } from "../protocol/index.js";
+import { type Entity as EntitySchema, type GameState, Shot, States } from "../protocol/index.js";
 import { Interest, StateMirror } from "../sync/index.js";
 import type { World } from "../world/index.js";
 import type { Change, Entity, GameData, ShotEffect } from "../world/internal.js";
 import { CheckpointWriter } from "./checkpoints.js";
+import { Listing } from "./listing.js";
 import { SyncedEntity } from "./synced-entity.js";
 
 /** What is in view stays until it is this much further out, so that pacing at the edge does not resend it. */
@@ -20,6 +21,7 @@ interface Seat {
   entity: Entity;
   view: StateView;
   checkpoint: CheckpointWriter;
+  listing: Listing;
   isOpen: boolean;
   /** Set when an entity has come or gone in its view. */
   isStale: boolean;
@@ -62,6 +64,10 @@ export class Projection {
     this.shots = new Interest({ create: (shot) => this.createShot(shot), dispose: (shot) => this.disposeShot(shot) });
     world.onChange = (ref, change) => this.onChange(ref, change);
     this.refresh();
+    const match = world.matchMachine?.entity;
+    if (!match) return;
+    state.match = new States();
+    this.mirror.track(match.population, match.id, state.match, match.kind);
   }
 
   /** Call when machines have been redefined. */
@@ -80,6 +86,7 @@ export class Projection {
       entity,
       view,
       checkpoint,
+      listing: new Listing(entity, this.state, this.mirror),
       isOpen: false,
       isStale: true,
       phase: ++this.joins,
@@ -90,7 +97,8 @@ export class Projection {
 
   leave(name: string): void {
     this.closeView(name);
-    const { view, entity } = this.seatOf(name);
+    const { view, entity, listing } = this.seatOf(name);
+    listing.remove();
     this.entities.forget(view);
     this.shots.forget(view);
     view.dispose();
@@ -112,6 +120,7 @@ export class Projection {
     this.shots.show(seat.view, []);
     seat.view.changes.clear();
     seat.checkpoint.withdraw();
+    seat.listing.withdrawOwn();
     seat.isOpen = false;
   }
 
@@ -135,6 +144,7 @@ export class Projection {
       const { entity, checkpoint } = seat;
       // A player is on a clock of its own, so its motion must be checked even if it has had no frame.
       this.markDirty(this.synced.get(entity.ref));
+      seat.listing.update(seat.isOpen ? seat.view : undefined);
       if (!seat.isOpen) continue;
       const turn = this.patches + seat.phase;
       const movedFar = Math.abs(entity.x - seat.x) + Math.abs(entity.y - seat.y) > FAR_MOVE;

@@ -76,7 +76,8 @@ class Replay {
       if (entity === options.entity)
         options.onTransition?.({ from: state, to: "(frozen)", reason: message }, this.world?.tick ?? 0, header);
     };
-    this.world = new World(compileRules(game, options.code), { seed, npcs, onFault });
+    // No task is run: the recording has their results.
+    this.world = new World(compileRules(game, options.code), { seed, npcs, onFault, takeJob: () => {} });
     this.follow();
   }
 

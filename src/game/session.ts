@@ -1,12 +1,17 @@
-import { randomInt } from "node:crypto";
+import { createHash, randomInt } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { z } from "zod";
+import type { GameInfo } from "../client/internal.js";
 import type { Fault } from "../fsm/index.js";
+import { quote, suggest } from "../fsm/internal.js";
 import { type Edit, Inspector, Pause } from "../inspect/index.js";
 import { GameState } from "../protocol/index.js";
 import { InputPacer, type InputQueue } from "../sync/index.js";
-import { type Frame, type Rules, World } from "../world/index.js";
+import { type Frame, type Rules, type Seating, World } from "../world/index.js";
+import { teamNames, type WorldJob } from "../world/internal.js";
 import { applyCommand, type Command } from "./commands.js";
-import { describeGame } from "./info.js";
+import { admit, CLOSING_SECONDS, Errands } from "./hooks.js";
+import { describeGame, isPredictable } from "./info.js";
 import { Projection } from "./projection.js";
 import { Recorder } from "./recorder.js";
 import { formatFor } from "./recording.js";
@@ -17,6 +22,11 @@ const MOST_FAULTS_KEPT = 1000;
 /** How far ahead of its own player an admin spawns NPCs. */
 const SPAWN_DISTANCE = 160;
 
+const fireRequest = z.object({
+  name: z.string(),
+  fields: z.record(z.string(), z.union([z.number(), z.boolean()])).nullish(),
+});
+
 export interface SessionOptions {
   /** By default one is drawn, and so is one for each player. */
   seed?: number;
@@ -24,6 +34,8 @@ export interface SessionOptions {
   maxInView: number;
   queueOf(player: string): InputQueue<Frame>;
   onFault(entity: string, fault: Fault): void;
+  /** Hears of what went wrong and stopped nothing, such as a task that failed. */
+  onWarning?(message: string, error?: unknown): void;
   /** Throws if there is no room for this many more NPCs. */
   claimNpcs?(count: number): void;
   record?: { file: string; onStop(error: Error): void };
@@ -39,6 +51,8 @@ export class Session {
   /** Settles once the NPCs are in. Until then ticks do nothing, and nobody may join. */
   readonly ready: Promise<void>;
   private readonly pacers = new Map<string, InputPacer<Frame>>();
+  private readonly auths = new Map<string, unknown>();
+  private readonly errands = new Errands();
   private readonly pause = new Pause();
   /** Why the latest entities to freeze did so. */
   private readonly faults = new Map<string, string>();
@@ -46,10 +60,11 @@ export class Session {
   running = false;
   private closed = false;
   private movesCounted = 0;
-  private described: { json: string; predictable: boolean } | undefined;
+  private described: { info: GameInfo; json: string } | undefined;
+  private matchFault: Fault | undefined;
 
   constructor(
-    private readonly rules: Rules,
+    private rules: Rules,
     private readonly options: SessionOptions,
   ) {
     const { data } = rules;
@@ -59,11 +74,21 @@ export class Session {
       this.faults.delete(entity);
       this.faults.set(entity, fault.message);
       if (this.faults.size > MOST_FAULTS_KEPT) this.faults.delete(this.faults.keys().next().value!);
+      if (entity === "match") this.matchFault = fault;
       options.onFault(entity, fault);
     };
     this.state = new GameState({ tick: 0, tickRate: data.tickRate, paused: false, revision: 0 });
     this.state.buttons.push(...data.buttons);
-    this.world = new World(rules, { seed, npcs, onFault, unpopulated: true });
+    this.state.teams.push(...teamNames(data));
+    this.world = new World(rules, {
+      seed,
+      npcs,
+      onFault,
+      onWarning: options.onWarning,
+      onTaskError: (_entity, { message, error }) => options.onWarning?.(message, error),
+      takeJob: (job) => this.errands.add(this.runJob(job)),
+      unpopulated: true,
+    });
     this.projection = new Projection(this.world, this.state, data, options.maxInView);
     this.inspector = new Inspector(
       {
@@ -98,7 +123,8 @@ export class Session {
     if (!this.running || !this.pause.takeTick()) return 0;
 
     const frames: [string, Frame][] = [];
-    for (const [player, pacer] of this.pacers) {
+    // With no bodies there are no frames, and players step with the room.
+    for (const [player, pacer] of this.rules.data.world === "none" ? [] : this.pacers) {
       const queue = this.options.queueOf(player);
       const waiting = queue.size;
       const taken = pacer.take(queue);
@@ -117,7 +143,9 @@ export class Session {
   /** Writes the state for the next patch. `predicts` says whose client has asked for checkpoints. */
   beforePatch(predicts: (player: string) => boolean): void {
     this.state.paused = this.pause.isPaused;
-    this.projection.update((player) => predicts(player) && this.info.predictable);
+    this.projection.update(
+      (player) => predicts(player) && isPredictable(this.info.info, this.world.find(player)!.kind),
+    );
   }
 
   command(command: Command): void {
@@ -130,11 +158,48 @@ export class Session {
     return this.pacers.has(player);
   }
 
-  join(player: string): void {
+  /** Why the room must close now, if it must. */
+  get ending(): { isFault: boolean; reason: string } | undefined {
+    const fault = this.matchFault;
+    if (!fault) return this.world.landing.isClosed ? { isFault: false, reason: "The match is over." } : undefined;
+    const cause = fault.error instanceof Error ? fault.error.message : String(fault.error);
+    return { isFault: true, reason: `The match has a fault in state ${quote(fault.state)}: ${cause}` };
+  }
+
+  /** Asks the game's `onJoin`, and then seats the player. Throws, with the cause, to refuse it. */
+  async admit(player: string, auth: unknown, options: unknown): Promise<void> {
+    await this.ready;
+    this.join(player, await admit(this.rules, auth, options), auth);
+  }
+
+  /** A client's command. It is answered after the step that decides it. */
+  async fire(player: string, request: unknown): Promise<{ taken: boolean } | { error: string }> {
+    const { commands = [] } = this.rules.data;
+    const { data } = fireRequest.safeParse(request);
+    if (!data) return { error: "A command is { name, fields }, and its fields are finite numbers or booleans." };
+    const [trigger, fields] = [data.name, data.fields ?? {}];
+    if (!commands.includes(trigger))
+      return { error: `This game has no command ${quote(trigger)}. ${suggest(trigger, commands)}` };
+    try {
+      return await new Promise((resolve) => {
+        this.world.fire(player, trigger, fields, (taken) => resolve({ taken }));
+        this.recorder?.command({ op: "fire", entity: player, trigger, fields });
+      });
+    } catch (error) {
+      return { error: (error as Error).message };
+    }
+  }
+
+  join(player: string, seating: Seating = {}, auth?: unknown): void {
     const { tickRate } = this.rules.data;
-    // A client is sent its player's seed, so that is drawn apart from the room's. Format 1 cannot record one.
-    const hasOwnSeed = this.options.seed === undefined && formatFor(this.rules.data) > 1;
-    this.command({ op: "join", player, seed: hasOwnSeed ? drawSeed() : undefined });
+    const name = seating.name ?? `Player ${this.world.players.seats + 1}`;
+    this.auths.set(player, auth);
+    try {
+      this.command({ op: "join", player, seed: this.nextPlayerSeed(), ...seating, name });
+    } catch (error) {
+      this.auths.delete(player);
+      throw error;
+    }
     this.projection.join(player);
     this.pacers.set(player, new InputPacer({ tickRate, silence: CANCEL, holdsButton: ({ buttons }) => buttons !== 0 }));
   }
@@ -150,23 +215,38 @@ export class Session {
     this.pacers.delete(player);
     this.inspector.close(player);
     this.projection.leave(player);
+    const { kind, params } = this.world.entity(player)!;
     this.command({ op: "leave", player });
+    this.errands.add(this.callOnLeave({ auth: this.auths.get(player), kind, params }));
+    this.auths.delete(player);
   }
 
   async redefine(rules: Rules): Promise<void> {
     await this.ready;
     // Not through command(), which would compile the machines again for each room.
+    const hasNewCode = (["actions", "guards", "behaviours"] as const).some(
+      (key) => rules.code?.[key] !== this.rules.code?.[key],
+    );
+    if (hasNewCode && this.recorder) {
+      // A replay is given one version of the code.
+      void this.recorder.close(this.world);
+      this.recorder = undefined;
+      this.options.onWarning?.(
+        "The game's code has changed, so this room's recording ends here. New rooms are recorded.",
+      );
+    }
     this.world.redefine(rules);
+    this.rules = { ...rules, data: this.rules.data };
     this.recorder?.command({ op: "redefine", kinds: rules.data.kinds });
     this.projection.refresh();
     this.described = undefined;
     this.state.revision++;
   }
 
-  get info(): { json: string; predictable: boolean } {
+  get info(): { info: GameInfo; json: string } {
     if (!this.described) {
-      const info = describeGame(this.rules.data, this.world, this.state.revision);
-      this.described = { json: JSON.stringify(info), predictable: !info.serverOnly };
+      const info = describeGame(this.rules, this.world, this.state.revision);
+      this.described = { info, json: JSON.stringify(info) };
     }
     return this.described;
   }
@@ -174,7 +254,35 @@ export class Session {
   async close(): Promise<void> {
     this.closed = true;
     this.running = false;
-    await this.recorder?.close(this.world);
+    this.world.requests.settle(true);
+    const [late] = await Promise.all([this.errands.finish(), this.recorder?.close(this.world)]);
+    if (late > 0)
+      this.options.onWarning?.(
+        `${late} tasks or calls of onLeave had not finished ${CLOSING_SECONDS} s after the room closed.`,
+      );
+  }
+
+  private async runJob({ ref, state, signal, run }: WorldJob): Promise<void> {
+    const outcome = await run((player) => this.auths.get(player));
+    // A recording starts once the room is filled.
+    await this.ready;
+    if (outcome === undefined || signal.aborted || this.closed) return;
+    this.command({ op: "task", ref, state, outcome: outcome as Record<string, number | boolean> | null });
+  }
+
+  private async callOnLeave(leaving: Parameters<NonNullable<Rules["onLeave"]>>[0]): Promise<void> {
+    try {
+      await this.rules.onLeave?.(leaving);
+    } catch (error) {
+      this.options.onWarning?.(`The game's onLeave failed: ${(error as Error)?.message ?? error}`, error);
+    }
+  }
+
+  /** A client is sent its player's seed, which must not lead to the room's or another's. Format 1 cannot record one. */
+  private nextPlayerSeed(): number | undefined {
+    if (formatFor(this.rules.data) === 1) return undefined;
+    if (this.options.seed === undefined) return drawSeed();
+    return createHash("sha256").update(`${this.seed} ${this.world.players.seats}`).digest().readInt32LE();
   }
 
   private edit(edit: Edit, admin: string): void {

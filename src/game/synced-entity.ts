@@ -7,7 +7,10 @@ export class SyncedEntity {
   readonly schema = new EntitySchema();
   isDirty = false;
   private x = 0;
+  private y = 0;
   private vx = 0;
+  private vy = 0;
+  private team = -1;
   private movedAt = -1;
   /** Starts as false, so a flag is not sent until it is set. */
   private readonly sent: unknown[] = PLAIN_FIELDS.map(() => false);
@@ -26,6 +29,7 @@ export class SyncedEntity {
     this.isDirty = false;
     if (!entity.exists) return;
     this.writeMotion(tick);
+    if (entity.teamIndex !== this.team) this.schema.team = this.team = entity.teamIndex;
     const fields: Record<PlainField, unknown> = this.schema;
     for (let i = 0; i < PLAIN_FIELDS.length; i++) {
       const value = entity[PLAIN_FIELDS[i]];
@@ -37,13 +41,17 @@ export class SyncedEntity {
 
   /** Motion is only sent again when a client that extrapolates it would go wrong. */
   private writeMotion(tick: number): void {
-    const { schema } = this;
-    const { x, y, vx } = this.entity;
-    schema.y = y;
-    const isNew = this.movedAt < 0;
-    if (!isNew && vx === this.vx && x === this.x + travel(vx, this.movedAt, tick, this.tickRate)) return;
+    const { schema, tickRate, movedAt } = this;
+    const { x, y, vx, vy } = this.entity;
+    const isNew = movedAt < 0;
+    const goesOn = !isNew && vx === this.vx && vy === this.vy && x === this.x + travel(vx, movedAt, tick, tickRate);
+    if (goesOn && y === this.y + travel(vy, movedAt, tick, tickRate)) return;
+    schema.y = this.y = y;
+    // A fall or a jump is sent as each new y, which leaves the way across as it was.
+    if (goesOn && vy === 0) return;
     schema.x = this.x = x;
     schema.vx = this.vx = vx;
-    if (isNew || vx !== 0) schema.movedAt = this.movedAt = tick;
+    if (vy !== this.vy) schema.vy = this.vy = vy;
+    if (isNew || vx !== 0 || vy !== 0) schema.movedAt = this.movedAt = tick;
   }
 }

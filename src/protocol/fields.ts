@@ -14,7 +14,7 @@ const ENCODED_FIELDS = [
   "y",
   "vy",
   "team",
-  "solid",
+
   "movedAt",
   "teleports",
 ] as const;

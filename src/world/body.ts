@@ -20,7 +20,7 @@ const FIELDS = [
   "homeY",
   "target",
 ];
-const RARE_FIELDS = ["arcTicks", "goalY", "targetDy", "callDx", "callDy"];
+const RARE_FIELDS = ["arcTicks", "goalY", "targetDy", "callDx", "callDy", "spawner", "keptTarget", "team", "blocking"];
 
 const FIRST_SHORT = BYTE_FIELDS.length / 2;
 const FIRST_WORD = (FIRST_SHORT + SHORT_FIELDS.length) / 2;
@@ -66,6 +66,14 @@ export class Body {
   /** Where the last alert that it heard came from, measured from home. */
   declare callDx: number;
   declare callDy: number;
+  /** The target that `setTarget` gave it, or 0. */
+  declare keptTarget: number;
+  /** The ref of whoever spawned it, or 0. */
+  declare spawner: number;
+  /** One more than its team, or 0 for that of its kind. */
+  declare team: number;
+  /** 1 while it is a wall, or will be at the end of this tick. */
+  declare blocking: number;
   /** Its list in the grid, or NONE; and the handles of its neighbours in that list. */
   declare cell: number;
   declare next: number;

@@ -1,43 +1,38 @@
-import type { AlertEffect, Effect, ShotEffect, StrikeEffect } from "./effects.js";
+import { angleOf } from "./angles.js";
+import type { WorldContext } from "./context.js";
+import type { AlertEffect, ShotEffect, StrikeEffect } from "./effects.js";
+import type { Groups } from "./groups.js";
 import { type Grid, handleOf } from "./grid.js";
-import { hurt, isAlive } from "./health.js";
+import { canBeHit, hurt, isAlive } from "./health.js";
 import type { Herd } from "./herd.js";
 import type { Box } from "./map.js";
-import type { Space } from "./movement.js";
-import type { Players } from "./players.js";
-import type { GameData } from "./rules.js";
+import { areEnemies } from "./teams.js";
 import { travel } from "./travel.js";
+
+interface Victim {
+  herd: Herd;
+  id: number;
+  ref: number;
+  x: number;
+  y: number;
+}
 
 /** Lands strikes, shots and alerts. */
 export class Combat {
-  private readonly tickRate: number;
-  private readonly widest: number;
-  private readonly tallest: number;
-
   constructor(
-    private readonly space: Space,
+    private readonly context: WorldContext,
     private readonly grid: Grid,
-    private readonly players: Players,
-    { tickRate, kinds }: GameData,
-  ) {
-    this.tickRate = tickRate;
-    this.widest = Math.max(...kinds.map(({ width }) => width));
-    this.tallest = Math.max(...kinds.map(({ height }) => height));
+    private readonly groups: Groups,
+  ) {}
+
+  strike(strike: StrikeEffect): void {
+    // By ref, since the grid's order depends on who has slept.
+    for (const victim of this.victims(strike.team, strike).sort((a, b) => a.ref - b.ref)) {
+      this.hit(victim, strike, strike.angle ?? angleOf(victim.x - strike.x, victim.y - strike.y));
+    }
   }
 
-  /** Returns whether the effect goes on in the next tick. */
-  land(effect: Effect, tick: number): boolean {
-    if (effect.type === "shot") return this.fly(effect, tick);
-    if (effect.type === "strike") this.strike(effect);
-    else this.alert(effect);
-    return false;
-  }
-
-  private strike(strike: StrikeEffect): void {
-    this.forEachVictim(strike.byPlayer, strike, (herd, id) => hurt(herd, id, strike.damage, strike.trigger));
-  }
-
-  private alert({ doer, x, y, radius, trigger }: AlertEffect): void {
+  alert({ doer, x, y, radius, trigger }: AlertEffect): void {
     this.grid.search(x - radius, y - radius, x + radius, y + radius, (herd, id, npcX, npcY) => {
       const near = (npcX - x) * (npcX - x) + (npcY - y) * (npcY - y) <= radius * radius;
       if (!near || herd.body(id).ref === doer || !herd.fire(id, trigger)) return;
@@ -47,36 +42,41 @@ export class Combat {
     });
   }
 
-  private fly(shot: ShotEffect, tick: number): boolean {
+  /** Returns whether the shot flies on. */
+  fly(shot: ShotEffect, tick: number): boolean {
+    const { space, tickRate, edition } = this.context;
     const { x, y } = shot;
     const direction = shot.vx < 0 ? -1 : 1;
-    const dx = travel(shot.vx, tick - 1, tick, this.tickRate);
-    shot.x = this.space.trace(x, y, dx, 0).x;
+    const dx = travel(shot.vx, tick - 1, tick, tickRate);
+    shot.x = space.trace(shot, dx, 0, [shot.doer]).x;
     shot.ticksLeft--;
 
-    let first: { herd: Herd; id: number; order: number } | undefined;
-    const swept = { left: Math.min(x, shot.x), right: Math.max(x, shot.x), top: y, bottom: y + 1 };
-    this.forEachVictim(shot.byPlayer, swept, (herd, id, victimX) => {
-      // Ties go by handle, since the grid's order depends on who has slept.
-      const order = (victimX - x) * direction * 2 ** 32 + handleOf(herd, id);
-      if (!first || order < first.order) first = { herd, id, order };
+    const victims = this.victims(shot.team, {
+      left: Math.min(x, shot.x),
+      right: Math.max(x, shot.x),
+      top: y,
+      bottom: y + 1,
     });
-    if (first) hurt(first.herd, first.id, shot.damage, shot.trigger);
-    return !first && shot.x === x + dx && shot.ticksLeft > 0;
+    if (victims.length === 0) return shot.x === x + dx && shot.ticksLeft > 0;
+    const rank = ({ herd, id, ref }: Victim) => edition.tieRank(ref, handleOf(herd, id));
+    const [first] = victims.sort((a, b) => (a.x - b.x) * direction || rank(a) - rank(b));
+    this.hit(first, shot, angleOf(shot.vx, 0));
+    return false;
   }
 
-  /** Players hit only NPCs, and NPCs only players. */
-  private forEachVictim(byPlayer: boolean, box: Box, visit: (herd: Herd, id: number, x: number) => void): void {
-    const test = (herd: Herd, id: number, x: number, y: number) => {
-      const { halfWidth, height } = herd.movement;
-      const touches = x + halfWidth > box.left && x - halfWidth < box.right && y > box.top && y - height < box.bottom;
-      if (touches && herd.hp && isAlive(herd, id)) visit(herd, id, x);
-    };
-    if (byPlayer) {
-      const { widest, tallest } = this;
-      this.grid.search(box.left - widest, box.top, box.right + widest, box.bottom + tallest, test);
-    } else {
-      for (const { herd } of this.players.values()) test(herd, 0, herd.body(0).x, herd.body(0).y);
-    }
+  private hit({ herd, id, ref }: Victim, { doer, damage, trigger }: StrikeEffect | ShotEffect, angle: number): void {
+    const lost = hurt(herd, id, damage, trigger, doer, angle);
+    const striker = this.context.edition.tellsOfContact ? this.context.byRef(doer) : undefined;
+    const fields = { victim: ref, damage: lost, killed: !isAlive(herd, id) };
+    if (striker?.herd.fire(striker.id, "landed", fields)) this.context.report(doer, "affected");
+  }
+
+  private victims(team: number, box: Box): Victim[] {
+    const victims: Victim[] = [];
+    this.groups.forEachEnemyTouching(team, box, (herd, id, x, y) => {
+      if (canBeHit(herd, id) && areEnemies(team, herd.teams.of(id)))
+        victims.push({ herd, id, ref: herd.body(id).ref, x, y });
+    });
+    return victims;
   }
 }

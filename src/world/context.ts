@@ -1,7 +1,10 @@
+import type { Job } from "../fsm/internal.js";
 import type { Edition } from "./editions.js";
 import type { Effect } from "./effects.js";
+import type { Entity } from "./entity.js";
+import type { Herd } from "./herd.js";
 import type { Spawn } from "./map.js";
-import type { Space } from "./movement.js";
+import type { Point, Space } from "./movement.js";
 
 export type Change =
   | "added"
@@ -10,7 +13,7 @@ export type Change =
   | "stepped"
   /** It was put somewhere without moving there. */
   | "teleported"
-  /** Something outside it changed it: a blow, an edit or tuning. */
+  /** Something that its client cannot foresee changed it, such as a blow, an edit or tuning. */
   | "affected";
 
 /** What entities need of the world around them. A predicting client makes one too. */
@@ -19,7 +22,18 @@ export interface WorldContext {
   edition: Edition;
   space: Space;
   spawns: Spawn[];
+  teams: string[];
+  /** The map's named objects, in one copy of it. */
+  places: Map<string, Point[]>;
+  /** The game's own actions that a predicting client runs too. */
+  sharedActions: Set<string>;
   /** Takes what an entity does to others. */
   enqueue(effect: Effect): void;
   report(ref: number, change: Change): void;
+  byRef(ref: number): Entity | undefined;
+  /** Those whose feet are within `radius`, nearest first. */
+  near(point: Point, radius: number, group: string | undefined): Entity[];
+  /** Has the entity's `keptTarget` looked after from now on. */
+  keepTarget(ref: number): void;
+  startTask(herd: Herd, job: Job): void;
 }

@@ -4,6 +4,16 @@ import type { GameData, Kind } from "./rules.js";
 
 /** Every way in which editions play differently. Nothing else in the world asks which edition it is. */
 export interface Edition {
+  /** Senses of later editions are ordinary params in it. */
+  number: number;
+  /** Whether players have targets too, and an action such as `chase` is enough to look for one. */
+  widerTargeting: boolean;
+  /** Whether an entity draws differently from the last that had its id. */
+  freshDraws: boolean;
+  /** Whether the world fires `landed` and `touch`, and gives `hit` its fields. */
+  tellsOfContact: boolean;
+  /** Of two that a shot reaches together, it hits the lower. */
+  tieRank(ref: number, handle: number): number;
   /** Whether a jump follows the exact parabola, and so is as high at every tick rate. */
   exactArcs: boolean;
   /** Whether a walker that senses `ledgeAhead` ends its step at a ledge that it would have passed. */
@@ -16,22 +26,32 @@ export interface Edition {
   effectRank(effect: Effect): number;
 }
 
-const RANK_BY_TYPE = { strike: 0, alert: 1, shot: 2 };
+const RANK_BY_TYPE: Partial<Record<Effect["type"], number>> = { strike: 0, alert: 1, shot: 2 };
 
 const EDITIONS = new Map<number, Edition>([
   [
     1,
     {
+      number: 1,
+      widerTargeting: false,
+      freshDraws: false,
+      tellsOfContact: false,
+      tieRank: (_ref, handle) => handle,
       exactArcs: false,
       pausesAtLedges: false,
       verticalRange: ({ height }) => 2 * height,
       playerSeed: (roomSeed, seat) => mix(roomSeed, ~seat) ^ mix(seat, roomSeed),
-      effectRank: ({ type }) => RANK_BY_TYPE[type],
+      effectRank: ({ type }) => RANK_BY_TYPE[type] ?? 3,
     },
   ],
   [
     2,
     {
+      number: 2,
+      widerTargeting: true,
+      freshDraws: true,
+      tellsOfContact: true,
+      tieRank: (ref) => ref,
       exactArcs: true,
       pausesAtLedges: true,
       verticalRange: ({ range }) => range,

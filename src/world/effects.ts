@@ -1,9 +1,10 @@
+import type { Value } from "../fsm/index.js";
 import type { Box } from "./map.js";
 
 interface Blow {
   /** The ref of the entity that did it. */
   doer: number;
-  byPlayer: boolean;
+  team: number;
   damage: number;
   /** Fired on whoever is hit, besides `hit`. */
   trigger: string | undefined;
@@ -11,6 +12,10 @@ interface Blow {
 
 export interface StrikeEffect extends Blow, Box {
   type: "strike";
+  /** The way the blow travels; or, for one all around, undefined, and it goes out from `x` and `y`. */
+  angle: number | undefined;
+  x: number;
+  y: number;
 }
 
 export interface ShotEffect extends Blow {
@@ -30,12 +35,40 @@ export interface AlertEffect {
   trigger: string;
 }
 
+export interface SendEffect {
+  type: "send";
+  doer: number;
+  /** A ref, or the name of the match, a group or objects in the map. */
+  to: number | string;
+  trigger: string;
+  fields: Record<string, Value>;
+}
+
+export interface SpawnEffect {
+  type: "spawn";
+  doer: number;
+  kind: string;
+  count: number;
+  x: number;
+  y: number;
+  facing: number;
+  params: Record<string, Value> | undefined;
+}
+
+/** Its doer's wall is to be put up, moved or taken down, or the match acts on the room. */
+export interface PlainEffect {
+  type: "solid" | "lock" | "unlock" | "close" | "reset";
+  doer: number;
+}
+
 /** What one entity does to others. It holds all that it needs, so it lands even if its doer has gone. */
-export type Effect = StrikeEffect | ShotEffect | AlertEffect;
+export type Effect = StrikeEffect | ShotEffect | AlertEffect | SendEffect | SpawnEffect | PlainEffect;
 
 /** Effects wait here while machines run, and land together at the end of the tick, so no one gains by going first. */
 export class EffectQueue {
   pending: Effect[] = [];
+  /** The last is the next to land. */
+  private landing: Effect[] = [];
 
   constructor(private readonly rank: (effect: Effect) => number) {}
 
@@ -43,11 +76,18 @@ export class EffectQueue {
     return this.pending.filter((effect) => effect.type === "shot");
   }
 
+  /** Drops all that wait, or have yet to land in this tick, and that `keeps` does not hold for. */
+  keepOnly(keeps: (effect: Effect) => boolean): void {
+    this.pending = this.pending.filter(keeps);
+    this.landing = this.landing.filter(keeps);
+  }
+
   /** `land` returns true for an effect that goes on in the next tick, as a shot in flight does. */
   flush(land: (effect: Effect) => boolean): void {
     if (this.pending.length === 0) return;
-    const landing = this.pending.sort((a, b) => this.rank(a) - this.rank(b));
+    this.landing = this.pending.sort((a, b) => this.rank(a) - this.rank(b)).reverse();
     this.pending = [];
-    for (const effect of landing) if (land(effect)) this.pending.push(effect);
+    for (let effect = this.landing.pop(); effect; effect = this.landing.pop())
+      if (land(effect)) this.pending.push(effect);
   }
 }

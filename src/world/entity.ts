@@ -1,17 +1,23 @@
 import type { Population, Value } from "../fsm/index.js";
-import { fullHp, hpOf } from "./health.js";
+import { fullHp, hpOf, isAlive } from "./health.js";
 import type { Herd } from "./herd.js";
+import type { DeclaredSense } from "./senses.js";
 
 export interface EntityState {
   id: string;
   /** A whole number above 0 that no other entity of the room ever has. An NPC's `id` may be used again. */
   ref: number;
+  /** What a player is called. For an NPC, its id. */
+  name: string;
   kind: string;
+  team: string;
   x: number;
   y: number;
   facing: number;
   hp: number;
   states: string[];
+  /** A client has only the synced ones that it may see. */
+  params: Record<string, Value>;
 }
 
 export function npcName(herd: Herd, id: number): string {
@@ -27,6 +33,8 @@ export class Entity {
     /** In its population. */
     readonly id: number,
     readonly name = npcName(herd, id),
+    /** What others call it. */
+    readonly title = name,
   ) {
     this.ref = herd.body(id).ref;
   }
@@ -42,6 +50,27 @@ export class Entity {
 
   get kind(): string {
     return this.herd.kind.name;
+  }
+
+  get teamIndex(): number {
+    return this.herd.teams.of(this.id);
+  }
+
+  get team(): string {
+    return this.herd.context.teams[this.teamIndex];
+  }
+
+  get isAlive(): boolean {
+    return isAlive(this.herd, this.id);
+  }
+
+  get solid(): boolean {
+    return this.herd.context.space.blocks.get(this.ref) !== undefined;
+  }
+
+  /** 0 unless it floats, since only then does it stay the same. */
+  get vy(): number {
+    return this.herd.movement.floats ? this.herd.body(this.id).vy : 0;
   }
 
   get x(): number {
@@ -77,15 +106,29 @@ export class Entity {
     if (this.exists && !this.herd.isPlayer) this.herd.body(this.id).watched = isWatched ? 1 : 0;
   }
 
-  /** With the senses that sleep leaves out of date worked out afresh. */
-  params(): [name: string, value: Value][] {
+  /** A sense that sleep leaves out of date is worked out afresh. */
+  param(name: string): Value | undefined {
     const { herd, id } = this;
+    const param = this.population.machine.model.params.get(name);
+    if (!param) return undefined;
+    const isIt = (sense: DeclaredSense) => sense.param === param;
+    const sense = herd.senses.withMotion.find(isIt) ?? herd.senses.withTarget.find(isIt);
+    if (!sense) return herd.driver.valueOf(id, param);
     herd.catchUp(id);
-    return [...this.population.machine.model.params].map(([name, param]) => {
-      const sense = herd.senses.withMotion.find((candidate) => candidate.param === param);
-      const value = sense ? sense.read(herd.body(id), herd) : herd.driver.read(id, param);
-      return [name, param.boolean ? value !== 0 : value];
-    });
+    const value = sense.read(herd.body(id), herd);
+    return param.boolean ? value !== 0 : value;
+  }
+
+  /** With the fields of its triggers, and its inputs. */
+  params(): [name: string, value: Value][] {
+    return [...this.population.machine.model.params.keys()].map((name) => [name, this.param(name)!]);
+  }
+
+  declaredParams(): Record<string, Value> {
+    const declared = [...this.population.machine.model.params.values()].filter(
+      ({ isField, isInput }) => !isField && !isInput,
+    );
+    return Object.fromEntries(declared.map(({ name }) => [name, this.param(name)!]));
   }
 
   /** The point up to `most` pixels ahead that it could walk to. */
@@ -95,7 +138,8 @@ export class Entity {
   }
 
   state(): EntityState {
-    const { name, ref, kind, x, y, facing, hp } = this;
-    return { id: name, ref, kind, x, y, facing, hp, states: this.population.states(this.id) };
+    const { name, ref, title, kind, team, x, y, facing, hp } = this;
+    const states = this.population.states(this.id);
+    return { id: name, ref, name: title, kind, team, x, y, facing, hp, states, params: this.declaredParams() };
   }
 }

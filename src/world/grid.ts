@@ -5,11 +5,15 @@ import type { Space } from "./movement.js";
 /** Cells are 256 by 64 pixels, since a side view is searched across more than up and down. */
 const COLUMN_BITS = 8;
 const ROW_BITS = 6;
-const KIND_BITS = 6;
-export const MAX_KINDS = 1 << KIND_BITS;
+const KIND_BITS = 7;
+const KIND_MASK = (1 << KIND_BITS) - 1;
+/** Of NPCs, and one more. Classes of player and the match have their own share of a handle's bits. */
+export const MAX_KINDS = 64;
 
 /** How far an NPC may be outside the cell it is filed in. Searches are widened by this, so walkers are seldom refiled. */
 const DRIFT = 192;
+/** The same up and down, for those that float. */
+const ROW_DRIFT = 96;
 const LEAST_RUN = 16;
 
 /** One number for an NPC: its id and its kind. */
@@ -17,9 +21,9 @@ export function handleOf(herd: Herd, id: number): number {
   return (id << KIND_BITS) | herd.kindIndex;
 }
 
-/** How far `x` is past one side of a column of cells. */
-function outside(x: number, column: number, side: number): number {
-  return side > 0 ? x + 1 - ((column + 1) << COLUMN_BITS) : (column << COLUMN_BITS) - x;
+/** How far a coordinate is past one side of a column or row of cells. */
+function outside(at: number, index: number, bits: number, side: number): number {
+  return side > 0 ? at + 1 - ((index + 1) << bits) : (index << bits) - at;
 }
 
 /** The spatial index of NPCs: a list for each cell, linked through their bodies. */
@@ -29,6 +33,8 @@ export class Grid {
   private readonly columns: number;
   private readonly rows: number;
   private readonly heads: Int32Array;
+  /** 0 until something that floats is filed. */
+  private rowDrift = 0;
 
   constructor({ width, height }: Space) {
     this.columns = (width >> COLUMN_BITS) + 1;
@@ -37,7 +43,7 @@ export class Grid {
   }
 
   herdOf(handle: number): Herd {
-    return this.herds[handle & (MAX_KINDS - 1)];
+    return this.herds[handle & KIND_MASK];
   }
 
   idOf(handle: number): number {
@@ -46,24 +52,36 @@ export class Grid {
 
   /** Refiles the NPC if it must. Returns how far it may walk on before it has to be looked at again. */
   file(herd: Herd, id: number): number {
-    const { x, y, facing, cell: old } = herd.body(id);
-    const filed = (old / this.rows) | 0;
-    const stays =
-      old !== NONE &&
-      old - filed * this.rows === this.row(y) &&
-      Math.max(outside(x, filed, 1), outside(x, filed, -1)) <= DRIFT - LEAST_RUN;
-    if (stays) return DRIFT - outside(x, filed, facing);
-
-    const cell = this.column(x) * this.rows + this.row(y);
-    this.remove(herd, id);
     const body = herd.body(id);
-    body.cell = cell;
+    const { x, y, vx, vy, facing } = body;
+    const { floats } = herd.movement;
+    let column = (body.cell / this.rows) | 0;
+    let row = body.cell - column * this.rows;
+    const staysInRow = floats
+      ? Math.max(outside(y - 1, row, ROW_BITS, 1), outside(y - 1, row, ROW_BITS, -1)) <= ROW_DRIFT - LEAST_RUN
+      : row === this.row(y);
+    const staysInColumn =
+      Math.max(outside(x, column, COLUMN_BITS, 1), outside(x, column, COLUMN_BITS, -1)) <= DRIFT - LEAST_RUN;
+    if (body.cell === NONE || !staysInRow || !staysInColumn) {
+      column = this.column(x);
+      row = this.row(y);
+      this.remove(herd, id);
+      this.link(herd, id, column * this.rows + row);
+    }
+    if (!floats) return DRIFT - outside(x, column, COLUMN_BITS, facing);
+    this.rowDrift = ROW_DRIFT;
+    const across = DRIFT - outside(x, column, COLUMN_BITS, vx);
+    return vy === 0 ? across : Math.min(across, ROW_DRIFT - outside(y - 1, row, ROW_BITS, vy));
+  }
+
+  private link(herd: Herd, id: number, cell: number): void {
+    const body = herd.body(id);
     const next = this.heads[cell];
+    body.cell = cell;
     body.next = next;
     body.previous = NONE;
     this.heads[cell] = handleOf(herd, id);
     if (next !== NONE) this.bodyOf(next).previous = handleOf(herd, id);
-    return DRIFT - outside(x, this.column(x), facing);
   }
 
   remove(herd: Herd, id: number): void {
@@ -85,8 +103,8 @@ export class Grid {
     visit: (herd: Herd, id: number, x: number, y: number) => void,
   ): void {
     const lastColumn = this.column(right + DRIFT);
-    const firstRow = this.row(top);
-    const lastRow = this.row(bottom);
+    const firstRow = this.row(top - this.rowDrift);
+    const lastRow = this.row(bottom + this.rowDrift);
     for (let column = this.column(left - DRIFT); column <= lastColumn; column++) {
       for (let row = firstRow; row <= lastRow; row++) {
         for (let handle = this.heads[column * this.rows + row]; handle !== NONE;) {

@@ -24,6 +24,10 @@ const HASHED_FIELDS = [
   "target",
   "callDx",
   "callDy",
+  "spawner",
+  "keptTarget",
+  "team",
+  "blocking",
 ] as const;
 
 /** Everything that later ticks depend on. */
@@ -34,10 +38,15 @@ export function hashWorld(world: World, most = Infinity): number {
     hash = hashHerd(mixAll(hash, [herd.frame.buttons, herd.movedThrough]), herd, [0]);
   }
   for (const herd of world.npcs.herds) hash = hashHerd(hash, herd, sliceOf(herd, world.tick, most));
+  if (world.matchMachine) hash = hashHerd(mix(hash, Number(world.landing.isLocked)), world.matchMachine.herd, [0]);
+  for (const [player, npcs] of world.touches.overlaps)
+    hash = mixAll(hash, [player, ...[...npcs].sort((a, b) => a - b)]);
   for (const effect of world.effects.pending) {
     for (const key of Object.keys(effect).sort()) {
       const value: unknown = effect[key as keyof typeof effect];
-      hash = typeof value === "number" ? mixNumber(hash, value + 0) : mixText(hash, String(value));
+      // A key that a later release adds changes nothing while it is undefined.
+      if (value !== undefined)
+        hash = typeof value === "number" ? mixNumber(hash, value + 0) : mixText(hash, JSON.stringify(value));
     }
   }
   return hash >>> 0;

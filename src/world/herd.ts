@@ -1,18 +1,23 @@
-import { type Machine, Population } from "../fsm/index.js";
-import { Driver, type Host, type Variable } from "../fsm/internal.js";
+import { type Machine, Population, type Value } from "../fsm/index.js";
+import { Driver, type FieldValues, type Host, mix, type Variable } from "../fsm/internal.js";
 import { Actor } from "./actor.js";
 import { Body, NONE } from "./body.js";
 import type { Change, WorldContext } from "./context.js";
 import { fullHp, setHp } from "./health.js";
 import type { Spawn } from "./map.js";
-import type { Movement } from "./movement.js";
+import { Membership } from "./membership.js";
+import type { Movement, Point } from "./movement.js";
+import { NO_MOVEMENT } from "./none/space.js";
 import type { Frame } from "./player.js";
-import type { Kind } from "./rules.js";
-import { type DeclaredSense, type DeclaredSenses, findSenses } from "./senses.js";
+import type { Kind, Role } from "./rules.js";
+import { type DeclaredSense, type DeclaredSenses, findSenses, paramOf } from "./senses.js";
 import { Sleep } from "./sleep.js";
+import { defaultTeam } from "./teams.js";
 import { travel } from "./travel.js";
 
-/** Where an entity starts. */
+const TARGET_ACTIONS = ["chase", "flee", "faceTarget", "setTarget"];
+
+/** Where an entity starts, and as what. */
 export interface Placement {
   /** An index into the game's spawns, or NO_SPAWN. */
   spawn: number;
@@ -20,6 +25,10 @@ export interface Placement {
   y: number;
   facing: number;
   waypoint: number;
+  spawner?: number;
+  team?: number;
+  /** Set on top of those of its spawn. */
+  params?: Record<string, Value>;
 }
 
 /** What keeps track of where a herd's entities are. */
@@ -32,6 +41,7 @@ export interface Index {
 export interface HerdOptions {
   kind: Kind;
   kindIndex: number;
+  role: Role;
   machine: Machine;
   seed: number;
   /** Without one, its entities never sleep. */
@@ -42,13 +52,20 @@ export interface HerdOptions {
 export class Herd implements Host {
   readonly kind: Kind;
   readonly kindIndex: number;
+  readonly role: Role;
   readonly tickRate: number;
   readonly population: Population;
   readonly driver: Driver;
   readonly movement: Movement;
   readonly sleep = new Sleep(this);
+  readonly teams: Membership;
+  /** By id, the params that an entity was spawned or joined with. */
+  readonly given = new Map<number, Record<string, Value>>();
   senses!: DeclaredSenses;
   hp: Variable | undefined;
+  immune: Variable | undefined;
+  /** Whether its entities look for targets. */
+  hunts = false;
   /** The last tick that bodies have moved through. */
   movedThrough = 0;
   /** The furthest up or down that any of them has been able to sense. */
@@ -58,24 +75,32 @@ export class Herd implements Host {
   private readonly index: Index | undefined;
   private readonly cursor = new Body();
   private readonly actor = new Actor(this);
+  private solid: Variable | undefined;
   private pausesAtLedges = false;
 
   constructor(
     readonly context: WorldContext,
-    { kind, kindIndex, machine, seed, index }: HerdOptions,
+    { kind, kindIndex, role, machine, seed, index }: HerdOptions,
   ) {
     this.kind = kind;
     this.kindIndex = kindIndex;
+    this.role = role;
     this.index = index;
     this.tickRate = context.tickRate;
-    this.movement = context.space.movementFor(kind);
-    this.population = new Population(machine, { tickRate: this.tickRate, seed, host: this });
+    this.movement = role === "match" ? NO_MOVEMENT : context.space.movementFor(kind);
+    this.teams = new Membership(this, defaultTeam(kind, this.isPlayer, context.teams));
+    this.population = new Population(machine, {
+      tickRate: this.tickRate,
+      seed,
+      host: this,
+      takeJob: (job) => context.startTask(this, job),
+    });
     this.driver = new Driver(this.population);
     this.bind(machine);
   }
 
   get isPlayer(): boolean {
-    return this.index === undefined;
+    return this.role === "player";
   }
 
   ownerOf(id: number): Actor {
@@ -83,11 +108,20 @@ export class Herd implements Host {
     return this.actor;
   }
 
+  beforeStart(id: number): void {
+    if (this.context.edition.freshDraws) this.driver.seekRandom(id, mix(this.body(id).ref, this.population.tick));
+    this.sense(id, this.senses.never);
+    this.teams.writeInputs(id);
+  }
+
   beforeStep(id: number): void {
     this.sleep.onMachineDue(id);
   }
 
   onDespawn(id: number): void {
+    if (this.body(id).blocking) this.moveWall(id);
+    this.teams.remove(id);
+    this.given.delete(id);
     this.index?.remove(this, id);
   }
 
@@ -98,7 +132,7 @@ export class Herd implements Host {
   }
 
   /** Returns its id. Its machine may have despawned it at once. */
-  add(ref: number, { spawn, x, y, facing, waypoint }: Placement): number {
+  add(ref: number, { spawn, x, y, facing, waypoint, spawner = 0, team = this.teams.usual, params }: Placement): number {
     const id = this.driver.nextId();
     if (id >= this.cursor.capacity) this.reserve(id + 1 + (id >> 2));
     const body = this.body(id);
@@ -110,6 +144,9 @@ export class Herd implements Host {
     body.facing = facing;
     body.waypoint = waypoint;
     body.cell = NONE;
+    body.spawner = spawner;
+    this.teams.add(id, team);
+    if (params) this.given.set(id, params);
     const zone = this.spawnOf(id)?.zone;
     const verticalRange = zone ? zone.bottom - zone.top : this.context.edition.verticalRange(this.kind);
     this.verticalRange = Math.max(this.verticalRange, verticalRange);
@@ -133,8 +170,11 @@ export class Herd implements Host {
       this.sense(id, this.senses.withMotion);
     }
     this.bind(machine);
+    this.teams.forgetStates();
     this.population.redefine(machine);
     for (const id of this.ids()) {
+      this.sense(id, this.senses.never);
+      this.teams.writeInputs(id);
       this.sense(id, this.senses.withContact);
       this.index?.update(this, id);
     }
@@ -189,10 +229,10 @@ export class Herd implements Host {
     for (let i = 0; i < senses.length; i++) this.driver.write(id, senses[i].param, senses[i].read(this.body(id), this));
   }
 
-  /** Fires a trigger, and returns whether this kind has it. */
-  fire(id: number, name: string): boolean {
+  /** Fires a trigger with those of the fields that it declares, and returns whether this kind has it. */
+  fire(id: number, name: string, fields?: FieldValues): boolean {
     const trigger = this.population.machine.model.triggers.get(name);
-    if (trigger) this.driver.fire(id, trigger);
+    if (trigger) this.driver.fire(id, trigger, fields);
     return trigger !== undefined;
   }
 
@@ -203,7 +243,18 @@ export class Herd implements Host {
   respawn(id: number): void {
     this.placeAtHome(id);
     setHp(this, id, fullHp(this, id));
+    this.onPlaced(id);
     this.report(id, "teleported");
+  }
+
+  /** Puts an entity that is awake at a point, with its speed unchanged. */
+  place(id: number, { x, y }: Point): void {
+    const body = this.body(id);
+    body.x = x;
+    body.y = y;
+    // It may now be on the wrong side of its goal.
+    if (body.goalX !== NONE) this.movement.walk(body, 0);
+    this.onPlaced(id);
   }
 
   /** Runs the machines' physics lists, then moves the bodies of all who are awake through one tick. */
@@ -222,7 +273,10 @@ export class Herd implements Host {
       if (this.population.has(id)) this.index?.update(this, id);
       return;
     }
-    this.movement.step(body, this.pausesAtLedges);
+    if (this.updateSolid(id)) {
+      this.movement.reset(body);
+      body.at++;
+    } else this.movement.step(body, this.pausesAtLedges);
     if (this.movement.isLost(body.y)) this.onLost(id);
     this.sense(id, this.senses.withContact);
     if (this.index) this.sleep.fallAsleep(id, this.index.update(this, id));
@@ -230,15 +284,22 @@ export class Herd implements Host {
   }
 
   private bind({ model }: Machine): void {
-    this.senses = findSenses(model);
+    const { number: edition, widerTargeting } = this.context.edition;
+    this.senses = findSenses(model, edition);
+    this.immune = paramOf(model, "immune", edition);
+    this.solid = paramOf(model, "solid", edition);
+    const sensesTarget = this.senses.withTarget.length > 0;
+    const actsOnTarget = model.calls.some(({ name }) => TARGET_ACTIONS.includes(name));
+    this.hunts = widerTargeting ? sensesTarget || actsOnTarget : sensesTarget && !this.isPlayer;
     this.hp = model.params.get("hp");
     this.pausesAtLedges = this.context.edition.pausesAtLedges && model.params.has("ledgeAhead");
   }
 
   /** A machine that has been reloaded may no longer have every param that the map sets. */
   private startingParams(id: number): Spawn["params"] {
-    const written = this.spawnOf(id)?.params;
-    if (!written) return undefined;
+    const [mapped, given] = [this.spawnOf(id)?.params, this.given.get(id)];
+    if (!mapped && !given) return undefined;
+    const written = { ...mapped, ...given };
     const { params } = this.population.machine.model;
     const fits = ([name, value]: [string, unknown]) => params.get(name)?.boolean === (typeof value === "boolean");
     return Object.fromEntries(Object.entries(written).filter(fits));
@@ -248,9 +309,28 @@ export class Herd implements Host {
     const body = this.body(id);
     body.x = body.homeX;
     body.y = this.movement.restingY(body.homeX, body.homeY);
-    body.vx = body.air = 0;
-    body.launch(0);
-    body.goalX = NONE;
+    this.movement.reset(body);
+  }
+
+  /** Others may search for it before its body is next stepped. */
+  private onPlaced(id: number): void {
+    this.index?.update(this, id);
+    if (this.body(id).blocking) this.moveWall(id);
+  }
+
+  /** Returns whether it is solid. */
+  private updateSolid(id: number): boolean {
+    const body = this.body(id);
+    const wanted = this.solid ? this.driver.read(id, this.solid) : 0;
+    if (wanted !== body.blocking) {
+      body.blocking = wanted;
+      this.moveWall(id);
+    }
+    return wanted !== 0;
+  }
+
+  private moveWall(id: number): void {
+    this.context.enqueue({ type: "solid", doer: this.body(id).ref });
   }
 
   /** What falls out of the map dies or, if it cannot, goes home. */

@@ -1,5 +1,5 @@
 /* What the other folders may use, beside the public names of index.ts. */
-export { worldActions } from "./actions.js";
+export { EDITION_1_ACTIONS, worldActions } from "./actions.js";
 export { INERT_ACTOR } from "./actor.js";
 export type { Change } from "./context.js";
 export { editionOf, LATEST_EDITION } from "./editions.js";
@@ -13,8 +13,11 @@ export { copyForPlayer, placeAt } from "./placement.js";
 export { CHECKPOINT_VERSION, Player } from "./player.js";
 export { compileRules, defineWorldMachine, type GameData, type Kind, kindsOf, type Seating } from "./rules.js";
 export { SENSES } from "./senses.js";
-export { Terrain } from "./side/terrain.js";
+export { Terrain } from "./terrain.js";
 export { createSpace } from "./spaces.js";
 export { type MatchOutline, outlineMatch } from "./inputs.js";
 export { BUILT_IN_TEAMS, teamNames } from "./teams.js";
+export { predictionContext } from "./prediction.js";
+export { WORLD_TRIGGERS } from "./triggers.js";
+export type { WorldJob } from "./tasks.js";
 export { travel } from "./travel.js";

@@ -1,3 +1,4 @@
+import type { Blocks } from "./blocks.js";
 import type { Body } from "./body.js";
 
 /* All that the rest of the world knows of terrain and physics. Each kind of world implements it in a folder of its own. */
@@ -5,6 +6,8 @@ import type { Body } from "./body.js";
 /** A count of ticks that stands for no end. Infinity would make every such count a float. */
 export const FOR_EVER = 2 ** 30 - 1;
 
+/** Nothing rises above this, so that a position always fits in 32 bits. */
+export const TOP_OF_SKY = -(2 ** 30);
 const FASTEST = 30000;
 
 /** A speed as a body stores it. */
@@ -29,9 +32,10 @@ export interface Space {
   readonly mapWidth: number;
   readonly width: number;
   readonly height: number;
-  movementFor(size: Size): Movement;
-  /** Where a point that moves by `dx` and `dy` ends: there, or at the first wall. */
-  trace(x: number, y: number, dx: number, dy: number): Point;
+  readonly blocks: Blocks;
+  movementFor(kind: Size & { gravity?: number }): Movement;
+  /** Where a point that moves by `dx` and `dy` ends: there, or at the first wall that is not one of the refs in `passes`. */
+  trace(from: Point, dx: number, dy: number, passes: number[]): Point;
 }
 
 /** How bodies of one size move through a space, in whole pixels. */
@@ -41,6 +45,10 @@ export interface Movement {
   /** Whether `vy` is as steady as `vx`, so that a body may sleep while it goes up or down. */
   readonly floats: boolean;
 
+  /** Puts it at rest, as it is when it has just been placed. */
+  reset(body: Body): void;
+  /** Replaces its speed on each axis that is given. It does not turn. */
+  setVelocity(body: Body, vx: number | undefined, vy: number | undefined): void;
   /** Sets it going the way it faces, or backwards at a negative speed, until a wall stops it. */
   walk(body: Body, speed: number): void;
   /** Sets it going to a point, or as near as it can get. */
@@ -54,6 +62,8 @@ export interface Movement {
   brake(body: Body, speed: number): void;
   /** Whether what is this far from it is on the side that it faces. */
   isAhead(body: Body, dx: number, dy: number): boolean;
+  /** The angle that is ahead. */
+  heading(body: Body): number;
   /** How far it has to go to what is this far from it. */
   distance(dx: number, dy: number): number;
 

@@ -1,12 +1,14 @@
 import { mix, quote } from "../fsm/internal.js";
 import { NO_SPAWN, NONE } from "./body.js";
 import type { WorldContext } from "./context.js";
+import type { SpawnEffect } from "./effects.js";
 import { Entity } from "./entity.js";
 import { Grid, handleOf } from "./grid.js";
 import { Herd, type Index, type Placement } from "./herd.js";
-import { placeAt, scatter } from "./placement.js";
+import { clearPoint, placeAt, scatter } from "./placement.js";
 import type { Refs } from "./refs.js";
 import { kindsOf, type Rules } from "./rules.js";
+import { NEUTRAL } from "./teams.js";
 
 export const MAX_NPCS = 4_000_000;
 /** The sky is empty, so what is spawned higher than this lands in the same place. */
@@ -18,6 +20,8 @@ export class Npcs implements Index {
   readonly grid: Grid;
   /** How often `spawnAround` has been called, which sets each call's draws apart. */
   batches = 0;
+  /** The refs of those that came from each named object of the map. */
+  readonly named = new Map<string, Set<number>>();
 
   constructor(
     private readonly context: WorldContext,
@@ -28,7 +32,7 @@ export class Npcs implements Index {
     this.grid = new Grid(context.space);
     this.herds = kindsOf(data, "npc").map(([kindIndex, kind]) => {
       const machine = machines[kindIndex];
-      return new Herd(context, { kind, kindIndex, machine, seed: mix(seed, kindIndex), index: this });
+      return new Herd(context, { kind, kindIndex, role: "npc", machine, seed: mix(seed, kindIndex), index: this });
     });
     for (const herd of this.herds) this.grid.herds[herd.kindIndex] = herd;
   }
@@ -72,6 +76,36 @@ export class Npcs implements Index {
     for (let n = 0; n < count; n++) this.add(herd, scatter(herd, spawn, NO_SPAWN, x - spawn.x, mix(batchSeed, n)));
   }
 
+  /** Returns why nothing was added, if so. */
+  spawnBy({ doer, kind, count, facing, params, ...wanted }: SpawnEffect): string | undefined {
+    const herd = this.herdNamed(kind);
+    if (!herd) return "there is no such kind of NPC";
+    const point = clearPoint(herd.movement, wanted);
+    if (!point) return `${wanted.x}, ${wanted.y} is deep inside a wall`;
+    for (let n = 0; n < count; n++)
+      this.add(herd, { spawn: NO_SPAWN, ...point, facing, waypoint: 0, spawner: doer, params });
+    return undefined;
+  }
+
+  removeAll(): void {
+    for (const herd of this.herds) for (const id of herd.ids()) herd.population.despawn(id);
+  }
+
+  /** Visits those that have enemies among the NPCs, apart from the largest team. With one team, that is none. */
+  forEachOutsider(visit: (herd: Herd, id: number) => void): void {
+    const sizes = this.context.teams.map((_, team) =>
+      this.herds.reduce((sum, { teams }) => sum + teams.counts[team], 0),
+    );
+    sizes[NEUTRAL] = 0;
+    if (sizes.filter((size) => size > 0).length < 2) return;
+    const largest = sizes.indexOf(Math.max(...sizes));
+    const isOutside = (team: number) => team !== largest && team !== NEUTRAL;
+    for (const herd of this.herds) {
+      const { teams } = herd;
+      for (const id of isOutside(teams.usual) ? herd.ids() : teams.strays) if (isOutside(teams.of(id))) visit(herd, id);
+    }
+  }
+
   byName(name: string): Entity | undefined {
     const [, kind, id] = /^(.*)-(\d+)$/.exec(name) ?? [];
     const herd = this.herdNamed(kind);
@@ -90,13 +124,18 @@ export class Npcs implements Index {
   /** Unlinks an NPC from everything that holds its handle, before another can take its id. */
   remove(herd: Herd, id: number): void {
     this.grid.remove(herd, id);
-    this.refs.unlink(herd.body(id).ref);
+    const { ref } = herd.body(id);
+    this.refs.unlink(ref);
+    const name = herd.spawnOf(id)?.name;
+    if (name) this.named.get(name)!.delete(ref);
     herd.report(id, "removed");
   }
 
   private add(herd: Herd, placement: Placement): void {
     const ref = this.refs.next();
     this.refs.link(ref, handleOf(herd, herd.driver.nextId()));
+    const name = placement.spawn === NO_SPAWN ? undefined : this.context.spawns[placement.spawn].name;
+    if (name) this.named.set(name, (this.named.get(name) ?? new Set()).add(ref));
     this.context.report(ref, "added");
     herd.add(ref, placement);
   }

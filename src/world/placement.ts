@@ -1,15 +1,20 @@
 import { fraction, mix } from "../fsm/internal.js";
 import type { Herd, Placement } from "./herd.js";
 import type { Spawn } from "./map.js";
+import type { Movement, Point } from "./movement.js";
 import type { GameData } from "./rules.js";
 
 const NPCS_IN_VIEW = 100;
 const WIDEST_WORLD = 2 ** 30;
 const DEFAULT_SCATTER = 128;
+/** How far, and in what steps, a body that would be in a wall is moved to be clear of it. */
+const MOST_NUDGE = 256;
+const NUDGE = 4;
 const GOLDEN_RATIO = 0.6180339887498949;
 
 /** How many times the map is repeated so that `npcs` leave about 100 in a view. */
-export function copiesFor({ map, view }: GameData, npcs: number): number {
+export function copiesFor({ map, view, world }: GameData, npcs: number): number {
+  if (world === "none") return 1;
   const [width, height] = [map.columns * map.tileWidth, map.rows * map.tileHeight];
   const perCopy = NPCS_IN_VIEW * (width / view.width) * Math.max(1, height / view.height);
   return Math.max(1, Math.min(Math.round(npcs / perCopy), Math.floor(WIDEST_WORLD / width)));
@@ -45,4 +50,29 @@ export function scatter(herd: Herd, spawn: Spawn, spawnIndex: number, origin: nu
 /** Right at a spawn, in the copy at `origin`. */
 export function placeAt({ x, y }: Spawn, spawnIndex: number, origin: number): Placement {
   return { spawn: spawnIndex, x: origin + x, y, facing: 1, waypoint: 0 };
+}
+
+export function placesByName({ places = [] }: Pick<GameData, "places">): Map<string, Point[]> {
+  const byName = new Map<string, Point[]>();
+  for (const { name, x, y } of places) {
+    if (!byName.has(name)) byName.set(name, []);
+    byName.get(name)!.push({ x: Math.round(x), y: Math.round(y) });
+  }
+  return byName;
+}
+
+/** This point or, if a body there would be in a wall, the nearest clear one straight up, across or down. */
+export function clearPoint(movement: Movement, { x, y }: Point): Point | undefined {
+  if (!movement.overlapsWall(x, y)) return { x, y };
+  for (let pixels = NUDGE; pixels <= MOST_NUDGE; pixels += NUDGE) {
+    const points = [
+      { x, y: y - pixels },
+      { x: x - pixels, y },
+      { x: x + pixels, y },
+      { x, y: y + pixels },
+    ];
+    const clear = points.find((point) => !movement.overlapsWall(point.x, point.y));
+    if (clear) return clear;
+  }
+  return undefined;
 }

@@ -29,19 +29,28 @@ export class Player {
   /** It holds this player alone, under the id 0. */
   readonly herd: Herd;
   entity!: Entity;
+  private placement!: Placement;
   private readonly name: string;
   private readonly buttons: string[];
 
   constructor(context: WorldContext, { name, kind, kindIndex, machine, seed, buttons }: PlayerOptions) {
-    this.herd = new Herd(context, { kind, kindIndex, machine, seed });
+    this.herd = new Herd(context, { kind, kindIndex, role: "player", machine, seed });
     this.name = name;
     this.buttons = buttons;
   }
 
-  enter(ref: number, placement: Placement): void {
+  enter(ref: number, placement: Placement, title = this.name): void {
+    this.placement = placement;
     this.herd.add(ref, placement);
-    this.entity = new Entity(this.herd, 0, this.name);
+    this.entity = new Entity(this.herd, 0, this.name, title);
     this.restartIfDespawned();
+  }
+
+  /** After its machine has been despawned, starts it again as it joined, under the same ref. */
+  reenter(): void {
+    const { ref, title } = this.entity;
+    this.enter(ref, this.placement, title);
+    this.herd.report(0, "teleported");
   }
 
   /** A button is a param of its name while held, and a trigger of its name when pressed. */
@@ -94,10 +103,13 @@ export class Player {
 
   /** A player cannot be without a machine. */
   private restartIfDespawned(): void {
-    const { population, driver, sleep } = this.herd;
+    const { population, driver, sleep, teams } = this.herd;
     if (population.has(0)) return;
     sleep.wake(0);
+    teams.add(0, teams.of(0));
     population.spawn();
-    if (!population.has(0)) driver.spawnFrozen(new Error("a player's machine cannot despawn as it starts"));
+    if (population.has(0)) return;
+    teams.add(0, teams.of(0));
+    driver.spawnFrozen(new Error("a player's machine cannot despawn as it starts"));
   }
 }

@@ -20,7 +20,8 @@ export class Players {
   ) {
     this.buttons = data.buttons;
     this.templates = kindsOf(data, "player").map(
-      ([kindIndex, kind]) => new Herd(context, { kind, kindIndex, machine: machines[kindIndex], seed: 0 }),
+      ([kindIndex, kind]) =>
+        new Herd(context, { kind, kindIndex, role: "player", machine: machines[kindIndex], seed: 0 }),
     );
   }
 

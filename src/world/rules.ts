@@ -1,5 +1,5 @@
 import { type Code, defineMachine, type Machine, type MachineDefinition, type Value } from "../fsm/index.js";
-import { worldActions } from "./actions.js";
+import { noting, worldActions } from "./actions.js";
 import { inputsFor, type MatchOutline, outlineMatch } from "./inputs.js";
 import type { Place, Spawn, TileMap } from "./map.js";
 import type { Look, Presentation } from "./presentation.js";
@@ -77,7 +77,8 @@ export function kindsOf<K extends Pick<Kind, "role">>({ kinds }: { kinds: K[] },
 
 /** Defines a machine that may use the world's actions, and read the match if that is given. */
 export function defineWorldMachine(definition: MachineDefinition, code: Code = {}, match?: MatchOutline): Machine {
-  const all: Code = { ...code, actions: { ...worldActions, ...code.actions }, input: inputsFor(match) };
+  const own = Object.entries(code.actions ?? {}).map(([name, action]) => [name, noting(name, action)]);
+  const all: Code = { ...code, actions: { ...worldActions, ...Object.fromEntries(own) }, input: inputsFor(match) };
   return defineMachine(definition, all) as unknown as Machine;
 }
 

@@ -4,6 +4,8 @@ import type { Herd } from "./herd.js";
 
 /** What `distance` reads with no target. */
 const NO_DISTANCE = 9999;
+/** A target is visible if the point this far above its feet is. */
+const SEEN_ABOVE_FEET = 8;
 
 /** When a sense can next change. `sleep.ts` wakes an entity for each of these. */
 type Changes =
@@ -14,9 +16,10 @@ type Changes =
   /** In any tick in which it moves. */
   | "withMotion"
   /** With each of a player's frames. */
-  | "withFrame";
+  | "withFrame"
+  | "never";
 
-type Sense = { type: "number" | "boolean" } & (
+type Sense = { type: "number" | "boolean"; /** The first that has it. */ edition?: number } & (
   | { changes: Changes; read: Read }
   /** The param is the only place where it is kept, and writing it wakes the machine. */
   | { changes: "whenWritten" }
@@ -27,6 +30,14 @@ type Read = (body: Body, herd: Herd) => number;
 
 function bit(holds: boolean): number {
   return holds ? 1 : 0;
+}
+
+function seesTarget({ ref, target, targetX, targetDy, x, y }: Body, { kind, context }: Herd): boolean {
+  if (target === 0) return false;
+  const from = { x, y: y - Math.ceil(kind.height / 2) };
+  const to = { x: targetX, y: y + targetDy - Math.ceil(Math.min(kind.height / 2, SEEN_ABOVE_FEET)) };
+  const end = context.space.trace(from, to.x - x, to.y - from.y, [ref, target]);
+  return end.x === to.x && end.y === to.y;
 }
 
 /** The params that the world keeps up to date, in any machine that declares them. */
@@ -56,6 +67,29 @@ export const SENSES: Record<string, Sense> = {
   },
   moveX: { type: "number", changes: "withFrame", read: (_body, { frame }) => frame.moveX },
   moveY: { type: "number", changes: "withFrame", read: (_body, { frame }) => frame.moveY },
+  ref: { type: "number", edition: 2, changes: "never", read: ({ ref }) => ref },
+  spawner: { type: "number", edition: 2, changes: "never", read: ({ spawner }) => spawner },
+  target: { type: "number", edition: 2, changes: "withTarget", read: ({ target }) => target },
+  targetX: {
+    type: "number",
+    edition: 2,
+    changes: "withTarget",
+    read: ({ target, targetX, x }) => (target === 0 ? 0 : targetX - x),
+  },
+  targetY: {
+    type: "number",
+    edition: 2,
+    changes: "withTarget",
+    read: ({ target, targetDy }) => (target === 0 ? 0 : targetDy),
+  },
+  targetVisible: {
+    type: "boolean",
+    edition: 2,
+    changes: "withTarget",
+    read: (body, herd) => bit(seesTarget(body, herd)),
+  },
+  immune: { type: "boolean", edition: 2, changes: "whenWritten" },
+  solid: { type: "boolean", edition: 2, changes: "whenWritten" },
 };
 
 export interface DeclaredSense {
@@ -68,10 +102,15 @@ export interface DeclaredSense {
 /** The senses that one machine declares, by when they change. */
 export type DeclaredSenses = Record<Changes, DeclaredSense[]>;
 
-export function findSenses(model: Model): DeclaredSenses {
-  const declared: DeclaredSenses = { withContact: [], withTarget: [], withMotion: [], withFrame: [] };
+/** The param that is this sense, if the machine declares it and the edition has it. */
+export function paramOf(model: Model, name: string, edition: number): Variable | undefined {
+  return (SENSES[name].edition ?? 1) <= edition ? model.params.get(name) : undefined;
+}
+
+export function findSenses(model: Model, edition: number): DeclaredSenses {
+  const declared: DeclaredSenses = { withContact: [], withTarget: [], withMotion: [], withFrame: [], never: [] };
   for (const [name, sense] of Object.entries(SENSES)) {
-    const param = model.params.get(name);
+    const param = paramOf(model, name, edition);
     if (!param || sense.changes === "whenWritten") continue;
     declared[sense.changes].push({ param, read: sense.read, readers: model.statesReading(param) });
   }

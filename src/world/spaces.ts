@@ -1,10 +1,15 @@
 import { editionOf } from "./editions.js";
 import type { Space } from "./movement.js";
+import { NoSpace } from "./none/space.js";
 import type { GameData } from "./rules.js";
 import { SideSpace } from "./side/space.js";
 
 /** The one place that knows the kinds of world. */
-export function createSpace(data: Pick<GameData, "edition" | "map" | "tickRate" | "gravity">, copies: number): Space {
+export function createSpace(
+  data: Pick<GameData, "edition" | "world" | "map" | "tickRate" | "gravity">,
+  copies: number,
+): Space {
+  if (data.world === "none") return new NoSpace();
   const { map, tickRate, gravity } = data;
   return new SideSpace(map, copies, { tickRate, gravity, exactArcs: editionOf(data).exactArcs });
 }

@@ -1,22 +1,30 @@
-import type { Fault, Population, Value } from "../fsm/index.js";
-import { assertBeforeLastTick, errorOf, quote } from "../fsm/internal.js";
+import type { Fault, Population, TaskError, Value } from "../fsm/index.js";
+import { assertBeforeLastTick, checkFields, errorOf, mix, type Outcome, quote, suggest } from "../fsm/internal.js";
 import { MOST_INDEXED } from "./body.js";
-import { Combat } from "./combat.js";
 import type { Change, WorldContext } from "./context.js";
 import { editionOf } from "./editions.js";
 import { EffectQueue } from "./effects.js";
 import { Entity, type EntityState, npcName } from "./entity.js";
+import { Groups } from "./groups.js";
 import type { Herd } from "./herd.js";
+import { Landing } from "./landing.js";
 import type { Box } from "./map.js";
+import { Match, type MatchState } from "./match.js";
 import { MAX_NPCS, Npcs } from "./npcs.js";
-import { copiesFor, copyForPlayer, placeAt } from "./placement.js";
+import { copiesFor, placesByName } from "./placement.js";
 import type { Frame } from "./player.js";
 import { Players } from "./players.js";
 import { Refs } from "./refs.js";
-import type { Rules } from "./rules.js";
+import { Requests } from "./requests.js";
+import { kindsOf, type Rules, type Seating } from "./rules.js";
+import { seat } from "./seating.js";
 import { createSpace } from "./spaces.js";
 import { Targets } from "./targets.js";
+import { type WorldJob, worldJob } from "./tasks.js";
+import { teamNames } from "./teams.js";
+import { Touches } from "./touches.js";
 
+const DEFAULT_MAX_SPAWNED = 10_000;
 const SPAWNS_BETWEEN_YIELDS = 2048;
 const MOST_WARM_UP_TICKS = 32;
 
@@ -26,11 +34,17 @@ export interface WorldOptions {
   npcs?: number;
   /** Hears of each entity that freezes. Without it, the fault is thrown. */
   onFault?: (entity: string, fault: Fault) => void;
+  /** Hears of what machines asked for and did not get, such as a spawn past the limit. */
+  onWarning?: (message: string) => void;
+  /** Hears of each task that fails. Without it, that goes to the console. */
+  onTaskError?: (entity: string, error: TaskError) => void;
+  /** @internal Is handed each task after the call in which it started. By default it is run, and its result fired. */
+  takeJob?: (job: WorldJob) => void;
   /** @internal Leave the world empty until `populate` has been run through. */
   unpopulated?: boolean;
 }
 
-export interface JoinOptions {
+export interface JoinOptions extends Seating {
   /** Of the player's own random draws. By default it comes from the world's. */
   seed?: number;
 }
@@ -56,10 +70,20 @@ export class World {
   readonly refs = new Refs();
   /** @internal */
   readonly effects: EffectQueue;
+  /** @internal */
+  readonly matchMachine: Match | undefined;
+  /** @internal */
+  readonly landing: Landing;
+  /** @internal */
+  readonly touches: Touches;
+  /** @internal */
+  readonly requests = new Requests();
   private readonly context: WorldContext;
   private readonly targets: Targets;
-  private readonly combat: Combat;
+  private readonly groups: Groups;
+  private readonly jobs: WorldJob[] = [];
   private readonly seed: number;
+  private isStepping = false;
   /** Faults wait here when there is no `onFault`, so that the call which met them can finish before it throws. */
   private readonly unheard: Fault[] = [];
 
@@ -67,7 +91,7 @@ export class World {
     private rules: Rules,
     private readonly options: WorldOptions = {},
   ) {
-    const { data } = rules;
+    const { data, machines } = rules;
     const { npcs = 0, seed = 0 } = options;
     if (!Number.isInteger(npcs) || npcs < 0 || npcs > MAX_NPCS) {
       throw new RangeError(`npcs must be from 0 to ${MAX_NPCS}.`);
@@ -82,14 +106,41 @@ export class World {
       edition,
       space,
       spawns: data.spawns,
-      enqueue: (effect) => this.effects.pending.push(effect),
+      teams: teamNames(data),
+      places: placesByName(data),
+      sharedActions: new Set(Object.keys(rules.shared?.code.actions ?? {})),
+      enqueue: (effect) => {
+        if (this.landing.admits(effect)) this.effects.pending.push(effect);
+      },
       report: (ref, change) => this.onChange?.(ref, change),
+      byRef: (ref) => this.byRef(ref),
+      near: (point, radius, group) => this.groups.near(point, radius, group),
+      keepTarget: (ref) => this.targets.keepers.add(ref),
+      startTask: (herd, job) => this.jobs.push(worldJob(herd, job, this.players)),
     };
-    this.players = new Players(this.context, rules);
-    this.npcs = new Npcs(this.context, this.refs, rules, this.seed);
-    this.targets = new Targets(this.npcs, edition);
-    this.combat = new Combat(space, this.npcs.grid, this.players, data);
+    const { context } = this;
+    this.players = new Players(context, rules);
+    this.npcs = new Npcs(context, this.refs, rules, this.seed);
+    this.groups = new Groups(context, this.npcs, this.players, data);
+    this.targets = new Targets(context, this.npcs, this.players);
+    this.touches = new Touches(this.npcs, this.players, this.groups);
+    const matchKind = kindsOf(data, "match").at(0);
+    this.matchMachine =
+      matchKind && new Match(context, matchKind, machines[matchKind[0]], mix(this.seed, matchKind[0]));
+    this.landing = new Landing({
+      context,
+      effects: this.effects,
+      npcs: this.npcs,
+      players: this.players,
+      groups: this.groups,
+      match: this.matchMachine,
+      populate: () => Array.from(this.npcs.populate(options.npcs)),
+      warn: (message) => options.onWarning?.(message),
+    });
     for (const herd of this.npcs.herds) this.watchFaults(herd, (id) => npcName(herd, id));
+    if (this.matchMachine) this.watchFaults(this.matchMachine.herd, () => "match");
+    this.matchMachine?.start();
+    this.publishMatch();
     if (!options.unpopulated) Array.from(this.populate());
   }
 
@@ -104,30 +155,61 @@ export class World {
       const perTick = Math.max(2 * SPAWNS_BETWEEN_YIELDS, Math.ceil(count / MOST_WARM_UP_TICKS));
       if (added % perTick === 0) this.step();
     }
-    this.throwUnheard();
+    this.landing.mostNpcs = Math.min(MAX_NPCS, this.npcCount + (this.rules.data.maxSpawned ?? DEFAULT_MAX_SPAWNED));
+    this.conclude();
   }
 
   join(name: string, options: JoinOptions = {}): void {
     if (this.find(name)) throw new Error(`There is already an entity ${quote(name)}.`);
-    const { players } = this;
-    const { spawns, space, edition } = this.context;
-    const [template] = players.templates;
-    const seat = players.seats;
-    const player = players.create(name, template, options.seed ?? edition.playerSeed(this.seed, seat));
+    const { players, context } = this;
+    const { template, placement } = seat(context, this.rules.data, players, options);
+    const player = players.create(name, template, options.seed ?? context.edition.playerSeed(this.seed, players.seats));
     this.watchFaults(player.herd, () => name);
-
-    const starts = spawns.filter((spawn) => spawn.kind === template.kind.name);
-    const start = starts[seat % starts.length];
-    const origin = copyForPlayer(seat, space.copies) * space.mapWidth;
-    player.enter(this.refs.next(), placeAt(start, spawns.indexOf(start), origin));
+    player.enter(this.refs.next(), placement, options.name);
     players.add(player);
-    this.throwUnheard();
+    this.matchMachine?.herd.fire(0, "joined", { player: player.entity.ref });
+    this.conclude();
   }
 
   leave(name: string): void {
     const player = this.players.get(name);
-    if (player) this.players.remove(player);
-    this.throwUnheard();
+    if (!player) return;
+    this.players.remove(player);
+    this.matchMachine?.herd.fire(0, "left", { player: player.entity.ref });
+    this.conclude();
+  }
+
+  /**
+   * Fires a trigger of an entity or of `match`. One that a player's machine lacks goes to the match, with the player's
+   * ref in the field `player`. `onAnswer` is told, after the step that decides it, whether a transition took it.
+   */
+  fire(
+    entity: string,
+    trigger: string,
+    fields: Record<string, Value> = {},
+    onAnswer?: (isTaken: boolean) => void,
+  ): void {
+    const sender = this.existing(entity);
+    const candidates = sender.herd.isPlayer && this.matchMachine ? [sender, this.matchMachine.entity] : [sender];
+    const triggersOf = ({ population }: Entity) => population.machine.model.triggers;
+    const receiver = candidates.find((candidate) => triggersOf(candidate).has(trigger));
+    if (!receiver) {
+      const known = candidates.flatMap((candidate) => [...triggersOf(candidate).keys()]);
+      throw new Error(`${quote(entity)} has no trigger ${quote(trigger)}. ${suggest(trigger, known)}`);
+    }
+    const found = triggersOf(receiver).get(trigger)!;
+    checkFields(found, fields);
+    const all = receiver === sender ? fields : { ...fields, player: sender.ref };
+    if (onAnswer) this.requests.fire(receiver, found, all, onAnswer);
+    else receiver.herd.fire(receiver.id, trigger, all);
+    this.context.report(receiver.ref, "affected");
+  }
+
+  /** @internal */
+  finishTask(ref: number, state: string, outcome: Outcome): void {
+    const entity = ref === 0 ? this.matchMachine?.entity : this.byRef(ref);
+    entity?.herd.driver.finishTask(entity.id, state, outcome);
+    this.context.report(ref, "affected");
   }
 
   /** One tick. Each frame advances its player by one step. `lap` is told as each phase ends. */
@@ -142,18 +224,25 @@ export class World {
     }
     assertBeforeLastTick(this.tick);
     this.tick++;
-    for (const [name, frame] of frames) this.players.get(name)!.apply(frame);
+    this.isStepping = true;
+    this.matchMachine?.step(this.groups);
+    this.publishMatch();
+    if (this.rules.data.world === "none") for (const player of this.players.values()) player.apply({});
+    else for (const [name, frame] of frames) this.players.get(name)!.apply(frame);
     lap?.("inputs");
-    this.targets.update(this.players.values());
+    this.targets.update();
     for (const herd of herds) herd.sleep.ringAlarms();
     lap?.("senses");
     for (const herd of herds) herd.population.step();
     lap?.("machines");
     for (const herd of herds) herd.move();
     lap?.("physics");
-    this.effects.flush((effect) => this.combat.land(effect, this.tick));
+    this.landing.flush(this.tick);
+    if (this.context.edition.tellsOfContact) this.touches.update();
     lap?.("combat");
-    this.throwUnheard();
+    this.isStepping = false;
+    this.requests.settle();
+    this.conclude();
   }
 
   /** A player by the name it joined with, or an NPC such as `guard-0`. */
@@ -167,8 +256,7 @@ export class World {
   }
 
   set(entity: string, param: string, value: Value): void {
-    const found = this.find(entity);
-    if (!found) throw new Error(`There is no entity ${quote(entity)}.`);
+    const found = this.existing(entity);
     found.population.set(found.id, param, value);
     this.context.report(found.ref, "affected");
   }
@@ -185,13 +273,13 @@ export class World {
   /** Adds NPCs of a kind on the floor around a point, which becomes their home. */
   spawn(kind: string, count: number, x: number, y: number): void {
     this.npcs.spawnAround(kind, count, x, y);
-    this.throwUnheard();
+    this.conclude();
   }
 
   /** Takes the machines of `rules`, kind by kind. The map, the settings and the list of kinds stay as they are. */
   redefine(rules: Rules): void {
     const old = this.rules;
-    const sameCode = (["actions", "guards", "behaviours"] as const).every(
+    const sameCode = (["actions", "guards", "behaviours", "tasks"] as const).every(
       (key) => rules.code?.[key] === old.code?.[key],
     );
     const machines = old.data.kinds.map(({ name }, index) => {
@@ -200,11 +288,20 @@ export class World {
       return changed || !sameCode ? machine : old.machines[index];
     });
     this.rules = { ...old, machines, code: rules.code };
+    this.context.sharedActions = new Set(Object.keys(rules.shared?.code.actions ?? {}));
+    const match = this.matchMachine;
+    if (match && match.herd.population.machine !== machines[match.herd.kindIndex])
+      match.redefine(machines[match.herd.kindIndex]);
     this.players.redefine(machines);
     for (const herd of this.npcs.herds) {
       if (herd.population.machine !== machines[herd.kindIndex]) herd.redefine(machines[herd.kindIndex]);
     }
-    this.throwUnheard();
+    this.conclude();
+  }
+
+  /** Undefined in a game that has none. */
+  get match(): MatchState | undefined {
+    return this.matchMachine?.state();
   }
 
   get npcCount(): number {
@@ -232,11 +329,13 @@ export class World {
       kinds.set(template.kind.name, [template.population, ...players]);
     }
     for (const herd of this.npcs.herds) kinds.set(herd.kind.name, [herd.population]);
+    if (this.matchMachine) kinds.set(this.matchMachine.entity.name, [this.matchMachine.herd.population]);
     return kinds;
   }
 
   /** @internal */
   find(name: string): Entity | undefined {
+    if (name === this.matchMachine?.entity.name) return this.matchMachine.entity;
     return this.players.get(name)?.entity ?? this.npcs.byName(name);
   }
 
@@ -250,12 +349,34 @@ export class World {
     this.npcs.grid.search(left, top, right, bottom, (herd, id, x, y) => visit(herd.body(id).ref, x, y));
   }
 
+  private existing(name: string): Entity {
+    const found = this.find(name);
+    if (found) return found;
+    throw new Error(`There is no entity ${quote(name)}.`);
+  }
+
+  private publishMatch(): void {
+    const match = this.matchMachine;
+    if (!match) return;
+    for (const herd of [...this.players.templates, ...this.npcs.herds]) match.publish(herd);
+    for (const { herd } of this.players.values()) if (match.publish(herd)) herd.report(0, "affected");
+  }
+
+  private async runJob({ ref, state, signal, run }: WorldJob): Promise<void> {
+    const outcome = await run();
+    if (outcome !== undefined && !signal.aborted) this.finishTask(ref, state, outcome);
+  }
+
   private watchFaults(herd: Herd, nameOf: (id: number) => string): void {
-    const { onFault } = this.options;
+    const { onFault, onTaskError } = this.options;
+    if (onTaskError) herd.population.onTaskError((error) => onTaskError(nameOf(error.id), error));
     herd.population.onFault((fault) => (onFault ? onFault(nameOf(fault.id), fault) : this.unheard.push(fault)));
   }
 
-  private throwUnheard(): void {
+  /** Ends a call: starts the tasks that it led to, and throws the faults that had no listener. */
+  private conclude(): void {
+    const { takeJob = (job) => void this.runJob(job) } = this.options;
+    while (this.jobs.length > 0 && !this.isStepping) takeJob(this.jobs.shift()!);
     if (this.unheard.length > 0) throw errorOf(this.unheard.splice(0));
   }
 }

@@ -9,6 +9,8 @@ import type { Outcome } from "./tasks.js";
 /** Keeps data of its own under a population's ids, and so needs no object for each instance. */
 export interface Host {
   ownerOf(id: number): unknown;
+  /** The instance has its row, and is about to enter its initial states. */
+  beforeStart(id: number): void;
   /** The instance is about to be stepped, moved or despawned. Its code sees the params written now. */
   beforeStep(id: number): void;
   /** The instance has been despawned, and its id has not yet been used again. */
@@ -78,6 +80,12 @@ export class Driver {
   /** The next number in [0, 1) from the instance's own stream. */
   random(id: number): number {
     return fraction(this.population.store.draw(id));
+  }
+
+  /** Moves the instance to another point of its stream. */
+  seekRandom(id: number, position: number): void {
+    const { words, rowWords, model } = this.population.store;
+    words[id * rowWords + model.drawsSlot] = position;
   }
 
   /** Sets a tuning value. A boolean is 0 or 1. */

@@ -81,6 +81,7 @@ export class Population<N extends Names = Names> {
     const id = store.nextId();
     store.claim(id, owner);
     if (values) for (const [param, value] of values) store.write(id, param, value);
+    this.host?.beforeStart(id);
     this.scheduler.within(id, start);
     return id;
   }

@@ -179,7 +179,8 @@ export class Store {
     const at = this.enqueue(id, trigger, receipt, from);
     for (const key in fields) {
       const field = trigger.fields.get(key);
-      if (field && fields[key] !== undefined) this.firings.values[at + field.operand] = Number(fields[key]);
+      if (!field || fields[key] === undefined) continue;
+      this.firings.values[at + field.operand] = Number(field.boolean ? Boolean(fields[key]) : fields[key]);
     }
   }
 

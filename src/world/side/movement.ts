@@ -1,11 +1,8 @@
 import { type Body, NONE } from "../body.js";
-import { FOR_EVER, type Movement, type Size, wholeSpeed } from "../movement.js";
+import type { Collider } from "../collider.js";
+import { FOR_EVER, TOP_OF_SKY, type Movement, wholeSpeed } from "../movement.js";
 import { travel } from "../travel.js";
 import { Arc, FASTEST_FALL } from "./arc.js";
-import type { Terrain } from "./terrain.js";
-
-/** Nothing rises above this, so that a position always fits in 32 bits. */
-const TOP_OF_SKY = -(2 ** 30);
 
 export interface Physics {
   tickRate: number;
@@ -20,13 +17,29 @@ export class SideMovement implements Movement {
   private readonly arc: Arc;
 
   constructor(
-    private readonly terrain: Terrain,
-    { width, height }: Size,
+    private readonly collider: Collider,
     private readonly physics: Physics,
   ) {
-    this.halfWidth = Math.ceil(width / 2);
-    this.height = height;
+    this.halfWidth = collider.halfWidth;
+    this.height = collider.height;
     this.arc = new Arc(physics.tickRate, physics.gravity);
+  }
+
+  reset(body: Body): void {
+    body.vx = body.air = 0;
+    body.launch(0);
+    body.goalX = NONE;
+  }
+
+  setVelocity(body: Body, vx: number | undefined, vy: number | undefined): void {
+    if (vy !== undefined) body.launch(wholeSpeed(vy));
+    if (vx === undefined) return;
+    body.vx = wholeSpeed(vx);
+    body.goalX = NONE;
+  }
+
+  heading({ facing }: Body): number {
+    return facing > 0 ? 0 : 180;
   }
 
   walk(body: Body, speed: number): void {
@@ -36,7 +49,7 @@ export class SideMovement implements Movement {
 
   goTo(body: Body, x: number, _y: number, speed: number): void {
     // Any goal beyond an end of the world is the same as one just beyond it.
-    const goal = Math.max(-1, Math.min(this.terrain.width, Math.round(x)));
+    const goal = Math.max(-1, Math.min(this.collider.terrain.width, Math.round(x)));
     this.face(body, goal - body.x);
     this.walk(body, goal === body.x ? 0 : Math.abs(speed));
     if (body.vx !== 0) body.goalX = goal;
@@ -91,36 +104,35 @@ export class SideMovement implements Movement {
   }
 
   clearWalk(x: number, y: number, direction: number, most: number): number {
-    return this.toLedge(x, y, direction, this.toWall(x, y, direction, most));
+    return this.collider.toLedge(x, y, direction, this.collider.toWall(x, y, direction, most));
   }
 
   wallAhead({ x, y, facing }: Body): boolean {
-    return this.toWall(x, y, facing, 1) === 0;
+    return this.collider.toWall(x, y, facing, 1) === 0;
   }
 
   ledgeAhead({ x, y, facing, air }: Body): boolean {
-    return air === 0 && this.toLedge(x, y, facing, 1) === 0;
+    return air === 0 && this.collider.toLedge(x, y, facing, 1) === 0;
   }
 
   overlapsWall(x: number, y: number): boolean {
-    const width = 2 * this.halfWidth;
-    return this.terrain.toWall(x - this.halfWidth, y - this.height, y, 1, width) < width;
+    return this.collider.overlapsWall(x, y);
   }
 
   isLost(y: number): boolean {
-    return y >= this.terrain.pitY;
+    return y >= this.collider.terrain.pitY;
   }
 
   private advance(body: Body, pausesAtLedges: boolean): void {
     const { x, y, vx, at, goalX: goal, air } = body;
     const direction = vx > 0 ? 1 : -1;
     let wanted = Math.abs(travel(vx, at, at + 1, this.physics.tickRate));
-    if (pausesAtLedges && air === 0) wanted = this.terrain.toNextLedge(this.front(x, direction), y, direction, wanted);
+    if (pausesAtLedges && air === 0) wanted = this.collider.toNextLedge(x, y, direction, wanted);
     // Looking one pixel further stops it in the tick it touches, so that it is never seen pressing on a wall.
-    let free = this.toWall(x, y, direction, wanted + 1);
+    let free = this.collider.toWall(x, y, direction, wanted + 1);
     if (goal !== NONE) {
       free = Math.min(free, Math.abs(goal - x));
-      if (air === 0) free = this.toLedge(x, y, direction, free);
+      if (air === 0) free = this.collider.toLedge(x, y, direction, free);
     }
     body.x = x + direction * Math.min(free, wanted);
     if (free > wanted) return;
@@ -152,7 +164,7 @@ export class SideMovement implements Movement {
   private rise(body: Body, pixels: number): void {
     const { x, y } = body;
     const most = Math.min(pixels, y - TOP_OF_SKY);
-    const free = this.terrain.toCeiling(x - this.halfWidth, x + this.halfWidth, y - this.height, most);
+    const free = this.collider.toCeiling(x, y, most);
     body.y = y - free;
     if (free < pixels) body.launch(0);
   }
@@ -165,20 +177,7 @@ export class SideMovement implements Movement {
     body.air = 0;
   }
 
-  private toWall(x: number, y: number, direction: number, most: number): number {
-    return this.terrain.toWall(this.front(x, direction), y - this.height, y, direction, most);
-  }
-
-  private toLedge(x: number, y: number, direction: number, most: number): number {
-    return this.terrain.toLedge(this.front(x, direction), y, direction, most);
-  }
-
   private toFloor(x: number, y: number, most: number): number {
-    return this.terrain.toFloor(x - this.halfWidth, x + this.halfWidth, y, most);
-  }
-
-  /** The first pixel outside the body. */
-  private front(x: number, direction: number): number {
-    return direction > 0 ? x + this.halfWidth : x - this.halfWidth - 1;
+    return this.collider.toFloor(x, y, most, true);
   }
 }

@@ -1,13 +1,18 @@
+import { Blocks } from "../blocks.js";
+import { Collider } from "../collider.js";
+import { FreeMovement } from "../free-movement.js";
 import type { TileMap } from "../map.js";
 import type { Movement, Point, Size, Space } from "../movement.js";
+import { Terrain } from "../terrain.js";
+import { trace } from "../trace.js";
 import { type Physics, SideMovement } from "./movement.js";
-import { Terrain } from "./terrain.js";
 
 /** A world seen from the side, with gravity, floors and ledges. */
 export class SideSpace implements Space {
   readonly mapWidth: number;
   readonly width: number;
   readonly height: number;
+  readonly blocks: Blocks;
   private readonly terrain: Terrain;
 
   constructor(
@@ -16,17 +21,21 @@ export class SideSpace implements Space {
     private readonly physics: Physics,
   ) {
     this.terrain = new Terrain(map, copies);
+    this.blocks = new Blocks(map);
     this.mapWidth = this.terrain.mapWidth;
     this.width = this.terrain.width;
     this.height = this.terrain.height;
   }
 
-  movementFor(size: Size): Movement {
-    return new SideMovement(this.terrain, size, this.physics);
+  movementFor(kind: Size & { gravity?: number }): Movement {
+    const collider = new Collider(this.terrain, this.blocks, kind);
+    const { gravity = this.physics.gravity } = kind;
+    return gravity === 0
+      ? new FreeMovement(collider, this.physics.tickRate)
+      : new SideMovement(collider, { ...this.physics, gravity });
   }
 
-  trace(x: number, y: number, dx: number): Point {
-    const direction = dx < 0 ? -1 : 1;
-    return { x: x + direction * this.terrain.toWall(x, y, y + 1, direction, Math.abs(dx)), y };
+  trace(from: Point, dx: number, dy: number, passes: number[]): Point {
+    return trace(this.terrain, this.blocks, from, dx, dy, passes);
   }
 }

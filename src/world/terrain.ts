@@ -1,4 +1,4 @@
-import { Tile, type TileMap } from "../map.js";
+import { type Box, Tile, type TileMap } from "./map.js";
 
 /** What falls out of the map comes to rest this many rows below it. */
 const PIT_ROWS = 3;
@@ -90,23 +90,11 @@ export class Terrain {
     return most;
   }
 
-  /** Like `toLedge`, but a gap that `x` is already over does not count. */
-  toNextLedge(x: number, y: number, direction: number, most: number): number {
-    const { tileWidth, tileHeight } = this.map;
-    const row = floorDivide(y, tileHeight);
-    for (let column = floorDivide(x, tileWidth), gap = 0; gap < most; column += direction) {
-      if (this.tile(column, row) !== Tile.Empty)
-        return gap + this.toLedge(x + direction * gap, y, direction, most - gap);
-      gap = direction > 0 ? (column + 1) * tileWidth - x : x + 1 - column * tileWidth;
-    }
-    return most;
-  }
-
   /** How far feet at `y`, between `left` and `right`, can drop; at most `most`. */
-  toFloor(left: number, right: number, y: number, most: number): number {
+  toFloor(left: number, right: number, y: number, most: number, platformsToo: boolean): number {
     const { tileHeight } = this.map;
     for (let row = Math.ceil(y / tileHeight); row * tileHeight - y < most; row++) {
-      if (this.rowBlocks(left, right, row, true)) return row * tileHeight - y;
+      if (this.rowBlocks(left, right, row, platformsToo)) return row * tileHeight - y;
     }
     return most;
   }
@@ -117,6 +105,10 @@ export class Terrain {
       if (this.rowBlocks(left, right, row - 1, false)) return top - row * tileHeight;
     }
     return most;
+  }
+
+  overlaps({ left, top, right, bottom }: Box): boolean {
+    return this.toWall(left, top, bottom, 1, right - left) < right - left;
   }
 
   private rowBlocks(left: number, right: number, row: number, platformsToo: boolean): boolean {

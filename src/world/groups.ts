@@ -1,0 +1,111 @@
+import type { WorldContext } from "./context.js";
+import { Entity } from "./entity.js";
+import type { Herd } from "./herd.js";
+import type { Box } from "./map.js";
+import type { Point } from "./movement.js";
+import type { Npcs } from "./npcs.js";
+import type { Players } from "./players.js";
+import type { GameData } from "./rules.js";
+import { hasEnemy } from "./teams.js";
+
+type Visit = (herd: Herd, id: number, x: number, y: number) => void;
+
+/** Finds players and NPCs alike: by group, which is a kind, a team or `players`, and by where they are. */
+export class Groups {
+  /** How far a body, or the wall that it makes, can reach from its feet. */
+  private readonly reachX: number;
+  private readonly reachY: number;
+  private readonly playersByTeam: Int32Array;
+
+  constructor(
+    private readonly context: WorldContext,
+    private readonly npcs: Npcs,
+    private readonly players: Players,
+    private readonly data: GameData,
+  ) {
+    this.reachX = Math.max(...data.kinds.map(({ width }) => width));
+    this.reachY = Math.max(...data.kinds.map(({ height }) => height));
+    this.playersByTeam = new Int32Array(context.teams.length);
+  }
+
+  /** Call before effects land, since players may have joined or changed teams. */
+  countPlayers(): Int32Array {
+    this.playersByTeam.fill(0);
+    for (const { herd } of this.players.values()) this.playersByTeam[herd.teams.of(0)]++;
+    return this.playersByTeam;
+  }
+
+  /** It takes as long with a million NPCs as with ten. */
+  count(group: string, state?: string): number {
+    const team = this.context.teams.indexOf(group);
+    let count = 0;
+    for (const herd of this.herds()) {
+      if (team < 0 && !isOf(herd, group)) continue;
+      const counts = state === undefined ? herd.teams.counts : herd.teams.countsIn(state);
+      counts?.forEach((members, index) => (count += team < 0 || index === team ? members : 0));
+    }
+    return count;
+  }
+
+  forEachMember(group: string, visit: (herd: Herd, id: number) => void): void {
+    const team = this.context.teams.indexOf(group);
+    for (const herd of this.herds()) {
+      if (team < 0 ? !isOf(herd, group) : herd.teams.counts[team] === 0) continue;
+      const ids = team < 0 || team === herd.teams.usual ? herd.ids() : herd.teams.strays;
+      for (const id of ids) if (team < 0 || herd.teams.of(id) === team) visit(herd, id);
+    }
+  }
+
+  near({ x, y }: Point, radius: number, group: string | undefined): Entity[] {
+    const found: [squared: number, entity: Entity][] = [];
+    const consider = (entity: Entity) => {
+      const squared = (entity.x - x) * (entity.x - x) + (entity.y - y) * (entity.y - y);
+      const belongs = group === undefined || entity.team === group || isOf(entity.herd, group);
+      if (belongs && squared <= radius * radius) found.push([squared, entity]);
+    };
+    for (const { entity } of this.players.values()) consider(entity);
+    if (group !== "players")
+      this.npcs.grid.search(x - radius, y - radius, x + radius, y + radius, (herd, id) =>
+        consider(new Entity(herd, id)),
+      );
+    return found.sort(([a, one], [b, other]) => a - b || one.ref - other.ref).map(([, entity]) => entity);
+  }
+
+  /** Visits the NPCs whose boxes overlap this one. The wall that a solid one makes counts as its box. */
+  forEachNpcTouching(box: Box, visit: Visit): void {
+    const { blocks } = this.context.space;
+    const [padX, padY] = blocks.isEmpty ? [0, 0] : [this.data.map.tileWidth, this.data.map.tileHeight];
+    const [left, right] = [box.left - this.reachX - padX, box.right + this.reachX + padX];
+    this.npcs.grid.search(left, box.top - padY, right, box.bottom + this.reachY + padY, (herd, id, x, y) => {
+      if (this.touches(box, herd, id, x, y)) visit(herd, id, x, y);
+    });
+  }
+
+  /** The same for players too. It skips the players or the NPCs if none of them is an enemy, but may visit friends. */
+  forEachEnemyTouching(team: number, box: Box, visit: Visit): void {
+    if (this.npcs.herds.some(({ teams }) => hasEnemy(team, teams.counts))) this.forEachNpcTouching(box, visit);
+    if (!hasEnemy(team, this.playersByTeam)) return;
+    for (const { herd } of this.players.values()) {
+      const { x, y } = herd.body(0);
+      if (this.touches(box, herd, 0, x, y)) visit(herd, 0, x, y);
+    }
+  }
+
+  private touches(box: Box, herd: Herd, id: number, x: number, y: number): boolean {
+    const { blocks } = this.context.space;
+    const wall = blocks.isEmpty ? undefined : blocks.get(herd.body(id).ref);
+    // Nothing gets into a wall, so being against it counts.
+    if (wall)
+      return wall.right >= box.left && wall.left <= box.right && wall.bottom >= box.top && wall.top <= box.bottom;
+    const { halfWidth, height } = herd.movement;
+    return x + halfWidth > box.left && x - halfWidth < box.right && y > box.top && y - height < box.bottom;
+  }
+
+  private herds(): Herd[] {
+    return [...Array.from(this.players.values(), ({ herd }) => herd), ...this.npcs.herds];
+  }
+}
+
+function isOf(herd: Herd, group: string): boolean {
+  return herd.kind.name === group || (group === "players" && herd.isPlayer);
+}

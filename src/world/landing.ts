@@ -1,0 +1,139 @@
+import { quote } from "../fsm/internal.js";
+import { Combat } from "./combat.js";
+import type { WorldContext } from "./context.js";
+import type { Effect, EffectQueue, SendEffect, SpawnEffect } from "./effects.js";
+import type { Groups } from "./groups.js";
+import type { Herd } from "./herd.js";
+import type { Box } from "./map.js";
+import type { Match } from "./match.js";
+import { MAX_NPCS, type Npcs } from "./npcs.js";
+import type { Players } from "./players.js";
+
+/** In one tick, machines may send and spawn this many, and two more for each NPC in the room. */
+const LEAST_BUDGET = 10_000;
+/** Further than a sleeper can have looked ahead, with the largest body. */
+const WAKE_DISTANCE = 1024;
+
+export interface Room {
+  context: WorldContext;
+  effects: EffectQueue;
+  npcs: Npcs;
+  players: Players;
+  groups: Groups;
+  match: Match | undefined;
+  /** Adds the NPCs that the room starts with. */
+  populate(): void;
+  warn(message: string): void;
+}
+
+/** Carries out the effects at the end of each tick. */
+export class Landing {
+  isLocked = false;
+  isClosed = false;
+  /** The most NPCs that `spawn` may bring the room to. */
+  mostNpcs = MAX_NPCS;
+  private readonly combat: Combat;
+  private budget = 0;
+  private dropped = 0;
+
+  constructor(private readonly room: Room) {
+    this.combat = new Combat(room.context, room.npcs.grid, room.groups);
+  }
+
+  /** Whether the queue has room for this. It is never longer than could land, so that its memory is bounded too. */
+  admits({ type }: Effect): boolean {
+    const { length } = this.room.effects.pending;
+    const isOver = (type === "send" || type === "spawn") && length >= LEAST_BUDGET && length >= this.fullBudget;
+    if (isOver) this.dropped++;
+    return !isOver;
+  }
+
+  flush(tick: number): void {
+    const { effects, groups } = this.room;
+    if (effects.pending.length === 0) return;
+    const most = this.fullBudget;
+    this.budget = most;
+    groups.countPlayers();
+    effects.flush((effect) => this.land(effect, tick));
+    if (this.dropped > 0)
+      this.room.warn(`Machines sent or spawned more than ${most} in one tick, so ${this.dropped} actions did nothing.`);
+    this.dropped = 0;
+  }
+
+  private get fullBudget(): number {
+    return LEAST_BUDGET + 2 * this.room.npcs.count;
+  }
+
+  /** Returns whether the effect goes on in the next tick. */
+  private land(effect: Effect, tick: number): boolean {
+    if (effect.type === "shot") return this.combat.fly(effect, tick);
+    if (effect.type === "strike") this.combat.strike(effect);
+    else if (effect.type === "alert") this.combat.alert(effect);
+    else if (effect.type === "solid") this.moveWall(effect.doer);
+    else if (effect.type === "reset") this.reset();
+    else if (effect.type === "close") this.isClosed = true;
+    else if (effect.type !== "send" && effect.type !== "spawn") this.isLocked = effect.type === "lock";
+    else if (this.budget <= 0) this.dropped++;
+    else if (effect.type === "send") this.send(effect);
+    else if (effect.type === "spawn") this.spawn(effect);
+    return false;
+  }
+
+  private send({ to, trigger, fields }: SendEffect): void {
+    const { context, match, npcs, groups } = this.room;
+    const deliver = (herd: Herd, id: number) => {
+      this.budget--;
+      if (herd.fire(id, trigger, fields) && herd.isPlayer) herd.report(id, "affected");
+    };
+    if (to === "match" && match) return deliver(match.herd, 0);
+    const refs = typeof to === "number" ? [to] : npcs.named.get(to);
+    if (!refs) return groups.forEachMember(to as string, deliver);
+    for (const ref of refs) {
+      const entity = context.byRef(ref);
+      if (entity) deliver(entity.herd, entity.id);
+    }
+  }
+
+  private spawn(effect: SpawnEffect): void {
+    const { npcs } = this.room;
+    const isFull = npcs.count + effect.count > this.mostNpcs;
+    const refusal = isFull
+      ? `the room would have more than its limit of ${this.mostNpcs} NPCs (maxSpawned)`
+      : npcs.spawnBy(effect);
+    if (refusal) this.room.warn(`No ${quote(effect.kind)} was spawned: ${refusal}.`);
+    this.budget -= refusal ? 1 : effect.count;
+  }
+
+  private moveWall(ref: number): void {
+    const { context } = this.room;
+    const { blocks } = context.space;
+    const entity = context.byRef(ref);
+    const old = blocks.get(ref);
+    blocks.delete(ref);
+    if (old) this.wakeAround(old);
+    if (entity?.herd.body(entity.id).blocking) this.wakeAround(blocks.set(ref, entity.herd.kind, entity.x, entity.y));
+    context.report(ref, "affected");
+  }
+
+  /** Sleepers have counted on the walls as they were, and so have predicting clients. */
+  private wakeAround({ left, top, right, bottom }: Box): void {
+    const { npcs, players, context } = this.room;
+    const far = WAKE_DISTANCE;
+    npcs.grid.search(left - far, top - far, right + far, bottom + far, (herd, id) => herd.sleep.wake(id));
+    for (const { entity } of players.values()) {
+      if (entity.x >= left - far && entity.x <= right + far) context.report(entity.ref, "affected");
+    }
+  }
+
+  private reset(): void {
+    const { npcs, players, effects, context, groups } = this.room;
+    npcs.removeAll();
+    for (const { herd } of players.values()) herd.population.despawn(0);
+    // What the old round did, its exit actions included, must not reach the new one.
+    effects.keepOnly(({ doer }) => doer === 0);
+    context.space.blocks.clear();
+    this.room.populate();
+    for (const player of players.values()) player.reenter();
+    groups.countPlayers();
+  }
+}

@@ -1,0 +1,29 @@
+import type { WorldContext } from "./context.js";
+import { editionOf } from "./editions.js";
+import { placesByName } from "./placement.js";
+import type { GameData } from "./rules.js";
+import { createSpace } from "./spaces.js";
+import { teamNames } from "./teams.js";
+
+type Setting = Omit<GameData, "kinds"> & { copies: number };
+
+/** The world of a player that is alone in it. What it does to others is left to the server. */
+export function predictionContext(game: Setting, onTeleport: () => void): WorldContext {
+  return {
+    tickRate: game.tickRate,
+    edition: editionOf(game),
+    space: createSpace(game, game.copies),
+    spawns: game.spawns,
+    teams: teamNames(game),
+    places: placesByName(game),
+    sharedActions: new Set(),
+    enqueue() {},
+    report(_ref, change) {
+      if (change === "teleported") onTeleport();
+    },
+    byRef: () => undefined,
+    near: () => [],
+    keepTarget() {},
+    startTask() {},
+  };
+}
