@@ -65,6 +65,7 @@ export default [
     files: ["**/*.{js,mjs,cjs}"],
     languageOptions: { globals: { ...globals.node, ...globals.mocha, ...globals.browser } },
   },
+  { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_" }] } },
   ...FOLDERS.map((folder) => restrictImports([`${folder}/**`, `src/${folder}/**`], importRules(folder))),
   restrictImports(
     ["src/web/inspect/**"],

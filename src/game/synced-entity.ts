@@ -21,7 +21,7 @@ export class SyncedEntity {
   ) {}
 
   noteTeleport(): void {
-    this.schema.teleports = ((this.schema.teleports ?? 0) + 1) % 256;
+    this.schema.teleports = ((this.schema.teleports ?? 0) + 1) % 128;
   }
 
   write(tick: number): void {

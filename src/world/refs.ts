@@ -1,6 +1,6 @@
 import { NONE } from "./body.js";
 
-const MAX_REF = 0x7fffffff;
+const MAX_REF = 0x7ffefefe;
 const PAGE_BITS = 8;
 const PAGE_SIZE = 1 << PAGE_BITS;
 
@@ -13,8 +13,12 @@ export class Refs {
   private readonly pages = new Map<number, { handles: Int32Array; count: number }>();
 
   next(): number {
-    if (this.last === MAX_REF) throw new RangeError(`A room can add at most ${MAX_REF} entities in its life.`);
-    return ++this.last;
+    let ref = this.last + 1;
+    // A decoder from before refs were sent skips to the next byte of 255, and would take one inside a ref for a marker.
+    for (const shift of [0, 8, 16]) if (((ref >> shift) & 0xff) === 0xff) ref += 1 << shift;
+    if (ref > MAX_REF) throw new RangeError("A room can add at most two billion entities in its life.");
+    this.last = ref;
+    return ref;
   }
 
   link(ref: number, handle: number): void {
