@@ -6,8 +6,9 @@ import type { RegisteredHandler, Server } from "@colyseus/core";
 import { z } from "zod";
 import { loadGame } from "../src/content/index.js";
 import { formatProblem, quote } from "../src/fsm/internal.js";
+import { withGameRoutes } from "../src/game/index.js";
 import { adminTokenOf, currentServer, log, mount, type RoomClass, withPage } from "../src/server/internal.js";
-import { gameRoom as roomClassOf } from "./game-room.js";
+import { gameRoom as roomClassOf, type HostedGame } from "./game-room.js";
 
 const PAGE = fileURLToPath(new URL("../page", import.meta.url));
 
@@ -48,21 +49,24 @@ const gameOptions = z.strictObject({
  * ```
  */
 export async function gameRoom(folder: string, options: GameOptions = {}): Promise<RoomClass> {
+  return (await hostGame(folder, options)).room;
+}
+
+async function hostGame(folder: string, options: GameOptions): Promise<{ game: HostedGame; room: RoomClass }> {
   const { data: settings, error } = gameOptions.safeParse(options);
   if (error) throw new TypeError(`The game's options are not valid.\n${z.prettifyError(error)}`);
   const rules = await loadGame(folder);
   for (const warning of rules.warnings) log.warn("%s", formatProblem(warning));
   if (settings.record !== undefined) await mkdir(settings.record, { recursive: true });
-  return roomClassOf(
-    { rules, problems: [], sessions: new Set() },
-    {
-      ...settings,
-      // The server may not have been made yet.
-      get adminToken() {
-        return settings.adminToken || adminTokenOf(currentServer());
-      },
+  const game: HostedGame = { rules, problems: [], sessions: new Set() };
+  const room = roomClassOf(game, {
+    ...settings,
+    // The server may not have been made yet.
+    get adminToken() {
+      return settings.adminToken || adminTokenOf(currentServer());
     },
-  );
+  });
+  return { game, room };
 }
 
 /**
@@ -81,8 +85,9 @@ export async function mountGame(
     throw new Error(`${quote(name)} cannot name a room. Give the option name, with A to Z, digits, - and _.`);
   if (!/^\/([\w-]+\/)*[\w-]*$/.test(path))
     throw new Error(`The path is ${quote(path)}. Give one such as /play/dungeon, with A to Z, digits, - and _.`);
-  const room = await gameRoom(folder, rest);
-  await mount(server, path, (next) => withListing(withPage(next, PAGE), name, path));
+  const { game, room } = await hostGame(folder, rest);
+  const games = new Map([[name, game]]);
+  await mount(server, path, (next) => withListing(withGameRoutes(withPage(next, PAGE), games), name, path));
   return server.define(name, room);
 }
 

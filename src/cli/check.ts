@@ -3,19 +3,19 @@ import {
   findRoomFile,
   isModule,
   machineFrom,
-  moduleOf,
   MOST_MAP_BYTES,
+  namedFile,
   readCases,
+  readCode,
   readDocument,
   readGame,
   readMap,
-  readModule,
   readWritten,
   ROOM_FILES,
   Sources,
 } from "../content/internal.js";
 import { formatProblem } from "../fsm/internal.js";
-import { codeFor, filesIn, isFolder, plural, roomFileAbove, roomNameMistake, TEST_FILE } from "./files.js";
+import { filesIn, isFolder, plural, roomFileAbove, roomNameMistake, scopeFor, TEST_FILE } from "./files.js";
 
 const MAP_FILE = /\.tm[xj]$/i;
 const MAP_PART = /\.(ts[xj]|t[xj])$/i;
@@ -74,14 +74,14 @@ async function checkGame(folder: string): Promise<Sources> {
 
 async function checkModule(reference: string, module: string | undefined, sources: Sources) {
   const room = roomFileAbove(reference);
-  const codeFile = module ?? (room && moduleOf(room, new Sources())?.path);
-  if (codeFile && resolve(codeFile) === resolve(reference)) {
-    sources.use(reference);
-    await readModule(reference, sources);
-    return;
+  const raw = room && Object(readDocument(room, new Sources()));
+  for (const key of ["module", "shared"]) {
+    const path = (key === "module" && module) || (room && namedFile(room, raw, key, new Sources())?.path);
+    if (path && resolve(path) === resolve(reference))
+      return void (await readCode({ [key]: { path: reference } }, sources));
   }
   for (const { definition, file, code } of await readWritten(reference, sources))
-    machineFrom(definition, file, code ?? (await codeFor(file, module, sources)), sources);
+    machineFrom(definition, file, code ? { code } : await scopeFor(file, module, sources), sources);
 }
 
 async function checkAlone(file: string, inFolder: boolean, module: string | undefined, sources: Sources) {
@@ -100,6 +100,6 @@ async function checkAlone(file: string, inFolder: boolean, module: string | unde
   // A folder may also hold a package.json, editor schemas and the like.
   if (inFolder && isJson && !isOurs && trial.problems[0]?.line === undefined) return undefined;
 
-  const code = await codeFor(file, module, sources);
-  return isTest ? readCases(file, code, sources) : machineFrom(readDocument(file, sources), file, code, sources);
+  const scope = await scopeFor(file, module, sources);
+  return isTest ? readCases(file, scope, sources) : machineFrom(readDocument(file, sources), file, scope, sources);
 }

@@ -1,10 +1,10 @@
 import { readOneMachine, Sources } from "../content/internal.js";
 import { outline, type Outline } from "../fsm/internal.js";
-import { codeFor } from "./files.js";
+import { scopeFor } from "./files.js";
 
 export async function diagram(file: string, { module }: { module?: string }): Promise<void> {
   const sources = new Sources();
-  const machine = sources.assertClean(await readOneMachine(file, await codeFor(file, module, sources), sources));
+  const machine = sources.assertClean(await readOneMachine(file, await scopeFor(file, module, sources), sources));
   console.log(toMermaid(outline(machine)));
 }
 

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { findRoomFile, readModule, readModuleOf, type Sources } from "../content/internal.js";
+import { findRoomFile, type GameScope, readCode, readScope, type Sources } from "../content/internal.js";
 import { Mistake, quote } from "../fsm/internal.js";
 
 export const TEST_FILE = /\.test\.(ya?ml|jsonc?)$/i;
@@ -20,11 +20,17 @@ export function filesIn(folder: string, pattern: RegExp): string[] {
     });
 }
 
-/** The code that a file's machines may use: `--module`, or that of the game whose folder the file is in. */
-export async function codeFor(file: string, module: string | undefined, sources: Sources) {
-  if (module !== undefined) return readModule(module, sources);
+/** What a file's machines can name: the code and match of the game whose folder it is in, or those of `--module`. */
+export async function scopeFor(file: string, module: string | undefined, sources: Sources): Promise<GameScope> {
+  if (module !== undefined) return scopeOfFlag(module, sources);
   const roomFile = roomFileAbove(file);
-  return roomFile === undefined ? undefined : readModuleOf(roomFile, sources);
+  return (roomFile === undefined ? undefined : await readScope(roomFile, sources)) ?? {};
+}
+
+/** `--module` names a module, or a game's folder for all its code. */
+export async function scopeOfFlag(module: string, sources: Sources): Promise<GameScope> {
+  const roomFile = isFolder(module) ? findRoomFile(module) : undefined;
+  return (await (roomFile ? readScope(roomFile, sources) : readCode({ module: { path: module } }, sources))) ?? {};
 }
 
 /** The room file of the nearest game whose folder the file is in. */

@@ -1,22 +1,27 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { ROOM_FILES } from "../content/internal.js";
-import { roomNameMistake } from "./files.js";
+import { filesIn, roomNameMistake, TEST_FILE } from "./files.js";
 import { shipped } from "./paths.js";
 
-const TEMPLATE = [
+const SMALL_GAME = [
   ...["room.yaml", "slime.yaml", "slime.test.yaml", "map.tmj"].map((name) => `rooms/starter/${name}`),
   ...["player.yaml", "tiles.png"].map((name) => `rooms/arena/${name}`),
-  ...["machine.json", "room.json"].map((name) => `dist/schemas/${name}`),
 ];
+const SCHEMAS = ["machine.json", "room.json"];
 
-export function init(folder: string): void {
+/** Each file to copy, and its path in the new game. */
+function filesOf(template: string): [from: string, to: string][] {
+  if (template === "small") return SMALL_GAME.map((path) => [shipped(path), basename(path)]);
+  const root = shipped(`rooms/${template}`);
+  return filesIn(root, /./).map((path) => [path, relative(root, path)]);
+}
+
+export function init(folder: string, { template }: { template: string }): void {
   const mistake = roomNameMistake(basename(resolve(folder)));
   if (mistake) throw new Error(`Nothing was written, because ${mistake.message} ${mistake.remedy}`);
-  const files = TEMPLATE.map((from) => ({
-    from,
-    to: join(folder, from.startsWith("dist") ? ".schemas" : "", basename(from)),
-  }));
+  const schemas = SCHEMAS.map((name) => [shipped(`dist/schemas/${name}`), join(".schemas", name)]);
+  const files = [...filesOf(template), ...schemas].map(([from, to]) => ({ from, to: join(folder, to) }));
   // A new room.yaml would hide a room file of another type.
   const needed = new Set([...files.map(({ to }) => to), ...ROOM_FILES.map((name) => join(folder, name))]);
   const taken = [...needed].filter(existsSync);
@@ -24,7 +29,7 @@ export function init(folder: string): void {
     throw new Error(`Nothing was written, because these already exist: ${taken.join(", ")}. Choose another folder.`);
 
   for (const { from, to } of files) {
-    const bytes = readFileSync(shipped(from));
+    const bytes = readFileSync(from);
     mkdirSync(dirname(to), { recursive: true });
     writeFileSync(to, from.endsWith(".yaml") ? String(bytes).replace("../../dist/schemas", "./.schemas") : bytes, {
       flag: "wx",
@@ -32,5 +37,7 @@ export function init(folder: string): void {
   }
   const argument = /^[\w./-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", "'\\''")}'`;
   console.log(`Wrote a game in ${folder}. Try:`);
-  for (const command of ["check", "test", "serve --watch"]) console.log(`  npx tickstate ${command} ${argument}`);
+  const hasTests = files.some(({ to }) => TEST_FILE.test(to));
+  for (const command of ["check", ...(hasTests ? ["test"] : []), "serve --watch"])
+    console.log(`  npx tickstate ${command} ${argument}`);
 }

@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync, writeFileSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import {
   describeHardware,
   figure,
@@ -16,9 +16,9 @@ import {
   startServer,
 } from "../../loadtest/index.js";
 import { loadGame } from "../content/index.js";
-import { type GameData, MAX_NPCS } from "../world/internal.js";
+import { type GameData, kindsOf, MAX_NPCS } from "../world/internal.js";
 import { isFolder } from "./files.js";
-import { defaultGame, shipped } from "./paths.js";
+import { defaultGames, shipped } from "./paths.js";
 
 interface Options {
   npcs?: number[];
@@ -44,13 +44,16 @@ const BASELINE = "baseline";
 const BASELINE_NOTE =
   "The baseline is a stock Colyseus room at the same tick and patch rates, with a schema object and a Yuka machine " +
   "for each NPC and a view for each client. It has no gravity or combat.";
+const BOT_FILES = ["bot.ts", "bot.js"];
 const DEFAULT_NPCS = 1000;
 
 export async function loadtest(given: string | undefined, options: Options): Promise<void> {
   checkOptions(given, options);
-  const { clients, rooms, seconds, warmup, seed, url, server, room, bot } = options;
-  const folder = given ?? defaultGame();
+  const { clients, rooms, seconds, warmup, seed, url, server, room } = options;
+  const folder = given ?? defaultGames()[0];
   const data = url || server ? undefined : (await loadGame(folder)).data;
+  const isGame = !server && (!url || given !== undefined || room === undefined);
+  const bot = options.bot ?? (isGame ? BOT_FILES.map((name) => join(folder, name)).find(existsSync) : undefined);
   const game = room ?? data?.name ?? basename(resolve(folder));
   const counts = data ? npcCounts(data, options) : [0];
   const results: Result[] = [];
@@ -160,7 +163,8 @@ function checkWritable(file: string): void {
 
 /** NPCs are made in the mix of the game's spawns, so a game with none cannot be given any. */
 function npcCounts({ name, kinds, spawns }: GameData, { npcs, findMax }: Options): number[] {
-  if (spawns.some(({ kind }) => kind !== kinds[0].name)) return npcs ?? [DEFAULT_NPCS];
+  if (kindsOf({ kinds }, "npc").some(([, npc]) => spawns.some(({ kind }) => kind === npc.name)))
+    return npcs ?? [DEFAULT_NPCS];
   if (!findMax && !npcs?.some((count) => count > 0)) return [0];
   throw new Error(`${name} has no NPC spawn to multiply. Add one, or leave out ${findMax ? "--find-max" : "--npcs"}.`);
 }

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { Command, Option } from "commander";
 import { DEFAULT_ADDRESS_LIMITS, DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS } from "../server/limits.js";
 import { listOf, numberFrom, setting } from "./flags.js";
-import { shipped } from "./paths.js";
+import { shipped, shippedGames } from "./paths.js";
 import { peerAdvice, requirePeers } from "./peers.js";
 
 const MAX_NPCS = 4_000_000;
@@ -14,7 +14,7 @@ const seed = numberFrom(-(2 ** 31), 2 ** 32 - 1);
 const amount = numberFrom(0, 1e9, false);
 // Hosting platforms set PORT.
 const portVariable = process.env.PORT && !process.env.TICKSTATE_PORT ? "PORT" : "TICKSTATE_PORT";
-const moduleFlag = new Option("--module <file>", "the game's own code, if no room file names it");
+const moduleFlag = new Option("--module <path>", "the game's own code or its folder, if no room file names it");
 
 const program = new Command("tickstate")
   .description("Authoritative state machines for multiplayer games, on Colyseus.")
@@ -25,7 +25,7 @@ const program = new Command("tickstate")
 const serve = program
   .command("serve")
   .description("host games; each room is named after its folder")
-  .argument("[folder...]", "game folders; by default this one if it is a game, or else the arena")
+  .argument("[folder...]", "game folders; by default this one if it is a game, or else the shipped games")
   .addHelpText("after", "\nSecrets come from the environment only: TICKSTATE_ADMIN_TOKEN and TICKSTATE_JWT_SECRET.")
   .action(async (folders, options) => (await import("./serve.js")).serve(folders, options));
 for (const option of [
@@ -33,7 +33,7 @@ for (const option of [
   setting("--host <address>", "address to listen on", undefined, "127.0.0.1"),
   setting("--npcs <n>", "NPCs in each room, repeating the map as needed", npcs),
   setting("--seed <n>", "seed of every room; by default each draws its own", seed),
-  new Option("--watch", "give running rooms each machine as it is saved"),
+  new Option("--watch", "give running rooms each machine and module as it is saved"),
   setting("--record <folder>", "write a recording of each room"),
   setting("--max-record-bytes <n>", "delete the oldest finished recordings past this size", count(1e15)),
   setting("--origins <list>", "origins of other pages that may connect, or *", listOf(String)),
@@ -73,9 +73,14 @@ for (const option of [
 
 program
   .command("init")
-  .description("write a small game to start from")
+  .description("write a game to start from")
   .argument("<folder>")
-  .action(async (folder) => (await import("./init.js")).init(folder));
+  .addOption(
+    new Option("--template <which>", "the small game, or a copy of a shipped one")
+      .choices(["small", ...shippedGames()])
+      .default("small"),
+  )
+  .action(async (folder, options) => (await import("./init.js")).init(folder, options));
 
 program
   .command("check")
@@ -104,7 +109,7 @@ program
   .description("run a recording again and confirm its hashes")
   .argument("<file>")
   .option("--entity <id>", "print the transitions of this entity, named as in the inspector")
-  .option("--module <file>", "the game's own code, if it has any")
+  .option("--module <path>", "the game's folder, or its one module, if it has code of its own")
   .action(async (file, options) => (await import("./replay.js")).replayFile(file, options));
 
 program
@@ -122,7 +127,10 @@ program
   .option("--url <url>", "use this server; its figures need TICKSTATE_ADMIN_TOKEN")
   .option("--server <entry>", "start this JavaScript or TypeScript file's Colyseus server, in place of a game")
   .option("--room <name>", "the room to join, with --server or --url")
-  .option("--bot <module>", "what each client does; by default it wanders and presses a game's buttons")
+  .option(
+    "--bot <module>",
+    "what each client does; by default the game's bot.ts or bot.js, or else one that plays any game",
+  )
   .option("--json <file>", "write the results as JSON")
   .option("--html <file>", "write a report with charts")
   .option("--budget-p99 <ms>", "fail if the 99th-percentile tick takes longer", amount)

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 /** A file that ships in the package. */
@@ -6,6 +6,15 @@ export function shipped(path: string): string {
   return fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 }
 
-export function defaultGame(): string {
-  return ["yaml", "yml", "json"].some((type) => existsSync(`room.${type}`)) ? "." : shipped("rooms/arena");
+/** The names of the whole games under rooms/, the arena first. */
+export function shippedGames(): string[] {
+  const isGame = (name: string) => existsSync(shipped(`rooms/${name}/room.yaml`));
+  const others = readdirSync(shipped("rooms")).filter((name) => !["arena", "starter"].includes(name) && isGame(name));
+  return ["arena", ...others.sort()];
+}
+
+/** The current folder if it is a game, and else the shipped games. */
+export function defaultGames(): string[] {
+  const isGame = ["yaml", "yml", "json"].some((type) => existsSync(`room.${type}`));
+  return isGame ? ["."] : shippedGames().map((name) => shipped(`rooms/${name}`));
 }

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { readModule, Sources } from "../content/internal.js";
+import { Sources } from "../content/internal.js";
 import { quote } from "../fsm/internal.js";
 import { replay } from "../game/index.js";
-import { isFolder, plural } from "./files.js";
+import { isFolder, plural, scopeOfFlag } from "./files.js";
 
 export async function replayFile(
   file: string,
@@ -11,7 +11,7 @@ export async function replayFile(
   if (!existsSync(file) || isFolder(file))
     throw new Error(`${file} is not a file. Name one .jsonl of the folder given to --record.`);
   const sources = new Sources();
-  const code = module === undefined ? undefined : sources.assertClean(await readModule(module, sources));
+  const { code } = module === undefined ? {} : sources.assertClean(await scopeOfFlag(module, sources));
   const { ticks, players, differsAt, complete, sawEntity } = await replay(file, {
     code,
     entity,

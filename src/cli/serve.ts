@@ -4,11 +4,11 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { gameRoom, type HostedGame, type RoomSettings } from "../../rooms/game-room.js";
 import { type Game, loadGame } from "../content/index.js";
 import { formatProblem, quote } from "../fsm/internal.js";
-import { watchGame } from "../game/index.js";
+import { watchGame, withGameRoutes } from "../game/index.js";
 import { host, type HostOptions, log } from "../server/internal.js";
 import { pastLimit } from "../server/limits.js";
 import { roomNameMistake } from "./files.js";
-import { defaultGame, shipped } from "./paths.js";
+import { defaultGames, shipped } from "./paths.js";
 import { keepRecordingsWithin } from "./recordings.js";
 
 type ServeOptions = HostOptions &
@@ -26,7 +26,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   const adminToken = process.env.TICKSTATE_ADMIN_TOKEN || randomBytes(18).toString("base64url");
 
   const games = new Map<string, HostedGame>();
-  for (const folder of folders.length > 0 ? folders : [defaultGame()]) {
+  for (const folder of folders.length > 0 ? folders : defaultGames()) {
     const game = await loadGame(folder);
     const { name } = game.data;
     if (games.has(name))
@@ -48,6 +48,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
     publicAddress: options.publicAddress?.replace(/^\w+:\/\/|\/$/g, ""),
     page: shipped("dist/page"),
     games: [...games.keys()],
+    routes: (next) => withGameRoutes(next, games),
   });
 
   if (options.maxRecordBytes !== undefined) void keepRecordingsWithin(options.record!, options.maxRecordBytes);
@@ -118,9 +119,5 @@ function follow(folder: string, first: Game, hosted: HostedGame): Promise<void> 
     }
     log.info({ game }, "Reloaded.%s", rest);
   };
-  return watchGame(folder, first, {
-    onLoad,
-    onError,
-    onCode: (file) => log.warn({ game }, "%s has changed; code needs a restart.", file),
-  });
+  return watchGame(folder, first, { onLoad, onError });
 }

@@ -1,6 +1,6 @@
 import { Coverage, isModule, readCases, runCase, Sources } from "../content/internal.js";
 import { oneLine } from "../fsm/internal.js";
-import { codeFor, filesIn, isFolder, TEST_FILE } from "./files.js";
+import { filesIn, isFolder, scopeFor, TEST_FILE } from "./files.js";
 
 export async function test(paths: string[], options: { module?: string; coverage?: boolean }): Promise<void> {
   const files = paths.flatMap((path) => (isFolder(path) ? filesIn(path, TEST_FILE) : [path]));
@@ -10,7 +10,7 @@ export async function test(paths: string[], options: { module?: string; coverage
   const sources = new Sources();
   const cases = [];
   for (const file of files)
-    cases.push(...(await readCases(file, await codeFor(file, options.module, sources), sources)));
+    cases.push(...(await readCases(file, await scopeFor(file, options.module, sources), sources)));
 
   const coverage = options.coverage ? new Coverage() : undefined;
   let failed = 0;

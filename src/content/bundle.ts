@@ -45,6 +45,26 @@ const require = __tickstateRequire(${json(resolve(file))});`,
   return outputFiles[0].text;
 }
 
+/** Shared code and all that it imports, as one ES module that exports its actions, guards and behaviours. */
+export async function bundleForBrowser(file: string): Promise<string> {
+  const { build } = await import("esbuild");
+  const contents = `import * as all from ${json(file)};
+export const { actions, guards, behaviours } = { ...Object(all).default, ...all };`;
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: dirname(file) },
+    absWorkingDir: process.cwd(),
+    write: false,
+    bundle: true,
+    // This also drops the comments that give each file's path on the server.
+    minifyWhitespace: true,
+    format: "esm",
+    platform: "browser",
+    target: "es2022",
+    logLevel: "silent",
+  });
+  return outputFiles[0].text;
+}
+
 /** Each package is imported from where Node finds it, so that the program and the module share one copy. */
 const packagesLeftToNode: Plugin = {
   name: "packages",

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { type Code, type Fault, type Machine, Population, type Value } from "../fsm/index.js";
-import { isRaw, quote, type Raw } from "../fsm/internal.js";
+import { type Fault, type Machine, Population, type Value } from "../fsm/index.js";
+import { Driver, isRaw, quote, type Raw, toNumber } from "../fsm/internal.js";
 import { INERT_ACTOR } from "../world/internal.js";
 import type { Coverage } from "./coverage.js";
 import { readDocument } from "./document.js";
 import { readOneMachine } from "./exported-machines.js";
-import { beside, machineFrom } from "./machines.js";
+import { beside, machineFrom, type Scope } from "./machines.js";
 import type { Place, Sources } from "./sources.js";
 import { validate } from "./validate.js";
 
@@ -59,7 +59,7 @@ export interface Failure extends Partial<Place> {
   moves: string[];
 }
 
-export async function readCases(file: string, code: Code | undefined, sources: Sources): Promise<Case[]> {
+export async function readCases(file: string, scope: Scope, sources: Sources): Promise<Case[]> {
   const raw = readDocument(file, sources);
   if (isRaw(raw))
     return (
@@ -73,8 +73,8 @@ export async function readCases(file: string, code: Code | undefined, sources: S
     const { name, script, seed = 1, tickRate } = written;
     const machine =
       typeof written.machine === "string"
-        ? await readOneMachine(beside(file, written.machine), code, sources, placeOf([index, "machine"]))
-        : machineFrom(written.machine, file, code, sources);
+        ? await readOneMachine(beside(file, written.machine), scope, sources, placeOf([index, "machine"]))
+        : machineFrom(written.machine, file, scope, sources);
     cases.push({ name, script, options: { seed, tickRate }, machine });
   }
   return cases;
@@ -107,11 +107,19 @@ export function runCase(
     if (isDeepStrictEqual(expected, actual)) return;
     throw new Error(`expected ${what} ${JSON.stringify(expected)}, but got ${JSON.stringify(actual)}`);
   };
+  /** With no world to keep inputs such as `team(red)` up to date, the script gives them. */
+  const give = (given: Record<string, Value>, otherwise: (key: string, value: Value) => void) => {
+    const driver = new Driver(population);
+    for (const [key, value] of Object.entries(given)) {
+      const input = machine!.model.inputs.find(({ variable }) => withoutSpaces(variable.name) === withoutSpaces(key));
+      if (!input) otherwise(key, value);
+      else if (input.form === "team") driver.write(id, input.variable, toNumber(input.variable, value));
+      else driver.tune(input.variable, toNumber(input.variable, value));
+    }
+  };
   const commands: Record<string, (argument: never) => void> = {
-    set: (params: Record<string, Value>) =>
-      Object.entries(params).forEach(([key, value]) => population.set(id, key, value)),
-    tune: (tuning: Record<string, Value>) =>
-      Object.entries(tuning).forEach(([key, value]) => population.tune(key, value)),
+    set: (params: Record<string, Value>) => give(params, (key, value) => population.set(id, key, value)),
+    tune: (tuning: Record<string, Value>) => give(tuning, (key, value) => population.tune(key, value)),
     fire: (firings: Firing | Firing[]) => {
       for (const one of [firings].flat()) {
         const calls = typeof one === "string" ? { [one]: null } : one;
@@ -150,4 +158,8 @@ export function runCase(
     }
   }
   return undefined;
+}
+
+function withoutSpaces(text: string): string {
+  return text.replace(/\s/g, "");
 }

@@ -2,7 +2,7 @@ import type { Code, Machine } from "../fsm/index.js";
 import { isRaw, quote, suggest } from "../fsm/internal.js";
 import { MODULE_FILE } from "./bundle.js";
 import { readDocument } from "./document.js";
-import { machineFrom } from "./machines.js";
+import { machineFrom, type Scope } from "./machines.js";
 import { type Exports, importModule } from "./modules.js";
 import type { Place, Sources } from "./sources.js";
 
@@ -66,10 +66,12 @@ export function onlyOne(all: Written[], sources: Sources, namedAt?: Place): Writ
   );
 }
 
-/** The one machine that a reference names. `code` is for a definition that brings none. */
-export async function readOneMachine(reference: string, code: Code | undefined, sources: Sources, namedAt?: Place) {
+/** The one machine that a reference names. The scope's code is for a definition that brings none. */
+export async function readOneMachine(reference: string, scope: Scope, sources: Sources, namedAt?: Place) {
   const written = onlyOne(await readWritten(reference, sources, namedAt), sources, namedAt);
-  return written && machineFrom(written.definition, written.file, written.code ?? code, sources);
+  return (
+    written && machineFrom(written.definition, written.file, { ...scope, code: written.code ?? scope.code }, sources)
+  );
 }
 
 function machinesIn(exports: Exports, file: string): Written[] {

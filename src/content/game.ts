@@ -1,14 +1,20 @@
 import { basename, join, resolve } from "node:path";
-import type { Machine, Problem } from "../fsm/index.js";
-import { quote, suggest } from "../fsm/internal.js";
+import type { Problem } from "../fsm/index.js";
 import type { Rules } from "../world/index.js";
-import type { GameData } from "../world/internal.js";
-import { beside, readMachine } from "./machines.js";
-import { DIRECTIONS, findRoomFile, readModuleOf, readRoomFile, ROOM_FILES } from "./room-file.js";
+import { type GameData, teamNames, Tile } from "../world/internal.js";
+import { checkCalls } from "./checks/calls.js";
+import { checkEdition1 } from "./checks/edition.js";
+import { checkInputs } from "./checks/inputs.js";
+import { Names } from "./checks/names.js";
+import { checkCommands, checkWorldTriggers } from "./checks/triggers.js";
+import { describeKind, type Listed, type Loaded, readKinds } from "./kinds.js";
+import { beside } from "./machines.js";
+import { DIRECTIONS, findRoomFile, readRoomFile, type Room, ROOM_FILES, type WrittenRoom } from "./room-file.js";
+import { type GameScope, readScope } from "./scope.js";
 import { Sources } from "./sources.js";
-import { gatherSpawns } from "./spawns.js";
-import { readMap } from "./tiled/map.js";
-import { checkButtons, checkMessages, checkSenses } from "./wiring.js";
+import { gatherPlaces, gatherSpawns } from "./spawns.js";
+import { type GameMap, readMap } from "./tiled/map.js";
+import { checkButtons, checkMessages, checkSenses, checkSync } from "./wiring.js";
 
 export interface Game extends Rules {
   warnings: Problem[];
@@ -37,60 +43,25 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
       'Name a game folder, or make one with "tickstate init".',
     );
   }
-  const read = readRoomFile(file, sources);
-  if (!read) return undefined;
-  const { room, raw, placeOf } = read;
-  const code = await readModuleOf(file, sources);
-  // Without its code, every name in it would be one more error.
-  if (typeof raw.module === "string" && !code) return undefined;
+  const written = readRoomFile(file, sources);
+  // Without its code and its match, every name in them would be one more error.
+  const scope = written && (await readScope(file, sources, written.raw));
+  if (!scope) return undefined;
+  const listed = readKinds(file, written.raw, scope, sources);
+  const map = readMapOf(file, written, listed, scope.edition!, sources);
+  if (!written.room) return undefined;
 
-  // Taken from the file as written, so that machines and map are checked even if a setting is wrong.
-  const written = [["player", raw.player], ...Object.entries(Object(raw.npcs))] as [
-    string,
-    { machine?: unknown } | null,
-  ][];
-  const pathOf = (name: string, ...rest: string[]) => [...(name === "player" ? [] : ["npcs"]), name, ...rest];
-  const machines = new Map<string, Machine | undefined>();
-  for (const [name, kind] of written) {
-    const place = placeOf(pathOf(name, "machine"));
-    machines.set(
-      name,
-      typeof kind?.machine === "string" ? readMachine(beside(file, kind.machine), code, sources, place) : undefined,
-    );
+  const room = { ...written, room: written.room };
+  const kinds = listed.filter((kind): kind is Loaded => kind.machine !== undefined);
+  const described = kinds.map((kind) => describeKind(kind, room, sources));
+  const buttons = ["cancel", ...Object.keys(room.room.buttons)];
+  for (const { role, machine } of kinds) {
+    if (role !== "match") checkSenses(machine, role === "player" ? buttons : [], scope.edition!, sources);
+    if (role === "npc") checkSync(machine, sources);
   }
-  const settings = {
-    kinds: [...machines.keys()],
-    edition: typeof raw.edition === "number" ? raw.edition : 1,
-    solid: room?.solid?.map((name, index) => ({ name, place: placeOf(["solid", index]) })),
-  };
-  if (settings.solid && settings.edition === 1) {
-    sources.error(placeOf(["solid"]), "solid needs edition 2.", "Write edition: 2 in this file.");
-  }
-  const map =
-    typeof raw.map === "string" ? readMap(beside(file, raw.map), settings, sources, placeOf(["map"])) : undefined;
-  if (!room) return undefined;
+  if (!map || kinds.length < listed.length) return undefined;
 
-  const buttons = ["cancel", ...Object.keys(room.buttons)];
-  const kinds = Object.entries({ player: room.player, ...room.npcs }).flatMap(([name, kind]) => {
-    const machine = machines.get(name);
-    if (!machine) return [];
-    const { width, height, range, shape, color, poses } = kind;
-    const { statesByName } = machine.model;
-    checkSenses(machine, name === "player" ? buttons : [], sources);
-    for (const state of Object.keys(poses ?? {}).filter((state) => !statesByName.has(state))) {
-      sources.warn(
-        placeOf(pathOf(name, "poses", state)),
-        `${name} has no state ${quote(state)}.`,
-        suggest(state, statesByName.keys()),
-      );
-    }
-    return [{ name, definition: machine.definition, width, height, range, look: { shape, color, poses } }];
-  });
-  if (!map || kinds.length < machines.size) return undefined;
-  const all = [...machines.values()] as Machine[];
-  checkMessages(all, sources);
-
-  const { edition, tickRate, patchEvery, maxPlayers, gravity, view } = room;
+  const { edition, tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned } = room.room;
   const data: GameData = {
     name: basename(resolve(folder)),
     edition,
@@ -100,12 +71,63 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
     gravity,
     view,
     buttons,
-    kinds,
-    keys: { ...DIRECTIONS, ...room.keys, ...room.buttons },
+    kinds: described,
+    keys: { ...DIRECTIONS, ...room.room.keys, ...room.room.buttons },
     map: map.tiles,
     spawns: [],
+    ...(edition > 1 && { world, teams, commands, maxSpawned }),
   };
-  checkButtons(all[0], data, (button) => placeOf(["buttons", button]), sources);
-  data.spawns = gatherSpawns(map, { room, placeOf }, data, all, sources);
-  return { data, machines: all, code };
+  data.spawns = gatherSpawns(map, room, data, kinds, scope.code, sources);
+  if (edition > 1) data.places = gatherPlaces(map, data.spawns);
+  checkWiring(data, kinds, room, scope, sources);
+
+  const { code, shared, onJoin, onLeave } = scope;
+  return { data, machines: kinds.map(({ machine }) => machine), code, ...(edition > 1 && { shared, onJoin, onLeave }) };
+}
+
+function readMapOf(
+  file: string,
+  { raw, room, placeOf }: WrittenRoom,
+  kinds: Listed[],
+  edition: number,
+  sources: Sources,
+): GameMap | undefined {
+  if (raw.world === "none") {
+    const tiles = { columns: 1, rows: 1, tileWidth: 32, tileHeight: 32, runs: [Tile.Empty, 1] };
+    return { tiles, origin: { x: 0, y: 0 }, spawns: [], objects: [], places: [] };
+  }
+  if (typeof raw.map !== "string") return undefined;
+  const bodies = kinds.filter(({ role }) => role !== "match").map(({ name }) => name);
+  const teams = edition > 1 ? teamNames({ teams: Array.isArray(raw.teams) ? raw.teams.map(String) : [] }) : [];
+  const settings = {
+    kinds: [...new Set(["player", ...bodies, ...teams])],
+    edition,
+    solid: room?.solid?.map((name, index) => ({ name, place: placeOf(["solid", index]) })),
+    usedNames: new Set(kinds.flatMap(({ machine }) => machine?.model.calls.flatMap(({ names }) => names) ?? [])),
+  };
+  return readMap(beside(file, raw.map), settings, sources, placeOf(["map"]));
+}
+
+/** Checks the names by which the machines, the room file and the map reach each other. */
+function checkWiring(data: GameData, kinds: Loaded[], room: Room, scope: GameScope, sources: Sources): void {
+  const players = kinds.filter(({ role }) => role === "player").map(({ machine }) => machine);
+  checkMessages(
+    kinds.map(({ machine }) => machine),
+    sources,
+  );
+  checkButtons(players, data, (button) => room.placeOf(["buttons", button]), sources);
+  if (data.edition === 1) return checkEdition1(kinds, room, scope, sources);
+
+  for (const hook of ["onJoin", "onLeave"] as const) {
+    if (scope[hook] && typeof scope[hook] !== "function")
+      sources.error(room.placeOf(["module"]), `The module's ${hook} is not a function.`, "Export a function.");
+  }
+  const names = new Names(data, kinds, sources);
+  names.checkRoomFile(room);
+  checkCommands(kinds, room, sources);
+  for (const kind of kinds) {
+    checkCalls(kind, names, scope.code, sources);
+    checkInputs(kind, names, scope, sources);
+    checkWorldTriggers(kind, names, sources);
+  }
 }

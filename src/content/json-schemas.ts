@@ -86,5 +86,15 @@ export function jsonSchemas(): { machine: object; room: object } {
   // Editors match patterns without Unicode classes, so names are left to `tickstate check`.
   const override = ({ jsonSchema }: { jsonSchema: { propertyNames?: unknown } }) => delete jsonSchema.propertyNames;
   const room = z.toJSONSchema(roomFile, { io: "input", target: "draft-7", override });
-  return { machine, room: { ...room, title: "Tickstate room", patternProperties: SKIPPED_KEYS } };
+  const needed = [
+    { oneOf: [{ required: ["player"] }, { required: ["players"] }] },
+    {
+      if: { properties: { world: { const: "none" } }, required: ["world"] },
+      else: {
+        required: ["map"],
+        properties: { spawns: { type: "array", items: { type: "object", required: ["x", "y"] } } },
+      },
+    },
+  ];
+  return { machine, room: { ...room, allOf: needed, title: "Tickstate room", patternProperties: SKIPPED_KEYS } };
 }

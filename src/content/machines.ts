@@ -1,12 +1,22 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { type Code, DefinitionError, extend, type Machine, type MachineDefinition } from "../fsm/index.js";
 import { isRaw, quote } from "../fsm/internal.js";
-import { defineWorldMachine, SENSES } from "../world/internal.js";
+import { defineWorldMachine, LATEST_EDITION, type MatchOutline, SENSES } from "../world/internal.js";
 import { MODULE_FILE } from "./bundle.js";
 import { readDocument } from "./document.js";
 import { type Place, Sources } from "./sources.js";
 
 const LONGEST_CHAIN = 16;
+
+/** What a machine can name, beside its own values and the world's actions. */
+export interface Scope {
+  code?: Code;
+  match?: MatchOutline;
+  /** By default, the latest. */
+  edition?: number;
+  /** Whether something outside the machine reads this param. */
+  isReadElsewhere?(param: string): boolean;
+}
 
 /** A path as one file names another. People on Windows write backslashes. */
 export function beside(file: string, path: string): string {
@@ -19,37 +29,46 @@ export function beside(file: string, path: string): string {
  */
 export function loadMachine(file: string, code?: Code): Machine {
   const sources = new Sources();
-  const machine = sources.assertClean(readMachine(file, code, sources));
+  const machine = sources.assertClean(readMachine(file, { code }, sources));
   machine.warnings.splice(0, Infinity, ...sources.sorted());
   return machine;
 }
 
-export function readMachine(file: string, code: Code | undefined, sources: Sources, namedAt?: Place) {
+export function readMachine(file: string, scope: Scope, sources: Sources, namedAt?: Place) {
+  return machineFrom(readDefinition(file, sources, namedAt), file, scope, sources);
+}
+
+/** The definition in a YAML or JSON file, merged over whatever it `extends` and not yet checked. */
+export function readDefinition(file: string, sources: Sources, namedAt?: Place): MachineDefinition | undefined {
   if (MODULE_FILE.test(file.replace(/#\w*$/, "")))
     return sources.error(namedAt ?? { file }, `${file} is a module.`, "Name a YAML or JSON file here.");
-  return machineFrom(readDocument(file, sources, namedAt), file, code, sources);
+  return withBase(readDocument(file, sources, namedAt), [file], sources);
 }
 
 export function machineFrom(
   data: unknown,
   file: string,
-  code: Code | undefined,
+  { code, match, edition = LATEST_EDITION, isReadElsewhere }: Scope,
   sources: Sources,
   define = defineWorldMachine,
 ): Machine | undefined {
   const definition = withBase(data, [file], sources);
   if (definition === undefined) return undefined;
   try {
-    const machine = define(definition, code);
+    const machine = define(definition, code, match);
     for (const warning of machine.warnings) {
       const [container, key] = warning.site ?? [];
-      if (container !== definition.params || !isUsedByWorld(String(key))) sources.add(warning, { file, line: 1 });
+      const isUsed =
+        container === definition.params && (isUsedByWorld(String(key), edition) || isReadElsewhere?.(String(key)));
+      if (!isUsed) sources.add(warning, { file, line: 1 });
     }
     return machine;
   } catch (error) {
     if (!(error instanceof DefinitionError)) throw error;
     for (const problem of error.problems) {
-      const sense = Object.keys(SENSES).find((name) => problem.message === `Unknown param or tuning value "${name}".`);
+      const sense = [...sensesOf(edition).keys()].find(
+        (name) => problem.message === `Unknown param or tuning value "${name}".`,
+      );
       const remedy = sense ? `To use this sense, declare it under params.` : problem.remedy;
       sources.add({ ...problem, remedy }, { file, line: 1 });
     }
@@ -57,9 +76,14 @@ export function machineFrom(
   }
 }
 
+export function sensesOf(edition: number) {
+  return new Map(Object.entries(SENSES).filter(([, sense]) => (sense.edition ?? 1) <= edition));
+}
+
 /** Declaring these does something even if the machine never reads them: a kind can be hurt, or looks for a target. */
-function isUsedByWorld(param: string): boolean {
-  return param === "hp" || SENSES[param]?.changes === "withTarget";
+function isUsedByWorld(param: string, edition: number): boolean {
+  const changes = sensesOf(edition).get(param)?.changes;
+  return changes === "whenWritten" || changes === "withTarget";
 }
 
 /** The definition merged over whatever it `extends`. `chain` is the files that led to it, its own last. */

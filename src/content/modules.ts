@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { isBuiltin } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -19,44 +20,58 @@ export async function importModule(file: string, sources: Sources, namedAt?: Pla
   if (!statSync(file, { throwIfNoEntry: false })?.isFile())
     return sources.error(namedAt ?? { file }, `There is no file ${file}.`, "Check its name and folder.");
 
-  const entry = realpathSync(file);
-  /** By real path, each file's name in messages. */
-  const names = new Map([[entry, file]]);
-  const nameOf = (path: string) => {
-    if (!names.has(path)) {
-      names.set(path, isAbsolute(file) ? path : relative(".", path));
-      sources.use(names.get(path)!, { file });
-    }
-    return names.get(path)!;
-  };
-
   let code: string;
   try {
-    code = await bundle(entry, nameOf);
+    code = await bundle(realpathSync(file), (path) => useImport(path, file, sources));
   } catch (error) {
-    const { errors } = error as BuildFailure;
-    if (!errors) throw error;
-    for (const { text, location } of errors) {
-      const place = location ? { file: nameOf(resolve(location.file)), line: location.line } : { file };
-      const missing = /^Could not resolve "(.*)"/.exec(text)?.[1];
-      // A watcher then waits for it.
-      if (missing?.startsWith(".")) spellings(resolve(dirname(place.file), missing)).forEach(nameOf);
-      sources.error(place, `${text}.`, missing ? "Check its name, or install it." : "Mend the code.");
-    }
-    return undefined;
+    return reportBuildFailure(error, file, sources);
   }
+  return runCode(code).catch((thrown) => reportThrow(thrown, file, sources));
+}
 
-  try {
-    return await runCode(code);
-  } catch (thrown) {
-    const error = thrown instanceof Error ? thrown : new Error(String(thrown));
-    const place = placeInStack(error, names) ?? { file };
-    // By name, since the module may have another copy of this package.
-    if (error.name === "DefinitionError")
-      for (const problem of (error as DefinitionError).problems) sources.add(problem, problem.file ? undefined : place);
-    else sources.error(place, `Cannot load ${file}: ${error.message.replace(/\.$/, "")}.`, "Mend the code.");
-    return undefined;
+/** The same for a JavaScript file that exists, by a plain `import()`. It is compiled only to learn its files. */
+export async function importWithNode(file: string, sources: Sources, namedAt?: Place): Promise<Exports | undefined> {
+  sources.use(file, namedAt);
+  // Node may well run what esbuild cannot bundle, such as a native addon.
+  const failure = await bundle(realpathSync(file), (path) => useImport(path, file, sources)).then(
+    () => undefined,
+    (error: unknown) => error,
+  );
+  return import(pathToFileURL(file).href).catch((thrown) =>
+    failure ? reportBuildFailure(failure, file, sources) : reportThrow(thrown, file, sources),
+  );
+}
+
+/** Counts a file as one that `entry` imports, and gives its name in messages. */
+function useImport(path: string, entry: string, sources: Sources): string {
+  if (path === realpathSync(entry)) return entry;
+  const name = isAbsolute(entry) ? path : relative(".", path);
+  if (!sources.files.has(name)) sources.use(name, { file: entry });
+  return name;
+}
+
+export function reportBuildFailure(error: unknown, file: string, sources: Sources): undefined {
+  const { errors } = error as BuildFailure;
+  if (!errors) throw error;
+  for (const { text, location } of errors) {
+    const place = location ? { file: useImport(resolve(location.file), file, sources), line: location.line } : { file };
+    const missing = /^Could not resolve "(.*)"/.exec(text)?.[1];
+    // A watcher then waits for it.
+    if (missing?.startsWith("."))
+      for (const path of spellings(resolve(dirname(place.file), missing))) useImport(path, file, sources);
+    if (missing && isBuiltin(missing))
+      sources.error(place, `Shared code runs in browsers, which have no "${missing}".`, "Use it in the game's module.");
+    else sources.error(place, `${text}.`, missing ? "Check its name, or install it." : "Mend the code.");
   }
+}
+
+function reportThrow(thrown: unknown, file: string, sources: Sources): undefined {
+  const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+  const place = placeInStack(error, file, sources) ?? { file };
+  // By name, since the module may have another copy of this package.
+  if (error.name === "DefinitionError")
+    for (const problem of (error as DefinitionError).problems) sources.add(problem, problem.file ? undefined : place);
+  else sources.error(place, `Cannot load ${file}: ${error.message.replace(/\.$/, "")}.`, "Mend the code.");
 }
 
 /** From a new file each time, since Node runs a URL once, and Node 20 ignores the source map of a data: URL. */
@@ -77,10 +92,11 @@ function spellings(path: string): string[] {
   return [path, path.replace(/js$/, "ts"), `${path}.ts`, `${path}.js`];
 }
 
-/** The innermost call that is in one of these files. */
-function placeInStack({ stack = "" }: Error, names: Map<string, string>): Place | undefined {
-  for (const [, path, line] of stack.matchAll(/^ +at (?:.*? \()?(.+):(\d+):\d+\)?$/gm)) {
-    const file = names.get(path.startsWith("file:") ? fileURLToPath(path) : path);
+/** The innermost call that is in a file of this load. */
+function placeInStack({ stack = "" }: Error, entry: string, sources: Sources): Place | undefined {
+  for (const [, written, line] of stack.matchAll(/^ +at (?:.*? \()?(.+):(\d+):\d+\)?$/gm)) {
+    const path = written.startsWith("file:") ? fileURLToPath(written) : written;
+    const file = path === realpathSync(entry) ? entry : sources.find(path);
     if (file !== undefined) return { file, line: Number(line) };
   }
   return undefined;

@@ -1,15 +1,12 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { z } from "zod";
-import type { Code } from "../fsm/index.js";
-import { quote } from "../fsm/internal.js";
+import { isRaw, type Raw } from "../fsm/internal.js";
 import { POSES, SHAPES } from "../protocol/internal.js";
-import { LATEST_EDITION, MAX_KINDS, worldActions } from "../world/internal.js";
+import { LATEST_EDITION, MAX_KINDS, MAX_NPCS } from "../world/internal.js";
 import { readDocument } from "./document.js";
 import { checkKeyCode, KEY_CODES } from "./keys.js";
-import { beside } from "./machines.js";
-import { type Exports, importModule } from "./modules.js";
-import { type Place, Sources } from "./sources.js";
+import type { Place, Sources } from "./sources.js";
 import { validate } from "./validate.js";
 
 export const ROOM_FILES = ["room.yaml", "room.yml", "room.json"];
@@ -21,10 +18,20 @@ export const DIRECTIONS = {
 };
 const RESERVED_BUTTONS = ["cancel", "moveX", "moveY", ...Object.keys(DIRECTIONS)];
 const MOST_BUTTONS = 15;
+const MOST_TEAMS = 32;
+const MOST_COMMANDS = 256;
+const EDITION_2_KEYS = ["solid", "world", "match", "teams", "players", "commands", "shared", "maxSpawned"];
+const SEE_DOCS = "See the room file in docs/games.md.";
 const COLOR = 'expected a colour in quotes, such as "#4f9cf9"';
 const EDITION = `expected an edition that this release plays, from 1 to ${LATEST_EDITION}`;
 
 const name = z.string().regex(/^[\p{L}_][\p{L}\p{M}\p{N}_]{0,63}$/u, "expected up to 64 letters, digits and _");
+const kindName = name.refine((kind) => !["player", "path", "zone"].includes(kind), "this name is reserved");
+const listOf = (item: z.ZodString, most: number, example: string) =>
+  z
+    .array(item, `expected a list of names, such as ${example}`)
+    .max(most, `expected at most ${most}`)
+    .refine((list) => new Set(list).size === list.length, "expected each name once");
 const pixels = (most: number) => z.int().min(1).max(most);
 const keyCodes = z.array(z.string().meta({ enum: KEY_CODES }));
 const coordinate = z.number().min(-1e8).max(1e8);
@@ -40,6 +47,11 @@ const kind = z.strictObject({
     .regex(/^#[0-9a-fA-F]{6}$/, COLOR)
     .optional(),
   poses: z.record(z.string(), z.enum(POSES)).optional().describe("A pose for each state that is not named after one."),
+  team: z
+    .string()
+    .optional()
+    .describe("By default, monsters for an NPC; heroes or the smallest of teams for a player."),
+  gravity: z.int().min(0).max(30000).optional().describe("In place of the room's. With 0 it flies."),
 });
 
 export const roomFile = z.strictObject({
@@ -49,7 +61,11 @@ export const roomFile = z.strictObject({
     .max(LATEST_EDITION, EDITION)
     .default(1)
     .describe("The rules that the game is played by. A new game should have the latest."),
-  map: z.string().describe("A Tiled map: .tmx, .tmj or .json."),
+  world: z.enum(["side", "none"]).optional().describe("side, the default, has gravity and floors; none has no map."),
+  map: z.string().optional().describe("A Tiled map: .tmx, .tmj or .json."),
+  match: z.string().optional().describe("The file of the one machine that runs the room."),
+  teams: listOf(kindName, MOST_TEAMS, "[red, blue]").optional().describe("Each player joins the smallest."),
+  commands: listOf(z.string(), MOST_COMMANDS, "[ready]").optional().describe("The triggers that a client may fire."),
   solid: z
     .array(z.string(), "expected a list of layers' names, such as [Ground]")
     .optional()
@@ -57,7 +73,9 @@ export const roomFile = z.strictObject({
   module: z
     .string()
     .optional()
-    .describe("A JavaScript or TypeScript module that exports actions, guards, behaviours and tasks."),
+    .describe("A JavaScript or TypeScript module that exports actions, guards, behaviours, tasks, onJoin and onLeave."),
+  shared: z.string().optional().describe("A module of actions, guards and behaviours that clients run too."),
+  maxSpawned: z.int().min(0).max(MAX_NPCS).optional().describe("How many NPCs machines may add; 10000 by default."),
   tickRate: z.int().min(10).max(120).default(30).describe("Ticks a second."),
   patchEvery: z.int().min(1).max(30).default(2).describe("Ticks between patches to clients."),
   maxPlayers: z.int().min(1).max(1024).default(256),
@@ -79,12 +97,17 @@ export const roomFile = z.strictObject({
     .partial()
     .default({})
     .describe("The keys for the two axes."),
-  player: kind,
-  npcs: z
+  player: kind.optional(),
+  players: z
     .record(
-      name.refine((npc) => !["player", "path", "zone"].includes(npc), "this name is reserved"),
+      name.refine((kind) => !["path", "zone"].includes(kind), "this name is reserved"),
       kind,
     )
+    .refine((players) => Object.keys(players).length > 0, "expected at least one class")
+    .optional()
+    .describe("Each class of player, in place of player. The first is the default."),
+  npcs: z
+    .record(kindName, kind)
     .refine((npcs) => Object.keys(npcs).length < MAX_KINDS, `expected at most ${MAX_KINDS - 1} kinds`)
     .default({})
     .describe("Each kind of NPC. An object in the map with a kind as its class spawns one."),
@@ -92,8 +115,9 @@ export const roomFile = z.strictObject({
     .array(
       z.strictObject({
         kind: z.string(),
-        x: coordinate,
-        y: coordinate,
+        name: z.string().min(1).optional().describe("By which machines reach it, as they do an object of the map."),
+        x: coordinate.optional(),
+        y: coordinate.optional(),
         path: z.array(coordinate).min(1).optional().describe("The x of each patrol point."),
         params: z.record(z.string(), z.union([z.number(), z.boolean(), z.string()])).optional(),
       }),
@@ -104,57 +128,71 @@ export const roomFile = z.strictObject({
 
 export type RoomFile = z.output<typeof roomFile>;
 
+export type KindSettings = z.output<typeof kind>;
+
+export interface Room {
+  room: RoomFile;
+  raw: Raw;
+  placeOf(path: PropertyKey[]): Place;
+}
+
+/** It has no `room` if a setting is wrong. */
+export type WrittenRoom = Omit<Room, "room"> & { room: RoomFile | undefined };
+
 export function findRoomFile(folder: string): string | undefined {
   return ROOM_FILES.map((file) => join(folder, file)).find(existsSync);
 }
 
-export function readRoomFile(file: string, sources: Sources) {
+export function readRoomFile(file: string, sources: Sources): WrittenRoom | undefined {
   const raw = readDocument(file, sources);
   if (raw === undefined) return undefined;
   const placeOf = (path: PropertyKey[]): Place => sources.placeAlong(Object(raw), path) ?? { file, line: 1 };
-  const room = validate(roomFile, raw, placeOf, sources, "See the room file in docs/games.md.");
+  const room = validate(roomFile, raw, placeOf, sources, SEE_DOCS);
   for (const group of ["buttons", "keys"] as const) {
     for (const [control, codes] of Object.entries(room?.[group] ?? {}))
       codes.forEach((code, index) => checkKeyCode(code, room!.edition, placeOf([group, control, index]), sources));
   }
-  return { room, raw: Object(raw) as Record<string, unknown>, placeOf };
+  const isWhole = isRaw(raw) && checkNeeded(raw, placeOf, sources);
+  if (room?.edition === 1) {
+    for (const path of edition2Paths(room))
+      sources.error(placeOf(path), `${String(path.at(-1))} needs edition 2.`, "Write edition: 2 in this file.");
+  }
+  return { room: isWhole ? room : undefined, raw: Object(raw), placeOf };
 }
 
-/** The module that a room file names, if any, and where it does. */
-export function moduleOf(file: string, sources: Sources): { path: string; place?: Place } | undefined {
-  const raw = Object(readDocument(file, sources));
-  if (typeof raw.module !== "string") return undefined;
-  return { path: beside(file, raw.module), place: sources.placeOf([raw, "module"]) };
+/** Checks the keys that depend on others. Returns whether all is well. */
+function checkNeeded(raw: Raw, placeOf: Room["placeOf"], sources: Sources): boolean {
+  const problems: [path: PropertyKey[], message: string, remedy: string][] = [];
+  const need = (value: unknown, ...path: PropertyKey[]) => {
+    if (value === undefined) problems.push([path, `${path.join(".")} is missing.`, SEE_DOCS]);
+  };
+  if (raw.world === "none") {
+    for (const key of ["map", "solid"].filter((key) => key in raw))
+      problems.push([[key], "With world: none there is no map.", `Remove ${key}.`]);
+  } else {
+    need(raw.map, "map");
+    for (const [index, spawn] of (Array.isArray(raw.spawns) ? raw.spawns : []).entries())
+      if (isRaw(spawn)) for (const axis of ["x", "y"]) need(spawn[axis], "spawns", index, axis);
+  }
+  if (!("players" in raw)) need(raw.player, "player");
+  else if ("player" in raw) problems.push([["player"], "There are both player and players.", "Move it into players."]);
+  const [players, npcs] = [raw.players ?? { player: raw.player }, raw.npcs].map(
+    (all) => Object.keys(Object(all)).length,
+  );
+  if (npcs < MAX_KINDS && players + npcs + Number("match" in raw) > MAX_KINDS)
+    problems.push([["npcs"], `Classes, NPCs and the match come to more than ${MAX_KINDS} kinds.`, "Merge some."]);
+
+  for (const [path, message, remedy] of problems) sources.error(placeOf(path), message, remedy);
+  return problems.length === 0;
 }
 
-/** The code of the game whose room file this is, if it has any. */
-export async function readModuleOf(file: string, sources: Sources): Promise<Code | undefined> {
-  const module = moduleOf(file, sources);
-  return module && readModule(module.path, sources, module.place);
-}
-
-/** A game's code runs once in a process, so that a reload of its machines leaves what recordings depend on alone. */
-const gameModules = new Map<string, Exports>();
-
-export async function readModule(file: string, sources: Sources, namedAt?: Place): Promise<Code | undefined> {
-  const place = namedAt ?? { file };
-  const loading = new Sources();
-  const exported = gameModules.get(resolve(file)) ?? (await importModule(file, loading, namedAt));
-  if (!exported) {
-    sources.use(file, namedAt);
-    for (const read of loading.files) if (read !== file) sources.use(read, { file });
-    for (const problem of loading.problems) sources.add(problem);
-    return undefined;
-  }
-  gameModules.set(resolve(file), exported);
-  const { actions, guards, behaviours, tasks } = { ...Object(exported.default), ...exported };
-  const code = { actions, guards, behaviours, tasks };
-  if (!actions && !guards && !behaviours && !tasks) {
-    const message = `${file} exports no actions, guards, behaviours or tasks.`;
-    sources.error(place, message, "Export at least one, as an object.");
-  }
-  for (const action of Object.keys(code.actions ?? {}).filter((action) => Object.hasOwn(worldActions, action))) {
-    sources.error(place, `The action ${quote(action)} of ${file} is built in.`, "Give yours another name.");
-  }
-  return code;
+function edition2Paths(room: RoomFile): PropertyKey[][] {
+  const within = (path: PropertyKey[], value: object | undefined, keys: string[]) =>
+    keys.filter((key) => key in Object(value)).map((key) => [...path, key]);
+  return [
+    ...within([], room, EDITION_2_KEYS),
+    ...within(["player"], room.player, ["team", "gravity"]),
+    ...Object.entries(room.npcs).flatMap(([name, npc]) => within(["npcs", name], npc, ["team", "gravity"])),
+    ...room.spawns.flatMap((spawn, index) => within(["spawns", index], spawn, ["name"])),
+  ];
 }

@@ -1,8 +1,10 @@
-import type { Machine } from "../fsm/index.js";
+import type { Code } from "../fsm/index.js";
 import { quote, suggest } from "../fsm/internal.js";
-import { createSpace, type GameData, type Spawn } from "../world/internal.js";
-import type { RoomFile } from "./room-file.js";
-import type { Place, Sources } from "./sources.js";
+import { createSpace, type GameData, type Place as MapPlace, type Spawn, teamNames } from "../world/internal.js";
+import { worldCalls } from "./checks/calls.js";
+import type { Loaded } from "./kinds.js";
+import type { Room } from "./room-file.js";
+import type { Sources } from "./sources.js";
 import type { GameMap } from "./tiled/map.js";
 import { footOf } from "./tiled/objects.js";
 import type { MapSpawn } from "./tiled/spawns.js";
@@ -10,17 +12,13 @@ import { spawnParams } from "./wiring.js";
 
 const LIKE_A_START = /player|hero|start|spawn/i;
 
-interface Room {
-  room: RoomFile;
-  placeOf: (path: PropertyKey[]) => Place;
-}
-
 /** The spawns of the map and then of the room file, checked and in the world's coordinates. */
 export function gatherSpawns(
   map: GameMap,
   { room, placeOf }: Room,
   data: GameData,
-  machines: Machine[],
+  kinds: Loaded[],
+  code: Code | undefined,
   sources: Sources,
 ): Spawn[] {
   // Edition 1 counts the room file's spawns from the world's corner, if that is left of or above Tiled's 0, 0.
@@ -33,8 +31,9 @@ export function gatherSpawns(
       "Write edition: 2 to give them in Tiled's coordinates.",
     );
   }
-  const listed = room.spawns.map(({ kind, x, y, path, params = {} }, index) => ({
+  const listed = room.spawns.map(({ kind, name, x = 0, y = 0, path, params = {} }, index) => ({
     kind,
+    name,
     x: x + from.x,
     y: y + from.y,
     path: path?.map((x) => x + from.x),
@@ -42,20 +41,47 @@ export function gatherSpawns(
     place: () => placeOf(["spawns", index]),
   }));
   const written: MapSpawn[] = [...map.spawns, ...listed];
-  const check = spawnChecker(data, origin, machines, sources);
+  const check = spawnChecker(data, origin, kinds, sources);
   const spawns = written.flatMap((spawn) => check(spawn) ?? []);
   // Another error may be why a spawn is missing.
   if (sources.problems.some(({ severity }) => severity === "error")) return spawns;
 
-  for (const { name } of data.kinds.filter(({ name }) => !spawns.some(({ kind }) => kind === name))) {
-    if (name === "player") {
-      sources.error(placeOf(["map"]), "Players have nowhere to start.", startRemedy(map, from));
-    } else {
+  const placed = new Set(spawns.map(({ kind }) => kind));
+  const summoned = new Set(
+    kinds
+      .flatMap(({ machine }) => worldCalls(machine, code))
+      .flatMap(({ name, argument }) => (name === "spawn" ? [Object(argument).kind] : [])),
+  );
+  // From edition 2, code can spawn any kind.
+  const hasCode = room.edition > 1 && (code?.actions || code?.behaviours) !== undefined;
+  kinds.forEach(({ name, role, path }, index) => {
+    if (role === "npc" && !placed.has(name) && !summoned.has(name) && !hasCode) {
       const remedy = "Add an object of that class to the map, or list it under spawns.";
-      sources.warn(placeOf(["npcs", name]), `Nothing spawns ${quote(name)}.`, remedy);
+      sources.warn(placeOf(path), `Nothing spawns ${quote(name)}.`, remedy);
     }
-  }
+    if (role !== "player" || data.world === "none" || placed.has(name) || placed.has("player")) return;
+    const { team } = data.kinds[index];
+    const teams = team !== undefined ? [team] : data.teams?.length ? data.teams : ["heroes"];
+    const homeless = teams.find((team) => !placed.has(team));
+    if (homeless === undefined) return;
+    const isAlone = kinds.filter(({ role }) => role === "player").length === 1;
+    const who = teams.some((team) => placed.has(team))
+      ? `Players on ${quote(homeless)}`
+      : isAlone
+        ? "Players"
+        : `Players of class ${quote(name)}`;
+    sources.error(placeOf(["map"]), `${who} have nowhere to start.`, startRemedy(map, from));
+  });
   return spawns;
+}
+
+/** Each named object and spawn, in the world's coordinates. */
+export function gatherPlaces({ places, origin }: GameMap, spawns: Spawn[]): MapPlace[] {
+  const marks = places.map((shape) => {
+    const { x, y } = footOf(shape);
+    return { name: shape.name, x: Math.round(x) - origin.x, y: Math.round(y) - origin.y };
+  });
+  return [...marks, ...spawns.flatMap(({ name, x, y }) => (name === undefined ? [] : { name, x, y }))];
 }
 
 function startRemedy({ objects }: GameMap, from: GameMap["origin"]): string {
@@ -68,15 +94,33 @@ function startRemedy({ objects }: GameMap, from: GameMap["origin"]): string {
   return `Give the map's ${quote(likely.label)} the class player, or write ${listing} in the room file.`;
 }
 
-function spawnChecker(data: GameData, origin: GameMap["origin"], machines: Machine[], sources: Sources) {
+function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: Loaded[], sources: Sources) {
   const space = createSpace(data, 1);
-  const names = data.kinds.map(({ name }) => name);
+  const players = kinds.filter(({ role }) => role === "player");
+  const starts = ["player", ...(data.edition === 1 ? [] : teamNames(data))];
+  /** For each name that a spawn may give, the kinds that may start there. */
+  const users = new Map([
+    ...starts.map((name): [string, Loaded[]] => [name, players]),
+    ...kinds
+      .filter(({ role, name }) => role !== "match" && name !== "player")
+      .map((kind): [string, Loaded[]] => [kind.name, [kind]]),
+  ]);
   const movements = data.kinds.map((kind) => space.movementFor(kind));
   return (spawn: MapSpawn): Spawn | undefined => {
     const { kind, zone, path, properties, place: at } = spawn;
-    const index = names.indexOf(kind);
-    if (index < 0) return sources.error(at(), `Unknown kind ${quote(kind)}.`, suggest(kind, names));
+    const using = users.get(kind);
+    if (!using) return sources.error(at(), `Unknown kind ${quote(kind)}.`, suggest(kind, users.keys()));
+    const named = data.edition !== 1 && spawn.name !== undefined && { name: spawn.name };
+    const readParams = () =>
+      spawnParams(
+        properties,
+        using.map(({ machine }) => machine),
+        at,
+        sources,
+      );
+    if (data.world === "none") return { kind, ...named, x: 0, y: 0, params: readParams() };
 
+    const index = kinds.indexOf(using[0]);
     const movement = movements[index];
     const x = Math.round(spawn.x) - origin.x;
     const written = Math.round(spawn.y) - origin.y;
@@ -91,13 +135,14 @@ function spawnChecker(data: GameData, origin: GameMap["origin"], machines: Machi
     if (movement.overlapsWall(x, y)) {
       const remedy = "Move it so that its feet are on the floor and its body is clear.";
       sources.warn(at(), `${described} overlaps a wall.`, remedy);
-    } else if (hasFloors && movement.isLost(movement.restingY(x, y))) {
+    } else if (hasFloors && data.kinds[index].gravity !== 0 && movement.isLost(movement.restingY(x, y))) {
       const remedy =
         "Move it over solid tiles. If it is over tiles, they are scenery: see what blocks in docs/maps.md.";
       sources.warn(at(), `${described} has no floor under it.`, remedy);
     }
     return {
       kind,
+      ...named,
       x,
       y,
       path: path?.map((x) => Math.round(x) - origin.x),
@@ -107,7 +152,7 @@ function spawnChecker(data: GameData, origin: GameMap["origin"], machines: Machi
         right: zone.right - origin.x,
         bottom: zone.bottom - origin.y,
       },
-      params: spawnParams(properties, machines[index], at, sources),
+      params: readParams(),
     };
   };
 }

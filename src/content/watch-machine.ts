@@ -56,7 +56,10 @@ export async function watchMachine(
       if (!successors.has(old)) {
         const sameId = all.filter((one) => idOf(one) === old.id);
         const one = onlyOne(sameId.length > 0 ? sameId : all, sources);
-        successors.set(old, one && machineFrom(one.definition, one.file, one.code ?? old.code, sources, define));
+        successors.set(
+          old,
+          one && machineFrom(one.definition, one.file, { code: one.code ?? old.code }, sources, define),
+        );
       }
       next.set(population, successors.get(old));
     }

@@ -1,22 +1,31 @@
 import { distance } from "fastest-levenshtein";
 import type { Machine, Value } from "../fsm/index.js";
 import { isRaw, quote, suggest, toNumber } from "../fsm/internal.js";
-import { type GameData, SENSES } from "../world/internal.js";
+import type { GameData } from "../world/internal.js";
+import { sensesOf } from "./machines.js";
 import type { Place, Sources } from "./sources.js";
 
 /* Checks of the names by which machines, the world and the map reach each other. */
 
-export function checkSenses({ model, definition }: Machine, buttons: string[], sources: Sources): void {
+export function checkSenses(
+  { model, definition }: Machine,
+  buttons: string[],
+  edition: number,
+  sources: Sources,
+): void {
+  const senses = sensesOf(edition);
   const given = new Map<string, string>([
-    ...Object.entries(SENSES).map(([name, { type }]) => [name, type] as const),
+    ...[...senses].map(([name, { type }]) => [name, type] as const),
     ...buttons.map((name) => [name, "boolean"] as const),
   ]);
-  for (const { name, boolean } of model.params.values()) {
+  for (const { name, boolean } of [...model.params.values()].filter(({ isField, isInput }) => !isField && !isInput)) {
     const place = sources.placeOf([definition.params!, name]);
     const type = given.get(name);
-    const near = [...given.keys()].find(
-      (sense) => sense.length > 5 && distance(sense.toLowerCase(), name.toLowerCase()) <= (sense.length > 7 ? 2 : 1),
-    );
+    const near = [...given.keys()].find((sense) => {
+      // `spawned` and `targets` are words of their own, and no slips for `spawner` and `target`.
+      const slips = sense.length > 7 ? 2 : senses.get(sense)?.edition ? 0 : 1;
+      return sense.length > 5 && distance(sense.toLowerCase(), name.toLowerCase()) <= slips;
+    });
     if (type && boolean !== (type === "boolean")) {
       sources.error(
         place,
@@ -27,7 +36,7 @@ export function checkSenses({ model, definition }: Machine, buttons: string[], s
       sources.warn(place, `The world does not set ${quote(name)}.`, `Did you mean ${quote(near)}?`);
     }
   }
-  for (const name of [...model.tuning.keys()].filter((name) => Object.hasOwn(SENSES, name))) {
+  for (const name of [...model.tuning.keys()].filter((name) => senses.has(name))) {
     sources.warn(
       sources.placeOf([definition.tuning!, name]),
       `The world sets ${quote(name)} only as a param.`,
@@ -36,14 +45,27 @@ export function checkSenses({ model, definition }: Machine, buttons: string[], s
   }
 }
 
-/** Warns of a button that the player's machine ignores, and of a key that does two things. */
+/** For an NPC, which a client has only while it is in view. */
+export function checkSync({ model, definition }: Machine, sources: Sources): void {
+  for (const [{ name }, scope] of model.synced) {
+    if (scope !== "room") continue;
+    const place = sources.placeAlong(definition.sync!, [name]);
+    sources.error(
+      place,
+      `An NPC cannot sync ${quote(name)} to the whole room.`,
+      "Write view, or keep it in the match.",
+    );
+  }
+}
+
+/** Warns of a button that every player's machine ignores, and of a key that does two things. */
 export function checkButtons(
-  { model }: Machine,
+  players: Machine[],
   { buttons, keys }: GameData,
   placeOf: (button: string) => Place,
   sources: Sources,
 ): void {
-  const names = [...model.params.keys(), ...model.triggers.keys()];
+  const names = players.flatMap(({ model }) => [...model.params.keys(), ...model.triggers.keys()]);
   for (const button of buttons.slice(1)) {
     if (!names.includes(button)) {
       sources.warn(placeOf(button), `The player has no param or trigger ${quote(button)}.`, suggest(button, names));
@@ -78,9 +100,10 @@ export function checkMessages(machines: Machine[], sources: Sources): void {
 }
 
 /** The params that a spawn sets, as the machine's types. Maps may carry properties for other tools, hence the warning. */
-export function spawnParams(given: [string, unknown][], { model }: Machine, place: () => Place, sources: Sources) {
+export function spawnParams(given: [string, unknown][], machines: Machine[], place: () => Place, sources: Sources) {
   const params: [string, Value][] = [];
   for (const [name, written] of given) {
+    const { model } = machines.find(({ model }) => model.params.has(name)) ?? machines[0];
     const param = model.params.get(name);
     if (!param) {
       const remedy = model.tuning.has(name) ? "It is tuning; make it a param." : suggest(name, model.params.keys());

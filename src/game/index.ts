@@ -3,3 +3,4 @@ export { recordingName, RecordingsCap } from "./recordings-cap.js";
 export { replay } from "./replay.js";
 export { Session } from "./session.js";
 export { watchGame } from "./watch.js";
+export { withGameRoutes } from "./routes.js";

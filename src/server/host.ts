@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Room, Server } from "@colyseus/core";
@@ -32,6 +32,8 @@ export interface HostOptions extends GuardOptions {
   page?: string;
   /** @internal The rooms' names in order, since an object puts a key such as 2048 first. */
   games?: string[];
+  /** @internal Answers further routes, and passes the rest on. */
+  routes?(next: RequestListener): RequestListener;
 }
 
 export interface Host {
@@ -85,7 +87,13 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
     throw new Error(`Cannot listen on ${address}:${port}: ${LISTEN_ERRORS[error.code ?? ""] ?? error.message}.`);
   });
   wrapRouter(http, (router) =>
-    withRoutes(router, options.adminToken, options.page, () => admission.draining, options.games),
+    withRoutes(
+      options.routes?.(router) ?? router,
+      options.adminToken,
+      options.page,
+      () => admission.draining,
+      options.games,
+    ),
   );
   cluster?.start();
   if (cluster) await peers.start(http, admission);

@@ -11,7 +11,15 @@ export { type Box, type Place, type Spawn, Tile, type TileMap } from "./map.js";
 export { MAX_NPCS } from "./npcs.js";
 export { copyForPlayer, placeAt } from "./placement.js";
 export { CHECKPOINT_VERSION, Player } from "./player.js";
-export { compileRules, defineWorldMachine, type GameData, type Kind, kindsOf, type Seating } from "./rules.js";
+export {
+  compileRules,
+  defineWorldMachine,
+  type GameData,
+  type Kind,
+  kindsOf,
+  type Role,
+  type Seating,
+} from "./rules.js";
 export { SENSES } from "./senses.js";
 export { Terrain } from "./terrain.js";
 export { createSpace } from "./spaces.js";

@@ -53,7 +53,7 @@ describe("serve --watch", () => {
     assert.match(stdout, /idle -> doze[^]*Every hash matches.\n$/);
   });
 
-  it("takes a room file that was removed and put back, and says that code needs a restart", async () => {
+  it("takes a room file that was removed and put back, and a module that has changed", async () => {
     const folder = arenaWith({
       "room.yaml": (text) => `${text}module: code/main.mjs\n`,
       "code/main.mjs": "export const actions = { wave() {} };",
@@ -64,7 +64,7 @@ describe("serve --watch", () => {
     await until(() => /Not reloaded.*room.yaml/.test(server.stderr));
     write({ "room.yml": room }, folder);
     await until(() => /Reloaded/.test(server.stderr));
-    write({ "code/main.mjs": (text) => `${text}\n` }, folder);
-    await until(() => /main.mjs has changed; code needs a restart/.test(server.stderr));
+    write({ "code/main.mjs": (text) => `${text}\nconsole.error("the new code ran");` }, folder);
+    await until(() => /the new code ran[^]*Reloaded/.test(server.stderr));
   });
 });

@@ -16,6 +16,8 @@ export interface MapSettings {
   kinds: string[];
   edition: number;
   solid?: { name: string; place: Place }[];
+  /** The names that machines give as places. */
+  usedNames?: Set<string>;
 }
 
 export interface GameMap {
@@ -24,6 +26,8 @@ export interface GameMap {
   origin: { x: number; y: number };
   spawns: MapSpawn[];
   objects: Shape[];
+  /** The named objects that are no spawns. */
+  places: Shape[];
 }
 
 /** Without `settings`, the map is read by the latest edition and has no spawns. */
@@ -43,7 +47,7 @@ export function readMap(
       "Make it orthogonal.",
     );
   }
-  const { kinds = [], edition = LATEST_EDITION, solid } = settings ?? {};
+  const { kinds = [], edition = LATEST_EDITION, solid, usedNames } = settings ?? {};
   const tilesets = new Tilesets(map.tilesets, file, sources);
   const sets = [...new Set(tilesets.sets)].filter((set) => set !== undefined);
   const layers = readLayers(map.layers, file, sources);
@@ -80,9 +84,10 @@ export function readMap(
     if (!warnings.ofLaterMarks(layers, sets, others)) {
       warnings.ofLayers(layers, [...blocking], collector.isEmpty, place);
     }
-    const ignored = others.filter((shape) => solidity.ofObject(shape) === Tile.Empty);
+    const ignored = others.filter((shape) => solidity.ofObject(shape) === Tile.Empty && !usedNames?.has(shape.name));
     if (settings) warnOfIgnored(ignored, kinds, sources);
-    return { ...collector.finish(), spawns, objects };
+    const places = objects.filter(({ name, className }) => name && !kinds.includes(className ?? name));
+    return { ...collector.finish(), spawns, objects, places };
   } catch (error) {
     if (!(error instanceof Mistake)) throw error;
     return sources.error(place(), error.message, error.remedy);

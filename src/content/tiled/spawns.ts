@@ -8,6 +8,7 @@ const LINKS = ["path", "zone"];
 /** A spawn as it is written, in Tiled's coordinates, before it is checked against its kind. */
 export interface MapSpawn {
   kind: string;
+  name?: string;
   x: number;
   y: number;
   path?: number[];
@@ -34,6 +35,8 @@ export function readSpawns(shapes: Shape[], kinds: string[], sources: Sources): 
       zones.find(({ box }) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom);
     return {
       kind,
+      // With no class, its name is only its kind.
+      name: (shape.className && shape.name) || undefined,
       x,
       y,
       place: shape.place,

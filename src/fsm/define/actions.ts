@@ -39,7 +39,7 @@ function compileAction(item: unknown, context: Context): Effect | Effect[] {
   const action = context.actions.get(name);
   if (!action && /:\S/.test(name)) throw new Mistake(`Unknown action ${quote(name)}.`, "Put a space after the colon.");
   if (!action) throw unknownName("action", name, [...BUILT_IN_ACTIONS, ...context.actions.keys()]);
-  context.model.calls.push({ name, argument, site: context.site, names: [] });
+  context.model.calls.push({ name, argument, site: context.site, names: [], booleans: [] });
   const what = `the action ${quote(name)}`;
   if (typeof action === "function") {
     context.opaque = true;
@@ -145,6 +145,7 @@ function compileReference(argument: unknown, context: Context): (run: Run) => un
 function compileValues(argument: unknown, name: string, context: Context): (run: Run) => unknown {
   if (!isRaw(argument)) throw new Mistake(`${quote(name)} is ${quote(argument)}.`, "Write { name: value }.");
   const formulas = entriesOf(argument).map(([key, value]) => [key, compileFormula(value, "any", context)] as const);
+  for (const [key, { boolean }] of formulas) if (boolean) context.model.calls.at(-1)!.booleans.push(argument[key]);
   return (run) => Object.fromEntries(formulas.map(([key, formula]) => [key, evaluate(formula, run)]));
 }
 

@@ -33,6 +33,8 @@ export interface Call {
   site: Site;
   /** Those of its references that are names, and not expressions. */
   names: string[];
+  /** Those of its values, as written, that give a boolean. */
+  booleans: unknown[];
 }
 
 export interface Trigger {

@@ -1,0 +1,166 @@
+import type { Code, Machine } from "../../fsm/index.js";
+import { type Call, quote, type Raw, suggest, type Variable } from "../../fsm/internal.js";
+import { EDITION_1_ACTIONS, worldActions } from "../../world/internal.js";
+import type { Loaded } from "../kinds.js";
+import type { Sources } from "../sources.js";
+import type { Names } from "./names.js";
+
+const MATCH_ONLY = ["lock", "unlock", "close", "reset"];
+const BODILESS = [...MATCH_ONLY, "spawn", "send"];
+const MOVING = [...EDITION_1_ACTIONS.filter((name) => !["respawn", "alert"].includes(name)), "velocity", "teleport"];
+
+/** A machine's uses of the world's actions. The game's own code may have taken over a name. */
+export function worldCalls({ model }: Machine, code: Code | undefined): Call[] {
+  return model.calls.filter(
+    ({ name }) => Object.hasOwn(worldActions, name) && !Object.hasOwn(code?.actions ?? {}, name),
+  );
+}
+
+/** Checks that a kind can do each of its actions, and that whatever they name exists. */
+export function checkCalls(kind: Loaded, names: Names, code: Code | undefined, sources: Sources): void {
+  for (const call of worldCalls(kind.machine, code)) new CallCheck(call, kind, names, sources).run();
+}
+
+class CallCheck {
+  private readonly fields: Raw;
+
+  constructor(
+    private readonly call: Call,
+    private readonly doer: Loaded,
+    private readonly names: Names,
+    private readonly sources: Sources,
+  ) {
+    this.fields = Object(call.argument);
+  }
+
+  run(): void {
+    const { name, argument } = this.call;
+    const { role } = this.doer;
+    if (role === "match" && !BODILESS.includes(name))
+      this.error(undefined, `The match has no body, so it cannot ${name}.`, "Send a trigger to whoever should.");
+    else if (role !== "match" && MATCH_ONLY.includes(name))
+      this.error(undefined, `Only the match can ${name}.`, "Send the match a trigger, and let it do that.");
+    else if (role === "player" && name === "despawn")
+      this.error(undefined, "Only an NPC can despawn.", "Give the player a state in which it is out of the game.");
+    else if (this.names.data.world === "none" && MOVING.includes(name))
+      this.sources.warn(this.placeOf(), `With world: none there are no bodies to ${name}.`, "Remove it.");
+    else if (name === "team") this.names.checkTeam(argument as string, this.placeOf());
+    else if (name === "teleport") this.checkPlace(argument);
+    else if (name === "velocity") this.checkVelocity();
+    else if (name === "spawn") this.checkSpawn();
+    else if (name === "send") this.checkSend();
+  }
+
+  private checkVelocity(): void {
+    const given = Object.keys(this.fields).sort().join();
+    if (!["x", "y", "x,y", "angle,speed"].includes(given))
+      this.error(undefined, "velocity takes x, y or both; or else angle and speed.", "Give one of those sets.");
+  }
+
+  private checkSpawn(): void {
+    const { kind, at, params } = this.fields;
+    if (at !== undefined) this.checkPlace(at, "at");
+    else if (this.doer.role === "match" && this.names.data.world !== "none")
+      this.error(undefined, "The match has no body to spawn beside.", "Add at, with an object of the map or a ref.");
+
+    const npcs = this.names.bodies.filter(({ role }) => role === "npc");
+    const spawned = npcs.find(({ name }) => name === kind);
+    if (!spawned) {
+      const remedy = suggest(
+        kind,
+        npcs.map(({ name }) => name),
+        "List it under npcs in the room file.",
+      );
+      return this.error("kind", `Unknown kind of NPC ${quote(kind)}.`, remedy);
+    }
+    const declared = [...spawned.machine.model.params].filter(([, { isField, isInput }]) => !isField && !isInput);
+    this.checkValues(params, [new Map(declared)], `${quote(kind)} has no param`, "Declare it under params.");
+  }
+
+  private checkSend(): void {
+    const { to, trigger } = this.fields as { to: unknown; trigger: string };
+    const receivers = this.receivers();
+    if (!receivers) return;
+    const triggers = receivers.flatMap(({ machine }) => [...machine.model.triggers.values()]);
+    const heard = triggers.filter(({ name }) => name === trigger);
+    if (heard.length === 0) {
+      const remedy = suggest(
+        trigger,
+        new Set(triggers.map(({ name }) => name)),
+        "Declare it where it should be heard.",
+      );
+      return this.error("trigger", `Nothing that ${quote(to)} reaches has the trigger ${quote(trigger)}.`, remedy);
+    }
+    const declared = heard.map(({ fields }) => fields ?? new Map<string, Variable>());
+    this.checkValues(this.fields.with, declared, `${quote(trigger)} has no field`, "Declare it with the trigger.");
+  }
+
+  /** The kinds that a send can reach. Undefined if its `to` is wrong. */
+  private receivers(): Loaded[] | undefined {
+    const { names } = this;
+    const to = this.fields.to as string;
+    if (this.clashes(to, "to")) return undefined;
+    if (!this.call.names.includes(to)) return names.bodies;
+    if (to === "match") {
+      const remedy = "Name its machine in the room file, as match: match.yaml.";
+      return names.match ? [names.match] : this.error("to", "This game has no match.", remedy);
+    }
+    const found = [...names.membersOf(to), ...names.npcsNamed(to)];
+    if (found.length > 0) return found;
+    if (names.places.has(to))
+      return this.error("to", `The map's ${quote(to)} is no NPC.`, "Give that object a kind of NPC as its class.");
+    const known = ["match", ...names.groups, ...names.places, ...this.doer.machine.model.params.keys()];
+    return this.error("to", `${quote(to)} is no group, object of the map or ref.`, suggest(to, known));
+  }
+
+  private checkPlace(written: unknown, key?: string): void {
+    const name = written as string;
+    const { places } = this.names;
+    if (this.clashes(name, key) || !this.call.names.includes(name) || places.has(name)) return;
+    const known = places.size > 0 ? [...places, ...this.doer.machine.model.params.keys()] : [];
+    const remedy = suggest(name, known, "Give an object of the map that name.");
+    this.error(key, `${quote(name)} is no object of the map or ref.`, remedy);
+  }
+
+  private clashes(name: string, key?: string): boolean {
+    const { params, tuning } = this.doer.machine.model;
+    const own = params.has(name) ? ["a param"] : tuning.has(name) ? ["a tuning value"] : [];
+    const meanings = [...own, ...this.names.meaningsOf(name)];
+    if (meanings.length > 1) this.names.reportClash(name, meanings, this.placeOf(key));
+    return meanings.length > 1;
+  }
+
+  /** Each value must be declared in one of these tables at least, and have its type wherever it is. */
+  private checkValues(values: unknown, tables: Map<string, Variable>[], missing: string, remedy: string): void {
+    for (const [name, value] of Object.entries(values ?? {})) {
+      const place = this.sources.placeOf([values!, name]) ?? this.placeOf();
+      const declared = tables.flatMap((table) => table.get(name) ?? []);
+      const isBoolean = this.isBoolean(value);
+      if (declared.length === 0) {
+        const known = new Set(tables.flatMap((table) => [...table.keys()]));
+        this.sources.error(place, `${missing} ${quote(name)}.`, suggest(name, known, remedy));
+      } else if (declared.some(({ boolean }) => boolean !== isBoolean)) {
+        const [wanted, given] = isBoolean ? ["number", "boolean"] : ["boolean", "number"];
+        this.sources.error(
+          place,
+          `${quote(name)} is a ${wanted}, but ${quote(value)} is a ${given}.`,
+          `Give a ${wanted}.`,
+        );
+      }
+    }
+  }
+
+  private isBoolean(value: unknown): boolean {
+    return this.call.booleans.includes(value);
+  }
+
+  private placeOf(key?: string) {
+    return (
+      (key === undefined ? undefined : this.sources.placeOf([this.fields, key])) ?? this.sources.placeOf(this.call.site)
+    );
+  }
+
+  private error(key: string | undefined, message: string, remedy: string): undefined {
+    return this.sources.error(this.placeOf(key), message, remedy);
+  }
+}
