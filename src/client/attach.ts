@@ -1,5 +1,11 @@
 import type { Room } from "@colyseus/sdk";
-import { fetchInfo, Game } from "./game.js";
+import { Game } from "./game.js";
+import { fetchSetup, type SharedCode } from "./setup.js";
+
+export interface AttachOptions {
+  /** The exports of the game's `shared` module, or a call that loads them, which is made again after a reload. */
+  code?: SharedCode;
+}
 
 const attached = new WeakMap<Room, Promise<Game>>();
 
@@ -10,13 +16,13 @@ const attached = new WeakMap<Room, Promise<Game>>();
  * game.send({ moveX: 1, jump: true });
  * ```
  */
-export function attach(room: Room): Promise<Game> {
+export function attach(room: Room, { code }: AttachOptions = {}): Promise<Game> {
   // Two games on one room would each number the frames, and both mispredict.
-  if (!attached.has(room)) attached.set(room, start(room));
+  if (!attached.has(room)) attached.set(room, start(room, code));
   return attached.get(room)!;
 }
 
-function start(room: Room): Promise<Game> {
+function start(room: Room, code?: SharedCode): Promise<Game> {
   // By default the SDK gives up on a connection that drops in its first five seconds.
   room.reconnection.minUptime = 0;
   // The SDK warns of any message that has no listener.
@@ -25,9 +31,9 @@ function start(room: Room): Promise<Game> {
     room.onLeave((code, reason) =>
       reject(new Error(`The room was left before the player was known: ${reason || code}`)),
     );
-    fetchInfo(room)
-      .then((info) => {
-        const game = new Game(room, info);
+    fetchSetup(room, code)
+      .then((setup) => {
+        const game = new Game(room, setup, code);
         room.onStateChange(() => game.isReady && resolve(game));
       })
       .catch(reject);

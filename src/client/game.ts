@@ -1,12 +1,15 @@
 import type { Room } from "@colyseus/sdk";
+import type { Value } from "../fsm/index.js";
 import { quote, suggest } from "../fsm/internal.js";
 import type { GameState, Input } from "../protocol/index.js";
 import type { EntityState, Frame } from "../world/index.js";
-import { CHECKPOINT_VERSION, travel } from "../world/internal.js";
+import { type TileMap, travel } from "../world/internal.js";
+import { checkCommand, sendCommand } from "./commands.js";
 import { Effects } from "./effects.js";
-import type { GameInfo } from "./handshake.js";
-import { type Entry, Predictor } from "./predictor.js";
-import { Roster, type Transition } from "./roster.js";
+import type { Command, GameInfo, KindLook } from "./handshake.js";
+import { type Entry, type Predictor, predictorFor } from "./predictor.js";
+import { type MatchView, type PlayerView, Roster, type Transition } from "./roster.js";
+import { fetchSetup, type Setup, type SharedCode } from "./setup.js";
 import { Smoother } from "./smoother.js";
 import { PlaybackClock } from "./timeline.js";
 
@@ -17,6 +20,7 @@ export type Controls = Record<string, number | boolean | undefined>;
 export interface Sprite extends Omit<EntityState, "states"> {
   maxHp: number;
   faulted: boolean;
+  solid: boolean;
   states: { name: string; seconds: number }[];
 }
 
@@ -34,8 +38,8 @@ export class Game {
   tick = 0;
   /** How often the server has contradicted a prediction. */
   corrections = 0;
-  /** @internal */
-  info!: GameInfo;
+  /** Why there is no prediction; undefined when there is. */
+  unpredictable: string | undefined;
   /** @internal */
   predictor: Predictor | undefined;
   private readonly roster: Roster;
@@ -53,20 +57,50 @@ export class Game {
   /** @internal */
   constructor(
     readonly room: Room,
-    info: GameInfo,
+    private setup: Setup,
+    private readonly sharedCode?: SharedCode,
   ) {
+    const { info } = setup;
     this.roster = new Roster(room.sessionId);
     this.input = room.input<Input>();
     this.clock = new PlaybackClock(info.tickRate, info.patchEvery);
     this.smoother = new Smoother(1000 / info.tickRate);
     const announce = (entry: Entry) => this.effectListeners.forEach((listener) => listener(entry));
     this.effects = new Effects(announce, info.tickRate / info.patchEvery / 2);
-    this.adopt(info);
     room.onStateChange(() => this.onPatch());
     room.onDrop(() => {
       this.unacknowledged = [];
       this.predictor?.reset();
     });
+  }
+
+  /** @internal */
+  get info(): GameInfo {
+    return this.setup.info;
+  }
+
+  /** It repeats `copies` times to the right. */
+  get map(): TileMap & { copies: number } {
+    return { ...this.info.map, copies: this.info.copies };
+  }
+
+  get kinds(): KindLook[] {
+    return this.info.kinds.map(({ name, role, width, height, look }) => ({ name, role, width, height, look }));
+  }
+
+  /** Those that the own player's class can fire. */
+  get commands(): readonly Command[] {
+    return this.info.kinds.find(({ name }) => name === this.me.kind)!.commands ?? [];
+  }
+
+  /** All in the room, in view or not, by id. */
+  get players(): ReadonlyMap<string, PlayerView> {
+    return this.roster.players;
+  }
+
+  /** Undefined in a game that has none. */
+  get match(): MatchView | undefined {
+    return this.roster.match;
   }
 
   get tickRate(): number {
@@ -89,18 +123,23 @@ export class Game {
 
   /** The own player with every sent frame applied. Without prediction, the same as `me`. */
   get predicted(): EntityState {
-    return this.predictor?.ready ? { ...this.me, ...this.predictor.read() } : this.me;
+    const { me, predictor } = this;
+    return predictor?.ready ? { ...me, ...predictor.read(), ...predictor.details(Object.keys(me.params)) } : me;
   }
 
-  /** Why there is no prediction; undefined when there is. */
-  get unpredictable(): string | undefined {
-    if (this.info.checkpointVersion === CHECKPOINT_VERSION) return this.info.serverOnly;
-    return "The server runs another release of Tickstate. Update the client to match.";
+  /**
+   * Sends a command, and resolves to whether a transition took it. A wrong name or field throws at once. It rejects
+   * if the connection is lost before the answer, or past the rate limit.
+   */
+  fire(name: string, fields: Record<string, Value> = {}): Promise<boolean> {
+    checkCommand(this.commands, name, fields);
+    return sendCommand(this.room, name, fields);
   }
 
   /** Sends exactly one input frame. What is left out is 0 or false. */
   send(controls: Controls = {}): void {
     const frame = toFrame(controls, this.info.buttons);
+    if (this.info.world === "none") return;
     Object.assign(this.input.data, frame);
     const seq = this.input.send();
     if (!seq) return;
@@ -131,9 +170,9 @@ export class Game {
     const { tickRate, predictor } = this;
     const tick = this.clock.tickAt(now, this.paused);
     const entities = [...this.roster.known.values()].map(({ entity, wire, timeline }): Sprite => {
-      const common = { ...entity, maxHp: wire.maxHp, faulted: wire.faulted === true };
+      const common = { ...entity, maxHp: wire.maxHp, faulted: wire.faulted === true, solid: wire.solid === true };
       if (entity === this.me && predictor?.ready) {
-        const own = predictor.read();
+        const own = this.predicted;
         const states = own.states.map((name) => ({ name, seconds: predictor.population.timeIn(0, name) }));
         return { ...common, ...own, ...this.smoother.place(own, now), states };
       }
@@ -163,10 +202,13 @@ export class Game {
     return this.room.state as GameState;
   }
 
-  private adopt(info: GameInfo): void {
-    this.info = info;
-    this.predictor = this.unpredictable ? undefined : new Predictor(info);
-    if (this.unpredictable) console.warn(`Tickstate: prediction is off. ${this.unpredictable}`);
+  /** It needs the own player's class, which comes with the first patch. */
+  private startPredicting(): void {
+    const result = predictorFor(this.setup, this.me);
+    this.predictor = typeof result === "string" ? undefined : result;
+    this.unpredictable = typeof result === "string" ? result : undefined;
+    if (this.unpredictable && this.info.world !== "none")
+      console.warn(`Tickstate: prediction is off. ${this.unpredictable}`);
   }
 
   private onPatch(): void {
@@ -176,6 +218,7 @@ export class Game {
     this.patches++;
     this.clock.onPatch(state.tick, now);
     const transitions = this.roster.update(state);
+    if (this.me && !this.predictor && !this.unpredictable) this.startPredicting();
     this.reconcile(now);
     for (const { entity, from, to } of transitions) if (entity === this.me) this.effects.confirm({ from, to });
     if (this.predictor?.ready)
@@ -197,9 +240,12 @@ export class Game {
       void this.refetch();
       return;
     }
-    if (!predictor || !isNew) return;
+    if (!predictor) return;
+    const solids = [...this.roster.known.values()].filter(({ wire }) => wire.solid).map(({ entity }) => entity);
+    const wallsMoved = predictor.setWalls(solids);
+    if (!isNew && !(wallsMoved && predictor.ready)) return;
     const before = predictor.ready ? predictor.read() : undefined;
-    const wasWrong = predictor.reconcile(words, ack, this.unacknowledged);
+    const wasWrong = predictor.reconcile(isNew ? words : undefined, ack, this.unacknowledged);
     if (wasWrong) this.corrections++;
     if (before) this.smoother.onCorrection(before, predictor.read(), now);
     if (wasWrong && this.roster.known.get(this.room.sessionId)?.timeline.justTeleported) this.smoother.snap();
@@ -210,14 +256,12 @@ export class Game {
     if (this.fetching) return;
     this.fetching = true;
     // If the connection drops meanwhile, the next patch asks again.
-    const info = await fetchInfo(this.room).catch(() => undefined);
+    const setup = await fetchSetup(this.room, this.sharedCode).catch(() => undefined);
     this.fetching = false;
-    if (info) this.adopt(info);
+    if (!setup) return;
+    this.setup = setup;
+    this.startPredicting();
   }
-}
-
-export async function fetchInfo(room: Room): Promise<GameInfo> {
-  return JSON.parse((await room.request("game")) as string);
 }
 
 function toFrame({ moveX, moveY, ...pressed }: Controls, names: string[]): Frame {

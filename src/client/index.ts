@@ -1,5 +1,6 @@
 export type { EntityState } from "../world/index.js";
-export { attach } from "./attach.js";
+export { attach, type AttachOptions } from "./attach.js";
 export type { Controls, Game, Scene, Sprite } from "./game.js";
+export type { Command, KindLook } from "./handshake.js";
 export { playWithKeyboard } from "./keyboard.js";
-export type { Transition } from "./roster.js";
+export type { MatchView, PlayerView, Transition } from "./roster.js";

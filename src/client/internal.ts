@@ -1,2 +1,3 @@
 /* What the other folders may use, beside the public names of index.ts. */
-export type { GameInfo } from "./handshake.js";
+export type { CodeOutline, Command, DescribedKind, GameInfo } from "./handshake.js";
+export { definePredicted } from "./player-machine.js";

@@ -69,15 +69,15 @@ describe("Prediction", () => {
   it("falls back, and says why, for a player that uses server-only code", async () => {
     const folder = arenaWith({
       "room.yaml": (text) => `${text}module: code.mjs\n`,
-      "code.mjs": "export const actions = { dash: (self) => self.owner.walk(600) };",
-      "player.yaml": (text) => text.replace("physics: [{ move: pace }]", "physics: [dash]"),
+      "code.mjs": "export const behaviours = { dash: { onPhysics: (self) => self.owner.walk(600) } };",
+      "player.yaml": (text) => text.replace("physics: [{ move: pace }]", "behaviour: dash"),
     });
     table = await openTable({ folder, npcs: 0 });
     const { warn } = console;
     const warnings = [];
     console.warn = (text) => warnings.push(text);
     const game = await table.join().finally(() => (console.warn = warn));
-    assert.match(game.unpredictable, /server-only code \(action "dash"\)/);
+    assert.match(game.unpredictable, /only the server has \(behaviour "dash"\)/);
     assert.match(warnings.join(), /prediction is off/);
     await table.run([game, times(4 + (table.world.tick % 2), { moveX: 1 })]);
     assert.ok(game.predicted === game.me && game.me.x >= 1680);

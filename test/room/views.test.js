@@ -107,6 +107,14 @@ function checkWhoIsSeen(world, client, { view, tickRate, patchEvery }) {
   client.wrongFor = wrongFor;
 }
 
+/** An entity of the world with only the params that the client of `viewer` is sent. */
+function seenBy(viewer, world, id) {
+  const entity = world.entity(id);
+  const synced = [...world.find(id).population.machine.model.synced];
+  const names = synced.filter(([, scope]) => scope !== "owner" || id === viewer).map(([{ name }]) => name);
+  return { ...entity, params: Object.fromEntries(names.map((name) => [name, entity.params[name]])) };
+}
+
 /** A fractional hp may be sent as a 32-bit float. */
 function rounded(entity) {
   return { ...entity, hp: Math.fround(entity.hp) };
@@ -123,7 +131,8 @@ describe("Any game, seen through views", () => {
   it("gives each client, extrapolated, the server's entities around it", () =>
     forAll(arbitraryGame, 30, (game) => {
       const check = (world, client) => {
-        for (const [id, entity] of client.roster.entities) assert.deepEqual(rounded(entity), rounded(world.entity(id)));
+        for (const [id, entity] of client.roster.entities)
+          assert.deepEqual(rounded(entity), rounded(seenBy(client.name, world, id)));
         checkWhoIsSeen(world, client, game.data);
       };
       return playSession(game, withClients(game.data, check));
@@ -148,7 +157,7 @@ describe("Views", () => {
     const check = (world, client) => {
       const { roster, before, transitions } = client;
       for (const [id, entity] of roster.entities) {
-        assert.deepEqual(entity, world.entity(id));
+        assert.deepEqual(entity, seenBy(client.name, world, id));
         const heard = transitions.filter((one) => one.entity === entity).map(({ to, tick }) => `${to}@${tick}`);
         const wasSeen = before.delete(entity.ref);
         assert.deepEqual(heard, wasSeen ? (entries.get(id) ?? []) : [], id);
@@ -198,7 +207,7 @@ describe("Views", () => {
       await table.step(3);
       world.set("guard-0", "hp", 50);
       await table.step(2);
-      for (const id of ["guard-0", "robot-0"]) assert.deepEqual(game.entities.get(id), world.entity(id));
+      for (const id of ["guard-0", "robot-0"]) assert.deepEqual(game.entities.get(id), seenBy(game.me.id, world, id));
       assert.deepEqual([world.entity("guard-0").states, world.entity("robot-0").states], [["dead"], ["haul"]]);
     } finally {
       await table.close();
@@ -246,7 +255,7 @@ describe("Views", () => {
       await table.step(20 + (table.world.tick % 2));
       for (const game of games) {
         assert.equal(game.entities.size, 2048);
-        for (const [id, entity] of game.entities) assert.deepEqual(entity, table.world.entity(id));
+        for (const [id, entity] of game.entities) assert.deepEqual(entity, seenBy(game.me.id, table.world, id));
       }
     } finally {
       await table.close();

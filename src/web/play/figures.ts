@@ -11,9 +11,11 @@ export interface Stance {
   /** Of its full height. */
   height: number;
   eyesShut: boolean;
+  /** For a thing: whether it has left the state that it starts in, and so is open, pulled or raised. */
+  isUsed: boolean;
 }
 
-const [DARK, STEEL, SKIN] = ["#1a2033", "#d5deeb", "#f3cfae"];
+const [DARK, STEEL, SKIN, WOOD] = ["#1a2033", "#d5deeb", "#f3cfae", "#8a623d"];
 
 /** Each draws in a box 44 high, facing right, with its feet at 0, 0. */
 type Figure = (pen: Pen, color: string, stance: Stance) => void;
@@ -61,6 +63,14 @@ export const FIGURES: Record<ShapeName, Figure> = {
     pen.oval(color, -4, -47, 6, 3);
     arm(pen, "#8e9ab3", stance.arm, 17);
   },
+  mage(pen, color, stance) {
+    humanoid(pen, color, stance);
+    pen.polygon(color, -9, -16, 9, -16, 12, -5, -12, -5);
+    pen.polygon(color, -13, -40, 14, -40, -3, -57);
+    pen.line(WOOD, 2.5, 13, -2, 13, -38);
+    pen.oval("#6ff7e8", 13, -41, 3.5);
+    arm(pen, SKIN, stance.arm);
+  },
   robot(pen, color, { stride, arm: angle, eyesShut }) {
     pen.box("#39425e", -14, -9, 28, 9, 4.5);
     for (const x of [-9, 0, 9]) pen.oval(STEEL, x + stride, -4.5, 2);
@@ -86,5 +96,44 @@ export const FIGURES: Record<ShapeName, Figure> = {
     pen.oval(color, 0, -20 / squash, 26 * squash, 20 / squash);
     pen.oval("#ffffff55", -9, -29 / squash, 7, 4);
     for (const x of [7, 17]) pen.oval(DARK, x, -23 / squash, 2.8, eyesShut ? 0.8 : 4);
+  },
+  bat(pen, color, { stride, eyesShut }) {
+    const tip = -34 + stride * 14;
+    for (const side of [-1, 1]) {
+      pen.polygon(color, 0, -28, side * 20, tip - 6, side * 38, tip + 10, side * 24, -16, side * 14, -19, 0, -12);
+      pen.polygon(color, side * 2, -30, side * 9, -42, side * 10, -26);
+    }
+    pen.oval(color, 0, -21, 11, 13);
+    for (const x of [-3, 6]) eye(pen, "#ffe27a", x, -25, eyesShut);
+  },
+  door(pen, color, { isUsed }) {
+    pen.box("#66749a", -8, -44, 16, 44);
+    pen.box(DARK, -6.5, -42.5, 13, 42.5);
+    pen.box(color, -6.5, -42.5, isUsed ? 2 : 13, 42.5);
+    if (!isUsed) for (const y of [-34, -11]) pen.box("#39425e", -6.5, y, 13, 1.5);
+  },
+  lever(pen, color, { isUsed }) {
+    const x = isUsed ? 17 : -17;
+    pen.line(STEEL, 4, 0, -6, x, -35);
+    pen.oval(color, x, -35, 7);
+    pen.box("#66749a", -16, -10, 32, 10, 4);
+  },
+  potion(pen, color) {
+    pen.box(STEEL, -6, -39, 12, 14, 2);
+    pen.box(WOOD, -5, -44, 10, 6, 2);
+    pen.oval(STEEL, 0, -16, 16);
+    pen.oval(color, 0, -15, 13.5);
+    pen.oval("#ffffff88", -5, -20, 3, 4);
+  },
+  flag(pen, color, { isUsed }) {
+    const top = isUsed ? -43 : -20;
+    pen.line(STEEL, 2, 0, -1, 0, -43);
+    pen.polygon(color, 1, top, 20, top + 7, 1, top + 14);
+  },
+  chest(pen, color, { isUsed }) {
+    pen.box(WOOD, -26, isUsed ? -56 : -44, 52, 20, 8);
+    if (isUsed) pen.box("#ffd166", -22, -34, 44, 10, 4);
+    pen.box(color, -26, -26, 52, 26, 3);
+    pen.box("#ffd166", -4, -30, 8, 11, 2);
   },
 };

@@ -9,7 +9,7 @@ type KindInfo = GameInfo["kinds"][number];
 
 const FIGURE_HEIGHT = 44;
 const FLASH_MS = 160;
-const STANDING: Stance = { lean: 0, stride: 0, arm: 0.9, height: 1, eyesShut: false };
+const STANDING: Stance = { lean: 0, stride: 0, arm: 0.9, height: 1, eyesShut: false, isUsed: false };
 
 /** A hue from a name, so that kinds with no colour of their own still differ. */
 function colorOf(name: string): string {
