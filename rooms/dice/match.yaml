@@ -1,0 +1,129 @@
+# yaml-language-server: $schema=../../dist/schemas/machine.json
+id: match
+
+params:
+  round: 0
+  diceInPlay: 0
+  # The bid that stands, such as 3 dice of face 5, and how many the showdown found.
+  quantity: 0
+  face: 0
+  found: 0
+  secondsLeft: 0
+  # These hold refs, and 0 is nobody.
+  turn: 0
+  bidder: 0
+  loser: 0
+  # How many began this hand.
+  seated: 0
+  # For the roll call: the ref that it counts from, the least gap so far, and the dice so far.
+  from: 0
+  gap: 0
+  sum: 0
+
+# Clients are sent these and no others.
+sync:
+  {
+    round: room,
+    diceInPlay: room,
+    quantity: room,
+    face: room,
+    found: room,
+    secondsLeft: room,
+    turn: room,
+    bidder: room,
+  }
+
+tuning: { tableSize: 3, turnSeconds: 30, lobbyTime: 15s, verdictTime: 5s }
+
+triggers:
+  # Commands. The server fills in `player`, so nobody can move for another.
+  - { bid: { player: 0, quantity: 1, face: 2 } }
+  - { liar: { player: 0 } }
+  # Answers. One machine cannot read another's params, so the match asks with `send`, and hears two ticks later.
+  - { here: { player: 0, gap: 0, dice: 0 } }
+  - { counted: { matches: 0 } }
+
+states:
+  lobby:
+    states:
+      open:
+        transitions: [{ to: starting, when: "count(players, ready) > 0" }]
+      starting:
+        transitions:
+          - { to: open, when: "count(players, ready) == 0" }
+          - { to: seating, after: 1s, when: "count(players, ready) == count(players)" }
+          # Whoever is not ready by then watches this round.
+          - { to: seating, after: lobbyTime }
+
+  seating:
+    enter:
+      - { set: { round: round + 1, loser: 0 } }
+      # Robots take the empty chairs. A count below 1 adds none.
+      - { spawn: { kind: robot, count: "tableSize - count(players, ready)" } }
+      - { send: { to: table, trigger: start } }
+    transitions: [{ to: nextHand, after: 0.5s }]
+
+  # An instant state is a fork: it is left in the step that enters it.
+  nextHand:
+    instant: true
+    enter: [{ set: { quantity: 0, face: 0, found: 0, turn: 0, bidder: 0, secondsLeft: 0 } }]
+    transitions:
+      - { to: over, when: "count(table, playing) < 2 or count(players, playing) == 0" }
+      - { to: hand }
+
+  hand:
+    enter: [{ set: { seated: "count(table, playing)", from: loser } }]
+    # Someone has left and taken their dice, so the bids mean nothing. Roll again.
+    any: [{ to: nextHand, when: "count(table, playing) < seated" }]
+    states:
+      rolling:
+        enter: [{ send: { to: table, trigger: roll } }]
+        transitions: [{ to: passing, after: 1s }]
+
+      # A roll call. The turn goes to the first ref from `from` on, round the table.
+      passing:
+        enter:
+          - { set: { turn: 0, sum: 0 } }
+          - { send: { to: table, trigger: rollCall, with: { from: from } } }
+        transitions:
+          - on: here
+            when: turn == 0 or here.gap < gap
+            do: [{ set: { turn: here.player, gap: here.gap, sum: sum + here.dice } }]
+          - { on: here, do: [{ set: { sum: sum + here.dice } }] }
+          - { to: bidding, after: 0.3s }
+
+      # A command that no transition takes is refused, and its sender is told. So these conditions are the rules.
+      bidding:
+        enter: [{ set: { diceInPlay: sum, secondsLeft: turnSeconds } }]
+        transitions:
+          - on: bid
+            when: >-
+              bid.player == turn
+              and bid.face % 1 == 0 and bid.face >= 2 and bid.face <= 6
+              and bid.quantity % 1 == 0 and bid.quantity >= 1 and bid.quantity <= diceInPlay
+              and (bid.quantity > quantity or (bid.quantity == quantity and bid.face > face))
+            to: passing
+            do: [{ set: { quantity: bid.quantity, face: bid.face, bidder: turn, from: turn + 1 } }]
+          - { on: liar, when: liar.player == turn and bidder != 0, to: showdown }
+          - { to: tooSlow, when: secondsLeft <= 0, do: [{ set: { loser: turn } }] }
+          # With no destination only `do` runs, here once a second.
+          - { after: 1s, cooldown: 1s, do: [{ set: { secondsLeft: secondsLeft - 1 } }] }
+
+      showdown:
+        enter: [{ send: { to: table, trigger: show } }]
+        transitions:
+          - { on: counted, do: [{ set: { found: found + counted.matches } }] }
+          - { to: bidWasTrue, after: 1s, when: found >= quantity, do: [{ set: { loser: turn } }] }
+          - { to: bidWasALie, after: 1s, do: [{ set: { loser: bidder } }] }
+
+  verdict:
+    enter: [{ send: { to: loser, trigger: lose } }]
+    transitions: [{ to: nextHand, after: verdictTime }]
+    states:
+      bidWasTrue:
+      bidWasALie:
+      tooSlow:
+
+  over:
+    enter: [{ set: { diceInPlay: 0 } }]
+    transitions: [{ to: lobby, after: verdictTime }]

@@ -1,0 +1,23 @@
+# yaml-language-server: $schema=../../dist/schemas/room.json
+
+# Liar's dice. Everyone rolls in secret. In turn, each bids how many dice of one face are on the whole table, or calls
+# the last bidder a liar. A bid must have more dice than the last, or as many of a higher face. Ones count as any face.
+# Whoever was wrong, or too slow, loses a die, and the last with any dice wins.
+edition: 2
+
+# No map and no bodies: only machines, and commands from the clients.
+world: none
+tickRate: 10
+patchEvery: 1
+maxPlayers: 6
+
+match: match.yaml
+
+# One team makes one group of people and robots, so the match can count them and send to them alike.
+teams: [table]
+player: { machine: player.yaml }
+npcs:
+  robot: { machine: robot.yaml, team: table }
+
+# The only triggers that a client may fire. `ready` is the player's own; the other two go to the match.
+commands: [ready, bid, liar]
