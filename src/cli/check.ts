@@ -81,7 +81,7 @@ async function checkModule(reference: string, module: string | undefined, source
       return void (await readCode({ [key]: { path: reference } }, sources));
   }
   for (const { definition, file, code } of await readWritten(reference, sources))
-    machineFrom(definition, file, code ? { code } : await scopeFor(file, module, sources), sources);
+    machineFrom(definition, file, code ? { code } : ((await scopeFor(file, module, sources)) ?? {}), sources);
 }
 
 async function checkAlone(file: string, inFolder: boolean, module: string | undefined, sources: Sources) {
@@ -101,5 +101,9 @@ async function checkAlone(file: string, inFolder: boolean, module: string | unde
   if (inFolder && isJson && !isOurs && trial.problems[0]?.line === undefined) return undefined;
 
   const scope = await scopeFor(file, module, sources);
-  return isTest ? readCases(file, scope, sources) : machineFrom(readDocument(file, sources), file, scope, sources);
+  // Without it, every name in it would be one more error.
+  if (!scope) return undefined;
+  // Only the check of its whole game can tell that a param is unused.
+  const ofCases = { ...scope, isReadElsewhere: () => (scope.edition ?? 1) > 1 };
+  return isTest ? readCases(file, ofCases, sources) : machineFrom(readDocument(file, sources), file, scope, sources);
 }

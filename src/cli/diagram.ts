@@ -4,7 +4,8 @@ import { scopeFor } from "./files.js";
 
 export async function diagram(file: string, { module }: { module?: string }): Promise<void> {
   const sources = new Sources();
-  const machine = sources.assertClean(await readOneMachine(file, await scopeFor(file, module, sources), sources));
+  const scope = sources.assertClean(await scopeFor(file, module, sources));
+  const machine = sources.assertClean(await readOneMachine(file, scope, sources));
   console.log(toMermaid(outline(machine)));
 }
 

@@ -20,17 +20,20 @@ export function filesIn(folder: string, pattern: RegExp): string[] {
     });
 }
 
-/** What a file's machines can name: the code and match of the game whose folder it is in, or those of `--module`. */
-export async function scopeFor(file: string, module: string | undefined, sources: Sources): Promise<GameScope> {
+/**
+ * What a file's machines can name: the code and match of the game whose folder it is in, or those of `--module`.
+ * Undefined if they cannot be read.
+ */
+export async function scopeFor(file: string, module: string | undefined, sources: Sources) {
   if (module !== undefined) return scopeOfFlag(module, sources);
   const roomFile = roomFileAbove(file);
-  return (roomFile === undefined ? undefined : await readScope(roomFile, sources)) ?? {};
+  return roomFile === undefined ? ({} as GameScope) : readScope(roomFile, sources);
 }
 
 /** `--module` names a module, or a game's folder for all its code. */
-export async function scopeOfFlag(module: string, sources: Sources): Promise<GameScope> {
+export function scopeOfFlag(module: string, sources: Sources): Promise<GameScope | undefined> {
   const roomFile = isFolder(module) ? findRoomFile(module) : undefined;
-  return (await (roomFile ? readScope(roomFile, sources) : readCode({ module: { path: module } }, sources))) ?? {};
+  return roomFile ? readScope(roomFile, sources) : readCode({ module: { path: module } }, sources);
 }
 
 /** The room file of the nearest game whose folder the file is in. */

@@ -9,8 +9,10 @@ export async function test(paths: string[], options: { module?: string; coverage
   if (code) throw new Error(`${code} is a module. Name a *.test.yaml whose cases have it as their machine.`);
   const sources = new Sources();
   const cases = [];
-  for (const file of files)
-    cases.push(...(await readCases(file, await scopeFor(file, options.module, sources), sources)));
+  for (const file of files) {
+    const scope = await scopeFor(file, options.module, sources);
+    if (scope) cases.push(...(await readCases(file, scope, sources)));
+  }
 
   const coverage = options.coverage ? new Coverage() : undefined;
   let failed = 0;

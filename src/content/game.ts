@@ -55,9 +55,9 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
   const kinds = listed.filter((kind): kind is Loaded => kind.machine !== undefined);
   const described = kinds.map((kind) => describeKind(kind, room, sources));
   const buttons = ["cancel", ...Object.keys(room.room.buttons)];
-  for (const { role, machine } of kinds) {
+  for (const { name, role, machine } of kinds) {
     if (role !== "match") checkSenses(machine, role === "player" ? buttons : [], scope.edition!, sources);
-    if (role === "npc") checkSync(machine, sources);
+    if (role === "npc") checkSync(name, machine, sources);
   }
   if (!map || kinds.length < listed.length) return undefined;
 

@@ -46,14 +46,14 @@ export function checkSenses(
 }
 
 /** For an NPC, which a client has only while it is in view. */
-export function checkSync({ model, definition }: Machine, sources: Sources): void {
+export function checkSync(kind: string, { model, definition }: Machine, sources: Sources): void {
   for (const [{ name }, scope] of model.synced) {
     if (scope !== "room") continue;
     const place = sources.placeAlong(definition.sync!, [name]);
     sources.error(
       place,
-      `An NPC cannot sync ${quote(name)} to the whole room.`,
-      "Write view, or keep it in the match.",
+      `The NPC ${quote(kind)} cannot sync ${quote(name)} to the whole room.`,
+      `Write sync: { ${name}: view } in its own file.`,
     );
   }
 }
