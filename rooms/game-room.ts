@@ -6,6 +6,7 @@ import {
   endStaleSocketsOnReconnect,
   isToken,
   log,
+  refCountSweeper,
   refusal,
   type RoomClass,
   runTicks,
@@ -108,6 +109,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       endStaleSocketsOnReconnect(this);
       log.info({ ...context, seed: session.seed }, "Room opened.");
 
+      const sweepRefCounts = refCountSweeper(session.state);
       const meter = runTicks(this, {
         tickRate,
         patchEvery,
@@ -123,6 +125,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
         },
         afterPatch: () => {
           session.projection.afterPatch();
+          sweepRefCounts();
           for (const [admin, inspection] of session.inspector.inspections(meter.tickMs, game.problems)) {
             this.clients.getById(admin)?.send("inspection", JSON.stringify(inspection));
           }

@@ -8,3 +8,4 @@ export { loopOf } from "./loop.js";
 export { refusal, type Stats, takeStats, totals } from "./metrics.js";
 export { mount } from "./mount.js";
 export { withPage } from "./page.js";
+export { refCountSweeper } from "./colyseus/ref-counts.js";

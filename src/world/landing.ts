@@ -128,12 +128,16 @@ export class Landing {
   private reset(): void {
     const { npcs, players, effects, context, groups } = this.room;
     npcs.removeAll();
-    for (const { herd } of players.values()) herd.population.despawn(0);
     // What the old round did, its exit actions included, must not reach the new one.
     effects.keepOnly(({ doer }) => doer === 0);
     context.space.blocks.clear();
+    for (const player of players.values()) {
+      const kept = effects.pending.length;
+      player.herd.population.despawn(0);
+      effects.pending.length = kept;
+      player.reenter();
+    }
     this.room.populate();
-    for (const player of players.values()) player.reenter();
     groups.countPlayers();
   }
 }

@@ -131,6 +131,18 @@ describe("Stock Colyseus still needs", function () {
     assert.ok((await server._onTransportReady).server);
   });
 
+  it("ref-counts.ts: the encoder remembers every object that it has removed", () => {
+    const Item = schema({ value: t.uint8() });
+    const state = new (schema({ items: t.map(Item) }))();
+    const encoder = new Encoder(state);
+    for (let i = 0; i < 10; i++) {
+      state.items.set("only", new Item());
+      encoder.encode();
+      encoder.discardChanges();
+    }
+    assert.equal(Object.values(encoder.root.refCount).filter((count) => count === 0).length, 9);
+  });
+
   it("transport.ts: the transport keeps its socket server in wss", () => {
     assert.match(server.stdout, /transport has wss: true/);
   });

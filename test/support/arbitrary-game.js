@@ -11,7 +11,8 @@ import { choice, pick, sometimes, upTo } from "./properties.js";
 const TILES = { empty: 0, solid: 1, platform: 2 };
 const KIND_NAMES = ["player", "ant", "bat", "cat"];
 const BUTTONS = ["cancel", "jump", "fire"];
-const TRIGGERS = ["hit", "alarm", "jump"];
+const TRIGGERS = ["hit", "alarm", "jump", "touch", "landed"];
+const TEAMS = ["heroes", "monsters", "neutral", "red"];
 const TUNING = { pace: 90, sight: 120, wait: 0.3 };
 
 /** The params that the world writes, with conditions that read them. */
@@ -25,6 +26,10 @@ const SENSES = [
   [{ hasTarget: false, distance: 9999 }, ["hasTarget", "not hasTarget", "distance < sight", "distance > 60"]],
   [{ targetAhead: false }, ["targetAhead", "not targetAhead"]],
   [{ moveX: 0, fire: false }, ["moveX != 0", "fire"]],
+  [{ target: 0, targetX: 0, targetY: 0 }, ["target > 2", "targetX > 30", "targetY < -20"]],
+  [{ targetVisible: false }, ["targetVisible", "not targetVisible"]],
+  [{ ref: 0, spawner: 0 }, ["ref % 2 == 0", "spawner > 0"]],
+  [{ solid: false, immune: false }, ["solid", "immune"]],
 ];
 
 const between = (min, max) => fc.integer({ min, max });
@@ -33,6 +38,12 @@ const speed = fc.constantFrom("pace", 7, 60, 155, 400, 2500, -80);
 const damage = fc.constantFrom(4, 25);
 const effect = sometimes(30, trigger);
 const tuning = { name: fc.constantFrom(...Object.keys(TUNING)), value: fc.constantFrom(0, 0.2, 1, 50, 300) };
+
+const ref = fc.constantFrom("target", "hit.source", "spawner", 1, 3);
+const place = fc.oneof(ref, fc.constant("camp"));
+const npcKind = fc.constantFrom(...KIND_NAMES.slice(1));
+const group = fc.constantFrom("players", ...KIND_NAMES, ...TEAMS);
+const offset = fc.constantFrom(0, 40, -300);
 
 /** Each action's weight and argument. The last few are the game's own code, which is in play-game.js. */
 const ACTIONS = {
@@ -53,6 +64,15 @@ const ACTIONS = {
   shoot: [2, fc.record({ damage, speed: fc.constantFrom(300, 3000, -200), range: fc.constant(400), effect })],
   alert: [2, fc.record({ trigger, radius: fc.constantFrom(50, 500) })],
   fire: [1, trigger],
+  spawn: [3, fc.record({ kind: npcKind, dx: offset, dy: offset, at: sometimes(30, place) })],
+  despawn: [1],
+  send: [4, fc.record({ to: fc.oneof(ref, group), trigger })],
+  setTarget: [2, ref],
+  velocity: [4, fc.oneof(fc.record({ x: speed, y: speed }), fc.record({ angle: fc.nat(359), speed }))],
+  teleport: [2, place],
+  setHome: [1],
+  team: [2, fc.constantFrom(...TEAMS)],
+  lookAround: [2],
   spawnOne: [5, fc.record({ kind: choice, spot: choice })],
   vanish: [8],
   retune: [2, fc.record(tuning)],
@@ -72,15 +92,37 @@ function anyAction(names) {
 
 const PARAMS = Object.assign({ count: 0 }, ...SENSES.map(([params]) => params));
 const NUMBERS = Object.keys(PARAMS).filter((name) => typeof PARAMS[name] === "number");
-const declared = { params: PARAMS, triggers: ["hit", "alarm", { jump: "0.1s" }], tuning: TUNING };
-const condition = fc.constantFrom("count > 2", "pace > 60", ...SENSES.flatMap(([, conditions]) => conditions));
+const declared = {
+  params: PARAMS,
+  triggers: [
+    { hit: { source: 0, damage: 0 } },
+    "alarm",
+    { jump: "0.1s" },
+    { touch: { other: 0 } },
+    { landed: { victim: 0 } },
+  ],
+  tuning: TUNING,
+};
+const condition = fc.constantFrom(
+  "count > 2",
+  "pace > 60",
+  "team(red)",
+  "in(match.rest)",
+  "hit.damage > 5",
+  ...SENSES.flatMap(([, conditions]) => conditions),
+);
 const time = fc.constantFrom("0.1s", "0.5s", "0.2s..1s", "2s", "wait");
 
 /** A machine may copy a sense, and may overwrite one. */
 const set = fc
   .tuple(fc.constantFrom(...NUMBERS), fc.constantFrom(0, "count + 1", ...NUMBERS))
   .map(([name, value]) => ({ set: { [name]: value } }));
-const action = fc.oneof({ weight: 10, arbitrary: anyAction(Object.keys(ACTIONS)) }, { weight: 1, arbitrary: set });
+const toggle = fc.constantFrom({ set: { solid: "not solid" } }, { set: { immune: "not immune" } });
+const action = fc.oneof(
+  { weight: 1, arbitrary: toggle },
+  { weight: 10, arbitrary: anyAction(Object.keys(ACTIONS)) },
+  { weight: 1, arbitrary: set },
+);
 
 /** It uses all of the engine, and so is awake most of the time. */
 const nestedMachine = arbitraryMachine(
@@ -89,7 +131,7 @@ const nestedMachine = arbitraryMachine(
 );
 
 const ringState = fc.record({
-  motion: sometimes(75, anyAction(["walk", "patrol", "flee"])),
+  motion: sometimes(75, anyAction(["walk", "patrol", "flee", "velocity"])),
   actions: upTo(2, action),
   ways: fc.array(fc.oneof({ weight: 4, arbitrary: fc.record({ when: condition }) }, fc.record({ on: trigger })), {
     minLength: 1,
@@ -128,7 +170,39 @@ const kind = fc.record({
   width: fc.constantFrom(24, 12, 7, 50),
   height: fc.constantFrom(30, 10, 44),
   range: fc.constantFrom(400, 80),
+  gravity: sometimes(25, fc.constant(0)),
+  team: sometimes(25, fc.constantFrom(...TEAMS)),
 });
+
+/** It plays until a count holds or time is up, rests, and may then start a new round. */
+const match = fc
+  .record({
+    group,
+    state: fc.constantFrom("s0", "s1"),
+    most: fc.nat(3),
+    after: time,
+    trigger,
+    kind: npcKind,
+    resets: fc.boolean(),
+  })
+  .map(({ group, state, most, after, trigger, kind, resets }) => ({
+    id: "match",
+    params: { round: 0, counted: 0 },
+    tuning: TUNING,
+    update: [{ set: { counted: `count(${group}, ${state}) * 1000 + count(${group})` } }],
+    states: {
+      play: {
+        transitions: [
+          { to: "rest", after: "0.5s", when: `count(${group}, ${state}) > ${most}` },
+          { to: "rest", after: "2s" },
+        ],
+      },
+      rest: {
+        enter: [{ send: { to: group, trigger } }, { spawn: { kind, at: "camp" } }],
+        transitions: [{ to: "play", after, do: [{ set: { round: "round + 1" } }, ...(resets ? ["reset"] : [])] }],
+      },
+    },
+  }));
 
 /** A floor, and blocks drawn over it. An empty one may cut a pit. */
 const map = fc
@@ -205,9 +279,11 @@ const game = fc
     map,
     kinds: fc.array(kind, { minLength: 2, maxLength: KIND_NAMES.length }),
     start: choice,
+    match,
+    teams: fc.constantFrom(["red"], ["heroes", "red"]),
     spawns: upTo(10, spawn),
   })
-  .map(({ start, ...sketch }) => {
+  .map(({ start, match, ...sketch }) => {
     const kinds = sketch.kinds.map((one, index) => ({ name: KIND_NAMES[index], look: {}, ...one }));
     const place = (one, { spot, path, zone }) => {
       const { x, y } = pick(clearSpots(sketch.map, one), spot);
@@ -216,7 +292,10 @@ const game = fc
     };
     const npcs = sketch.spawns.map((one) => place(pick(kinds.slice(1), one.kind), one));
     const spawns = [place(kinds[0], { spot: start }), ...npcs];
-    return { name: "generated", maxPlayers: 8, buttons: BUTTONS, keys: {}, ...sketch, kinds, spawns };
+    const places = spawns.slice(0, 2).map(({ x, y }) => ({ name: "camp", x, y }));
+    kinds.push({ name: "match", role: "match", definition: match, width: 1, height: 1, range: 1, look: {} });
+    const settings = { name: "generated", maxPlayers: 8, maxSpawned: 20, buttons: BUTTONS, keys: {} };
+    return { ...settings, ...sketch, kinds, spawns, places };
   });
 
 const player = fc.constantFrom("p", "q", "r");

@@ -10,7 +10,7 @@ const MOST_SPAWNS_A_TICK = 4;
 const LAST_TICKS = 20;
 const STILL = { frame: { moveX: 0, moveY: 0, buttons: 0 }, framesPerTick: 1 };
 /** The faults that a generated machine can earn. Any other is the product's. */
-const FAIR_FAULTS = /moved more than \d+ times|failed on purpose|cannot despawn as it starts/;
+const FAIR_FAULTS = /moved more than \d+ times|failed on purpose|cannot despawn as it starts|only an NPC can despawn/;
 
 /** What each command of a script does. One that makes no sense where it stands does nothing. */
 const COMMANDS = {
@@ -42,7 +42,7 @@ const COMMANDS = {
   reload(play, { kind, definition }) {
     const changed = pick(play.kinds, kind);
     play.kinds = play.kinds.map((one) => (one === changed ? { ...one, definition } : one));
-    play.apply({ op: "redefine", kinds: play.kinds });
+    play.apply({ op: "redefine", kinds: [...play.kinds, play.matchKind] });
   },
 };
 
@@ -55,6 +55,16 @@ function actionsFor(play) {
       const { kind: name, x, y } = play.spotFor(kind, spot);
       world.spawn(name, 1, x, y);
       assert.equal(owner.id, id, "the actor is now another's");
+    },
+    lookAround(self) {
+      const seen = self.owner
+        .near(150)
+        .map((one) => one.ref + one.x + one.y + (one.get("homeDistance") ?? 0) + (one.get("distance") ?? 0));
+      if (play.world?.byRef(self.owner.ref)?.param("count") !== undefined)
+        self.set(
+          "count",
+          seen.reduce((sum, value) => (sum * 3 + value) % 7, 0),
+        );
     },
     vanish: (self) => self.despawn(),
     retune: (self, { name, value }) => self.tune(name, value),
@@ -81,7 +91,8 @@ export class Play {
 
   constructor({ data, script }) {
     this.script = script;
-    this.kinds = data.kinds;
+    this.kinds = data.kinds.slice(0, -1);
+    this.matchKind = data.kinds.at(-1);
     this.spots = new Map(data.kinds.map((kind) => [kind.name, clearSpots(data.map, kind)]));
     this.rules = compileRules(data, { actions: actionsFor(this) });
   }

@@ -59,6 +59,20 @@ describe("Any game, under any script", () => {
       play(game, { afterTick });
     }));
 
+  it("gives the match the counts of who is really there", () =>
+    forAll(arbitraryGame, RUNS, (game) => {
+      const [, group, state] = /count\((\w+), (\w+)\)/.exec(JSON.stringify(game.data.kinds.at(-1).definition));
+      let expected;
+      const beforeTick = (world) => {
+        const isMember = ({ kind, team }) => [kind, team, kind === "player" && "players"].includes(group);
+        const members = [...world.entities()].filter(isMember).map(({ id }) => world.find(id));
+        const isIn = ({ population, id }) =>
+          population.machine.model.statesByName.has(state) && population.in(id, state);
+        expected = members.filter(isIn).length * 1000 + members.length;
+      };
+      play(game, { beforeTick, afterTick: (world) => assert.equal(world.match.params.counted, expected) });
+    }));
+
   it("ends every tick, with each NPC in the grid's lists once", () =>
     forAll(arbitraryGame, RUNS, (game) => {
       const afterTick = (world) => {

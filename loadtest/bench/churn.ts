@@ -1,0 +1,81 @@
+// A room that spawns and despawns 1,000 NPCs a second in a player's view, for ten minutes of its own time.
+import { Encoder } from "@colyseus/schema";
+import { Session } from "../../src/game/index.js";
+import { refCountSweeper } from "../../src/server/internal.js";
+import { compileRules, type GameData, type Kind } from "../../src/world/internal.js";
+import { describeHardware } from "../hardware.js";
+import { figure, formatTable } from "../table.js";
+
+const TICK_RATE = 25;
+const SPAWNED_A_TICK = 40;
+const MINUTES = 10;
+const PLAYER = "watcher";
+
+function kind(name: string, definition: Omit<Kind["definition"], "id">): Kind {
+  return { name, definition: { id: name, ...definition }, width: 24, height: 24, range: 400, look: {} };
+}
+
+const data: GameData = {
+  name: "churn",
+  edition: 2,
+  tickRate: TICK_RATE,
+  patchEvery: 2,
+  maxPlayers: 1,
+  gravity: 1800,
+  view: { width: 1600, height: 1400 },
+  buttons: ["cancel"],
+  keys: {},
+  map: { columns: 100, rows: 9, tileWidth: 32, tileHeight: 32, runs: [0, 800, 1, 100] },
+  kinds: [
+    kind("player", { states: { idle: {} } }),
+    kind("nest", {
+      states: { idle: { update: [{ spawn: { kind: "imp", count: SPAWNED_A_TICK, dx: "random(-1500, 1500)" } }] } },
+    }),
+    kind("imp", {
+      states: { walk: { enter: [{ patrol: 60 }], transitions: [{ after: "0.5s..1.5s", do: ["despawn"] }] } },
+    }),
+  ],
+  spawns: ["player", "nest"].map((name) => ({ kind: name, x: 1600, y: 256 })),
+};
+
+const session = new Session(compileRules(data), {
+  seed: 1,
+  maxInView: 512,
+  queueOf: () => ({ size: 0, next: () => undefined, peek: () => [] }),
+  onFault: (_entity, { error }) => {
+    throw error;
+  },
+});
+await session.ready;
+session.join(PLAYER);
+const encoder = new Encoder(session.state);
+const sweepRefCounts = refCountSweeper(session.state);
+const view = session.projection.openView(PLAYER);
+
+function tick(): void {
+  session.tick();
+  if (session.world.tick % data.patchEvery !== 0) return;
+  session.beforePatch(() => false);
+  const at = { offset: 0 };
+  encoder.encode(at);
+  encoder.encodeView(view, at.offset, at);
+  encoder.discardChanges();
+  session.projection.afterPatch();
+  sweepRefCounts();
+}
+
+const rows = [["minute", "NPCs", "in view", "CPU a tick, ms", "memory, MB"]];
+for (let minute = 1; minute <= MINUTES; minute++) {
+  const start = process.cpuUsage();
+  for (let ticks = 0; ticks < 60 * TICK_RATE; ticks++) tick();
+  const { user, system } = process.cpuUsage(start);
+  globalThis.gc!();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  const counts = [minute, session.world.npcCount, session.state.entities.size].map((count) => figure(count));
+  rows.push([
+    ...counts,
+    figure((user + system) / 1000 / (60 * TICK_RATE), 2),
+    figure((heapUsed + arrayBuffers) / 1e6, 1),
+  ]);
+}
+console.log(`${describeHardware()}\n${formatTable(rows)}`);
