@@ -1,7 +1,7 @@
 // The process that the bots run in. Its parent tells it to join, then asks for a report after each stretch of play.
 import { Client, type Room } from "@colyseus/sdk";
 import { botContext, type BotModule, loadBot, socketOf } from "./bot.js";
-import { gameBot, isGame } from "./game-bot.js";
+import { fetchClasses, gameBot, isGame, randomClass } from "./game-bot.js";
 import { InputMeter } from "./input-meter.js";
 
 /** How often bots step in a room that does not state its rate. */
@@ -61,10 +61,11 @@ async function join(order: BotOrder, module: BotModule | undefined): Promise<Joi
   const { url, game, rooms, clients, seed, predict, token } = order;
   const client = new Client(url);
   if (token) client.auth.token = token;
+  const classes = module ? [] : await fetchClasses(url, game).catch(() => []);
   const enter = async (index: number, roomId?: string) => {
     const context = botContext(index, seed);
     const given = module?.joinOptions;
-    const options = typeof given === "function" ? await given(context) : given;
+    const options = typeof given === "function" ? await given(context) : (given ?? randomClass(classes, context));
     const room = await (roomId ? client.joinById(roomId, options) : client.create(game, options));
     room.reconnection.enabled = false;
     room.onMessage("*", () => {});
@@ -74,9 +75,9 @@ async function join(order: BotOrder, module: BotModule | undefined): Promise<Joi
     // A room may have no state at all.
     if (room.serializerId === "schema") await new Promise((resolve) => room.onStateChange.once(resolve));
     if (!module && !isGame(room)) throw new Error("it is not a Tickstate game, so it needs --bot.");
-    if (predict && isGame(room)) await room.request("game");
+    const info = predict && isGame(room) ? JSON.parse((await room.request("game")) as string) : undefined;
     const meter = new InputMeter(room);
-    bots.push({ room, meter, step: await (module?.default ?? gameBot)(room, context) });
+    bots.push({ room, meter, step: module ? await module.default(room, context) : gameBot(room, context, info) });
     return room;
   };
 

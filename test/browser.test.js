@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { chromium } from "playwright-core";
 import { arenaWith, need } from "./support/files.js";
+import { keep, parlour } from "./support/keep.js";
 import { serve, stopAll, TOKEN } from "./support/processes.js";
 import { startProxy } from "./support/proxy.js";
 
@@ -15,11 +16,12 @@ const QUIET = [
 
 describe("The page, in Chromium", () => {
   let browser, pages, errors;
-  const open = async (url) => {
+  const open = async (url, fillIn) => {
     const page = await browser.newPage({ viewport: { width: 1280, height: 560 } });
     pages.push(page);
     page.on("pageerror", (error) => errors.push(error));
     await page.goto(url);
+    await fillIn?.(page);
     await page.waitForFunction(() => window.tickstate);
     await page.evaluate(() => {
       window.heard = [];
@@ -42,6 +44,12 @@ describe("The page, in Chromium", () => {
     await page.keyboard.down("KeyD");
     await page.waitForFunction((goal) => window.tickstate.game.predicted.x > goal, x);
     await page.keyboard.up("KeyD");
+  };
+
+  const joinAs = (kind, name) => async (page) => {
+    await page.check(`#classes [value="${kind}"]`);
+    await page.fill("#name", name);
+    await page.keyboard.press("Enter");
   };
 
   before(async function () {
@@ -126,6 +134,36 @@ describe("The page, in Chromium", () => {
     await page.shows("#graph.faulted .leaf.active text", name);
     await page.shows("#fault", "would become NaN");
     assert.equal(await page.locator("img").count(), 0);
+  });
+
+  it("asks for class and name, predicts with shared code, and lets an admin inspect the match", async () => {
+    const name = "<img src=x>";
+    const page = await open(`${(await serve([keep()])).url}/#token=${TOKEN}`, async (form) => {
+      await joinAs("knight", "Nobody")(form);
+      await form.getByText("Nobody may not <b>enter</b>.").waitFor();
+      await joinAs("mage", name)(form);
+    });
+    await page.shows("#roster li", /<img src=x>.*mage.*red.*level 1/);
+    await page.shows("#prediction", /^predicted/);
+    await page.click("#commands [aria-label=start] button");
+    await page.shows("#match", /play 0:0\d\s*round 1/);
+    await walkRightTo(page, 1650);
+    await page.click("#select-match");
+    await page.shows('#graph .active[data-state="play"]');
+    for (const input of ["start.player", "in(match.play)"])
+      assert.ok(await page.locator(`#inspector input[name="${input}"]`).first().isDisabled());
+    assert.equal(await page.locator("img").count(), 0);
+  });
+
+  it("plays a game with no world by its commands, and says when one is refused", async () => {
+    const page = await open((await serve([parlour()])).url, joinAs("knight", "Ada"));
+    await page.getByLabel("price").fill("2");
+    await page.keyboard.press("Enter");
+    await page.shows("#secrets", "gold 1");
+    await page.keyboard.press("Enter");
+    await page.shows("#answer", '"buy" was refused.');
+    await page.shows("#npcs li", /door-0.*shut/);
+    assert.equal(await page.isVisible("#stage"), false);
   });
 
   it("says so when the token is wrong, when the connection is lost, and when the server has gone", async () => {

@@ -13,6 +13,9 @@ export interface Setup {
 
 export async function fetchSetup(room: Room, code?: SharedCode): Promise<Setup> {
   const info: GameInfo = JSON.parse((await room.request("game")) as string);
-  if (typeof code !== "function") return { info, code };
-  return { info, code: info.sharedVersion === undefined ? undefined : await code(info.sharedVersion) };
+  const version = info.sharedVersion;
+  if (version === undefined) return { info };
+  const exports: Code & { default?: Code } = (typeof code === "function" ? await code(version) : code) ?? {};
+  // As on the server, a module may put it all in its default export.
+  return { info, code: { ...exports.default, ...exports } };
 }

@@ -2,7 +2,10 @@ import { Client, CloseCode } from "@colyseus/sdk";
 import { attach, playWithKeyboard } from "../client/index.js";
 import { byId, html } from "./dom.js";
 import { inspectGame } from "./inspect/game.js";
+import { Board } from "./play/board.js";
+import { Commands } from "./play/commands.js";
 import { Hud, showStatus } from "./play/hud.js";
+import { join, type Listing } from "./play/join.js";
 import { Stage } from "./play/stage.js";
 
 /** Tokens are in the fragment, which a browser sends to no server and no proxy's log. */
@@ -25,36 +28,49 @@ async function start(): Promise<void> {
 
   const client = new Client(root.href.replace(/\/$/, ""));
   if (secrets.has("auth")) client.auth.token = secrets.get("auth")!;
-  const room = await (query.has("room") ? client.joinById(query.get("room")!) : client.joinOrCreate(name));
-  const game = await attach(room);
+  const urlOf = (game: string, rest: string) => new URL(`games/${encodeURIComponent(game)}${rest}`, listing.url).href;
+  const described: Listing = await (await fetch(urlOf(name, ".json"))).json();
+  const room = await join(name, described, (options) =>
+    query.has("room") ? client.joinById(query.get("room")!, options) : client.joinOrCreate(name, options),
+  );
+  // Otherwise the player would stand there until its time to reconnect is up.
+  addEventListener("pagehide", () => void room.leave());
+  const game = await attach(room, {
+    code: (version) => import(/* @vite-ignore */ urlOf(room.name, `/shared.js?version=${version}`)),
+  });
   showStatus();
 
-  const stopPlaying = playWithKeyboard(game);
+  const hasWorld = game.info.world !== "none";
+  document.body.dataset.world = game.info.world ?? "side";
+  const stopPlaying = hasWorld ? playWithKeyboard(game) : undefined;
   room.onDrop(() => showStatus("Connection lost. Reconnecting…"));
   room.onReconnect(() => showStatus());
   room.onMessage("shutdown", ({ seconds }) => showStatus(`The server is shutting down in ${seconds} s.`));
   room.onLeave((code, reason) => {
-    stopPlaying();
+    stopPlaying?.();
     showStatus(
       code === CloseCode.SERVER_SHUTDOWN ? "Disconnected: the server has shut down." : `Disconnected. ${reason ?? ""}`,
       true,
     );
   });
-  // Otherwise the player would stand there until its time to reconnect is up.
-  addEventListener("pagehide", () => void room.leave());
 
-  const stage = new Stage(byId("stage"), game);
-  const hud = new Hud(game);
-  const inspector = secrets.has("token") ? inspectGame(room, secrets.get("token")!) : undefined;
-  if (inspector) stage.onSelect((id) => void inspector.select(id));
+  const stage = hasWorld ? new Stage(byId("stage"), game) : undefined;
+  const [hud, board, commands] = [new Hud(game), new Board(game), new Commands(game)];
+  const inspector = secrets.has("token") ? inspectGame(room, game.kinds, secrets.get("token")!) : undefined;
+  if (inspector) {
+    board.onSelect = (id) => void inspector.select(id);
+    stage?.onSelect(board.onSelect);
+  }
   // For the browser's console.
   Object.assign(window, { tickstate: { game, stage, inspector } });
   requestAnimationFrame(function draw() {
     requestAnimationFrame(draw);
     const now = performance.now();
     const scene = game.scene(now);
-    stage.draw(scene, now);
+    stage?.draw(scene, now);
     hud.update(scene);
+    board.update();
+    commands.update();
   });
 }
 

@@ -11,12 +11,12 @@ export function showFields(
   rebuild(container, [owner, values.map(([name, value]) => [name, typeof value])], () =>
     values.map(([name, value]) => {
       const isFlag = typeof value === "boolean";
-      // A dotted name is a trigger's field, which only a firing sets.
+      // A field such as hit.damage is set only by a firing, and an input such as count(wolf) only by the room.
       const input = html("input", {
         name,
         type: isFlag ? "checkbox" : "number",
         step: "any",
-        disabled: name.includes("."),
+        disabled: /[.(]/.test(name),
       });
       input.onchange = () => {
         if (isFlag || Number.isFinite(input.valueAsNumber)) edit(name, isFlag ? input.checked : input.valueAsNumber);

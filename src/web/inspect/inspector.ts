@@ -12,7 +12,9 @@ export interface Link {
   status(): RoomStatus;
   request(request: AdminRequest): Promise<AdminReply>;
   canPause: boolean;
-  canSpawn: boolean;
+  /** The kinds that an admin can add. */
+  spawnable: string[];
+  hasMatch?: boolean;
   /** Shown under the error when the inspector cannot be opened. */
   remedy?: string;
 }
@@ -30,6 +32,7 @@ export class Inspector {
     byId("inspector").hidden = false;
     byId("pause").onclick = () => this.ask({ op: link.status().paused ? "resume" : "pause" });
     byId("step").onclick = () => this.ask({ op: "step" });
+    byId("select-match").onclick = () => this.select("match");
     // A button that kept the focus would be pressed again by Space.
     byId("inspector").onclick = ({ target, detail }) =>
       detail > 0 && (target as HTMLElement).closest<HTMLElement>("button, summary")?.blur();
@@ -54,6 +57,7 @@ export class Inspector {
     this.outlines = outlines ?? [];
     byId("entity").hidden = !outlines;
     for (const id of ["pause", "step"]) byId(id).hidden = !outlines || !this.link.canPause;
+    byId("select-match").hidden = !outlines || !this.link.hasMatch;
     if (error && this.link.remedy) this.showProblems([this.link.remedy]);
   }
 
@@ -96,7 +100,7 @@ export class Inspector {
     this.graph?.light(entity.active);
     setText(
       byId("entity-name"),
-      entity.id.startsWith(`${entity.kind}-`) || entity.id.startsWith(`${entity.kind}/`)
+      entity.id === entity.kind || entity.id.startsWith(`${entity.kind}-`) || entity.id.startsWith(`${entity.kind}/`)
         ? entity.id
         : `${entity.kind} ${entity.id}`,
     );
@@ -122,7 +126,7 @@ export class Inspector {
       kinds.map(({ kind }) => kind),
       () => [
         html("h2", {}, "Kinds and their tuning"),
-        ...kinds.map(({ kind }, index) => this.kindPanel(kind, this.link.canSpawn && index > 0)),
+        ...kinds.map(({ kind }) => this.kindPanel(kind, this.link.spawnable.includes(kind))),
       ],
     );
     panel.querySelectorAll("details").forEach((details, index) => {

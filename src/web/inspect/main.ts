@@ -37,7 +37,7 @@ async function watch(room: string): Promise<void> {
           status: () => latest,
           request: (request) => api.request(room, latest.viewer, request),
           canPause: latest.canPause,
-          canSpawn: false,
+          spawnable: [],
         });
     }
   } finally {

@@ -9,6 +9,7 @@ export function panel(): HTMLElement[] {
       html("strong", {}, "Inspector"),
       html("button", { id: "pause" }, "Pause"),
       html("button", { id: "step" }, "Step"),
+      html("button", { id: "select-match", hidden: true }, "Match"),
       html("span", { id: "clock" }),
     ),
     html("pre", { id: "problems", role: "alert", hidden: true }),

@@ -11,7 +11,7 @@ export interface Stance {
   /** Of its full height. */
   height: number;
   eyesShut: boolean;
-  /** For a thing: whether it has left the state that it starts in, and so is open, pulled or raised. */
+  /** For a thing: whether it is open, pulled or raised. */
   isUsed: boolean;
 }
 

@@ -55,10 +55,11 @@ export class Hud {
     const { game } = this;
     const me = entities.find(({ id }) => id === game.me.id)!;
     byId<HTMLMeterElement>("hp").value = me.maxHp > 0 ? me.hp / me.maxHp : 1;
+    byId("hp").hidden = me.maxHp === 0;
     setText(byId("hp-text"), me.maxHp > 0 ? `${Math.max(0, Math.ceil(me.hp))} hp` : "");
     const states = me.states.map(({ name }) => name);
     rebuild(byId("states"), states, () => states.map((name) => html("span", {}, name)));
-    const players = entities.filter(({ kind }) => kind === me.kind).length;
+    const players = entities.filter(({ id }) => game.players.has(id)).length;
     setText(
       byId("players"),
       `${players} ${players === 1 ? "player" : "players"} in view${game.paused ? " · paused" : ""}`,

@@ -1,22 +1,17 @@
-import type { Sprite } from "../../client/index.js";
-import type { GameInfo } from "../../client/internal.js";
+import type { Game, KindLook, Sprite } from "../../client/index.js";
+import type { GameState } from "../../protocol/index.js";
 import type { Pose, ShapeName } from "../../protocol/internal.js";
+import { createSpace } from "../../world/internal.js";
+import { colorOf, teamColor } from "./colors.js";
 import { FIGURES, type Stance } from "./figures.js";
 import type { Pen } from "./pen.js";
 import { POSE_DRAWINGS } from "./poses.js";
-
-type KindInfo = GameInfo["kinds"][number];
 
 const FIGURE_HEIGHT = 44;
 const FLASH_MS = 160;
 const STANDING: Stance = { lean: 0, stride: 0, arm: 0.9, height: 1, eyesShut: false, isUsed: false };
 
-/** A hue from a name, so that kinds with no colour of their own still differ. */
-function colorOf(name: string): string {
-  return `hsl(${[...name].reduce((hue, letter) => (hue * 31 + letter.codePointAt(0)!) % 360, 7)} 65% 64%)`;
-}
-
-function poseOf({ look }: KindInfo, state: string): Pose | undefined {
+function poseOf({ look }: KindLook, state: string): Pose | undefined {
   if (look.poses && Object.hasOwn(look.poses, state)) return look.poses[state] as Pose;
   return Object.hasOwn(POSE_DRAWINGS, state) ? (state as Pose) : undefined;
 }
@@ -24,8 +19,14 @@ function poseOf({ look }: KindInfo, state: string): Pose | undefined {
 /** Draws entities, remembering enough of each to show that it moves or has been hit. */
 export class Sprites {
   private last = new Map<string, { x: number; hp: number; movedAt: number; hitAt: number }>();
+  private readonly blocks;
 
-  constructor(private readonly pen: Pen) {}
+  constructor(
+    private readonly pen: Pen,
+    private readonly game: Game,
+  ) {
+    this.blocks = createSpace(game.info, 1).blocks;
+  }
 
   track(sprites: Sprite[], now: number): void {
     this.last = new Map(
@@ -36,7 +37,7 @@ export class Sprites {
     );
   }
 
-  drawFigure(sprite: Sprite, kind: KindInfo, isFriend: boolean, now: number): void {
+  drawFigure(sprite: Sprite, kind: KindLook, now: number): void {
     const { pen } = this;
     const { movedAt, hitAt } = this.last.get(sprite.id)!;
     // A first state with no pose of its own is drawn by what the body does.
@@ -46,14 +47,14 @@ export class Sprites {
       seconds,
     }));
     const stance: Stance = Object.assign(
-      { ...STANDING },
+      { ...STANDING, isUsed: kind.look.shape === "door" ? !sprite.solid : this.hasMovedOn(sprite) },
       ...poses.map(({ pose, seconds }) => POSE_DRAWINGS[pose].stance?.(seconds)),
     );
     const shape = (kind.look.shape ?? (kind.height > kind.width ? "person" : "blob")) as ShapeName;
-    const color =
-      now - hitAt < FLASH_MS ? "#ffffff" : isFriend ? colorOf(sprite.id) : (kind.look.color ?? colorOf(kind.name));
+    const color = now - hitAt < FLASH_MS ? "#ffffff" : this.colorOf(sprite, kind);
     const scale = kind.height / FIGURE_HEIGHT;
 
+    if (sprite.solid) this.drawWall(sprite, kind);
     pen.apart((context) => {
       context.translate(sprite.x, sprite.y);
       if (poses.some(({ pose }) => pose === "dead")) context.globalAlpha = 0.55;
@@ -67,8 +68,9 @@ export class Sprites {
     });
   }
 
-  drawLabel(sprite: Sprite, kind: KindInfo, isMe: boolean, isSelected: boolean): void {
-    const { pen } = this;
+  drawLabel(sprite: Sprite, kind: KindLook, isSelected: boolean): void {
+    const { pen, game } = this;
+    const isMe = sprite.id === game.me.id;
     const { x, hp, maxHp, faulted, states } = sprite;
     const top = sprite.y - kind.height - 12;
     if (isSelected || faulted)
@@ -89,6 +91,28 @@ export class Sprites {
     // Above the labels of whatever it is fighting.
     const y = top - (isMe ? 17 : 4);
     pen.text(faulted ? "#ff6b7a" : isSelected ? "#ffd166" : isMe ? "#8fdcff" : "#cfd6e4", 11, label, x, y);
-    if (isMe) pen.polygon("#8fdcff", x - 5, y - 20, x + 5, y - 20, x, y - 14);
+    const isNamed = sprite.name !== sprite.id;
+    if (isNamed) pen.text(game.info.teams?.length ? teamColor(sprite.team) : "#ffffff", 12, sprite.name, x, y - 13);
+    const tip = y - (isNamed ? 27 : 14);
+    if (isMe) pen.polygon("#8fdcff", x - 5, tip - 6, x + 5, tip - 6, x, tip);
+  }
+
+  /** Members of the room's teams wear their team's colour. Otherwise other players differ by class, or else by id. */
+  private colorOf({ id, team }: Sprite, { name, role, look }: KindLook): string {
+    const { info, me } = this.game;
+    if (info.teams?.includes(team)) return teamColor(team);
+    const isTwin = role === "player" && name === me.kind && id !== me.id;
+    return isTwin ? colorOf(id) : (look.color ?? colorOf(name));
+  }
+
+  private hasMovedOn({ kind, states }: Sprite): boolean {
+    const { kinds } = this.game.room.state as GameState;
+    return kinds.find(({ name }) => name === kind)!.states[0] !== states[0].name;
+  }
+
+  /** The tiles that it blocks, which may be more than its figure covers. */
+  private drawWall({ x, y }: Sprite, kind: KindLook): void {
+    const { left, top, right, bottom } = this.blocks.set(0, kind, Math.round(x), Math.round(y));
+    this.pen.box("#4a5678", left, top, right - left, bottom - top, 2);
   }
 }

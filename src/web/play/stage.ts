@@ -26,8 +26,8 @@ export class Stage {
     private readonly game: Game,
   ) {
     this.pen = new Pen(canvas.getContext("2d", { alpha: false })!);
-    this.sprites = new Sprites(this.pen);
-    this.terrain = new Terrain(game.info.map, game.info.copies);
+    this.sprites = new Sprites(this.pen, game);
+    this.terrain = new Terrain(game.map, game.map.copies);
   }
 
   draw({ entities, shots }: Scene, now: number): void {
@@ -43,14 +43,12 @@ export class Stage {
       ...entities.filter((sprite) => sprite !== me && sprite.x > left - OFF_SCREEN && sprite.x < right + OFF_SCREEN),
       me,
     ];
-    for (const sprite of this.drawn)
-      sprites.drawFigure(sprite, this.kindOf(sprite), sprite !== me && sprite.kind === me.kind, now);
+    for (const sprite of this.drawn) sprites.drawFigure(sprite, this.kindOf(sprite), now);
     for (const { x, y, vx } of shots) {
       pen.line("#ffd16660", 3, x - Math.sign(vx) * 22, y, x, y);
       pen.oval("#fff3c4", x, y, 4.5, 3);
     }
-    for (const sprite of this.drawn)
-      sprites.drawLabel(sprite, this.kindOf(sprite), sprite === me, sprite.id === this.selected);
+    for (const sprite of this.drawn) sprites.drawLabel(sprite, this.kindOf(sprite), sprite.id === this.selected);
   }
 
   /** The middle of an entity on the canvas, in CSS pixels. */
