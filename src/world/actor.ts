@@ -1,10 +1,8 @@
 import type { Value } from "../fsm/index.js";
 import { quote, suggest } from "../fsm/internal.js";
-import { vectorOf } from "./angles.js";
-import { MOST_INDEXED } from "./body.js";
 import type { PlainEffect } from "./effects.js";
-import type { Herd } from "./herd.js";
-import { type Point, TOP_OF_SKY, wholeSpeed } from "./movement.js";
+import { type Point, wholeSpeed } from "./movement.js";
+import { Mover } from "./mover.js";
 import { Neighbor } from "./neighbor.js";
 import { clearPoint } from "./placement.js";
 import { aimAt } from "./targets.js";
@@ -48,46 +46,10 @@ export interface Send {
   with?: Record<string, Value>;
 }
 
-/** An axis that is left out keeps its speed. */
-export interface Velocity {
-  x?: number;
-  y?: number;
-  angle?: number;
-  speed?: number;
-}
-
-const DEFAULT_PATROL = [96, -96];
-const FAR = 4096;
 const LONGEST_FLIGHT_SECONDS = 10;
 
 /** The entity behind `self.owner` in a game's machines. Like `self`, it is reused: do not keep it. */
-export class Actor {
-  /** @internal */
-  id = 0;
-  /** @internal */
-  private readonly herd: Herd;
-
-  /** @internal */
-  constructor(herd: Herd) {
-    this.herd = herd;
-  }
-
-  private get body() {
-    return this.herd.body(this.id);
-  }
-
-  get x(): number {
-    return this.body.x;
-  }
-
-  get y(): number {
-    return this.body.y;
-  }
-
-  get facing(): number {
-    return this.body.facing;
-  }
-
+export class Actor extends Mover {
   get ref(): number {
     return this.body.ref;
   }
@@ -110,85 +72,6 @@ export class Actor {
     this.noteUnforeseen();
     const entities = this.herd.context.near({ x, y }, radius, group);
     return entities.filter((entity) => entity.ref !== ref).map((entity) => new Neighbor(entity));
-  }
-
-  stop(): void {
-    this.walk(0);
-  }
-
-  /** Goes the way it faces until told otherwise or stopped by a wall. It will walk off a ledge. */
-  walk(speed: number): void {
-    this.herd.movement.walk(this.body, speed);
-  }
-
-  /** Goes to `x`, or as near as walls and ledges let it; then `arrived` is true. */
-  walkTo(x: number, speed: number): void {
-    if (Number.isNaN(Number(x))) throw new RangeError(`walkTo was given ${x} for x`);
-    this.goTo(x, this.y, speed);
-  }
-
-  face(direction: number): void {
-    this.herd.movement.face(this.body, direction, 0);
-  }
-
-  turn(): void {
-    this.herd.movement.turn(this.body);
-  }
-
-  move(speed: number): void {
-    const { moveX, moveY } = this.herd.frame;
-    this.herd.movement.steer(this.body, moveX, moveY, speed);
-  }
-
-  brake(deceleration: number): void {
-    this.herd.movement.brake(this.body, Math.ceil(deceleration / this.herd.tickRate));
-  }
-
-  jump(speed: number): void {
-    this.body.launch(-wholeSpeed(speed));
-  }
-
-  patrol(speed: number): void {
-    const { body, herd } = this;
-    const path = herd.spawnOf(this.id)?.path;
-    const points = path ?? DEFAULT_PATROL;
-    const origin = path ? herd.originOf(this.id) : body.homeX;
-    const point = points[body.waypoint % points.length];
-    body.waypoint = (body.waypoint + 1) % Math.min(points.length, MOST_INDEXED);
-    this.goTo(origin + point, body.homeY, speed);
-  }
-
-  goHome(speed: number): void {
-    const { homeX, homeY } = this.body;
-    this.goTo(homeX, homeY, speed);
-  }
-
-  goToCall(speed: number): void {
-    const { homeX, homeY, callDx, callDy } = this.body;
-    this.goTo(homeX + callDx, homeY + callDy, speed);
-  }
-
-  faceTarget(): void {
-    const { body } = this;
-    if (body.target !== 0) this.herd.movement.face(body, body.targetX - body.x, body.targetDy);
-  }
-
-  chase(speed: number): void {
-    const { target, targetX, targetDy, y } = this.body;
-    if (target === 0) this.stop();
-    else this.goTo(targetX, y + targetDy, speed);
-  }
-
-  flee(speed: number): void {
-    const { target, targetX, targetDy, x, y, facing } = this.body;
-    const dx = target === 0 || targetX === x ? facing : x - targetX;
-    const dy = target === 0 ? 0 : -targetDy;
-    const scale = FAR / this.herd.movement.distance(dx, dy);
-    this.goTo(x + dx * scale, y + dy * scale, speed);
-  }
-
-  respawn(): void {
-    this.herd.respawn(this.id);
   }
 
   strike({ damage, reach, around, effect }: Strike): void {
@@ -232,20 +115,6 @@ export class Actor {
     this.herd.context.enqueue({ type: "alert", doer: ref, x, y, radius, trigger });
   }
 
-  velocity({ x, y, angle, speed }: Velocity): void {
-    if ((angle === undefined) !== (speed === undefined)) throw new TypeError("velocity takes angle and speed together");
-    const wanted = angle === undefined ? { x, y } : vectorOf(angle, speed!);
-    this.herd.movement.setVelocity(this.body, wanted.x, wanted.y);
-  }
-
-  /** For movement of one's own. Returns false, and stays, if that is in a wall of the map. */
-  place(x: number, y: number): boolean {
-    const point = this.inWorld(x, y);
-    if (this.herd.movement.overlapsWall(point.x, point.y)) return false;
-    this.herd.place(this.id, point);
-    return true;
-  }
-
   /** To a ref, or to an object of the map by its name. It arrives at rest. */
   teleport(place: number | string): void {
     const { herd, id } = this;
@@ -255,14 +124,6 @@ export class Actor {
     herd.movement.reset(this.body);
     herd.place(id, point);
     herd.report(id, "teleported");
-  }
-
-  setHome(): void {
-    const { body } = this;
-    body.callDx += body.homeX - body.x;
-    body.callDy += body.homeY - body.y;
-    body.homeX = body.x;
-    body.homeY = body.y;
   }
 
   /** With 0, it goes back to the nearest enemy. */
@@ -349,24 +210,15 @@ export class Actor {
     const { x, y } = points[points.length > 1 ? Math.floor(herd.driver.random(id) * points.length) : 0];
     return { x: herd.originOf(id) + x, y };
   }
-
-  private inWorld(x: number, y: number): Point {
-    if (Number.isNaN(x + y)) throw new RangeError(`${x}, ${y} is not a point`);
-    const { width, height } = this.herd.context.space;
-    return {
-      x: Math.max(0, Math.min(width - 1, Math.round(x))),
-      y: Math.max(TOP_OF_SKY, Math.min(height, Math.round(y))),
-    };
-  }
-
-  private goTo(x: number, y: number, speed: number): void {
-    this.herd.movement.goTo(this.body, x, y, speed);
-  }
 }
 
 /** The owner in a machine test, which has no world: it stands still, and its actions do nothing. */
 export const INERT_ACTOR = {
-  ...Object.fromEntries(Object.getOwnPropertyNames(Actor.prototype).map((method) => [method, () => {}])),
+  ...Object.fromEntries(
+    [Mover, Actor]
+      .flatMap(({ prototype }) => Object.getOwnPropertyNames(prototype))
+      .map((method) => [method, () => {}]),
+  ),
   x: 0,
   y: 0,
   facing: 1,
