@@ -80,6 +80,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       const npcKinds = kindsOf(rules.data, "npc").map(([, kind]) => kind.name);
       claimNpcs(npcs ?? spawns.filter(({ kind }) => npcKinds.includes(kind)).length);
 
+      let recordings = 0;
       const session = new Session(rules, {
         seed,
         npcs,
@@ -97,7 +98,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
           record === undefined
             ? undefined
             : {
-                file: join(record, recordingName(name, this.roomId)),
+                nextFile: () => join(record, recordingName(name, this.roomId, ++recordings)),
                 onStop: (error) => log.error(context, "Recording stopped, and the room goes on: %s", error.message),
               },
       });

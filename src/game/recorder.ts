@@ -1,7 +1,7 @@
 import { createWriteStream, type WriteStream } from "node:fs";
 import type { Frame, World } from "../world/index.js";
 import type { Command } from "./commands.js";
-import { formatFor, type Hash, HASHED_PER_KIND, hashOf, type RecordingHeader } from "./recording.js";
+import { formatFor, type Hash, HASHED_PER_KIND, hashOf, LATEST_FORMAT, type RecordingHeader } from "./recording.js";
 
 const MOST_UNWRITTEN_BYTES = 64 * 1024 * 1024;
 
@@ -17,7 +17,8 @@ export class Recorder {
     header: Omit<RecordingHeader, "recording" | "format" | "startedAt">,
     private readonly onStop: (error: Error) => void,
   ) {
-    const format = formatFor(header.game);
+    const format = header.start ? LATEST_FORMAT : formatFor(header.game);
+    for (const { id } of header.start?.players ?? []) this.seats.set(id, this.joins++);
     this.hash = hashOf(format)!;
     this.stream = createWriteStream(file).on("error", (error) => this.stop(error));
     this.write({ recording: "tickstate", format, startedAt: new Date().toISOString(), ...header });

@@ -15,8 +15,9 @@ interface Recording {
   finished: boolean;
 }
 
-export function recordingName(game: string, roomId: string): string {
-  return `${game}-${new Date().toISOString().replace(/[-:]|\..*/g, "")}-${roomId}.jsonl`;
+/** `part` counts a room's recordings from 1. */
+export function recordingName(game: string, roomId: string, part = 1): string {
+  return `${game}-${new Date().toISOString().replace(/[-:]|\..*/g, "")}-${roomId}${part > 1 ? `-${part}` : ""}.jsonl`;
 }
 
 /** Keeps a folder's recordings within a size. It goes by the files alone, so processes may share the folder. */

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Code, TransitionEvent } from "../fsm/index.js";
 import { quote } from "../fsm/internal.js";
 import { World } from "../world/index.js";
-import { compileRules } from "../world/internal.js";
+import { compileRules, loadKeyframe } from "../world/internal.js";
 import { applyCommand, command } from "./commands.js";
 import { type Hash, HASHED_PER_KIND, hashOf, LATEST_FORMAT, type RecordingHeader } from "./recording.js";
 
@@ -66,18 +66,26 @@ class Replay {
     private readonly header: RecordingHeader,
     private readonly options: ReplayOptions,
   ) {
-    const { recording, format, hasCode, game, seed, npcs } = header;
+    const { recording, format, hasCode, game, seed, npcs, start } = header;
     if (recording !== "tickstate") throw new Error("This is not a recording.");
     const hash = hashOf(format);
     if (!hash) throw new Error(`This has format ${quote(format)}; this release reads formats 1 to ${LATEST_FORMAT}.`);
     this.hash = hash;
-    if (hasCode && !options.code) throw new Error("This game has code of its own. Name its module with --module.");
+    if (hasCode && !options.code) throw new Error("This game has code of its own. Name its folder with --module.");
     const onFault = (entity: string, { state, message }: { state: string; message: string }) => {
       if (entity === options.entity)
         options.onTransition?.({ from: state, to: "(frozen)", reason: message }, this.world?.tick ?? 0, header);
     };
     // No task is run: the recording has their results.
-    this.world = new World(compileRules(game, options.code), { seed, npcs, onFault, takeJob: () => {} });
+    this.world = new World(compileRules(game, options.code), {
+      seed,
+      npcs,
+      onFault,
+      takeJob: () => {},
+      unpopulated: start !== undefined,
+    });
+    if (start) loadKeyframe(this.world, start);
+    this.result.players.push(...this.world.players.keys());
     this.follow();
   }
 

@@ -8,7 +8,7 @@ import { type Edit, Inspector, Pause } from "../inspect/index.js";
 import { GameState } from "../protocol/index.js";
 import { InputPacer, type InputQueue } from "../sync/index.js";
 import { type Frame, type Rules, type Seating, World } from "../world/index.js";
-import { teamNames, type WorldJob } from "../world/internal.js";
+import { type Keyframe, takeKeyframe, teamNames, type WorldJob } from "../world/internal.js";
 import { applyCommand, type Command } from "./commands.js";
 import { admit, CLOSING_SECONDS, Errands } from "./hooks.js";
 import { describeGame, isPredictable } from "./info.js";
@@ -38,7 +38,7 @@ export interface SessionOptions {
   onWarning?(message: string, error?: unknown): void;
   /** Throws if there is no room for this many more NPCs. */
   claimNpcs?(count: number): void;
-  record?: { file: string; onStop(error: Error): void };
+  record?: { nextFile(): string; onStop(error: Error): void };
 }
 
 /** One running game: its world, and what paces, shows, inspects and records it. It knows nothing of sockets. */
@@ -112,10 +112,18 @@ export class Session {
       sliceEnd = performance.now() + SLICE_MS;
     }
     if (this.closed) return;
-    const { npcs, record } = this.options;
-    const header = { seed: this.seed, npcs, hasCode: this.rules.code !== undefined, game: this.rules.data };
-    this.recorder = record && new Recorder(record.file, header, record.onStop);
+    this.startRecording(undefined);
     this.running = true;
+  }
+
+  private startRecording(start: Keyframe | undefined): void {
+    const { npcs, record } = this.options;
+    if (!record) return;
+    const { data, code } = this.rules;
+    const running = this.world.kinds();
+    const kinds = data.kinds.map((kind) => ({ ...kind, definition: running.get(kind.name)![0].machine.definition }));
+    const header = { seed: this.seed, npcs, hasCode: code !== undefined, game: { ...data, kinds }, start };
+    this.recorder = new Recorder(record.nextFile(), header, record.onStop);
   }
 
   /** The tick: inputs, then the world's senses, machines, physics and combat. Returns how many transitions it took. */
@@ -227,17 +235,13 @@ export class Session {
     const hasNewCode = (["actions", "guards", "behaviours"] as const).some(
       (key) => rules.code?.[key] !== this.rules.code?.[key],
     );
-    if (hasNewCode && this.recorder) {
-      // A replay is given one version of the code.
-      void this.recorder.close(this.world);
-      this.recorder = undefined;
-      this.options.onWarning?.(
-        "The game's code has changed, so this room's recording ends here. New rooms are recorded.",
-      );
-    }
+    // A replay takes one version of the code, so new code needs a new recording.
+    const ended = hasNewCode ? this.recorder : undefined;
+    if (ended) this.errands.add(ended.close(this.world));
     this.world.redefine(rules);
     this.rules = { ...rules, data: this.rules.data };
-    this.recorder?.command({ op: "redefine", kinds: rules.data.kinds });
+    if (ended) this.startRecording(takeKeyframe(this.world));
+    else this.recorder?.command({ op: "redefine", kinds: rules.data.kinds });
     this.projection.refresh();
     this.described = undefined;
     this.state.revision++;

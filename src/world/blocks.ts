@@ -39,11 +39,19 @@ export class Blocks {
       top: Math.floor((y - height) / tileHeight) * tileHeight,
       bottom: Math.ceil(y / tileHeight) * tileHeight,
     };
-    this.byRef.set(ref, block);
+    this.add(block);
+    return block;
+  }
+
+  all(): Block[] {
+    return [...this.byRef.values()];
+  }
+
+  add(block: Block): void {
+    this.byRef.set(block.ref, block);
     for (let strip = block.left >> STRIP_BITS; strip <= block.right >> STRIP_BITS; strip++) {
       this.strips.set(strip, (this.strips.get(strip) ?? new Set()).add(block));
     }
-    return block;
   }
 
   delete(ref: number): void {

@@ -145,13 +145,8 @@ export class Herd implements Host {
     body.waypoint = waypoint;
     body.cell = NONE;
     body.spawner = spawner;
-    this.teams.add(id, team);
-    if (params) this.given.set(id, params);
-    const zone = this.spawnOf(id)?.zone;
-    const verticalRange = zone ? zone.bottom - zone.top : this.context.edition.verticalRange(this.kind);
-    this.verticalRange = Math.max(this.verticalRange, verticalRange);
+    this.admit(id, team, params);
     this.placeAtHome(id);
-    this.sleep.wake(id);
     // The caller may be an action that still holds the actor, which the newcomer's own actions will move.
     const acting = this.actor.id;
     this.population.spawn(undefined, this.startingParams(id));
@@ -161,6 +156,17 @@ export class Herd implements Host {
       this.index?.update(this, id);
     }
     return id;
+  }
+
+  /** Takes note of a body that has just been given its row. */
+  admit(id: number, team: number, params: Placement["params"]): void {
+    this.teams.add(id, team);
+    if (params) this.given.set(id, params);
+    else this.given.delete(id);
+    const zone = this.spawnOf(id)?.zone;
+    const verticalRange = zone ? zone.bottom - zone.top : this.context.edition.verticalRange(this.kind);
+    this.verticalRange = Math.max(this.verticalRange, verticalRange);
+    this.sleep.wake(id);
   }
 
   redefine(machine: Machine): void {

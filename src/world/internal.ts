@@ -28,4 +28,5 @@ export { BUILT_IN_TEAMS, teamNames } from "./teams.js";
 export { predictionContext } from "./prediction.js";
 export { WORLD_TRIGGERS } from "./triggers.js";
 export type { WorldJob } from "./tasks.js";
+export { type Keyframe, loadKeyframe, takeKeyframe } from "./keyframe.js";
 export { travel } from "./travel.js";

@@ -131,13 +131,24 @@ export class Npcs implements Index {
     herd.report(id, "removed");
   }
 
+  /** Links an NPC that has been restored. */
+  adopt(herd: Herd, id: number): void {
+    const { ref, spawn } = herd.body(id);
+    this.link(ref, handleOf(herd, id), spawn);
+    this.grid.file(herd, id);
+  }
+
   private add(herd: Herd, placement: Placement): void {
     const ref = this.refs.next();
-    this.refs.link(ref, handleOf(herd, herd.driver.nextId()));
-    const name = placement.spawn === NO_SPAWN ? undefined : this.context.spawns[placement.spawn].name;
+    this.link(ref, handleOf(herd, herd.driver.nextId()), placement.spawn);
+    herd.add(ref, placement);
+  }
+
+  private link(ref: number, handle: number, spawn: number): void {
+    this.refs.link(ref, handle);
+    const name = spawn === NO_SPAWN ? undefined : this.context.spawns[spawn].name;
     if (name) this.named.set(name, (this.named.get(name) ?? new Set()).add(ref));
     this.context.report(ref, "added");
-    herd.add(ref, placement);
   }
 
   private herdNamed(kind: string): Herd | undefined {

@@ -29,7 +29,8 @@ export class Player {
   /** It holds this player alone, under the id 0. */
   readonly herd: Herd;
   entity!: Entity;
-  private placement!: Placement;
+  /** As it joined. */
+  placement!: Placement;
   private readonly name: string;
   private readonly buttons: string[];
 

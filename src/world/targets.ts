@@ -71,6 +71,13 @@ export class Targets {
     for (const handle of before) if (grid.bodyOf(handle).target === 0) this.announce(handle);
   }
 
+  /** Takes note of the target of an entity that has been restored. */
+  adopt(herd: Herd, id: number): void {
+    const { ref, target, keptTarget } = herd.body(id);
+    if (keptTarget !== 0) this.keepers.add(ref);
+    if (target !== 0 && herd.role === "npc") this.hunters.push(handleOf(herd, id));
+  }
+
   private announce(handle: number): void {
     const { grid } = this.npcs;
     grid.herdOf(handle).sleep.onTargetChanged(grid.idOf(handle));

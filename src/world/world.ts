@@ -78,8 +78,10 @@ export class World {
   readonly touches: Touches;
   /** @internal */
   readonly requests = new Requests();
-  private readonly context: WorldContext;
-  private readonly targets: Targets;
+  /** @internal */
+  readonly context: WorldContext;
+  /** @internal */
+  readonly targets: Targets;
   private readonly groups: Groups;
   private readonly jobs: WorldJob[] = [];
   private readonly seed: number;

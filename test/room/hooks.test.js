@@ -3,11 +3,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Client } from "@colyseus/sdk";
+import { loadGame } from "tickstate/content";
 import { write } from "../support/files.js";
 import { tickstate } from "../support/processes.js";
 import { smallFolder } from "../support/small-game.js";
 import { openTable } from "../support/table.js";
-import { until } from "../support/wait.js";
+import { times, until } from "../support/wait.js";
 
 const CODE = `
 export const heard = [];
@@ -83,6 +84,24 @@ describe("A game's room", () => {
     const file = join(record, readdirSync(record)[0]);
     await until(() => readFileSync(file, "utf8").includes('{"end":'));
     assert.match((await tickstate("replay", file, "--module", join(folder, "code.mjs"))).stdout, /Every hash matches/);
+  });
+
+  it("starts a new recording when its code is reloaded, and both replay", async () => {
+    const game = await table.join();
+    const { session } = table.room;
+    await table.step(10 + (table.world.tick % 2));
+    const rules = await loadGame(folder);
+    await session.redefine({ ...rules, code: { ...rules.code, actions: { ...rules.code.actions } } });
+    await table.run([game, times(10, { moveX: 1 })]);
+    await session.close();
+    const files = readdirSync(record);
+    assert.equal(files.length, 2);
+    for (const file of files) {
+      assert.match(
+        (await tickstate("replay", join(record, file), "--module", folder)).stdout,
+        /1 player.*Every hash matches.\n$/,
+      );
+    }
   });
 
   it("closes when the match has a fault, and says why", async () => {

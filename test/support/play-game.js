@@ -66,6 +66,7 @@ function actionsFor(play) {
           seen.reduce((sum, value) => (sum * 3 + value) % 7, 0),
         );
     },
+    nothing() {},
     vanish: (self) => self.despawn(),
     retune: (self, { name, value }) => self.tune(name, value),
     tuneKind: (_self, { kind, name, value }) => play.world?.tune(pick(play.kinds, kind).name, name, value),
@@ -134,16 +135,20 @@ export class Play {
 }
 
 /** Plays a case on a bare world. The hooks are given the world, and `afterTick` the faults so far. */
-export function playWorld(game, { atStart, beforeTick, afterTick }) {
+export function playWorld(game, { atStart, beforeTick, afterTick, onCommand }) {
   const play = new Play(game);
   const world = new World(play.rules, { seed: game.seed, onFault: play.onFault });
   play.world = world;
-  play.apply = (command) => applyCommand(world, command, game.data, play.rules.code);
+  play.apply = (command) => {
+    applyCommand(world, command, game.data, play.rules.code);
+    onCommand?.(command, play.rules);
+  };
   atStart?.(world);
   const ticks = play.ticks();
   while (!ticks.next().done) {
     beforeTick?.(world);
-    world.step([...play.held.keys()].flatMap((name) => play.framesOf(name).map((frame) => [name, frame])));
-    afterTick?.(world, play.faults);
+    const frames = [...play.held.keys()].flatMap((name) => play.framesOf(name).map((frame) => [name, frame]));
+    world.step(frames);
+    afterTick?.(world, play.faults, frames);
   }
 }
