@@ -20,7 +20,7 @@ export default async function bot(room: Room, { random }: { random: () => number
 }
 
 function move(game: Game, random: () => number): Promise<boolean> {
-  const { quantity, face, diceInPlay } = game.match!.params as Record<string, number>;
+  const { bidDice: quantity, bidFace: face, diceInPlay } = game.match!.params as Record<string, number>;
   const cup = [...String(game.me.params.cup)].map(Number);
   const expected = (wanted: number) =>
     cup.filter((die) => die === wanted || die === 1).length + (diceInPlay - cup.length) / 3;

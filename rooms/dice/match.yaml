@@ -5,8 +5,8 @@ params:
   round: 0
   diceInPlay: 0
   # The bid that stands, such as 3 dice of face 5, and how many the showdown found.
-  quantity: 0
-  face: 0
+  bidDice: 0
+  bidFace: 0
   found: 0
   secondsLeft: 0
   # These hold refs, and 0 is nobody.
@@ -25,8 +25,8 @@ sync:
   {
     round: room,
     diceInPlay: room,
-    quantity: room,
-    face: room,
+    bidDice: room,
+    bidFace: room,
     found: room,
     secondsLeft: room,
     turn: room,
@@ -66,7 +66,7 @@ states:
   # An instant state is a fork: it is left in the step that enters it.
   nextHand:
     instant: true
-    enter: [{ set: { quantity: 0, face: 0, found: 0, turn: 0, bidder: 0, secondsLeft: 0 } }]
+    enter: [{ set: { bidDice: 0, bidFace: 0, found: 0, turn: 0, bidder: 0 } }]
     transitions:
       - { to: over, when: "count(table, playing) < 2 or count(players, playing) == 0" }
       - { to: hand }
@@ -95,15 +95,16 @@ states:
       # A command that no transition takes is refused, and its sender is told. So these conditions are the rules.
       bidding:
         enter: [{ set: { diceInPlay: sum, secondsLeft: turnSeconds } }]
+        exit: [{ set: { secondsLeft: 0 } }]
         transitions:
           - on: bid
             when: >-
               bid.player == turn
               and bid.face % 1 == 0 and bid.face >= 2 and bid.face <= 6
               and bid.quantity % 1 == 0 and bid.quantity >= 1 and bid.quantity <= diceInPlay
-              and (bid.quantity > quantity or (bid.quantity == quantity and bid.face > face))
+              and (bid.quantity > bidDice or (bid.quantity == bidDice and bid.face > bidFace))
             to: passing
-            do: [{ set: { quantity: bid.quantity, face: bid.face, bidder: turn, from: turn + 1 } }]
+            do: [{ set: { bidDice: bid.quantity, bidFace: bid.face, bidder: turn, from: turn + 1 } }]
           - { on: liar, when: liar.player == turn and bidder != 0, to: showdown }
           - { to: tooSlow, when: secondsLeft <= 0, do: [{ set: { loser: turn } }] }
           # With no destination only `do` runs, here once a second.
@@ -113,7 +114,7 @@ states:
         enter: [{ send: { to: table, trigger: show } }]
         transitions:
           - { on: counted, do: [{ set: { found: found + counted.matches } }] }
-          - { to: bidWasTrue, after: 1s, when: found >= quantity, do: [{ set: { loser: turn } }] }
+          - { to: bidWasTrue, after: 1s, when: found >= bidDice, do: [{ set: { loser: turn } }] }
           - { to: bidWasALie, after: 1s, do: [{ set: { loser: bidder } }] }
 
   verdict:

@@ -65,7 +65,7 @@ states:
           - { to: showing, when: rest == 0 }
           - to: counting
             reenter: true
-            when: rest % 10 == match.face or rest % 10 == 1
+            when: rest % 10 == match.bidFace or rest % 10 == 1
             do: [{ set: { matches: matches + 1 } }]
           - { to: counting, reenter: true }
       showing:

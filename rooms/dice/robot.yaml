@@ -29,19 +29,19 @@ states:
           # With ones wild, a third of the dice should match.
           - to: moved
             after: 2s
-            when: match.quantity > match.diceInPlay / 3 + nerve / 2 or match.quantity == match.diceInPlay
+            when: match.bidDice > match.diceInPlay / 3 + nerve / 2 or match.bidDice == match.diceInPlay
             do: [{ send: { to: match, trigger: liar, with: { player: ref } } }]
           - to: moved
             after: 2s
-            when: choice > match.face
+            when: choice > match.bidFace
             do:
               - send:
                   to: match
                   trigger: bid
-                  with: { player: ref, face: choice, quantity: "max(match.quantity, 1, floor(match.diceInPlay / 4))" }
+                  with: { player: ref, face: choice, quantity: "max(match.bidDice, 1, floor(match.diceInPlay / 4))" }
           - to: moved
             after: 2s
             do:
-              [{ send: { to: match, trigger: bid, with: { player: ref, face: choice, quantity: match.quantity + 1 } } }]
+              [{ send: { to: match, trigger: bid, with: { player: ref, face: choice, quantity: match.bidDice + 1 } } }]
       moved:
         transitions: [{ to: waiting, when: not in(match.bidding) }]

@@ -133,8 +133,8 @@ describe("Liar's dice", () => {
     await bo.room.leave();
     await reach("rolling");
     await reach("bidding");
-    const { diceInPlay, quantity, turn } = cy.match.params;
-    assert.deepEqual([diceInPlay, quantity, turn, cy.players.size], [6, 0, ada.me.ref, 2]);
+    const { diceInPlay, bidDice, turn } = cy.match.params;
+    assert.deepEqual([diceInPlay, bidDice, turn, cy.players.size], [6, 0, ada.me.ref, 2]);
     await cy.room.leave();
     await reach("over");
     assert.deepEqual([ada.me.states, ada.me.params.wins], [["won"], 1]);
@@ -147,12 +147,12 @@ describe("Liar's dice", () => {
     const late = await table.join();
     await table.step(1);
     assert.deepEqual(late.match, ada.match);
-    assert.deepEqual([late.match.params.face, late.match.params.turn, late.me.states], [4, bo.me.ref, ["watching"]]);
+    assert.deepEqual([late.match.params.bidFace, late.match.params.turn, late.me.states], [4, bo.me.ref, ["watching"]]);
     assert.deepEqual(seenBy(late, ada), { dice: 3, shown: 0, wins: 0 });
     assert.equal(await fire(late, "liar"), false);
     await late.room.leave();
     await table.step(5);
-    assert.deepEqual([ada.match.states, ada.match.params.face], [["bidding"], 4]);
+    assert.deepEqual([ada.match.states, ada.match.params.bidFace], [["bidding"], 4]);
   });
 
   async function drop(game) {
