@@ -1,5 +1,5 @@
 import type { Box, TileMap } from "./map.js";
-import type { Size } from "./movement.js";
+import type { Movement, Point, Size } from "./movement.js";
 
 /** Blocks are listed by strips of the world that are 512 pixels wide. */
 const STRIP_BITS = 9;
@@ -76,6 +76,12 @@ export class Blocks {
       for (const block of this.strips.get(strip) ?? []) if (overlap(block, box)) found.push(block);
     }
     return found;
+  }
+
+  /** Whether a body would be in a block at `to` that it is not in at `from`. */
+  enters({ halfWidth, height }: Movement, from: Point, to: Point): boolean {
+    const boxAt = ({ x, y }: Point) => ({ left: x - halfWidth, right: x + halfWidth, top: y - height, bottom: y });
+    return !this.isEmpty && this.within(boxAt(to)).some((block) => !overlap(block, boxAt(from)));
   }
 
   /** How far a box can go one way, with `dx` or `dy` as 1 or -1; at most `most`. It may leave a block that it is in. */

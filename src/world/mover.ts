@@ -128,10 +128,11 @@ export class Mover {
     this.herd.movement.setVelocity(this.body, wanted.x, wanted.y);
   }
 
-  /** For movement of one's own. Returns false, and stays, if that is in a wall of the map. */
+  /** For movement of one's own. Returns false, and stays, if a wall or a solid entity is there. */
   place(x: number, y: number): boolean {
     const point = this.inWorld(x, y);
-    if (this.herd.movement.overlapsWall(point.x, point.y)) return false;
+    const { movement, context } = this.herd;
+    if (movement.overlapsWall(point.x, point.y) || context.space.blocks.enters(movement, this, point)) return false;
     this.herd.place(this.id, point);
     return true;
   }
