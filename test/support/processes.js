@@ -78,7 +78,7 @@ export async function joinRoom(url, { method = "joinOrCreate", name = "arena", o
 
 /** An attached client that keeps every transition it hears in `heard`. */
 export async function play(url, options) {
-  const game = await attach(await joinRoom(url, options));
+  const game = await attach(await joinRoom(url, options), { code: options?.code });
   game.heard = [];
   game.onTransition((transition) => game.heard.push(transition));
   game.entered = (id = game.me.id) => game.heard.filter(({ entity }) => entity.id === id).map(({ to }) => to);

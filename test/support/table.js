@@ -46,10 +46,10 @@ export async function openTable({ folder = ARENA, ...settings } = {}) {
       return result;
     },
 
-    async join(options) {
+    async join({ url = table.url, ...options } = {}) {
       const newest = async () =>
         (await matchMaker.query()).slice(-1).map(({ roomId }) => matchMaker.getLocalRoomById(roomId));
-      const game = await table.meanwhile(play(table.url, options), async () => (await newest()).filter(Boolean));
+      const game = await table.meanwhile(play(url, options), async () => (await newest()).filter(Boolean));
       games.push(game);
       return game;
     },
