@@ -41,8 +41,10 @@ describe("Release f1b2f30", () => {
   }
 
   it("had schema classes that still decode the state", async () => {
-    const table = await openTable();
-    const { warn } = console;
+    const table = await openTable({ folder: released("arena") });
+    const { warn, error } = console;
+    const errors = [];
+    console.error = (message) => errors.push(message);
     // The decoder skips fields that it does not know, and says so each time.
     console.warn = () => {};
     try {
@@ -60,8 +62,9 @@ describe("Release f1b2f30", () => {
           assert.equal(entity[field], sent[field], `${id} ${field}`);
       }
       await room.leave();
+      assert.deepEqual(errors, []);
     } finally {
-      console.warn = warn;
+      Object.assign(console, { warn, error });
       await table.close();
     }
   });

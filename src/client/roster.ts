@@ -7,7 +7,7 @@ import {
   syncedParams,
 } from "../protocol/index.js";
 import type { EntityState } from "../world/index.js";
-import { travel } from "../world/internal.js";
+import { BUILT_IN_TEAMS, travel } from "../world/internal.js";
 import { Timeline } from "./timeline.js";
 
 export interface Transition extends StateChange {
@@ -52,7 +52,7 @@ export class Roster {
         ref: wire.ref,
         name: wire.name,
         kind: kinds[wire.kind].name,
-        team: teams[wire.team ?? 0],
+        team: teams![wire.team],
         params,
       };
       this.players.set(id, Object.assign(this.players.get(id) ?? {}, player));
@@ -99,7 +99,7 @@ export class Roster {
       entity.x = wire.x + travel(wire.vx, wire.movedAt, tick, tickRate);
       entity.y = wire.y + travel(wire.vy ?? 0, wire.movedAt, tick, tickRate);
       entity.name = this.players.get(id)?.name ?? id;
-      entity.team = teams?.[wire.team ?? 0];
+      entity.team = (teams ?? BUILT_IN_TEAMS)[wire.team ?? 0];
       entity.params = syncedParams(kinds, wire, own?.get(id));
       entity.facing = wire.facing;
       entity.hp = wire.hp;

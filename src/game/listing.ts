@@ -17,7 +17,7 @@ export class Listing {
     const { ref, title, herd, teamIndex } = entity;
     this.info = new PlayerInfo({ ref, name: title, kind: herd.kindIndex, team: teamIndex });
     this.stopInfo = mirror.trackParams(entity.population, entity.id, "room", this.info);
-    state.players.set(entity.name, this.info);
+    state.players?.set(entity.name, this.info);
   }
 
   /** Before a patch. `view` is its client's, while that is connected. */
@@ -43,6 +43,6 @@ export class Listing {
   remove(): void {
     this.withdrawOwn();
     this.stopInfo();
-    this.state.players.delete(this.entity.name);
+    this.state.players?.delete(this.entity.name);
   }
 }

@@ -25,5 +25,9 @@ export function withGameRoutes(next: RequestListener, games: Map<string, { rules
 }
 
 function outline({ data }: Rules): string {
-  return JSON.stringify({ kinds: kindsOf(data, "player").map(([, { name }]) => name), world: data.world ?? "side" });
+  return JSON.stringify({
+    kinds: kindsOf(data, "player").map(([, { name }]) => name),
+    world: data.world ?? "side",
+    match: kindsOf(data, "match").length > 0,
+  });
 }

@@ -1,5 +1,6 @@
 import { createHash, randomInt } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { ArraySchema, MapSchema } from "@colyseus/schema";
 import { z } from "zod";
 import type { GameInfo } from "../client/internal.js";
 import type { Fault } from "../fsm/index.js";
@@ -79,7 +80,9 @@ export class Session {
     };
     this.state = new GameState({ tick: 0, tickRate: data.tickRate, paused: false, revision: 0 });
     this.state.buttons.push(...data.buttons);
-    this.state.teams.push(...teamNames(data));
+    // Generated decoders of edition 1's time complain of every object that they do not know.
+    if (this.listsPlayers)
+      Object.assign(this.state, { teams: new ArraySchema(...teamNames(data)), players: new MapSchema() });
     this.world = new World(rules, {
       seed,
       npcs,
@@ -101,6 +104,10 @@ export class Session {
       this.pause,
     );
     this.ready = this.populate();
+  }
+
+  private get listsPlayers(): boolean {
+    return (this.rules.data.edition ?? 1) > 1;
   }
 
   private async populate(): Promise<void> {
@@ -200,7 +207,7 @@ export class Session {
 
   join(player: string, seating: Seating = {}, auth?: unknown): void {
     const { tickRate } = this.rules.data;
-    const name = seating.name ?? `Player ${this.world.players.seats + 1}`;
+    const name = this.listsPlayers ? (seating.name ?? `Player ${this.world.players.seats + 1}`) : undefined;
     this.auths.set(player, auth);
     try {
       this.command({ op: "join", player, seed: this.nextPlayerSeed(), ...seating, name });

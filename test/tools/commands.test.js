@@ -169,7 +169,7 @@ describe("schema-codegen --csharp", () => {
       output,
     ]);
     const schemas = Object.entries(protocol).filter(([, value]) => value[Symbol.metadata]);
-    assert.equal(schemas.length, 8);
+    assert.equal(schemas.length, 10);
     for (const [name, schema] of schemas) {
       const generated = [
         ...readFileSync(join(output, `${name}.cs`), "utf8").matchAll(/Type\((\d+), "(\w+)".*\s+public \S+ @?(\w+)/g),

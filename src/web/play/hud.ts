@@ -59,7 +59,7 @@ export class Hud {
     setText(byId("hp-text"), me.maxHp > 0 ? `${Math.max(0, Math.ceil(me.hp))} hp` : "");
     const states = me.states.map(({ name }) => name);
     rebuild(byId("states"), states, () => states.map((name) => html("span", {}, name)));
-    const players = entities.filter(({ id }) => game.players.has(id)).length;
+    const players = entities.filter(({ id, kind }) => game.players.has(id) || kind === game.info.kinds[0].name).length;
     setText(
       byId("players"),
       `${players} ${players === 1 ? "player" : "players"} in view${game.paused ? " · paused" : ""}`,
