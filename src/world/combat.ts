@@ -19,6 +19,9 @@ interface Victim {
 
 /** Lands strikes, shots and alerts. */
 export class Combat {
+  /** How many bodies they have reached, friends too, since this was last cleared. */
+  reached = 0;
+
   constructor(
     private readonly context: WorldContext,
     private readonly grid: Grid,
@@ -34,6 +37,7 @@ export class Combat {
 
   alert({ doer, x, y, radius, trigger }: AlertEffect): void {
     this.grid.search(x - radius, y - radius, x + radius, y + radius, (herd, id, npcX, npcY) => {
+      this.reached++;
       const near = (npcX - x) * (npcX - x) + (npcY - y) * (npcY - y) <= radius * radius;
       if (!near || herd.body(id).ref === doer || !herd.fire(id, trigger)) return;
       const body = herd.body(id);
@@ -74,6 +78,7 @@ export class Combat {
   private victims(team: number, box: Box): Victim[] {
     const victims: Victim[] = [];
     this.groups.forEachEnemyTouching(team, box, (herd, id, x, y) => {
+      this.reached++;
       if (canBeHit(herd, id) && areEnemies(team, herd.teams.of(id)))
         victims.push({ herd, id, ref: herd.body(id).ref, x, y });
     });

@@ -12,6 +12,8 @@ export interface Edition {
   freshDraws: boolean;
   /** Whether the world fires `landed` and `touch`, and gives `hit` its fields. */
   tellsOfContact: boolean;
+  /** Whether strikes, shots and alerts have limits in each tick, as sends and spawns do. */
+  limitsBlows: boolean;
   /** Of two that a shot reaches together, it hits the lower. */
   tieRank(ref: number, handle: number): number;
   /** Whether a jump follows the exact parabola, and so is as high at every tick rate. */
@@ -36,6 +38,7 @@ const EDITIONS = new Map<number, Edition>([
       widerTargeting: false,
       freshDraws: false,
       tellsOfContact: false,
+      limitsBlows: false,
       tieRank: (_ref, handle) => handle,
       exactArcs: false,
       pausesAtLedges: false,
@@ -51,6 +54,7 @@ const EDITIONS = new Map<number, Edition>([
       widerTargeting: true,
       freshDraws: true,
       tellsOfContact: true,
+      limitsBlows: true,
       tieRank: (ref) => ref,
       exactArcs: true,
       pausesAtLedges: true,

@@ -11,6 +11,8 @@ import type { Players } from "./players.js";
 
 /** In one tick, machines may send and spawn this many, and two more for each NPC in the room. */
 const LEAST_BUDGET = 10_000;
+/** Strikes, shots and alerts may reach this many times as many bodies. */
+const REACHED_PER_BUDGET = 10;
 /** Further than a sleeper can have looked ahead, with the largest body. */
 const WAKE_DISTANCE = 1024;
 
@@ -34,6 +36,7 @@ export class Landing {
   mostNpcs = MAX_NPCS;
   private readonly combat: Combat;
   private budget = 0;
+  private mostReached = 0;
   private dropped = 0;
 
   constructor(private readonly room: Room) {
@@ -41,22 +44,30 @@ export class Landing {
   }
 
   /** Whether the queue has room for this. It is never longer than could land, so that its memory is bounded too. */
-  admits({ type }: Effect): boolean {
-    const { length } = this.room.effects.pending;
-    const isOver = (type === "send" || type === "spawn") && length >= LEAST_BUDGET && length >= this.fullBudget;
-    if (isOver) this.dropped++;
-    return !isOver;
+  admits({ type, doer }: Effect): boolean {
+    const { effects, context } = this.room;
+    const { length } = effects.pending;
+    if (length < LEAST_BUDGET || length < this.fullBudget) return true;
+    // The match must go on however many shots are in flight, and a wall must follow its entity.
+    if (doer === 0 || type === "solid") return true;
+    if (type !== "send" && type !== "spawn" && !context.edition.limitsBlows) return true;
+    this.dropped++;
+    return false;
   }
 
   flush(tick: number): void {
-    const { effects, groups } = this.room;
+    const { effects, groups, context } = this.room;
     if (effects.pending.length === 0) return;
     const most = this.fullBudget;
     this.budget = most;
+    this.mostReached = context.edition.limitsBlows ? REACHED_PER_BUDGET * most : Infinity;
+    this.combat.reached = 0;
     groups.countPlayers();
     effects.flush((effect) => this.land(effect, tick));
     if (this.dropped > 0)
-      this.room.warn(`Machines sent or spawned more than ${most} in one tick, so ${this.dropped} actions did nothing.`);
+      this.room.warn(
+        `Machines sent, spawned or struck more than ${most} in one tick, or reached more than ${this.mostReached} bodies, so ${this.dropped} actions did nothing.`,
+      );
     this.dropped = 0;
   }
 
@@ -66,6 +77,11 @@ export class Landing {
 
   /** Returns whether the effect goes on in the next tick. */
   private land(effect: Effect, tick: number): boolean {
+    const isBlow = effect.type === "shot" || effect.type === "strike" || effect.type === "alert";
+    if (isBlow && this.combat.reached >= this.mostReached) {
+      this.dropped++;
+      return false;
+    }
     if (effect.type === "shot") return this.combat.fly(effect, tick);
     if (effect.type === "strike") this.combat.strike(effect);
     else if (effect.type === "alert") this.combat.alert(effect);

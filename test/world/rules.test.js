@@ -254,6 +254,45 @@ describe("Entities", () => {
     assert.match(warnings[0], /more than 10040 in one tick/);
   });
 
+  it("that strike at each blow they land meet a limit, and the match is still heard", () => {
+    const warnings = [];
+    const blow = { strike: { damage: 0, reach: 50, around: true } };
+    const wolf = {
+      kind: { team: "heroes" },
+      triggers: [{ landed: { victim: 0 } }],
+      states: { idle: { enter: [blow], transitions: [{ on: "landed", do: [blow] }] } },
+    };
+    const world = create({
+      npcs: { wolf, post: idle({ params: { hp: 5 } }) },
+      spawns: [at("wolf", 500), at("post", 500), at("post", 505)],
+      options: { onWarning: (text) => warnings.push(text) },
+    });
+    steps(world, 15);
+    assert.equal(world.find("wolf-0").population.snapshot().instances[0].firings.length, 2 * 10006);
+    assert.match(warnings[0], /more than 10006 in one tick/);
+
+    const volley = Array(101).fill({ shoot: { damage: 1, speed: 1, range: 100 } });
+    const crowded = create({
+      npcs: { archer: doing(volley) },
+      spawns: Array(200).fill(at("archer", 500)),
+      match: doing([]),
+    });
+    steps(crowded, 1).matchMachine.herd.ownerOf(0).spawn({ kind: "archer", dx: 500, dy: 256 });
+    assert.equal(crowded.effects.shots.length, 10400);
+    assert.equal(steps(crowded, 1).npcCount, 201);
+  });
+
+  it("that all alert each other meet a limit", () => {
+    const warnings = [];
+    const world = create({
+      npcs: { goose: doing([{ alert: { trigger: "honk", radius: 50 } }], { triggers: ["honk"] }) },
+      spawns: Array(500).fill(at("goose", 500)),
+      options: { onWarning: (text) => warnings.push(text) },
+    });
+    steps(world, 1);
+    assert.match(warnings.join(), /more than 110000 bodies, so 280 actions did nothing/);
+  });
+
   it("that fly chase through the air, and sleep on a straight way", () => {
     const bat = {
       kind: { gravity: 0 },
