@@ -15,6 +15,8 @@ const LEAST_BUDGET = 10_000;
 const REACHED_PER_BUDGET = 10;
 /** Further than a sleeper can have looked ahead, with the largest body. */
 const WAKE_DISTANCE = 1024;
+/** Walls that change in one tick share a search for sleepers if they are in the same squares of this size. */
+const WAKE_SQUARE = 256;
 
 export interface Room {
   context: WorldContext;
@@ -38,6 +40,8 @@ export class Landing {
   private budget = 0;
   private mostReached = 0;
   private dropped = 0;
+  /** The areas whose sleepers have been woken in this tick. */
+  private readonly woken = new Set<string>();
 
   constructor(private readonly room: Room) {
     this.combat = new Combat(room.context, room.npcs.grid, room.groups);
@@ -63,7 +67,10 @@ export class Landing {
     this.mostReached = context.edition.limitsBlows ? REACHED_PER_BUDGET * most : Infinity;
     this.combat.reached = 0;
     groups.countPlayers();
-    effects.flush((effect) => this.land(effect, tick));
+    this.woken.clear();
+    // Each reset undoes the one before, and costs as much as filling the room.
+    const lastReset = effects.pending.findLast(({ type }) => type === "reset");
+    effects.flush((effect) => (effect.type !== "reset" || effect === lastReset) && this.land(effect, tick));
     if (this.dropped > 0)
       this.room.warn(
         `Machines sent, spawned or struck more than ${most} in one tick, or reached more than ${this.mostReached} bodies, so ${this.dropped} actions did nothing.`,
@@ -132,8 +139,13 @@ export class Landing {
   }
 
   /** Sleepers have counted on the walls as they were, and so have predicting clients. */
-  private wakeAround({ left, top, right, bottom }: Box): void {
+  private wakeAround(wall: Box): void {
     const { npcs, players, context } = this.room;
+    const [left, top] = [wall.left, wall.top].map((at) => Math.floor(at / WAKE_SQUARE) * WAKE_SQUARE);
+    const [right, bottom] = [wall.right, wall.bottom].map((at) => Math.ceil(at / WAKE_SQUARE) * WAKE_SQUARE);
+    const area = `${left} ${top} ${right} ${bottom}`;
+    if (this.woken.has(area)) return;
+    this.woken.add(area);
     const far = WAKE_DISTANCE;
     npcs.grid.search(left - far, top - far, right + far, bottom + far, (herd, id) => herd.sleep.wake(id));
     for (const { entity } of players.values()) {

@@ -165,6 +165,19 @@ describe("A solid entity", () => {
     assert.equal(steps(world, 20, [["ada", { moveX: -1 }]]).entity("ada").x, 332);
   });
 
+  it("that shuts with many others shares their search for sleepers", () => {
+    const world = create({
+      npcs: { crate: idle({ params: { solid: true } }) },
+      spawns: Array(50).fill(at("crate", 600)),
+    });
+    const { grid } = world.npcs;
+    const search = grid.search.bind(grid);
+    let searches = 0;
+    grid.search = (...args) => (searches++, search(...args));
+    assert.equal(steps(world, 1).context.space.blocks.all().length, 50);
+    assert.equal(searches, 1);
+  });
+
   it("that shuts in a sleeper's way stops it", () => {
     const world = create({
       npcs: { door, orc: doing([{ walk: 100 }]) },
@@ -394,6 +407,15 @@ describe("The match", () => {
       [5, 600, 1, 2],
     ]);
     assert.deepEqual([steps(world, 5).match.states, world.landing.isLocked], [["play"], false]);
+  });
+
+  it("fills the room once however often it resets in a tick", () => {
+    const world = create({
+      ...game,
+      match: on("lost", ["reset"], { params: { round: 1 }, triggers: [{ lost: { who: 0 } }] }),
+    });
+    for (let who = 0; who < 50; who++) world.fire("match", "lost", { who });
+    assert.deepEqual(Array.from(steps(world, 1).entities(), ({ ref }) => ref).sort(), [3, 4]);
   });
 
   it("answers each command, and knows who sent it whatever the sender says", () => {
