@@ -15,14 +15,12 @@ function overlap(a: Box, b: Box): boolean {
 
 /** The walls that solid entities make: for each, the tiles under its box. */
 export class Blocks {
+  /** A field and not a getter, since every step of every body asks. */
+  isEmpty = true;
   private readonly byRef = new Map<number, Block>();
   private readonly strips = new Map<number, Set<Block>>();
 
   constructor(private readonly tiles: Pick<TileMap, "tileWidth" | "tileHeight">) {}
-
-  get isEmpty(): boolean {
-    return this.byRef.size === 0;
-  }
 
   get(ref: number): Block | undefined {
     return this.byRef.get(ref);
@@ -49,6 +47,7 @@ export class Blocks {
 
   add(block: Block): void {
     this.byRef.set(block.ref, block);
+    this.isEmpty = false;
     for (let strip = block.left >> STRIP_BITS; strip <= block.right >> STRIP_BITS; strip++) {
       this.strips.set(strip, (this.strips.get(strip) ?? new Set()).add(block));
     }
@@ -58,6 +57,7 @@ export class Blocks {
     const block = this.byRef.get(ref);
     if (!block) return;
     this.byRef.delete(ref);
+    this.isEmpty = this.byRef.size === 0;
     for (let strip = block.left >> STRIP_BITS; strip <= block.right >> STRIP_BITS; strip++) {
       this.strips.get(strip)!.delete(block);
       if (this.strips.get(strip)!.size === 0) this.strips.delete(strip);
@@ -67,6 +67,7 @@ export class Blocks {
   clear(): void {
     this.byRef.clear();
     this.strips.clear();
+    this.isEmpty = true;
   }
 
   /** Those that overlap a box. One that spans two strips may be listed twice. */

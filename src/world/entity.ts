@@ -65,7 +65,8 @@ export class Entity {
   }
 
   get solid(): boolean {
-    return this.herd.context.space.blocks.get(this.ref) !== undefined;
+    const { blocks } = this.herd.context.space;
+    return !blocks.isEmpty && blocks.get(this.ref) !== undefined;
   }
 
   /** 0 unless it floats, since only then does it stay the same. */

@@ -103,7 +103,9 @@ export class Sleep {
       if (this.isRead(id, sense) && (this.herd.isTravelling(id) || this.isStale(id, sense))) return true;
     }
     // The machine may have set one of these itself.
-    for (const sense of senses.withTarget) if (this.isStale(id, sense) && this.isRead(id, sense)) return true;
+    for (const sense of senses.withTarget) {
+      if (sense.param.isAssigned && this.isStale(id, sense) && this.isRead(id, sense)) return true;
+    }
     return false;
   }
 

@@ -53,6 +53,7 @@ function compileSet(assignments: unknown, context: Context): Effect[] {
   if (!isRaw(assignments)) throw new Mistake(`"set" is ${quote(assignments)}.`, "Write { set: { hp: hp - 1 } }.");
   const compile = (name: string): Effect => {
     const param = context.param(name);
+    param.isAssigned = true;
     const { start, operand } = compileFormula(assignments[name], param.boolean ? "boolean" : "number", context);
     return (run) => {
       execute(start, run);

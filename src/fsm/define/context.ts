@@ -94,7 +94,7 @@ export class Context {
     if (!type) return known;
     const { model } = this;
     const operand = type.shared ? model.share(0) : model.params.size;
-    const variable = { name, operand, boolean: type.boolean, initial: 0, isInput: true };
+    const variable = { name, operand, boolean: type.boolean, initial: 0, isAssigned: false, isInput: true };
     (type.shared ? model.tuning : model.params).set(name, variable);
     model.inputs.push({ variable, form, names, site: this.site });
     return this.read(name);

@@ -33,7 +33,7 @@ export function declare(params: Raw, tuning: Raw, triggers: unknown[], context: 
       const boolean = typeof group[name] === "boolean";
       const initial = context.attempt([group, name], () => initialValue(name, group[name])) ?? 0;
       const operand = group === params ? model.params.size : model.share(initial);
-      const variable: Variable = { name, operand, boolean, initial };
+      const variable: Variable = { name, operand, boolean, initial, isAssigned: false };
       (group === params ? model.params : model.tuning).set(name, variable);
       declared.set(variable, [group, name]);
     }
@@ -76,7 +76,14 @@ function declareFields(trigger: string, defaults: Raw, context: Context): Map<st
       context.refuse([defaults], `More than ${2 * LIMITS.values} params and fields.`, "Split the machine.");
     }
     const name = `${trigger}.${key}`;
-    const field = { name, operand: params.size, boolean: typeof value === "boolean", initial: 0, isField: true };
+    const field = {
+      name,
+      operand: params.size,
+      boolean: typeof value === "boolean",
+      initial: 0,
+      isAssigned: false,
+      isField: true,
+    };
     params.set(name, field);
     fields.set(key, field);
     context.attempt([defaults, key], () => {

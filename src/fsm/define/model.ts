@@ -14,6 +14,8 @@ export interface Variable {
   /** Set for a trigger's field, such as `hit.damage`. It is kept as a param is, but only a firing sets it. */
   isField?: boolean;
   isInput?: boolean;
+  /** Set once an action or `set` may have written it, in any population. Until then only a host has. */
+  isAssigned: boolean;
 }
 
 /** A value that the host keeps up to date. It is a param or a tuning value, named as it is written. */

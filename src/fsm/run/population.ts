@@ -109,6 +109,7 @@ export class Population<N extends Names = Names> {
 
   set<K extends keyof N["params"]>(id: number, param: K, value: N["params"][K]): void {
     const variable = this.settable(param as string);
+    variable.isAssigned = true;
     this.store.write(this.existing(id), variable, toNumber(variable, value));
     this.scheduler.conclude();
   }
