@@ -1,9 +1,10 @@
 # yaml-language-server: $schema=../../dist/schemas/room.json
 
-# Liar's dice. Everyone rolls in secret. In turn, each bids how many dice of one face are on the whole table, or calls
-# the last bidder a liar. A bid must have more dice than the last, or as many of a higher face. Ones count as any face.
-# Whoever was wrong, or too slow, loses a die, and the last with any dice wins.
 edition: 2
+about: >-
+  Liar's dice. Everyone rolls in secret. In turn, each bids how many dice of one face are on the whole table, or calls
+  the last bidder a liar. A bid must have more dice than the last, or as many of a higher face. Ones count as any face.
+  Whoever was wrong, or too slow, loses a die, and the last with any dice wins.
 
 # No map and no bodies: only machines, and commands from the clients.
 world: none

@@ -61,7 +61,8 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
   }
   if (!map || kinds.length < listed.length) return undefined;
 
-  const { edition, tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned } = room.room;
+  const { edition, tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned, about } =
+    room.room;
   const data: GameData = {
     name: basename(resolve(folder)),
     edition,
@@ -75,7 +76,7 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
     keys: { ...DIRECTIONS, ...room.room.keys, ...room.room.buttons },
     map: map.tiles,
     spawns: [],
-    ...(edition > 1 && { world, teams, commands, maxSpawned }),
+    ...(edition > 1 && { world, teams, commands, maxSpawned, about }),
   };
   data.spawns = gatherSpawns(map, room, data, kinds, scope.code, sources);
   if (edition > 1) data.places = gatherPlaces(map, data.spawns);

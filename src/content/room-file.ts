@@ -20,7 +20,7 @@ const RESERVED_BUTTONS = ["cancel", "moveX", "moveY", ...Object.keys(DIRECTIONS)
 const MOST_BUTTONS = 15;
 const MOST_TEAMS = 32;
 const MOST_COMMANDS = 256;
-const EDITION_2_KEYS = ["solid", "world", "match", "teams", "players", "commands", "shared", "maxSpawned"];
+const EDITION_2_KEYS = ["solid", "world", "match", "teams", "players", "commands", "shared", "maxSpawned", "about"];
 const SEE_DOCS = "See the room file in docs/games.md.";
 const COLOR = 'expected a colour in quotes, such as "#4f9cf9"';
 const EDITION = `expected an edition that this release plays, from 1 to ${LATEST_EDITION}`;
@@ -75,6 +75,7 @@ export const roomFile = z.strictObject({
     .optional()
     .describe("A JavaScript or TypeScript module that exports actions, guards, behaviours, tasks, onJoin and onLeave."),
   shared: z.string().optional().describe("A module of actions, guards and behaviours that clients run too."),
+  about: z.string().max(2000).optional().describe("How to play, in plain text. The page shows it."),
   maxSpawned: z.int().min(0).max(MAX_NPCS).optional().describe("How many NPCs machines may add; 10000 by default."),
   tickRate: z.int().min(10).max(120).default(30).describe("Ticks a second."),
   patchEvery: z.int().min(1).max(30).default(2).describe("Ticks between patches to clients."),

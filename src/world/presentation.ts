@@ -9,6 +9,8 @@ export interface Look {
 }
 
 export interface Presentation {
+  /** How to play, in plain text. */
+  about?: string;
   patchEvery: number;
   view: { width: number; height: number };
   /** The `KeyboardEvent.code`s for each button, and for left, right, up and down. */

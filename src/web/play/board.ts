@@ -31,7 +31,11 @@ export class Board {
   /** Told of a click on a row. */
   onSelect: ((id: string) => void) | undefined;
 
-  constructor(private readonly game: Game) {}
+  constructor(private readonly game: Game) {
+    const { about, world } = game.info;
+    Object.assign(byId("about"), { hidden: !about, open: world === "none" });
+    byId("about-text").textContent = about ?? "";
+  }
 
   update(): void {
     const { game } = this;
