@@ -7,6 +7,7 @@ params:
   fullHp: 0
   hasTarget: false
   distance: 9999
+  target: 0
   targetX: 0
   targetY: 0
   grounded: true

@@ -2,12 +2,15 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { attach } from "tickstate/client";
+import { loadGame } from "tickstate/content";
+import { World } from "tickstate/world";
 import bot from "../../dist/rooms/raid/bot.js";
 import * as code from "../../dist/rooms/raid/moves.js";
 import { ROOT, write } from "../support/files.js";
 import { joinRoom, tickstate } from "../support/processes.js";
 import { startProxy } from "../support/proxy.js";
 import { seeded } from "../support/random.js";
+import { steps } from "../support/small-game.js";
 import { openTable } from "../support/table.js";
 import { sendPaced, times, until } from "../support/wait.js";
 
@@ -163,5 +166,80 @@ describe("The raid", function () {
     assert.deepEqual(stops, [start + 144, start + 288, GATE_LEFT - 16]);
     assert.equal(game.me.x, stops[2]);
     assert.equal(game.corrections, 0);
+  });
+
+  describe("in the warden's hall", () => {
+    let rules;
+    let world;
+    const hold = (ticks, held = {}) => {
+      const frame = (button) => ({ buttons: button ? 1 << rules.data.buttons.indexOf(button) : 0 });
+      steps(
+        world,
+        ticks,
+        ["ada", "bo"].map((id) => [id, frame(held[id])]),
+      );
+    };
+    const holdUntil = (done, held) => {
+      for (let tick = 0; !done(); tick++) {
+        assert.ok(tick < 600, `Still not true: ${done}`);
+        hold(1, held);
+      }
+    };
+
+    /** The knight starts beside the warden, and the mage further off. */
+    beforeEach(async () => {
+      rules = await loadGame(RAID);
+      const starts = [4770, 4600].map((x) => ({ kind: "player", x, y: 640 }));
+      const spawns = [...starts, ...rules.data.spawns.filter(({ kind }) => kind !== "player")];
+      world = new World({ ...rules, data: { ...rules.data, spawns } }, { seed: 1 });
+      world.join("ada", { kind: "knight" });
+      world.join("bo", { kind: "mage" });
+      for (const id of ["ada", "bo"]) world.fire(id, "ready");
+      holdUntil(() => world.entity("warden-0"));
+    });
+
+    for (const id of ["ada", "bo"]) {
+      it(`turns the warden on ${id}, who has hurt it most`, () => {
+        const other = id === "ada" ? "bo" : "ada";
+        hold(1, { [other]: "attack" });
+        holdUntil(() => world.entity("warden-0").states[0] === "stalk", { [id]: "attack" });
+        assert.ok(world.entity(other).params.threat > 0);
+        assert.equal(world.entity("warden-0").params.target, world.entity(id).ref);
+      });
+    }
+
+    it("knocks back whoever is hit, who is then immune for a second", () => {
+      holdUntil(() => world.entity("ada").hp < 140);
+      const { x, hp } = world.entity("ada");
+      hold(6);
+      assert.ok(Math.abs(world.entity("ada").x - x) > 40);
+      hold(24);
+      assert.deepEqual([world.entity("ada").hp, world.entity("ada").params.immune], [hp, true]);
+      hold(1);
+      assert.equal(world.entity("ada").params.immune, false);
+    });
+
+    it("lets the mage spend mana to raise a knight who is out, and then cast no nova", () => {
+      world.set("ada", "lives", 1);
+      world.set("ada", "hp", 0);
+      hold(3);
+      assert.equal(world.entity("ada").states[0], "out");
+      world.set("bo", "mana", 60);
+      hold(3, { bo: "protect" });
+      assert.deepEqual([world.entity("ada").hp, world.entity("ada").states[0]], [35, "idle"]);
+      assert.ok(world.entity("bo").params.mana < 10);
+      hold(2, { bo: "special" });
+      assert.ok(!world.entity("bo").states.includes("nova"));
+    });
+
+    it("gives a potion to whoever touches it, once", () => {
+      const potions = () => all("potion", world.entities()).length;
+      const before = potions();
+      world.set("bo", "hp", 20);
+      world.spawn("potion", 1, 4600, 640);
+      const { x } = all("potion", world.entities()).at(-1);
+      for (let tick = 0; tick < 30; tick++) world.step([["bo", { moveX: Math.sign(x - world.entity("bo").x) }]]);
+      assert.deepEqual([world.entity("bo").hp, potions()], [70, before]);
+    });
   });
 });
