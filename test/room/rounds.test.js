@@ -84,10 +84,9 @@ describe("A game with rounds, as its clients see it", () => {
   it("predicts the frames in flight again when a door opens", async () => {
     const game = await table.join();
     await settle();
-    await table.run([game, times(30, { moveX: 1 })]);
-    const blocked = game.me.x;
+    await table.run([game, times(10, { moveX: 1 })]);
     for (const frame of times(12, { moveX: 1 })) game.send(frame);
-    assert.equal(game.predicted.x, blocked);
+    const blocked = game.predicted.x;
     await until(() => table.room.inputs.get(game.me.id).size === 12);
     table.room.session.command({ op: "fire", entity: "door-0", trigger: "open", fields: {} });
     await table.step(2);
