@@ -8,6 +8,8 @@ import type { Players } from "./players.js";
 import type { GameData } from "./rules.js";
 import { hasEnemy } from "./teams.js";
 
+export type Members = [herd: Herd, ids: number[]][];
+
 type Visit = (herd: Herd, id: number, x: number, y: number) => void;
 
 /** Finds players and NPCs alike: by group, which is a kind, a team or `players`, and by where they are. */
@@ -47,13 +49,15 @@ export class Groups {
     return count;
   }
 
-  forEachMember(group: string, visit: (herd: Herd, id: number) => void): void {
+  members(group: string): Members {
     const team = this.context.teams.indexOf(group);
+    const members: Members = [];
     for (const herd of this.herds()) {
       if (team < 0 ? !isOf(herd, group) : herd.teams.counts[team] === 0) continue;
       const ids = team < 0 || team === herd.teams.usual ? herd.ids() : herd.teams.strays;
-      for (const id of ids) if (team < 0 || herd.teams.of(id) === team) visit(herd, id);
+      members.push([herd, [...ids].filter((id) => team < 0 || herd.teams.of(id) === team)]);
     }
+    return members;
   }
 
   near({ x, y }: Point, radius: number, group: string | undefined): Entity[] {

@@ -2,7 +2,7 @@ import { quote } from "../fsm/internal.js";
 import { Combat } from "./combat.js";
 import type { WorldContext } from "./context.js";
 import type { Effect, EffectQueue, SendEffect, SpawnEffect } from "./effects.js";
-import type { Groups } from "./groups.js";
+import type { Groups, Members } from "./groups.js";
 import type { Herd } from "./herd.js";
 import type { Box } from "./map.js";
 import type { Match } from "./match.js";
@@ -40,6 +40,8 @@ export class Landing {
   private budget = 0;
   private mostReached = 0;
   private dropped = 0;
+  /** By group, until NPCs come or go. Listing a few can mean passing the empty ids of thousands. */
+  private readonly members = new Map<string, Members>();
   /** The areas whose sleepers have been woken in this tick. */
   private readonly woken = new Set<string>();
 
@@ -71,6 +73,7 @@ export class Landing {
     // Each reset undoes the one before, and costs as much as filling the room.
     const lastReset = effects.pending.findLast(({ type }) => type === "reset");
     effects.flush((effect) => (effect.type !== "reset" || effect === lastReset) && this.land(effect, tick));
+    this.members.clear();
     if (this.dropped > 0)
       this.room.warn(
         `Machines sent, spawned or struck more than ${most} in one tick, or reached more than ${this.mostReached} bodies, so ${this.dropped} actions did nothing.`,
@@ -103,18 +106,26 @@ export class Landing {
   }
 
   private send({ to, trigger, fields }: SendEffect): void {
-    const { context, match, npcs, groups } = this.room;
+    const { context, match, npcs } = this.room;
     const deliver = (herd: Herd, id: number) => {
       this.budget--;
       if (herd.fire(id, trigger, fields) && herd.isPlayer) herd.report(id, "affected");
     };
     if (to === "match" && match) return deliver(match.herd, 0);
     const refs = typeof to === "number" ? [to] : npcs.named.get(to);
-    if (!refs) return groups.forEachMember(to as string, deliver);
+    if (!refs) {
+      for (const [herd, ids] of this.membersOf(to as string)) for (const id of ids) deliver(herd, id);
+      return;
+    }
     for (const ref of refs) {
       const entity = context.byRef(ref);
       if (entity) deliver(entity.herd, entity.id);
     }
+  }
+
+  private membersOf(group: string): Members {
+    if (!this.members.has(group)) this.members.set(group, this.room.groups.members(group));
+    return this.members.get(group)!;
   }
 
   private spawn(effect: SpawnEffect): void {
@@ -124,6 +135,7 @@ export class Landing {
       ? `the room would have more than its limit of ${this.mostNpcs} NPCs (maxSpawned)`
       : npcs.spawnBy(effect);
     if (refusal) this.room.warn(`No ${quote(effect.kind)} was spawned: ${refusal}.`);
+    else this.members.clear();
     this.budget -= refusal ? 1 : effect.count;
   }
 
@@ -156,6 +168,7 @@ export class Landing {
   private reset(): void {
     const { npcs, players, effects, context, groups } = this.room;
     npcs.removeAll();
+    this.members.clear();
     // What the old round did, its exit actions included, must not reach the new one.
     effects.keepOnly(({ doer }) => doer === 0);
     context.space.blocks.clear();

@@ -295,6 +295,20 @@ describe("Entities", () => {
     assert.equal(steps(crowded, 1).npcCount, 201);
   });
 
+  it("list a group once for many sends, and again after a spawn", () => {
+    const ping = { send: { to: "imp", trigger: "ping" } };
+    const imp = on("ping", [{ set: { heard: "heard + 1" } }], { params: { heard: 0 }, triggers: [{ ping: { n: 0 } }] });
+    const match = doing([ping, ping, ping, { spawn: { kind: "imp", dx: 500, dy: 256 } }, ping]);
+    const world = create({ npcs: { imp }, match, spawns: [at("imp", 99)] });
+    const { herd } = world.find("imp-0");
+    const ids = herd.ids.bind(herd);
+    let listings = 0;
+    herd.ids = () => (listings++, ids());
+    steps(world, 2);
+    assert.equal(listings, 2);
+    assert.deepEqual([world.entity("imp-0").params.heard, world.entity("imp-1").params.heard], [4, 1]);
+  });
+
   it("that all alert each other meet a limit", () => {
     const warnings = [];
     const world = create({
