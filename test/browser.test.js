@@ -155,6 +155,16 @@ describe("The page, in Chromium", () => {
     assert.equal(await page.locator("img").count(), 0);
   });
 
+  it("keeps the lists and commands below a header that has wrapped", async () => {
+    const server = await serve([keep()]);
+    const page = await open(`${server.url}/#token=${TOKEN}`, (form) => form.click("#join button"));
+    await page.setViewportSize({ width: 760, height: 560 });
+    await page.shows("#commands button");
+    const header = await page.locator("main > header").boundingBox();
+    for (const part of ["#board", "#actions"])
+      assert.ok((await page.locator(part).boundingBox()).y >= header.y + header.height, part);
+  });
+
   it("plays a game with no world by its commands, and says when one is refused", async () => {
     const page = await open((await serve([parlour()])).url, joinAs("knight", "Ada"));
     await page.getByLabel("price").fill("2");
