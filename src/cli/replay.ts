@@ -20,7 +20,11 @@ export async function replayFile(
     },
   });
 
-  if (differsAt !== undefined) throw new Error(`The replay differs from the recording at tick ${differsAt}.`);
+  if (differsAt !== undefined) {
+    const advice =
+      " The code must be as it was when this was recorded, keep its state in params, and draw only from self.random().";
+    throw new Error(`The replay differs from the recording at tick ${differsAt}.${code ? advice : ""}`);
+  }
   console.log(`Replayed ${plural(ticks, "tick")} with ${plural(players.length, "player")}. Every hash matches.`);
   if (!complete) console.log("The recording was cut short; this is as far as its last whole record.");
   if (entity !== undefined && !sawEntity) {

@@ -84,6 +84,9 @@ describe("A game's room", () => {
     const file = join(record, readdirSync(record)[0]);
     await until(() => readFileSync(file, "utf8").includes('{"end":'));
     assert.match((await tickstate("replay", file, "--module", join(folder, "code.mjs"))).stdout, /Every hash matches/);
+    const altered = write({ "r.jsonl": readFileSync(file, "utf8").replace(/"hash":-?\d+/, '"hash":1') });
+    const { stderr } = await tickstate("replay", join(altered, "r.jsonl"), "--module", folder);
+    assert.match(stderr, /differs from the recording at tick \d+\. The code must be as it was when/);
   });
 
   it("starts a new recording when its code is reloaded, and both replay", async () => {
