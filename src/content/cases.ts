@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { type Fault, type Machine, Population, type Value } from "../fsm/index.js";
+import { type Code, type Fault, type Machine, Population, type Value } from "../fsm/index.js";
 import { Driver, isRaw, quote, type Raw, toNumber } from "../fsm/internal.js";
 import { INERT_ACTOR } from "../world/internal.js";
 import type { Coverage } from "./coverage.js";
 import { readDocument } from "./document.js";
-import { readOneMachine } from "./exported-machines.js";
+import { onlyOne, readWritten, type Written } from "./exported-machines.js";
 import { beside, machineFrom, type Scope } from "./machines.js";
 import type { Place, Sources } from "./sources.js";
 import { validate } from "./validate.js";
@@ -33,6 +33,7 @@ const caseFile = z
             step: z.int().min(0).max(MOST_STEPS),
             reload: z.boolean(),
             expect: names,
+            in: names,
             params: values,
             trail: z.array(z.string()),
             faulted: z.boolean(),
@@ -49,6 +50,8 @@ export interface Case {
   name: string;
   /** Undefined if it did not load. */
   machine: Machine | undefined;
+  /** What the script has said that guards answer. */
+  answers: Map<string, boolean>;
   options: { seed?: number; tickRate?: number };
   script: Raw[];
 }
@@ -71,17 +74,30 @@ export async function readCases(file: string, scope: Scope, sources: Sources): P
   // As written and not as parsed: the order of a line's keys matters, and so does where each is.
   for (const [index, written] of (raw as z.output<typeof caseFile>).entries()) {
     const { name, script, seed = 1, tickRate } = written;
-    const machine =
+    const place = placeOf([index, "machine"]);
+    const source: Written | undefined =
       typeof written.machine === "string"
-        ? await readOneMachine(beside(file, written.machine), scope, sources, placeOf([index, "machine"]))
-        : machineFrom(written.machine, file, scope, sources);
-    cases.push({ name, script, options: { seed, tickRate }, machine });
+        ? onlyOne(await readWritten(beside(file, written.machine), sources, place), sources, place)
+        : { file, definition: written.machine };
+    const answers = new Map<string, boolean>();
+    const code = withAnswers(source?.code ?? scope.code, answers);
+    const machine = source && machineFrom(source.definition, source.file, { ...scope, code }, sources);
+    cases.push({ name, script, options: { seed, tickRate }, machine, answers });
   }
   return cases;
 }
 
+/** A guard mostly asks about the world, which a test does not have. So it runs only while it has no answer. */
+function withAnswers(code: Code | undefined, answers: Map<string, boolean>): Code | undefined {
+  if (!code?.guards) return code;
+  const guards = { ...code.guards };
+  for (const [name, guard] of Object.entries(guards))
+    if (typeof guard === "function") guards[name] = (...given) => answers.get(name) ?? guard(...given);
+  return { ...code, guards };
+}
+
 export function runCase(
-  { machine, options, script }: Case,
+  { machine, answers, options, script }: Case,
   sources: Sources,
   coverage?: Coverage,
 ): Failure | undefined {
@@ -100,7 +116,8 @@ export function runCase(
     return created;
   };
   let population = create();
-  const id = population.spawn(INERT_ACTOR);
+  const owner = { ...INERT_ACTOR };
+  const id = population.spawn(owner);
   trail = [];
 
   const same = (what: string, expected: unknown, actual: unknown) => {
@@ -113,12 +130,22 @@ export function runCase(
     for (const [key, value] of Object.entries(given)) {
       const input = machine!.model.inputs.find(({ variable }) => withoutSpaces(variable.name) === withoutSpaces(key));
       if (!input) otherwise(key, value);
-      else if (input.form === "team") driver.write(id, input.variable, toNumber(input.variable, value));
-      else driver.tune(input.variable, toNumber(input.variable, value));
+      else if (input.form !== "team") driver.tune(input.variable, toNumber(input.variable, value));
+      else {
+        driver.write(id, input.variable, toNumber(input.variable, value));
+        if (value) owner.team = input.names[0];
+        else if (owner.team === input.names[0]) owner.team = INERT_ACTOR.team;
+      }
     }
   };
+  const set = (key: string, value: Value) => {
+    const isGuard = Object.hasOwn(machine!.code.guards ?? {}, key);
+    if (!isGuard || Object.hasOwn(machine!.definition.params ?? {}, key)) population.set(id, key, value);
+    else if (typeof value === "boolean") answers.set(key, value);
+    else throw new Error(`The guard ${quote(key)} is true or false, not ${quote(value)}.`);
+  };
   const commands: Record<string, (argument: never) => void> = {
-    set: (params: Record<string, Value>) => give(params, (key, value) => population.set(id, key, value)),
+    set: (params: Record<string, Value>) => give(params, set),
     tune: (tuning: Record<string, Value>) => give(tuning, (key, value) => population.tune(key, value)),
     fire: (firings: Firing | Firing[]) => {
       for (const one of [firings].flat()) {
@@ -137,9 +164,14 @@ export function runCase(
       if (!wanted) return;
       const saved = JSON.stringify(population.snapshot());
       population = create();
-      population.restore(JSON.parse(saved), { owner: () => INERT_ACTOR });
+      population.restore(JSON.parse(saved), { owner: () => owner });
     },
     expect: (states: string | string[]) => same("states", [states].flat(), population.states(id)),
+    in: (states: string | string[]) => {
+      const missing = [states].flat().find((state) => !population.in(id, state));
+      if (missing === undefined) return;
+      throw new Error(`expected to be in ${quote(missing)}, but got ${JSON.stringify(population.states(id))}`);
+    },
     params: (params: Raw) =>
       Object.entries(params).forEach(([key, value]) => same(`${quote(key)} to be`, value, population.get(id, key))),
     trail: (expected: string[]) => same("trail", expected, trail.splice(0)),

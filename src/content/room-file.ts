@@ -22,7 +22,7 @@ const MOST_TEAMS = 32;
 const MOST_COMMANDS = 256;
 const EDITION_2_KEYS = ["solid", "world", "match", "teams", "players", "commands", "shared", "maxSpawned", "about"];
 const SEE_DOCS = "See the room file in docs/games.md.";
-const COLOR = 'expected a colour in quotes, such as "#4f9cf9"';
+const COLOR = 'expected # and six hex digits in quotes, such as "#4f9cf9"';
 const EDITION = `expected an edition that this release plays, from 1 to ${LATEST_EDITION}`;
 
 const name = z.string().regex(/^[\p{L}_][\p{L}\p{M}\p{N}_]{0,63}$/u, "expected up to 64 letters, digits and _");

@@ -30,6 +30,8 @@ describe("tickstate test", () => {
       ["{ expcet: [a] }", /Did you mean "expect"/],
       ["{ set: { n: 1 }, step: 1, trail: [+b] }", /expected trail/],
       ["{ params: { n: 1 } }", /expected "n" to be 1, but got 0/],
+      ["{ in: [a, b] }", /expected to be in "b", but got \["a"\]/],
+      ["{ in: c }", /no state "c"/],
       ["{ step: 1 }", /is frozen/],
       ["{ faulted: true }", /expected faulted/],
     ]) {
@@ -41,9 +43,42 @@ describe("tickstate test", () => {
       assert.equal(code, 1);
     }
   });
+
+  it("lets a case answer for the game's guards, give their owner a team, and check one region", async () => {
+    const folder = write({
+      "code.mjs": `export const guards = {
+        atBase: (self) => self.owner.x > 800,
+        isBlue: (self) => self.owner.team === "blue",
+      };`,
+      "runner.yaml": `
+        id: runner
+        regions:
+          legs: { states: { out: { transitions: [{ to: home, when: atBase }] }, home: } }
+          shirt: { states: { plain: { transitions: [{ to: dyed, when: isBlue and team(blue) }] }, dyed: } }`,
+      "runner.test.yaml": `
+        - name: answered
+          machine: runner.yaml
+          script:
+            - { step: 1, in: [legs, out] }
+            - { set: { atBase: true }, reload: true, step: 1, in: home }
+        - name: the next case asks the code again
+          machine: runner.yaml
+          script: [{ set: { team(blue): true }, reload: true, step: 1, expect: [out, dyed] }]
+        - name: a number
+          machine: runner.yaml
+          script: [{ set: { atBase: 3 } }]`,
+    });
+    const { stdout } = await tickstate("test", folder, "--module", join(folder, "code.mjs"));
+    assert.match(stdout, /^ok +answered\nok +the next.*\nFAIL a number\n.*The guard "atBase" is true or false, not 3/);
+  });
 });
 
 describe("tickstate check", () => {
+  it("says what a colour is made of", async () => {
+    const folder = arenaWith({ "room.yaml": (text) => text.replace(/"#\w{6}"/, '"#44f"') });
+    assert.match((await tickstate("check", folder)).output, /color is "#44f": expected # and six hex digits/);
+  });
+
   it("exits 0 with warnings and 1 with errors, over files and folders", async () => {
     const folder = write({
       "fine.yaml": "id: m\nstates: { a: , b: }",
