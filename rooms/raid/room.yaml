@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../dist/schemas/room.json
-# A raid for one player or a party. Ready up, pull the lever at the top of the tower, cross the chasm and kill the warden.
 # Read match.yaml first, then hero.yaml. Every other machine is short.
 edition: 2
+about: A raid for one player or a party. Ready up, pull the lever at the top of the tower, cross the chasm and kill the warden.
 map: map.tmj
 maxPlayers: 16
 maxSpawned: 50 # the warden goes on summoning for as long as it lives
