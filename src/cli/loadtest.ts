@@ -52,6 +52,10 @@ export async function loadtest(given: string | undefined, options: Options): Pro
   const { clients, rooms, seconds, warmup, seed, url, server, room } = options;
   const folder = given ?? defaultGames()[0];
   const data = url || server ? undefined : (await loadGame(folder)).data;
+  if (data && clients > rooms * data.maxPlayers) {
+    const needed = Math.ceil(clients / data.maxPlayers);
+    throw new Error(`A room of ${data.name} seats ${data.maxPlayers}. For ${clients} clients, give --rooms ${needed}.`);
+  }
   const isGame = !server && (!url || given !== undefined || room === undefined);
   const bot = options.bot ?? (isGame ? BOT_FILES.map((name) => join(folder, name)).find(existsSync) : undefined);
   const game = room ?? data?.name ?? basename(resolve(folder));

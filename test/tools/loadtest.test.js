@@ -62,6 +62,7 @@ describe("tickstate loadtest", () => {
     for (const [args, message] of [
       [[smallFolder({}), "--npcs=2000"], /has no NPC spawn to multiply/],
       [[smallFolder({}), "--find-max"], /leave out --find-max/],
+      [[smallFolder({ maxPlayers: 3 })], /seats 3. For 4 clients, give --rooms 2/],
       [["--npcs=1,000"], /Write a thousand as 1000/],
       [[`--html=${folder}`], /is a folder/],
       [[`--html=${folder}/r`, `--json=${folder}/r`], /the same file/],
