@@ -21,6 +21,9 @@ export class Sleep {
   /** The first `awakeCount` are in use. The array is never shortened, so that a tick does not allocate. */
   private readonly awake: number[] = [];
   private awakeCount = 0;
+  private readonly ringing: number[] = [];
+  /** Kept only so that the reads which make it are not optimised away. */
+  private fetched = 0;
 
   constructor(private readonly herd: Herd) {}
 
@@ -40,12 +43,16 @@ export class Sleep {
 
   /** Before machines step. A machine becomes due only if one of its senses has changed. */
   ringAlarms(): void {
-    const { alarms, nextTick } = this;
-    const { driver } = this.herd;
+    const { alarms, nextTick, ringing, herd } = this;
+    const { driver } = herd;
     const { end } = driver;
+    let count = 0;
     for (let id = nextDue(alarms, 0, end, nextTick); id < end; id = nextDue(alarms, id + 1, end, nextTick)) {
-      if (driver.isLive(id)) this.wakeAndSense(id);
+      ringing[count++] = id;
     }
+    // Reading a word of each first has the processor fetch many rows at once, where it would wait for each in turn.
+    for (let i = 0; i < count; i++) this.fetched ^= herd.body(ringing[i]).facing ^ driver.fetch(ringing[i]);
+    for (let i = 0; i < count; i++) if (driver.isLive(ringing[i])) this.wakeAndSense(ringing[i]);
   }
 
   onMachineDue(id: number): void {

@@ -138,6 +138,12 @@ export class Driver {
     return this.population.store.physical[id] !== 0;
   }
 
+  /** Reads both ends of the instance's row, to bring it into the cache. The result means nothing. */
+  fetch(id: number): number {
+    const { words, rowWords, status, physical } = this.population.store;
+    return (words[id * rowWords] ^ words[(id + 1) * rowWords - 1] ^ status[id] ^ physical[id]) & 0xff;
+  }
+
   /** Whether the next step will look at it. */
   isDue(id: number): boolean {
     const { store } = this.population;
