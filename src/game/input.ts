@@ -10,10 +10,18 @@ export const FrameInput = schema(
     moveX: t.int8(),
     moveY: t.int8(),
     buttons: t.uint16(),
+    aim: t.uint16(),
+    moment: t.uint32(),
     /** A field can be missing or of any size, whatever its type says. */
     clone(): Frame {
-      const { moveX, moveY, buttons } = this;
-      return { moveX: Math.sign(moveX) || 0, moveY: Math.sign(moveY) || 0, buttons: buttons & 0xffff };
+      const { moveX, moveY, buttons, aim, moment } = this;
+      return {
+        moveX: Math.sign(moveX) || 0,
+        moveY: Math.sign(moveY) || 0,
+        buttons: buttons & 0xffff,
+        aim: (aim & 0xffff) % 360,
+        moment: moment >>> 0,
+      };
     },
   },
   "Input",

@@ -266,8 +266,10 @@ export class Projection {
   }
 
   private createShot(shot: ShotEffect): Shot {
-    const { x, y, vx } = shot;
+    const { x, y, vx, vy, doer } = shot;
     const schema = new Shot({ x, y, vx, movedAt: this.world.tick });
+    if (vy) schema.vy = vy;
+    if (this.data.aim || this.data.rewind) schema.doer = doer;
     const key = (this.shotsShown++).toString(36);
     this.shotKeys.set(shot, key);
     this.state.shots.set(key, schema);

@@ -39,7 +39,11 @@ export class Recorder {
       moveY,
       buttons,
     ]);
-    this.write({ tick: world.tick, frames: flat, hash: this.hash(world, HASHED_PER_KIND) });
+    // A list that would say nothing is left out. An aim of null stays as it was.
+    const [aims, moments] = (["aim", "moment"] as const).map((key) =>
+      frames.some(([, frame]) => frame[key] !== undefined) ? frames.map(([, frame]) => frame[key]) : undefined,
+    );
+    this.write({ tick: world.tick, frames: flat, aims, moments, hash: this.hash(world, HASHED_PER_KIND) });
   }
 
   async close(world: World): Promise<void> {

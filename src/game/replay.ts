@@ -9,7 +9,14 @@ import { type Hash, HASHED_PER_KIND, hashOf, LATEST_FORMAT, type RecordingHeader
 
 const LONGEST_LINE = 64 * 1024 * 1024;
 
-const tickRecord = z.object({ tick: z.int(), frames: z.array(z.int()), hash: z.int() });
+const byFrame = z.array(z.int().nullable()).optional();
+const tickRecord = z.object({
+  tick: z.int(),
+  frames: z.array(z.int()),
+  aims: byFrame,
+  moments: byFrame,
+  hash: z.int(),
+});
 const endRecord = z.object({ end: z.int(), hash: z.int() });
 
 export interface ReplayOptions {
@@ -100,12 +107,15 @@ class Replay {
       result.complete = true;
       if (endRecord.parse(record).hash !== this.hash(world)) result.differsAt = world.tick;
     } else {
-      const { tick, frames, hash } = tickRecord.parse(record);
+      const { tick, frames, aims, moments, hash } = tickRecord.parse(record);
       if (tick !== world.tick + 1) throw new Error(`Tick ${tick} follows tick ${world.tick}; lines are missing.`);
       world.step(
         Array.from({ length: frames.length / 4 }, (_, i) => {
           const [seat, moveX, moveY, buttons] = frames.slice(i * 4, i * 4 + 4);
-          return [result.players[seat], { moveX, moveY, buttons }] as const;
+          return [
+            result.players[seat],
+            { moveX, moveY, buttons, aim: aims?.[i] ?? undefined, moment: moments?.[i] ?? undefined },
+          ] as const;
         }),
       );
       result.ticks++;

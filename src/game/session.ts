@@ -145,7 +145,7 @@ export class Session {
       const taken = pacer.take(queue);
       // The pacer has made up frames, or dropped some.
       if (taken.length !== waiting - queue.size) this.projection.resendCheckpoint(player);
-      for (const frame of taken) frames.push([player, frame]);
+      for (const frame of taken) frames.push([player, this.withoutUnused(frame)]);
     }
     this.world.step(frames, lap);
     this.recorder?.tick(this.world, frames);
@@ -294,6 +294,14 @@ export class Session {
     if (formatFor(this.rules.data) === 1) return undefined;
     if (this.options.seed === undefined) return drawSeed();
     return createHash("sha256").update(`${this.seed} ${this.world.players.seats}`).digest().readInt32LE();
+  }
+
+  /** A client gains nothing by sending what its game does not have, and no recording holds it. */
+  private withoutUnused(frame: Frame): Frame {
+    const { aim, rewind } = this.rules.data;
+    if (!aim) frame.aim = undefined;
+    if (!rewind) frame.moment = undefined;
+    return frame;
   }
 
   private edit(edit: Edit, admin: string): void {

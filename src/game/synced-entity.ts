@@ -12,8 +12,8 @@ export class SyncedEntity {
   private vy = 0;
   private team = -1;
   private movedAt = -1;
-  /** Starts as false, so a flag is not sent until it is set. */
-  private readonly sent: unknown[] = PLAIN_FIELDS.map(() => false);
+  /** A flag or an angle is not sent until it is set, so a game that has none pays no byte for it. */
+  private readonly sent: unknown[] = PLAIN_FIELDS.map((field) => (field === "aim" || field === "heading" ? 0 : false));
 
   constructor(
     readonly entity: Entity,
@@ -30,7 +30,7 @@ export class SyncedEntity {
     if (!entity.exists) return;
     this.writeMotion(tick);
     if (entity.teamIndex !== this.team) this.schema.team = this.team = entity.teamIndex;
-    const fields: Record<PlainField, unknown> = this.schema;
+    const fields: Partial<Record<PlainField, unknown>> = this.schema;
     for (let i = 0; i < PLAIN_FIELDS.length; i++) {
       const value = entity[PLAIN_FIELDS[i]];
       if (value === sent[i]) continue;

@@ -10,6 +10,8 @@ export const Input = schema(
     moveX: t.int8(),
     moveY: t.int8(),
     buttons: t.uint16(),
+    aim: t.uint16().optional(),
+    moment: t.uint32().optional(),
   },
   "Input",
 );
@@ -79,6 +81,8 @@ export const Entity = schema(
     team: t.uint8(),
     vy: t.int16(),
     solid: t.boolean(),
+    aim: t.uint16().optional(),
+    heading: t.uint16().optional(),
   },
   "Entity",
 );
@@ -103,6 +107,8 @@ export const Shot = schema(
     y: t.int32(),
     vx: t.int16(),
     movedAt: t.uint32(),
+    vy: t.int16().optional(),
+    doer: t.uint32().optional(),
   },
   "Shot",
 );

@@ -19,11 +19,13 @@ const firstActions: Record<string, Action> = {
   goToCall: action("number", (actor, speed: number) => actor.goToCall(speed)),
   chase: action("number", (actor, speed: number) => actor.chase(speed)),
   flee: action("number", (actor, speed: number) => actor.flee(speed)),
-  strike: action({ damage: "number", reach: "number", around: "boolean?", effect: "string?" }, (actor, strike: never) =>
-    actor.strike(strike),
+  strike: action(
+    { damage: "number", reach: "number", around: "boolean?", effect: "string?", angle: "reference?" },
+    (actor, strike: never) => actor.strike(strike),
   ),
-  shoot: action({ damage: "number", speed: "number", range: "number", effect: "string?" }, (actor, shot: never) =>
-    actor.shoot(shot),
+  shoot: action(
+    { damage: "number", speed: "number", range: "number", effect: "string?", angle: "reference?" },
+    (actor, shot: never) => actor.shoot(shot),
   ),
   alert: action({ trigger: "string", radius: "number" }, (actor, alert: never) => actor.alert(alert)),
 };
@@ -45,6 +47,7 @@ const VELOCITY: Shape = { x: "number?", y: "number?", angle: "number?", speed: "
 export const worldActions: Record<string, Action> = {
   ...firstActions,
   spawn: action(SPAWN, (actor, npcs: never) => actor.spawn(npcs)),
+  follow: action("number", (actor, speed: number) => actor.follow(speed)),
   despawn: action("nothing", (actor) => actor.despawn()),
   send: action(SEND, (actor, message: never) => actor.send(message)),
   setTarget: action("number", (actor, ref: number) => actor.setTarget(ref)),

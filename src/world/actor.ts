@@ -1,27 +1,12 @@
 import type { Value } from "../fsm/index.js";
 import { quote, suggest } from "../fsm/internal.js";
+import { type Shoot, shotOf, type Strike, strikeOf } from "./blows.js";
 import type { PlainEffect } from "./effects.js";
-import { type Point, wholeSpeed } from "./movement.js";
+import type { Point } from "./movement.js";
 import { Mover } from "./mover.js";
 import { Neighbor } from "./neighbor.js";
 import { clearPoint } from "./placement.js";
 import { aimAt } from "./targets.js";
-
-export interface Strike {
-  damage: number;
-  reach: number;
-  /** To both sides, above and below, and not only ahead. */
-  around?: boolean;
-  /** A trigger fired on whatever is hit, besides `hit`. */
-  effect?: string;
-}
-
-export interface Shoot {
-  damage: number;
-  speed: number;
-  range: number;
-  effect?: string;
-}
 
 export interface Alert {
   trigger: string;
@@ -45,8 +30,6 @@ export interface Send {
   trigger: string;
   with?: Record<string, Value>;
 }
-
-const LONGEST_FLIGHT_SECONDS = 10;
 
 /** The entity behind `self.owner` in a game's machines. Like `self`, it is reused: do not keep it. */
 export class Actor extends Mover {
@@ -74,40 +57,12 @@ export class Actor extends Mover {
     return entities.filter((entity) => entity.ref !== ref).map((entity) => new Neighbor(entity));
   }
 
-  strike({ damage, reach, around, effect }: Strike): void {
-    const { x, y, facing, ref } = this.body;
-    const { context, kind, teams, movement } = this.herd;
-    const spread = around ? reach / 2 : 0;
-    context.enqueue({
-      type: "strike",
-      doer: ref,
-      team: teams.of(this.id),
-      damage: finiteDamage(damage),
-      trigger: effect,
-      angle: around ? undefined : movement.heading(this.body),
-      x,
-      y,
-      left: around || facing < 0 ? x - reach : x,
-      right: around || facing > 0 ? x + reach : x,
-      top: y - kind.height - spread,
-      bottom: y + spread,
-    });
+  strike(strike: Strike): void {
+    this.herd.context.enqueue(strikeOf(this.herd, this.id, strike));
   }
 
-  shoot({ damage, speed, range, effect }: Shoot): void {
-    const { x, y, facing, ref } = this.body;
-    const { context, kind, teams, tickRate } = this.herd;
-    context.enqueue({
-      type: "shot",
-      doer: ref,
-      team: teams.of(this.id),
-      damage: finiteDamage(damage),
-      trigger: effect,
-      x,
-      y: y - (kind.height >> 1),
-      vx: wholeSpeed(speed * facing),
-      ticksLeft: Math.ceil(Math.min(LONGEST_FLIGHT_SECONDS, Math.abs(range / speed)) * tickRate),
-    });
+  shoot(shot: Shoot): void {
+    this.herd.context.enqueue(shotOf(this.herd, this.id, shot));
   }
 
   alert({ trigger, radius }: Alert): void {
@@ -227,13 +182,7 @@ export const INERT_ACTOR = {
   near: () => [],
 };
 
-/** A throw here freezes only the entity that struck. One when the blow lands would end the room. */
-function finiteDamage(damage: number): number {
-  if (!Number.isFinite(damage)) throw new RangeError(`damage is ${damage}`);
-  return damage;
-}
-
-/** A copy, checked now for the same reason. */
+/** A copy. A throw here freezes only the sender; one when the effect lands would end the room. */
 function finiteValues(values: Record<string, Value>): Record<string, Value> {
   for (const [name, value] of Object.entries(values)) {
     if (typeof value !== "boolean" && !Number.isFinite(value))

@@ -1,3 +1,4 @@
+import { overlap } from "./geometry.js";
 import type { Box, TileMap } from "./map.js";
 import type { Movement, Point, Size } from "./movement.js";
 
@@ -9,14 +10,12 @@ export interface Block extends Box {
   ref: number;
 }
 
-function overlap(a: Box, b: Box): boolean {
-  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-}
-
 /** The walls that solid entities make: for each, the tiles under its box. */
 export class Blocks {
   /** A field and not a getter, since every step of every body asks. */
   isEmpty = true;
+  /** Goes up with every change. */
+  version = 0;
   private readonly byRef = new Map<number, Block>();
   private readonly strips = new Map<number, Set<Block>>();
 
@@ -48,6 +47,7 @@ export class Blocks {
   add(block: Block): void {
     this.byRef.set(block.ref, block);
     this.isEmpty = false;
+    this.version++;
     for (let strip = block.left >> STRIP_BITS; strip <= block.right >> STRIP_BITS; strip++) {
       this.strips.set(strip, (this.strips.get(strip) ?? new Set()).add(block));
     }
@@ -58,6 +58,7 @@ export class Blocks {
     if (!block) return;
     this.byRef.delete(ref);
     this.isEmpty = this.byRef.size === 0;
+    this.version++;
     for (let strip = block.left >> STRIP_BITS; strip <= block.right >> STRIP_BITS; strip++) {
       this.strips.get(strip)!.delete(block);
       if (this.strips.get(strip)!.size === 0) this.strips.delete(strip);
@@ -68,6 +69,7 @@ export class Blocks {
     this.byRef.clear();
     this.strips.clear();
     this.isEmpty = true;
+    this.version++;
   }
 
   /** Those that overlap a box. One that spans two strips may be listed twice. */

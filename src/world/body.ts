@@ -20,7 +20,20 @@ const FIELDS = [
   "homeY",
   "target",
 ];
-const RARE_FIELDS = ["arcTicks", "goalY", "targetDy", "callDx", "callDy", "spawner", "keptTarget", "team", "blocking"];
+const RARE_FIELDS = [
+  "arcTicks",
+  "goalY",
+  "targetDy",
+  "callDx",
+  "callDy",
+  "spawner",
+  "keptTarget",
+  "team",
+  "blocking",
+  "heading",
+  "aim",
+  "following",
+];
 
 const FIRST_SHORT = BYTE_FIELDS.length / 2;
 const FIRST_WORD = (FIRST_SHORT + SHORT_FIELDS.length) / 2;
@@ -74,6 +87,12 @@ export class Body {
   declare team: number;
   /** 1 while it is a wall, or will be at the end of this tick. */
   declare blocking: number;
+  /** Seen from above, the angle that is ahead. */
+  declare heading: number;
+  /** The angle that a player aims at. */
+  declare aim: number;
+  /** 1 while its goal is only the next point of a way round walls. */
+  declare following: number;
   /** Its list in the grid, or NONE; and the handles of its neighbours in that list. */
   declare cell: number;
   declare next: number;

@@ -10,7 +10,7 @@ export class Collider {
 
   constructor(
     readonly terrain: Terrain,
-    private readonly blocks: Blocks,
+    readonly blocks: Blocks,
     { width, height }: Size,
   ) {
     this.halfWidth = Math.ceil(width / 2);

@@ -1,11 +1,13 @@
 import { angleOf } from "./angles.js";
 import type { WorldContext } from "./context.js";
 import type { AlertEffect, ShotEffect, StrikeEffect } from "./effects.js";
+import { boxAround, entry, isWithin, overlap } from "./geometry.js";
 import type { Groups } from "./groups.js";
 import { type Grid, handleOf } from "./grid.js";
 import { canBeHit, hurt, isAlive } from "./health.js";
 import type { Herd } from "./herd.js";
 import type { Box } from "./map.js";
+import { MOMENTS_A_TICK, type Rewind } from "./rewind.js";
 import { areEnemies } from "./teams.js";
 import { travel } from "./travel.js";
 
@@ -17,6 +19,9 @@ interface Victim {
   y: number;
 }
 
+/** Further than a body goes in one tick, at any speed at which it can be aimed at. */
+const MOST_STEP = 96;
+
 /** Lands strikes, shots and alerts. */
 export class Combat {
   /** How many bodies they have reached, friends too, since this was last cleared. */
@@ -26,12 +31,21 @@ export class Combat {
     private readonly context: WorldContext,
     private readonly grid: Grid,
     private readonly groups: Groups,
+    private readonly rewind: Rewind,
   ) {}
 
-  strike(strike: StrikeEffect): void {
+  strike(strike: StrikeEffect, tick: number): void {
+    const { line, radius } = strike;
+    const isReached = (victim: Victim) => {
+      if (line) return entry(strike, line.dx, line.dy, this.boxOf(victim), line.pad) <= 1;
+      return radius === undefined || isWithin(strike, radius, this.boxOf(victim));
+    };
     // By ref, since the grid's order depends on who has slept.
-    for (const victim of this.victims(strike.team, strike).sort((a, b) => a.ref - b.ref)) {
-      this.hit(victim, strike, strike.angle ?? angleOf(victim.x - strike.x, victim.y - strike.y));
+    for (const victim of this.victims(strike, strike, tick)
+      .filter(isReached)
+      .sort((a, b) => a.ref - b.ref)) {
+      const y = radius === undefined ? victim.y : victim.y - (victim.herd.kind.height >> 1);
+      this.hit(victim, strike, strike.angle ?? angleOf(victim.x - strike.x, y - strike.y));
     }
   }
 
@@ -49,22 +63,23 @@ export class Combat {
   /** Returns whether the shot flies on. */
   fly(shot: ShotEffect, tick: number): boolean {
     const { space, tickRate, edition } = this.context;
-    const { x, y } = shot;
-    const direction = shot.vx < 0 ? -1 : 1;
-    const dx = travel(shot.vx, tick - 1, tick, tickRate);
-    shot.x = space.trace(shot, dx, 0, [shot.doer]).x;
+    const from = { x: shot.x, y: shot.y };
+    const { vx, vy = 0 } = shot;
+    const [wantedX, wantedY] = [travel(vx, tick - 1, tick, tickRate), travel(vy, tick - 1, tick, tickRate)];
+    Object.assign(shot, space.trace(from, wantedX, wantedY, [shot.doer]));
     shot.ticksLeft--;
 
-    const victims = this.victims(shot.team, {
-      left: Math.min(x, shot.x),
-      right: Math.max(x, shot.x),
-      top: y,
-      bottom: y + 1,
-    });
-    if (victims.length === 0) return shot.x === x + dx && shot.ticksLeft > 0;
+    const [dx, dy] = [shot.x - from.x, shot.y - from.y];
+    const swept = boxAround(from, dx, dy, 0);
+    swept.bottom++;
+    // A level shot meets all in its box, and the first is the one whose middle is first.
+    const when = (victim: Victim) =>
+      vy === 0 ? victim.x * (vx < 0 ? -1 : 1) : entry(from, dx, dy, this.boxOf(victim), 0);
+    const victims = this.victims(shot, swept, tick).filter((victim) => when(victim) < Infinity);
+    if (victims.length === 0) return dx === wantedX && dy === wantedY && shot.ticksLeft > 0;
     const rank = ({ herd, id, ref }: Victim) => edition.tieRank(ref, handleOf(herd, id));
-    const [first] = victims.sort((a, b) => (a.x - b.x) * direction || rank(a) - rank(b));
-    this.hit(first, shot, angleOf(shot.vx, 0));
+    const [first] = victims.sort((a, b) => when(a) - when(b) || rank(a) - rank(b));
+    this.hit(first, shot, angleOf(vx, vy));
     return false;
   }
 
@@ -75,13 +90,38 @@ export class Combat {
     if (striker?.herd.fire(striker.id, "landed", fields)) this.context.report(doer, "affected");
   }
 
-  private victims(team: number, box: Box): Victim[] {
-    const victims: Victim[] = [];
-    this.groups.forEachEnemyTouching(team, box, (herd, id, x, y) => {
-      this.reached++;
-      if (canBeHit(herd, id) && areEnemies(team, herd.teams.of(id)))
-        victims.push({ herd, id, ref: herd.body(id).ref, x, y });
-    });
+  /** The enemies that can be hit and that overlap a box, each where the blow's doer saw it. */
+  private victims({ doer, team, lag }: StrikeEffect | ShotEffect, box: Box, tick: number): Victim[] {
+    const found: Victim[] = [];
+    this.groups.forEachEnemyTouching(team, box, (herd, id, x, y) =>
+      found.push({ herd, id, ref: herd.body(id).ref, x, y }),
+    );
+    this.reached += found.length;
+    const victims = lag === undefined ? found : this.rewound(found, doer, box, tick * MOMENTS_A_TICK - lag);
+    return victims.filter(({ herd, id }) => canBeHit(herd, id) && areEnemies(team, herd.teams.of(id)));
+  }
+
+  /** Only positions are rewound. One that the player had not seen there is judged in the present, and so is a wall. */
+  private rewound(present: Victim[], player: number, box: Box, moment: number): Victim[] {
+    const { rewind, context } = this;
+    const pastOf = (ref: number) =>
+      context.space.blocks.get(ref) ? undefined : rewind.positionOf(player, ref, moment);
+    const victims = present.filter(({ ref }) => !pastOf(ref));
+    const pad = this.groups.largestSide + MOST_STEP;
+    const near = { left: box.left - pad, right: box.right + pad, top: box.top - pad, bottom: box.bottom + pad };
+    for (const ref of rewind.seenIn(player, near, moment)) {
+      const past = pastOf(ref);
+      const entity = past && context.byRef(ref);
+      const victim = entity && { herd: entity.herd, id: entity.id, ref, ...past! };
+      if (victim && overlap(box, this.boxOf(victim))) victims.push(victim);
+    }
     return victims;
+  }
+
+  private boxOf({ herd, ref, x, y }: Victim): Box {
+    const { halfWidth, height } = herd.movement;
+    return (
+      this.context.space.blocks.get(ref) ?? { left: x - halfWidth, right: x + halfWidth, top: y - height, bottom: y }
+    );
   }
 }

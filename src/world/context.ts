@@ -30,6 +30,8 @@ export interface WorldContext {
   /** Takes what an entity does to others. */
   enqueue(effect: Effect): void;
   report(ref: number, change: Change): void;
+  /** How many moments in the past the blows of a frame with this moment are judged. */
+  lagOf(moment: number | undefined): number;
   byRef(ref: number): Entity | undefined;
   /** Those whose feet are within `radius`, nearest first. */
   near(point: Point, radius: number, group: string | undefined): Entity[];

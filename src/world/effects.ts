@@ -8,6 +8,8 @@ interface Blow {
   damage: number;
   /** Fired on whoever is hit, besides `hit`. */
   trigger: string | undefined;
+  /** How many moments in the past it is judged, if any. */
+  lag: number | undefined;
 }
 
 export interface StrikeEffect extends Blow, Box {
@@ -16,6 +18,10 @@ export interface StrikeEffect extends Blow, Box {
   angle: number | undefined;
   x: number;
   y: number;
+  /** If given, it hits only what is within `pad` of this line from `x` and `y`, and not all of its box. */
+  line?: { dx: number; dy: number; pad: number };
+  /** The same for a circle round `x` and `y`. */
+  radius?: number;
 }
 
 export interface ShotEffect extends Blow {
@@ -23,6 +29,8 @@ export interface ShotEffect extends Blow {
   x: number;
   y: number;
   vx: number;
+  /** Undefined for one that flies level. */
+  vy: number | undefined;
   ticksLeft: number;
 }
 

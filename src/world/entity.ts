@@ -69,6 +69,15 @@ export class Entity {
     return !blocks.isEmpty && blocks.get(this.ref) !== undefined;
   }
 
+  get aim(): number {
+    return this.herd.body(this.id).aim;
+  }
+
+  /** 0 unless the world is seen from above. */
+  get heading(): number {
+    return this.herd.body(this.id).heading;
+  }
+
   /** 0 unless it floats, since only then does it stay the same. */
   get vy(): number {
     return this.herd.movement.floats ? this.herd.body(this.id).vy : 0;

@@ -30,6 +30,10 @@ export class Groups {
     this.playersByTeam = new Int32Array(context.teams.length);
   }
 
+  get largestSide(): number {
+    return Math.max(this.reachX, this.reachY);
+  }
+
   /** Call before effects land, since players may have joined or changed teams. */
   countPlayers(): Int32Array {
     this.playersByTeam.fill(0);

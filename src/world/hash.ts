@@ -28,6 +28,9 @@ export const HASHED_FIELDS = [
   "keptTarget",
   "team",
   "blocking",
+  "heading",
+  "aim",
+  "following",
 ] as const;
 
 /** Everything that later ticks depend on. */

@@ -15,7 +15,7 @@ import { Sleep } from "./sleep.js";
 import { defaultTeam } from "./teams.js";
 import { travel } from "./travel.js";
 
-const TARGET_ACTIONS = ["chase", "flee", "faceTarget", "setTarget"];
+const TARGET_ACTIONS = ["chase", "follow", "flee", "faceTarget", "setTarget"];
 
 /** Where an entity starts, and as what. */
 export interface Placement {

@@ -29,4 +29,5 @@ export { predictionContext } from "./prediction.js";
 export { WORLD_TRIGGERS } from "./triggers.js";
 export type { WorldJob } from "./tasks.js";
 export { type Keyframe, loadKeyframe, takeKeyframe } from "./keyframe.js";
+export { MOMENTS_A_TICK } from "./rewind.js";
 export { travel } from "./travel.js";

@@ -5,6 +5,7 @@ import type { Effect } from "./effects.js";
 import { HASHED_FIELDS } from "./hash.js";
 import type { Herd, Placement } from "./herd.js";
 import type { Frame } from "./player.js";
+import type { SavedRewind } from "./rewind.js";
 import type { World } from "./world.js";
 
 const FIELDS = ["x", "y", "targetX", "targetDy", "distance", ...HASHED_FIELDS] as const;
@@ -30,6 +31,7 @@ export interface Keyframe {
   effects: Effect[];
   blocks: Block[];
   touches: [player: number, npcs: number[]][];
+  rewind: SavedRewind;
 }
 
 function herdsOf({ players, npcs, matchMachine }: World): Herd[] {
@@ -61,6 +63,7 @@ export function takeKeyframe(world: World): Keyframe {
     effects: structuredClone(world.effects.pending),
     blocks: world.context.space.blocks.all(),
     touches: Array.from(world.touches.overlaps, ([player, touched]) => [player, [...touched]]),
+    rewind: world.rewind.save(),
   };
 }
 
@@ -94,6 +97,7 @@ export function loadKeyframe(world: World, keyframe: Keyframe): void {
   players.seats = keyframe.seats;
   npcs.batches = keyframe.batches;
   Object.assign(world.landing, keyframe.room);
+  world.rewind.load(keyframe.rewind);
   world.effects.pending = keyframe.effects;
   for (const block of keyframe.blocks) world.context.space.blocks.add(block);
   world.touches.overlaps = new Map(keyframe.touches.map(([player, touched]) => [player, new Set(touched)]));

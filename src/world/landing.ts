@@ -8,6 +8,7 @@ import type { Box } from "./map.js";
 import type { Match } from "./match.js";
 import { MAX_NPCS, type Npcs } from "./npcs.js";
 import type { Players } from "./players.js";
+import type { Rewind } from "./rewind.js";
 
 /** In one tick, machines may send and spawn this many, and two more for each NPC in the room. */
 const LEAST_BUDGET = 10_000;
@@ -24,6 +25,7 @@ export interface Room {
   npcs: Npcs;
   players: Players;
   groups: Groups;
+  rewind: Rewind;
   match: Match | undefined;
   /** Adds the NPCs that the room starts with. */
   populate(): void;
@@ -46,7 +48,7 @@ export class Landing {
   private readonly woken = new Set<string>();
 
   constructor(private readonly room: Room) {
-    this.combat = new Combat(room.context, room.npcs.grid, room.groups);
+    this.combat = new Combat(room.context, room.npcs.grid, room.groups, room.rewind);
   }
 
   /** Whether the queue has room for this. It is never longer than could land, so that its memory is bounded too. */
@@ -93,7 +95,7 @@ export class Landing {
       return false;
     }
     if (effect.type === "shot") return this.combat.fly(effect, tick);
-    if (effect.type === "strike") this.combat.strike(effect);
+    if (effect.type === "strike") this.combat.strike(effect, tick);
     else if (effect.type === "alert") this.combat.alert(effect);
     else if (effect.type === "solid") this.moveWall(effect.doer);
     else if (effect.type === "reset") this.reset();

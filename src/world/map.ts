@@ -42,6 +42,8 @@ export interface Spawn {
   y: number;
   /** The x of each patrol point. */
   path?: number[];
+  /** In a world seen from above, the y of each. */
+  pathY?: number[];
   zone?: Box;
   params?: Record<string, Value>;
 }

@@ -45,6 +45,9 @@ export interface Movement {
   /** Whether `vy` is as steady as `vx`, so that a body may sleep while it goes up or down. */
   readonly floats: boolean;
 
+  /** Whether ahead is any angle, and not only left or right. */
+  readonly turnsFreely?: boolean;
+
   /** Puts it at rest, as it is when it has just been placed. */
   reset(body: Body): void;
   /** Replaces its speed on each axis that is given. It does not turn. */
@@ -53,6 +56,8 @@ export interface Movement {
   walk(body: Body, speed: number): void;
   /** Sets it going to a point, or as near as it can get. */
   goTo(body: Body, x: number, y: number, speed: number): void;
+  /** Sets it going along the next part of a way round walls, in a world that has such ways. */
+  follow?(body: Body, x: number, y: number, speed: number): void;
   /** Sets it going by a player's two axes. */
   steer(body: Body, moveX: number, moveY: number, speed: number): void;
   /** Turns it towards what is this far from it. */

@@ -85,8 +85,9 @@ export class Mover {
     const points = path ?? DEFAULT_PATROL;
     const origin = path ? herd.originOf(this.id) : body.homeX;
     const point = points[body.waypoint % points.length];
+    const y = herd.spawnOf(this.id)?.pathY?.[body.waypoint % points.length] ?? body.homeY;
     body.waypoint = (body.waypoint + 1) % Math.min(points.length, MOST_INDEXED);
-    this.goTo(origin + point, body.homeY, speed);
+    this.goTo(origin + point, y, speed);
   }
 
   goHome(speed: number): void {
@@ -110,12 +111,22 @@ export class Mover {
     else this.goTo(targetX, y + targetDy, speed);
   }
 
+  /** Like `chase`, but round walls. */
+  follow(speed: number): void {
+    const { body } = this;
+    const { movement } = this.herd;
+    if (!movement.follow) throw new Error("follow needs world: top");
+    if (body.target === 0) this.stop();
+    else movement.follow(body, body.targetX, body.y + body.targetDy, speed);
+  }
+
   flee(speed: number): void {
-    const { target, targetX, targetDy, x, y, facing } = this.body;
-    const dx = target === 0 || targetX === x ? facing : x - targetX;
-    const dy = target === 0 ? 0 : -targetDy;
-    const scale = FAR / this.herd.movement.distance(dx, dy);
-    this.goTo(x + dx * scale, y + dy * scale, speed);
+    const { target, targetX, targetDy, x, y } = this.body;
+    const { movement } = this.herd;
+    const isAway = target !== 0 && movement.distance(x - targetX, targetDy) > 0;
+    const away = isAway ? { x: x - targetX, y: -targetDy } : vectorOf(movement.heading(this.body), FAR);
+    const scale = FAR / (movement.distance(away.x, away.y) || FAR);
+    this.goTo(x + away.x * scale, y + away.y * scale, speed);
   }
 
   respawn(): void {
@@ -155,7 +166,9 @@ export class Mover {
     };
   }
 
-  private goTo(x: number, y: number, speed: number): void {
+  /** Straight to a point. A body that walks goes by `x` alone. */
+  goTo(x: number, y: number, speed: number): void {
+    if (Number.isNaN(x + y)) throw new RangeError(`${x}, ${y} is not a point`);
     this.herd.movement.goTo(this.body, x, y, speed);
   }
 }

@@ -1,4 +1,5 @@
 import type { Machine } from "../fsm/index.js";
+import { wholeAngle } from "./angles.js";
 import { SAVED_BODY_WORDS } from "./body.js";
 import type { WorldContext } from "./context.js";
 import { Entity } from "./entity.js";
@@ -10,6 +11,10 @@ export interface Frame {
   moveX: number;
   moveY: number;
   buttons: number;
+  /** Whole degrees, 0 to the right and 90 down. Left out, it stays as it was. */
+  aim?: number;
+  /** The tick at which its client was drawing the others, times 8. Left out or 0, its blows are judged in the present. */
+  moment?: number;
 }
 
 /** Raise it when `save` changes, or what a frame does. A client of another release then stops predicting. */
@@ -55,12 +60,13 @@ export class Player {
   }
 
   /** A button is a param of its name while held, and a trigger of its name when pressed. */
-  apply({ moveX = 0, moveY = 0, buttons = 0 }: Partial<Frame>): void {
+  apply({ moveX = 0, moveY = 0, buttons = 0, aim, moment }: Partial<Frame>): void {
     const { herd } = this;
     const { driver, population } = herd;
     if (!driver.isLive(0)) return;
     const pressed = buttons & ~herd.frame.buttons;
-    herd.frame = { moveX, moveY, buttons };
+    herd.frame = { moveX, moveY, buttons, moment: moment && Math.round(moment) };
+    if (aim !== undefined) herd.body(0).aim = wholeAngle(aim);
     herd.sense(0, herd.senses.withFrame);
     this.buttons.forEach((name, bit) => {
       const param = population.machine.model.params.get(name);

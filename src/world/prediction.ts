@@ -21,6 +21,7 @@ export function predictionContext(game: Setting, onTeleport: () => void): WorldC
     report(_ref, change) {
       if (change === "teleported") onTeleport();
     },
+    lagOf: () => 0,
     byRef: () => undefined,
     near: () => [],
     keepTarget() {},

@@ -37,7 +37,11 @@ export interface GameData extends Presentation {
   kinds: Kind[];
   spawns: Spawn[];
   /** `side` if absent. With `none`, the map is one empty tile. */
-  world?: "side" | "none";
+  world?: "side" | "top" | "none";
+  /** Whether players aim. */
+  aim?: boolean;
+  /** The most seconds that a blow is judged in the past. None if absent. */
+  rewind?: number;
   /** Beside the built-in ones. */
   teams?: string[];
   /** The triggers that a client may fire. */

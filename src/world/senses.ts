@@ -47,7 +47,11 @@ export const SENSES: Record<string, Sense> = {
   airTime: { type: "number", changes: "withContact", read: ({ air }, { tickRate }) => air / tickRate },
   wallAhead: { type: "boolean", changes: "withContact", read: (body, { movement }) => bit(movement.wallAhead(body)) },
   ledgeAhead: { type: "boolean", changes: "withContact", read: (body, { movement }) => bit(movement.ledgeAhead(body)) },
-  arrived: { type: "boolean", changes: "withContact", read: ({ goalX }) => bit(goalX === NONE) },
+  arrived: {
+    type: "boolean",
+    changes: "withContact",
+    read: ({ goalX, following }) => bit(goalX === NONE && following === 0),
+  },
   homeDistance: {
     type: "number",
     changes: "withMotion",
@@ -67,6 +71,7 @@ export const SENSES: Record<string, Sense> = {
   },
   moveX: { type: "number", changes: "withFrame", read: (_body, { frame }) => frame.moveX },
   moveY: { type: "number", changes: "withFrame", read: (_body, { frame }) => frame.moveY },
+  aim: { type: "number", edition: 2, changes: "withFrame", read: ({ aim }) => aim },
   ref: { type: "number", edition: 2, changes: "never", read: ({ ref }) => ref },
   spawner: { type: "number", edition: 2, changes: "never", read: ({ spawner }) => spawner },
   target: { type: "number", edition: 2, changes: "withTarget", read: ({ target }) => target },

@@ -20,7 +20,7 @@ function floorDivide(pixels: number, size: number): number {
 
 const unpacked = new WeakMap<TileMap, Uint8Array>();
 
-/** The map, repeated side by side, with a wall at each end and open sky. */
+/** The map, repeated side by side, with a wall at each end. Above and below it are sky and a pit or, if it is closed, walls. */
 export class Terrain {
   readonly mapWidth: number;
   readonly width: number;
@@ -36,6 +36,7 @@ export class Terrain {
   constructor(
     readonly map: TileMap,
     readonly copies: number,
+    private readonly isClosed = false,
   ) {
     this.cells = unpacked.get(map) ?? unpackTiles(map);
     unpacked.set(map, this.cells);
@@ -63,7 +64,8 @@ export class Terrain {
 
   private tileIn(mapColumn: number, row: number): Tile {
     if (mapColumn < 0 || row >= this.rows + PIT_ROWS) return Tile.Solid;
-    return row < 0 || row >= this.rows ? Tile.Empty : this.cells[row * this.columns + mapColumn];
+    if (row >= 0 && row < this.rows) return this.cells[row * this.columns + mapColumn];
+    return this.isClosed ? Tile.Solid : Tile.Empty;
   }
 
   /** How many pixels from `x` on, going in `direction`, are clear of walls between `top` and `bottom`; at most `most`. */

@@ -16,6 +16,7 @@ import type { Frame } from "./player.js";
 import { Players } from "./players.js";
 import { Refs } from "./refs.js";
 import { Requests } from "./requests.js";
+import { Rewind } from "./rewind.js";
 import { kindsOf, type Rules, type Seating } from "./rules.js";
 import { seat } from "./seating.js";
 import { createSpace } from "./spaces.js";
@@ -77,6 +78,8 @@ export class World {
   /** @internal */
   readonly touches: Touches;
   /** @internal */
+  readonly rewind: Rewind;
+  /** @internal */
   readonly requests = new Requests();
   /** @internal */
   readonly context: WorldContext;
@@ -114,7 +117,11 @@ export class World {
       enqueue: (effect) => {
         if (this.landing.admits(effect)) this.effects.pending.push(effect);
       },
-      report: (ref, change) => this.onChange?.(ref, change),
+      report: (ref, change) => {
+        if (change === "teleported") this.rewind.noteTeleport(ref, this.tick);
+        this.onChange?.(ref, change);
+      },
+      lagOf: (moment) => this.rewind.lagOf(moment, this.tick),
       byRef: (ref) => this.byRef(ref),
       near: (point, radius, group) => this.groups.near(point, radius, group),
       keepTarget: (ref) => this.targets.keepers.add(ref),
@@ -126,6 +133,7 @@ export class World {
     this.groups = new Groups(context, this.npcs, this.players, data);
     this.targets = new Targets(context, this.npcs, this.players);
     this.touches = new Touches(this.npcs, this.players, this.groups);
+    this.rewind = new Rewind(data, this.npcs, this.players);
     const matchKind = kindsOf(data, "match").at(0);
     this.matchMachine =
       matchKind && new Match(context, matchKind, machines[matchKind[0]], mix(this.seed, matchKind[0]));
@@ -135,6 +143,7 @@ export class World {
       npcs: this.npcs,
       players: this.players,
       groups: this.groups,
+      rewind: this.rewind,
       match: this.matchMachine,
       populate: () => Array.from(this.npcs.populate(options.npcs)),
       warn: (message) => options.onWarning?.(message),
@@ -220,9 +229,10 @@ export class World {
     lap?: (phase: string) => void,
   ): void {
     const { herds } = this.npcs;
-    for (const [name, { moveX = 0, moveY = 0 }] of frames) {
+    for (const [name, { moveX = 0, moveY = 0, aim = 0, moment = 0 }] of frames) {
       if (!this.players.get(name)) throw new Error(`There is no player ${quote(name)}.`);
-      if (Number.isNaN(moveX + moveY)) throw new RangeError(`The frame of ${quote(name)} has an axis that is NaN.`);
+      if (!Number.isFinite(moveX + moveY + aim + moment))
+        throw new RangeError(`The frame of ${quote(name)} has a number that is not finite.`);
     }
     assertBeforeLastTick(this.tick);
     this.tick++;
@@ -239,6 +249,7 @@ export class World {
     lap?.("machines");
     for (const herd of herds) herd.move();
     lap?.("physics");
+    this.rewind.record(this.tick);
     this.landing.flush(this.tick);
     if (this.context.edition.tellsOfContact) this.touches.update();
     lap?.("combat");

@@ -43,6 +43,7 @@ const ref = fc.constantFrom("target", "hit.source", "spawner", 1, 3);
 const place = fc.oneof(ref, fc.constant("camp"));
 const npcKind = fc.constantFrom(...KIND_NAMES.slice(1));
 const group = fc.constantFrom("players", ...KIND_NAMES, ...TEAMS);
+const angle = sometimes(50, fc.oneof(fc.nat(359), fc.constant("toTarget")));
 const offset = fc.constantFrom(0, 40, -300);
 
 /** Each action's weight and argument. The last few are the game's own code, which is in play-game.js. */
@@ -60,8 +61,9 @@ const ACTIONS = {
   goToCall: [1, speed],
   chase: [2, speed],
   flee: [1, speed],
-  strike: [3, fc.record({ damage, reach: fc.constantFrom(30, 300), around: fc.boolean(), effect })],
-  shoot: [2, fc.record({ damage, speed: fc.constantFrom(300, 3000, -200), range: fc.constant(400), effect })],
+  follow: [2, speed],
+  strike: [3, fc.record({ damage, reach: fc.constantFrom(30, 300), around: fc.boolean(), effect, angle })],
+  shoot: [2, fc.record({ damage, speed: fc.constantFrom(300, 3000, -200), range: fc.constant(400), effect, angle })],
   alert: [2, fc.record({ trigger, radius: fc.constantFrom(50, 500) })],
   fire: [1, trigger],
   spawn: [3, fc.record({ kind: npcKind, dx: offset, dy: offset, at: sometimes(30, place) })],
@@ -239,11 +241,12 @@ const map = fc
   });
 
 /** Whether a body overlaps a solid tile or an end of the map. It shares no code with the world's own collision. */
-export function wallTest({ columns, rows, tileWidth, tileHeight, runs }) {
+export function wallTest({ world, map: { columns, rows, tileWidth, tileHeight, runs } }) {
   const cells = runs.flatMap((tile, i) => (i % 2 ? [] : new Array(runs[i + 1]).fill(tile)));
   return ({ width, height }, x, y) => {
     const [left, right] = [x - Math.ceil(width / 2), x + Math.ceil(width / 2)];
     if (left < 0 || right > columns * tileWidth) return true;
+    if (world === "top" && (y - height < 0 || y > rows * tileHeight)) return true;
     for (let row = Math.max(0, Math.floor((y - height) / tileHeight)); row < rows && row * tileHeight < y; row++) {
       for (let column = Math.floor(left / tileWidth); column * tileWidth < right; column++)
         if (cells[row * columns + column] === TILES.solid) return true;
@@ -252,9 +255,10 @@ export function wallTest({ columns, rows, tileWidth, tileHeight, runs }) {
   };
 }
 
-/** The points where a body of this kind is clear of walls, lowest first. The sky always has some. */
-export function clearSpots(map, kind) {
-  const isInWall = wallTest(map);
+/** The points where a body of this kind is clear of walls, lowest first. */
+export function clearSpots(game, kind) {
+  const { map } = game;
+  const isInWall = wallTest(game);
   const spots = [];
   for (let row = map.rows - 1; row >= 0; row--) {
     for (let x = 5; x < map.columns * map.tileWidth; x += 37) spots.push({ x, y: row * map.tileHeight });
@@ -273,6 +277,9 @@ const game = fc
   .record({
     edition: between(1, LATEST_EDITION),
     tickRate: fc.constantFrom(30, 10, 20, 60, 120),
+    world: fc.constantFrom("side", "top"),
+    aim: fc.constant(true),
+    rewind: fc.constantFrom(0, 0.5),
     gravity: fc.constantFrom(1800, 900, 100),
     patchEvery: between(1, 3),
     view: fc.constantFrom({ width: 1600, height: 1400 }, { width: 300, height: 200 }),
@@ -283,12 +290,20 @@ const game = fc
     teams: fc.constantFrom(["red"], ["heroes", "red"]),
     spawns: upTo(10, spawn),
   })
+  .filter((sketch) => sketch.kinds.every((one) => clearSpots(sketch, one).length > 0))
   .map(({ start, match, ...sketch }) => {
     const kinds = sketch.kinds.map((one, index) => ({ name: KIND_NAMES[index], look: {}, ...one }));
     const place = (one, { spot, path, zone }) => {
-      const { x, y } = pick(clearSpots(sketch.map, one), spot);
+      const { x, y } = pick(clearSpots(sketch, one), spot);
       const box = zone && { left: x - zone.across, right: x + zone.across, top: y - zone.up, bottom: y + zone.up };
-      return { kind: one.name, x, y, path, zone: box };
+      return {
+        kind: one.name,
+        x,
+        y,
+        path,
+        pathY: sketch.world === "top" ? path?.map((at) => at % 300) : undefined,
+        zone: box,
+      };
     };
     const npcs = sketch.spawns.map((one) => place(pick(kinds.slice(1), one.kind), one));
     const spawns = [place(kinds[0], { spot: start }), ...npcs];
@@ -299,7 +314,13 @@ const game = fc
   });
 
 const player = fc.constantFrom("p", "q", "r");
-const frame = fc.record({ moveX: between(-1, 1), moveY: between(-1, 1), buttons: fc.nat(2 ** BUTTONS.length - 1) });
+const frame = fc.record({
+  moveX: between(-1, 1),
+  moveY: between(-1, 1),
+  buttons: fc.nat(2 ** BUTTONS.length - 1),
+  aim: fc.nat(359),
+  moment: fc.constantFrom(0, 1, 1e6),
+});
 
 /** Each command's weight and fields. */
 const COMMANDS = {

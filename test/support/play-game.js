@@ -10,7 +10,8 @@ const MOST_SPAWNS_A_TICK = 4;
 const LAST_TICKS = 20;
 const STILL = { frame: { moveX: 0, moveY: 0, buttons: 0 }, framesPerTick: 1 };
 /** The faults that a generated machine can earn. Any other is the product's. */
-const FAIR_FAULTS = /moved more than \d+ times|failed on purpose|cannot despawn as it starts|only an NPC can despawn/;
+const FAIR_FAULTS =
+  /moved more than \d+ times|failed on purpose|cannot despawn as it starts|only an NPC can despawn|follow needs world: top/;
 
 /** What each command of a script does. One that makes no sense where it stands does nothing. */
 const COMMANDS = {
@@ -94,7 +95,7 @@ export class Play {
     this.script = script;
     this.kinds = data.kinds.slice(0, -1);
     this.matchKind = data.kinds.at(-1);
-    this.spots = new Map(data.kinds.map((kind) => [kind.name, clearSpots(data.map, kind)]));
+    this.spots = new Map(data.kinds.map((kind) => [kind.name, clearSpots(data, kind)]));
     this.rules = compileRules(data, { actions: actionsFor(this) });
   }
 

@@ -72,7 +72,7 @@ describe("Any game, under any script", () => {
 
   it("has no body inside a wall", () =>
     forAll(arbitraryGame, RUNS, (game) => {
-      const isInWall = wallTest(game.data.map);
+      const isInWall = wallTest(game.data);
       const kinds = new Map(game.data.kinds.map((kind) => [kind.name, kind]));
       const afterTick = (world) => {
         for (const { id, kind, x, y } of world.entities())

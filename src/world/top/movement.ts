@@ -1,0 +1,79 @@
+import { angleOf, vectorOf } from "../angles.js";
+import type { Body } from "../body.js";
+import { FreeMovement } from "../free-movement.js";
+import { Ways } from "./ways.js";
+
+/** Long enough that every whole angle keeps both its parts. */
+const UNIT = 1000;
+
+/** Ahead is the way that it last moved. */
+export class TopMovement extends FreeMovement {
+  readonly turnsFreely = true;
+  private readonly ways = new Ways(this.collider);
+
+  override reset(body: Body): void {
+    this.setVelocity(body, 0, 0);
+    if (vectorOf(body.heading, UNIT).x * body.facing < 0) body.heading = body.facing > 0 ? 0 : 180;
+  }
+
+  override setVelocity(body: Body, vx?: number, vy?: number): void {
+    super.setVelocity(body, vx, vy);
+    body.following = 0;
+    this.face(body, body.vx, body.vy);
+  }
+
+  override walk(body: Body, speed: number): void {
+    const { heading } = body;
+    const { x, y } = vectorOf(heading, speed);
+    this.setVelocity(body, x, y);
+    // A slow speed in whole pixels is only roughly that way.
+    if (speed > 0) body.heading = heading;
+  }
+
+  follow(body: Body, x: number, y: number, speed: number): void {
+    const next = this.ways.next(body, { x, y });
+    if (!next) return this.setVelocity(body, 0, 0);
+    this.goTo(body, next.x, next.y, speed);
+    body.following = next.x === x && next.y === y ? 0 : 1;
+  }
+
+  override face(body: Body, dx: number, dy: number): void {
+    super.face(body, dx, dy);
+    if (dx !== 0 || dy !== 0) body.heading = angleOf(dx, dy);
+  }
+
+  override turn(body: Body): void {
+    const { heading } = body;
+    super.turn(body);
+    body.heading = (heading + 180) % 360;
+  }
+
+  override isAhead({ heading }: Body, dx: number, dy: number): boolean {
+    const ahead = vectorOf(heading, UNIT);
+    return ahead.x * dx + ahead.y * dy >= 0;
+  }
+
+  override heading({ heading }: Body): number {
+    return heading;
+  }
+
+  override step(body: Body): void {
+    const { vx, vy } = body;
+    super.step(body);
+    const slides = body.vx !== vx || body.vy !== vy;
+    if (slides) this.face(body, body.vx, body.vy);
+  }
+
+  override wallAhead({ x, y, heading }: Body): boolean {
+    const { collider } = this;
+    const ahead = vectorOf(heading, UNIT);
+    if (ahead.x !== 0 && collider.toWall(x, y, Math.sign(ahead.x), 1) === 0) return true;
+    if (ahead.y === 0) return false;
+    return (ahead.y > 0 ? collider.toFloor(x, y, 1, false) : collider.toCeiling(x, y, 1)) === 0;
+  }
+
+  protected override sensesAlongItsWay({ vx, vy, heading }: Body): boolean {
+    const { x, y } = vectorOf(heading, UNIT);
+    return (x === 0 || x * vx > 0) && (y === 0 || y * vy > 0);
+  }
+}
