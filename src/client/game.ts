@@ -1,32 +1,34 @@
 import type { Room } from "@colyseus/sdk";
 import type { Value } from "../fsm/index.js";
-import { quote, suggest } from "../fsm/internal.js";
 import type { GameState, Input } from "../protocol/index.js";
 import type { EntityState, Frame } from "../world/index.js";
-import { type TileMap, travel } from "../world/internal.js";
+import { MOMENTS_A_TICK, type TileMap } from "../world/internal.js";
 import { checkCommand, sendCommand } from "./commands.js";
+import { type Controls, toFrame } from "./controls.js";
 import { Effects } from "./effects.js";
 import type { Command, GameInfo, KindLook } from "./handshake.js";
 import { type Entry, type Predictor, predictorFor } from "./predictor.js";
 import { type MatchView, type PlayerView, Roster, type Transition } from "./roster.js";
 import { fetchSetup, type Setup, type SharedCode } from "./setup.js";
+import { Shots, type ShotSprite } from "./shots.js";
 import { Smoother } from "./smoother.js";
 import { PlaybackClock } from "./timeline.js";
-
-/** `moveX` and `moveY` are -1, 0 or 1, and the rest are the game's buttons. */
-export type Controls = Record<string, number | boolean | undefined>;
 
 /** An entity at one instant of drawing. */
 export interface Sprite extends Omit<EntityState, "states"> {
   maxHp: number;
   faulted: boolean;
   solid: boolean;
+  /** Where a player aims, in a game with `aim`. In degrees, 0 to the right and 90 down. */
+  aim?: number;
+  /** The way it faces in `top`, in the same degrees. */
+  heading?: number;
   states: { name: string; seconds: number }[];
 }
 
 export interface Scene {
   entities: Sprite[];
-  shots: { x: number; y: number; vx: number }[];
+  shots: ShotSprite[];
 }
 
 /** Beyond this the server has long since played for the client, and replaying them all would only cost time. */
@@ -47,10 +49,12 @@ export class Game {
   private readonly clock: PlaybackClock;
   private readonly smoother: Smoother;
   private readonly effects: Effects;
+  private readonly shots: Shots;
   private readonly transitionListeners = new Set<(transition: Transition) => void>();
   private readonly effectListeners = new Set<(entry: Entry) => void>();
   private unacknowledged: { seq: number; frame: Frame }[] = [];
   private checkpoint = new Int32Array(0);
+  private aim = 0;
   private patches = 0;
   private fetching = false;
 
@@ -65,6 +69,7 @@ export class Game {
     this.input = room.input<Input>();
     this.clock = new PlaybackClock(info.tickRate, info.patchEvery);
     this.smoother = new Smoother(1000 / info.tickRate);
+    this.shots = new Shots(info);
     const announce = (entry: Entry) => this.effectListeners.forEach((listener) => listener(entry));
     this.effects = new Effects(announce, info.tickRate / info.patchEvery / 2);
     room.onStateChange(() => this.onPatch());
@@ -136,10 +141,12 @@ export class Game {
     return sendCommand(this.room, name, fields);
   }
 
-  /** Sends exactly one input frame. What is left out is 0 or false. */
+  /** Sends exactly one input frame. What is left out is 0 or false, but `aim` keeps its last value. */
   send(controls: Controls = {}): void {
-    const frame = toFrame(controls, this.info.buttons);
+    const frame = toFrame(controls, this.info, this.aim);
     if (this.info.world === "none") return;
+    this.aim = frame.aim ?? 0;
+    if (this.info.rewind) frame.moment = Math.round(this.clock.peek(performance.now(), this.paused) * MOMENTS_A_TICK);
     Object.assign(this.input.data, frame);
     const seq = this.input.send();
     if (!seq) return;
@@ -167,16 +174,25 @@ export class Game {
 
   /** What to draw at `now`, at any frame rate: the own player predicted, and all else interpolated. */
   scene(now = performance.now()): Scene {
-    const { tickRate, predictor } = this;
+    const { info, tickRate, predictor } = this;
     const tick = this.clock.tickAt(now, this.paused);
     const entities = [...this.roster.known.values()].map(({ entity, wire, timeline }): Sprite => {
-      const common = { ...entity, maxHp: wire.maxHp, faulted: wire.faulted === true, solid: wire.solid === true };
+      const sample = timeline.at(tick);
+      const common: Omit<Sprite, "states"> = {
+        ...entity,
+        maxHp: wire.maxHp,
+        faulted: wire.faulted === true,
+        solid: wire.solid === true,
+      };
+      if (info.aim && info.kinds[wire.kind]?.role === "player") common.aim = entity === this.me ? this.aim : sample.aim;
+      if (info.world === "top") common.heading = sample.heading;
       if (entity === this.me && predictor?.ready) {
         const own = this.predicted;
         const states = own.states.map((name) => ({ name, seconds: predictor.population.timeIn(0, name) }));
+        if (info.world === "top") common.heading = predictor.heading;
         return { ...common, ...own, ...this.smoother.place(own, now), states };
       }
-      const { x, y, facing, states } = timeline.at(tick);
+      const { x, y, facing, states } = sample;
       return {
         ...common,
         x,
@@ -185,12 +201,7 @@ export class Game {
         states: states.map(({ name, since }) => ({ name, seconds: Math.max(0, tick - since) / tickRate })),
       };
     });
-    // Shots are few ticks old when they vanish, so they are drawn nearer the present than entities.
-    const shotTick = this.paused ? tick : tick + this.info.patchEvery + 1;
-    const shots = [...(this.state.shots?.values() ?? [])].map(({ x, y, vx, movedAt }) => {
-      return { x: x + travel(vx, movedAt, Math.max(movedAt, shotTick), tickRate), y, vx };
-    });
-    return { entities, shots };
+    return { entities, shots: this.shots.at(this.state, tick) };
   }
 
   /** @internal */
@@ -219,6 +230,8 @@ export class Game {
     this.clock.onPatch(state.tick, now);
     const transitions = this.roster.update(state);
     if (this.me && !this.predictor && !this.unpredictable) this.startPredicting();
+    const acknowledged = this.unacknowledged.findLast(({ seq }) => seq <= this.input.lastProcessed);
+    this.shots.onPatch(state, this.me?.ref, acknowledged?.frame.moment);
     this.reconcile(now);
     for (const { entity, from, to } of transitions) if (entity === this.me) this.effects.confirm({ from, to });
     if (this.predictor?.ready)
@@ -262,15 +275,4 @@ export class Game {
     this.setup = setup;
     this.startPredicting();
   }
-}
-
-function toFrame({ moveX, moveY, ...pressed }: Controls, names: string[]): Frame {
-  let buttons = 0;
-  for (const [name, down] of Object.entries(pressed)) {
-    const bit = names.indexOf(name);
-    if (bit < 0)
-      throw new TypeError(`This game has no button ${quote(name)}. ${suggest(name, ["moveX", "moveY", ...names])}`);
-    if (down) buttons |= 1 << bit;
-  }
-  return { moveX: Math.sign(Number(moveX)) || 0, moveY: Math.sign(Number(moveY)) || 0, buttons };
 }

@@ -134,6 +134,10 @@ export class Predictor {
     return this.player.entity.population;
   }
 
+  get heading(): number {
+    return this.player.entity.heading;
+  }
+
   read(): { x: number; y: number; facing: number; hp: number; states: string[] } {
     const { x, y, facing, hp, population } = this.player.entity;
     return { x, y, facing, hp, states: population.states(0) };

@@ -105,7 +105,8 @@ export class Roster {
       entity.hp = wire.hp;
       entity.states = reader.states.map(({ name }) => name);
       const { x, y, facing } = entity;
-      timeline.add({ tick, x, y, facing, teleports: wire.teleports ?? 0, states: reader.states });
+      const { aim = 0, heading = 0, teleports = 0 } = wire;
+      timeline.add({ tick, x, y, facing, aim, heading, teleports, states: reader.states });
     });
     for (const id of this.known.keys()) {
       if (wires?.has(id) || id === this.ownId) continue;

@@ -5,12 +5,20 @@ export interface Sample {
   x: number;
   y: number;
   facing: number;
+  aim: number;
+  heading: number;
   /** It changes when the entity is put somewhere, as on respawning. */
   teleports: number;
   states: ActiveState[];
 }
 
 const SAMPLES_KEPT = 16;
+
+/** Part of the way between two angles, the short way round. */
+function turn(from: number, to: number, share: number): number {
+  const change = ((to - from + 540) % 360) - 180;
+  return (from + change * share + 360) % 360;
+}
 
 /** An entity's recent past, as of each patch. */
 export class Timeline {
@@ -40,6 +48,8 @@ export class Timeline {
       x: before.x + (after.x - before.x) * share,
       y: before.y + (after.y - before.y) * share,
       facing,
+      aim: turn(before.aim, after.aim, share),
+      heading: turn(before.heading, after.heading, share),
       teleports: after.teleports,
       states,
     };
@@ -70,9 +80,15 @@ export class PlaybackClock {
     this.latest = tick;
   }
 
+  /** The tick to draw at `now`. No later call gives an earlier one. */
   tickAt(now: number, paused: boolean): number {
-    const wanted = (now / 1000) * this.tickRate + this.offset! - (this.patchEvery + 1 + 2.5 * this.jitter);
-    this.shown = paused ? this.latest : Math.min(this.latest, Math.max(this.shown, wanted));
+    this.shown = this.peek(now, paused);
     return this.shown;
+  }
+
+  /** What `tickAt` would give, with no effect on drawing. */
+  peek(now: number, paused: boolean): number {
+    const wanted = (now / 1000) * this.tickRate + this.offset! - (this.patchEvery + 1 + 2.5 * this.jitter);
+    return paused ? this.latest : Math.min(this.latest, Math.max(this.shown, wanted));
   }
 }

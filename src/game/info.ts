@@ -36,8 +36,8 @@ export function describeGame(rules: Rules, world: World, revision: number): Game
     kinds,
     match,
     // The players' starts keep their places in the list, because a checkpoint refers to one by its place.
-    spawns: data.spawns.map(({ kind, x, y, path, zone }) =>
-      starts.has(kind) ? { kind, x, y, path, zone } : { kind: "", x: 0, y: 0 },
+    spawns: data.spawns.map(({ kind, x, y, path, pathY, zone }) =>
+      starts.has(kind) ? { kind, x, y, path, pathY, zone } : { kind: "", x: 0, y: 0 },
     ),
     // Shared code may name any place.
     places: data.places?.filter(({ name }) => shared || named.has(name)),

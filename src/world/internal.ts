@@ -1,6 +1,7 @@
 /* What the other folders may use, beside the public names of index.ts. */
 export { EDITION_1_ACTIONS, worldActions } from "./actions.js";
 export { INERT_ACTOR } from "./actor.js";
+export { wholeAngle } from "./angles.js";
 export type { Change } from "./context.js";
 export { editionOf, LATEST_EDITION } from "./editions.js";
 export type { ShotEffect } from "./effects.js";

@@ -147,7 +147,7 @@ describe("Prediction", () => {
 });
 
 describe("The keyboard helper", () => {
-  let frames, stop;
+  let frames, stop, aim;
   const target = new EventTarget();
   const press = (type, code) => target.dispatchEvent(Object.assign(new Event(type), { code }));
   const next = (count) =>
@@ -160,10 +160,16 @@ describe("The keyboard helper", () => {
 
   beforeEach(() => {
     frames = [];
-    const keys = { left: ["KeyA"], right: ["KeyD"], jump: ["Space"], charge: ["ControlLeft"] };
+    const keys = { left: ["KeyA"], right: ["KeyD"], jump: ["Space"], charge: ["ControlLeft", "Mouse2"] };
+    aim = undefined;
     stop = playWithKeyboard(
-      { tickRate: 100, info: { keys, buttons: ["cancel", "jump", "charge"] }, send: (frame) => frames.push(frame) },
+      {
+        tickRate: 100,
+        info: { keys, aim: true, buttons: ["cancel", "jump", "charge"] },
+        send: (frame) => frames.push(frame),
+      },
       target,
+      { aim: () => aim },
     );
   });
   afterEach(() => stop());
@@ -184,6 +190,26 @@ describe("The keyboard helper", () => {
       frames.slice(0, 3).map(({ jump }) => jump),
       [false, true, true],
     );
+  });
+
+  it("takes a mouse button as a key, and keeps the menu of a bound one shut", async () => {
+    const mouse = (type, button) =>
+      target.dispatchEvent(Object.assign(new Event(type, { cancelable: true }), { button }));
+    assert.equal(mouse("mousedown", 1), true);
+    mouse("mousedown", 2);
+    assert.equal(mouse("contextmenu", 2), false);
+    await next(2);
+    assert.equal(frames.at(-1).charge, true);
+    mouse("mouseup", 2);
+    await next(1);
+    assert.equal(frames.at(-1).charge, false);
+  });
+
+  it("asks for the aim of each frame", async () => {
+    for (aim of [45, undefined, 300]) {
+      await next(1);
+      assert.equal(frames.at(-1).aim, aim);
+    }
   });
 
   it("cancels at once on losing focus", async () => {
