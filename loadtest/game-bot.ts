@@ -1,10 +1,13 @@
 import type { Room } from "@colyseus/sdk";
 import type { Command, GameInfo } from "../src/client/internal.js";
 import type { GameState, Input } from "../src/protocol/index.js";
+import { MOMENTS_A_TICK, wholeAngle } from "../src/world/internal.js";
 import type { BotContext } from "./bot.js";
 
 /** A bot turns back when it is this many pixels from where it started. */
 const LEASH = 600;
+/** The fastest that a bot swings its aim, in degrees a second. */
+const MOST_SWING = 180;
 /** A command's number is drawn from 0 to this. */
 const MOST_DRAWN = 6;
 
@@ -26,12 +29,12 @@ export function randomClass(classes: string[], { random }: BotContext): { kind: 
   return classes.length > 1 ? { kind: classes[Math.floor(random() * classes.length)] } : undefined;
 }
 
-/** Plays any game. Without `info` it fires no commands. */
+/** Plays any game. Without `info` it only walks left and right and presses buttons. */
 export function gameBot(room: Room, context: BotContext, info?: GameInfo): () => void {
   const { kinds, players, tickRate } = room.state as GameState;
   const kind = kinds[players?.get(room.sessionId)?.kind ?? 0].name;
   const commands = info?.kinds.find(({ name }) => name === kind)?.commands ?? [];
-  const move = info?.world === "none" ? undefined : wanderer(room, context);
+  const move = info?.world === "none" ? undefined : wanderer(room, context, info);
   return () => {
     move?.();
     if (commands.length > 0 && context.random() < 1 / tickRate) fireAny(room, commands, context);
@@ -53,15 +56,24 @@ function fireAny(room: Room, commands: Command[], { random }: BotContext): void 
   );
 }
 
-/** Wanders, and holds each of the game's buttons now and then for up to 2.5 s. */
-function wanderer(room: Room, { random }: BotContext): () => void {
+/** Wanders, swings its aim, and holds each of the game's buttons now and then for up to 2.5 s. */
+function wanderer(room: Room, { random }: BotContext, info?: GameInfo): () => void {
   const input = room.input<Input>();
   const { data } = input;
   Object.assign(data, { moveX: 0, moveY: 0, buttons: 0 });
   const buttonFlipsAt: number[] = [];
-  let homeX: number | undefined;
+  let home: { x: number; y: number } | undefined;
+  let aim = 0;
+  let swing = 0;
   let turnsAt = 0;
   let frames = 0;
+
+  const direction = (strayed: number) => {
+    const roll = random();
+    if (Math.abs(strayed) > LEASH) return -Math.sign(strayed);
+    if (roll < 0.2) return 0;
+    return roll < 0.6 ? 1 : -1;
+  };
 
   return () => {
     const state = room.state as GameState;
@@ -69,15 +81,17 @@ function wanderer(room: Room, { random }: BotContext): () => void {
     const after = (least: number, most: number) => frame + (least + random() * (most - least)) * state.tickRate;
 
     if (frame >= turnsAt) {
-      const x = state.entities?.get(room.sessionId)?.x;
-      homeX ??= x;
-      const strayed = x === undefined ? 0 : x - homeX!;
-      const roll = random();
-      if (Math.abs(strayed) > LEASH) data.moveX = -Math.sign(strayed);
-      else if (roll < 0.2) data.moveX = 0;
-      else data.moveX = roll < 0.6 ? 1 : -1;
+      const me = state.entities?.get(room.sessionId);
+      home ??= me && { x: me.x, y: me.y };
+      data.moveX = direction(me ? me.x - home!.x : 0);
+      if (info?.world === "top") data.moveY = direction(me ? me.y - home!.y : 0);
+      if (info?.aim) swing = ((random() * 2 - 1) * MOST_SWING) / state.tickRate;
       turnsAt = after(0.5, 2);
     }
+    aim += swing;
+    if (info?.aim) data.aim = wholeAngle(aim);
+    // About where a client draws the others, so that the server does the work of rewinding.
+    if (info?.rewind) data.moment = Math.max(0, state.tick - info.patchEvery) * MOMENTS_A_TICK;
     // Bit 0 is cancel.
     for (let bit = 1; bit < state.buttons.length; bit++) {
       buttonFlipsAt[bit] ??= after(0, 2);
