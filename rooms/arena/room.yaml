@@ -4,6 +4,7 @@ map: map.tmj
 tickRate: 30
 patchEvery: 2
 maxPlayers: 256
+rewind: 0ms # hits are judged in the server's present
 
 # Some systems keep Ctrl+Space and Ctrl+arrows for themselves, so charging has a second key.
 buttons:

@@ -7,14 +7,18 @@ import { checkEdition1 } from "./checks/edition.js";
 import { checkInputs } from "./checks/inputs.js";
 import { Names } from "./checks/names.js";
 import { checkCommands, checkWorldTriggers } from "./checks/triggers.js";
+import { checkAim, checkGravity } from "./checks/world.js";
+import { bindKeys } from "./keys.js";
 import { describeKind, type Listed, type Loaded, readKinds } from "./kinds.js";
 import { beside } from "./machines.js";
-import { DIRECTIONS, findRoomFile, readRoomFile, type Room, ROOM_FILES, type WrittenRoom } from "./room-file.js";
+import { findRoomFile, readRoomFile, type Room, ROOM_FILES, type WrittenRoom } from "./room-file.js";
 import { type GameScope, readScope } from "./scope.js";
 import { Sources } from "./sources.js";
 import { gatherPlaces, gatherSpawns } from "./spawns.js";
 import { type GameMap, readMap } from "./tiled/map.js";
 import { checkButtons, checkMessages, checkSenses, checkSync } from "./wiring.js";
+
+const DEFAULT_REWIND_SECONDS = 0.5;
 
 export interface Game extends Rules {
   warnings: Problem[];
@@ -63,6 +67,7 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
 
   const { edition, tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned, about } =
     room.room;
+  const { aim, rewind = DEFAULT_REWIND_SECONDS } = room.room;
   const data: GameData = {
     name: basename(resolve(folder)),
     edition,
@@ -73,10 +78,11 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
     view,
     buttons,
     kinds: described,
-    keys: { ...DIRECTIONS, ...room.room.keys, ...room.room.buttons },
+    keys: bindKeys({ ...room.room.keys, ...room.room.buttons }, world),
     map: map.tiles,
     spawns: [],
     ...(edition > 1 && { world, teams, commands, maxSpawned, about }),
+    ...(edition > 1 && world !== "none" && { aim, rewind }),
   };
   data.spawns = gatherSpawns(map, room, data, kinds, scope.code, sources);
   if (edition > 1) data.places = gatherPlaces(map, data.spawns);
@@ -103,6 +109,7 @@ function readMapOf(
   const settings = {
     kinds: [...new Set(["player", ...bodies, ...teams])],
     edition,
+    isTop: raw.world === "top",
     solid: room?.solid?.map((name, index) => ({ name, place: placeOf(["solid", index]) })),
     usedNames: new Set(kinds.flatMap(({ machine }) => machine?.model.calls.flatMap(({ names }) => names) ?? [])),
   };
@@ -126,6 +133,8 @@ function checkWiring(data: GameData, kinds: Loaded[], room: Room, scope: GameSco
   const names = new Names(data, kinds, sources);
   names.checkRoomFile(room);
   checkCommands(kinds, room, sources);
+  checkAim(kinds, room, sources);
+  checkGravity(kinds, room, sources);
   for (const kind of kinds) {
     checkCalls(kind, names, scope.code, sources);
     checkInputs(kind, names, scope, sources);

@@ -5,25 +5,33 @@ import { isRaw, type Raw } from "../fsm/internal.js";
 import { POSES, SHAPES } from "../protocol/internal.js";
 import { LATEST_EDITION, MAX_KINDS, MAX_NPCS } from "../world/internal.js";
 import { readDocument } from "./document.js";
-import { checkKeyCode, KEY_CODES } from "./keys.js";
+import { checkKeyCode, DIRECTIONS, KEY_CODES } from "./keys.js";
 import type { Place, Sources } from "./sources.js";
 import { validate } from "./validate.js";
 
 export const ROOM_FILES = ["room.yaml", "room.yml", "room.json"];
-export const DIRECTIONS = {
-  left: ["ArrowLeft", "KeyA"],
-  right: ["ArrowRight", "KeyD"],
-  up: ["ArrowUp"],
-  down: ["ArrowDown"],
-};
 const RESERVED_BUTTONS = ["cancel", "moveX", "moveY", ...Object.keys(DIRECTIONS)];
 const MOST_BUTTONS = 15;
 const MOST_TEAMS = 32;
 const MOST_COMMANDS = 256;
-const EDITION_2_KEYS = ["solid", "world", "match", "teams", "players", "commands", "shared", "maxSpawned", "about"];
+const EDITION_2_KEYS = [
+  "solid",
+  "world",
+  "match",
+  "teams",
+  "players",
+  "commands",
+  "shared",
+  "maxSpawned",
+  "about",
+  "aim",
+  "rewind",
+];
 const SEE_DOCS = "See the room file in docs/games.md.";
 const COLOR = 'expected # and six hex digits in quotes, such as "#4f9cf9"';
 const EDITION = `expected an edition that this release plays, from 1 to ${LATEST_EDITION}`;
+const REWIND = "expected a time from 0ms to 1s, such as 500ms";
+const TIME = /^(\d+\.?\d*|\.\d+) ?(ms|s)$/;
 
 const name = z.string().regex(/^[\p{L}_][\p{L}\p{M}\p{N}_]{0,63}$/u, "expected up to 64 letters, digits and _");
 const kindName = name.refine((kind) => !["player", "path", "zone"].includes(kind), "this name is reserved");
@@ -35,6 +43,14 @@ const listOf = (item: z.ZodString, most: number, example: string) =>
 const pixels = (most: number) => z.int().min(1).max(most);
 const keyCodes = z.array(z.string().meta({ enum: KEY_CODES }));
 const coordinate = z.number().min(-1e8).max(1e8);
+const pathPoint = z.union(
+  [coordinate, z.strictObject({ x: coordinate, y: coordinate })],
+  "expected an x, or a point such as { x: 96, y: 64 }",
+);
+const rewind = z
+  .union([z.literal(0), z.string().regex(TIME, REWIND)], REWIND)
+  .transform((time) => (time === 0 ? 0 : parseFloat(time) / (time.endsWith("ms") ? 1000 : 1)))
+  .refine((seconds) => seconds <= 1, REWIND);
 
 const kind = z.strictObject({
   machine: z.string().describe("The machine's file."),
@@ -61,7 +77,14 @@ export const roomFile = z.strictObject({
     .max(LATEST_EDITION, EDITION)
     .default(1)
     .describe("The rules that the game is played by. A new game should have the latest."),
-  world: z.enum(["side", "none"]).optional().describe("side, the default, has gravity and floors; none has no map."),
+  world: z
+    .enum(["side", "top", "none"])
+    .optional()
+    .describe("side, the default, has gravity and floors; top is seen from above; none has no map."),
+  aim: z.boolean().optional().describe("Whether players aim, as with a mouse. Their machines then have the sense aim."),
+  rewind: rewind
+    .optional()
+    .describe("How far back a player's hits may be judged: 500ms by default, up to 1s. 0ms is off."),
   map: z.string().optional().describe("A Tiled map: .tmx, .tmj or .json."),
   match: z.string().optional().describe("The file of the one machine that runs the room."),
   teams: listOf(kindName, MOST_TEAMS, "[red, blue]").optional().describe("Each player joins the smallest."),
@@ -119,7 +142,7 @@ export const roomFile = z.strictObject({
         name: z.string().min(1).optional().describe("By which machines reach it, as they do an object of the map."),
         x: coordinate.optional(),
         y: coordinate.optional(),
-        path: z.array(coordinate).min(1).optional().describe("The x of each patrol point."),
+        path: z.array(pathPoint).min(1).optional().describe("Each patrol point. Seen from the side, its x is enough."),
         params: z.record(z.string(), z.union([z.number(), z.boolean(), z.string()])).optional(),
       }),
     )
@@ -170,10 +193,17 @@ function checkNeeded(raw: Raw, placeOf: Room["placeOf"], sources: Sources): bool
   if (raw.world === "none") {
     for (const key of ["map", "solid"].filter((key) => key in raw))
       problems.push([[key], "With world: none there is no map.", `Remove ${key}.`]);
+    if (raw.aim === true) problems.push([["aim"], "With world: none there are no bodies to aim.", "Remove aim."]);
   } else {
     need(raw.map, "map");
-    for (const [index, spawn] of (Array.isArray(raw.spawns) ? raw.spawns : []).entries())
-      if (isRaw(spawn)) for (const axis of ["x", "y"]) need(spawn[axis], "spawns", index, axis);
+    for (const [index, spawn] of (Array.isArray(raw.spawns) ? raw.spawns : []).entries()) {
+      if (!isRaw(spawn)) continue;
+      for (const axis of ["x", "y"]) need(spawn[axis], "spawns", index, axis);
+      if (raw.world === "top" && Array.isArray(spawn.path) && spawn.path.some((point) => typeof point === "number")) {
+        const remedy = "Write each as { x: 96, y: 64 }.";
+        problems.push([["spawns", index, "path"], "With world: top a patrol point needs both x and y.", remedy]);
+      }
+    }
   }
   if (!("players" in raw)) need(raw.player, "player");
   else if ("player" in raw) problems.push([["player"], "There are both player and players.", "Move it into players."]);

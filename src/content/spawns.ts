@@ -36,7 +36,9 @@ export function gatherSpawns(
     name,
     x: x + from.x,
     y: y + from.y,
-    path: path?.map((x) => x + from.x),
+    path: path
+      ?.map((point) => (typeof point === "number" ? { x: point, y } : point))
+      .map(({ x, y }) => ({ x: x + from.x, y: y + from.y })),
     properties: Object.entries(params),
     place: () => placeOf(["spawns", index]),
   }));
@@ -96,6 +98,7 @@ function startRemedy({ objects }: GameMap, from: GameMap["origin"]): string {
 
 function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: Loaded[], sources: Sources) {
   const space = createSpace(data, 1);
+  const isTop = data.world === "top";
   const players = kinds.filter(({ role }) => role === "player");
   const starts = ["player", ...(data.edition === 1 ? [] : teamNames(data))];
   /** For each name that a spawn may give, the kinds that may start there. */
@@ -125,15 +128,17 @@ function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: Loaded[]
     const x = Math.round(spawn.x) - origin.x;
     const written = Math.round(spawn.y) - origin.y;
     const described = `The ${kind} at ${x + origin.x}, ${written + origin.y}`;
-    if (x < 0 || x >= space.width || written > space.height)
+    if (x < 0 || x >= space.width || written > space.height || (isTop && written < 0))
       return sources.error(at(), `${described} is outside the map.`, "Move it in.");
     // A spawn placed by eye is often a little into the floor.
-    const sunk = written % data.map.tileHeight;
+    const sunk = isTop ? 0 : written % data.map.tileHeight;
     const y = sunk > 0 && movement.restingY(x, written - sunk) === written - sunk ? written - sunk : written;
     // A map where nothing blocks has a warning of its own.
-    const hasFloors = data.map.runs.length > 2;
+    const hasFloors = !isTop && data.map.runs.length > 2;
     if (movement.overlapsWall(x, y)) {
-      const remedy = "Move it so that its feet are on the floor and its body is clear.";
+      const remedy = isTop
+        ? "Move it so that its body, which is a box above that point, is clear of walls and of the map's edges."
+        : "Move it so that its feet are on the floor and its body is clear.";
       sources.warn(at(), `${described} overlaps a wall.`, remedy);
     } else if (hasFloors && data.kinds[index].gravity !== 0 && movement.isLost(movement.restingY(x, y))) {
       const remedy =
@@ -145,7 +150,8 @@ function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: Loaded[]
       ...named,
       x,
       y,
-      path: path?.map((x) => Math.round(x) - origin.x),
+      path: path?.map(({ x }) => Math.round(x) - origin.x),
+      ...(isTop && path && { pathY: path.map(({ y }) => Math.round(y) - origin.y) }),
       zone: zone && {
         left: zone.left - origin.x,
         top: zone.top - origin.y,

@@ -7,7 +7,14 @@ import type { Names } from "./names.js";
 
 const MATCH_ONLY = ["lock", "unlock", "close", "reset"];
 const BODILESS = [...MATCH_ONLY, "spawn", "send"];
-const MOVING = [...EDITION_1_ACTIONS.filter((name) => !["respawn", "alert"].includes(name)), "velocity", "teleport"];
+const MOVING = [
+  ...EDITION_1_ACTIONS.filter((name) => !["respawn", "alert"].includes(name)),
+  "velocity",
+  "teleport",
+  "follow",
+];
+/** The actions that take an `angle`. */
+export const AIMED = ["shoot", "strike"];
 
 /** A machine's uses of the world's actions. The game's own code may have taken over a name. */
 export function worldCalls({ model }: Machine, code: Code | undefined): Call[] {
@@ -36,19 +43,35 @@ class CallCheck {
   run(): void {
     const { name, argument } = this.call;
     const { role } = this.doer;
+    const { world } = this.names.data;
     if (role === "match" && !BODILESS.includes(name))
       this.error(undefined, `The match has no body, so it cannot ${name}.`, "Send a trigger to whoever should.");
     else if (role !== "match" && MATCH_ONLY.includes(name))
       this.error(undefined, `Only the match can ${name}.`, "Send the match a trigger, and let it do that.");
     else if (role === "player" && name === "despawn")
       this.error(undefined, "Only an NPC can despawn.", "Give the player a state in which it is out of the game.");
-    else if (this.names.data.world === "none" && MOVING.includes(name))
+    else if (world === "none" && MOVING.includes(name))
       this.sources.warn(this.placeOf(), `With world: none there are no bodies to ${name}.`, "Remove it.");
+    else if (name === "follow" && world !== "top")
+      this.error(undefined, "follow needs world: top.", "Seen from the side, use chase.");
+    else if (name === "jump" && world === "top")
+      this.error(undefined, "With world: top there is no jump.", "For a dash, use velocity.");
+    else if (AIMED.includes(name)) this.checkAngle();
     else if (name === "team") this.names.checkTeam(argument as string, this.placeOf());
     else if (name === "teleport") this.checkPlace(argument);
     else if (name === "velocity") this.checkVelocity();
     else if (name === "spawn") this.checkSpawn();
     else if (name === "send") this.checkSend();
+  }
+
+  private checkAngle(): void {
+    const angle = this.fields.angle as string;
+    if (!this.call.names.includes(angle) || angle === "toTarget") return;
+    const remedy =
+      angle === "aim"
+        ? "To use this sense, declare it under params."
+        : suggest(angle, ["toTarget", ...this.doer.machine.model.params.keys()]);
+    this.error("angle", `An angle is an expression or toTarget, and ${quote(angle)} is neither.`, remedy);
   }
 
   private checkVelocity(): void {

@@ -4,7 +4,7 @@ import type { Loaded } from "../kinds.js";
 import type { Room } from "../room-file.js";
 import type { GameScope } from "../scope.js";
 import type { Place, Sources } from "../sources.js";
-import { worldCalls } from "./calls.js";
+import { AIMED, worldCalls } from "./calls.js";
 import { worldFields } from "./triggers.js";
 
 const REMEDY = "Write edition: 2 in the room file.";
@@ -13,8 +13,11 @@ const REMEDY = "Write edition: 2 in the room file.";
 export function checkEdition1(kinds: Loaded[], { placeOf }: Room, scope: GameScope, sources: Sources): void {
   const refuse = (place: Place | undefined, what: string) => sources.error(place, `${what} needs edition 2.`, REMEDY);
   for (const kind of kinds) {
-    for (const { name, site } of worldCalls(kind.machine, scope.code))
+    for (const { name, argument, site } of worldCalls(kind.machine, scope.code)) {
       if (!EDITION_1_ACTIONS.includes(name)) refuse(sources.placeOf(site), `The action ${quote(name)}`);
+      else if (AIMED.includes(name) && "angle" in Object(argument))
+        refuse(sources.placeOf(site), `An angle in ${name}`);
+    }
     for (const { variable, site } of kind.machine.model.inputs) refuse(sources.placeOf(site), variable.name);
     for (const { trigger, field, isGiven, place } of worldFields(kind, sources))
       if (isGiven) refuse(place, `The field ${trigger}.${field}`);

@@ -15,6 +15,8 @@ import { MapWarnings } from "./warnings.js";
 export interface MapSettings {
   kinds: string[];
   edition: number;
+  /** Whether it is seen from above. */
+  isTop?: boolean;
   solid?: { name: string; place: Place }[];
   /** The names that machines give as places. */
   usedNames?: Set<string>;
@@ -47,17 +49,22 @@ export function readMap(
       "Make it orthogonal.",
     );
   }
-  const { kinds = [], edition = LATEST_EDITION, solid, usedNames } = settings ?? {};
+  const { kinds = [], edition = LATEST_EDITION, isTop = false, solid, usedNames } = settings ?? {};
   const tilesets = new Tilesets(map.tilesets, file, sources);
   const sets = [...new Set(tilesets.sets)].filter((set) => set !== undefined);
   const layers = readLayers(map.layers, file, sources);
   const objects = readObjects(layers, file, tilesets, sources);
-  const spawns = readSpawns(objects, kinds, sources);
+  const spawns = readSpawns(objects, kinds, isTop, sources);
   if (solid && !checkNames(solid, layers, sources)) return undefined;
 
   const others = objects.filter((shape) => !isForSpawning(shape, kinds));
   const named = solid?.map(({ name }) => name);
-  const solidity = new Solidity(edition, named, { layers, tiles: sets.flatMap(({ tiles }) => tiles), objects: others });
+  const solidity = new Solidity(
+    edition,
+    named,
+    { layers, tiles: sets.flatMap(({ tiles }) => tiles), objects: others },
+    isTop,
+  );
   const warnings = new MapWarnings(map, edition, solidity, sources);
   const collector = new TileCollector(map);
   const blocking = new Set<PlacedLayer>();
@@ -81,7 +88,9 @@ export function readMap(
     }
     place = () => file.placeOf([]);
     warnings.ofOddShapes(marked.filter(({ form }) => form === "line" || form === "other"));
-    if (!warnings.ofLaterMarks(layers, sets, others)) {
+    // An empty list says that the field is meant to be open.
+    const isOpenField = isTop && solid?.length === 0;
+    if (!isOpenField && !warnings.ofLaterMarks(layers, sets, others)) {
       warnings.ofLayers(layers, [...blocking], collector.isEmpty, place);
     }
     const ignored = others.filter((shape) => solidity.ofObject(shape) === Tile.Empty && !usedNames?.has(shape.name));

@@ -39,11 +39,13 @@ export class Solidity {
     private readonly edition: number,
     named: string[] | undefined,
     map: { layers: PlacedLayer[]; tiles: TileEntry[]; objects: Shape[] },
+    /** Seen from above there are no platforms, and nothing is assumed to be solid. */
+    readonly isTop = false,
   ) {
     this.layers.set(undefined, { solid: named && false });
     for (const placed of map.layers) {
       const { name, properties } = placed.layer;
-      const [own, group] = [marksOf(edition, properties), this.layers.get(placed.group)!];
+      const [own, group] = [this.marksOf(properties), this.layers.get(placed.group)!];
       if (named) own.solid = named.includes(name) || (own.solid ? undefined : own.solid);
       this.layers.set(placed, { solid: own.solid ?? group.solid, platform: own.platform ?? group.platform });
     }
@@ -52,7 +54,7 @@ export class Solidity {
     const hasSolidParts =
       map.tiles.some((tile) => this.marksOfTile(tile).solid && !this.marksOfTile(tile).platform) ||
       map.objects.some((shape) => shape.form === "rectangle" && this.ofObject(shape) === Tile.Solid);
-    this.isAssumed = !named && marked.length === 0 && (edition === 1 || !hasSolidParts);
+    this.isAssumed = !isTop && !named && marked.length === 0 && (edition === 1 || !hasSolidParts);
   }
 
   ofLayer(layer: PlacedLayer): Marks {
@@ -71,11 +73,16 @@ export class Solidity {
 
   ofObject({ properties, className, layer }: Shape): Tile {
     if (this.edition === 1) return Tile.Empty;
-    return choose(marksOf(this.edition, properties, className), this.ofLayer(layer), false);
+    return choose(this.marksOf(properties, className), this.ofLayer(layer), false);
   }
 
   private marksOfTile(tile: TileEntry | undefined): Marks {
-    return marksOf(this.edition, tile?.properties, classOf(tile));
+    return this.marksOf(tile?.properties, classOf(tile));
+  }
+
+  private marksOf(properties?: Properties, className?: string): Marks {
+    const marks = marksOf(this.edition, properties, className);
+    return this.isTop ? { solid: marks.solid } : marks;
   }
 }
 

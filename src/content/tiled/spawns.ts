@@ -11,7 +11,7 @@ export interface MapSpawn {
   name?: string;
   x: number;
   y: number;
-  path?: number[];
+  path?: Shape["points"];
   zone?: Box;
   properties: [name: string, value: unknown][];
   place: () => Place;
@@ -22,7 +22,7 @@ export function isForSpawning({ className, name }: Shape, kinds: string[]): bool
   return kinds.includes(className ?? name) || LINKS.includes(className ?? "");
 }
 
-export function readSpawns(shapes: Shape[], kinds: string[], sources: Sources): MapSpawn[] {
+export function readSpawns(shapes: Shape[], kinds: string[], isTop: boolean, sources: Sources): MapSpawn[] {
   const linked = linker(shapes, sources);
   const zones = shapes.filter(({ className }) => className === "zone");
   return shapes.flatMap((shape) => {
@@ -40,7 +40,7 @@ export function readSpawns(shapes: Shape[], kinds: string[], sources: Sources): 
       x,
       y,
       place: shape.place,
-      path: path && (path.form === "line" ? path.points.map((point) => point.x) : [path.box.left, path.box.right]),
+      path: path && pointsOf(path, isTop),
       zone: zone?.box,
       properties: shape.properties
         .filter(({ name }) => !LINKS.includes(name))
@@ -48,6 +48,19 @@ export function readSpawns(shapes: Shape[], kinds: string[], sources: Sources): 
         .sort(([a], [b]) => (a < b ? -1 : 1)),
     };
   });
+}
+
+/** A rectangle is walked from end to end or, seen from above, clockwise round its corners. */
+function pointsOf({ form, points, box }: Shape, isTop: boolean): Shape["points"] {
+  if (form === "line") return points;
+  const { left, top, right, bottom } = box;
+  const corners = [
+    { x: left, y: top },
+    { x: right, y: top },
+    { x: right, y: bottom },
+    { x: left, y: bottom },
+  ];
+  return isTop ? corners : corners.slice(0, 2);
 }
 
 /** Warns once of each class that these objects have, since nothing reads them. */

@@ -11,6 +11,7 @@ import type { FoundTile, Tileset } from "./tilesets.js";
 
 const MOST_NAMES = 8;
 const LIKELY_SOLID = [/colli|solid/i, /(?<!back|fore)ground|wall|floor|terrain|platform/i, /^(?!back|fore|bg|sky)/i];
+const LIKELY_WALLS = [LIKELY_SOLID[0], /wall|obstacle|block/i, /^(?!.*(ground|floor|grass|terrain))/i];
 
 export class MapWarnings {
   private readonly said = new Map<Tileset, Set<string>>();
@@ -64,12 +65,16 @@ export class MapWarnings {
       sources.warn(placed.place(), message, `If it is scenery, ${this.listing("the other layers")}.`);
     }
     const usable = layers.filter(({ layer }) => layer.type === "tilelayer" || layer.objects.length > 0);
-    const likely = LIKELY_SOLID.flatMap((pattern) => usable.filter(({ layer }) => pattern.test(layer.name)));
+    const likely = (solidity.isTop ? LIKELY_WALLS : LIKELY_SOLID).flatMap((pattern) =>
+      usable.filter(({ layer }) => pattern.test(layer.name)),
+    );
     const remedy = (among: PlacedLayer[]) => {
       const example = likely.find((placed) => among.includes(placed)) ?? among[0];
       return example
         ? `To choose what blocks, write ${this.edition > 1 ? "" : "edition: 2 and "}solid: [${quote(example.layer.name)}] in the room file.`
-        : "Draw a floor in a tile layer.";
+        : solidity.isTop
+          ? "Draw walls, or write solid: [] in the room file for an open field."
+          : "Draw a floor in a tile layer.";
     };
     if (isEmpty) {
       const hasTiles = layers.some(({ layer }) => layer.type === "tilelayer");
