@@ -21,7 +21,7 @@ player:
   shape: hero
   width: 24
   height: 24
-  poses: { dashing: slide, firing: shoot, shielded: charge }
+  poses: { falling: dead, down: dead, dashing: slide, firing: shoot, shielded: charge }
 
 npcs:
   hunter:

@@ -41,10 +41,7 @@ transitions:
 
 states:
   alive:
-    any:
-      # The victim gives the credit, so killing a hunter scores nothing. A hunter has no trigger to take it.
-      - { to: dead, on: hit, when: hp <= 0, do: [{ send: { to: hit.source, trigger: credit } }] }
-      - { to: dead, when: hp <= 0 }
+    any: [{ to: dead, when: hp <= 0 }]
     transitions:
       - { on: heal, do: [{ set: { hp: "min(hp + heal.amount, fullHp)" } }] }
     regions:
@@ -82,3 +79,9 @@ states:
   dead:
     enter: [stop, { set: { deaths: deaths + 1 } }]
     transitions: [{ to: alive, after: respawnTime, do: [respawn] }]
+    states:
+      # The blow's `hit` is heard just after hp has fallen. Of two in one tick, the first gets the credit.
+      # Since the victim gives it, killing a hunter scores nothing, and a hunter has no trigger to take it.
+      falling:
+        transitions: [{ to: down, on: hit, do: [{ send: { to: hit.source, trigger: credit } }] }]
+      down:

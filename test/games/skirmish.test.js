@@ -91,7 +91,7 @@ describe("The skirmish", function () {
     const { world, hold } = await staged(["red", 60, 100], ["blue", 160, 200]);
     hold(45, { button: "fire", aim: 45 });
     assert.deepEqual(world.match.params, { redScore: 1, blueScore: 0, round: 1 });
-    assert.deepEqual([world.entity("ada").params.kills, world.entity("bo").states], [1, ["dead"]]);
+    assert.deepEqual([world.entity("ada").params.kills, world.entity("bo").states], [1, ["down"]]);
   });
 
   it("dashes the way that it aims, and not again at once", async () => {
@@ -112,7 +112,7 @@ describe("The skirmish", function () {
     assert.equal(world.entity("hunter-0").params.targetVisible, false);
     for (let tick = 0; tick < 300 && world.entity("ada").hp > 0; tick++) hold(1);
     hold(4);
-    assert.deepEqual(world.entity("ada").states, ["dead"]);
+    assert.deepEqual(world.entity("ada").states, ["down"]);
     assert.deepEqual(world.match.params, { redScore: 0, blueScore: 0, round: 1 });
   });
 
