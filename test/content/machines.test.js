@@ -249,7 +249,8 @@ describe("A game folder", () => {
     const bind = (edition, codes) =>
       loadGame(
         arenaWith({
-          "room.yaml": (text) => `edition: ${edition}\n${text.replace(/^edition:.*/m, "").replace("KeyJ", codes)}`,
+          "room.yaml": (text) =>
+            `edition: ${edition}\n${text.replace(/^(edition|rewind):.*/gm, "").replace("KeyJ", codes)}`,
         }),
       );
     assert.deepEqual((await bind(2, "ContextMenu, NumLock, Pause, NumpadAdd, F24, IntlRo")).warnings, []);
