@@ -6,6 +6,7 @@ import { Board } from "./play/board.js";
 import { Commands } from "./play/commands.js";
 import { Hud, showStatus } from "./play/hud.js";
 import { join, type Listing } from "./play/join.js";
+import { aimWithMouse } from "./play/mouse.js";
 import { Stage } from "./play/stage.js";
 
 /** Tokens are in the fragment, which a browser sends to no server and no proxy's log. */
@@ -40,9 +41,10 @@ async function start(): Promise<void> {
   });
   showStatus();
 
-  const hasWorld = game.info.world !== "none";
   document.body.dataset.world = game.info.world ?? "side";
-  const stopPlaying = hasWorld ? playWithKeyboard(game) : undefined;
+  const canvas = byId<HTMLCanvasElement>("stage");
+  const stage = game.info.world === "none" ? undefined : new Stage(canvas, game);
+  const stopPlaying = stage && playWithKeyboard(game, window, { aim: aimWithMouse(canvas, stage, game) });
   room.onDrop(() => showStatus("Connection lost. Reconnecting…"));
   room.onReconnect(() => showStatus());
   room.onMessage("shutdown", ({ seconds }) => showStatus(`The server is shutting down in ${seconds} s.`));
@@ -54,7 +56,6 @@ async function start(): Promise<void> {
     );
   });
 
-  const stage = hasWorld ? new Stage(byId("stage"), game) : undefined;
   const [hud, board, commands] = [new Hud(game), new Board(game), new Commands(game)];
   const inspector = secrets.has("token") ? inspectGame(room, game.kinds, secrets.get("token")!) : undefined;
   if (inspector) {

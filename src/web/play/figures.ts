@@ -15,16 +15,15 @@ export interface Stance {
   isUsed: boolean;
 }
 
-const [DARK, STEEL, SKIN, WOOD] = ["#1a2033", "#d5deeb", "#f3cfae", "#8a623d"];
+export const [DARK, STEEL, SKIN, WOOD] = ["#1a2033", "#d5deeb", "#f3cfae", "#8a623d"];
 
-/** Each draws in a box 44 high, facing right, with its feet at 0, 0. */
-type Figure = (pen: Pen, color: string, stance: Stance) => void;
+export type Figure = (pen: Pen, color: string, stance: Stance) => void;
 
 function legs(pen: Pen, stride: number, hip: number, ...hips: number[]): void {
   hips.forEach((x, i) => pen.line("#66749a", 5, x, hip, x + stride * (i % 2 ? 7 : -7), -2.5));
 }
 
-function eye(pen: Pen, color: string, x: number, y: number, shut: boolean): void {
+export function eye(pen: Pen, color: string, x: number, y: number, shut: boolean): void {
   pen.oval(color, x, y, shut ? 2.4 : 1.7, shut ? 0.6 : 2);
 }
 
@@ -44,6 +43,7 @@ function humanoid(pen: Pen, color: string, { stride, eyesShut }: Stance): void {
   eye(pen, DARK, 5, -36, eyesShut);
 }
 
+/** Each draws in a box 44 high, facing right, with its feet at 0, 0. */
 export const FIGURES: Record<ShapeName, Figure> = {
   person(pen, color, stance) {
     humanoid(pen, color, stance);

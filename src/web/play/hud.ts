@@ -5,7 +5,17 @@ import { showMeter } from "./meter.js";
 const PING_MS = 1000;
 /** No patch for this long is a lost connection, whatever the socket still believes. */
 const SILENCE_MS = 2000;
-const KEY_NAMES: Record<string, string> = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
+const KEY_NAMES: Record<string, string> = {
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  Mouse0: "Left click",
+  Mouse1: "Middle click",
+  Mouse2: "Right click",
+  Mouse3: "Mouse back",
+  Mouse4: "Mouse forward",
+};
 
 /** With no text, the line is hidden. */
 export function showStatus(text = "", offerReload = false): void {
@@ -44,11 +54,16 @@ export class Hud {
     setInterval(ping, PING_MS);
     ping();
 
-    const { keys, buttons } = game.info;
+    const { keys, buttons, world, aim } = game.info;
     const control = (label: string, codes: string[]) =>
       html("span", {}, ...codes.map((code) => html("kbd", {}, keyName(code))), label);
-    const moves = [0, 1, 2].flatMap((i) => [keys.left[i], keys.right[i]]).filter(Boolean);
-    byId("controls").append(control("move", moves), ...buttons.slice(1).map((button) => control(button, keys[button])));
+    const directions = world === "top" ? ["up", "left", "down", "right"] : ["left", "right"];
+    const moves = [0, 1, 2].flatMap((i) => directions.map((direction) => keys[direction][i])).filter(Boolean);
+    byId("controls").append(
+      control("move", moves),
+      ...(aim ? [control("aim", ["Mouse"])] : []),
+      ...buttons.slice(1).map((button) => control(button, keys[button])),
+    );
   }
 
   update({ entities }: Scene): void {

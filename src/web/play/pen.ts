@@ -1,4 +1,5 @@
 export const TAU = 2 * Math.PI;
+export const DEGREE = TAU / 360;
 
 /** The few marks that everything is drawn with. */
 export class Pen {

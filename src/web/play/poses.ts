@@ -7,6 +7,8 @@ interface PoseDrawing {
   stance?(t: number): Partial<Stance>;
   /** Drawn over the figure, with its feet at 0, 0. `side` is its facing, and `top` the y of its head. */
   effect?(pen: Pen, t: number, side: number, top: number): void;
+  /** An effect that points somewhere is turned to the way the entity aims, or to the way it goes. */
+  turnsWith?: "aim" | "heading";
 }
 
 const GOLD = "#ffd166";
@@ -62,8 +64,8 @@ export const POSE_DRAWINGS: Record<Pose, PoseDrawing> = {
     effect: emote("…", "#e6ebf5"),
   },
   walk: { stance: gait(9, 0.04) },
-  run: { stance: gait(16, 0.22), effect: dust },
-  slide: { stance: () => ({ lean: -0.35, stride: 1, height: 0.88 }), effect: dust },
+  run: { stance: gait(16, 0.22), effect: dust, turnsWith: "heading" },
+  slide: { stance: () => ({ lean: -0.35, stride: 1, height: 0.88 }), effect: dust, turnsWith: "heading" },
   jump: { stance: () => ({ stride: -0.8, arm: -0.9, height: 1.08 }) },
   fall: { stance: () => ({ stride: 0.6, arm: -0.4, lean: 0.08 }) },
   dead: { stance: (t) => ({ lean: -Math.min(1, t * 5) * 1.5, eyesShut: true }) },
@@ -91,8 +93,8 @@ export const POSE_DRAWINGS: Record<Pose, PoseDrawing> = {
     effect: (pen, t, side, top) =>
       particles(pen, t, 3, 2.5, (age) => pen.oval("#9fdcff", -side * (8 + age * 14), top + age * age * 12, 2)),
   },
-  attack: { stance: swing, effect: swipe("#ff9aa5", 42) },
-  slash: { stance: swing, effect: swipe("#d8f3ff", 76) },
+  attack: { stance: swing, effect: swipe("#ff9aa5", 42), turnsWith: "aim" },
+  slash: { stance: swing, effect: swipe("#d8f3ff", 76), turnsWith: "aim" },
   charge: {
     stance: () => ({ arm: -1.3 }),
     effect(pen, t, _side, top) {
@@ -121,6 +123,7 @@ export const POSE_DRAWINGS: Record<Pose, PoseDrawing> = {
   shoot: {
     stance: () => ({ arm: 0.1 }),
     effect: once(0.12, (pen, progress, side, top) => pen.oval("#fff3c4", side * 22, top / 2, 9 - progress * 4, 5)),
+    turnsWith: "aim",
   },
   bleed: {
     effect: (pen, t, _side, top) =>

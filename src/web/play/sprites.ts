@@ -4,10 +4,12 @@ import type { Pose, ShapeName } from "../../protocol/internal.js";
 import { createSpace } from "../../world/internal.js";
 import { colorOf, teamColor } from "./colors.js";
 import { FIGURES, type Stance } from "./figures.js";
-import type { Pen } from "./pen.js";
+import { OVERHEAD_FIGURES } from "./overhead.js";
+import { DEGREE, type Pen } from "./pen.js";
 import { POSE_DRAWINGS } from "./poses.js";
 
 const FIGURE_HEIGHT = 44;
+const AIM_GAP = 9;
 const FLASH_MS = 160;
 const STANDING: Stance = { lean: 0, stride: 0, arm: 0.9, height: 1, eyesShut: false, isUsed: false };
 
@@ -18,21 +20,24 @@ function poseOf({ look }: KindLook, state: string): Pose | undefined {
 
 /** Draws entities, remembering enough of each to show that it moves or has been hit. */
 export class Sprites {
-  private last = new Map<string, { x: number; hp: number; movedAt: number; hitAt: number }>();
+  private last = new Map<string, { x: number; y: number; hp: number; movedAt: number; hitAt: number }>();
   private readonly blocks;
+  private readonly isTop: boolean;
 
   constructor(
     private readonly pen: Pen,
     private readonly game: Game,
   ) {
     this.blocks = createSpace(game.info, 1).blocks;
+    this.isTop = game.info.world === "top";
   }
 
   track(sprites: Sprite[], now: number): void {
     this.last = new Map(
-      sprites.map(({ id, x, hp }) => {
-        const old = this.last.get(id) ?? { x, hp, movedAt: -Infinity, hitAt: -Infinity };
-        return [id, { x, hp, movedAt: x === old.x ? old.movedAt : now, hitAt: hp < old.hp ? now : old.hitAt }];
+      sprites.map(({ id, x, y, hp }) => {
+        const old = this.last.get(id) ?? { x, y, hp, movedAt: -Infinity, hitAt: -Infinity };
+        const hasMoved = x !== old.x || (this.isTop && y !== old.y);
+        return [id, { x, y, hp, movedAt: hasMoved ? now : old.movedAt, hitAt: hp < old.hp ? now : old.hitAt }];
       }),
     );
   }
@@ -52,19 +57,41 @@ export class Sprites {
     );
     const shape = (kind.look.shape ?? (kind.height > kind.width ? "person" : "blob")) as ShapeName;
     const color = now - hitAt < FLASH_MS ? "#ffffff" : this.colorOf(sprite, kind);
-    const scale = kind.height / FIGURE_HEIGHT;
+    const isDead = poses.some(({ pose }) => pose === "dead");
+    const heading = this.isTop ? sprite.heading : undefined;
+    const aim = this.game.info.aim && kind.role === "player" ? sprite.aim : undefined;
+    const angles = { heading, aim: aim ?? heading };
+    const overhead = this.isTop ? OVERHEAD_FIGURES[shape] : undefined;
+    const middle = -kind.height / 2;
 
     if (sprite.solid) this.drawWall(sprite, kind);
     pen.apart((context) => {
       context.translate(sprite.x, sprite.y);
-      if (poses.some(({ pose }) => pose === "dead")) context.globalAlpha = 0.55;
+      if (isDead) context.globalAlpha = 0.55;
       pen.apart(() => {
-        context.translate(0, -Math.abs(stance.lean) * 5);
-        context.scale(sprite.facing * scale, scale * stance.height);
-        context.rotate(stance.lean);
-        FIGURES[shape](pen, color, stance);
+        if (overhead) {
+          const scale = Math.max(kind.width, kind.height) / FIGURE_HEIGHT;
+          context.translate(0, middle);
+          context.rotate((angles.aim ?? 0) * DEGREE);
+          context.scale(scale, scale);
+          overhead(pen, color, stance);
+        } else {
+          const scale = kind.height / FIGURE_HEIGHT;
+          context.translate(0, -Math.abs(stance.lean) * 5);
+          context.scale(sprite.facing * scale, scale * stance.height);
+          context.rotate(stance.lean);
+          FIGURES[shape](pen, color, stance);
+        }
       });
-      for (const { pose, seconds } of poses) POSE_DRAWINGS[pose].effect?.(pen, seconds, sprite.facing, -kind.height);
+      for (const { pose, seconds } of poses) {
+        const { effect, turnsWith } = POSE_DRAWINGS[pose];
+        const angle = turnsWith && angles[turnsWith];
+        if (angle === undefined) effect?.(pen, seconds, sprite.facing, -kind.height);
+        else this.turned(angle, middle, () => effect?.(pen, seconds, 1, -kind.height));
+      }
+      if (aim === undefined || isDead) return;
+      const x = Math.max(kind.width, kind.height) / 2 + AIM_GAP;
+      this.turned(aim, middle, () => pen.polygon(color, x, middle - 5, x + 10, middle, x, middle + 5, x + 2, middle));
     });
   }
 
@@ -95,6 +122,16 @@ export class Sprites {
     if (isNamed) pen.text(game.info.teams?.length ? teamColor(sprite.team) : "#ffffff", 12, sprite.name, x, y - 13);
     const tip = y - (isNamed ? 27 : 14);
     if (isMe) pen.polygon("#8fdcff", x - 5, tip - 6, x + 5, tip - 6, x, tip);
+  }
+
+  /** Draws turned about the point 0, `y`. */
+  private turned(degrees: number, y: number, draw: () => void): void {
+    this.pen.apart((context) => {
+      context.translate(0, y);
+      context.rotate(degrees * DEGREE);
+      context.translate(0, -y);
+      draw();
+    });
   }
 
   /** Members of the room's teams wear their team's colour. Otherwise other players differ by class, or else by id. */

@@ -1,5 +1,6 @@
 import type { Game, Scene, Sprite } from "../../client/index.js";
 import { type Box, Terrain } from "../../world/internal.js";
+import { drawFloor } from "./floor.js";
 import { Pen } from "./pen.js";
 import { drawScenery } from "./scenery.js";
 import { Sprites } from "./sprites.js";
@@ -10,6 +11,7 @@ const BELOW_MAP = 48;
 const CAMERA_LAG_MS = 140;
 const OFF_SCREEN = 220;
 const CLICK_MARGIN = 14;
+const SHOT_TRAIL = 22;
 
 /** The canvas: a camera that follows the own player, and everything it sees. */
 export class Stage {
@@ -34,19 +36,19 @@ export class Stage {
     const { pen, sprites, game } = this;
     const me = entities.find(({ id }) => id === game.me.id)!;
     this.frame(me, now);
-    const { left, right } = this.view;
-    drawScenery(pen, this.terrain, this.view);
+    (game.info.world === "top" ? drawFloor : drawScenery)(pen, this.terrain, this.view);
 
     sprites.track(entities, now);
     // The own player last, and so in front.
-    this.drawn = [
-      ...entities.filter((sprite) => sprite !== me && sprite.x > left - OFF_SCREEN && sprite.x < right + OFF_SCREEN),
-      me,
-    ];
+    this.drawn = [...entities.filter((sprite) => sprite !== me && this.isNearView(sprite)), me];
     for (const sprite of this.drawn) sprites.drawFigure(sprite, this.kindOf(sprite), now);
-    for (const { x, y, vx } of shots) {
-      pen.line("#ffd16660", 3, x - Math.sign(vx) * 22, y, x, y);
-      pen.oval("#fff3c4", x, y, 4.5, 3);
+    for (const { x, y, vx, vy } of shots) {
+      pen.apart((context) => {
+        context.translate(x, y);
+        context.rotate(Math.atan2(vy, vx));
+        pen.line("#ffd16660", 3, -SHOT_TRAIL, 0, 0, 0);
+        pen.oval("#fff3c4", 0, 0, 4.5, 3);
+      });
     }
     for (const sprite of this.drawn) sprites.drawLabel(sprite, this.kindOf(sprite), sprite.id === this.selected);
   }
@@ -74,6 +76,11 @@ export class Stage {
     };
   }
 
+  private isNearView({ x, y }: Sprite): boolean {
+    const { left, top, right, bottom } = this.view;
+    return x > left - OFF_SCREEN && x < right + OFF_SCREEN && y > top - OFF_SCREEN && y < bottom + OFF_SCREEN;
+  }
+
   private entityAt(x: number, y: number): string | undefined {
     const hits = this.drawn.map((sprite) => {
       const { width, height } = this.kindOf(sprite);
@@ -96,19 +103,31 @@ export class Stage {
   }
 
   private frame(me: Sprite, now: number): void {
-    const { canvas, terrain, scale } = this;
+    const { canvas, scale } = this;
     const [width, height] = [canvas.clientWidth / scale, canvas.clientHeight / scale];
     const pixels = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * devicePixelRatio));
     if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
 
-    const old = this.camera && Math.abs(this.camera.x - me.x) < width ? this.camera : { ...me, at: now };
+    const old =
+      this.camera && Math.abs(this.camera.x - me.x) < width && Math.abs(this.camera.y - me.y) < height
+        ? this.camera
+        : { ...me, at: now };
     const share = 1 - Math.exp((old.at - now) / CAMERA_LAG_MS);
     const { x, y } = (this.camera = { x: old.x + (me.x - old.x) * share, y: old.y + (me.y - old.y) * share, at: now });
-    const left =
-      width > terrain.width ? (terrain.width - width) / 2 : Math.max(0, Math.min(terrain.width - width, x - width / 2));
-    const top = Math.min(terrain.height + BELOW_MAP - height, y - height * 0.6);
+    const { left, top } = this.cornerOfView(x, y, width, height);
     this.view = { left, top, right: left + width, bottom: top + height };
     const zoom = scale * devicePixelRatio;
     this.pen.context.setTransform(zoom, 0, 0, zoom, -left * zoom, -top * zoom);
+  }
+
+  private cornerOfView(x: number, y: number, width: number, height: number): { left: number; top: number } {
+    // Centred even at the map's edge, so that the player is never under a card and can aim all round.
+    if (this.game.info.world === "top") return { left: x - width / 2, top: y - height / 2 };
+    const { terrain } = this;
+    const spare = terrain.width - width;
+    return {
+      left: spare < 0 ? spare / 2 : Math.max(0, Math.min(spare, x - width / 2)),
+      top: Math.min(terrain.height + BELOW_MAP - height, y - height * 0.6),
+    };
   }
 }
