@@ -211,7 +211,7 @@ describe("schema-codegen --csharp", () => {
       ];
       const fields = Object.entries(Metadata.getFields(schema)).map(([field, type], index) => [
         String(index),
-        typeof type === "string" ? type : Object.keys(type)[0],
+        typeof type === "string" ? type : typeof type === "function" ? "ref" : Object.keys(type)[0],
         field,
       ]);
       assert.deepEqual(

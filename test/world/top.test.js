@@ -1,0 +1,155 @@
+import assert from "node:assert/strict";
+import { World } from "tickstate/world";
+import { compileRules } from "../../dist/src/world/internal.js";
+import { steps } from "../support/small-game.js";
+
+/** The wall has a gap of one tile at the top, and one of two tiles at the bottom. */
+const ROWS = [
+  "............",
+  ".....#......",
+  ".....#......",
+  ".....#......",
+  ".....#......",
+  ".....#......",
+  "............",
+  "............",
+];
+const at = (kind, column, row, more) => ({ kind, x: column * 32 + 16, y: row * 32 + 28, ...more });
+const doing = (state, more) => ({ states: { idle: state }, ...more });
+const PLAYER = doing({ physics: [{ move: 300 }] }, { params: { hp: 100, aim: 0 } });
+
+function create({ rows = ROWS, player = PLAYER, npcs = {}, spawns, ...settings }) {
+  const map = {
+    columns: rows[0].length,
+    rows: rows.length,
+    tileWidth: 32,
+    tileHeight: 32,
+    runs: [...rows.join("")].flatMap((tile) => [Number(tile === "#"), 1]),
+  };
+  const kinds = Object.entries({ player, ...npcs }).map(([name, { size = 24, ...definition }]) => {
+    return { name, definition: { id: name, ...definition }, width: size, height: size, range: 900, look: {} };
+  });
+  const data = {
+    edition: 2,
+    world: "top",
+    aim: true,
+    tickRate: 30,
+    view: { width: 1600, height: 1400 },
+    buttons: ["cancel", "fire"],
+  };
+  const world = new World(compileRules({ ...data, map, kinds, spawns, ...settings }));
+  world.join("ada");
+  return world;
+}
+
+const place = (world, id) => [world.entity(id).x, world.entity(id).y];
+
+describe("Seen from above", () => {
+  it("a player is as fast on a diagonal, and slides along a wall", () => {
+    const world = create({ spawns: [at("player", 1, 1)] });
+    const frames = [["ada", { moveX: 1, moveY: 1 }]];
+    assert.deepEqual(place(steps(world, 10, frames), "ada"), [48 + 70, 60 + 70]);
+    assert.deepEqual(place(steps(world, 8, frames), "ada"), [148, 60 + 127]);
+  });
+
+  it("nothing passes between two walls that touch at a corner, at any speed", () => {
+    const ball = doing({ enter: [{ velocity: { x: 30000, y: 30000 } }] }, { size: 2 });
+    const world = create({
+      rows: [".#.", "#..", "..."],
+      npcs: { ball },
+      spawns: [at("player", 2, 2), at("ball", 0, 0)],
+    });
+    assert.deepEqual(place(steps(world, 3), "ball-0"), [31, 32]);
+  });
+
+  it("a patrol follows its path on both axes, and sleeps on the way", () => {
+    const guard = doing({ enter: [{ patrol: 50 }] });
+    const world = create({
+      npcs: { guard },
+      spawns: [at("player", 9, 1), at("guard", 0, 0, { path: [106], pathY: [148] })],
+    });
+    let stepped = 0;
+    world.find("guard-0").watch(true);
+    world.onChange = () => stepped++;
+    assert.deepEqual([place(steps(world, 45), "guard-0"), stepped < 5], [[61, 88], true]);
+  });
+});
+
+describe("A follower", () => {
+  const follower = (size) => doing({ update: [{ follow: 200 }] }, { size, params: { arrived: true } });
+  /** The rows in which it crosses the wall's column, and whether it ever thought that it had arrived on the way. */
+  function journey(world, ticks = 150) {
+    const rows = new Set();
+    let gaveUp = false;
+    for (let tick = 0; tick < ticks; tick++) {
+      const { x, y, params } = steps(world, 1).entity("wolf-0");
+      if (Math.abs(x - 176) < 8) rows.add(y < 100 ? "top" : "bottom");
+      gaveUp ||= params.arrived && Math.abs(x - world.entity("ada").x) > 40;
+    }
+    return { rows: [...rows], gaveUp, arrived: world.entity("wolf-0").params.arrived };
+  }
+
+  it("takes the shortest way that is wide enough for it", () => {
+    for (const [size, row] of [
+      [24, "top"],
+      [50, "bottom"],
+    ]) {
+      const world = create({ npcs: { wolf: follower(size) }, spawns: [at("player", 8, 2), at("wolf", 2, 2)] });
+      assert.deepEqual(journey(world), { rows: [row], gaveUp: false, arrived: true });
+      assert.deepEqual(place(world, "wolf-0"), place(world, "ada"));
+    }
+  });
+
+  it("gives up at a shut door, and goes on once it opens", () => {
+    const rows = ROWS.map((row, index) => (index > 5 ? ".....#......" : row));
+    const npcs = { wolf: follower(24), door: doing({}, { params: { solid: true } }) };
+    const world = steps(create({ rows, npcs, spawns: [at("player", 8, 2), at("wolf", 2, 2), at("door", 5, 0)] }), 2);
+    assert.deepEqual(journey(world, 30), { rows: [], gaveUp: true, arrived: true });
+    world.set("door-0", "solid", false);
+    assert.deepEqual(journey(steps(world, 2)).rows, ["top"]);
+  });
+});
+
+describe("A blow at an angle", () => {
+  const OPEN = Array(12).fill(".".repeat(30));
+  const attacker = (action) =>
+    doing({ transitions: [{ on: "fire", do: [action] }] }, { params: { hp: 1, aim: 0 }, triggers: ["fire"] });
+  const SHOOT = { shoot: { damage: 1, speed: 900, range: 900, angle: "aim" } };
+  const STRIKE = { strike: { damage: 1, reach: 200, angle: "aim" } };
+  const dummy = (enter = []) =>
+    doing({ enter }, { params: { hp: 9 }, triggers: ["warp"], any: [{ on: "warp", do: [{ teleport: "ref" }] }] });
+  const fire = (world, frame) =>
+    steps(steps(world, 1, [["ada", { ...frame, buttons: 2 }]]), 12).entity("dummy-0").hp < 9;
+
+  for (const [name, action] of Object.entries({ shot: SHOOT, strike: STRIKE })) {
+    it(`as a ${name} hits what is on its line, and not the rest of its box`, () => {
+      const hits = [45, 20, 70, 225].map((aim) => {
+        const npcs = { dummy: doing({}, { params: { hp: 9 } }) };
+        return fire(
+          create({ rows: OPEN, player: attacker(action), npcs, spawns: [at("player", 2, 2), at("dummy", 6, 6)] }),
+          { aim },
+        );
+      });
+      assert.deepEqual(hits, [true, false, false, false]);
+    });
+  }
+
+  /** The dummy crosses the line of fire in tick 10, at 10 px a tick, and the strike is made `late` ticks after that. */
+  function strikesBack({ rewind, late, moment = 10 * 8, warps }) {
+    const runner = { ...dummy([{ walk: 300 }]), params: { hp: 9, ref: 0 } };
+    const spawns = [at("player", 6, 2), { ...at("dummy", 6, 6), x: 208 - 100 }];
+    const world = create({ rows: OPEN, rewind, player: attacker(STRIKE), npcs: { dummy: runner }, spawns });
+    steps(world, 8 + late, [["ada", { moment: 1 }]]);
+    if (warps) world.fire("dummy-0", "warp");
+    return fire(steps(world, 1), { aim: 90, moment });
+  }
+
+  it("is judged at its frame's moment, within the game's rewind, unless the victim has teleported since", () => {
+    assert.equal(strikesBack({ rewind: 0.5, late: 12 }), true);
+    assert.equal(strikesBack({ rewind: 0.5, late: 12, moment: 0 }), false);
+    assert.equal(strikesBack({ rewind: 0, late: 12 }), false);
+    assert.equal(strikesBack({ rewind: 0.5, late: 20 }), false);
+    assert.equal(strikesBack({ rewind: 0.5, late: 12, warps: true }), false);
+    assert.equal(strikesBack({ rewind: 0.5, late: 0, moment: 4e9 }), true);
+  });
+});
