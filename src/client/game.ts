@@ -1,7 +1,7 @@
 import type { Room } from "@colyseus/sdk";
 import type { Value } from "../fsm/index.js";
 import type { GameState, Input } from "../protocol/index.js";
-import type { EntityState, Frame } from "../world/index.js";
+import type { EntityState } from "../world/index.js";
 import { MOMENTS_A_TICK, type TileMap } from "../world/internal.js";
 import { checkCommand, sendCommand } from "./commands.js";
 import { type Controls, toFrame } from "./controls.js";
@@ -10,7 +10,7 @@ import type { Command, GameInfo, KindLook } from "./handshake.js";
 import { type Entry, type Predictor, predictorFor } from "./predictor.js";
 import { type MatchView, type PlayerView, Roster, type Transition } from "./roster.js";
 import { fetchSetup, type Setup, type SharedCode } from "./setup.js";
-import { Shots, type ShotSprite } from "./shots.js";
+import { type SentFrame, Shots, type ShotSprite } from "./shots.js";
 import { Smoother } from "./smoother.js";
 import { PlaybackClock } from "./timeline.js";
 
@@ -52,7 +52,7 @@ export class Game {
   private readonly shots: Shots;
   private readonly transitionListeners = new Set<(transition: Transition) => void>();
   private readonly effectListeners = new Set<(entry: Entry) => void>();
-  private unacknowledged: { seq: number; frame: Frame }[] = [];
+  private unacknowledged: SentFrame[] = [];
   private checkpoint = new Int32Array(0);
   private aim = 0;
   private patches = 0;
@@ -150,11 +150,13 @@ export class Game {
     Object.assign(this.input.data, frame);
     const seq = this.input.send();
     if (!seq) return;
-    if (this.unacknowledged.push({ seq, frame }) > MOST_UNACKNOWLEDGED) this.unacknowledged.shift();
+    const sent: SentFrame = { seq, frame };
+    if (this.unacknowledged.push(sent) > MOST_UNACKNOWLEDGED) this.unacknowledged.shift();
     const { predictor } = this;
     if (!predictor?.ready) return;
     const before = predictor.read();
     predictor.apply(seq, frame);
+    sent.shots = predictor.shots;
     this.smoother.onFrame(before, predictor.read(), performance.now());
     if (predictor.teleported) this.smoother.snap();
     this.effects.predict(predictor.entriesAfter(this.input.lastProcessed), this.patches);
@@ -230,8 +232,8 @@ export class Game {
     this.clock.onPatch(state.tick, now);
     const transitions = this.roster.update(state);
     if (this.me && !this.predictor && !this.unpredictable) this.startPredicting();
-    const acknowledged = this.unacknowledged.findLast(({ seq }) => seq <= this.input.lastProcessed);
-    this.shots.onPatch(state, this.me?.ref, acknowledged?.frame.moment);
+    const acknowledged = this.unacknowledged.filter(({ seq }) => seq <= this.input.lastProcessed);
+    this.shots.onPatch(state, this.me?.ref, acknowledged);
     this.reconcile(now);
     for (const { entity, from, to } of transitions) if (entity === this.me) this.effects.confirm({ from, to });
     if (this.predictor?.ready)

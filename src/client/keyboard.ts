@@ -23,7 +23,8 @@ export function playWithKeyboard(game: Game, target: EventTarget = window, { aim
   const tapped = new Set<string>();
   let held = new Set<string>();
   const tickMs = 1000 / game.tickRate;
-  let nextFrameAt = performance.now();
+  // The first frames must not go in a bunch, since the server would keep them queued for good.
+  let nextFrameAt = -Infinity;
 
   const controlsOf = (code: string) =>
     Object.keys(game.info.keys).filter((control) => game.info.keys[control].includes(code));

@@ -1,7 +1,7 @@
 import type { Machine, Population } from "../fsm/index.js";
 import type { StateChange } from "../protocol/index.js";
 import type { EntityState, Frame } from "../world/index.js";
-import { CHECKPOINT_VERSION, type Kind, Player, predictionContext } from "../world/internal.js";
+import { CHECKPOINT_VERSION, type Kind, Player, predictionContext, type ShotEffect } from "../world/internal.js";
 import type { GameInfo } from "./handshake.js";
 import { definePredicted } from "./player-machine.js";
 import type { Setup } from "./setup.js";
@@ -35,6 +35,8 @@ export function predictorFor({ info, code }: Setup, me: EntityState): Predictor 
 export class Predictor {
   /** Whether the last frame put the player somewhere without moving it there. */
   teleported = false;
+  /** Those that the last frame fired. */
+  shots: ShotEffect[] = [];
   private readonly player: Player;
   private pending: Sent[] = [];
   private confirmed: Outcome | undefined;
@@ -49,6 +51,9 @@ export class Predictor {
     machine: Machine,
   ) {
     const context = predictionContext(info, () => (this.teleported = true));
+    context.enqueue = (effect) => {
+      if (effect.type === "shot") this.shots.push(effect);
+    };
     const kindIndex = info.kinds.findIndex(({ name }) => name === me.kind);
     const kind: Kind = { ...info.kinds[kindIndex], definition: machine.definition, range: 0 };
     this.player = new Player(context, { name: me.id, kind, kindIndex, machine, seed: 0, buttons: info.buttons });
@@ -76,6 +81,7 @@ export class Predictor {
   apply(seq: number, frame: Frame): void {
     this.entries = [];
     this.teleported = false;
+    this.shots = [];
     this.player.apply(frame);
     this.pending.push({ seq, frame, entries: this.entries, ...this.outcome() });
   }

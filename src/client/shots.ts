@@ -1,6 +1,14 @@
 import type { GameState, Shot } from "../protocol/index.js";
-import { createSpace, MOMENTS_A_TICK, travel } from "../world/internal.js";
+import type { Frame } from "../world/index.js";
+import { createSpace, MOMENTS_A_TICK, type ShotEffect, travel } from "../world/internal.js";
 import type { GameInfo } from "./handshake.js";
+
+export interface SentFrame {
+  seq: number;
+  frame: Frame;
+  /** Those that it was predicted to fire. */
+  shots?: ShotEffect[];
+}
 
 export interface ShotSprite {
   x: number;
@@ -13,7 +21,7 @@ export interface ShotSprite {
 
 /** Where to draw the shots in view. */
 export class Shots {
-  /** For each own shot, how many ticks in the past the server looks for its victims. */
+  /** For each own shot, how many ticks ahead of the entities it is drawn. */
   private readonly lags = new WeakMap<Shot, number>();
   private readonly space;
   private lag = 0;
@@ -22,13 +30,16 @@ export class Shots {
     this.space = info.rewind ? createSpace(info, info.copies) : undefined;
   }
 
-  /** `moment` is that of the last frame that this patch acknowledged. Frames just before it had about the same lag. */
-  onPatch({ shots, tick }: GameState, ownRef: number | undefined, moment: number | undefined): void {
+  /** `frames` are those that this patch acknowledged, in order. */
+  onPatch({ shots, tick }: GameState, ownRef: number | undefined, frames: SentFrame[]): void {
     const { rewind, tickRate } = this.info;
     if (!rewind) return;
-    if (moment) this.lag = Math.min(tick - moment / MOMENTS_A_TICK, rewind * tickRate);
+    const moment = frames.at(-1)?.frame.moment;
+    if (moment) this.lag = tick - moment / MOMENTS_A_TICK;
     shots?.forEach((shot) => {
-      if (shot.doer === ownRef && !this.lags.has(shot)) this.lags.set(shot, this.lag);
+      if (shot.doer !== ownRef || this.lags.has(shot)) return;
+      // One that was not predicted has about the lag of the last frame.
+      this.lags.set(shot, Math.min(this.lagOf(shot, frames) ?? this.lag, rewind * tickRate));
     });
   }
 
@@ -47,5 +58,17 @@ export class Shots {
       if (end && (end.x !== x + dx || end.y !== y + dy)) return [];
       return { x: x + dx, y: y + dy, vx, vy, doer };
     });
+  }
+
+  /** The frame that fired a shot gives its moment, and how far it has flown gives the tick of that frame. */
+  private lagOf({ x, y, vx, vy = 0, movedAt }: Shot, frames: SentFrame[]): number | undefined {
+    const { tickRate, patchEvery } = this.info;
+    for (const { frame, shots = [] } of frames) {
+      const fired = shots.find((shot) => shot.vx === vx && (shot.vy ?? 0) === vy);
+      if (!fired) continue;
+      const flown = Math.round((Math.hypot(x - fired.x, y - fired.y) * tickRate) / Math.hypot(vx, vy));
+      if (flown >= 1 && flown <= patchEvery) return movedAt + 1 - flown - frame.moment! / MOMENTS_A_TICK;
+    }
+    return undefined;
   }
 }
