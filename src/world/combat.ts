@@ -7,6 +7,7 @@ import { type Grid, handleOf } from "./grid.js";
 import { canBeHit, hurt, isAlive } from "./health.js";
 import type { Herd } from "./herd.js";
 import type { Box } from "./map.js";
+import type { Point } from "./movement.js";
 import { MOMENTS_A_TICK, type Rewind } from "./rewind.js";
 import { areEnemies } from "./teams.js";
 import { travel } from "./travel.js";
@@ -73,9 +74,15 @@ export class Combat {
     const swept = boxAround(from, dx, dy, 0);
     swept.bottom++;
     // A level shot meets all in its box, and the first is the one whose middle is first.
-    const when = (victim: Victim) =>
+    const inPresent = (victim: Victim) =>
       vy === 0 ? victim.x * (vx < 0 ? -1 : 1) : entry(from, dx, dy, this.boxOf(victim), 0);
-    const victims = this.victims(shot, swept, tick).filter((victim) => when(victim) < Infinity);
+    // Its doer saw both move through the tick, so the shot's way is taken as the victim would see it.
+    const asSeen = (victim: Victim) => {
+      const step = this.stepOf(victim, shot, tick);
+      return entry({ x: from.x + step.x, y: from.y + step.y }, dx - step.x, dy - step.y, this.boxOf(victim), 0);
+    };
+    const [when, area] = shot.lag === undefined ? [inPresent, swept] : [asSeen, boxAround(from, dx, dy, MOST_STEP)];
+    const victims = this.victims(shot, area, tick).filter((victim) => when(victim) < Infinity);
     if (victims.length === 0) return dx === wantedX && dy === wantedY && shot.ticksLeft > 0;
     const rank = ({ herd, id, ref }: Victim) => edition.tieRank(ref, handleOf(herd, id));
     const [first] = victims.sort((a, b) => when(a) - when(b) || rank(a) - rank(b));
@@ -116,6 +123,14 @@ export class Combat {
       if (victim && overlap(box, this.boxOf(victim))) victims.push(victim);
     }
     return victims;
+  }
+
+  /** How far a rewound victim had come in the tick before. It is nothing for one that is judged in the present. */
+  private stepOf({ ref, x, y }: Victim, { doer, lag }: ShotEffect, tick: number): Point {
+    const isWall = this.context.space.blocks.get(ref) !== undefined;
+    const moment = tick * MOMENTS_A_TICK - lag!;
+    const [before, after] = [moment - MOMENTS_A_TICK, moment].map((at) => this.rewind.positionOf(doer, ref, at));
+    return before && after && !isWall ? { x: x - before.x, y: y - before.y } : { x: 0, y: 0 };
   }
 
   private boxOf({ herd, ref, x, y }: Victim): Box {

@@ -1,0 +1,356 @@
+import assert from "node:assert/strict";
+import { basename } from "node:path";
+import { createInterface } from "node:readline";
+import { World } from "tickstate/world";
+import { write } from "../support/files.js";
+import { play, serve, stopAll } from "../support/processes.js";
+import { startProxy } from "../support/proxy.js";
+import { smallFolder, smallGame, steps } from "../support/small-game.js";
+import { openTable } from "../support/table.js";
+import { delay, times, until } from "../support/wait.js";
+
+const RATE = 30;
+/** The longest there is, since a busy machine adds hundreds of milliseconds to the proxy's. */
+const REWIND = "1s";
+const REWIND_TICKS = 30;
+const DELAYS = [20, 80, 125];
+const JITTER = 20;
+/** The target runs to and fro along y = 128, up to SWING pixels from x = 320. */
+const TARGET = { width: 48, height: 32 };
+const [SPEED, SWING, REACH] = [200, 96, 24];
+const ATTACKER_HEIGHT = 32;
+/** Positions and moments are rounded, so a touch of less than this many pixels may go either way. */
+const GRAZE = 2;
+/** A miss by more than this many pixels is clear. */
+const CLEAR = 12;
+/** Each attack has the next of these aims and deals that much damage, which tells the one that landed. */
+const AIMS = Array.from({ length: 41 }, (_, index) => 250 + ((index * 17) % 41));
+const ENOUGH = 30;
+
+const attacker = (attack) => ({
+  team: "red",
+  height: ATTACKER_HEIGHT,
+  machine: {
+    params: { aim: 0, seat: 0 },
+    triggers: ["fire", { landed: { damage: 0 } }],
+    states: {
+      ready: {
+        transitions: [
+          { on: "fire", do: [attack] },
+          { on: "landed", do: [{ note: "landed.damage" }] },
+        ],
+      },
+    },
+  },
+});
+
+/** A striker stands in the target's way, and a shooter well below it. */
+function range({ rewind, npc, path = [320 - SWING, 320 + SWING] }) {
+  const patrol = { enter: [{ patrol: SPEED }], transitions: [{ to: "run", when: "arrived", reenter: true }] };
+  const target = (run, params) => ({
+    ...TARGET,
+    team: "blue",
+    machine: { params: { hp: 1e9, ...params }, states: { run } },
+  });
+  const kinds = {
+    striker: attacker({ strike: { damage: "aim", reach: REACH, around: true } }),
+    shooter: attacker({ shoot: { damage: "aim", angle: "aim", speed: 400, range: 340 } }),
+    runner: target({ physics: [{ move: SPEED }] }),
+  };
+  const each = (make) => Object.fromEntries(Object.entries(kinds).map(make));
+  const folder = smallFolder({
+    world: "top",
+    aim: true,
+    rewind,
+    rows: Array(14).fill(".".repeat(40)),
+    buttons: { fire: ["Mouse0"] },
+    teams: ["red", "blue"],
+    players: each(([name, kind]) => [name, { ...kind, machine: `${name}.json` }]),
+    files: each(([id, { machine }]) => [`${id}.json`, JSON.stringify({ id, ...machine })]),
+    npcs: { dummy: target(patrol, { arrived: false }) },
+    spawns: [
+      { kind: "striker", x: 320, y: 128 },
+      { kind: "shooter", x: 320, y: 384 },
+      { kind: "runner", x: 320, y: 128 },
+      ...(npc ? [{ kind: "dummy", x: 320, y: 128, path: path.map((x) => ({ x, y: 128 })) }] : []),
+    ],
+    code: `export const onJoin = ({ options: { kind, seat } }) => ({ kind, params: seat ? { seat } : {} });
+      const report = (self, damage) => self.get("seat") && console.log("landed", self.get("seat"), damage);
+      export const actions = { note: { takes: "number", run: report } };`,
+  });
+  // The classes take the place of its one player.
+  return write({ "room.json": (text) => JSON.stringify({ ...JSON.parse(text), player: undefined }) }, folder);
+}
+
+/** How far a box is from the target's, in pixels. It is negative if they overlap. */
+function gap({ left, right, top, bottom }, { x, y }) {
+  const half = TARGET.width / 2;
+  return Math.max(left - x - half, x - half - right, top - y, y - TARGET.height - bottom);
+}
+
+/** A client that attacks every third frame, and notes how near each attack came on its own screen. */
+class Attacker {
+  attacks = [];
+  frames = 0;
+  /** The shots on their way to the target, by their aim. */
+  flying = new Map();
+
+  constructor(game, about) {
+    Object.assign(this, { game, ...about });
+    game.room.onStateChange(() => {
+      const ack = game.room.input().lastProcessed;
+      for (const attack of this.attacks)
+        if (attack.seq <= ack) attack.lag ??= game.tick - (ack - attack.seq) - attack.drawn;
+    });
+  }
+
+  look() {
+    const { entities, shots } = this.game.scene();
+    return { target: entities.find(({ team }) => team === "blue"), shots, at: this.game.clock.shown };
+  }
+
+  send(isArmed) {
+    const { game } = this;
+    if (++this.frames % 3 > 0 || !isArmed) return game.send();
+    const aim = AIMS[this.attacks.length % AIMS.length];
+    const { target, at } = this.look();
+    game.send({ aim, fire: true });
+    const { sentCount: seq, data } = game.room.input();
+    const attack = { aim, seq, drawn: data.moment ? data.moment / 8 : Infinity, landed: false };
+    this.attacks.push(attack);
+    // The process may have been held up between looking and sending.
+    if (this.weapon === "shooter" || data.moment / 8 - at > 0.25) return;
+    const { x, y } = game.me;
+    attack.gap = gap({ left: x - REACH, right: x + REACH, top: y - ATTACKER_HEIGHT, bottom: y }, target);
+  }
+
+  /** Follows each own shot past the target. One that the server has ended is followed on along its line. */
+  draw() {
+    const before = this.seen;
+    const { target, shots, at } = (this.seen = this.look());
+    const own = shots.filter(({ doer }) => doer === this.game.me.ref);
+    const drawn = new Map(own.map((shot) => [Math.round((Math.atan2(shot.vy, shot.vx) * 180) / Math.PI) + 360, shot]));
+    for (const [aim, flight] of this.flying) {
+      const { shot: from, attack } = flight;
+      const seconds = (at - before.at) / RATE;
+      const to = drawn.get(aim) ?? { ...from, x: from.x + from.vx * seconds, y: from.y + from.vy * seconds };
+      for (let share = 0; share <= 1; share += 1 / 16) {
+        const between = (a, b) => ({ x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share });
+        const { x, y } = between(from, to);
+        flight.gap = Math.min(
+          flight.gap,
+          gap({ left: x, right: x, top: y, bottom: y }, between(before.target, target)),
+        );
+      }
+      flight.shot = to;
+      const isPast = to.y < target.y - TARGET.height - CLEAR;
+      // A screen that jumped just then showed neither a hit nor a miss.
+      const wasBlind = seconds > 0.1 && to.y < target.y + CLEAR;
+      if (isPast && !wasBlind) attack.gap = flight.gap;
+      if (isPast || wasBlind) this.flying.delete(aim);
+    }
+    for (const [aim, shot] of drawn) {
+      if (!this.flying.has(aim) && shot.y > target.y + CLEAR)
+        this.flying.set(aim, { shot, attack: this.latest(aim), gap: Infinity });
+    }
+  }
+
+  latest(aim) {
+    return this.attacks.findLast((attack) => attack.aim === aim);
+  }
+
+  /** A busy machine can hold a frame up past `rewind`, and for such a frame nothing is promised. */
+  tally() {
+    const timely = this.attacks.filter(({ lag }) => lag <= REWIND_TICKS);
+    const count = (list) => ({ count: list.length, landed: list.filter(({ landed }) => landed).length });
+    return {
+      touches: count(timely.filter(({ gap }) => gap < 0)),
+      hits: count(timely.filter(({ gap }) => gap <= -GRAZE)),
+      misses: count(timely.filter(({ gap }) => gap > CLEAR)),
+      late: this.attacks.length - timely.length,
+    };
+  }
+
+  /** What SHOW_HITS=1 prints. */
+  row() {
+    const { rewind, npc, weapon, delay } = this;
+    const { late, ...counts } = this.tally();
+    const shares = Object.entries(counts).map(([name, { landed, count }]) => [name, `${landed}/${count}`]);
+    const lags = this.attacks.map(({ lag }) => lag).sort((a, b) => a - b);
+    const medianLagMs = Math.max(0, Math.round((lags[lags.length >> 1] * 1000) / RATE));
+    return { rewind, npc, weapon, delay, ...Object.fromEntries(shares), late, medianLagMs };
+  }
+}
+
+describe("Hits through a slow connection", () => {
+  const attackers = [];
+  const proxies = [];
+  let timer;
+
+  before(async function () {
+    this.timeout(120000);
+    const games = [REWIND, "0ms"].flatMap((rewind) =>
+      [true, false].map((npc) => ({ rewind, npc, folder: range({ rewind, npc }) })),
+    );
+    const server = await serve([...games.map(({ folder }) => folder), "--overload-seconds=0"]);
+    for (const delay of DELAYS) proxies.push({ delay, ...(await startProxy(server.port, { delay, jitter: JITTER })) });
+
+    const runners = [];
+    let isArmed = false;
+    let due = performance.now();
+    timer = setInterval(() => {
+      // After a stall it goes on from now, since a burst of frames would all show one moment.
+      for (due = Math.max(due, performance.now() - 100); due <= performance.now(); due += 1000 / RATE) {
+        for (const one of attackers) one.send(isArmed);
+        for (const runner of runners) {
+          const strayed = runner.game.predicted.x - 320;
+          if (Math.abs(strayed) >= SWING) runner.moveX = -Math.sign(strayed);
+          runner.game.send({ moveX: runner.moveX });
+        }
+      }
+      if (isArmed) for (const one of attackers) if (one.weapon === "shooter") one.draw();
+    }, 16);
+
+    let seats = 0;
+    const fill = async ({ rewind, npc, folder }) => {
+      const name = basename(folder);
+      if (!npc) runners.push({ game: await play(server.url, { name, options: { kind: "runner" } }), moveX: 1 });
+      const join = async ({ url, delay }, weapon) => {
+        const seat = ++seats;
+        const game = await play(url, { name, options: { kind: weapon, seat } });
+        attackers.push(new Attacker(game, { seat, rewind, npc, delay, weapon }));
+      };
+      await Promise.all(proxies.flatMap((proxy) => ["striker", "shooter"].map((weapon) => join(proxy, weapon))));
+    };
+    await Promise.all(games.map(fill));
+
+    createInterface(server.child.stdout).on("line", (line) => {
+      const [word, seat, aim] = line.split(" ");
+      if (word === "landed") attackers.find((one) => one.seat === +seat).latest(+aim).landed = true;
+    });
+    await delay(500);
+    // So many joins at once leave frames queued on the server, and a short silence sheds them.
+    due += 200;
+    await delay(700);
+    isArmed = true;
+    const hasEnough = (one) => one.tally().hits.count >= ENOUGH && one.tally().misses.count >= ENOUGH / 2;
+    for (const end = performance.now() + 30000; performance.now() < end && !attackers.every(hasEnough);)
+      await delay(250);
+    isArmed = false;
+    await until(() => attackers.every(({ attacks }) => attacks.at(-1).lag !== undefined));
+    await delay(300);
+    if (process.env.SHOW_HITS) console.table(attackers.sort((a, b) => a.seat - b.seat).map((one) => one.row()));
+  });
+  after(async () => {
+    clearInterval(timer);
+    await stopAll();
+    for (const proxy of proxies) proxy.cut();
+  });
+
+  const shareOf = (which, filter) => {
+    const chosen = attackers.filter((one) => Object.entries(filter).every(([key, value]) => one[key] === value));
+    const sum = (key) => chosen.reduce((total, one) => total + one.tally()[which][key], 0);
+    assert.ok(sum("count") >= ENOUGH / 2, `only ${sum("count")} ${which} to go by`);
+    return sum("landed") / sum("count");
+  };
+
+  for (const npc of [true, false]) {
+    const victim = npc ? "an NPC" : "a player";
+    for (const delay of DELAYS) {
+      it(`land on ${victim} as the attacker saw them, at ${delay} ms each way`, () => {
+        const hits = shareOf("hits", { rewind: REWIND, npc, delay });
+        assert.ok(hits >= 0.95, `${hits} of the hits landed`);
+        assert.equal(shareOf("misses", { rewind: REWIND, npc, delay }), 0);
+      });
+    }
+
+    it(`land on ${victim} as the attacker saw them, for strikes and for shots alike`, () => {
+      for (const weapon of ["striker", "shooter"]) {
+        const hits = shareOf("hits", { rewind: REWIND, npc, weapon });
+        assert.ok(hits >= 0.95, `${weapon}: ${hits} of the hits landed`);
+      }
+    });
+
+    it(`often do not land on ${victim} with rewind: 0ms, while misses do`, () => {
+      for (const weapon of ["striker", "shooter"]) {
+        const [hits, misses] = ["hits", "misses"].map((which) => shareOf(which, { rewind: "0ms", npc, weapon }));
+        assert.ok(hits < 0.9 && misses > 0, `${weapon}: ${hits} of the hits and ${misses} of the misses landed`);
+      }
+    });
+  }
+});
+
+describe("A rewound shot", () => {
+  it("hits a target that crosses it between two ticks", async () => {
+    const shoot = { shoot: { damage: 1, angle: 270, speed: 15, range: 10 } };
+    const rules = await smallGame({
+      world: "top",
+      rows: Array(8).fill(".".repeat(40)),
+      player: { machine: { states: { ready: { transitions: [{ on: "fire", do: [shoot] }] } }, triggers: ["fire"] } },
+      buttons: { fire: ["Mouse0"] },
+      npcs: { dart: { machine: { params: { hp: 9 }, states: { run: { enter: [{ walk: 2400 }] } } } } },
+      spawns: [
+        { kind: "player", x: 620, y: 128 },
+        { kind: "dart", x: 100, y: 128 },
+      ],
+    });
+    const world = new World(rules);
+    world.join("ada");
+    steps(world, 2);
+    const nearest = [];
+    for (let tick = 0; tick < 12; tick++) {
+      world.step([["ada", { buttons: tick === 3 ? 2 : 0, moment: (world.tick - 1) * 8 }]]);
+      nearest.push(Math.abs(world.entity("dart-0").x - 620));
+    }
+    assert.deepEqual([Math.min(...nearest), world.entity("dart-0").hp], [40, 8]);
+  });
+});
+
+describe("A client that lies", () => {
+  let table;
+  afterEach(() => table.close());
+
+  /** Whether a strike lands `ticks` after the target has run out of reach, if its frame claims `moment(tick)`. */
+  async function lands(ticks, moment) {
+    await table?.close();
+    table = await openTable({ folder: range({ rewind: REWIND, npc: true, path: [400, 20] }) });
+    const game = await table.join({ options: { kind: "striker" } });
+    const input = game.room.input();
+    const send = async (frame) => {
+      Object.assign(input.data, { buttons: 0, aim: 1 }, frame);
+      input.send();
+      await until(() => table.room.inputs.get(game.me.id).size > 0);
+      table.room.stepNow();
+    };
+    const dummy = () => table.world.entity("dummy-0");
+    const edge = 320 - REACH - TARGET.width / 2;
+    while (dummy().x < 390) await send({ moment: table.world.tick * 8 });
+    while (dummy().x >= edge) await send({ moment: table.world.tick * 8 });
+    for (let tick = 0; tick < ticks; tick++) await send({ moment: table.world.tick * 8 });
+    await send({ buttons: 2, moment: moment(table.world.tick) });
+    return dummy().hp < 1e9;
+  }
+
+  it("about its moment reaches no further back than rewind, and not into the future", async () => {
+    const longAgo = () => 1;
+    assert.equal(await lands(REWIND_TICKS - 4, longAgo), true);
+    assert.equal(await lands(REWIND_TICKS, longAgo), false);
+    assert.equal(await lands(REWIND_TICKS, (tick) => (tick - REWIND_TICKS - 3) * 8), false);
+    assert.equal(await lands(0, () => 2 ** 32 - 1), false);
+    assert.equal(await lands(1, () => 0), false);
+  });
+
+  it("about its aim only aims somewhere, with a shot of the usual speed", async () => {
+    table = await openTable({ folder: range({ rewind: REWIND }) });
+    const game = await table.join({ options: { kind: "shooter" } });
+    await table.run([game, times(2)]);
+    const input = game.room.input();
+    Object.assign(input.data, { buttons: 2, aim: 65535 });
+    input.send();
+    await until(() => table.room.inputs.get(game.me.id).size > 0);
+    await table.step(3);
+    const { aim } = table.world.entity(game.me.id).params;
+    const [{ vx, vy }] = game.scene().shots;
+    assert.ok(aim >= 0 && aim < 360 && Math.abs(Math.hypot(vx, vy) - 400) < 1, `${aim}: ${vx}, ${vy}`);
+  });
+});
