@@ -31,9 +31,8 @@ export function randomClass(classes: string[], { random }: BotContext): { kind: 
 
 /** Plays any game. Without `info` it only walks left and right and presses buttons. */
 export function gameBot(room: Room, context: BotContext, info?: GameInfo): () => void {
-  const { kinds, players, tickRate } = room.state as GameState;
-  const kind = kinds[players?.get(room.sessionId)?.kind ?? 0].name;
-  const commands = info?.kinds.find(({ name }) => name === kind)?.commands ?? [];
+  const { players, tickRate } = room.state as GameState;
+  const commands = info?.kinds[players?.get(room.sessionId)?.kind ?? 0].commands ?? [];
   const move = info?.world === "none" ? undefined : wanderer(room, context, info);
   return () => {
     move?.();

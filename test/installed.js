@@ -12,7 +12,8 @@ const EXPORTS = {
   content: "loadGame loadMachine watchMachine",
   fsm: "DefinitionError Population defineMachine extend",
   game: "gameRoom mountGame",
-  protocol: "Checkpoint Entity GameState Input KindInfo Leaf Shot StateReader States activeStates",
+  protocol:
+    "Checkpoint Entity GameState Input KindInfo Leaf Params PlayerInfo Shot StateReader States activeStates syncedParams",
   server: "guardServer host inspect runTicks",
   sync: "InputPacer Interest StateMirror",
   world: "World",

@@ -79,7 +79,7 @@ export class Roster {
         const kept = known && known.entity.ref === wire.ref ? known.entity : undefined;
         const entity = kept ?? {
           id,
-          ref: wire.ref,
+          ref: wire.ref!,
           name: id,
           kind: kinds[wire.kind].name,
           team: "",

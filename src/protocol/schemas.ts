@@ -2,7 +2,7 @@ import { schema, type SchemaType, t } from "@colyseus/schema";
 
 /*
  * Written out field by field, because schema-codegen drops spread fields. Generated decoders know a field by its
- * index, so new ones go last. docs/protocol.md explains each.
+ * index, so new ones go last, and are optional so that programs which construct these still compile. docs/protocol.md explains each.
  */
 
 export const Input = schema(
@@ -75,12 +75,12 @@ export const Entity = schema(
     hp: t.number(),
     maxHp: t.number(),
     faulted: t.boolean(),
-    ref: t.uint32(),
-    teleports: t.uint8(),
+    ref: t.uint32().optional(),
+    teleports: t.uint8().optional(),
     params: t.map("float64").optional(),
-    team: t.uint8(),
-    vy: t.int16(),
-    solid: t.boolean(),
+    team: t.uint8().optional(),
+    vy: t.int16().optional(),
+    solid: t.boolean().optional(),
     aim: t.uint16().optional(),
     heading: t.uint16().optional(),
   },
