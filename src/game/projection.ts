@@ -46,6 +46,8 @@ export class Projection {
   private readonly restingNames = new Set<string>();
   /** The refs added since the last patch. */
   private readonly added: number[] = [];
+  /** As of this patch, read once for all views. */
+  private playerPlaces: { ref: number; x: number; y: number }[] = [];
   private patches = 0;
   private joins = 0;
   private shotsShown = 0;
@@ -138,6 +140,7 @@ export class Projection {
     const checkpointPeriod = Math.ceil(CHECKPOINT_SECONDS * patchRate);
     const hasShots = shots.length + this.shotKeys.size > 0;
     this.noteArrivals();
+    this.playerPlaces = Array.from(this.seats.values(), ({ entity: { ref, x, y } }) => ({ ref, x, y }));
     this.state.tick = tick;
     this.patches++;
     for (const seat of this.seats.values()) {
@@ -218,7 +221,7 @@ export class Projection {
       const isNear = beyond <= 0 || (beyond <= MARGIN && this.entities.sees(view, ref));
       if (isNear && !this.waitsForName(ref)) refs.push(ref);
     };
-    for (const { entity } of this.seats.values()) consider(entity.ref, entity.x, entity.y);
+    for (const { ref, x: otherX, y: otherY } of this.playerPlaces) consider(ref, otherX, otherY);
     const [reachX, reachY] = [halfWidth + MARGIN, halfHeight + MARGIN];
     this.world.searchNpcs({ left: x - reachX, top: y - reachY, right: x + reachX, bottom: y + reachY }, consider);
     if (refs.length <= this.maxInView) return refs;

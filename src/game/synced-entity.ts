@@ -2,6 +2,22 @@ import { Entity as EntitySchema } from "../protocol/index.js";
 import { PLAIN_FIELDS, type PlainField } from "../protocol/internal.js";
 import { type Entity, travel } from "../world/internal.js";
 
+/** How each plain field is read. Looking getters up by name instead is several times slower. */
+const READERS: Record<PlainField, (entity: Entity) => number | boolean> = {
+  facing: (entity) => entity.facing,
+  hp: (entity) => entity.hp,
+  maxHp: (entity) => entity.maxHp,
+  faulted: (entity) => entity.faulted,
+  ref: (entity) => entity.ref,
+  team: (entity) => entity.teamIndex,
+  solid: (entity) => entity.solid,
+  aim: (entity) => entity.aim,
+  heading: (entity) => entity.heading,
+};
+const READERS_IN_ORDER = PLAIN_FIELDS.map((field) => READERS[field]);
+/** A flag or an angle is not sent until it is set, so a game that has none pays no byte for it. */
+const UNSENT = PLAIN_FIELDS.map((field): unknown => (field === "aim" || field === "heading" ? 0 : false));
+
 /** An entity that somebody sees, and what was last sent of it. Plain fields compare far faster than a schema's. */
 export class SyncedEntity {
   readonly schema = new EntitySchema();
@@ -10,10 +26,8 @@ export class SyncedEntity {
   private y = 0;
   private vx = 0;
   private vy = 0;
-  private team = -1;
   private movedAt = -1;
-  /** A flag or an angle is not sent until it is set, so a game that has none pays no byte for it. */
-  private readonly sent: unknown[] = PLAIN_FIELDS.map((field) => (field === "aim" || field === "heading" ? 0 : false));
+  private readonly sent = UNSENT.slice();
 
   constructor(
     readonly entity: Entity,
@@ -29,10 +43,9 @@ export class SyncedEntity {
     this.isDirty = false;
     if (!entity.exists) return;
     this.writeMotion(tick);
-    if (entity.teamIndex !== this.team) this.schema.team = this.team = entity.teamIndex;
     const fields: Partial<Record<PlainField, unknown>> = this.schema;
     for (let i = 0; i < PLAIN_FIELDS.length; i++) {
-      const value = entity[PLAIN_FIELDS[i]];
+      const value = READERS_IN_ORDER[i](entity);
       if (value === sent[i]) continue;
       sent[i] = value;
       fields[PLAIN_FIELDS[i]] = value;

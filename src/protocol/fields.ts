@@ -13,7 +13,6 @@ const ENCODED_FIELDS = [
   "vx",
   "y",
   "vy",
-  "team",
 
   "movedAt",
   "teleports",
@@ -21,7 +20,7 @@ const ENCODED_FIELDS = [
 
 export type PlainField = Exclude<keyof ReturnType<Entity["toJSON"]>, (typeof ENCODED_FIELDS)[number]>;
 
-/** All the others. The server copies each from the property of that name of the world's entity. */
+/** All the others. The server sends each whenever it changes. */
 export const PLAIN_FIELDS = Object.keys(Metadata.getFields(Entity)).filter(
   (name) => !(ENCODED_FIELDS as readonly string[]).includes(name),
 ) as PlainField[];

@@ -41,7 +41,7 @@ export class Entity {
 
   /** Once false, it stays false, and the rest must not be read. */
   get exists(): boolean {
-    return this.population.has(this.id) && this.herd.body(this.id).ref === this.ref;
+    return this.herd.population.has(this.id) && this.herd.body(this.id).ref === this.ref;
   }
 
   get population(): Population {

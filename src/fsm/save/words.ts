@@ -15,8 +15,8 @@ function unspell(_key: string, value: unknown): unknown {
 export class WordWriter {
   private readonly written: number[] = [];
 
-  words(words: Iterable<number>): void {
-    for (const word of words) this.written.push(word);
+  words(words: ArrayLike<number>): void {
+    for (let i = 0; i < words.length; i++) this.written.push(words[i]);
   }
 
   number(value: number): void {
@@ -33,7 +33,7 @@ export class WordWriter {
   }
 
   finish(): Int32Array {
-    return Int32Array.from(this.written);
+    return new Int32Array(this.written);
   }
 }
 
