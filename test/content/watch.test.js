@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { linkSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { readMachine, watchFiles } from "../../dist/src/content/internal.js";
+import { watchFiles } from "../../dist/src/content/internal.js";
+import { readMachine } from "../../dist/src/content/machines.js";
 import { write } from "../support/files.js";
 import { until } from "../support/wait.js";
 
@@ -18,7 +19,7 @@ describe("Watching files", () => {
   };
   const start = async (name) => {
     watching = await watchFiles([at(name)], {
-      read: (sources) => readMachine(at(name), undefined, sources),
+      read: (sources) => readMachine(at(name), {}, sources),
       onLoad: ({ id }) => seen.push(id),
       onError: ({ message }) => seen.push(message),
     });
