@@ -100,6 +100,24 @@ describe("A follower", () => {
     }
   });
 
+  const LEDGE = ["......", "......", "######", "......"].map((row) => row + "..");
+  const NOOK = ["......", "......", "###.##"];
+  for (const [where, rows, size, from, target, end] of [
+    ["in a corner", ROWS, 90, [80, 220], [4, 8], [45, 90]],
+    ["just behind a thin wall", LEDGE, 30, [48, 60], [48, 104], [48, 126]],
+    ["at the side of a nook", NOOK, 32, [16, 32], [100, 96], [112, 96]],
+    ["against a wall, between two rows", ROWS, 64, [320, 200], [196, 106], [224, 106]],
+  ]) {
+    it(`reaches a smaller target that stands ${where}`, () => {
+      const spawns = [
+        { kind: "player", x: target[0], y: target[1] },
+        { kind: "wolf", x: from[0], y: from[1] },
+      ];
+      const world = create({ rows, player: { ...PLAYER, size: 8 }, npcs: { wolf: follower(size) }, spawns });
+      assert.deepEqual([journey(world).arrived, place(world, "wolf-0")], [true, end]);
+    });
+  }
+
   it("gives up at a shut door, and goes on once it opens", () => {
     const rows = ROWS.map((row, index) => (index > 5 ? ".....#......" : row));
     const npcs = { wolf: follower(24), door: doing({}, { params: { solid: true } }) };

@@ -41,23 +41,31 @@ export class Ways {
   /** From a node's corner to the feet of a body in its middle. */
   private readonly offset: Point;
   private readonly columnsWide: number;
+  private readonly rowsHigh: number;
 
   constructor(private readonly collider: Collider) {
     const { halfWidth, height } = collider;
     const { tileWidth, tileHeight } = collider.terrain.map;
     this.columnsWide = Math.ceil((2 * halfWidth) / tileWidth);
+    this.rowsHigh = Math.ceil(height / tileHeight);
     this.offset = {
       x: (this.columnsWide * tileWidth) >> 1,
-      y: (Math.ceil(height / tileHeight) * tileHeight + height) >> 1,
+      y: (this.rowsHigh * tileHeight + height) >> 1,
     };
   }
 
   /** Where to head for now, which near the end is the goal itself. Undefined if there is no way within reach. */
   next(from: Point, goal: Point): Point | undefined {
-    const [goalColumn, goalRow] = [this.columnOf(goal.x), this.rowOf(goal.y)];
+    const [goalColumn, goalRow] = this.nodeFor(goal);
     const [column, row] = [this.columnOf(from.x), this.rowOf(from.y)];
     const [across, down] = [column - goalColumn, row - goalRow];
-    if (Math.abs(across) + Math.abs(down) <= 1) return goal;
+    const apart = Math.abs(across) + Math.abs(down);
+    if (apart === 0) return goal;
+    if (apart === 1) {
+      // Heading for a goal at which it does not fit could catch it on the side of a gap.
+      const fits = this.collider.isClearBetween(goal.x, goal.y, goal.x, goal.y);
+      return fits || !this.isOpen(goalColumn, goalRow) ? goal : this.feetAt(goalColumn, goalRow);
+    }
     if (Math.abs(across) >= REACH || Math.abs(down) >= REACH) return undefined;
 
     const distances = this.search(goalColumn, goalRow);
@@ -76,6 +84,29 @@ export class Ways {
     return best && this.feetAt(column + best[0], row + best[1]);
   }
 
+  /** The nearest node. A smaller target may stand where that is shut: then the nearest open one at its feet, if any. */
+  private nodeFor(goal: Point): [column: number, row: number] {
+    let best: [number, number] = [this.columnOf(goal.x), this.rowOf(goal.y)];
+    if (this.isOpen(...best)) return best;
+    const { tileWidth, tileHeight } = this.collider.terrain.map;
+    const lastColumn = Math.floor(goal.x / tileWidth);
+    const lastRow = Math.floor((goal.y - 1) / tileHeight);
+    const firstColumn = lastColumn - Math.min(this.columnsWide - 1, REACH);
+    // The nearest row may end just above its feet. Left out, a follower would slide into it and be sent back for ever.
+    const firstRow = Math.max(Math.min(lastRow - this.rowsHigh + 1, best[1]), lastRow - REACH);
+    let least = Infinity;
+    for (let row = firstRow; row <= lastRow; row++) {
+      for (let column = firstColumn; column <= lastColumn; column++) {
+        const { x, y } = this.feetAt(column, row);
+        const distance = Math.abs(x - goal.x) + Math.abs(y - goal.y);
+        if (distance >= least || !this.isOpen(column, row)) continue;
+        least = distance;
+        best = [column, row];
+      }
+    }
+    return best;
+  }
+
   private search(column: number, row: number): Uint16Array {
     const { blocks, terrain } = this.collider;
     if (blocks.version !== this.wallsVersion) this.searches.clear();
@@ -90,7 +121,7 @@ export class Ways {
     return distances;
   }
 
-  /** Breadth first. The goal's own node may be shut, as when the target is smaller than its follower. */
+  /** Breadth first. The goal's own node may be shut, as when the target is in a passage too narrow for its follower. */
   private spreadFrom(goalColumn: number, goalRow: number): Uint16Array {
     const distances = new Uint16Array(SIDE * SIDE).fill(UNREACHED);
     let end = 0;
