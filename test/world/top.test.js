@@ -26,8 +26,8 @@ function create({ rows = ROWS, player = PLAYER, npcs = {}, spawns, ...settings }
     tileHeight: 32,
     runs: [...rows.join("")].flatMap((tile) => [Number(tile === "#"), 1]),
   };
-  const kinds = Object.entries({ player, ...npcs }).map(([name, { size = 24, ...definition }]) => {
-    return { name, definition: { id: name, ...definition }, width: size, height: size, range: 900, look: {} };
+  const kinds = Object.entries({ player, ...npcs }).map(([name, { size = 24, range = 900, ...definition }]) => {
+    return { name, definition: { id: name, ...definition }, width: size, height: size, range, look: {} };
   });
   const data = {
     edition: 2,
@@ -73,6 +73,36 @@ describe("Seen from above", () => {
     world.onChange = () => stepped++;
     assert.deepEqual([place(steps(world, 45), "guard-0"), stepped < 5], [[61, 88], true]);
   });
+
+  it("ahead is the way that it last moved or was turned", () => {
+    const guard = doing(
+      { enter: [{ velocity: { y: -300 } }], transitions: [{ on: "about", do: ["turn"] }] },
+      { params: { wallAhead: false, targetAhead: false }, triggers: ["about"] },
+    );
+    const world = create({ npcs: { guard }, spawns: [at("player", 3, 5), at("guard", 2, 1)] });
+    assert.deepEqual(steps(world, 10).entity("guard-0").params, { wallAhead: true, targetAhead: false });
+    world.fire("guard-0", "about");
+    assert.deepEqual(steps(world, 10).entity("guard-0").params, { wallAhead: false, targetAhead: true });
+  });
+
+  for (const [what, rows, doors, clear] of [
+    ["cross open floor", ["...", "...", "..."], [], true],
+    ["stop at a wall", ["...", ".#.", "..."], [], false],
+    ["stop where two walls touch at a corner", [".#.", "#..", "..."], [], false],
+    ["stop at a shut door", ["...", "...", "..."], [at("door", 1, 1)], false],
+  ]) {
+    it(`sight and shots ${what}`, () => {
+      const sentry = doing(
+        { transitions: [{ on: "go", do: [{ shoot: { damage: 1, speed: 900, range: 900, angle: "toTarget" } }] }] },
+        { params: { targetVisible: false }, triggers: ["go"] },
+      );
+      const npcs = { sentry, door: doing({}, { params: { solid: true } }) };
+      const world = steps(create({ rows, npcs, spawns: [at("player", 0, 0), at("sentry", 2, 2), ...doors] }), 2);
+      world.fire("sentry-0", "go");
+      steps(world, 10);
+      assert.deepEqual([world.entity("sentry-0").params.targetVisible, world.entity("ada").hp < 100], [clear, clear]);
+    });
+  }
 });
 
 describe("A follower", () => {
@@ -100,7 +130,28 @@ describe("A follower", () => {
     }
   });
 
-  const LEDGE = ["......", "......", "######", "......"].map((row) => row + "..");
+  it("has not arrived at each tile on its way, however fast it is", () => {
+    const wolf = doing({ update: [{ follow: 3000 }] }, { params: { arrived: true } });
+    const world = create({ npcs: { wolf }, spawns: [at("player", 8, 2), at("wolf", 2, 2)] });
+    assert.equal(journey(world, 30).gaveUp, false);
+  });
+
+  it("goes round two walls that touch at a corner", () => {
+    const rows = [".#..", "..#.", "...."];
+    const world = create({ rows, npcs: { wolf: follower(24) }, spawns: [at("player", 2, 0), at("wolf", 1, 1)] });
+    assert.deepEqual(place(steps(world, 60), "wolf-0"), place(world, "ada"));
+  });
+
+  it("sets out only for a target that is less than 40 tiles off", () => {
+    const setsOut = (column) => {
+      const npcs = { wolf: { ...follower(24), range: 2000 } };
+      const world = create({ rows: [".".repeat(41)], npcs, spawns: [at("player", column, 0), at("wolf", 0, 0)] });
+      return steps(world, 5).entity("wolf-0").x > 16;
+    };
+    assert.deepEqual([39, 40].map(setsOut), [true, false]);
+  });
+
+  const LEDGE = ["........", "........", "######..", "........"];
   const NOOK = ["......", "......", "###.##"];
   for (const [where, rows, size, from, target, end] of [
     ["in a corner", ROWS, 90, [80, 220], [4, 8], [45, 90]],
@@ -140,7 +191,7 @@ describe("A blow at an angle", () => {
     steps(steps(world, 1, [["ada", { ...frame, buttons: 2 }]]), 12).entity("dummy-0").hp < 9;
 
   for (const [name, action] of Object.entries({ shot: SHOOT, strike: STRIKE })) {
-    it(`as a ${name} hits what is on its line, and not the rest of its box`, () => {
+    it(`as a ${name} hits what is on its line`, () => {
       const hits = [45, 20, 70, 225].map((aim) => {
         const npcs = { dummy: doing({}, { params: { hp: 9 } }) };
         return fire(
@@ -151,6 +202,31 @@ describe("A blow at an angle", () => {
       assert.deepEqual(hits, [true, false, false, false]);
     });
   }
+
+  /** Which of the dummies on these tiles the action hits, from tile 2, 2 at 45 degrees. */
+  function hitBy(action, tiles, rows = OPEN) {
+    const npcs = { dummy: doing({}, { params: { hp: 9 } }) };
+    const spawns = [at("player", 2, 2), ...tiles.map((tile) => at("dummy", ...tile))];
+    const world = create({ rows, player: attacker(action), npcs, spawns });
+    fire(world, { aim: 45 });
+    return tiles.map((_, index) => world.entity(`dummy-${index}`).hp < 9);
+  }
+  const [ON_LINE, BESIDE] = [
+    [6, 6],
+    [6, 2],
+  ];
+
+  it("misses the far corner of the box round its line", () => {
+    for (const action of [SHOOT, STRIKE]) assert.deepEqual(hitBy(action, [ON_LINE, BESIDE]), [true, false]);
+  });
+
+  it("as a strike `around` is a circle", () => {
+    assert.deepEqual(hitBy({ strike: { damage: 1, reach: 130, around: true } }, [ON_LINE, BESIDE]), [false, true]);
+  });
+
+  it("as a strike passes through a wall", () => {
+    assert.deepEqual(hitBy(STRIKE, [ON_LINE], OPEN.with(4, "#".repeat(30))), [true]);
+  });
 
   /** The dummy crosses the line of fire in tick 10, at 10 px a tick, and the strike is made `late` ticks after that. */
   function strikesBack({ rewind, late, moment = 10 * 8, warps }) {
