@@ -1,38 +1,18 @@
 import type { Room } from "@colyseus/sdk";
 import type { Value } from "../fsm/index.js";
-import type { GameState, Input } from "../protocol/index.js";
+import type { GameState } from "../protocol/index.js";
 import type { EntityState } from "../world/index.js";
 import { MOMENTS_A_TICK, type TileMap } from "../world/internal.js";
 import { checkCommand, sendCommand } from "./commands.js";
 import { type Controls, toFrame } from "./controls.js";
-import { Effects } from "./effects.js";
 import type { Command, GameInfo, KindLook } from "./handshake.js";
-import { type Entry, type Predictor, predictorFor } from "./predictor.js";
+import { OwnPlayer } from "./own-player.js";
+import type { Entry, Predictor } from "./predictor.js";
 import { type MatchView, type PlayerView, Roster, type Transition } from "./roster.js";
+import { type Scene, spriteAt } from "./scene.js";
 import { fetchSetup, type Setup, type SharedCode } from "./setup.js";
-import { type SentFrame, Shots, type ShotSprite } from "./shots.js";
-import { Smoother } from "./smoother.js";
+import { Shots } from "./shots.js";
 import { PlaybackClock } from "./timeline.js";
-
-/** An entity at one instant of drawing. */
-export interface Sprite extends Omit<EntityState, "states"> {
-  maxHp: number;
-  faulted: boolean;
-  solid: boolean;
-  /** Where a player aims, in a game with `aim`. In degrees, 0 to the right and 90 down. */
-  aim?: number;
-  /** The way it faces in `top`, in the same degrees. */
-  heading?: number;
-  states: { name: string; seconds: number }[];
-}
-
-export interface Scene {
-  entities: Sprite[];
-  shots: ShotSprite[];
-}
-
-/** Beyond this the server has long since played for the client, and replaying them all would only cost time. */
-const MOST_UNACKNOWLEDGED = 256;
 
 /** A room of a Tickstate game, as its client sees it. `attach` makes one. */
 export class Game {
@@ -40,22 +20,13 @@ export class Game {
   tick = 0;
   /** How often the server has contradicted a prediction. */
   corrections = 0;
-  /** Why there is no prediction; undefined when there is. */
-  unpredictable: string | undefined;
-  /** @internal */
-  predictor: Predictor | undefined;
   private readonly roster: Roster;
-  private readonly input;
+  private readonly own: OwnPlayer;
   private readonly clock: PlaybackClock;
-  private readonly smoother: Smoother;
-  private readonly effects: Effects;
   private readonly shots: Shots;
   private readonly transitionListeners = new Set<(transition: Transition) => void>();
   private readonly effectListeners = new Set<(entry: Entry) => void>();
-  private unacknowledged: SentFrame[] = [];
-  private checkpoint = new Int32Array(0);
   private aim = 0;
-  private patches = 0;
   private fetching = false;
 
   /** @internal */
@@ -66,17 +37,12 @@ export class Game {
   ) {
     const { info } = setup;
     this.roster = new Roster(room.sessionId);
-    this.input = room.input<Input>();
+    this.own = new OwnPlayer(room, this.roster, info, (entry) =>
+      this.effectListeners.forEach((listener) => listener(entry)),
+    );
     this.clock = new PlaybackClock(info.tickRate, info.patchEvery);
-    this.smoother = new Smoother(1000 / info.tickRate);
     this.shots = new Shots(info);
-    const announce = (entry: Entry) => this.effectListeners.forEach((listener) => listener(entry));
-    this.effects = new Effects(announce, info.tickRate / info.patchEvery / 2);
     room.onStateChange(() => this.onPatch());
-    room.onDrop(() => {
-      this.unacknowledged = [];
-      this.predictor?.reset();
-    });
   }
 
   /** @internal */
@@ -123,13 +89,22 @@ export class Game {
   }
 
   get me(): EntityState {
-    return this.roster.entities.get(this.room.sessionId)!;
+    return this.own.confirmed;
   }
 
   /** The own player with every sent frame applied. Without prediction, the same as `me`. */
   get predicted(): EntityState {
-    const { me, predictor } = this;
-    return predictor?.ready ? { ...me, ...predictor.read(), ...predictor.details(Object.keys(me.params)) } : me;
+    return this.own.predicted;
+  }
+
+  /** Why there is no prediction; undefined when there is. */
+  get unpredictable(): string | undefined {
+    return this.own.unpredictable;
+  }
+
+  /** @internal */
+  get predictor(): Predictor | undefined {
+    return this.own.predictor;
   }
 
   /**
@@ -147,19 +122,7 @@ export class Game {
     if (this.info.world === "none") return;
     this.aim = frame.aim ?? 0;
     if (this.info.rewind) frame.moment = Math.round(this.clock.peek(performance.now(), this.paused) * MOMENTS_A_TICK);
-    Object.assign(this.input.data, frame);
-    const seq = this.input.send();
-    if (!seq) return;
-    const sent: SentFrame = { seq, frame };
-    if (this.unacknowledged.push(sent) > MOST_UNACKNOWLEDGED) this.unacknowledged.shift();
-    const { predictor } = this;
-    if (!predictor?.ready) return;
-    const before = predictor.read();
-    predictor.apply(seq, frame);
-    sent.shots = predictor.shots;
-    this.smoother.onFrame(before, predictor.read(), performance.now());
-    if (predictor.teleported) this.smoother.snap();
-    this.effects.predict(predictor.entriesAfter(this.input.lastProcessed), this.patches);
+    this.own.send(frame);
   }
 
   /** Hears each leaf that an entity in view enters: confirmed, once and in order. Returns the call that stops it. */
@@ -176,32 +139,12 @@ export class Game {
 
   /** What to draw at `now`, at any frame rate: the own player predicted, and all else interpolated. */
   scene(now = performance.now()): Scene {
-    const { info, tickRate, predictor } = this;
     const tick = this.clock.tickAt(now, this.paused);
-    const entities = [...this.roster.known.values()].map(({ entity, wire, timeline }): Sprite => {
-      const sample = timeline.at(tick);
-      const common: Omit<Sprite, "states"> = {
-        ...entity,
-        maxHp: wire.maxHp,
-        faulted: wire.faulted === true,
-        solid: wire.solid === true,
-      };
-      if (info.aim && info.kinds[wire.kind]?.role === "player") common.aim = entity === this.me ? this.aim : sample.aim;
-      if (info.world === "top") common.heading = sample.heading;
-      if (entity === this.me && predictor?.ready) {
-        const own = this.predicted;
-        const states = own.states.map((name) => ({ name, seconds: predictor.population.timeIn(0, name) }));
-        if (info.world === "top") common.heading = predictor.heading;
-        return { ...common, ...own, ...this.smoother.place(own, now), states };
-      }
-      const { x, y, facing, states } = sample;
-      return {
-        ...common,
-        x,
-        y,
-        facing,
-        states: states.map(({ name, since }) => ({ name, seconds: Math.max(0, tick - since) / tickRate })),
-      };
+    const entities = [...this.roster.known.values()].map((known) => {
+      const sprite = spriteAt(known, tick, this.info);
+      if (known.entity !== this.me) return sprite;
+      if (this.info.aim) sprite.aim = this.aim;
+      return { ...sprite, ...this.own.spriteAt(now) };
     });
     return { entities, shots: this.shots.at(this.state, tick) };
   }
@@ -215,58 +158,22 @@ export class Game {
     return this.room.state as GameState;
   }
 
-  /** It needs the own player's class, which comes with the first patch. */
-  private startPredicting(): void {
-    const result = predictorFor(this.setup, this.me);
-    this.predictor = typeof result === "string" ? undefined : result;
-    this.unpredictable = typeof result === "string" ? result : undefined;
-    if (this.unpredictable && this.info.world !== "none")
-      console.warn(`Tickstate: prediction is off. ${this.unpredictable}`);
-  }
-
   private onPatch(): void {
-    const { state } = this;
+    const { state, own } = this;
     const now = performance.now();
     this.tick = state.tick;
-    this.patches++;
     this.clock.onPatch(state.tick, now);
     const transitions = this.roster.update(state);
-    if (this.me && !this.predictor && !this.unpredictable) this.startPredicting();
-    const acknowledged = this.unacknowledged.filter(({ seq }) => seq <= this.input.lastProcessed);
-    this.shots.onPatch(state, this.me?.ref, acknowledged);
-    this.reconcile(now);
-    for (const { entity, from, to } of transitions) if (entity === this.me) this.effects.confirm({ from, to });
-    if (this.predictor?.ready)
-      this.effects.predict(this.predictor.entriesAfter(this.input.lastProcessed), this.patches);
+    if (this.me && !own.predictor && !own.unpredictable) own.startPredicting(this.setup);
+    this.shots.onPatch(state, this.me?.ref, own.acknowledged);
+    const isOutdated = state.revision !== this.info.revision;
+    if (isOutdated) void this.refetch();
+    if (own.reconcile(isOutdated, now)) this.corrections++;
+    own.announce(transitions.filter(({ entity }) => entity === this.me));
     for (const transition of transitions) this.transitionListeners.forEach((listener) => listener(transition));
   }
 
-  private reconcile(now: number): void {
-    const { state, predictor } = this;
-    const ack = this.input.lastProcessed;
-    this.unacknowledged = this.unacknowledged.filter(({ seq }) => seq > ack);
-    const words = Int32Array.from(state.checkpoints?.get(this.room.sessionId)?.words ?? []);
-    // Not every patch has a checkpoint, and only one that came with this patch is as of its ack.
-    const isNew =
-      words.length > 0 &&
-      (words.length !== this.checkpoint.length || words.some((word, i) => word !== this.checkpoint[i]));
-    this.checkpoint = words;
-    if (state.revision !== this.info.revision) {
-      void this.refetch();
-      return;
-    }
-    if (!predictor) return;
-    const solids = [...this.roster.known.values()].filter(({ wire }) => wire.solid).map(({ entity }) => entity);
-    const wallsMoved = predictor.setWalls(solids);
-    if (!isNew && !(wallsMoved && predictor.ready)) return;
-    const before = predictor.ready ? predictor.read() : undefined;
-    const wasWrong = predictor.reconcile(isNew ? words : undefined, ack, this.unacknowledged);
-    if (wasWrong) this.corrections++;
-    if (before) this.smoother.onCorrection(before, predictor.read(), now);
-    if (wasWrong && this.roster.known.get(this.room.sessionId)?.timeline.justTeleported) this.smoother.snap();
-  }
-
-  /** The server has reloaded its machines. Until the new ones are here, the old prediction runs on unchecked. */
+  /** The server has reloaded its machines. */
   private async refetch(): Promise<void> {
     if (this.fetching) return;
     this.fetching = true;
@@ -275,6 +182,6 @@ export class Game {
     this.fetching = false;
     if (!setup) return;
     this.setup = setup;
-    this.startPredicting();
+    this.own.startPredicting(setup);
   }
 }
