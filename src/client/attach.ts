@@ -1,6 +1,8 @@
 import type { Room } from "@colyseus/sdk";
-import { Game } from "./game.js";
+import { Game, type Link } from "./game.js";
 import { fetchSetup, type SharedCode } from "./setup.js";
+import { leaveRoom } from "./socket.js";
+import { describeClose, StatusSignal } from "./status.js";
 
 export interface AttachOptions {
   /** The exports of the game's `shared` module, or a call that loads them, which is made again after a reload. */
@@ -27,15 +29,32 @@ function start(room: Room, code?: SharedCode): Promise<Game> {
   room.reconnection.minUptime = 0;
   // The SDK warns of any message that has no listener.
   room.onMessage("shutdown", () => {});
+  const link = linkTo(room, code);
   return new Promise((resolve, reject) => {
     room.onLeave((code, reason) =>
       reject(new Error(`The room was left before the player was known: ${reason || code}`)),
     );
     fetchSetup(room, code)
       .then((setup) => {
-        const game = new Game(room, setup, code);
-        room.onStateChange(() => game.isReady && resolve(game));
+        const game = new Game(room, setup, link);
+        room.onStateChange(() => {
+          game.onPatch();
+          if (game.isReady) resolve(game);
+        });
       })
       .catch(reject);
   });
+}
+
+/** Leaves reconnecting to the SDK, which goes back to the same process only. */
+function linkTo(room: Room, code?: SharedCode): Link {
+  const status = new StatusSignal();
+  room.onDrop((code, reason) => room.reconnection.enabled && status.set("reconnecting", describeClose(code, reason)));
+  room.onLeave((code, reason) => status.set("ended", describeClose(code, reason)));
+  room.onReconnect(() => {
+    // An attempt that the SDK had planned before `leave` cannot be called off. It acknowledges the join after this call.
+    if (status.value === "ended") queueMicrotask(() => void leaveRoom(room));
+    else status.set("playing");
+  });
+  return { status, code, leave: () => leaveRoom(room) };
 }

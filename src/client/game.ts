@@ -12,18 +12,28 @@ import { type MatchView, type PlayerView, Roster, type Transition } from "./rost
 import { type Scene, spriteAt } from "./scene.js";
 import { fetchSetup, type Setup, type SharedCode } from "./setup.js";
 import { Shots } from "./shots.js";
+import { LEFT, type Status, type StatusListener, type StatusSignal } from "./status.js";
 import { PlaybackClock } from "./timeline.js";
 
-/** A room of a Tickstate game, as its client sees it. `attach` makes one. */
+/** What keeps a Game connected. It also tells the Game of each patch. */
+export interface Link {
+  readonly status: StatusSignal;
+  readonly code: SharedCode | undefined;
+  leave(): Promise<void>;
+}
+
+/** A room of a Tickstate game, as its client sees it. `connect` and `attach` make one. */
 export class Game {
   /** The server's tick, as of the last patch. */
   tick = 0;
   /** How often the server has contradicted a prediction. */
   corrections = 0;
   private readonly roster: Roster;
-  private readonly own: OwnPlayer;
-  private readonly clock: PlaybackClock;
-  private readonly shots: Shots;
+  private current!: Room;
+  private setup!: Setup;
+  private own!: OwnPlayer;
+  private clock!: PlaybackClock;
+  private shots!: Shots;
   private readonly transitionListeners = new Set<(transition: Transition) => void>();
   private readonly effectListeners = new Set<(entry: Entry) => void>();
   private aim = 0;
@@ -31,18 +41,44 @@ export class Game {
 
   /** @internal */
   constructor(
-    readonly room: Room,
-    private setup: Setup,
-    private readonly sharedCode?: SharedCode,
+    room: Room,
+    setup: Setup,
+    private readonly link: Link,
   ) {
-    const { info } = setup;
     this.roster = new Roster(room.sessionId);
-    this.own = new OwnPlayer(room, this.roster, info, (entry) =>
-      this.effectListeners.forEach((listener) => listener(entry)),
-    );
+    this.useRoom(room, setup);
+  }
+
+  /** @internal Starts afresh all that counts frames or ticks, since a restored room's tick may have gone back. */
+  useRoom(room: Room, setup: Setup): void {
+    const { info } = setup;
+    const announce = (entry: Entry) => this.effectListeners.forEach((listener) => listener(entry));
+    this.current = room;
+    this.setup = setup;
+    this.own = new OwnPlayer(room, this.roster, info, announce);
     this.clock = new PlaybackClock(info.tickRate, info.patchEvery);
     this.shots = new Shots(info);
-    room.onStateChange(() => this.onPatch());
+  }
+
+  /** The SDK's room. After `connect`, it is a new one each time that the status returns to "playing". */
+  get room(): Room {
+    return this.current;
+  }
+
+  get status(): Status {
+    return this.link.status.value;
+  }
+
+  /** Hears each change of `status`. Returns the call that stops it. */
+  onStatus(listener: StatusListener): () => void {
+    return this.link.status.listen(listener);
+  }
+
+  /** Ends the game at once, in any status. Resolves when its socket is closed. */
+  leave(): Promise<void> {
+    if (this.status === "ended") return Promise.resolve();
+    this.link.status.set("ended", LEFT);
+    return this.link.leave();
   }
 
   /** @internal */
@@ -113,13 +149,15 @@ export class Game {
    */
   fire(name: string, fields: Record<string, Value> = {}): Promise<boolean> {
     checkCommand(this.commands, name, fields);
+    if (this.status === "ended" || !this.room.connection.isOpen)
+      return Promise.reject(new Error("The command was not sent, because the game is not connected."));
     return sendCommand(this.room, name, fields);
   }
 
-  /** Sends exactly one input frame. What is left out is 0 or false, but `aim` keeps its last value. */
+  /** Sends one input frame, if connected. What is left out is 0 or false, but `aim` keeps its last value. */
   send(controls: Controls = {}): void {
     const frame = toFrame(controls, this.info, this.aim);
-    if (this.info.world === "none") return;
+    if (this.info.world === "none" || this.status === "ended") return;
     this.aim = frame.aim ?? 0;
     if (this.info.rewind) frame.moment = Math.round(this.clock.peek(performance.now(), this.paused) * MOMENTS_A_TICK);
     this.own.send(frame);
@@ -158,7 +196,8 @@ export class Game {
     return this.room.state as GameState;
   }
 
-  private onPatch(): void {
+  /** @internal */
+  onPatch(): void {
     const { state, own } = this;
     const now = performance.now();
     this.tick = state.tick;
@@ -178,9 +217,10 @@ export class Game {
     if (this.fetching) return;
     this.fetching = true;
     // If the connection drops meanwhile, the next patch asks again.
-    const setup = await fetchSetup(this.room, this.sharedCode).catch(() => undefined);
+    const { room } = this;
+    const setup = await fetchSetup(room, this.link.code).catch(() => undefined);
     this.fetching = false;
-    if (!setup) return;
+    if (!setup || room !== this.room) return;
     this.setup = setup;
     this.own.startPredicting(setup);
   }

@@ -38,4 +38,8 @@ export interface GameInfo extends Omit<GameData, "kinds"> {
   copies: number;
   revision: number;
   checkpointVersion: number;
+  /** For how long the seat of a client that dropped is held. */
+  reconnectSeconds?: number;
+  /** Whether the room outlives its process. */
+  kept?: boolean;
 }

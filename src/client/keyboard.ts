@@ -22,7 +22,8 @@ export function playWithKeyboard(game: Game, target: EventTarget = window, { aim
   /** Controls pressed since the last frame. */
   const tapped = new Set<string>();
   let held = new Set<string>();
-  const tickMs = 1000 / game.tickRate;
+  // A deploy may change the rate.
+  const tickMs = () => 1000 / game.tickRate;
   // The first frames must not go in a bunch, since the server would keep them queued for good.
   let nextFrameAt = -Infinity;
 
@@ -63,7 +64,7 @@ export function playWithKeyboard(game: Game, target: EventTarget = window, { aim
   const onBlur = () => {
     for (const set of [down, tapped, held]) set.clear();
     game.send({ cancel: true });
-    nextFrameAt += tickMs;
+    nextFrameAt += tickMs();
   };
 
   const sample = (): Controls => {
@@ -80,9 +81,9 @@ export function playWithKeyboard(game: Game, target: EventTarget = window, { aim
   };
   const timer = setInterval(() => {
     const now = performance.now();
-    if (game.paused) nextFrameAt = now + tickMs;
+    if (game.paused) nextFrameAt = now + tickMs();
     if (now - nextFrameAt > CATCH_UP_MS) nextFrameAt = now;
-    for (; nextFrameAt <= now; nextFrameAt += tickMs) game.send(sample());
+    for (; nextFrameAt <= now; nextFrameAt += tickMs()) game.send(sample());
   }, POLL_MS);
 
   const listeners = Object.entries({

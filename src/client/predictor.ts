@@ -28,7 +28,7 @@ export function predictorFor({ info, code }: Setup, me: EntityState): Predictor 
   if (!kind.definition) return kind.serverOnly!;
   const result = definePredicted(kind.definition, kind.code!, code, info.match);
   if ("machine" in result) return new Predictor(info, me, result.machine);
-  return `The player's machine uses shared code (${result.lacks}). Pass it, as attach(room, { code }).`;
+  return `The player's machine uses shared code (${result.lacks}). Pass it, as attach(room, { code }) or connect(url, game, { code }).`;
 }
 
 /** Runs the own player ahead of the server, and replays the unconfirmed frames whenever the server disagrees. */

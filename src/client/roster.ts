@@ -61,7 +61,10 @@ export class Roster {
   }
 
   private updateMatch({ match, kinds }: GameState): void {
-    if (!match) return;
+    if (!match) {
+      this.match = undefined;
+      return;
+    }
     const leaves = activeStates(kinds, match);
     this.match = Object.assign(this.match ?? {}, {
       states: leaves.map(({ name }) => name),
@@ -76,7 +79,9 @@ export class Roster {
       let known = this.known.get(id);
       if (known?.wire !== wire) {
         // After a reconnect the schema objects are new, and whoever holds the entity should not notice.
-        const kept = known && known.entity.ref === wire.ref ? known.entity : undefined;
+        // After a crash, a ref from the lost second may have gone to one of another kind.
+        const isSame = known?.entity.ref === wire.ref && known?.entity.kind === kinds[wire.kind].name;
+        const kept = isSame ? known!.entity : undefined;
         const entity = kept ?? {
           id,
           ref: wire.ref!,

@@ -6,11 +6,15 @@ import { seeded } from "./random.js";
 export async function startProxy(port, { delay = 0, jitter = 0 } = {}) {
   const random = seeded(port);
   const sockets = new Set();
+  /** Those that pass on nothing more, not even that they have closed. */
+  const muted = new Set();
   let stalledUntil = 0;
   let unnoticed = false;
+  let answer;
   const relay = (from, to) => {
     let queue = Promise.resolve();
     const later = (act) => {
+      if (muted.has(from)) return;
       const due = performance.now() + delay + random() * jitter;
       queue = queue.then(async () => {
         for (let wait; (wait = Math.max(due, stalledUntil) - performance.now()) > 0;) {
@@ -24,13 +28,26 @@ export async function startProxy(port, { delay = 0, jitter = 0 } = {}) {
     from.on("close", () => unnoticed || later(() => to.destroy())).on("error", () => {});
   };
   const server = createServer((client) => {
-    const upstream = connect(port, "127.0.0.1");
-    relay(client, upstream);
-    relay(upstream, client);
+    client.on("error", () => {});
+    client.once("data", (head) => {
+      const request = head.toString().split("\r\n")[0];
+      proxy.requests.push(request);
+      const reply = answer?.(request);
+      if (reply !== undefined) {
+        sockets.add(client);
+        return reply && client.end(reply);
+      }
+      const upstream = connect(port, "127.0.0.1");
+      relay(client, upstream);
+      relay(upstream, client);
+      client.emit("data", head);
+    });
   }).listen(0, "127.0.0.1");
   await once(server.unref(), "listening");
-  return {
+  const proxy = {
     url: `http://127.0.0.1:${server.address().port}`,
+    /** The first line that each connection sent. */
+    requests: [],
     stall: (ms) => (stalledUntil = performance.now() + ms),
     /** Only the client learns of it, as when a phone changes networks. */
     cutClientSide() {
@@ -38,5 +55,12 @@ export async function startProxy(port, { delay = 0, jitter = 0 } = {}) {
       [...sockets][sockets.size - 2].destroy();
     },
     cut: () => sockets.forEach((socket) => socket.destroy()),
+    /** The present connections stay open and carry nothing. New ones work. */
+    blackHole: () => sockets.forEach((socket) => muted.add(socket)),
+    /** Sends new connections to another port, as a load balancer does. */
+    retarget: (newPort) => (port = newPort),
+    /** `reply` gets a new connection's first line. It returns a raw response, "" for silence, or undefined to pass it on. */
+    intercept: (reply) => (answer = reply),
   };
+  return proxy;
 }

@@ -1,0 +1,86 @@
+import { Client, ErrorCode, type Room, type SeatReservation, type ServerError } from "@colyseus/sdk";
+import { abandon } from "./socket.js";
+
+/** For the request, which a server may hold for 4 s while the room is between processes, and again for the socket. */
+const STEP_MS = 5000;
+const GONE: unknown[] = [ErrorCode.MATCHMAKE_INVALID_ROOM_ID, ErrorCode.MATCHMAKE_EXPIRED];
+
+/** The SDK's own `reconnect` cannot be called off, and does not tell which of its two steps failed. */
+class SeatClient extends Client {
+  /** The room whose socket was opened last, joined or not. */
+  latest: Room | undefined;
+
+  protected override createRoom<T>(name: string): Room<unknown, T> {
+    const room = super.createRoom<T>(name);
+    room.reconnection.enabled = false;
+    // The SDK warns of any message that has no listener.
+    room.onMessage("shutdown", () => {});
+    this.latest = room;
+    return room;
+  }
+}
+
+/** Runs `step` with a signal that aborts with `outer`, or when the step has taken too long. */
+async function bounded<T>(outer: AbortSignal, step: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  outer.throwIfAborted();
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  const timer = setTimeout(abort, STEP_MS);
+  outer.addEventListener("abort", abort);
+  try {
+    return await step(controller.signal);
+  } finally {
+    clearTimeout(timer);
+    outer.removeEventListener("abort", abort);
+  }
+}
+
+/** A player's place in a room, and the way back to it through the server's address. */
+export class Seat {
+  private readonly client: SeatClient;
+  /** The newest first. A server that missed the last acknowledgement of a join knows only the one before. */
+  private tokens: string[] = [];
+
+  constructor(url: string, authToken?: string) {
+    this.client = new SeatClient(url);
+    if (authToken !== undefined) this.client.auth.token = authToken;
+  }
+
+  async take(method: "joinOrCreate" | "create" | "joinById", target: string, options: object): Promise<Room> {
+    const room = await this.client[method](target, options);
+    this.tokens = [room.reconnectionToken];
+    return room;
+  }
+
+  /** One attempt. Resolves to undefined if the server says that the seat is gone, and rejects if it may still be there. */
+  async retake(stop: AbortSignal): Promise<Room | undefined> {
+    for (const token of this.tokens) {
+      const reservation = await bounded(stop, (signal) => this.reserve(token, signal));
+      if (!reservation) continue;
+      const room = await bounded(stop, (signal) => this.open(reservation, signal));
+      this.tokens = [room.reconnectionToken, token];
+      return room;
+    }
+    return undefined;
+  }
+
+  private async reserve(token: string, signal: AbortSignal): Promise<SeatReservation | undefined> {
+    const [roomId, reconnectionToken] = token.split(":");
+    try {
+      const request = { body: { reconnectionToken }, signal };
+      const { data } = await this.client.http.post(`/matchmake/reconnect/${roomId}`, request);
+      return { ...(data as SeatReservation), reconnectionToken };
+    } catch (error) {
+      // The code in the body, since proxies use the same numbers as statuses for their own timeouts.
+      if (GONE.includes((error as ServerError).data?.code)) return undefined;
+      throw error;
+    }
+  }
+
+  private open(reservation: SeatReservation, signal: AbortSignal): Promise<Room> {
+    const joined = this.client.consumeSeatReservation(reservation);
+    const room = this.client.latest!;
+    signal.addEventListener("abort", () => abandon(room, "The server did not answer."));
+    return joined;
+  }
+}

@@ -1,0 +1,39 @@
+import { CloseCode, type Room } from "@colyseus/sdk";
+import type { GameInfo } from "./handshake.js";
+
+const SILENCE_MS = 2250;
+const CHECK_MS = 250;
+const LEAVE_MS = 2000;
+
+/** Closes a room's socket without waiting for the other end, and rejects its requests. The server keeps the seat. */
+export function abandon(room: Room, reason: string): void {
+  const { connection } = room;
+  room.reconnection.enabled = false;
+  // What still arrives would be decoded into a state that the SDK has torn down.
+  connection.events.onmessage = undefined;
+  // With this code alone, the SDK reports the close at once.
+  connection.close(CloseCode.MAY_TRY_RECONNECT, reason);
+  // The `ws` package would keep a Node process alive for 30 s more, waiting for an answer.
+  (connection.transport as { ws?: { terminate?(): void } }).ws?.terminate?.();
+}
+
+/** Gives up the seat if the socket is open. Resolves once it is closed, even if the server never answers. */
+export async function leaveRoom(room: Room): Promise<void> {
+  room.reconnection.enabled = false;
+  if (!room.connection.isOpen) return;
+  const timer = setTimeout(() => abandon(room, "The server did not answer."), LEAVE_MS);
+  await room.leave();
+  clearTimeout(timer);
+}
+
+/**
+ * Abandons the socket when patches stop, which come even from a paused room. It counts checks and not time, so a
+ * client that was itself held up reads what has arrived before it blames the server.
+ */
+export function abandonWhenSilent(room: Room, { tickRate, patchEvery }: GameInfo): void {
+  const mostChecks = (SILENCE_MS + (1000 * patchEvery) / tickRate) / CHECK_MS;
+  let checks = 0;
+  const timer = setInterval(() => ++checks > mostChecks && abandon(room, "The server has gone silent."), CHECK_MS);
+  room.onStateChange(() => (checks = 0));
+  room.onLeave(() => clearInterval(timer));
+}

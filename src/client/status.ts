@@ -1,0 +1,44 @@
+import { CloseCode } from "@colyseus/sdk";
+
+export type Status = "playing" | "reconnecting" | "ended";
+
+/** `reason` is a sentence for people. There is none with "playing". */
+export type StatusListener = (status: Status, reason?: string) => void;
+
+export const LEFT = "You left the room.";
+
+/** Why a socket was closed, for people. */
+export function describeClose(code: number, reason?: string): string {
+  if (reason) return reason;
+  if (code === CloseCode.CONSENTED) return "The room was left or closed.";
+  if (code === CloseCode.SERVER_SHUTDOWN) return "The server has shut down.";
+  return `The connection was lost (code ${code}).`;
+}
+
+/** A game's status, and who listens to it. Nothing follows "ended". */
+export class StatusSignal {
+  value: Status = "playing";
+  private readonly listeners = new Set<StatusListener>();
+
+  listen(listener: StatusListener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  set(status: Status, reason?: string): void {
+    if (this.value === status || this.value === "ended") return;
+    this.value = status;
+    for (const listener of [...this.listeners]) {
+      // An earlier listener has left the game, and all have heard of that.
+      if (this.value !== status) return;
+      try {
+        listener(status, reason);
+      } catch (error) {
+        // Thrown from here, it would stop the reconnection.
+        queueMicrotask(() => {
+          throw error;
+        });
+      }
+    }
+  }
+}
