@@ -150,7 +150,7 @@ export class Game {
   fire(name: string, fields: Record<string, Value> = {}): Promise<boolean> {
     checkCommand(this.commands, name, fields);
     if (this.status === "ended" || !this.room.connection.isOpen)
-      return Promise.reject(new Error("The command was not sent, because the game is not connected."));
+      return Promise.reject(new Error("The command was not sent, because the connection is not open."));
     return sendCommand(this.room, name, fields);
   }
 

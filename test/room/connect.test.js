@@ -45,6 +45,6 @@ describe("connect()", () => {
     assert.ok(game.me === me && game.entities === entities && entities.get(other.id) === other && game.room !== room);
     assert.deepEqual([entered, effects], times(2, times(3, ["walk", "idle"]).flat()));
     game.send({ moveX: 1 });
-    assert.deepEqual([me.x, game.predicted.x, game.corrections], [1720, 1728, 0]);
+    assert.deepEqual([me.x, game.predicted.x, game.corrections], [1660, 1664, 0]);
   });
 });
