@@ -23,3 +23,6 @@ export { fraction, mix } from "./run/random.js";
 export { errorOf } from "./run/scheduler.js";
 export { toNumber } from "./run/store.js";
 export { hashInstance, hashShared, mixNumber, mixText } from "./save/hash.js";
+export { Restoration, type SavedPopulation, savePopulation } from "./save/restore.js";
+export { type Legend, legendOf } from "./save/table.js";
+export { spell, unspell } from "./save/words.js";

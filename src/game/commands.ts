@@ -1,7 +1,6 @@
 import { z } from "zod";
-import type { Code } from "../fsm/index.js";
 import type { World } from "../world/index.js";
-import { compileRules, type GameData, type Kind } from "../world/internal.js";
+import { compileRules, type Kind } from "../world/internal.js";
 
 const value = z.union([z.number(), z.boolean()]);
 const values = z.record(z.string(), value);
@@ -28,7 +27,7 @@ export const command = z.discriminatedUnion("op", [
 
 export type Command = z.output<typeof command>;
 
-export function applyCommand(world: World, command: Command, data: GameData, code: Code | undefined): void {
+export function applyCommand(world: World, command: Command): void {
   switch (command.op) {
     case "join":
       return world.join(command.player, command);
@@ -45,6 +44,6 @@ export function applyCommand(world: World, command: Command, data: GameData, cod
     case "spawn":
       return world.spawn(command.kind, command.count, command.x, command.y);
     case "redefine":
-      return world.redefine(compileRules({ ...data, kinds: command.kinds }, code));
+      return world.redefine(compileRules({ ...world.rules.data, kinds: command.kinds }, world.rules.code));
   }
 }

@@ -66,10 +66,14 @@ export class Projection {
     this.shots = new Interest({ create: (shot) => this.createShot(shot), dispose: (shot) => this.disposeShot(shot) });
     world.onChange = (ref, change) => this.onChange(ref, change);
     this.refresh();
-    const match = world.matchMachine?.entity;
+  }
+
+  /** Call once the world is filled. */
+  showMatch(): void {
+    const match = this.world.matchMachine?.entity;
     if (!match) return;
-    state.match = new States();
-    this.mirror.track(match.population, match.id, state.match, match.kind);
+    this.state.match = new States();
+    this.mirror.track(match.population, match.id, this.state.match, match.kind);
   }
 
   /** Call when machines have been redefined. */

@@ -1,61 +1,68 @@
 import { createWriteStream, type WriteStream } from "node:fs";
-import type { Frame, World } from "../world/index.js";
+import type { World } from "../world/index.js";
 import type { Command } from "./commands.js";
+import { type Follower, type Frames, Journal } from "./journal.js";
 import { formatFor, type Hash, HASHED_PER_KIND, hashOf, LATEST_FORMAT, type RecordingHeader } from "./recording.js";
 
 const MOST_UNWRITTEN_BYTES = 64 * 1024 * 1024;
+const START_BYTES_A_LINE = 768 * 1024;
 
 /** Writes a room as lines of JSON: a header, then a line for each command and each tick. */
-export class Recorder {
+export class Recorder implements Follower {
   private stream: WriteStream | undefined;
-  private readonly seats = new Map<string, number>();
+  private readonly journal: Journal;
   private readonly hash: Hash;
-  private joins = 0;
+  private readonly mostUnwritten: number;
 
+  /** `start` is the world saved as it is now, for a recording that begins after its room did. */
   constructor(
     file: string,
-    header: Omit<RecordingHeader, "recording" | "format" | "startedAt">,
+    private readonly world: World,
+    start: Uint8Array | undefined,
     private readonly onStop: (error: Error) => void,
   ) {
-    const format = header.start ? LATEST_FORMAT : formatFor(header.game);
-    for (const { id } of header.start?.players ?? []) this.seats.set(id, this.joins++);
-    this.hash = hashOf(format)!;
+    const { data, code } = world.rules;
+    const header: RecordingHeader = {
+      recording: "tickstate",
+      format: start ? LATEST_FORMAT : formatFor(data),
+      startedAt: new Date().toISOString(),
+      seed: world.options.seed!,
+      npcs: world.options.npcs,
+      hasCode: code !== undefined,
+      game: data,
+      startBytes: start?.length,
+    };
+    this.journal = new Journal(world);
+    this.hash = hashOf(header.format)!;
+    this.mostUnwritten = MOST_UNWRITTEN_BYTES + 2 * (start?.length ?? 0);
     this.stream = createWriteStream(file).on("error", (error) => this.stop(error));
-    this.write({ recording: "tickstate", format, startedAt: new Date().toISOString(), ...header });
+    this.write(header);
+    if (start) this.writeStart(Buffer.from(start.buffer, start.byteOffset, start.length));
   }
 
   command(command: Command): void {
-    if (command.op === "join") this.seats.set(command.player, this.joins++);
-    if (command.op === "leave") this.seats.delete(command.player);
-    this.write(command);
+    this.write(this.journal.command(command));
   }
 
-  /** Frames go as four numbers each, and name a player by its place in the order of joining. */
-  tick(world: World, frames: [string, Frame][]): void {
-    if (!this.stream) return;
-    const flat = frames.flatMap(([player, { moveX, moveY, buttons }]) => [
-      this.seats.get(player),
-      moveX,
-      moveY,
-      buttons,
-    ]);
-    // A list that would say nothing is left out. An aim of null stays as it was.
-    const [aims, moments] = (["aim", "moment"] as const).map((key) =>
-      frames.some(([, frame]) => frame[key] !== undefined) ? frames.map(([, frame]) => frame[key]) : undefined,
-    );
-    this.write({ tick: world.tick, frames: flat, aims, moments, hash: this.hash(world, HASHED_PER_KIND) });
+  tick(frames: Frames): void {
+    if (this.stream) this.write({ ...this.journal.tick(frames), hash: this.hash(this.world, HASHED_PER_KIND) });
   }
 
-  async close(world: World): Promise<void> {
-    if (this.stream) this.write({ end: world.tick, hash: this.hash(world) });
+  async close(): Promise<void> {
+    if (this.stream) this.write({ end: this.world.tick, hash: this.hash(this.world) });
     const { stream } = this;
     this.stream = undefined;
     if (stream) await new Promise((resolve) => stream.end(resolve));
   }
 
+  private writeStart(start: Buffer): void {
+    for (let at = 0; at < start.length; at += START_BYTES_A_LINE)
+      this.write({ start: start.toString("base64", at, at + START_BYTES_A_LINE) });
+  }
+
   private write(record: object): void {
     if (!this.stream) return;
-    if (this.stream.writableLength > MOST_UNWRITTEN_BYTES) this.stop(new Error("the disk is not keeping up"));
+    if (this.stream.writableLength > this.mostUnwritten) this.stop(new Error("the disk is not keeping up"));
     else this.stream.write(`${JSON.stringify(record)}\n`);
   }
 

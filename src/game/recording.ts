@@ -1,5 +1,5 @@
 import type { World } from "../world/index.js";
-import { type GameData, hashFormat1, hashWorld, type Keyframe } from "../world/internal.js";
+import { type GameData, hashFormat1, hashWorld } from "../world/internal.js";
 
 /** The formats differ in their hash. */
 const HASHES = new Map([
@@ -21,8 +21,8 @@ export interface RecordingHeader {
   hasCode: boolean;
   /** It has the edition. */
   game: GameData;
-  /** Format 2 alone: the world as it was, in a recording that starts after its room did. */
-  start?: Keyframe;
+  /** Format 2 alone, if it starts after its room did: the size of a saved world, which the next lines hold in base64. */
+  startBytes?: number;
 }
 
 export type Hash = (world: World, mostOfEachKind?: number) => number;

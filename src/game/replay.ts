@@ -2,22 +2,15 @@ import { createReadStream } from "node:fs";
 import { z } from "zod";
 import type { Code, TransitionEvent } from "../fsm/index.js";
 import { quote } from "../fsm/internal.js";
-import { World } from "../world/index.js";
-import { compileRules, loadKeyframe } from "../world/internal.js";
-import { applyCommand, command } from "./commands.js";
+import { World, type WorldOptions } from "../world/index.js";
+import { compileRules } from "../world/internal.js";
+import { Playback } from "./journal.js";
 import { type Hash, HASHED_PER_KIND, hashOf, LATEST_FORMAT, type RecordingHeader } from "./recording.js";
 
 const LONGEST_LINE = 64 * 1024 * 1024;
 
-const byFrame = z.array(z.int().nullable()).optional();
-const tickRecord = z.object({
-  tick: z.int(),
-  frames: z.array(z.int()),
-  aims: byFrame,
-  moments: byFrame,
-  hash: z.int(),
-});
-const endRecord = z.object({ end: z.int(), hash: z.int() });
+const startRecord = z.object({ start: z.string() });
+const hashed = z.object({ hash: z.int() });
 
 export interface ReplayOptions {
   code?: Code;
@@ -61,66 +54,72 @@ export async function replay(file: string, options: ReplayOptions = {}): Promise
     if (run.result.differsAt !== undefined) break;
   }
   if (!run) throw new Error(`${file} is not a recording: it does not start with a whole header.`);
+  if (!run.hasStarted) throw new Error(`${file} is cut short within the saved world that it starts from.`);
   return run.result;
 }
 
 class Replay {
   readonly result: ReplayResult = { ticks: 0, players: [], complete: false, sawEntity: false };
-  private readonly world: World;
+  private world!: World;
+  private playback!: Playback;
   private readonly hash: Hash;
+  private readonly startParts: Buffer[] = [];
+  private startBytes = 0;
 
   constructor(
     private readonly header: RecordingHeader,
     private readonly options: ReplayOptions,
   ) {
-    const { recording, format, hasCode, game, seed, npcs, start } = header;
+    const { recording, format, hasCode } = header;
     if (recording !== "tickstate") throw new Error("This is not a recording.");
     const hash = hashOf(format);
     if (!hash) throw new Error(`This has format ${quote(format)}; this release reads formats 1 to ${LATEST_FORMAT}.`);
     this.hash = hash;
     if (hasCode && !options.code) throw new Error("This game has code of its own. Name its folder with --module.");
-    const onFault = (entity: string, { state, message }: { state: string; message: string }) => {
-      if (entity === options.entity)
-        options.onTransition?.({ from: state, to: "(frozen)", reason: message }, this.world?.tick ?? 0, header);
-    };
-    // No task is run: the recording has their results.
-    this.world = new World(compileRules(game, options.code), {
-      seed,
-      npcs,
-      onFault,
-      takeJob: () => {},
-      unpopulated: start !== undefined,
-    });
-    if (start) loadKeyframe(this.world, start);
-    this.result.players.push(...this.world.players.keys());
-    this.follow();
+    if (!header.startBytes) this.start(undefined);
+  }
+
+  get hasStarted(): boolean {
+    return this.playback !== undefined;
   }
 
   apply(record: object): void {
     const { world, result } = this;
-    if ("op" in record) {
-      const parsed = command.parse(record);
-      if (parsed.op === "join") result.players.push(parsed.player);
-      applyCommand(world, parsed, this.header.game, this.options.code);
-      this.follow();
-    } else if ("end" in record) {
+    if (!this.hasStarted) return this.addToStart(Buffer.from(startRecord.parse(record).start, "base64"));
+    if ("end" in record) {
       result.complete = true;
-      if (endRecord.parse(record).hash !== this.hash(world)) result.differsAt = world.tick;
-    } else {
-      const { tick, frames, aims, moments, hash } = tickRecord.parse(record);
-      if (tick !== world.tick + 1) throw new Error(`Tick ${tick} follows tick ${world.tick}; lines are missing.`);
-      world.step(
-        Array.from({ length: frames.length / 4 }, (_, i) => {
-          const [seat, moveX, moveY, buttons] = frames.slice(i * 4, i * 4 + 4);
-          return [
-            result.players[seat],
-            { moveX, moveY, buttons, aim: aims?.[i] ?? undefined, moment: moments?.[i] ?? undefined },
-          ] as const;
-        }),
-      );
-      result.ticks++;
-      if (hash !== this.hash(world, HASHED_PER_KIND)) result.differsAt = tick;
+      if (hashed.parse(record).hash !== this.hash(world)) result.differsAt = world.tick;
+      return;
     }
+    this.playback.apply(record);
+    if ("op" in record) return this.follow();
+    result.ticks++;
+    if (hashed.parse(record).hash !== this.hash(world, HASHED_PER_KIND)) result.differsAt = world.tick;
+  }
+
+  private addToStart(part: Buffer): void {
+    this.startParts.push(part);
+    this.startBytes += part.length;
+    if (this.startBytes >= this.header.startBytes!) this.start(Buffer.concat(this.startParts.splice(0)));
+  }
+
+  private start(saved: Uint8Array | undefined): void {
+    const { header, options } = this;
+    const rules = compileRules(header.game, options.code);
+    const worldOptions: WorldOptions = {
+      seed: header.seed,
+      npcs: header.npcs,
+      onFault: (entity, { state, message }) => {
+        if (entity === options.entity)
+          options.onTransition?.({ from: state, to: "(frozen)", reason: message }, this.world?.tick ?? 0, header);
+      },
+      // No task is run: the recording has their results.
+      takeJob: () => {},
+    };
+    this.world = saved ? World.restore(rules, saved, worldOptions) : new World(rules, worldOptions);
+    this.playback = new Playback(this.world);
+    this.result.players = this.playback.players;
+    this.follow();
   }
 
   private follow(): void {

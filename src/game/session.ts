@@ -1,5 +1,4 @@
 import { createHash, randomInt } from "node:crypto";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { ArraySchema, MapSchema } from "@colyseus/schema";
 import { z } from "zod";
 import type { GameInfo } from "../client/internal.js";
@@ -9,16 +8,17 @@ import { type Edit, Inspector, Pause } from "../inspect/index.js";
 import { GameState } from "../protocol/index.js";
 import { InputPacer, type InputQueue } from "../sync/index.js";
 import { type Frame, type Rules, type Seating, World } from "../world/index.js";
-import { type Keyframe, takeKeyframe, teamNames, type WorldJob } from "../world/internal.js";
+import { blankOptions, carryOver, type SavedWorld, teamNames, type WorldJob } from "../world/internal.js";
 import { applyCommand, type Command } from "./commands.js";
 import { admit, CLOSING_SECONDS, Errands } from "./hooks.js";
 import { describeGame, isPredictable } from "./info.js";
+import type { Follower, Frames } from "./journal.js";
 import { Projection } from "./projection.js";
 import { Recorder } from "./recorder.js";
 import { formatFor } from "./recording.js";
+import { inSlices } from "./slices.js";
 
 const CANCEL: Frame = { moveX: 0, moveY: 0, buttons: 1 };
-const SLICE_MS = 4;
 const MOST_FAULTS_KEPT = 1000;
 /** How far ahead of its own player an admin spawns NPCs. */
 const SPAWN_DISTANCE = 160;
@@ -28,7 +28,17 @@ const fireRequest = z.object({
   fields: z.record(z.string(), z.union([z.number(), z.boolean()])).nullish(),
 });
 
+/** A game that another process has run. */
+export interface SavedSession {
+  world: SavedWorld;
+  auths: Map<string, unknown>;
+  revision: number;
+}
+
 export interface SessionOptions {
+  saved?: SavedSession;
+  /** An empty one, to be filled. */
+  state?: GameState;
   /** By default one is drawn, and so is one for each player. */
   seed?: number;
   npcs?: number;
@@ -49,10 +59,11 @@ export class Session {
   readonly projection: Projection;
   readonly inspector: Inspector;
   readonly seed: number;
+  readonly followers = new Set<Follower>();
   /** Settles once the NPCs are in. Until then ticks do nothing, and nobody may join. */
   readonly ready: Promise<void>;
   private readonly pacers = new Map<string, InputPacer<Frame>>();
-  private readonly auths = new Map<string, unknown>();
+  private readonly auths: Map<string, unknown>;
   private readonly errands = new Errands();
   private readonly pause = new Pause();
   /** Why the latest entities to freeze did so. */
@@ -65,12 +76,15 @@ export class Session {
   private matchFault: Fault | undefined;
 
   constructor(
-    private rules: Rules,
+    given: Rules,
     private readonly options: SessionOptions,
   ) {
+    const { saved, state = new GameState() } = options;
+    const rules = saved ? carryOver(saved.world, given) : given;
     const { data } = rules;
-    const { seed = drawSeed(), npcs } = options;
+    const { seed = drawSeed(), npcs } = saved ? blankOptions(saved.world) : options;
     this.seed = seed;
+    this.auths = new Map(saved?.auths);
     const onFault = (entity: string, fault: Fault) => {
       this.faults.delete(entity);
       this.faults.set(entity, fault.message);
@@ -78,11 +92,18 @@ export class Session {
       if (entity === "match") this.matchFault = fault;
       options.onFault(entity, fault);
     };
-    this.state = new GameState({ tick: 0, tickRate: data.tickRate, paused: false, revision: 0 });
-    this.state.buttons.push(...data.buttons);
+    // A new revision has clients ask for the game again.
+    const revision = saved ? saved.revision + 1 : 0;
+    this.state = Object.assign(state, {
+      tick: saved?.world.tick ?? 0,
+      tickRate: data.tickRate,
+      paused: false,
+      revision,
+    });
+    state.buttons.push(...data.buttons);
     // Generated decoders of edition 1's time complain of every object that they do not know.
-    if (this.listsPlayers)
-      Object.assign(this.state, { teams: new ArraySchema(...teamNames(data)), players: new MapSchema() });
+    if ((data.edition ?? 1) > 1)
+      Object.assign(state, { teams: new ArraySchema(...teamNames(data)), players: new MapSchema() });
     this.world = new World(rules, {
       seed,
       npcs,
@@ -106,38 +127,46 @@ export class Session {
     this.ready = this.populate();
   }
 
-  private get listsPlayers(): boolean {
-    return (this.rules.data.edition ?? 1) > 1;
+  get rules(): Rules {
+    return this.world.rules;
   }
 
   private async populate(): Promise<void> {
-    const work = this.world.populate();
-    let sliceEnd = performance.now() + SLICE_MS;
-    while (!this.closed && !work.next().done) {
-      if (performance.now() <= sliceEnd) continue;
-      await nextTurn();
-      sliceEnd = performance.now() + SLICE_MS;
-    }
+    const { world, options } = this;
+    await inSlices(this.untilClosed(world.populate(options.saved?.world)));
+    const start = options.saved && options.record && !this.closed ? await inSlices(world.saveInSlices()) : undefined;
+    options.saved = undefined;
     if (this.closed) return;
-    this.startRecording(undefined);
+    this.projection.showMatch();
+    for (const player of world.players.keys()) this.seat(player);
+    this.movesCounted = world.moves;
+    this.startRecording(start);
     this.running = true;
   }
 
-  private startRecording(start: Keyframe | undefined): void {
-    const { npcs, record } = this.options;
+  private *untilClosed(work: Generator<void>): Generator<void> {
+    while (!this.closed && !work.next().done) yield;
+  }
+
+  private startRecording(start: Uint8Array | undefined): void {
+    const { record } = this.options;
     if (!record) return;
-    const { data, code } = this.rules;
-    const running = this.world.kinds();
-    const kinds = data.kinds.map((kind) => ({ ...kind, definition: running.get(kind.name)![0].machine.definition }));
-    const header = { seed: this.seed, npcs, hasCode: code !== undefined, game: { ...data, kinds }, start };
-    this.recorder = new Recorder(record.nextFile(), header, record.onStop);
+    this.recorder = new Recorder(record.nextFile(), this.world, start, record.onStop);
+    this.followers.add(this.recorder);
+  }
+
+  private stopRecording(): void {
+    if (!this.recorder) return;
+    this.followers.delete(this.recorder);
+    this.errands.add(this.recorder.close());
+    this.recorder = undefined;
   }
 
   /** The tick: inputs, then the world's senses, machines, physics and combat. Returns how many transitions it took. */
   tick(lap?: (phase: string) => void): number {
     if (!this.running || !this.pause.takeTick()) return 0;
 
-    const frames: [string, Frame][] = [];
+    const frames: Frames = [];
     // With no bodies there are no frames, and players step with the room.
     for (const [player, pacer] of this.rules.data.world === "none" ? [] : this.pacers) {
       const queue = this.options.queueOf(player);
@@ -147,8 +176,9 @@ export class Session {
       if (taken.length !== waiting - queue.size) this.projection.resendCheckpoint(player);
       for (const frame of taken) frames.push([player, this.withoutUnused(frame)]);
     }
+    const start = performance.now();
     this.world.step(frames, lap);
-    this.recorder?.tick(this.world, frames);
+    for (const follower of this.followers) follower.tick(frames, performance.now() - start);
 
     const before = this.movesCounted;
     this.movesCounted = this.world.moves;
@@ -165,8 +195,8 @@ export class Session {
 
   command(command: Command): void {
     if (command.op === "spawn") this.options.claimNpcs?.(command.count);
-    applyCommand(this.world, command, this.rules.data, this.rules.code);
-    this.recorder?.command(command);
+    applyCommand(this.world, command);
+    this.announce(command);
   }
 
   has(player: string): boolean {
@@ -198,7 +228,7 @@ export class Session {
     try {
       return await new Promise((resolve) => {
         this.world.fire(player, trigger, fields, (taken) => resolve({ taken }));
-        this.recorder?.command({ op: "fire", entity: player, trigger, fields });
+        this.announce({ op: "fire", entity: player, trigger, fields });
       });
     } catch (error) {
       return { error: (error as Error).message };
@@ -206,8 +236,7 @@ export class Session {
   }
 
   join(player: string, seating: Seating = {}, auth?: unknown): void {
-    const { tickRate } = this.rules.data;
-    const name = this.listsPlayers ? (seating.name ?? `Player ${this.world.players.seats + 1}`) : undefined;
+    const name = this.state.players ? (seating.name ?? `Player ${this.world.players.seats + 1}`) : undefined;
     this.auths.set(player, auth);
     try {
       this.command({ op: "join", player, seed: this.nextPlayerSeed(), ...seating, name });
@@ -215,8 +244,7 @@ export class Session {
       this.auths.delete(player);
       throw error;
     }
-    this.projection.join(player);
-    this.pacers.set(player, new InputPacer({ tickRate, silence: CANCEL, holdsButton: ({ buttons }) => buttons !== 0 }));
+    this.seat(player);
   }
 
   /** The player stays in the world, standing still, in case its client comes back. */
@@ -243,12 +271,11 @@ export class Session {
       (key) => rules.code?.[key] !== this.rules.code?.[key],
     );
     // A replay takes one version of the code, so new code needs a new recording.
-    const ended = hasNewCode ? this.recorder : undefined;
-    if (ended) this.errands.add(ended.close(this.world));
+    const endsRecording = hasNewCode && this.recorder !== undefined;
+    if (endsRecording) this.stopRecording();
     this.world.redefine(rules);
-    this.rules = { ...rules, data: this.rules.data };
-    if (ended) this.startRecording(takeKeyframe(this.world));
-    else this.recorder?.command({ op: "redefine", kinds: rules.data.kinds });
+    this.announce({ op: "redefine", kinds: rules.data.kinds });
+    if (endsRecording) this.startRecording(this.world.save());
     this.projection.refresh();
     this.described = undefined;
     this.state.revision++;
@@ -262,22 +289,38 @@ export class Session {
     return this.described;
   }
 
-  async close(): Promise<void> {
+  /** Stops the world as it is, for another process to go on with. */
+  suspend(): void {
     this.closed = true;
     this.running = false;
+    this.stopRecording();
+  }
+
+  async close(): Promise<void> {
+    this.suspend();
     this.world.requests.settle(true);
-    const [late] = await Promise.all([this.errands.finish(), this.recorder?.close(this.world)]);
+    const late = await this.errands.finish();
     if (late > 0)
       this.options.onWarning?.(
         `${late} tasks or calls of onLeave had not finished ${CLOSING_SECONDS} s after the room closed.`,
       );
   }
 
+  private announce(command: Command): void {
+    for (const follower of this.followers) follower.command(command);
+  }
+
+  private seat(player: string): void {
+    const { tickRate } = this.rules.data;
+    this.projection.join(player);
+    this.pacers.set(player, new InputPacer({ tickRate, silence: CANCEL, holdsButton: ({ buttons }) => buttons !== 0 }));
+  }
+
   private async runJob({ ref, state, signal, run }: WorldJob): Promise<void> {
     const outcome = await run((player) => this.auths.get(player));
     // A recording starts once the room is filled.
-    await this.ready;
-    if (outcome === undefined || signal.aborted || this.closed) return;
+    await this.ready.catch(() => {});
+    if (outcome === undefined || signal.aborted || !this.running) return;
     this.command({ op: "task", ref, state, outcome: outcome as Record<string, number | boolean> | null });
   }
 

@@ -45,6 +45,30 @@ export const NO_SPAWN = -1;
 /** The most spawns in a game, and points of a path that are used. */
 export const MOST_INDEXED = 0x7fff;
 
+/** Where each field of a saved row is: its width, and its place in units of that width. */
+export interface BodyLegend {
+  rowBytes: number;
+  fields: [name: string, bytes: 1 | 2 | 4, at: number][];
+}
+
+export interface SavedBodies {
+  rows: Int32Array;
+  /** By name, the rare fields that are in use. */
+  columns: Record<string, Int32Array | undefined>;
+}
+
+/** These are not part of the game, and are worked out again after a restore. */
+const UNSAVED_FIELDS = ["watched", "cell", "next", "previous"];
+
+export const BODY_LEGEND: BodyLegend = {
+  rowBytes: 4 * ROW_WORDS,
+  fields: [
+    ...BYTE_FIELDS.map((name, index) => [name, 1, index]),
+    ...SHORT_FIELDS.map((name, index) => [name, 2, FIRST_SHORT + index]),
+    ...FIELDS.map((name, index) => [name, 4, FIRST_WORD + index]),
+  ].filter(([name]) => !UNSAVED_FIELDS.includes(name as string)) as BodyLegend["fields"],
+};
+
 /** A cursor over a table of bodies: its fields are those of the selected row. */
 export class Body {
   declare ref: number;
@@ -141,6 +165,28 @@ export class Body {
   load(saved: Int32Array): void {
     this.table.set(saved.subarray(0, ROW_WORDS), this.start);
     for (let index = 0; index < RARE_FIELDS.length; index++) this.setRare(index, saved[ROW_WORDS + index]);
+  }
+
+  /** The first `count` bodies, as they are in memory. */
+  saveAll(count: number): SavedBodies {
+    const columns = RARE_FIELDS.map((name, index) => [name, this.columns[index]?.subarray(0, count)]);
+    return { rows: this.table.subarray(0, count * ROW_WORDS), columns: Object.fromEntries(columns) };
+  }
+
+  /** Goes by name, whatever the layout was. A field that was not saved stays 0. */
+  *loadAll({ rowBytes, fields }: BodyLegend, { rows, columns }: SavedBodies, count: number): Generator<void> {
+    for (const [name, bytes, at] of fields) {
+      const View = { 1: Int8Array, 2: Int16Array, 4: Int32Array }[bytes];
+      const values = new View(rows.buffer as ArrayBuffer, rows.byteOffset, rows.byteLength / bytes);
+      this.loadField(name, values.subarray(at), rowBytes / bytes, count);
+      yield;
+    }
+    for (const [name, values] of Object.entries(columns)) if (values) this.loadField(name, values, 1, count);
+  }
+
+  private loadField(name: string, values: ArrayLike<number>, stride: number, count: number): void {
+    const set = Object.getOwnPropertyDescriptor(Body.prototype, name)?.set;
+    for (let id = 0; set && id < count; id++) set.call(this.select(id), values[id * stride]);
   }
 
   setRare(index: number, value: number): void {

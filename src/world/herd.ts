@@ -146,6 +146,7 @@ export class Herd implements Host {
     body.cell = NONE;
     body.spawner = spawner;
     this.admit(id, team, params);
+    this.sleep.wake(id);
     this.placeAtHome(id);
     // The caller may be an action that still holds the actor, which the newcomer's own actions will move.
     const acting = this.actor.id;
@@ -166,7 +167,6 @@ export class Herd implements Host {
     const zone = this.spawnOf(id)?.zone;
     const verticalRange = zone ? zone.bottom - zone.top : this.context.edition.verticalRange(this.kind);
     this.verticalRange = Math.max(this.verticalRange, verticalRange);
-    this.sleep.wake(id);
   }
 
   redefine(machine: Machine): void {
@@ -178,12 +178,15 @@ export class Herd implements Host {
     this.bind(machine);
     this.teams.forgetStates();
     this.population.redefine(machine);
-    for (const id of this.ids()) {
-      this.sense(id, this.senses.never);
-      this.teams.writeInputs(id);
-      this.sense(id, this.senses.withContact);
-      this.index?.update(this, id);
-    }
+    for (const id of this.ids()) this.afterRedefine(id);
+  }
+
+  /** Gives an entity the senses that its new machine has. */
+  afterRedefine(id: number): void {
+    this.sense(id, this.senses.never);
+    this.teams.writeInputs(id);
+    this.sense(id, this.senses.withContact);
+    this.index?.update(this, id);
   }
 
   *ids(): Generator<number> {

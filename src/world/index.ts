@@ -4,4 +4,4 @@ export type { MatchState } from "./match.js";
 export type { Neighbor } from "./neighbor.js";
 export type { Frame } from "./player.js";
 export type { Rules, Seating } from "./rules.js";
-export { type JoinOptions, World, type WorldOptions } from "./world.js";
+export { type JoinOptions, type RestoreOptions, World, type WorldOptions } from "./world.js";

@@ -24,8 +24,13 @@ export class Match {
   start(): void {
     const { herd } = this;
     herd.add(0, { spawn: NO_SPAWN, x: 0, y: 0, facing: 1, waypoint: 0 });
-    this.entity = new Entity(herd, 0, herd.kind.name);
+    this.resume();
     this.freezeIfDespawned();
+  }
+
+  /** Once its herd has its one body. */
+  resume(): void {
+    this.entity = new Entity(this.herd, 0, this.herd.kind.name);
   }
 
   step(groups: Groups): void {
@@ -62,14 +67,14 @@ export class Match {
     this.freezeIfDespawned();
   }
 
+  freezeIfDespawned(): void {
+    if (!this.herd.population.has(0)) this.herd.driver.spawnFrozen(new Error("the match cannot despawn"));
+  }
+
   private read({ form, names: [, name] }: Input): number {
     const { population, driver } = this.herd;
     const { params, statesByName } = population.machine.model;
     if (form === ".") return params.has(name) ? driver.read(0, params.get(name)!) : 0;
     return statesByName.has(name) && driver.isActive(0, statesByName.get(name)!) ? 1 : 0;
-  }
-
-  private freezeIfDespawned(): void {
-    if (!this.herd.population.has(0)) this.herd.driver.spawnFrozen(new Error("the match cannot despawn"));
   }
 }

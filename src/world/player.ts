@@ -46,10 +46,15 @@ export class Player {
   }
 
   enter(ref: number, placement: Placement, title = this.name): void {
-    this.placement = placement;
     this.herd.add(ref, placement);
-    this.entity = new Entity(this.herd, 0, this.name, title);
+    this.resume(placement, title);
     this.restartIfDespawned();
+  }
+
+  /** Once its herd has its one body. */
+  resume(placement: Placement, title: string): void {
+    this.placement = placement;
+    this.entity = new Entity(this.herd, 0, this.name, title);
   }
 
   /** After its machine has been despawned, starts it again as it joined, under the same ref. */
@@ -109,7 +114,7 @@ export class Player {
   }
 
   /** A player cannot be without a machine. */
-  private restartIfDespawned(): void {
+  restartIfDespawned(): void {
     const { population, driver, sleep, teams } = this.herd;
     if (population.has(0)) return;
     sleep.wake(0);

@@ -17,9 +17,9 @@ interface Sight {
   ys: number[];
 }
 
-/** As JSON-ready data. */
 export interface SavedRewind {
-  sights: [player: number, sights: Sight[]][];
+  /** Each sight is its tick, and then its refs, its xs and its ys. */
+  sights: [player: number, sights: Int32Array[]][];
   teleports: [ref: number, tick: number][];
 }
 
@@ -96,11 +96,18 @@ export class Rewind {
   }
 
   save(): SavedRewind {
-    return structuredClone({ sights: [...this.sights], teleports: [...this.teleports] });
+    const flat = ({ tick, refs, xs, ys }: Sight) => new Int32Array([tick].concat(refs, xs, ys));
+    const sights: SavedRewind["sights"] = Array.from(this.sights, ([player, ring]) => [player, ring.map(flat)]);
+    return { sights, teleports: [...this.teleports] };
   }
 
   load({ sights, teleports }: SavedRewind): void {
-    this.sights = new Map(sights);
+    const sightOf = (flat: Int32Array): Sight => {
+      const count = (flat.length - 1) / 3;
+      const [refs, xs, ys] = [0, 1, 2].map((part) => [...flat.subarray(1 + part * count, 1 + (part + 1) * count)]);
+      return { tick: flat[0], refs, xs, ys };
+    };
+    this.sights = new Map(sights.map(([player, ring]) => [player, ring.map(sightOf)]));
     this.teleports = new Map(teleports);
   }
 

@@ -92,6 +92,15 @@ export class Sleep {
     this.alarms[id] = 0;
   }
 
+  /** By id, 1 for each that the next tick will look at. */
+  whoIsAwake(): Uint8Array {
+    const { alarms, nextTick } = this;
+    const { driver } = this.herd;
+    const awake = new Uint8Array(driver.end);
+    for (let id = 0; id < awake.length; id++) if (alarms[id] <= nextTick || driver.isDue(id)) awake[id] = 1;
+    return awake;
+  }
+
   private get nextTick(): number {
     return this.herd.population.tick + 1;
   }

@@ -12,12 +12,16 @@ import type { Box } from "./map.js";
 import { Match, type MatchState } from "./match.js";
 import { MAX_NPCS, Npcs } from "./npcs.js";
 import { copiesFor, placesByName } from "./placement.js";
-import type { Frame } from "./player.js";
+import type { Frame, Player } from "./player.js";
 import { Players } from "./players.js";
 import { Refs } from "./refs.js";
 import { Requests } from "./requests.js";
 import { Rewind } from "./rewind.js";
 import { kindsOf, type Rules, type Seating } from "./rules.js";
+import { carryOver } from "./save/carry-over.js";
+import { pack, seal, unpack } from "./save/format.js";
+import { fillWorld } from "./save/restore.js";
+import { describeWorld, type SavedWorld } from "./save/save.js";
 import { seat } from "./seating.js";
 import { createSpace } from "./spaces.js";
 import { Targets } from "./targets.js";
@@ -45,6 +49,8 @@ export interface WorldOptions {
   unpopulated?: boolean;
 }
 
+export type RestoreOptions = Pick<WorldOptions, "onFault" | "onWarning" | "onTaskError">;
+
 export interface JoinOptions extends Seating {
   /** Of the player's own random draws. By default it comes from the world's. */
   seed?: number;
@@ -61,6 +67,10 @@ export interface JoinOptions extends Seating {
  */
 export class World {
   tick = 0;
+  /** @internal With the machines that are running now. */
+  rules: Rules;
+  /** @internal */
+  readonly options: WorldOptions;
   /** @internal Hears of everything that may have changed. */
   onChange: ((ref: number, change: Change) => void) | undefined = undefined;
   /** @internal */
@@ -85,17 +95,17 @@ export class World {
   readonly context: WorldContext;
   /** @internal */
   readonly targets: Targets;
+  /** @internal */
+  readonly seed: number;
   private readonly groups: Groups;
   private readonly jobs: WorldJob[] = [];
-  private readonly seed: number;
   private isStepping = false;
   /** Faults wait here when there is no `onFault`, so that the call which met them can finish before it throws. */
   private readonly unheard: Fault[] = [];
 
-  constructor(
-    private rules: Rules,
-    private readonly options: WorldOptions = {},
-  ) {
+  constructor(rules: Rules, options: WorldOptions = {}) {
+    this.rules = rules;
+    this.options = options;
     const { data, machines } = rules;
     const { npcs = 0, seed = 0 } = options;
     if (!Number.isInteger(npcs) || npcs < 0 || npcs > MAX_NPCS) {
@@ -150,16 +160,41 @@ export class World {
     });
     for (const herd of this.npcs.herds) this.watchFaults(herd, (id) => npcName(herd, id));
     if (this.matchMachine) this.watchFaults(this.matchMachine.herd, () => "match");
-    this.matchMachine?.start();
-    this.publishMatch();
-    if (!options.unpopulated) Array.from(this.populate());
+    if (!options.unpopulated) finish(this.populate());
   }
 
   /**
-   * @internal Yields often, so that a server can run other rooms meanwhile. A large world is filled over its
-   * first ticks, which keeps all its NPCs from being due in the same one.
+   * Goes on exactly as the saved world would have. Machines that have changed are taken by name, and the map is the
+   * saved one. Throws, with the cause, if the bytes are damaged or do not fit the rules.
    */
-  *populate(): Generator<void> {
+  static restore(rules: Rules, bytes: Uint8Array, options: RestoreOptions = {}): World {
+    const saved = finish(unpack(bytes)) as SavedWorld;
+    const world = new World(carryOver(saved, rules), { ...options, ...blankOptions(saved) });
+    finish(world.populate(saved));
+    return world;
+  }
+
+  /** Everything that later ticks depend on, in a format that every later release reads. */
+  save(): Uint8Array {
+    return finish(this.saveInSlices());
+  }
+
+  /** @internal The world is copied before this returns, and may go on while the rest is done. */
+  saveInSlices(): Generator<void, Uint8Array> {
+    if (this.isStepping) throw new Error("save() cannot be called during a step.");
+    return seal(pack(describeWorld(this)));
+  }
+
+  /** @internal Fills the world, from its map or as it was saved. Yields often, so that other rooms can run. */
+  *populate(saved?: SavedWorld): Generator<void> {
+    yield* saved ? fillWorld(this, saved) : this.populateFromMap();
+    this.conclude();
+  }
+
+  /** A large world is filled over its first ticks, which keeps all its NPCs from being due in the same one. */
+  private *populateFromMap(): Generator<void> {
+    this.matchMachine?.start();
+    this.publishMatch();
     for (const [added, count] of this.npcs.populate(this.options.npcs)) {
       if (added === 0) continue;
       if (added % SPAWNS_BETWEEN_YIELDS === 0) yield;
@@ -167,19 +202,25 @@ export class World {
       if (added % perTick === 0) this.step();
     }
     this.landing.mostNpcs = Math.min(MAX_NPCS, this.npcCount + (this.rules.data.maxSpawned ?? DEFAULT_MAX_SPAWNED));
-    this.conclude();
   }
 
   join(name: string, options: JoinOptions = {}): void {
     if (this.find(name)) throw new Error(`There is already an entity ${quote(name)}.`);
     const { players, context } = this;
     const { template, placement } = seat(context, this.rules.data, players, options);
-    const player = players.create(name, template, options.seed ?? context.edition.playerSeed(this.seed, players.seats));
-    this.watchFaults(player.herd, () => name);
+    const seed = options.seed ?? context.edition.playerSeed(this.seed, players.seats);
+    const player = this.createPlayer(name, template, seed);
     player.enter(this.refs.next(), placement, options.name);
     players.add(player);
     this.matchMachine?.herd.fire(0, "joined", { player: player.entity.ref });
     this.conclude();
+  }
+
+  /** @internal */
+  createPlayer(name: string, template: Herd, seed: number): Player {
+    const player = this.players.create(name, template, seed);
+    this.watchFaults(player.herd, () => name);
+    return player;
   }
 
   leave(name: string): void {
@@ -300,7 +341,8 @@ export class World {
       const changed = JSON.stringify(machine.definition) !== JSON.stringify(old.machines[index].definition);
       return changed || !sameCode ? machine : old.machines[index];
     });
-    this.rules = { ...old, machines, code: rules.code };
+    const kinds = old.data.kinds.map((kind, index) => ({ ...kind, definition: machines[index].definition }));
+    this.rules = { ...rules, data: { ...old.data, kinds }, machines };
     this.context.sharedActions = new Set(Object.keys(rules.shared?.code.actions ?? {}));
     const match = this.matchMachine;
     if (match && match.herd.population.machine !== machines[match.herd.kindIndex])
@@ -391,5 +433,17 @@ export class World {
     const { takeJob = (job) => void this.runJob(job) } = this.options;
     while (this.jobs.length > 0 && !this.isStepping) takeJob(this.jobs.shift()!);
     if (this.unheard.length > 0) throw errorOf(this.unheard.splice(0));
+  }
+}
+
+/** @internal For the empty world that a saved one is put into. */
+export function blankOptions({ seed, npcs }: SavedWorld): WorldOptions {
+  return { seed, npcs, unpopulated: true };
+}
+
+function finish<T>(work: Generator<void, T>): T {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
   }
 }

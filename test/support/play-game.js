@@ -141,7 +141,7 @@ export function playWorld(game, { atStart, beforeTick, afterTick, onCommand }) {
   const world = new World(play.rules, { seed: game.seed, onFault: play.onFault });
   play.world = world;
   play.apply = (command) => {
-    applyCommand(world, command, game.data, play.rules.code);
+    applyCommand(world, command);
     onCommand?.(command, play.rules);
   };
   atStart?.(world);

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { World } from "tickstate/world";
 import { applyCommand } from "../../dist/src/game/commands.js";
-import { loadKeyframe, takeKeyframe } from "../../dist/src/world/keyframe.js";
 import { NONE } from "../../dist/src/world/body.js";
 import { hashWorld } from "../../dist/src/world/hash.js";
 import { arbitraryGame, wallTest } from "../support/arbitrary-game.js";
@@ -52,7 +51,7 @@ describe("Any game, under any script", () => {
       });
     }));
 
-  it("goes on the same from a keyframe of any tick", () =>
+  it("goes on the same when saved and restored at any tick", () =>
     forAll(fc.tuple(arbitraryGame, fc.integer({ min: 5, max: 60 })), RUNS, ([game, every]) => {
       // The game's own actions reach for the first world, so these games do without them.
       const plain = JSON.parse(JSON.stringify(game).replace(/"(spawnOne|tuneKind|wound|lookAround)"/g, '"nothing"'));
@@ -61,12 +60,11 @@ describe("Any game, under any script", () => {
         copy?.step(frames);
         if (copy) assert.equal(hashWorld(copy), hashWorld(world), `tick ${world.tick}`);
         if (world.tick % every !== 1) return;
-        copy = new World(world.rules, { seed: game.seed, unpopulated: true, onFault() {} });
-        loadKeyframe(copy, JSON.parse(JSON.stringify(takeKeyframe(world))));
+        copy = World.restore(world.rules, world.save(), { onFault() {} });
       };
       play(plain, {
         afterTick,
-        onCommand: (command, { data, code }) => copy && applyCommand(copy, command, data, code),
+        onCommand: (command) => copy && applyCommand(copy, command),
       });
     }));
 

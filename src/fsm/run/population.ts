@@ -2,8 +2,9 @@ import type { Machine } from "../define/machine.js";
 import type { State, Variable } from "../define/model.js";
 import { lookUp, quote } from "../define/problems.js";
 import { loadInstance, saveInstance } from "../save/instance.js";
-import { migrateStates, migrateValues } from "../save/migrate.js";
+import { Migration } from "../save/migrate.js";
 import { load, save, type Snapshot } from "../save/snapshot.js";
+import { legendOf, tableForReload } from "../save/table.js";
 import type { Fault, Fields, Names, ParamEvent, Readable, TaskError, TransitionEvent } from "../types.js";
 import type { Host } from "./driver.js";
 import { checkFields } from "./fields.js";
@@ -219,9 +220,18 @@ export class Population<N extends Names = Names> {
   redefine(machine: Machine<N>): void {
     this.scheduler.assertIdle("redefine");
     const old = this.store;
+    const { model } = machine;
+    const store = new Store(model, old.tickRate, old.seed, old.listeners);
+    store.reserve(old.dueAt.length);
+    store.moves = old.moves;
+    const migration = new Migration(legendOf(old.model), tableForReload(old, model), store);
+    for (let id = 0; id < old.end; id++) {
+      migration.takeValues(id, old.owners[id]);
+      if (old.model.hasTasks && this.has(id)) store.noteTaskChange(id);
+    }
     this.current = machine;
-    this.adopt(migrateValues(old, machine.model));
-    this.scheduler.each((run) => migrateStates(old, run));
+    this.adopt(store);
+    this.scheduler.each((run) => migration.takeStates(run));
   }
 
   private adopt(store: Store): void {

@@ -55,6 +55,24 @@ export class Tasks {
     for (const [state, { finished }] of tasks ?? []) if (finished) tasks!.delete(state);
   }
 
+  /** Those of active states that have given their results. */
+  finished(): [id: number, state: string, task: string][] {
+    const finished: [number, string, string][] = [];
+    for (const [id, tasks] of this.started) {
+      for (const [state, started] of tasks) if (started.finished) finished.push([id, state, started.task]);
+    }
+    return finished;
+  }
+
+  /** Keeps the next update from starting a task again that an instance had finished when it was saved. */
+  markFinished(id: number, stateName: string, task: string): void {
+    const store = this.currentStore();
+    const state = store.model.statesByName.get(stateName);
+    if (!state?.invoke) return;
+    const started = { task, enteredAt: store.enteredAt(id, state), controller: new AbortController(), finished: true };
+    this.started.set(id, (this.started.get(id) ?? new Map<string, Started>()).set(stateName, started));
+  }
+
   /** Fires the trigger for the end of the task of an active state. */
   finish(id: number, stateName: string, outcome: Outcome): void {
     const store = this.currentStore();

@@ -1,98 +1,130 @@
 import type { Raw } from "../define/grammar.js";
-import { type Model, STACK_DEPTH, type State } from "../define/model.js";
+import { STACK_DEPTH, type State } from "../define/model.js";
 import { NO_STATE } from "../run/firings.js";
 import { arrive } from "../run/move.js";
-import { fieldsOf } from "../run/objects.js";
 import type { Run } from "../run/run.js";
-import { Status, Store } from "../run/store.js";
+import { Status, type Store } from "../run/store.js";
+import type { Legend, NamedFiring, StateLegend, Table } from "./table.js";
 
-/** A store for a changed definition, holding by name what it can of each instance. No state is entered yet. */
-export function migrateValues(old: Store, model: Model): Store {
-  const store = new Store(model, old.tickRate, old.seed, old.listeners);
-  store.reserve(old.dueAt.length);
-  store.tick = old.tick;
-  store.moves = old.moves;
-  for (const variable of model.tuning.values()) {
-    // A live edit stands unless the definition now says something else.
-    const before = old.model.tuning.get(variable.name);
-    const unchanged = before?.initial === variable.initial && before.boolean === variable.boolean;
-    if (unchanged) store.tune(variable, old.shared[~before.operand]);
-  }
+/** Takes a table into an empty store by name, for a reload or a restore. All values come first, and then the states. */
+export class Migration {
+  private readonly copies: [to: number, from: number][];
+  private readonly links: Uint16Array;
+  /** By the index of a new state, that of the old one of its name, or -1. */
+  private readonly oldIndexes: number[];
+  /** The reverse. */
+  private readonly newStates: (State | undefined)[];
+  private readonly withHistory: State[];
+  private readonly fields = new Map<string, Raw>();
 
-  const copies: [to: number, from: number, words: number][] = [[model.drawsSlot, old.model.drawsSlot, 1]];
-  for (const { name, operand, boolean } of model.params.values()) {
-    const before = old.model.params.get(name);
-    if (before?.boolean === boolean) copies.push([operand * 2, before.operand * 2, 2]);
-  }
-  for (const { name, slot } of model.plainTriggers) {
-    const before = old.model.triggers.get(name);
-    if (before && !before.fields) copies.push([slot, before.slot, 2]);
-  }
-  const cooldownSlots = new Map(old.model.cooldowns.map(({ name, slot }) => [name, slot]));
-  for (const { name, slot } of model.cooldowns)
-    if (cooldownSlots.has(name)) copies.push([slot, cooldownSlots.get(name)!, 1]);
-  for (let id = 0; id < old.end; id++) {
-    if (old.status[id] === Status.Free) continue;
-    store.claim(id, old.owners[id]);
-    for (const [to, from, count] of copies) {
-      for (let i = 0; i < count; i++)
-        store.words[id * store.rowWords + to + i] = old.words[id * old.rowWords + from + i];
+  constructor(
+    private readonly legend: Legend,
+    private readonly table: Table,
+    private readonly store: Store,
+  ) {
+    const { model } = store;
+    const { buffer, byteOffset, length } = table.rows;
+    this.links = new Uint16Array(buffer, byteOffset, length * 2);
+    this.copies = wordsToCopy(legend, store);
+    const indexes = new Map(legend.states.map(({ name }, index) => [name, index]));
+    this.oldIndexes = model.states.map(({ name, parent }) => (parent ? indexes.get(name) || -1 : 0));
+    this.newStates = legend.states.map(({ name }, index) => (index > 0 ? model.statesByName.get(name) : undefined));
+    this.withHistory = model.states.filter(({ historySlot }) => historySlot >= 0);
+    for (const [id, state, fields] of table.fields) this.fields.set(`${id} ${state}`, fields);
+
+    store.reserve(table.status.length);
+    store.end = table.status.length;
+    store.tick = table.tick;
+    store.seed = table.seed;
+    for (const { name, boolean, initial, value } of table.tuning) {
+      // A live edit stands unless the definition now says something else.
+      const variable = model.tuning.get(name);
+      if (variable?.initial === initial && variable.boolean === boolean) store.tune(variable, value);
     }
-    migrateFirings(old, store, id);
-    if (old.model.hasTasks) store.noteTaskChange(id);
+    for (const [id, waiting] of table.firings) for (const firing of waiting) this.takeFiring(id, firing);
   }
-  return store;
-}
 
-/** Keeps the waiting firings of triggers that still have data, with the fields that are still of their type. */
-function migrateFirings(old: Store, store: Store, id: number): void {
-  const { triggers, statesByName } = store.model;
-  for (const { trigger: before, tick, from, receipt, values } of old.firings.list(id)) {
-    const trigger = triggers.get(before.name);
-    const source = from === NO_STATE ? NO_STATE : statesByName.get(old.model.states[from].name)?.index;
-    if (!trigger?.fields || source === undefined) continue;
-    const oldKeys = [...before.fields!.keys()];
-    const kept = [...trigger.fields].map(([key, { boolean, initial }]) =>
-      before.fields!.get(key)?.boolean === boolean ? values[oldKeys.indexOf(key)] : initial,
-    );
-    store.firings.put(id, { trigger, tick, from: source, values: kept }, receipt);
+  /** Gives an instance its row, with no state entered. Does nothing for an id that was free. */
+  takeValues(id: number, owner?: unknown): void {
+    const { store, table, copies } = this;
+    if (table.status[id] === Status.Free) return;
+    store.claim(id, owner);
+    const [row, oldRow] = [id * store.rowWords, id * this.legend.rowWords];
+    for (let i = 0; i < copies.length; i++) store.words[row + copies[i][0]] = table.rows[oldRow + copies[i][1]];
   }
-}
 
-/** Resumes the states that still exist, silently and with their clocks, and enters whatever else must be active. */
-export function migrateStates(old: Store, run: Run): void {
-  const { store, id, row } = run;
-  const counterpart = (state: State) => (state.parent ? old.model.statesByName.get(state.name) : old.model.states[0]);
-  const wasActive = (state: State) => {
-    const before = counterpart(state);
-    return before !== undefined && old.isActive(id, before);
-  };
-  const holdsActive = (state: State): boolean => wasActive(state) || state.children.some(holdsActive);
-  /** Copies remembered children, from slots of the old row, dropping those that `parent` no longer has. */
-  const copyChildren = (parent: State, to: number, from: number, count: number) => {
-    for (let i = 0, kept = 0; to >= 0 && from >= 0 && i < count; i++) {
-      const name = old.linked(id, from + i)?.name;
-      const child = parent.children.find((inner) => inner.name === name);
-      if (child) store.links[row * 2 + to + kept++] = child.index;
+  /** Resumes the states that still exist, silently and with their clocks, and enters whatever else must be active. */
+  takeStates(run: Run): void {
+    for (const state of this.withHistory) {
+      this.copyChildren(run, state, state.historySlot, this.oldState(state)?.history ?? -1, 1);
     }
-  };
+    this.resume(run, this.store.model.states[0]);
+    run.settle();
+  }
 
-  const resume = (state: State): void => {
-    const before = counterpart(state);
-    if (before && old.isActive(id, before)) {
-      store.occupy(id, state, old.enteredAt(id, before));
-      if (state.behaviourClass && state.behaviourClass === before.behaviourClass) {
-        Object.assign(store.objects.of(id, state) as Raw, fieldsOf(old.objects.of(id, before)));
-      }
-      copyChildren(state, state.previousSlot, before.previousSlot, 1);
-      copyChildren(state, state.stackSlot, before.stackSlot, STACK_DEPTH);
+  private resume(run: Run, state: State): void {
+    const { store, legend } = this;
+    const { id } = run;
+    if (this.wasActive(id, state)) {
+      const old = this.oldState(state)!;
+      store.occupy(id, state, this.table.rows[id * legend.rowWords + old.enteredAt]);
+      if (state.behaviourClass) Object.assign(store.objects.of(id, state), this.fields.get(`${id} ${old.name}`));
+      this.copyChildren(run, state, state.previousSlot, old.previous, 1);
+      this.copyChildren(run, state, state.stackSlot, old.stack, Math.min(STACK_DEPTH, legend.stackDepth));
     } else arrive(state, run);
-    if (state.initial) resume(state.children.find(holdsActive) ?? state.initial);
-    else state.children.forEach(resume);
-  };
+    if (state.initial) this.resume(run, state.children.find((child) => this.heldActive(id, child)) ?? state.initial);
+    else for (const region of state.children) this.resume(run, region);
+  }
 
-  for (const state of store.model.states)
-    copyChildren(state, state.historySlot, counterpart(state)?.historySlot ?? -1, 1);
-  resume(store.model.states[0]);
-  run.settle();
+  private oldState({ index }: State): StateLegend | undefined {
+    return this.legend.states[this.oldIndexes[index]];
+  }
+
+  private wasActive(id: number, { index }: State): boolean {
+    const old = this.oldIndexes[index];
+    return old >= 0 && this.table.rows[id * this.legend.rowWords + this.legend.states[old].at] === old;
+  }
+
+  /** Whether it was active, or a state that is now inside it was. */
+  private heldActive(id: number, { index, end }: State): boolean {
+    for (let inner = index; inner < end; inner++) if (this.wasActive(id, this.store.model.states[inner])) return true;
+    return false;
+  }
+
+  /** Copies remembered children, dropping those that `parent` no longer has. */
+  private copyChildren({ id, row }: Run, parent: State, to: number, from: number, count: number): void {
+    if (to < 0 || from < 0) return;
+    let kept = 0;
+    for (let i = 0; i < count; i++) {
+      const child = this.newStates[this.links[id * this.legend.rowWords * 2 + from + i]];
+      if (child?.parent === parent) this.store.links[row * 2 + to + kept++] = child.index;
+    }
+  }
+
+  /** Keeps it if its trigger still has data, with the fields that are still of their type. */
+  private takeFiring(id: number, { trigger: name, tick, from, fields, receipt }: NamedFiring): void {
+    const { triggers, statesByName } = this.store.model;
+    const trigger = triggers.get(name);
+    const source = from === undefined ? NO_STATE : statesByName.get(from)?.index;
+    if (!trigger?.fields || source === undefined) return;
+    const values = [...trigger.fields].map(([key, { boolean, initial }]) =>
+      typeof fields[key] === (boolean ? "boolean" : "number") ? Number(fields[key]) : initial,
+    );
+    this.store.firings.put(id, { trigger, tick, from: source, values }, receipt);
+  }
+}
+
+function wordsToCopy(legend: Legend, { model }: Store): [to: number, from: number][] {
+  const copies: [number, number][] = [[model.drawsSlot, legend.draws]];
+  for (const { name, boolean, at } of legend.params) {
+    const param = model.params.get(name);
+    if (param?.boolean === boolean) copies.push([param.operand * 2, at], [param.operand * 2 + 1, at + 1]);
+  }
+  for (const { name, at } of legend.triggers) {
+    const trigger = model.triggers.get(name);
+    if (trigger && !trigger.fields) copies.push([trigger.slot, at[0]], [trigger.slot + 1, at[1]]);
+  }
+  const cooldowns = new Map(model.cooldowns.map(({ name, slot }) => [name, slot]));
+  for (const { name, at } of legend.cooldowns) if (cooldowns.has(name)) copies.push([cooldowns.get(name)!, at]);
+  return copies;
 }

@@ -6,6 +6,7 @@ import { checkFields } from "../run/fields.js";
 import { NO_STATE } from "../run/firings.js";
 import { fieldsOf } from "../run/objects.js";
 import { MAX_INSTANCES, Status, Store, toNumber, UNFIRED } from "../run/store.js";
+import { namedFirings } from "./table.js";
 
 const FORMAT = 1;
 
@@ -93,16 +94,8 @@ function saveInstance(store: Store, id: number): InstanceSnapshot {
     saved.cooldowns = byName(model.cooldowns, ({ slot }) =>
       words[row + slot] === UNFIRED ? undefined : words[row + slot],
     );
-  if (model.dataTriggers.length > 0) saved.firings = saveFirings(store, id);
+  if (model.dataTriggers.length > 0) saved.firings = namedFirings(store, id);
   return saved;
-}
-
-function saveFirings({ firings, model }: Store, id: number): InstanceSnapshot["firings"] {
-  return firings.list(id).map(({ trigger, tick, from, values }) => {
-    const fields = [...trigger.fields!].map(([key, { boolean }], i) => [key, boolean ? values[i] !== 0 : values[i]]);
-    const firing = { trigger: trigger.name, tick, fields: Object.fromEntries(fields) };
-    return from === NO_STATE ? firing : { ...firing, from: model.states[from].name };
-  });
 }
 
 /** Builds a new store, so that a snapshot which does not fit leaves the old one as it was. */

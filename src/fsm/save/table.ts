@@ -1,0 +1,122 @@
+import { ENTERED, type Model, STACK_DEPTH, type State } from "../define/model.js";
+import { NO_STATE } from "../run/firings.js";
+import { fieldsOf } from "../run/objects.js";
+import { Status, type Store } from "../run/store.js";
+import type { Value } from "../types.js";
+
+/*
+ * A whole population as data: its rows as they are, and a legend that says by name what is where in them. A reader goes
+ * by the legend alone, so it may have another definition, or lay its own rows out in another way.
+ */
+
+/** Places count 32-bit words from the start of a row, except those of links, which count half words. */
+export interface Legend {
+  rowWords: number;
+  draws: number;
+  /** Each is a float64. */
+  params: { name: string; boolean: boolean; at: number }[];
+  /** The ticks of the last two firings, the latest first. */
+  triggers: { name: string; at: [number, number] }[];
+  cooldowns: { name: string; at: number }[];
+  /** The machine is first. A state is active in a row that has its index in this list at `at`. */
+  states: StateLegend[];
+  stackDepth: number;
+}
+
+export interface StateLegend {
+  name: string;
+  at: number;
+  enteredAt: number;
+  /** Links, which hold the index of a child or 0. Each is -1 where there is none. */
+  previous: number;
+  history: number;
+  stack: number;
+}
+
+export interface NamedFiring {
+  trigger: string;
+  tick: number;
+  fields: Record<string, Value>;
+  /** The state whose task it is the result of. */
+  from?: string;
+  /** Only in a reload, since whoever waits for it does not outlive the process. */
+  receipt?: number;
+}
+
+export interface Table {
+  tick: number;
+  seed: number;
+  tuning: { name: string; boolean: boolean; initial: number; value: number }[];
+  rows: Int32Array;
+  /** By id: 0 for none, 1 for live and 2 for frozen. */
+  status: Uint8Array;
+  firings: [id: number, waiting: NamedFiring[]][];
+  /** Of active class behaviours. */
+  fields: [id: number, state: string, fields: Record<string, unknown>][];
+}
+
+export function legendOf(model: Model): Legend {
+  return {
+    rowWords: model.rowWords,
+    draws: model.drawsSlot,
+    params: Array.from(model.params.values(), ({ name, boolean, operand }) => ({ name, boolean, at: operand * 2 })),
+    triggers: model.plainTriggers.map(({ name, slot }) => ({ name, at: [slot, slot + 1] })),
+    cooldowns: model.cooldowns.map(({ name, slot }) => ({ name, at: slot })),
+    states: model.states.map(({ name, slot, previousSlot, historySlot, stackSlot }) => ({
+      name,
+      at: slot,
+      enteredAt: slot + ENTERED,
+      previous: previousSlot,
+      history: historySlot,
+      stack: stackSlot,
+    })),
+    stackDepth: STACK_DEPTH,
+  };
+}
+
+/** Its arrays are the store's own, so it holds only until the store changes. */
+export function tableOf(store: Store): Table {
+  const { model, tick, seed, end, status } = store;
+  const table: Table = {
+    tick,
+    seed,
+    tuning: Array.from(model.tuning.values(), ({ name, boolean, initial, operand }) => {
+      return { name, boolean, initial, value: store.operand(0, operand) };
+    }),
+    rows: store.words.subarray(0, end * store.rowWords),
+    status: status.subarray(0, end),
+    firings: [],
+    fields: [],
+  };
+  if (model.dataTriggers.length > 0) {
+    for (let id = 0; id < end; id++) if (store.firings.has(id)) table.firings.push([id, namedFirings(store, id)]);
+  }
+  for (const state of model.states.filter(({ behaviourClass }) => behaviourClass)) {
+    for (let id = 0; id < end; id++) {
+      if (status[id] !== Status.Free && store.isActive(id, state))
+        table.fields.push([id, state.name, fieldsOf(store.objects.of(id, state))]);
+    }
+  }
+  return table;
+}
+
+export function namedFirings({ firings, model }: Store, id: number): NamedFiring[] {
+  return firings.list(id).map(({ trigger, tick, from, values }) => {
+    const fields = [...trigger.fields!].map(([key, { boolean }], i) => [key, boolean ? values[i] !== 0 : values[i]]);
+    const firing: NamedFiring = { trigger: trigger.name, tick, fields: Object.fromEntries(fields) };
+    if (from !== NO_STATE) firing.from = model.states[from].name;
+    return firing;
+  });
+}
+
+/** The same with what only a reload knows: who waits for each firing, and whose behaviours are of the same class. */
+export function tableForReload(store: Store, next: Model): Table {
+  const table = tableOf(store);
+  for (const [id, waiting] of table.firings) {
+    store.firings.list(id).forEach(({ receipt }, index) => (waiting[index].receipt = receipt));
+  }
+  const isSameClass = ({ name, parent, behaviourClass }: State) =>
+    (parent ? next.statesByName.get(name) : next.states[0])?.behaviourClass === behaviourClass;
+  const kept = new Set(store.model.states.filter(isSameClass).map(({ name }) => name));
+  return { ...table, fields: table.fields.filter(([, state]) => kept.has(state)) };
+}

@@ -1,0 +1,77 @@
+import { quote } from "../../fsm/internal.js";
+import { MAX_KINDS } from "../grid.js";
+import { outlineMatch } from "../inputs.js";
+import { defineWorldMachine, type GameData, type Kind, kindsOf, type Role, type Rules } from "../rules.js";
+import type { SavedWorld } from "./save.js";
+
+const ROLES: Record<Role, string> = { player: "a class of player", npc: "a kind of NPC", match: "the match" };
+
+function refuse(cause: string): never {
+  throw new Error(`The saved world does not fit the game: ${cause}.`);
+}
+
+function roleOf({ kinds }: GameData, kind: Kind): Role {
+  return kind.role ?? (kind === kinds[0] ? "player" : "npc");
+}
+
+/**
+ * The rules by which a saved world goes on. As in a reload, it takes the machines of `rules` by name, and keeps its map
+ * and whatever else its bodies' places depend on. Throws, with the cause, if the two cannot be joined.
+ */
+export function carryOver(saved: SavedWorld, rules: Rules): Rules {
+  const [old, next] = [saved.game, rules.data];
+  const settings = [
+    ["edition", old.edition ?? 1, next.edition ?? 1],
+    ["world", old.world ?? "side", next.world ?? "side"],
+  ];
+  for (const [name, was, is] of settings) if (was !== is) refuse(`its ${name} is ${was}, and the game's is ${is}`);
+  if (!next.kinds.some(({ name }) => old.kinds.some((kind) => kind.name === name)))
+    refuse(`it is of ${quote(old.name)}, and has no kind in common with ${quote(next.name)}`);
+
+  const kinds = next.kinds.map((kind) => {
+    const before = old.kinds.find(({ name }) => name === kind.name);
+    if (!before) return kind;
+    const [was, is] = [roleOf(old, before), roleOf(next, kind)];
+    if (was !== is) refuse(`${quote(kind.name)} was ${ROLES[was]}, and is now ${ROLES[is]}`);
+    return { ...kind, width: before.width, height: before.height, gravity: before.gravity, team: before.team };
+  });
+  const survivors = old.kinds
+    .filter(({ name }) => !kinds.some((kind) => kind.name === name) && hasMembers(saved, name))
+    .map((kind) => ({ ...kind, role: roleOf(old, kind) }));
+
+  const { map, spawns, places, gravity, tickRate, patchEvery, view, rewind, maxPlayers } = old;
+  const data: GameData = {
+    ...next,
+    map,
+    spawns,
+    places,
+    gravity,
+    tickRate,
+    patchEvery,
+    view,
+    rewind,
+    maxPlayers,
+    kinds: [...kinds, ...survivors],
+    // Bodies and blows know a team by its place in this list.
+    teams: (old.teams ?? next.teams) && [...new Set([...(old.teams ?? []), ...(next.teams ?? [])])],
+  };
+  if (kindsOf(data, "npc").length >= MAX_KINDS) refuse(`together they have more than ${MAX_KINDS - 1} kinds of NPC`);
+  return { ...rules, data, machines: [...rules.machines, ...survivors.map((kind) => oldMachine(kind, data, rules))] };
+}
+
+function hasMembers({ kinds, players }: SavedWorld, kind: string): boolean {
+  const { status } = kinds.find(({ name }) => name === kind)!.herd.machines;
+  return status.some(Boolean) || players.some((player) => player.kind === kind);
+}
+
+/** Those of a kind that the game no longer has go on with the machine that they had. */
+function oldMachine({ name, definition }: Kind, data: GameData, { code }: Rules) {
+  const match = kindsOf(data, "match").at(0)?.[1].definition;
+  try {
+    return defineWorldMachine(definition, code, match && outlineMatch(match));
+  } catch (error) {
+    const [problem] = (error as Error).message.split("\n");
+    const cause = `it still has a ${quote(name)}, whose machine no longer runs with the game's code. ${problem}`;
+    return refuse(cause.replace(/\.$/, ""));
+  }
+}

@@ -1,0 +1,96 @@
+import type { Value } from "../../fsm/index.js";
+import { type Legend, legendOf, type SavedPopulation, savePopulation } from "../../fsm/internal.js";
+import type { Block } from "../blocks.js";
+import { BODY_LEGEND, type BodyLegend, type SavedBodies } from "../body.js";
+import type { Effect } from "../effects.js";
+import type { Herd, Placement } from "../herd.js";
+import type { Frame } from "../player.js";
+import type { SavedRewind } from "../rewind.js";
+import type { GameData } from "../rules.js";
+import type { World } from "../world.js";
+
+/* These types are saved-world format 1. A field may be added if its absence has a meaning, and none may change. */
+
+export interface SavedHerd {
+  machines: SavedPopulation;
+  bodies: SavedBodies;
+  /** By id, 1 for those that the next tick must look at. When the others are next due is worked out again. */
+  awake: Uint8Array;
+  given: [id: number, params: Record<string, Value>][];
+  movedThrough: number;
+  frame: Frame;
+}
+
+export interface SavedPlayer {
+  id: string;
+  name: string;
+  kind: string;
+  placement: Placement;
+  herd: SavedHerd;
+}
+
+/** A world between two ticks. */
+export interface SavedWorld {
+  game: GameData;
+  seed: number;
+  npcs?: number;
+  tick: number;
+  lastRef: number;
+  seats: number;
+  batches: number;
+  /** Of the map's objects that have had NPCs. */
+  objectNames: string[];
+  room: { isLocked: boolean; isClosed: boolean; mostNpcs: number };
+  bodyLegend: BodyLegend;
+  /** The herd of a class of players is empty, and holds its tuning. */
+  kinds: { name: string; legend: Legend; herd: SavedHerd }[];
+  players: SavedPlayer[];
+  effects: Effect[];
+  blocks: Block[];
+  touches: [player: number, npcs: number[]][];
+  rewind: SavedRewind;
+}
+
+/** One for each kind. */
+export function herdsOf({ players, npcs, matchMachine }: World): Herd[] {
+  return [...players.templates, ...npcs.herds, ...(matchMachine ? [matchMachine.herd] : [])];
+}
+
+/** It shares the world's memory, so it holds only until the world changes. */
+export function describeWorld(world: World): SavedWorld {
+  const { players, npcs, rules } = world;
+  const { isLocked, isClosed, mostNpcs } = world.landing;
+  return {
+    game: rules.data,
+    seed: world.seed,
+    npcs: world.options.npcs,
+    tick: world.tick,
+    lastRef: world.refs.last,
+    seats: players.seats,
+    batches: npcs.batches,
+    objectNames: [...npcs.named.keys()],
+    room: { isLocked, isClosed, mostNpcs },
+    bodyLegend: BODY_LEGEND,
+    kinds: herdsOf(world).map((herd) => {
+      return { name: herd.kind.name, legend: legendOf(herd.population.machine.model), herd: describeHerd(herd) };
+    }),
+    players: Array.from(players.values(), ({ entity, placement, herd }) => {
+      return { id: entity.name, name: entity.title, kind: entity.kind, placement, herd: describeHerd(herd) };
+    }),
+    effects: world.effects.pending,
+    blocks: world.context.space.blocks.all(),
+    touches: Array.from(world.touches.overlaps, ([player, touched]) => [player, [...touched]]),
+    rewind: world.rewind.save(),
+  };
+}
+
+function describeHerd(herd: Herd): SavedHerd {
+  return {
+    machines: savePopulation(herd.population),
+    bodies: herd.body(0).saveAll(herd.driver.end),
+    awake: herd.sleep.whoIsAwake(),
+    given: [...herd.given],
+    movedThrough: herd.movedThrough,
+    frame: herd.frame,
+  };
+}
