@@ -185,6 +185,18 @@ describe("The page, in Chromium", () => {
     await page.shows("#status", "Connection lost");
     await page.waitForSelector("#status", { state: "hidden" });
     server.child.kill("SIGTERM");
-    await page.shows("#status", "the server has shut down");
+    await page.shows("#status", "The server has shut down");
+  });
+
+  it("gets over a silent connection, with a key still held and the inspector still open", async () => {
+    const proxy = await startProxy((await serve(["--npcs=0"])).port);
+    const page = await open(`${proxy.url}/#token=${TOKEN}`);
+    await page.evaluate((id) => window.tickstate.inspector.select(id), page.id);
+    proxy.blackHole();
+    await page.keyboard.down("KeyD");
+    await page.hears(page.id, "walk");
+    await page.keyboard.up("KeyD");
+    await page.shows("#log li", "walk -> idle");
+    assert.equal(await page.isVisible("#status"), false);
   });
 });

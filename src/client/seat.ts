@@ -1,8 +1,10 @@
 import { Client, ErrorCode, type Room, type SeatReservation, type ServerError } from "@colyseus/sdk";
 import { abandon } from "./socket.js";
 
-/** For the request, which a server may hold for 4 s while the room is between processes, and again for the socket. */
-const STEP_MS = 5000;
+/** The first request may go out on a kept-alive connection that is as dead as the socket, so it is not given long. */
+const FIRST_REQUEST_MS = 1000;
+/** A server may hold a request for 4 s while the room is between processes. */
+const LONGEST_STEP_MS = 5000;
 const GONE: unknown[] = [ErrorCode.MATCHMAKE_INVALID_ROOM_ID, ErrorCode.MATCHMAKE_EXPIRED];
 
 /** The SDK's own `reconnect` cannot be called off, and does not tell which of its two steps failed. */
@@ -20,12 +22,12 @@ class SeatClient extends Client {
   }
 }
 
-/** Runs `step` with a signal that aborts with `outer`, or when the step has taken too long. */
-async function bounded<T>(outer: AbortSignal, step: (signal: AbortSignal) => Promise<T>): Promise<T> {
+/** Runs `step` with a signal that aborts with `outer`, or after `ms`. */
+async function bounded<T>(outer: AbortSignal, ms: number, step: (signal: AbortSignal) => Promise<T>): Promise<T> {
   outer.throwIfAborted();
   const controller = new AbortController();
   const abort = () => controller.abort();
-  const timer = setTimeout(abort, STEP_MS);
+  const timer = setTimeout(abort, ms);
   outer.addEventListener("abort", abort);
   try {
     return await step(controller.signal);
@@ -40,6 +42,7 @@ export class Seat {
   private readonly client: SeatClient;
   /** The newest first. A server that missed the last acknowledgement of a join knows only the one before. */
   private tokens: string[] = [];
+  private requestMs = FIRST_REQUEST_MS;
 
   constructor(url: string, authToken?: string) {
     this.client = new SeatClient(url);
@@ -55,10 +58,11 @@ export class Seat {
   /** One attempt. Resolves to undefined if the server says that the seat is gone, and rejects if it may still be there. */
   async retake(stop: AbortSignal): Promise<Room | undefined> {
     for (const token of this.tokens) {
-      const reservation = await bounded(stop, (signal) => this.reserve(token, signal));
+      const reservation = await bounded(stop, this.requestMs, (signal) => this.reserve(token, signal));
       if (!reservation) continue;
-      const room = await bounded(stop, (signal) => this.open(reservation, signal));
+      const room = await bounded(stop, LONGEST_STEP_MS, (signal) => this.open(reservation, signal));
       this.tokens = [room.reconnectionToken, token];
+      this.requestMs = FIRST_REQUEST_MS;
       return room;
     }
     return undefined;
@@ -71,6 +75,7 @@ export class Seat {
       const { data } = await this.client.http.post(`/matchmake/reconnect/${roomId}`, request);
       return { ...(data as SeatReservation), reconnectionToken };
     } catch (error) {
+      if (signal.aborted) this.requestMs = Math.min(2 * this.requestMs, LONGEST_STEP_MS);
       // The code in the body, since proxies use the same numbers as statuses for their own timeouts.
       if (GONE.includes((error as ServerError).data?.code)) return undefined;
       throw error;

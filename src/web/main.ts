@@ -1,7 +1,6 @@
-import { Client, CloseCode } from "@colyseus/sdk";
-import { attach, playWithKeyboard } from "../client/index.js";
+import { connect, playWithKeyboard } from "../client/index.js";
 import { byId, html } from "./dom.js";
-import { inspectGame } from "./inspect/game.js";
+import { inspectGame } from "./inspect-game.js";
 import { Board } from "./play/board.js";
 import { Commands } from "./play/commands.js";
 import { Hud, showStatus } from "./play/hud.js";
@@ -27,37 +26,37 @@ async function start(): Promise<void> {
 
   if (!games.includes(name)) throw new Error(`there is no game "${name}" here, only ${games.join(", ")}.`);
 
-  const client = new Client(root.href.replace(/\/$/, ""));
-  if (secrets.has("auth")) client.auth.token = secrets.get("auth")!;
   const urlOf = (game: string, rest: string) => new URL(`games/${encodeURIComponent(game)}${rest}`, listing.url).href;
   const described: Listing = await (await fetch(urlOf(name, ".json"))).json();
-  const room = await join(name, described, (options) =>
-    query.has("room") ? client.joinById(query.get("room")!, options) : client.joinOrCreate(name, options),
+  const game = await join(name, described, (options) =>
+    connect(root.href, name, {
+      ...options,
+      roomId: query.get("room") ?? undefined,
+      authToken: secrets.get("auth") ?? undefined,
+      code: (version, game) => import(/* @vite-ignore */ urlOf(game, `/shared.js?version=${version}`)),
+    }),
   );
   // Otherwise the player would stand there until its time to reconnect is up.
-  addEventListener("pagehide", () => void room.leave());
-  const game = await attach(room, {
-    code: (version) => import(/* @vite-ignore */ urlOf(room.name, `/shared.js?version=${version}`)),
-  });
-  showStatus();
+  addEventListener("pagehide", () => void game.leave());
 
   document.body.dataset.world = game.info.world ?? "side";
   const canvas = byId<HTMLCanvasElement>("stage");
   const stage = game.info.world === "none" ? undefined : new Stage(canvas, game);
   const stopPlaying = stage && playWithKeyboard(game, window, { aim: aimWithMouse(canvas, stage, game) });
-  room.onDrop(() => showStatus("Connection lost. Reconnecting…"));
-  room.onReconnect(() => showStatus());
-  room.onMessage("shutdown", ({ seconds }) => showStatus(`The server is shutting down in ${seconds} s.`));
-  room.onLeave((code, reason) => {
+  const onConnection = () => {
+    showStatus();
+    game.room.onMessage("shutdown", ({ seconds }) => showStatus(`The server is shutting down in ${seconds} s.`));
+  };
+  onConnection();
+  game.onStatus((status, reason) => {
+    if (status === "playing") return onConnection();
+    if (status === "reconnecting") return showStatus("Connection lost. Reconnecting…");
     stopPlaying?.();
-    showStatus(
-      code === CloseCode.SERVER_SHUTDOWN ? "Disconnected: the server has shut down." : `Disconnected. ${reason ?? ""}`,
-      true,
-    );
+    showStatus(`Disconnected. ${reason}`, true);
   });
 
   const [hud, board, commands] = [new Hud(game), new Board(game), new Commands(game)];
-  const inspector = secrets.has("token") ? inspectGame(room, game.kinds, secrets.get("token")!) : undefined;
+  const inspector = secrets.has("token") ? inspectGame(game, secrets.get("token")!) : undefined;
   if (inspector) {
     board.onSelect = (id) => void inspector.select(id);
     stage?.onSelect(board.onSelect);

@@ -3,8 +3,6 @@ import { byId, html, rebuild, setText } from "../dom.js";
 import { showMeter } from "./meter.js";
 
 const PING_MS = 1000;
-/** No patch for this long is a lost connection, whatever the socket still believes. */
-const SILENCE_MS = 2000;
 const KEY_NAMES: Record<string, string> = {
   ArrowLeft: "←",
   ArrowRight: "→",
@@ -34,40 +32,28 @@ function keyName(code: string): string {
   );
 }
 
+function controls({ keys, buttons, world, aim }: Game["info"]): HTMLElement[] {
+  const control = (label: string, codes: string[]) =>
+    html("span", {}, ...codes.map((code) => html("kbd", {}, keyName(code))), label);
+  const directions = world === "top" ? ["up", "left", "down", "right"] : ["left", "right"];
+  const moves = [0, 1, 2].flatMap((i) => directions.map((direction) => keys[direction][i])).filter(Boolean);
+  return [
+    control("move", moves),
+    ...(aim ? [control("aim", ["Mouse"])] : []),
+    ...buttons.slice(1).map((button) => control(button, keys[button])),
+  ];
+}
+
 export class Hud {
   constructor(private readonly game: Game) {
-    const { room } = game;
-    let lastPatch = performance.now();
-    let stalled = false;
-    room.onStateChange(() => {
-      lastPatch = performance.now();
-      if (stalled) showStatus();
-      stalled = false;
-    });
-    const ping = () => {
-      if (!room.connection.isOpen) return;
-      room.ping((ms) => setText(byId("ping"), `${Math.round(ms)} ms`));
-      if (performance.now() - lastPatch < SILENCE_MS) return;
-      stalled = true;
-      showStatus("Connection lost. Waiting for the server…");
-    };
+    const ping = () => game.room.ping((ms) => setText(byId("ping"), `${Math.round(ms)} ms`));
     setInterval(ping, PING_MS);
     ping();
-
-    const { keys, buttons, world, aim } = game.info;
-    const control = (label: string, codes: string[]) =>
-      html("span", {}, ...codes.map((code) => html("kbd", {}, keyName(code))), label);
-    const directions = world === "top" ? ["up", "left", "down", "right"] : ["left", "right"];
-    const moves = [0, 1, 2].flatMap((i) => directions.map((direction) => keys[direction][i])).filter(Boolean);
-    byId("controls").append(
-      control("move", moves),
-      ...(aim ? [control("aim", ["Mouse"])] : []),
-      ...buttons.slice(1).map((button) => control(button, keys[button])),
-    );
   }
 
   update({ entities }: Scene): void {
     const { game } = this;
+    rebuild(byId("controls"), [game.info.keys, game.info.aim], () => controls(game.info));
     const me = entities.find(({ id }) => id === game.me.id)!;
     byId<HTMLMeterElement>("hp").value = me.maxHp > 0 ? me.hp / me.maxHp : 1;
     byId("hp").hidden = me.maxHp === 0;

@@ -1,4 +1,4 @@
-import type { Room } from "@colyseus/sdk";
+import type { Game } from "../../client/index.js";
 import { byId, html, setText } from "../dom.js";
 import { showStatus } from "./hud.js";
 
@@ -10,10 +10,10 @@ export interface Listing {
   match?: boolean;
 }
 
-type Enter = (options: { kind?: string; name?: string }) => Promise<Room>;
+type Enter = (options: { kind?: string; name?: string }) => Promise<Game>;
 
 /** Asks for a class and a name until a join is accepted. A game with nothing to choose and no match starts at once. */
-export function join(game: string, { kinds, world, match }: Listing, enter: Enter): Promise<Room> {
+export function join(game: string, { kinds, world, match }: Listing, enter: Enter): Promise<Game> {
   if (kinds.length === 1 && !match && world !== "none") return enter({});
 
   const form = byId<HTMLFormElement>("join");

@@ -17,8 +17,8 @@ const SHOT_TRAIL = 22;
 export class Stage {
   private selected: string | undefined;
   private readonly pen: Pen;
-  private readonly sprites: Sprites;
-  private readonly terrain: Terrain;
+  private sprites!: Sprites;
+  private terrain!: Terrain;
   private camera: { x: number; y: number; at: number } | undefined;
   private view: Box = { left: 0, top: 0, right: 1, bottom: 1 };
   private drawn: Sprite[] = [];
@@ -28,6 +28,13 @@ export class Stage {
     private readonly game: Game,
   ) {
     this.pen = new Pen(canvas.getContext("2d", { alpha: false })!);
+    this.loadMap();
+    // A deploy may change the map.
+    game.onStatus((status) => status === "playing" && this.loadMap());
+  }
+
+  private loadMap(): void {
+    const { game } = this;
     this.sprites = new Sprites(this.pen, game);
     this.terrain = new Terrain(game.map, game.map.copies);
   }
