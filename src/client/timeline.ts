@@ -56,10 +56,23 @@ export class Timeline {
   }
 }
 
+/** How many arrivals the clock goes by, and how many of the latest among them it takes for accidents. */
+const ARRIVALS_KEPT = 30;
+const OUTLIERS = 2;
+/** Waiting longer for a late patch than for a usual one would use up the lag that `rewind` makes up for. */
+const MOST_JITTER_SECONDS = 0.1;
+/** The share of its error that the clock makes up at each patch. */
+const EASING = 0.1;
+/** For a patch that is later than those before it. */
+const MARGIN_TICKS = 0.5;
+
 /** The server's tick to draw others at: a steady clock, far enough behind that jitter does not starve it. */
 export class PlaybackClock {
+  /** The server's tick less the local time in ticks, as a late patch gives it. */
   private offset: number | undefined;
-  private jitter = 0;
+  /** The same as of each recent arrival. The lower it is, the later the patch came. */
+  private arrivals: number[] = [];
+  private arrivedAt = -Infinity;
   private latest = 0;
   private shown = 0;
 
@@ -69,14 +82,16 @@ export class PlaybackClock {
   ) {}
 
   onPatch(tick: number, now: number): void {
-    const offset = tick - (now / 1000) * this.tickRate;
-    const error = offset - (this.offset ?? Infinity);
+    const time = (now / 1000) * this.tickRate;
+    const offset = tick - time;
     // After a pause or a long stall, easing would take seconds.
-    if (Math.abs(error) > this.tickRate / 2 || tick === this.latest) this.offset = offset;
-    else {
-      this.offset! += error * 0.05;
-      this.jitter += (Math.abs(error) - this.jitter) * 0.05;
-    }
+    if (Math.abs(offset - (this.offset ?? Infinity)) > this.tickRate / 2 || tick === this.latest) this.arrivals = [];
+    // The patches that a stall held up come in a bunch. They count as one, or it would be taken for lasting jitter.
+    if (time - this.arrivedAt > this.patchEvery / 4 || this.arrivals.length === 0) this.arrivals.push(offset);
+    if (this.arrivals.length > ARRIVALS_KEPT) this.arrivals.shift();
+    if (this.arrivals.length <= OUTLIERS) this.offset = offset;
+    else this.offset! += (this.lateOffset() - this.offset!) * EASING;
+    this.arrivedAt = time;
     this.latest = tick;
   }
 
@@ -88,7 +103,12 @@ export class PlaybackClock {
 
   /** What `tickAt` would give, with no effect on drawing. */
   peek(now: number, paused: boolean): number {
-    const wanted = (now / 1000) * this.tickRate + this.offset! - (this.patchEvery + 1 + 2.5 * this.jitter);
+    const wanted = (now / 1000) * this.tickRate + this.offset! - (this.patchEvery + MARGIN_TICKS);
     return paused ? this.latest : Math.min(this.latest, Math.max(this.shown, wanted));
+  }
+
+  private lateOffset(): number {
+    const sorted = [...this.arrivals].sort((a, b) => a - b);
+    return Math.max(sorted[OUTLIERS], sorted[sorted.length >> 1] - MOST_JITTER_SECONDS * this.tickRate);
   }
 }
