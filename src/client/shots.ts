@@ -36,10 +36,12 @@ export class Shots {
     if (!rewind) return;
     const moment = frames.at(-1)?.frame.moment;
     if (moment) this.lag = tick - moment / MOMENTS_A_TICK;
+    // The server rewinds by whole ticks at most.
+    const mostLag = Math.floor(rewind * tickRate + 1e-7);
     shots?.forEach((shot) => {
       if (shot.doer !== ownRef || this.lags.has(shot)) return;
       // One that was not predicted has about the lag of the last frame.
-      this.lags.set(shot, Math.min(this.lagOf(shot, frames) ?? this.lag, rewind * tickRate));
+      this.lags.set(shot, Math.min(this.lagOf(shot, frames) ?? this.lag, mostLag));
     });
   }
 

@@ -2,17 +2,21 @@ import assert from "node:assert/strict";
 import { basename } from "node:path";
 import { createInterface } from "node:readline";
 import { World } from "tickstate/world";
+import { PlaybackClock } from "../../dist/src/client/timeline.js";
+import { Shots } from "../../dist/src/client/shots.js";
 import { write } from "../support/files.js";
 import { play, serve, stopAll } from "../support/processes.js";
 import { startProxy } from "../support/proxy.js";
+import { seeded } from "../support/random.js";
 import { smallFolder, smallGame, steps } from "../support/small-game.js";
 import { openTable } from "../support/table.js";
 import { delay, times, until } from "../support/wait.js";
 
 const RATE = 30;
-/** The longest there is, since a busy machine adds hundreds of milliseconds to the proxy's. */
-const REWIND = "1s";
-const REWIND_TICKS = 30;
+/** Unless chosen, the longest there is, since a busy machine adds hundreds of milliseconds to the proxy's. */
+const REWIND_MS = Number(process.env.REWIND_MS ?? 1000);
+const REWIND = `${REWIND_MS}ms`;
+const REWIND_TICKS = Math.floor((REWIND_MS * RATE) / 1000);
 const DELAYS = [20, 80, 125];
 const JITTER = 20;
 /** The target runs to and fro along y = 128, up to SWING pixels from x = 320. */
@@ -159,14 +163,15 @@ class Attacker {
     return this.attacks.findLast((attack) => attack.aim === aim);
   }
 
-  /** A busy machine can hold a frame up past `rewind`, and for such a frame nothing is promised. */
+  /** A busy machine can hold a frame up past any `rewind`, so late attacks count only when measuring with REWIND_MS. */
   tally() {
     const timely = this.attacks.filter(({ lag }) => lag <= REWIND_TICKS);
+    const attacks = process.env.REWIND_MS ? this.attacks : timely;
     const count = (list) => ({ count: list.length, landed: list.filter(({ landed }) => landed).length });
     return {
-      touches: count(timely.filter(({ gap }) => gap < 0)),
-      hits: count(timely.filter(({ gap }) => gap <= -GRAZE)),
-      misses: count(timely.filter(({ gap }) => gap > CLEAR)),
+      touches: count(attacks.filter(({ gap }) => gap < 0)),
+      hits: count(attacks.filter(({ gap }) => gap <= -GRAZE)),
+      misses: count(attacks.filter(({ gap }) => gap > CLEAR)),
       late: this.attacks.length - timely.length,
     };
   }
@@ -176,9 +181,9 @@ class Attacker {
     const { rewind, npc, weapon, delay } = this;
     const { late, ...counts } = this.tally();
     const shares = Object.entries(counts).map(([name, { landed, count }]) => [name, `${landed}/${count}`]);
-    const lags = this.attacks.map(({ lag }) => lag).sort((a, b) => a - b);
-    const medianLagMs = Math.max(0, Math.round((lags[lags.length >> 1] * 1000) / RATE));
-    return { rewind, npc, weapon, delay, ...Object.fromEntries(shares), late, medianLagMs };
+    const lags = this.attacks.map(({ lag }) => Math.max(0, Math.round((lag * 1000) / RATE))).sort((a, b) => a - b);
+    const [medianLagMs, mostLagMs] = [lags[lags.length >> 1], lags.at(-1)];
+    return { rewind, npc, weapon, delay, ...Object.fromEntries(shares), late, medianLagMs, mostLagMs };
   }
 }
 
@@ -228,10 +233,7 @@ describe("Hits through a slow connection", () => {
       const [word, seat, aim] = line.split(" ");
       if (word === "landed") attackers.find((one) => one.seat === +seat).latest(+aim).landed = true;
     });
-    await delay(500);
-    // So many joins at once leave frames queued on the server, and a short silence sheds them.
-    due += 200;
-    await delay(700);
+    await delay(1500);
     isArmed = true;
     const hasEnough = (one) => one.tally().hits.count >= ENOUGH && one.tally().misses.count >= ENOUGH / 2;
     for (const end = performance.now() + 30000; performance.now() < end && !attackers.every(hasEnough);)
@@ -280,7 +282,66 @@ describe("Hits through a slow connection", () => {
   }
 });
 
+describe("The clock that others are drawn by", () => {
+  const TICK_MS = 1000 / RATE;
+
+  /** For each drawing in 20 s: how far it is behind the server, and whether it had run out of patches. */
+  function drawings(arrival) {
+    const clock = new PlaybackClock(RATE, 2);
+    let last = 0;
+    const patches = Array.from({ length: 11 * RATE }, (_, index) => {
+      const tick = 2 * (index + 1);
+      return { tick, at: (last = Math.max(last, arrival(tick * TICK_MS))) };
+    });
+    let latest;
+    return Array.from({ length: 1200 }, (_, index) => {
+      const now = 500 + (index * TICK_MS) / 2;
+      for (; patches[0].at <= now; latest = patches.shift().tick) clock.onPatch(patches[0].tick, patches[0].at);
+      const tick = clock.tickAt(now, false);
+      return { now, behindMs: now - tick * TICK_MS, isStarved: tick === latest };
+    });
+  }
+
+  it("stays far enough behind for the jitter, and little further", () => {
+    for (const jitter of [0, 20, 120]) {
+      const random = seeded(1);
+      const settled = drawings((sent) => sent + random() * jitter).filter(({ now }) => now > 4000);
+      assert.ok(settled.filter(({ isStarved }) => isStarved).length < settled.length / 100, `starved at ${jitter}`);
+      const most = Math.max(...settled.map(({ behindMs }) => behindMs));
+      assert.ok(most < 90 + jitter, `${most} ms behind at ${jitter}`);
+    }
+  });
+
+  it("is no further behind after a stall than before it", () => {
+    for (const stall of [250, 450, 600, 900, 3000]) {
+      const end = 5000 + stall;
+      const after = drawings((sent) => (sent > 5000 && sent < end ? end : sent)).filter(({ now }) => now > end + 100);
+      const most = Math.max(...after.map(({ behindMs }) => behindMs));
+      assert.ok(most < 110, `${most} ms behind after ${stall}`);
+    }
+  });
+
+  it("waits at most 0.1 s more when stalls keep coming", () => {
+    const all = drawings((sent) => (sent % 700 > 400 ? sent - (sent % 700) + 700 : sent));
+    const most = Math.max(...all.filter(({ now, isStarved }) => now > 4000 && !isStarved).map((one) => one.behindMs));
+    assert.ok(most < 220, `${most} ms behind`);
+  });
+
+  it("follows a server that has dropped ticks", () => {
+    const after = drawings((sent) => (sent > 5000 ? sent + 200 : sent)).filter(({ now }) => now > 8000);
+    assert.ok(!after.some(({ isStarved }) => isStarved));
+  });
+});
+
 describe("A rewound shot", () => {
+  it("is drawn with no more lag than the whole ticks of rewind, as it is judged", async () => {
+    const { data } = await smallGame({ world: "top", rewind: "250ms", rows: Array(8).fill(".".repeat(40)) });
+    const shots = new Shots({ ...data, copies: 1 });
+    const state = { tick: 100, shots: new Map([[1, { x: 100, y: 64, vx: 300, doer: 1, movedAt: 100 }]]) };
+    shots.onPatch(state, 1, [{ seq: 1, frame: { moment: 80 * 8 } }]);
+    assert.equal(shots.at(state, 100)[0].x, 100 + 7 * 10);
+  });
+
   it("hits a target that crosses it between two ticks", async () => {
     const shoot = { shoot: { damage: 1, angle: 270, speed: 15, range: 10 } };
     const rules = await smallGame({
