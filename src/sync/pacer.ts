@@ -15,6 +15,8 @@ export interface PacerOptions<Frame> {
 
 const MOST_FRAMES_A_TICK = 4;
 const FORGIVEN_A_TICK = 0.05;
+/** A queue that stays longer than this for a whole second is no help against jitter, and only adds lag. */
+const MOST_STANDING_SECONDS = 0.05;
 
 /**
  * Paces one player's frames so that its clock is never ahead of the room's, nor more than 0.8 s behind.
@@ -29,6 +31,8 @@ export class InputPacer<Frame> {
   /** However soon a dropped client is back, the server plays for it once, to cancel what it held. */
   private dropped = false;
   private holding = false;
+  /** For how many ticks in a row the queue has been too long to let stand. */
+  private ticksStanding = 0;
 
   constructor(private readonly options: PacerOptions<Frame>) {}
 
@@ -42,6 +46,7 @@ export class InputPacer<Frame> {
     const { tickRate, silence, holdsButton } = this.options;
     const frames: Frame[] = [];
     const margin = 0.8 * tickRate;
+    const mostStanding = MOST_STANDING_SECONDS * tickRate;
     this.owed++;
 
     while (!this.dropped && this.owed >= 1 && queue.size > 0 && frames.length < MOST_FRAMES_A_TICK) {
@@ -63,8 +68,10 @@ export class InputPacer<Frame> {
     } else {
       // A fast one must not build a queue.
       while (queue.size > margin) queue.next();
-      while (queue.size > 0.2 * tickRate && !this.holding && !holdsButton(queue.peek()[0])) queue.next();
+      const mostIdle = this.ticksStanding >= tickRate ? mostStanding : 0.2 * tickRate;
+      while (queue.size > mostIdle && !this.holding && !holdsButton(queue.peek()[0])) queue.next();
     }
+    this.ticksStanding = queue.size > mostStanding ? this.ticksStanding + 1 : 0;
     return frames;
   }
 }

@@ -82,4 +82,28 @@ describe("The input pacer", () => {
       ).waiting.length;
     assert.deepEqual([backlog(false), backlog(true)], [6, 24]);
   });
+
+  describe("with a standing queue", () => {
+    /** A frame for each tick, with a stall from the tick `from` to the tick `to` of each hundred. */
+    function stalling(ticks, from, to, isHeld = () => false) {
+      const arrival = (tick) => (tick % 100 >= from && tick % 100 < to ? tick - (tick % 100) + to : tick);
+      const sent = frames(ticks, (tick) => ({ at: arrival(tick), held: isHeld(tick) }));
+      const { applied, waiting } = pace(sent, ticks);
+      return { played: applied.flat().filter(({ silent }) => !silent), waiting: waiting.length };
+    }
+
+    it("sheds it after a second, when the first frames came in a bunch", () =>
+      assert.deepEqual([stalling(35, 0, 6).waiting, stalling(37, 0, 6).waiting], [6, 1]));
+
+    it("sheds it after each stall that was so long that the server played for the client", () =>
+      assert.equal(stalling(300, 20, 60).waiting, 1));
+
+    it("sheds it between taps, and keeps each press and release", () => {
+      const { played, waiting } = stalling(99, 0, 6, (tick) => tick % 3 === 0);
+      assert.equal(waiting, 1);
+      assert.match(played.map(({ held }) => (held ? "x" : "-")).join(""), /^(x--?){33}$/);
+    });
+
+    it("takes no jitter for one", () => assert.equal(stalling(3000, 20, 25).played.length, 3000));
+  });
 });
