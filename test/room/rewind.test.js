@@ -17,6 +17,8 @@ const RATE = 30;
 const REWIND_MS = Number(process.env.REWIND_MS ?? 1000);
 const REWIND = `${REWIND_MS}ms`;
 const REWIND_TICKS = Math.floor((REWIND_MS * RATE) / 1000);
+/** With REWIND_MS, late attacks count too, and the games with no rewind are left out to halve the load. */
+const IS_MEASURING = process.env.REWIND_MS !== undefined;
 const DELAYS = [20, 80, 125];
 const JITTER = 20;
 /** The target runs to and fro along y = 128, up to SWING pixels from x = 320. */
@@ -163,10 +165,10 @@ class Attacker {
     return this.attacks.findLast((attack) => attack.aim === aim);
   }
 
-  /** A busy machine can hold a frame up past any `rewind`, so late attacks count only when measuring with REWIND_MS. */
+  /** A busy machine can hold a frame up past any `rewind`, and for such a frame nothing is promised. */
   tally() {
     const timely = this.attacks.filter(({ lag }) => lag <= REWIND_TICKS);
-    const attacks = process.env.REWIND_MS ? this.attacks : timely;
+    const attacks = IS_MEASURING ? this.attacks : timely;
     const count = (list) => ({ count: list.length, landed: list.filter(({ landed }) => landed).length });
     return {
       touches: count(attacks.filter(({ gap }) => gap < 0)),
@@ -194,7 +196,7 @@ describe("Hits through a slow connection", () => {
 
   before(async function () {
     this.timeout(120000);
-    const games = [REWIND, "0ms"].flatMap((rewind) =>
+    const games = (IS_MEASURING ? [REWIND] : [REWIND, "0ms"]).flatMap((rewind) =>
       [true, false].map((npc) => ({ rewind, npc, folder: range({ rewind, npc }) })),
     );
     const server = await serve([...games.map(({ folder }) => folder), "--overload-seconds=0"]);
@@ -273,6 +275,7 @@ describe("Hits through a slow connection", () => {
       }
     });
 
+    if (IS_MEASURING) continue;
     it(`often do not land on ${victim} with rewind: 0ms, while misses do`, () => {
       for (const weapon of ["striker", "shooter"]) {
         const [hits, misses] = ["hits", "misses"].map((which) => shareOf(which, { rewind: "0ms", npc, weapon }));
