@@ -141,7 +141,9 @@ program
 
 // A user's module may have left a timer or a connection open.
 program.hook("postAction", (_, command) => {
-  if (command !== serve) process.stdout.write("", () => process.exit());
+  if (command === serve) return;
+  // A write that has failed is reported below, just after this callback.
+  process.stdout.write("", (error) => error ?? process.exit());
 });
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
