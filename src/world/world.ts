@@ -384,13 +384,13 @@ export class World {
       kinds.set(template.kind.name, [template.population, ...players]);
     }
     for (const herd of this.npcs.herds) kinds.set(herd.kind.name, [herd.population]);
-    if (this.matchMachine) kinds.set(this.matchMachine.entity.name, [this.matchMachine.herd.population]);
+    if (this.matchMachine) kinds.set(this.matchMachine.herd.kind.name, [this.matchMachine.herd.population]);
     return kinds;
   }
 
   /** @internal */
   find(name: string): Entity | undefined {
-    if (name === this.matchMachine?.entity.name) return this.matchMachine.entity;
+    if (name === this.matchMachine?.herd.kind.name) return this.matchMachine.entity;
     return this.players.get(name)?.entity ?? this.npcs.byName(name);
   }
 
