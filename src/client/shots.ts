@@ -1,6 +1,6 @@
 import type { GameState, Shot } from "../protocol/index.js";
 import type { Frame } from "../world/index.js";
-import { createSpace, MOMENTS_A_TICK, type ShotEffect, travel } from "../world/internal.js";
+import { createSpace, MOMENTS_A_TICK, rewindTicks, type ShotEffect, travel } from "../world/internal.js";
 import type { GameInfo } from "./handshake.js";
 
 export interface SentFrame {
@@ -32,12 +32,10 @@ export class Shots {
 
   /** `frames` are those that this patch acknowledged, in order. */
   onPatch({ shots, tick }: GameState, ownRef: number | undefined, frames: SentFrame[]): void {
-    const { rewind, tickRate } = this.info;
-    if (!rewind) return;
+    if (!this.info.rewind) return;
     const moment = frames.at(-1)?.frame.moment;
     if (moment) this.lag = tick - moment / MOMENTS_A_TICK;
-    // The server rewinds by whole ticks at most.
-    const mostLag = Math.floor(rewind * tickRate + 1e-7);
+    const mostLag = rewindTicks(this.info);
     shots?.forEach((shot) => {
       if (shot.doer !== ownRef || this.lags.has(shot)) return;
       // One that was not predicted has about the lag of the last frame.

@@ -33,5 +33,5 @@ export { carryOver } from "./save/carry-over.js";
 export { DamagedSave, unpack } from "./save/format.js";
 export { describeWorld, type SavedWorld } from "./save/save.js";
 export { blankOptions } from "./world.js";
-export { MOMENTS_A_TICK } from "./rewind.js";
+export { MOMENTS_A_TICK, rewindTicks } from "./rewind.js";
 export { travel } from "./travel.js";

@@ -9,16 +9,24 @@ export const MOMENTS_A_TICK = 8;
 /** How far a client may be sent entities beyond its view. */
 const MARGIN = 96;
 
+/** The most ticks that a game judges a blow in the past. */
+export function rewindTicks({ rewind = 0, tickRate }: Pick<GameData, "rewind" | "tickRate">): number {
+  // A product that should be whole may fall just short.
+  return Math.floor(rewind * tickRate + 1e-7);
+}
+
 /** Where those that one player could see were at the end of one tick. */
 interface Sight {
   tick: number;
   refs: number[];
   xs: number[];
   ys: number[];
+  /** By ref. It is made at the first look-up, since most sights have none. */
+  indexes?: Map<number, number>;
 }
 
 export interface SavedRewind {
-  /** Each sight is its tick, and then its refs, its xs and its ys. */
+  /** Each sight is its tick, and then its refs, its xs and its ys. The oldest come first. */
   sights: [player: number, sights: Int32Array[]][];
   teleports: [ref: number, tick: number][];
 }
@@ -27,7 +35,7 @@ export interface SavedRewind {
 export class Rewind {
   private readonly ticks: number;
   /** By the ref of a player, a ring by tick. */
-  private sights = new Map<number, Sight[]>();
+  private readonly sights = new Map<number, Sight[]>();
   /** By ref, the last tick in which it was put somewhere. The oldest come first. */
   private teleports = new Map<number, number>();
 
@@ -36,7 +44,7 @@ export class Rewind {
     private readonly npcs: Npcs,
     private readonly players: Players,
   ) {
-    this.ticks = Math.floor((data.rewind ?? 0) * data.tickRate + 1e-7);
+    this.ticks = rewindTicks(data);
   }
 
   /** How many moments a frame's blows are judged in the past. Whatever it claims, it is no more than the game's `rewind`. */
@@ -59,12 +67,7 @@ export class Rewind {
     }
     for (const ref of this.sights.keys()) if (!this.players.byRef(ref)) this.sights.delete(ref);
     for (const { entity, herd } of this.players.values()) {
-      if (herd.frame.moment && !this.sights.has(entity.ref)) {
-        this.sights.set(
-          entity.ref,
-          Array.from({ length: this.ticks + 1 }, () => ({ tick: -1, refs: [], xs: [], ys: [] })),
-        );
-      }
+      if (herd.frame.moment && !this.sights.has(entity.ref)) this.sights.set(entity.ref, this.emptyRing());
       const ring = this.sights.get(entity.ref);
       if (ring) this.fill(ring[tick % ring.length], tick, entity);
     }
@@ -76,8 +79,7 @@ export class Rewind {
     if ((this.teleports.get(ref) ?? -1) > tick) return undefined;
     const [before, after] = [tick, tick + 1].map((at) => {
       const sight = this.sightAt(player, at);
-      const index = sight?.refs.indexOf(ref) ?? -1;
-      return index < 0 ? undefined : { x: sight!.xs[index], y: sight!.ys[index] };
+      return sight && positionIn(sight, ref);
     });
     if (!before || !after) return before;
     const share = (moment % MOMENTS_A_TICK) / MOMENTS_A_TICK;
@@ -97,8 +99,11 @@ export class Rewind {
 
   save(): SavedRewind {
     const flat = ({ tick, refs, xs, ys }: Sight) => new Int32Array([tick].concat(refs, xs, ys));
-    const sights: SavedRewind["sights"] = Array.from(this.sights, ([player, ring]) => [player, ring.map(flat)]);
-    return { sights, teleports: [...this.teleports] };
+    const inOrder = (ring: Sight[]) => ring.filter(({ tick }) => tick >= 0).sort((a, b) => a.tick - b.tick);
+    return {
+      sights: Array.from(this.sights, ([player, ring]) => [player, inOrder(ring).map(flat)]),
+      teleports: [...this.teleports],
+    };
   }
 
   load({ sights, teleports }: SavedRewind): void {
@@ -107,12 +112,22 @@ export class Rewind {
       const [refs, xs, ys] = [0, 1, 2].map((part) => [...flat.subarray(1 + part * count, 1 + (part + 1) * count)]);
       return { tick: flat[0], refs, xs, ys };
     };
-    this.sights = new Map(sights.map(([player, ring]) => [player, ring.map(sightOf)]));
+    for (const [player, saved] of sights) {
+      const ring = this.emptyRing();
+      for (const sight of saved.map(sightOf)) ring[sight.tick % ring.length] = sight;
+      this.sights.set(player, ring);
+    }
     this.teleports = new Map(teleports);
   }
 
+  /** It holds the present, the ticks of the rewind, and one before them, from which a victim's step is measured. */
+  private emptyRing(): Sight[] {
+    return Array.from({ length: this.ticks + 2 }, () => ({ tick: -1, refs: [], xs: [], ys: [] }));
+  }
+
   private sightAt(player: number, tick: number): Sight | undefined {
-    const sight = this.sights.get(player)?.[tick % (this.ticks + 1)];
+    const ring = this.sights.get(player);
+    const sight = ring?.[tick % ring.length];
     return sight?.tick === tick ? sight : undefined;
   }
 
@@ -135,5 +150,12 @@ export class Rewind {
     });
     refs.length = xs.length = ys.length = count;
     sight.tick = tick;
+    sight.indexes = undefined;
   }
+}
+
+function positionIn(sight: Sight, ref: number): Point | undefined {
+  sight.indexes ??= new Map(sight.refs.map((seen, index) => [seen, index]));
+  const index = sight.indexes.get(ref);
+  return index === undefined ? undefined : { x: sight.xs[index], y: sight.ys[index] };
 }

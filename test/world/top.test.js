@@ -246,4 +246,17 @@ describe("A blow at an angle", () => {
     assert.equal(strikesBack({ rewind: 0.5, late: 12, warps: true }), false);
     assert.equal(strikesBack({ rewind: 0.5, late: 0, moment: 4e9 }), true);
   });
+
+  it("as a shot is judged the same at the limit of the rewind as within it", () => {
+    const hitsWith = (rewind) =>
+      Array.from({ length: 60 }, (_, offset) => {
+        const spawns = [at("player", 6, 2), { ...at("dummy", 6, 6), x: 40 + offset }];
+        const npcs = { dummy: dummy([{ walk: 300 }]) };
+        const world = create({ rows: OPEN, rewind, player: attacker(SHOOT), npcs, spawns });
+        return fire(steps(world, 15, [["ada", { moment: 1 }]]), { aim: 90, moment: 10 * 8 });
+      });
+    const within = hitsWith(1);
+    assert.deepEqual([within[0], within.includes(true), within.at(-1)], [false, true, false]);
+    assert.deepEqual(hitsWith(0.2), within);
+  });
 });
