@@ -25,4 +25,3 @@ export { toNumber } from "./run/store.js";
 export { hashInstance, hashShared, mixNumber, mixText } from "./save/hash.js";
 export { Restoration, type SavedPopulation, savePopulation } from "./save/restore.js";
 export { type Legend, legendOf } from "./save/table.js";
-export { spell, unspell } from "./save/words.js";

@@ -45,10 +45,16 @@ export const NO_SPAWN = -1;
 /** The most spawns in a game, and points of a path that are used. */
 export const MOST_INDEXED = 0x7fff;
 
-/** Where each field of a saved row is: its width, and its place in units of that width. */
+/**
+ * Saved bodies have the fields of `Body`, as signed whole numbers. Their names and meanings are part of the saved format,
+ * so `loadAll` must translate one that is renamed, merged or counted in another way.
+ */
 export interface BodyLegend {
   rowBytes: number;
+  /** Those in the row, each with its width and its place in units of that width. The others are columns. */
   fields: [name: string, bytes: 1 | 2 | 4, at: number][];
+  /** The `goalX` of one that is going nowhere. */
+  noGoal: number;
 }
 
 export interface SavedBodies {
@@ -67,6 +73,7 @@ export const BODY_LEGEND: BodyLegend = {
     ...SHORT_FIELDS.map((name, index) => [name, 2, FIRST_SHORT + index]),
     ...FIELDS.map((name, index) => [name, 4, FIRST_WORD + index]),
   ].filter(([name]) => !UNSAVED_FIELDS.includes(name as string)) as BodyLegend["fields"],
+  noGoal: NONE,
 };
 
 /** A cursor over a table of bodies: its fields are those of the selected row. */
@@ -174,7 +181,7 @@ export class Body {
   }
 
   /** Goes by name, whatever the layout was. A field that was not saved stays 0. */
-  *loadAll({ rowBytes, fields }: BodyLegend, { rows, columns }: SavedBodies, count: number): Generator<void> {
+  *loadAll({ rowBytes, fields, noGoal }: BodyLegend, { rows, columns }: SavedBodies, count: number): Generator<void> {
     for (const [name, bytes, at] of fields) {
       const View = { 1: Int8Array, 2: Int16Array, 4: Int32Array }[bytes];
       const values = new View(rows.buffer as ArrayBuffer, rows.byteOffset, rows.byteLength / bytes);
@@ -182,6 +189,7 @@ export class Body {
       yield;
     }
     for (const [name, values] of Object.entries(columns)) if (values) this.loadField(name, values, 1, count);
+    for (let id = 0; id < count; id++) if (this.select(id).goalX === noGoal) this.goalX = NONE;
   }
 
   private loadField(name: string, values: ArrayLike<number>, stride: number, count: number): void {

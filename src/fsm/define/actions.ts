@@ -166,6 +166,7 @@ export function compileBehaviour(written: unknown, state: State, context: Contex
       throw new Mistake(`The field ${quote(odd[0])} of behaviour ${quote(name)} is ${quote(odd[1])}.`, remedy);
     }
     state.behaviourClass = behaviour;
+    state.behaviourName = name;
     objectFor = (run) => run.store.objects.of(run.id, state);
   }
 

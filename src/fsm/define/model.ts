@@ -132,6 +132,8 @@ export class State {
   /** For an instant state, its own transitions alone. */
   decide: Instruction | undefined = undefined;
   behaviourClass: (new () => Behaviour) | undefined = undefined;
+  /** Of that class, in the definition. */
+  behaviourName: string | undefined = undefined;
   invoke: Invoke | undefined = undefined;
 
   constructor(

@@ -3,12 +3,15 @@ import { STACK_DEPTH, type State } from "../define/model.js";
 import { NO_STATE } from "../run/firings.js";
 import { arrive } from "../run/move.js";
 import type { Run } from "../run/run.js";
-import { Status, type Store } from "../run/store.js";
+import { Status, type Store, UNFIRED } from "../run/store.js";
 import type { Legend, NamedFiring, StateLegend, Table } from "./table.js";
+
+type Copy = [to: number, from: number];
 
 /** Takes a table into an empty store by name, for a reload or a restore. All values come first, and then the states. */
 export class Migration {
-  private readonly copies: [to: number, from: number][];
+  private readonly copies: Copy[];
+  private readonly tickCopies: Copy[];
   private readonly links: Uint16Array;
   /** By the index of a new state, that of the old one of its name, or -1. */
   private readonly oldIndexes: number[];
@@ -26,6 +29,7 @@ export class Migration {
     const { buffer, byteOffset, length } = table.rows;
     this.links = new Uint16Array(buffer, byteOffset, length * 2);
     this.copies = wordsToCopy(legend, store);
+    this.tickCopies = ticksToCopy(legend, store);
     const indexes = new Map(legend.states.map(({ name }, index) => [name, index]));
     this.oldIndexes = model.states.map(({ name, parent }) => (parent ? indexes.get(name) || -1 : 0));
     this.newStates = legend.states.map(({ name }, index) => (index > 0 ? model.statesByName.get(name) : undefined));
@@ -46,11 +50,15 @@ export class Migration {
 
   /** Gives an instance its row, with no state entered. Does nothing for an id that was free. */
   takeValues(id: number, owner?: unknown): void {
-    const { store, table, copies } = this;
+    const { store, table, legend, copies, tickCopies } = this;
     if (table.status[id] === Status.Free) return;
     store.claim(id, owner);
-    const [row, oldRow] = [id * store.rowWords, id * this.legend.rowWords];
+    const [row, oldRow] = [id * store.rowWords, id * legend.rowWords];
     for (let i = 0; i < copies.length; i++) store.words[row + copies[i][0]] = table.rows[oldRow + copies[i][1]];
+    for (let i = 0; i < tickCopies.length; i++) {
+      const tick = table.rows[oldRow + tickCopies[i][1]];
+      store.words[row + tickCopies[i][0]] = tick === legend.unfired ? UNFIRED : tick;
+    }
   }
 
   /** Resumes the states that still exist, silently and with their clocks, and enters whatever else must be active. */
@@ -68,12 +76,20 @@ export class Migration {
     if (this.wasActive(id, state)) {
       const old = this.oldState(state)!;
       store.occupy(id, state, this.table.rows[id * legend.rowWords + old.enteredAt]);
-      if (state.behaviourClass) Object.assign(store.objects.of(id, state), this.fields.get(`${id} ${old.name}`));
+      if (state.behaviourClass && state.behaviourName === old.behaviour) this.takeFields(id, state, old);
       this.copyChildren(run, state, state.previousSlot, old.previous, 1);
       this.copyChildren(run, state, state.stackSlot, old.stack, Math.min(STACK_DEPTH, legend.stackDepth));
     } else arrive(state, run);
     if (state.initial) this.resume(run, state.children.find((child) => this.heldActive(id, child)) ?? state.initial);
     else for (const region of state.children) this.resume(run, region);
+  }
+
+  /** A field that has since become a method is left out. */
+  private takeFields(id: number, state: State, old: StateLegend): void {
+    const object = this.store.objects.of(id, state) as Raw;
+    for (const [key, value] of Object.entries(this.fields.get(`${id} ${old.name}`) ?? {})) {
+      if (typeof object[key] !== "function") object[key] = value;
+    }
   }
 
   private oldState({ index }: State): StateLegend | undefined {
@@ -114,12 +130,17 @@ export class Migration {
   }
 }
 
-function wordsToCopy(legend: Legend, { model }: Store): [to: number, from: number][] {
-  const copies: [number, number][] = [[model.drawsSlot, legend.draws]];
+function wordsToCopy(legend: Legend, { model }: Store): Copy[] {
+  const copies: Copy[] = [[model.drawsSlot, legend.draws]];
   for (const { name, boolean, at } of legend.params) {
     const param = model.params.get(name);
     if (param?.boolean === boolean) copies.push([param.operand * 2, at], [param.operand * 2 + 1, at + 1]);
   }
+  return copies;
+}
+
+function ticksToCopy(legend: Legend, { model }: Store): Copy[] {
+  const copies: Copy[] = [];
   for (const { name, at } of legend.triggers) {
     const trigger = model.triggers.get(name);
     if (trigger && !trigger.fields) copies.push([trigger.slot, at[0]], [trigger.slot + 1, at[1]]);

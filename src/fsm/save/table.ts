@@ -1,7 +1,7 @@
 import { ENTERED, type Model, STACK_DEPTH, type State } from "../define/model.js";
 import { NO_STATE } from "../run/firings.js";
 import { fieldsOf } from "../run/objects.js";
-import { Status, type Store } from "../run/store.js";
+import { Status, type Store, UNFIRED } from "../run/store.js";
 import type { Value } from "../types.js";
 
 /*
@@ -12,12 +12,16 @@ import type { Value } from "../types.js";
 /** Places count 32-bit words from the start of a row, except those of links, which count half words. */
 export interface Legend {
   rowWords: number;
+  /** The position in the instance's random stream. */
   draws: number;
-  /** Each is a float64. */
+  /** Each is a float64, and a boolean is 0 or 1. Fields such as `hit.damage` and inputs such as `team(red)` are among them. */
   params: { name: string; boolean: boolean; at: number }[];
   /** The ticks of the last two firings, the latest first. */
   triggers: { name: string; at: [number, number] }[];
+  /** The tick at which each was last taken, under the name that a snapshot gives it. */
   cooldowns: { name: string; at: number }[];
+  /** What a trigger or a cooldown holds in place of a tick when there has been none. */
+  unfired: number;
   /** The machine is first. A state is active in a row that has its index in this list at `at`. */
   states: StateLegend[];
   stackDepth: number;
@@ -26,10 +30,14 @@ export interface Legend {
 export interface StateLegend {
   name: string;
   at: number;
+  /** The name of its behaviour, if that is a class. */
+  behaviour?: string;
+  /** States may share this place, `previous` and `stack`, so they mean something only while this one is active. */
   enteredAt: number;
-  /** Links, which hold the index of a child or 0. Each is -1 where there is none. */
+  /** Links, which are unsigned and hold the index of a child or 0. Each place is -1 where there is none. */
   previous: number;
   history: number;
+  /** The first of `stackDepth` links, which is the top. */
   stack: number;
 }
 
@@ -44,6 +52,7 @@ export interface NamedFiring {
 }
 
 export interface Table {
+  /** Of the population's own clock, which every tick in the rows and firings is on. */
   tick: number;
   seed: number;
   tuning: { name: string; boolean: boolean; initial: number; value: number }[];
@@ -62,9 +71,11 @@ export function legendOf(model: Model): Legend {
     params: Array.from(model.params.values(), ({ name, boolean, operand }) => ({ name, boolean, at: operand * 2 })),
     triggers: model.plainTriggers.map(({ name, slot }) => ({ name, at: [slot, slot + 1] })),
     cooldowns: model.cooldowns.map(({ name, slot }) => ({ name, at: slot })),
-    states: model.states.map(({ name, slot, previousSlot, historySlot, stackSlot }) => ({
+    unfired: UNFIRED,
+    states: model.states.map(({ name, slot, behaviourName, previousSlot, historySlot, stackSlot }) => ({
       name,
       at: slot,
+      behaviour: behaviourName,
       enteredAt: slot + ENTERED,
       previous: previousSlot,
       history: historySlot,

@@ -2,11 +2,11 @@ const number = new Float64Array(1);
 const numberWords = new Int32Array(number.buffer);
 
 /** JSON has no infinity or NaN, so they are spelt out. */
-export function spell(_key: string, value: unknown): unknown {
+function spell(_key: string, value: unknown): unknown {
   return typeof value === "number" && !Number.isFinite(value) ? { "#": String(value) } : value;
 }
 
-export function unspell(_key: string, value: unknown): unknown {
+function unspell(_key: string, value: unknown): unknown {
   const spelt = (value as { "#"?: string } | null)?.["#"];
   return spelt === undefined ? value : Number(spelt);
 }

@@ -1,11 +1,12 @@
-import { mix, quote, spell, unspell } from "../../fsm/internal.js";
+import { mix, quote } from "../../fsm/internal.js";
 
 /*
  * A saved world as bytes. Numbers are little-endian, and each part starts at a multiple of 8.
  *
  *   | "TSWD" | format | checksum | length of the text | length of it all | 0 | JSON text | arrays |
  *
- * The checksum covers the words after it. In the text, `{ "@": [type, start, length] }` stands for one of the arrays.
+ * The checksum covers the format and the words after itself. Every later format keeps this header and this checksum, so
+ * that a reader can tell a newer save from a damaged one. In the text, `{ "@": tagged }` stands for what JSON cannot hold.
  */
 
 const MAGIC = 0x44575354;
@@ -22,7 +23,13 @@ const WORDS_BETWEEN_YIELDS = 1 << 18;
 const ARRAY_TYPES = { Int32Array, Uint8Array };
 
 type Numbers = Int32Array | Uint8Array;
-type Placed = [type: keyof typeof ARRAY_TYPES, start: number, length: number];
+type Tagged =
+  /** `start` counts bytes from the first array. */
+  | [type: keyof typeof ARRAY_TYPES, start: number, length: number]
+  /** One that is not finite. */
+  | [type: "Number", text: string]
+  /** One that has the key `@` itself. */
+  | [type: "Object", entries: [string, unknown][]];
 
 /** For bytes that are cut short or changed, in place of which an earlier save may do. */
 export class DamagedSave extends Error {}
@@ -31,20 +38,26 @@ function aligned(bytes: number): number {
   return Math.ceil(bytes / 8) * 8;
 }
 
+function tag(...tagged: Tagged): object {
+  return { "@": tagged };
+}
+
 /** Copies plain data and its typed arrays at once. The bytes are whole only after `seal`. */
 export function pack(data: object): Uint8Array {
   const arrays: [Numbers, number][] = [];
   let arrayBytes = 0;
   const replace = (key: string, value: unknown) => {
     if (value instanceof Int32Array || value instanceof Uint8Array) {
-      const placed: Placed = [value instanceof Int32Array ? "Int32Array" : "Uint8Array", arrayBytes, value.length];
-      arrays.push([value, arrayBytes]);
+      const at = arrayBytes;
+      arrays.push([value, at]);
       arrayBytes += aligned(value.byteLength);
-      return { "@": placed };
+      return tag(value instanceof Int32Array ? "Int32Array" : "Uint8Array", at, value.length);
     }
-    if (typeof value === "object" && value !== null && Symbol.iterator in value && !Array.isArray(value))
+    if (typeof value === "number" && !Number.isFinite(value)) return tag("Number", String(value));
+    if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+    if (Symbol.iterator in value)
       throw new TypeError(`The field ${quote(key)} is a ${value.constructor.name}, and only plain data can be saved.`);
-    return spell(key, value);
+    return "@" in value ? tag("Object", Object.entries(value)) : value;
   };
   const text = new TextEncoder().encode(JSON.stringify(data, replace));
   const start = HEADER_BYTES + aligned(text.length);
@@ -67,26 +80,31 @@ export function* unpack(given: Uint8Array): Generator<void, unknown> {
   const bytes = new Uint8Array(given);
   const header = new Uint32Array(bytes.buffer, 0, Math.min(HEADER_BYTES, bytes.length) >> 2);
   if (header[Word.Magic] !== MAGIC) throw new DamagedSave("This is not a saved world.");
-  if (header[Word.Format] > FORMAT)
-    throw new Error(`The saved world has format ${header[Word.Format]}; this release reads format ${FORMAT}.`);
   if (header[Word.AllBytes] !== bytes.length || bytes.length % 8 !== 0)
     throw new DamagedSave(`The saved world is cut short or damaged: it has ${bytes.length} bytes.`);
-  if (header[Word.Format] !== FORMAT || header[Word.Checksum] !== (yield* checksumOf(bytes)))
-    throw new DamagedSave("The saved world is damaged: its checksum is wrong.");
+  const otherFormat =
+    header[Word.Format] !== FORMAT && `has format ${header[Word.Format]}; this release reads format ${FORMAT}`;
+  if (header[Word.Checksum] !== (yield* checksumOf(bytes)))
+    throw new DamagedSave(
+      `The saved world is damaged: its checksum is wrong${otherFormat ? `, and it ${otherFormat}` : ""}.`,
+    );
+  if (otherFormat) throw new Error(`The saved world ${otherFormat}.`);
 
   const start = HEADER_BYTES + aligned(header[Word.TextBytes]);
   const text = new TextDecoder().decode(bytes.subarray(HEADER_BYTES, HEADER_BYTES + header[Word.TextBytes]));
-  return JSON.parse(text, (key, value) => {
-    const placed: Placed | undefined = value?.["@"];
-    if (!Array.isArray(placed)) return unspell(key, value);
-    const [type, at, length] = placed;
+  return JSON.parse(text, (_key, value) => {
+    const tagged: Tagged | undefined = value?.["@"];
+    if (!tagged) return value;
+    if (tagged[0] === "Number") return Number(tagged[1]);
+    if (tagged[0] === "Object") return Object.fromEntries(tagged[1]);
+    const [type, at, length] = tagged;
     return new ARRAY_TYPES[type](bytes.buffer, start + at, length);
   });
 }
 
 function* checksumOf(bytes: Uint8Array): Generator<void, number> {
   const words = new Int32Array(bytes.buffer);
-  let hash = 0;
+  let hash = words[Word.Format];
   for (let from = Word.Checksum + 1; from < words.length; from += WORDS_BETWEEN_YIELDS) {
     hash = mixWords(hash, words.subarray(from, from + WORDS_BETWEEN_YIELDS));
     yield;

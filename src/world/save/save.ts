@@ -9,7 +9,14 @@ import type { SavedRewind } from "../rewind.js";
 import type { GameData } from "../rules.js";
 import type { World } from "../world.js";
 
-/* These types are saved-world format 1. A field may be added if its absence has a meaning, and none may change. */
+/*
+ * These types and all that they name are saved-world format 1, `GameData`, `Effect`, `Block`, `Placement` and `Frame`
+ * among them. A field may be added if its absence has a meaning, and none may change.
+ *
+ * - A team is an index into heroes, monsters, neutral and then the rest of `game.teams`.
+ * - A spawn is an index into `game.spawns`, or -1. Bit n of a frame's buttons is the nth of `game.buttons`.
+ * - Entities name each other by ref. Handles, cells and alarms are never saved.
+ */
 
 export interface SavedHerd {
   machines: SavedPopulation;
@@ -17,6 +24,7 @@ export interface SavedHerd {
   /** By id, 1 for those that the next tick must look at. When the others are next due is worked out again. */
   awake: Uint8Array;
   given: [id: number, params: Record<string, Value>][];
+  /** A body has walked on from its tick `at` through this one, as `travel` counts. */
   movedThrough: number;
   frame: Frame;
 }
@@ -33,6 +41,7 @@ export interface SavedPlayer {
 export interface SavedWorld {
   game: GameData;
   seed: number;
+  /** As the world was asked for. `copiesFor` gives from it how often the map is repeated. */
   npcs?: number;
   tick: number;
   lastRef: number;
