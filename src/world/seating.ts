@@ -2,6 +2,7 @@ import { quote, suggest, toNumber } from "../fsm/internal.js";
 import { NO_SPAWN } from "./body.js";
 import type { WorldContext } from "./context.js";
 import type { Herd, Placement } from "./herd.js";
+import type { Spawn } from "./map.js";
 import { copyForPlayer, placeAt } from "./placement.js";
 import type { Players } from "./players.js";
 import type { GameData, Seating } from "./rules.js";
@@ -18,7 +19,7 @@ export function seat(
   const params = seating.params && paramsOf(template, seating.params);
 
   const { spawns, space, teams } = context;
-  const lists = [teams[team], template.kind.name, "player"].map((name) => spawns.filter(({ kind }) => kind === name));
+  const lists = startsFor(context, template, team);
   const starts = lists.find((list) => list.length > 0);
   if (!starts && data.world !== "none")
     throw new Error(`The map has no start for a ${template.kind.name} of ${teams[team]}.`);
@@ -28,6 +29,11 @@ export function seat(
   const origin = copyForPlayer(players.seats, space.copies) * space.mapWidth;
   const place = start ? placeAt(start, spawns.indexOf(start), origin) : placeAt({ kind: "", x: 0, y: 0 }, NO_SPAWN, 0);
   return { template, placement: { ...place, team, params } };
+}
+
+/** The team's starts, the kind's, and anyone's. */
+function startsFor({ spawns, teams }: WorldContext, template: Herd, team: number): Spawn[][] {
+  return [teams[team], template.kind.name, "player"].map((name) => spawns.filter(({ kind }) => kind === name));
 }
 
 function templateOf({ templates }: Players, kind: string | undefined): Herd {
@@ -46,17 +52,21 @@ function sizeOf(players: Players, team: number): number {
 }
 
 function teamOf(
-  { teams }: WorldContext,
+  context: WorldContext,
   data: GameData,
   players: Players,
   template: Herd,
   wanted: string | undefined,
 ): number {
+  const { teams } = context;
   if (wanted !== undefined && !teams.includes(wanted))
     throw new Error(`There is no team ${quote(wanted)}. ${suggest(wanted, teams)}`);
   if (wanted !== undefined) return teams.indexOf(wanted);
   if (template.kind.team !== undefined || !data.teams?.length) return template.teams.usual;
-  const listed = data.teams.map((name) => teams.indexOf(name));
+  const all = data.teams.map((name) => teams.indexOf(name));
+  // A restored room may have gained a team for which the map that it kept has no start.
+  const placed = all.filter((team) => startsFor(context, template, team).some((list) => list.length > 0));
+  const listed = placed.length > 0 ? placed : all;
   const sizes = listed.map((team) => sizeOf(players, team));
   return listed[sizes.indexOf(Math.min(...sizes))];
 }

@@ -4,7 +4,6 @@ import { createInterface } from "node:readline";
 import { World } from "tickstate/world";
 import { PlaybackClock } from "../../dist/src/client/timeline.js";
 import { Shots } from "../../dist/src/client/shots.js";
-import { write } from "../support/files.js";
 import { play, serve, stopAll } from "../support/processes.js";
 import { startProxy } from "../support/proxy.js";
 import { seeded } from "../support/random.js";
@@ -64,7 +63,7 @@ function range({ rewind, npc, path = [320 - SWING, 320 + SWING] }) {
     runner: target({ physics: [{ move: SPEED }] }),
   };
   const each = (make) => Object.fromEntries(Object.entries(kinds).map(make));
-  const folder = smallFolder({
+  return smallFolder({
     world: "top",
     aim: true,
     rewind,
@@ -84,8 +83,6 @@ function range({ rewind, npc, path = [320 - SWING, 320 + SWING] }) {
       const report = (self, damage) => self.get("seat") && console.log("landed", self.get("seat"), damage);
       export const actions = { note: { takes: "number", run: report } };`,
   });
-  // The classes take the place of its one player.
-  return write({ "room.json": (text) => JSON.stringify({ ...JSON.parse(text), player: undefined }) }, folder);
 }
 
 /** How far a box is from the target's, in pixels. It is negative if they overlap. */

@@ -44,6 +44,8 @@ export function smallFolder({ rows = FLAT, objects, player = {}, npcs = {}, spaw
     module: code && "code.mjs",
     ...settings,
   };
+  // Classes take the place of the one player.
+  if (room.players) delete room.player;
   if (code) written["code.mjs"] = code;
   return write({ ...written, "room.json": JSON.stringify(room, null, 1) });
 }
