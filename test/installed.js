@@ -8,7 +8,7 @@ import { listening, play, run, start, stopAll } from "./support/processes.js";
 import { typeCheck } from "./support/project.js";
 
 const EXPORTS = {
-  client: "attach playWithKeyboard",
+  client: "attach connect playWithKeyboard",
   content: "loadGame loadMachine watchMachine",
   fsm: "DefinitionError Population defineMachine extend",
   game: "gameRoom mountGame",
