@@ -1,16 +1,12 @@
-import { once } from "node:events";
-import { isIP } from "node:net";
 import { matchMaker, type Presence, type ServerOptions } from "@colyseus/core";
 import { RedisDriver } from "@colyseus/redis-driver";
-import { Redis } from "ioredis";
 import { DatabasePresence } from "./colyseus/channels.js";
 import { boundClosingWaits } from "./colyseus/closing-waits.js";
 import { liveProcessIds } from "./colyseus/processes.js";
 import { log } from "./log.js";
+import { connectRedis } from "./redis.js";
 
 const HEARTBEAT_MS = 1000;
-const RETRY_MS = 500;
-const CONNECT_SECONDS = 10;
 /** A room that was just asked for counts as load for this long, by which time it is in the room list. */
 const PENDING_MS = 1000;
 
@@ -23,7 +19,7 @@ export interface Cluster {
 }
 
 export async function joinCluster(url: string, publicAddress: string): Promise<Cluster> {
-  const redis = await connect(url);
+  const redis = await connectRedis(url);
   let heartbeat: NodeJS.Timeout | undefined;
   let leaving = false;
   const presence = new DatabasePresence(redis);
@@ -60,27 +56,6 @@ export async function joinCluster(url: string, publicAddress: string): Promise<C
       void presence.sadd(DRAINING, matchMaker.processId).then(() => presence.expire(DRAINING, 3600));
     },
   };
-}
-
-async function connect(url: string): Promise<Redis> {
-  const { protocol, host, hostname, pathname } = URL.canParse(url) ? new URL(url) : new URL("unix:");
-  // ioredis would take such a database for 0, and join the wrong cluster.
-  if (/^rediss?:$/.test(protocol) && !/^\/?\d*$/.test(pathname))
-    throw new Error("The path of a Redis URL is the number of a database, as in redis://127.0.0.1:6379/1.");
-  // Hosted Redis is often routed by the name in the TLS handshake, which Node sends only if told. An address is no name.
-  const named = protocol === "rediss:" && !hostname.startsWith("[") && !isIP(hostname);
-  const redis = new Redis(url, {
-    // With a limit on retries, the driver would cache a failed query and never repeat it.
-    maxRetriesPerRequest: null,
-    retryStrategy: () => RETRY_MS,
-    ...(named && { tls: { servername: hostname } }),
-  });
-  await once(redis, "ready", { signal: AbortSignal.timeout(CONNECT_SECONDS * 1000) }).catch((error: Error) => {
-    redis.on("error", () => {}).disconnect();
-    const cause = error.name === "AbortError" ? `no answer in ${CONNECT_SECONDS} s` : error.message;
-    throw new Error(`Cannot reach Redis at ${host || "that address"}: ${cause}`);
-  });
-  return redis;
 }
 
 const DRAINING = "tickstate:draining";
