@@ -86,7 +86,8 @@ export default [
   },
   {
     files: ["**/*.ts"],
-    ignores: ["src/fsm/**"],
+    // src/server cannot import the engine, and has a store of its own.
+    ignores: ["src/fsm/**", "src/server/**"],
     rules: {
       "no-restricted-syntax": [
         "error",

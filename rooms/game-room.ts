@@ -1,15 +1,17 @@
 import { join } from "node:path";
 import { type Client, ClientState, CloseCode, Room, ServerError } from "@colyseus/core";
-import { FrameInput, recordingName, Session } from "../src/game/index.js";
-import type { GameState } from "../src/protocol/index.js";
+import { Custody, FrameInput, recordingName, type SavedRoom, Session } from "../src/game/index.js";
+import { GameState } from "../src/protocol/index.js";
 import {
-  endStaleSocketsOnReconnect,
   isToken,
+  type Keeper,
   log,
   refCountSweeper,
   refusal,
   type RoomClass,
   runTicks,
+  Seats,
+  skipRefIds,
   totals,
   withinLogBudget,
 } from "../src/server/internal.js";
@@ -32,6 +34,8 @@ export interface RoomSettings {
   adminToken?: string;
   /** A folder for recordings. */
   record?: string;
+  /** With one, rooms outlive the process. */
+  keeper?: Keeper;
   reconnectSeconds: number;
   maxViewEntities: number;
   maxNpcs: number;
@@ -63,14 +67,46 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
     override inputs = this.defineInput(FrameInput, { bufferMaxSize: INPUT_BUFFER });
     private readonly predicting = new Set<string>();
     private session!: Session;
+    private seats!: Seats;
+    private custody: Custody | undefined;
     private npcs = 0;
+    private recordings = 0;
     private isLockedByMatch = false;
     private isEnding = false;
 
-    override onCreate() {
+    override async onCreate() {
+      const { keeper } = settings;
+      const saved = keeper?.savedFor(this.roomId) as SavedRoom | undefined;
+      const custody = (this.custody = keeper && new Custody(keeper, this));
+      this.seats = new Seats(this, () => !!custody && (custody.isVacated || custody.isInDoubt));
+      this.state = new GameState();
+      if (saved) skipRefIds(this.state, saved.facts.nextRefId);
+      const session = (this.session = this.createSession(saved));
+      game.sessions.add(session);
+      this.listen();
+
+      if (saved) {
+        await session.ready;
+        this.countNpcs(session.world.npcCount);
+        for (const id of session.world.players.keys())
+          this.seats.restore(saved.facts.seats.find((seat) => seat.id === id) ?? { id, tokenHashes: [] });
+      }
+      this.maxClients = session.rules.data.maxPlayers;
+      const kept = session.ready.then(() => {
+        if (session.running) custody?.start(session, this.seats, () => this.recordings);
+        return custody?.secure();
+      });
+      if (saved) await kept;
+      this.startTicking();
+      const context = { room: this.roomId, game: this.roomName, seed: session.seed };
+      if (saved) log.info({ ...context, tick: session.world.tick }, "Room restored.");
+      else log.info(context, "Room opened.");
+    }
+
+    private createSession(saved: SavedRoom | undefined): Session {
       const { rules } = game;
-      const { tickRate, patchEvery, maxPlayers, spawns, name } = rules.data;
-      const { npcs, record, seed } = settings;
+      const { spawns, name } = rules.data;
+      const { npcs, record, seed, reconnectSeconds } = settings;
       const context = { room: this.roomId, game: name };
       const claimNpcs = (count: number) => {
         if (totals.npcs + count > settings.maxNpcs)
@@ -78,14 +114,18 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
         this.countNpcs(this.npcs + count);
       };
       const npcKinds = kindsOf(rules.data, "npc").map(([, kind]) => kind.name);
-      claimNpcs(npcs ?? spawns.filter(({ kind }) => npcKinds.includes(kind)).length);
+      const asked = saved ? saved.world.npcs : npcs;
+      claimNpcs(asked ?? spawns.filter(({ kind }) => npcKinds.includes(kind)).length);
 
-      let recordings = 0;
-      const session = new Session(rules, {
+      this.recordings = saved?.facts.recordings ?? 0;
+      return new Session(rules, {
+        saved,
+        state: this.state,
         seed,
         npcs,
         claimNpcs,
         maxInView: settings.maxViewEntities,
+        seatTerms: { reconnectSeconds, kept: this.custody !== undefined },
         queueOf: (player) => this.inputs.get(player),
         onFault: (entity, { message, moves, error }) => {
           totals.faults++;
@@ -98,27 +138,25 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
           record === undefined
             ? undefined
             : {
-                nextFile: () => join(record, recordingName(name, this.roomId, ++recordings)),
+                nextFile: () => join(record, recordingName(name, this.roomId, ++this.recordings)),
                 onStop: (error) => log.error(context, "Recording stopped, and the room goes on: %s", error.message),
               },
       });
-      this.session = session;
-      game.sessions.add(session);
-      this.state = session.state;
-      this.maxClients = maxPlayers;
-      this.listen();
-      endStaleSocketsOnReconnect(this);
-      log.info({ ...context, seed: session.seed }, "Room opened.");
+    }
 
+    private startTicking() {
+      const { session, custody } = this;
+      const { tickRate, patchEvery } = session.rules.data;
       const sweepRefCounts = refCountSweeper(session.state);
       const meter = runTicks(this, {
         tickRate,
         patchEvery,
         tick: (lap) => {
-          totals.transitions += session.tick(lap);
+          if (!custody?.isInDoubt) totals.transitions += session.tick(lap);
         },
         beforePatch: () => {
           for (const client of this.clients) {
+            this.seats.confirm(client);
             const canTakePatches = client.state === ClientState.JOINED && session.has(client.sessionId);
             if (canTakePatches) client.view = session.projection.openView(client.sessionId);
           }
@@ -171,7 +209,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
         this.isLockedByMatch = world.landing.isLocked;
         void (this.isLockedByMatch ? this.lock() : this.unlock());
       }
-      if (!ending || this.isEnding) return;
+      if (!ending || this.isEnding || this.custody?.isVacated) return;
       this.isEnding = true;
       const code = ending.isFault ? CloseCode.WITH_ERROR : CloseCode.CONSENTED;
       const reason = Buffer.from(ending.reason).subarray(0, REASON_BYTES).toString();
@@ -188,26 +226,40 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       await this.session.admit(client.sessionId, client.auth, options).catch((error: unknown) => {
         throw new ServerError(REFUSED, error instanceof Error ? error.message : String(error));
       });
+      await this.takeSeat(client);
+    }
+
+    override onReconnect(client: Client) {
+      return this.takeSeat(client);
+    }
+
+    /** A client is not given its token until that has been stored. */
+    private async takeSeat(client: Client) {
+      this.seats.take(client);
+      await this.custody?.secure();
     }
 
     override onDrop(client: Client, code?: number) {
       if (!this.session.has(client.sessionId)) return;
       this.session.drop(client.sessionId);
       // Error codes may reconnect too: Colyseus uses one to close an old socket whose client is back on a new one.
-      if (code !== CloseCode.SERVER_SHUTDOWN && !this.isEnding)
-        void this.allowReconnection(client, settings.reconnectSeconds).catch(() => {});
+      if (code !== CloseCode.SERVER_SHUTDOWN && !this.isEnding) this.seats.hold(client, settings.reconnectSeconds);
     }
 
-    override onLeave(client: Client) {
+    override async onLeave(client: Client) {
+      // In a room that has moved, the player is still there.
+      if (this.custody && !(await this.custody.isOurs())) return;
+      this.seats.free(client);
       this.predicting.delete(client.sessionId);
       if (this.session.has(client.sessionId)) this.session.leave(client.sessionId);
     }
 
     override async onDispose() {
       this.countNpcs(0);
+      this.custody?.end();
       if (!game.sessions.delete(this.session)) return;
       await this.session.close();
-      log.info({ room: this.roomId }, "Room closed.");
+      log.info({ room: this.roomId }, this.custody?.isVacated ? "Room handed over." : "Room closed.");
     }
   };
 }

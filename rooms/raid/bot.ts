@@ -11,9 +11,13 @@ export const joinOptions = ({ index }: { index: number }) => ({
   name: `Bot ${index + 1}`,
 });
 
-/** A client for the load test. It gets ready, heads right, climbs to the lever and fights whatever it meets. */
+/** A client for the load test. */
 export default async function bot(room: Room, { random }: { random: () => number }) {
-  const game = await attach(room, { code });
+  return raider(await attach(room, { code }), random);
+}
+
+/** Gives the call for each frame. It gets ready, heads right, climbs to the lever and fights whatever it meets. */
+export function raider(game: Game, random: () => number) {
   const steer = steering(game);
   let frames = 0;
   let isAsking = false;

@@ -39,6 +39,7 @@ for (const option of [
   setting("--origins <list>", "origins of other pages that may connect, or *", listOf(String)),
   setting("--jwt-audience <name>", "what a JWT's aud must name"),
   setting("--jwt-issuer <name>", "what a JWT's iss must be"),
+  setting("--state <folder or url>", "keep rooms in this folder or Redis, through a deploy or a crash"),
   setting("--redis <url>", "join the cluster on this Redis"),
   setting("--public-address <host:port>", "where clients reach this process"),
   setting("--reconnect-seconds <n>", "how long a dropped player is kept", numberFrom(0, 3600, false), 20),

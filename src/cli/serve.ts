@@ -4,8 +4,8 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { gameRoom, type HostedGame, type RoomSettings } from "../../rooms/game-room.js";
 import { type Game, loadGame } from "../content/index.js";
 import { formatProblem, quote } from "../fsm/internal.js";
-import { watchGame, withGameRoutes } from "../game/index.js";
-import { host, type HostOptions, log } from "../server/internal.js";
+import { loadRoom, watchGame, withGameRoutes } from "../game/index.js";
+import { host, type HostOptions, Keeper, log, openStore } from "../server/internal.js";
 import { pastLimit } from "../server/limits.js";
 import { roomNameMistake } from "./files.js";
 import { defaultGames, shipped } from "./paths.js";
@@ -15,6 +15,7 @@ type ServeOptions = HostOptions &
   Omit<RoomSettings, "adminToken"> & {
     host: string;
     watch?: boolean;
+    state?: string;
     drainSeconds: number;
     logLevel: string;
     maxRecordBytes?: number;
@@ -38,12 +39,14 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
     if (options.watch) await follow(folder, game, games.get(name)!);
   }
 
+  const keeper = options.state === undefined ? undefined : await keeperOf(options.state, games);
   const rooms = Object.fromEntries(
-    [...games].map(([name, game]) => [name, gameRoom(game, { ...options, adminToken })]),
+    [...games].map(([name, game]) => [name, gameRoom(game, { ...options, adminToken, keeper })]),
   );
   const { port, drain } = await host(rooms, {
     ...options,
     adminToken,
+    keeper,
     jwtSecret: process.env.TICKSTATE_JWT_SECRET,
     publicAddress: options.publicAddress?.replace(/^\w+:\/\/|\/$/g, ""),
     page: shipped("dist/page"),
@@ -77,7 +80,18 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   process.send?.("ready");
 }
 
-function checkOptions({ origins = [], redis, record, maxRecordBytes, npcs = 0, maxNpcs }: ServeOptions): void {
+async function keeperOf(location: string, games: Map<string, HostedGame>): Promise<Keeper> {
+  return new Keeper(await openStore(location), async (generation, room) => {
+    const warn = (message: string) => log.warn({ room }, "%s", message);
+    const saved = await loadRoom(generation, (name) => games.get(name)?.rules, warn);
+    return saved && { name: saved.facts.game, saved };
+  });
+}
+
+function checkOptions(options: ServeOptions): void {
+  const { origins = [], redis, record, maxRecordBytes, npcs = 0, maxNpcs } = options;
+  if (options.state !== undefined && options.reconnectSeconds === 0)
+    throw new Error("--state needs --reconnect-seconds above 0, or a restored room would have nobody to wait for.");
   for (const origin of origins) {
     if (origin !== "*" && !(URL.canParse(origin) && new URL(origin).host))
       throw new Error(`--origins has ${quote(origin)}. Give origins such as https://game.example, or *.`);

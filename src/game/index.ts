@@ -4,3 +4,5 @@ export { replay } from "./replay.js";
 export { Session } from "./session.js";
 export { watchGame } from "./watch.js";
 export { withGameRoutes } from "./routes.js";
+export { Custody } from "./custody.js";
+export { loadRoom, type SavedRoom } from "./keeping.js";

@@ -43,6 +43,8 @@ export interface SessionOptions {
   seed?: number;
   npcs?: number;
   maxInView: number;
+  /** What clients are told of their seats. */
+  seatTerms?: Pick<GameInfo, "reconnectSeconds" | "kept">;
   queueOf(player: string): InputQueue<Frame>;
   onFault(entity: string, fault: Fault): void;
   /** Hears of what went wrong and stopped nothing, such as a task that failed. */
@@ -206,9 +208,13 @@ export class Session {
   /** Why the room must close now, if it must. */
   get ending(): { isFault: boolean; reason: string } | undefined {
     const fault = this.matchFault;
-    if (!fault) return this.world.landing.isClosed ? { isFault: false, reason: "The match is over." } : undefined;
-    const cause = fault.error instanceof Error ? fault.error.message : String(fault.error);
-    return { isFault: true, reason: `The match has a fault in state ${quote(fault.state)}: ${cause}` };
+    if (fault) {
+      const cause = fault.error instanceof Error ? fault.error.message : String(fault.error);
+      return { isFault: true, reason: `The match has a fault in state ${quote(fault.state)}: ${cause}` };
+    }
+    if (this.running && this.world.matchMachine?.herd.driver.isLive(0) === false)
+      return { isFault: true, reason: "The match had a fault before the room was restored." };
+    return this.world.landing.isClosed ? { isFault: false, reason: "The match is over." } : undefined;
   }
 
   /** Asks the game's `onJoin`, and then seats the player. Throws, with the cause, to refuse it. */
@@ -283,7 +289,7 @@ export class Session {
 
   get info(): { info: GameInfo; json: string } {
     if (!this.described) {
-      const info = describeGame(this.rules, this.world, this.state.revision);
+      const info = { ...describeGame(this.rules, this.world, this.state.revision), ...this.options.seatTerms };
       this.described = { info, json: JSON.stringify(info) };
     }
     return this.described;

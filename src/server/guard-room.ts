@@ -4,6 +4,7 @@ import { handleReconnectionRejections } from "./colyseus/reconnection.js";
 import { prependAuth, unpackSeats } from "./colyseus/room-auth.js";
 import { subclassRoom, wrapMethod } from "./colyseus/room-class.js";
 import { catchLeaveErrors, catchTickErrors } from "./colyseus/room-errors.js";
+import { RESTORED } from "./colyseus/room-id.js";
 import { type AuthHook, identify } from "./guard-auth.js";
 import { type Limits, pastLimit } from "./limits.js";
 import { log } from "./log.js";
@@ -41,9 +42,12 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
   const { limits, rooms } = admission;
   const refuse = (limit: keyof Limits) => new ServerError(UNAVAILABLE, refusal(limit, pastLimit(limit, limits[limit])));
   wrapMethod(room, "onCreate", (onCreate, merged: Record<string, unknown>) => {
-    if (admission.draining) throw new ServerError(UNAVAILABLE, refusal("draining", "The server is shutting down."));
-    refuseIfOverloaded();
-    if (rooms.size >= limits.maxRooms) throw refuse("maxRooms");
+    // A restored room already has players, and its process has chosen to take it.
+    if (merged[FROM_CLIENT] || !merged[RESTORED]) {
+      if (admission.draining) throw new ServerError(UNAVAILABLE, refusal("draining", "The server is shutting down."));
+      refuseIfOverloaded();
+      if (rooms.size >= limits.maxRooms) throw refuse("maxRooms");
+    }
     rooms.add(room);
     if (!merged[FROM_CLIENT]) return onCreate(merged);
     // Of a client's options, only those that the room asked for with filterBy() get through.

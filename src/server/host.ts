@@ -11,6 +11,8 @@ import { applyGuards, type GuardOptions } from "./guard.js";
 import { colyseusLogger } from "./log.js";
 import { Peers } from "./peers.js";
 import { withRoutes } from "./routes.js";
+import type { Keeper } from "./state/keeper.js";
+import { holdReturningClients } from "./state/returning.js";
 
 /** How long rooms get to close once their clients have been disconnected. */
 const CLOSING_SECONDS = 2;
@@ -32,6 +34,8 @@ export interface HostOptions extends GuardOptions {
   page?: string;
   /** @internal The rooms' names in order, since an object puts a key such as 2048 first. */
   games?: string[];
+  /** @internal Keeps the rooms that ask it to, and hands them over at once on `drain`. */
+  keeper?: Keeper;
   /** @internal Answers further routes, and passes the rest on. */
   routes?(next: RequestListener): RequestListener;
 }
@@ -61,7 +65,7 @@ const LISTEN_ERRORS: Record<string, string> = {
  * ```
  */
 export async function host(rooms: Record<string, RoomClass>, options: HostOptions = {}): Promise<Host> {
-  const { port = 2567, host: address = "127.0.0.1", redis, publicAddress } = options;
+  const { port = 2567, host: address = "127.0.0.1", redis, publicAddress, keeper } = options;
   if (redis && !publicAddress) throw new Error("A cluster needs --public-address: where clients reach this process.");
   const cluster = redis ? await (await import("./cluster.js")).joinCluster(redis, publicAddress!) : undefined;
 
@@ -81,6 +85,7 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
   });
   if (options.adminToken) setAdminToken(server, options.adminToken);
   for (const [name, room] of Object.entries(rooms)) server.define(name, room);
+  if (keeper) holdReturningClients(http, keeper);
   const admission = applyGuards(server, options, peers);
 
   await listenOrThrow(server, http, port, address).catch((error: NodeJS.ErrnoException) => {
@@ -95,10 +100,12 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
       options.games,
     ),
   );
+  await keeper?.start({ isCluster: !!cluster, space: () => admission.limits.maxRooms - admission.rooms.size });
   cluster?.start();
   if (cluster) await peers.start(http, admission);
 
   let deadline = Infinity;
+  let handingOver: Promise<void> | undefined;
   let closing: Promise<void> | undefined;
   const closeWhenDue = async () => {
     while (performance.now() < deadline && [...admission.rooms].some(({ clients }) => clients.length > 0))
@@ -121,6 +128,7 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
       deadline = due;
       admission.draining = true;
       cluster?.leave();
+      if (keeper) await (handingOver ??= keeper.handOver());
       for (const room of admission.rooms) {
         void room.lock();
         room.broadcast("shutdown", { seconds });

@@ -2,10 +2,15 @@
 export * from "./index.js";
 export { adminTokenOf, isAdmin, isToken, setAdminToken } from "./admin.js";
 export { currentServer } from "./colyseus/current-server.js";
-export { endStaleSocketsOnReconnect } from "./colyseus/stale-socket.js";
+export { nextRefId, skipRefIds } from "./colyseus/ref-ids.js";
 export { log, withinLogBudget } from "./log.js";
 export { loopOf } from "./loop.js";
 export { refusal, type Stats, takeStats, totals } from "./metrics.js";
 export { mount } from "./mount.js";
 export { withPage } from "./page.js";
 export { refCountSweeper } from "./colyseus/ref-counts.js";
+export { type SavedSeat, Seats } from "./seats.js";
+export type { Generation } from "./state/generations.js";
+export { Keeper } from "./state/keeper.js";
+export { openStore } from "./state/open.js";
+export type { RoomWriter } from "./state/writer.js";

@@ -11,6 +11,10 @@ export const totals = {
   faults: 0,
   bytesSent: 0,
   bytesReceived: 0,
+  stateFailures: 0,
+  restoredRooms: 0,
+  unrestoredRooms: 0,
+  lostRooms: 0,
   npcs: 0,
   tickMs: 0,
 };
@@ -26,6 +30,10 @@ for (const [key, name, help] of [
   ["faults", "faults", "Entities frozen by an error or a loop."],
   ["bytesSent", "sent_bytes", "WebSocket payload sent."],
   ["bytesReceived", "received_bytes", "WebSocket payload received."],
+  ["stateFailures", "state_failures", "Calls to the store of --state that failed."],
+  ["restoredRooms", "restored_rooms", "Rooms brought back from the store."],
+  ["unrestoredRooms", "unrestored_rooms", "Saved rooms that were refused or set aside."],
+  ["lostRooms", "lost_rooms", "Rooms that other processes took from this one."],
 ] as const) {
   new Counter({
     name: `tickstate_${name}_total`,

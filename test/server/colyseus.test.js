@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { mock } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import {
+  ClientState,
   createAuthContext,
   Deferred,
   getMessageBytes,
@@ -179,6 +180,56 @@ describe("Stock Colyseus still needs", function () {
     const missing = await errorOf("missing");
     assert.match(full.message, /is locked/);
     assert.equal(full.code, missing.code);
+  });
+
+  it("room-id.ts: createRoom takes no id, and handleCreateRoom does", async () => {
+    await matchMaker.setup();
+    matchMaker.defineRoomType("named", Room);
+    const rooms = [
+      await matchMaker.createRoom("named", { roomId: "asked" }, undefined, "asked"),
+      await matchMaker.handleCreateRoom("named", {}, undefined, "given"),
+    ].map(({ roomId }) => roomId);
+    await Promise.all(matchMaker.disconnectAll());
+    matchMaker.removeRoomType("named");
+    assert.deepEqual([rooms[0] === "asked", rooms[1]], [false, "given"]);
+  });
+
+  it("listing-fence.ts: a closing room deletes the listing that another process has written under its id", async () => {
+    await matchMaker.setup();
+    matchMaker.defineRoomType("moved", Room);
+    const { roomId } = await matchMaker.createRoom("moved", {});
+    (await matchMaker.driver.findOne({ roomId })).processId = "another";
+    await matchMaker.getLocalRoomById(roomId).disconnect();
+    matchMaker.removeRoomType("moved");
+    assert.equal(await matchMaker.driver.findOne({ roomId }), undefined);
+  });
+
+  it("dropped-seats.ts: no seat is kept for a client that has not acknowledged its join", async () => {
+    const client = { sessionId: "new", reconnectionToken: "token", _enqueuedMessages: [] };
+    await assert.rejects(async () => new Room().allowReconnection(client, 1), { code: "not joined" });
+  });
+
+  it("dropped-seats.ts: a client that is cut off during onReconnect has left, and not dropped", async () => {
+    const calls = [];
+    const room = Object.assign(new Room(), { onDrop: () => calls.push("drop"), onLeave: () => calls.push("leave") });
+    const client = { sessionId: "back", state: ClientState.RECONNECTING };
+    room.clients.push(client);
+    await room._onLeave(client, 4002).catch(() => {});
+    assert.deepEqual(calls, ["leave"]);
+  });
+
+  it("ref-ids.ts: every encoder gives out the same ids, from its root's nextUniqueId", () => {
+    const Item = schema({ value: t.uint8() });
+    const State = schema({ items: t.map(Item) });
+    const idAfterOneItem = () => {
+      const state = new State();
+      const { root } = new Encoder(state);
+      const before = root.nextUniqueId;
+      state.items.set("only", new Item());
+      return [before, root.nextUniqueId];
+    };
+    const [before, after] = idAfterOneItem();
+    assert.deepEqual([after, idAfterOneItem()], [before + 1, [before, after]]);
   });
 
   it("room-types.ts: defining a room type only assigns to the table of handlers", () => {

@@ -9,12 +9,12 @@ export const FROM_CLIENT = "tickstate:fromClient";
  * their options. The controller belongs to the whole process, so this returns a function that undoes it.
  */
 export function interceptMatchmaking(
-  around: (method: string, proceed: () => Promise<unknown>) => Promise<unknown>,
+  around: (method: string, proceed: () => Promise<unknown>, name: string) => Promise<unknown>,
 ): () => void {
   const { controller } = matchMaker;
   const original = controller.invokeMethod;
   controller.invokeMethod = (method, name, options, context) =>
-    around(method, () => original.call(controller, method, name, { ...options, [FROM_CLIENT]: true }, context));
+    around(method, () => original.call(controller, method, name, { ...options, [FROM_CLIENT]: true }, context), name);
   return () => {
     controller.invokeMethod = original;
   };

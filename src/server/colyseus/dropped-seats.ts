@@ -1,0 +1,43 @@
+import { type Client, ClientState, CloseCode, matchMaker, type Room } from "@colyseus/core";
+import { wrapMethod } from "./room-class.js";
+
+/**
+ * Colyseus keeps a seat only for a client that it has seen. This has it count one that it has not, and then drop it,
+ * so that `onDrop` is called and the rest goes as for any client. Call it in `onCreate`, before setting `maxClients`.
+ */
+export function dropUnseenClient(room: Room, client: Pick<Client, "sessionId" | "reconnectionToken" | "auth">): void {
+  const unseen = { ...client, state: ClientState.JOINED } as Room["clients"][number];
+  room.clients.push(unseen);
+  room["_listing"].clients++;
+  matchMaker.stats.local.ccu++;
+  void room["_onLeave"](unseen, CloseCode.ABNORMAL_CLOSURE);
+}
+
+/** `allowReconnection` refuses a client that has not acknowledged its join, even if it was only coming back. */
+export function countAsJoined(client: Client): void {
+  delete (client as { _enqueuedMessages?: unknown })._enqueuedMessages;
+}
+
+/** Call first in `onReconnect`. Until that returns, Colyseus takes a client that is cut off to have left for good. */
+export function countAsBack(client: Client): void {
+  if (client.state === ClientState.RECONNECTING) client.state = ClientState.JOINING;
+}
+
+/**
+ * Colyseus knows a seat by one token. `translate` is given each token that a client shows, and returns the one that
+ * Colyseus knows. `onArrive` is told the one that was shown, as its client connects.
+ */
+export function translateTokens(
+  room: Room,
+  translate: (token: string) => string,
+  onArrive: (client: Client, token: string) => void,
+): void {
+  const known = (token: unknown) => (typeof token === "string" ? translate(token) : token);
+  wrapMethod(room, "checkReconnectionToken", (check, token: unknown) => check(known(token)));
+  wrapMethod(room, "hasReservedSeat", (has, sessionId: string, token: unknown) => has(sessionId, known(token)));
+  wrapMethod(room, "_onJoin", (join, client: Client, context: unknown, options?: { reconnectionToken?: string }) => {
+    const token = options?.reconnectionToken;
+    if (token) onArrive(client, token);
+    return join(client, context, { ...options, reconnectionToken: known(token) });
+  });
+}

@@ -1,0 +1,9 @@
+import { type IRoomCache, matchMaker } from "@colyseus/core";
+
+/** Marks the options of a room that is restored, and so is no newcomer. */
+export const RESTORED = "tickstate:restored";
+
+/** Only this call, which is meant for requests from other processes, makes a room under a given id. */
+export function createRoomWithId(name: string, roomId: string): Promise<IRoomCache> {
+  return matchMaker.handleCreateRoom(name, { [RESTORED]: true }, undefined, roomId);
+}
