@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { on, once } from "node:events";
+import { createInterface } from "node:readline";
 import type { Stats } from "../src/server/internal.js";
 
 /** A child process that answers messages. Each of ours exits when its parent goes, however that happens. */
@@ -35,8 +36,13 @@ export class Child {
     return reply;
   }
 
-  async stop(): Promise<void> {
-    this.process.kill("SIGKILL");
+  /** Hears each line of standard error. */
+  onLog(listener: (line: string) => void): void {
+    createInterface({ input: this.process.stderr! }).on("line", listener);
+  }
+
+  async stop(signal: NodeJS.Signals = "SIGKILL"): Promise<void> {
+    this.process.kill(signal);
     await this.exit;
   }
 }
