@@ -14,6 +14,8 @@ const SUSPECT_TRIES = 2;
 const MOST_TRIES = 5;
 const AT_ONCE = 8;
 const REFUSED_MS = 30_000;
+/** In this time a process that can run a refused room has taken it. */
+const OTHERS_MS = 2000;
 
 /** Starts the room. Resolves to false if the snapshot is damaged, and throws, with the cause, if it cannot be run. */
 export type Start = (holding: Holding, generation: Generation, origin: Origin) => Promise<boolean>;
@@ -36,8 +38,9 @@ export class Restorer {
     private readonly start: Start,
   ) {}
 
-  hasRefused(room: string): boolean {
-    return this.refused.has(room);
+  /** True once this process has refused the room, and the others have had their chance. */
+  hasGivenUp(room: string): boolean {
+    return performance.now() - (this.refused.get(room) ?? Infinity) > OTHERS_MS;
   }
 
   /** `leaseFor` gives the lease to take a room under, or undefined if this process should not take it. */

@@ -46,12 +46,12 @@ async function settles(keeper: Keeper, roomId: string): Promise<boolean> {
     if (keeper.isStopping) return false;
     if (keeper.has(roomId) && matchMaker.getLocalRoomById(roomId)) return true;
     const place = await placeOf(keeper, roomId);
-    if (place === undefined || place === SET_ASIDE) return true;
+    if (isGone(keeper, roomId, place)) return true;
     const listing = await matchMaker.getRoomById(roomId);
     const isElsewhere = listing && listing.processId !== matchMaker.processId;
-    if (isElsewhere && (place === UNKNOWN || keeper.lease.isLive(place, listing.processId))) return true;
+    if (isElsewhere && (place === UNKNOWN || keeper.lease.isLive(place!, listing.processId))) return true;
   }
-  return isGone(keeper, roomId, await placeOf(keeper, roomId));
+  return false;
 }
 
 /** While the store is down. */
@@ -62,5 +62,5 @@ function placeOf({ store }: Keeper, roomId: string): Promise<string | undefined>
 }
 
 function isGone({ restorer }: Keeper, roomId: string, place: string | undefined): boolean {
-  return place === undefined || place === SET_ASIDE || (place === FREE && restorer.hasRefused(roomId));
+  return place === undefined || place === SET_ASIDE || (place === FREE && restorer.hasGivenUp(roomId));
 }
