@@ -1,4 +1,4 @@
-// What --state costs: the arena with it and without it at the same time, in many small rooms and in one large one.
+// What --state costs: the arena without it and with each store, in turns, in many small rooms and in one large one.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,8 +12,9 @@ import { figure, formatTable } from "../table.js";
 
 const CLI = new URL("../../src/cli/main.js", import.meta.url);
 const GAMES = ["arena", "dice"].map((name) => fileURLToPath(new URL(`../../../rooms/${name}`, import.meta.url)));
-/** Long enough for three snapshots of each room. */
-const SECONDS = Number(process.argv[2] ?? 45);
+/** Long enough for two snapshots of each room. */
+const SECONDS = 30;
+const ROUNDS = Number(process.argv[2] ?? 3);
 const LOADS = [
   { label: "40 rooms", rooms: 40, clients: 160, npcs: 200 },
   { label: "200,000 NPCs", rooms: 1, clients: 64, npcs: 200_000 },
@@ -34,17 +35,21 @@ async function run({ npcs, ...load }: (typeof LOADS)[number], flags: string[]): 
   return result;
 }
 
-const rows = [["", "Store", "CPU without", "CPU with", "Ratio", "Dropped without", "Dropped with"]];
-for (const [index, load] of LOADS.entries()) {
-  for (const [store, state] of [
-    ["folder", join(folder, `${index}`)],
-    ["Redis", await startRedis()],
-  ]) {
-    const results = await Promise.all([run(load, []), run(load, [`--state=${state}`])]);
-    const [plain, kept] = results.map(({ server }) => server!);
-    const shares = [plain, kept].map(({ cpuShare }) => `${figure(cpuShare * 100, 1)}%`);
-    const dropped = [plain, kept].map(({ droppedTicks }) => figure(droppedTicks));
-    rows.push([load.label, store, ...shares, figure(kept.cpuShare / plain.cpuShare, 2), ...dropped]);
+const STORES: Record<string, () => Promise<string[]>> = {
+  none: async () => [],
+  folder: async () => [`--state=${mkdtempSync(join(folder, "state-"))}`],
+  Redis: async () => [`--state=${await startRedis()}`],
+};
+
+const rows = [["", "Store", "CPU a tick, ms", "Against none", "Dropped ticks"]];
+for (const load of LOADS) {
+  for (let round = 0; round < ROUNDS; round++) {
+    let plain: number | undefined;
+    for (const [store, flags] of Object.entries(STORES)) {
+      const { cpuMsPerTick, droppedTicks } = (await run(load, await flags())).server!;
+      plain ??= cpuMsPerTick!;
+      rows.push([load.label, store, figure(cpuMsPerTick, 2), figure(cpuMsPerTick! / plain, 2), figure(droppedTicks)]);
+    }
   }
 }
 console.log(`${describeHardware()}\n\n${formatTable(rows)}`);

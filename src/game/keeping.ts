@@ -19,8 +19,8 @@ import { inSlices } from "./slices.js";
 const SNAPSHOT_SECONDS = 15;
 /** A snapshot is due sooner once the ticks since the last have taken this long, which a restore must spend again. */
 const MOST_REPLAY_MS = 1000;
-/** These two are part of kept-room format 1. */
-const HASH_EVERY = 30;
+const HASH_EVERY = 120;
+/** Part of kept-room format 1. */
 const HASHED_PER_KIND = 8;
 
 /** What a kept room has beside its world. Part of kept-room format 1. */
@@ -120,7 +120,9 @@ function* catchUp(
     yield;
   }
   if (differsAt !== undefined)
-    onWarning(`By tick ${differsAt} the room went another way than before its crash. The game's code has changed, or keeps state of its own.`);
+    onWarning(
+      `By tick ${differsAt} the room went another way than before its crash. The game's code has changed, or keeps state of its own.`,
+    );
   return describeWorld(world);
 }
 
