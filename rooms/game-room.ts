@@ -1,11 +1,13 @@
 import { join } from "node:path";
 import { type Client, ClientState, CloseCode, Room, ServerError } from "@colyseus/core";
-import { Custody, FrameInput, recordingName, type SavedRoom, Session } from "../src/game/index.js";
+import { Custody, FrameInput, type GameSource, recordingName, type SavedRoom, Session } from "../src/game/index.js";
+import { showRoom } from "../src/inspect/index.js";
 import { GameState } from "../src/protocol/index.js";
 import {
   isToken,
   type Keeper,
   log,
+  loopOf,
   refCountSweeper,
   refusal,
   type RoomClass,
@@ -42,9 +44,8 @@ export interface RoomSettings {
 }
 
 /** A game folder as it is being served. A reload replaces `rules`, or fills `problems`. */
-export interface HostedGame {
+export interface HostedGame extends GameSource {
   rules: Rules;
-  problems: string[];
   readonly sessions: Set<Session>;
 }
 
@@ -98,6 +99,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       });
       if (saved) await kept;
       this.startTicking();
+      void session.ready.then(() => showRoom(this, session.inspector));
       const context = { room: this.roomId, game: this.roomName, seed: session.seed };
       if (saved) log.info({ ...context, tick: session.world.tick }, "Room restored.");
       else log.info(context, "Room opened.");
@@ -124,6 +126,8 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
         seed,
         npcs,
         claimNpcs,
+        source: game,
+        tickMs: () => loopOf(this)?.tickMs ?? 0,
         maxInView: settings.maxViewEntities,
         seatTerms: { reconnectSeconds, kept: this.custody !== undefined },
         queueOf: (player) => this.inputs.get(player),
@@ -148,7 +152,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       const { session, custody } = this;
       const { tickRate, patchEvery } = session.rules.data;
       const sweepRefCounts = refCountSweeper(session.state);
-      const meter = runTicks(this, {
+      runTicks(this, {
         tickRate,
         patchEvery,
         tick: (lap) => {
@@ -165,8 +169,9 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
         afterPatch: () => {
           session.projection.afterPatch();
           sweepRefCounts();
-          for (const [admin, inspection] of session.inspector.inspections(meter.tickMs, game.problems)) {
-            this.clients.getById(admin)?.send("inspection", JSON.stringify(inspection));
+          for (const client of this.clients) {
+            const inspection = session.inspector.inspectionFor(client.sessionId);
+            if (inspection) client.send("inspection", JSON.stringify(inspection));
           }
           if (this.clients.length > 0 && session.running) this.countNpcs(session.world.npcCount);
           this.obeyMatch();
@@ -192,11 +197,11 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
         if (session.has(client.sessionId)) session.projection.resendCheckpoint(client.sessionId);
         return session.info.json;
       });
-      this.onMessage("admin", (client, message?: { token?: unknown }) => {
+      this.onMessage("admin", async (client, message?: { token?: unknown }) => {
         const allowed = isToken(message?.token, settings.adminToken) && session.has(client.sessionId);
         return JSON.stringify(
           allowed
-            ? session.inspector.handle(client.sessionId, message)
+            ? await session.inspector.handle(client.sessionId, message)
             : { error: refusal("admin", "This needs the admin token.") },
         );
       });

@@ -7,6 +7,7 @@ import { z } from "zod";
 import { loadGame } from "../src/content/index.js";
 import { formatProblem, quote } from "../src/fsm/internal.js";
 import { withGameRoutes } from "../src/game/index.js";
+import { mountInspector } from "../src/inspect/index.js";
 import { adminTokenOf, currentServer, log, mount, type RoomClass, withPage } from "../src/server/internal.js";
 import { gameRoom as roomClassOf, type HostedGame } from "./game-room.js";
 
@@ -58,7 +59,7 @@ async function hostGame(folder: string, options: GameOptions): Promise<{ game: H
   const rules = await loadGame(folder);
   for (const warning of rules.warnings) log.warn("%s", formatProblem(warning));
   if (settings.record !== undefined) await mkdir(settings.record, { recursive: true });
-  const game: HostedGame = { rules, problems: [], sessions: new Set() };
+  const game: HostedGame = { rules, problems: [], warnings: [], sessions: new Set() };
   const room = roomClassOf(game, {
     ...settings,
     // The server may not have been made yet.
@@ -88,6 +89,8 @@ export async function mountGame(
   const { game, room } = await hostGame(folder, rest);
   const games = new Map([[name, game]]);
   await mount(server, path, (next) => withListing(withGameRoutes(withPage(next, PAGE), games), name, path));
+  game.path = `${path.replace(/\/$/, "")}/`.slice(1);
+  await mountInspector(server);
   return server.define(name, room);
 }
 

@@ -118,7 +118,7 @@ describe("The page, in Chromium", () => {
     await page.fill('#params input[name="hp"]', "0");
     await page.keyboard.press("Enter");
     await page.shows('#graph .active[data-state="dead"]');
-    await page.click('[data-kind="guard"] button >> nth=1');
+    await page.click('[data-kind="guard"] button:has-text("Spawn 10") >> nth=0');
     await page.shows('[data-kind="guard"] summary', "guard × 14");
   });
 
@@ -180,7 +180,7 @@ describe("The page, in Chromium", () => {
     const server = await serve(["--drain-seconds=0"]);
     const proxy = await startProxy(server.port, { delay: 50 });
     const page = await open(`${proxy.url}/#token=wrong`);
-    await page.shows("#problems", /needs the admin token[^]*TICKSTATE_ADMIN_TOKEN/);
+    await page.shows("#messages", /needs the admin token[^]*TICKSTATE_ADMIN_TOKEN/);
     proxy.cut();
     await page.shows("#status", "Connection lost");
     await page.waitForSelector("#status", { state: "hidden" });

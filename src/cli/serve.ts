@@ -5,6 +5,7 @@ import { gameRoom, type HostedGame, type RoomSettings } from "../../rooms/game-r
 import { type Game, loadGame } from "../content/index.js";
 import { formatProblem, quote } from "../fsm/internal.js";
 import { loadRoom, watchGame, withGameRoutes } from "../game/index.js";
+import { mountInspector } from "../inspect/index.js";
 import { host, type HostOptions, Keeper, log, openStore } from "../server/internal.js";
 import { pastLimit } from "../server/limits.js";
 import { roomNameMistake } from "./files.js";
@@ -35,7 +36,13 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
     const mistake = roomNameMistake(name);
     if (mistake) throw new Error(`${mistake.message} ${mistake.remedy}`);
     for (const warning of game.warnings) log.warn("%s", formatProblem(warning));
-    games.set(name, { rules: game, problems: [], sessions: new Set() });
+    games.set(name, {
+      rules: game,
+      problems: [],
+      warnings: game.warnings.map(formatProblem),
+      path: "",
+      sessions: new Set(),
+    });
     if (options.watch) await follow(folder, game, games.get(name)!);
   }
 
@@ -43,7 +50,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   const rooms = Object.fromEntries(
     [...games].map(([name, game]) => [name, gameRoom(game, { ...options, adminToken, keeper })]),
   );
-  const { port, drain } = await host(rooms, {
+  const { port, drain, server } = await host(rooms, {
     ...options,
     adminToken,
     keeper,
@@ -54,6 +61,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
     routes: (next) => withGameRoutes(next, games),
   });
 
+  await mountInspector(server);
   if (options.maxRecordBytes !== undefined) void keepRecordingsWithin(options.record!, options.maxRecordBytes);
 
   let stopping = false;
@@ -119,19 +127,20 @@ function follow(folder: string, first: Game, hosted: HostedGame): Promise<void> 
     for (const problem of hosted.problems) log.error({ game }, "Not reloaded: %s", problem);
   };
   const onLoad = async (loaded: Game) => {
+    // Against the first, since rooms from before any of the reloads may still be running.
     const rest =
-      apartFromMachines(loaded) === apartFromMachines(hosted.rules)
-        ? ""
-        : " The map and settings reach new rooms only.";
+      apartFromMachines(loaded) === apartFromMachines(first) ? [] : ["The map and settings reach new rooms only."];
+    const warnings = loaded.warnings.map(formatProblem);
     hosted.rules = loaded;
     hosted.problems = [];
-    for (const warning of loaded.warnings) log.warn("%s", formatProblem(warning));
+    hosted.warnings = [...warnings, ...rest];
+    for (const warning of warnings) log.warn("%s", warning);
     // One room at a time, so that the others keep ticking.
     for (const session of [...hosted.sessions]) {
       await session.redefine(hosted.rules).catch(onError);
       await nextTurn();
     }
-    log.info({ game }, "Reloaded.%s", rest);
+    log.info({ game }, "%s", ["Reloaded.", ...rest].join(" "));
   };
   return watchGame(folder, first, { onLoad, onError });
 }

@@ -14,6 +14,8 @@ export {
 export type { Call, Input, Model, State, Transition, Trigger, Variable } from "./define/model.js";
 export { type Outline, outline } from "./define/outline.js";
 export { formatProblem, Mistake, oneLine, quote, type Site, suggest, unknownName } from "./define/problems.js";
+export { parseSeconds } from "./define/time.js";
+export { timesOf } from "./define/units.js";
 export { type Census, takeCensus } from "./run/census.js";
 export { Driver, type Host } from "./run/driver.js";
 export { assertBeforeLastTick, NEVER, nextDue } from "./run/due.js";

@@ -2,13 +2,13 @@ import { createHash, randomInt } from "node:crypto";
 import { ArraySchema, MapSchema } from "@colyseus/schema";
 import { z } from "zod";
 import type { GameInfo } from "../client/internal.js";
-import type { Fault } from "../fsm/index.js";
+import type { Fault, Value } from "../fsm/index.js";
 import { quote, suggest } from "../fsm/internal.js";
-import { type Edit, Inspector, Pause } from "../inspect/index.js";
+import { type Edit, Inspector } from "../inspect/index.js";
 import { GameState } from "../protocol/index.js";
 import { InputPacer, type InputQueue } from "../sync/index.js";
 import { type Frame, type Rules, type Seating, World } from "../world/index.js";
-import { blankOptions, carryOver, type SavedWorld, teamNames, type WorldJob } from "../world/internal.js";
+import { blankOptions, carryOver, kindsOf, type SavedWorld, teamNames, type WorldJob } from "../world/internal.js";
 import { applyCommand, type Command } from "./commands.js";
 import { admit, CLOSING_SECONDS, Errands } from "./hooks.js";
 import { describeGame, isPredictable } from "./info.js";
@@ -17,6 +17,7 @@ import { Projection } from "./projection.js";
 import { Recorder } from "./recorder.js";
 import { formatFor } from "./recording.js";
 import { inSlices } from "./slices.js";
+import { worldSubject } from "./world-subject.js";
 
 const CANCEL: Frame = { moveX: 0, moveY: 0, buttons: 1 };
 const MOST_FAULTS_KEPT = 1000;
@@ -33,6 +34,17 @@ export interface SavedSession {
   world: SavedWorld;
   auths: Map<string, unknown>;
   revision: number;
+}
+
+export interface GameSource {
+  /** Why the files as they were last saved did not load. */
+  problems: string[];
+  /** What the last reload warned of, or left to new rooms. */
+  warnings: string[];
+  /** From the server's root to the game's page, if that is served. */
+  path?: string;
+  /** Writes values to the files of a kind's machine, and says what was written. Only with `--watch`. */
+  saveTuning?(kind: string, values: Map<string, Value>): Promise<string>;
 }
 
 export interface SessionOptions {
@@ -52,6 +64,9 @@ export interface SessionOptions {
   /** Throws if there is no room for this many more NPCs. */
   claimNpcs?(count: number): void;
   record?: { nextFile(): string; onStop(error: Error): void };
+  /** What the inspector is told of the game's folder and of the room. */
+  source?: GameSource;
+  tickMs?(): number;
 }
 
 /** One running game: its world, and what paces, shows, inspects and records it. It knows nothing of sockets. */
@@ -67,7 +82,6 @@ export class Session {
   private readonly pacers = new Map<string, InputPacer<Frame>>();
   private readonly auths: Map<string, unknown>;
   private readonly errands = new Errands();
-  private readonly pause = new Pause();
   /** Why the latest entities to freeze did so. */
   private readonly faults = new Map<string, string>();
   private recorder: Recorder | undefined;
@@ -116,21 +130,39 @@ export class Session {
       unpopulated: true,
     });
     this.projection = new Projection(this.world, this.state, data, options.maxInView);
-    this.inspector = new Inspector(
-      {
-        tick: () => this.world.tick,
-        kinds: () => this.world.kinds(),
-        find: (name) => this.world.find(name),
-        faultOf: (name) => this.faults.get(name),
-        edit: (edit, admin) => this.edit(edit, admin),
-      },
-      this.pause,
-    );
+    this.inspector = this.createInspector();
     this.ready = this.populate();
   }
 
   get rules(): Rules {
     return this.world.rules;
+  }
+
+  private createInspector(): Inspector {
+    const { source = { problems: [], warnings: [] }, tickMs } = this.options;
+    return new Inspector({
+      ...worldSubject(() => this.world),
+      status: () => ({
+        revision: this.state.revision,
+        tickMs: tickMs?.() ?? 0,
+        problems: source.problems,
+        warnings: source.warnings,
+      }),
+      abilities: () => {
+        const spawn = kindsOf(this.rules.data, "npc").map(([, { name }]) => name);
+        return { pause: true, edit: true, save: source.saveTuning !== undefined, spawn };
+      },
+      faultOf: (name) => this.faults.get(name),
+      edit: (edit, admin) => this.edit(edit, admin),
+      save: (kind) => source.saveTuning!(kind, this.tuningOf(kind)),
+      game: () => ({ info: this.info.info, hasMatch: this.world.matchMachine !== undefined, path: source.path }),
+    });
+  }
+
+  private tuningOf(kind: string): Map<string, Value> {
+    const population = this.world.kinds().get(kind)?.[0];
+    if (!population) throw new Error(`There is no kind ${quote(kind)}.`);
+    return new Map([...population.machine.model.tuning.keys()].map((name) => [name, population.tuning(name)]));
   }
 
   private async populate(): Promise<void> {
@@ -166,14 +198,15 @@ export class Session {
 
   /** The tick: inputs, then the world's senses, machines, physics and combat. Returns how many transitions it took. */
   tick(lap?: (phase: string) => void): number {
-    if (!this.running || !this.pause.takeTick()) return 0;
+    if (!this.running || !this.inspector.takeTick()) return 0;
+    const isStep = this.inspector.pause.isPaused;
 
     const frames: Frames = [];
     // With no bodies there are no frames, and players step with the room.
     for (const [player, pacer] of this.rules.data.world === "none" ? [] : this.pacers) {
       const queue = this.options.queueOf(player);
       const waiting = queue.size;
-      const taken = pacer.take(queue);
+      const taken = isStep ? [pacer.takeOne(queue)] : pacer.take(queue);
       // The pacer has made up frames, or dropped some.
       if (taken.length !== waiting - queue.size) this.projection.resendCheckpoint(player);
       for (const frame of taken) frames.push([player, this.withoutUnused(frame)]);
@@ -189,7 +222,7 @@ export class Session {
 
   /** Writes the state for the next patch. `predicts` says whose client has asked for checkpoints. */
   beforePatch(predicts: (player: string) => boolean): void {
-    this.state.paused = this.pause.isPaused;
+    this.state.paused = this.inspector.pause.isPaused;
     this.projection.update(
       (player) => predicts(player) && isPredictable(this.info.info, this.world.find(player)!.kind),
     );
@@ -354,7 +387,11 @@ export class Session {
   }
 
   private edit(edit: Edit, admin: string): void {
-    this.command(edit.op === "spawn" ? { ...edit, ...this.world.find(admin)!.ahead(SPAWN_DISTANCE) } : edit);
+    if (!this.running) throw new Error("The room is still being filled.");
+    if (edit.op !== "spawn") return this.command(edit);
+    const { kind, count, at = this.world.players.get(admin)?.entity.ahead(SPAWN_DISTANCE) } = edit;
+    if (!at) throw new Error("Say where to spawn.");
+    this.command({ op: "spawn", kind, count, ...at });
   }
 }
 

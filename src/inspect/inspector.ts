@@ -1,44 +1,50 @@
-import { z } from "zod";
-import type { Value } from "../fsm/index.js";
-import { type Census, Driver, outline, takeCensus } from "../fsm/internal.js";
-import type { AdminReply, AdminRequest, Inspection, TracedTransition } from "../protocol/internal.js";
-import type { Pause } from "./pause.js";
+import { type Census, takeCensus } from "../fsm/internal.js";
+import type { AdminReply, AdminRequest, Camera, Inspection, TracedTransition } from "../protocol/internal.js";
+import { Breakpoints } from "./breakpoints.js";
+import { describeEntity, describeMachine, describeTuning } from "./describe.js";
+import { Pause } from "./pause.js";
+import { parseRequest } from "./requests.js";
+import { search } from "./search.js";
 import type { Instance, Subject } from "./subject.js";
 
-const MOST_SPAWNED = 10_000;
 const CENSUS_MS = 500;
-
-const value = z.union([z.number(), z.boolean()]);
-const adminRequest: z.ZodType<AdminRequest> = z.union([
-  z.object({ op: z.enum(["open", "close", "pause", "step", "resume"]) }),
-  z.object({ op: z.literal("select"), entity: z.string().nullable() }),
-  z.object({ op: z.literal("tune"), kind: z.string(), name: z.string(), value }),
-  z.object({ op: z.literal("set"), entity: z.string(), param: z.string(), value }),
-  z.object({ op: z.literal("spawn"), kind: z.string(), count: z.int().min(1).max(MOST_SPAWNED) }),
-]);
+/** After these an admin is sent inspections. Pausing is one, so that a room is resumed when its last admin goes. */
+const OPENING: AdminRequest["op"][] = ["open", "select", "look", "break", "pause", "step"];
 
 interface Watcher {
   entity?: string;
   instance?: Instance;
   stop?: () => void;
   transitions: TracedTransition[];
+  camera?: Camera;
 }
 
-/** Serves the clients that have shown the admin token. Only the entities that they select are traced. */
+/** Serves those who have shown the admin token. Only the entities that they select are traced. */
 export class Inspector {
+  readonly pause = new Pause();
   private readonly watchers = new Map<string, Watcher>();
-  private census = { at: -Infinity, kinds: new Map<string, Census>() };
+  private readonly breakpoints: Breakpoints;
+  private stoppedAt: Inspection["stoppedAt"];
+  private census = { at: -Infinity, tick: -1, kinds: new Map<string, Census>() };
 
-  constructor(
-    private readonly subject: Subject,
-    private readonly pause: Pause,
-  ) {}
+  constructor(readonly subject: Subject) {
+    this.breakpoints = new Breakpoints(subject, (breakpoint, entity) => {
+      this.pause.pause();
+      this.stoppedAt ??= { breakpoint, entity, tick: subject.tick() };
+    });
+  }
 
-  handle(admin: string, message: unknown): AdminReply {
-    const { data: request } = adminRequest.safeParse(message);
-    if (!request) return { error: `This is not an admin request. At most ${MOST_SPAWNED} NPCs are spawned at once.` };
+  /** Call once before each tick. Returns whether that tick may run. */
+  takeTick(): boolean {
+    if (!this.pause.takeTick()) return false;
+    this.stoppedAt = undefined;
+    this.breakpoints.listen();
+    return true;
+  }
+
+  async handle(admin: string, message: unknown): Promise<AdminReply> {
     try {
-      return this.perform(admin, request) ?? {};
+      return (await this.perform(admin, parseRequest(message))) ?? {};
     } catch (error) {
       return { error: (error as Error).message };
     }
@@ -47,74 +53,98 @@ export class Inspector {
   close(admin: string): void {
     this.watchers.get(admin)?.stop?.();
     this.watchers.delete(admin);
+    if (this.watchers.size > 0) return;
     // Nobody else could resume it.
-    if (this.watchers.size === 0) this.pause.resume();
+    this.breakpoints.clear();
+    this.pause.resume();
   }
 
-  /** What each admin should now be sent. */
-  *inspections(tickMs: number, problems: string[]): Generator<[admin: string, inspection: Inspection]> {
-    if (this.watchers.size === 0) return;
+  /** What this admin should now be sent; undefined unless it has opened the inspector. */
+  inspectionFor(admin: string): Inspection | undefined {
+    const watcher = this.watchers.get(admin);
+    if (!watcher) return undefined;
+    const { subject } = this;
+    const { entity, instance, transitions, camera } = watcher;
+    return {
+      ...subject.status(),
+      tick: subject.tick(),
+      paused: this.pause.isPaused,
+      kinds: this.describeKinds(),
+      entity: instance?.exists ? describeEntity(subject, entity!, instance) : undefined,
+      transitions: transitions.splice(0),
+      breakpoints: this.breakpoints.all,
+      stoppedAt: this.stoppedAt,
+      scene: camera && subject.scene?.(camera),
+    };
+  }
+
+  private describeKinds(): Inspection["kinds"] {
     const groups = [...this.subject.kinds()];
-    if (performance.now() - this.census.at > CENSUS_MS || groups.some(([kind]) => !this.census.kinds.has(kind))) {
-      const kinds = new Map(groups.map(([kind, populations]) => [kind, takeCensus(populations)]));
-      this.census = { kinds, at: performance.now() };
+    const tick = this.subject.tick();
+    // A census reads every row. While paused, it must be that of the tick on show.
+    const isOld = performance.now() - this.census.at > CENSUS_MS || (this.pause.isPaused && tick !== this.census.tick);
+    if (isOld || groups.some(([kind]) => !this.census.kinds.has(kind))) {
+      const kinds = groups.map(
+        ([kind, members]) => [kind, takeCensus(members.map(({ population }) => population))] as const,
+      );
+      this.census = { kinds: new Map(kinds), tick, at: performance.now() };
     }
-    const kinds = groups.map(([kind, [population]]) => {
-      const names = [...population.machine.model.tuning.keys()];
-      const tuning = names.map((name): [string, Value] => [name, population.tuning(name)]);
-      return { kind, tuning, ...this.census.kinds.get(kind)! };
-    });
-    for (const [admin, { entity, instance, transitions }] of this.watchers) {
-      const described = instance?.exists ? this.describe(entity!, instance) : undefined;
-      yield [admin, { tickMs, problems, kinds, entity: described, transitions: transitions.splice(0) }];
-    }
+    return groups.map(([kind, [{ population }]]) => ({
+      kind,
+      tuning: describeTuning(population),
+      ...this.census.kinds.get(kind)!,
+    }));
   }
 
-  private perform(admin: string, request: AdminRequest): AdminReply | void {
-    // Pausing counts as opening, so that a room is resumed when its last admin goes.
-    const opens = request.op === "open" || request.op === "pause" || request.op === "step";
-    if (opens && !this.watchers.has(admin)) this.watchers.set(admin, { transitions: [] });
+  private async perform(admin: string, request: AdminRequest): Promise<AdminReply | void> {
+    const { subject } = this;
+    if (["pause", "step", "break"].includes(request.op) && !subject.abilities().pause)
+      throw new Error("Only a room that uses runTicks can be paused.");
+    if (OPENING.includes(request.op) && !this.watchers.has(admin)) this.watchers.set(admin, { transitions: [] });
     switch (request.op) {
-      case "open":
-        return {
-          outlines: [...this.subject.kinds()].map(([kind, [{ machine }]]) => ({ kind, outline: outline(machine) })),
-        };
+      case "open": {
+        const outlines = [...subject.kinds()].map(([kind, [{ population }]]) =>
+          describeMachine(kind, population.machine),
+        );
+        return { outlines, abilities: subject.abilities(), game: subject.game?.() };
+      }
       case "close":
         return this.close(admin);
       case "select":
-        return this.select(admin, request.entity ?? undefined);
+        return this.select(this.watchers.get(admin)!, request.entity ?? undefined);
+      case "search":
+        return { found: search(subject, request) };
+      case "look":
+        this.watchers.get(admin)!.camera = request.camera;
+        return;
+      case "break":
+        return request.isOn ? this.breakpoints.add(request.breakpoint) : this.breakpoints.remove(request.breakpoint);
       case "pause":
       case "resume":
       case "step":
         return this.pause[request.op]();
+      case "save":
+        if (!subject.save || !subject.abilities().save)
+          throw new Error("Tuning is saved only for a game that is served with --watch.");
+        return { notice: await subject.save(request.kind) };
       default:
-        return this.subject.edit(request, admin);
+        return subject.edit(request, admin);
     }
   }
 
-  private select(admin: string, entity: string | undefined): void {
+  private select(watcher: Watcher, entity: string | undefined): void {
     const found = entity === undefined ? undefined : this.subject.find(entity);
     if (entity !== undefined && !found) throw new Error("There is no such entity.");
-    this.watchers.get(admin)?.stop?.();
-    const watcher: Watcher = { entity, instance: found, transitions: [] };
-    const stopTracing = found?.population.onTransition(({ from, to, reason }) => {
-      watcher.transitions.push({ tick: this.subject.tick(), from, to, reason });
+    watcher.stop?.();
+    const stopTracing = found?.population.onTransition(({ from, to, reason, transition }) => {
+      watcher.transitions.push({ tick: this.subject.tick(), from, to, reason, transition });
     }, found.id);
+    watcher.entity = entity;
+    watcher.instance = found;
+    watcher.transitions = [];
     watcher.stop = () => {
       stopTracing?.();
       found?.release?.();
-    };
-    this.watchers.set(admin, watcher);
-  }
-
-  private describe(name: string, found: Instance): Inspection["entity"] {
-    const { kind, population, id } = found;
-    return {
-      id: name,
-      kind,
-      active: new Driver(population).activeStates(id).map((state) => state.name),
-      params: found.params(),
-      fault: population.faulted(id) ? (this.subject.faultOf(name) ?? "It is frozen.") : undefined,
     };
   }
 }

@@ -5,6 +5,7 @@ export class Pause {
 
   pause(): void {
     this.isPaused = true;
+    this.stepsWanted = 0;
   }
 
   resume(): void {

@@ -1,23 +1,28 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
-import { matchMaker, type Room } from "@colyseus/core";
+import { fileURLToPath } from "node:url";
 import type { ListedRoom } from "../protocol/internal.js";
-import { isAdmin, refusal } from "../server/internal.js";
-import type { InspectedRoom } from "./inspected-room.js";
+import { isAdmin, refusal, withPage } from "../server/internal.js";
+import type { Viewers } from "./viewers.js";
 
-const MOST_BODY_BYTES = 4096;
+const PAGE = fileURLToPath(new URL("../../inspector", import.meta.url));
+const MOST_BODY_BYTES = 16_384;
 
-type Rooms = WeakMap<Room, InspectedRoom>;
+export interface Rooms {
+  list(): Promise<ListedRoom[]>;
+  viewersOf(room: string): Viewers | undefined;
+}
 
-/** Answers what the inspector's page asks, to admins only, and passes the rest on. */
+/** Serves the inspector's page, answers what it asks to admins only, and passes the rest on. */
 export function withInspectorRoutes(
   next: RequestListener,
   rooms: Rooms,
   adminToken: () => string | undefined,
 ): RequestListener {
+  const page = withPage(next, PAGE);
   return (request, response) => {
-    const [, route, query] = /^\/(rooms|instances|events|requests)(?:\?(.*))?$/.exec(request.url!) ?? [];
-    if (!route) return next(request, response);
+    const [, route, query] = /^\/(rooms|events|requests)(?:\?(.*))?$/.exec(request.url!) ?? [];
+    if (!route) return page(request, response);
     const token = adminToken();
     if (!isAdmin(request, token)) {
       const message = token
@@ -40,24 +45,15 @@ async function answer(
 ): Promise<void> {
   const method = route === "requests" ? "POST" : "GET";
   if (request.method !== method) return reply(response, 405, { error: `This route takes ${method}.` });
-  if (route === "rooms") return reply(response, 200, await list(rooms));
+  if (route === "rooms") return reply(response, 200, await rooms.list());
 
-  const inspected = rooms.get(matchMaker.getLocalRoomById(query.get("room") ?? ""));
-  if (!inspected) return reply(response, 404, { error: "This room has closed, or is not inspected in this process." });
-  if (route === "events") return inspected.stream(response);
-  if (route === "instances") return reply(response, 200, inspected.populations.search(query.get("search") ?? ""));
+  const viewers = rooms.viewersOf(query.get("room") ?? "");
+  if (!viewers) return reply(response, 404, { error: "This room has closed, or is not inspected in this process." });
+  if (route === "events") return viewers.stream(response);
 
   if (!(Number(request.headers["content-length"]) <= MOST_BODY_BYTES))
     return reply(response, 413, { error: `A request needs a Content-Length of at most ${MOST_BODY_BYTES}.` });
-  reply(response, 200, inspected.handle(query.get("viewer") ?? "", await json(request)));
-}
-
-async function list(rooms: Rooms): Promise<ListedRoom[]> {
-  const listings = await matchMaker.query({ processId: matchMaker.processId });
-  return listings.flatMap(({ roomId }) => {
-    const room = rooms.get(matchMaker.getLocalRoomById(roomId))?.room;
-    return room ? [{ id: roomId, name: room.roomName, clients: room.clients.length }] : [];
-  });
+  reply(response, 200, await viewers.handle(query.get("viewer") ?? "", await json(request)));
 }
 
 function reply(response: ServerResponse, status: number, body: unknown): void {

@@ -1,13 +1,4 @@
 /* What the other folders may use, beside the public names of index.ts. */
 export { PLAIN_FIELDS, type PlainField } from "./fields.js";
 export { type Pose, POSES, type ShapeName, SHAPES } from "./looks.js";
-export type {
-  AdminReply,
-  AdminRequest,
-  Inspection,
-  ListedKind,
-  ListedRoom,
-  RoomEvent,
-  RoomStatus,
-  TracedTransition,
-} from "./messages.js";
+export type * from "./messages.js";

@@ -1,23 +1,72 @@
-import type { Value } from "../fsm/index.js";
+import type { TransitionEvent, Value } from "../fsm/index.js";
 import type { Outline } from "../fsm/internal.js";
 
 /* Requests and replies beside the schema. Replies that hold users' names as keys go as JSON text, which keeps any name. */
+
+export type TransitionId = NonNullable<TransitionEvent["transition"]>;
+
+/** Pauses the room when a state is entered, or with `transition` when that one of the state's is taken. */
+export interface Breakpoint {
+  kind: string;
+  /** Without it, any of the kind. */
+  entity?: string;
+  state: string;
+  transition?: Omit<TransitionId, "state">;
+}
+
+/** Each word of `text` must fit. `kind` and `state` are whole names. */
+export interface Search {
+  text: string;
+  kind?: string;
+  state?: string;
+}
+
+/** The part of a world that an admin's camera shows. */
+export interface Camera {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
 
 export type AdminRequest =
   | { op: "open" }
   | { op: "close" }
   | { op: "select"; entity: string | null }
+  | ({ op: "search" } & Search)
+  | { op: "look"; camera: Camera }
   | { op: "tune"; kind: string; name: string; value: Value }
+  | { op: "save"; kind: string }
   | { op: "set"; entity: string; param: string; value: Value }
-  | { op: "spawn"; kind: string; count: number }
+  | { op: "fire"; entity: string; trigger: string; fields: Record<string, Value> }
+  | { op: "spawn"; kind: string; count: number; at?: { x: number; y: number } }
+  | { op: "break"; breakpoint: Breakpoint; isOn: boolean }
   | { op: "pause" }
   | { op: "step" }
   | { op: "resume" };
 
+/** What an admin may do in a room, beside looking. */
+export interface Abilities {
+  pause: boolean;
+  /** Tune, set and fire. */
+  edit: boolean;
+  /** Write tuning to its file. */
+  save: boolean;
+  /** The kinds that can be added. */
+  spawn: string[];
+}
+
 export interface AdminReply {
   error?: string;
+  /** What was done, where that cannot be seen. */
+  notice?: string;
   /** In answer to `open`. */
-  outlines?: { kind: string; outline: Outline }[];
+  outlines?: { kind: string; outline: Outline; triggers: [name: string, fields: Field[]][] }[];
+  abilities?: Abilities;
+  /** What it takes to draw the room, if it is a game's. `info` is what its clients are told. */
+  game?: { info: unknown; hasMatch: boolean; path?: string };
+  /** In answer to `search`. */
+  found?: ListedKind[];
 }
 
 export interface TracedTransition {
@@ -25,6 +74,8 @@ export interface TracedTransition {
   from: string;
   to: string;
   reason: string;
+  /** Absent for a `goto`. */
+  transition?: TransitionId;
 }
 
 /** A row of `/inspector/rooms`. */
@@ -32,16 +83,18 @@ export interface ListedRoom {
   id: string;
   name: string;
   clients: number;
+  /** The public address of its process, if that is another. */
+  address?: string;
 }
 
 /** The first instances of a kind that fit a search. */
 export interface ListedKind {
   kind: string;
-  instances: { name: string; states: string[]; frozen: boolean }[];
+  /** `title` is what a player is called. */
+  instances: { name: string; title?: string; states: string[]; frozen: boolean }[];
   hasMore: boolean;
 }
 
-/** What an inspector shows of a room as a whole. A game has it in its state. */
 export interface RoomStatus {
   tick: number;
   paused: boolean;
@@ -50,20 +103,48 @@ export interface RoomStatus {
 }
 
 /** An event of a room's stream at `/inspector`. The first has no inspection. */
-export interface RoomEvent extends RoomStatus {
+export interface RoomEvent {
   /** Names this stream in requests. */
   viewer: string;
-  canPause: boolean;
   inspection?: Inspection;
 }
 
-/** Sent with each patch to a client that has opened the inspector. */
-export interface Inspection {
+export interface Traits {
+  /** The value is in seconds. */
+  isTime?: boolean;
+  /** The room itself sets it. */
+  isReadOnly?: boolean;
+  /** In place of a value that JSON cannot hold, such as Infinity. */
+  text?: string;
+}
+
+export type Field = [name: string, value: Value, traits?: Traits];
+
+export interface InspectedEntity {
+  id: string;
+  title?: string;
+  kind: string;
+  active: string[];
+  params: Field[];
+  fault?: string;
+  /** Where it is, if it has a body. */
+  place?: { x: number; y: number };
+}
+
+/** Sent about ten times a second to whoever has opened the inspector. */
+export interface Inspection extends RoomStatus {
   tickMs: number;
   /** What is wrong with the files as they were last saved. */
   problems: string[];
-  kinds: { kind: string; tuning: [string, Value][]; count: number; faulted: number; states: [string, number][] }[];
-  entity?: { id: string; kind: string; active: string[]; params: [string, Value][]; fault?: string };
+  /** What the last reload warned of, or left to new rooms. */
+  warnings: string[];
+  kinds: { kind: string; tuning: Field[]; count: number; faulted: number; states: [string, number][] }[];
+  entity?: InspectedEntity;
   /** Of that entity, since the last inspection. */
   transitions: TracedTransition[];
+  breakpoints: Breakpoint[];
+  /** The breakpoint that the room is paused at, and who met it. */
+  stoppedAt?: { breakpoint: Breakpoint; entity: string; tick: number };
+  /** What the camera shows, as a client's `Scene`. */
+  scene?: unknown;
 }

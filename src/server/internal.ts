@@ -4,7 +4,7 @@ export { adminTokenOf, isAdmin, isToken, setAdminToken } from "./admin.js";
 export { currentServer } from "./colyseus/current-server.js";
 export { nextRefId, skipRefIds } from "./colyseus/ref-ids.js";
 export { log, withinLogBudget } from "./log.js";
-export { loopOf } from "./loop.js";
+export { gateTicks, type Loop, loopOf } from "./loop.js";
 export { refusal, type Stats, takeStats, totals } from "./metrics.js";
 export { mount } from "./mount.js";
 export { withPage } from "./page.js";

@@ -21,11 +21,15 @@ export interface Loop {
   tickMs: number;
   /** How many times the room's `tick` has been called. */
   tick: number;
-  /** Asked before each tick, which is left out if it says no. Patches go on. */
-  mayTick?: () => boolean;
 }
 
 const loops = new WeakMap<object, Loop>();
+const gates = new WeakMap<object, () => boolean>();
+
+/** `mayTick` is asked before each tick of the room, which is left out if it says no. Patches go on. */
+export function gateTicks(room: object, mayTick: () => boolean): void {
+  gates.set(room, mayTick);
+}
 
 /** The loop of a room that uses `runTicks`. */
 export function loopOf(room: object): Loop | undefined {
@@ -58,7 +62,7 @@ export function runTicks(
     totals.droppedTicks += countDropped();
     const start = performance.now();
     lapStart = start;
-    if (loop.mayTick?.() ?? true) {
+    if (gates.get(room)?.() ?? true) {
       loop.tick++;
       options.tick(lap);
     }

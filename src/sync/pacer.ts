@@ -33,12 +33,22 @@ export class InputPacer<Frame> {
   private holding = false;
   /** For how many ticks in a row the queue has been too long to let stand. */
   private ticksStanding = 0;
+  private last: Frame | undefined;
 
   constructor(private readonly options: PacerOptions<Frame>) {}
 
   /** Call when the client drops: the server plays for it from the next tick until real frames come. */
   silence(): void {
     this.silent = this.dropped = true;
+  }
+
+  /** @internal For a single step of a paused room, whose clients send nothing: what they held stays held. */
+  takeOne(queue: InputQueue<Frame>): Frame {
+    if (!this.dropped && queue.size > 0) {
+      this.last = queue.next();
+      this.silent = false;
+    }
+    return this.silent ? this.options.silence : this.last!;
   }
 
   /** The frames to apply in this tick, in order. */
@@ -52,6 +62,7 @@ export class InputPacer<Frame> {
     while (!this.dropped && this.owed >= 1 && queue.size > 0 && frames.length < MOST_FRAMES_A_TICK) {
       const frame = queue.next()!;
       frames.push(frame);
+      this.last = frame;
       this.holding = holdsButton(frame);
       this.silent = false;
       this.owed--;

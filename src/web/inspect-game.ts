@@ -1,20 +1,11 @@
 import type { Game } from "../client/index.js";
-import type { RoomStatus } from "../protocol/internal.js";
 import { Inspector } from "./inspect/inspector.js";
 
 /** Opens the panel over a player's own connection to a game. Every request carries the admin token. */
-export function inspectGame(game: Game, token: string): Inspector {
+export function inspectGame(game: Game, token: string, onSelect?: (entity: string | undefined) => void): Inspector {
   const inspector = new Inspector({
-    status: () => game.room.state as RoomStatus,
     request: async (request) => JSON.parse((await game.room.request("admin", { ...request, token })) as string),
-    canPause: true,
-    // A deploy may change the kinds.
-    get spawnable() {
-      return game.kinds.filter(({ role }) => role === "npc").map(({ name }) => name);
-    },
-    get hasMatch() {
-      return game.kinds.some(({ role }) => role === "match");
-    },
+    onSelect,
     remedy:
       "Open the admin address that the server printed. It changes at each start unless TICKSTATE_ADMIN_TOKEN is set.",
   });

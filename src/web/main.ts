@@ -6,6 +6,7 @@ import { Commands } from "./play/commands.js";
 import { Hud, showStatus } from "./play/hud.js";
 import { join, type Listing } from "./play/join.js";
 import { aimWithMouse } from "./play/mouse.js";
+import { showingOf } from "./play/showing.js";
 import { Stage } from "./play/stage.js";
 
 /** Tokens are in the fragment, which a browser sends to no server and no proxy's log. */
@@ -41,10 +42,12 @@ async function start(): Promise<void> {
 
   document.body.dataset.world = game.info.world ?? "side";
   const canvas = byId<HTMLCanvasElement>("stage");
-  const stage = game.info.world === "none" ? undefined : new Stage(canvas, game);
+  const stage = game.info.world === "none" ? undefined : new Stage(canvas, showingOf(game));
   const stopPlaying = stage && playWithKeyboard(game, window, { aim: aimWithMouse(canvas, stage, game) });
   const onConnection = () => {
     showStatus();
+    // A deploy may change the map.
+    stage?.use(showingOf(game));
     game.room.onMessage("shutdown", ({ seconds }) => showStatus(`The server is shutting down in ${seconds} s.`));
   };
   onConnection();
@@ -56,7 +59,8 @@ async function start(): Promise<void> {
   });
 
   const [hud, board, commands] = [new Hud(game), new Board(game), new Commands(game)];
-  const inspector = secrets.has("token") ? inspectGame(game, secrets.get("token")!) : undefined;
+  const markSelected = (id: string | undefined) => stage && (stage.selected = id);
+  const inspector = secrets.has("token") ? inspectGame(game, secrets.get("token")!, markSelected) : undefined;
   if (inspector) {
     board.onSelect = (id) => void inspector.select(id);
     stage?.onSelect(board.onSelect);

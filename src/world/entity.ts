@@ -129,6 +129,11 @@ export class Entity {
     return param.boolean ? value !== 0 : value;
   }
 
+  /** Whether the world sets this param. */
+  isSense(name: string): boolean {
+    return Object.values(this.herd.senses).some((list) => list.some(({ param }) => param.name === name));
+  }
+
   /** With the fields of its triggers, and its inputs. */
   params(): [name: string, value: Value][] {
     return [...this.population.machine.model.params.keys()].map((name) => [name, this.param(name)!]);

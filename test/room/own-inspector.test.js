@@ -5,7 +5,6 @@ import { chromium } from "playwright-core";
 import { defineMachine, Population } from "tickstate/fsm";
 import { gameRoom, mountGame } from "tickstate/game";
 import { guardServer, host, inspect, runTicks } from "tickstate/server";
-import { loopOf } from "../../dist/src/server/loop.js";
 import { log } from "../../dist/src/server/log.js";
 import { ARENA, need } from "../support/files.js";
 import { joinRoom, play, stopAll, TOKEN } from "../support/processes.js";
@@ -115,7 +114,7 @@ describe("A server of one's own", () => {
     for (const token of ["", "undefined"]) assert.equal((await call("rooms", {}, token)).status, 401);
     assert.match((await (await call("rooms")).json()).error, /Set TICKSTATE_ADMIN_TOKEN/);
     process.env.TICKSTATE_ADMIN_TOKEN = TOKEN;
-    for (const route of ["rooms", "events", "instances", "requests"])
+    for (const route of ["rooms", "events", "requests"])
       assert.equal((await call(`${route}?room=${roomId}`, {}, "wrong")).status, 401);
     assert.deepEqual(await (await call("rooms")).json(), [{ id: roomId, name: "cave", clients: 0 }]);
     assert.equal(await (await call("mine")).text(), "mine");
@@ -136,24 +135,23 @@ describe("A server of one's own", () => {
     assert.equal(room.goblins.tick, 3);
     await ask({ op: "step" });
     room.run(5);
-    const { inspection, tick, paused } = await sees(({ transitions }) => transitions.length > 0);
-    assert.deepEqual([tick, paused, room.goblins.tick, room.clients.length], [4, true, 4, 0]);
+    const { inspection } = await sees(({ transitions }) => transitions.length > 0);
+    assert.deepEqual([inspection.tick, inspection.paused, room.goblins.tick, room.clients.length], [4, true, 4, 0]);
     assert.deepEqual(inspection.entity.params, [["hp", 1]]);
     assert.equal(inspection.transitions[0].tick, 4);
     assert.match(inspection.transitions[0].reason, /hp.*1.*brave/);
     leave();
-    await until(() => !loopOf(room).mayTick);
-    room.run(2);
-    assert.equal(room.goblins.tick, 6);
+    await until(() => (room.run(), room.goblins.tick > 4));
+    assert.equal(room.goblins.store.listeners.transitions.hears(7), false);
   });
 
   it("follows players as they come and go, with any machines, and tunes them all", async () => {
     await listen();
     const room = await cave();
     const { ask, sees } = await view(room);
-    const { revision } = await sees(({ kinds }) => kinds.length === 1);
+    const { revision } = (await sees(({ kinds }) => kinds.length === 1)).inspection;
     for (const name of ["a/b", "c"]) room.addPlayer(name);
-    assert.ok((await sees(({ kinds }) => kinds[1]?.count === 2)).revision > revision);
+    assert.ok((await sees(({ kinds }) => kinds[1]?.count === 2)).inspection.revision > revision);
     await ask({ op: "tune", kind: "players", name: "speed", value: 4 });
     for (const player of room.players.values()) assert.equal(player.tuning("speed"), 4);
     room.addPlayer("d", goblin);
@@ -181,7 +179,8 @@ describe("A server of one's own", () => {
     await listen();
     const room = await cave();
     room.goblins.goto(55, "flee");
-    const search = async (text) => (await (await call(`instances?room=${room.roomId}&search=${text}`)).json())[0];
+    const { ask } = await view(room);
+    const search = async (text) => (await ask({ op: "search", text })).found[0];
     assert.deepEqual([(await search("")).instances.length, (await search("")).hasMore], [50, true]);
     for (const text of ["FLEE", "55", "goblins/55"])
       assert.deepEqual((await search(text)).instances, [{ name: "goblins/55", states: ["flee"], frozen: false }]);
@@ -198,7 +197,7 @@ describe("A server of one's own", () => {
     assert.match((await ask({ op: "set", entity: "goblins/99", param: "hp", value: 1 })).error, /no instance/);
     for (const [body, status] of [
       ["{", 400],
-      [" ".repeat(5000), 413],
+      [" ".repeat(20000), 413],
     ])
       assert.equal((await call(`requests?room=${room.roomId}`, { method: "POST", body })).status, status);
     room.extra = () => assert.fail("No extras today.");
@@ -217,7 +216,7 @@ describe("A server of one's own", () => {
     await page.fill("#token", TOKEN);
     await page.click("#login button");
     await page.click("#rooms a");
-    await page.shows("#instances button", "players/<b>Ann</b>/0");
+    await page.shows("#found button", "players/<b>Ann</b>/0");
     await page.click('[value="goblins/1"]');
     await page.shows("#graph .leaf.active", "fight");
     await page.fill('[name="brave"]', "20");
@@ -252,7 +251,7 @@ describe("A server of one's own", () => {
     assert.ok((await game.admin({ op: "open" })).outlines.length > 1);
     assert.match((await game.admin({ op: "open" }, "")).error, /admin token/);
     await cave({});
-    assert.equal((await (await call("rooms")).json()).length, 1);
+    assert.equal((await (await call("rooms")).json()).length, 2);
     await assert.rejects(gameRoom(ARENA, { npcs: -1 }), /npcs/);
     await assert.rejects(mountGame(hosted.server, ARENA, { path: "play" }), /The path is "play"/);
   });

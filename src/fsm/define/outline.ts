@@ -7,6 +7,8 @@ export interface Edge {
   label: string;
   /** Listed in `any`: tried before everything inside the state. */
   priority: boolean;
+  /** Its transition's place in that list. A draw has an edge for each target, all with one index. */
+  index: number;
 }
 
 /** A machine's shape as plain data, for drawing. */
@@ -38,7 +40,18 @@ function outlineOf({ name, parallel, instant, initial, invoke, any, transitions,
   };
 }
 
-function edgesOf({ kind, list, trigger, timer, cooldown, condition, target, weights, history }: Transition): Edge[] {
+function edgesOf({
+  kind,
+  list,
+  index,
+  trigger,
+  timer,
+  cooldown,
+  condition,
+  target,
+  weights,
+  history,
+}: Transition): Edge[] {
   const verb = { to: "", weights: "draw", best: "best", push: "push", pop: "pop", revert: "revert", stay: "do" }[kind];
   const needs = [
     trigger && `on ${trigger.name}`,
@@ -48,5 +61,5 @@ function edgesOf({ kind, list, trigger, timer, cooldown, condition, target, weig
   ];
   const label = [...needs, verb, history !== "none" && `${history} history`].filter(Boolean).join(", ");
   const targets = weights.length > 0 ? weights.map(({ state }) => state) : [target];
-  return targets.map((state) => ({ to: state?.name, label, priority: list === "any" }));
+  return targets.map((state) => ({ to: state?.name, label, priority: list === "any", index }));
 }

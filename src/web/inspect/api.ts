@@ -1,4 +1,4 @@
-import type { AdminReply, AdminRequest, ListedKind, ListedRoom, RoomEvent } from "../../protocol/internal.js";
+import type { AdminReply, AdminRequest, ListedRoom, RoomEvent } from "../../protocol/internal.js";
 
 export class Unauthorized extends Error {}
 
@@ -8,10 +8,6 @@ export class Api {
 
   async rooms(): Promise<ListedRoom[]> {
     return (await this.fetch("rooms", {})).json();
-  }
-
-  async instances(room: string, search: string): Promise<ListedKind[]> {
-    return (await this.fetch("instances", { room, search })).json();
   }
 
   async request(room: string, viewer: string, request: AdminRequest): Promise<AdminReply> {

@@ -1,35 +1,93 @@
 import type { Value } from "../../fsm/index.js";
-import { html, rebuild } from "../dom.js";
+import type { Field } from "../../protocol/internal.js";
+import { html, rebuild, setText } from "../dom.js";
+import { formatNumber, parseNumber } from "./values.js";
 
-/** Shows live values as inputs, leaving alone the one that is being edited. `owner` says whose they are. */
-export function showFields(
-  container: HTMLElement,
-  owner: string,
-  values: [string, Value][],
-  edit: (name: string, value: Value) => void,
-): void {
-  rebuild(container, [owner, values.map(([name, value]) => [name, typeof value])], () =>
-    values.map(([name, value]) => {
-      const isFlag = typeof value === "boolean";
-      // A field such as hit.damage is set only by a firing, and an input such as count(wolf) only by the room.
-      const input = html("input", {
-        name,
-        type: isFlag ? "checkbox" : "number",
-        step: "any",
-        disabled: /[.(]/.test(name),
-      });
-      input.onchange = () => {
-        if (isFlag || Number.isFinite(input.valueAsNumber)) edit(name, isFlag ? input.checked : input.valueAsNumber);
-        // The keys go back to the game.
-        input.blur();
-      };
-      return html("label", {}, name, input);
-    }),
-  );
+const ARROWS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1 };
+const TIME_STEP = 0.1;
+/** What is read-only changes too fast to be read in full. */
+const SENSE_DIGITS = 6;
+
+/** Resolves to the cause if the value is refused. */
+type Edit = (name: string, value: Value) => Promise<string | undefined>;
+
+/** Shows live values as inputs, leaving alone one that is being edited. `owner` says whose they are. With no `edit`, all are read-only. */
+export function showFields(container: HTMLElement, owner: unknown, fields: Field[], edit: Edit | undefined): void {
+  const shapes = fields.map(([name, value, traits]) => [
+    name,
+    typeof value === "boolean",
+    traits?.isTime,
+    traits?.isReadOnly,
+  ]);
+  rebuild(container, [owner, shapes, !edit], () => fields.map((field) => fieldOf(field, edit)));
   container.querySelectorAll("input").forEach((input, index) => {
-    const value = values[index][1];
-    if (input === document.activeElement) return;
+    const [, value, { isTime, isReadOnly, text } = {}] = fields[index];
+    if (input === document.activeElement || input.ariaInvalid || input.ariaBusy) return;
     if (typeof value === "boolean") input.checked = value;
-    else input.value = String(Number(Number(value).toPrecision(6)));
+    else
+      input.value =
+        text ??
+        formatNumber(isReadOnly && !Number.isInteger(value) ? Number(value.toPrecision(SENSE_DIGITS)) : value, isTime);
   });
+}
+
+function fieldOf([name, value, { isTime, isReadOnly } = {}]: Field, edit: Edit | undefined): HTMLElement {
+  const isFlag = typeof value === "boolean";
+  const input = html("input", {
+    name,
+    type: isFlag ? "checkbox" : "text",
+    disabled: isReadOnly || !edit,
+    autocomplete: "off",
+  });
+  const message = html("small", { role: "alert" });
+  const say = (cause: string | undefined) => {
+    setText(message, cause ?? "");
+    input.ariaInvalid = cause ? "true" : null;
+  };
+  /** Returns whether the text was a value. */
+  const commit = (steps = 0): boolean => {
+    let typed: Value = input.checked;
+    try {
+      if (!isFlag) typed = stepped(parseNumber(input.value, isTime), steps, isTime);
+    } catch (error) {
+      say((error as Error).message);
+      return false;
+    }
+    if (!isFlag) input.value = formatNumber(typed as number, isTime);
+    input.ariaBusy = "true";
+    void edit!(name, typed)
+      .then(say)
+      .finally(() => (input.ariaBusy = null));
+    return true;
+  };
+
+  let isTyped = false;
+  input.oninput = () => (isTyped = true);
+  input.onblur = () => {
+    if (isTyped) commit();
+    isTyped = false;
+  };
+  // Blurring gives the keys back to the game.
+  if (isFlag) {
+    input.onchange = () => {
+      isTyped = false;
+      commit();
+      input.blur();
+    };
+  }
+  input.onkeydown = (event) => {
+    const steps = isFlag ? undefined : ARROWS[event.key];
+    if (!steps && event.key !== "Enter" && event.key !== "Escape") return;
+    event.preventDefault();
+    isTyped = false;
+    if (event.key === "Escape") say(undefined);
+    else if (!commit(steps) || steps) return;
+    input.blur();
+  };
+  return html("label", { title: isReadOnly ? "The room sets this." : "" }, name, input, message);
+}
+
+function stepped(value: number, steps: number, isTime = false): number {
+  if (steps === 0) return value;
+  return Number(formatNumber(isTime ? Math.max(0, value + steps * TIME_STEP) : value + steps));
 }

@@ -1,6 +1,7 @@
 import dagre from "@dagrejs/dagre";
 import type { Outline } from "../../fsm/internal.js";
 import { svg } from "../dom.js";
+import "./graph.css";
 
 const [PADDING, TITLE, LEAF_HEIGHT] = [8, 20, 24];
 /** No state can have this name. */

@@ -1,164 +1,107 @@
-import type { AdminReply, AdminRequest, Inspection, RoomStatus } from "../../protocol/internal.js";
-import { byId, html, rebuild, setText } from "../dom.js";
-import { showFields } from "./fields.js";
-import { Graph } from "./graph.js";
-import { panel } from "./panel.js";
-
-const LOG_LENGTH = 200;
-const ERROR_MS = 6000;
-
-/** The panel's way to a room. */
-export interface Link {
-  status(): RoomStatus;
-  request(request: AdminRequest): Promise<AdminReply>;
-  canPause: boolean;
-  /** The kinds that an admin can add. */
-  spawnable: string[];
-  hasMatch?: boolean;
-  /** Shown under the error when the inspector cannot be opened. */
-  remedy?: string;
-}
+import type { Abilities, AdminReply, Inspection } from "../../protocol/internal.js";
+import { byId, html, setText } from "../dom.js";
+import { Breakpoints } from "./breakpoints.js";
+import { EntityPanel } from "./entity.js";
+import { Finder } from "./finder.js";
+import { Kinds } from "./kinds.js";
+import type { Ask, KindOutline, Link } from "./link.js";
+import { Messages } from "./messages.js";
+import "./panel.css";
 
 /** The panel that shows why an entity does what it does. */
 export class Inspector {
+  private readonly ask: Ask = async (request, options) => {
+    const reply = await this.link.request(request).catch((error: Error): AdminReply => ({ error: error.message }));
+    if (reply.error && !options?.isQuiet) this.messages.say("error", reply.error);
+    if (reply.notice) this.messages.say("notice", reply.notice);
+    return reply;
+  };
+  private readonly messages = new Messages();
+  private readonly finder = new Finder(this.ask, (entity) => void this.select(entity));
+  private readonly breakpoints = new Breakpoints(this.ask);
+  private readonly entity = new EntityPanel(this.ask, this.breakpoints);
+  private readonly kinds: Kinds;
+  private readonly pause = html("button", { id: "pause" }, "Pause");
+  private readonly step = html("button", { id: "step", onclick: () => this.ask({ op: "step" }) }, "Step");
+  private readonly match = html("button", { id: "select-match", onclick: () => this.select("match") }, "Match");
+  private readonly clock = html("span", { id: "clock" });
+  private readonly sections = html("div", { id: "sections" });
   private selected: string | undefined;
-  private outlines: NonNullable<AdminReply["outlines"]> = [];
-  private graph: Graph | undefined;
-  private revision = -1;
-  private error = { text: "", until: 0 };
+  private outlines: KindOutline[] = [];
+  private abilities: Abilities | undefined;
+  private revision: number | undefined;
+  private stoppedAt: number | undefined;
 
   constructor(private readonly link: Link) {
-    byId("inspector").replaceChildren(...panel());
-    byId("inspector").hidden = false;
-    byId("pause").onclick = () => this.ask({ op: link.status().paused ? "resume" : "pause" });
-    byId("step").onclick = () => this.ask({ op: "step" });
-    byId("select-match").onclick = () => this.select("match");
+    this.kinds = new Kinds(this.ask, link, (kind, state) => this.finder.find(kind, state));
+    const toolbar = html(
+      "div",
+      { className: "row" },
+      html("strong", {}, "Inspector"),
+      this.pause,
+      this.step,
+      this.match,
+      this.clock,
+    );
+    this.sections.append(this.finder.element, this.entity.element, this.breakpoints.element, this.kinds.element);
+    this.pause.onclick = () => this.ask({ op: "pause" });
+    const panel = byId("inspector");
+    panel.replaceChildren(html("div", { id: "top" }, toolbar, this.messages.element), this.sections);
+    panel.hidden = false;
     // A button that kept the focus would be pressed again by Space.
-    byId("inspector").onclick = ({ target, detail }) =>
-      detail > 0 && (target as HTMLElement).closest<HTMLElement>("button, summary")?.blur();
+    panel.onclick = ({ target, detail }) => {
+      if (detail > 0) (target as HTMLElement).closest<HTMLElement>("button, summary")?.blur();
+    };
+    for (const element of [this.pause, this.step, this.match, this.sections]) element.hidden = true;
     void this.open();
   }
 
   async select(entity: string | undefined): Promise<void> {
+    const { error } = await this.ask({ op: "select", entity: entity ?? null });
+    if (error) return;
     this.selected = entity;
-    await this.ask({ op: "select", entity: entity ?? null });
-    byId("log").replaceChildren();
+    this.link.onSelect?.(entity);
   }
 
   /** Call when the server has forgotten this panel, as it does with a lost connection. */
   async reopen(): Promise<void> {
     await this.open();
-    await this.select(this.selected);
-  }
-
-  private async open(): Promise<void> {
-    this.revision = this.link.status().revision;
-    const { outlines, error } = await this.ask({ op: "open" });
-    this.outlines = outlines ?? [];
-    byId("entity").hidden = !outlines;
-    for (const id of ["pause", "step"]) byId(id).hidden = !outlines || !this.link.canPause;
-    byId("select-match").hidden = !outlines || !this.link.hasMatch;
-    if (error && this.link.remedy) this.showProblems([this.link.remedy]);
-  }
-
-  private async ask(request: AdminRequest): Promise<AdminReply> {
-    const reply = await this.link.request(request).catch((error: Error): AdminReply => ({ error: error.message }));
-    if (reply.error) {
-      this.error = { text: reply.error, until: performance.now() + ERROR_MS };
-      this.showProblems([]);
-    }
-    return reply;
-  }
-
-  private showProblems(problems: string[]): void {
-    const lines = performance.now() < this.error.until ? [this.error.text, ...problems] : problems;
-    setText(byId("problems"), lines.join("\n"));
-    byId("problems").hidden = lines.length === 0;
+    if (this.selected !== undefined) await this.ask({ op: "select", entity: this.selected }, { isQuiet: true });
   }
 
   show(inspection: Inspection): void {
-    const { revision, paused, tick } = this.link.status();
+    const { revision, paused, tick, tickMs, stoppedAt } = inspection;
+    // The first time too, since the machines may have changed after they were asked for.
     if (revision !== this.revision) void this.open();
-    setText(byId("pause"), paused ? "Resume" : "Pause");
-    // A room that cannot be paused is not timed either.
-    setText(byId("clock"), `tick ${tick}${this.link.canPause ? ` · ${inspection.tickMs.toFixed(2)} ms` : ""}`);
-    this.showProblems(inspection.problems);
-    this.showEntity(inspection);
-    this.showKinds(inspection);
+    this.revision = revision;
+    const { abilities } = this;
+    if (!abilities) return;
+    setText(this.pause, paused ? "Resume" : "Pause");
+    this.pause.onclick = () => this.ask({ op: paused ? "resume" : "pause" });
+    setText(this.clock, `tick ${tick}${tickMs > 0 ? ` · ${tickMs.toFixed(2)} ms` : ""}`);
+    const stop =
+      stoppedAt &&
+      `Paused in tick ${stoppedAt.tick}: ${stoppedAt.entity}, ${this.breakpoints.describe(stoppedAt.breakpoint)}`;
+    this.messages.show(inspection, paused ? stop : undefined);
+    if (stoppedAt && stoppedAt.tick !== this.stoppedAt && stoppedAt.entity !== this.selected)
+      void this.select(stoppedAt.entity);
+    this.stoppedAt = stoppedAt?.tick;
+    this.finder.update(this.selected);
+    this.entity.show(inspection, this.outlines, abilities);
+    this.breakpoints.show(inspection);
+    this.kinds.show(inspection, abilities);
   }
 
-  private showEntity({ entity, transitions }: Inspection): void {
-    const isGone = !entity && !!byId("graph").firstChild;
-    byId("gone").hidden = !isGone;
-    byId("entity").classList.toggle("gone", isGone);
-    if (!entity || entity.id !== this.selected) return;
-    const outline = this.outlines.find(({ kind }) => kind === entity.kind)?.outline;
-    rebuild(byId("graph"), [entity.id, outline], () => {
-      this.graph = outline && new Graph(outline);
-      return this.graph ? [this.graph.element] : [];
-    });
-    this.graph?.light(entity.active);
-    setText(
-      byId("entity-name"),
-      entity.id === entity.kind || entity.id.startsWith(`${entity.kind}-`) || entity.id.startsWith(`${entity.kind}/`)
-        ? entity.id
-        : `${entity.kind} ${entity.id}`,
-    );
-    setText(byId("fault"), entity.fault ?? "");
-    byId("fault").hidden = !entity.fault;
-    byId("graph").classList.toggle("faulted", !!entity.fault);
-    showFields(byId("params"), entity.id, entity.params, (param, value) =>
-      this.ask({ op: "set", entity: entity.id, param, value }),
-    );
-
-    const log = byId("log");
-    for (const { tick, from, to, reason } of transitions) {
-      log.prepend(html("li", {}, html("time", {}, String(tick)), `${from} -> ${to}: ${reason}`));
-      this.graph?.markTaken(from, to);
-    }
-    while (log.children.length > LOG_LENGTH) log.lastChild!.remove();
-  }
-
-  private showKinds({ kinds, entity }: Inspection): void {
-    const panel = byId("kinds");
-    rebuild(
-      panel,
-      kinds.map(({ kind }) => kind),
-      () => [
-        html("h2", {}, "Kinds and their tuning"),
-        ...kinds.map(({ kind }) => this.kindPanel(kind, this.link.spawnable.includes(kind))),
-      ],
-    );
-    panel.querySelectorAll("details").forEach((details, index) => {
-      const { kind, count, faulted, states, tuning } = kinds[index];
-      const counts = states
-        .filter(([, inState]) => inState > 0)
-        .map(([name, inState]) => `${name} ${inState.toLocaleString()}`);
-      setText(details.querySelector("b")!, `${kind} × ${count.toLocaleString()}`);
-      rebuild(details.querySelector(".census")!, [counts, faulted], () => [
-        counts.join(" · "),
-        html("em", {}, faulted ? ` · ${faulted} frozen` : ""),
-      ]);
-      showFields(details.querySelector(".fields")!, kind, tuning, (name, value) =>
-        this.ask({ op: "tune", kind, name, value }),
-      );
-      if (entity && details.dataset.shownFor !== entity.id) details.open = kind === entity.kind;
-      details.dataset.shownFor = entity?.id;
-    });
-  }
-
-  private kindPanel(kind: string, canSpawn: boolean): HTMLElement {
-    const spawn = (count: number) =>
-      html("button", { onclick: () => this.ask({ op: "spawn", kind, count }) }, `Spawn ${count}`);
-    const summary = html("summary", {}, html("b"), html("span", { className: "census" }));
-    const details = html(
-      "details",
-      {},
-      summary,
-      html("div", { className: "fields" }),
-      html("p", { className: "row" }, ...(canSpawn ? [1, 10, 100].map(spawn) : [])),
-    );
-    details.dataset.kind = kind;
-    return details;
+  private async open(): Promise<void> {
+    const reply = await this.ask({ op: "open" });
+    const { outlines, abilities, game, error } = reply;
+    if (!outlines || !abilities) return this.messages.show({ problems: [this.link.remedy ?? error!], warnings: [] });
+    this.outlines = outlines;
+    this.abilities = abilities;
+    this.breakpoints.useOutlines(outlines);
+    this.sections.hidden = false;
+    this.pause.hidden = this.step.hidden = !abilities.pause;
+    this.match.hidden = !game?.hasMatch;
+    this.link.onOpen?.(reply);
   }
 }

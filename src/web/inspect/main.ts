@@ -1,17 +1,19 @@
 /* The page at /inspector. */
-import type { RoomEvent } from "../../protocol/internal.js";
 import { byId, setText } from "../dom.js";
+import type { Watch } from "../watch.js";
 import { Api, Unauthorized } from "./api.js";
 import { Inspector } from "./inspector.js";
-import { showInstances, showRooms } from "./lists.js";
+import type { Link } from "./link.js";
+import { showRooms } from "./rooms.js";
 
-const REFRESH_MS = 500;
+const REFRESH_MS = 1000;
 
 /** The token is in the fragment, which a browser sends to no server and no proxy's log. */
 const api = new Api(new URLSearchParams(location.hash.slice(1)).get("token") ?? "");
 const room = new URLSearchParams(location.search).get("room");
 let inspector: Inspector | undefined;
-let selected: string | undefined;
+let view: Watch | undefined;
+let viewer = "";
 let isWatching = false;
 
 function showNotice(text: string): void {
@@ -19,26 +21,34 @@ function showNotice(text: string): void {
   byId("notice").hidden = !text;
 }
 
-function select(name: string): void {
-  selected = name;
-  void inspector?.select(name);
-}
-
-let latest: RoomEvent;
+const link: Link = {
+  request: (request) => api.request(room!, viewer, request),
+  spawnPoint: () => view?.centre,
+  onSelect: (entity) => view?.select(entity),
+  async onOpen(reply) {
+    if (!reply.game) return;
+    // Only a game has a world to draw.
+    const { Watch } = await import("../watch.js");
+    view ??= new Watch(byId("view"), link, (entity) => void inspector!.select(entity));
+    view.useGame(reply);
+    // For the browser's console.
+    Object.assign(window, { tickstate: { inspector, view } });
+  },
+};
 
 async function watch(room: string): Promise<void> {
   isWatching = true;
   try {
-    for await (latest of api.events(room)) {
-      if (latest.inspection) inspector?.show(latest.inspection);
-      else if (inspector) void inspector.reopen();
-      else
-        inspector = new Inspector({
-          status: () => latest,
-          request: (request) => api.request(room, latest.viewer, request),
-          canPause: latest.canPause,
-          spawnable: [],
-        });
+    for await (const event of api.events(room)) {
+      viewer = event.viewer;
+      if (event.inspection) {
+        inspector?.show(event.inspection);
+        view?.show(event.inspection);
+      } else if (inspector) {
+        void inspector.reopen();
+      } else {
+        inspector = new Inspector(link);
+      }
     }
   } finally {
     isWatching = false;
@@ -48,14 +58,14 @@ async function watch(room: string): Promise<void> {
 async function refresh(): Promise<void> {
   const rooms = await api.rooms();
   showRooms(rooms, room);
-  const isOpen = room !== null && rooms.some(({ id }) => id === room);
-  byId("browser").hidden = !isOpen;
-  byId("inspector").inert = !isOpen;
-  if (!isOpen) return showNotice(room === null ? "" : "This room has closed.");
+  const listed = rooms.find(({ id }) => id === room);
+  const isHere = listed !== undefined && listed.address === undefined;
+  byId("inspector").inert = !isHere;
+  if (!isHere) byId<HTMLDetailsElement>("room-list").open = true;
   // A stream that fails is opened again by the next refresh, which also reports a server that has gone.
-  if (!isWatching) watch(room).catch(console.error);
-  showInstances(await api.instances(room, byId<HTMLInputElement>("search").value), selected, select);
-  showNotice("");
+  else if (!isWatching) watch(listed.id).catch(console.error);
+  if (isHere || room === null) showNotice("");
+  else showNotice(listed ? "This room is on another process. Open it from the list." : "This room has closed.");
 }
 
 async function keepRefreshing(): Promise<void> {

@@ -1,5 +1,4 @@
-import type { Game, KindLook, Sprite } from "../../client/index.js";
-import type { GameState } from "../../protocol/index.js";
+import type { KindLook, Sprite } from "../../client/index.js";
 import type { Pose, ShapeName } from "../../protocol/internal.js";
 import { createSpace } from "../../world/internal.js";
 import { colorOf, teamColor } from "./colors.js";
@@ -7,6 +6,7 @@ import { FIGURES, type Stance } from "./figures.js";
 import { OVERHEAD_FIGURES } from "./overhead.js";
 import { DEGREE, type Pen } from "./pen.js";
 import { POSE_DRAWINGS } from "./poses.js";
+import type { Showing } from "./showing.js";
 
 const FIGURE_HEIGHT = 44;
 const AIM_GAP = 9;
@@ -26,7 +26,7 @@ export class Sprites {
 
   constructor(
     private readonly pen: Pen,
-    private readonly game: Game,
+    private readonly game: Showing,
   ) {
     this.blocks = createSpace(game.info, 1).blocks;
     this.isTop = game.info.world === "top";
@@ -97,7 +97,7 @@ export class Sprites {
 
   drawLabel(sprite: Sprite, kind: KindLook, isSelected: boolean): void {
     const { pen, game } = this;
-    const isMe = sprite.id === game.me.id;
+    const isMe = sprite.id === game.me?.id;
     const { x, hp, maxHp, faulted, states } = sprite;
     const top = sprite.y - kind.height - 12;
     if (isSelected || faulted)
@@ -138,13 +138,12 @@ export class Sprites {
   private colorOf({ id, team }: Sprite, { name, role, look }: KindLook): string {
     const { info, me } = this.game;
     if (info.teams?.includes(team)) return teamColor(team);
-    const isTwin = role === "player" && name === me.kind && id !== me.id;
+    const isTwin = role === "player" && name === me?.kind && id !== me.id;
     return isTwin ? colorOf(id) : (look.color ?? colorOf(name));
   }
 
   private hasMovedOn({ kind, states }: Sprite): boolean {
-    const { kinds } = this.game.room.state as GameState;
-    return kinds.find(({ name }) => name === kind)!.states[0] !== states[0].name;
+    return this.game.firstStateOf(kind) !== states[0].name;
   }
 
   /** The tiles that it blocks, which may be more than its figure covers. */

@@ -1,8 +1,9 @@
-import type { Game, Scene, Sprite } from "../../client/index.js";
+import type { Scene, Sprite } from "../../client/index.js";
 import { type Box, Terrain } from "../../world/internal.js";
 import { drawFloor } from "./floor.js";
 import { Pen } from "./pen.js";
 import { drawScenery } from "./scenery.js";
+import type { Showing } from "./showing.js";
 import { Sprites } from "./sprites.js";
 
 const SHOWN_HEIGHT = 640;
@@ -13,9 +14,18 @@ const OFF_SCREEN = 220;
 const CLICK_MARGIN = 14;
 const SHOT_TRAIL = 22;
 
-/** The canvas: a camera that follows the own player, and everything it sees. */
+/** The middle of the canvas in the world, and CSS pixels for each of the world's. */
+export interface FreeCamera {
+  x: number;
+  y: number;
+  scale: number;
+}
+
+/** The canvas: a camera, and everything it sees. */
 export class Stage {
-  private selected: string | undefined;
+  selected: string | undefined;
+  private game!: Showing;
+  private scale = 1;
   private readonly pen: Pen;
   private sprites!: Sprites;
   private terrain!: Terrain;
@@ -25,29 +35,29 @@ export class Stage {
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
-    private readonly game: Game,
+    game: Showing,
   ) {
     this.pen = new Pen(canvas.getContext("2d", { alpha: false })!);
-    this.loadMap();
-    // A deploy may change the map.
-    game.onStatus((status) => status === "playing" && this.loadMap());
+    this.use(game);
   }
 
-  private loadMap(): void {
-    const { game } = this;
+  /** Call again when the map may have changed. */
+  use(game: Showing): void {
+    this.game = game;
     this.sprites = new Sprites(this.pen, game);
-    this.terrain = new Terrain(game.map, game.map.copies);
+    this.terrain = new Terrain(game.info.map, game.info.copies);
   }
 
-  draw({ entities, shots }: Scene, now: number): void {
+  /** With no camera, it follows the own player. */
+  draw({ entities, shots }: Scene, now: number, camera?: FreeCamera): void {
     const { pen, sprites, game } = this;
-    const me = entities.find(({ id }) => id === game.me.id)!;
-    this.frame(me, now);
+    const me = entities.find(({ id }) => id === game.me?.id);
+    this.frame(camera ?? this.follow(me!, now));
     (game.info.world === "top" ? drawFloor : drawScenery)(pen, this.terrain, this.view);
 
     sprites.track(entities, now);
     // The own player last, and so in front.
-    this.drawn = [...entities.filter((sprite) => sprite !== me && this.isNearView(sprite)), me];
+    this.drawn = [...entities.filter((sprite) => sprite !== me && this.isNearView(sprite)), ...(me ? [me] : [])];
     for (const sprite of this.drawn) sprites.drawFigure(sprite, this.kindOf(sprite), now);
     for (const { x, y, vx, vy } of shots) {
       pen.apart((context) => {
@@ -77,9 +87,7 @@ export class Stage {
     };
     canvas.onclick = ({ offsetX, offsetY }) => {
       const id = this.entityAt(offsetX, offsetY);
-      if (!id) return;
-      this.selected = id;
-      listener(id);
+      if (id) listener(id);
     };
   }
 
@@ -99,7 +107,7 @@ export class Stage {
   }
 
   /** Never shows more than the server sends, so nothing is seen to pop in. */
-  private get scale(): number {
+  private get playerScale(): number {
     const { clientWidth, clientHeight } = this.canvas;
     const { view } = this.game.info;
     return Math.max(clientHeight / Math.min(SHOWN_HEIGHT, view.height * 0.85), clientWidth / (view.width * 0.85));
@@ -109,12 +117,21 @@ export class Stage {
     return this.game.info.kinds.find(({ name }) => name === kind)!;
   }
 
-  private frame(me: Sprite, now: number): void {
-    const { canvas, scale } = this;
-    const [width, height] = [canvas.clientWidth / scale, canvas.clientHeight / scale];
+  private frame({ x, y, scale }: FreeCamera): void {
+    const { canvas } = this;
     const pixels = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * devicePixelRatio));
     if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
+    const [width, height] = [canvas.clientWidth / scale, canvas.clientHeight / scale];
+    const [left, top] = [x - width / 2, y - height / 2];
+    this.scale = scale;
+    this.view = { left, top, right: left + width, bottom: top + height };
+    const zoom = scale * devicePixelRatio;
+    this.pen.context.setTransform(zoom, 0, 0, zoom, -left * zoom, -top * zoom);
+  }
 
+  private follow(me: Sprite, now: number): FreeCamera {
+    const { canvas, playerScale: scale } = this;
+    const [width, height] = [canvas.clientWidth / scale, canvas.clientHeight / scale];
     const old =
       this.camera && Math.abs(this.camera.x - me.x) < width && Math.abs(this.camera.y - me.y) < height
         ? this.camera
@@ -122,9 +139,7 @@ export class Stage {
     const share = 1 - Math.exp((old.at - now) / CAMERA_LAG_MS);
     const { x, y } = (this.camera = { x: old.x + (me.x - old.x) * share, y: old.y + (me.y - old.y) * share, at: now });
     const { left, top } = this.cornerOfView(x, y, width, height);
-    this.view = { left, top, right: left + width, bottom: top + height };
-    const zoom = scale * devicePixelRatio;
-    this.pen.context.setTransform(zoom, 0, 0, zoom, -left * zoom, -top * zoom);
+    return { x: left + width / 2, y: top + height / 2, scale };
   }
 
   private cornerOfView(x: number, y: number, width: number, height: number): { left: number; top: number } {

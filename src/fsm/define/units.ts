@@ -1,0 +1,15 @@
+import type { Machine } from "./machine.js";
+import type { Variable } from "./model.js";
+
+/** The params and tuning values that hold seconds: those written as a time, and those that a timer waits for. */
+export function timesOf({ model, definition }: Machine): Set<Variable> {
+  const timers = model.states
+    .flatMap(({ any, transitions }) => [...any, ...transitions])
+    .flatMap(({ timer, cooldown }) => [timer, cooldown?.timer]);
+  const waitedFor = new Set(timers.flatMap((timer) => (timer ? [timer.least, timer.most] : [])));
+  const written = new Map(Object.entries({ ...definition.params, ...definition.tuning }));
+  const variables = [...model.params.values(), ...model.tuning.values()];
+  return new Set(
+    variables.filter(({ name, operand }) => typeof written.get(name) === "string" || waitedFor.has(operand)),
+  );
+}

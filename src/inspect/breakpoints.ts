@@ -1,0 +1,106 @@
+import type { Population } from "../fsm/index.js";
+import { Driver, quote, type State, type Transition } from "../fsm/internal.js";
+import type { Breakpoint } from "../protocol/internal.js";
+import type { Instance, Member, Subject } from "./subject.js";
+
+const MOST_BREAKPOINTS = 100;
+
+interface Entry {
+  breakpoint: Breakpoint;
+  /** Whom it is for, unless it is for a kind. */
+  instance?: Instance;
+}
+
+/** A room's breakpoints, which all its admins share. With none, it holds no listener. */
+export class Breakpoints {
+  private readonly entries = new Map<string, Entry>();
+  private readonly listening = new Map<Population, () => void>();
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly onHit: (breakpoint: Breakpoint, entity: string) => void,
+  ) {}
+
+  get all(): Breakpoint[] {
+    return [...this.entries.values()].map(({ breakpoint }) => breakpoint);
+  }
+
+  add(breakpoint: Breakpoint): void {
+    const { kind, entity, state: name, transition } = breakpoint;
+    this.remove(breakpoint);
+    if (this.entries.size >= MOST_BREAKPOINTS) throw new Error(`A room has at most ${MOST_BREAKPOINTS} breakpoints.`);
+    const state = this.subject.kinds().get(kind)?.[0].population.machine.model.statesByName.get(name);
+    if (!state) throw new Error(`There is no kind ${quote(kind)} with a state ${quote(name)}.`);
+    if (transition && !state[transition.list][transition.index])
+      throw new Error(`${quote(name)} has no such transition.`);
+    const instance = entity === undefined ? undefined : this.subject.find(entity);
+    if (entity !== undefined && instance?.kind !== kind) {
+      instance?.release?.();
+      throw new Error(`There is no entity ${quote(entity)} of that kind.`);
+    }
+    this.entries.set(keyOf(breakpoint), { breakpoint, instance });
+    this.listen();
+  }
+
+  remove(breakpoint: Breakpoint): void {
+    const key = keyOf(breakpoint);
+    this.entries.get(key)?.instance?.release?.();
+    this.entries.delete(key);
+  }
+
+  clear(): void {
+    for (const breakpoint of this.all) this.remove(breakpoint);
+    this.listen();
+  }
+
+  /** Call before each tick, since populations come and go with players. */
+  listen(): void {
+    if (this.entries.size + this.listening.size === 0) return;
+    for (const { breakpoint, instance } of this.entries.values())
+      if (instance?.exists === false) this.remove(breakpoint);
+    const kinds = new Set(this.all.map(({ kind }) => kind));
+    const wanted = new Set<Population>();
+    for (const [kind, members] of this.subject.kinds()) {
+      for (const member of kinds.has(kind) ? members : []) {
+        wanted.add(member.population);
+        if (!this.listening.has(member.population)) this.listening.set(member.population, this.listenTo(kind, member));
+      }
+    }
+    for (const [population, stop] of this.listening) {
+      if (wanted.has(population)) continue;
+      stop();
+      this.listening.delete(population);
+    }
+  }
+
+  private listenTo(kind: string, { population, nameOf }: Member): () => void {
+    const driver = new Driver(population);
+    const check = (id: number, isMet: (breakpoint: Breakpoint) => boolean) => {
+      for (const { breakpoint, instance } of this.entries.values()) {
+        const isFor = instance
+          ? instance.population === population && instance.id === id && instance.exists
+          : breakpoint.kind === kind;
+        if (isFor && isMet(breakpoint)) this.onHit(breakpoint, nameOf(id));
+      }
+    };
+    const hasEntered = (id: number, entered: State, name: string) => {
+      const state = population.machine.model.statesByName.get(name);
+      return !!state && entered.contains(state) && driver.isActive(id, state);
+    };
+    const stops = [
+      driver.onMove((id, entered) => {
+        if (entered) check(id, ({ state, transition }) => !transition && hasEntered(id, entered, state));
+      }),
+      driver.onTake((id, taken) => check(id, (breakpoint) => isOn(breakpoint, taken))),
+    ];
+    return () => stops.forEach((stop) => stop());
+  }
+}
+
+function isOn({ state, transition }: Breakpoint, { source, list, index }: Transition): boolean {
+  return transition?.index === index && transition.list === list && state === source.name;
+}
+
+function keyOf({ kind, entity, state, transition }: Breakpoint): string {
+  return JSON.stringify([kind, entity, state, transition?.list, transition?.index]);
+}

@@ -1,0 +1,49 @@
+import type { Machine, Population, Value } from "../fsm/index.js";
+import { Driver, outline, timesOf, type Variable } from "../fsm/internal.js";
+import type { AdminReply, Field, InspectedEntity, Traits } from "../protocol/internal.js";
+import type { Instance, Subject } from "./subject.js";
+
+const times = new WeakMap<Machine, Set<Variable>>();
+
+function fieldOf(machine: Machine, variable: Variable, value: Value, isReadOnly = false): Field {
+  if (!times.has(machine)) times.set(machine, timesOf(machine));
+  const traits: Traits = {};
+  if (times.get(machine)!.has(variable)) traits.isTime = true;
+  if (isReadOnly) traits.isReadOnly = true;
+  if (!Number.isFinite(Number(value))) traits.text = String(value);
+  return Object.keys(traits).length > 0 ? [variable.name, value, traits] : [variable.name, value];
+}
+
+export function describeMachine(kind: string, machine: Machine): NonNullable<AdminReply["outlines"]>[number] {
+  const triggers = [...machine.model.triggers.values()].map(({ name, fields = [] }): [string, Field[]] => [
+    name,
+    [...fields].map(([key, { boolean, initial }]) => [key, boolean ? initial !== 0 : initial]),
+  ]);
+  return { kind, outline: outline(machine), triggers };
+}
+
+export function describeTuning(population: Population): Field[] {
+  const { machine } = population;
+  return [...machine.model.tuning].map(([name, variable]) => fieldOf(machine, variable, population.tuning(name)));
+}
+
+export function describeEntity(subject: Subject, name: string, instance: Instance): InspectedEntity {
+  const { kind, population, id } = instance;
+  const { machine } = population;
+  const params = instance.params().map(([param, value]): Field => {
+    const variable = machine.model.params.get(param)!;
+    return fieldOf(machine, variable, value, variable.isField || variable.isInput || instance.isSense?.(param));
+  });
+  return {
+    id: name,
+    title: subject
+      .kinds()
+      .get(kind)
+      ?.find((member) => member.population === population)?.title,
+    kind,
+    active: new Driver(population).activeStates(id).map((state) => state.name),
+    params,
+    fault: population.faulted(id) ? (subject.faultOf?.(name) ?? "It is frozen.") : undefined,
+    place: instance.place?.(),
+  };
+}

@@ -1,0 +1,45 @@
+import { z } from "zod";
+import type { AdminRequest } from "../protocol/internal.js";
+
+const MOST_SPAWNED = 10_000;
+const LONGEST_SEARCH = 200;
+
+const value = z.union([z.number(), z.boolean()]);
+const point = z.object({ x: z.int32(), y: z.int32() });
+const breakpoint = z.object({
+  kind: z.string(),
+  entity: z.string().optional(),
+  state: z.string(),
+  transition: z.object({ list: z.enum(["any", "transitions"]), index: z.int().min(0) }).optional(),
+});
+
+const adminRequest: z.ZodType<AdminRequest> = z.discriminatedUnion("op", [
+  z.object({ op: z.enum(["open", "close", "pause", "step", "resume"]) }),
+  z.object({ op: z.literal("select"), entity: z.string().nullable() }),
+  z.object({
+    op: z.literal("search"),
+    text: z.string().max(LONGEST_SEARCH, `A search has at most ${LONGEST_SEARCH} characters.`),
+    kind: z.string().optional(),
+    state: z.string().optional(),
+  }),
+  z.object({ op: z.literal("look"), camera: point.extend({ width: z.int32().min(0), height: z.int32().min(0) }) }),
+  z.object({ op: z.literal("tune"), kind: z.string(), name: z.string(), value }),
+  z.object({ op: z.literal("save"), kind: z.string() }),
+  z.object({ op: z.literal("set"), entity: z.string(), param: z.string(), value }),
+  z.object({ op: z.literal("fire"), entity: z.string(), trigger: z.string(), fields: z.record(z.string(), value) }),
+  z.object({
+    op: z.literal("spawn"),
+    kind: z.string(),
+    count: z.int().min(1).max(MOST_SPAWNED, `At most ${MOST_SPAWNED} NPCs are spawned at once.`),
+    at: point.optional(),
+  }),
+  z.object({ op: z.literal("break"), breakpoint, isOn: z.boolean() }),
+]);
+
+/** Throws, with the cause, if it is not one. */
+export function parseRequest(message: unknown): AdminRequest {
+  const { data, error } = adminRequest.safeParse(message);
+  if (data) return data;
+  const [{ path, message: cause }] = error.issues;
+  throw new Error(`This is not an admin request. ${path.length > 0 ? `${String(path[0])}: ` : ""}${cause}`);
+}

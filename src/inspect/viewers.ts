@@ -1,0 +1,77 @@
+import { randomUUID } from "node:crypto";
+import type { ServerResponse } from "node:http";
+import type { AdminReply, Inspection, RoomEvent } from "../protocol/internal.js";
+import type { Inspector } from "./inspector.js";
+
+const SEND_MS = 100;
+const MOST_UNSENT_BYTES = 1024 * 1024;
+
+/** The streams of those who look at a room from `/inspector`. With none, it has no timer. */
+export class Viewers {
+  private readonly streams = new Map<string, ServerResponse>();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    readonly inspector: Inspector,
+    /** False once the room has closed. */
+    private readonly isOpen: () => boolean,
+  ) {}
+
+  /** Sends server-sent events until the viewer goes or the room closes. */
+  stream(response: ServerResponse): void {
+    if (response.closed) return;
+    const viewer = randomUUID();
+    response.writeHead(200, {
+      "Content-Type": "text/event-stream",
+      "Cache-Control": "no-store, no-transform",
+      "X-Accel-Buffering": "no",
+      Connection: "close",
+    });
+    this.streams.set(viewer, response);
+    response.once("close", () => this.forget(viewer));
+    this.timer ??= setInterval(() => this.update(), SEND_MS);
+    this.send({ viewer });
+  }
+
+  async handle(viewer: string, request: unknown): Promise<AdminReply> {
+    if (!this.streams.has(viewer)) return { error: "This inspector's stream has ended. Open the room again." };
+    return this.inspector.handle(viewer, request);
+  }
+
+  private forget(viewer: string): void {
+    this.streams.delete(viewer);
+    this.inspector.close(viewer);
+    if (this.streams.size > 0) return;
+    clearInterval(this.timer);
+    this.timer = undefined;
+  }
+
+  private update(): void {
+    for (const [viewer, response] of this.streams) {
+      if (!this.isOpen()) {
+        this.forget(viewer);
+        response.end();
+        continue;
+      }
+      const inspection = this.inspectionFor(viewer);
+      if (inspection) this.send({ viewer, inspection });
+    }
+  }
+
+  private inspectionFor(viewer: string): Inspection | undefined {
+    try {
+      return this.inspector.inspectionFor(viewer);
+    } catch (error) {
+      // The room's own functions have run, and a throw from a timer would end the process.
+      const problems = [error instanceof Error ? error.message : String(error)];
+      const status = { tick: 0, paused: this.inspector.pause.isPaused, revision: -1, tickMs: 0 };
+      return { ...status, problems, warnings: [], kinds: [], transitions: [], breakpoints: [] };
+    }
+  }
+
+  private send(event: RoomEvent): void {
+    const response = this.streams.get(event.viewer)!;
+    if (response.writableLength > MOST_UNSENT_BYTES) response.destroy();
+    else response.write(`data: ${JSON.stringify(event)}\n\n`);
+  }
+}

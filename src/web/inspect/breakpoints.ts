@@ -1,0 +1,88 @@
+import type { Outline } from "../../fsm/internal.js";
+import type { Breakpoint, InspectedEntity, Inspection } from "../../protocol/internal.js";
+import { html, rebuild, setText } from "../dom.js";
+import type { Ask, KindOutline } from "./link.js";
+
+/** A state, or one of its transitions. */
+export type Place = Pick<Breakpoint, "state" | "transition">;
+
+/** Every place in a machine, in the order written, with what it is called. */
+function placesIn(state: Outline, isRoot = true): [Place, string][] {
+  const transitions = new Map<string, [Place, string]>();
+  for (const { priority, index, label } of state.edges) {
+    const targets = state.edges
+      .filter((edge) => edge.priority === priority && edge.index === index)
+      .flatMap(({ to }) => to ?? []);
+    const place: Place = { state: state.name, transition: { list: priority ? "any" : "transitions", index } };
+    transitions.set(keyOf(place), [
+      place,
+      `${state.name}${targets.length > 0 ? ` -> ${targets.join(" or ")}` : ""}: ${label || "always"}`,
+    ]);
+  }
+  const own: [Place, string][] = isRoot ? [] : [[{ state: state.name }, `entering ${state.name}`]];
+  return [...own, ...transitions.values(), ...state.children.flatMap((child) => placesIn(child, false))];
+}
+
+function keyOf({ state, transition }: Place): string {
+  return JSON.stringify([state, transition?.list, transition?.index]);
+}
+
+/** The room's breakpoints, and the form that adds one for the selected entity or its kind. */
+export class Breakpoints {
+  private readonly choice = html("select", { id: "break-at", ariaLabel: "Where to pause" });
+  private readonly forEntity = html("button", { id: "break-entity" }, "For this one");
+  private readonly forKind = html("button", { id: "break-kind" });
+  readonly form = html(
+    "div",
+    {},
+    html("h3", {}, "Pause on"),
+    html("div", { className: "row" }, this.choice, this.forEntity, this.forKind),
+  );
+  private readonly list = html("ul");
+  readonly element = html("section", { id: "breakpoints", hidden: true }, html("h2", {}, "Breakpoints"), this.list);
+  private places = new Map<string, Map<string, [Place, string]>>();
+
+  constructor(private readonly ask: Ask) {}
+
+  useOutlines(outlines: KindOutline[]): void {
+    const byKey = (outline: Outline) => new Map(placesIn(outline).map((entry) => [keyOf(entry[0]), entry]));
+    this.places = new Map(outlines.map(({ kind, outline }) => [kind, byKey(outline)]));
+  }
+
+  /** Puts a place in the form. */
+  choose(place: Place): void {
+    this.choice.value = keyOf(place);
+  }
+
+  describe(breakpoint: Breakpoint): string {
+    return (
+      this.places.get(breakpoint.kind)?.get(keyOf(breakpoint))?.[1] ?? `${breakpoint.state} (no longer in the machine)`
+    );
+  }
+
+  show({ breakpoints, entity }: Inspection): void {
+    this.element.hidden = breakpoints.length === 0;
+    const labels = breakpoints.map(
+      (breakpoint) => `${breakpoint.entity ?? `Any ${breakpoint.kind}`}, ${this.describe(breakpoint)}`,
+    );
+    const row = (breakpoint: Breakpoint, index: number) => {
+      const onclick = () => this.ask({ op: "break", breakpoint, isOn: false });
+      return html("li", {}, labels[index], html("button", { className: "link", onclick }, "Remove"));
+    };
+    rebuild(this.list, labels, () => breakpoints.map(row));
+    if (entity) this.showForm(entity);
+  }
+
+  private showForm({ id, kind }: InspectedEntity): void {
+    const places = this.places.get(kind) ?? new Map<string, [Place, string]>();
+    const options = [...places].map(([value, [, label]]) => [value, label]);
+    rebuild(this.choice, options, () => options.map(([value, label]) => html("option", { value }, label)));
+    const add = (entity?: string) => {
+      const place = places.get(this.choice.value)?.[0];
+      if (place) void this.ask({ op: "break", breakpoint: { kind, entity, ...place }, isOn: true });
+    };
+    this.forEntity.onclick = () => add(id);
+    this.forKind.onclick = () => add();
+    setText(this.forKind, `For any ${kind}`);
+  }
+}

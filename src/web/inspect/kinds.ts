@@ -1,0 +1,69 @@
+import type { Abilities, Inspection } from "../../protocol/internal.js";
+import { html, rebuild, setText } from "../dom.js";
+import { showFields } from "./fields.js";
+import type { Ask, Link } from "./link.js";
+
+type Kind = Inspection["kinds"][number];
+
+/** Each kind's count by state, and its tuning. */
+export class Kinds {
+  readonly element = html("section", { id: "kinds" });
+
+  constructor(
+    private readonly ask: Ask,
+    private readonly link: Link,
+    private readonly find: (kind: string, state: string) => void,
+  ) {}
+
+  show({ kinds, entity }: Inspection, abilities: Abilities): void {
+    const key = [
+      kinds.map(({ kind, tuning, states }) => [kind, tuning.length > 0, states.map(([name]) => name)]),
+      abilities,
+    ];
+    rebuild(this.element, key, () => [
+      html("h2", {}, "Kinds and their tuning"),
+      ...kinds.map((kind) => this.build(kind, abilities)),
+    ]);
+    this.element.querySelectorAll("details").forEach((details, index) => {
+      const { kind, count, faulted, states, tuning } = kinds[index];
+      setText(details.querySelector("b")!, `${kind} × ${count.toLocaleString()}`);
+      details.querySelectorAll<HTMLElement>(".census button").forEach((button, place) => {
+        const [state, inState] = states[place];
+        button.hidden = inState === 0;
+        setText(button, `${state} ${inState.toLocaleString()}`);
+      });
+      setText(details.querySelector("em")!, faulted ? ` ${faulted} frozen` : "");
+      const tune = async (name: string, value: number | boolean) =>
+        (await this.ask({ op: "tune", kind, name, value }, { isQuiet: true })).error;
+      showFields(details.querySelector(".fields")!, kind, tuning, abilities.edit ? tune : undefined);
+      if (!entity || details.dataset.shownFor === entity.id) return;
+      details.open = kind === entity.kind;
+      details.dataset.shownFor = entity.id;
+    });
+  }
+
+  private build({ kind, states, tuning }: Kind, abilities: Abilities): HTMLElement {
+    const count = ([state]: Kind["states"][number]) =>
+      html("button", { className: "link", onclick: () => this.find(kind, state) });
+    const spawn = (count: number) =>
+      html(
+        "button",
+        { onclick: () => this.ask({ op: "spawn", kind, count, at: this.link.spawnPoint?.() }) },
+        `Spawn ${count}`,
+      );
+    const buttons = abilities.spawn.includes(kind) ? [1, 10, 100].map(spawn) : [];
+    if (abilities.save && tuning.length > 0)
+      buttons.push(
+        html("button", { className: "save", onclick: () => this.ask({ op: "save", kind }) }, "Save to file"),
+      );
+    const details = html(
+      "details",
+      {},
+      html("summary", {}, html("b"), html("span", { className: "census" }, ...states.map(count), html("em"))),
+      html("div", { className: "fields" }),
+      html("p", { className: "row" }, ...buttons),
+    );
+    details.dataset.kind = kind;
+    return details;
+  }
+}

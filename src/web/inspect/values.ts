@@ -1,0 +1,26 @@
+import { parseSeconds } from "../../fsm/internal.js";
+
+const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+/** Hides the error of binary fractions, as in 0.1 + 0.2, and nothing that was typed. */
+const DIGITS = 15;
+
+export function formatNumber(value: number, isTime = false): string {
+  const shown = Number.isInteger(value) ? value : Number(value.toPrecision(DIGITS));
+  return `${shown}${isTime ? "s" : ""}`;
+}
+
+/** A time comes back in seconds. Throws, with the remedy, if the text is not one. */
+export function parseNumber(typed: string, isTime = false): number {
+  const text = typed.trim().replace("−", "-");
+  if (/\d,\d/.test(text)) throw new Error("Write decimals with a point, as in 1.5, and thousands with no comma.");
+  if (!isTime) {
+    if (!NUMBER.test(text) || !Number.isFinite(Number(text))) throw new Error("Type a number, such as 12 or -0.5.");
+    return Number(text);
+  }
+  if (text.startsWith("-")) throw new Error("A time cannot be negative.");
+  if (NUMBER.test(text) && Number(text) === 0) return 0;
+  if (NUMBER.test(text)) throw new Error(`Add a unit: ${text}ms or ${text}s.`);
+  const seconds = parseSeconds(text.toLowerCase());
+  if (seconds === undefined || seconds === Infinity) throw new Error("Type a time, such as 500ms or 1.5s.");
+  return seconds;
+}

@@ -1,0 +1,2 @@
+/* Vite bundles the styles that a file imports. */
+declare module "*.css";
