@@ -3,6 +3,7 @@ import { accessSync, constants, mkdirSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { gameRoom, type HostedGame, type RoomSettings } from "../../rooms/game-room.js";
 import { type Game, loadGame } from "../content/index.js";
+import { saveTuning } from "../content/internal.js";
 import { formatProblem, quote } from "../fsm/internal.js";
 import { loadRoom, watchGame, withGameRoutes } from "../game/index.js";
 import { mountInspector } from "../inspect/index.js";
@@ -42,6 +43,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
       warnings: game.warnings.map(formatProblem),
       path: "",
       sessions: new Set(),
+      saveTuning: options.watch ? (kind, values) => saveTuning(folder, kind, values, rulesIn(games)) : undefined,
     });
     if (options.watch) await follow(folder, game, games.get(name)!);
   }
@@ -86,6 +88,11 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   process.send?.({ port });
   // For PM2's wait_ready.
   process.send?.("ready");
+}
+
+/** Those of new rooms, and of each that is running. */
+function rulesIn(games: Map<string, HostedGame>): HostedGame["rules"][] {
+  return [...games.values()].flatMap((game) => [game, ...game.sessions].map(({ rules }) => rules));
 }
 
 async function keeperOf(location: string, games: Map<string, HostedGame>): Promise<Keeper> {

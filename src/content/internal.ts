@@ -14,3 +14,4 @@ export { MOST_MAP_BYTES } from "./tiled/file.js";
 export { readMap } from "./tiled/map.js";
 export { watchFiles } from "./watch.js";
 export { Coverage } from "./coverage.js";
+export { saveTuning } from "./save-tuning.js";
