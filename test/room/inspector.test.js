@@ -52,6 +52,65 @@ describe("The inspector", () => {
     );
   });
 
+  it("steps a player in mid-jump as if there were no pause, with its buttons still held", async () => {
+    const held = { moveX: 1, jump: true, charge: true };
+    const twin = await table.join();
+    const [mine, other] = [game, twin].map(
+      ({ me }) =>
+        () =>
+          table.world.entity(me.id),
+    );
+    const pathOf = async (entity, step) => {
+      const path = [];
+      for (let tick = 0; tick < 12; tick++) {
+        await step();
+        const { x, y, states } = entity();
+        path.push([x, y, states]);
+      }
+      return path;
+    };
+    await table.run([game, times(20)], [twin, times(20)]);
+    await table.run([game, times(2)], [twin, times(2, held)]);
+    const expected = await pathOf(other, () => table.run([game, [{}]], [twin, [held]]));
+    await table.run([game, times(2, held)], [twin, times(2)]);
+    await game.admin({ op: "pause" });
+    const stepped = await pathOf(mine, async () => (await game.admin({ op: "step" }), table.step(30)));
+    assert.deepEqual(stepped, expected);
+    assert.equal(new Set(stepped.map(([, y]) => y)).size > 5, true);
+  });
+
+  it("finds any entity, in view or not, by id, name, kind or state", async () => {
+    const ada = await table.join({ options: { name: "Ada Lovelace" } });
+    table.world.set("guard-1", "hp", 0);
+    await table.step(2);
+    const find = async (text, more) =>
+      (await game.admin({ op: "search", text, ...more })).found.flatMap(({ instances }) =>
+        instances.map(({ name }) => name),
+      );
+    assert.equal(game.entities.has("guard-1"), false);
+    for (const text of ["guard-1", "GUARD 1", "dead", "gua dea"]) assert.deepEqual(await find(text), ["guard-1"]);
+    for (const text of ["lovelace", ada.me.id]) assert.deepEqual(await find(text), [ada.me.id]);
+    assert.deepEqual(await find("", { kind: "guard", state: "dead" }), ["guard-1"]);
+    assert.deepEqual(await find("guard"), ["guard-0", "guard-1", "guard-2", "guard-3"]);
+    for (const text of ["guard-99", "guard-1 idle", "boar-1x"]) assert.deepEqual(await find(text), []);
+  });
+
+  it("says which values are times and which the room sets, and keeps an infinite one", async () => {
+    await game.admin({ op: "select", entity: game.me.id });
+    table.world.tune("guard", "sight", Infinity);
+    await table.step(2);
+    const { entity, kinds } = await until(() => inspections.at(-1));
+    const traitsOf = (fields, name) => fields.find((field) => field[0] === name)[2];
+    const { tuning } = kinds.find(({ kind }) => kind === "guard");
+    assert.deepEqual(
+      [
+        ...["idleMin", "reach", "sight"].map((name) => traitsOf(tuning, name)),
+        ...["hp", "grounded", "charge"].map((name) => traitsOf(entity.params, name)),
+      ],
+      [{ isTime: true }, undefined, { text: "Infinity" }, undefined, { isReadOnly: true }, { isReadOnly: true }],
+    );
+  });
+
   it("spawns NPCs, counts them by state, and refuses a wrong edit with the cause", async () => {
     await game.admin({ op: "open" });
     await game.admin({ op: "spawn", kind: "robot", count: 50 });

@@ -11,7 +11,7 @@ log.level = "silent";
 
 /** A real server with real sockets, whose rooms tick only when a test says so. */
 export async function openTable({ folder = ARENA, ...settings } = {}) {
-  const hosted = { rules: await loadGame(folder), problems: [], sessions: new Set() };
+  const hosted = { rules: await loadGame(folder), problems: [], warnings: [], sessions: new Set() };
   const defaults = { seed: 1, adminToken: TOKEN, reconnectSeconds: 20, maxViewEntities: 512, maxNpcs: 1e6 };
   class Stepped extends gameRoom(hosted, { ...defaults, ...settings }) {
     setFixedTimestep(step, rate) {
