@@ -155,7 +155,11 @@ export class Session {
       faultOf: (name) => this.faults.get(name),
       edit: (edit, admin) => this.edit(edit, admin),
       save: (kind) => source.saveTuning!(kind, this.tuningOf(kind)),
-      game: () => ({ info: this.info.info, hasMatch: this.world.matchMachine !== undefined, path: source.path }),
+      game: () => {
+        const [player] = this.world.players.values();
+        const start = player && { x: player.entity.x, y: player.entity.y };
+        return { info: this.info.info, hasMatch: this.world.matchMachine !== undefined, path: source.path, start };
+      },
     });
   }
 

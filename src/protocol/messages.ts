@@ -63,8 +63,8 @@ export interface AdminReply {
   /** In answer to `open`. */
   outlines?: { kind: string; outline: Outline; triggers: [name: string, fields: Field[]][] }[];
   abilities?: Abilities;
-  /** What it takes to draw the room, if it is a game's. `info` is what its clients are told. */
-  game?: { info: unknown; hasMatch: boolean; path?: string };
+  /** What it takes to draw the room, if it is a game's. `info` is what its clients are told, and `start` where a player is. */
+  game?: { info: unknown; hasMatch: boolean; path?: string; start?: { x: number; y: number } };
   /** In answer to `search`. */
   found?: ListedKind[];
 }

@@ -1,5 +1,5 @@
 import { select } from "d3-selection";
-import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
+import { type D3ZoomEvent, zoom, zoomTransform } from "d3-zoom";
 import type { Scene } from "../client/index.js";
 import type { GameInfo } from "../client/internal.js";
 import type { Outline } from "../fsm/internal.js";
@@ -58,6 +58,8 @@ export class Watch {
   };
   private selected: Inspection["entity"];
   private looked = "";
+  /** How far down the canvas a followed entity stands. From the side, there is more to see above it than below. */
+  private feetShare = 0.5;
 
   constructor(
     private readonly container: HTMLElement,
@@ -98,11 +100,11 @@ export class Watch {
     if (this.stage) return this.stage.use(showing);
 
     this.container.hidden = false;
+    this.feetShare = info.world === "top" ? 0.5 : 0.75;
     this.stage = new Stage(this.canvas, showing);
     this.stage.onSelect(this.onPick);
-    const start = info.spawns.find(({ kind }) => kind !== "") ?? { x: 0, y: 0 };
-    this.zoom.transform(this.target, zoomIdentity);
-    this.zoom.translateTo(this.target, start.x, start.y - (info.world === "top" ? 0 : this.canvas.clientHeight / 4));
+    const start = game!.start ?? info.spawns.find(({ kind }) => kind !== "") ?? { x: 0, y: 0 };
+    this.lookAt(start);
     setInterval(() => this.look(), LOOK_MS);
     requestAnimationFrame(() => this.draw());
   }
@@ -134,6 +136,11 @@ export class Watch {
     return { x, y, scale: transform.k };
   }
 
+  private lookAt({ x, y }: { x: number; y: number }): void {
+    const { clientWidth, clientHeight } = this.canvas;
+    this.zoom.translateTo(this.target, x, y, [clientWidth / 2, clientHeight * this.feetShare]);
+  }
+
   private look(): void {
     const { scale } = this.camera;
     const [width, height] = [this.canvas.clientWidth, this.canvas.clientHeight].map(
@@ -151,7 +158,7 @@ export class Watch {
     const { from, to, at, gapMs } = this.scenes;
     const scene = blend(from, to, Math.min(1, (now - at) / gapMs));
     const followed = scene.entities.find(({ id }) => id === this.selected?.id) ?? this.selected?.place;
-    if (followed && this.isFollowing) this.zoom.translateTo(this.target, followed.x, followed.y);
+    if (followed && this.isFollowing) this.lookAt(followed);
     this.stage!.draw(scene, now, this.camera);
   }
 }
