@@ -12,7 +12,7 @@ export {
   TRANSITION_KEYS,
 } from "./define/grammar.js";
 export type { Call, Input, Model, State, Transition, Trigger, Variable } from "./define/model.js";
-export { type Outline, outline } from "./define/outline.js";
+export { type Edge, type Outline, outline } from "./define/outline.js";
 export { formatProblem, Mistake, oneLine, quote, type Site, suggest, unknownName } from "./define/problems.js";
 export { parseSeconds } from "./define/time.js";
 export { timesOf } from "./define/units.js";
@@ -24,6 +24,7 @@ export type { Job, Outcome } from "./run/tasks.js";
 export { fraction, mix } from "./run/random.js";
 export { errorOf } from "./run/scheduler.js";
 export { toNumber } from "./run/store.js";
+export { type Verdict, whyNot } from "./run/why-not.js";
 export { hashInstance, hashShared, mixNumber, mixText } from "./save/hash.js";
 export { Restoration, type SavedPopulation, savePopulation } from "./save/restore.js";
 export { type Legend, legendOf } from "./save/table.js";

@@ -1,7 +1,9 @@
 import type { Machine, Population, Value } from "../fsm/index.js";
-import { Driver, outline, timesOf, type Variable } from "../fsm/internal.js";
+import { Driver, outline, timesOf, type Variable, whyNot } from "../fsm/internal.js";
 import type { AdminReply, Field, InspectedEntity, Traits } from "../protocol/internal.js";
 import type { Instance, Subject } from "./subject.js";
+
+const MOST_VERDICTS = 200;
 
 const times = new WeakMap<Machine, Set<Variable>>();
 
@@ -30,7 +32,8 @@ export function describeTuning(population: Population): Field[] {
 export function describeEntity(subject: Subject, name: string, instance: Instance): InspectedEntity {
   const { kind, population, id } = instance;
   const { machine } = population;
-  const params = instance.params().map(([param, value]): Field => {
+  const values = instance.params();
+  const params = values.map(([param, value]): Field => {
     const variable = machine.model.params.get(param)!;
     return fieldOf(machine, variable, value, variable.isField || variable.isInput || instance.isSense?.(param));
   });
@@ -43,6 +46,7 @@ export function describeEntity(subject: Subject, name: string, instance: Instanc
     kind,
     active: new Driver(population).activeStates(id).map((state) => state.name),
     params,
+    whyNot: whyNot(population, id, values).slice(0, MOST_VERDICTS),
     fault: population.faulted(id) ? (subject.faultOf?.(name) ?? "It is frozen.") : undefined,
     place: instance.place?.(),
   };

@@ -1,5 +1,5 @@
 import type { TransitionEvent, Value } from "../fsm/index.js";
-import type { Outline } from "../fsm/internal.js";
+import type { Outline, Verdict } from "../fsm/internal.js";
 
 /* Requests and replies beside the schema. Replies that hold users' names as keys go as JSON text, which keeps any name. */
 
@@ -126,6 +126,8 @@ export interface InspectedEntity {
   kind: string;
   active: string[];
   params: Field[];
+  /** What the next step would do with each transition out of the active states, in the order tried. At most 200. */
+  whyNot: Verdict[];
   fault?: string;
   /** Where it is, if it has a body. */
   place?: { x: number; y: number };

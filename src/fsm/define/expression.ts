@@ -14,6 +14,7 @@ export interface Formula {
   start: Instruction;
   operand: Operand;
   boolean: boolean;
+  node: Node;
 }
 
 export function compileCondition(source: unknown, context: Context): Condition {
@@ -25,7 +26,7 @@ export function compileCondition(source: unknown, context: Context): Condition {
       link: (yes, no) => callGuard(source as Guard, [], state, yes, no),
       text,
       callsCode: true,
-      explain: () => text,
+      node: undefined,
     };
   }
   const { guardCalls } = context;
@@ -34,7 +35,7 @@ export function compileCondition(source: unknown, context: Context): Condition {
     link: (yes, no) => branch(node, yes, no, context.model),
     text: print(node),
     callsCode: context.guardCalls > guardCalls,
-    explain: (read) => print(node, read),
+    node,
   };
 }
 
@@ -49,7 +50,7 @@ export function evaluate({ start, operand, boolean }: Formula, run: Run): Value 
 
 function formula(node: Node, model: Model): Formula {
   const operand = place(node, model);
-  return { start: compute(node, operand, YES, model), operand, boolean: node.boolean };
+  return { start: compute(node, operand, YES, model), operand, boolean: node.boolean, node };
 }
 
 function place(node: Node, model: Model): Operand {

@@ -1,7 +1,8 @@
 import type { Instruction } from "../run/program.js";
 import type { Run } from "../run/run.js";
-import type { Behaviour, SyncScope, Task, Value } from "../types.js";
+import type { Behaviour, SyncScope, Task } from "../types.js";
 import type { Site } from "./problems.js";
+import type { Node } from "./syntax.js";
 
 /** Where a number is: a param's index, or the complement of an index into the shared values. */
 export type Operand = number;
@@ -71,8 +72,8 @@ export interface Condition {
   link(yes: Instruction, no: Instruction): Instruction;
   text: string;
   callsCode: boolean;
-  /** The text with each name followed by its value. */
-  explain(read: (variable: Variable) => Value): string;
+  /** Undefined for a function. */
+  node: Node | undefined;
 }
 
 export interface Timer {
@@ -98,7 +99,7 @@ export interface Transition {
   reads: Set<Variable>;
   target: State | undefined;
   /** The weights of a draw, or the scores of `best`. */
-  weights: { state: State; start: Instruction; operand: Operand }[];
+  weights: { state: State; start: Instruction; operand: Operand; node: Node }[];
   effects: Effect[];
   reenter: boolean;
   history: History;

@@ -5,6 +5,7 @@ export interface Edge {
   /** Absent where the destination is only known at run time, or there is none. */
   to?: string;
   label: string;
+  kind: Transition["kind"];
   /** Listed in `any`: tried before everything inside the state. */
   priority: boolean;
   /** Its transition's place in that list. A draw has an edge for each target, all with one index. */
@@ -61,5 +62,5 @@ function edgesOf({
   ];
   const label = [...needs, verb, history !== "none" && `${history} history`].filter(Boolean).join(", ");
   const targets = weights.length > 0 ? weights.map(({ state }) => state) : [target];
-  return targets.map((state) => ({ to: state?.name, label, priority: list === "any", index }));
+  return targets.map((state) => ({ to: state?.name, label, kind, priority: list === "any", index }));
 }

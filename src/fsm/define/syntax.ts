@@ -185,25 +185,29 @@ export function formatValue(value: Value): string {
   return String(typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value);
 }
 
-/** The expression as text; with `read`, each name is followed by its value. */
-export function print(node: Node, read?: (variable: Variable) => Value, outer = 0): string {
+/**
+ * The expression as text. With `read`, each name is followed by its value, except one that is a test by itself:
+ * `not grounded (false)` would read as a test that failed.
+ */
+export function print(node: Node, read?: (variable: Variable) => Value, outer = 0, isTest = node.boolean): string {
   switch (node.kind) {
     case "constant":
       return String(node.boolean ? node.value !== 0 : node.value);
     case "variable":
-      return node.variable.name + (read ? ` (${formatValue(read(node.variable))})` : "");
+      return node.variable.name + (read && !isTest ? ` (${formatValue(read(node.variable))})` : "");
     case "not":
     case "negate":
-      return (node.kind === "not" ? "not " : "-") + print(node.operand, read, Infinity);
+      return (node.kind === "not" ? "not " : "-") + print(node.operand, read, Infinity, isTest);
     case "in":
       return `in(${node.state.name})`;
     case "guard":
     case "function":
-      return `${node.name}(${node.values.map((value) => print(value, read)).join(", ")})`;
+      return `${node.name}(${node.values.map((value) => print(value, read, 0, false)).join(", ")})`;
     case "binary": {
       const level = PRECEDENCE.get(node.operator)!;
       const operator = WORDS.get(node.operator) ?? node.operator;
-      const text = `${print(node.left, read, level)} ${operator} ${print(node.right, read, level + 1)}`;
+      const joinsTests = isTest && WORDS.has(node.operator);
+      const text = `${print(node.left, read, level, joinsTests)} ${operator} ${print(node.right, read, level + 1, joinsTests)}`;
       return level < outer ? `(${text})` : text;
     }
   }

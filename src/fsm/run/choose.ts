@@ -153,7 +153,7 @@ function isDue(timer: Timer, state: State, run: Run): boolean {
 }
 
 /** A range's draw is a hash of the entry, so it is the same each time it is asked for and needs no storage. */
-export function waitingTicks(timer: Timer, enteredAt: number, run: Run): number {
+export function waitingTicks(timer: Timer, enteredAt: number, run: Pick<Run, "store" | "id" | "read">): number {
   const { store } = run;
   const least = store.ticks(run.read(timer.least));
   if (timer.most === timer.least) return least;

@@ -4,17 +4,17 @@ import type { Run } from "./run.js";
 import { UNFIRED } from "./store.js";
 
 /** The state that a move to `target` leaves: no more than it must. */
-export function scopeOf(target: State, run: Run): State {
+export function scopeOf(target: State, run: Pick<Run, "isActive" | "activeChild">): State {
   if (run.isActive(target)) return target;
   let ancestor = target.parent!;
   while (!run.isActive(ancestor)) ancestor = ancestor.parent!;
   return run.activeChild(ancestor);
 }
 
-/** Where a `pop` or `revert` listed in `state` returns to. */
-export function returnTarget(kind: "pop" | "revert", state: State, run: Run): State {
-  const { previousSlot, stackSlot, initial } = state.parent!;
-  return run.store.linked(run.id, kind === "revert" ? previousSlot : stackSlot) ?? initial!;
+/** Where a `pop` or `revert` listed in `state` returns to, if there is anything to return to. */
+export function returnTarget(kind: "pop" | "revert", state: State, run: Pick<Run, "store" | "id">): State | undefined {
+  const { previousSlot, stackSlot } = state.parent!;
+  return run.store.linked(run.id, kind === "revert" ? previousSlot : stackSlot);
 }
 
 /** Leaves `left` and enters its sibling, or itself, on the way to `target`. Returns the state entered. */

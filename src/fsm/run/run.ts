@@ -160,9 +160,9 @@ export class Run {
     const { kind, source } = transition;
     const returns = kind === "pop" || kind === "revert";
     choice.transition = transition;
-    choice.target = returns ? returnTarget(kind, source, this) : target;
+    choice.target = returns ? (returnTarget(kind, source, this) ?? source.parent!.initial) : target;
     choice.left = returns ? source : target && scopeOf(target, this);
-    choice.cause = this.store.listeners.transitions.hears(this.id) ? explain(transition, this) : undefined;
+    choice.cause = this.store.listeners.transitions.hears(this.id) ? explain(transition, target, this) : undefined;
   }
 
   private takeChoices(): void {
