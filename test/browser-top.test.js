@@ -20,7 +20,7 @@ async function recordSkirmish(file) {
   const game = await loadGame(SKIRMISH);
   const random = seeded(1);
   const world = new World(game, { seed: 1 });
-  const recorder = new Recorder(file, { seed: 1, hasCode: false, game: game.data }, assert.ifError);
+  const recorder = new Recorder(file, world, undefined, assert.ifError);
   const players = ["a", "b", "c", "d", "e", "f"];
   for (const player of players) {
     world.join(player, { seed: players.indexOf(player) });
@@ -45,17 +45,17 @@ async function recordSkirmish(file) {
   while (world.tick < TICKS) {
     const frames = players.map((player) => [player, frameOf(player)]);
     world.step(frames);
-    recorder.tick(world, frames);
+    recorder.tick(frames);
   }
-  await recorder.close(world);
+  await recorder.close();
   return world;
 }
 
-/** `replay` as a script for a page, where a file is its own text. */
+/** `Playhead` as a script for a page, which has no files. */
 async function bundleReplay() {
-  const stub = write({ "fs.js": "export const createReadStream = (text) => [text];" });
+  const stub = write({ "fs.js": "export let readSync;" });
   const { outputFiles } = await build({
-    entryPoints: [join(ROOT, "dist/src/game/replay.js")],
+    entryPoints: [join(ROOT, "dist/src/game/playhead.js")],
     alias: { "node:fs": join(stub, "fs.js") },
     bundle: true,
     globalName: "bundled",
@@ -133,14 +133,19 @@ describe("The skirmish, in Chromium", () => {
     const file = join(write({}), "skirmish.jsonl");
     const { params } = (await recordSkirmish(file)).match;
     assert.ok(params.round > 1 || params.redScore + params.blueScore >= 5, "Too few shots hit to prove anything");
-    const inNode = await replay(file);
+    const inNode = replay(file);
     assert.deepEqual([inNode.ticks, inNode.complete, inNode.differsAt], [TICKS, true, undefined]);
 
     await page.addScriptTag({ content: await bundleReplay() });
-    const inChromium = (text) => page.evaluate((recording) => window.bundled.replay(recording), text);
+    const inChromium = (text) =>
+      page.evaluate((lines) => {
+        const head = window.bundled.Playhead.open({ at: {}, next: () => JSON.parse(lines.shift()) });
+        while (lines.length > 0 && head.matches()) head.next();
+        return [head.world.tick, head.matches()];
+      }, text.trim().split("\n"));
     const text = readFileSync(file, "utf8");
-    assert.deepEqual(await inChromium(text), inNode);
+    assert.deepEqual(await inChromium(text), [TICKS, true]);
     const damaged = text.replace(/("tick":40,.*"hash":)-?\d+/, (_, start) => `${start}0`);
-    assert.equal((await inChromium(damaged)).differsAt, 40);
+    assert.deepEqual(await inChromium(damaged), [40, false]);
   });
 });

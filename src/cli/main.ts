@@ -111,6 +111,14 @@ program
   .argument("<file>")
   .option("--entity <id>", "print the transitions of this entity, named as in the inspector")
   .option("--module <path>", "the game's folder, or its one module, if it has code of its own")
+  .addOption(new Option("--serve", "open it in the inspector's page, with a timeline").conflicts("entity"))
+  .addOption(
+    new Option("--port <n>", "port of that page; 0 for any free one")
+      .argParser(numberFrom(0, 65535))
+      .default(2568)
+      .implies({ serve: true }),
+  )
+  .addOption(new Option("--host <address>", "address to listen on").default("127.0.0.1").implies({ serve: true }))
   .action(async (file, options) => (await import("./replay.js")).replayFile(file, options));
 
 program

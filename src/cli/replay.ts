@@ -3,16 +3,23 @@ import { Sources } from "../content/internal.js";
 import { quote } from "../fsm/internal.js";
 import { replay } from "../game/index.js";
 import { isFolder, plural, scopeOfFlag } from "./files.js";
+import { serveReplay } from "./serve-replay.js";
 
 export async function replayFile(
   file: string,
-  { entity, module }: { entity?: string; module?: string },
+  {
+    entity,
+    module,
+    serve,
+    ...address
+  }: { entity?: string; module?: string; serve?: boolean; port: number; host: string },
 ): Promise<void> {
   if (!existsSync(file) || isFolder(file))
     throw new Error(`${file} is not a file. Name one .jsonl of the folder given to --record.`);
   const sources = new Sources();
   const { code } = module === undefined ? {} : sources.assertClean(await scopeOfFlag(module, sources));
-  const { ticks, players, differsAt, complete, sawEntity } = await replay(file, {
+  if (serve) return serveReplay(file, code, address);
+  const { ticks, players, differsAt, complete, sawEntity } = replay(file, {
     code,
     entity,
     onTransition: ({ from, to, reason }, tick, { game }) => {

@@ -1,6 +1,10 @@
 export { FrameInput } from "./input.js";
 export { recordingName, RecordingsCap } from "./recordings-cap.js";
+export { Recorder } from "./recorder.js";
 export { replay } from "./replay.js";
+export { ReplayInspector } from "./replay-inspector.js";
+export { ReplaySubject } from "./replay-subject.js";
+export { Tape } from "./tape.js";
 export { type GameSource, Session } from "./session.js";
 export { watchGame } from "./watch.js";
 export { withGameRoutes } from "./routes.js";

@@ -46,8 +46,12 @@ export class Playback {
   /** All who have been in it, in the order of joining. */
   readonly players: string[];
 
-  constructor(private readonly world: World) {
-    this.players = [...world.players.keys()];
+  /** `players` is needed only to go on from a later point. */
+  constructor(
+    private readonly world: World,
+    players: Iterable<string> = world.players.keys(),
+  ) {
+    this.players = [...players];
   }
 
   apply(entry: object): void {

@@ -57,7 +57,7 @@ export class Breakpoints {
   listen(): void {
     if (this.entries.size + this.listening.size === 0) return;
     for (const { breakpoint, instance } of this.entries.values())
-      if (instance?.exists === false) this.remove(breakpoint);
+      if (instance?.exists === false && !instance.mayReturn) this.remove(breakpoint);
     const kinds = new Set(this.all.map(({ kind }) => kind));
     const wanted = new Set<Population>();
     for (const [kind, members] of this.subject.kinds()) {

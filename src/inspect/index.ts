@@ -2,4 +2,6 @@ export { inspect, type InspectOptions } from "./inspect.js";
 export { Inspector } from "./inspector.js";
 export type { Populations } from "./populations.js";
 export { mountInspector, showRoom } from "./rooms.js";
+export { withInspectorRoutes } from "./routes.js";
+export { Viewers } from "./viewers.js";
 export type { Edit, Instance, Member, Subject } from "./subject.js";

@@ -24,7 +24,7 @@ export class Inspector {
   readonly pause = new Pause();
   private readonly watchers = new Map<string, Watcher>();
   private readonly breakpoints: Breakpoints;
-  private stoppedAt: Inspection["stoppedAt"];
+  protected stoppedAt: Inspection["stoppedAt"];
   private census = { at: -Infinity, tick: -1, kinds: new Map<string, Census>() };
 
   constructor(readonly subject: Subject) {
@@ -32,6 +32,10 @@ export class Inspector {
       this.pause.pause();
       this.stoppedAt ??= { breakpoint, entity, tick: subject.tick() };
     });
+  }
+
+  protected get isWatched(): boolean {
+    return this.watchers.size > 0;
   }
 
   /** Call once before each tick. Returns whether that tick may run. */
@@ -53,7 +57,7 @@ export class Inspector {
   close(admin: string): void {
     this.watchers.get(admin)?.stop?.();
     this.watchers.delete(admin);
-    if (this.watchers.size > 0) return;
+    if (this.isWatched) return;
     // Nobody else could resume it.
     this.breakpoints.clear();
     this.pause.resume();
@@ -96,7 +100,7 @@ export class Inspector {
     }));
   }
 
-  private async perform(admin: string, request: AdminRequest): Promise<AdminReply | void> {
+  protected async perform(admin: string, request: AdminRequest): Promise<AdminReply | void> {
     const { subject } = this;
     if (["pause", "step", "break"].includes(request.op) && !subject.abilities().pause)
       throw new Error("Only a room that uses runTicks can be paused.");
@@ -123,6 +127,8 @@ export class Inspector {
       case "resume":
       case "step":
         return this.pause[request.op]();
+      case "seek":
+        throw new Error("Only a recording has a timeline.");
       case "save":
         if (!subject.save || !subject.abilities().save)
           throw new Error("Tuning is saved only for a game that is served with --watch.");

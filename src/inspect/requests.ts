@@ -34,6 +34,7 @@ const adminRequest: z.ZodType<AdminRequest> = z.discriminatedUnion("op", [
     at: point.optional(),
   }),
   z.object({ op: z.literal("break"), breakpoint, isOn: z.boolean() }),
+  z.object({ op: z.literal("seek"), to: z.union([z.int(), z.enum(["back", "previous", "next"])]) }),
 ]);
 
 /** Throws, with the cause, if it is not one. */

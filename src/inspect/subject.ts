@@ -6,6 +6,8 @@ export type Edit = Extract<AdminRequest, { op: "tune" | "set" | "fire" | "spawn"
 export interface Instance {
   /** Once false, it stays false, even if another gets its name. */
   readonly exists: boolean;
+  /** In a recording it exists again after a seek, and then has another population. */
+  mayReturn?: boolean;
   kind: string;
   population: Population;
   id: number;

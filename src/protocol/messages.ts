@@ -1,5 +1,6 @@
 import type { TransitionEvent, Value } from "../fsm/index.js";
 import type { Outline, Verdict } from "../fsm/internal.js";
+import type { SeekTarget, Timeline } from "./timeline.js";
 
 /* Requests and replies beside the schema. Replies that hold users' names as keys go as JSON text, which keeps any name. */
 
@@ -41,6 +42,7 @@ export type AdminRequest =
   | { op: "fire"; entity: string; trigger: string; fields: Record<string, Value> }
   | { op: "spawn"; kind: string; count: number; at?: { x: number; y: number } }
   | { op: "break"; breakpoint: Breakpoint; isOn: boolean }
+  | { op: "seek"; to: SeekTarget }
   | { op: "pause" }
   | { op: "step" }
   | { op: "resume" };
@@ -144,6 +146,9 @@ export interface Inspection extends RoomStatus {
   entity?: InspectedEntity;
   /** Of that entity, since the last inspection. */
   transitions: TracedTransition[];
+  /** After a seek in a recording, they take the place of all that were sent before. */
+  restartsLog?: boolean;
+  timeline?: Timeline;
   breakpoints: Breakpoint[];
   /** The breakpoint that the room is paused at, and who met it. */
   stoppedAt?: { breakpoint: Breakpoint; entity: string; tick: number };

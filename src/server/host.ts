@@ -58,6 +58,11 @@ const LISTEN_ERRORS: Record<string, string> = {
   ENOTFOUND: "that host name is unknown. Check --host",
 };
 
+/** @internal */
+export function cannotListen(address: string, port: number, error: NodeJS.ErrnoException): Error {
+  return new Error(`Cannot listen on ${address}:${port}: ${LISTEN_ERRORS[error.code ?? ""] ?? error.message}.`);
+}
+
 /**
  * Hosts any rooms with guards, `/healthz`, `/metrics` and, if asked, Redis. Colyseus allows one server a process.
  * ```ts
@@ -89,7 +94,7 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
   const admission = applyGuards(server, options, peers);
 
   await listenOrThrow(server, http, port, address).catch((error: NodeJS.ErrnoException) => {
-    throw new Error(`Cannot listen on ${address}:${port}: ${LISTEN_ERRORS[error.code ?? ""] ?? error.message}.`);
+    throw cannotListen(address, port, error);
   });
   wrapRouter(http, (router) =>
     withRoutes(

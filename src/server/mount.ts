@@ -21,7 +21,8 @@ export async function mount(
   else http.once("listening", () => process.nextTick(wrap));
 }
 
-function under(
+/** Gives the requests under `prefix` to `routes`, and the others to `router`. */
+export function under(
   prefix: string,
   routes: (next: RequestListener) => RequestListener,
   router: RequestListener,

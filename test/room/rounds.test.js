@@ -77,7 +77,7 @@ describe("A game with rounds, as its clients see it", () => {
     assert.notEqual(bob.entities.get("door-0").ref, door.ref);
 
     await table.room.session.close();
-    const { complete, differsAt } = await replay(join(record, readdirSync(record)[0]));
+    const { complete, differsAt } = replay(join(record, readdirSync(record)[0]));
     assert.deepEqual([complete, differsAt], [true, undefined]);
   });
 

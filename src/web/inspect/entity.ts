@@ -38,14 +38,19 @@ export class EntityPanel {
     this.details.append(this.fault, this.graphBox, ...log, this.paramsBox, this.triggers.element, breakpoints.form);
   }
 
-  show({ entity, transitions }: Inspection, outlines: KindOutline[], abilities: Abilities): void {
+  show(
+    { entity, transitions, restartsLog, timeline }: Inspection,
+    outlines: KindOutline[],
+    abilities: Abilities,
+  ): void {
     const isGone = !entity && this.shown !== undefined;
     this.gone.hidden = !isGone;
+    if (timeline) setText(this.gone, "It is not in the room at this tick.");
     this.details.inert = isGone;
     this.element.classList.toggle("gone", isGone);
     const described = outlines.find(({ kind }) => kind === entity?.kind);
     if (!entity || !described) return;
-    if (entity.id !== this.shown) this.log.replaceChildren();
+    if (entity.id !== this.shown || restartsLog) this.log.replaceChildren();
     this.shown = entity.id;
     this.details.hidden = false;
     setText(this.name, titleOf(entity));

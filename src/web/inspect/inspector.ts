@@ -10,7 +10,7 @@ import "./panel.css";
 
 /** The panel that shows why an entity does what it does. */
 export class Inspector {
-  private readonly ask: Ask = async (request, options) => {
+  readonly ask: Ask = async (request, options) => {
     const reply = await this.link.request(request).catch((error: Error): AdminReply => ({ error: error.message }));
     if (reply.error && !options?.isQuiet) this.messages.say("error", reply.error);
     if (reply.notice) this.messages.say("notice", reply.notice);

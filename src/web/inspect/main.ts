@@ -1,10 +1,12 @@
 /* The page at /inspector. */
+import type { Inspection } from "../../protocol/internal.js";
 import { byId, setText } from "../dom.js";
 import type { Watch } from "../watch.js";
 import { Api, Unauthorized } from "./api.js";
 import { Inspector } from "./inspector.js";
 import type { Link } from "./link.js";
 import { showRooms } from "./rooms.js";
+import { TimelineBar } from "./timeline.js";
 
 const REFRESH_MS = 1000;
 
@@ -13,6 +15,7 @@ const api = new Api(new URLSearchParams(location.hash.slice(1)).get("token") ?? 
 const room = new URLSearchParams(location.search).get("room");
 let inspector: Inspector | undefined;
 let view: Watch | undefined;
+let bar: TimelineBar | undefined;
 let viewer = "";
 let isWatching = false;
 
@@ -36,6 +39,15 @@ const link: Link = {
   },
 };
 
+function showTimeline(inspection: Inspection): void {
+  if (!inspection.timeline) return;
+  if (!bar) {
+    bar = new TimelineBar(inspector!.ask);
+    byId("view").after(bar.element);
+  }
+  bar.show(inspection, inspection.timeline);
+}
+
 async function watch(room: string): Promise<void> {
   isWatching = true;
   try {
@@ -44,6 +56,7 @@ async function watch(room: string): Promise<void> {
       if (event.inspection) {
         inspector?.show(event.inspection);
         view?.show(event.inspection);
+        showTimeline(event.inspection);
       } else if (inspector) {
         void inspector.reopen();
       } else {

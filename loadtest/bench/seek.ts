@@ -1,0 +1,110 @@
+// Seeking in ten minutes of four players, who hold keys at random: in the arena, the raid, and an arena of 20,000 NPCs.
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { type Game, loadGame } from "../../src/content/index.js";
+import { fraction, mix } from "../../src/fsm/internal.js";
+import { Recorder, ReplayInspector, ReplaySubject, Tape } from "../../src/game/index.js";
+import { type Frame, World } from "../../src/world/index.js";
+import { describeHardware } from "../hardware.js";
+import { figure, formatTable } from "../table.js";
+
+const SECONDS = 600;
+const SEEKS = 100;
+const PLAYERS = ["a", "b", "c", "d"];
+const CASES: [game: string, npcs?: number][] = [["arena"], ["raid"], ["arena", Number(process.argv[2] ?? 20_000)]];
+
+const folder = mkdtempSync(join(tmpdir(), "tickstate-bench-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+let draws = 0;
+const below = (count: number) => Math.floor(fraction(mix(1, draws++)) * count);
+
+async function record(file: string, game: Game, npcs: number | undefined): Promise<void> {
+  const { tickRate, buttons, commands = [] } = game.data;
+  const world = new World(game, { seed: 1, npcs, takeJob() {} });
+  const recorder = new Recorder(file, world, undefined, (error) => {
+    throw error;
+  });
+  for (const player of PLAYERS) {
+    world.join(player);
+    recorder.command({ op: "join", player });
+  }
+  const held = new Map<string, Frame>();
+  for (let tick = 0; tick < SECONDS * tickRate; tick++) {
+    for (const player of tick % tickRate === 0 ? PLAYERS : []) {
+      // Bit 0 is cancel.
+      held.set(player, { moveX: [-1, 0, 1, 1][below(4)], moveY: 0, buttons: below(2 ** buttons.length) & ~1 });
+      for (const trigger of tick % (10 * tickRate) === 0 ? commands : []) {
+        world.fire(player, trigger);
+        recorder.command({ op: "fire", entity: player, trigger, fields: {} });
+      }
+    }
+    world.step([...held]);
+    recorder.tick([...held]);
+  }
+  await recorder.close();
+}
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+async function measure(name: string, npcs: number | undefined): Promise<string[]> {
+  const game = await loadGame(fileURLToPath(new URL(`../../../rooms/${name}`, import.meta.url)));
+  const file = join(folder, "room.jsonl");
+  await record(file, game, npcs);
+
+  const start = performance.now();
+  const tape = new Tape(file, { code: game.code });
+  await tape.indexed;
+  const indexMs = performance.now() - start;
+  if (tape.differsAt !== undefined || tape.cutShort) throw new Error(`The recording of ${name} does not replay.`);
+
+  const subject = new ReplaySubject(tape);
+  const inspector = new ReplayInspector(subject);
+  const ask = async (request: object) => {
+    const { error } = await inspector.handle("admin", request);
+    if (error) throw new Error(error);
+    return JSON.stringify(inspector.inspectionFor("admin"));
+  };
+  await ask({ op: "look", camera: { ...game.data.spawns[0], ...game.data.view } });
+  await ask({ op: "step" });
+  const marksMs = await timed(async () => {
+    await ask({ op: "select", entity: PLAYERS[0] });
+    while (inspector.inspectionFor("admin")!.timeline!.marks!.progress !== undefined) await delay(50);
+  });
+
+  const seekTo = async (ticks: number[]) => {
+    const times = [];
+    for (const to of ticks) times.push(await timed(() => ask({ op: "seek", to })));
+    return times.sort((a, b) => a - b);
+  };
+  const random = await seekTo(Array.from({ length: SEEKS }, () => tape.first + below(tape.last - tape.first)));
+  // Backwards, so that each starts from a keyframe.
+  const furthest = await seekTo([...tape.keyframes.slice(1).map(({ tick }) => tick - 1), tape.last].reverse());
+  const row = [
+    name,
+    figure(subject.head.world.npcCount),
+    figure(statSync(file).size / 1e6, 1),
+    figure(indexMs / 1000, 1),
+    figure(tape.keyframes.length),
+    figure(tape.keyframeBytes / 1e6, 1),
+    figure(random[SEEKS / 2]),
+    figure(Math.max(...random, ...furthest)),
+    figure(marksMs / 1000, 1),
+  ];
+  inspector.close("admin");
+  tape.close();
+  return row;
+}
+
+const rows = [
+  ["", "NPCs", "File, MB", "Indexing, s", "Keyframes", "Theirs, MB", "Seek p50, ms", "Worst, ms", "Marks, s"],
+];
+for (const [name, npcs] of CASES) rows.push(await measure(name, npcs));
+console.log(`${describeHardware()}\n\n${formatTable(rows)}`);
+process.exit();
