@@ -21,7 +21,7 @@ describe("A recording's page, in Chromium", () => {
       await page.press("#tick", "Enter");
       await page.isAt(tick);
     };
-    await page.locator("#tape", { hasText: "select an entity", hasNotText: "indexing" }).waitFor();
+    await page.shows("#tape", "select an entity");
     return { server, page };
   }
 
@@ -32,7 +32,7 @@ describe("A recording's page, in Chromium", () => {
       500: [reload(game, "player", (old) => ({ ...old, regions: { ...old.regions, novel: {} } }))],
     };
     const { page } = await watch(await record(game, { ticks: 600, commands, name: "<b>.jsonl" }));
-    await page.shows("#tape", "<b>.jsonl");
+    assert.equal(await page.title(), "<b>.jsonl · Tickstate");
     await page.click("#play");
     await page.shows("#clock", /^tick [1-9]/);
     await page.keyboard.press("Space");
@@ -92,6 +92,8 @@ describe("A recording's page, in Chromium", () => {
     await page.locator("#marks .differs").waitFor();
     await page.tap("#slider");
     await page.shows("#clock", /^tick (99|100)$/);
+    const [bar, panel] = await Promise.all(["#timeline", "#inspector"].map((id) => page.locator(id).boundingBox()));
+    assert.ok(bar.y + bar.height <= panel.y + 1);
     for (const control of await page.locator("#timeline :is(button, input)").all()) {
       const { x, width } = await control.boundingBox();
       assert.ok(x >= 0 && x + width <= 320);

@@ -18,7 +18,7 @@ export async function replayFile(
     throw new Error(`${file} is not a file. Name one .jsonl of the folder given to --record.`);
   const sources = new Sources();
   const { code } = module === undefined ? {} : sources.assertClean(await scopeOfFlag(module, sources));
-  if (serve) return serveReplay(file, code, address);
+  if (serve) return serveReplay(file, code, { module, ...address });
   const { ticks, players, differsAt, complete, sawEntity } = replay(file, {
     code,
     entity,

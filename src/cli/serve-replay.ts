@@ -2,25 +2,31 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
+import { type Game, loadGame } from "../content/index.js";
+import { findRoomFile } from "../content/internal.js";
 import type { Code } from "../fsm/index.js";
-import { ReplayInspector, ReplaySubject, Tape } from "../game/index.js";
+import { ReplayInspector, ReplaySubject, Tape, withGameRoutes } from "../game/index.js";
 import { Viewers, withInspectorRoutes } from "../inspect/index.js";
 import { cannotListen, under } from "../server/internal.js";
 
 const ROOM = "recording";
 
+interface Options {
+  module?: string;
+  port: number;
+  host: string;
+}
+
 /** Shows a recording in the inspector's page, until the process is stopped. */
-export async function serveReplay(
-  file: string,
-  code: Code | undefined,
-  { port, host }: { port: number; host: string },
-) {
+export async function serveReplay(file: string, code: Code | undefined, { module, port, host }: Options) {
   const token = process.env.TICKSTATE_ADMIN_TOKEN || randomBytes(18).toString("base64url");
+  const game = await gameIn(module);
   const tape = new Tape(file, { code });
   const subject = new ReplaySubject(tape);
   const viewers = new Viewers(new ReplayInspector(subject), () => true);
+  const { name } = subject.head.header.game;
   const rooms = {
-    list: async () => [{ id: ROOM, name: subject.head.header.game.name, clients: 0 }],
+    list: async () => [{ id: ROOM, name, clients: 0 }],
     viewersOf: (room: string) => (room === ROOM ? viewers : undefined),
   };
   const page = `inspector/?room=${ROOM}`;
@@ -28,7 +34,8 @@ export async function serveReplay(
     if (url === "/") response.writeHead(302, { Location: `./${page}` }).end();
     else response.writeHead(404).end();
   };
-  const server = createServer(under("/inspector", (next) => withInspectorRoutes(next, rooms, () => token), rest));
+  const art = withGameRoutes(rest, new Map(game && [[encodeURIComponent(name), { rules: game }]]));
+  const server = createServer(under("/inspector", (next) => withInspectorRoutes(next, rooms, () => token), art));
   await once(server.listen(port, host), "listening").catch((error) => {
     throw cannotListen(host, port, error);
   });
@@ -42,4 +49,13 @@ export async function serveReplay(
   console.log(`Indexed ticks ${first} to ${last}. ${verdict}`);
   if (cutShort) console.log(cutShort);
   await once(server, "close");
+}
+
+/** The game whose art is drawn. A recording holds none, and plays without it. */
+async function gameIn(module: string | undefined): Promise<Game | undefined> {
+  if (module === undefined || !findRoomFile(module)) return undefined;
+  return loadGame(module).catch((error: Error) => {
+    console.warn(`No art is drawn, because the game does not load:\n${error.message}`);
+    return undefined;
+  });
 }

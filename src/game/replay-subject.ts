@@ -89,6 +89,9 @@ export class ReplaySubject implements Subject {
 
   game() {
     const { world, reloads } = this.head;
-    return { info: describeGame(world.rules, world, reloads), hasMatch: world.matchMachine !== undefined };
+    const [player] = world.players.keys();
+    const start = player === undefined ? undefined : this.reader.find(player)!.place!();
+    const info = describeGame(world.rules, world, reloads);
+    return { info, hasMatch: world.matchMachine !== undefined, path: "", start };
   }
 }

@@ -37,7 +37,6 @@ export class TimelineBar {
   private readonly previous = html("button", { id: "previous", onclick: () => this.seek("previous") });
   private readonly next = html("button", { id: "next", onclick: () => this.seek("next") });
   private readonly tick = html("input", { id: "tick", type: "number", required: true });
-  private readonly time = html("span", { id: "time" });
   private readonly slider = html("input", { id: "slider", type: "range", ariaLabel: "Position" });
   private readonly marks = html("div", { id: "marks" });
   private readonly status = html("p", { id: "tape" });
@@ -54,7 +53,7 @@ export class TimelineBar {
     label(previous, "previous", "Previous transition", "P");
     label(next, "next", "Next transition", "N");
     const form = html("form", { noValidate: true }, html("label", {}, "tick ", tick));
-    const controls = html("div", { className: "row" }, previous, back, play, step, next, form, this.time);
+    const controls = html("div", { className: "row" }, previous, back, play, step, next, form);
     this.element.append(html("div", { id: "track" }, this.marks, slider), controls, this.status, this.flaws);
 
     slider.oninput = () => this.seek(slider.valueAsNumber);
@@ -72,13 +71,13 @@ export class TimelineBar {
 
   show({ tick, paused }: Inspection, timeline: Timeline): void {
     const { name, first, last, tickRate, progress, differsAt, cutShort, marks } = timeline;
+    document.title = `${name} · Tickstate`;
     this.isPaused = paused;
     this.leap = LEAP_SECONDS * tickRate;
     label(this.play, paused ? "play" : "pause", paused ? "Play" : "Pause", "Space");
     for (const input of [this.slider, this.tick]) Object.assign(input, { min: first, max: last });
     if (!this.isDragged && this.waiting.length === 0) this.slider.value = String(tick);
     if (document.activeElement !== this.tick) this.tick.value = String(tick);
-    setText(this.time, `${clockOf(tick, tickRate)} / ${clockOf(last, tickRate)}`);
     this.back.disabled = tick === first;
     this.step.disabled = tick === last;
     this.previous.disabled = marks?.previous === undefined;
@@ -94,13 +93,13 @@ export class TimelineBar {
       ...(marks?.ticks ?? []).map((at) => mark(at)),
     ]);
 
-    const parts = [name];
+    const parts = [`${clockOf(tick, tickRate)} / ${clockOf(last, tickRate)}`];
     if (progress !== undefined) parts.push(`indexing ${percent(progress)}`);
-    if (!marks) parts.push("select an entity to mark its transitions");
-    else if (marks.progress !== undefined) parts.push(`finding transitions ${percent(marks.progress)}`);
-    else parts.push(`${marks.count.toLocaleString()} ${marks.count === 1 ? "transition" : "transitions"}`);
+    else if (!marks) parts.push("select an entity for marks");
+    if (marks?.progress !== undefined) parts.push(`finding transitions ${percent(marks.progress)}`);
+    else if (marks) parts.push(`${marks.count.toLocaleString()} ${marks.count === 1 ? "transition" : "transitions"}`);
     setText(this.status, parts.join(" · "));
-    const differs = `The hash differs at tick ${differsAt}. From there on, this is not what happened in the room.`;
+    const differs = `The hash differs at tick ${differsAt}. What follows may not be what happened.`;
     setText(this.flaws, [differsAt !== undefined && differs, cutShort].filter(Boolean).join(" "));
   }
 
