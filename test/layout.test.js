@@ -8,7 +8,7 @@ describe("The linter refuses", () => {
   for (const [what, filePath, code, message] of [
     ["a folder above", "src/world/map.ts", 'import "../game/index.js";', /architecture/],
     ["a file behind a folder's doors", "src/game/info.ts", 'import "../world/herd.js";', /through its index.ts or/],
-    ["the world in the page's inspector", "src/web/inspect/graph.ts", 'import "../../world/index.js";', /no world/],
+    ["the world in the page's inspector", "src/web/inspect/entity.ts", 'import "../../world/index.js";', /no world/],
     ["reading a row", "src/world/map.ts", "export const f = (p: never) => p.store;", /knows a row/],
     ["taking a row apart", "src/sync/pacer.ts", "export const f = ({ store }: never) => store;", /knows a row/],
     ["a circle of files", "src/world/body.ts", 'export { Herd } from "./herd.js";', /cycle/],

@@ -1,11 +1,12 @@
 import type { Value } from "../../fsm/index.js";
 import type { Abilities, InspectedEntity, Inspection } from "../../protocol/internal.js";
-import { html, rebuild, setText } from "../dom.js";
+import { html, setText } from "../dom.js";
 import type { Breakpoints } from "./breakpoints.js";
 import { showFields } from "./fields.js";
-import { Graph } from "./graph.js";
+import { Graph } from "./graph/index.js";
 import type { Ask, KindOutline } from "./link.js";
 import { Triggers } from "./triggers.js";
+import { WhyNot } from "./why-not.js";
 
 const LOG_LENGTH = 200;
 
@@ -19,14 +20,14 @@ export class EntityPanel {
   private readonly name = html("h2", { id: "entity-name" }, "Select an entity to see its machine");
   private readonly gone = html("p", { id: "gone", role: "status", hidden: true }, "It is no longer in the room.");
   private readonly fault = html("p", { id: "fault", hidden: true });
-  private readonly graphBox = html("div", { id: "graph" });
+  private readonly graph = new Graph((place) => this.breakpoints.choose(place));
+  private readonly whyNot = new WhyNot((state) => this.graph.reveal(state));
   private readonly log = html("ol", { id: "log", reversed: true });
   private readonly params = html("div", { id: "params", className: "fields" });
   private readonly paramsBox = html("div", {}, html("h3", {}, "Params"), this.params);
   private readonly details = html("div", { id: "details", hidden: true });
   readonly element = html("section", { id: "entity" }, this.name, this.gone, this.details);
   private readonly triggers: Triggers;
-  private graph: Graph | undefined;
   private shown: string | undefined;
 
   constructor(
@@ -35,19 +36,20 @@ export class EntityPanel {
   ) {
     this.triggers = new Triggers(ask);
     const log = [html("h3", {}, "Transitions"), this.log];
-    this.details.append(this.fault, this.graphBox, ...log, this.paramsBox, this.triggers.element, breakpoints.form);
+    this.details.append(
+      html("div", { id: "machine" }, this.fault, this.graph.element, breakpoints.form),
+      html("div", { id: "facts" }, this.whyNot.element, ...log, this.paramsBox, this.triggers.element),
+    );
   }
 
-  show(
-    { entity, transitions, restartsLog, timeline }: Inspection,
-    outlines: KindOutline[],
-    abilities: Abilities,
-  ): void {
+  show(inspection: Inspection, outlines: KindOutline[], abilities: Abilities): void {
+    const { entity, transitions, restartsLog, timeline } = inspection;
     const isGone = !entity && this.shown !== undefined;
     this.gone.hidden = !isGone;
     if (timeline) setText(this.gone, "It is not in the room at this tick.");
     this.details.inert = isGone;
     this.element.classList.toggle("gone", isGone);
+    if (isGone) this.graph.fillWindow(false);
     const described = outlines.find(({ kind }) => kind === entity?.kind);
     if (!entity || !described) return;
     if (entity.id !== this.shown || restartsLog) this.log.replaceChildren();
@@ -57,15 +59,10 @@ export class EntityPanel {
     setText(this.fault, entity.fault ?? "");
     this.fault.hidden = !entity.fault;
 
-    rebuild(this.graphBox, [entity.id, described.outline], () => {
-      this.graph = new Graph(described.outline);
-      return [this.graph.element];
-    });
-    this.graph!.light(entity.active);
-    this.graphBox.classList.toggle("faulted", !!entity.fault);
+    this.graph.show(entity, described.outline, inspection);
+    this.whyNot.show(entity, described.outline);
     for (const { tick, from, to, reason } of transitions) {
       this.log.prepend(html("li", {}, html("time", {}, String(tick)), `${from} -> ${to}: ${reason}`));
-      this.graph!.markTaken(from, to);
     }
     while (this.log.children.length > LOG_LENGTH) this.log.lastChild!.remove();
 

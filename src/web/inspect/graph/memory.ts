@@ -1,0 +1,35 @@
+import type { View } from "./viewport.js";
+
+/** How a kind's graph was left. It has no view until the user has chosen one. */
+export interface Arrangement {
+  folded: Set<string>;
+  view?: View;
+}
+
+/** Keeps each kind's arrangement for as long as the tab is open, or the page if the browser refuses storage. */
+export class Memory {
+  private readonly known = new Map<string, Arrangement>();
+
+  recall(key: string, firstFolds: () => string[]): Arrangement {
+    if (!this.known.has(key)) this.known.set(key, load(key) ?? { folded: new Set(firstFolds()) });
+    return this.known.get(key)!;
+  }
+
+  save(key: string): void {
+    const { folded, view } = this.known.get(key)!;
+    try {
+      sessionStorage.setItem(`tickstate graph ${key}`, JSON.stringify({ folded: [...folded], view }));
+    } catch {
+      // It is still known to this page.
+    }
+  }
+}
+
+function load(key: string): Arrangement | undefined {
+  try {
+    const { folded, view } = JSON.parse(sessionStorage.getItem(`tickstate graph ${key}`)!);
+    return { folded: new Set(folded), view: [view?.x, view?.y, view?.scale].every(Number.isFinite) ? view : undefined };
+  } catch {
+    return undefined;
+  }
+}
