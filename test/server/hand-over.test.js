@@ -5,7 +5,7 @@ import { raider } from "../../dist/rooms/raid/bot.js";
 import * as code from "../../dist/rooms/raid/moves.js";
 import { need, ROOT, write } from "../support/files.js";
 import { leaveAll, leavesFile, metric, startRedis, stay, stop, tallyFolder } from "../support/kept.js";
-import { freePort, serve, stopAll } from "../support/processes.js";
+import { freePort, serve, stopAll, TOKEN } from "../support/processes.js";
 import { seeded } from "../support/random.js";
 import { until } from "../support/wait.js";
 
@@ -65,6 +65,16 @@ describe("Rooms kept on the Redis of a cluster", () => {
     leaveAll();
     redis.disconnect();
     return stopAll();
+  });
+
+  it("are all listed by each process's inspector, with the address of the one that has them", async () => {
+    const { door, owner, games } = await twoProcesses(tallyFolder(), "tally", [{}, {}]);
+    const listed = await fetch(`${door.url}/inspector/rooms`, { headers: { Authorization: `Bearer ${TOKEN}` } });
+    const rooms = (await listed.json()).map(({ id, address }) => [id === games[0].room.roomId, address]);
+    assert.deepEqual(rooms.sort(), [
+      [false, undefined],
+      [true, `127.0.0.1:${owner.port}`],
+    ]);
   });
 
   it("go to another process in a deploy, in mid-raid, with nothing lost", async () => {
