@@ -26,7 +26,9 @@ export function describeMachine(kind: string, machine: Machine): NonNullable<Adm
 
 export function describeTuning(population: Population): Field[] {
   const { machine } = population;
-  return [...machine.model.tuning].map(([name, variable]) => fieldOf(machine, variable, population.tuning(name)));
+  return [...machine.model.tuning].map(([name, variable]) =>
+    fieldOf(machine, variable, population.tuning(name), variable.isInput),
+  );
 }
 
 export function describeEntity(subject: Subject, name: string, instance: Instance): InspectedEntity {
