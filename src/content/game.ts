@@ -2,6 +2,9 @@ import { basename, join, resolve } from "node:path";
 import type { Problem } from "../fsm/index.js";
 import type { Rules } from "../world/index.js";
 import { type GameData, teamNames, Tile } from "../world/internal.js";
+import { Images } from "./art/images.js";
+import { type ServedArt, servedArt } from "./art/served.js";
+import { readSheets } from "./art/sheets.js";
 import { checkCalls } from "./checks/calls.js";
 import { checkEdition1 } from "./checks/edition.js";
 import { checkInputs } from "./checks/inputs.js";
@@ -24,7 +27,11 @@ export interface Game extends Rules {
   warnings: Problem[];
   /** Every file that was read. */
   files: string[];
+  /** @internal */
+  art?: ServedArt;
 }
+
+type ReadGame = Rules & { art?: ServedArt };
 
 /** Reads a game folder. Throws a `DefinitionError` that gives the file and line of every problem. */
 export async function loadGame(folder: string): Promise<Game> {
@@ -32,11 +39,11 @@ export async function loadGame(folder: string): Promise<Game> {
   return gameFrom(sources.assertClean(await readGame(folder, sources)), sources);
 }
 
-export function gameFrom(rules: Rules, sources: Sources): Game {
+export function gameFrom(rules: ReadGame, sources: Sources): Game {
   return { ...rules, warnings: sources.sorted(), files: [...sources.files] };
 }
 
-export async function readGame(folder: string, sources: Sources): Promise<Rules | undefined> {
+export async function readGame(folder: string, sources: Sources): Promise<ReadGame | undefined> {
   const file = findRoomFile(folder);
   if (!file) {
     // A watcher then waits for any of them.
@@ -52,7 +59,8 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
   const scope = written && (await readScope(file, sources, written.raw));
   if (!scope) return undefined;
   const listed = readKinds(file, written.raw, scope, sources);
-  const map = readMapOf(file, written, listed, scope.edition!, sources);
+  const images = new Images(sources);
+  const map = readMapOf(file, written, listed, scope.edition!, images, sources);
   if (!written.room) return undefined;
 
   const room = { ...written, room: written.room };
@@ -63,6 +71,7 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
     if (role !== "match") checkSenses(machine, role === "player" ? buttons : [], scope.edition!, sources);
     if (role === "npc") checkSync(name, machine, sources);
   }
+  const sheets = readSheets(file, room, kinds, images, sources);
   if (!map || kinds.length < listed.length) return undefined;
 
   const { edition, tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned, about } =
@@ -89,7 +98,14 @@ export async function readGame(folder: string, sources: Sources): Promise<Rules 
   checkWiring(data, kinds, room, scope, sources);
 
   const { code, shared, onJoin, onLeave } = scope;
-  return { data, machines: kinds.map(({ machine }) => machine), code, ...(edition > 1 && { shared, onJoin, onLeave }) };
+  const art = servedArt(images, map.art, sheets);
+  return {
+    data,
+    machines: kinds.map(({ machine }) => machine),
+    code,
+    art,
+    ...(edition > 1 && { shared, onJoin, onLeave }),
+  };
 }
 
 function readMapOf(
@@ -97,6 +113,7 @@ function readMapOf(
   { raw, room, placeOf }: WrittenRoom,
   kinds: Listed[],
   edition: number,
+  images: Images,
   sources: Sources,
 ): GameMap | undefined {
   if (raw.world === "none") {
@@ -109,6 +126,7 @@ function readMapOf(
   const settings = {
     kinds: [...new Set(["player", ...bodies, ...teams])],
     edition,
+    images,
     isTop: raw.world === "top",
     solid: room?.solid?.map((name, index) => ({ name, place: placeOf(["solid", index]) })),
     usedNames: new Set(kinds.flatMap(({ machine }) => machine?.model.calls.flatMap(({ names }) => names) ?? [])),

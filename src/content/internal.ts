@@ -15,3 +15,4 @@ export { readMap } from "./tiled/map.js";
 export { watchFiles } from "./watch.js";
 export { Coverage } from "./coverage.js";
 export { saveTuning } from "./save-tuning.js";
+export type { ServedArt } from "./art/served.js";

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { isRaw, type Raw } from "../fsm/internal.js";
 import { POSES, SHAPES } from "../protocol/internal.js";
 import { LATEST_EDITION, MAX_KINDS, MAX_NPCS } from "../world/internal.js";
+import { look } from "./art/look.js";
 import { readDocument } from "./document.js";
 import { checkKeyCode, DIRECTIONS, KEY_CODES } from "./keys.js";
 import type { Place, Sources } from "./sources.js";
@@ -63,6 +64,7 @@ const kind = z.strictObject({
     .regex(/^#[0-9a-fA-F]{6}$/, COLOR)
     .optional(),
   poses: z.record(z.string(), z.enum(POSES)).optional().describe("A pose for each state that is not named after one."),
+  look: look.optional().describe("Its sprite sheet, which the page draws in place of its shape."),
   team: z
     .string()
     .optional()

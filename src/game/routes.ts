@@ -1,27 +1,40 @@
 import type { RequestListener } from "node:http";
+import type { ServedArt } from "../content/internal.js";
 import type { Rules } from "../world/index.js";
 import { kindsOf } from "../world/internal.js";
 
-const ROUTE = /^\/games\/([\w-]+)(\.json|\/shared\.js)(\?|$)/;
+const ROUTE = /^\/games\/([^/?]+)(\.json|\/[^?]+)(\?|$)/;
 
-/** Serves what a page needs before it joins: a game's classes, and its shared code. */
-export function withGameRoutes(next: RequestListener, games: Map<string, { rules: Rules }>): RequestListener {
+type Served = Rules & { art?: ServedArt };
+
+/** Serves what a page needs of a game beside its room: its classes, its shared code and its art. */
+export function withGameRoutes(next: RequestListener, games: Map<string, { rules: Served }>): RequestListener {
+  // A room that is mounted under another name still tells its clients the folder's.
+  const find = (name: string) =>
+    games.get(name) ?? [...games.values()].find(({ rules }) => encodeURIComponent(rules.data.name) === name);
   return (request, response) => {
     const [, name, part] = ROUTE.exec(request.url!) ?? [];
-    const rules = games.get(name)?.rules;
     const isRead = request.method === "GET" || request.method === "HEAD";
-    const [type, body] =
-      part === ".json" ? ["application/json", rules && outline(rules)] : ["text/javascript", rules?.shared?.source];
-    if (!isRead || body === undefined) return next(request, response);
+    const rules = isRead && name ? find(name)?.rules : undefined;
+    const file = rules && fileOf(rules, part);
+    if (!file) return next(request, response);
     const headers = {
-      "Content-Type": `${type}; charset=utf-8`,
-      "Content-Length": Buffer.byteLength(body),
-      // A reload may change either.
-      "Cache-Control": "no-cache",
+      "Content-Type": file.type,
+      "Content-Length": file.bytes.length,
+      // An image is named by its hash. A reload may change any of the rest.
+      "Cache-Control": file.type.startsWith("image/") ? "max-age=31536000, immutable" : "no-cache",
       "X-Content-Type-Options": "nosniff",
+      "Content-Security-Policy": "default-src 'none'; sandbox",
     };
-    response.writeHead(200, headers).end(body);
+    response.writeHead(200, headers).end(file.bytes);
   };
+}
+
+function fileOf(rules: Served, part: string) {
+  const text = (type: string, body: string) => ({ type: `${type}; charset=utf-8`, bytes: Buffer.from(body) });
+  if (part === ".json") return text("application/json", outline(rules));
+  if (part === "/shared.js") return rules.shared && text("text/javascript", rules.shared.source);
+  return rules.art?.get(part.slice(1));
 }
 
 function outline({ data }: Rules): string {

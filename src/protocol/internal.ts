@@ -3,3 +3,4 @@ export { PLAIN_FIELDS, type PlainField } from "./fields.js";
 export { type Pose, POSES, type ShapeName, SHAPES } from "./looks.js";
 export type * from "./messages.js";
 export type * from "./timeline.js";
+export * from "./art.js";

@@ -94,7 +94,8 @@ export class Watch {
     const info = game!.info as GameInfo;
     if (info.world === "none") return;
     const firstStates = new Map(outlines!.map(({ kind, outline }) => [kind, firstLeafOf(outline)]));
-    const showing = { info, firstStateOf: (kind: string) => firstStates.get(kind) };
+    const page = game!.path === undefined ? undefined : `../${game!.path}`;
+    const showing = { info, page, firstStateOf: (kind: string) => firstStates.get(kind) };
     // A new stream has no camera yet.
     this.looked = "";
     if (this.stage) return this.stage.use(showing);

@@ -3,14 +3,15 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync, gzipSync } from "node:zlib";
 import { loadGame } from "tickstate/content";
+import { png } from "../support/art.js";
 import { fixture, gameWith } from "../support/files.js";
 
 // Tiled's exports are of this copy of the arena, which never changes.
 const ARENA = fixture("release-f1b2f30/arena");
-const arenaWith = (files) => gameWith(ARENA, files);
+const arenaWith = (files) => gameWith(ARENA, { "tiles.png": png(["RG"], 32), ...files });
 
 const worldOf = ({ data: { map, spawns }, warnings }) => JSON.parse(JSON.stringify({ map, spawns, warnings }));
-const expected = worldOf(await loadGame(ARENA));
+const expected = worldOf(await loadGame(arenaWith()));
 
 function edited(edit, others = {}) {
   const change = (text) => {

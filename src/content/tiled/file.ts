@@ -7,11 +7,18 @@ import { countUpTo } from "./search.js";
 import { fromXml } from "./xml.js";
 
 export const MOST_MAP_BYTES = 16 * 1024 * 1024;
-const REMEDY = "Open it in Tiled and save it again.";
-const SYNTAX_REMEDY = "Mend it in a text editor, since Tiled cannot open it either.";
 
-/** One of Tiled's files, XML or JSON. Lines are only looked for when one is asked for, and then only once. */
-export class TiledFile {
+/** What to do about a file of some program that is empty, cannot be parsed, or has a wrong value. */
+export type Editor = Record<"empty" | "broken" | "wrong", string>;
+
+const TILED: Editor = {
+  empty: "Save it from Tiled.",
+  broken: "Mend it in a text editor, since Tiled cannot open it either.",
+  wrong: "Open it in Tiled and save it again.",
+};
+
+/** Tiled's XML, or any editor's JSON. Lines are only looked for when one is asked for, and then only once. */
+export class ExportedFile {
   private outline: Outline | undefined;
   private lineStarts: number[] | undefined;
 
@@ -19,22 +26,23 @@ export class TiledFile {
     readonly file: string,
     readonly data: unknown,
     private readonly text: string,
-    private readonly isXml: boolean,
+    readonly isXml: boolean,
     private readonly sources: Sources,
+    private readonly editor: Editor,
   ) {}
 
-  static read(file: string, sources: Sources, namedAt?: Place): TiledFile | undefined {
+  static read(file: string, sources: Sources, namedAt?: Place, editor = TILED): ExportedFile | undefined {
     const text = sources.readText(file, MOST_MAP_BYTES, namedAt);
     if (text === undefined) return undefined;
     // Not by the name: Tiled saves either format under whatever name it is given.
     const isXml = /^\s*</.test(text);
     const broken = (line: number | undefined, why: string) =>
-      sources.error({ file, line }, `Broken ${isXml ? "XML" : "JSON"}: ${why.replace(/\.$/, "")}.`, SYNTAX_REMEDY);
-    if (text.trim() === "") return sources.error({ file }, "The file is empty.", "Save it from Tiled.");
+      sources.error({ file, line }, `Broken ${isXml ? "XML" : "JSON"}: ${why.replace(/\.$/, "")}.`, editor.broken);
+    if (text.trim() === "") return sources.error({ file }, "The file is empty.", editor.empty);
     try {
       const valid = !isXml || XMLValidator.validate(text);
       if (valid !== true) return broken(valid.err.line, valid.err.msg);
-      return new TiledFile(file, isXml ? fromXml(text) : JSON.parse(text), text, isXml, sources);
+      return new ExportedFile(file, isXml ? fromXml(text) : JSON.parse(text), text, isXml, sources, editor);
     } catch (error) {
       const mistake = isXml ? undefined : outlineJson(text).mistake;
       return broken(mistake?.line, mistake?.message ?? (error as Error).message.split("\n")[0]);
@@ -42,22 +50,27 @@ export class TiledFile {
   }
 
   parse<T>(schema: z.ZodType<T>, data = this.data, path: PropertyKey[] = []): T | undefined {
-    return validate(schema, data, (inner) => this.placeOf([...path, ...inner]), this.sources, REMEDY);
+    return validate(schema, data, (inner) => this.placeOf([...path, ...inner]), this.sources, this.editor.wrong);
   }
 
   /** The place of the deepest part of `path` that is there. */
   placeOf(path: PropertyKey[]): Place {
-    return { file: this.file, line: this.isXml ? this.xmlLine(path) : this.jsonLine(path) };
+    return { file: this.file, line: this.isXml ? this.xmlLine(path) : this.jsonPart(path).line };
   }
 
-  private jsonLine(path: PropertyKey[]): number {
+  /** The keys of a JSON object, in the order in which they are written. */
+  keysAt(path: PropertyKey[]): PropertyKey[] {
+    return [...(this.jsonPart(path).parts?.keys() ?? [])];
+  }
+
+  private jsonPart(path: PropertyKey[]): Outline {
     let part = (this.outline ??= outlineJson(this.text).root ?? { line: 1 });
     for (const key of path) {
       const inner = part.parts?.get(key);
       if (!inner) break;
       part = inner;
     }
-    return part.line;
+    return part;
   }
 
   private xmlLine(path: PropertyKey[]): number {

@@ -14,6 +14,15 @@ const points = z.array(z.object({ x: z.number(), y: z.number() })).optional();
 const classes = { type: z.string().optional(), class: z.string().optional() };
 const size = z.int().min(0).max(1_000_000);
 
+/* What only the page uses has a default in place of a wrong value, so that it cannot keep a game from loading. */
+const text = z.string().optional().catch(undefined);
+const amount = (otherwise: number) => z.coerce.number().catch(otherwise);
+const flag = z
+  .union([z.boolean(), z.coerce.number().transform(Boolean)])
+  .optional()
+  .catch(undefined);
+const picture = { image: text, transparentcolor: text };
+
 /** Only what is written is kept, since an object made from a template inherits the rest. */
 export const mapObject = z.object({
   ...classes,
@@ -25,6 +34,7 @@ export const mapObject = z.object({
   height: z.number().optional(),
   rotation: z.number().optional(),
   gid: z.number().optional(),
+  visible: flag,
   template: z.string().optional(),
   polyline: points,
   polygon: points,
@@ -60,6 +70,15 @@ export const layer = z.object({
   encoding: z.string().optional(),
   compression: z.string().optional(),
   objects: z.array(mapObject).default([]),
+  ...picture,
+  visible: flag,
+  opacity: amount(1),
+  tintcolor: text,
+  repeatx: flag,
+  repeaty: flag,
+  draworder: text,
+  /** In an XML text. */
+  offset: amount(0),
   /** Each is checked when the walk reaches it, so that nesting can be limited. */
   layers: z.array(z.unknown()).default([]),
 });
@@ -73,6 +92,10 @@ const tile = z.object({
   imageheight: number,
   width: number,
   height: number,
+  image: text,
+  x: amount(0),
+  y: amount(0),
+  animation: z.array(z.object({ tileid: z.coerce.number().int(), duration: amount(0) })).catch([]),
   /** Its collision shapes. */
   objectgroup: z.object({ objects: z.array(mapObject).default([]) }).optional(),
 });
@@ -96,6 +119,11 @@ export const tileset = z.preprocess(
     tileoffset: z.object({ x: number, y: number }).optional(),
     tilerendersize: z.string().optional(),
     objectalignment: z.string().optional(),
+    ...picture,
+    margin: amount(0),
+    spacing: amount(0),
+    fillmode: text,
+    properties: properties.catch([]),
     tiles: z.array(tile).default([]),
   }),
 );
@@ -109,6 +137,10 @@ export const map = z.object({
   height: size,
   tilewidth: z.int().min(1).max(1024),
   tileheight: z.int().min(1).max(1024),
+  backgroundcolor: text,
+  renderorder: text,
+  parallaxoriginx: amount(0),
+  parallaxoriginy: amount(0),
   tilesets: z.array(tileset).default([]),
   layers: z.array(z.unknown()),
 });

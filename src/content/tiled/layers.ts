@@ -1,5 +1,5 @@
 import type { Place, Sources } from "../sources.js";
-import type { TiledFile } from "./file.js";
+import type { ExportedFile } from "./file.js";
 import * as format from "./format.js";
 
 const MOST_GROUP_DEPTH = 32;
@@ -9,13 +9,18 @@ export interface PlacedLayer {
   layer: format.Layer;
   group: PlacedLayer | undefined;
   path: PropertyKey[];
-  place: () => Place;
+  place: (inner?: PropertyKey[]) => Place;
   x: number;
   y: number;
 }
 
 /** Every layer and group, each group before what is in it. */
-export function readLayers(layers: unknown[], file: TiledFile, sources: Sources, group?: PlacedLayer): PlacedLayer[] {
+export function readLayers(
+  layers: unknown[],
+  file: ExportedFile,
+  sources: Sources,
+  group?: PlacedLayer,
+): PlacedLayer[] {
   if (group && group.path.length > 2 * MOST_GROUP_DEPTH) {
     return sources.error(group.place(), `Groups nest deeper than ${MOST_GROUP_DEPTH}.`, "Flatten them.") ?? [];
   }
@@ -24,7 +29,14 @@ export function readLayers(layers: unknown[], file: TiledFile, sources: Sources,
     const layer = file.parse(format.layer, written, path);
     if (!layer) return [];
     const [x, y] = [(group?.x ?? 0) + layer.offsetx, (group?.y ?? 0) + layer.offsety];
-    const placed = { layer, group, path, place: () => file.placeOf(path), x, y };
+    const placed = {
+      layer,
+      group,
+      path,
+      place: (inner: PropertyKey[] = []) => file.placeOf([...path, ...inner]),
+      x,
+      y,
+    };
     return layer.type === "group" ? [placed, ...readLayers(layer.layers, file, sources, placed)] : [placed];
   });
 }

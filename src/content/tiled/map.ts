@@ -1,7 +1,10 @@
 import { Mistake, quote, suggest } from "../../fsm/internal.js";
+import type { MapArt } from "../../protocol/internal.js";
 import { LATEST_EDITION, Tile, type TileMap } from "../../world/internal.js";
+import { Images } from "../art/images.js";
 import type { Place, Sources } from "../sources.js";
-import { TiledFile } from "./file.js";
+import { readMapArt } from "./art.js";
+import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
 import { type PlacedLayer, readLayers } from "./layers.js";
 import { readObjects, type Shape } from "./objects.js";
@@ -20,6 +23,8 @@ export interface MapSettings {
   solid?: { name: string; place: Place }[];
   /** The names that machines give as places. */
   usedNames?: Set<string>;
+  /** Takes the images that the map shows. */
+  images?: Images;
 }
 
 export interface GameMap {
@@ -30,6 +35,7 @@ export interface GameMap {
   objects: Shape[];
   /** The named objects that are no spawns. */
   places: Shape[];
+  art?: MapArt;
 }
 
 /** Without `settings`, the map is read by the latest edition and has no spawns. */
@@ -39,7 +45,7 @@ export function readMap(
   sources: Sources,
   namedAt?: Place,
 ): GameMap | undefined {
-  const file = TiledFile.read(path, sources, namedAt);
+  const file = ExportedFile.read(path, sources, namedAt);
   const map = file?.parse(format.map);
   if (!file || !map) return undefined;
   if (map.orientation !== "orthogonal") {
@@ -49,10 +55,19 @@ export function readMap(
       "Make it orthogonal.",
     );
   }
-  const { kinds = [], edition = LATEST_EDITION, isTop = false, solid, usedNames } = settings ?? {};
+  const {
+    kinds = [],
+    edition = LATEST_EDITION,
+    isTop = false,
+    solid,
+    usedNames,
+    images = new Images(sources),
+  } = settings ?? {};
   const tilesets = new Tilesets(map.tilesets, file, sources);
   const sets = [...new Set(tilesets.sets)].filter((set) => set !== undefined);
-  const layers = readLayers(map.layers, file, sources);
+  const allLayers = readLayers(map.layers, file, sources);
+  // The marks on XML's image layers have never counted, and what blocks must not change.
+  const layers = allLayers.filter(({ layer }) => !file.isXml || layer.type !== "imagelayer");
   const objects = readObjects(layers, file, tilesets, sources);
   const spawns = readSpawns(objects, kinds, isTop, sources);
   if (solid && !checkNames(solid, layers, sources)) return undefined;
@@ -96,7 +111,9 @@ export function readMap(
     const ignored = others.filter((shape) => solidity.ofObject(shape) === Tile.Empty && !usedNames?.has(shape.name));
     if (settings) warnOfIgnored(ignored, kinds, sources);
     const places = objects.filter(({ name, className }) => name && !kinds.includes(className ?? name));
-    return { ...collector.finish(), spawns, objects, places };
+    const grid = collector.finish();
+    const art = readMapArt({ ...grid, map, tilesets, layers: allLayers, scenery: others }, images, sources);
+    return { ...grid, spawns, objects, places, art };
   } catch (error) {
     if (!(error instanceof Mistake)) throw error;
     return sources.error(place(), error.message, error.remedy);

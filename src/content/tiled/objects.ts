@@ -1,7 +1,8 @@
+import type { TileObject } from "../../protocol/internal.js";
 import type { Box } from "../../world/internal.js";
 import { beside } from "../machines.js";
 import type { Place, Sources } from "../sources.js";
-import { TiledFile } from "./file.js";
+import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
 import type { PlacedLayer } from "./layers.js";
 import { type FoundTile, Tilesets } from "./tilesets.js";
@@ -21,9 +22,11 @@ export interface Shape {
   properties: format.Properties;
   layer: PlacedLayer;
   place: () => Place;
+  /** For a tile object that is shown. `index` is its place in its layer. */
+  picture?: Omit<TileObject, "cell"> & { tile: FoundTile; gid: number; index: number };
 }
 
-export function readObjects(layers: PlacedLayer[], map: TiledFile, tilesets: Tilesets, sources: Sources): Shape[] {
+export function readObjects(layers: PlacedLayer[], map: ExportedFile, tilesets: Tilesets, sources: Sources): Shape[] {
   if (layers.reduce((count, { layer }) => count + layer.objects.length, 0) > MOST_OBJECTS) {
     return sources.error(map.placeOf([]), `The map has more than ${MOST_OBJECTS} objects.`, "Remove some.") ?? [];
   }
@@ -35,7 +38,8 @@ export function readObjects(layers: PlacedLayer[], map: TiledFile, tilesets: Til
       if (path && !templates.has(path)) templates.set(path, readTemplate(path, tilesets, sources, place()));
       const base = path ? templates.get(path) : undefined;
       const tile = own.gid ? tilesets.find(own.gid) : base?.tile;
-      return toShape(base ? inherit(own, base.object) : own, tile, placed, place);
+      const object = base ? inherit(own, base.object) : own;
+      return { ...toShape(object, tile, placed, place), picture: pictureOf(object, tile, index) };
     }),
   );
   // By id, because the two formats list layers in different orders.
@@ -48,7 +52,7 @@ export function footOf({ form, points, box }: Shape): { x: number; y: number } {
 }
 
 function readTemplate(path: string, ofMap: Tilesets, sources: Sources, namedAt: Place) {
-  const file = TiledFile.read(path, sources, namedAt);
+  const file = ExportedFile.read(path, sources, namedAt);
   const template = file?.parse(format.template);
   if (!file || !template) return undefined;
   const { object, tileset } = template;
@@ -71,6 +75,7 @@ function inherit(own: format.MapObject, base: format.MapObject): format.MapObjec
     class: format.classOf(own) ?? format.classOf(base),
     rotation: own.rotation ?? base.rotation,
     gid: own.gid || base.gid,
+    visible: own.visible ?? base.visible,
     properties: [...base.properties, ...own.properties],
   };
 }
@@ -100,6 +105,13 @@ function toShape(object: format.MapObject, tile: FoundTile | undefined, layer: P
     box: { left: xs[0], top: ys[0], right: xs.at(-1)!, bottom: ys.at(-1)! },
     properties: [...new Map(properties.map((property) => [property.name, property])).values()],
   };
+}
+
+function pictureOf(object: format.MapObject, tile: FoundTile | undefined, index: number): Shape["picture"] {
+  const { x = 0, y = 0, rotation: degrees = 0, gid, visible } = object;
+  if (!tile || !gid || visible === false) return undefined;
+  const { left, top, width, height } = frameOf(object, tile);
+  return { tile, gid, index, degrees, at: { x, y }, box: { x: left, y: top, width, height } };
 }
 
 function formOfArea({ text, ellipse, capsule, rotation = 0 }: format.MapObject): Shape["form"] {

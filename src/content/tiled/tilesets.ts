@@ -1,6 +1,6 @@
 import { beside } from "../machines.js";
 import type { Place, Sources } from "../sources.js";
-import { TiledFile } from "./file.js";
+import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
 import { countUpTo } from "./search.js";
 
@@ -9,12 +9,14 @@ const ID_BITS = 0x0fffffff;
 
 export interface Tileset extends format.Tileset {
   byId: Map<number, format.TileEntry>;
-  place: () => Place;
+  place: (inner?: PropertyKey[]) => Place;
 }
 
 /** A tile of a tileset. Only a tile that the tileset says something of has an `entry`. */
 export interface FoundTile {
   set: Tileset;
+  /** Within its tileset. */
+  id: number;
   entry: format.TileEntry | undefined;
   width: number;
   height: number;
@@ -28,13 +30,13 @@ export class Tilesets {
   /** `files` holds the external tilesets that have been read, which a map and its templates share. */
   constructor(
     listed: format.Tileset[],
-    from: TiledFile,
+    from: ExportedFile,
     sources: Sources,
     readonly files = new Map<string, Tileset | undefined>(),
   ) {
     const entries = listed.map((entry, index) => {
       const { firstgid, source } = entry;
-      const place = () => from.placeOf(["tilesets", index]);
+      const place: Tileset["place"] = (inner = []) => from.placeOf(["tilesets", index, ...inner]);
       if (!source) return { firstgid, set: indexed(entry, place) };
       const path = beside(from.file, source);
       if (!files.has(path)) files.set(path, readTileset(path, sources, place()));
@@ -58,6 +60,7 @@ export class Tilesets {
     const entry = set.byId.get(id - this.firstGids[index]);
     return {
       set,
+      id: id - this.firstGids[index],
       entry,
       width: entry?.width || entry?.imagewidth || set.tilewidth,
       height: entry?.height || entry?.imageheight || set.tileheight,
@@ -66,11 +69,11 @@ export class Tilesets {
 }
 
 function readTileset(path: string, sources: Sources, namedAt: Place): Tileset | undefined {
-  const file = TiledFile.read(path, sources, namedAt);
+  const file = ExportedFile.read(path, sources, namedAt);
   const set = file?.parse(format.tileset);
-  return file && set && indexed(set, () => file.placeOf([]));
+  return file && set && indexed(set, (inner = []) => file.placeOf(inner));
 }
 
-function indexed(set: format.Tileset, place: () => Place): Tileset {
+function indexed(set: format.Tileset, place: Tileset["place"]): Tileset {
   return { ...set, place, byId: new Map(set.tiles.map((tile) => [tile.id, tile])) };
 }

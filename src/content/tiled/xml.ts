@@ -7,7 +7,7 @@ const NUMBERS = new Set(
     " ",
   ),
 );
-const LAYER_TYPES = { layer: "tilelayer", objectgroup: "objectgroup", group: "group" };
+const LAYER_TYPES = { layer: "tilelayer", objectgroup: "objectgroup", group: "group", imagelayer: "imagelayer" };
 const METADATA = XMLParser.getMetaDataSymbol() as symbol;
 
 const parser = new XMLParser({
@@ -54,17 +54,22 @@ function toProperty(element: Element) {
   return { name, value: isNumber ? Number(text) : type === "bool" ? text === "true" : text };
 }
 
+function toImage(parent: Element) {
+  const [image] = children(parent, "image").map(attributes);
+  return { image: image?.source, transparentcolor: image?.trans, imagewidth: image?.width, imageheight: image?.height };
+}
+
 function toTileset(element: Element) {
   const tileoffset = children(element, "tileoffset").map(attributes)[0];
-  return { ...attributes(element), tileoffset, tiles: children(element, "tile").map(toTile) };
+  return { ...attributes(element), ...toImage(element), tileoffset, tiles: children(element, "tile").map(toTile) };
 }
 
 function toTile(element: Element) {
-  const [image] = children(element, "image").map(attributes);
+  const animation = children(children(element, "animation")[0], "frame").map(attributes);
   const [objectgroup] = children(element, "objectgroup").map((group) => ({
     objects: children(group, "object").map(toObject),
   }));
-  return { ...attributes(element), imagewidth: image?.width, imageheight: image?.height, objectgroup };
+  return { ...attributes(element), ...toImage(element), animation, objectgroup };
 }
 
 function toLayers(parent: Element): unknown[] {
@@ -72,6 +77,7 @@ function toLayers(parent: Element): unknown[] {
     children(parent, name).map((element) => ({
       ...attributes(element),
       ...toTiles(children(element, "data")[0]),
+      ...toImage(element),
       type,
       objects: children(element, "object").map(toObject),
       layers: toLayers(element),

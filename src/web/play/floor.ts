@@ -1,17 +1,21 @@
 import { type Box, type Terrain, Tile } from "../../world/internal.js";
 import type { Pen } from "./pen.js";
+import type { Screen } from "./screen.js";
 
 const EDGE = 3;
 const SHADOW = 6;
 /** The wall round a map that has none of its own. */
 const RIM = 8;
 
-/** The floor and the walls of a `top` world, for the part of it in `view`. */
-export function drawFloor(pen: Pen, terrain: Terrain, { left, top, right, bottom }: Box): void {
+/** The floor and the walls of a `top` world, in the page's own style. */
+export function drawFloor(screen: Screen, terrain: Terrain): void {
+  screen.at(0, 0, (pen) => paintFloor(pen, terrain, screen.view));
+}
+
+function paintFloor(pen: Pen, terrain: Terrain, { left, top, right, bottom }: Box): void {
   const { tileWidth: width, tileHeight: height, rows } = terrain.map;
   // All that is beyond the map's edges is wall.
   const isWall = (column: number, row: number) => row < 0 || row >= rows || terrain.tile(column, row) === Tile.Solid;
-  pen.box("#0c1120", left, top, right - left, bottom - top);
   pen.box("#465379", -RIM, -RIM, terrain.width + 2 * RIM, terrain.height + 2 * RIM);
   for (let row = Math.floor(top / height); row * height < bottom; row++) {
     for (let column = Math.floor(left / width); column * width < right; column++) {

@@ -6,7 +6,9 @@ export class Pen {
   constructor(readonly context: CanvasRenderingContext2D) {}
 
   box(color: string, x: number, y: number, width: number, height: number, radius = 0): void {
-    this.fill(color, (path) => path.roundRect(x, y, width, height, radius));
+    if (radius > 0) return this.fill(color, (path) => path.roundRect(x, y, width, height, radius));
+    this.context.fillStyle = color;
+    this.context.fillRect(x, y, width, height);
   }
 
   oval(color: string, x: number, y: number, radiusX: number, radiusY = radiusX): void {
@@ -25,12 +27,12 @@ export class Pen {
     this.stroke(color, width, (path) => path.arc(x, y, Math.max(0, radius), from, to));
   }
 
-  text(color: string, size: number, text: string, x: number, y: number): void {
+  text(color: string, size: number, text: string, x: number, y: number, mostWidth?: number): void {
     const { context } = this;
     Object.assign(context, { font: `600 ${size}px system-ui, sans-serif`, textAlign: "center", fillStyle: color });
     Object.assign(context, { strokeStyle: "#0c1120b0", lineWidth: 3, lineJoin: "round" });
-    context.strokeText(text, x, y);
-    context.fillText(text, x, y);
+    context.strokeText(text, x, y, mostWidth);
+    context.fillText(text, x, y, mostWidth);
   }
 
   /** Whatever `draw` changes of the transform or the opacity is undone afterwards. */

@@ -1,3 +1,4 @@
+import type { KindLook } from "../../client/index.js";
 import type { Pose } from "../../protocol/internal.js";
 import type { Stance } from "./figures.js";
 import { type Pen, TAU } from "./pen.js";
@@ -140,3 +141,8 @@ export const POSE_DRAWINGS: Record<Pose, PoseDrawing> = {
       ),
   },
 };
+
+export function poseOf({ look }: KindLook, state: string): Pose | undefined {
+  if (look.poses && Object.hasOwn(look.poses, state)) return look.poses[state] as Pose;
+  return Object.hasOwn(POSE_DRAWINGS, state) ? (state as Pose) : undefined;
+}

@@ -1,5 +1,6 @@
 import { type Box, type Terrain, Tile } from "../../world/internal.js";
 import type { Pen } from "./pen.js";
+import type { Screen } from "./screen.js";
 
 const HILLS = [
   { color: "#2b3566", drift: 0.15, rise: 330, size: 70, wave: 0.004 },
@@ -7,8 +8,16 @@ const HILLS = [
   { color: "#1a2244", drift: 0.55, rise: 140, size: 32, wave: 0.011 },
 ];
 
-/** The sky and hills, then the tiles, for the part of the world in `view`. */
-export function drawScenery(pen: Pen, terrain: Terrain, view: Box): void {
+export function drawSky(screen: Screen): void {
+  screen.at(0, 0, (pen) => paintSky(pen, screen.view));
+}
+
+/** What blocks in a `side` world, in the page's own style. */
+export function drawGround(screen: Screen, terrain: Terrain): void {
+  screen.at(0, 0, (pen) => paintGround(pen, terrain, screen.view));
+}
+
+function paintSky(pen: Pen, view: Box): void {
   const { context } = pen;
   const { left, top, right, bottom } = view;
   const sky = context.createLinearGradient(0, top, 0, bottom);
@@ -32,7 +41,9 @@ export function drawScenery(pen: Pen, terrain: Terrain, view: Box): void {
     }
     pen.polygon(color, ...points);
   }
+}
 
+function paintGround(pen: Pen, terrain: Terrain, { left, top, right, bottom }: Box): void {
   const { tileWidth: width, tileHeight: height, rows } = terrain.map;
   // The ground is drawn on down past the map's edge.
   const tileAt = (column: number, row: number) => terrain.tile(column, Math.min(row, rows - 1));

@@ -6,12 +6,15 @@ import type { GameState } from "../../protocol/index.js";
 export interface Showing {
   readonly info: GameInfo;
   readonly me?: { id: string; kind: string };
+  /** The way from this page to the game's, beside which its art is served. Absent if it has no page. */
+  readonly page?: string;
   /** The first leaf of the kind's machine. */
   firstStateOf(kind: string): string | undefined;
 }
 
 export function showingOf(game: Game): Showing {
   return {
+    page: "",
     get info() {
       return game.info;
     },

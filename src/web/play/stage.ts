@@ -1,87 +1,94 @@
-import type { Scene, Sprite } from "../../client/index.js";
-import { type Box, Terrain } from "../../world/internal.js";
+import type { KindLook, Scene, Sprite } from "../../client/index.js";
+import { Terrain } from "../../world/internal.js";
+import { Gallery } from "./art/gallery.js";
+import { type FreeCamera, PlayerCamera } from "./camera.js";
 import { drawFloor } from "./floor.js";
-import { Pen } from "./pen.js";
-import { drawScenery } from "./scenery.js";
+import { Labels } from "./labels.js";
+import { type Recent, track } from "./recent.js";
+import { drawGround, drawSky } from "./scenery.js";
+import { Screen } from "./screen.js";
 import type { Showing } from "./showing.js";
 import { Sprites } from "./sprites.js";
 
-const SHOWN_HEIGHT = 640;
-/** Leaves room for the meter and the controls under a player on the lowest floor. */
-const BELOW_MAP = 48;
-const CAMERA_LAG_MS = 140;
+export type { FreeCamera };
+
+const NIGHT = "#0c1120";
 const OFF_SCREEN = 220;
 const CLICK_MARGIN = 14;
 const SHOT_TRAIL = 22;
-
-/** The middle of the canvas in the world, and CSS pixels for each of the world's. */
-export interface FreeCamera {
-  x: number;
-  y: number;
-  scale: number;
-}
+/** For this long it waits for the art, and then draws without it until it comes. */
+const ART_WAIT_MS = 600;
 
 /** The canvas: a camera, and everything it sees. */
 export class Stage {
   selected: string | undefined;
+  readonly gallery = new Gallery();
+  readonly screen: Screen;
+  private readonly camera: PlayerCamera;
   private game!: Showing;
-  private scale = 1;
-  private readonly pen: Pen;
+  private kinds!: Map<string, KindLook>;
   private sprites!: Sprites;
+  private labels!: Labels;
   private terrain!: Terrain;
-  private camera: { x: number; y: number; at: number } | undefined;
-  private view: Box = { left: 0, top: 0, right: 1, bottom: 1 };
+  private recent = new Map<string, Recent>();
   private drawn: Sprite[] = [];
+  private isForAdmin = false;
+  private startedAt: number | undefined;
 
-  constructor(
-    private readonly canvas: HTMLCanvasElement,
-    game: Showing,
-  ) {
-    this.pen = new Pen(canvas.getContext("2d", { alpha: false })!);
+  constructor(canvas: HTMLCanvasElement, game: Showing) {
+    this.screen = new Screen(canvas);
+    this.camera = new PlayerCamera(canvas);
     this.use(game);
   }
 
   /** Call again when the map may have changed. */
   use(game: Showing): void {
     this.game = game;
-    this.sprites = new Sprites(this.pen, game);
+    this.kinds = new Map(game.info.kinds.map((kind) => [kind.name, kind]));
+    this.sprites = new Sprites(this.screen, game);
+    this.labels = new Labels(this.screen, game);
     this.terrain = new Terrain(game.info.map, game.info.copies);
   }
 
   /** With no camera, it follows the own player. */
   draw({ entities, shots }: Scene, now: number, camera?: FreeCamera): void {
-    const { pen, sprites, game } = this;
-    const me = entities.find(({ id }) => id === game.me?.id);
-    this.frame(camera ?? this.follow(me!, now));
-    (game.info.world === "top" ? drawFloor : drawScenery)(pen, this.terrain, this.view);
+    const { screen, gallery, game, terrain } = this;
+    const { info } = game;
+    const myId = game.me?.id;
+    const me = entities.find(({ id }) => id === myId);
+    screen.frame(camera ?? this.camera.follow(me!, now, info, terrain));
+    gallery.update(info, game.page);
+    this.recent = track(this.recent, entities, now, info.world === "top");
+    this.drawn = this.inOrder(entities, me);
+    if (!gallery.isReady && now - (this.startedAt ??= now) < ART_WAIT_MS) return screen.fill(NIGHT);
 
-    sprites.track(entities, now);
-    // The own player last, and so in front.
-    this.drawn = [...entities.filter((sprite) => sprite !== me && this.isNearView(sprite)), ...(me ? [me] : [])];
-    for (const sprite of this.drawn) sprites.drawFigure(sprite, this.kindOf(sprite), now);
+    const drawWalls = () => (info.world === "top" ? drawFloor : drawGround)(screen, terrain);
+    if (gallery.map?.background || info.world === "top") screen.fill(gallery.map?.background ?? NIGHT);
+    else drawSky(screen);
+    if (gallery.map) gallery.map.draw(screen, terrain, now, false, drawWalls);
+    else drawWalls();
+    this.drawEntities(now);
     for (const { x, y, vx, vy } of shots) {
-      pen.apart((context) => {
-        context.translate(x, y);
-        context.rotate(Math.atan2(vy, vx));
+      screen.at(x, y, (pen) => {
+        pen.context.rotate(Math.atan2(vy, vx));
         pen.line("#ffd16660", 3, -SHOT_TRAIL, 0, 0, 0);
         pen.oval("#fff3c4", 0, 0, 4.5, 3);
       });
     }
-    for (const sprite of this.drawn) sprites.drawLabel(sprite, this.kindOf(sprite), sprite.id === this.selected);
+    gallery.map?.draw(screen, terrain, now, true, drawWalls);
+    this.drawLabels(now);
   }
 
   /** The middle of an entity on the canvas, in CSS pixels. */
   positionOf(id: string): { x: number; y: number } | undefined {
     const sprite = this.drawn.find((candidate) => candidate.id === id);
-    const { left, top } = this.view;
-    return (
-      sprite && { x: (sprite.x - left) * this.scale, y: (sprite.y - this.kindOf(sprite).height / 2 - top) * this.scale }
-    );
+    return sprite && this.middleOf(sprite);
   }
 
-  /** Lets the pointer select entities, and tells `listener` of each. */
+  /** Lets the pointer select entities, and tells `listener` of each. Whoever does that is shown their states. */
   onSelect(listener: (id: string) => void): void {
-    const { canvas } = this;
+    const { canvas } = this.screen;
+    this.isForAdmin = true;
     canvas.onmousemove = ({ offsetX, offsetY }) => {
       canvas.style.cursor = this.entityAt(offsetX, offsetY) ? "pointer" : "";
     };
@@ -91,65 +98,53 @@ export class Stage {
     };
   }
 
-  private isNearView({ x, y }: Sprite): boolean {
-    const { left, top, right, bottom } = this.view;
-    return x > left - OFF_SCREEN && x < right + OFF_SCREEN && y > top - OFF_SCREEN && y < bottom + OFF_SCREEN;
+  /** Those near the view, from back to front. */
+  private inOrder(entities: Sprite[], me: Sprite | undefined): Sprite[] {
+    const near = entities.filter((sprite) => sprite === me || this.isNearView(sprite));
+    // Art that is seen from above stands up from the floor, so what is lower on the screen is nearer.
+    if (this.game.info.world === "top" && this.gallery.sheets.size > 0) return near.sort((a, b) => a.y - b.y);
+    const depthOf = (sprite: Sprite) => (sprite === me ? 2 : Number(this.kindOf(sprite).role === "player"));
+    return near.sort((a, b) => depthOf(a) - depthOf(b));
+  }
+
+  private drawEntities(now: number): void {
+    const { sprites, gallery, recent } = this;
+    sprites.begin();
+    for (const sprite of this.drawn)
+      sprites.draw(sprite, this.kindOf(sprite), gallery.sheets.get(sprite.kind), recent.get(sprite.id)!, now);
+  }
+
+  private drawLabels(now: number): void {
+    const { labels, gallery, recent } = this;
+    labels.begin(this.isForAdmin || (gallery.isReady && !gallery.hasArt));
+    for (const sprite of this.drawn)
+      labels.draw(sprite, this.kindOf(sprite), recent.get(sprite.id)!, now, sprite.id === this.selected);
+    for (const sprite of this.drawn) labels.drawChange(sprite, this.kindOf(sprite), recent.get(sprite.id)!, now);
+  }
+
+  private isNearView({ x, y, kind }: Sprite): boolean {
+    const { left, top, right, bottom } = this.screen.view;
+    const reach = Math.max(OFF_SCREEN, this.gallery.sheets.get(kind)?.reach ?? 0);
+    return x > left - reach && x < right + reach && y > top - reach && y < bottom + reach;
+  }
+
+  private middleOf(sprite: Sprite): { x: number; y: number } {
+    const { view, scale } = this.screen;
+    return { x: (sprite.x - view.left) * scale, y: (sprite.y - this.kindOf(sprite).height / 2 - view.top) * scale };
   }
 
   private entityAt(x: number, y: number): string | undefined {
     const hits = this.drawn.map((sprite) => {
       const { width, height } = this.kindOf(sprite);
-      const middle = this.positionOf(sprite.id)!;
+      const middle = this.middleOf(sprite);
       const distance = Math.hypot(middle.x - x, middle.y - y);
-      return { id: sprite.id, distance, hit: distance < (Math.max(width, height) / 2 + CLICK_MARGIN) * this.scale };
+      const reach = (Math.max(width, height) / 2 + CLICK_MARGIN) * this.screen.scale;
+      return { id: sprite.id, distance, hit: distance < reach };
     });
     return hits.filter(({ hit }) => hit).sort((a, b) => a.distance - b.distance)[0]?.id;
   }
 
-  /** Never shows more than the server sends, so nothing is seen to pop in. */
-  private get playerScale(): number {
-    const { clientWidth, clientHeight } = this.canvas;
-    const { view } = this.game.info;
-    return Math.max(clientHeight / Math.min(SHOWN_HEIGHT, view.height * 0.85), clientWidth / (view.width * 0.85));
-  }
-
-  private kindOf({ kind }: Sprite) {
-    return this.game.info.kinds.find(({ name }) => name === kind)!;
-  }
-
-  private frame({ x, y, scale }: FreeCamera): void {
-    const { canvas } = this;
-    const pixels = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * devicePixelRatio));
-    if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
-    const [width, height] = [canvas.clientWidth / scale, canvas.clientHeight / scale];
-    const [left, top] = [x - width / 2, y - height / 2];
-    this.scale = scale;
-    this.view = { left, top, right: left + width, bottom: top + height };
-    const zoom = scale * devicePixelRatio;
-    this.pen.context.setTransform(zoom, 0, 0, zoom, -left * zoom, -top * zoom);
-  }
-
-  private follow(me: Sprite, now: number): FreeCamera {
-    const { canvas, playerScale: scale } = this;
-    const [width, height] = [canvas.clientWidth / scale, canvas.clientHeight / scale];
-    const old =
-      this.camera && Math.abs(this.camera.x - me.x) < width && Math.abs(this.camera.y - me.y) < height
-        ? this.camera
-        : { ...me, at: now };
-    const share = 1 - Math.exp((old.at - now) / CAMERA_LAG_MS);
-    const { x, y } = (this.camera = { x: old.x + (me.x - old.x) * share, y: old.y + (me.y - old.y) * share, at: now });
-    const { left, top } = this.cornerOfView(x, y, width, height);
-    return { x: left + width / 2, y: top + height / 2, scale };
-  }
-
-  private cornerOfView(x: number, y: number, width: number, height: number): { left: number; top: number } {
-    // Centred even at the map's edge, so that the player is never under a card and can aim all round.
-    if (this.game.info.world === "top") return { left: x - width / 2, top: y - height / 2 };
-    const { terrain } = this;
-    const spare = terrain.width - width;
-    return {
-      left: spare < 0 ? spare / 2 : Math.max(0, Math.min(spare, x - width / 2)),
-      top: Math.min(terrain.height + BELOW_MAP - height, y - height * 0.6),
-    };
+  private kindOf({ kind }: Sprite): KindLook {
+    return this.kinds.get(kind)!;
   }
 }

@@ -1,0 +1,58 @@
+import { quote } from "../../fsm/internal.js";
+import type { Art, Sheet } from "../../protocol/internal.js";
+import type { Loaded } from "../kinds.js";
+import { beside } from "../machines.js";
+import type { Room } from "../room-file.js";
+import type { Sources } from "../sources.js";
+import { animate, type Looked } from "./animations.js";
+import { type CutSheet, readAseprite } from "./aseprite.js";
+import { cut } from "./grid.js";
+import type { Images } from "./images.js";
+import { MOST_FRAMES } from "./look.js";
+
+const GRID_FRAME_MS = 100;
+
+/** The sheet of each kind that has a `look` in the room file. */
+export function readSheets(file: string, room: Room, kinds: Loaded[], images: Images, sources: Sources): Art["sheets"] {
+  return kinds.flatMap(({ name, role, path, machine }): Art["sheets"] => {
+    if (role === "match") return [];
+    const { npcs, players, player } = room.room;
+    const { look, poses = {}, height } = role === "npc" ? npcs[name] : (players?.[name] ?? player!);
+    if (!look) return [];
+    const placeOf = (...inner: string[]) => room.placeOf([...path, "look", ...inner]);
+    const kind = { name, model: machine.model, look, poses, placeOf };
+    const sheet = readSheet(beside(file, look.sheet), kind, images, sources);
+    if (!sheet) return [];
+
+    const { scale, faces, anchor, fps } = look;
+    const turns = look.turns && room.room.world === "top";
+    const frames = sheet.frames.map(({ whole, ...frame }): Sheet["frames"][number] => {
+      // What turns has its middle on the body's.
+      const { x, y } = anchor ?? { x: whole.width / 2, y: turns ? (whole.height + height / scale) / 2 : whole.height };
+      return { ...frame, ms: fps ? 1000 / fps : frame.ms, left: frame.left - x, top: frame.top - y };
+    });
+    return [[name, { frames, ...animate(kind, sheet, sources), scale, faces, turns }]];
+  });
+}
+
+function readSheet(path: string, { look, placeOf }: Looked, images: Images, sources: Sources): CutSheet | undefined {
+  const place = placeOf("sheet");
+  if (/\.ase(prite)?$/i.test(path)) {
+    const remedy = "In Aseprite, use Export Sprite Sheet with JSON Data and Tags, and name the JSON here.";
+    return sources.error(place, `${quote(look.sheet)} is Aseprite's own file, which is not read.`, remedy);
+  }
+  if (/\.json$/i.test(path)) {
+    if (look.grid) return sources.error(placeOf("grid"), "Aseprite's JSON says where its frames are.", "Remove grid.");
+    return readAseprite(path, place, images, sources);
+  }
+  const image = images.add(path, place, "error");
+  if (!image) return undefined;
+  const grid = look.grid ?? { ...image, margin: 0, spacing: 0 };
+  const { count, cell } = cut(image, grid);
+  if (count === 0 || count > MOST_FRAMES) {
+    const message = `The image is ${image.width} by ${image.height}, and holds ${count} frames of ${grid.width} by ${grid.height}.`;
+    return sources.error(placeOf("grid"), message, `Give the size of one frame. A sheet has 1 to ${MOST_FRAMES}.`);
+  }
+  const common = { ms: GRID_FRAME_MS, left: 0, top: 0, whole: grid };
+  return { frames: Array.from({ length: count }, (_, number) => ({ ...cell(number), ...common })), tags: new Map() };
+}

@@ -1,0 +1,52 @@
+import type { GameInfo } from "../../../client/internal.js";
+import { type Art, wallsOf } from "../../../protocol/internal.js";
+import { Images } from "./images.js";
+import { MapPainter } from "./map.js";
+import { SheetPainter } from "./sheet.js";
+
+const RETRY_MS = 3000;
+
+/** A game's art, fetched again whenever the game may have changed. */
+export class Gallery {
+  map: MapPainter | undefined;
+  sheets = new Map<string, SheetPainter>();
+  /** Whether the first try is over, with or without art. */
+  isReady = false;
+  private info: GameInfo | undefined;
+  private text = "";
+
+  get hasArt(): boolean {
+    return this.map !== undefined || this.sheets.size > 0;
+  }
+
+  /** Call each frame. `page` is the way to the game's page; a game with none has no art to fetch. */
+  update(info: GameInfo, page: string | undefined): void {
+    if (info === this.info) return;
+    this.info = info;
+    if (this.map && this.map.art.walls !== wallsOf(info.map)) [this.map, this.text] = [undefined, ""];
+    if (page === undefined) return void (this.isReady = true);
+    const url = new URL(`${page}games/${encodeURIComponent(info.name)}/art.json`, location.href);
+    this.load(url, info)
+      .catch((error: Error) => {
+        console.warn(`The game's art could not be loaded: ${error.message}`);
+        setTimeout(() => this.info === info && (this.info = undefined), RETRY_MS);
+      })
+      .finally(() => (this.isReady = true));
+  }
+
+  private async load(url: URL, info: GameInfo): Promise<void> {
+    const response = await fetch(url);
+    if (response.status === 404) return;
+    if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
+    const text = await response.text();
+    if (text === this.text) return;
+    const art: Art = JSON.parse(text);
+    const images = await Images.load(art.images, url);
+    if (info !== this.info) return;
+    this.text = text;
+    this.sheets = new Map(art.sheets.map(([kind, sheet]) => [kind, new SheetPainter(sheet, images)]));
+    // A running room keeps its walls when the map is edited, and so keeps the picture of them.
+    if (!art.map) this.map = undefined;
+    else if (art.map.walls === wallsOf(info.map)) this.map = new MapPainter(art.map, info.map, images);
+  }
+}

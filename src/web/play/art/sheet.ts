@@ -1,0 +1,86 @@
+import type { KindLook, Sprite } from "../../../client/index.js";
+import { type Animation, type Clip, type Sheet, type Side, SIDES } from "../../../protocol/internal.js";
+import { DEGREE } from "../pen.js";
+import type { Moment } from "../sprites.js";
+import type { Stamps } from "../stamps.js";
+import type { Images } from "./images.js";
+import { frameAt } from "./timing.js";
+
+const TURN_STEP = 5;
+const FALLEN_OPACITY = 0.55;
+const OPPOSITE = { left: "right", right: "left" } as const;
+
+let painters = 0;
+
+/** Draws the entities of one kind from its sprite sheet. */
+export class SheetPainter {
+  /** How far a frame may be drawn from an entity's feet. */
+  readonly reach: number;
+  private readonly id = painters++;
+  private readonly states;
+
+  constructor(
+    private readonly sheet: Sheet,
+    private readonly images: Images,
+  ) {
+    this.states = new Map(sheet.states);
+    const reaches = sheet.frames.map(({ left, top, width, height }) =>
+      Math.hypot(Math.max(-left, left + width), Math.max(-top, top + height)),
+    );
+    this.reach = Math.max(...reaches) * sheet.scale;
+  }
+
+  draw(stamps: Stamps, sprite: Sprite, kind: KindLook, { isMoving, isHit, isDead, angle }: Moment): void {
+    const { frames, animations, scale, faces, turns, still, moving } = this.sheet;
+    const own = this.ownAnimation(sprite);
+    const animation = animations[own?.animation ?? (isMoving && !isDead ? moving : still)];
+    const { clip, isMirrored } = turns ? this.clipFor(animation, faces, faces) : this.facing(animation, sprite, angle);
+    // With no picture of its own for death, it lies where it fell.
+    const hasFallen = isDead && !own;
+    const ms = hasFallen ? 0 : (own ?? sprite.states[0]).seconds * 1000;
+    const durations = clip.frames.map((frame) => clip.ms ?? frames[frame].ms);
+    const frame = clip.frames[frameAt(durations, ms, clip.once || isDead).index];
+    const turn = turns ? Math.round((angle ?? 0) / TURN_STEP) * TURN_STEP - SIDES.indexOf(faces) * 90 : 0;
+
+    const key = `sheet ${this.id} ${frame} ${isMirrored} ${isHit} ${hasFallen} ${turn}`;
+    const reach = this.reach + (turns || hasFallen ? Math.max(kind.width, kind.height) : 0);
+    stamps.draw(key, sprite.x, sprite.y, reach, reach, ({ context }) => {
+      const { image, x, y, width, height, left, top } = frames[frame];
+      const picture = isHit ? this.images.flashed(image) : this.images.get(image);
+      context.imageSmoothingEnabled = context.getTransform().a * scale < 1;
+      if (hasFallen) context.globalAlpha = FALLEN_OPACITY;
+      if (turns || hasFallen) {
+        context.translate(0, -(turns ? kind.height : Math.min(kind.width, kind.height)) / 2);
+        context.rotate((turns ? turn : -90) * DEGREE);
+        context.translate(0, kind.height / 2);
+      }
+      context.scale(isMirrored ? -scale : scale, scale);
+      if (picture) context.drawImage(picture, x, y, width, height, left, top, width, height);
+    });
+  }
+
+  private ownAnimation({ states }: Sprite) {
+    let best;
+    for (const { name, seconds } of states) {
+      const found = this.states.get(name);
+      if (found && (!best || found.rank >= best.rank)) best = { ...found, seconds };
+    }
+    return best;
+  }
+
+  /** Seen from above, it has an `angle`. */
+  private facing(animation: Animation, { facing }: Sprite, angle: number | undefined) {
+    const across = angle === undefined ? 0 : Math.round(Math.cos(angle * DEGREE) * 100);
+    const level = (across || facing) < 0 ? "left" : "right";
+    return this.clipFor(animation, angle === undefined ? level : SIDES[Math.round(angle / 90) & 3], level);
+  }
+
+  /** `level` is the nearer of left and right to `side`. */
+  private clipFor(animation: Animation, side: Side, level: Side): { clip: Clip; isMirrored: boolean } {
+    const opposite = OPPOSITE[level as keyof typeof OPPOSITE];
+    const exact = animation[side] ?? animation[level];
+    if (exact) return { clip: exact, isMirrored: false };
+    if (animation[opposite]) return { clip: animation[opposite], isMirrored: true };
+    return { clip: animation.any ?? Object.values(animation)[0], isMirrored: this.sheet.faces === opposite };
+  }
+}

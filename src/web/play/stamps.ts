@@ -1,0 +1,77 @@
+import { Pen } from "./pen.js";
+import { newCanvas, type Screen } from "./screen.js";
+
+/** In the canvas's pixels. */
+const MOST_AREA = 512 * 512;
+const MOST_AREA_IN_ALL = 8_000_000;
+const MOST_STAMPS = 4000;
+/** Making one costs several times what drawing it does, so they are made over some frames. */
+const MOST_NEW_A_FRAME = 12;
+
+interface Stamp {
+  canvas: HTMLCanvasElement;
+  left: number;
+  top: number;
+}
+
+/** Keeps small drawings as pixels, since copying those is much quicker than filling paths or setting text again. */
+export class Stamps {
+  private readonly stamps = new Map<string, Stamp>();
+  private readonly scratch = newCanvas(1, 1, true);
+  private zoom = 1;
+  private area = 0;
+  private allowance = 0;
+
+  constructor(private readonly screen: Screen) {}
+
+  /** Call once a frame, with the canvas's pixels for each of a drawing's. */
+  begin(zoom: number): void {
+    if (zoom !== this.zoom || this.area > MOST_AREA_IN_ALL || this.stamps.size > MOST_STAMPS) {
+      this.stamps.clear();
+      this.area = 0;
+    }
+    this.zoom = zoom;
+    this.allowance = MOST_NEW_A_FRAME;
+  }
+
+  /** Draws at a point of the world. `paint` must always draw the same for `key`, and within reach of 0, 0. */
+  draw(key: string, x: number, y: number, reachX: number, reachY: number, paint: (pen: Pen) => void): void {
+    const { screen } = this;
+    const stamp = this.stamps.get(key) ?? this.make(key, reachX, reachY, paint);
+    if (stamp) screen.context.drawImage(stamp.canvas, screen.x(x) + stamp.left, screen.y(y) + stamp.top);
+    else screen.at(x, y, paint, this.zoom);
+  }
+
+  private make(key: string, reachX: number, reachY: number, paint: (pen: Pen) => void): Stamp | undefined {
+    const { scratch, zoom } = this;
+    const [middleX, middleY] = [Math.ceil(reachX * zoom) + 1, Math.ceil(reachY * zoom) + 1];
+    if (4 * middleX * middleY > MOST_AREA || this.allowance-- <= 0) return undefined;
+    Object.assign(scratch.canvas, { width: 2 * middleX, height: 2 * middleY });
+    scratch.setTransform(zoom, 0, 0, zoom, middleX, middleY);
+    paint(new Pen(scratch));
+
+    const pixels = scratch.getImageData(0, 0, 2 * middleX, 2 * middleY);
+    const { left, top, width, height } = drawnPart(pixels);
+    const trimmed = newCanvas(width, height);
+    trimmed.putImageData(pixels, -left, -top);
+    const stamp = { canvas: trimmed.canvas, left: left - middleX, top: top - middleY };
+    this.stamps.set(key, stamp);
+    this.area += width * height;
+    return stamp;
+  }
+}
+
+/** At least one pixel. */
+function drawnPart({ data, width, height }: ImageData) {
+  let [left, top, right, bottom] = [width, height, 0, 0];
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      if (data[(y * width + x) * 4 + 3] === 0) continue;
+      left = Math.min(left, x);
+      right = Math.max(right, x);
+      top = Math.min(top, y);
+      bottom = y;
+    }
+  }
+  return { left, top, width: Math.max(1, right - left + 1), height: Math.max(1, bottom - top + 1) };
+}
