@@ -14,7 +14,8 @@ params:
   pace: 120
   # How far into a bleed the next drip is due.
   nextDrip: 0s
-triggers: [{ jump: 100ms }, charge, bleed]
+# A press of charge waits out the longest skill. It is used once, so a hold never fires twice.
+triggers: [{ jump: 100ms }, { charge: 1s }, bleed]
 tuning:
   walkSpeed: 120
   runSpeed: 240
@@ -83,7 +84,7 @@ regions:
   skill:
     states:
       ready:
-        transitions: [{ to: charging, on: charge, when: hp > 0 and not cancel }]
+        transitions: [{ to: charging, on: charge, when: charge and hp > 0 and not cancel }]
       charging:
         transitions:
           - { to: ready, when: cancel or hp <= 0 }

@@ -32,6 +32,16 @@ describe("Over real sockets", () => {
       assert.deepEqual(results, ["", "skill1", "skill1", "skill2"]);
     });
 
+    it(`a charge that is pressed during a skill starts when the skill ends, if still held, at ${rate} Hz`, async () => {
+      const game = await open();
+      const hold = (seconds) => times(Math.round(seconds * rate), CHARGE);
+      const rest = (seconds) => times(Math.round(seconds * rate));
+      await table.run([game, [...hold(0.8), ...rest(0.2), ...hold(2.5), ...rest(0.1), ...hold(0.2), ...rest(2)]]);
+      const heard = game.heard.filter(({ to }) => /charging|skill|ready/.test(to));
+      assert.equal(heard.map(({ to }) => to).join(), "charging,skill1,ready,charging,skill2,ready");
+      assert.ok(heard[3].tick - heard[2].tick <= 1);
+    });
+
     it(`a hold of 8 s fires skill2 once, at 3.5 s, for 0.8 s at ${rate} Hz`, async () => {
       const game = await open();
       await table.run([game, [...times(8 * rate, CHARGE), ...times(rate)]]);
