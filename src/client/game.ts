@@ -138,6 +138,11 @@ export class Game {
     return this.own.unpredictable;
   }
 
+  /** @internal The buttons of the hold that the server last cancelled, because frames came too late. A new list each time. */
+  get interrupted(): readonly string[] | undefined {
+    return this.own.interrupted;
+  }
+
   /** @internal */
   get predictor(): Predictor | undefined {
     return this.own.predictor;
@@ -175,12 +180,13 @@ export class Game {
     return () => this.effectListeners.delete(listener);
   }
 
-  /** What to draw at `now`, at any frame rate: the own player predicted, and all else interpolated. */
+  /** What to draw at `now`, at any frame rate: the own player predicted, and all else interpolated. In a pause, all as confirmed. */
   scene(now = performance.now()): Scene {
     const tick = this.clock.tickAt(now, this.paused);
     const entities = [...this.roster.known.values()].map((known) => {
       const sprite = spriteAt(known, tick, this.info);
-      if (known.entity !== this.me) return sprite;
+      // In a pause every client shows the same tick, so the frames that are still queued are left out.
+      if (known.entity !== this.me || this.paused) return sprite;
       if (this.info.aim) sprite.aim = this.aim;
       return { ...sprite, ...this.own.spriteAt(now) };
     });

@@ -12,18 +12,23 @@ import { Smoother } from "./smoother.js";
 
 /** Beyond this the server has long since played for the client, and replaying them all would only cost time. */
 const MOST_UNACKNOWLEDGED = 256;
+const CANCEL = 1;
 
 /** The own player on one SDK room: the frames that it has sent, and what is predicted from them. */
 export class OwnPlayer {
   predictor: Predictor | undefined;
   /** Why there is no predictor. Both are undefined until the first patch gives the player's class. */
   unpredictable: string | undefined;
+  /** The buttons that were down when the server last began to play for this client. */
+  interrupted: string[] | undefined;
   private readonly input;
   private readonly smoother: Smoother;
   private readonly effects: Effects;
   private unacknowledged: SentFrame[] = [];
   private checkpoint = new Int32Array(0);
   private patches = 0;
+  /** The buttons of the last frame that the server acknowledged. */
+  private held = 0;
 
   constructor(
     private readonly room: Room,
@@ -89,6 +94,7 @@ export class OwnPlayer {
     const { sessionId } = this.room;
     const ack = this.input.lastProcessed;
     this.patches++;
+    this.held = this.acknowledged.at(-1)?.frame.buttons ?? this.held;
     this.unacknowledged = this.unacknowledged.filter(({ seq }) => seq > ack);
     const words = Int32Array.from((this.room.state as GameState).checkpoints?.get(sessionId)?.words ?? []);
     // Not every patch has a checkpoint, and only one that came with this patch is as of its ack.
@@ -96,6 +102,7 @@ export class OwnPlayer {
       words.length > 0 &&
       (words.length !== this.checkpoint.length || words.some((word, i) => word !== this.checkpoint[i]));
     this.checkpoint = words;
+    if (isNew) this.noticeInterruption(words[0]);
     if (isOutdated || !predictor) return false;
     const solids = [...roster.known.values()].filter(({ wire }) => wire.solid).map(({ entity }) => entity);
     const wallsMoved = predictor.setWalls(solids);
@@ -105,6 +112,13 @@ export class OwnPlayer {
     if (before) this.smoother.onCorrection(before, predictor.read(), now);
     if (wasWrong && roster.known.get(sessionId)?.timeline.justTeleported) this.smoother.snap();
     return wasWrong;
+  }
+
+  /** A checkpoint starts with the buttons of the last frame that was played. A `cancel` that was not sent is the server's. */
+  private noticeInterruption(played: number): void {
+    if (played !== CANCEL || this.held === 0 || this.held & CANCEL) return;
+    this.interrupted = this.info.buttons.filter((_, bit) => (this.held >> bit) & 1);
+    this.held = 0;
   }
 
   /** Announces those of the `confirmed` entries, and of the predicted ones, that have not been announced. */

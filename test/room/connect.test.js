@@ -94,6 +94,17 @@ describe("connect()", () => {
     await Promise.all(tries);
   });
 
+  it("is back as the same player after a cut of seven eighths of the seat's time", async () => {
+    const { proxy, game, statuses, isBack } = await through(await serve(["--npcs=0", "--reconnect-seconds=12"]));
+    const { ref } = game.me;
+    proxy.intercept(() => UNAVAILABLE);
+    proxy.cut();
+    await delay(10500);
+    proxy.intercept(undefined);
+    await isBack();
+    assert.deepEqual([statuses, game.me.ref], [["reconnecting", "playing"], ref]);
+  });
+
   it("sends nothing while it reconnects, and can be left then", async () => {
     const { proxy, game, statuses, reasons } = await through(server, "dice");
     const walker = await through();
