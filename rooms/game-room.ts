@@ -17,7 +17,7 @@ import {
   totals,
   withinLogBudget,
 } from "../src/server/internal.js";
-import { pastLimit } from "../src/server/limits.js";
+import { serverFull } from "../src/server/limits.js";
 import type { Rules } from "../src/world/index.js";
 import { kindsOf } from "../src/world/internal.js";
 
@@ -112,7 +112,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       const context = { room: this.roomId, game: name };
       const claimNpcs = (count: number) => {
         if (totals.npcs + count > settings.maxNpcs)
-          throw new ServerError(503, refusal("maxNpcs", pastLimit("maxNpcs", settings.maxNpcs)));
+          throw new ServerError(503, refusal("maxNpcs", serverFull("maxNpcs", settings.maxNpcs)));
         this.countNpcs(this.npcs + count);
       };
       const npcKinds = kindsOf(rules.data, "npc").map(([, kind]) => kind.name);

@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { chromium } from "playwright-core";
 import { loadGame } from "../dist/src/content/index.js";
 import { replay } from "../dist/src/game/index.js";
 import { Recorder } from "../dist/src/game/recorder.js";
 import { World } from "../dist/src/world/index.js";
 import { MOMENTS_A_TICK } from "../dist/src/world/internal.js";
-import { need, ROOT, write } from "./support/files.js";
+import { useChromium } from "./support/browser.js";
+import { ROOT, write } from "./support/files.js";
 import { serve, stopAll, TOKEN } from "./support/processes.js";
 import { seeded } from "./support/random.js";
 
@@ -65,27 +65,11 @@ async function bundleReplay() {
 }
 
 describe("The skirmish, in Chromium", () => {
-  let browser, page, errors;
-  before(async function () {
-    browser = await chromium.launch({
-      executablePath: need(this, "chromium", "chromium", "chromium-browser", "google-chrome"),
-      args: ["--disable-gpu", "--disable-quic"],
-    });
-  });
-  beforeEach(async () => {
-    errors = [];
-    page = await browser.newPage({ viewport: { width: 1280, height: 560 } });
-    page.on("pageerror", (error) => errors.push(error));
-  });
-  afterEach(async () => {
-    await page.close();
-    await stopAll();
-    assert.deepEqual(errors, []);
-  });
-  after(() => browser?.close());
+  const open = useChromium();
+  afterEach(stopAll);
 
   it("aims and fires with the mouse over the stage, and leaves the mouse to the page elsewhere", async () => {
-    await page.goto(`${(await serve([SKIRMISH, "--seed=1"])).url}/#token=${TOKEN}`);
+    const page = await open(`${(await serve([SKIRMISH, "--seed=1"])).url}/#token=${TOKEN}`);
     await page.click("#join button");
     await page.waitForFunction(() => window.tickstate?.stage.positionOf(window.tickstate.game.me.id));
     await page.evaluate(() => {
@@ -96,8 +80,8 @@ describe("The skirmish, in Chromium", () => {
       addEventListener("contextmenu", (event) => window.menus.push(event), true);
     });
     const hints = await page.locator("#controls > span").allTextContents();
-    assert.match(hints[0], /W.*A.*S.*D.*move/);
-    assert.deepEqual(hints.slice(1), ["Mouseaim", "Left clickJfire", "SpaceRight clickdash"]);
+    assert.match(hints[0], /W.*A.*S.*D.*Move/);
+    assert.deepEqual(hints.slice(1), ["MouseAim", "Left clickJFire", "SpaceRight clickDash"]);
 
     // Anything that these clicks fired would be predicted before the server confirms the aim below.
     for (const button of ["left", "right"]) {
@@ -136,6 +120,7 @@ describe("The skirmish, in Chromium", () => {
     const inNode = replay(file);
     assert.deepEqual([inNode.ticks, inNode.complete, inNode.differsAt], [TICKS, true, undefined]);
 
+    const page = await open("about:blank");
     await page.addScriptTag({ content: await bundleReplay() });
     const inChromium = (text) =>
       page.evaluate((lines) => {

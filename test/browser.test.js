@@ -1,26 +1,14 @@
 import assert from "node:assert/strict";
-import { chromium } from "playwright-core";
-import { arenaWith, need } from "./support/files.js";
+import { useChromium } from "./support/browser.js";
+import { arenaWith } from "./support/files.js";
 import { keep, parlour } from "./support/keep.js";
 import { serve, stopAll, TOKEN } from "./support/processes.js";
 import { startProxy } from "./support/proxy.js";
 
-const QUIET = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
-
 describe("The page, in Chromium", () => {
-  let browser, pages, errors;
+  const newPage = useChromium();
   const open = async (url, fillIn) => {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 560 } });
-    pages.push(page);
-    page.on("pageerror", (error) => errors.push(error));
-    await page.goto(url);
+    const page = await newPage(url, { viewport: { width: 1280, height: 560 } });
     await fillIn?.(page);
     await page.waitForFunction(() => window.tickstate);
     await page.evaluate(() => {
@@ -52,19 +40,7 @@ describe("The page, in Chromium", () => {
     await page.keyboard.press("Enter");
   };
 
-  before(async function () {
-    browser = await chromium.launch({
-      executablePath: need(this, "chromium", "chromium", "chromium-browser", "google-chrome"),
-      args: QUIET,
-    });
-  });
-  beforeEach(() => ([pages, errors] = [[], []]));
-  afterEach(async () => {
-    for (const page of pages) await page.close();
-    await stopAll();
-    assert.deepEqual(errors, []);
-  });
-  after(() => browser?.close());
+  afterEach(stopAll);
 
   it("lets two pages see each other jump with Space and use both skills with Ctrl", async () => {
     const { url } = await serve();
@@ -75,10 +51,10 @@ describe("The page, in Chromium", () => {
     await page.keyboard.press("Space");
     await friend.hears(page.id, "jump");
     for (const [mark, skill] of [
-      ["skill1 0.5s", "skill1"],
-      ["skill2 2s", "skill2"],
+      ["Slash", "skill1"],
+      ["Blast", "skill2"],
     ]) {
-      await page.shows("#states span", "ready");
+      await page.waitForFunction(() => window.tickstate.game.predicted.states.includes("ready"));
       await page.keyboard.down("ControlLeft");
       await page.shows("#meter:not([hidden]) .reached", mark);
       assert.equal(await page.locator("#meter-marks span").count(), 3);
@@ -91,7 +67,7 @@ describe("The page, in Chromium", () => {
   it("cancels a charge on losing focus", async () => {
     const page = await open((await serve()).url);
     await page.keyboard.down("ControlLeft");
-    await page.shows("#meter .reached", "skill1");
+    await page.shows("#meter .reached", "Slash");
     await page.evaluate(() => window.dispatchEvent(new Event("blur")));
     await page.hears(page.id, "ready");
     assert.ok(!(await page.evaluate(() => window.heard)).some((entry) => entry.includes("skill")));
@@ -143,10 +119,10 @@ describe("The page, in Chromium", () => {
       await form.getByText("Nobody may not <b>enter</b>.").waitFor();
       await joinAs("mage", name)(form);
     });
-    await page.shows("#roster li", /<img src=x>.*mage.*red.*level 1/);
-    await page.shows("#prediction", /^predicted/);
+    await page.shows("#roster li", /<img src=x>.*Mage.*Red.*Level 1/);
+    await page.shows("#prediction", /^Predicted/);
     await page.click("#commands [aria-label=start] button");
-    await page.shows("#match", /play 0:0\d\s*round 1/);
+    await page.shows("#match", /Play 0:0\d\s*Round 1/);
     await walkRightTo(page, 1650);
     await page.click("#select-match");
     await page.shows('#graph .active[data-state="play"]');
@@ -155,24 +131,14 @@ describe("The page, in Chromium", () => {
     assert.equal(await page.locator("img").count(), 0);
   });
 
-  it("keeps the lists and commands below a header that has wrapped", async () => {
-    const server = await serve([keep()]);
-    const page = await open(`${server.url}/#token=${TOKEN}`, (form) => form.click("#join button"));
-    await page.setViewportSize({ width: 760, height: 560 });
-    await page.shows("#commands button");
-    const header = await page.locator("main > header").boundingBox();
-    for (const part of ["#board", "#actions"])
-      assert.ok((await page.locator(part).boundingBox()).y >= header.y + header.height, part);
-  });
-
   it("plays a game with no world by its commands, and says when one is refused", async () => {
     const page = await open((await serve([parlour()])).url, joinAs("knight", "Ada"));
     await page.getByLabel("price").fill("2");
     await page.keyboard.press("Enter");
-    await page.shows("#secrets", "gold 1");
+    await page.shows("#secrets", "Gold 1");
     await page.keyboard.press("Enter");
-    await page.shows("#answer", '"buy" was refused.');
-    await page.shows("#npcs li", /door-0.*shut/);
+    await page.shows("#answer", '"Buy" is not allowed now.');
+    await page.shows("#npcs li", /Door \d+Shut/);
     assert.equal(await page.isVisible("#stage"), false);
   });
 

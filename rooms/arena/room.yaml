@@ -12,6 +12,13 @@ buttons:
   charge: [ControlLeft, KeyK]
   fire: [KeyJ, KeyF]
 
+about: Roam among guards, boars and villagers. Hold Charge and let go to slash, or hold it longer for a blast.
+# What players read in place of these names.
+labels:
+  skill1: Slash
+  skill2: Blast
+  bleeding: Bleeding
+
 player:
   machine: player.yaml
   shape: hero

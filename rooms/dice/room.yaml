@@ -22,3 +22,31 @@ npcs:
 
 # The only triggers that a client may fire. `ready` is the player's own; the other two go to the match.
 commands: [ready, bid, liar]
+
+# What players read in place of these names. An empty text hides one.
+labels:
+  open: Press Ready to play
+  starting: Waiting for the others
+  seating: Taking seats
+  rolling: Rolling the dice
+  passing: Next turn
+  bidding: "{turn:name} to bid or call"
+  showdown: Cups up!
+  bidWasTrue: The bid was true
+  bidWasALie: The bid was a lie
+  tooSlow: "{turn:name} was too slow"
+  over: The game is over
+  bidDice: "{bidder:name} bids {bidDice} of face {bidFace}"
+  found: "{found} found"
+  secondsLeft: "{secondsLeft} s left"
+  diceInPlay: "{diceInPlay} dice in play"
+  bidFace: ""
+  bidder: ""
+  turn: ""
+  cup: Your dice are {cup:digits}
+  shown: Shows {shown:digits}
+  waiting: ""
+  showing: ""
+  won: Winner!
+  quantity: How many
+  liar: Liar!

@@ -16,6 +16,24 @@ buttons:
   special: [KeyK, KeyX] # lunge, or nova
   protect: [KeyL, KeyC] # shield, or mend
 
+# What players read in place of these names. An empty text hides one.
+labels:
+  gathering: Press Ready to start
+  lastCall: Waiting for the rest of the party
+  countdown: Starting in {seconds}
+  raid: Kill the warden · {seconds:clock}
+  victory: Victory in {seconds:clock}!
+  wipe: The party has fallen
+  counting: ""
+  saving: ""
+  saved: ""
+  unsaved: The scores are not saved yet
+  seconds: ""
+  bestTime: Best time {bestTime:clock}
+  prepared: Ready
+  down: Down
+  out: Out of lives
+
 players:
   knight:
     machine: knight.yaml

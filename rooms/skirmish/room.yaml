@@ -16,6 +16,14 @@ buttons:
   fire: [Mouse0, KeyJ]
   dash: [Space, Mouse2]
 
+# What players read in place of these names. An empty text hides one.
+labels:
+  play: First to ten
+  redWins: Red wins!
+  blueWins: Blue wins!
+  redScore: Red
+  blueScore: Blue
+
 player:
   machine: trooper.yaml
   shape: hero

@@ -10,6 +10,7 @@ import { mountInspector } from "../inspect/index.js";
 import { host, type HostOptions, Keeper, log, openStore } from "../server/internal.js";
 import { pastLimit } from "../server/limits.js";
 import { roomNameMistake } from "./files.js";
+import { inUrl, isEveryAddress, lanHosts, withLanRoute } from "./lan.js";
 import { defaultGames, shipped } from "./paths.js";
 import { keepRecordingsWithin } from "./recordings.js";
 
@@ -60,7 +61,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
     publicAddress: options.publicAddress?.replace(/^\w+:\/\/|\/$/g, ""),
     page: shipped("dist/page"),
     games: [...games.keys()],
-    routes: (next) => withGameRoutes(next, games),
+    routes: (next) => withGameRoutes(withLanRoute(next, options.host), games),
   });
 
   await mountInspector(server);
@@ -79,12 +80,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   // A load test that dies must not leave its server behind.
   process.on("disconnect", () => stop(0));
 
-  const shown = ["0.0.0.0", "::"].includes(options.host) ? "localhost" : options.host.replace(/.*:.*/, "[$&]");
-  const url = `http://${shown}:${port}/`;
-  console.log(`Tickstate is hosting ${[...games.keys()].join(", ")}.`);
-  console.log(`  Play and share:  ${url}`);
-  console.log(`  Inspect (admin): ${url}#token=${encodeURIComponent(adminToken)}`);
-  if (options.host === "127.0.0.1") console.log("Only this machine can connect. To let others in, add --host 0.0.0.0.");
+  printAddresses([...games.keys()], options.host, port, adminToken);
   process.send?.({ port });
   // For PM2's wait_ready.
   process.send?.("ready");
@@ -93,6 +89,19 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
 /** Those of new rooms, and of each that is running. */
 function rulesIn(games: Map<string, HostedGame>): HostedGame["rules"][] {
   return [...games.values()].flatMap((game) => [game, ...game.sessions].map(({ rules }) => rules));
+}
+
+function printAddresses(games: string[], host: string, port: number, adminToken: string): void {
+  const url = `http://${isEveryAddress(host) ? "localhost" : inUrl(host)}:${port}/`;
+  const token = `#token=${encodeURIComponent(adminToken)}`;
+  const friends = lanHosts(host).map((name) => `http://${name}:${port}/`);
+  console.log(`Tickstate is hosting ${games.join(", ")}.`);
+  console.log(`  Play:                     ${url}`);
+  console.log(`  Play and inspect (admin): ${url}${token}`);
+  console.log(`  Watch any room (admin):   ${url}inspector${token}`);
+  if (friends.length > 0) console.log(`A friend on the same network can join at ${friends.join(" or ")}`);
+  else if (isEveryAddress(host)) console.log("This machine has no address on a network, so no friend can join yet.");
+  else console.log("Only this machine can connect. To let a friend on the same network join, add --host 0.0.0.0.");
 }
 
 async function keeperOf(location: string, games: Map<string, HostedGame>): Promise<Keeper> {

@@ -76,7 +76,7 @@ export async function readGame(folder: string, sources: Sources): Promise<ReadGa
 
   const { edition, tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned, about } =
     room.room;
-  const { aim, rewind = DEFAULT_REWIND_SECONDS } = room.room;
+  const { labels, aim, rewind = DEFAULT_REWIND_SECONDS } = room.room;
   const data: GameData = {
     name: basename(resolve(folder)),
     edition,
@@ -90,7 +90,7 @@ export async function readGame(folder: string, sources: Sources): Promise<ReadGa
     keys: bindKeys({ ...room.room.keys, ...room.room.buttons }, world),
     map: map.tiles,
     spawns: [],
-    ...(edition > 1 && { world, teams, commands, maxSpawned, about }),
+    ...(edition > 1 && { world, teams, commands, maxSpawned, about, labels }),
     ...(edition > 1 && world !== "none" && { aim, rewind }),
   };
   data.spawns = gatherSpawns(map, room, data, kinds, scope.code, sources);

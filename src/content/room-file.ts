@@ -25,6 +25,7 @@ const EDITION_2_KEYS = [
   "shared",
   "maxSpawned",
   "about",
+  "labels",
   "aim",
   "rewind",
 ];
@@ -101,6 +102,10 @@ export const roomFile = z.strictObject({
     .describe("A JavaScript or TypeScript module that exports actions, guards, behaviours, tasks, onJoin and onLeave."),
   shared: z.string().optional().describe("A module of actions, guards and behaviours that clients run too."),
   about: z.string().max(2000).optional().describe("How to play, in plain text. The page shows it."),
+  labels: z
+    .record(z.string(), z.string('expected text, or "" to hide it').max(200))
+    .optional()
+    .describe("What the page calls a state, a param, a button, a command, a field or a class."),
   maxSpawned: z.int().min(0).max(MAX_NPCS).optional().describe("How many NPCs machines may add; 10000 by default."),
   tickRate: z.int().min(10).max(120).default(30).describe("Ticks a second."),
   patchEvery: z.int().min(1).max(30).default(2).describe("Ticks between patches to clients."),

@@ -6,7 +6,7 @@ import { subclassRoom, wrapMethod } from "./colyseus/room-class.js";
 import { catchLeaveErrors, catchTickErrors } from "./colyseus/room-errors.js";
 import { RESTORED } from "./colyseus/room-id.js";
 import { type AuthHook, identify } from "./guard-auth.js";
-import { type Limits, pastLimit } from "./limits.js";
+import { type Limits, serverFull } from "./limits.js";
 import { log } from "./log.js";
 import { refusal, status } from "./metrics.js";
 import { OVERLOADED } from "./overload.js";
@@ -40,7 +40,8 @@ export function isUnavailable({ message }: Error): boolean {
 
 function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admission): void {
   const { limits, rooms } = admission;
-  const refuse = (limit: keyof Limits) => new ServerError(UNAVAILABLE, refusal(limit, pastLimit(limit, limits[limit])));
+  const refuse = (limit: keyof Limits) =>
+    new ServerError(UNAVAILABLE, refusal(limit, serverFull(limit, limits[limit])));
   wrapMethod(room, "onCreate", (onCreate, merged: Record<string, unknown>) => {
     // A restored room already has players, and its process has chosen to take it.
     if (merged[FROM_CLIENT] || !merged[RESTORED]) {

@@ -57,7 +57,7 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
     return proceed().catch((error: ServerError) => {
       if (isUnavailable(error)) throw new ServerError(503, error.message);
       if (!isRoomFull(error)) throw error;
-      throw new ServerError(error.code, refusal("maxPlayers", "The room is locked, or at its limit maxPlayers."));
+      throw new ServerError(error.code, refusal("maxPlayers", "The room is full (maxPlayers), or locked."));
     });
   });
 

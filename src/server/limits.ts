@@ -24,6 +24,11 @@ export function pastLimit(name: string, value: number): string {
   return `Past the limit ${name} (--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}) of ${value}.`;
 }
 
+/** The same for a join, which a player reads. */
+export function serverFull(name: string, value: number): string {
+  return `The server is full. ${pastLimit(name, value)}`;
+}
+
 /** What one public address may ask of one process. */
 export interface AddressLimits {
   /** Rooms in which it has a seat. */

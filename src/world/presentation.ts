@@ -11,6 +11,8 @@ export interface Look {
 export interface Presentation {
   /** How to play, in plain text. */
   about?: string;
+  /** What the page calls a state, a param, a button, a command, a field or a class. */
+  labels?: Record<string, string>;
   patchEvery: number;
   view: { width: number; height: number };
   /** The `KeyboardEvent.code`s for each button, and for left, right, up and down. */

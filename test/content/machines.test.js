@@ -250,7 +250,7 @@ describe("A game folder", () => {
       loadGame(
         arenaWith({
           "room.yaml": (text) =>
-            `edition: ${edition}\n${text.replace(/^(edition|rewind):.*/gm, "").replace("KeyJ", codes)}`,
+            `edition: ${edition}\n${text.replace(/^(edition|rewind|about|labels):.*(\n .*)*/gm, "").replace("KeyJ", codes)}`,
         }),
       );
     assert.deepEqual((await bind(2, "ContextMenu, NumLock, Pause, NumpadAdd, F24, IntlRo")).warnings, []);

@@ -199,7 +199,14 @@ describe("A whole game's folder", () => {
   it("serves its classes and its shared code", async () => {
     const { url } = await serve([withCode(CODE)]);
     const get = (path) => fetch(new URL(`/games/${path}`, url));
-    assert.deepEqual(await (await get("quest.json")).json(), { kinds: ["knight", "mage"], world: "side", match: true });
+    assert.deepEqual(await (await get("quest.json")).json(), {
+      name: "quest",
+      kinds: ["knight", "mage"],
+      world: "side",
+      match: true,
+      names: true,
+      isFull: false,
+    });
     const source = await (await get("quest/shared.js?revision=1")).text();
     const { actions } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
     assert.deepEqual([Object.keys(actions), actions.dash(), source.includes("quest")], [["dash"], 7, false]);

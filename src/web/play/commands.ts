@@ -1,17 +1,29 @@
 import type { Command, Game } from "../../client/index.js";
-import { byId, html, rebuild, setText } from "../dom.js";
-
-const ANSWER_MS = 4000;
+import { Driver, type State } from "../../fsm/internal.js";
+import { byId, html, rebuild } from "../dom.js";
+import { toast } from "./toast.js";
+import { nameOf } from "./words.js";
 
 /** A form for each of the game's commands, and a line that says when one is refused. */
 export class Commands {
-  private timer: ReturnType<typeof setTimeout> | undefined;
-
   constructor(private readonly game: Game) {}
 
   update(): void {
     const { commands } = this.game;
     rebuild(byId("commands"), commands, () => commands.map((command) => this.form(command)));
+    byId("commands")
+      .querySelectorAll("form")
+      .forEach((form, index) => (form.hidden = !this.mayBeTaken(commands[index].name)));
+  }
+
+  /** False only where that is sure: it goes to the predicted player at once, and no active state listens for it. */
+  private mayBeTaken(name: string): boolean {
+    const { predictor } = this.game;
+    const trigger = predictor?.ready ? predictor.population.machine.model.triggers.get(name) : undefined;
+    if (!trigger || trigger.bufferSeconds > 0) return true;
+    const listens = (state: State | undefined): boolean =>
+      !!state && ([...state.any, ...state.transitions].some((it) => it.trigger === trigger) || listens(state.parent));
+    return new Driver(predictor!.population).activeLeaves(0).some(listens);
   }
 
   private form({ name, fields }: Command): HTMLElement {
@@ -24,9 +36,9 @@ export class Commands {
     });
     const form = html(
       "form",
-      { className: "card row", ariaLabel: name },
-      ...inputs.map(({ field, input }) => html("label", {}, field, input)),
-      html("button", {}, name),
+      { ariaLabel: name },
+      ...inputs.map(({ field, input }) => html("label", {}, nameOf(this.game.info, field), input)),
+      html("button", { className: "primary" }, nameOf(this.game.info, name)),
     );
     form.onsubmit = (event) => {
       event.preventDefault();
@@ -42,17 +54,12 @@ export class Commands {
   }
 
   private async fire(name: string, fields: Command["fields"]): Promise<void> {
-    this.say("");
+    const label = nameOf(this.game.info, name);
+    toast("", "answer");
     try {
-      if (!(await this.game.fire(name, fields))) this.say(`"${name}" was refused.`);
+      if (!(await this.game.fire(name, fields))) toast(`"${label}" is not allowed now.`, "answer");
     } catch (error) {
-      this.say(`"${name}" failed: ${(error as Error).message}`);
+      toast(`"${label}" did not get through. ${(error as Error).message}`, "answer");
     }
-  }
-
-  private say(text: string): void {
-    setText(byId("answer"), text);
-    clearTimeout(this.timer);
-    if (text) this.timer = setTimeout(() => this.say(""), ANSWER_MS);
   }
 }

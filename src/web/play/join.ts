@@ -1,45 +1,101 @@
-import type { Game } from "../../client/index.js";
+import { connect, type Game } from "../../client/index.js";
 import { byId, html, setText } from "../dom.js";
-import { showStatus } from "./hud.js";
+import { showStatus } from "./connection.js";
+import { explain, isRoomShut, NoSuchGame } from "./refusals.js";
+import { type Choice, savedName, saveName, takePlan } from "./restart.js";
+import { addressOf, describe, type Listing, secrets, type Site, urlOf } from "./site.js";
+import { toast } from "./toast.js";
+import { nameOf } from "./words.js";
 
-/** What the server tells of a game before it is joined. */
-export interface Listing {
-  /** The classes of players. */
-  kinds: string[];
-  world: string;
-  match?: boolean;
+/** Joins the game or the room in the page's address. */
+export async function enter(site: Site): Promise<Game> {
+  const query = new URLSearchParams(location.search);
+  const plan = takePlan();
+  const asked = query.get("game") ?? site.games[0];
+  const invitedTo = query.get("room") || undefined;
+  if (!site.games.includes(asked)) throw new NoSuchGame(`There is no game "${asked}" here.`);
+  const listing = await describe(asked, invitedTo);
+  const setGame = (game: string) => {
+    document.title = `${game} · Tickstate`;
+    if (game !== asked) history.replaceState(null, "", addressOf({ game, room: invitedTo }).href + location.hash);
+  };
+  setGame(listing.name);
+
+  const join = async (choice: Choice) => {
+    const game = await (invitedTo
+      ? takeSeat(site, listing, choice, invitedTo)
+      : joinAny(site, listing, choice, plan?.room));
+    // In a cluster, only the room itself may know its game.
+    setGame(game.room.name);
+    return game;
+  };
+  if (typeof plan?.choice === "object") return join(plan.choice);
+  const { kinds, match, world, names } = listing;
+  const wantsName = names && (plan?.choice === "ask" || invitedTo !== undefined);
+  return kinds.length > 1 || match || world === "none" || wantsName ? ask(listing, join) : join({ name: savedName() });
 }
 
-type Enter = (options: { kind?: string; name?: string }) => Promise<Game>;
+function takeSeat(site: Site, { name }: Listing, choice: Choice, roomId?: string): Promise<Game> {
+  return connect(site.root, name, {
+    ...choice,
+    roomId,
+    authToken: secrets.get("auth") ?? undefined,
+    code: (version, game) => import(/* @vite-ignore */ urlOf(game, `/shared.js?version=${version}`)),
+  });
+}
 
-/** Asks for a class and a name until a join is accepted. A game with nothing to choose and no match starts at once. */
-export function join(game: string, { kinds, world, match }: Listing, enter: Enter): Promise<Game> {
-  if (kinds.length === 1 && !match && world !== "none") return enter({});
+/** Joins the room that the player was in if it can, and says so when it has to be another. */
+async function joinAny(site: Site, listing: Listing, choice: Choice, lastRoom?: string): Promise<Game> {
+  let news = "";
+  try {
+    if (lastRoom) return await takeSeat(site, listing, choice, lastRoom);
+  } catch (error) {
+    if (!isRoomShut(error as Error)) throw error;
+    news = `${explain(error as Error)} You are in another.`;
+  }
+  if ((await describe(listing.name)).isFull) news ||= "Every room was full or locked, so you are in a new one.";
+  const game = await takeSeat(site, listing, choice);
+  toast(news);
+  return game;
+}
 
+/** Asks for a class and a name until a join is accepted, or the room turns out to be shut. */
+function ask(listing: Listing, join: (choice: Choice) => Promise<Game>): Promise<Game> {
   const form = byId<HTMLFormElement>("join");
-  const choice = (kind: string, index: number) =>
-    html("label", {}, html("input", { type: "radio", name: "kind", value: kind, checked: index === 0 }), kind);
-  setText(byId("join-title"), game);
-  byId("classes").append(...kinds.map(choice));
-  byId("classes").hidden = kinds.length === 1;
+  const nameField = byId<HTMLInputElement>("name");
+  const option = (kind: string, index: number) =>
+    html(
+      "label",
+      {},
+      html("input", { type: "radio", name: "kind", value: kind, checked: index === 0 }),
+      nameOf(listing, kind),
+    );
+  setText(byId("join-title"), nameOf({}, listing.name));
+  setText(byId("join-about"), listing.about ?? "");
+  byId("classes").append(...listing.kinds.map(option));
+  byId("classes").hidden = listing.kinds.length === 1;
+  byId("naming").hidden = !listing.names;
+  nameField.value = savedName() ?? "";
   form.hidden = false;
   showStatus();
-  byId("name").focus();
+  // A phone's keyboard would cover the form.
+  if (matchMedia("(pointer: fine)").matches) nameField.focus();
 
-  return new Promise((resolve) => {
+  return new Promise<Game>((resolve, reject) => {
     form.onsubmit = async (event) => {
       event.preventDefault();
-      const answers = new FormData(form);
       const button = form.querySelector("button")!;
+      const name = nameField.value.trim() || undefined;
+      const kind = listing.kinds.length > 1 ? (new FormData(form).get("kind") as string) : undefined;
       button.disabled = true;
+      saveName(name);
       try {
-        const name = (answers.get("name") as string).trim();
-        resolve(await enter({ kind: answers.get("kind") as string, ...(name && { name }) }));
-        form.remove();
+        resolve(await join({ kind, name }));
       } catch (error) {
-        setText(byId("join-error"), `Cannot join: ${(error as Error).message}`);
+        if (isRoomShut(error as Error)) return reject(error);
+        setText(byId("join-error"), explain(error as Error));
         button.disabled = false;
       }
     };
-  });
+  }).finally(() => form.remove());
 }

@@ -1,6 +1,8 @@
+import type { Game } from "../../client/index.js";
 import type { Population } from "../../fsm/index.js";
 import { Driver } from "../../fsm/internal.js";
 import { byId, html, rebuild } from "../dom.js";
+import { nameOf } from "./words.js";
 
 interface Reading {
   seconds: number;
@@ -18,9 +20,8 @@ function read(player: Population): Reading | undefined {
   return undefined;
 }
 
-/** `player` holds the predicted player, if there is one. */
-export function showMeter(player: Population | undefined): void {
-  const meter = player && read(player);
+export function showMeter({ predictor, info, status }: Game): void {
+  const meter = status === "playing" && predictor?.ready ? read(predictor.population) : undefined;
   byId("meter").hidden = !meter;
   if (!meter) return;
   const share = (seconds: number) => `${Math.min(100, (100 * seconds) / meter.marks.at(-1)!.seconds)}%`;
@@ -28,7 +29,7 @@ export function showMeter(player: Population | undefined): void {
   const marks = meter.marks.map((mark) => ({ ...mark, reached: meter.seconds >= mark.seconds }));
   rebuild(byId("meter-marks"), marks, () =>
     marks.map(({ seconds, to, reached }) => {
-      const mark = html("span", { className: reached ? "reached" : "" }, `${to} ${seconds}s`);
+      const mark = html("span", { className: reached ? "reached" : "" }, nameOf(info, to));
       mark.style.left = share(seconds);
       return mark;
     }),

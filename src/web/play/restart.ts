@@ -1,0 +1,67 @@
+import type { Game } from "../../client/index.js";
+import { addressOf, findSite } from "./site.js";
+
+const RETRY_MS = 1000;
+
+/** How the page is to join once it has loaded again. */
+export interface Plan {
+  game?: string;
+  /** If this has ended, any other will do. */
+  room?: string;
+  /** With a choice, the form is skipped. With "ask" it is shown, even for a game that would start at once. */
+  choice?: Choice | "ask";
+}
+
+export interface Choice {
+  kind?: string;
+  name?: string;
+}
+
+/** The plan that the last load left. It is used once, so that a reload by hand starts afresh. */
+export function takePlan(): Plan | undefined {
+  const plan: Plan | undefined = history.state?.plan;
+  history.replaceState(null, "");
+  return plan;
+}
+
+/** The same player in the same room. */
+export function planFor(game: Game): Plan {
+  return { game: game.room.name, room: game.room.roomId, choice: { kind: game.me.kind, name: savedName() } };
+}
+
+/**
+ * Loads the page again once the server answers, since until then the browser would show its own error page. With no
+ * plan it keeps the address. It is called off if `isWanted` turns false.
+ */
+export async function restart(plan?: Plan, isWanted = () => true): Promise<void> {
+  while (isWanted() && !(await findSite().catch(() => false)))
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  if (!isWanted()) return;
+  if (plan) history.replaceState({ plan }, "", addressOf({ game: plan.game }).href + location.hash);
+  location.reload();
+}
+
+const NAME_KEY = "tickstate-name";
+
+/** A browser may refuse all storage, and the name is then asked for each time. */
+export function savedName(): string | undefined {
+  try {
+    return localStorage.getItem(NAME_KEY) || undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function saveName(name = ""): void {
+  try {
+    localStorage.setItem(NAME_KEY, name);
+  } catch {
+    // See above.
+  }
+}
+
+/** A button that restarts the page. */
+export interface WayBack {
+  label: string;
+  plan?: Plan;
+}

@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import { get } from "node:http";
+import { lanHosts } from "../../dist/src/cli/lan.js";
+import { serve, stopAll, TOKEN } from "../support/processes.js";
+import { until } from "../support/wait.js";
+
+describe("The addresses for a friend", () => {
+  afterEach(stopAll);
+
+  it("are the machine's own on a network, real networks first", () => {
+    const v4 = (address, internal = false) => ({ family: "IPv4", address, internal });
+    const interfaces = {
+      lo: [v4("127.0.0.1", true)],
+      docker0: [v4("172.17.0.1")],
+      wlan0: [v4("192.168.1.20"), { family: "IPv6", address: "fe80::1", internal: false }],
+      eth0: [v4("169.254.3.4")],
+    };
+    const hosts = ["0.0.0.0", "::", "192.168.1.20", "fd00::2", "127.0.0.1", "localhost", "::1"];
+    const every = ["192.168.1.20", "172.17.0.1"];
+    assert.deepEqual(
+      hosts.map((host) => lanHosts(host, interfaces)),
+      [every, every, ["192.168.1.20"], ["[fd00::2]"], [], [], []],
+    );
+  });
+
+  it("are printed by serve, or else what to add, with the inspector's", async () => {
+    const local = await serve();
+    await until(() => local.stdout.includes("add --host 0.0.0.0"));
+    assert.ok(local.stdout.includes(`${local.url}/inspector#token=${TOKEN}\n`));
+
+    const open = await serve(["--host=0.0.0.0"]);
+    await until(() => open.stdout.includes("friend"));
+    const printed = [...open.stdout.matchAll(/http:\/\/([\d.]+):/g)].map(([, host]) => host);
+    assert.deepEqual(printed, lanHosts("0.0.0.0"));
+    assert.deepEqual(await (await fetch(`http://127.0.0.1:${open.port}/lan`)).json(), printed);
+  });
+
+  it("are told only to a page on the server's machine", async () => {
+    const { url } = await serve();
+    const status = (headers) =>
+      new Promise((resolve) => get(`${url}/lan`, { headers }, (response) => resolve(response.resume().statusCode)));
+    const asked = [{}, { Host: "game.example" }, { "X-Forwarded-For": "203.0.113.9" }];
+    assert.deepEqual(await Promise.all(asked.map(status)), [200, 404, 404]);
+  });
+});
