@@ -2,6 +2,13 @@ import type { AdminReply, AdminRequest, ListedRoom, RoomEvent } from "../../prot
 
 export class Unauthorized extends Error {}
 
+/** A page that has fallen behind skips the inspections that the next one makes needless. */
+function withoutBacklog(events: RoomEvent[]): RoomEvent[] {
+  const isNeeded = ({ inspection }: RoomEvent) =>
+    !inspection || inspection.transitions.length > 0 || inspection.restartsLog;
+  return events.filter((event) => event === events.at(-1) || isNeeded(event));
+}
+
 /** The routes under `/inspector`. */
 export class Api {
   constructor(private readonly token: string) {}
@@ -21,7 +28,7 @@ export class Api {
     for (let read = await reader.read(); !read.done; read = await reader.read()) {
       const events = (unfinished + read.value).split("\n\n");
       unfinished = events.pop()!;
-      for (const event of events) yield JSON.parse(event.slice("data: ".length));
+      yield* withoutBacklog(events.map((event) => JSON.parse(event.slice("data: ".length))));
     }
   }
 

@@ -29,8 +29,8 @@ export class Kinds {
       setText(details.querySelector("b")!, `${kind} × ${count.toLocaleString()}`);
       details.querySelectorAll<HTMLElement>(".census button").forEach((button, place) => {
         const [state, inState] = states[place];
-        button.hidden = inState === 0;
-        setText(button, `${state} ${inState.toLocaleString()}`);
+        if (button.hidden !== (inState === 0)) button.hidden = inState === 0;
+        if (inState > 0) setText(button, `${state} ${inState.toLocaleString()}`);
       });
       setText(details.querySelector("em")!, faulted ? ` ${faulted} frozen` : "");
       const tune = async (name: string, value: number | boolean) =>
