@@ -30,7 +30,7 @@ labels:
   unsaved: The scores are not saved yet
   seconds: ""
   bestTime: Best time {bestTime:clock}
-  prepared: Ready
+  unprepared: Not ready
   down: Down
   out: Out of lives
 

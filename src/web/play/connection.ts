@@ -12,13 +12,13 @@ export function showStatus(text = "", ways: WayBack[] = []): void {
   // A player who has asked to get back in need not ask again when the reason changes.
   if (isRestarting && text) return;
   isRestarting = false;
-  const button = ({ label, plan }: WayBack) => {
+  const button = ({ label, plan, isLastResort }: WayBack) => {
     const onclick = () => {
       showStatus("Waiting for the server. You will be back in as soon as it answers.");
       isRestarting = true;
       void restart(plan, () => isRestarting);
     };
-    return html("button", { className: "primary", onclick }, label);
+    return html("button", { className: isLastResort ? "" : "primary", onclick }, label);
   };
   byId("status").replaceChildren(html("p", {}, text), ...ways.map(button));
   byId("status").hidden = text === "";
@@ -35,7 +35,8 @@ export function showConnection(game: Game): void {
     showPing();
     const plan = planFor(game);
     if (status === "playing") showStatus();
-    else if (status === "reconnecting") showStatus("Connection lost. Reconnecting…", [{ label: "Start again", plan }]);
+    else if (status === "reconnecting")
+      showStatus("Connection lost. Reconnecting…", [{ label: "Start again", plan, isLastResort: true }]);
     else showStatus(withoutSettings(reason!), [{ label: "Play again", plan }]);
   });
 }

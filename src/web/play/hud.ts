@@ -41,7 +41,10 @@ export class Hud {
     const names = me.states.map(({ name }) => name);
     const states = isAdmin ? names : describeStates(game, { states: names, params: me.params }, true);
     rebuild(byId("states"), states, () => states.map((text) => html("span", {}, text)));
-    setText(byId("banner"), game.status === "playing" ? this.headline(isDead) : "");
+    const headline = game.status === "playing" ? this.headline(isDead) : "";
+    setText(byId("banner"), headline);
+    // It need not be said twice.
+    byId("match-states").hidden = headline !== "" && headline === byId("match-states").textContent.trim();
     if (isAdmin) setText(byId("prediction"), game.unpredictable ? `Not predicted. ${game.unpredictable}` : "Predicted");
     showMeter(game);
 
@@ -67,7 +70,7 @@ export class Hud {
     const { game, shutdownAt } = this;
     if (shutdownAt !== undefined)
       return `The server shuts down in ${Math.max(0, Math.ceil((shutdownAt - performance.now()) / 1000))} s`;
-    if (game.paused) return "Paused by an admin";
+    if (game.paused) return "Paused";
     return this.announcement() || (isDead ? "You died" : "");
   }
 

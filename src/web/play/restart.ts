@@ -64,4 +64,6 @@ export function saveName(name = ""): void {
 export interface WayBack {
   label: string;
   plan?: Plan;
+  /** Waiting is better, so it does not stand out. */
+  isLastResort?: boolean;
 }
