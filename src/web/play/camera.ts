@@ -6,9 +6,8 @@ const SHOWN = { height: 640, leastHeight: 480, leastWidth: 640 };
 /** Of the box that the server sends. The rest is for what is only partly in sight. */
 const SENT_SHARE = 0.85;
 const REACH_SHARE = 0.96;
-/** Leaves room for the meter and the controls under a player on the lowest floor. */
+/** Leaves room for the meter under a player on the lowest floor. */
 const BELOW_MAP = 48;
-const BELOW_MAP_UPRIGHT = 0.3;
 const LAG_MS = 140;
 
 /** The middle of the canvas in the world, and CSS pixels for each of the world's. */
@@ -55,9 +54,8 @@ export class PlayerCamera {
 }
 
 function withinMap({ x, y }: Point, width: number, height: number, terrain: Terrain): Point {
-  const below = height > width ? height * BELOW_MAP_UPRIGHT : BELOW_MAP;
   return {
     x: width > terrain.width ? terrain.width / 2 : clamp(x, width / 2, terrain.width - width / 2),
-    y: Math.min(terrain.height + below - height / 2, y - height * 0.1),
+    y: Math.min(terrain.height + BELOW_MAP - height / 2, y - height * 0.1),
   };
 }

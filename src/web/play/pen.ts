@@ -1,9 +1,13 @@
 export const TAU = 2 * Math.PI;
 export const DEGREE = TAU / 360;
 
+/** The size at which a sign is set, and the canvas's pixels for each of its own. */
+const SIGN = { size: 15, zoom: 2 };
+const signs = new Map<string, ImageBitmap>();
+
 /** The few marks that everything is drawn with. */
 export class Pen {
-  constructor(readonly context: CanvasRenderingContext2D) {}
+  constructor(readonly context: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D) {}
 
   box(color: string, x: number, y: number, width: number, height: number, radius = 0): void {
     if (radius > 0) return this.fill(color, (path) => path.roundRect(x, y, width, height, radius));
@@ -35,8 +39,17 @@ export class Pen {
     context.fillText(text, x, y, mostWidth);
   }
 
+  /** One character, of the few that effects use. It is set once, since text at a new size or place is slow. */
+  sign(color: string, size: number, character: string, x: number, y: number): void {
+    const key = color + character;
+    if (!signs.has(key)) signs.set(key, setSign(color, character));
+    const side = (size * 4) / 3;
+    this.context.imageSmoothingEnabled = true;
+    this.context.drawImage(signs.get(key)!, x - side / 2, y - size, side, side);
+  }
+
   /** Whatever `draw` changes of the transform or the opacity is undone afterwards. */
-  apart(draw: (context: CanvasRenderingContext2D) => void): void {
+  apart(draw: (context: Pen["context"]) => void): void {
     this.context.save();
     draw(this.context);
     this.context.restore();
@@ -55,6 +68,15 @@ export class Pen {
     shape(this.context);
     this.context.stroke();
   }
+}
+
+function setSign(color: string, character: string): ImageBitmap {
+  const side = (SIGN.size * 4) / 3;
+  const canvas = new OffscreenCanvas(side * SIGN.zoom, side * SIGN.zoom);
+  const context = canvas.getContext("2d")!;
+  context.scale(SIGN.zoom, SIGN.zoom);
+  new Pen(context).text(color, SIGN.size, character, side / 2, SIGN.size);
+  return canvas.transferToImageBitmap();
 }
 
 function trace(path: CanvasPath, points: number[]): void {

@@ -20,7 +20,7 @@ function gait(speed: number, lean: number) {
 
 function emote(text: string, color: string) {
   return (pen: Pen, t: number, side: number, top: number) =>
-    pen.text(color, 15, text, side * 19, top + 4 + Math.sin(t * 5) * 2);
+    pen.sign(color, 15, text, side * 19, top + 4 + Math.sin(t * 5) * 2);
 }
 
 /** Calls `draw` for each of some particles with how far through its life it is, fading as it goes. */
@@ -74,7 +74,7 @@ export const POSE_DRAWINGS: Record<Pose, PoseDrawing> = {
     stance: (t) => ({ height: 0.8 + Math.sin(t * 2) * 0.02, lean: 0.15, eyesShut: true }),
     effect: (pen, t, side, top) =>
       particles(pen, t, 2, 0.5, (age) =>
-        pen.text("#cfd6e4", 9 + age * 6, "z", side * (16 + age * 10), top + 12 - age * 14),
+        pen.sign("#cfd6e4", 9 + age * 6, "z", side * (16 + age * 10), top + 12 - age * 14),
       ),
   },
   work: {

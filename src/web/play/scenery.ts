@@ -1,5 +1,5 @@
 import { type Box, type Terrain, Tile } from "../../world/internal.js";
-import type { Pen } from "./pen.js";
+import { Pen } from "./pen.js";
 import type { Screen } from "./screen.js";
 
 const HILLS = [
@@ -8,8 +8,22 @@ const HILLS = [
   { color: "#1a2244", drift: 0.55, rise: 140, size: 32, wave: 0.011 },
 ];
 
-export function drawSky(screen: Screen): void {
-  screen.at(0, 0, (pen) => paintSky(pen, screen.view));
+/** The sky and the hills of a `side` world. */
+export class Sky {
+  private painted: { key: string; image: ImageBitmap } | undefined;
+
+  draw(screen: Screen): void {
+    const { canvas, zoom } = screen;
+    if (canvas.width === 0 || canvas.height === 0) return;
+    // The sky does not move, and a gradient is slow to fill.
+    const key = `${canvas.width} ${canvas.height} ${zoom}`;
+    if (this.painted?.key !== key) {
+      this.painted?.image.close();
+      this.painted = { key, image: paintSky(canvas.width, canvas.height, zoom) };
+    }
+    screen.context.drawImage(this.painted.image, 0, 0);
+    screen.at(0, 0, (pen) => paintHills(pen, screen.view));
+  }
 }
 
 /** What blocks in a `side` world, in the page's own style. */
@@ -17,22 +31,22 @@ export function drawGround(screen: Screen, terrain: Terrain): void {
   screen.at(0, 0, (pen) => paintGround(pen, terrain, screen.view));
 }
 
-function paintSky(pen: Pen, view: Box): void {
-  const { context } = pen;
-  const { left, top, right, bottom } = view;
-  const sky = context.createLinearGradient(0, top, 0, bottom);
+function paintSky(width: number, height: number, zoom: number): ImageBitmap {
+  const canvas = new OffscreenCanvas(width, height);
+  const context = canvas.getContext("2d", { alpha: false })!;
+  const sky = context.createLinearGradient(0, 0, 0, height);
   ["#111833", "#2c356e", "#8a5a8c", "#d98a74"].forEach((color, i) => sky.addColorStop(i / 3, color));
   context.fillStyle = sky;
-  context.fillRect(left, top, right - left, bottom - top);
+  context.fillRect(0, 0, width, height);
+  const pen = new Pen(context);
   for (let star = 1; star < 70; star++) {
-    const x = (star * star * 7919 + star * 613) % 1999;
-    pen.oval(
-      "#ffffff70",
-      left + (x / 1999) * (right - left),
-      top + ((star * star * 31 + star * 97) % 331),
-      star % 5 ? 0.8 : 1.4,
-    );
+    const [x, y] = [(star * star * 7919 + star * 613) % 1999, (star * star * 31 + star * 97) % 331];
+    pen.oval("#ffffff70", (x / 1999) * width, y * zoom, (star % 5 ? 0.8 : 1.4) * zoom);
   }
+  return canvas.transferToImageBitmap();
+}
+
+function paintHills(pen: Pen, { left, right, bottom }: Box): void {
   for (const { color, drift, rise, size, wave } of HILLS) {
     const points = [right, bottom, left, bottom];
     for (let x = left; x < right + 24; x += 24) {

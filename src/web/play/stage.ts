@@ -5,7 +5,7 @@ import { type FreeCamera, PlayerCamera } from "./camera.js";
 import { drawFloor } from "./floor.js";
 import { Labels } from "./labels.js";
 import { type Recent, track } from "./recent.js";
-import { drawGround, drawSky } from "./scenery.js";
+import { drawGround, Sky } from "./scenery.js";
 import { Screen } from "./screen.js";
 import type { Showing } from "./showing.js";
 import { Sprites } from "./sprites.js";
@@ -25,6 +25,7 @@ export class Stage {
   readonly gallery = new Gallery();
   readonly screen: Screen;
   private readonly camera: PlayerCamera;
+  private readonly sky = new Sky();
   private game!: Showing;
   private kinds!: Map<string, KindLook>;
   private sprites!: Sprites;
@@ -64,7 +65,7 @@ export class Stage {
 
     const drawWalls = () => (info.world === "top" ? drawFloor : drawGround)(screen, terrain);
     if (gallery.map?.background || info.world === "top") screen.fill(gallery.map?.background ?? NIGHT);
-    else drawSky(screen);
+    else this.sky.draw(screen);
     if (gallery.map) gallery.map.draw(screen, terrain, now, false, drawWalls);
     else drawWalls();
     this.drawEntities(now);

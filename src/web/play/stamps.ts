@@ -9,7 +9,7 @@ const MOST_STAMPS = 4000;
 const MOST_NEW_A_FRAME = 12;
 
 interface Stamp {
-  canvas: HTMLCanvasElement;
+  image: ImageBitmap;
   left: number;
   top: number;
 }
@@ -27,6 +27,7 @@ export class Stamps {
   /** Call once a frame, with the canvas's pixels for each of a drawing's. */
   begin(zoom: number): void {
     if (zoom !== this.zoom || this.area > MOST_AREA_IN_ALL || this.stamps.size > MOST_STAMPS) {
+      for (const { image } of this.stamps.values()) image.close();
       this.stamps.clear();
       this.area = 0;
     }
@@ -38,7 +39,7 @@ export class Stamps {
   draw(key: string, x: number, y: number, reachX: number, reachY: number, paint: (pen: Pen) => void): void {
     const { screen } = this;
     const stamp = this.stamps.get(key) ?? this.make(key, reachX, reachY, paint);
-    if (stamp) screen.context.drawImage(stamp.canvas, screen.x(x) + stamp.left, screen.y(y) + stamp.top);
+    if (stamp) screen.context.drawImage(stamp.image, screen.x(x) + stamp.left, screen.y(y) + stamp.top);
     else screen.at(x, y, paint, this.zoom);
   }
 
@@ -52,9 +53,9 @@ export class Stamps {
 
     const pixels = scratch.getImageData(0, 0, 2 * middleX, 2 * middleY);
     const { left, top, width, height } = drawnPart(pixels);
-    const trimmed = newCanvas(width, height);
-    trimmed.putImageData(pixels, -left, -top);
-    const stamp = { canvas: trimmed.canvas, left: left - middleX, top: top - middleY };
+    const trimmed = new OffscreenCanvas(width, height);
+    trimmed.getContext("2d")!.putImageData(pixels, -left, -top);
+    const stamp = { image: trimmed.transferToImageBitmap(), left: left - middleX, top: top - middleY };
     this.stamps.set(key, stamp);
     this.area += width * height;
     return stamp;

@@ -1,4 +1,5 @@
 import { type Color, FLIP, FLIPS, type Rectangle, type TileArt } from "../../../protocol/internal.js";
+import type { Pen } from "../pen.js";
 import type { Images } from "./images.js";
 import { frameAt } from "./timing.js";
 
@@ -23,7 +24,7 @@ export class Tiles {
   }
 
   /** Fills `box` with a cell's tile as it is at `now`. Returns for how many more milliseconds it looks like that. */
-  draw(context: CanvasRenderingContext2D, cell: number, box: Rectangle, now: number): number {
+  draw(context: Pen["context"], cell: number, box: Rectangle, now: number): number {
     const { frames, keepsShape } = this.of(cell);
     const { index, leftMs } = frameAt(
       frames.map(({ ms }) => ms),
