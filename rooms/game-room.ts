@@ -1,19 +1,17 @@
 import { join } from "node:path";
-import { type Client, ClientState, CloseCode, Room, ServerError } from "@colyseus/core";
+import { type Client, CloseCode, Room, ServerError } from "@colyseus/core";
 import { Custody, FrameInput, type GameSource, recordingName, type SavedRoom, Session } from "../src/game/index.js";
 import { showRoom } from "../src/inspect/index.js";
-import { GameState } from "../src/protocol/index.js";
+import type { GameState } from "../src/protocol/index.js";
 import {
   isToken,
   type Keeper,
   log,
   loopOf,
-  refCountSweeper,
   refusal,
   type RoomClass,
   runTicks,
   Seats,
-  skipRefIds,
   totals,
   withinLogBudget,
 } from "../src/server/internal.js";
@@ -80,9 +78,8 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       const saved = keeper?.savedFor(this.roomId) as SavedRoom | undefined;
       const custody = (this.custody = keeper && new Custody(keeper, this));
       this.seats = new Seats(this, () => !!custody && (custody.isVacated || custody.isInDoubt));
-      this.state = new GameState();
-      if (saved) skipRefIds(this.state, saved.facts.nextRefId);
       const session = (this.session = this.createSession(saved));
+      this.state = session.state;
       game.sessions.add(session);
       this.listen();
 
@@ -105,6 +102,11 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       else log.info(context, "Room opened.");
     }
 
+    /** Colyseus calls this with a serializer of its own when the state is set. */
+    override setSerializer() {
+      super.setSerializer(this.session.serializer);
+    }
+
     private createSession(saved: SavedRoom | undefined): Session {
       const { rules } = game;
       const { spawns, name } = rules.data;
@@ -122,7 +124,6 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       this.recordings = saved?.facts.recordings ?? 0;
       return new Session(rules, {
         saved,
-        state: this.state,
         seed,
         npcs,
         claimNpcs,
@@ -151,7 +152,6 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
     private startTicking() {
       const { session, custody } = this;
       const { tickRate, patchEvery } = session.rules.data;
-      const sweepRefCounts = refCountSweeper(session.state);
       runTicks(this, {
         tickRate,
         patchEvery,
@@ -159,16 +159,10 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
           if (!custody?.isInDoubt) totals.transitions += session.tick(lap);
         },
         beforePatch: () => {
-          for (const client of this.clients) {
-            this.seats.confirm(client);
-            const canTakePatches = client.state === ClientState.JOINED && session.has(client.sessionId);
-            if (canTakePatches) client.view = session.projection.openView(client.sessionId);
-          }
+          for (const client of this.clients) this.seats.confirm(client);
           session.beforePatch((player) => this.predicting.has(player));
         },
         afterPatch: () => {
-          session.projection.afterPatch();
-          sweepRefCounts();
           for (const client of this.clients) {
             const inspection = session.inspector.inspectionFor(client.sessionId);
             if (inspection) client.send("inspection", JSON.stringify(inspection));

@@ -55,12 +55,16 @@ describe("Release f1b2f30", () => {
       table.world.set("guard-0", "hp", 0);
       await table.run([game, times(170)]);
       await until(() => room.state.tick === game.tick);
-      assert.ok(room.state.entities.size > 5);
+      let compared = 0;
       for (const [id, entity] of room.state.entities) {
-        const sent = table.room.state.entities.get(id);
+        // A client of today may not see all the same.
+        const sent = game.room.state.entities.get(id);
+        if (!sent) continue;
+        compared++;
         for (const field of ["kind", "state", "since", "x", "y", "vx", "movedAt", "facing", "hp", "maxHp"])
           assert.equal(entity[field], sent[field], `${id} ${field}`);
       }
+      assert.ok(compared > 5);
       await room.leave();
       assert.deepEqual(errors, []);
     } finally {

@@ -1,7 +1,6 @@
 // A room that spawns and despawns 1,000 NPCs a second in a player's view, for ten minutes of its own time.
-import { Encoder } from "@colyseus/schema";
+import { type Client, ClientState } from "@colyseus/core";
 import { Session } from "../../src/game/index.js";
-import { refCountSweeper } from "../../src/server/internal.js";
 import { compileRules, type GameData, type Kind } from "../../src/world/internal.js";
 import { describeHardware } from "../hardware.js";
 import { figure, formatTable } from "../table.js";
@@ -48,30 +47,30 @@ const session = new Session(compileRules(data), {
 });
 await session.ready;
 session.join(PLAYER);
-const encoder = new Encoder(session.state);
-const sweepRefCounts = refCountSweeper(session.state);
-const view = session.projection.openView(PLAYER);
+let bytes = 0;
+const client = {
+  sessionId: PLAYER,
+  state: ClientState.JOINED,
+  raw: ({ length }: Uint8Array) => void (bytes += length),
+} as Client;
+session.serializer.getFullState(client, { sNow: 0 });
 
 function tick(): void {
   session.tick();
   if (session.world.tick % data.patchEvery !== 0) return;
   session.beforePatch(() => false);
-  const at = { offset: 0 };
-  encoder.encode(at);
-  encoder.encodeView(view, at.offset, at);
-  encoder.discardChanges();
-  session.projection.afterPatch();
-  sweepRefCounts();
+  session.serializer.applyPatches([client], session.state, { sNow: 0 });
 }
 
-const rows = [["minute", "NPCs", "in view", "CPU a tick, ms", "memory, MB"]];
+const rows = [["minute", "NPCs", "kB sent a second", "CPU a tick, ms", "memory, MB"]];
 for (let minute = 1; minute <= MINUTES; minute++) {
   const start = process.cpuUsage();
+  bytes = 0;
   for (let ticks = 0; ticks < 60 * TICK_RATE; ticks++) tick();
   const { user, system } = process.cpuUsage(start);
   globalThis.gc!();
   const { heapUsed, arrayBuffers } = process.memoryUsage();
-  const counts = [minute, session.world.npcCount, session.state.entities.size].map((count) => figure(count));
+  const counts = [minute, session.world.npcCount, bytes / 60_000].map((count) => figure(count));
   rows.push([
     ...counts,
     figure((user + system) / 1000 / (60 * TICK_RATE), 2),

@@ -1,39 +1,23 @@
-import type { StateView } from "@colyseus/schema";
-import { Checkpoint, type GameState } from "../protocol/index.js";
+import { Entry, type View, type ViewedMap } from "../sync/internal.js";
 import type { Player } from "../world/internal.js";
 
-/** Sends one client the whole state of its own player, to predict from. */
-export class CheckpointWriter {
+/** The whole state of a player, for its own client to predict from. */
+export class SyncedCheckpoint extends Entry {
+  words: Int32Array = new Int32Array(0);
   /** Set by whatever the client cannot have predicted. */
-  isDirty = true;
-  private schema: Checkpoint | undefined;
-  /** The same words, which are much quicker to compare than the schema array. */
-  private sent: Int32Array = new Int32Array(0);
+  isStale = true;
 
   constructor(
+    map: ViewedMap,
     private readonly player: Player,
-    private readonly state: GameState,
-    private readonly view: StateView,
-  ) {}
-
-  write(): void {
-    const saved = this.player.save();
-    if (this.schema && this.sent.length === saved.length) {
-      const { words } = this.schema;
-      for (let i = 0; i < saved.length; i++) if (saved[i] !== this.sent[i]) words[i] = saved[i];
-    } else {
-      this.schema = new Checkpoint();
-      this.schema.words.push(...saved);
-      this.state.checkpoints.set(this.player.entity.name, this.schema);
-      this.view.add(this.schema);
-    }
-    this.sent = saved;
-    this.isDirty = false;
+  ) {
+    super(map, player.entity.name);
   }
 
-  withdraw(): void {
-    if (this.schema) this.state.checkpoints.delete(this.player.entity.name);
-    this.schema = undefined;
-    this.isDirty = true;
+  send(view: View): void {
+    this.words = this.player.save();
+    this.isStale = false;
+    this.touch();
+    if (view.entries.length === 0) this.map.show(view, [this]);
   }
 }

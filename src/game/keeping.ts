@@ -99,7 +99,13 @@ export async function loadRoom(
   const world = hasMore ? await inSlices(catchUp(saved, generation.entries, rules, onWarning)) : saved;
   // For its refusal, before a room is made.
   carryOver(world, rules);
-  return { world, facts, revision: facts.revision, auths: new Map(facts.seats.map(({ id, auth }) => [id, auth])) };
+  return {
+    world,
+    facts,
+    revision: facts.revision,
+    nextRefId: facts.nextRefId,
+    auths: new Map(facts.seats.map(({ id, auth }) => [id, auth])),
+  };
 }
 
 /** The log is played with the machines that it was written under. No task is run: it has their results. */

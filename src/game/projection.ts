@@ -1,14 +1,13 @@
-import { StateView } from "@colyseus/schema";
-import { type Entity as EntitySchema, type GameState, Shot, States } from "../protocol/index.js";
-import { Interest, StateMirror } from "../sync/index.js";
+import { GameState, States } from "../protocol/index.js";
+import { StateMirror } from "../sync/index.js";
+import { Bytes, Entry, type Ids, View, ViewedMap } from "../sync/internal.js";
 import type { World } from "../world/index.js";
-import type { Change, Entity, GameData, ShotEffect } from "../world/internal.js";
-import { CheckpointWriter } from "./checkpoints.js";
+import type { Change, Entity } from "../world/internal.js";
+import { SyncedCheckpoint } from "./checkpoints.js";
+import { EntityViews } from "./entity-views.js";
 import { Listing } from "./listing.js";
-import { SyncedEntity } from "./synced-entity.js";
+import { ShotViews } from "./shot-views.js";
 
-/** What is in view stays until it is this much further out, so that pacing at the edge does not resend it. */
-const MARGIN = 96;
 /** Who is in a view is decided this often, or as soon as its player has moved far, as on respawning. */
 const VIEW_SECONDS = 0.4;
 const FAR_MOVE = 128;
@@ -16,13 +15,24 @@ const FAR_MOVE = 128;
 const MOST_ARRIVALS_PLACED = 256;
 /** A checkpoint goes out after whatever a client cannot have predicted, and this often in any case. */
 const CHECKPOINT_SECONDS = 1;
+const FIRST_PATCH_BYTES = 1024;
+
+/** The maps of the state of which each client sees a part. */
+const VIEWED = ["entities", "shots", "checkpoints", "own"] as const;
+type ByMap<T> = Record<(typeof VIEWED)[number], T>;
+
+function byMap<T>(make: (name: (typeof VIEWED)[number]) => T): ByMap<T> {
+  return Object.fromEntries(VIEWED.map((name) => [name, make(name)])) as ByMap<T>;
+}
 
 interface Seat {
   entity: Entity;
-  view: StateView;
-  checkpoint: CheckpointWriter;
+  checkpoint: SyncedCheckpoint;
   listing: Listing;
-  isOpen: boolean;
+  /** While its client is connected. */
+  views: ByMap<View> | undefined;
+  /** Whether a client of it may have been sent a state before. */
+  hasConnected: boolean;
   /** Set when an entity has come or gone in its view. */
   isStale: boolean;
   /** Spreads the periodic work of all seats over the patches. */
@@ -32,38 +42,33 @@ interface Seat {
   y: number;
 }
 
-/** Shows each player its part of the world as schema. It only reads the world, so being seen changes nothing. */
+/** Shows each player its part of the world. It only reads the world, so being seen changes nothing. */
 export class Projection {
   private readonly mirror: StateMirror;
-  private readonly entities: Interest<number, EntitySchema>;
-  private readonly shots: Interest<ShotEffect, Shot>;
-  /** Both by ref. */
+  private readonly maps: ByMap<ViewedMap>;
+  private readonly entities: EntityViews;
+  private readonly shots: ShotViews;
+  /** By ref. */
   private readonly seats = new Map<number, Seat>();
-  private readonly synced = new Map<number, SyncedEntity>();
-  private readonly dirty: SyncedEntity[] = [];
-  private readonly shotKeys = new Map<ShotEffect, string>();
-  /** The names of entities that have gone but are still in the state. Whoever has one of them next must wait. */
-  private readonly restingNames = new Set<string>();
+  private readonly viewers = new WeakMap<View, Seat>();
   /** The refs added since the last patch. */
   private readonly added: number[] = [];
-  /** As of this patch, read once for all views. */
-  private playerPlaces: { ref: number; x: number; y: number }[] = [];
   private patches = 0;
   private joins = 0;
-  private shotsShown = 0;
 
   constructor(
     private readonly world: World,
     private readonly state: GameState,
-    private readonly data: GameData,
-    private readonly maxInView: number,
+    private readonly ids: Ids,
+    maxInView: number,
   ) {
     this.mirror = new StateMirror(state.kinds, () => world.tick);
-    this.entities = new Interest({
-      create: (ref) => this.createEntity(ref),
-      dispose: (ref) => this.disposeEntity(ref),
-    });
-    this.shots = new Interest({ create: (shot) => this.createShot(shot), dispose: (shot) => this.disposeShot(shot) });
+    this.mirror.onWrite = (target) => {
+      if (target instanceof Entry) target.touch();
+    };
+    this.maps = byMap((name) => new ViewedMap(GameState, name, ids));
+    this.entities = new EntityViews(world, this.maps.entities, this.mirror, maxInView, (ref) => this.added.push(ref));
+    this.shots = new ShotViews(world, this.maps.shots, maxInView);
     world.onChange = (ref, change) => this.onChange(ref, change);
     this.refresh();
   }
@@ -80,20 +85,19 @@ export class Projection {
   refresh(): void {
     for (const [kind, [{ machine }]] of this.world.kinds()) this.mirror.declare(machine, kind);
     this.mirror.refresh();
-    for (const synced of this.synced.values()) this.markDirty(synced);
+    this.entities.markAllStale();
   }
 
-  join(name: string): void {
+  /** `hasConnected` is for a player of a restored room. */
+  join(name: string, hasConnected: boolean): void {
     const player = this.world.players.get(name)!;
     const { entity } = player;
-    const view = new StateView();
-    const checkpoint = new CheckpointWriter(player, this.state, view);
     this.seats.set(entity.ref, {
       entity,
-      view,
-      checkpoint,
-      listing: new Listing(entity, this.state, this.mirror),
-      isOpen: false,
+      checkpoint: new SyncedCheckpoint(this.maps.checkpoints, player),
+      listing: new Listing(entity, this.state, this.mirror, this.maps.own),
+      views: undefined,
+      hasConnected,
       isStale: true,
       phase: ++this.joins,
       x: 0,
@@ -102,189 +106,103 @@ export class Projection {
   }
 
   leave(name: string): void {
-    this.closeView(name);
-    const { view, entity, listing } = this.seatOf(name);
+    this.disconnect(name);
+    const { entity, listing } = this.seatOf(name);
     listing.remove();
-    this.entities.forget(view);
-    this.shots.forget(view);
-    view.dispose();
     this.seats.delete(entity.ref);
   }
 
-  /** Starts filling the player's view, from the next patch on. */
-  openView(name: string): StateView {
+  /**
+   * Starts filling the player's view, from the next patch on. Returns the buffer that its part of each patch is added
+   * to. It begins with what belongs in the full state.
+   */
+  connect(name: string): Bytes {
+    this.disconnect(name);
     const seat = this.seatOf(name);
-    if (!seat.isOpen) seat.isStale = true;
-    seat.isOpen = true;
-    return seat.view;
+    const out = new Bytes(FIRST_PATCH_BYTES);
+    const views = byMap(() => new View(out));
+    // A client that comes back may have kept its decoder, with all that it saw. One of edition 1 knows no `own`.
+    const known = VIEWED.filter((map) => seat.hasConnected && (map !== "own" || this.state.players));
+    for (const map of known) this.maps[map].writeEmpty(views[map]);
+    seat.views = views;
+    seat.hasConnected = seat.isStale = seat.checkpoint.isStale = true;
+    this.viewers.set(views.entities, seat);
+    return out;
   }
 
-  /** The view is emptied and not replaced, because only then does the state sent on a reconnect clear what is stale. */
-  closeView(name: string): void {
+  disconnect(name: string): void {
     const seat = this.seatOf(name);
-    this.entities.show(seat.view, []);
-    this.shots.show(seat.view, []);
-    seat.view.changes.clear();
-    seat.checkpoint.withdraw();
-    seat.listing.withdrawOwn();
-    seat.isOpen = false;
+    if (seat.views) for (const map of VIEWED) this.maps[map].close(seat.views[map]);
+    seat.views = undefined;
   }
 
   /** Has the player's checkpoint sent with the next patch. */
   resendCheckpoint(name: string): void {
-    this.seatOf(name).checkpoint.isDirty = true;
+    this.seatOf(name).checkpoint.isStale = true;
   }
 
   /** Before a patch. `predicts` says whose client wants the whole state of its own player. */
   update(predicts: (name: string) => boolean): void {
-    const { tick, effects } = this.world;
-    const { shots } = effects;
-    const patchRate = this.data.tickRate / this.data.patchEvery;
-    const viewPeriod = Math.ceil(VIEW_SECONDS * patchRate);
-    const checkpointPeriod = Math.ceil(CHECKPOINT_SECONDS * patchRate);
-    const hasShots = shots.length + this.shotKeys.size > 0;
+    const { tickRate, patchEvery } = this.world.rules.data;
+    const viewPeriod = Math.ceil((VIEW_SECONDS * tickRate) / patchEvery);
+    const checkpointPeriod = Math.ceil((CHECKPOINT_SECONDS * tickRate) / patchEvery);
     this.noteArrivals();
-    this.playerPlaces = Array.from(this.seats.values(), ({ entity: { ref, x, y } }) => ({ ref, x, y }));
-    this.state.tick = tick;
+    this.entities.begin();
+    this.shots.begin();
+    this.state.tick = this.world.tick;
     this.patches++;
     for (const seat of this.seats.values()) {
-      const { entity, checkpoint } = seat;
+      const { entity, checkpoint, views } = seat;
       // A player is on a clock of its own, so its motion must be checked even if it has had no frame.
-      this.markDirty(this.synced.get(entity.ref));
-      seat.listing.update(seat.isOpen ? seat.view : undefined);
-      if (!seat.isOpen) continue;
+      this.entities.markStale(entity.ref);
+      seat.listing.update(views?.own);
+      if (!views) continue;
+      const { x, y } = entity;
       const turn = this.patches + seat.phase;
-      const movedFar = Math.abs(entity.x - seat.x) + Math.abs(entity.y - seat.y) > FAR_MOVE;
-      if (turn % viewPeriod === 0 || seat.isStale || movedFar) {
+      if (turn % viewPeriod === 0 || seat.isStale || Math.abs(x - seat.x) + Math.abs(y - seat.y) > FAR_MOVE) {
         seat.isStale = false;
-        seat.x = entity.x;
-        seat.y = entity.y;
-        this.entities.show(seat.view, this.entitiesAround(seat));
+        seat.x = x;
+        seat.y = y;
+        this.entities.show(views.entities, entity);
       }
-      if (hasShots) this.shots.show(seat.view, this.shotsAround(entity, shots));
-      if ((checkpoint.isDirty || turn % checkpointPeriod === 0) && predicts(entity.name)) checkpoint.write();
+      this.shots.show(views.shots, x, y);
+      if ((checkpoint.isStale || turn % checkpointPeriod === 0) && predicts(entity.name))
+        checkpoint.send(views.checkpoints);
     }
-    for (const synced of this.dirty) synced.write(tick);
-    this.dirty.length = 0;
+    this.entities.readStale();
     this.mirror.flush();
-  }
-
-  afterPatch(): void {
-    this.entities.sweep();
-    this.shots.sweep();
+    for (const map of VIEWED) this.maps[map].flush();
+    this.ids.endPatch();
   }
 
   private onChange(ref: number, change: Change): void {
-    const synced = this.synced.get(ref);
-    this.markDirty(synced);
+    const synced = this.entities.markStale(ref);
     if (change === "stepped") return;
     const seat = this.seats.get(ref);
     if (change === "teleported") synced?.noteTeleport();
-    if (seat && (change === "affected" || change === "teleported")) seat.checkpoint.isDirty = true;
+    if (seat && (change === "affected" || change === "teleported")) seat.checkpoint.isStale = true;
     if (change === "added" && this.added.length <= MOST_ARRIVALS_PLACED) this.added.push(ref);
     if (change === "removed" && synced) {
-      for (const other of this.seats.values()) other.isStale ||= this.entities.sees(other.view, ref);
-      this.mirror.untrack(synced.entity.population, synced.entity.id);
-      this.restingNames.add(synced.entity.name);
+      for (const view of synced.viewers) this.viewers.get(view)!.isStale = true;
+      this.entities.noteGone(synced);
     }
   }
 
-  /** Has the views refilled in which an entity has been added. */
+  /** Has the views refilled that something new has appeared in. */
   private noteArrivals(): void {
-    const { width, height } = this.data.view;
+    if (this.added.length === 0) return;
+    const { width, height } = this.world.rules.data.view;
     const isTooMany = this.added.length > MOST_ARRIVALS_PLACED;
-    const arrivals = this.added.splice(0).flatMap((ref) => this.entityOf(ref) ?? []);
-    if (arrivals.length === 0 && !isTooMany) return;
+    const arrivals = this.added.splice(0).flatMap((ref) => this.world.byRef(ref) ?? []);
+    const places = arrivals.map(({ x, y }) => ({ x, y }));
     for (const seat of this.seats.values()) {
       const { x, y } = seat.entity;
-      const isNear = (other: Entity) => Math.abs(other.x - x) <= width / 2 && Math.abs(other.y - y) <= height / 2;
-      seat.isStale ||= isTooMany || arrivals.some(isNear);
+      seat.isStale ||=
+        isTooMany || places.some((other) => Math.abs(other.x - x) <= width / 2 && Math.abs(other.y - y) <= height / 2);
     }
-  }
-
-  private markDirty(synced: SyncedEntity | undefined): void {
-    if (!synced || synced.isDirty) return;
-    synced.isDirty = true;
-    this.dirty.push(synced);
   }
 
   private seatOf(name: string): Seat {
     return this.seats.get(this.world.find(name)!.ref)!;
-  }
-
-  private entityOf(ref: number): Entity {
-    return this.world.byRef(ref)!;
-  }
-
-  private entitiesAround({ entity: own, view, x, y }: Seat): number[] {
-    const halfWidth = this.data.view.width / 2;
-    const halfHeight = this.data.view.height / 2;
-    const refs: number[] = [];
-    const consider = (ref: number, otherX: number, otherY: number) => {
-      const beyond = Math.max(Math.abs(otherX - x) - halfWidth, Math.abs(otherY - y) - halfHeight);
-      const isNear = beyond <= 0 || (beyond <= MARGIN && this.entities.sees(view, ref));
-      if (isNear && !this.waitsForName(ref)) refs.push(ref);
-    };
-    for (const { ref, x: otherX, y: otherY } of this.playerPlaces) consider(ref, otherX, otherY);
-    const [reachX, reachY] = [halfWidth + MARGIN, halfHeight + MARGIN];
-    this.world.searchNpcs({ left: x - reachX, top: y - reachY, right: x + reachX, bottom: y + reachY }, consider);
-    if (refs.length <= this.maxInView) return refs;
-
-    const distance = (ref: number) => {
-      if (ref === own.ref) return -Infinity;
-      const other = this.entityOf(ref);
-      return Math.abs(other.x - x) + Math.abs(other.y - y) - (this.entities.sees(view, ref) ? MARGIN : 0);
-    };
-    const nearest = refs.map((ref) => [ref, distance(ref)]).sort((a, b) => a[1] - b[1]);
-    return nearest.slice(0, this.maxInView).map(([ref]) => ref);
-  }
-
-  /** So that clients see the last entity of that name leave in one patch, and this one come in the next. */
-  private waitsForName(ref: number): boolean {
-    return this.restingNames.size > 0 && !this.synced.has(ref) && this.restingNames.has(this.entityOf(ref).name);
-  }
-
-  private shotsAround({ x, y }: Entity, shots: ShotEffect[]): ShotEffect[] {
-    const { width, height } = this.data.view;
-    const near = shots.filter((shot) => Math.abs(shot.x - x) <= width / 2 && Math.abs(shot.y - y) <= height / 2);
-    return near.length > this.maxInView ? near.slice(0, this.maxInView) : near;
-  }
-
-  private createEntity(ref: number): EntitySchema {
-    const entity = this.entityOf(ref);
-    const synced = new SyncedEntity(entity, this.data.tickRate);
-    this.synced.set(ref, synced);
-    entity.watch(true);
-    this.mirror.track(entity.population, entity.id, synced.schema, entity.kind);
-    synced.write(this.world.tick);
-    this.state.entities.set(entity.name, synced.schema);
-    return synced.schema;
-  }
-
-  private disposeEntity(ref: number): void {
-    const { entity } = this.synced.get(ref)!;
-    const { name, population, id } = entity;
-    entity.watch(false);
-    this.synced.delete(ref);
-    this.state.entities.delete(name);
-    if (!this.restingNames.delete(name)) return this.mirror.untrack(population, id);
-    const successor = this.world.find(name);
-    if (successor) this.added.push(successor.ref);
-  }
-
-  private createShot(shot: ShotEffect): Shot {
-    const { x, y, vx, vy, doer } = shot;
-    const schema = new Shot({ x, y, vx, movedAt: this.world.tick });
-    if (vy) schema.vy = vy;
-    if (this.data.aim || this.data.rewind) schema.doer = doer;
-    const key = (this.shotsShown++).toString(36);
-    this.shotKeys.set(shot, key);
-    this.state.shots.set(key, schema);
-    return schema;
-  }
-
-  private disposeShot(shot: ShotEffect): void {
-    this.state.shots.delete(this.shotKeys.get(shot)!);
-    this.shotKeys.delete(shot);
   }
 }

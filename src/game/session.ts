@@ -16,6 +16,7 @@ import type { Follower, Frames } from "./journal.js";
 import { Projection } from "./projection.js";
 import { Recorder } from "./recorder.js";
 import { formatFor } from "./recording.js";
+import { GameSerializer } from "./serializer.js";
 import { inSlices } from "./slices.js";
 import { worldSubject } from "./world-subject.js";
 
@@ -34,6 +35,8 @@ export interface SavedSession {
   world: SavedWorld;
   auths: Map<string, unknown>;
   revision: number;
+  /** No object on the wire has had this id or a higher one. */
+  nextRefId: number;
 }
 
 export interface GameSource {
@@ -49,8 +52,6 @@ export interface GameSource {
 
 export interface SessionOptions {
   saved?: SavedSession;
-  /** An empty one, to be filled. */
-  state?: GameState;
   /** By default one is drawn, and so is one for each player. */
   seed?: number;
   npcs?: number;
@@ -71,7 +72,8 @@ export interface SessionOptions {
 
 /** One running game: its world, and what paces, shows, inspects and records it. It knows nothing of sockets. */
 export class Session {
-  readonly state: GameState;
+  readonly state = new GameState();
+  readonly serializer: GameSerializer;
   readonly world: World;
   readonly projection: Projection;
   readonly inspector: Inspector;
@@ -95,7 +97,10 @@ export class Session {
     given: Rules,
     private readonly options: SessionOptions,
   ) {
-    const { saved, state = new GameState() } = options;
+    const { saved } = options;
+    const { state } = this;
+    const connect = (player: string) => (this.has(player) ? this.projection.connect(player) : undefined);
+    this.serializer = new GameSerializer(state, connect, saved?.nextRefId);
     const rules = saved ? carryOver(saved.world, given) : given;
     const { data } = rules;
     const { seed = drawSeed(), npcs } = saved ? blankOptions(saved.world) : options;
@@ -110,7 +115,7 @@ export class Session {
     };
     // A new revision has clients ask for the game again.
     const revision = saved ? saved.revision + 1 : 0;
-    this.state = Object.assign(state, {
+    Object.assign(state, {
       tick: saved?.world.tick ?? 0,
       tickRate: data.tickRate,
       paused: false,
@@ -129,7 +134,7 @@ export class Session {
       takeJob: (job) => this.errands.add(this.runJob(job)),
       unpopulated: true,
     });
-    this.projection = new Projection(this.world, this.state, data, options.maxInView);
+    this.projection = new Projection(this.world, state, this.serializer.ids, options.maxInView);
     this.inspector = this.createInspector();
     this.ready = this.populate();
   }
@@ -176,7 +181,7 @@ export class Session {
     options.saved = undefined;
     if (this.closed) return;
     this.projection.showMatch();
-    for (const player of world.players.keys()) this.seat(player);
+    for (const player of world.players.keys()) this.seat(player, true);
     this.movesCounted = world.moves;
     this.startRecording(start);
     this.running = true;
@@ -293,7 +298,7 @@ export class Session {
   /** The player stays in the world, standing still, in case its client comes back. */
   drop(player: string): void {
     this.pacers.get(player)!.silence();
-    this.projection.closeView(player);
+    this.projection.disconnect(player);
     this.inspector.close(player);
   }
 
@@ -353,9 +358,9 @@ export class Session {
     for (const follower of this.followers) follower.command(command);
   }
 
-  private seat(player: string): void {
+  private seat(player: string, isRestored = false): void {
     const { tickRate } = this.rules.data;
-    this.projection.join(player);
+    this.projection.join(player, isRestored);
     this.pacers.set(player, new InputPacer({ tickRate, silence: CANCEL, holdsButton: ({ buttons }) => buttons !== 0 }));
   }
 

@@ -1,5 +1,6 @@
-import { Entity as EntitySchema } from "../protocol/index.js";
+import type { Entity as EntitySchema } from "../protocol/index.js";
 import { PLAIN_FIELDS, type PlainField } from "../protocol/internal.js";
+import { Entry, type ViewedMap } from "../sync/internal.js";
 import { type Entity, travel } from "../world/internal.js";
 
 /** How each plain field is read. Looking getters up by name instead is several times slower. */
@@ -18,53 +19,71 @@ const READERS_IN_ORDER = PLAIN_FIELDS.map((field) => READERS[field]);
 /** A flag or an angle is not sent until it is set, so a game that has none pays no byte for it. */
 const UNSENT = PLAIN_FIELDS.map((field): unknown => (field === "aim" || field === "heading" ? 0 : false));
 
-/** An entity that somebody sees, and what was last sent of it. Plain fields compare far faster than a schema's. */
-export class SyncedEntity {
-  readonly schema = new EntitySchema();
-  isDirty = false;
-  private x = 0;
-  private y = 0;
-  private vx = 0;
-  private vy = 0;
-  private movedAt = -1;
+/** An entity that somebody sees, with its fields as they are on the wire. The mirror writes its states and params. */
+export class SyncedEntity extends Entry {
+  kind = 0;
+  state = 0;
+  since = 0;
+  more: EntitySchema["more"] = undefined;
+  trail = undefined as unknown as string;
+  params: EntitySchema["params"] = undefined;
+  x = 0;
+  y = 0;
+  vx = 0;
+  vy: number | undefined = undefined;
+  movedAt = -1;
+  teleports: number | undefined = undefined;
+  /** Whether it waits to be read again. */
+  isStale = false;
   private readonly sent = UNSENT.slice();
 
   constructor(
+    map: ViewedMap,
     readonly entity: Entity,
     private readonly tickRate: number,
-  ) {}
-
-  noteTeleport(): void {
-    this.schema.teleports = ((this.schema.teleports ?? 0) + 1) % 128;
+    override readonly onUnseen: () => void,
+  ) {
+    super(map, entity.name, entity.herd.isPlayer);
+    for (const field of PLAIN_FIELDS) this.plain[field] = undefined;
   }
 
-  write(tick: number): void {
-    const { entity, sent } = this;
-    this.isDirty = false;
+  noteTeleport(): void {
+    this.teleports = ((this.teleports ?? 0) + 1) % 128;
+    this.touch();
+  }
+
+  read(tick: number): void {
+    const { entity, sent, plain } = this;
+    this.isStale = false;
     if (!entity.exists) return;
-    this.writeMotion(tick);
-    const fields: Partial<Record<PlainField, unknown>> = this.schema;
+    this.readMotion(tick);
     for (let i = 0; i < PLAIN_FIELDS.length; i++) {
       const value = READERS_IN_ORDER[i](entity);
       if (value === sent[i]) continue;
       sent[i] = value;
-      fields[PLAIN_FIELDS[i]] = value;
+      plain[PLAIN_FIELDS[i]] = value;
+      this.touch();
     }
   }
 
+  private get plain(): Partial<Record<PlainField, unknown>> {
+    return this as object;
+  }
+
   /** Motion is only sent again when a client that extrapolates it would go wrong. */
-  private writeMotion(tick: number): void {
-    const { schema, tickRate, movedAt } = this;
+  private readMotion(tick: number): void {
+    const { tickRate, movedAt, vy: oldVy = 0 } = this;
     const { x, y, vx, vy } = this.entity;
     const isNew = movedAt < 0;
-    const goesOn = !isNew && vx === this.vx && vy === this.vy && x === this.x + travel(vx, movedAt, tick, tickRate);
+    const goesOn = !isNew && vx === this.vx && vy === oldVy && x === this.x + travel(vx, movedAt, tick, tickRate);
     if (goesOn && y === this.y + travel(vy, movedAt, tick, tickRate)) return;
-    schema.y = this.y = y;
+    this.touch();
+    this.y = y;
     // A fall or a jump is sent as each new y, which leaves the way across as it was.
     if (goesOn && vy === 0) return;
-    schema.x = this.x = x;
-    schema.vx = this.vx = vx;
-    if (vy !== this.vy) schema.vy = this.vy = vy;
-    if (isNew || vx !== 0 || vy !== 0) schema.movedAt = this.movedAt = tick;
+    this.x = x;
+    this.vx = vx;
+    if (vy !== oldVy) this.vy = vy;
+    if (isNew || vx !== 0 || vy !== 0) this.movedAt = tick;
   }
 }

@@ -2,7 +2,7 @@
 export * from "./index.js";
 export { adminTokenOf, isAdmin, isToken, setAdminToken } from "./admin.js";
 export { currentServer } from "./colyseus/current-server.js";
-export { nextRefId, skipRefIds } from "./colyseus/ref-ids.js";
+export { nextRefId, skipRefIds, takeRefId } from "./colyseus/ref-ids.js";
 export { log, withinLogBudget } from "./log.js";
 export { gateTicks, type Loop, loopOf } from "./loop.js";
 export { refusal, type Stats, takeStats, totals } from "./metrics.js";
@@ -15,3 +15,4 @@ export type { Generation } from "./state/generations.js";
 export { Keeper } from "./state/keeper.js";
 export { openStore } from "./state/open.js";
 export type { RoomWriter } from "./state/writer.js";
+export { stateFrame, type Timing } from "./colyseus/state-frames.js";

@@ -1,8 +1,9 @@
-import { ArraySchema, MapSchema } from "@colyseus/schema";
+import { ArraySchema } from "@colyseus/schema";
 import type { Machine, Names, Population, SyncScope } from "../fsm/index.js";
 import { Driver, type State } from "../fsm/internal.js";
-import { KindInfo, Leaf, type Params, type States } from "../protocol/index.js";
+import { KindInfo, type Params, type States } from "../protocol/index.js";
 import { ParamWriter } from "./params.js";
+import { leafFor, mapFor } from "./parts.js";
 
 type Target = Pick<States, "kind" | "state" | "since" | "more" | "trail"> & Partial<Pick<States, "params">>;
 
@@ -49,6 +50,8 @@ interface Catalogued {
  * ```
  */
 export class StateMirror {
+  /** @internal Hears of each target that `flush` has written to. */
+  onWrite: ((target: object) => void) | undefined = undefined;
   private readonly catalogue = new Map<string, Catalogued>();
   private readonly populations = new Map<object, { tracked: Map<number, Tracked>; stop: () => void }>();
   /** Those that have params to write. */
@@ -134,9 +137,12 @@ export class StateMirror {
   }
 
   flush(): void {
-    for (const tracked of this.changed) this.write(tracked);
+    for (const tracked of this.changed) {
+      this.write(tracked);
+      this.onWrite?.(tracked.target);
+    }
     this.changed.length = 0;
-    for (const writer of this.writers) writer.write();
+    for (const writer of this.writers) if (writer.write()) this.onWrite?.(writer.target);
   }
 
   private stopParams(tracked: Tracked | undefined): void {
@@ -187,17 +193,21 @@ export class StateMirror {
   private write(tracked: Tracked): void {
     const { target, leaves, written, kind, entries } = tracked;
     for (let i = written.length - 1; i >= leaves.length && i > 0; i--) target.more!.delete(String(i));
-    let differences = 0;
+    const differing: Visit[] = [];
     leaves.forEach((visit, i) => {
       if (visit === written[i]) return;
-      if (i > 0 && i >= written.length) (target.more ??= new MapSchema<Leaf>()).set(String(i), new Leaf());
+      if (i > 0 && i >= written.length) (target.more ??= mapFor(target)).set(String(i), leafFor(target));
       const leaf = i === 0 ? target : target.more!.get(String(i))!;
       leaf.state = this.numberOf(kind, visit.state);
       leaf.since = visit.since;
-      if (visit.state !== written[i]?.state || visit.since !== written[i].since) differences++;
+      if (visit.state !== written[i]?.state || visit.since !== written[i].since) differing.push(visit);
     });
-    // A single entry can be read from the leaf that changed, which is most of them; any other needs the trail.
-    if (entries?.length && !(entries.length === 1 && differences === 1 && leaves.length === written.length)) {
+    // Mostly the leaves that changed say it all, in their own order. Anything else needs the trail.
+    const isPlain = (visit: Visit, i: number) =>
+      visit === differing[i] && (entries!.length === 1 || visit.from === written[leaves.indexOf(visit)].state);
+    const needsNoTrail =
+      entries?.length === differing.length && leaves.length === written.length && entries.every(isPlain);
+    if (entries?.length && !needsNoTrail) {
       const steps = entries.map(({ from, state, since }) => [
         this.numberOf(kind, from),
         this.numberOf(kind, state),

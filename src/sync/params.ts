@@ -1,6 +1,7 @@
-import { MapSchema } from "@colyseus/schema";
+import type { MapSchema } from "@colyseus/schema";
 import type { Population, SyncScope } from "../fsm/index.js";
 import { Driver, type Model, type Variable } from "../fsm/internal.js";
+import { mapFor } from "./parts.js";
 
 /** Keeps a map in the schema equal to those of an instance's params that its machine syncs to some scopes. */
 export class ParamWriter {
@@ -13,24 +14,28 @@ export class ParamWriter {
     private readonly population: Population,
     private readonly id: number,
     private readonly scopes: readonly SyncScope[],
-    private readonly target: { params?: MapSchema<number> },
+    readonly target: { params?: MapSchema<number> },
   ) {
     this.driver = new Driver(population);
   }
 
-  write(): void {
+  /** Returns whether the target may have changed. */
+  write(): boolean {
     const { population, id } = this;
-    if (!population.has(id)) return;
-    if (population.machine.model !== this.model) this.adopt(population.machine.model);
+    if (!population.has(id)) return false;
+    let hasChanged = population.machine.model !== this.model;
+    if (hasChanged) this.adopt(population.machine.model);
     const { params, sent } = this;
     for (let i = 0; i < params.length; i++) {
       const value = this.driver.read(id, params[i]);
       if (value === sent[i]) continue;
       sent[i] = value;
       // Made only now, so that an entity with no such param has no map.
-      this.target.params ??= new MapSchema();
+      this.target.params ??= mapFor(this.target);
       this.target.params.set(params[i].name, value);
+      hasChanged = true;
     }
+    return hasChanged;
   }
 
   private adopt(model: Model): void {

@@ -1,13 +1,15 @@
 import assert from "node:assert/strict";
-import { Decoder, Encoder, StateView } from "@colyseus/schema";
+import { ClientState } from "@colyseus/core";
+import { $refId, Decoder, Encoder, Metadata, StateView } from "@colyseus/schema";
 import { loadGame } from "tickstate/content";
 import { GameState, Shot } from "tickstate/protocol";
 import { Interest } from "tickstate/sync";
 import { World } from "tickstate/world";
 import { Roster } from "../../dist/src/client/roster.js";
 import { Session } from "../../dist/src/game/session.js";
+import { decodeStrictly } from "../../dist/src/server/colyseus/strict-decoding.js";
 import { hashWorld } from "../../dist/src/world/hash.js";
-import { compileRules } from "../../dist/src/world/internal.js";
+import { compileRules, travel } from "../../dist/src/world/internal.js";
 import { arbitraryGame } from "../support/arbitrary-game.js";
 import { arenaWith } from "../support/files.js";
 import { Play } from "../support/play-game.js";
@@ -60,36 +62,76 @@ async function playSession(game, watch = () => () => {}) {
   return hashes;
 }
 
-/** Sends patches through Colyseus's own encoder and a decoder for each player, and calls `check` for each patch read. */
-function withClients({ patchEvery }, check) {
+/** The code, the clock and the acknowledgement come before the schema's bytes. */
+const HEADER_BYTES = 9;
+
+/**
+ * Sends patches to a stock decoder for each player, and calls `check` for each patch read. With `dropEvery`, clients
+ * drop in turn and come back after a few patches, with the decoder that they had.
+ */
+function withClients({ patchEvery }, check, dropEvery = Infinity) {
   return (session) => {
-    const { world, projection, state } = session;
-    const encoder = new Encoder(state);
+    const { world, serializer, state } = session;
     const clients = new WeakMap();
-    const connect = (name) => {
-      const decoder = new Decoder(new GameState());
-      decoder.decode(encoder.encodeAll({ offset: 0 }, new Uint8Array(1 << 16)));
-      return { name, decoder, view: projection.openView(name), roster: new Roster(name) };
+    const connect = (name, decoder = new Decoder(new GameState())) => {
+      const raw = (frame) => decodeStrictly(() => decoder.decode(frame, { offset: HEADER_BYTES }));
+      const client = { name, sessionId: name, state: ClientState.JOINED, raw, decoder, roster: new Roster(name) };
+      const whole = serializer.getFullState(client, { sNow: 0 });
+      decodeStrictly(() => decoder.decodeResync(whole, { offset: HEADER_BYTES }));
+      assert.equal((decoder.state.entities?.size ?? 0) + (decoder.state.shots?.size ?? 0), 0);
+      return client;
     };
+    let turns = 0;
     return () => {
       if (world.tick % patchEvery !== 0) return;
-      for (const player of world.players.values())
-        if (!clients.has(player)) clients.set(player, connect(player.entity.name));
-      session.beforePatch(() => true);
-      const at = { offset: 0 };
-      encoder.encode(at);
-      const shared = at.offset;
+      const connected = [];
       for (const player of world.players.values()) {
-        const client = clients.get(player);
-        client.decoder.decode(encoder.encodeView(client.view, shared, at));
+        const { name } = player.entity;
+        const old = clients.get(player);
+        if (!old || old.backAt <= world.tick) clients.set(player, connect(name, old?.decoder));
+        else if (!old.backAt && ++turns % dropEvery === 0) {
+          old.backAt = world.tick + 3 * patchEvery;
+          session.drop(name);
+        }
+        if (!clients.get(player).backAt) connected.push(clients.get(player));
+      }
+      session.beforePatch(() => true);
+      serializer.applyPatches(connected, state, { sNow: 0 });
+      for (const client of connected) {
         client.before = new Set([...client.roster.entities.values()].map(({ ref }) => ref));
         client.transitions = client.roster.update(client.decoder.state);
         check(world, client);
+        checkTheRest(world, client);
       }
-      encoder.discardChanges();
-      projection.afterPatch();
     };
   };
+}
+
+/** Its shots are the world's, it has no secret or checkpoint of another, and its decoder keeps nothing that has gone. */
+function checkTheRest(world, { name, decoder }) {
+  const { view, tickRate } = world.rules.data;
+  const { shots, own, checkpoints } = decoder.state;
+  const me = world.entity(name);
+  const near = world.effects.shots.filter(
+    ({ x, y }) => Math.abs(x - me.x) <= view.width / 2 && Math.abs(y - me.y) <= view.height / 2,
+  );
+  const flown = (speed = 0, { movedAt }) => travel(speed, movedAt, world.tick, tickRate);
+  const seen = [...(shots?.values() ?? [])].map((shot) => [
+    shot.x + flown(shot.vx, shot),
+    shot.y + flown(shot.vy, shot),
+    shot.vx,
+  ]);
+  assert.deepEqual(seen.sort(), near.map(({ x, y, vx }) => [x, y, vx]).sort());
+  for (const map of [own, checkpoints]) assert.ok([...(map?.keys() ?? [])].every((key) => key === name));
+
+  const count = (value) => {
+    if (value?.[$refId] === undefined) return 0;
+    const children = value.forEach
+      ? [...value.values()]
+      : Object.keys(Metadata.getFields(value.constructor)).map((field) => value[field]);
+    return children.reduce((sum, child) => sum + count(child), 1);
+  };
+  assert.equal(decoder.root.refs.size, count(decoder.state));
 }
 
 /** Fails if an entity has been wrongly in or out of the client's view for longer than it takes to decide a view. */
@@ -128,7 +170,7 @@ describe("Any game, seen through views", () => {
       assert.deepEqual(await playSession(game, withClients(game.data, inspect)), await playSession(game));
     }));
 
-  it("gives each client, extrapolated, the server's entities around it", () =>
+  it("gives each client, extrapolated, the server's entities around it, through drops and returns", () =>
     forAll(arbitraryGame, 30, (game) => {
       const check = (world, client) => {
         // Generated games of edition 1 use teams too, which a real one cannot, and its room does not send their names.
@@ -137,7 +179,7 @@ describe("Any game, seen through views", () => {
           assert.deepEqual(comparable(entity), comparable(seenBy(client.name, world, id)));
         checkWhoIsSeen(world, client, game.data);
       };
-      return playSession(game, withClients(game.data, check));
+      return playSession(game, withClients(game.data, check, 23));
     }));
 });
 

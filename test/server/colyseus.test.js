@@ -21,6 +21,7 @@ import {
 import { RedisPresence } from "@colyseus/redis-presence";
 import { decode, Decoder, Encoder, schema, StateView, t } from "@colyseus/schema";
 import { WebSocket } from "ws";
+import { stateFrame } from "../../dist/src/server/colyseus/state-frames.js";
 import { need, ROOT, write } from "../support/files.js";
 import { freePort, joinRoom, listening, start, stopAll, WITHOUT_PM2 } from "../support/processes.js";
 import { delay, until } from "../support/wait.js";
@@ -230,6 +231,22 @@ describe("Stock Colyseus still needs", function () {
     };
     const [before, after] = idAfterOneItem();
     assert.deepEqual([after, idAfterOneItem()], [before + 1, [before, after]]);
+  });
+
+  it("state-frames.ts: the stock serializer frames a state and a patch the same way", () => {
+    const State = schema({ tick: t.uint32() });
+    const serializer = new SchemaSerializer();
+    serializer.reset(new State({ tick: 7 }));
+    const sent = [];
+    const client = { state: ClientState.JOINED, _inputBuffer: { ackSeq: 70000 }, raw: (frame) => sent.push(frame) };
+    const timing = { sNow: 1234.5 };
+    sent.push(serializer.getFullState(client, timing));
+    serializer.applyPatches([client], undefined, timing);
+    const body = Uint8Array.of(128, 7, 0, 0, 0);
+    assert.deepEqual(
+      sent,
+      [true, false].map((isFull) => stateFrame(isFull, client, timing, body.subarray(0, 2), body.subarray(2))),
+    );
   });
 
   it("room-types.ts: defining a room type only assigns to the table of handlers", () => {

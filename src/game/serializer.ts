@@ -1,0 +1,64 @@
+import { type Client, ClientState, type Serializer } from "@colyseus/core";
+import { Encoder, Reflection } from "@colyseus/schema";
+import type { GameState } from "../protocol/index.js";
+import { nextRefId, refCountSweeper, skipRefIds, stateFrame, takeRefId, type Timing } from "../server/internal.js";
+import { type Bytes, Ids, SHORT_IDS_END } from "../sync/internal.js";
+
+const NOTHING = new Uint8Array(0);
+
+/**
+ * Sends a game's state. What all clients get is encoded by Colyseus, and each client's own part is added to that. Colyseus's
+ * views are not used, because they walk every change once for each client.
+ */
+export class GameSerializer implements Serializer<GameState> {
+  readonly id = "schema";
+  readonly ids: Ids;
+  private readonly encoder: Encoder<GameState>;
+  private readonly sweepRefCounts: () => void;
+  private readonly parts = new WeakMap<Client, Bytes>();
+  private reflection: Uint8Array | undefined;
+
+  constructor(
+    /** A new one. Its viewed maps stay empty. */
+    state: GameState,
+    /** Gives the buffer of a client's own part, as it connects. */
+    private readonly connect: (sessionId: string) => Bytes | undefined,
+    /** For a restored room: the ids below it may be known to its clients. */
+    firstId = 0,
+  ) {
+    this.encoder = new Encoder(state);
+    this.sweepRefCounts = refCountSweeper(state);
+    skipRefIds(state, firstId);
+    const short: number[] = [];
+    while (nextRefId(state) < SHORT_IDS_END) short.unshift(takeRefId(state));
+    this.ids = new Ids(() => takeRefId(state), short);
+  }
+
+  reset(): void {}
+
+  handshake(): Uint8Array {
+    return (this.reflection ??= Reflection.encode(this.encoder));
+  }
+
+  getFullState(client: Client, timing: Timing): Uint8Array {
+    const part = this.connect(client.sessionId);
+    if (part) this.parts.set(client, part);
+    return this.frame(true, client, timing, this.encoder.encodeAll());
+  }
+
+  applyPatches(clients: Client[], _state: GameState, timing: Timing): boolean {
+    const shared = this.encoder.encode();
+    for (const client of clients)
+      if (client.state === ClientState.JOINED) client.raw(this.frame(false, client, timing, shared));
+    this.encoder.discardChanges();
+    this.sweepRefCounts();
+    return true;
+  }
+
+  private frame(isFull: boolean, client: Client, timing: Timing, shared: Uint8Array): Uint8Array {
+    const part = this.parts.get(client);
+    const frame = stateFrame(isFull, client, timing, shared, part?.written() ?? NOTHING);
+    if (part) part.offset = 0;
+    return frame;
+  }
+}

@@ -1,0 +1,67 @@
+import { encode } from "@colyseus/schema";
+
+/** The byte that starts the changes of another object, whose id follows. */
+const SWITCH = 255;
+/** The most that a number takes, or an operation with its index. */
+const NUMBER_BYTES = 9;
+
+export type Primitive = number | string | boolean;
+export type Write = (bytes: Uint8Array, value: never, at: { offset: number }) => void;
+
+/** A buffer that grows. Values are written by Colyseus's own functions. */
+export class Bytes {
+  offset = 0;
+  private array: Uint8Array;
+  private view: DataView;
+
+  constructor(capacity: number) {
+    this.array = new Uint8Array(capacity);
+    this.view = new DataView(this.array.buffer);
+  }
+
+  /** It holds until the next write. */
+  written(): Uint8Array {
+    return this.array.subarray(0, this.offset);
+  }
+
+  byte(value: number): void {
+    this.reserve(1);
+    this.array[this.offset++] = value;
+  }
+
+  number(value: number): void {
+    this.reserve(NUMBER_BYTES);
+    encode.number(this.array, value, this);
+  }
+
+  value(write: Write, value: Primitive): void {
+    this.reserve(typeof value === "string" ? NUMBER_BYTES + 3 * value.length : NUMBER_BYTES);
+    write(this.array, value as never, this);
+  }
+
+  string(value: string): void {
+    this.value(encode.string, value);
+  }
+
+  switchTo(id: number): void {
+    this.byte(SWITCH);
+    this.number(id);
+  }
+
+  /** Pieces are short, and a loop over words is several times quicker for them than `set`. */
+  append({ view: source, offset: length }: Bytes): void {
+    this.reserve(length);
+    const { view, offset } = this;
+    for (let at = 0; at < length; at += 4) view.setInt32(offset + at, source.getInt32(at, true), true);
+    this.offset += length;
+  }
+
+  /** With a word to spare, since `append` reads and writes whole words. */
+  private reserve(count: number): void {
+    if (this.offset + count + 4 <= this.array.length) return;
+    const larger = new Uint8Array(2 * (this.offset + count + 4));
+    larger.set(this.array);
+    this.array = larger;
+    this.view = new DataView(larger.buffer);
+  }
+}

@@ -1,0 +1,233 @@
+import { OPERATION } from "@colyseus/schema";
+import type { Bytes, Primitive } from "./bytes.js";
+import type { Ids, Pool } from "./ids.js";
+import type { Layout, ListLayout, MapLayout, PrimitiveLayout, StructLayout } from "./layout.js";
+
+/*
+ * A replica is what clients hold of one object. It turns the changes of a plain value into the operations of
+ * @colyseus/schema:
+ *
+ *   255, id                       what follows is of this object
+ *   operation | index, value      a field of a struct
+ *   operation, index, key, value  an entry of a map, with its key only when it is added
+ *   operation, index, value       an element of an array
+ *
+ * A value that is an object is written as its id. Its own operations come later, since a decoder must have met the id.
+ */
+
+const { ADD, DELETE, DELETE_AND_ADD, REPLACE } = OPERATION;
+
+type Held = Primitive | Replica | undefined;
+
+export abstract class Replica {
+  readonly id: number;
+  private readonly pool: Pool;
+  /** Whether the present `update` has named this object yet. */
+  private hasBegun = false;
+
+  constructor(
+    layout: Layout,
+    protected readonly ids: Ids,
+    isBusy: boolean,
+  ) {
+    this.pool = ids.poolFor(layout, isBusy);
+    this.id = this.pool.take();
+  }
+
+  /** Takes the value, and writes what brings a client from the last one to it. */
+  update(value: unknown, out: Bytes): void {
+    this.hasBegun = false;
+    this.writeChanges(value, out);
+  }
+
+  release(): void {
+    this.ids.releaseAfterPatch(this.pool, this.id);
+    for (const held of this.contents()) if (held instanceof Replica) held.release();
+  }
+
+  /** For a client that has only just been given its id. */
+  abstract writeWhole(out: Bytes): void;
+
+  /** False if the value cannot be reached by changing this object. */
+  fits(_value: unknown): boolean {
+    return true;
+  }
+
+  protected abstract writeChanges(value: unknown, out: Bytes): void;
+
+  protected abstract contents(): Iterable<Held>;
+
+  protected writeOperation(operation: number, out: Bytes): void {
+    if (!this.hasBegun) out.switchTo(this.id);
+    this.hasBegun = true;
+    out.byte(operation);
+  }
+
+  protected hold(layout: Layout, value: unknown): Held {
+    return layout.form === "primitive" ? (value as Primitive) : replicaOf(layout, this.ids, value);
+  }
+}
+
+export function replicaOf(layout: Exclude<Layout, PrimitiveLayout>, ids: Ids, value: unknown, isBusy = false): Replica {
+  if (layout.form === "struct") return new StructReplica(layout, ids, isBusy);
+  return layout.form === "map"
+    ? new MapReplica(layout, ids)
+    : new ListReplica(layout, ids, value as ArrayLike<Primitive>);
+}
+
+function writeHeld(layout: Layout, held: Held, out: Bytes): void {
+  if (layout.form === "primitive") out.value(layout.write, held as Primitive);
+  else out.number((held as Replica).id);
+}
+
+class StructReplica extends Replica {
+  private readonly held: Held[];
+
+  constructor(
+    private readonly layout: StructLayout,
+    ids: Ids,
+    isBusy: boolean,
+  ) {
+    super(layout, ids, isBusy);
+    this.held = layout.names.map(() => undefined);
+  }
+
+  writeWhole(out: Bytes): void {
+    const { held, layout } = this;
+    out.switchTo(this.id);
+    for (let index = 0; index < held.length; index++) {
+      if (held[index] === undefined) continue;
+      out.byte(ADD | index);
+      writeHeld(layout.fields[index], held[index], out);
+    }
+    for (const child of held) if (typeof child === "object") child.writeWhole(out);
+  }
+
+  protected writeChanges(struct: Record<string, unknown>, out: Bytes): void {
+    const { held } = this;
+    const { names, fields } = this.layout;
+    let hasChildren = false;
+    for (let index = 0; index < held.length; index++) {
+      const value = struct[names[index]];
+      const old = held[index];
+      if (value === old) continue;
+      hasChildren ||= typeof value === "object";
+      const isChild = typeof old === "object";
+      if (isChild && value !== undefined && old.fits(value)) continue;
+      if (isChild) old.release();
+      if (value === undefined) {
+        held[index] = undefined;
+        this.writeOperation(DELETE | index, out);
+      } else {
+        held[index] = this.hold(fields[index], value);
+        this.writeOperation((isChild ? DELETE_AND_ADD : ADD) | index, out);
+        writeHeld(fields[index], held[index], out);
+      }
+    }
+    for (let index = 0; hasChildren && index < held.length; index++) {
+      const child = held[index];
+      if (typeof child === "object") child.update(struct[names[index]], out);
+    }
+  }
+
+  protected contents(): Held[] {
+    return this.held;
+  }
+}
+
+class MapReplica extends Replica {
+  private readonly entries = new Map<string, { index: number; held: Held }>();
+  private nextIndex = 0;
+
+  constructor(
+    private readonly layout: MapLayout,
+    ids: Ids,
+  ) {
+    super(layout, ids, false);
+  }
+
+  writeWhole(out: Bytes): void {
+    out.switchTo(this.id);
+    for (const [key, { index, held }] of this.entries) {
+      out.byte(ADD);
+      out.number(index);
+      out.string(key);
+      writeHeld(this.layout.of, held, out);
+    }
+    for (const { held } of this.entries.values()) if (typeof held === "object") held.writeWhole(out);
+  }
+
+  protected writeChanges(map: ReadonlyMap<string, unknown>, out: Bytes): void {
+    const { entries } = this;
+    const { of } = this.layout;
+    map.forEach((value, key) => {
+      const known = entries.get(key);
+      if (known && (of.form !== "primitive" || known.held === value)) return;
+      const entry = known ?? { index: this.nextIndex++, held: undefined };
+      entry.held = this.hold(of, value);
+      entries.set(key, entry);
+      this.writeOperation(known ? REPLACE : ADD, out);
+      out.number(entry.index);
+      if (!known) out.string(key);
+      writeHeld(of, entry.held, out);
+    });
+    if (entries.size > map.size) this.deleteMissing(map, out);
+    if (of.form !== "primitive") entries.forEach(({ held }, key) => (held as Replica).update(map.get(key), out));
+  }
+
+  protected contents(): Held[] {
+    return Array.from(this.entries.values(), ({ held }) => held);
+  }
+
+  private deleteMissing(map: ReadonlyMap<string, unknown>, out: Bytes): void {
+    for (const [key, { index, held }] of this.entries) {
+      if (map.has(key)) continue;
+      this.entries.delete(key);
+      if (typeof held === "object") held.release();
+      this.writeOperation(DELETE, out);
+      out.number(index);
+    }
+  }
+}
+
+/** Of one length. An array that grows or shrinks is replaced. */
+class ListReplica extends Replica {
+  private readonly held: (Primitive | undefined)[];
+
+  constructor(
+    private readonly layout: ListLayout,
+    ids: Ids,
+    { length }: ArrayLike<Primitive>,
+  ) {
+    super(layout, ids, false);
+    this.held = Array.from({ length });
+  }
+
+  override fits({ length }: ArrayLike<Primitive>): boolean {
+    return length === this.held.length;
+  }
+
+  writeWhole(out: Bytes): void {
+    out.switchTo(this.id);
+    this.held.forEach((value, index) => {
+      out.byte(ADD);
+      out.number(index);
+      out.value(this.layout.of.write, value!);
+    });
+  }
+
+  protected writeChanges(list: ArrayLike<Primitive>, out: Bytes): void {
+    const { held } = this;
+    for (let index = 0; index < held.length; index++) {
+      if (list[index] === held[index]) continue;
+      this.writeOperation(held[index] === undefined ? ADD : REPLACE, out);
+      out.number(index);
+      out.value(this.layout.of.write, list[index]);
+      held[index] = list[index];
+    }
+  }
+
+  protected contents(): Held[] {
+    return [];
+  }
+}

@@ -1,0 +1,136 @@
+import assert from "node:assert/strict";
+import { Decoder, Encoder, schema, StateView, t } from "@colyseus/schema";
+import fc from "fast-check";
+import { decodeStrictly } from "../../dist/src/server/colyseus/strict-decoding.js";
+import { Bytes, Entry, Ids, View, ViewedMap } from "../../dist/src/sync/internal.js";
+import { forAll, sometimes, upTo } from "../support/properties.js";
+
+const Part = schema({ size: t.uint16() }, "Part");
+const Thing = schema(
+  {
+    x: t.int32(),
+    label: t.string().optional(),
+    on: t.boolean().optional(),
+    part: t.ref(Part).optional(),
+    parts: t.map(Part).optional(),
+    scores: t.map("float64").optional(),
+    words: t.array("number").optional(),
+  },
+  "Thing",
+);
+const State = schema({ tick: t.uint32(), things: t.map(Thing).view() }, "State");
+
+function newMap(firstId = 1) {
+  let next = firstId;
+  const ids = new Ids(() => next++, []);
+  const map = new ViewedMap(State, "things", ids);
+  const flush = () => (map.flush(), ids.endPatch());
+  return { map, flush };
+}
+
+function take({ out }) {
+  const bytes = out.written().slice();
+  out.offset = 0;
+  return bytes;
+}
+
+const part = fc.record({ size: fc.nat(65535) }, { noNullPrototype: true });
+const mapOf = (value) => fc.dictionary(fc.constantFrom("a", "b", "é"), value, { noNullPrototype: true });
+const fields = fc.record({
+  x: fc.integer(),
+  label: sometimes(60, fc.string({ unit: "grapheme", maxLength: 300, size: "max" })),
+  on: sometimes(60, fc.boolean()),
+  part: sometimes(60, part),
+  parts: sometimes(70, mapOf(part)),
+  scores: sometimes(70, mapOf(fc.double({ noNaN: true }).map((number) => number + 0))),
+  words: sometimes(70, upTo(3, fc.integer())),
+});
+const key = fc.constantFrom("p", "q", "r", "s");
+/** New values for some keys, and for each of three clients what it sees next, or that it reconnects. */
+const patch = fc.record({
+  changes: upTo(3, fc.tuple(key, fields)),
+  clients: fc.array(fc.oneof(fc.uniqueArray(key), fc.constantFrom("same", "same", "reconnect")), {
+    minLength: 3,
+    maxLength: 3,
+  }),
+});
+
+describe("A viewed map", () => {
+  it("leaves the stock decoder of each client with just what it was shown", () =>
+    forAll(upTo(25, patch), 150, (patches) => {
+      const { map, flush } = newMap();
+      const values = new Map();
+      const entries = new Map();
+      const entryOf = (name) => {
+        if (!entries.has(name)) entries.set(name, Object.assign(new Entry(map, name), { x: 0 }));
+        return entries.get(name);
+      };
+      const clients = [0, 1, 2].map(() => ({
+        view: new View(new Bytes(8)),
+        decoder: new Decoder(new State()),
+        sees: [],
+      }));
+      for (const { changes, clients: orders } of patches) {
+        for (const [name, value] of changes) {
+          values.set(name, value);
+          const maps = ["parts", "scores"].map((field) => [
+            field,
+            value[field] && new Map(Object.entries(value[field])),
+          ]);
+          Object.assign(entryOf(name), value, Object.fromEntries(maps)).touch();
+        }
+        clients.forEach((client, index) => {
+          if (orders[index] === "reconnect") {
+            map.close(client.view);
+            client.view = new View(new Bytes(8));
+            map.writeEmpty(client.view);
+            decodeStrictly(() => client.decoder.decode(take(client.view)));
+          } else if (orders[index] !== "same") client.sees = orders[index];
+          map.show(client.view, client.sees.map(entryOf));
+        });
+        flush();
+        for (const { view, decoder, sees } of clients) {
+          decodeStrictly(() => decoder.decode(take(view)));
+          const defined = (name) =>
+            Object.entries(values.get(name) ?? { x: 0 }).filter(([, value]) => value !== undefined);
+          const expected = Object.fromEntries(sees.map((name) => [name, Object.fromEntries(defined(name))]));
+          assert.deepEqual(decoder.state.things?.toJSON() ?? {}, expected);
+        }
+      }
+    }));
+
+  // If this fails after an upgrade of Colyseus, its format has changed, and src/sync/wire must follow.
+  it("writes the same bytes as Colyseus's encoder, as an entry comes, changes and goes", () => {
+    const state = new State();
+    const encoder = new Encoder(state);
+    const stockView = new StateView();
+    const stock = () => {
+      const at = { offset: 0 };
+      encoder.encode(at);
+      const bytes = encoder.encodeView(stockView, at.offset, at).slice();
+      encoder.discardChanges();
+      return [...bytes];
+    };
+    const { map, flush } = newMap();
+    const view = new View(new Bytes(8));
+    const ours = () => (flush(), [...take(view)]);
+
+    const thing = new Thing({ x: -5, label: "é", part: new Part({ size: 300 }) });
+    const entry = Object.assign(new Entry(map, "key"), thing.toJSON());
+    state.things.set("key", thing);
+    stock();
+    stockView.add(thing);
+    map.show(view, [entry]);
+    assert.deepEqual(ours(), stock());
+
+    thing.x = entry.x = 70000;
+    thing.label = entry.label = undefined;
+    thing.part.size = entry.part.size = 1;
+    entry.touch();
+    assert.deepEqual(ours(), stock());
+
+    stockView.remove(thing);
+    map.show(view, []);
+    assert.deepEqual(ours(), stock());
+  });
+});
