@@ -18,7 +18,7 @@ export interface Frame {
 }
 
 /** Raise it when `save` changes, or what a frame does. A client of another release then stops predicting. */
-export const CHECKPOINT_VERSION = 2;
+export const CHECKPOINT_VERSION = 3;
 
 export interface PlayerOptions {
   name: string;

@@ -74,7 +74,7 @@ export function layOutAgain(saved) {
   saved.kinds = shuffled(saved.kinds, random);
 }
 
-/** Everything gets four words of its own in a random order, and states get other indexes. */
+/** Everything gets four words of its own in a random order, with nothing packed, and states get other indexes. */
 function otherRows(old, random) {
   const count = 1 + old.params.length + 2 * old.triggers.length + old.cooldowns.length + 8 * old.states.length;
   const places = shuffled(upTo(count), random).map((place) => 4 * place);
@@ -84,7 +84,7 @@ function otherRows(old, random) {
   const legend = {
     rowWords: 4 * count,
     draws: take(),
-    params: old.params.map((param) => ({ ...param, at: take() })),
+    params: old.params.map(({ name, boolean }) => ({ name, boolean, at: take() })),
     triggers: old.triggers.map((trigger) => ({ ...trigger, at: [take(), take()] })),
     cooldowns: old.cooldowns.map((cooldown) => ({ ...cooldown, at: take() })),
     unfired: 0x7fffffff,
@@ -98,17 +98,20 @@ function otherRows(old, random) {
   const linksOf = (words) => new Uint16Array(words.buffer, words.byteOffset, 2 * words.length);
   const convertRow = (from, to) => {
     const tick = (at) => (from[at] === old.unfired ? legend.unfired : from[at]);
+    const bits = (at, count = old.linkBits) => (from[Math.floor(at / 32)] >>> (at % 32)) % 2 ** count;
+    const number = ({ at, bit }) =>
+      bit === undefined ? from.subarray(at, at + 2) : new Int32Array(Float64Array.of(bits(bit, 1)).buffer);
     to[legend.draws] = from[old.draws];
-    old.params.forEach(({ at }, i) => to.set(from.subarray(at, at + 2), legend.params[i].at));
+    old.params.forEach((param, i) => to.set(number(param), legend.params[i].at));
     old.triggers.forEach(({ at }, i) => at.forEach((word, n) => (to[legend.triggers[i].at[n]] = tick(word))));
     old.cooldowns.forEach(({ at }, i) => (to[legend.cooldowns[i].at] = tick(at)));
     legend.states.forEach((state, index) => {
       const was = old.states[order[index]];
-      to[state.at] = from[was.at] === order[index] ? index : 0;
+      to[state.at] = bits(was.at) === order[index] ? index : 0;
       to[state.enteredAt] = from[was.enteredAt];
       for (const [link, length] of Object.entries({ previous: 1, history: 1, stack: old.stackDepth })) {
         for (let i = 0; was[link] >= 0 && i < length; i++)
-          linksOf(to)[state[link] + i] = order.indexOf(linksOf(from)[was[link] + i]);
+          linksOf(to)[state[link] + i] = order.indexOf(bits(was[link] + i * old.linkBits));
       }
     });
   };

@@ -93,9 +93,8 @@ export class Context {
     const type = known ? undefined : this.code.input?.(form, names);
     if (!type) return known;
     const { model } = this;
-    const operand = type.shared ? model.share(0) : model.params.size;
-    const variable = { name, operand, boolean: type.boolean, initial: 0, isAssigned: false, isInput: true };
-    (type.shared ? model.tuning : model.params).set(name, variable);
+    const variable = model.addVariable(name, type.shared ? "tuning" : "param", type.boolean, 0);
+    variable.isInput = true;
     model.inputs.push({ variable, form, names, site: this.site });
     return this.read(name);
   }

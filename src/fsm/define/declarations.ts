@@ -32,9 +32,7 @@ export function declare(params: Raw, tuning: Raw, triggers: unknown[], context: 
       context.attempt([group, name], () => checkVariableName(name, context));
       const boolean = typeof group[name] === "boolean";
       const initial = context.attempt([group, name], () => initialValue(name, group[name])) ?? 0;
-      const operand = group === params ? model.params.size : model.share(initial);
-      const variable: Variable = { name, operand, boolean, initial, isAssigned: false };
-      (group === params ? model.params : model.tuning).set(name, variable);
+      const variable = model.addVariable(name, group === params ? "param" : "tuning", boolean, initial);
       declared.set(variable, [group, name]);
     }
   }
@@ -76,15 +74,7 @@ function declareFields(trigger: string, defaults: Raw, context: Context): Map<st
       context.refuse([defaults], `More than ${2 * LIMITS.values} params and fields.`, "Split the machine.");
     }
     const name = `${trigger}.${key}`;
-    const field = {
-      name,
-      operand: params.size,
-      boolean: typeof value === "boolean",
-      initial: 0,
-      isAssigned: false,
-      isField: true,
-    };
-    params.set(name, field);
+    const field = context.model.addVariable(name, "field", typeof value === "boolean", 0);
     fields.set(key, field);
     context.attempt([defaults, key], () => {
       checkIdentifier(key);

@@ -4,7 +4,7 @@ import type { Run } from "../run/run.js";
 import type { Guard, Value } from "../types.js";
 import type { Context } from "./context.js";
 import { refusePromise } from "./invoke.js";
-import type { Condition, Model, Operand, State } from "./model.js";
+import { type Condition, type Model, NO_FLAG, type Operand, type State } from "./model.js";
 import { type Node, parseExpression, print } from "./syntax.js";
 
 const ARITHMETIC: Record<string, Op> = { "+": Op.Add, "-": Op.Subtract, "*": Op.Multiply, "/": Op.Divide };
@@ -59,7 +59,7 @@ function place(node: Node, model: Model): Operand {
 
 /** Instructions that leave the node's value at `out`, then go on to `next`. */
 function compute(node: Node, out: Operand, next: Instruction, model: Model): Instruction {
-  if (node.kind === "variable" || node.kind === "constant") return next;
+  if (node.kind === "constant" || (node.kind === "variable" && node.variable.flag === NO_FLAG)) return next;
   const constant = (value: number): Node => ({ kind: "constant", value, boolean: false });
   const apply = (op: Op, left: Node, right: Node) =>
     withOperands(left, right, model, (a, b) => new Instruction(op, a, b, next, next, out));
@@ -90,6 +90,7 @@ function branch(node: Node, yes: Instruction, no: Instruction, model: Model): In
     case "constant":
       return node.value ? yes : no;
     case "variable":
+      if (node.variable.flag !== NO_FLAG) return new Instruction(Op.Flag, node.variable.flag, 0, yes, no);
       return new Instruction(Op.Equal, node.variable.operand, model.share(0), no, yes);
     case "not":
     case "negate":

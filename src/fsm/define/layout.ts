@@ -1,14 +1,18 @@
-import { LANE_WORDS, type Model, STACK_DEPTH, type State } from "./model.js";
+import { WORD_BITS } from "../run/bits.js";
+import { type Model, STACK_DEPTH, type State } from "./model.js";
 
 /*
  * One instance is one row of 32-bit words:
  *
- *   | params, fields | lanes            | draws | plain triggers   | cooldowns    | links                    |
- *   | 2 words each,  | 2 words each:    | 1     | 2 words each:    | 1 word each: | half a word each:        |
- *   | a float64      | the active state |       | the ticks of its | the tick it  | previous child, history, |
- *   |                | and its entry    |       | last two firings | was taken    | and stacks of 8          |
+ *   | numbers      | entries         | draws | plain triggers   | cooldowns    | links              | flags     |
+ *   | 2 words for  | 1 word a lane:  | 1     | 2 words each:    | 1 word each: | 4, 8 or 16 bits    | 1 bit for |
+ *   | each param   | the tick when   |       | the ticks of its | the tick it  | each: a lane's     | each true |
+ *   | or field, as | its state was   |       | last two firings | was taken    | state, a previous  | or false  |
+ *   | a float64    | entered         |       |                  |              | child, a history,  | param     |
+ *   |              |                 |       |                  |              | or one of a stack  |           |
  *
- * A lane holds whichever is active of some states that exclude each other. A link is the index of a remembered state.
+ * A lane holds whichever is active of some states that exclude each other. A link is the index of a state, in as few
+ * bits as the machine's states need. The places of links and flags count bits, and all others count words.
  */
 
 /** Hands out consecutive places. */
@@ -25,8 +29,8 @@ class Allocator {
 /** Gives everything an instance remembers a place in its row, and nothing to what the machine does not use. */
 export function layOut(model: Model): void {
   const { states } = model;
-  const words = new Allocator(model.params.size * 2);
-  model.laneSlots = Array.from({ length: assignLanes(states[0], 0) }, () => words.take(LANE_WORDS));
+  const words = new Allocator(model.numberCount * 2);
+  const enteredSlots = Array.from({ length: assignLanes(states[0], 0) }, () => words.take(1));
   model.drawsSlot = words.take(1);
   for (const trigger of model.plainTriggers) trigger.slot = words.take(2);
   for (const cooldown of model.cooldowns) cooldown.slot = words.take(1);
@@ -34,20 +38,24 @@ export function layOut(model: Model): void {
   const transitions = states.flatMap((state) => [...state.any, ...state.transitions]);
   const remembers = transitions.some(({ kind, history }) => history !== "none" || kind === "pop" || kind === "revert");
   const stacked = new Set(transitions.filter(({ kind }) => kind === "push").map(({ target }) => target!.parent));
-  const links = new Allocator(words.end * 2);
+  const bits = new Allocator(words.end * WORD_BITS);
+  const linkBits = (model.linkBits = states.length <= 16 ? 4 : states.length <= 256 ? 8 : 16);
+  model.laneSlots = enteredSlots.map(() => bits.take(linkBits));
   const previousSlots: number[] = [];
   for (const state of states) {
     state.slot = model.laneSlots[state.lane];
+    state.enteredSlot = enteredSlots[state.lane];
     if (state.initial) {
-      previousSlots[state.lane] ??= links.take(1);
+      previousSlots[state.lane] ??= bits.take(linkBits);
       state.previousSlot = previousSlots[state.lane];
     }
-    if (remembers && state.initial && state.parent) state.historySlot = links.take(1);
-    if (stacked.has(state)) state.stackSlot = links.take(STACK_DEPTH);
+    if (remembers && state.initial && state.parent) state.historySlot = bits.take(linkBits);
+    if (stacked.has(state)) state.stackSlot = bits.take(STACK_DEPTH * linkBits);
   }
+  model.flagsSlot = bits.take(model.flagCount);
 
-  // Rounded up so that the next row's params are aligned.
-  model.rowWords = Math.ceil(links.end / 4) * 2;
+  // Rounded up so that the next row's numbers are aligned.
+  model.rowWords = Math.ceil(bits.end / (2 * WORD_BITS)) * 2;
   model.hasUpdate = states.some((state) => state.update.length > 0);
   model.hasPhysics = states.some((state) => state.physics.length > 0);
   model.hasTasks = states.some((state) => state.invoke !== undefined);

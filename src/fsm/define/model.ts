@@ -4,17 +4,22 @@ import type { Behaviour, SyncScope, Task } from "../types.js";
 import type { Site } from "./problems.js";
 import type { Node } from "./syntax.js";
 
-/** Where a number is: a param's index, or the complement of an index into the shared values. */
+/** Where a number is: its index among a row's numbers, or the complement of an index into the shared values. */
 export type Operand = number;
+
+export const NO_FLAG = -1;
 
 export interface Variable {
   name: string;
+  /** For a flag, a scratch value into which a formula copies it. */
   operand: Operand;
+  /** For a param that is true or false, its index among a row's flags. For all others, NO_FLAG. */
+  flag: number;
   boolean: boolean;
   initial: number;
-  /** Set for a trigger's field, such as `hit.damage`. It is kept as a param is, but only a firing sets it. */
-  isField?: boolean;
-  isInput?: boolean;
+  /** Set for a trigger's field, such as `hit.damage`. It is kept as a number, and only a firing sets it. */
+  isField: boolean;
+  isInput: boolean;
   /** Set once an action or `set` may have written it, in any population. Until then only a host has. */
   isAssigned: boolean;
 }
@@ -105,9 +110,6 @@ export interface Transition {
   history: History;
 }
 
-/** The word of a lane that holds the tick of entry. */
-export const ENTERED = 1;
-export const LANE_WORDS = 2;
 export const STACK_DEPTH = 8;
 
 export class State {
@@ -118,9 +120,10 @@ export class State {
   instant = false;
   initial: State | undefined = undefined;
   lane = 0;
-  /** The first word of its lane in an instance's row. */
+  /** The link in an instance's row that holds its lane's state, and the word that holds the tick of entry. */
   slot = 0;
-  /** Where the row remembers this state's children, in links; -1 where this machine needs none. */
+  enteredSlot = 0;
+  /** The links in which the row remembers this state's children; -1 where this machine needs none. */
   previousSlot = -1;
   historySlot = -1;
   stackSlot = -1;
@@ -175,7 +178,11 @@ export class Model {
   choosers: Instruction[] = [];
   laneSlots: number[] = [];
   drawsSlot = 0;
-  /** 32-bit words in an instance's row. Params come first, two words each. */
+  flagsSlot = 0;
+  numberCount = 0;
+  flagCount = 0;
+  linkBits = 0;
+  /** 32-bit words in an instance's row. */
   rowWords = 0;
   hasUpdate = false;
   hasPhysics = false;
@@ -186,6 +193,16 @@ export class Model {
     return this.states.filter(({ any, transitions }) =>
       [...any, ...transitions].some(({ reads }) => reads.has(variable)),
     );
+  }
+
+  /** Adds a param, a field or a tuning value. */
+  addVariable(name: string, kind: "param" | "field" | "tuning", boolean: boolean, initial: number): Variable {
+    const flag = kind === "param" && boolean ? this.flagCount++ : NO_FLAG;
+    const operand = kind === "tuning" || flag !== NO_FLAG ? this.share(initial) : this.numberCount++;
+    const isField = kind === "field";
+    const variable = { name, operand, flag, boolean, initial, isField, isInput: false, isAssigned: false };
+    (kind === "tuning" ? this.tuning : this.params).set(name, variable);
+    return variable;
   }
 
   share(value: number): Operand {

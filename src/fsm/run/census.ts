@@ -15,11 +15,11 @@ export function takeCensus(populations: Population[]): Census {
   let count = 0;
   let faulted = 0;
   for (const { store } of populations) {
-    const { words, rowWords, status, end } = store;
+    const { rowWords, status, end } = store;
     count += store.size;
     for (let id = 0; id < end; id++) {
       if (status[id] === Status.Frozen) faulted++;
-      for (const slot of laneSlots) counts[words[id * rowWords + slot]]++;
+      for (const slot of laneSlots) counts[store.link(id * rowWords, slot)]++;
     }
   }
   const leaves = states.filter((state) => state.isLeaf && state.parent);

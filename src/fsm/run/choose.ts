@@ -1,12 +1,4 @@
-import {
-  type Cooldown,
-  ENTERED,
-  type Model,
-  type State,
-  type Timer,
-  type Transition,
-  type Trigger,
-} from "../define/model.js";
+import { type Cooldown, type Model, type State, type Timer, type Transition, type Trigger } from "../define/model.js";
 import { ask, execute, Instruction, Op, YES } from "./program.js";
 import { fraction, mix } from "./random.js";
 import type { Run } from "./run.js";
@@ -88,7 +80,7 @@ function linkIsThere(transition: Transition, yes: Instruction, no: Instruction):
 function linkTests({ source, trigger, timer, cooldown, condition }: Transition, holds: Instruction, next: Instruction) {
   let step = condition ? condition.link(holds, next) : holds;
   if (cooldown) step = ask((run) => hasCooled(cooldown, run), step, next);
-  if (timer && timer.least === timer.most) step = new Instruction(Op.Due, source.slot, timer.least, step, next);
+  if (timer && timer.least === timer.most) step = new Instruction(Op.Due, source.enteredSlot, timer.least, step, next);
   else if (timer) step = ask((run) => isDue(timer, source, run), step, next);
   return trigger && !trigger.fields ? ask((run) => isLive(trigger, run), step, next) : step;
 }
@@ -148,7 +140,7 @@ export function useUp(trigger: Trigger, run: Run): void {
 }
 
 function isDue(timer: Timer, state: State, run: Run): boolean {
-  const enteredAt = run.store.words[run.row + state.slot + ENTERED];
+  const enteredAt = run.store.words[run.row + state.enteredSlot];
   return run.hasReached(enteredAt + waitingTicks(timer, enteredAt, run));
 }
 

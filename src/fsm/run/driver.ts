@@ -135,13 +135,14 @@ export class Driver {
 
   /** Whether the next physics pass will look at it. */
   hasPhysics(id: number): boolean {
-    return this.population.store.physical[id] !== 0;
+    const { model, physical } = this.population.store;
+    return model.hasPhysics && physical[id] !== 0;
   }
 
   /** Reads both ends of the instance's row, to bring it into the cache. The result means nothing. */
   fetch(id: number): number {
-    const { words, rowWords, status, physical } = this.population.store;
-    return (words[id * rowWords] ^ words[(id + 1) * rowWords - 1] ^ status[id] ^ physical[id]) & 0xff;
+    const { words, rowWords, status } = this.population.store;
+    return (words[id * rowWords] ^ words[(id + 1) * rowWords - 1] ^ status[id]) & 0xff;
   }
 
   /** Whether the next step will look at it. */

@@ -30,20 +30,20 @@ export function move(left: State, target: State, transition: Transition | undefi
   return entered;
 }
 
-/** Keeps the parent's previous child and its stack, whose top is its first link. */
-function remember(left: State, entered: State, kind: Transition["kind"] | undefined, run: Run): void {
-  const { links } = run.store;
-  if (entered !== left) links[run.row * 2 + left.parent!.previousSlot] = left.index;
-  if (left.parent!.stackSlot < 0) return;
-  const top = run.row * 2 + left.parent!.stackSlot;
-  const end = top + STACK_DEPTH;
-  if (kind === "push") {
-    links.copyWithin(top + 1, top, end - 1);
-    links[top] = left.index;
-  } else if (kind === "pop") {
-    links.copyWithin(top, top + 1, end);
-    links[end - 1] = 0;
-  } else links.fill(0, top, end);
+/** Keeps the parent's previous child and its stack. */
+function remember(left: State, entered: State, kind: Transition["kind"] | undefined, { store, row }: Run): void {
+  const parent = left.parent!;
+  if (entered !== left) store.setLink(row, parent.previousSlot, left.index);
+  if (parent.stackSlot < 0) return;
+  if (kind !== "push" && kind !== "pop") return store.clearStack(row, parent);
+  // Each link gets what its neighbour held: from the top down for a push, and from the bottom up for a pop.
+  let carried = kind === "push" ? left.index : 0;
+  for (let i = 0; i < STACK_DEPTH; i++) {
+    const slot = store.stackSlot(parent, kind === "push" ? i : STACK_DEPTH - 1 - i);
+    const held = store.link(row, slot);
+    store.setLink(row, slot, carried);
+    carried = held;
+  }
 }
 
 export function perform(effects: Effect[], state: State, run: Run): void {
@@ -58,9 +58,9 @@ export function exit(state: State, run: Run): void {
   if (state.invoke) dropResult(state, run);
   perform(state.exit, state, run);
 
-  store.words[row + state.slot] = 0;
-  if (state.initial) store.links[row * 2 + state.previousSlot] = 0;
-  if (state.stackSlot >= 0) store.links.fill(0, row * 2 + state.stackSlot, row * 2 + state.stackSlot + STACK_DEPTH);
+  store.setLink(row, state.slot, 0);
+  if (state.initial) store.setLink(row, state.previousSlot, 0);
+  if (state.stackSlot >= 0) store.clearStack(row, state);
   if (state.behaviourClass) store.objects.release(run.id, state);
   if (state.invoke) store.noteTaskChange(run.id).add(state);
   run.noteExit(state);

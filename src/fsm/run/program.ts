@@ -1,5 +1,6 @@
-import { ENTERED, type Operand } from "../define/model.js";
+import type { Operand } from "../define/model.js";
 import { toTicks } from "../define/time.js";
+import { readBits } from "./bits.js";
 import type { Run } from "./run.js";
 
 export const enum Op {
@@ -10,11 +11,13 @@ export const enum Op {
   Subtract,
   Multiply,
   Divide,
+  /** Whether flag `a` is set. */
+  Flag,
   /** Whether the lane at `a` holds state `b`. */
   Active,
   /** Goes on with whichever state the lane at `a` holds, in the program whose starts are listed from `b` on. */
   Descend,
-  /** Whether the state in the lane at `a` has been active for `b` seconds. */
+  /** Whether `b` seconds have passed since the tick in word `a`. */
   Due,
   Ask,
   Yes,
@@ -47,7 +50,7 @@ export function ask(question: (run: Run) => boolean, yes: Instruction, no: Instr
 
 export function execute(start: Instruction, run: Run): boolean {
   const { store, row } = run;
-  const { shared, model } = store;
+  const { shared, model, linkMask } = store;
   let { words, values } = store;
   const params = row >> 1;
   for (let step = start; ;) {
@@ -63,13 +66,15 @@ export function execute(start: Instruction, run: Run): boolean {
     } else if (op >= Op.Yes) {
       return op === Op.Yes;
     } else if (op === Op.Descend) {
-      step = model.choosers[step.b + words[row + step.a]];
+      step = model.choosers[step.b + readBits(words, row, step.a, linkMask)];
       continue;
     } else if (op === Op.Due) {
       const seconds = step.b >= 0 ? values[params + step.b] : shared[~step.b];
-      holds = run.hasReached(words[row + step.a + ENTERED] + toTicks(seconds, store.tickRate));
+      holds = run.hasReached(words[row + step.a] + toTicks(seconds, store.tickRate));
     } else if (op === Op.Active) {
-      holds = words[row + step.a] === step.b;
+      holds = readBits(words, row, step.a, linkMask) === step.b;
+    } else if (op === Op.Flag) {
+      holds = readBits(words, row, model.flagsSlot + step.a, 1) !== 0;
     } else {
       holds = step.ask!(run);
       // A guard may have spawned, and so moved the rows.

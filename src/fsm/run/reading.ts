@@ -48,8 +48,12 @@ export class Reading {
     return this.supposed.get(operand) ?? this.store.operand(this.id, operand);
   }
 
-  valueOf({ operand, boolean }: Variable): Value {
-    return boolean ? this.read(operand) !== 0 : this.read(operand);
+  private numberOf(variable: Variable): number {
+    return this.supposed.get(variable.operand) ?? this.store.read(this.id, variable);
+  }
+
+  valueOf(variable: Variable): Value {
+    return variable.boolean ? this.numberOf(variable) !== 0 : this.numberOf(variable);
   }
 
   isActive(state: State): boolean {
@@ -66,7 +70,7 @@ export class Reading {
       case "constant":
         return node.value;
       case "variable":
-        return this.read(node.variable.operand);
+        return this.numberOf(node.variable);
       case "in":
         return Number(this.isActive(node.state));
       case "guard":

@@ -1,4 +1,4 @@
-import { ENTERED, type Operand, type State, type Transition, type Trigger } from "../define/model.js";
+import type { Operand, State, Transition, Trigger } from "../define/model.js";
 import { quote } from "../define/problems.js";
 import type { Fault, Self } from "../types.js";
 import { useUp } from "./choose.js";
@@ -60,7 +60,7 @@ export class Run {
     this.chooser = store.model.choosers[0];
     this.roundChooser = store.model.choosers.at(this.states.length);
     this.hasUpdate = store.model.hasUpdate;
-    this.spawnedAtSlot = this.state.slot + ENTERED;
+    this.spawnedAtSlot = this.state.enteredSlot;
     this.owed = store.model.laneSlots.map(() => undefined);
     this.self = makeSelf(this);
   }
@@ -115,7 +115,7 @@ export class Run {
     const { laneSlots } = store.model;
     if (this.roundChooser && store.firings.has(id)) return;
     for (let lane = 0; this.hasUpdate && lane < laneSlots.length; lane++) {
-      const state = states[store.words[this.row + laneSlots[lane]]];
+      const state = states[store.link(this.row, laneSlots[lane])];
       if (state.update.length > 0) return;
     }
     store.dueAt[id] = NEVER;
@@ -141,7 +141,7 @@ export class Run {
     const { laneSlots } = store.model;
     let any = false;
     for (let lane = 0; lane < owed.length; lane++) {
-      const state = states[store.words[this.row + laneSlots[lane]]];
+      const state = states[store.link(this.row, laneSlots[lane])];
       const has = state.lane === lane && (list === "update" ? state.update : state.physics).length > 0;
       owed[lane] = has ? state : undefined;
       any ||= has;
@@ -285,11 +285,11 @@ export class Run {
   }
 
   isActive(state: State): boolean {
-    return this.store.words[this.row + state.slot] === state.index;
+    return this.store.link(this.row, state.slot) === state.index;
   }
 
   activeChild(state: State): State {
-    return this.states[this.store.words[this.row + state.initial!.slot]];
+    return this.states[this.store.link(this.row, state.initial!.slot)];
   }
 
   dueNextStep(): void {

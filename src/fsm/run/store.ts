@@ -1,8 +1,17 @@
-import { ENTERED, type Model, type Operand, type State, type Trigger, type Variable } from "../define/model.js";
+import {
+  type Model,
+  NO_FLAG,
+  type Operand,
+  STACK_DEPTH,
+  type State,
+  type Trigger,
+  type Variable,
+} from "../define/model.js";
 import { quote } from "../define/problems.js";
 import { parseSeconds, toTicks } from "../define/time.js";
 import type { Value } from "../types.js";
 import { copiedInto } from "./arrays.js";
+import { maskOf, readBits, writeBits } from "./bits.js";
 import { NEVER } from "./due.js";
 import type { FieldValues } from "./fields.js";
 import { Firings, NO_STATE } from "./firings.js";
@@ -40,17 +49,17 @@ export class Store {
   size = 0;
   /** One past the highest id ever given. */
   end = 0;
-  /** The rows, and the same bytes seen as params and as links, which are the indexes of remembered states. */
+  /** The rows, and the same bytes seen as numbers. */
   words = new Int32Array(0);
   values = new Float64Array(0);
-  links = new Uint16Array(0);
   /** The first tick in which each instance could do anything. It is outside the rows so that scanning it is quick. */
   dueAt = new Int32Array(0);
   status = new Uint8Array(0);
-  /** Set while an instance may have an active state with physics. */
+  /** Set while an instance may have an active state with physics. It is empty if the machine has no such state. */
   physical = new Uint8Array(0);
   readonly shared: Float64Array;
   readonly rowWords: number;
+  readonly linkMask: number;
   readonly owners: unknown[] = [];
   readonly objects = new BehaviourObjects();
   readonly firings: Firings;
@@ -66,6 +75,7 @@ export class Store {
   ) {
     this.shared = Float64Array.from(model.shared);
     this.rowWords = model.rowWords;
+    this.linkMask = maskOf(model.linkBits);
     this.firings = new Firings(model);
   }
 
@@ -74,10 +84,9 @@ export class Store {
     if (capacity <= this.dueAt.length) return;
     this.words = copiedInto(new Int32Array(capacity * this.rowWords), this.words);
     this.values = new Float64Array(this.words.buffer);
-    this.links = new Uint16Array(this.words.buffer);
     this.dueAt = copiedInto(new Int32Array(capacity).fill(NEVER), this.dueAt);
     this.status = copiedInto(new Uint8Array(capacity), this.status);
-    this.physical = copiedInto(new Uint8Array(capacity), this.physical);
+    if (this.model.hasPhysics) this.physical = copiedInto(new Uint8Array(capacity), this.physical);
     this.firings.reserve(capacity);
   }
 
@@ -92,7 +101,7 @@ export class Store {
     if (id >= this.dueAt.length) this.reserve(Math.max(id + 1, Math.min(MAX_INSTANCES, Math.floor(id * 1.25))));
     const row = id * this.rowWords;
     const { words, model } = this;
-    for (const param of model.params.values()) this.values[(row >> 1) + param.operand] = param.initial;
+    for (const param of model.params.values()) this.put(id, param, param.initial);
     for (const { slot } of model.plainTriggers) words[row + slot] = words[row + slot + 1] = UNFIRED;
     for (const { slot } of model.cooldowns) words[row + slot] = UNFIRED;
     if (owner !== undefined) this.owners[id] = owner;
@@ -113,7 +122,7 @@ export class Store {
     if (id < this.owners.length) this.owners[id] = undefined;
     this.status[id] = Status.Free;
     this.dueAt[id] = NEVER;
-    this.physical[id] = 0;
+    if (this.model.hasPhysics) this.physical[id] = 0;
     this.firstFree = Math.min(this.firstFree, id);
     this.size--;
     this.listeners.forget(id);
@@ -122,9 +131,9 @@ export class Store {
   /** Marks a state active without running anything. */
   occupy(id: number, state: State, enteredAt: number): void {
     const row = id * this.rowWords;
-    this.words[row + state.slot] = state.index;
-    this.words[row + state.slot + ENTERED] = enteredAt;
-    if (state.parent && state.parent.historySlot >= 0) this.links[row * 2 + state.parent.historySlot] = state.index;
+    this.setLink(row, state.slot, state.index);
+    this.words[row + state.enteredSlot] = enteredAt;
+    if (state.parent && state.parent.historySlot >= 0) this.setLink(row, state.parent.historySlot, state.index);
     if (state.physics.length > 0) this.physical[id] = 1;
     if (state.behaviourClass) this.objects.acquire(id, state);
     if (state.invoke) this.noteTaskChange(id);
@@ -136,17 +145,25 @@ export class Store {
     return this.taskChanges.get(id)!;
   }
 
-  read(id: number, param: Variable): number {
-    return this.values[((id * this.rowWords) >> 1) + param.operand];
+  /** A param or a tuning value. A boolean is 0 or 1. */
+  read(id: number, { flag, operand }: Variable): number {
+    if (flag === NO_FLAG) return this.operand(id, operand);
+    return readBits(this.words, id * this.rowWords, this.model.flagsSlot + flag, 1);
+  }
+
+  /** Stores a param, with no check and nobody told. */
+  put(id: number, { flag, operand }: Variable, value: number): void {
+    const row = id * this.rowWords;
+    if (flag === NO_FLAG) this.values[(row >> 1) + operand] = value;
+    else writeBits(this.words, row, this.model.flagsSlot + flag, 1, value === 0 ? 0 : 1);
   }
 
   write(id: number, param: Variable, value: number): void {
-    const at = ((id * this.rowWords) >> 1) + param.operand;
-    const old = this.values[at];
+    const old = this.read(id, param);
     if (old === value) return;
     if (value !== value) throw new RangeError(`${quote(param.name)} would become NaN.`);
     // Adding 0 turns -0 into 0, which is all that JSON keeps.
-    this.values[at] = value + 0;
+    this.put(id, param, value + 0);
     this.dueAt[id] = 0;
     if (this.listeners.params.hears(id)) this.announce(id, param, old);
   }
@@ -161,7 +178,7 @@ export class Store {
   }
 
   valueOf(id: number, variable: Variable): Value {
-    const number = this.operand(id, variable.operand);
+    const number = this.read(id, variable);
     return variable.boolean ? number !== 0 : number;
   }
 
@@ -212,16 +229,33 @@ export class Store {
   }
 
   isActive(id: number, state: State): boolean {
-    return this.words[id * this.rowWords + state.slot] === state.index;
+    return this.link(id * this.rowWords, state.slot) === state.index;
   }
 
   enteredAt(id: number, state: State): number {
-    return this.words[id * this.rowWords + state.slot + ENTERED];
+    return this.words[id * this.rowWords + state.enteredSlot];
+  }
+
+  link(row: number, slot: number): number {
+    return readBits(this.words, row, slot, this.linkMask);
+  }
+
+  setLink(row: number, slot: number, index: number): void {
+    writeBits(this.words, row, slot, this.linkMask, index);
+  }
+
+  /** The place of one link of a state's stack, whose top is at depth 0. */
+  stackSlot(state: State, depth: number): number {
+    return state.stackSlot + depth * this.model.linkBits;
+  }
+
+  clearStack(row: number, state: State): void {
+    for (let depth = 0; depth < STACK_DEPTH; depth++) this.setLink(row, this.stackSlot(state, depth), 0);
   }
 
   /** The state that a link of the row remembers. Index 0, which is the machine itself, means none. */
   linked(id: number, slot: number): State | undefined {
-    const index = slot < 0 ? 0 : this.links[id * this.rowWords * 2 + slot];
+    const index = slot < 0 ? 0 : this.link(id * this.rowWords, slot);
     return index === 0 ? undefined : this.model.states[index];
   }
 
@@ -230,7 +264,7 @@ export class Store {
     const { states, laneSlots } = this.model;
     const active: State[] = [];
     for (let lane = 0; lane < laneSlots.length; lane++) {
-      const state = states[this.words[id * this.rowWords + laneSlots[lane]]];
+      const state = states[this.link(id * this.rowWords, laneSlots[lane])];
       if (state.lane === lane && (!leavesOnly || state.isLeaf)) active.push(state);
     }
     return active;

@@ -49,7 +49,7 @@ export function hashInstance(start: number, { store }: Population, id: number, s
   }
   for (const state of store.active(id)) {
     hash = mix(mix(mix(hash, state.index), store.enteredAt(id, state)), link(state.previousSlot));
-    for (let i = 0; state.stackSlot >= 0 && i < STACK_DEPTH; i++) hash = mix(hash, link(state.stackSlot + i));
+    for (let i = 0; state.stackSlot >= 0 && i < STACK_DEPTH; i++) hash = mix(hash, link(store.stackSlot(state, i)));
     if (state.behaviourClass) hash = mixText(hash, JSON.stringify(fieldsOf(store.objects.of(id, state))));
   }
   for (const { historySlot } of model.states) if (historySlot >= 0) hash = mix(hash, link(historySlot));

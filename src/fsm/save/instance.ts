@@ -1,5 +1,6 @@
-import { ENTERED, type Model } from "../define/model.js";
+import type { Model } from "../define/model.js";
 import { quote } from "../define/problems.js";
+import { maskOf, readBits } from "../run/bits.js";
 import type { Firing } from "../run/firings.js";
 import { fieldsOf } from "../run/objects.js";
 import { Status, type Store, UNFIRED } from "../run/store.js";
@@ -22,7 +23,8 @@ function fingerprintOf(model: Model): number {
     const { states, params, tuning, plainTriggers, dataTriggers, cooldowns } = model;
     const lists = [states, params.values(), tuning.values(), plainTriggers, dataTriggers, cooldowns];
     const names = lists.map((list) => Array.from<{ name: string }, string>(list, ({ name }) => name));
-    fingerprints.set(model, mixText(model.rowWords, JSON.stringify([names, states.map(({ lane }) => lane)])));
+    const places = [states.map(({ lane }) => lane), Array.from(params.values(), ({ flag }) => flag)];
+    fingerprints.set(model, mixText(model.rowWords, JSON.stringify([names, places])));
   }
   return fingerprints.get(model)!;
 }
@@ -61,7 +63,8 @@ function read(model: Model, saved: ArrayLike<number>) {
   const [fingerprint, tick, seed, flags] = from.words(4);
   if (fingerprint !== fingerprintOf(model)) throw new Error("It was saved from another definition.");
   const row = from.words(model.rowWords);
-  if (!model.laneSlots.every((slot) => model.states[row[slot]])) throw new Error("It is damaged.");
+  if (!model.laneSlots.every((slot) => model.states[readBits(row, 0, slot, maskOf(model.linkBits))]))
+    throw new Error("It is damaged.");
   const tuning = [...model.tuning.values()].map((variable) => [variable, from.number()] as const);
   const firings: Firing[] = [];
   for (let left = model.dataTriggers.length > 0 ? from.words(1)[0] : 0; left > 0; left--) {
@@ -102,7 +105,7 @@ export function loadInstance(store: Store, id: number, words: ArrayLike<number>)
   ];
   for (const slot of ticks) if (store.words[row + slot] !== UNFIRED) store.words[row + slot] += later;
   for (const state of store.active(id)) {
-    store.words[row + state.slot + ENTERED] += later;
+    store.words[row + state.enteredSlot] += later;
     if (!state.behaviourClass) continue;
     store.objects.acquire(id, state);
     Object.assign(store.objects.of(id, state), saved.objects.shift());
@@ -112,6 +115,6 @@ export function loadInstance(store: Store, id: number, words: ArrayLike<number>)
 
   store.status[id] = saved.flags & FROZEN ? Status.Frozen : Status.Live;
   store.dueAt[id] = 0;
-  store.physical[id] = 1;
+  if (model.hasPhysics) store.physical[id] = 1;
   if (model.hasTasks) store.noteTaskChange(id);
 }

@@ -1,18 +1,21 @@
 import type { Raw } from "../define/grammar.js";
-import { STACK_DEPTH, type State } from "../define/model.js";
+import { STACK_DEPTH, type State, type Variable } from "../define/model.js";
+import { maskOf, readBits } from "../run/bits.js";
 import { NO_STATE } from "../run/firings.js";
 import { arrive } from "../run/move.js";
 import type { Run } from "../run/run.js";
 import { Status, type Store, UNFIRED } from "../run/store.js";
-import type { Legend, NamedFiring, StateLegend, Table } from "./table.js";
+import { inBits, type Legend, type NamedFiring, type StateLegend, type Table } from "./table.js";
 
 type Copy = [to: number, from: number];
 
 /** Takes a table into an empty store by name, for a reload or a restore. All values come first, and then the states. */
 export class Migration {
-  private readonly copies: Copy[];
+  private readonly legend: Required<Legend>;
+  /** The params that are still there, and still of their type. */
+  private readonly params: { param: Variable; old: Legend["params"][number] }[];
   private readonly tickCopies: Copy[];
-  private readonly links: Uint16Array;
+  private readonly bytes: DataView;
   /** By the index of a new state, that of the old one of its name, or -1. */
   private readonly oldIndexes: number[];
   /** The reverse. */
@@ -21,14 +24,17 @@ export class Migration {
   private readonly fields = new Map<string, Raw>();
 
   constructor(
-    private readonly legend: Legend,
+    legend: Legend,
     private readonly table: Table,
     private readonly store: Store,
   ) {
     const { model } = store;
-    const { buffer, byteOffset, length } = table.rows;
-    this.links = new Uint16Array(buffer, byteOffset, length * 2);
-    this.copies = wordsToCopy(legend, store);
+    this.legend = inBits(legend);
+    this.bytes = new DataView(table.rows.buffer, table.rows.byteOffset, table.rows.byteLength);
+    this.params = legend.params.flatMap((old) => {
+      const param = model.params.get(old.name);
+      return param?.boolean === old.boolean ? { param, old } : [];
+    });
     this.tickCopies = ticksToCopy(legend, store);
     const indexes = new Map(legend.states.map(({ name }, index) => [name, index]));
     this.oldIndexes = model.states.map(({ name, parent }) => (parent ? indexes.get(name) || -1 : 0));
@@ -50,11 +56,16 @@ export class Migration {
 
   /** Gives an instance its row, with no state entered. Does nothing for an id that was free. */
   takeValues(id: number, owner?: unknown): void {
-    const { store, table, legend, copies, tickCopies } = this;
+    const { store, table, legend, tickCopies } = this;
     if (table.status[id] === Status.Free) return;
     store.claim(id, owner);
     const [row, oldRow] = [id * store.rowWords, id * legend.rowWords];
-    for (let i = 0; i < copies.length; i++) store.words[row + copies[i][0]] = table.rows[oldRow + copies[i][1]];
+    store.words[row + store.model.drawsSlot] = table.rows[oldRow + legend.draws];
+    for (const { param, old } of this.params) {
+      const value =
+        "bit" in old ? readBits(table.rows, oldRow, old.bit, 1) : this.bytes.getFloat64((oldRow + old.at) * 4, true);
+      store.put(id, param, value);
+    }
     for (let i = 0; i < tickCopies.length; i++) {
       const tick = table.rows[oldRow + tickCopies[i][1]];
       store.words[row + tickCopies[i][0]] = tick === legend.unfired ? UNFIRED : tick;
@@ -98,7 +109,11 @@ export class Migration {
 
   private wasActive(id: number, { index }: State): boolean {
     const old = this.oldIndexes[index];
-    return old >= 0 && this.table.rows[id * this.legend.rowWords + this.legend.states[old].at] === old;
+    return old >= 0 && this.oldLink(id, this.legend.states[old].at) === old;
+  }
+
+  private oldLink(id: number, at: number): number {
+    return readBits(this.table.rows, id * this.legend.rowWords, at, maskOf(this.legend.linkBits));
   }
 
   /** Whether it was active, or a state that is now inside it was. */
@@ -112,8 +127,8 @@ export class Migration {
     if (to < 0 || from < 0) return;
     let kept = 0;
     for (let i = 0; i < count; i++) {
-      const child = this.newStates[this.links[id * this.legend.rowWords * 2 + from + i]];
-      if (child?.parent === parent) this.store.links[row * 2 + to + kept++] = child.index;
+      const child = this.newStates[this.oldLink(id, from + i * this.legend.linkBits)];
+      if (child?.parent === parent) this.store.setLink(row, to + kept++ * this.store.model.linkBits, child.index);
     }
   }
 
@@ -128,15 +143,6 @@ export class Migration {
     );
     this.store.firings.put(id, { trigger, tick, from: source, values }, receipt);
   }
-}
-
-function wordsToCopy(legend: Legend, { model }: Store): Copy[] {
-  const copies: Copy[] = [[model.drawsSlot, legend.draws]];
-  for (const { name, boolean, at } of legend.params) {
-    const param = model.params.get(name);
-    if (param?.boolean === boolean) copies.push([param.operand * 2, at], [param.operand * 2 + 1, at + 1]);
-  }
-  return copies;
 }
 
 function ticksToCopy(legend: Legend, { model }: Store): Copy[] {

@@ -73,8 +73,11 @@ function saveInstance(store: Store, id: number): InstanceSnapshot {
   const row = id * store.rowWords;
   const active = store.active(id);
   const firings = (slot: number) => [words[row + slot], words[row + slot + 1]].filter((tick) => tick !== UNFIRED);
-  const stack = (slot: number) =>
-    Array.from({ length: slot < 0 ? 0 : STACK_DEPTH }, (_, i) => store.linked(id, slot + i)?.name ?? []).flat();
+  const stack = (state: State) =>
+    Array.from(
+      { length: state.stackSlot < 0 ? 0 : STACK_DEPTH },
+      (_, depth) => store.linked(id, store.stackSlot(state, depth))?.name ?? [],
+    ).flat();
   const orNone = <T>(list: T[]) => (list.length > 0 ? list : undefined);
   const fields = (state: State) =>
     Object.fromEntries(Object.entries(fieldsOf(store.objects.of(id, state))).map(([key, v]) => [key, encode(v)]));
@@ -84,7 +87,7 @@ function saveInstance(store: Store, id: number): InstanceSnapshot {
     active: byName(active, (state) => store.enteredAt(id, state)),
     previous: byName(active, ({ previousSlot }) => store.linked(id, previousSlot)?.name),
     history: byName(model.states, ({ historySlot }) => store.linked(id, historySlot)?.name),
-    stacks: byName(active, ({ stackSlot }) => orNone(stack(stackSlot))),
+    stacks: byName(active, (state) => orNone(stack(state))),
     triggers: byName(model.plainTriggers, ({ slot }) => orNone(firings(slot))),
     fields: byName(active, (state) => state.behaviourClass && fields(state)),
     draws: words[row + model.drawsSlot],
@@ -140,9 +143,7 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
   const byState = <T>(record: Record<string, T>, what: string) =>
     entries(record, what).map(([name, value]) => [state(name), value] as const);
 
-  for (const [param, value] of readValues(saved.params, model.params, "param", model.id)) {
-    store.values[(row >> 1) + param.operand] = value;
-  }
+  for (const [param, value] of readValues(saved.params, model.params, "param", model.id)) store.put(id, param, value);
   const active = new Map(byState(saved.active, "active"));
   need(active.has(model.states[0]), "The machine itself is not active.");
   for (const [one, enteredAt] of active) {
@@ -152,19 +153,19 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
     store.occupy(id, one, whole(enteredAt, "tick of entry", -LAST_TICK, store.tick));
   }
 
-  const { words, links } = store;
+  const { words } = store;
   for (const [parent, name] of byState(saved.previous, "previous")) {
     need(active.has(parent), `${quote(parent.name)} has a previous state but is not active.`);
-    links[row * 2 + parent.previousSlot] = child(parent, name);
+    store.setLink(row, parent.previousSlot, child(parent, name));
   }
   for (const [parent, name] of byState(saved.history, "history")) {
     const index = child(parent, name);
-    if (parent.historySlot >= 0) links[row * 2 + parent.historySlot] = index;
+    if (parent.historySlot >= 0) store.setLink(row, parent.historySlot, index);
   }
   for (const [parent, stack] of byState(saved.stacks, "stacks")) {
     const fits = active.has(parent) && parent.stackSlot >= 0 && Array.isArray(stack) && stack.length <= STACK_DEPTH;
     need(fits, `${quote(parent.name)} cannot have the stack ${quote(stack)}.`);
-    stack.forEach((name, depth) => (links[row * 2 + parent.stackSlot + depth] = child(parent, name)));
+    stack.forEach((name, depth) => store.setLink(row, store.stackSlot(parent, depth), child(parent, name)));
   }
   for (const [name, ticks] of entries(saved.triggers, "triggers")) {
     const { slot, fields } = lookUp(model.triggers, "trigger", name, model.id);

@@ -1,4 +1,5 @@
-import { ENTERED, type Model, STACK_DEPTH, type State } from "../define/model.js";
+import { type Model, NO_FLAG, STACK_DEPTH, type State } from "../define/model.js";
+import { WORD_BITS } from "../run/bits.js";
 import { NO_STATE } from "../run/firings.js";
 import { fieldsOf } from "../run/objects.js";
 import { Status, type Store, UNFIRED } from "../run/store.js";
@@ -9,13 +10,21 @@ import type { Value } from "../types.js";
  * by the legend alone, so it may have another definition, or lay its own rows out in another way.
  */
 
-/** Places count 32-bit words from the start of a row, except those of links, which count half words. */
+/** Places count 32-bit words from the start of a row, except where a comment here says otherwise. */
 export interface Legend {
   rowWords: number;
+  /**
+   * The width of the index of a state. With it, the places of states and links count bits, from the lowest of each word.
+   * Without it, a state takes a word, and links take and count half words.
+   */
+  linkBits?: number;
   /** The position in the instance's random stream. */
   draws: number;
-  /** Each is a float64, and a boolean is 0 or 1. Fields such as `hit.damage` and inputs such as `team(red)` are among them. */
-  params: { name: string; boolean: boolean; at: number }[];
+  /**
+   * Each is a float64 at `at`, where a boolean is 0 or 1, or else one bit. Fields such as `hit.damage` and inputs such as
+   * `team(red)` are among them.
+   */
+  params: ({ name: string; boolean: boolean } & ({ at: number } | { bit: number }))[];
   /** The ticks of the last two firings, the latest first. */
   triggers: { name: string; at: [number, number] }[];
   /** The tick at which each was last taken, under the name that a snapshot gives it. */
@@ -67,22 +76,40 @@ export interface Table {
 export function legendOf(model: Model): Legend {
   return {
     rowWords: model.rowWords,
+    linkBits: model.linkBits,
     draws: model.drawsSlot,
-    params: Array.from(model.params.values(), ({ name, boolean, operand }) => ({ name, boolean, at: operand * 2 })),
+    params: Array.from(model.params.values(), ({ name, boolean, operand, flag }) =>
+      flag === NO_FLAG ? { name, boolean, at: operand * 2 } : { name, boolean, bit: model.flagsSlot + flag },
+    ),
     triggers: model.plainTriggers.map(({ name, slot }) => ({ name, at: [slot, slot + 1] })),
     cooldowns: model.cooldowns.map(({ name, slot }) => ({ name, at: slot })),
     unfired: UNFIRED,
-    states: model.states.map(({ name, slot, behaviourName, previousSlot, historySlot, stackSlot }) => ({
+    states: model.states.map(({ name, slot, enteredSlot, behaviourName, previousSlot, historySlot, stackSlot }) => ({
       name,
       at: slot,
       behaviour: behaviourName,
-      enteredAt: slot + ENTERED,
+      enteredAt: enteredSlot,
       previous: previousSlot,
       history: historySlot,
       stack: stackSlot,
     })),
     stackDepth: STACK_DEPTH,
   };
+}
+
+/** The same legend, with the places of states and links in bits. */
+export function inBits(legend: Legend): Required<Legend> {
+  if (legend.linkBits !== undefined) return { ...legend, linkBits: legend.linkBits };
+  const linkBits = WORD_BITS / 2;
+  const link = (at: number) => (at < 0 ? at : at * linkBits);
+  const states = legend.states.map((state) => ({
+    ...state,
+    at: state.at * WORD_BITS,
+    previous: link(state.previous),
+    history: link(state.history),
+    stack: link(state.stack),
+  }));
+  return { ...legend, linkBits, states };
 }
 
 /** Its arrays are the store's own, so it holds only until the store changes. */
