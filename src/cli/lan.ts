@@ -10,13 +10,22 @@ export function isEveryAddress(host: string): boolean {
 }
 
 /** The hosts, as a URL has them, by which other machines reach a server that listens on `host`. */
-export function lanHosts(host: string, interfaces = networkInterfaces()): string[] {
+export function lanHosts(host: string, interfaces = knownInterfaces()): string[] {
   if (!isEveryAddress(host)) return LOOPBACK.test(host) ? [] : [inUrl(host)];
   return Object.entries(interfaces)
     .sort(([a], [b]) => Number(VIRTUAL.test(a)) - Number(VIRTUAL.test(b)))
     .flatMap(([, addresses]) => addresses ?? [])
     .filter(({ family, internal, address }) => family === "IPv4" && !internal && !address.startsWith("169.254."))
     .map(({ address }) => address);
+}
+
+/** A sandbox may forbid the call, as systemd's RestrictAddressFamilies does. */
+function knownInterfaces(): ReturnType<typeof networkInterfaces> {
+  try {
+    return networkInterfaces();
+  } catch {
+    return {};
+  }
 }
 
 export function inUrl(host: string): string {

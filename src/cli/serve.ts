@@ -100,7 +100,8 @@ function printAddresses(games: string[], host: string, port: number, adminToken:
   console.log(`  Play and inspect (admin): ${url}${token}`);
   console.log(`  Watch any room (admin):   ${url}inspector${token}`);
   if (friends.length > 0) console.log(`A friend on the same network can join at ${friends.join(" or ")}`);
-  else if (isEveryAddress(host)) console.log("This machine has no address on a network, so no friend can join yet.");
+  else if (isEveryAddress(host))
+    console.log("No address of this machine on a network was found, so there is none to give a friend.");
   else console.log("Only this machine can connect. To let a friend on the same network join, add --host 0.0.0.0.");
 }
 

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { get } from "node:http";
+import { join } from "node:path";
 import { lanHosts } from "../../dist/src/cli/lan.js";
+import { write } from "../support/files.js";
 import { serve, stopAll, TOKEN } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
@@ -21,6 +23,15 @@ describe("The addresses for a friend", () => {
       hosts.map((host) => lanHosts(host, interfaces)),
       [every, every, ["192.168.1.20"], ["[fd00::2]"], [], [], []],
     );
+  });
+
+  it("are none, and stop nothing, where the system will not list its networks", async () => {
+    const preload = `
+      const os = require("node:os");
+      os.networkInterfaces = () => { throw new Error("uv_interface_addresses returned Unknown system error 97"); };`;
+    const NODE_OPTIONS = `--require ${JSON.stringify(join(write({ "preload.cjs": preload }), "preload.cjs"))}`;
+    const server = await serve(["--host=0.0.0.0"], { NODE_OPTIONS });
+    assert.deepEqual(await (await fetch(`http://127.0.0.1:${server.port}/lan`)).json(), []);
   });
 
   it("are printed by serve, or else what to add, with the inspector's", async () => {
