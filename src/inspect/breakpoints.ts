@@ -50,7 +50,7 @@ export class Breakpoints {
 
   clear(): void {
     for (const breakpoint of this.all) this.remove(breakpoint);
-    this.listen();
+    this.keepOnly(new Set());
   }
 
   /** Call before each tick, since populations come and go with players. */
@@ -66,6 +66,10 @@ export class Breakpoints {
         if (!this.listening.has(member.population)) this.listening.set(member.population, this.listenTo(kind, member));
       }
     }
+    this.keepOnly(wanted);
+  }
+
+  private keepOnly(wanted: Set<Population>): void {
     for (const [population, stop] of this.listening) {
       if (wanted.has(population)) continue;
       stop();

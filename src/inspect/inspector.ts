@@ -42,7 +42,11 @@ export class Inspector {
   takeTick(): boolean {
     if (!this.pause.takeTick()) return false;
     this.stoppedAt = undefined;
-    this.breakpoints.listen();
+    try {
+      this.breakpoints.listen();
+    } catch {
+      // A function that the room gave to inspect() has thrown. Inspections report that, and it must not stop the tick.
+    }
     return true;
   }
 

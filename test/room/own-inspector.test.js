@@ -207,6 +207,19 @@ describe("A server of one's own", () => {
     assert.deepEqual(await (await call("rooms")).json(), []);
   });
 
+  it("ticks on with a breakpoint while the room's function throws, and resumes when the viewer leaves", async () => {
+    await listen();
+    const room = await cave();
+    const { ask, leave } = await view(room);
+    await ask({ op: "break", breakpoint: { kind: "goblins", state: "flee" }, isOn: true });
+    room.extra = () => room.nextRound.wolves;
+    room.goblins.set(0, "hp", 0);
+    room.run(3);
+    assert.equal(room.goblins.tick, 1);
+    leave();
+    await until(() => (room.run(), room.goblins.tick > 1));
+  });
+
   it("shows a room in Chromium, where a tuning edit changes what it does", async function () {
     const page = await newPage(this);
     await listen();
