@@ -157,6 +157,18 @@ describe("Rooms kept in a folder", () => {
     await assert.rejects(stay(server.url, "tally", { roomId }), /not found/);
   });
 
+  it("keep their clients waiting while the process has no space for their NPCs", async () => {
+    await up();
+    const games = [await stay(server.url), await stay(server.url, "tally", { create: true })];
+    await stop(server, "SIGTERM");
+    await up(["--max-npcs=1"]);
+    const back = await until(() => games.find((game) => game.isBack()));
+    const waiting = games.find((game) => game !== back);
+    await assert.rejects(stay(server.url, "tally", { roomId: waiting.room.roomId }), /on its way/);
+    await back.leave();
+    await until(() => waiting.isBack());
+  });
+
   it("fall back to the snapshot before one that was cut off, and lose nothing by it", async () => {
     await up();
     const ada = await scored(await stay(server.url), 4);

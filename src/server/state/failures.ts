@@ -1,9 +1,12 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { ServerError } from "@colyseus/core";
 import { log } from "../log.js";
 import { totals } from "../metrics.js";
 
 const LOG_EVERY_MS = 5000;
 const RETRY_MS = 500;
+/** The code of an error whose cause may soon pass, such as a full server. */
+export const UNAVAILABLE = 503;
 let loggedAt = -Infinity;
 
 /** A store that is down fails for every room several times a second, so all are counted and few are logged. */
@@ -12,6 +15,12 @@ export function reportFailure(error: unknown, room?: string): void {
   if (performance.now() - loggedAt < LOG_EVERY_MS) return;
   loggedAt = performance.now();
   log.error({ room }, "The store of --state failed, and games go on unsaved: %s", (error as Error).message);
+}
+
+/** Throws a failure of the store again, as one that says nothing against the room that was being restored. */
+export function failForNow({ message }: Error): never {
+  totals.stateFailures++;
+  throw new ServerError(UNAVAILABLE, message);
 }
 
 /** For a change that must reach the store, however long that is down. */

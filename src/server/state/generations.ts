@@ -1,5 +1,4 @@
 import { crc32 } from "node:zlib";
-import type { Holding, Store } from "./store.js";
 
 /*
  * A room is kept in numbered generations. `world.<n>` is a snapshot, and `log.<n>` is what happened after it, as lines
@@ -43,7 +42,8 @@ function decodeLog(log: Buffer): { lines: Line[]; bytes: number } {
   let bytes = 0;
   for (let end; (end = log.indexOf(NEWLINE, bytes)) >= 0; bytes = end + 1) {
     const json = log.subarray(bytes + CHECKSUM_DIGITS + 1, end);
-    if (json.length === 0 || crc32(json) !== parseInt(log.toString("latin1", bytes, bytes + CHECKSUM_DIGITS), 16)) break;
+    if (json.length === 0 || crc32(json) !== parseInt(log.toString("latin1", bytes, bytes + CHECKSUM_DIGITS), 16))
+      break;
     lines.push(JSON.parse(json.toString()));
   }
   if (lines.length > 0 && lines[0].format !== FORMAT)
@@ -52,11 +52,14 @@ function decodeLog(log: Buffer): { lines: Line[]; bytes: number } {
 }
 
 /** The newest first. Each takes in the logs of later ones, as far as they follow on. */
-export async function* readGenerations(store: Store, holding: Holding, parts: string[]): AsyncGenerator<Generation> {
+export async function* readGenerations(
+  parts: string[],
+  read: (part: string) => Promise<Buffer>,
+): AsyncGenerator<Generation> {
   const numbers = parts.filter((part) => part.startsWith("log.")).map(numberOf);
   let later: { number: number; lines: Line[] } | undefined;
   for (const number of numbers.filter(Number.isInteger).sort((a, b) => b - a)) {
-    const own = decodeLog(await store.read(holding, `log.${number}`));
+    const own = decodeLog(await read(`log.${number}`));
     if (own.lines.length === 0) continue;
     const goesOn = later?.number === number + 1 && later.lines[0].follows === own.bytes;
     const lines: Line[] = goesOn ? [...own.lines, ...later!.lines] : own.lines;
@@ -64,7 +67,7 @@ export async function* readGenerations(store: Store, holding: Holding, parts: st
     if (!parts.includes(`world.${number}`)) continue;
     yield {
       number,
-      snapshot: await store.read(holding, `world.${number}`),
+      snapshot: await read(`world.${number}`),
       entries: lines.flatMap(({ entries = [] }) => entries),
       facts: lines.findLast(({ facts }) => facts)!.facts,
     };

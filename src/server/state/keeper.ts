@@ -1,10 +1,10 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { matchMaker } from "@colyseus/core";
+import { matchMaker, ServerError } from "@colyseus/core";
 import { ListingFence } from "../colyseus/listing-fence.js";
 import { createRoomWithId } from "../colyseus/room-id.js";
 import { log } from "../log.js";
 import { totals } from "../metrics.js";
-import { reportFailure, untilDone } from "./failures.js";
+import { failForNow, reportFailure, UNAVAILABLE, untilDone } from "./failures.js";
 import type { Generation } from "./generations.js";
 import { Lease } from "./lease.js";
 import { Restorer } from "./restorer.js";
@@ -95,7 +95,8 @@ export class Keeper {
 
   keep(roomId: string, room: KeptRoom): RoomWriter {
     const { holding = { lease: this.lease.id, room: roomId }, origin } = this.arrivals.get(roomId) ?? {};
-    if (holding.lease !== this.lease.id) throw new Error("This process lost the room while restoring it.");
+    if (holding.lease !== this.lease.id)
+      throw new ServerError(UNAVAILABLE, "This process lost the room while restoring it.");
     const writer = new RoomWriter(this.store, holding, room, () => void this.lose(roomId), origin);
     this.rooms.set(roomId, { room, writer });
     return writer;
@@ -142,7 +143,7 @@ export class Keeper {
   private async restore(holding: Holding, generation: Generation, origin: Origin): Promise<boolean> {
     const { room } = holding;
     // Its last process may not have lived to unlist it.
-    await matchMaker.driver.remove(room);
+    await Promise.resolve(matchMaker.driver.remove(room)).catch(failForNow);
     const loaded = await this.load(generation, room);
     if (!loaded) return false;
     this.arrivals.set(room, { holding, origin, saved: loaded.saved });
@@ -160,7 +161,8 @@ export class Keeper {
   }
 
   private loseAll(): void {
-    if (!this.isStopping) log.error({ rooms: this.rooms.size }, "This process was taken for dead, and has lost its rooms.");
+    if (!this.isStopping)
+      log.error({ rooms: this.rooms.size }, "This process was taken for dead, and has lost its rooms.");
     for (const roomId of [...this.rooms.keys()]) void this.lose(roomId);
   }
 

@@ -1,8 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { log } from "../log.js";
 import { totals } from "../metrics.js";
-import { reportFailure, untilDone } from "./failures.js";
+import { failForNow, reportFailure, UNAVAILABLE, untilDone } from "./failures.js";
 import { type Generation, numberOf, readGenerations } from "./generations.js";
+import { Refusals } from "./refusals.js";
 import { FREE, type Holding, SET_ASIDE, type Store } from "./store.js";
 import type { Origin } from "./writer.js";
 
@@ -13,11 +14,11 @@ const PROBATION_MS = 1000;
 const SUSPECT_TRIES = 2;
 const MOST_TRIES = 5;
 const AT_ONCE = 8;
-const REFUSED_MS = 30_000;
-/** In this time a process that can run a refused room has taken it. */
-const OTHERS_MS = 2000;
 
-/** Starts the room. Resolves to false if the snapshot is damaged, and throws, with the cause, if it cannot be run. */
+/**
+ * Starts the room. Resolves to false if the snapshot is damaged, and throws, with the cause, if it cannot be run.
+ * An error with the code `UNAVAILABLE` has the room tried again soon, while its clients wait.
+ */
 export type Start = (holding: Holding, generation: Generation, origin: Origin) => Promise<boolean>;
 
 interface Claim {
@@ -28,8 +29,7 @@ interface Claim {
 
 /** Takes free rooms, and has them started. */
 export class Restorer {
-  /** When each room that could not be run was last tried. Another process, or a reload, may do better. */
-  private readonly refused = new Map<string, number>();
+  private readonly refusals = new Refusals();
   private probation: Promise<unknown> = Promise.resolve();
   private readonly onProbation = new Set<Holding>();
 
@@ -38,15 +38,14 @@ export class Restorer {
     private readonly start: Start,
   ) {}
 
-  /** True once this process has refused the room, and the others have had their chance. */
+  /** Whether a client should be told that this free room is gone. */
   hasGivenUp(room: string): boolean {
-    return performance.now() - (this.refused.get(room) ?? Infinity) > OTHERS_MS;
+    return this.refusals.isFinal(room);
   }
 
   /** `leaseFor` gives the lease to take a room under, or undefined if this process should not take it. */
   async restoreFree(leaseFor: (room: string) => string | undefined): Promise<void> {
-    const isResting = (room: string) => performance.now() - (this.refused.get(room) ?? -Infinity) < REFUSED_MS;
-    const waiting = (await this.store.freeRooms()).filter((room) => !isResting(room));
+    const waiting = this.refusals.due(await this.store.freeRooms());
     const suspects: Claim[] = [];
     // A few at a time, which leaves other processes their share.
     const work = async () => {
@@ -89,8 +88,9 @@ export class Restorer {
     // A full disk must not keep a room from running.
     await this.store.append(holding, TRIES, Buffer.from("+")).catch((error) => reportFailure(error, room));
     const highest = Math.max(0, ...parts.map(numberOf).filter(Number.isInteger));
+    const read = (part: string) => this.store.read(holding, part).catch(failForNow);
     try {
-      for await (const generation of readGenerations(this.store, holding, parts)) {
+      for await (const generation of readGenerations(parts, read)) {
         if (await this.start(holding, generation, { whole: generation.number, highest })) return this.watch(holding);
         log.warn({ room, generation: generation.number }, "A snapshot is cut off or damaged, and is passed over.");
       }
@@ -104,7 +104,7 @@ export class Restorer {
 
   private watch(holding: Holding): void {
     totals.restoredRooms++;
-    this.refused.delete(holding.room);
+    this.refusals.delete(holding.room);
     this.onProbation.add(holding);
     this.probation = delay(PROBATION_MS).then(() => this.clearTries(holding));
   }
@@ -115,13 +115,12 @@ export class Restorer {
     await this.store.drop(holding, TRIES).catch(() => {});
   }
 
-  private async refuse(holding: Holding, { message }: Error): Promise<void> {
+  private async refuse(holding: Holding, { message, code }: Error & { code?: unknown }): Promise<void> {
     const { room } = holding;
-    if (!this.refused.has(room)) {
-      totals.unrestoredRooms++;
-      log.error({ room }, "A saved room is not restored, and is left as it is. %s", message);
-    }
-    this.refused.set(room, performance.now());
+    const before = this.refusals.causeOf(room);
+    if (before === undefined) totals.unrestoredRooms++;
+    if (before !== message) log.error({ room }, "A saved room is not restored, and is left as it is. %s", message);
+    this.refusals.add(room, message, code === UNAVAILABLE);
     await this.clearTries(holding);
     await this.put(holding, FREE);
   }

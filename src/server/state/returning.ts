@@ -3,13 +3,15 @@ import { setTimeout as delay } from "node:timers/promises";
 import { ErrorCode, matchMaker, ServerError } from "@colyseus/core";
 import { interceptMatchmaking } from "../colyseus/matchmaking.js";
 import { filterRequests } from "../colyseus/request-filter.js";
+import { UNAVAILABLE } from "./failures.js";
 import type { Keeper } from "./keeper.js";
 import { FREE, isRoomId, SET_ASIDE } from "./store.js";
 
 const LONGEST_HOLD_MS = 4000;
 const POLL_MS = 100;
-const UNAVAILABLE = 503;
 const MOVING = "The room is on its way to another process. Try again.";
+/** A room's place while the store is down. */
+const UNKNOWN = "";
 const SOCKET_PATH = /\/([\w-]+)\?(?:.*&)?reconnectionToken=/;
 
 /** Has a client that asks for a room between two processes wait for it, where Colyseus would say that it is gone. */
@@ -53,9 +55,6 @@ async function settles(keeper: Keeper, roomId: string): Promise<boolean> {
   }
   return false;
 }
-
-/** While the store is down. */
-const UNKNOWN = "";
 
 function placeOf({ store }: Keeper, roomId: string): Promise<string | undefined> {
   return store.placeOf(roomId).catch(() => UNKNOWN);

@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { mock } from "node:test";
+import { log } from "../../dist/src/server/log.js";
+import { FolderStore } from "../../dist/src/server/state/folder-store.js";
+import { encodeLine, FORMAT } from "../../dist/src/server/state/generations.js";
+import { Restorer } from "../../dist/src/server/state/restorer.js";
+import { FREE } from "../../dist/src/server/state/store.js";
+import { write } from "../support/files.js";
+
+log.level = "silent";
+
+describe("Restoring a kept room", () => {
+  const room = "cave";
+  let store, skippedMs;
+
+  /** A restorer whose `start` throws `error` while that is set. */
+  function restorerWith(error) {
+    const restorer = new Restorer(store, async () => {
+      if (restorer.error) throw restorer.error;
+      return true;
+    });
+    const lookAfter = (ms) => ((skippedMs += ms), restorer.restoreFree(() => "ours"));
+    return Object.assign(restorer, { error, lookAfter });
+  }
+
+  beforeEach(async () => {
+    store = await FolderStore.open(write({}));
+    for (const lease of ["ours", "theirs"]) await store.enter(lease);
+    const holding = { lease: "theirs", room };
+    await store.create(holding);
+    await store.append(holding, "log.1", encodeLine({ format: FORMAT, facts: {} }));
+    await store.append(holding, "world.1", Buffer.from("world"));
+    await store.move(room, "theirs", FREE);
+    skippedMs = 0;
+    const now = performance.now.bind(performance);
+    mock.method(performance, "now", () => now() + skippedMs);
+  });
+  afterEach(() => mock.restoreAll());
+
+  it("gives up on a refused room only while no other process takes it", async () => {
+    const restorer = restorerWith(new Error("It does not fit."));
+    await restorer.lookAfter(0);
+    await store.move(room, FREE, "theirs");
+    await restorer.lookAfter(10_000);
+    await store.move(room, "theirs", FREE);
+    assert.equal(restorer.hasGivenUp(room), false);
+    await restorer.lookAfter(3000);
+    assert.equal(restorer.hasGivenUp(room), true);
+  });
+
+  it("tries again soon after a read has failed, and does not say that the room is gone", async () => {
+    const restorer = restorerWith();
+    mock.method(store, "read", () => Promise.reject(new Error("Command timed out")), { times: 1 });
+    await restorer.lookAfter(0);
+    skippedMs += 3000;
+    assert.deepEqual([await store.placeOf(room), restorer.hasGivenUp(room)], [FREE, false]);
+    await restorer.lookAfter(0);
+    assert.equal(await store.placeOf(room), "ours");
+  });
+});
