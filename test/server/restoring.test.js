@@ -1,11 +1,16 @@
 import assert from "node:assert/strict";
 import { mock } from "node:test";
+import { matchMaker, Room, Server } from "@colyseus/core";
+import { WebSocketTransport } from "@colyseus/ws-transport";
 import { log } from "../../dist/src/server/log.js";
+import { totals } from "../../dist/src/server/metrics.js";
 import { FolderStore } from "../../dist/src/server/state/folder-store.js";
 import { encodeLine, FORMAT } from "../../dist/src/server/state/generations.js";
+import { Keeper } from "../../dist/src/server/state/keeper.js";
 import { Restorer } from "../../dist/src/server/state/restorer.js";
 import { FREE } from "../../dist/src/server/state/store.js";
 import { write } from "../support/files.js";
+import { until } from "../support/wait.js";
 
 log.level = "silent";
 
@@ -56,5 +61,29 @@ describe("Restoring a kept room", () => {
     assert.deepEqual([await store.placeOf(room), restorer.hasGivenUp(room)], [FREE, false]);
     await restorer.lookAfter(0);
     assert.equal(await store.placeOf(room), "ours");
+  });
+
+  it("leaves a room that is running under its lease when it cannot be listed", async () => {
+    const keeper = new Keeper(store, async () => ({ name: "cave" }));
+    const server = new Server({ transport: new WebSocketTransport(), greet: false, gracefullyShutdown: false });
+    class Cave extends Room {
+      onCreate() {
+        const snapshot = async () => Buffer.from("world");
+        keeper.keep(room, { snapshot, isSnapshotDue: () => false, facts: () => ({}), vacate: async () => {} });
+      }
+    }
+    server.define("cave", Cave);
+    await server.listen(0, "127.0.0.1");
+    mock.method(matchMaker.driver, "persist", () => Promise.reject(new Error("OOM command not allowed")));
+    const outcomes = () => totals.restoredRooms + totals.unrestoredRooms;
+    const [before, restored] = [outcomes(), totals.restoredRooms];
+    try {
+      await keeper.start({ isCluster: false, space: () => 1 });
+      await until(() => outcomes() > before);
+      assert.deepEqual([totals.restoredRooms, await store.placeOf(room)], [restored + 1, keeper.lease.id]);
+    } finally {
+      await keeper.handOver();
+      await server.gracefullyShutdown(false);
+    }
   });
 });

@@ -152,7 +152,8 @@ export class Keeper {
     try {
       const listing = await createRoomWithId(loaded.name, room);
       if (!this.leaving.has(room)) this.fence?.open(room);
-      await matchMaker.driver.persist(listing);
+      // The room runs by now, so it must not be freed. The cluster's heartbeat lists what is missing.
+      await Promise.resolve(matchMaker.driver.persist(listing)).catch(reportFailure);
       return true;
     } finally {
       this.arrivals.delete(room);
