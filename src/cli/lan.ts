@@ -28,7 +28,12 @@ function knownInterfaces(): ReturnType<typeof networkInterfaces> {
   }
 }
 
-export function inUrl(host: string): string {
+/** The host, as a URL has it, by which this machine reaches a server that listens on `host`. */
+export function ownHost(host: string): string {
+  return isEveryAddress(host) ? "localhost" : inUrl(host);
+}
+
+function inUrl(host: string): string {
   return host.includes(":") ? `[${host}]` : host;
 }
 

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -8,6 +7,8 @@ import type { Code } from "../fsm/index.js";
 import { ReplayInspector, ReplaySubject, Tape, withGameRoutes } from "../game/index.js";
 import { Viewers, withInspectorRoutes } from "../inspect/index.js";
 import { cannotListen, under } from "../server/internal.js";
+import { chooseAdminToken } from "./admin-token.js";
+import { ownHost } from "./lan.js";
 
 const ROOM = "recording";
 
@@ -19,7 +20,7 @@ interface Options {
 
 /** Shows a recording in the inspector's page, until the process is stopped. */
 export async function serveReplay(file: string, code: Code | undefined, { module, port, host }: Options) {
-  const token = process.env.TICKSTATE_ADMIN_TOKEN || randomBytes(18).toString("base64url");
+  const token = chooseAdminToken();
   const game = await gameIn(module);
   const tape = new Tape(file, { code });
   const subject = new ReplaySubject(tape);
@@ -40,8 +41,7 @@ export async function serveReplay(file: string, code: Code | undefined, { module
     throw cannotListen(host, port, error);
   });
 
-  const shown = ["0.0.0.0", "::"].includes(host) ? "localhost" : host.replace(/.*:.*/, "[$&]");
-  const url = `http://${shown}:${(server.address() as AddressInfo).port}/${page}#token=${encodeURIComponent(token)}`;
+  const url = `http://${ownHost(host)}:${(server.address() as AddressInfo).port}/${page}#token=${encodeURIComponent(token)}`;
   console.log(`Open the recording at ${url}`);
   await tape.indexed;
   const { first, last, differsAt, cutShort } = tape;

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { gameRoom, type HostedGame, type RoomSettings } from "../../rooms/game-room.js";
@@ -9,8 +8,9 @@ import { loadRoom, watchGame, withGameRoutes } from "../game/index.js";
 import { mountInspector } from "../inspect/index.js";
 import { host, type HostOptions, Keeper, log, openStore } from "../server/internal.js";
 import { pastLimit } from "../server/limits.js";
+import { chooseAdminToken } from "./admin-token.js";
 import { roomNameMistake } from "./files.js";
-import { inUrl, isEveryAddress, lanHosts, withLanRoute } from "./lan.js";
+import { isEveryAddress, lanHosts, ownHost, withLanRoute } from "./lan.js";
 import { defaultGames, shipped } from "./paths.js";
 import { keepRecordingsWithin } from "./recordings.js";
 
@@ -27,7 +27,7 @@ type ServeOptions = HostOptions &
 export async function serve(folders: string[], options: ServeOptions): Promise<void> {
   log.level = options.logLevel;
   checkOptions(options);
-  const adminToken = process.env.TICKSTATE_ADMIN_TOKEN || randomBytes(18).toString("base64url");
+  const adminToken = chooseAdminToken();
 
   const games = new Map<string, HostedGame>();
   for (const folder of folders.length > 0 ? folders : defaultGames()) {
@@ -92,7 +92,7 @@ function rulesIn(games: Map<string, HostedGame>): HostedGame["rules"][] {
 }
 
 function printAddresses(games: string[], host: string, port: number, adminToken: string): void {
-  const url = `http://${isEveryAddress(host) ? "localhost" : inUrl(host)}:${port}/`;
+  const url = `http://${ownHost(host)}:${port}/`;
   const token = `#token=${encodeURIComponent(adminToken)}`;
   const friends = lanHosts(host).map((name) => `http://${name}:${port}/`);
   console.log(`Tickstate is hosting ${games.join(", ")}.`);

@@ -1,9 +1,10 @@
 import { createHash, randomUUID } from "node:crypto";
-import { type Client, ClientState, type Room, ServerError } from "@colyseus/core";
+import { type Client, ClientState, type Room } from "@colyseus/core";
 import { countAsBack, countAsJoined, dropUnseenClient, translateTokens } from "./colyseus/dropped-seats.js";
 import { endStaleSocketsOnReconnect } from "./colyseus/stale-socket.js";
+import { roomIsMoving } from "./state/failures.js";
 
-/** What is stored of a seat. A hash lets nobody take it. */
+/** What is stored of a seat. It has only hashes of its tokens, so reading it gives nobody the seat. */
 export interface SavedSeat {
   id: string;
   tokenHashes: string[];
@@ -31,7 +32,7 @@ export class Seats {
   ) {
     endStaleSocketsOnReconnect(room);
     const translate = (token: string) => {
-      if (isMoving()) throw new ServerError(503, "The room is on its way to another process. Try again.");
+      if (isMoving()) throw roomIsMoving();
       const hash = hashOf(token);
       return [...this.seats.values()].find(({ tokenHashes }) => tokenHashes.includes(hash))?.token ?? token;
     };

@@ -17,7 +17,11 @@ export function reportFailure(error: unknown, room?: string): void {
   log.error({ room }, "The store of --state failed, and games go on unsaved: %s", (error as Error).message);
 }
 
-/** Throws a failure of the store again, as one that says nothing against the room that was being restored. */
+export function roomIsMoving(): ServerError {
+  return new ServerError(UNAVAILABLE, "The room is on its way to another process. Try again.");
+}
+
+/** Counts a failure of the store, and throws it as a temporary one. */
 export function failForNow({ message }: Error): never {
   totals.stateFailures++;
   throw new ServerError(UNAVAILABLE, message);

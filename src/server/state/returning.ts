@@ -1,15 +1,14 @@
 import type { Server } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
-import { ErrorCode, matchMaker, ServerError } from "@colyseus/core";
+import { ErrorCode, matchMaker, type ServerError } from "@colyseus/core";
 import { interceptMatchmaking } from "../colyseus/matchmaking.js";
 import { filterRequests } from "../colyseus/request-filter.js";
-import { UNAVAILABLE } from "./failures.js";
+import { roomIsMoving } from "./failures.js";
 import type { Keeper } from "./keeper.js";
 import { FREE, isRoomId, SET_ASIDE } from "./store.js";
 
 const LONGEST_HOLD_MS = 4000;
 const POLL_MS = 100;
-const MOVING = "The room is on its way to another process. Try again.";
 /** A room's place while the store is down. */
 const UNKNOWN = "";
 const SOCKET_PATH = /\/([\w-]+)\?(?:.*&)?reconnectionToken=/;
@@ -18,12 +17,12 @@ const SOCKET_PATH = /\/([\w-]+)\?(?:.*&)?reconnectionToken=/;
 export function holdReturningClients(http: Server, keeper: Keeper): void {
   const restore = interceptMatchmaking(async (method, proceed, roomId) => {
     if ((method !== "reconnect" && method !== "joinById") || !isRoomId(roomId)) return proceed();
-    if (!(await settles(keeper, roomId))) throw new ServerError(UNAVAILABLE, MOVING);
+    if (!(await settles(keeper, roomId))) throw roomIsMoving();
     return proceed().catch(async (error: ServerError) => {
       // It may have set off since.
       if (error.code !== ErrorCode.MATCHMAKE_INVALID_ROOM_ID || !error.message.match(/disposed|not found/)) throw error;
       const place = await placeOf(keeper, roomId);
-      throw isGone(keeper, roomId, place) ? error : new ServerError(UNAVAILABLE, MOVING);
+      throw isGone(keeper, roomId, place) ? error : roomIsMoving();
     });
   });
   http.once("close", restore);
