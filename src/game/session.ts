@@ -21,6 +21,7 @@ import { inSlices } from "./slices.js";
 import { worldSubject } from "./world-subject.js";
 
 const CANCEL: Frame = { moveX: 0, moveY: 0, buttons: 1 };
+const NOT_RUNNING = "The room is opening, moving or closing. Try again.";
 const MOST_FAULTS_KEPT = 1000;
 /** How far ahead of its own player an admin spawns NPCs. */
 const SPAWN_DISTANCE = 160;
@@ -267,6 +268,8 @@ export class Session {
 
   /** A client's command. It is answered after the step that decides it. */
   async fire(player: string, request: unknown): Promise<{ taken: boolean } | { error: string }> {
+    // It would be in the last snapshot, though its client is told that it failed.
+    if (!this.running) return { error: NOT_RUNNING };
     const { commands = [] } = this.rules.data;
     const { data } = fireRequest.safeParse(request);
     if (!data) return { error: "A command is { name, fields }, and its fields are finite numbers or booleans." };
@@ -396,7 +399,7 @@ export class Session {
   }
 
   private edit(edit: Edit, admin: string): void {
-    if (!this.running) throw new Error("The room is still being filled.");
+    if (!this.running) throw new Error(NOT_RUNNING);
     if (edit.op !== "spawn") return this.command(edit);
     const { kind, count, at = this.world.players.get(admin)?.entity.ahead(SPAWN_DISTANCE) } = edit;
     if (!at) throw new Error("Say where to spawn.");
