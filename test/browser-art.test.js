@@ -208,6 +208,49 @@ describe("Art, in Chromium", () => {
     assert.ok((await ink({ ...it, id: "other", name: "other" })) > 50);
   });
 
+  /** What one frame writes over heads: each text, with its height in the world. */
+  const written = (page, entities) =>
+    page
+      .evaluate(() => {
+        window.texts = [];
+        window.tickstate.stage.labels.write = (color, size, text, x, y, lift) => window.texts.push([text, y - lift]);
+      })
+      .then(() => pixels(page, [], { entities }))
+      .then(() => page.evaluate(() => window.texts));
+
+  for (const [settings, expected] of [
+    ["", []],
+    ["showStates: true\n", ["sink"]],
+  ]) {
+    it(`shows a player ${settings ? "only NPCs' states with showStates" : "no states in a game with no art"}`, async () => {
+      const npcs = "npcs: { imp: { machine: hero.yaml } }\n";
+      const page = await still(
+        gameWithArt(
+          "plain",
+          { "map.tmj": mapWith([], { tilesets: [], backgroundcolor: undefined }) },
+          undefined,
+          npcs + settings,
+        ),
+      );
+      const imp = { ...inStates(0, "sink"), id: "imp-0", name: "imp-0", kind: "imp" };
+      const texts = await written(page, [inStates(0, "stand"), imp]);
+      assert.deepEqual(
+        texts.map(([text]) => text),
+        expected,
+      );
+    });
+  }
+
+  it("stacks the names of players who bunch, and leaves out those of a crowd", async () => {
+    const page = await still(gameWithArt("bunch"));
+    const at = (...xs) =>
+      xs.map((x, index) => ({ ...inStates(0, "stand"), id: `p${index}`, name: `Player ${index}`, x }));
+    const heights = async (entities) => (await written(page, entities)).map(([, y]) => y);
+    assert.deepEqual(await heights(at(100, 110, 300, 90)), [40, 27, 40, 14]);
+    assert.deepEqual(await written(page, at(100, 110).reverse()), await written(page, at(100, 110)));
+    assert.equal((await heights(at(...Array(30).fill(100)))).length, 6);
+  });
+
   it("shows enough round the player on any screen, and no more than the server sends", async () => {
     const { url } = await serve([gameWithArt("wide", { "map.tmj": mapWith([tileLayer([1])], { width: 400 }) })]);
     const page = await play(url);

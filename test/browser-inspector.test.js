@@ -84,6 +84,10 @@ describe("The inspector's page, in Chromium", () => {
       await page.type(field, text);
       await page.shows(`${field} + small`, message);
       assert.equal(await page.inputValue(field), text);
+      assert.equal(
+        await page.locator(`[data-kind="guard"]`).getByRole("textbox", { name: "attackTime", exact: true }).count(),
+        1,
+      );
     }
     assert.equal(await stored(), 0.5);
     await page.press(field, "Escape");

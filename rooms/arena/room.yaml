@@ -13,6 +13,7 @@ buttons:
   fire: [KeyJ, KeyF]
 
 about: Roam among guards, boars and villagers. Hold Charge and let go to slash, or hold it longer for a blast.
+showStates: true # the NPCs' machines are what this demo is for
 # What players read in place of these names.
 labels:
   skill1: Slash

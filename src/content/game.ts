@@ -8,6 +8,7 @@ import { readSheets } from "./art/sheets.js";
 import { checkCalls } from "./checks/calls.js";
 import { checkEdition1 } from "./checks/edition.js";
 import { checkInputs } from "./checks/inputs.js";
+import { checkLabels } from "./checks/labels.js";
 import { Names } from "./checks/names.js";
 import { checkCommands, checkWorldTriggers } from "./checks/triggers.js";
 import { checkAim, checkGravity } from "./checks/world.js";
@@ -98,7 +99,7 @@ export async function readGame(folder: string, sources: Sources): Promise<ReadGa
   checkWiring(data, kinds, room, scope, sources);
 
   const { code, shared, onJoin, onLeave } = scope;
-  const art = servedArt(images, map.art, sheets);
+  const art = servedArt(images, { map: map.art, sheets, showStates: room.room.showStates });
   return {
     data,
     machines: kinds.map(({ machine }) => machine),
@@ -151,6 +152,7 @@ function checkWiring(data: GameData, kinds: Loaded[], room: Room, scope: GameSco
   const names = new Names(data, kinds, sources);
   names.checkRoomFile(room);
   checkCommands(kinds, room, sources);
+  checkLabels(names, room, sources);
   checkAim(kinds, room, sources);
   checkGravity(kinds, room, sources);
   for (const kind of kinds) {

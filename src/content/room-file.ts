@@ -105,7 +105,8 @@ export const roomFile = z.strictObject({
   labels: z
     .record(z.string(), z.string('expected text, or "" to hide it').max(200))
     .optional()
-    .describe("What the page calls a state, a param, a button, a command, a field or a class."),
+    .describe("What the page calls a state, a param, a button, a command, a field, a kind or a team."),
+  showStates: z.boolean().optional().describe("Whether players see each NPC's states over its head, as admins do."),
   maxSpawned: z.int().min(0).max(MAX_NPCS).optional().describe("How many NPCs machines may add; 10000 by default."),
   tickRate: z.int().min(10).max(120).default(30).describe("Ticks a second."),
   patchEvery: z.int().min(1).max(30).default(2).describe("Ticks between patches to clients."),

@@ -5,6 +5,8 @@ export interface Art {
   images: { path: string; transparent?: Color }[];
   map?: MapArt;
   sheets: [kind: string, sheet: Sheet][];
+  /** Whether players too see each NPC's states over its head. */
+  showStates?: boolean;
 }
 
 /** Each from 0 to 1. */

@@ -4,3 +4,4 @@ export { type Pose, POSES, type ShapeName, SHAPES } from "./looks.js";
 export type * from "./messages.js";
 export type * from "./timeline.js";
 export * from "./art.js";
+export { PLACEHOLDER, PLACEHOLDER_STYLES } from "./labels.js";

@@ -143,6 +143,28 @@ describe("A whole game's folder", () => {
     });
   }
 
+  it("takes a label for anything that the page names", async () => {
+    const labels = `{ lobby: "Round {round:digits}", gold: "", ready: Go, item: Ware, mage: Witch, bat: Moth, red: Us }`;
+    assert.deepEqual(await report(game({ "room.yaml": (text) => `${text}labels: ${labels}` })), []);
+  });
+
+  for (const [label, expected] of [
+    ["loby: Wait", /"loby" is no state, .* Did you mean "lobby"/],
+    ['lobby: "{rond}"', /No machine with "lobby" syncs "rond". Did you mean "round"/],
+    ['alive: "{gold}"', /No machine with "alive" syncs "gold". List it under sync/],
+    ['lobby: "{round:clok}"', /Unknown style "clok" .* Did you mean "clock"/],
+    ['mage: "{round}"', /only in the label of a state or a param/],
+  ]) {
+    it(`loads with a warning of the label ${label}`, async () => {
+      const { warnings } = await loadGame(game({ "room.yaml": (text) => `${text}labels:\n  ${label}` }));
+      assert.deepEqual(
+        warnings.map(({ line }) => line),
+        [13],
+      );
+      assert.match(`${warnings[0].message} ${warnings[0].remedy}`, expected);
+    });
+  }
+
   it("is told all that needs edition 2, but may have an action of a newer name", async () => {
     const folder = game({
       "room.yaml": `map: map.tmj\nteams: [red]\nplayer: { machine: a.yaml, gravity: 1 }\nmodule: a.mjs\nspawns: [{ kind: player, x: 16, y: 96 }]`,

@@ -38,6 +38,8 @@ function fieldOf([name, value, { isTime, isReadOnly } = {}]: Field, edit: Edit |
     type: isFlag ? "checkbox" : "text",
     disabled: isReadOnly || !edit,
     autocomplete: "off",
+    // Or else its name would take in the message beside it.
+    ariaLabel: name,
   });
   const message = html("small", { role: "alert" });
   const say = (cause: string | undefined) => {

@@ -1,5 +1,7 @@
 import type { KindLook, Sprite } from "../../client/index.js";
 import { teamColor } from "./colors.js";
+import { Crowd } from "./crowd.js";
+import { fontOf } from "./pen.js";
 import { poseOf } from "./poses.js";
 import type { Recent } from "./recent.js";
 import type { Screen } from "./screen.js";
@@ -13,13 +15,23 @@ const WIDEST = 260;
 const CHANGE_MS = 900;
 /** A camera that is further out than this shrinks the labels too. */
 const LEAST_SCALE = 0.45;
+const MOST_RISE = 5 * LINE;
+const MOST_WIDTHS = 2000;
+
+interface Line {
+  color: string;
+  size: number;
+  text: string;
+}
 
 /** What stands over an entity: its health, its name, and for those who want them its states. */
 export class Labels {
   private readonly stamps: Stamps;
   /** The canvas's pixels for each of a label's. */
   private unit = 1;
-  private showsStates = true;
+  private showsStatesOf = { player: false, npc: false };
+  private readonly crowd = new Crowd();
+  private readonly widths = new Map<string, number>();
 
   constructor(
     private readonly screen: Screen,
@@ -28,42 +40,52 @@ export class Labels {
     this.stamps = new Stamps(screen);
   }
 
-  begin(showsStates: boolean): void {
+  begin(showsStatesOf: { player: boolean; npc: boolean }): void {
     const { scale } = this.screen;
     // On a phone the world is drawn small, and text must still be read.
     this.unit = Math.max(scale, Math.min(1, scale / LEAST_SCALE)) * devicePixelRatio;
     this.stamps.begin(this.unit);
-    this.showsStates = showsStates;
+    this.showsStatesOf = showsStatesOf;
+    this.crowd.clear();
+    if (this.widths.size > MOST_WIDTHS) this.widths.clear();
   }
 
   draw(sprite: Sprite, kind: KindLook, recent: Recent, now: number, isSelected: boolean): void {
-    const { screen, game, showsStates } = this;
+    const { screen, game } = this;
     const { x, y, hp, maxHp, faulted } = sprite;
     const isMe = sprite.id === game.me?.id;
     const isPlayer = kind.role === "player";
+    const showsStates = this.showsStatesOf[isPlayer ? "player" : "npc"];
     if (isSelected || faulted) {
       const radius = Math.max(kind.width, kind.height) * 0.72;
       screen.at(x, y - kind.height / 2, (pen) => pen.arc(faulted ? "#ff3b53" : GOLD, 2, 0, 0, radius));
     }
     const head = y - kind.height;
-    // Among a game's own art, a monster has no bar until it is hurt.
+    // A monster has no bar until it is hurt.
     if (maxHp > 0 && hp > 0 && (showsStates || isPlayer || hp < maxHp)) this.drawBar(sprite, head, recent, now);
 
-    // The own player's are above those of whatever it is fighting.
-    let lift = BAR.lift + (isMe && showsStates ? 17 : 4);
-    const write = (color: string, size: number, text: string) => {
-      this.write(color, size, text, x, head, lift);
-      lift += LINE;
-    };
+    const lines: Line[] = [];
     if (showsStates) {
       // Of the further regions, only those that are doing something.
       const states = sprite.states.filter(({ name }, index) => index === 0 || poseOf(kind, name));
       const color = faulted ? RED : isSelected ? GOLD : isMe ? BLUE : "#cfd6e4";
-      write(color, 11, (faulted ? "frozen: " : "") + states.map(({ name }) => name).join(" + "));
+      lines.push({ color, size: 11, text: (faulted ? "frozen: " : "") + states.map(({ name }) => name).join(" + ") });
     }
-    if (sprite.name !== sprite.id) {
+    const isNamed = sprite.name !== sprite.id;
+    if (isNamed) {
       const isDown = maxHp > 0 && hp <= 0;
-      write(isDown ? "#9aa3b5" : game.info.teams?.length ? teamColor(sprite.team) : WHITE, 12, sprite.name);
+      const color = isDown ? "#9aa3b5" : game.info.teams?.length ? teamColor(sprite.team) : WHITE;
+      lines.push({ color, size: 12, text: sprite.name });
+    }
+    // A player's are above the states of whatever it is fighting.
+    let lift = BAR.lift + (isPlayer && this.showsStatesOf.npc ? 17 : 4);
+    const rise = isNamed || isMe ? this.findRoom(lines, isMe, x, head, lift) : 0;
+    if (rise !== undefined) {
+      lift += rise;
+      for (const { color, size, text } of lines) {
+        this.write(color, size, text, x, head, lift);
+        lift += LINE;
+      }
     }
     if (isMe) screen.at(x, head, (pen) => pen.polygon(BLUE, -5, -lift - 7, 5, -lift - 7, 0, -lift - 1), this.unit);
     if (isPlayer && maxHp > 0 && hp <= 0) this.drawSkull(x, head);
@@ -78,6 +100,23 @@ export class Labels {
     this.screen.context.globalAlpha = Math.min(1, 3 * (1 - age));
     this.write(color, 16, text, x + kind.width / 2 + this.inWorld(18), y - kind.height, 34 * Math.sqrt(age) - 14);
     this.screen.context.globalAlpha = 1;
+  }
+
+  /** How much higher the lines must be to clear the names so far. In too thick a crowd they are left out. */
+  private findRoom(lines: Line[], hasArrow: boolean, x: number, head: number, lift: number): number | undefined {
+    const { screen, unit } = this;
+    const width = Math.max(10, ...lines.map((line) => this.widthOf(line))) + 4;
+    const height = (lines.length + Number(hasArrow)) * LINE;
+    return this.crowd.place({ x: screen.x(x) / unit, bottom: screen.y(head) / unit - lift, width, height }, MOST_RISE);
+  }
+
+  private widthOf({ size, text }: Line): number {
+    const key = `${size} ${text}`;
+    if (!this.widths.has(key)) {
+      this.screen.context.font = fontOf(size);
+      this.widths.set(key, Math.min(WIDEST, this.screen.context.measureText(text).width));
+    }
+    return this.widths.get(key)!;
   }
 
   private inWorld(length: number): number {

@@ -5,6 +5,8 @@ export const DEGREE = TAU / 360;
 const SIGN = { size: 15, zoom: 2 };
 const signs = new Map<string, ImageBitmap>();
 
+export const fontOf = (size: number) => `600 ${size}px system-ui, sans-serif`;
+
 /** The few marks that everything is drawn with. */
 export class Pen {
   constructor(readonly context: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D) {}
@@ -33,7 +35,7 @@ export class Pen {
 
   text(color: string, size: number, text: string, x: number, y: number, mostWidth?: number): void {
     const { context } = this;
-    Object.assign(context, { font: `600 ${size}px system-ui, sans-serif`, textAlign: "center", fillStyle: color });
+    Object.assign(context, { font: fontOf(size), textAlign: "center", fillStyle: color });
     Object.assign(context, { strokeStyle: "#0c1120b0", lineWidth: 3, lineJoin: "round" });
     context.strokeText(text, x, y, mostWidth);
     context.fillText(text, x, y, mostWidth);

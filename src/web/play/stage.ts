@@ -117,8 +117,11 @@ export class Stage {
 
   private drawLabels(now: number): void {
     const { labels, gallery, recent } = this;
-    labels.begin(this.isForAdmin || (gallery.isReady && !gallery.hasArt));
-    for (const sprite of this.drawn)
+    labels.begin({ player: this.isForAdmin, npc: this.isForAdmin || gallery.showsStates });
+    // The first gets the best place. By id, names do not swap places as players pass each other.
+    const myId = this.game.me?.id;
+    const rankOf = ({ id, name }: Sprite) => (id === myId ? 1 : id === name ? 0 : 2);
+    for (const sprite of [...this.drawn].sort((a, b) => rankOf(a) - rankOf(b) || (a.id < b.id ? -1 : 1)))
       labels.draw(sprite, this.kindOf(sprite), recent.get(sprite.id)!, now, sprite.id === this.selected);
     for (const sprite of this.drawn) labels.drawChange(sprite, this.kindOf(sprite), recent.get(sprite.id)!, now);
   }

@@ -1,10 +1,9 @@
 /* Turns the names in a game's files into what a player reads: its label, or else the name written as words. */
 import type { EntityState, Game } from "../../client/index.js";
+import { PLACEHOLDER, PLACEHOLDER_STYLES } from "../../protocol/internal.js";
 
 type Params = EntityState["params"];
 type Labelled = { labels?: Record<string, string> };
-
-const PLACEHOLDER = /\{([^{}:]+)(?::(name|clock|digits))?\}/g;
 
 export function labelOf({ labels = {} }: Labelled, name: string): string | undefined {
   return Object.hasOwn(labels, name) ? labels[name] : undefined;
@@ -44,10 +43,12 @@ function format(game: Game, value: Params[string], style?: string): string {
   return found ? titleOf(game, found) : "Someone";
 }
 
-/** One that names no synced param is left as it was written, so that the mistake shows. */
+/** One that names no synced param or no style is left as it was written, so that the mistake shows. */
 function fill(game: Game, label: string, params: Params): string {
   return label.replace(PLACEHOLDER, (written, name: string, style?: string) =>
-    Object.hasOwn(params, name) ? format(game, params[name], style) : written,
+    Object.hasOwn(params, name) && (style === undefined || PLACEHOLDER_STYLES.includes(style))
+      ? format(game, params[name], style)
+      : written,
   );
 }
 

@@ -10,14 +10,11 @@ const RETRY_MS = 3000;
 export class Gallery {
   map: MapPainter | undefined;
   sheets = new Map<string, SheetPainter>();
+  showsStates = false;
   /** Whether the first try is over, with or without art. */
   isReady = false;
   private info: GameInfo | undefined;
   private text = "";
-
-  get hasArt(): boolean {
-    return this.map !== undefined || this.sheets.size > 0;
-  }
 
   /** Call each frame. `page` is the way to the game's page; a game with none has no art to fetch. */
   update(info: GameInfo, page: string | undefined): void {
@@ -44,6 +41,7 @@ export class Gallery {
     const images = await Images.load(art.images, url);
     if (info !== this.info) return;
     this.text = text;
+    this.showsStates = art.showStates ?? false;
     this.sheets = new Map(art.sheets.map(([kind, sheet]) => [kind, new SheetPainter(sheet, images)]));
     // A running room keeps its walls when the map is edited, and so keeps the picture of them.
     if (!art.map) this.map = undefined;

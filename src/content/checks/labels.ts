@@ -1,0 +1,41 @@
+import { quote, suggest } from "../../fsm/internal.js";
+import { PLACEHOLDER, PLACEHOLDER_STYLES } from "../../protocol/internal.js";
+import type { Room } from "../room-file.js";
+import type { Sources } from "../sources.js";
+import type { Names } from "./names.js";
+
+/** Warns of a label that the page would never show, or would show with its braces. */
+export function checkLabels({ data, kinds, teams }: Names, { room, placeOf }: Room, sources: Sources): void {
+  const models = kinds.map(({ machine }) => machine.model);
+  const commands = room.commands ?? [];
+  const known = new Set([
+    ...models.flatMap(({ statesByName, params }) => [...statesByName.keys(), ...params.keys()]),
+    ...data.buttons,
+    ...commands,
+    ...models.flatMap(({ triggers }) => commands.flatMap((name) => [...(triggers.get(name)?.fields?.keys() ?? [])])),
+    ...kinds.map(({ name }) => name),
+    ...teams,
+  ]);
+  for (const [name, label] of Object.entries(room.labels ?? {})) {
+    const warn = (message: string, remedy: string) => sources.warn(placeOf(["labels", name]), message, remedy);
+    if (!known.has(name)) {
+      warn(`${quote(name)} is no state, param, button, command, field, kind or team.`, suggest(name, known));
+      continue;
+    }
+    const owners = models.filter(({ statesByName, params }) => statesByName.has(name) || params.has(name));
+    const synced = new Set(owners.flatMap((model) => [...model.synced.keys()].map((param) => param.name)));
+    for (const [written, param, style] of label.matchAll(PLACEHOLDER)) {
+      if (owners.length === 0) {
+        warn(`${quote(written)} is filled in only in the label of a state or a param.`, "Take it out.");
+      } else if (!synced.has(param)) {
+        const isDeclared = owners.some(({ params }) => params.has(param));
+        warn(
+          `No machine with ${quote(name)} syncs ${quote(param)}.`,
+          isDeclared ? "List it under sync." : suggest(param, synced, "Declare it, and list it under sync."),
+        );
+      } else if (style !== undefined && !PLACEHOLDER_STYLES.includes(style)) {
+        warn(`Unknown style ${quote(style)} in ${quote(written)}.`, suggest(style, PLACEHOLDER_STYLES));
+      }
+    }
+  }
+}
