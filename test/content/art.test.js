@@ -40,7 +40,7 @@ describe("A game's art", () => {
       [...artOf(raid).sheets.map(([kind]) => kind), "match"],
       raid.data.kinds.map(({ name }) => name),
     );
-    assert.deepEqual(artOf(arena), { images: [], sheets: [] });
+    assert.deepEqual(artOf(arena), { images: [], sheets: [], showStates: true });
   });
 
   it("plays Aseprite's tags in their directions, from a list or a hash", async () => {
