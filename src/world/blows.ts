@@ -2,7 +2,8 @@ import { angleOf, vectorOf, wholeAngle } from "./angles.js";
 import type { ShotEffect, StrikeEffect } from "./effects.js";
 import { boxAround } from "./geometry.js";
 import type { Herd } from "./herd.js";
-import { wholeSpeed } from "./movement.js";
+import type { Box } from "./map.js";
+import { type Point, wholeSpeed } from "./movement.js";
 
 interface Blow {
   damage: number;
@@ -31,28 +32,43 @@ export function strikeOf(herd: Herd, id: number, strike: Strike): StrikeEffect {
   const { kind, movement } = herd;
   const angle = angleFor(herd, id, strike);
   const { x, y, facing } = herd.body(id);
-  const common = { type: "strike" as const, ...blowOf(herd, id, strike) };
   const middle = { x, y: y - (kind.height >> 1) };
-  if (around && movement.turnsFreely)
-    return { ...common, ...middle, ...boxAround(middle, 0, 0, reach), angle: undefined, radius: reach };
+  if (around && movement.turnsFreely) {
+    const effect = strikeIn(boxAround(middle, 0, 0, reach), middle, undefined, herd, id, strike);
+    effect.radius = reach;
+    return effect;
+  }
   if (!around && angle !== undefined) {
     // As thick as the body is high, so that at 0 degrees it is the same as a strike ahead.
     const pad = Math.min(kind.height, reach) >> 1;
     const [start, way] = [vectorOf(angle, pad), vectorOf(angle, Math.min(reach, LONGEST_LINE) - 2 * pad)];
     const from = { x: middle.x + start.x, y: middle.y + start.y };
-    return { ...common, ...from, ...boxAround(from, way.x, way.y, pad), angle, line: { dx: way.x, dy: way.y, pad } };
+    const effect = strikeIn(boxAround(from, way.x, way.y, pad), from, angle, herd, id, strike);
+    effect.line = { dx: way.x, dy: way.y, pad };
+    return effect;
   }
   const spread = around ? reach / 2 : 0;
-  return {
-    ...common,
-    angle: around ? undefined : movement.heading(herd.body(id)),
-    x,
-    y,
+  const box = {
     left: around || facing < 0 ? x - reach : x,
     right: around || facing > 0 ? x + reach : x,
     top: y - kind.height - spread,
     bottom: y + spread,
   };
+  return strikeIn(box, { x, y }, around ? undefined : movement.heading(herd.body(id)), herd, id, strike);
+}
+
+/* The fields are written out because spreading them takes as long as the rest of the action. */
+function strikeIn(
+  box: Box,
+  { x, y }: Point,
+  angle: number | undefined,
+  herd: Herd,
+  id: number,
+  blow: Blow,
+): StrikeEffect {
+  const { doer, team, damage, trigger, lag } = blowOf(herd, id, blow);
+  const { left, right, top, bottom } = box;
+  return { type: "strike", doer, team, damage, trigger, lag, angle, x, y, left, right, top, bottom };
 }
 
 export function shotOf(herd: Herd, id: number, shot: Shoot): ShotEffect {
@@ -60,9 +76,14 @@ export function shotOf(herd: Herd, id: number, shot: Shoot): ShotEffect {
   const angle = angleFor(herd, id, shot);
   const { x, y, facing } = herd.body(id);
   const velocity = angle === undefined ? { x: wholeSpeed(speed * facing), y: 0 } : vectorOf(angle, wholeSpeed(speed));
+  const { doer, team, damage, trigger, lag } = blowOf(herd, id, shot);
   return {
     type: "shot",
-    ...blowOf(herd, id, shot),
+    doer,
+    team,
+    damage,
+    trigger,
+    lag,
     x,
     y: y - (herd.kind.height >> 1),
     vx: velocity.x,

@@ -1,44 +1,43 @@
+import type { Spawn } from "./map.js";
+import { grown, SparseTable } from "./sparse.js";
+
 /*
- * One body is one row of 64 bytes. Flags take 8 bits. Speeds, ranges and indexes into the map are bounded, so they take
- * 16. The other fields take 32. What most kinds never use is outside the row, in a column that takes no memory until one
- * of its values is other than 0.
+ * One body is one row of 44 bytes. Flags take 8 bits. Speeds and indexes into the map are bounded, so they take 16. The
+ * other fields take 32. What is 0 for most bodies is outside the row, in a sparse table. Neighbours in a large world have
+ * neighbouring ids, so what only those near a player need takes memory only there.
  */
 const BYTE_FIELDS = ["facing", "watched"];
-const SHORT_FIELDS = ["vx", "vy", "distance", "spawn", "waypoint"];
-const FIELDS = [
-  "x",
-  "y",
-  "at",
-  "air",
-  "goalX",
-  "targetX",
-  "ref",
-  "cell",
-  "next",
-  "previous",
-  "homeX",
-  "homeY",
-  "target",
-];
+const SHORT_FIELDS = ["vx", "spawn", "waypoint"];
+const GRID_FIELDS = ["cell", "next", "previous"];
+const FIELDS = ["x", "y", "at", "goalX", "ref", "homeX", ...GRID_FIELDS];
 const RARE_FIELDS = [
+  "vy",
+  "air",
   "arcTicks",
-  "goalY",
+  "target",
+  "targetX",
   "targetDy",
+  "distance",
+  "homeDy",
+  "team",
+  "blocking",
+  "goalY",
+  "heading",
+  "following",
+  "aim",
   "callDx",
   "callDy",
   "spawner",
   "keptTarget",
-  "team",
-  "blocking",
-  "heading",
-  "aim",
-  "following",
 ];
 
 const FIRST_SHORT = BYTE_FIELDS.length / 2;
 const FIRST_WORD = (FIRST_SHORT + SHORT_FIELDS.length) / 2;
 const ROW_WORDS = FIRST_WORD + FIELDS.length;
-export const SAVED_BODY_WORDS = ROW_WORDS + RARE_FIELDS.length;
+const WORDS_BEFORE_GRID = ROW_WORDS - GRID_FIELDS.length;
+export const SAVED_BODY_WORDS = WORDS_BEFORE_GRID + RARE_FIELDS.length;
+/** This many bits of an NPC's id are its place in a page of the sparse table. */
+const PAGE_BITS = 8;
 export const NONE = -0x40000000;
 /** The `spawn` of one that has none in the map. */
 export const NO_SPAWN = -1;
@@ -64,7 +63,7 @@ export interface SavedBodies {
 }
 
 /** These are not part of the game, and are worked out again after a restore. */
-const UNSAVED_FIELDS = ["watched", "cell", "next", "previous"];
+const UNSAVED_FIELDS = ["watched", ...GRID_FIELDS];
 
 export const BODY_LEGEND: BodyLegend = {
   rowBytes: 4 * ROW_WORDS,
@@ -97,9 +96,9 @@ export class Body {
   declare goalY: number;
   /** An index into the game's spawns, or NO_SPAWN. */
   declare spawn: number;
-  /** Where it respawns. */
+  /** Where it respawns. `homeDy` is how `homeY` is kept: for an NPC with a spawn, it is measured from that. */
   declare homeX: number;
-  declare homeY: number;
+  declare homeDy: number;
   /** The next point of its path. */
   declare waypoint: number;
   /** The ref of its target, or 0; and where that was as this tick began. */
@@ -132,12 +131,29 @@ export class Body {
   table = new Int32Array(0);
   shorts = new Int16Array(0);
   bytes = new Int8Array(0);
-  columns: (Int32Array | undefined)[] = RARE_FIELDS.map(() => undefined);
-  /** The first word of the selected row. */
+  readonly rare: SparseTable;
+  /** Of the selected row. */
+  id = 0;
+  /** Its first word. */
   start = 0;
 
-  get id(): number {
-    return this.start / ROW_WORDS;
+  /** A table of NPCs is given the game's spawns. Any other holds one body. */
+  constructor(private readonly spawns?: Spawn[]) {
+    this.rare = new SparseTable(RARE_FIELDS.length, spawns ? PAGE_BITS : 0);
+  }
+
+  get homeY(): number {
+    return (this.spawnY + this.homeDy) | 0;
+  }
+
+  /** Set `spawn` first. */
+  set homeY(y: number) {
+    this.homeDy = (y | 0) - this.spawnY;
+  }
+
+  private get spawnY(): number {
+    const { spawns, spawn } = this;
+    return spawns && spawn >= 0 && spawn < spawns.length ? spawns[spawn].y | 0 : 0;
   }
 
   get capacity(): number {
@@ -149,34 +165,43 @@ export class Body {
     this.table = grown(this.table, capacity * ROW_WORDS);
     this.shorts = new Int16Array(this.table.buffer);
     this.bytes = new Int8Array(this.table.buffer);
-    this.columns = this.columns.map((column) => column && grown(column, capacity));
+    this.rare.reserve(capacity);
   }
 
   select(id: number): this {
+    this.id = id;
     this.start = id * ROW_WORDS;
     return this;
   }
 
-  clear(): void {
-    this.table.fill(0, this.start, this.start + ROW_WORDS);
-    for (const column of this.columns) if (column) column[this.id] = 0;
+  /** Reads both ends of a row, to bring it into the cache. The result means nothing. */
+  fetch(id: number): number {
+    return (this.table[id * ROW_WORDS] ^ this.table[(id + 1) * ROW_WORDS - 1]) & 0xff;
   }
 
+  clear(): void {
+    this.table.fill(0, this.start, this.start + ROW_WORDS);
+    for (let field = 0; field < RARE_FIELDS.length; field++) this.rare.set(this.id, field, 0);
+  }
+
+  /** All but its place in the grid. */
   save(): Int32Array {
     const saved = new Int32Array(SAVED_BODY_WORDS);
-    saved.set(this.table.subarray(this.start, this.start + ROW_WORDS));
-    this.columns.forEach((column, index) => (saved[ROW_WORDS + index] = column?.[this.id] ?? 0));
+    for (let word = 0; word < WORDS_BEFORE_GRID; word++) saved[word] = this.table[this.start + word];
+    for (let field = 0; field < RARE_FIELDS.length; field++)
+      saved[WORDS_BEFORE_GRID + field] = this.rare.get(this.id, field);
     return saved;
   }
 
   load(saved: Int32Array): void {
-    this.table.set(saved.subarray(0, ROW_WORDS), this.start);
-    for (let index = 0; index < RARE_FIELDS.length; index++) this.setRare(index, saved[ROW_WORDS + index]);
+    this.table.set(saved.subarray(0, WORDS_BEFORE_GRID), this.start);
+    for (let field = 0; field < RARE_FIELDS.length; field++)
+      this.rare.set(this.id, field, saved[WORDS_BEFORE_GRID + field]);
   }
 
-  /** The first `count` bodies, as they are in memory. */
+  /** The first `count` bodies. The rows are not copied. */
   saveAll(count: number): SavedBodies {
-    const columns = RARE_FIELDS.map((name, index) => [name, this.columns[index]?.subarray(0, count)]);
+    const columns = RARE_FIELDS.map((name, field) => [name, this.rare.column(field, count)]);
     return { rows: this.table.subarray(0, count * ROW_WORDS), columns: Object.fromEntries(columns) };
   }
 
@@ -197,23 +222,11 @@ export class Body {
     for (let id = 0; set && id < count; id++) set.call(this.select(id), values[id * stride]);
   }
 
-  setRare(index: number, value: number): void {
-    if (value !== 0) this.columns[index] ??= new Int32Array(this.capacity);
-    const column = this.columns[index];
-    if (column) column[this.id] = value;
-  }
-
   /** Starts a new arc through the air. */
   launch(vy: number): void {
     this.vy = vy;
     this.arcTicks = 0;
   }
-}
-
-function grown(old: Int32Array, length: number): Int32Array<ArrayBuffer> {
-  const larger = new Int32Array(length);
-  larger.set(old);
-  return larger;
 }
 
 BYTE_FIELDS.forEach((name, offset) =>
@@ -253,11 +266,10 @@ FIELDS.forEach((name, index) => {
 RARE_FIELDS.forEach((name, index) =>
   Object.defineProperty(Body.prototype, name, {
     get(this: Body) {
-      const column = this.columns[index];
-      return column ? column[this.id] : 0;
+      return this.rare.get(this.id, index);
     },
     set(this: Body, value: number) {
-      this.setRare(index, value);
+      this.rare.set(this.id, index, value);
     },
   }),
 );

@@ -75,7 +75,7 @@ export class Collider {
   }
 
   /** The first pixel outside the body. */
-  private front(x: number, direction: number): number {
+  front(x: number, direction: number): number {
     return direction > 0 ? x + this.halfWidth : x - this.halfWidth - 1;
   }
 }

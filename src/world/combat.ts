@@ -63,16 +63,31 @@ export class Combat {
 
   /** Returns whether the shot flies on. */
   fly(shot: ShotEffect, tick: number): boolean {
-    const { space, tickRate, edition } = this.context;
+    const { space, tickRate } = this.context;
     const from = { x: shot.x, y: shot.y };
     const { vx, vy = 0 } = shot;
-    const [wantedX, wantedY] = [travel(vx, tick - 1, tick, tickRate), travel(vy, tick - 1, tick, tickRate)];
-    Object.assign(shot, space.trace(from, wantedX, wantedY, [shot.doer]));
+    const wantedX = travel(vx, tick - 1, tick, tickRate);
+    const wantedY = travel(vy, tick - 1, tick, tickRate);
+    const to = space.trace(from, wantedX, wantedY, [shot.doer]);
+    shot.x = to.x;
+    shot.y = to.y;
     shot.ticksLeft--;
 
+    const dx = to.x - from.x;
+    const dy = to.y - from.y;
+    const area = boxAround(from, dx, dy, shot.lag === undefined ? 0 : MOST_STEP);
+    if (shot.lag === undefined) area.bottom++;
+    const victims = this.victims(shot, area, tick);
+    const first = victims.length > 0 && this.firstMet(victims, shot, from, tick);
+    if (!first) return dx === wantedX && dy === wantedY && shot.ticksLeft > 0;
+    this.hit(first, shot, angleOf(vx, vy));
+    return false;
+  }
+
+  /** The first that a shot has met on its way from `from`. */
+  private firstMet(victims: Victim[], shot: ShotEffect, from: Point, tick: number): Victim | undefined {
+    const { vx, vy = 0 } = shot;
     const [dx, dy] = [shot.x - from.x, shot.y - from.y];
-    const swept = boxAround(from, dx, dy, 0);
-    swept.bottom++;
     // A level shot meets all in its box, and the first is the one whose middle is first.
     const inPresent = (victim: Victim) =>
       vy === 0 ? victim.x * (vx < 0 ? -1 : 1) : entry(from, dx, dy, this.boxOf(victim), 0);
@@ -81,13 +96,17 @@ export class Combat {
       const step = this.stepOf(victim, shot, tick);
       return entry({ x: from.x + step.x, y: from.y + step.y }, dx - step.x, dy - step.y, this.boxOf(victim), 0);
     };
-    const [when, area] = shot.lag === undefined ? [inPresent, swept] : [asSeen, boxAround(from, dx, dy, MOST_STEP)];
-    const victims = this.victims(shot, area, tick).filter((victim) => when(victim) < Infinity);
-    if (victims.length === 0) return dx === wantedX && dy === wantedY && shot.ticksLeft > 0;
-    const rank = ({ herd, id, ref }: Victim) => edition.tieRank(ref, handleOf(herd, id));
-    const [first] = victims.sort((a, b) => when(a) - when(b) || rank(a) - rank(b));
-    this.hit(first, shot, angleOf(vx, vy));
-    return false;
+    const when = shot.lag === undefined ? inPresent : asSeen;
+    const rank = ({ herd, id, ref }: Victim) => this.context.edition.tieRank(ref, handleOf(herd, id));
+    let first: Victim | undefined;
+    let earliest = Infinity;
+    for (const victim of victims) {
+      const time = when(victim);
+      if (time > earliest || (time === earliest && (!first || rank(victim) >= rank(first)))) continue;
+      first = victim;
+      earliest = time;
+    }
+    return first;
   }
 
   private hit({ herd, id, ref }: Victim, { doer, damage, trigger }: StrikeEffect | ShotEffect, angle: number): void {
@@ -105,6 +124,7 @@ export class Combat {
     );
     this.reached += found.length;
     const victims = lag === undefined ? found : this.rewound(found, doer, box, tick * MOMENTS_A_TICK - lag);
+    if (victims.length === 0) return victims;
     return victims.filter(({ herd, id }) => canBeHit(herd, id) && areEnemies(team, herd.teams.of(id)));
   }
 

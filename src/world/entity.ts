@@ -32,11 +32,20 @@ export class Entity {
     readonly herd: Herd,
     /** In its population. */
     readonly id: number,
-    readonly name = npcName(herd, id),
-    /** What others call it. */
-    readonly title = name,
+    private knownName?: string,
+    private readonly knownTitle?: string,
   ) {
     this.ref = herd.body(id).ref;
+  }
+
+  /** An NPC's is put together when first asked for, since most who look one up do not. */
+  get name(): string {
+    return (this.knownName ??= npcName(this.herd, this.id));
+  }
+
+  /** What others call it. */
+  get title(): string {
+    return this.knownTitle ?? this.name;
   }
 
   /** Once false, it stays false, and the rest must not be read. */

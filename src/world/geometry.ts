@@ -10,6 +10,11 @@ export function boxAround({ x, y }: Point, dx: number, dy: number, pad: number):
   };
 }
 
+/** Edges included. */
+export function holds({ left, right, top, bottom }: Box, x: number, y: number): boolean {
+  return x >= left && x <= right && y >= top && y <= bottom;
+}
+
 export function overlap(a: Box, b: Box): boolean {
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }

@@ -1,6 +1,7 @@
 import { NONE } from "./body.js";
 import type { Herd } from "./herd.js";
 import type { Space } from "./movement.js";
+import { travel } from "./travel.js";
 
 /** Cells are 256 by 64 pixels, since a side view is searched across more than up and down. */
 const COLUMN_BITS = 8;
@@ -32,6 +33,8 @@ export class Grid {
   readonly herds: Herd[] = [];
   private readonly columns: number;
   private readonly rows: number;
+  /** A body's `cell` is its column, shifted by this, and its row. */
+  private readonly rowShift: number;
   private readonly heads: Int32Array;
   /** 0 until something that floats is filed. */
   private rowDrift = 0;
@@ -39,6 +42,7 @@ export class Grid {
   constructor({ width, height }: Space) {
     this.columns = (width >> COLUMN_BITS) + 1;
     this.rows = (height >> ROW_BITS) + 1;
+    this.rowShift = 32 - Math.clz32(this.rows - 1);
     this.heads = new Int32Array(this.columns * this.rows).fill(NONE);
   }
 
@@ -53,22 +57,23 @@ export class Grid {
   /** Refiles the NPC if it must. Returns how far it may walk on before it has to be looked at again. */
   file(herd: Herd, id: number): number {
     const body = herd.body(id);
-    const { x, y, vx, vy, facing } = body;
+    const { x, y, cell } = body;
     const { floats } = herd.movement;
-    let column = (body.cell / this.rows) | 0;
-    let row = body.cell - column * this.rows;
+    let column = cell >> this.rowShift;
+    let row = cell - (column << this.rowShift);
     const staysInRow = floats
       ? Math.max(outside(y - 1, row, ROW_BITS, 1), outside(y - 1, row, ROW_BITS, -1)) <= ROW_DRIFT - LEAST_RUN
       : row === this.row(y);
     const staysInColumn =
       Math.max(outside(x, column, COLUMN_BITS, 1), outside(x, column, COLUMN_BITS, -1)) <= DRIFT - LEAST_RUN;
-    if (body.cell === NONE || !staysInRow || !staysInColumn) {
+    if (cell === NONE || !staysInRow || !staysInColumn) {
       column = this.column(x);
       row = this.row(y);
       this.remove(herd, id);
-      this.link(herd, id, column * this.rows + row);
+      this.link(herd, id, (column << this.rowShift) + row);
     }
-    if (!floats) return DRIFT - outside(x, column, COLUMN_BITS, facing);
+    if (!floats) return DRIFT - outside(x, column, COLUMN_BITS, herd.body(id).facing);
+    const { vx, vy } = herd.body(id);
     this.rowDrift = ROW_DRIFT;
     const across = DRIFT - outside(x, column, COLUMN_BITS, vx);
     return vy === 0 ? across : Math.min(across, ROW_DRIFT - outside(y - 1, row, ROW_BITS, vy));
@@ -76,11 +81,11 @@ export class Grid {
 
   private link(herd: Herd, id: number, cell: number): void {
     const body = herd.body(id);
-    const next = this.heads[cell];
+    const next = this.heads[this.headOf(cell)];
     body.cell = cell;
     body.next = next;
     body.previous = NONE;
-    this.heads[cell] = handleOf(herd, id);
+    this.heads[this.headOf(cell)] = handleOf(herd, id);
     if (next !== NONE) this.bodyOf(next).previous = handleOf(herd, id);
   }
 
@@ -89,7 +94,7 @@ export class Grid {
     const { cell, next, previous } = body;
     if (cell === NONE) return;
     body.cell = NONE;
-    if (previous === NONE) this.heads[cell] = next;
+    if (previous === NONE) this.heads[this.headOf(cell)] = next;
     else this.bodyOf(previous).next = next;
     if (next !== NONE) this.bodyOf(next).previous = previous;
   }
@@ -110,11 +115,12 @@ export class Grid {
         for (let handle = this.heads[column * this.rows + row]; handle !== NONE;) {
           const herd = this.herdOf(handle);
           const id = this.idOf(handle);
-          handle = herd.body(id).next;
-          const y = herd.yOf(id);
-          if (y < top || y > bottom) continue;
-          const x = herd.xOf(id);
-          if (x >= left && x <= right) visit(herd, id, x, y);
+          const body = herd.body(id);
+          handle = body.next;
+          const x = body.x + travel(body.vx, body.at, herd.movedThrough, herd.tickRate);
+          if (x < left || x > right) continue;
+          const y = herd.movement.floats ? herd.yOf(id) : body.y;
+          if (y >= top && y <= bottom) visit(herd, id, x, y);
         }
       }
     }
@@ -122,6 +128,11 @@ export class Grid {
 
   bodyOf(handle: number) {
     return this.herdOf(handle).body(this.idOf(handle));
+  }
+
+  private headOf(cell: number): number {
+    const column = cell >> this.rowShift;
+    return column * this.rows + cell - (column << this.rowShift);
   }
 
   private column(x: number): number {

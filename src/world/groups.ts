@@ -17,7 +17,10 @@ export class Groups {
   /** How far a body, or the wall that it makes, can reach from its feet. */
   private readonly reachX: number;
   private readonly reachY: number;
+  /** As of `prepareForBlows`. */
   private readonly playersByTeam: Int32Array;
+  /** Where the players are. It is made when a blow first needs it, since none moves while effects land. */
+  private lineUp: { x: number; y: number; herd: Herd }[] | undefined;
 
   constructor(
     private readonly context: WorldContext,
@@ -34,11 +37,11 @@ export class Groups {
     return Math.max(this.reachX, this.reachY);
   }
 
-  /** Call before effects land, since players may have joined or changed teams. */
-  countPlayers(): Int32Array {
+  /** Call before effects land, since players may have joined, moved or changed teams. */
+  prepareForBlows(): void {
     this.playersByTeam.fill(0);
     for (const { herd } of this.players.values()) this.playersByTeam[herd.teams.of(0)]++;
-    return this.playersByTeam;
+    this.lineUp = undefined;
   }
 
   /** It takes as long with a million NPCs as with ten. */
@@ -82,9 +85,10 @@ export class Groups {
   /** Visits the NPCs whose boxes overlap this one. The wall that a solid one makes counts as its box. */
   forEachNpcTouching(box: Box, visit: Visit): void {
     const { blocks } = this.context.space;
-    const [padX, padY] = blocks.isEmpty ? [0, 0] : [this.data.map.tileWidth, this.data.map.tileHeight];
-    const [left, right] = [box.left - this.reachX - padX, box.right + this.reachX + padX];
-    this.npcs.grid.search(left, box.top - padY, right, box.bottom + this.reachY + padY, (herd, id, x, y) => {
+    const padX = this.reachX + (blocks.isEmpty ? 0 : this.data.map.tileWidth);
+    const padY = blocks.isEmpty ? 0 : this.data.map.tileHeight;
+    const { left, right, top, bottom } = box;
+    this.npcs.grid.search(left - padX, top - padY, right + padX, bottom + this.reachY + padY, (herd, id, x, y) => {
       if (this.touches(box, herd, id, x, y)) visit(herd, id, x, y);
     });
   }
@@ -93,10 +97,18 @@ export class Groups {
   forEachEnemyTouching(team: number, box: Box, visit: Visit): void {
     if (this.npcs.herds.some(({ teams }) => hasEnemy(team, teams.counts))) this.forEachNpcTouching(box, visit);
     if (!hasEnemy(team, this.playersByTeam)) return;
-    for (const { herd } of this.players.values()) {
-      const { x, y } = herd.body(0);
-      if (this.touches(box, herd, 0, x, y)) visit(herd, 0, x, y);
+    this.lineUp ??= this.lineUpPlayers();
+    // A solid player's wall stays behind until its own effect has landed, so it could be anywhere.
+    const pad = this.context.space.blocks.isEmpty ? this.reachX : Infinity;
+    for (const { herd, x, y } of this.lineUp) {
+      if (x >= box.left - pad && x <= box.right + pad && this.touches(box, herd, 0, x, y)) visit(herd, 0, x, y);
     }
+  }
+
+  private lineUpPlayers() {
+    const players = [];
+    for (const { herd } of this.players.values()) players.push({ x: herd.body(0).x, y: herd.body(0).y, herd });
+    return players;
   }
 
   private touches(box: Box, herd: Herd, id: number, x: number, y: number): boolean {

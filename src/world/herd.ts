@@ -73,7 +73,7 @@ export class Herd implements Host {
   /** A player's latest input. */
   frame: Frame = { moveX: 0, moveY: 0, buttons: 0 };
   private readonly index: Index | undefined;
-  private readonly cursor = new Body();
+  private readonly cursor: Body;
   private readonly actor = new Actor(this);
   private solid: Variable | undefined;
   private pausesAtLedges = false;
@@ -86,6 +86,7 @@ export class Herd implements Host {
     this.kindIndex = kindIndex;
     this.role = role;
     this.index = index;
+    this.cursor = new Body(role === "npc" ? context.spawns : undefined);
     this.tickRate = context.tickRate;
     this.movement = role === "match" ? NO_MOVEMENT : context.space.movementFor(kind);
     this.teams = new Membership(this, defaultTeam(kind, this.isPlayer, context.teams));
@@ -205,8 +206,8 @@ export class Herd implements Host {
   }
 
   yOf(id: number): number {
-    const { y, vy, at } = this.body(id);
-    return this.movement.floats && vy !== 0 ? y + travel(vy, at, this.movedThrough, this.tickRate) : y;
+    const body = this.body(id);
+    return this.movement.floats ? body.y + travel(body.vy, body.at, this.movedThrough, this.tickRate) : body.y;
   }
 
   /** Whether its position changes even while it sleeps. */
@@ -218,8 +219,9 @@ export class Herd implements Host {
   /** Brings the stored position up to date. */
   catchUp(id: number): void {
     const body = this.body(id);
+    if (body.at === this.movedThrough) return;
     body.x = this.xOf(id);
-    body.y = this.yOf(id);
+    if (this.movement.floats) body.y = this.yOf(id);
     body.at = this.movedThrough;
   }
 

@@ -70,7 +70,7 @@ export class Landing {
     this.budget = most;
     this.mostReached = context.edition.limitsBlows ? REACHED_PER_BUDGET * most : Infinity;
     this.combat.reached = 0;
-    groups.countPlayers();
+    groups.prepareForBlows();
     this.woken.clear();
     // Each reset undoes the one before, and costs as much as filling the room.
     const lastReset = effects.pending.findLast(({ type }) => type === "reset");
@@ -181,6 +181,6 @@ export class Landing {
       player.reenter();
     }
     this.room.populate();
-    groups.countPlayers();
+    groups.prepareForBlows();
   }
 }

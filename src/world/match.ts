@@ -39,7 +39,7 @@ export class Match {
       if (form === "count") herd.driver.tune(variable, groups.count(names[0], names[1]));
     }
     this.publish(herd);
-    herd.sleep.ringAlarms();
+    herd.sleep.senseAwake();
     herd.population.step();
     herd.move();
     this.freezeIfDespawned();

@@ -93,6 +93,8 @@ export class Npcs implements Index {
 
   /** Visits those that have enemies among the NPCs, apart from the largest team. With one team, that is none. */
   forEachOutsider(visit: (herd: Herd, id: number) => void): void {
+    const usual = this.herds[0]?.teams.usual;
+    if (this.herds.every(({ teams }) => teams.usual === usual && teams.strays.size === 0)) return;
     const sizes = this.context.teams.map((_, team) =>
       this.herds.reduce((sum, { teams }) => sum + teams.counts[team], 0),
     );

@@ -1,4 +1,5 @@
 import type { Machine } from "../fsm/index.js";
+import type { Trigger, Variable } from "../fsm/internal.js";
 import { wholeAngle } from "./angles.js";
 import { SAVED_BODY_WORDS } from "./body.js";
 import type { WorldContext } from "./context.js";
@@ -18,7 +19,7 @@ export interface Frame {
 }
 
 /** Raise it when `save` changes, or what a frame does. A client of another release then stops predicting. */
-export const CHECKPOINT_VERSION = 3;
+export const CHECKPOINT_VERSION = 4;
 
 export interface PlayerOptions {
   name: string;
@@ -37,12 +38,15 @@ export class Player {
   /** As it joined. */
   placement!: Placement;
   private readonly name: string;
-  private readonly buttons: string[];
+  private readonly buttonNames: string[];
+  /** By bit, what each button is in the machine. */
+  private buttons: { param: Variable | undefined; trigger: Trigger | undefined }[] = [];
 
   constructor(context: WorldContext, { name, kind, kindIndex, machine, seed, buttons }: PlayerOptions) {
     this.herd = new Herd(context, { kind, kindIndex, role: "player", machine, seed });
     this.name = name;
-    this.buttons = buttons;
+    this.buttonNames = buttons;
+    this.bindButtons(machine);
   }
 
   enter(ref: number, placement: Placement, title = this.name): void {
@@ -73,13 +77,13 @@ export class Player {
     herd.frame = { moveX, moveY, buttons, moment: moment && Math.round(moment) };
     if (aim !== undefined) herd.body(0).aim = wholeAngle(aim);
     herd.sense(0, herd.senses.withFrame);
-    this.buttons.forEach((name, bit) => {
-      const param = population.machine.model.params.get(name);
+    for (let bit = 0; bit < this.buttons.length; bit++) {
+      const { param, trigger } = this.buttons[bit];
       if (param) driver.write(0, param, (buttons >> bit) & 1);
-      if ((pressed >> bit) & 1) herd.fire(0, name);
-    });
+      if (trigger && (pressed >> bit) & 1) driver.fire(0, trigger);
+    }
 
-    herd.sleep.ringAlarms();
+    herd.sleep.senseAwake();
     population.step();
     herd.move();
     this.restartIfDespawned();
@@ -89,6 +93,7 @@ export class Player {
   }
 
   redefine(machine: Machine): void {
+    this.bindButtons(machine);
     this.herd.redefine(machine);
     this.restartIfDespawned();
   }
@@ -123,5 +128,12 @@ export class Player {
     if (population.has(0)) return;
     teams.add(0, teams.of(0));
     driver.spawnFrozen(new Error("a player's machine cannot despawn as it starts"));
+  }
+
+  private bindButtons({ model }: Machine): void {
+    this.buttons = this.buttonNames.map((name) => ({
+      param: model.params.get(name),
+      trigger: model.triggers.get(name),
+    }));
   }
 }

@@ -1,4 +1,6 @@
+import { type Cluster, clustersOf, firstFrom } from "./clusters.js";
 import type { WorldContext } from "./context.js";
+import { holds } from "./geometry.js";
 import { handleOf } from "./grid.js";
 import { isAlive } from "./health.js";
 import type { Herd } from "./herd.js";
@@ -7,6 +9,21 @@ import type { Players } from "./players.js";
 import { areEnemies, NEUTRAL } from "./teams.js";
 
 const FURTHEST = 0x7fff;
+
+/** One that hunters may want. */
+interface Quarry {
+  ref: number;
+  team: number;
+  x: number;
+  y: number;
+}
+
+/** Undefined if nobody could want it. */
+function quarryOf(herd: Herd, id: number): Quarry | undefined {
+  const team = herd.teams.of(id);
+  if (team === NEUTRAL || !isAlive(herd, id)) return undefined;
+  return { ref: herd.body(id).ref, team, x: herd.xOf(id), y: herd.yOf(id) };
+}
 
 function distanceOf(dx: number, dy: number): number {
   return Math.round(Math.sqrt(dx * dx + dy * dy));
@@ -24,18 +41,16 @@ export function aimAt(herd: Herd, id: number, ref: number, x: number, y: number)
 
 /**
  * Gives each hunter the nearest living enemy in its range and zone, and of two as near the one with the lower ref.
- * Searches start from the few: the players, and the NPCs that are not on the largest team.
+ * Searches start from the few: the players, and the NPCs that are not on the largest team. Those of them that
+ * are close together share a search, so a hunter in a crowd is looked at once, and weighs only the nearest.
  */
 export class Targets {
   /** The refs of those that have, or have just given up, a target from `setTarget`. */
   readonly keepers = new Set<number>();
   /** The handles of the NPCs that have a target. */
   private hunters: number[] = [];
-  /** The enemy that `offer` offers. */
-  private readonly quarry = { ref: 0, team: 0, x: 0, y: 0 };
-  /** The furthest that any NPC senses, across and up or down. */
-  private range = 0;
-  private rise = 0;
+  /** The enemies that `offer` offers, in order of `x`. */
+  private offered: Quarry[] = [];
 
   constructor(
     private readonly context: WorldContext,
@@ -44,7 +59,7 @@ export class Targets {
   ) {}
 
   update(): void {
-    const { grid, herds } = this.npcs;
+    const { grid } = this.npcs;
     const before = this.hunters;
     this.hunters = [];
     for (const ref of this.keepers) {
@@ -52,19 +67,20 @@ export class Targets {
       if (keeper) before.push(handleOf(keeper.herd, keeper.id));
     }
     for (const handle of before) grid.bodyOf(handle).target = 0;
-    this.range = this.rise = 0;
-    for (const herd of herds) {
-      if (!herd.hunts) continue;
-      this.range = Math.max(this.range, herd.kind.range);
-      this.rise = Math.max(this.rise, herd.verticalRange);
-    }
 
-    for (const { herd } of this.players.values()) this.offerAround(herd, 0);
+    const quarries: Quarry[] = [];
+    const add = (herd: Herd, id: number) => {
+      const quarry = quarryOf(herd, id);
+      if (quarry) quarries.push(quarry);
+    };
+    for (const { herd } of this.players.values()) add(herd, 0);
     this.npcs.forEachOutsider((herd, id) => {
-      this.offerAround(herd, id);
+      add(herd, id);
       if (herd.hunts) this.seekNpcs(herd, id);
     });
-    for (const { herd } of this.players.values()) if (herd.hunts) this.seekForPlayer(herd);
+    const clusters = clustersOf(quarries);
+    this.offerAround(clusters);
+    for (const { herd } of this.players.values()) if (herd.hunts) this.seekForPlayer(herd, clusters);
     for (const ref of this.keepers) this.keep(ref);
 
     for (const handle of this.hunters) this.announce(handle);
@@ -83,36 +99,44 @@ export class Targets {
     grid.herdOf(handle).sleep.onTargetChanged(grid.idOf(handle));
   }
 
-  /** Returns whether anyone could want it. */
-  private choose(herd: Herd, id: number): boolean {
-    const { quarry } = this;
-    quarry.team = herd.teams.of(id);
-    quarry.x = herd.xOf(id);
-    quarry.y = herd.yOf(id);
-    quarry.ref = herd.body(id).ref;
-    return quarry.team !== NEUTRAL && isAlive(herd, id);
-  }
-
-  private offerAround(herd: Herd, id: number): void {
-    if (this.range === 0 || !this.choose(herd, id)) return;
-    const { range, rise } = this;
-    const { x, y } = this.quarry;
-    this.npcs.grid.search(x - range, y - rise, x + range, y + rise, this.offer);
+  private offerAround(clusters: Cluster<Quarry>[]): void {
+    // The furthest that any NPC senses, across and up or down.
+    let range = 0;
+    let rise = 0;
+    for (const herd of this.npcs.herds) {
+      if (!herd.hunts) continue;
+      range = Math.max(range, herd.kind.range);
+      rise = Math.max(rise, herd.verticalRange);
+    }
+    if (range === 0) return;
+    for (const { left, top, right, bottom, members } of clusters) {
+      this.offered = members;
+      this.npcs.grid.search(left - range, top - rise, right + range, bottom + rise, this.offer);
+    }
   }
 
   private seekNpcs(herd: Herd, id: number): void {
     const [x, y, { range }] = [herd.xOf(id), herd.yOf(id), herd.kind];
+    const team = herd.teams.of(id);
     this.npcs.grid.search(x - range, y - range, x + range, y + range, (other, otherId) => {
-      if (this.choose(other, otherId)) this.offer(herd, id, x, y);
+      const quarry = areEnemies(team, other.teams.of(otherId)) && quarryOf(other, otherId);
+      if (!quarry) return;
+      this.offered = [quarry];
+      this.offer(herd, id, x, y);
     });
   }
 
-  private seekForPlayer(herd: Herd): void {
+  private seekForPlayer(herd: Herd, clusters: Cluster<Quarry>[]): void {
     const body = herd.body(0);
     const { ref, target, targetX, targetDy, x, y } = body;
+    const { range } = herd.kind;
     body.target = 0;
     this.seekNpcs(herd, 0);
-    for (const other of this.players.values()) if (this.choose(other.herd, 0)) this.offer(herd, 0, x, y);
+    for (const { left, right, members } of clusters) {
+      if (left - x > range || x - right > range) continue;
+      this.offered = members;
+      this.offer(herd, 0, x, y);
+    }
     const isSame = body.target === target && body.targetX === targetX && body.targetDy === targetDy;
     if (!isSame || body.keptTarget !== 0) this.context.report(ref, "affected");
   }
@@ -130,24 +154,39 @@ export class Targets {
     aimAt(herd, id, target.ref, target.x, target.y);
   }
 
-  private readonly offer = (herd: Herd, id: number, hunterX: number, hunterY: number): void => {
-    if (!herd.hunts || !isAlive(herd, id)) return;
-    const { ref, team, x, y } = this.quarry;
+  private readonly offer = (herd: Herd, id: number, x: number, y: number): void => {
+    if (!herd.hunts) return;
+    const { offered } = this;
     const zone = herd.spawnOf(id)?.zone;
-    if (zone) {
-      const origin = herd.originOf(id);
-      if (Math.abs(y - hunterY) > zone.bottom - zone.top) return;
-      if (y < zone.top || y > zone.bottom || x < origin + zone.left || x > origin + zone.right) return;
-    } else if (Math.abs(y - hunterY) > this.context.edition.verticalRange(herd.kind)) return;
-    const distance = distanceOf(x - hunterX, y - hunterY);
-    if (distance > herd.kind.range || !areEnemies(team, herd.teams.of(id))) return;
-
+    const origin = zone ? herd.originOf(id) : 0;
+    const rise = zone ? zone.bottom - zone.top : this.context.edition.verticalRange(herd.kind);
+    const team = herd.teams.of(id);
     const body = herd.body(id);
-    if (body.target !== 0 && (distance > body.distance || (distance === body.distance && ref > body.target))) return;
-    if (body.target === 0 && !herd.isPlayer) this.hunters.push(handleOf(herd, id));
-    body.target = ref;
-    body.targetX = x;
-    body.targetDy = y - hunterY;
-    body.distance = distance;
+    const { target } = body;
+    let best: Quarry | undefined;
+    let bestRef = target;
+    let least = target === 0 ? herd.kind.range : body.distance;
+
+    // Outwards on each side, until the way across is by itself further than the best.
+    const first = firstFrom(offered, x);
+    for (let step = -1; step <= 1; step += 2) {
+      for (let i = step < 0 ? first - 1 : first; i >= 0 && i < offered.length; i += step) {
+        const quarry = offered[i];
+        if (Math.abs(quarry.x - x) > least) break;
+        if (Math.abs(quarry.y - y) > rise || !areEnemies(team, quarry.team)) continue;
+        if (zone && !holds(zone, quarry.x - origin, quarry.y)) continue;
+        const distance = distanceOf(quarry.x - x, quarry.y - y);
+        if (distance > least || (distance === least && bestRef !== 0 && quarry.ref > bestRef)) continue;
+        best = quarry;
+        bestRef = quarry.ref;
+        least = distance;
+      }
+    }
+    if (!best || !isAlive(herd, id)) return;
+    if (target === 0 && !herd.isPlayer) this.hunters.push(handleOf(herd, id));
+    body.target = best.ref;
+    body.targetX = best.x;
+    body.targetDy = best.y - y;
+    body.distance = least;
   };
 }

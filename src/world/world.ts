@@ -284,7 +284,7 @@ export class World {
     else for (const [name, frame] of frames) this.players.get(name)!.apply(frame);
     lap?.("inputs");
     this.targets.update();
-    for (const herd of herds) herd.sleep.ringAlarms();
+    for (const herd of herds) herd.sleep.senseAwake();
     lap?.("senses");
     for (const herd of herds) herd.population.step();
     lap?.("machines");

@@ -1,8 +1,9 @@
 import { type Body, NONE } from "../body.js";
 import type { Collider } from "../collider.js";
 import { FOR_EVER, TOP_OF_SKY, type Movement, wholeSpeed } from "../movement.js";
-import { travel } from "../travel.js";
+import { ticksShortOf, travel } from "../travel.js";
 import { Arc, FASTEST_FALL } from "./arc.js";
+import { Walkways } from "./walkways.js";
 
 export interface Physics {
   tickRate: number;
@@ -15,6 +16,7 @@ export class SideMovement implements Movement {
   readonly height: number;
   readonly floats = false;
   private readonly arc: Arc;
+  private readonly walkways: Walkways;
 
   constructor(
     private readonly collider: Collider,
@@ -23,6 +25,7 @@ export class SideMovement implements Movement {
     this.halfWidth = collider.halfWidth;
     this.height = collider.height;
     this.arc = new Arc(physics.tickRate, physics.gravity);
+    this.walkways = new Walkways(collider.terrain, collider.height);
   }
 
   reset(body: Body): void {
@@ -83,20 +86,25 @@ export class SideMovement implements Movement {
   }
 
   step(body: Body, pausesAtLedges: boolean): void {
-    if (body.vx !== 0) this.advance(body, pausesAtLedges);
-    const stands = body.air === 0 && body.vy >= 0 && this.toFloor(body.x, body.y, 1) === 0;
-    if (stands) body.vy = 0;
-    else if (this.physics.exactArcs) this.followArc(body);
-    else this.fallBySteps(body);
+    const isGrounded = body.air === 0;
+    const { vx, vy } = body;
+    if (!(isGrounded && vy === 0 && vx !== 0 && this.walkOn(body))) {
+      if (vx !== 0) this.advance(body, pausesAtLedges);
+      const stands = isGrounded && vy >= 0 && this.toFloor(body.x, body.y, 1) === 0;
+      if (stands) body.vy = 0;
+      else if (this.physics.exactArcs) this.followArc(body);
+      else this.fallBySteps(body);
+    }
     body.at++;
   }
 
-  steadyTicks({ x, y, vx, facing, goalX: goal, air }: Body, most: number): number {
-    if (air > 0 || vx * facing < 0) return 0;
+  steadyTicks(body: Body, most: number): number {
+    const { vx, facing } = body;
+    if (body.air > 0 || vx * facing < 0) return 0;
     if (vx === 0) return FOR_EVER;
-    const toGoal = goal === NONE ? most : Math.min(most, Math.abs(goal - x));
-    const pixels = Math.max(0, this.clearWalk(x, y, facing, toGoal) - 1);
-    return ((pixels * this.physics.tickRate) / Math.abs(vx)) | 0;
+    const { x, goalX: goal } = body;
+    const clear = this.clearWalk(x, body.y, facing, goal === NONE ? most : Math.min(most, Math.abs(goal - x)));
+    return ticksShortOf(clear, Math.abs(vx), body.at, this.physics.tickRate);
   }
 
   restingY(x: number, y: number): number {
@@ -104,15 +112,16 @@ export class SideMovement implements Movement {
   }
 
   clearWalk(x: number, y: number, direction: number, most: number): number {
+    if (this.surelyClear(x, y, direction) >= most) return most;
     return this.collider.toLedge(x, y, direction, this.collider.toWall(x, y, direction, most));
   }
 
   wallAhead({ x, y, facing }: Body): boolean {
-    return this.collider.toWall(x, y, facing, 1) === 0;
+    return this.surelyClear(x, y, facing) === 0 && this.collider.toWall(x, y, facing, 1) === 0;
   }
 
   ledgeAhead({ x, y, facing, air }: Body): boolean {
-    return air === 0 && this.collider.toLedge(x, y, facing, 1) === 0;
+    return air === 0 && this.surelyClear(x, y, facing) === 0 && this.collider.toLedge(x, y, facing, 1) === 0;
   }
 
   overlapsWall(x: number, y: number): boolean {
@@ -121,6 +130,22 @@ export class SideMovement implements Movement {
 
   isLost(y: number): boolean {
     return y >= this.collider.terrain.pitY;
+  }
+
+  /** How far it can walk, or less. */
+  private surelyClear(x: number, y: number, direction: number): number {
+    const { collider } = this;
+    return collider.blocks.isEmpty ? this.walkways.from(collider.front(x, direction), y, direction) : 0;
+  }
+
+  /** The whole step of one that has only floor ahead. Returns false, with nothing changed, for any other. */
+  private walkOn(body: Body): boolean {
+    const { x, vx, at, goalX: goal } = body;
+    const direction = vx > 0 ? 1 : -1;
+    const wanted = Math.abs(travel(vx, at, at + 1, this.physics.tickRate));
+    if (wanted === 0 || goal === x || this.surelyClear(x, body.y, direction) <= wanted) return false;
+    this.moveBy(body, direction, wanted, goal === NONE ? wanted + 1 : Math.abs(goal - x));
+    return true;
   }
 
   private advance(body: Body, pausesAtLedges: boolean): void {
@@ -134,7 +159,12 @@ export class SideMovement implements Movement {
       free = Math.min(free, Math.abs(goal - x));
       if (air === 0) free = this.collider.toLedge(x, y, direction, free);
     }
-    body.x = x + direction * Math.min(free, wanted);
+    this.moveBy(body, direction, wanted, free);
+  }
+
+  /** It stops if it uses up all that is free. */
+  private moveBy(body: Body, direction: number, wanted: number, free: number): void {
+    body.x += direction * Math.min(free, wanted);
     if (free > wanted) return;
     body.vx = 0;
     body.goalX = NONE;
