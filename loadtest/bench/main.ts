@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
 import { GCProfiler } from "node:v8";
 import { mix } from "../../src/fsm/internal.js";
 import { describeHardware } from "../hardware.js";
@@ -7,6 +9,15 @@ import { type Sentries, tickstate, xstate, yuka } from "./sentries.js";
 
 const [INSTANCES, XSTATE_INSTANCES] = [50_000, 2_000];
 const [ROUNDS, WARM_UP_ROUNDS, TICKS_A_ROUND] = [12, 4, 50];
+const [RUNS, ALLOCATION_STEPS] = [5, 500];
+const ONE_RUN = "--one-run";
+
+/** One workload in one run. Tickstate is the first library. */
+interface Result {
+  title: string;
+  libraries: { name: string; count: number; nanos: number; bytes: number }[];
+  allocated: number;
+}
 
 /** Gives instances new values for one tick. It depends on the id and the tick alone, so every library gets the same. */
 type Workload = (sentries: Sentries, count: number, tick: number) => void;
@@ -61,7 +72,7 @@ function allocation(sentries: Sentries, workload: Workload, firstTick: number, s
   return after - before + freed;
 }
 
-function run(title: string, workload: Workload, all: ReturnType<typeof contestant>[]): void {
+function run(title: string, workload: Workload, all: ReturnType<typeof contestant>[]): Result {
   // The libraries take turns, so that other load on the machine slows all alike.
   for (let round = 0; round < ROUNDS; round++) {
     for (const one of all) {
@@ -83,32 +94,65 @@ function run(title: string, workload: Workload, all: ReturnType<typeof contestan
         throw new Error(`${name} ends instance ${id} in ${sentries.state(id)}, not ${ours.sentries.state(id)}.`);
     }
   }
-  const nanos = ({ rounds }: typeof ours) => rounds.toSorted((a, b) => a - b)[Math.floor(rounds.length / 2)];
-  const rows = all.map((one) => [
-    one.name,
-    figure(one.count),
-    figure(nanos(one), 1),
-    figure(nanos(one) / nanos(ours), 2),
-    figure(one.bytes),
-  ]);
-  console.log(`\n${title} each tick. End states are equal.`);
-  console.log(formatTable([["", "instances", "ns an instance", "times Tickstate's", "bytes an instance"], ...rows]));
-  const steps = 500;
-  const bytes = allocation(ours.sentries, workload, ours.tick + 1, steps);
+  return {
+    title,
+    libraries: all.map(({ name, count, rounds, bytes }) => ({ name, count, nanos: median(rounds), bytes })),
+    allocated: Math.max(0, allocation(ours.sentries, workload, ours.tick + 1, ALLOCATION_STEPS)),
+  };
+}
+
+function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+}
+
+function runAll(): Result[] {
+  const results = Object.entries(WORKLOADS).map(([title, workload]) =>
+    run(title, workload, [
+      contestant("Tickstate", tickstate, INSTANCES),
+      contestant("Yuka", yuka, INSTANCES),
+      contestant("XState", xstate, XSTATE_INSTANCES),
+    ]),
+  );
+  const hits = [contestant("Tickstate", tickstateHits, INSTANCES), contestant("XState", xstateHits, XSTATE_INSTANCES)];
+  return [...results, run("20% are fired a trigger with data", hitOneInFive, hits)];
+}
+
+/** Prints one workload, from all its runs. */
+function report(runs: Result[]): void {
+  const rows = runs[0].libraries.map(({ name, count }, index) => {
+    const own = runs.map(({ libraries }) => libraries[index]);
+    const ratios = runs.map(({ libraries }) => libraries[index].nanos / libraries[0].nanos);
+    return [
+      name,
+      figure(count),
+      figure(median(own.map(({ nanos }) => nanos)), 1),
+      figure(median(ratios), 2),
+      `${figure(Math.min(...ratios), 2)} to ${figure(Math.max(...ratios), 2)}`,
+      figure(median(own.map(({ bytes }) => bytes))),
+    ];
+  });
+  console.log(`\n${runs[0].title} each tick. End states are equal.`);
   console.log(
-    `Tickstate allocated ${figure(Math.max(0, bytes))} bytes over ${steps} steps of all ${figure(INSTANCES)}, the measuring included.`,
+    formatTable([
+      ["", "instances", "ns an instance", "times Tickstate's", "over the runs", "bytes an instance"],
+      ...rows,
+    ]),
+  );
+  const allocated = Math.max(...runs.map((one) => one.allocated));
+  console.log(
+    `Tickstate allocated at most ${figure(allocated)} bytes over ${ALLOCATION_STEPS} steps of all ${figure(INSTANCES)}, the measuring included.`,
   );
 }
 
-console.log(`${describeHardware()}. The median of ${ROUNDS - WARM_UP_ROUNDS} rounds of ${TICKS_A_ROUND} steps.`);
-for (const [title, workload] of Object.entries(WORKLOADS)) {
-  run(title, workload, [
-    contestant("Tickstate", tickstate, INSTANCES),
-    contestant("Yuka", yuka, INSTANCES),
-    contestant("XState", xstate, XSTATE_INSTANCES),
-  ]);
+if (process.argv.includes(ONE_RUN)) console.log(JSON.stringify(runAll()));
+else {
+  console.log(
+    `${describeHardware()}. The median of ${RUNS} runs, each the median of ${ROUNDS - WARM_UP_ROUNDS} rounds of ${TICKS_A_ROUND} steps.`,
+  );
+  // Each run has its own process, since the same code is not always compiled alike.
+  const command = ["--expose-gc", fileURLToPath(import.meta.url), ONE_RUN];
+  const runs = Array.from({ length: RUNS }, (): Result[] =>
+    JSON.parse(execFileSync(process.execPath, command, { encoding: "utf8" })),
+  );
+  runs[0].forEach((_, index) => report(runs.map((results) => results[index])));
 }
-run("20% are fired a trigger with data", hitOneInFive, [
-  contestant("Tickstate", tickstateHits, INSTANCES),
-  contestant("XState", xstateHits, XSTATE_INSTANCES),
-]);
