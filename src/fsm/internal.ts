@@ -18,7 +18,7 @@ export { parseSeconds } from "./define/time.js";
 export { timesOf } from "./define/units.js";
 export { type Census, takeCensus } from "./run/census.js";
 export { Driver, type Host } from "./run/driver.js";
-export { assertBeforeLastTick, NEVER, nextDue } from "./run/due.js";
+export { assertBeforeLastTick } from "./run/due.js";
 export { checkFields, type FieldValues } from "./run/fields.js";
 export type { Job, Outcome } from "./run/tasks.js";
 export { fraction, mix } from "./run/random.js";

@@ -119,6 +119,10 @@ export class Herd implements Host {
     this.sleep.onMachineDue(id);
   }
 
+  fetch(id: number): number {
+    return this.cursor.fetch(id);
+  }
+
   onDespawn(id: number): void {
     if (this.body(id).blocking) this.moveWall(id);
     this.teams.remove(id);

@@ -4,15 +4,14 @@ import { type Model, STACK_DEPTH, type State } from "./model.js";
 /*
  * One instance is one row of 32-bit words:
  *
- *   | numbers      | entries         | draws | plain triggers   | cooldowns    | links              | flags     |
- *   | 2 words for  | 1 word a lane:  | 1     | 2 words each:    | 1 word each: | 4, 8 or 16 bits    | 1 bit for |
- *   | each param   | the tick when   |       | the ticks of its | the tick it  | each: a lane's     | each true |
- *   | or field, as | its state was   |       | last two firings | was taken    | state, a previous  | or false  |
- *   | a float64    | entered         |       |                  |              | child, a history,  | param     |
- *   |              |                 |       |                  |              | or one of a stack  |           |
+ *   | numbers     | entries       | draws | plain triggers | cooldowns | stacks  | links            | flags     |
+ *   | 2 words for | 1 word for    | 1     | 2 words each:  | 1 word    | 8 links | 1 for each lane: | 1 bit for |
+ *   | each param  | each lane:    |       | the ticks of   | each: the | each    | its state. Then  | each true |
+ *   | or field: a | the tick of   |       | its last two   | tick it   |         | previous child   | or false  |
+ *   | float64     | entry         |       | firings        | was taken |         | and history      | param     |
  *
- * A lane holds whichever is active of some states that exclude each other. A link is the index of a state, in as few
- * bits as the machine's states need. The places of links and flags count bits, and all others count words.
+ * A lane holds whichever is active of some states that exclude each other. A link is the index of a state, in 4, 8 or 16
+ * bits, as the machine's size needs. The places of links and flags count bits, and all others count words.
  */
 
 /** Hands out consecutive places. */
@@ -40,6 +39,8 @@ export function layOut(model: Model): void {
   const stacked = new Set(transitions.filter(({ kind }) => kind === "push").map(({ target }) => target!.parent));
   const bits = new Allocator(words.end * WORD_BITS);
   const linkBits = (model.linkBits = states.length <= 16 ? 4 : states.length <= 256 ? 8 : 16);
+  // Stacks are whole words, so the lanes' links also begin a word.
+  for (const state of states) if (stacked.has(state)) state.stackSlot = bits.take(STACK_DEPTH * linkBits);
   model.laneSlots = enteredSlots.map(() => bits.take(linkBits));
   const previousSlots: number[] = [];
   for (const state of states) {
@@ -50,14 +51,16 @@ export function layOut(model: Model): void {
       state.previousSlot = previousSlots[state.lane];
     }
     if (remembers && state.initial && state.parent) state.historySlot = bits.take(linkBits);
-    if (stacked.has(state)) state.stackSlot = bits.take(STACK_DEPTH * linkBits);
   }
   model.flagsSlot = bits.take(model.flagCount);
 
   // Rounded up so that the next row's numbers are aligned.
   model.rowWords = Math.ceil(bits.end / (2 * WORD_BITS)) * 2;
-  model.hasUpdate = states.some((state) => state.update.length > 0);
-  model.hasPhysics = states.some((state) => state.physics.length > 0);
+  const lanesWith = (list: "update" | "physics") =>
+    [...new Set(states.filter((state) => state[list].length > 0).map(({ lane }) => lane))].sort((a, b) => a - b);
+  model.updateLanes = lanesWith("update");
+  model.physicsLanes = lanesWith("physics");
+  model.hasPhysics = model.physicsLanes.length > 0;
   model.hasTasks = states.some((state) => state.invoke !== undefined);
 }
 

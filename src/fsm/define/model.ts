@@ -184,7 +184,9 @@ export class Model {
   linkBits = 0;
   /** 32-bit words in an instance's row. */
   rowWords = 0;
-  hasUpdate = false;
+  /** The lanes in which some state has such a list. */
+  updateLanes: number[] = [];
+  physicsLanes: number[] = [];
   hasPhysics = false;
   hasTasks = false;
 

@@ -82,7 +82,9 @@ function linkTests({ source, trigger, timer, cooldown, condition }: Transition, 
   if (cooldown) step = ask((run) => hasCooled(cooldown, run), step, next);
   if (timer && timer.least === timer.most) step = new Instruction(Op.Due, source.enteredSlot, timer.least, step, next);
   else if (timer) step = ask((run) => isDue(timer, source, run), step, next);
-  return trigger && !trigger.fields ? ask((run) => isLive(trigger, run), step, next) : step;
+  if (!trigger || trigger.fields) return step;
+  const whenFired = ask((run) => isLive(trigger, run), step, next);
+  return new Instruction(Op.Unfired, trigger.slot, 0, next, whenFired);
 }
 
 function pick(transition: Transition, run: Run): boolean {
@@ -121,7 +123,6 @@ function bestTarget({ weights }: Transition, run: Run): State {
 function isLive(trigger: Trigger, run: Run): boolean {
   const { words, tick, stepping } = run.store;
   const latest = words[run.row + trigger.slot];
-  if (latest === UNFIRED) return false;
   if (latest === tick) run.dueNextStep();
   const firedAt = latest === tick ? words[run.row + trigger.slot + 1] : latest;
   // One that is kept never runs out, so time alone changes nothing.

@@ -13,6 +13,8 @@ export interface Host {
   beforeStart(id: number): void;
   /** The instance is about to be stepped, moved or despawned. Its code sees the params written now. */
   beforeStep(id: number): void;
+  /** The instance will soon be stepped, so its data is worth bringing into the cache. The result means nothing. */
+  fetch?(id: number): number;
   /** The instance has been despawned, and its id has not yet been used again. */
   onDespawn(id: number): void;
 }
@@ -139,10 +141,9 @@ export class Driver {
     return model.hasPhysics && physical[id] !== 0;
   }
 
-  /** Reads both ends of the instance's row, to bring it into the cache. The result means nothing. */
+  /** Brings the instance's row into the cache. The result means nothing. */
   fetch(id: number): number {
-    const { words, rowWords, status } = this.population.store;
-    return (words[id * rowWords] ^ words[(id + 1) * rowWords - 1] ^ status[id]) & 0xff;
+    return this.population.store.fetch(id);
   }
 
   /** Whether the next step will look at it. */

@@ -6,14 +6,14 @@ const ALL = -1;
 /** Listeners, each for one instance or for all. A list is replaced and never changed, so one may leave mid-call. */
 class Channel<Event extends { id: number }> {
   private readonly lists = new Map<number, { listener: (event: Event) => void }[]>();
-  private isEmpty = true;
+  private size = 0;
 
   constructor(private readonly thrown: unknown[]) {}
 
   add(listener: (event: Event) => void, id = ALL): () => void {
     const entry = { listener };
     this.lists.set(id, [...(this.lists.get(id) ?? []), entry]);
-    this.isEmpty = false;
+    this.size = this.lists.size;
     return () => {
       const rest = this.lists.get(id)?.filter((other) => other !== entry) ?? [];
       if (rest.length > 0) this.lists.set(id, rest);
@@ -22,7 +22,7 @@ class Channel<Event extends { id: number }> {
   }
 
   hears(id: number): boolean {
-    return !this.isEmpty && (this.lists.has(ALL) || this.lists.has(id));
+    return this.size > 0 && (this.lists.has(ALL) || this.lists.has(id));
   }
 
   emit(event: Event): void {
@@ -36,7 +36,7 @@ class Channel<Event extends { id: number }> {
   }
 
   forget(id: number): void {
-    if (!this.isEmpty && this.lists.delete(id)) this.isEmpty = this.lists.size === 0;
+    if (this.size > 0 && this.lists.delete(id)) this.size = this.lists.size;
   }
 }
 

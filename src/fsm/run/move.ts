@@ -11,6 +11,11 @@ export function scopeOf(target: State, run: Pick<Run, "isActive" | "activeChild"
   return run.activeChild(ancestor);
 }
 
+/** The same, for a transition of `source`, which is active. Between siblings it needs no look at the row. */
+export function scopeFrom(source: State, target: State, run: Run): State {
+  return source.parent === target.parent && source.parent?.initial !== undefined ? source : scopeOf(target, run);
+}
+
 /** Where a `pop` or `revert` listed in `state` returns to, if there is anything to return to. */
 export function returnTarget(kind: "pop" | "revert", state: State, run: Pick<Run, "store" | "id">): State | undefined {
   const { previousSlot, stackSlot } = state.parent!;
@@ -24,7 +29,7 @@ export function move(left: State, target: State, transition: Transition | undefi
   while (entered.parent !== left.parent) entered = entered.parent!;
 
   exit(left, run);
-  if (transition) perform(transition.effects, transition.source, run);
+  if (transition !== undefined) perform(transition.effects, transition.source, run);
   if (entered !== left || kind === "pop") remember(left, entered, kind, run);
   enter(entered, target, kind === "pop" || kind === "revert" ? "deep" : (transition?.history ?? "none"), run);
   return entered;
@@ -53,16 +58,16 @@ export function perform(effects: Effect[], state: State, run: Run): void {
 
 export function exit(state: State, run: Run): void {
   const { store, row } = run;
-  if (state.initial) exit(run.activeChild(state), run);
+  if (state.initial !== undefined) exit(run.activeChild(state), run);
   else for (let i = state.children.length - 1; i >= 0; i--) exit(state.children[i], run);
-  if (state.invoke) dropResult(state, run);
+  if (state.invoke !== undefined) dropResult(state, run);
   perform(state.exit, state, run);
 
   store.setLink(row, state.slot, 0);
-  if (state.initial) store.setLink(row, state.previousSlot, 0);
+  if (state.initial !== undefined) store.setLink(row, state.previousSlot, 0);
   if (state.stackSlot >= 0) store.clearStack(row, state);
-  if (state.behaviourClass) store.objects.release(run.id, state);
-  if (state.invoke) store.noteTaskChange(run.id).add(state);
+  if (state.behaviourClass !== undefined) store.objects.release(run.id, state);
+  if (state.invoke !== undefined) store.noteTaskChange(run.id).add(state);
   run.noteExit(state);
 }
 
@@ -90,6 +95,7 @@ export function arrive(state: State, run: Run): void {
 export function enter(state: State, target: State, history: History, run: Run): void {
   arrive(state, run);
   const { children } = state;
+  if (children.length === 0) return;
   const onTheWay = state !== target && state.contains(target);
   const below = history === "deep" ? "deep" : "none";
   for (let i = 0; i < children.length; i++) {

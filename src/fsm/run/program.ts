@@ -2,6 +2,7 @@ import type { Operand } from "../define/model.js";
 import { toTicks } from "../define/time.js";
 import { readBits } from "./bits.js";
 import type { Run } from "./run.js";
+import { UNFIRED } from "./store.js";
 
 export const enum Op {
   Less,
@@ -19,6 +20,8 @@ export const enum Op {
   Descend,
   /** Whether `b` seconds have passed since the tick in word `a`. */
   Due,
+  /** Whether the trigger at `a` holds no firing. */
+  Unfired,
   Ask,
   Yes,
   No,
@@ -54,32 +57,56 @@ export function execute(start: Instruction, run: Run): boolean {
   let { words, values } = store;
   const params = row >> 1;
   for (let step = start; ;) {
-    const { op } = step;
+    const { a, b } = step;
+    // A test that goes by the type of its answer is several times slower, so each case gives a plain boolean.
     let holds = true;
-    if (op <= Op.Divide) {
-      const a = step.a >= 0 ? values[params + step.a] : shared[~step.a];
-      const b = step.b >= 0 ? values[params + step.b] : shared[~step.b];
-      if (op === Op.Less) holds = a < b;
-      else if (op === Op.AtMost) holds = a <= b;
-      else if (op === Op.Equal) holds = a === b;
-      else shared[~step.out] = op === Op.Add ? a + b : op === Op.Subtract ? a - b : op === Op.Multiply ? a * b : a / b;
-    } else if (op >= Op.Yes) {
-      return op === Op.Yes;
-    } else if (op === Op.Descend) {
-      step = model.choosers[step.b + readBits(words, row, step.a, linkMask)];
-      continue;
-    } else if (op === Op.Due) {
-      const seconds = step.b >= 0 ? values[params + step.b] : shared[~step.b];
-      holds = run.hasReached(words[row + step.a] + toTicks(seconds, store.tickRate));
-    } else if (op === Op.Active) {
-      holds = readBits(words, row, step.a, linkMask) === step.b;
-    } else if (op === Op.Flag) {
-      holds = readBits(words, row, model.flagsSlot + step.a, 1) !== 0;
-    } else {
-      holds = step.ask!(run);
-      // A guard may have spawned, and so moved the rows.
-      ({ words, values } = store);
+    switch (step.op) {
+      case Op.Less:
+        holds = (a >= 0 ? values[params + a] : shared[~a]) < (b >= 0 ? values[params + b] : shared[~b]);
+        break;
+      case Op.AtMost:
+        holds = (a >= 0 ? values[params + a] : shared[~a]) <= (b >= 0 ? values[params + b] : shared[~b]);
+        break;
+      case Op.Equal:
+        holds = (a >= 0 ? values[params + a] : shared[~a]) === (b >= 0 ? values[params + b] : shared[~b]);
+        break;
+      case Op.Add:
+      case Op.Subtract:
+      case Op.Multiply:
+      case Op.Divide:
+        calculate(step, run);
+        break;
+      case Op.Flag:
+        holds = readBits(words, row, model.flagsSlot + a, 1) !== 0;
+        break;
+      case Op.Active:
+        holds = readBits(words, row, a, linkMask) === b;
+        break;
+      case Op.Descend:
+        step = model.choosers[b + readBits(words, row, a, linkMask)];
+        continue;
+      case Op.Due:
+        holds = run.hasReached(words[row + a] + toTicks(b >= 0 ? values[params + b] : shared[~b], store.tickRate));
+        break;
+      case Op.Unfired:
+        holds = words[row + a] === UNFIRED;
+        break;
+      case Op.Ask:
+        holds = step.ask!(run) === true;
+        // A guard may have spawned, and so moved the rows.
+        ({ words, values } = store);
+        break;
+      case Op.Yes:
+        return true;
+      case Op.No:
+        return false;
     }
     step = holds ? step.yes! : step.no!;
   }
+}
+
+function calculate({ op, a, b, out }: Instruction, run: Run): void {
+  const x = run.read(a);
+  const y = run.read(b);
+  run.store.shared[~out] = op === Op.Add ? x + y : op === Op.Subtract ? x - y : op === Op.Multiply ? x * y : x / y;
 }

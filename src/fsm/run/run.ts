@@ -4,12 +4,17 @@ import type { Fault, Self } from "../types.js";
 import { useUp } from "./choose.js";
 import { NEVER } from "./due.js";
 import { type Cause, explain } from "./explain.js";
-import { move, perform, returnTarget, scopeOf } from "./move.js";
+import { move, perform, returnTarget, scopeFrom, scopeOf } from "./move.js";
 import { execute, type Instruction } from "./program.js";
 import { Status, type Store } from "./store.js";
 
 export const MAX_MOVES = 32;
 const MAX_OWN_FIRINGS = 1024;
+
+interface Trace {
+  exited: State[];
+  entered: State[];
+}
 
 class Choice {
   transition!: Transition;
@@ -49,7 +54,7 @@ export class Run {
   private readonly owed: (State | undefined)[];
   private readonly trail: State[] = [];
   private moveCount = 0;
-  private traced: { exited: State[]; entered: State[] } | undefined = undefined;
+  private traced: Trace | undefined = undefined;
 
   constructor(
     readonly store: Store,
@@ -59,7 +64,7 @@ export class Run {
     this.state = this.states[0];
     this.chooser = store.model.choosers[0];
     this.roundChooser = store.model.choosers.at(this.states.length);
-    this.hasUpdate = store.model.hasUpdate;
+    this.hasUpdate = store.model.updateLanes.length > 0;
     this.spawnedAtSlot = this.state.enteredSlot;
     this.owed = store.model.laneSlots.map(() => undefined);
     this.self = makeSelf(this);
@@ -82,7 +87,7 @@ export class Run {
       this.takeChoices();
       this.settle();
     }
-    if (this.roundChooser) this.takeRounds(this.roundChooser);
+    if (this.roundChooser !== undefined) this.takeRounds(this.roundChooser);
     if (this.hasUpdate && this.pass("update")) this.dueNextStep();
   }
 
@@ -112,11 +117,10 @@ export class Run {
   /** Works out when the instance next needs a step, with no code called and nothing changed. */
   reschedule(): void {
     const { store, id, states } = this;
-    const { laneSlots } = store.model;
+    const { laneSlots, updateLanes } = store.model;
     if (this.roundChooser && store.firings.has(id)) return;
-    for (let lane = 0; this.hasUpdate && lane < laneSlots.length; lane++) {
-      const state = states[store.link(this.row, laneSlots[lane])];
-      if (state.update.length > 0) return;
+    for (let i = 0; i < updateLanes.length; i++) {
+      if (states[store.link(this.row, laneSlots[updateLanes[i]])].update.length > 0) return;
     }
     store.dueAt[id] = NEVER;
     this.isDryRun = true;
@@ -138,16 +142,18 @@ export class Run {
   /** Runs one kind of list in the states that are active now. Returns whether any had one. */
   pass(list: "update" | "physics"): boolean {
     const { owed, states, store } = this;
-    const { laneSlots } = store.model;
+    const { laneSlots, updateLanes, physicsLanes } = store.model;
+    const lanes = list === "update" ? updateLanes : physicsLanes;
     let any = false;
-    for (let lane = 0; lane < owed.length; lane++) {
+    for (let i = 0; i < lanes.length; i++) {
+      const lane = lanes[i];
       const state = states[store.link(this.row, laneSlots[lane])];
       const has = state.lane === lane && (list === "update" ? state.update : state.physics).length > 0;
       owed[lane] = has ? state : undefined;
       any ||= has;
     }
-    for (let lane = 0; any && lane < owed.length && !this.despawning; lane++) {
-      const state = owed[lane];
+    for (let i = 0; any && i < lanes.length && !this.despawning; i++) {
+      const state = owed[lanes[i]];
       if (state === undefined) continue;
       perform(list === "update" ? state.update : state.physics, state, this);
       this.settle();
@@ -161,7 +167,7 @@ export class Run {
     const returns = kind === "pop" || kind === "revert";
     choice.transition = transition;
     choice.target = returns ? (returnTarget(kind, source, this) ?? source.parent!.initial) : target;
-    choice.left = returns ? source : target && scopeOf(target, this);
+    choice.left = returns ? source : target === undefined ? undefined : scopeFrom(source, target, this);
     choice.cause = this.store.listeners.transitions.hears(this.id) ? explain(transition, target, this) : undefined;
   }
 
@@ -171,15 +177,15 @@ export class Run {
     this.dueNextStep();
     for (let i = 0; i < choiceCount && !this.despawning; i++) {
       const { transition, target, left, cause } = choices[i];
-      if (left && this.collides(left, i)) {
+      if (i > 0 && left && this.collides(left, i)) {
         choices[i].left = undefined;
         continue;
       }
       const { trigger, cooldown } = transition;
-      if (trigger && !trigger.fields) useUp(trigger, this);
-      if (cooldown) this.store.words[this.row + cooldown.slot] = this.store.tick;
+      if (trigger !== undefined && !trigger.fields) useUp(trigger, this);
+      if (cooldown !== undefined) this.store.words[this.row + cooldown.slot] = this.store.tick;
       this.store.listeners.taken(this.id, transition, trigger?.fields ? this.receipt : 0);
-      if (left) this.take(left, target!, transition, cause);
+      if (left !== undefined) this.take(left, target!, transition, cause);
       else perform(transition.effects, transition.source, this);
     }
   }
@@ -200,21 +206,24 @@ export class Run {
     this.trail[this.moveCount * 2 + 1] = target;
     if (++this.moveCount > MAX_MOVES) throw new Error(`it moved more than ${MAX_MOVES} times in one step`);
 
-    const traced = (this.traced = cause && { exited: [] as State[], entered: [] as State[] });
+    const traced = (this.traced = cause === undefined ? undefined : { exited: [], entered: [] });
     const entered = move(left, target, transition, this);
     this.traced = undefined;
     store.moves++;
     store.dueAt[id] = 0;
     store.listeners.moved(id, entered);
-    if (!traced) return;
-    store.listeners.transitions.emit({
-      id,
-      tick: store.tick,
+    if (traced !== undefined) this.announce(from, traced, cause!);
+  }
+
+  private announce(from: State, { exited, entered }: Trace, cause: Cause): void {
+    this.store.listeners.transitions.emit({
+      id: this.id,
+      tick: this.store.tick,
       from: from.name,
-      to: traced.entered.find((state) => state.isLeaf)!.name,
-      exited: traced.exited.map(({ name }) => name),
-      entered: traced.entered.map(({ name }) => name),
-      ...cause!,
+      to: entered.find((state) => state.isLeaf)!.name,
+      exited: exited.map(({ name }) => name),
+      entered: entered.map(({ name }) => name),
+      ...cause,
     });
   }
 
@@ -222,7 +231,13 @@ export class Run {
     this.gotos[this.gotoCount++] = state;
   }
 
+  /** Takes the gotos and the instant states that are waiting. */
   settle(): void {
+    if (this.gotoCount > 0 || this.instantCount > 0) this.takeRequests();
+    this.dropRequests();
+  }
+
+  private takeRequests(): void {
     for (let goto = 0, instant = 0; !this.despawning && (goto < this.gotoCount || instant < this.instantCount);) {
       if (goto < this.gotoCount) {
         const target = this.gotos[goto++];
@@ -234,7 +249,6 @@ export class Run {
         if (state && execute(state.decide!, this) && this.choiceCount > 0) this.takeChoices();
       }
     }
-    this.dropRequests();
   }
 
   dropRequests(): void {

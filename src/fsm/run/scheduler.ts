@@ -1,7 +1,8 @@
 import type { State } from "../define/model.js";
 import type { Fault, Self } from "../types.js";
+import { Agenda } from "./agenda.js";
 import type { Host } from "./driver.js";
-import { assertBeforeLastTick, NEVER, nextDue } from "./due.js";
+import { assertBeforeLastTick, NEVER } from "./due.js";
 import { exit } from "./move.js";
 import { MAX_MOVES, Run } from "./run.js";
 import { Status, type Store } from "./store.js";
@@ -15,13 +16,16 @@ export class Scheduler {
   /** Gotos for instances other than the running one. They wait for the end of the call, so that id order has no effect. */
   private readonly waiting: { id: number; state: State }[] = [];
   private readonly unheard: Fault[] = [];
+  private readonly agenda: Agenda;
 
   constructor(
     private readonly store: Store,
     private readonly makeSelf: (run: Run) => Self,
     private readonly host: Host | undefined,
     private readonly tasks: Tasks,
-  ) {}
+  ) {
+    this.agenda = new Agenda(store, host);
+  }
 
   assertIdle(call: string): void {
     if (this.depth > 0) throw new Error(`${call}() cannot be called from an action, a guard or a listener.`);
@@ -31,28 +35,31 @@ export class Scheduler {
     this.assertIdle("step");
     const { store } = this;
     assertBeforeLastTick(store.tick);
-    const tick = ++store.tick;
+    store.tick++;
+    this.agenda.begin();
+    const first = this.agenda.first(0);
+    if (first < store.end) this.stepAll(first);
+    this.conclude();
+  }
+
+  private stepAll(first: number): void {
+    const { store } = this;
     const run = this.open();
     store.stepping = true;
     try {
-      for (let from = 0; from < store.end;) from = this.stepFrom(from, run, tick);
+      for (let id = first; id < store.end;) id = this.agenda.first(this.stepFrom(id, run) + 1);
     } finally {
       store.stepping = false;
       this.depth--;
     }
-    this.conclude();
   }
 
-  /** Steps instances until one despawns or throws, and returns the id to go on from. */
-  private stepFrom(from: number, run: Run, tick: number): number {
-    const { store, host } = this;
-    let id = from;
+  /** Steps instances until one despawns or throws, and returns its id, or else the end. */
+  private stepFrom(first: number, run: Run): number {
+    const { store, host, agenda } = this;
+    let id = first;
     try {
-      for (; id < store.end; id++) {
-        if (store.dueAt[id] > tick) {
-          id = nextDue(store.dueAt, id, store.end, tick);
-          if (id === store.end) break;
-        }
+      for (; id < store.end; id = agenda.first(id + 1)) {
         if (store.status[id] !== Status.Live) {
           store.dueAt[id] = NEVER;
           continue;
@@ -66,21 +73,22 @@ export class Scheduler {
       this.report(run.freeze(error));
     }
     this.finish(run);
-    return id + 1;
+    return id;
   }
 
   physics(): void {
     this.assertIdle("physics");
-    if (this.store.model.hasPhysics) this.each(physics, "physical");
+    if (this.store.model.hasPhysics) this.each(physics, true);
   }
 
-  /** Does `work` for every live instance, or only for those with that flag set. */
-  each(work: (run: Run) => void, flag: "status" | "physical" = "status"): void {
+  /** Does `work` for every live instance, or only for those that may have physics to run. */
+  each(work: (run: Run) => void, onlyPhysical = false): void {
     const { store } = this;
     const run = this.open();
     try {
       for (let id = 0; id < store.end; id++) {
-        if (store[flag][id] !== 0 && store.status[id] === Status.Live) this.attempt(run, id, work);
+        if (onlyPhysical && store.physical[id] === 0) continue;
+        if (store.status[id] === Status.Live) this.attempt(run, id, work);
       }
     } finally {
       this.depth--;

@@ -11,7 +11,7 @@ import { quote } from "../define/problems.js";
 import { parseSeconds, toTicks } from "../define/time.js";
 import type { Value } from "../types.js";
 import { copiedInto } from "./arrays.js";
-import { maskOf, readBits, writeBits } from "./bits.js";
+import { maskOf, readBits, WORD_BITS, writeBits } from "./bits.js";
 import { NEVER } from "./due.js";
 import type { FieldValues } from "./fields.js";
 import { Firings, NO_STATE } from "./firings.js";
@@ -46,6 +46,10 @@ export class Store {
   tick = 0;
   stepping = false;
   moves = 0;
+  /** Changes of tuning so far. */
+  tunings = 0;
+  /** The highest id that has been made due at once since the step began. */
+  highestWoken = -1;
   size = 0;
   /** One past the highest id ever given. */
   end = 0;
@@ -106,7 +110,7 @@ export class Store {
     for (const { slot } of model.cooldowns) words[row + slot] = UNFIRED;
     if (owner !== undefined) this.owners[id] = owner;
     this.status[id] = Status.Live;
-    this.dueAt[id] = 0;
+    this.wake(id);
     this.end = Math.max(this.end, id + 1);
     this.size++;
     if (this.size === this.end) this.firstFree = this.end;
@@ -133,10 +137,11 @@ export class Store {
     const row = id * this.rowWords;
     this.setLink(row, state.slot, state.index);
     this.words[row + state.enteredSlot] = enteredAt;
-    if (state.parent && state.parent.historySlot >= 0) this.setLink(row, state.parent.historySlot, state.index);
+    if (state.parent !== undefined && state.parent.historySlot >= 0)
+      this.setLink(row, state.parent.historySlot, state.index);
     if (state.physics.length > 0) this.physical[id] = 1;
-    if (state.behaviourClass) this.objects.acquire(id, state);
-    if (state.invoke) this.noteTaskChange(id);
+    if (state.behaviourClass !== undefined) this.objects.acquire(id, state);
+    if (state.invoke !== undefined) this.noteTaskChange(id);
   }
 
   /** Returns the set in which to put the states that it has left. */
@@ -147,24 +152,28 @@ export class Store {
 
   /** A param or a tuning value. A boolean is 0 or 1. */
   read(id: number, { flag, operand }: Variable): number {
-    if (flag === NO_FLAG) return this.operand(id, operand);
-    return readBits(this.words, id * this.rowWords, this.model.flagsSlot + flag, 1);
+    const row = id * this.rowWords;
+    if (operand >= 0) return this.values[(row >> 1) + operand];
+    return flag === NO_FLAG ? this.shared[~operand] : readBits(this.words, row, this.model.flagsSlot + flag, 1);
   }
 
   /** Stores a param, with no check and nobody told. */
   put(id: number, { flag, operand }: Variable, value: number): void {
     const row = id * this.rowWords;
-    if (flag === NO_FLAG) this.values[(row >> 1) + operand] = value;
+    if (operand >= 0) this.values[(row >> 1) + operand] = value;
     else writeBits(this.words, row, this.model.flagsSlot + flag, 1, value === 0 ? 0 : 1);
   }
 
   write(id: number, param: Variable, value: number): void {
     const old = this.read(id, param);
-    if (old === value) return;
+    if (old !== value) this.change(id, param, old, value);
+  }
+
+  private change(id: number, param: Variable, old: number, value: number): void {
     if (value !== value) throw new RangeError(`${quote(param.name)} would become NaN.`);
     // Adding 0 turns -0 into 0, which is all that JSON keeps.
     this.put(id, param, value + 0);
-    this.dueAt[id] = 0;
+    this.wake(id);
     if (this.listeners.params.hears(id)) this.announce(id, param, old);
   }
 
@@ -185,6 +194,8 @@ export class Store {
   tune(variable: Variable, value: number): void {
     if (this.shared[~variable.operand] === value) return;
     this.shared[~variable.operand] = value;
+    this.tunings++;
+    this.highestWoken = this.end - 1;
     this.dueAt.fill(0, 0, this.end);
   }
 
@@ -213,6 +224,18 @@ export class Store {
     if (this.words[at] !== this.tick) this.words[at + 1] = this.words[at];
     this.words[at] = this.tick;
     this.dueBy(id, this.tick + 1);
+  }
+
+  /** Makes it due at once: in this step, if that has yet to come to it. */
+  wake(id: number): void {
+    this.dueAt[id] = 0;
+    if (id > this.highestWoken) this.highestWoken = id;
+  }
+
+  /** Reads both ends of the instance's row, to bring it into the cache. The result means nothing. */
+  fetch(id: number): number {
+    const { words, rowWords } = this;
+    return (words[id * rowWords] ^ words[(id + 1) * rowWords - 1] ^ this.status[id]) & 0xff;
   }
 
   dueBy(id: number, tick: number): void {
@@ -250,7 +273,9 @@ export class Store {
   }
 
   clearStack(row: number, state: State): void {
-    for (let depth = 0; depth < STACK_DEPTH; depth++) this.setLink(row, this.stackSlot(state, depth), 0);
+    const first = row + state.stackSlot / WORD_BITS;
+    const end = first + (STACK_DEPTH * this.model.linkBits) / WORD_BITS;
+    for (let word = first; word < end; word++) this.words[word] = 0;
   }
 
   /** The state that a link of the row remembers. Index 0, which is the machine itself, means none. */

@@ -1,0 +1,95 @@
+import type { Host } from "./driver.js";
+import { nextDue } from "./due.js";
+import { Quiet } from "./quiet.js";
+import type { Store } from "./store.js";
+
+/** A smaller population does not repay the tables of `Quiet`. */
+const LEAST_FOR_TABLES = 32;
+/** Where the tables were of no use, so many are stepped before they are tried again. */
+const TABLES_PAUSE = 8;
+/** The rows of a smaller population stay in the cache anyway. A host's data, and its other populations, need room too. */
+const LEAST_FOR_FETCHING = { alone: 131_072, hosted: 8192 };
+const BATCH = 32;
+
+/** Says which instance a step comes to next. That is always the lowest id which is due and may have something to do. */
+export class Agenda {
+  private quiet: Quiet | undefined = undefined;
+  private pause = 0;
+  private readonly leastForFetching: number;
+  /** Those from `next` to `count` were due when the ids before `scanned` were looked through. */
+  private readonly batch: number[] = [];
+  private next = 0;
+  private count = 0;
+  private scanned = 0;
+  /** Kept only so that the reads which make it are not optimised away. */
+  private fetched = 0;
+
+  constructor(
+    private readonly store: Store,
+    private readonly host: Host | undefined,
+  ) {
+    this.leastForFetching = host ? LEAST_FOR_FETCHING.hosted : LEAST_FOR_FETCHING.alone;
+  }
+
+  begin(): void {
+    const { store } = this;
+    // A host writes params just before an instance's step, so it must hear of each that is due.
+    if (!this.host && store.end >= LEAST_FOR_TABLES) this.quiet ??= new Quiet(store);
+    this.next = this.count = this.scanned = 0;
+    store.highestWoken = -1;
+  }
+
+  /** The first from `from` on, or else the end. */
+  first(from: number): number {
+    const { store, quiet } = this;
+    const { dueAt, end, tick } = store;
+    let id = this.firstDue(from);
+    // For one alone, the tables are no quicker than a step.
+    while (quiet !== undefined && id + 1 < end && dueAt[id + 1] <= tick && --this.pause < 0) {
+      const stop = quiet.pass(id);
+      this.pause = stop === id ? TABLES_PAUSE : 0;
+      if (stop === end || dueAt[stop] <= tick) return stop;
+      id = this.firstDue(stop);
+    }
+    return id;
+  }
+
+  private firstDue(from: number): number {
+    const { dueAt, end, tick } = this.store;
+    if (from < end && dueAt[from] <= tick) return from;
+    return end < this.leastForFetching ? nextDue(dueAt, from, end, tick) : this.firstOfBatch(from);
+  }
+
+  private firstOfBatch(from: number): number {
+    const { dueAt, end, tick, highestWoken } = this.store;
+    // The batch may lack those that an action has woken since.
+    if (from <= highestWoken) {
+      from = nextDue(dueAt, from, highestWoken + 1, tick);
+      if (from <= highestWoken) return from;
+    }
+    for (;;) {
+      while (this.next < this.count) {
+        const id = this.batch[this.next++];
+        if (id >= from && dueAt[id] <= tick) return id;
+      }
+      if (this.scanned >= end) return end;
+      this.gather(Math.max(from, this.scanned));
+    }
+  }
+
+  /** Reading a word of each first has the processor fetch many rows at once, where it would wait for each in turn. */
+  private gather(from: number): void {
+    const { store, host, batch } = this;
+    const { dueAt, end, tick } = store;
+    let count = 0;
+    let id = nextDue(dueAt, from, end, tick);
+    for (; id < end && count < BATCH; id = nextDue(dueAt, id + 1, end, tick)) batch[count++] = id;
+    let fetched = 0;
+    for (let i = 0; i < count; i++) fetched ^= store.fetch(batch[i]);
+    if (host?.fetch) for (let i = 0; i < count; i++) fetched ^= host.fetch(batch[i]);
+    this.fetched = fetched;
+    this.next = 0;
+    this.count = count;
+    this.scanned = id;
+  }
+}
