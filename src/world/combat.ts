@@ -23,6 +23,11 @@ interface Victim {
 /** Further than a body goes in one tick, at any speed at which it can be aimed at. */
 const MOST_STEP = 96;
 
+/** Whether a blow from this team can hurt it. */
+function isOpenTo(team: number, herd: Herd, id: number): boolean {
+  return areEnemies(team, herd.teams.of(id)) && canBeHit(herd, id);
+}
+
 /** Lands strikes, shots and alerts. */
 export class Combat {
   /** How many bodies they have reached, friends too, since this was last cleared. */
@@ -123,13 +128,12 @@ export class Combat {
       found.push({ herd, id, ref: herd.body(id).ref, x, y }),
     );
     this.reached += found.length;
-    const victims = lag === undefined ? found : this.rewound(found, doer, box, tick * MOMENTS_A_TICK - lag);
-    if (victims.length === 0) return victims;
-    return victims.filter(({ herd, id }) => canBeHit(herd, id) && areEnemies(team, herd.teams.of(id)));
+    const victims = found.length === 0 ? found : found.filter(({ herd, id }) => isOpenTo(team, herd, id));
+    return lag === undefined ? victims : this.rewound(victims, doer, team, box, tick * MOMENTS_A_TICK - lag);
   }
 
   /** Only positions are rewound. One that the player had not seen there is judged in the present, and so is a wall. */
-  private rewound(present: Victim[], player: number, box: Box, moment: number): Victim[] {
+  private rewound(present: Victim[], player: number, team: number, box: Box, moment: number): Victim[] {
     const { rewind, context } = this;
     const pastOf = (ref: number) =>
       context.space.blocks.get(ref) ? undefined : rewind.positionOf(player, ref, moment);
@@ -137,9 +141,9 @@ export class Combat {
     const pad = this.groups.largestSide + MOST_STEP;
     const near = { left: box.left - pad, right: box.right + pad, top: box.top - pad, bottom: box.bottom + pad };
     for (const ref of rewind.seenIn(player, near, moment)) {
-      const past = pastOf(ref);
-      const entity = past && context.byRef(ref);
-      const victim = entity && { herd: entity.herd, id: entity.id, ref, ...past! };
+      const entity = context.byRef(ref);
+      const past = entity && isOpenTo(team, entity.herd, entity.id) && pastOf(ref);
+      const victim = past && { herd: entity.herd, id: entity.id, ref, x: past.x, y: past.y };
       if (victim && overlap(box, this.boxOf(victim))) victims.push(victim);
     }
     return victims;

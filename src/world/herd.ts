@@ -66,6 +66,8 @@ export class Herd implements Host {
   immune: Variable | undefined;
   /** Whether its entities look for targets. */
   hunts = false;
+  /** Whether its machine has the trigger `touch`. */
+  feelsTouch = false;
   /** The last tick that bodies have moved through. */
   movedThrough = 0;
   /** The furthest up or down that any of them has been able to sense. */
@@ -306,6 +308,7 @@ export class Herd implements Host {
     const sensesTarget = this.senses.withTarget.length > 0;
     const actsOnTarget = model.calls.some(({ name }) => TARGET_ACTIONS.includes(name));
     this.hunts = widerTargeting ? sensesTarget || actsOnTarget : sensesTarget && !this.isPlayer;
+    this.feelsTouch = model.triggers.has("touch");
     this.hp = model.params.get("hp");
     this.pausesAtLedges = this.context.edition.pausesAtLedges && model.params.has("ledgeAhead");
   }

@@ -71,11 +71,12 @@ export class Landing {
     this.mostReached = context.edition.limitsBlows ? REACHED_PER_BUDGET * most : Infinity;
     this.combat.reached = 0;
     groups.prepareForBlows();
-    this.woken.clear();
+    // Clearing allocates, even when there is nothing to clear.
+    if (this.woken.size > 0) this.woken.clear();
     // Each reset undoes the one before, and costs as much as filling the room.
     const lastReset = effects.pending.findLast(({ type }) => type === "reset");
     effects.flush((effect) => (effect.type !== "reset" || effect === lastReset) && this.land(effect, tick));
-    this.members.clear();
+    if (this.members.size > 0) this.members.clear();
     if (this.dropped > 0)
       this.room.warn(
         `Machines sent, spawned or struck more than ${most} in one tick, or reached more than ${this.mostReached} bodies, so ${this.dropped} actions did nothing.`,

@@ -14,9 +14,8 @@ export class Touches {
   ) {}
 
   update(): void {
-    const listeners = this.npcs.herds.filter(({ population }) => population.machine.model.triggers.has("touch"));
     const before = this.overlaps;
-    if (listeners.length + before.size === 0) return;
+    if (before.size === 0 && !this.npcs.herds.some((herd) => herd.feelsTouch)) return;
     this.overlaps = new Map();
     for (const { entity } of this.players.values()) {
       if (!entity.isAlive) continue;
@@ -26,7 +25,7 @@ export class Touches {
       this.groups.forEachNpcTouching(
         { left: x - halfWidth, right: x + halfWidth, top: y - height, bottom: y },
         (herd, id) => {
-          if (!listeners.includes(herd)) return;
+          if (!herd.feelsTouch) return;
           const { ref } = herd.body(id);
           touched.add(ref);
           if (!before.get(other)?.has(ref)) herd.fire(id, "touch", { other });

@@ -270,18 +270,14 @@ export class World {
     lap?: (phase: string) => void,
   ): void {
     const { herds } = this.npcs;
-    for (const [name, { moveX = 0, moveY = 0, aim = 0, moment = 0 }] of frames) {
-      if (!this.players.get(name)) throw new Error(`There is no player ${quote(name)}.`);
-      if (!Number.isFinite(moveX + moveY + aim + moment))
-        throw new RangeError(`The frame of ${quote(name)} has a number that is not finite.`);
-    }
+    const senders = frames.map((sent) => this.senderOf(sent[0], sent[1]));
     assertBeforeLastTick(this.tick);
     this.tick++;
     this.isStepping = true;
     this.matchMachine?.step(this.groups);
     this.publishMatch();
     if (this.rules.data.world === "none") for (const player of this.players.values()) player.apply({});
-    else for (const [name, frame] of frames) this.players.get(name)!.apply(frame);
+    else senders.forEach((player, i) => player.apply(frames[i][1]));
     lap?.("inputs");
     this.targets.update();
     for (const herd of herds) herd.sleep.senseAwake();
@@ -402,6 +398,15 @@ export class World {
   /** @internal Visits every NPC whose feet are in the box, edges included, in no particular order. */
   searchNpcs({ left, top, right, bottom }: Box, visit: (ref: number, x: number, y: number) => void): void {
     this.npcs.grid.search(left, top, right, bottom, (herd, id, x, y) => visit(herd.body(id).ref, x, y));
+  }
+
+  /** Throws if the frame cannot be applied. */
+  private senderOf(name: string, { moveX = 0, moveY = 0, aim = 0, moment = 0 }: Partial<Frame>): Player {
+    const player = this.players.get(name);
+    if (!player) throw new Error(`There is no player ${quote(name)}.`);
+    if (!Number.isFinite(moveX + moveY + aim + moment))
+      throw new RangeError(`The frame of ${quote(name)} has a number that is not finite.`);
+    return player;
   }
 
   private existing(name: string): Entity {
