@@ -1,6 +1,7 @@
 import type { Room } from "@colyseus/core";
 import { droppedTickCounter } from "./colyseus/dropped-ticks.js";
 import { setTimestepWithoutPatchTimer } from "./colyseus/patch-timer.js";
+import { shareTickTimer } from "./colyseus/tick-timer.js";
 import { recordPhase, recordTick, totals } from "./metrics.js";
 
 /** `tickMs` is a moving average over about this many ticks. */
@@ -78,5 +79,6 @@ export function runTicks(
     loop.tickMs += (ms - loop.tickMs) / AVERAGED_TICKS;
   };
   setTimestepWithoutPatchTimer(room, step, tickRate, (1000 * patchEvery) / tickRate);
+  shareTickTimer(room, tickRate);
   return loop;
 }
