@@ -19,6 +19,12 @@ const READERS_IN_ORDER = PLAIN_FIELDS.map((field) => READERS[field]);
 /** A flag or an angle is not sent until it is set, so a game that has none pays no byte for it. */
 const UNSENT = PLAIN_FIELDS.map((field): unknown => (field === "aim" || field === "heading" ? 0 : false));
 
+/**
+ * A player whose frames come early or late is a few pixels off its straight line in many patches. Up to this far, the
+ * line's start is shifted, which takes half the bytes of a new one.
+ */
+const MOST_SHIFT = 16;
+
 /** An entity that somebody sees, with its fields as they are on the wire. The mirror writes its states and params. */
 export class SyncedEntity extends Entry {
   kind = 0;
@@ -35,6 +41,9 @@ export class SyncedEntity extends Entry {
   teleports: number | undefined = undefined;
   /** Whether it waits to be read again. */
   isStale = false;
+  /** Where it really was at `movedAt`. */
+  private trueX = 0;
+  private trueY = 0;
   private readonly sent = UNSENT.slice();
 
   constructor(
@@ -70,20 +79,28 @@ export class SyncedEntity extends Entry {
     return this as object;
   }
 
-  /** Motion is only sent again when a client that extrapolates it would go wrong. */
+  /** Motion is only sent again when a client that extrapolates it would go wrong, and then as few fields as will do. */
   private readMotion(tick: number): void {
     const { tickRate, movedAt, vy: oldVy = 0 } = this;
     const { x, y, vx, vy } = this.entity;
     const isNew = movedAt < 0;
-    const goesOn = !isNew && vx === this.vx && vy === oldVy && x === this.x + travel(vx, movedAt, tick, tickRate);
-    if (goesOn && y === this.y + travel(vy, movedAt, tick, tickRate)) return;
-    this.touch();
-    this.y = y;
-    // A fall or a jump is sent as each new y, which leaves the way across as it was.
-    if (goesOn && vy === 0) return;
-    this.x = x;
+    if (!isNew && vx === this.vx && vy === oldVy) {
+      const fromX = x - travel(vx, movedAt, tick, tickRate);
+      const fromY = y - travel(vy, movedAt, tick, tickRate);
+      if (fromX === this.x && fromY === this.y) return;
+      // What has no speed along an axis, as in a fall, may be anywhere on it.
+      const shift = Math.max(vx && Math.abs(fromX - this.trueX), vy && Math.abs(fromY - this.trueY));
+      if (shift <= MOST_SHIFT) {
+        this.x = fromX;
+        this.y = fromY;
+        return this.touch();
+      }
+    }
+    this.x = this.trueX = x;
+    this.y = this.trueY = y;
     this.vx = vx;
     if (vy !== oldVy) this.vy = vy;
     if (isNew || vx !== 0 || vy !== 0) this.movedAt = tick;
+    this.touch();
   }
 }
