@@ -18,6 +18,6 @@ export class SyncedCheckpoint extends Entry {
     this.words = this.player.save();
     this.isStale = false;
     this.touch();
-    if (view.entries.length === 0) this.map.show(view, [this]);
+    if (view.shown.length === 0) this.map.show(view, [this]);
   }
 }

@@ -32,7 +32,7 @@ export class Listing {
     const { population, id, teamIndex } = this.entity;
     if (this.info.team !== teamIndex) this.info.team = teamIndex;
     const { synced } = population.machine.model;
-    if (!view || view.entries.length > 0 || synced.size === 0 || ![...synced.values()].includes("owner")) return;
+    if (!view || view.shown.length > 0 || synced.size === 0 || ![...synced.values()].includes("owner")) return;
     this.stopOwn ??= this.mirror.trackParams(population, id, "owner", this.own as unknown as Params);
     this.own.map.show(view, [this.own]);
   }

@@ -6,7 +6,7 @@ import type { Change, Entity } from "../world/internal.js";
 import { SyncedCheckpoint } from "./checkpoints.js";
 import { EntityViews } from "./entity-views.js";
 import { Listing } from "./listing.js";
-import { ShotViews } from "./shot-views.js";
+import { type ShotViewer, ShotViews } from "./shot-views.js";
 
 /** Who is in a view is decided this often, or as soon as its player has moved far, as on respawning. */
 const VIEW_SECONDS = 0.4;
@@ -30,7 +30,7 @@ interface Seat {
   checkpoint: SyncedCheckpoint;
   listing: Listing;
   /** While its client is connected. */
-  views: ByMap<View> | undefined;
+  client: { views: ByMap<View>; shotViewer: ShotViewer } | undefined;
   /** Whether a client of it may have been sent a state before. */
   hasConnected: boolean;
   /** Set when an entity has come or gone in its view. */
@@ -96,7 +96,7 @@ export class Projection {
       entity,
       checkpoint: new SyncedCheckpoint(this.maps.checkpoints, player),
       listing: new Listing(entity, this.state, this.mirror, this.maps.own),
-      views: undefined,
+      client: undefined,
       hasConnected,
       isStale: true,
       phase: ++this.joins,
@@ -124,7 +124,7 @@ export class Projection {
     // A client that comes back may have kept its decoder, with all that it saw. One of edition 1 knows no `own`.
     const known = VIEWED.filter((map) => seat.hasConnected && (map !== "own" || this.state.players));
     for (const map of known) this.maps[map].writeEmpty(views[map]);
-    seat.views = views;
+    seat.client = { views, shotViewer: this.shots.open(views.shots) };
     seat.hasConnected = seat.isStale = seat.checkpoint.isStale = true;
     this.viewers.set(views.entities, seat);
     return out;
@@ -132,8 +132,10 @@ export class Projection {
 
   disconnect(name: string): void {
     const seat = this.seatOf(name);
-    if (seat.views) for (const map of VIEWED) this.maps[map].close(seat.views[map]);
-    seat.views = undefined;
+    if (!seat.client) return;
+    for (const map of VIEWED) this.maps[map].close(seat.client.views[map]);
+    this.shots.close(seat.client.shotViewer);
+    seat.client = undefined;
   }
 
   /** Has the player's checkpoint sent with the next patch. */
@@ -148,15 +150,15 @@ export class Projection {
     const checkpointPeriod = Math.ceil((CHECKPOINT_SECONDS * tickRate) / patchEvery);
     this.noteArrivals();
     this.entities.begin();
-    this.shots.begin();
     this.state.tick = this.world.tick;
     this.patches++;
     for (const seat of this.seats.values()) {
-      const { entity, checkpoint, views } = seat;
+      const { entity, checkpoint, client } = seat;
       // A player is on a clock of its own, so its motion must be checked even if it has had no frame.
       this.entities.markStale(entity.ref);
-      seat.listing.update(views?.own);
-      if (!views) continue;
+      seat.listing.update(client?.views.own);
+      if (!client) continue;
+      const { views, shotViewer } = client;
       const { x, y } = entity;
       const turn = this.patches + seat.phase;
       if (turn % viewPeriod === 0 || seat.isStale || Math.abs(x - seat.x) + Math.abs(y - seat.y) > FAR_MOVE) {
@@ -165,10 +167,12 @@ export class Projection {
         seat.y = y;
         this.entities.show(views.entities, entity);
       }
-      this.shots.show(views.shots, x, y);
+      shotViewer.x = x;
+      shotViewer.y = y;
       if ((checkpoint.isStale || turn % checkpointPeriod === 0) && predicts(entity.name))
         checkpoint.send(views.checkpoints);
     }
+    this.shots.update();
     this.entities.readStale();
     this.mirror.flush();
     for (const map of VIEWED) this.maps[map].flush();

@@ -9,13 +9,16 @@ class SyncedShot extends Entry {
   readonly vx: number;
   readonly vy: number | undefined;
   readonly doer: number | undefined;
+  /** By place, whether that viewer sees it. */
+  isSeen: boolean[] = [];
+  /** The last tick in which it was in the world. */
+  flewAt = 0;
 
   constructor(
     map: ViewedMap,
     { x, y, vx, vy, doer }: ShotEffect,
     readonly movedAt: number,
     hasDoer: boolean,
-    override readonly onUnseen: () => void,
   ) {
     super(map, undefined, true);
     this.x = x;
@@ -26,12 +29,20 @@ class SyncedShot extends Entry {
   }
 }
 
-/** Which shots each client sees. */
+/** A client's view of shots, and where it is centred. */
+export interface ShotViewer {
+  view: View;
+  /** Its index among the viewers. */
+  place: number;
+  x: number;
+  y: number;
+  count: number;
+}
+
+/** Which shots each client sees. Nearly all stay as they were, so only the crossings of a view's edge cost anything. */
 export class ShotViews {
   private readonly synced = new Map<ShotEffect, SyncedShot>();
-  /** As of this patch, so that each is looked up once for all views. */
-  private shots: ShotEffect[] = [];
-  private entries: (SyncedShot | undefined)[] = [];
+  private readonly viewers: (ShotViewer | undefined)[] = [];
 
   constructor(
     private readonly world: World,
@@ -39,29 +50,68 @@ export class ShotViews {
     private readonly maxInView: number,
   ) {}
 
-  /** Before the calls of `show` for a patch. */
-  begin(): void {
-    this.shots = this.world.effects.shots;
-    this.entries = this.shots.map((shot) => this.synced.get(shot));
+  open(view: View): ShotViewer {
+    const free = this.viewers.indexOf(undefined);
+    const place = free < 0 ? this.viewers.length : free;
+    return (this.viewers[place] = { view, place, x: 0, y: 0, count: 0 });
   }
 
-  show(view: View, x: number, y: number): void {
-    const { shots, entries, maxInView } = this;
-    if (shots.length + view.entries.length === 0) return;
-    const { width, height } = this.world.rules.data.view;
-    const near: SyncedShot[] = [];
-    for (let i = 0; i < shots.length && near.length < maxInView; i++) {
-      const shot = shots[i];
-      if (Math.abs(shot.x - x) <= width / 2 && Math.abs(shot.y - y) <= height / 2)
-        near.push((entries[i] ??= this.create(shot)));
+  close({ view, place }: ShotViewer): void {
+    this.viewers[place] = undefined;
+    for (const shot of this.synced.values()) {
+      if (shot.isSeen[place]) this.map.forget(view, shot);
+      shot.isSeen[place] = false;
     }
-    this.map.show(view, near);
+  }
+
+  /** Before a patch, once the viewers have been moved. */
+  update(): void {
+    const { tick, effects } = this.world;
+    const { shots } = effects;
+    for (const shot of shots) {
+      const synced = this.synced.get(shot);
+      if (synced) synced.flewAt = tick;
+    }
+    for (const [shot, synced] of this.synced) {
+      if (synced.flewAt === tick && synced.viewers.length > 0) continue;
+      // From the last, which is the quickest to remove.
+      for (const viewer of this.viewers.toReversed())
+        if (viewer && synced.isSeen[viewer.place]) this.hide(viewer, synced);
+      this.synced.delete(shot);
+    }
+    for (const shot of shots) this.place(shot);
+  }
+
+  private place(shot: ShotEffect): void {
+    const { x, y } = shot;
+    const { width, height } = this.world.rules.data.view;
+    let synced = this.synced.get(shot);
+    for (const viewer of this.viewers) {
+      if (!viewer) continue;
+      const isNear = 2 * Math.abs(x - viewer.x) <= width && 2 * Math.abs(y - viewer.y) <= height;
+      const isSeen = synced !== undefined && synced.isSeen[viewer.place] === true;
+      if (isNear === isSeen) continue;
+      if (isSeen) this.hide(viewer, synced!);
+      else if (viewer.count < this.maxInView) this.reveal(viewer, (synced ??= this.create(shot)));
+    }
+  }
+
+  private reveal(viewer: ShotViewer, shot: SyncedShot): void {
+    shot.isSeen[viewer.place] = true;
+    viewer.count++;
+    this.map.add(viewer.view, shot);
+  }
+
+  private hide(viewer: ShotViewer, shot: SyncedShot): void {
+    shot.isSeen[viewer.place] = false;
+    viewer.count--;
+    this.map.remove(viewer.view, shot);
   }
 
   private create(shot: ShotEffect): SyncedShot {
     const { tick, rules } = this.world;
-    const hasDoer = Boolean(rules.data.aim || rules.data.rewind);
-    const synced = new SyncedShot(this.map, shot, tick, hasDoer, () => this.synced.delete(shot));
+    const synced = new SyncedShot(this.map, shot, tick, Boolean(rules.data.aim || rules.data.rewind));
+    synced.isSeen = this.viewers.map(() => false);
     this.synced.set(shot, synced);
     return synced;
   }

@@ -42,9 +42,11 @@ export abstract class Entry {
 
 /** What one client sees of a map. */
 export class View {
-  entries: Entry[] = [];
-  readonly added: Entry[] = [];
-  readonly removed: Entry[] = [];
+  /** What it was last shown with `show`. */
+  shown: Entry[] = [];
+  /** The indexes of those that leave it in this patch. */
+  readonly removed: number[] = [];
+  hasChanged = false;
   /** Whether its client has been given the map itself. */
   hasMap = false;
 
@@ -79,27 +81,43 @@ export class ViewedMap {
     this.indexes = new Pool(() => count++);
   }
 
-  /** Makes `entries` all that the view holds, and keeps the array. Call it at most once for a view before each `flush`. */
-  show(view: View, entries: Entry[]): void {
-    const [held, kept] = [++this.marks, ++this.marks];
-    const { added, removed } = view;
-    for (const entry of view.entries) entry.mark = held;
-    for (const entry of entries) {
-      if (entry.mark !== held) added.push(entry);
-      entry.mark = kept;
-    }
-    if (entries.length - added.length < view.entries.length) {
-      for (const entry of view.entries) if (entry.mark === held) removed.push(entry);
-    }
-    view.entries = entries;
-    if (added.length + removed.length > 0) this.changedViews.push(view);
-    for (const entry of removed) this.unsee(entry, view);
+  /** An entry may be added to a view or removed from it once before each `flush`. */
+  add(view: View, entry: Entry): void {
+    if (!entry.newViewers) this.arriving.push(entry);
+    (entry.newViewers ??= []).push(view);
+    this.noteChange(view);
   }
 
-  /** For a client that has gone. It writes nothing. */
+  remove(view: View, entry: Entry): void {
+    this.forget(view, entry);
+    view.removed.push(entry.index);
+    this.noteChange(view);
+  }
+
+  /** The same for a client that has gone. It writes nothing. */
+  forget(view: View, entry: Entry): void {
+    const { viewers } = entry;
+    const last = viewers.pop()!;
+    if (last !== view) viewers[viewers.indexOf(view)] = last;
+    if (viewers.length === 0) this.leaving.push(entry);
+  }
+
+  /** Adds and removes what makes `entries` all that the view is shown. It keeps the array. */
+  show(view: View, entries: Entry[]): void {
+    const [held, kept] = [++this.marks, ++this.marks];
+    for (const entry of view.shown) entry.mark = held;
+    for (const entry of entries) {
+      if (entry.mark !== held) this.add(view, entry);
+      entry.mark = kept;
+    }
+    for (const entry of view.shown) if (entry.mark === held) this.remove(view, entry);
+    view.shown = entries;
+  }
+
+  /** Forgets all that the view was shown. */
   close(view: View): void {
-    for (const entry of view.entries) this.unsee(entry, view);
-    view.entries = [];
+    for (const entry of view.shown) this.forget(view, entry);
+    view.shown = [];
   }
 
   /** Gives a client the map with nothing in it, whatever its decoder had before. */
@@ -111,18 +129,20 @@ export class ViewedMap {
 
   /** Adds to each client's patch. */
   flush(): void {
-    for (const entry of this.touched) this.sendChanges(entry);
-    for (const view of this.changedViews) this.sendMembers(view);
-    for (const entry of this.arriving) this.sendWhole(entry);
-    for (const entry of this.leaving) if (entry.viewers.length === 0 && entry.replica) this.dispose(entry);
-    this.touched.length = this.changedViews.length = this.arriving.length = this.leaving.length = 0;
+    const { touched, changedViews, arriving, leaving } = this;
+    for (const entry of touched) this.sendChanges(entry);
+    // Each view that changes is switched to the map once, for all its removals and additions.
+    for (const view of changedViews) this.sendRemovals(view);
+    for (const entry of arriving) this.sendAddition(entry);
+    for (const entry of arriving) this.sendWhole(entry);
+    for (const entry of leaving) if (entry.viewers.length === 0 && entry.replica) this.dispose(entry);
+    // Setting a length is slow, even to what it was.
+    for (const list of [touched, changedViews, arriving, leaving]) if (list.length > 0) list.length = 0;
   }
 
-  private unsee(entry: Entry, view: View): void {
-    const { viewers } = entry;
-    const last = viewers.pop()!;
-    if (last !== view) viewers[viewers.indexOf(view)] = last;
-    if (viewers.length === 0) this.leaving.push(entry);
+  private noteChange(view: View): void {
+    if (!view.hasChanged) this.changedViews.push(view);
+    view.hasChanged = true;
   }
 
   private sendChanges(entry: Entry): void {
@@ -132,24 +152,25 @@ export class ViewedMap {
     if (scratch.offset > 0) for (const { out } of entry.viewers) out.append(scratch);
   }
 
-  private sendMembers(view: View): void {
-    const { out, added, removed } = view;
+  private sendRemovals(view: View): void {
+    const { out, removed } = view;
+    view.hasChanged = false;
     if (!view.hasMap) this.introduce(view);
     out.switchTo(this.id);
-    for (const { index } of removed) {
+    while (removed.length > 0) {
       out.byte(DELETE);
-      out.number(index);
+      out.number(removed.pop()!);
     }
-    for (const entry of added) {
-      const replica = entry.replica ?? this.create(entry);
-      out.byte(ADD);
-      out.number(entry.index);
-      out.string(entry.key!);
-      out.number(replica.id);
-      if (!entry.newViewers) this.arriving.push(entry);
-      (entry.newViewers ??= []).push(view);
-    }
-    added.length = removed.length = 0;
+  }
+
+  private sendAddition(entry: Entry): void {
+    const replica = entry.replica ?? this.create(entry);
+    scratch.offset = 0;
+    scratch.byte(ADD);
+    scratch.number(entry.index);
+    scratch.string(entry.key!);
+    scratch.number(replica.id);
+    for (const { out } of entry.newViewers!) out.append(scratch);
   }
 
   private sendWhole(entry: Entry): void {
