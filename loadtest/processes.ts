@@ -56,9 +56,13 @@ export interface Target {
   stop(): Promise<void>;
 }
 
-export async function startServer(script: URL | string, args: string[]): Promise<Target> {
+export async function startServer(
+  script: URL | string,
+  args: string[],
+  env: Record<string, string> = {},
+): Promise<Target> {
   const token = randomUUID();
-  const child = new Child(script, args, { TICKSTATE_ADMIN_TOKEN: token });
+  const child = new Child(script, args, { ...env, TICKSTATE_ADMIN_TOKEN: token });
   const { port } = await child.ask<{ port: number }>("port");
   const lastError = () => JSON.parse(child.errors.match(/^\{"level":"error".*\}$/gm)?.at(-1) ?? "{}").msg;
   return { ...remoteServer(`http://127.0.0.1:${port}`, token), lastError, stop: () => child.stop() };
