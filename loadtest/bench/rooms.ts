@@ -17,12 +17,17 @@ interface Load {
   npcs: number;
   rooms: number;
   clients: number;
+  /** Seconds. In small rooms V8 takes longer to optimise what they run. */
+  warmup: number;
 }
 
-const crowd: Load = { npcs: 200, rooms: 1, clients: 128 };
-const small: Load = { npcs: 200, rooms: 30, clients: 120 };
+const crowd: Load = { npcs: 200, rooms: 1, clients: 128, warmup: 12 };
+const small: Load = { npcs: 200, rooms: 30, clients: 120, warmup: 25 };
 const SHAPES: Record<string, { arena: Load; baseline: Load }> = {
-  million: { arena: { npcs: 1_000_000, rooms: 1, clients: 256 }, baseline: { npcs: 20_000, rooms: 1, clients: 64 } },
+  million: {
+    arena: { npcs: 1_000_000, rooms: 1, clients: 256, warmup: 12 },
+    baseline: { npcs: 20_000, rooms: 1, clients: 64, warmup: 12 },
+  },
   crowd: { arena: crowd, baseline: crowd },
   small: { arena: small, baseline: small },
 };
@@ -50,7 +55,7 @@ async function run(checkout: string | undefined, { npcs, ...load }: Load): Promi
     ? startServer(BASELINE, [npcs, TICK_RATE, PATCH_EVERY].map(String))
     : startServer(join(checkout, "dist/src/cli/main.js"), ["serve", join(checkout, "rooms/arena"), ...flags], env));
   const game = checkout === undefined ? "baseline" : "arena";
-  const plan = { ...load, label: game, game, seconds, warmup: 10, seed: 1, predict: checkout !== undefined };
+  const plan = { ...load, label: game, game, seconds, seed: 1, predict: checkout !== undefined };
   const result = await measure(server, plan, () => {});
   if (result.errors.length > 0) console.error(`${checkout ?? game}: ${result.errors[0]}`);
   return result;
