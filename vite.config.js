@@ -6,6 +6,12 @@ export default ({ mode }) => {
     root,
     base: "./",
     logLevel: "warn",
-    build: { outDir, emptyOutDir: true, assetsDir: "", chunkSizeWarningLimit: 1000, license: { fileName: "licenses.md" } },
+    build: {
+      outDir,
+      emptyOutDir: true,
+      assetsDir: "",
+      chunkSizeWarningLimit: 1000,
+      license: { fileName: "licenses.md" },
+    },
   };
 };

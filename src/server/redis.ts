@@ -27,4 +27,3 @@ export async function connectRedis(url: string, options: RedisOptions = {}): Pro
   });
   return redis;
 }
-

@@ -38,7 +38,10 @@ export class Lease {
     const now = performance.now();
     if (now - this.awakeAt > STALL_MS) {
       this.others.clear();
-      const answer = Promise.race([this.beat().catch(reportFailure), delay(LONGEST_DOUBT_MS, undefined, { ref: false })]);
+      const answer = Promise.race([
+        this.beat().catch(reportFailure),
+        delay(LONGEST_DOUBT_MS, undefined, { ref: false }),
+      ]);
       const checking = answer.then(() => {
         if (this.checking === checking) this.checking = undefined;
       });
