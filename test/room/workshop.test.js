@@ -61,10 +61,16 @@ describe("The hand-written workshop room", () => {
   });
 
   it("shows its smiths and golems in the inspector", async () => {
-    const response = await fetch(`http://127.0.0.1:${port}/inspector/instances?room=${client.roomId}`, {
-      headers: { Authorization: `Bearer ${TOKEN}` },
-    });
-    const names = (await response.text()).match(/(golems|smiths)\/[^"]+/g);
+    const call = (route, query, init) =>
+      fetch(`http://127.0.0.1:${port}/inspector/${route}?room=${client.roomId}${query}`, {
+        ...init,
+        headers: { Authorization: `Bearer ${TOKEN}` },
+      });
+    const events = (await call("events", "")).body.pipeThrough(new TextDecoderStream()).getReader();
+    const { viewer } = JSON.parse((await events.read()).value.slice("data: ".length));
+    const response = await call("requests", `&viewer=${viewer}`, { method: "POST", body: '{"op":"search","text":""}' });
+    const names = (await response.json()).found.flatMap(({ instances }) => instances.map(({ name }) => name));
+    await events.cancel();
     assert.deepEqual(names, ["golems/0", "golems/1", `smiths/${client.sessionId}/0`]);
   });
 
