@@ -2,6 +2,7 @@ import type { Layout } from "./layout.js";
 
 /** Ids below this take one or two bytes, and the others three or more. */
 export const SHORT_IDS_END = 255;
+const ONE_BYTE_END = 128;
 
 /** Numbers that are given out again, which keeps them short. */
 export class Pool {
@@ -24,7 +25,7 @@ export class Pool {
  */
 export class Ids {
   private readonly pools = new Map<Layout, Pool>();
-  private readonly shortPools = new Map<Layout, Pool>();
+  private readonly busyPools = new Map<Layout, Pool>();
   private readonly freed: [Pool, number][] = [];
 
   constructor(
@@ -34,10 +35,10 @@ export class Ids {
     private readonly short: number[],
   ) {}
 
-  /** An object that is named often is worth a short id, while they last. */
+  /** The ids of one byte are kept for objects that are named often. Those of two go to whoever comes first. */
   poolFor(layout: Layout, isBusy: boolean): Pool {
-    const pools = isBusy ? this.shortPools : this.pools;
-    if (!pools.has(layout)) pools.set(layout, new Pool(isBusy ? () => this.short.pop() ?? this.next() : this.next));
+    const pools = isBusy ? this.busyPools : this.pools;
+    if (!pools.has(layout)) pools.set(layout, new Pool(() => this.takeShort(isBusy) ?? this.next()));
     return pools.get(layout)!;
   }
 
@@ -49,5 +50,10 @@ export class Ids {
   endPatch(): void {
     for (const [pool, id] of this.freed) pool.release(id);
     this.freed.length = 0;
+  }
+
+  private takeShort(isBusy: boolean): number | undefined {
+    if (isBusy) return this.short.pop();
+    return this.short[0] >= ONE_BYTE_END ? this.short.shift() : undefined;
   }
 }
