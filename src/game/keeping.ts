@@ -19,6 +19,9 @@ import { inSlices } from "./slices.js";
 const SNAPSHOT_SECONDS = 15;
 /** A snapshot is due sooner once the ticks since the last have taken this long, which a restore must spend again. */
 const MOST_REPLAY_MS = 1000;
+/** Or this long for each byte of a snapshot, if that is more: about ten times what taking and writing it costs. */
+const REPLAY_MS_A_BYTE = 1e-4;
+const SPARE = 1.1;
 const HASH_EVERY = 120;
 /** Part of kept-room format 1. */
 const HASHED_PER_KIND = 8;
@@ -43,6 +46,8 @@ export class WorldLog implements Follower {
   private journal: Journal;
   private dueAt = 0;
   private replayMs = 0;
+  /** Each snapshot is written before the next is taken. A new large buffer for each would set off a full collection. */
+  private memory = new Uint8Array(0);
 
   constructor(
     private readonly world: World,
@@ -57,11 +62,17 @@ export class WorldLog implements Follower {
     this.replayMs = 0;
     this.journal = new Journal(this.world);
     this.writer().write(RENUMBERED);
-    return inSlices(this.world.saveInSlices());
+    return inSlices(this.world.saveInSlices((length) => this.allocate(length)));
+  }
+
+  private allocate(length: number): Uint8Array<ArrayBuffer> {
+    if (length > this.memory.length) this.memory = new Uint8Array(8 * Math.ceil((length * SPARE) / 8));
+    return this.memory.subarray(0, length).fill(0);
   }
 
   isSnapshotDue(): boolean {
-    return this.replayMs >= MOST_REPLAY_MS || performance.now() >= this.dueAt;
+    const mostReplayMs = Math.max(MOST_REPLAY_MS, this.memory.length * REPLAY_MS_A_BYTE);
+    return this.replayMs >= mostReplayMs || performance.now() >= this.dueAt;
   }
 
   command(command: Command): void {

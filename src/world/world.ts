@@ -180,9 +180,9 @@ export class World {
   }
 
   /** @internal The world is copied before this returns, and may go on while the rest is done. */
-  saveInSlices(): Generator<void, Uint8Array> {
+  saveInSlices(allocate?: (length: number) => Uint8Array<ArrayBuffer>): Generator<void, Uint8Array> {
     if (this.isStepping) throw new Error("save() cannot be called during a step.");
-    return seal(pack(describeWorld(this)));
+    return seal(pack(describeWorld(this), allocate));
   }
 
   /** @internal Fills the world, from its map or as it was saved. Yields often, so that other rooms can run. */

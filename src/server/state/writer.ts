@@ -11,7 +11,7 @@ const LONGEST_WAIT_MS = 1000;
 
 /** What is kept of a room. Each is called between ticks. */
 export interface Source {
-  /** It must have copied the world by the time it returns. */
+  /** It must have copied the world by the time it returns. The bytes hold until the next call. */
   snapshot(): Promise<Uint8Array>;
   isSnapshotDue(): boolean;
   facts(): unknown;
@@ -130,7 +130,8 @@ export class RoomWriter {
     const sealing = this.source.snapshot();
     this.append({ format: FORMAT, follows, facts: this.source.facts() });
     // A snapshot is of no use without the first line of its log.
-    const [bytes] = await Promise.all([sealing, this.writes]);
+    const bytes = await sealing;
+    await this.writes;
     for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
       if (this.isStopped) return;
       const isLast = at + PIECE_BYTES >= bytes.length;

@@ -42,8 +42,8 @@ function tag(...tagged: Tagged): object {
   return { "@": tagged };
 }
 
-/** Copies plain data and its typed arrays at once. The bytes are whole only after `seal`. */
-export function pack(data: object): Uint8Array {
+/** Copies plain data and its typed arrays at once. The bytes are whole only after `seal`. `allocate` gives zeros that start a buffer. */
+export function pack(data: object, allocate = (length: number) => new Uint8Array(length)): Uint8Array {
   const arrays: [Numbers, number][] = [];
   let arrayBytes = 0;
   const replace = (key: string, value: unknown) => {
@@ -61,7 +61,7 @@ export function pack(data: object): Uint8Array {
   };
   const text = new TextEncoder().encode(JSON.stringify(data, replace));
   const start = HEADER_BYTES + aligned(text.length);
-  const bytes = new Uint8Array(start + arrayBytes);
+  const bytes = allocate(start + arrayBytes);
   new Uint32Array(bytes.buffer).set([MAGIC, FORMAT, 0, text.length, bytes.length]);
   bytes.set(text, HEADER_BYTES);
   for (const [{ buffer, byteOffset, byteLength }, at] of arrays)
@@ -103,7 +103,7 @@ export function* unpack(given: Uint8Array): Generator<void, unknown> {
 }
 
 function* checksumOf(bytes: Uint8Array): Generator<void, number> {
-  const words = new Int32Array(bytes.buffer);
+  const words = new Int32Array(bytes.buffer, 0, bytes.length >> 2);
   let hash = words[Word.Format];
   for (let from = Word.Checksum + 1; from < words.length; from += WORDS_BETWEEN_YIELDS) {
     hash = mixWords(hash, words.subarray(from, from + WORDS_BETWEEN_YIELDS));
