@@ -3,11 +3,10 @@ import type { Code, Fault } from "../fsm/index.js";
 import { quote } from "../fsm/internal.js";
 import { type Rules, World, type WorldOptions } from "../world/index.js";
 import { compileRules } from "../world/internal.js";
+import { noteFault } from "./faults.js";
 import { Playback } from "./journal.js";
 import { HASHED_PER_KIND, hashOf, LATEST_FORMAT, type RecordingHeader } from "./recording.js";
 import { type Bookmark, DamagedLine, type Records } from "./records.js";
-
-const MOST_FAULTS_KEPT = 1000;
 
 const startRecord = z.object({ start: z.string() });
 const hashed = z.object({ hash: z.int() });
@@ -50,9 +49,7 @@ export class Playhead {
       seed: header.seed,
       npcs: header.npcs,
       onFault: (entity, fault) => {
-        this.faults.delete(entity);
-        this.faults.set(entity, fault.message);
-        if (this.faults.size > MOST_FAULTS_KEPT) this.faults.delete(this.faults.keys().next().value!);
+        noteFault(this.faults, entity, fault.message);
         onFault?.(entity, fault, this.world?.tick ?? 0, header);
       },
       // No task is run: the recording has their results.

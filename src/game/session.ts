@@ -10,6 +10,7 @@ import { InputPacer, type InputQueue } from "../sync/index.js";
 import { type Frame, type Rules, type Seating, World } from "../world/index.js";
 import { blankOptions, carryOver, kindsOf, type SavedWorld, teamNames, type WorldJob } from "../world/internal.js";
 import { applyCommand, type Command } from "./commands.js";
+import { noteFault } from "./faults.js";
 import { admit, CLOSING_SECONDS, Errands } from "./hooks.js";
 import { describeGame, isPredictable } from "./info.js";
 import type { Follower, Frames } from "./journal.js";
@@ -22,7 +23,6 @@ import { worldSubject } from "./world-subject.js";
 
 const CANCEL: Frame = { moveX: 0, moveY: 0, buttons: 1 };
 const NOT_RUNNING = "The room is opening, moving or closing. Try again.";
-const MOST_FAULTS_KEPT = 1000;
 /** How far ahead of its own player an admin spawns NPCs. */
 const SPAWN_DISTANCE = 160;
 
@@ -108,9 +108,7 @@ export class Session {
     this.seed = seed;
     this.auths = new Map(saved?.auths);
     const onFault = (entity: string, fault: Fault) => {
-      this.faults.delete(entity);
-      this.faults.set(entity, fault.message);
-      if (this.faults.size > MOST_FAULTS_KEPT) this.faults.delete(this.faults.keys().next().value!);
+      noteFault(this.faults, entity, fault.message);
       if (entity === "match") this.matchFault = fault;
       options.onFault(entity, fault);
     };
