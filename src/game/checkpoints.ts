@@ -1,4 +1,4 @@
-import { Entry, type View, type ViewedMap } from "../sync/internal.js";
+import { Entry, type Recipient, type ViewedMap } from "../sync/internal.js";
 import type { Player } from "../world/internal.js";
 
 /** The whole state of a player, for its own client to predict from. */
@@ -14,10 +14,10 @@ export class SyncedCheckpoint extends Entry {
     super(map, player.entity.name);
   }
 
-  send(view: View): void {
+  send(viewer: Recipient): void {
     this.words = this.player.save();
     this.isStale = false;
     this.touch();
-    if (view.shown.length === 0) this.map.show(view, [this]);
+    if (this.viewers.length === 0) this.map.add(viewer, this);
   }
 }

@@ -1,11 +1,22 @@
 import type { StateMirror } from "../sync/index.js";
-import type { View, ViewedMap } from "../sync/internal.js";
+import type { Recipient, ViewedMap } from "../sync/internal.js";
 import type { World } from "../world/index.js";
 import type { Entity } from "../world/internal.js";
+import { RefSet } from "./ref-set.js";
 import { SyncedEntity } from "./synced-entity.js";
 
 /** What is in view stays until it is this much further out, so that pacing at the edge does not resend it. */
 const MARGIN = 96;
+
+/** A client's view of entities. */
+export interface EntityViewer {
+  recipient: Recipient;
+  /** Of those that it sees. */
+  refs: number[];
+}
+
+/** What the view that is being refilled had. By refs alone, so that the entities which stay are not looked at. */
+const seen = new RefSet();
 
 /** Which entities each client sees. Only what somebody sees is watched and kept for the wire. */
 export class EntityViews {
@@ -51,12 +62,17 @@ export class EntityViews {
     this.playerPlaces = Array.from(this.world.players.values(), ({ entity: { ref, x, y } }) => ({ ref, x, y }));
   }
 
-  show(view: View, own: Entity): void {
-    const refs = this.around(view, own);
-    this.map.show(
-      view,
-      refs.map((ref) => this.synced.get(ref) ?? this.create(ref)),
-    );
+  show(viewer: EntityViewer, own: Entity): void {
+    const { map, synced } = this;
+    const { recipient, refs: old } = viewer;
+    seen.fill(old);
+    viewer.refs = this.around(own);
+    for (const ref of viewer.refs) if (!seen.tickOff(ref)) map.add(recipient, synced.get(ref) ?? this.create(ref));
+    for (const ref of old) if (seen.has(ref)) map.remove(recipient, synced.get(ref)!);
+  }
+
+  close({ recipient, refs }: EntityViewer): void {
+    for (const ref of refs) this.map.forget(recipient, this.synced.get(ref)!);
   }
 
   readStale(): void {
@@ -64,17 +80,13 @@ export class EntityViews {
     this.stale.length = 0;
   }
 
-  private sees(view: View, ref: number): boolean {
-    return this.synced.get(ref)?.viewers.includes(view) ?? false;
-  }
-
-  private around(view: View, own: Entity): number[] {
+  private around(own: Entity): number[] {
     const { x, y } = own;
     const { width, height } = this.world.rules.data.view;
     const refs: number[] = [];
     const consider = (ref: number, otherX: number, otherY: number) => {
       const beyond = Math.max(Math.abs(otherX - x) - width / 2, Math.abs(otherY - y) - height / 2);
-      const isNear = beyond <= 0 || (beyond <= MARGIN && this.sees(view, ref));
+      const isNear = beyond <= 0 || (beyond <= MARGIN && seen.has(ref));
       if (isNear && !this.waitsForName(ref)) refs.push(ref);
     };
     for (const { ref, x: otherX, y: otherY } of this.playerPlaces) consider(ref, otherX, otherY);
@@ -85,7 +97,7 @@ export class EntityViews {
     const distance = (ref: number) => {
       if (ref === own.ref) return -Infinity;
       const other = this.world.byRef(ref)!;
-      return Math.abs(other.x - x) + Math.abs(other.y - y) - (this.sees(view, ref) ? MARGIN : 0);
+      return Math.abs(other.x - x) + Math.abs(other.y - y) - (seen.has(ref) ? MARGIN : 0);
     };
     const nearest = refs.map((ref) => [ref, distance(ref)]).sort((a, b) => a[1] - b[1]);
     return nearest.slice(0, this.maxInView).map(([ref]) => ref);

@@ -1,6 +1,6 @@
 import { type GameState, type Params, PlayerInfo } from "../protocol/index.js";
 import type { StateMirror } from "../sync/index.js";
-import { Entry, type View, type ViewedMap } from "../sync/internal.js";
+import { Entry, type Recipient, type ViewedMap } from "../sync/internal.js";
 import type { Entity } from "../world/internal.js";
 
 class OwnParams extends Entry {
@@ -9,8 +9,8 @@ class OwnParams extends Entry {
 
 /** What is sent of a player beside its entity: its line in the room's list, and the params for its own client alone. */
 export class Listing {
+  readonly own: OwnParams;
   private readonly info: PlayerInfo;
-  private readonly own: OwnParams;
   private readonly stopInfo: () => void;
   private stopOwn: (() => void) | undefined;
 
@@ -27,14 +27,14 @@ export class Listing {
     state.players?.set(name, this.info);
   }
 
-  /** Before a patch. `view` is its client's of the map `own`, while that is connected. */
-  update(view: View | undefined): void {
+  /** Before a patch. `viewer` is its client, while that is connected. */
+  update(viewer: Recipient | undefined): void {
     const { population, id, teamIndex } = this.entity;
     if (this.info.team !== teamIndex) this.info.team = teamIndex;
     const { synced } = population.machine.model;
-    if (!view || view.shown.length > 0 || synced.size === 0 || ![...synced.values()].includes("owner")) return;
+    if (!viewer || synced.size === 0 || this.own.viewers.length > 0 || ![...synced.values()].includes("owner")) return;
     this.stopOwn ??= this.mirror.trackParams(population, id, "owner", this.own as unknown as Params);
-    this.own.map.show(view, [this.own]);
+    this.own.map.add(viewer, this.own);
   }
 
   remove(): void {

@@ -1,12 +1,13 @@
 import { GameState, States } from "../protocol/index.js";
 import { StateMirror } from "../sync/index.js";
-import { Bytes, Entry, type Ids, View, ViewedMap } from "../sync/internal.js";
+import { Entry, type Ids, type Patch, Recipient, ViewedMap } from "../sync/internal.js";
 import type { World } from "../world/index.js";
 import type { Change, Entity } from "../world/internal.js";
 import { SyncedCheckpoint } from "./checkpoints.js";
-import { EntityViews } from "./entity-views.js";
+import { type EntityViewer, EntityViews } from "./entity-views.js";
 import { Listing } from "./listing.js";
 import { type ShotViewer, ShotViews } from "./shot-views.js";
+import { MACHINE_BITS, SyncedEntity } from "./synced-entity.js";
 
 /** Who is in a view is decided this often, or as soon as its player has moved far, as on respawning. */
 const VIEW_SECONDS = 0.4;
@@ -15,22 +16,17 @@ const FAR_MOVE = 128;
 const MOST_ARRIVALS_PLACED = 256;
 /** A checkpoint goes out after whatever a client cannot have predicted, and this often in any case. */
 const CHECKPOINT_SECONDS = 1;
-const FIRST_PATCH_BYTES = 1024;
 
 /** The maps of the state of which each client sees a part. */
 const VIEWED = ["entities", "shots", "checkpoints", "own"] as const;
-type ByMap<T> = Record<(typeof VIEWED)[number], T>;
-
-function byMap<T>(make: (name: (typeof VIEWED)[number]) => T): ByMap<T> {
-  return Object.fromEntries(VIEWED.map((name) => [name, make(name)])) as ByMap<T>;
-}
+type Maps = Record<(typeof VIEWED)[number], ViewedMap>;
 
 interface Seat {
   entity: Entity;
   checkpoint: SyncedCheckpoint;
   listing: Listing;
   /** While its client is connected. */
-  client: { views: ByMap<View>; shotViewer: ShotViewer } | undefined;
+  client: { recipient: Recipient; entityViewer: EntityViewer; shotViewer: ShotViewer } | undefined;
   /** Whether a client of it may have been sent a state before. */
   hasConnected: boolean;
   /** Set when an entity has come or gone in its view. */
@@ -45,12 +41,12 @@ interface Seat {
 /** Shows each player its part of the world. It only reads the world, so being seen changes nothing. */
 export class Projection {
   private readonly mirror: StateMirror;
-  private readonly maps: ByMap<ViewedMap>;
+  private readonly maps: Maps;
   private readonly entities: EntityViews;
   private readonly shots: ShotViews;
   /** By ref. */
   private readonly seats = new Map<number, Seat>();
-  private readonly viewers = new WeakMap<View, Seat>();
+  private readonly viewers = new WeakMap<Recipient, Seat>();
   /** The refs added since the last patch. */
   private readonly added: number[] = [];
   private patches = 0;
@@ -59,14 +55,16 @@ export class Projection {
   constructor(
     private readonly world: World,
     private readonly state: GameState,
-    private readonly ids: Ids,
+    private readonly wire: { ids: Ids; patch: Patch },
     maxInView: number,
   ) {
     this.mirror = new StateMirror(state.kinds, () => world.tick);
     this.mirror.onWrite = (target) => {
-      if (target instanceof Entry) target.touch();
+      if (target instanceof SyncedEntity) target.touch(MACHINE_BITS);
+      else if (target instanceof Entry) target.touch();
     };
-    this.maps = byMap((name) => new ViewedMap(GameState, name, ids));
+    const maps = VIEWED.map((name) => [name, new ViewedMap(GameState, name, wire.ids, wire.patch)]);
+    this.maps = Object.fromEntries(maps) as Maps;
     this.entities = new EntityViews(world, this.maps.entities, this.mirror, maxInView, (ref) => this.added.push(ref));
     this.shots = new ShotViews(world, this.maps.shots, maxInView);
     world.onChange = (ref, change) => this.onChange(ref, change);
@@ -113,30 +111,32 @@ export class Projection {
   }
 
   /**
-   * Starts filling the player's view, from the next patch on. Returns the buffer that its part of each patch is added
-   * to. It begins with what belongs in the full state.
+   * Starts filling the player's view, from the next patch on. Returns its client's share of each patch, which
+   * begins with what belongs in the full state.
    */
-  connect(name: string): Bytes {
+  connect(name: string): Recipient {
     this.disconnect(name);
     const seat = this.seatOf(name);
-    const out = new Bytes(FIRST_PATCH_BYTES);
-    const views = byMap(() => new View(out));
+    const recipient = new Recipient(this.wire.patch);
     // A client that comes back may have kept its decoder, with all that it saw. One of edition 1 knows no `own`.
     const known = VIEWED.filter((map) => seat.hasConnected && (map !== "own" || this.state.players));
-    for (const map of known) this.maps[map].writeEmpty(views[map]);
-    seat.client = { views, shotViewer: this.shots.open(views.shots) };
+    for (const map of known) this.maps[map].sendEmpty(recipient);
+    const entityViewer = { recipient, refs: [] };
+    seat.client = { recipient, entityViewer, shotViewer: this.shots.open(recipient) };
     seat.hasConnected = true;
     seat.isStale = true;
     seat.checkpoint.isStale = true;
-    this.viewers.set(views.entities, seat);
-    return out;
+    this.viewers.set(recipient, seat);
+    return recipient;
   }
 
   disconnect(name: string): void {
     const seat = this.seatOf(name);
     if (!seat.client) return;
-    for (const map of VIEWED) this.maps[map].close(seat.client.views[map]);
-    this.shots.close(seat.client.shotViewer);
+    const { recipient, entityViewer, shotViewer } = seat.client;
+    for (const own of [seat.checkpoint, seat.listing.own]) if (own.viewers.length > 0) own.map.forget(recipient, own);
+    this.entities.close(entityViewer);
+    this.shots.close(shotViewer);
     seat.client = undefined;
   }
 
@@ -158,27 +158,29 @@ export class Projection {
       const { entity, checkpoint, client } = seat;
       // A player is on a clock of its own, so its motion must be checked even if it has had no frame.
       this.entities.markStale(entity.ref);
-      seat.listing.update(client?.views.own);
+      seat.listing.update(client?.recipient);
       if (!client) continue;
-      const { views, shotViewer } = client;
+      const { recipient, entityViewer, shotViewer } = client;
       const { x, y } = entity;
       const turn = this.patches + seat.phase;
       if (turn % viewPeriod === 0 || seat.isStale || Math.abs(x - seat.x) + Math.abs(y - seat.y) > FAR_MOVE) {
         seat.isStale = false;
         seat.x = x;
         seat.y = y;
-        this.entities.show(views.entities, entity);
+        this.entities.show(entityViewer, entity);
       }
       shotViewer.x = x;
       shotViewer.y = y;
-      if ((checkpoint.isStale || turn % checkpointPeriod === 0) && predicts(entity.name))
-        checkpoint.send(views.checkpoints);
+      if ((checkpoint.isStale || turn % checkpointPeriod === 0) && predicts(entity.name)) checkpoint.send(recipient);
     }
-    this.shots.update();
     this.entities.readStale();
     this.mirror.flush();
-    for (const map of VIEWED) this.maps[map].flush();
-    this.ids.endPatch();
+    const { entities, shots, checkpoints, own } = this.maps;
+    entities.flush();
+    // Only now, so that each map's removals and additions come together.
+    this.shots.update();
+    for (const map of [shots, checkpoints, own]) map.flush();
+    this.wire.ids.endPatch();
   }
 
   private onChange(ref: number, change: Change): void {
@@ -189,7 +191,7 @@ export class Projection {
     if (seat && (change === "affected" || change === "teleported")) seat.checkpoint.isStale = true;
     if (change === "added" && this.added.length <= MOST_ARRIVALS_PLACED) this.added.push(ref);
     if (change === "removed" && synced) {
-      for (const view of synced.viewers) this.viewers.get(view)!.isStale = true;
+      for (const viewer of synced.viewers) this.viewers.get(viewer)!.isStale = true;
       this.entities.noteGone(synced);
     }
   }

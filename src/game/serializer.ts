@@ -2,13 +2,13 @@ import { type Client, ClientState, type Serializer } from "@colyseus/core";
 import { Encoder, Reflection } from "@colyseus/schema";
 import type { GameState } from "../protocol/index.js";
 import { nextRefId, refCountSweeper, skipRefIds, stateFrame, takeRefId, type Timing } from "../server/internal.js";
-import { type Bytes, Ids, SHORT_IDS_END } from "../sync/internal.js";
+import { Ids, Patch, type Recipient, SHORT_IDS_END } from "../sync/internal.js";
 
 const NOTHING = new Uint8Array(0);
 
 /** What is a client's own in each message. */
 export interface Part {
-  out: Bytes;
+  recipient: Recipient;
   inputs: { readonly used?: number };
 }
 
@@ -19,6 +19,7 @@ export interface Part {
 export class GameSerializer implements Serializer<GameState> {
   readonly id = "schema";
   readonly ids: Ids;
+  readonly patch = new Patch();
   /** The monitor looks for this name. */
   private readonly encoder: Encoder<GameState>;
   private readonly sweepRefCounts: () => void;
@@ -61,8 +62,11 @@ export class GameSerializer implements Serializer<GameState> {
 
   applyPatches(clients: Client[], _state: GameState, timing: Timing): boolean {
     const shared = this.encoder.encode();
-    for (const client of clients)
+    for (const client of clients) {
       if (client.state === ClientState.JOINED) client.raw(this.frame(false, client, timing, shared));
+      else this.parts.get(client)?.recipient.take();
+    }
+    this.patch.clear();
     this.encoder.discardChanges();
     this.sweepRefCounts();
     return true;
@@ -70,8 +74,6 @@ export class GameSerializer implements Serializer<GameState> {
 
   private frame(isFull: boolean, client: Client, timing: Timing, shared: Uint8Array): Uint8Array {
     const part = this.parts.get(client);
-    const frame = stateFrame(isFull, timing, part?.inputs.used ?? 0, shared, part?.out.written() ?? NOTHING);
-    if (part) part.out.offset = 0;
-    return frame;
+    return stateFrame(isFull, timing, part?.inputs.used ?? 0, shared, part?.recipient.take() ?? NOTHING);
   }
 }

@@ -98,7 +98,7 @@ export class Session {
     const { saved } = options;
     const { state } = this;
     const connect = (player: string) =>
-      this.has(player) ? { out: this.projection.connect(player), inputs: options.queueOf(player) } : undefined;
+      this.has(player) ? { recipient: this.projection.connect(player), inputs: options.queueOf(player) } : undefined;
     this.serializer = new GameSerializer(state, connect, saved?.nextRefId);
     const rules = saved ? carryOver(saved.world, given) : given;
     const { data } = rules;
@@ -131,7 +131,7 @@ export class Session {
       takeJob: (job) => this.errands.add(this.runJob(job)),
       unpopulated: true,
     });
-    this.projection = new Projection(this.world, state, this.serializer.ids, options.maxInView);
+    this.projection = new Projection(this.world, state, this.serializer, options.maxInView);
     this.inspector = new Inspector(sessionSubject(this, options));
     this.ready = this.populate();
   }

@@ -1,4 +1,4 @@
-import { Entry, type View, type ViewedMap } from "../sync/internal.js";
+import { Entry, type Recipient, type ViewedMap } from "../sync/internal.js";
 import type { World } from "../world/index.js";
 import type { ShotEffect } from "../world/internal.js";
 
@@ -9,8 +9,8 @@ class SyncedShot extends Entry {
   readonly vx: number;
   readonly vy: number | undefined;
   readonly doer: number | undefined;
-  /** Whether each viewer sees it, by the viewer's `place`. */
-  isSeen: boolean[] = [];
+  /** 1 for each viewer that sees it, by the viewer's `place`. */
+  seenBy: number[] = [];
   /** The last tick in which it was in the world. */
   flewAt = 0;
 
@@ -31,7 +31,7 @@ class SyncedShot extends Entry {
 
 /** A client's view of shots, and where it is centred. */
 export interface ShotViewer {
-  view: View;
+  recipient: Recipient;
   /** Its index among the viewers. */
   place: number;
   x: number;
@@ -50,20 +50,18 @@ export class ShotViews {
     private readonly maxInView: number,
   ) {}
 
-  open(view: View): ShotViewer {
+  open(recipient: Recipient): ShotViewer {
     const free = this.viewers.indexOf(undefined);
     const place = free < 0 ? this.viewers.length : free;
-    const viewer = { view, place, x: 0, y: 0, count: 0 };
+    const viewer = { recipient, place, x: 0, y: 0, count: 0 };
     this.viewers[place] = viewer;
+    for (const shot of this.synced.values()) shot.seenBy[place] = 0;
     return viewer;
   }
 
-  close({ view, place }: ShotViewer): void {
+  close({ recipient, place }: ShotViewer): void {
     this.viewers[place] = undefined;
-    for (const shot of this.synced.values()) {
-      if (shot.isSeen[place]) this.map.forget(view, shot);
-      shot.isSeen[place] = false;
-    }
+    for (const shot of this.synced.values()) if (shot.seenBy[place]) this.map.forget(recipient, shot);
   }
 
   /** Before a patch, once the viewers have been moved. */
@@ -76,9 +74,8 @@ export class ShotViews {
     }
     for (const [shot, synced] of this.synced) {
       if (synced.flewAt === tick && synced.viewers.length > 0) continue;
-      // In reverse, because an entry finds its last viewer with no search.
-      for (const viewer of this.viewers.toReversed())
-        if (viewer && synced.isSeen[viewer.place]) this.hide(viewer, synced);
+      for (const viewer of this.viewers) if (viewer) viewer.count -= synced.seenBy[viewer.place];
+      this.map.removeForAll(synced);
       this.synced.delete(shot);
     }
     for (const shot of shots) this.place(shot);
@@ -90,10 +87,10 @@ export class ShotViews {
     let synced = this.synced.get(shot);
     for (const viewer of this.viewers) {
       if (!viewer) continue;
-      const isNear = 2 * Math.abs(x - viewer.x) <= width && 2 * Math.abs(y - viewer.y) <= height;
-      const isSeen = synced !== undefined && synced.isSeen[viewer.place] === true;
-      if (isNear === isSeen) continue;
-      if (isSeen) this.hide(viewer, synced!);
+      // As numbers, since a branch on either would go each way at random.
+      const near = Number(2 * Math.abs(x - viewer.x) <= width) & Number(2 * Math.abs(y - viewer.y) <= height);
+      if (near === (synced ? synced.seenBy[viewer.place] : 0)) continue;
+      if (near === 0) this.hide(viewer, synced!);
       else if (viewer.count < this.maxInView) {
         synced ??= this.create(shot);
         this.reveal(viewer, synced);
@@ -102,21 +99,21 @@ export class ShotViews {
   }
 
   private reveal(viewer: ShotViewer, shot: SyncedShot): void {
-    shot.isSeen[viewer.place] = true;
+    shot.seenBy[viewer.place] = 1;
     viewer.count++;
-    this.map.add(viewer.view, shot);
+    this.map.add(viewer.recipient, shot);
   }
 
   private hide(viewer: ShotViewer, shot: SyncedShot): void {
-    shot.isSeen[viewer.place] = false;
+    shot.seenBy[viewer.place] = 0;
     viewer.count--;
-    this.map.remove(viewer.view, shot);
+    this.map.remove(viewer.recipient, shot);
   }
 
   private create(shot: ShotEffect): SyncedShot {
     const { tick, rules } = this.world;
     const synced = new SyncedShot(this.map, shot, tick, Boolean(rules.data.aim || rules.data.rewind));
-    synced.isSeen = this.viewers.map(() => false);
+    synced.seenBy = this.viewers.map(() => 0);
     this.synced.set(shot, synced);
     return synced;
   }

@@ -1,6 +1,6 @@
-import type { Entity as EntitySchema } from "../protocol/index.js";
+import { Entity as EntitySchema } from "../protocol/index.js";
 import { PLAIN_FIELDS, type PlainField } from "../protocol/internal.js";
-import { Entry, type ViewedMap } from "../sync/internal.js";
+import { bitsOf, Entry, type ViewedMap } from "../sync/internal.js";
 import { type Entity, travel } from "../world/internal.js";
 
 /** How each plain field is read. Looking getters up by name instead is several times slower. */
@@ -16,6 +16,11 @@ const READERS: Record<PlainField, (entity: Entity) => number | boolean> = {
   heading: (entity) => entity.heading,
 };
 const READERS_IN_ORDER = PLAIN_FIELDS.map((field) => READERS[field]);
+const PLAIN_BITS = PLAIN_FIELDS.map((field) => bitsOf(EntitySchema, field));
+const POSITION_BITS = bitsOf(EntitySchema, "x", "y");
+const MOTION_BITS = bitsOf(EntitySchema, "x", "y", "vx", "vy", "movedAt");
+/** What the mirror writes. */
+export const MACHINE_BITS = bitsOf(EntitySchema, "state", "since", "more", "trail", "params");
 /** A flag or an angle is not sent until it is set, so a game that has none pays no byte for it. */
 const UNSENT = PLAIN_FIELDS.map((field): unknown => (field === "aim" || field === "heading" ? 0 : false));
 
@@ -71,7 +76,7 @@ export class SyncedEntity extends Entry {
       if (value === sent[i]) continue;
       sent[i] = value;
       plain[PLAIN_FIELDS[i]] = value;
-      this.touch();
+      this.touch(PLAIN_BITS[i]);
     }
   }
 
@@ -93,7 +98,7 @@ export class SyncedEntity extends Entry {
       if (shift <= MOST_SHIFT) {
         this.x = fromX;
         this.y = fromY;
-        return this.touch();
+        return this.touch(POSITION_BITS);
       }
     }
     this.x = this.trueX = x;
@@ -101,6 +106,6 @@ export class SyncedEntity extends Entry {
     this.vx = vx;
     if (vy !== oldVy) this.vy = vy;
     if (isNew || vx !== 0 || vy !== 0) this.movedAt = tick;
-    this.touch();
+    this.touch(MOTION_BITS);
   }
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Decoder, Encoder, schema, StateView, t } from "@colyseus/schema";
 import fc from "fast-check";
 import { decodeStrictly } from "../../dist/src/server/colyseus/strict-decoding.js";
-import { Bytes, Entry, Ids, View, ViewedMap } from "../../dist/src/sync/internal.js";
+import { bitsOf, Entry, Ids, Patch, Recipient, ViewedMap } from "../../dist/src/sync/internal.js";
 import { forAll, sometimes, upTo } from "../support/properties.js";
 
 const Part = schema({ size: t.uint16() }, "Part");
@@ -20,18 +20,20 @@ const Thing = schema(
 );
 const State = schema({ tick: t.uint32(), things: t.map(Thing).view() }, "State");
 
-function newMap(firstId = 1) {
-  let next = firstId;
+function newMap() {
+  let next = 1;
   const ids = new Ids(() => next++, []);
-  const map = new ViewedMap(State, "things", ids);
-  const flush = () => (map.flush(), ids.endPatch());
-  return { map, flush };
-}
-
-function take({ out }) {
-  const bytes = out.written().slice();
-  out.offset = 0;
-  return bytes;
+  const patch = new Patch();
+  const map = new ViewedMap(State, "things", ids, patch);
+  /** Returns what each of the viewers is sent. */
+  const send = (viewers) => {
+    map.flush();
+    ids.endPatch();
+    const messages = viewers.map((viewer) => viewer.take().slice());
+    patch.clear();
+    return messages;
+  };
+  return { map, send, newViewer: () => new Recipient(patch) };
 }
 
 const part = fc.record({ size: fc.nat(65535) }, { noNullPrototype: true });
@@ -46,9 +48,10 @@ const fields = fc.record({
   words: sometimes(70, upTo(3, fc.integer())),
 });
 const key = fc.constantFrom("p", "q", "r", "s");
-/** New values for some keys, and for each of three clients what it sees next, or that it reconnects. */
+/** New values for some keys, one that all stop seeing, and for each of three clients what it sees next, or that it reconnects. */
 const patch = fc.record({
   changes: upTo(3, fc.tuple(key, fields)),
+  gone: sometimes(30, key),
   clients: fc.array(fc.oneof(fc.uniqueArray(key), fc.constantFrom("same", "same", "reconnect")), {
     minLength: 3,
     maxLength: 3,
@@ -58,7 +61,7 @@ const patch = fc.record({
 describe("A viewed map", () => {
   it("leaves the stock decoder of each client with just what it was shown", () =>
     forAll(upTo(25, patch), 150, (patches) => {
-      const { map, flush } = newMap();
+      const { map, send, newViewer } = newMap();
       const values = new Map();
       const entries = new Map();
       const entryOf = (name) => {
@@ -66,31 +69,37 @@ describe("A viewed map", () => {
         return entries.get(name);
       };
       const clients = [0, 1, 2].map(() => ({
-        view: new View(new Bytes(8)),
+        viewer: newViewer(),
         decoder: new Decoder(new State()),
         sees: [],
       }));
-      for (const { changes, clients: orders } of patches) {
+      for (const { changes, gone, clients: orders } of patches) {
         for (const [name, value] of changes) {
           values.set(name, value);
           const maps = ["parts", "scores"].map((field) => [
             field,
             value[field] && new Map(Object.entries(value[field])),
           ]);
-          Object.assign(entryOf(name), value, Object.fromEntries(maps)).touch();
+          const changed = Object.keys(value).filter((field) => value[field] !== entryOf(name)[field]);
+          Object.assign(entryOf(name), value, Object.fromEntries(maps)).touch(bitsOf(Thing, ...changed));
         }
+        if (gone) map.removeForAll(entryOf(gone));
         clients.forEach((client, index) => {
+          let had = client.sees.filter((name) => name !== gone);
+          client.sees = Array.isArray(orders[index]) ? orders[index].filter((name) => name !== gone) : had;
           if (orders[index] === "reconnect") {
-            map.close(client.view);
-            client.view = new View(new Bytes(8));
-            map.writeEmpty(client.view);
-            decodeStrictly(() => client.decoder.decode(take(client.view)));
-          } else if (orders[index] !== "same") client.sees = orders[index];
-          map.show(client.view, client.sees.map(entryOf));
+            for (const name of had) map.forget(client.viewer, entryOf(name));
+            had = [];
+            client.viewer = newViewer();
+            map.sendEmpty(client.viewer);
+            decodeStrictly(() => client.decoder.decode(client.viewer.take()));
+          }
+          for (const name of client.sees) if (!had.includes(name)) map.add(client.viewer, entryOf(name));
+          for (const name of had) if (!client.sees.includes(name)) map.remove(client.viewer, entryOf(name));
         });
-        flush();
-        for (const { view, decoder, sees } of clients) {
-          decodeStrictly(() => decoder.decode(take(view)));
+        const messages = send(clients.map(({ viewer }) => viewer));
+        for (const [index, { decoder, sees }] of clients.entries()) {
+          decodeStrictly(() => decoder.decode(messages[index]));
           const defined = (name) =>
             Object.entries(values.get(name) ?? { x: 0 }).filter(([, value]) => value !== undefined);
           const expected = Object.fromEntries(sees.map((name) => [name, Object.fromEntries(defined(name))]));
@@ -111,16 +120,16 @@ describe("A viewed map", () => {
       encoder.discardChanges();
       return [...bytes];
     };
-    const { map, flush } = newMap();
-    const view = new View(new Bytes(8));
-    const ours = () => (flush(), [...take(view)]);
+    const { map, send, newViewer } = newMap();
+    const viewer = newViewer();
+    const ours = () => [...send([viewer])[0]];
 
     const thing = new Thing({ x: -5, label: "é", part: new Part({ size: 300 }) });
     const entry = Object.assign(new Entry(map, "key"), thing.toJSON());
     state.things.set("key", thing);
     stock();
     stockView.add(thing);
-    map.show(view, [entry]);
+    map.add(viewer, entry);
     assert.deepEqual(ours(), stock());
 
     thing.x = entry.x = 70000;
@@ -130,7 +139,7 @@ describe("A viewed map", () => {
     assert.deepEqual(ours(), stock());
 
     stockView.remove(thing);
-    map.show(view, []);
+    map.remove(viewer, entry);
     assert.deepEqual(ours(), stock());
   });
 });

@@ -1,4 +1,5 @@
 import { encode } from "@colyseus/schema";
+import { copiedInto } from "../../fsm/internal.js";
 
 /** The byte that starts the changes of another object, whose id follows. */
 const SWITCH = 255;
@@ -20,8 +21,8 @@ export class Bytes {
   }
 
   /** It holds until the next write. */
-  written(): Uint8Array {
-    return this.array.subarray(0, this.offset);
+  since(start: number): Uint8Array {
+    return this.array.subarray(start, this.offset);
   }
 
   byte(value: number): void {
@@ -48,20 +49,18 @@ export class Bytes {
     this.number(id);
   }
 
-  /** Pieces are short, and a loop over words is several times quicker for them than `set`. */
-  append({ view: source, offset: length }: Bytes): void {
-    this.reserve(length);
+  /** Writes earlier bytes again. They are few, and a loop over words is several times quicker for them than `copyWithin`. */
+  repeat(start: number, end: number): void {
+    this.reserve(end - start);
     const { view, offset } = this;
-    for (let at = 0; at < length; at += 4) view.setInt32(offset + at, source.getInt32(at, true), true);
-    this.offset += length;
+    for (let at = 0; at < end - start; at += 4) view.setInt32(offset + at, view.getInt32(start + at, true), true);
+    this.offset += end - start;
   }
 
-  /** With a word to spare, since `append` reads and writes whole words. */
+  /** With a word to spare, since `repeat` reads and writes whole words. */
   private reserve(count: number): void {
     if (this.offset + count + 4 <= this.array.length) return;
-    const larger = new Uint8Array(2 * (this.offset + count + 4));
-    larger.set(this.array);
-    this.array = larger;
-    this.view = new DataView(larger.buffer);
+    this.array = copiedInto(new Uint8Array(2 * (this.offset + count + 4)), this.array);
+    this.view = new DataView(this.array.buffer);
   }
 }

@@ -38,6 +38,14 @@ export function layoutOf(schema: typeof Schema): StructLayout {
   return structs.get(schema)!;
 }
 
+/** Fields as bits. Those past the 32nd share bits with the first, so that some are compared for nothing. */
+export const ALL_FIELDS = -1;
+
+export function bitsOf(schema: new () => Schema, ...fields: string[]): number {
+  const names = Object.keys(Metadata.getFields(schema));
+  return fields.reduce((bits, field) => bits | (1 << names.indexOf(field)), 0);
+}
+
 function layoutOfType(type: Type): Layout {
   if (typeof type === "string") return { form: "primitive", write: encode[type] as Write };
   if (typeof type === "function") return layoutOf(type);

@@ -1,7 +1,14 @@
 import { OPERATION } from "@colyseus/schema";
 import type { Bytes, Primitive } from "./bytes.js";
 import type { Ids, Pool } from "./ids.js";
-import type { Layout, ListLayout, MapLayout, PrimitiveLayout, StructLayout } from "./layout.js";
+import {
+  ALL_FIELDS,
+  type Layout,
+  type ListLayout,
+  type MapLayout,
+  type PrimitiveLayout,
+  type StructLayout,
+} from "./layout.js";
 
 /*
  * A replica is what clients hold of one object. It turns the changes of a plain value into the operations of
@@ -19,7 +26,7 @@ const { ADD, DELETE, DELETE_AND_ADD, REPLACE } = OPERATION;
 
 type Held = Primitive | Replica | undefined;
 
-export abstract class Replica {
+abstract class Replica {
   readonly id: number;
   private readonly pool: Pool;
   /** Whether the present `update` has named this object yet. */
@@ -34,10 +41,10 @@ export abstract class Replica {
     this.id = this.pool.take();
   }
 
-  /** Takes the value, and writes what brings a client from the last one to it. */
-  update(value: unknown, out: Bytes): void {
+  /** Takes the value, and writes what brings a client from the last one to it. Of a struct, it looks only at `fields`. */
+  update(value: unknown, out: Bytes, fields = ALL_FIELDS): void {
     this.hasBegun = false;
-    this.writeChanges(value, out);
+    this.writeChanges(value, out, fields);
   }
 
   release(): void {
@@ -53,7 +60,7 @@ export abstract class Replica {
     return true;
   }
 
-  protected abstract writeChanges(value: unknown, out: Bytes): void;
+  protected abstract writeChanges(value: unknown, out: Bytes, fields: number): void;
 
   protected abstract contents(): Iterable<Held>;
 
@@ -68,8 +75,8 @@ export abstract class Replica {
   }
 }
 
-export function replicaOf(layout: Exclude<Layout, PrimitiveLayout>, ids: Ids, value: unknown, isBusy = false): Replica {
-  if (layout.form === "struct") return new StructReplica(layout, ids, isBusy);
+function replicaOf(layout: Exclude<Layout, PrimitiveLayout>, ids: Ids, value: unknown): Replica {
+  if (layout.form === "struct") return new StructReplica(layout, ids, false);
   return layout.form === "map"
     ? new MapReplica(layout, ids)
     : new ListReplica(layout, ids, value as ArrayLike<Primitive>);
@@ -80,7 +87,7 @@ function writeHeld(layout: Layout, held: Held, out: Bytes): void {
   else out.number((held as Replica).id);
 }
 
-class StructReplica extends Replica {
+export class StructReplica extends Replica {
   private readonly held: Held[];
 
   constructor(
@@ -103,11 +110,12 @@ class StructReplica extends Replica {
     for (const child of held) if (typeof child === "object") child.writeWhole(out);
   }
 
-  protected writeChanges(struct: Record<string, unknown>, out: Bytes): void {
+  protected writeChanges(struct: Record<string, unknown>, out: Bytes, touched: number): void {
     const { held } = this;
     const { names, fields } = this.layout;
     let hasChildren = false;
     for (let index = 0; index < held.length; index++) {
+      if ((touched & (1 << index)) === 0) continue;
       const value = struct[names[index]];
       const old = held[index];
       if (value === old) continue;
@@ -125,7 +133,7 @@ class StructReplica extends Replica {
       }
     }
     for (let index = 0; hasChildren && index < held.length; index++) {
-      const child = held[index];
+      const child = touched & (1 << index) && held[index];
       if (typeof child === "object") child.update(struct[names[index]], out);
     }
   }

@@ -1,25 +1,22 @@
 import { Metadata, OPERATION, type Schema } from "@colyseus/schema";
-import { Bytes } from "./bytes.js";
 import { type Ids, Pool } from "./ids.js";
-import { layoutOf, type StructLayout } from "./layout.js";
-import { type Replica, replicaOf } from "./replica.js";
+import { ALL_FIELDS, layoutOf, type StructLayout } from "./layout.js";
+import type { Patch, Recipient } from "./patch.js";
+import { StructReplica } from "./replica.js";
 
 const { ADD, CLEAR, DELETE } = OPERATION;
 const ROOT_ID = 0;
 
-/** Each entry's bytes are written here once, and copied to all who need them. */
-const scratch = new Bytes(4096);
-
 /** One entry of a viewed map. A subclass has the fields of the map's type as plain properties. */
 export abstract class Entry {
-  readonly viewers: View[] = [];
+  readonly viewers: Recipient[] = [];
   /* The rest belongs to the map. */
-  replica: Replica | undefined = undefined;
+  replica: StructReplica | undefined = undefined;
   index = -1;
-  isTouched = false;
-  mark = 0;
+  /** The bits of the fields that may have changed. */
+  touched = 0;
   /** Those who get it whole in this patch. */
-  newViewers: View[] | undefined = undefined;
+  newViewers: Recipient[] | undefined = undefined;
 
   constructor(
     readonly map: ViewedMap,
@@ -29,49 +26,31 @@ export abstract class Entry {
     readonly isBusy = false,
   ) {}
 
-  /** Call when a field may have changed. */
-  touch(): void {
-    if (this.isTouched) return;
-    this.isTouched = true;
-    this.map.touched.push(this);
+  /** Call when fields may have changed. `bitsOf` gives their bits. */
+  touch(fields = ALL_FIELDS): void {
+    if (this.touched === 0) this.map.touched.push(this);
+    this.touched |= fields;
   }
 
   /** Called when nobody sees it any more. */
   onUnseen(): void {}
 }
 
-/** What one client sees of a map. */
-export class View {
-  /** What it was last shown with `show`. */
-  shown: Entry[] = [];
-  /** The indexes of those that leave it in this patch. */
-  readonly removed: number[] = [];
-  hasChanged = false;
-  /** Whether its client has been given the map itself. */
-  hasMap = false;
-
-  constructor(
-    /** Its client's next patch. */
-    readonly out: Bytes,
-  ) {}
-}
-
 /** A map in the root of a state, of which each client sees a part. What changes is encoded once, however many see it. */
 export class ViewedMap {
-  readonly touched: Entry[] = [];
+  touched: Entry[] = [];
   private readonly field: number;
   private readonly layout: StructLayout;
   private readonly id: number;
   private readonly indexes: Pool;
-  private readonly changedViews: View[] = [];
-  private readonly arriving: Entry[] = [];
-  private readonly leaving: Entry[] = [];
-  private marks = 0;
+  private arriving: Entry[] = [];
+  private leaving: Entry[] = [];
 
   constructor(
     root: new () => Schema,
     name: string,
     private readonly ids: Ids,
+    private readonly patch: Patch,
   ) {
     const types = Metadata.getFields(root);
     this.field = Object.keys(types).indexOf(name);
@@ -81,121 +60,111 @@ export class ViewedMap {
     this.indexes = new Pool(() => count++);
   }
 
-  /** An entry may be added to a view or removed from it once before each `flush`. */
-  add(view: View, entry: Entry): void {
+  /** An entry may be added for a viewer or removed for it once before each `flush`. */
+  add(viewer: Recipient, entry: Entry): void {
     if (!entry.newViewers) this.arriving.push(entry);
-    (entry.newViewers ??= []).push(view);
-    this.noteChange(view);
+    (entry.newViewers ??= []).push(viewer);
   }
 
-  remove(view: View, entry: Entry): void {
-    this.forget(view, entry);
-    view.removed.push(entry.index);
-    this.noteChange(view);
+  remove(viewer: Recipient, entry: Entry): void {
+    this.forget(viewer, entry);
+    this.sendRemoval(entry, [viewer]);
   }
 
-  /** The same for a client that has gone. It writes nothing. */
-  forget(view: View, entry: Entry): void {
+  removeForAll(entry: Entry): void {
+    if (entry.viewers.length === 0) return;
+    this.sendRemoval(entry, entry.viewers.splice(0));
+    this.leaving.push(entry);
+  }
+
+  /** For a viewer that has gone. It writes nothing. */
+  forget(viewer: Recipient, entry: Entry): void {
     const { viewers } = entry;
     const last = viewers.pop()!;
-    if (last !== view) viewers[viewers.indexOf(view)] = last;
+    if (last !== viewer) viewers[viewers.indexOf(viewer)] = last;
     if (viewers.length === 0) this.leaving.push(entry);
   }
 
-  /** Adds and removes what makes `entries` all that the view is shown. It keeps the array. */
-  show(view: View, entries: Entry[]): void {
-    const [held, kept] = [++this.marks, ++this.marks];
-    for (const entry of view.shown) entry.mark = held;
-    for (const entry of entries) {
-      if (entry.mark !== held) this.add(view, entry);
-      entry.mark = kept;
-    }
-    for (const entry of view.shown) if (entry.mark === held) this.remove(view, entry);
-    view.shown = entries;
-  }
-
-  /** Forgets all that the view was shown. */
-  close(view: View): void {
-    for (const entry of view.shown) this.forget(view, entry);
-    view.shown = [];
-  }
-
   /** Gives a client the map with nothing in it, whatever its decoder had before. */
-  writeEmpty(view: View): void {
-    this.introduce(view);
-    view.out.switchTo(this.id);
-    view.out.byte(CLEAR);
+  sendEmpty(viewer: Recipient): void {
+    const start = this.open([viewer]);
+    this.patch.byte(CLEAR);
+    this.patch.share(start, [viewer], this);
   }
 
-  /** Adds to each client's patch. */
+  /** Completes this map's part of the patch. */
   flush(): void {
-    const { touched, changedViews, arriving, leaving } = this;
-    for (const entry of touched) this.sendChanges(entry);
-    // Each view that changes is switched to the map once, for all its removals and additions.
-    for (const view of changedViews) this.sendRemovals(view);
+    const { touched, arriving, leaving } = this;
+    // Additions come straight after the removals, so that the map is named once.
     for (const entry of arriving) this.sendAddition(entry);
+    for (const entry of touched) this.sendChanges(entry);
     for (const entry of arriving) this.sendWhole(entry);
     for (const entry of leaving) if (entry.viewers.length === 0 && entry.replica) this.dispose(entry);
-    // Setting a length is slow, even to what it was.
-    for (const list of [touched, changedViews, arriving, leaving]) if (list.length > 0) list.length = 0;
+    if (touched.length > 0) this.touched = [];
+    if (arriving.length > 0) this.arriving = [];
+    if (leaving.length > 0) this.leaving = [];
   }
 
-  private noteChange(view: View): void {
-    if (!view.hasChanged) this.changedViews.push(view);
-    view.hasChanged = true;
-  }
-
-  private sendChanges(entry: Entry): void {
-    entry.isTouched = false;
-    scratch.offset = 0;
-    entry.replica?.update(entry, scratch);
-    if (scratch.offset > 0) for (const { out } of entry.viewers) out.append(scratch);
-  }
-
-  private sendRemovals(view: View): void {
-    const { out, removed } = view;
-    view.hasChanged = false;
-    if (!view.hasMap) this.introduce(view);
-    out.switchTo(this.id);
-    while (removed.length > 0) {
-      out.byte(DELETE);
-      out.number(removed.pop()!);
+  /** Has what follows be taken as this map's. Returns where that will start. */
+  private open(viewers: Recipient[]): number {
+    const { patch } = this;
+    for (const viewer of viewers) {
+      if (viewer.openMap === this) continue;
+      const start = patch.offset;
+      if ((viewer.knownMaps & (1 << this.field)) === 0) {
+        viewer.knownMaps |= 1 << this.field;
+        patch.switchTo(ROOT_ID);
+        patch.byte(ADD | this.field);
+        patch.number(this.id);
+      }
+      patch.switchTo(this.id);
+      viewer.add(start, patch.offset, this);
     }
+    return patch.offset;
+  }
+
+  private sendRemoval(entry: Entry, viewers: Recipient[]): void {
+    const { patch } = this;
+    const start = this.open(viewers);
+    patch.byte(DELETE);
+    patch.number(entry.index);
+    patch.share(start, viewers, this);
   }
 
   private sendAddition(entry: Entry): void {
+    const { patch } = this;
     const replica = entry.replica ?? this.create(entry);
-    scratch.offset = 0;
-    scratch.byte(ADD);
-    scratch.number(entry.index);
-    scratch.string(entry.key!);
-    scratch.number(replica.id);
-    for (const { out } of entry.newViewers!) out.append(scratch);
+    const start = this.open(entry.newViewers!);
+    patch.byte(ADD);
+    patch.number(entry.index);
+    patch.string(entry.key!);
+    patch.number(replica.id);
+    patch.share(start, entry.newViewers!, this);
+  }
+
+  private sendChanges(entry: Entry): void {
+    const { patch } = this;
+    const start = patch.offset;
+    entry.replica?.update(entry, patch, entry.touched);
+    entry.touched = 0;
+    patch.share(start, entry.viewers);
   }
 
   private sendWhole(entry: Entry): void {
-    scratch.offset = 0;
-    entry.replica!.writeWhole(scratch);
-    for (const view of entry.newViewers!) {
-      view.out.append(scratch);
-      entry.viewers.push(view);
-    }
+    const { patch } = this;
+    const start = patch.offset;
+    entry.replica!.writeWhole(patch);
+    patch.share(start, entry.newViewers!);
+    for (const viewer of entry.newViewers!) entry.viewers.push(viewer);
     entry.newViewers = undefined;
   }
 
-  private introduce(view: View): void {
-    view.hasMap = true;
-    view.out.switchTo(ROOT_ID);
-    view.out.byte(ADD | this.field);
-    view.out.number(this.id);
-  }
-
-  private create(entry: Entry): Replica {
+  private create(entry: Entry): StructReplica {
     entry.index = this.indexes.take();
     entry.key ??= entry.index.toString(36);
-    entry.replica = replicaOf(this.layout, this.ids, entry, entry.isBusy);
-    scratch.offset = 0;
-    entry.replica.update(entry, scratch);
+    entry.replica = new StructReplica(this.layout, this.ids, entry.isBusy);
+    // This fills the replica. Nobody is given what it writes, since all get the whole.
+    entry.touch();
     return entry.replica;
   }
 
