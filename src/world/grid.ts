@@ -11,8 +11,13 @@ const KIND_MASK = (1 << KIND_BITS) - 1;
 /** Of NPCs, and one more. Classes of player and the match have their own share of a handle's bits. */
 export const MAX_KINDS = 64;
 
-/** How far an NPC may be outside the cell it is filed in. Searches are widened by this, so walkers are seldom refiled. */
-const DRIFT = 192;
+/**
+ * How far an NPC may be outside the cell it is filed in. Searches are widened by this, so that walkers are seldom refiled.
+ * Among few NPCs the searches cost more than the refiling, and among many it is the other way round.
+ */
+const DRIFT = { few: 48, many: 192 };
+/** Of one kind. */
+const MANY = 1024;
 /** The same up and down, for those that float. */
 const ROW_DRIFT = 96;
 const LEAST_RUN = 16;
@@ -36,6 +41,7 @@ export class Grid {
   /** A body's `cell` is its column, shifted by this, and its row. */
   private readonly rowShift: number;
   private readonly heads: Int32Array;
+  private drift = DRIFT.few;
   /** 0 until something that floats is filed. */
   private rowDrift = 0;
 
@@ -56,6 +62,8 @@ export class Grid {
 
   /** Refiles the NPC if it must. Returns how far it may walk on before it has to be looked at again. */
   file(herd: Herd, id: number): number {
+    if (id >= MANY) this.drift = DRIFT.many;
+    const { drift } = this;
     const body = herd.body(id);
     const { x, y, cell } = body;
     const { floats } = herd.movement;
@@ -65,17 +73,17 @@ export class Grid {
       ? Math.max(outside(y - 1, row, ROW_BITS, 1), outside(y - 1, row, ROW_BITS, -1)) <= ROW_DRIFT - LEAST_RUN
       : row === this.row(y);
     const staysInColumn =
-      Math.max(outside(x, column, COLUMN_BITS, 1), outside(x, column, COLUMN_BITS, -1)) <= DRIFT - LEAST_RUN;
+      Math.max(outside(x, column, COLUMN_BITS, 1), outside(x, column, COLUMN_BITS, -1)) <= drift - LEAST_RUN;
     if (cell === NONE || !staysInRow || !staysInColumn) {
       column = this.column(x);
       row = this.row(y);
       this.remove(herd, id);
       this.link(herd, id, (column << this.rowShift) + row);
     }
-    if (!floats) return DRIFT - outside(x, column, COLUMN_BITS, herd.body(id).facing);
+    if (!floats) return drift - outside(x, column, COLUMN_BITS, herd.body(id).facing);
     const { vx, vy } = herd.body(id);
     this.rowDrift = ROW_DRIFT;
-    const across = DRIFT - outside(x, column, COLUMN_BITS, vx);
+    const across = drift - outside(x, column, COLUMN_BITS, vx);
     return vy === 0 ? across : Math.min(across, ROW_DRIFT - outside(y - 1, row, ROW_BITS, vy));
   }
 
@@ -107,10 +115,10 @@ export class Grid {
     bottom: number,
     visit: (herd: Herd, id: number, x: number, y: number) => void,
   ): void {
-    const lastColumn = this.column(right + DRIFT);
+    const lastColumn = this.column(right + this.drift);
     const firstRow = this.row(top - this.rowDrift);
     const lastRow = this.row(bottom + this.rowDrift);
-    for (let column = this.column(left - DRIFT); column <= lastColumn; column++) {
+    for (let column = this.column(left - this.drift); column <= lastColumn; column++) {
       for (let row = firstRow; row <= lastRow; row++) {
         for (let handle = this.heads[column * this.rows + row]; handle !== NONE;) {
           const herd = this.herdOf(handle);
