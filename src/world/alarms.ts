@@ -1,3 +1,5 @@
+import { allocate, copiedInto, viewAs } from "../fsm/internal.js";
+
 export const NO_ALARM = 0;
 /** Marks of those that have no alarm because they will be looked at anyway. */
 export const RESTLESS = 254;
@@ -19,10 +21,8 @@ export class Alarms {
 
   reserve(capacity: number): void {
     if (capacity <= this.marks.length) return;
-    const { marks } = this;
-    this.words = new Int32Array(Math.ceil(capacity / 4));
-    this.marks = new Uint8Array(this.words.buffer);
-    this.marks.set(marks);
+    this.marks = copiedInto(allocate(Uint8Array, 4 * Math.ceil(capacity / 4)), this.marks);
+    this.words = viewAs(Int32Array, this.marks);
   }
 
   /** An alarm that is further off than the dial goes rings early, which does no harm. */

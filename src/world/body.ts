@@ -1,4 +1,4 @@
-import { copiedInto } from "../fsm/internal.js";
+import { allocate, copiedInto, viewAs } from "../fsm/internal.js";
 import type { Spawn } from "./map.js";
 import { SparseTable } from "./sparse.js";
 
@@ -163,9 +163,9 @@ export class Body {
 
   reserve(capacity: number): void {
     if (capacity <= this.capacity) return;
-    this.table = copiedInto(new Int32Array(capacity * ROW_WORDS), this.table);
-    this.shorts = new Int16Array(this.table.buffer);
-    this.bytes = new Int8Array(this.table.buffer);
+    this.table = copiedInto(allocate(Int32Array, capacity * ROW_WORDS), this.table);
+    this.shorts = viewAs(Int16Array, this.table);
+    this.bytes = viewAs(Int8Array, this.table);
     this.rare.reserve(capacity);
   }
 
