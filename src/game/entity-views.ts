@@ -15,6 +15,12 @@ export interface EntityViewer {
   refs: number[];
 }
 
+interface Place {
+  ref: number;
+  x: number;
+  y: number;
+}
+
 /** What the view that is being refilled had. By refs alone, so that the entities which stay are not looked at. */
 const seen = new RefSet();
 
@@ -25,8 +31,8 @@ export class EntityViews {
   private readonly stale: SyncedEntity[] = [];
   /** The names of entities that have gone but are still seen. A newcomer of such a name is not shown yet. */
   private readonly restingNames = new Set<string>();
-  /** As of this patch, read once for all views. */
-  private playerPlaces: { ref: number; x: number; y: number }[] = [];
+  /** As of this patch. They are read once for all views, when the first is refilled. */
+  private playerPlaces: Place[] | undefined;
 
   constructor(
     private readonly world: World,
@@ -59,7 +65,7 @@ export class EntityViews {
 
   /** Before the calls of `show` for a patch. */
   begin(): void {
-    this.playerPlaces = Array.from(this.world.players.values(), ({ entity: { ref, x, y } }) => ({ ref, x, y }));
+    this.playerPlaces = undefined;
   }
 
   show(viewer: EntityViewer, own: Entity): void {
@@ -89,6 +95,7 @@ export class EntityViews {
       const isNear = beyond <= 0 || (beyond <= MARGIN && seen.has(ref));
       if (isNear && !this.waitsForName(ref)) refs.push(ref);
     };
+    this.playerPlaces ??= this.placePlayers();
     for (const { ref, x: otherX, y: otherY } of this.playerPlaces) consider(ref, otherX, otherY);
     const [reachX, reachY] = [width / 2 + MARGIN, height / 2 + MARGIN];
     this.world.searchNpcs({ left: x - reachX, top: y - reachY, right: x + reachX, bottom: y + reachY }, consider);
@@ -101,6 +108,12 @@ export class EntityViews {
     };
     const nearest = refs.map((ref) => [ref, distance(ref)]).sort((a, b) => a[1] - b[1]);
     return nearest.slice(0, this.maxInView).map(([ref]) => ref);
+  }
+
+  private placePlayers(): Place[] {
+    const places = [];
+    for (const { entity } of this.world.players.values()) places.push({ ref: entity.ref, x: entity.x, y: entity.y });
+    return places;
   }
 
   /** So that clients see the last entity of that name leave in one patch, and this one come in the next. */

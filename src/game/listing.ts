@@ -11,6 +11,8 @@ class OwnParams extends Entry {
 export class Listing {
   readonly own: OwnParams;
   private readonly info: PlayerInfo;
+  /** As in `info`, which is slower to read. */
+  private team: number;
   private readonly stopInfo: () => void;
   private stopOwn: (() => void) | undefined;
 
@@ -22,6 +24,7 @@ export class Listing {
   ) {
     const { ref, name, title, herd, teamIndex } = entity;
     this.info = new PlayerInfo({ ref, name: title, kind: herd.kindIndex, team: teamIndex });
+    this.team = teamIndex;
     this.own = new OwnParams(ownMap, name);
     this.stopInfo = mirror.trackParams(entity.population, entity.id, "room", this.info);
     state.players?.set(name, this.info);
@@ -30,7 +33,7 @@ export class Listing {
   /** Before a patch. `viewer` is its client, while that is connected. */
   update(viewer: Recipient | undefined): void {
     const { population, id, teamIndex } = this.entity;
-    if (this.info.team !== teamIndex) this.info.team = teamIndex;
+    if (this.team !== teamIndex) this.info.team = this.team = teamIndex;
     const { synced } = population.machine.model;
     if (!viewer || synced.size === 0 || this.own.viewers.length > 0 || ![...synced.values()].includes("owner")) return;
     this.stopOwn ??= this.mirror.trackParams(population, id, "owner", this.own as unknown as Params);

@@ -6,7 +6,7 @@ import type { Fault, Value } from "../fsm/index.js";
 import { quote, suggest } from "../fsm/internal.js";
 import { Inspector } from "../inspect/index.js";
 import { GameState } from "../protocol/index.js";
-import { InputPacer, type InputQueue } from "../sync/index.js";
+import { InputPacer, type InputQueue, type PacerOptions } from "../sync/index.js";
 import { type Frame, type Rules, type Seating, World } from "../world/index.js";
 import { blankOptions, carryOver, type SavedWorld, teamNames, type WorldJob } from "../world/internal.js";
 import { applyCommand, type Command, NOT_RUNNING } from "./commands.js";
@@ -82,6 +82,7 @@ export class Session {
   /** Settles once the NPCs are in. Until then ticks do nothing, and nobody may join. */
   readonly ready: Promise<void>;
   private readonly pacers = new Map<string, InputPacer<Frame>>();
+  private readonly pacing: PacerOptions<Frame>;
   private readonly auths: Map<string, unknown>;
   private readonly errands = new Errands();
   private recorder: Recorder | undefined;
@@ -104,6 +105,7 @@ export class Session {
     const { data } = rules;
     const { seed = drawSeed(), npcs } = saved ? blankOptions(saved.world) : options;
     this.seed = seed;
+    this.pacing = { tickRate: data.tickRate, silence: CANCEL, holdsButton: ({ buttons }) => buttons !== 0 };
     this.auths = new Map(saved?.auths);
     const onFault = (entity: string, fault: Fault) => {
       noteFault(this.faults, entity, fault.message);
@@ -327,9 +329,8 @@ export class Session {
   }
 
   private seat(player: string, isRestored = false): void {
-    const { tickRate } = this.rules.data;
     this.projection.join(player, isRestored);
-    this.pacers.set(player, new InputPacer({ tickRate, silence: CANCEL, holdsButton: ({ buttons }) => buttons !== 0 }));
+    this.pacers.set(player, new InputPacer(this.pacing));
   }
 
   private async runJob({ ref, state, signal, run }: WorldJob): Promise<void> {

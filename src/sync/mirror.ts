@@ -199,7 +199,8 @@ export class StateMirror {
   }
 
   private numberOf({ index, numbers }: Catalogued, { name }: State): number {
-    if (!numbers.has(name)) numbers.set(name, this.kinds[index].states.push(name) - 1);
-    return numbers.get(name)!;
+    let number = numbers.get(name);
+    if (number === undefined) numbers.set(name, (number = this.kinds[index].states.push(name) - 1));
+    return number;
   }
 }

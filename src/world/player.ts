@@ -41,14 +41,13 @@ export class Player {
   placement!: Placement;
   private readonly name: string;
   private readonly buttonNames: string[];
-  /** By bit, what each button is in the machine. */
-  private buttons: { param: Variable | undefined; trigger: Trigger | undefined }[] = [];
+  private buttons: Buttons;
 
   constructor(context: WorldContext, { name, kind, kindIndex, machine, seed, buttons }: PlayerOptions) {
     this.herd = new Herd(context, { kind, kindIndex, role: "player", machine, seed });
     this.name = name;
     this.buttonNames = buttons;
-    this.bindButtons(machine);
+    this.buttons = buttonsOf(machine, buttons);
   }
 
   enter(ref: number, placement: Placement, title = this.name): void {
@@ -95,7 +94,7 @@ export class Player {
   }
 
   redefine(machine: Machine): void {
-    this.bindButtons(machine);
+    this.buttons = buttonsOf(machine, this.buttonNames);
     this.herd.redefine(machine);
     this.restartIfDespawned();
   }
@@ -131,11 +130,19 @@ export class Player {
     teams.add(0, teams.of(0));
     driver.spawnFrozen(new Error("a player's machine cannot despawn as it starts"));
   }
+}
 
-  private bindButtons({ model }: Machine): void {
-    this.buttons = this.buttonNames.map((name) => ({
-      param: model.params.get(name),
-      trigger: model.triggers.get(name),
-    }));
-  }
+/** By bit, what each button is in a machine. */
+type Buttons = { name: string; param: Variable | undefined; trigger: Trigger | undefined }[];
+
+/** The last worked out for each machine. Its players share them, so that they stay in the cache. */
+const buttonsByMachine = new WeakMap<Machine, Buttons>();
+
+function buttonsOf(machine: Machine, names: string[]): Buttons {
+  const known = buttonsByMachine.get(machine);
+  if (known?.length === names.length && known.every(({ name }, bit) => name === names[bit])) return known;
+  const { params, triggers } = machine.model;
+  const buttons = names.map((name) => ({ name, param: params.get(name), trigger: triggers.get(name) }));
+  buttonsByMachine.set(machine, buttons);
+  return buttons;
 }

@@ -158,14 +158,12 @@ export class Targets {
     if (!herd.hunts) return;
     const { offered } = this;
     const zone = herd.spawnOf(id)?.zone;
-    const origin = zone ? herd.originOf(id) : 0;
     const rise = zone ? zone.bottom - zone.top : this.context.edition.verticalRange(herd.kind);
-    const team = herd.teams.of(id);
-    const body = herd.body(id);
-    const { target } = body;
+    // Most that are offered anything are too far from it, so these are read only when needed.
+    let origin: number | undefined;
+    let team: number | undefined;
     let best: Quarry | undefined;
-    let bestRef = target;
-    let least = target === 0 ? herd.kind.range : body.distance;
+    let least = herd.kind.range;
 
     // Outwards on each side, until the way across is by itself further than the best.
     const first = firstFrom(offered, x);
@@ -173,16 +171,19 @@ export class Targets {
       for (let i = step < 0 ? first - 1 : first; i >= 0 && i < offered.length; i += step) {
         const quarry = offered[i];
         if (Math.abs(quarry.x - x) > least) break;
-        if (Math.abs(quarry.y - y) > rise || !areEnemies(team, quarry.team)) continue;
-        if (zone && !holds(zone, quarry.x - origin, quarry.y)) continue;
+        if (Math.abs(quarry.y - y) > rise) continue;
+        if (zone && !holds(zone, quarry.x - (origin ??= herd.originOf(id)), quarry.y)) continue;
+        if (!areEnemies((team ??= herd.teams.of(id)), quarry.team)) continue;
         const distance = distanceOf(quarry.x - x, quarry.y - y);
-        if (distance > least || (distance === least && bestRef !== 0 && quarry.ref > bestRef)) continue;
+        if (distance > least || (distance === least && best && quarry.ref > best.ref)) continue;
         best = quarry;
-        bestRef = quarry.ref;
         least = distance;
       }
     }
     if (!best || !isAlive(herd, id)) return;
+    const body = herd.body(id);
+    const { target } = body;
+    if (target !== 0 && (least > body.distance || (least === body.distance && best.ref > target))) return;
     if (target === 0 && !herd.isPlayer) this.hunters.push(handleOf(herd, id));
     body.target = best.ref;
     body.targetX = best.x;
