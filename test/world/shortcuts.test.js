@@ -87,6 +87,22 @@ describe("A walkway", () => {
   });
 });
 
+describe("The grid", () => {
+  it("finds each walker where it is, among few and once they have become many", async () => {
+    const world = new World(await loadGame("rooms/arena"), { seed: 1, npcs: 100 });
+    for (let tick = 0; tick <= 600; tick++) {
+      if (tick === 300) world.spawn("villager", 1100, 1200, 576);
+      world.step();
+      if (tick % 50 !== 0) continue;
+      for (const { ref, x, y } of world.entities()) {
+        const found = [];
+        world.searchNpcs({ left: x, right: x, top: y, bottom: y }, (other) => found.push(other));
+        assert.ok(found.includes(ref), `${ref} at ${x}, ${y} in tick ${tick}`);
+      }
+    }
+  });
+});
+
 describe("In a crowd of players", () => {
   /** They spread over the arena, running and jumping. */
   async function playCrowd(afterTick) {
