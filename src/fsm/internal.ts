@@ -27,7 +27,7 @@ export { type Edge, type Outline, outline } from "./define/outline.js";
 export { formatProblem, Mistake, oneLine, quote, type Site, suggest, unknownName } from "./define/problems.js";
 export { parseSeconds } from "./define/time.js";
 export { timesOf } from "./define/units.js";
-export { allocate, copiedInto, viewAs } from "./run/arrays.js";
+export { copiedInto, packedArray, viewAs } from "./run/arrays.js";
 export { type Census, takeCensus } from "./run/census.js";
 export { Driver, type Host } from "./run/driver.js";
 export { assertBeforeLastTick } from "./run/due.js";

@@ -1,4 +1,4 @@
-import { allocate, copiedInto, viewAs } from "../fsm/internal.js";
+import { copiedInto, packedArray, viewAs } from "../fsm/internal.js";
 
 export const NO_ALARM = 0;
 /** Marks of those that have no alarm because they will be looked at anyway. */
@@ -21,7 +21,7 @@ export class Alarms {
 
   reserve(capacity: number): void {
     if (capacity <= this.marks.length) return;
-    this.marks = copiedInto(allocate(Uint8Array, 4 * Math.ceil(capacity / 4)), this.marks);
+    this.marks = copiedInto(packedArray(Uint8Array, 4 * Math.ceil(capacity / 4)), this.marks);
     this.words = viewAs(Int32Array, this.marks);
   }
 

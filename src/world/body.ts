@@ -1,4 +1,4 @@
-import { allocate, copiedInto, viewAs } from "../fsm/internal.js";
+import { copiedInto, packedArray, viewAs } from "../fsm/internal.js";
 import type { Spawn } from "./map.js";
 import { SparseTable } from "./sparse.js";
 
@@ -163,7 +163,7 @@ export class Body {
 
   reserve(capacity: number): void {
     if (capacity <= this.capacity) return;
-    this.table = copiedInto(allocate(Int32Array, capacity * ROW_WORDS), this.table);
+    this.table = copiedInto(packedArray(Int32Array, capacity * ROW_WORDS), this.table);
     this.shorts = viewAs(Int16Array, this.table);
     this.bytes = viewAs(Int8Array, this.table);
     this.rare.reserve(capacity);

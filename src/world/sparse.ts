@@ -1,4 +1,4 @@
-import { allocate, copiedInto } from "../fsm/internal.js";
+import { copiedInto, packedArray } from "../fsm/internal.js";
 
 /**
  * Whole numbers by id and field, nearly all of which are 0. The values of one field for a run of ids are a page, which
@@ -17,12 +17,12 @@ export class SparseTable {
   ) {
     this.used = 1 << pageBits;
     this.mask = this.used - 1;
-    this.values = allocate(Int32Array, this.used);
+    this.values = packedArray(Int32Array, this.used);
   }
 
   reserve(capacity: number): void {
     const runs = (capacity + this.mask) >> this.pageBits;
-    this.pages = copiedInto(allocate(Int32Array, runs * this.fields), this.pages);
+    this.pages = copiedInto(packedArray(Int32Array, runs * this.fields), this.pages);
   }
 
   get(id: number, field: number): number {
@@ -55,7 +55,7 @@ export class SparseTable {
     const page = this.used;
     this.used += this.mask + 1;
     if (this.used > this.values.length)
-      this.values = copiedInto(allocate(Int32Array, this.used + (this.used >> 2)), this.values);
+      this.values = copiedInto(packedArray(Int32Array, this.used + (this.used >> 2)), this.values);
     return page;
   }
 }

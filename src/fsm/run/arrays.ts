@@ -16,7 +16,7 @@ let used = 0;
  * An array of zeros. Small ones are packed side by side in the order in which they are made, so that all those of a player
  * or of a small herd take a few lines of the cache. Its `buffer` may therefore hold others.
  */
-export function allocate<T extends Numbers>(Type: ArrayType<T>, length: number): T {
+export function packedArray<T extends Numbers>(Type: ArrayType<T>, length: number): T {
   const bytes = length * Type.BYTES_PER_ELEMENT;
   if (bytes === 0 || bytes > MOST_PACKED_BYTES) return new Type(new ArrayBuffer(bytes), 0, length);
   if (used + bytes > block.byteLength) [block, used] = [new ArrayBuffer(BLOCK_BYTES), 0];

@@ -10,7 +10,7 @@ import {
 import { quote } from "../define/problems.js";
 import { parseSeconds, toTicks } from "../define/time.js";
 import type { Value } from "../types.js";
-import { allocate, copiedInto, viewAs } from "./arrays.js";
+import { copiedInto, packedArray, viewAs } from "./arrays.js";
 import { maskOf, readBits, WORD_BITS, writeBits } from "./bits.js";
 import { NEVER } from "./due.js";
 import type { FieldValues } from "./fields.js";
@@ -77,7 +77,7 @@ export class Store {
     public seed: number,
     readonly listeners: Listeners,
   ) {
-    this.shared = copiedInto(allocate(Float64Array, model.shared.length), model.shared);
+    this.shared = copiedInto(packedArray(Float64Array, model.shared.length), model.shared);
     this.rowWords = model.rowWords;
     this.linkMask = maskOf(model.linkBits);
     this.firings = new Firings(model);
@@ -86,11 +86,11 @@ export class Store {
   reserve(capacity: number): void {
     if (capacity > MAX_INSTANCES) throw new RangeError(`A population holds at most ${MAX_INSTANCES} instances.`);
     if (capacity <= this.dueAt.length) return;
-    this.words = copiedInto(allocate(Int32Array, capacity * this.rowWords), this.words);
+    this.words = copiedInto(packedArray(Int32Array, capacity * this.rowWords), this.words);
     this.values = viewAs(Float64Array, this.words);
-    this.dueAt = copiedInto(allocate(Int32Array, capacity).fill(NEVER), this.dueAt);
-    this.status = copiedInto(allocate(Uint8Array, capacity), this.status);
-    if (this.model.hasPhysics) this.physical = copiedInto(allocate(Uint8Array, capacity), this.physical);
+    this.dueAt = copiedInto(packedArray(Int32Array, capacity).fill(NEVER), this.dueAt);
+    this.status = copiedInto(packedArray(Uint8Array, capacity), this.status);
+    if (this.model.hasPhysics) this.physical = copiedInto(packedArray(Uint8Array, capacity), this.physical);
     this.firings.reserve(capacity);
   }
 
