@@ -106,7 +106,8 @@ export class EntityViews {
       const other = this.world.byRef(ref)!;
       return Math.abs(other.x - x) + Math.abs(other.y - y) - (seen.has(ref) ? MARGIN : 0);
     };
-    const nearest = refs.map((ref) => [ref, distance(ref)]).sort((a, b) => a[1] - b[1]);
+    // Ties go to the oldest, so that who is seen does not depend on how the grid has filed them.
+    const nearest = refs.map((ref) => [ref, distance(ref)]).sort((a, b) => a[1] - b[1] || a[0] - b[0]);
     return nearest.slice(0, this.maxInView).map(([ref]) => ref);
   }
 

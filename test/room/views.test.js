@@ -6,6 +6,7 @@ import { GameState, Shot } from "tickstate/protocol";
 import { Interest } from "tickstate/sync";
 import { World } from "tickstate/world";
 import { Roster } from "../../dist/src/client/roster.js";
+import { FrameQueue } from "../../dist/src/game/input.js";
 import { Session } from "../../dist/src/game/session.js";
 import { decodeStrictly } from "../../dist/src/server/colyseus/strict-decoding.js";
 import { hashWorld } from "../../dist/src/world/hash.js";
@@ -288,6 +289,27 @@ describe("Views", () => {
     await table.run([game, times(10)]).finally(() => table.close());
     assert.equal(game.entities.size, 10);
     assert.ok([...game.entities.values()].every(({ x }) => Math.abs(x - game.me.x) < 400));
+  });
+
+  it("hold the oldest of those that are equally near", async () => {
+    const options = { seed: 1, npcs: 0, maxInView: 4, queueOf: () => new FrameQueue(), onFault: assert.fail };
+    const session = new Session(narrow, options);
+    await session.ready;
+    session.join("ada");
+    const { world, serializer, state } = session;
+    const { x, y } = world.entity("ada");
+    world.spawn("guard", 10, x + 100, y);
+    for (let n = 0; n < 10; n++) {
+      const { herd, id } = world.find(`guard-${n}`);
+      Object.assign(herd.body(id), { x: x + 100, y });
+    }
+    let patch;
+    const client = { sessionId: "ada", state: ClientState.JOINED, raw: (frame) => (patch = frame) };
+    serializer.getFullState(client, { sNow: 0 });
+    session.beforePatch(() => false);
+    serializer.applyPatches([client], state, { sNow: 0 });
+    const sent = Buffer.from(patch).toString("latin1");
+    assert.deepEqual(sent.match(/guard-\d/g).sort(), ["guard-0", "guard-1", "guard-2"]);
   });
 
   it("stay whole when several of the largest are sent at once", async () => {
