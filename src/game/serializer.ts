@@ -64,7 +64,6 @@ export class GameSerializer implements Serializer<GameState> {
     const shared = this.encoder.encode();
     for (const client of clients) {
       if (client.state === ClientState.JOINED) client.raw(this.frame(false, client, timing, shared));
-      else this.parts.get(client)?.recipient.take();
     }
     this.patch.clear();
     this.encoder.discardChanges();

@@ -109,6 +109,23 @@ describe("A viewed map", () => {
     }));
 
   // If this fails after an upgrade of Colyseus, its format has changed, and src/sync/wire must follow.
+  it("gives nothing of another's to a viewer whose last share was not taken", () => {
+    const { map, send, newViewer } = newMap();
+    const [late, other] = [newViewer(), newViewer()];
+    const show = (viewer, key, label) => map.add(viewer, Object.assign(new Entry(map, key), { x: 1, label }));
+    show(late, "p", "missed");
+    send([]);
+    show(other, "q", "secret");
+    const [toLate, toOther] = send([late, other]);
+    assert.ok(Buffer.from(toOther).includes("secret"));
+    assert.equal(Buffer.from(toLate).toString(), "");
+  });
+
+  it("refuses to give the bit of a field that the schema lacks", () => {
+    assert.equal(bitsOf(Thing, "x", "on"), 0b101);
+    assert.throws(() => bitsOf(Thing, "x", "lable"), /Thing has no field "lable"/);
+  });
+
   it("writes the same bytes as Colyseus's encoder, as an entry comes, changes and goes", () => {
     const state = new State();
     const encoder = new Encoder(state);

@@ -43,7 +43,12 @@ export const ALL_FIELDS = -1;
 
 export function bitsOf(schema: new () => Schema, ...fields: string[]): number {
   const names = Object.keys(Metadata.getFields(schema));
-  return fields.reduce((bits, field) => bits | (1 << names.indexOf(field)), 0);
+  let bits = 0;
+  for (const field of fields) {
+    if (!names.includes(field)) throw new TypeError(`${schema.name} has no field "${field}".`);
+    bits |= 1 << names.indexOf(field);
+  }
+  return bits;
 }
 
 function layoutOfType(type: Type): Layout {

@@ -4,6 +4,9 @@ const FIRST_BYTES = 4096;
 
 /** The part of a room's next patch that differs by client. Each piece is written once, however many get it. */
 export class Patch extends Bytes {
+  /** Those who have been given some of it. */
+  readonly recipients: Recipient[] = [];
+
   constructor() {
     super(FIRST_BYTES);
   }
@@ -14,8 +17,9 @@ export class Patch extends Bytes {
     if (end > start) for (let i = 0; i < recipients.length; i++) recipients[i].add(start, end, openMap);
   }
 
-  /** Call once each recipient's share has been taken. */
+  /** Shares that were not taken are dropped, since their runs would point at others' bytes in the next patch. */
   clear(): void {
+    while (this.recipients.length > 0) this.recipients.pop()!.drop();
     this.offset = 0;
   }
 }
@@ -36,6 +40,7 @@ export class Recipient {
   constructor(private readonly patch: Patch) {}
 
   add(start: number, end: number, openMap: object | undefined): void {
+    if (this.end === 0) this.patch.recipients.push(this);
     if (start !== this.end) {
       this.endRun();
       this.start = start;
@@ -52,14 +57,19 @@ export class Recipient {
     for (let i = 0; i < count; i += 2) patch.repeat(bounds[i], bounds[i + 1]);
     const bytes = patch.since(start);
     patch.offset = start;
+    this.drop();
+    return bytes;
+  }
+
+  drop(): void {
     this.start = this.end = this.count = 0;
     this.openMap = undefined;
-    return bytes;
   }
 
   private endRun(): void {
     if (this.start === this.end) return;
     this.bounds[this.count++] = this.start;
-    this.bounds[this.count++] = this.start = this.end;
+    this.bounds[this.count++] = this.end;
+    this.start = this.end;
   }
 }
