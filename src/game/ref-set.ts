@@ -8,6 +8,7 @@ export class RefSet {
   private bits = 0;
 
   fill(refs: number[]): void {
+    // Over four slots for each ref, so that probes are short.
     this.bits = 34 - Math.clz32(refs.length);
     if (this.slots.length < 1 << this.bits) this.slots = new Int32Array(1 << this.bits);
     this.slots.fill(0, 0, 1 << this.bits);

@@ -16,9 +16,9 @@ export const MAX_KINDS = 64;
  * Among few NPCs the searches cost more than the refiling, and among many it is the other way round.
  */
 const DRIFT = { few: 48, many: 192 };
-/** Of one kind. */
+/** NPCs of one kind. Past it the drift stays wide for good, since some may already have strayed that far. */
 const MANY = 1024;
-/** The same up and down, for those that float. */
+/** How far one that floats may be above or below its cell. */
 const ROW_DRIFT = 96;
 const LEAST_RUN = 16;
 

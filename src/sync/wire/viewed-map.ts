@@ -95,7 +95,8 @@ export class ViewedMap {
   /** Completes this map's part of the patch. */
   flush(): void {
     const { touched, arriving, leaving } = this;
-    // Additions come straight after the removals, so that the map is named once.
+    // Additions come straight after the removals, so that the map is named once. They touch new entries, whose replicas
+    // the changes then fill. Wholes come last, so that a new viewer is not also sent the changes.
     for (const entry of arriving) this.sendAddition(entry);
     for (const entry of touched) this.sendChanges(entry);
     for (const entry of arriving) this.sendWhole(entry);
