@@ -108,7 +108,6 @@ describe("A viewed map", () => {
       }
     }));
 
-  // If this fails after an upgrade of Colyseus, its format has changed, and src/sync/wire must follow.
   it("gives nothing of another's to a viewer whose last share was not taken", () => {
     const { map, send, newViewer } = newMap();
     const [late, other] = [newViewer(), newViewer()];
@@ -126,6 +125,7 @@ describe("A viewed map", () => {
     assert.throws(() => bitsOf(Thing, "x", "lable"), /Thing has no field "lable"/);
   });
 
+  // If this fails after an upgrade of Colyseus, its format has changed, and src/sync/wire must follow.
   it("writes the same bytes as Colyseus's encoder, as an entry comes, changes and goes", () => {
     const state = new State();
     const encoder = new Encoder(state);
