@@ -9,6 +9,7 @@ import { decodeStrictly } from "./colyseus/strict-decoding.js";
 import { type Limits, pastLimit } from "./limits.js";
 import { log, withinLogBudget } from "./log.js";
 import { refusal, totals } from "./metrics.js";
+import { batchReads } from "./read-batching.js";
 
 /** Unreliable input is left out: WebSocket clients never need it, and three bytes of it hang the decoder. */
 const CLIENT_CODES = new Set<number>([
@@ -62,7 +63,8 @@ class SocketGuard implements FrameFilter {
   accepts(frame: Buffer): boolean {
     const code = frame[0] & CODE_BITS;
     totals.bytesReceived += frame.length;
-    if (!CLIENT_CODES.has(code)) this.end("malformed", `Protocol code ${code} is not accepted.`);
+    if (code === Protocol.ROOM_INPUT_RELIABLE) batchReads();
+    else if (!CLIENT_CODES.has(code)) this.end("malformed", `Protocol code ${code} is not accepted.`);
     return !this.hasEnded;
   }
 

@@ -7,6 +7,8 @@ const LONGEST_INTERVAL_MS = 2 ** 31 - 1;
 
 interface Shared {
   timer: NodeJS.Timeout;
+  /** By `performance.now()`. */
+  dueAt: number;
   /** Each room's tick, by the idle timer that Colyseus clears when that room is done. */
   ticks: Map<Timer, () => void>;
 }
@@ -40,13 +42,22 @@ export function postponeTick(room: Room): void {
   (own && (sharedByIdle.get(own)?.timer ?? own))?.refresh();
 }
 
+/** When the first of the rooms is next due, by `performance.now()`. Undefined if no room ticks. */
+export function nextTickAt(): number | undefined {
+  let first: number | undefined;
+  for (const { dueAt } of sharedByRate.values()) first = Math.min(first ?? dueAt, dueAt);
+  return first;
+}
+
 function timerOf(room: object): Timer | undefined {
   return (room as { _simulationInterval?: Timer })._simulationInterval;
 }
 
 function start(tickRate: number): Shared {
   const ticks = new Map<Timer, () => void>();
+  const tickMs = 1000 / tickRate;
   const timer = setInterval(() => {
+    shared.dueAt = performance.now() + tickMs;
     for (const [idle, tick] of ticks) {
       if (idle._destroyed) ticks.delete(idle);
       else runApart(tick);
@@ -54,8 +65,8 @@ function start(tickRate: number): Shared {
     if (ticks.size > 0) return;
     clearInterval(timer);
     sharedByRate.delete(tickRate);
-  }, 1000 / tickRate);
-  const shared = { timer, ticks };
+  }, tickMs);
+  const shared = { timer, dueAt: performance.now() + tickMs, ticks };
   sharedByRate.set(tickRate, shared);
   return shared;
 }
