@@ -32,7 +32,7 @@ describe("Reading a guarded socket", () => {
     if (process.platform === "win32") this.skip();
     await stopRooms();
     // The clock moves only when a test moves it, and never back.
-    now = Math.ceil(Math.max(now, performance.now())) + 1000;
+    now = Math.ceil(Math.max(now, performance.now()));
     mock.method(performance, "now", () => now);
     wait = mock.method(Atomics, "wait");
     startRoom(20);
@@ -51,43 +51,43 @@ describe("Reading a guarded socket", () => {
     await stopRooms();
   });
 
-  /** Returns how long each pause was that the message led to. `work` is the rest of that turn of the event loop. */
-  async function pausesAfter(message, work = () => {}) {
+  /** Sends messages `gap` ms apart, and returns how long each pause was. The last one's turn takes `busy` ms. */
+  async function pausesAfter(count, { message = INPUT, gap = 0, busy = 0 } = {}) {
+    // Every room ticks at the new time, and so is next due one interval after it.
+    now += 1000;
+    await until(() => (nextTickAt() ?? Infinity) > now);
     wait.mock.resetCalls();
-    client.send(message);
-    await messages.next();
-    work();
-    await nextTurn();
+    for (let sent = 1; sent <= count; sent++) {
+      client.send(message);
+      await messages.next();
+      if (sent === count) now += busy;
+      await nextTurn();
+      now += gap;
+    }
     return wait.mock.calls.map((call) => call.arguments[3]);
   }
 
-  it("pauses for the rest of a millisecond after inputs that come close together", async () => {
-    assert.deepEqual(await pausesAfter(INPUT), []);
-    now += 0.25;
-    assert.deepEqual(await pausesAfter(INPUT), [1]);
-    assert.deepEqual(await pausesAfter(INPUT, () => (now += 0.75)), [0.25]);
+  it("pauses once, for the rest of 3 ms, when four inputs have come in that time", async () => {
+    assert.deepEqual(await pausesAfter(4), [3]);
+    assert.deepEqual(await pausesAfter(12, { gap: 0.5 }), [1.5, 1.5]);
   });
 
-  it("does not pause for inputs that are far apart, or for other messages", async () => {
-    await pausesAfter(INPUT);
-    now += 0.5;
-    assert.deepEqual(await pausesAfter(INPUT), []);
-    assert.deepEqual(await pausesAfter(Buffer.of(Protocol.PING)), []);
+  it("does not pause for fewer inputs, or for other messages", async () => {
+    assert.deepEqual(await pausesAfter(9, { gap: 1 }), []);
+    assert.deepEqual(await pausesAfter(9, { message: Buffer.of(Protocol.PING) }), []);
   });
 
-  it("does not pause in a process that is busy", async () => {
-    await pausesAfter(INPUT);
-    assert.deepEqual(await pausesAfter(INPUT, () => (now += 1)), []);
+  it("pauses less in a process that is busy", async () => {
+    assert.deepEqual(await pausesAfter(4, { busy: 2 }), [1]);
+    assert.deepEqual(await pausesAfter(4, { busy: 3 }), []);
   });
 
-  it("does not pause just before a tick, or while no room ticks", async () => {
-    await pausesAfter(INPUT);
-    // With the clock stopped, a room's next tick is always one interval away.
-    startRoom(500);
-    assert.deepEqual(await pausesAfter(INPUT), []);
-    await stopRooms();
-    assert.deepEqual(await pausesAfter(INPUT), []);
+  it("ends a pause 2 ms before the first tick of any room, and makes none while no room ticks", async () => {
     startRoom(250);
-    assert.deepEqual(await pausesAfter(INPUT), [1]);
+    assert.deepEqual(await pausesAfter(4), [2]);
+    startRoom(500);
+    assert.deepEqual(await pausesAfter(4), []);
+    await stopRooms();
+    assert.deepEqual(await pausesAfter(4), []);
   });
 });
