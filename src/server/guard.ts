@@ -16,6 +16,7 @@ import { log } from "./log.js";
 import { refusal, status } from "./metrics.js";
 import { OVERLOADED, watchOverload } from "./overload.js";
 import type { Peers } from "./peers.js";
+import { noteConnection } from "./read-batching.js";
 
 export interface GuardOptions extends AddressOptions, AuthOptions, Partial<Limits> {
   /** Origins of pages that may connect, or `*`. The server's own always may; with none listed, so may loopback. */
@@ -44,6 +45,7 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
   const admission: Admission = { limits, auth: authOf(options), draining: false, rooms: new Set() };
 
   sockets.prependListener("connection", (socket) => guardSocket(socket, limits));
+  http.on("connection", noteConnection);
 
   const restoreRoomTypes = onEachRoomType((handler) => {
     guardRooms(handler, admission);

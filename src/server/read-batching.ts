@@ -6,12 +6,19 @@ const BATCH_MS = 3;
 const LEAST_INPUTS = 4;
 /** A pause ends this long before a tick, so that the inputs which came in it are read first. */
 const TICK_MARGIN_MS = 2;
+/** Node may accept only one connection in each turn of its event loop, so there is no pause for this long after one. */
+const AFTER_CONNECTION_MS = 20;
 /** Windows rounds a wait up to as much as 16 ms. */
 const CAN_PAUSE = process.platform !== "win32";
 
 const neverNotified = new Int32Array(new SharedArrayBuffer(4));
 let batchEnd = -Infinity;
 let inputs = 0;
+let connectedAt = -Infinity;
+
+export function noteConnection(): void {
+  connectedAt = performance.now();
+}
 
 /**
  * Call for each input. Waking the process for one costs about as much as reading it, and it is not needed until the next
@@ -29,8 +36,9 @@ export function batchReads(): void {
 /** A busy process gets here after `end`, and so does not pause. */
 function pauseUntil(end: number): void {
   const tickAt = nextTickAt();
-  if (tickAt === undefined) return;
-  const ms = Math.min(end, tickAt - TICK_MARGIN_MS) - performance.now();
+  const now = performance.now();
+  if (tickAt === undefined || now < connectedAt + AFTER_CONNECTION_MS) return;
+  const ms = Math.min(end, tickAt - TICK_MARGIN_MS) - now;
   // A timer would leave the event loop to wake for each socket.
   if (ms > 0) Atomics.wait(neverNotified, 0, 0, ms);
 }

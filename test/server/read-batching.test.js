@@ -7,6 +7,7 @@ import { runTicks } from "tickstate/server";
 import { WebSocket, WebSocketServer } from "ws";
 import { nextTickAt } from "../../dist/src/server/colyseus/tick-timer.js";
 import { guardSocket } from "../../dist/src/server/guard-socket.js";
+import { noteConnection } from "../../dist/src/server/read-batching.js";
 import { until } from "../support/wait.js";
 
 const INPUT = Buffer.of(Protocol.ROOM_INPUT_RELIABLE);
@@ -52,11 +53,12 @@ describe("Reading a guarded socket", () => {
   });
 
   /** Sends messages `gap` ms apart, and returns how long each pause was. The last one's turn takes `busy` ms. */
-  async function pausesAfter(count, { message = INPUT, gap = 0, busy = 0 } = {}) {
+  async function pausesAfter(count, { message = INPUT, gap = 0, busy = 0, first } = {}) {
     // Every room ticks at the new time, and so is next due one interval after it.
     now += 1000;
     await until(() => (nextTickAt() ?? Infinity) > now);
     wait.mock.resetCalls();
+    first?.();
     for (let sent = 1; sent <= count; sent++) {
       client.send(message);
       await messages.next();
@@ -80,6 +82,15 @@ describe("Reading a guarded socket", () => {
   it("pauses less in a process that is busy", async () => {
     assert.deepEqual(await pausesAfter(4, { busy: 2 }), [1]);
     assert.deepEqual(await pausesAfter(4, { busy: 3 }), []);
+  });
+
+  it("does not pause just after a new connection", async () => {
+    const connectAgo = (ms) => () => {
+      noteConnection();
+      now += ms;
+    };
+    assert.deepEqual(await pausesAfter(4, { first: connectAgo(19) }), []);
+    assert.deepEqual(await pausesAfter(4, { first: connectAgo(20) }), [3]);
   });
 
   it("ends a pause 2 ms before the first tick of any room, and makes none while no room ticks", async () => {
