@@ -12,7 +12,7 @@ const CAN_PAUSE = process.platform !== "win32";
 const neverNotified = new Int32Array(new SharedArrayBuffer(4));
 
 /**
- * Waking the process for an input costs about as much as reading it, and it is not needed until the next tick. So once
+ * Waking the process for each input costs CPU, and no input is needed until the next tick. So once
  * several have come within `batchMs`, the process pauses for the rest of that time, and then reads all that came meanwhile.
  * Returns the function to call for each input.
  */
