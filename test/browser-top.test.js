@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { loadGame } from "../dist/src/content/index.js";
 import { replay } from "../dist/src/game/index.js";
-import { Recorder } from "../dist/src/game/recorder.js";
+import { Recorder } from "../dist/src/game/recording/recorder.js";
 import { World } from "../dist/src/world/index.js";
 import { MOMENTS_A_TICK } from "../dist/src/world/internal.js";
 import { useChromium } from "./support/browser.js";

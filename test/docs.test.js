@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { worldActions } from "../dist/src/world/actions.js";
-import { SENSES } from "../dist/src/world/senses.js";
+import { worldActions } from "../dist/src/world/behaviour/actions.js";
+import { SENSES } from "../dist/src/world/behaviour/senses.js";
 import { ROOT, write } from "./support/files.js";
 import { CLI, run, serve, stopAll, tickstate } from "./support/processes.js";
 import { project, typeCheck } from "./support/project.js";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
-import { hashWorld } from "../dist/src/world/hash.js";
+import { hashWorld } from "../dist/src/world/save/hash.js";
 import { fixture } from "./support/files.js";
 import { tickstate } from "./support/processes.js";
 import { randomFrames } from "./support/random.js";

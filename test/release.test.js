@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { Client } from "@colyseus/sdk";
 import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
-import { hashFormat1 } from "../dist/src/world/hash.js";
+import { hashFormat1 } from "../dist/src/world/save/hash.js";
 import { GameState } from "./fixtures/release-f1b2f30/schemas.js";
 import { fixture, ROOT } from "./support/files.js";
 import { longRun } from "./support/long-run.js";

@@ -3,17 +3,17 @@ import type { Value } from "../fsm/index.js";
 import type { GameState } from "../protocol/index.js";
 import type { EntityState } from "../world/index.js";
 import { MOMENTS_A_TICK, type TileMap } from "../world/internal.js";
-import { checkCommand, sendCommand } from "./commands.js";
-import { type Controls, toFrame } from "./controls.js";
-import type { Command, GameInfo, KindLook } from "./handshake.js";
-import { OwnPlayer } from "./own-player.js";
-import type { Entry, Predictor } from "./predictor.js";
-import { type MatchView, type PlayerView, Roster, type Transition } from "./roster.js";
-import { type Scene, spriteAt } from "./scene.js";
-import { fetchSetup, type Setup, type SharedCode } from "./setup.js";
-import { Shots } from "./shots.js";
-import { LEFT, type Status, type StatusListener, type StatusSignal } from "./status.js";
-import { PlaybackClock } from "./timeline.js";
+import { checkCommand, sendCommand } from "./connection/commands.js";
+import { type Controls, toFrame } from "./input/controls.js";
+import type { Command, GameInfo, KindLook } from "./connection/handshake.js";
+import { OwnPlayer } from "./prediction/own-player.js";
+import type { Entry, Predictor } from "./prediction/predictor.js";
+import { type MatchView, type PlayerView, Roster, type Transition } from "./scene/roster.js";
+import { type Scene, spriteAt } from "./scene/scene.js";
+import { fetchSetup, type Setup, type SharedCode } from "./connection/setup.js";
+import { Shots } from "./scene/shots.js";
+import { LEFT, type Status, type StatusListener, type StatusSignal } from "./connection/status.js";
+import { PlaybackClock } from "./scene/timeline.js";
 
 /** What keeps a Game connected. It also tells the Game of each patch. */
 export interface Link {

@@ -1,10 +1,10 @@
 export type { EntityState } from "../world/index.js";
-export { attach, type AttachOptions } from "./attach.js";
-export { connect, type ConnectOptions } from "./connect.js";
-export type { Controls } from "./controls.js";
+export { attach, type AttachOptions } from "./connection/attach.js";
+export { connect, type ConnectOptions } from "./connection/connect.js";
+export type { Controls } from "./input/controls.js";
 export type { Game } from "./game.js";
-export type { Command, KindLook } from "./handshake.js";
-export { playWithKeyboard } from "./keyboard.js";
-export type { MatchView, PlayerView, Transition } from "./roster.js";
-export type { Scene, Sprite } from "./scene.js";
-export type { Status } from "./status.js";
+export type { Command, KindLook } from "./connection/handshake.js";
+export { playWithKeyboard } from "./input/keyboard.js";
+export type { MatchView, PlayerView, Transition } from "./scene/roster.js";
+export type { Scene, Sprite } from "./scene/scene.js";
+export type { Status } from "./connection/status.js";

@@ -4,13 +4,13 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { setAdminToken } from "./admin.js";
+import { setAdminToken } from "./http/admin.js";
 import { listenOrThrow } from "./colyseus/listen.js";
 import { wrapRouter } from "./colyseus/router.js";
-import { applyGuards, type GuardOptions } from "./guard.js";
+import { applyGuards, type GuardOptions } from "./guards/guard.js";
 import { colyseusLogger } from "./log.js";
-import { Peers } from "./peers.js";
-import { withRoutes } from "./routes.js";
+import { Peers } from "./cluster/peers.js";
+import { withRoutes } from "./http/routes.js";
 import type { Keeper } from "./state/keeper.js";
 import { holdReturningClients } from "./state/returning.js";
 
@@ -71,7 +71,7 @@ export function cannotListen(address: string, port: number, error: NodeJS.ErrnoE
 export async function host(rooms: Record<string, RoomClass>, options: HostOptions = {}): Promise<Host> {
   const { port = 2567, host: address = "127.0.0.1", redis, publicAddress, keeper } = options;
   if (redis && !publicAddress) throw new Error("A cluster needs --public-address: where clients reach this process.");
-  const cluster = redis ? await (await import("./cluster.js")).joinCluster(redis, publicAddress!) : undefined;
+  const cluster = redis ? await (await import("./cluster/cluster.js")).joinCluster(redis, publicAddress!) : undefined;
 
   const peers = new Peers();
   const select = cluster?.options.selectProcessIdToCreateRoom;

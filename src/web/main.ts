@@ -1,18 +1,18 @@
 import type { Game } from "../client/index.js";
 import { byId } from "./dom.js";
 import { inspectGame } from "./inspect-game.js";
-import { Board } from "./play/board.js";
-import { Commands } from "./play/commands.js";
-import { showConnection, showStatus } from "./play/connection.js";
-import { Hud } from "./play/hud.js";
-import { Input } from "./play/input.js";
-import { offerInvite } from "./play/invite.js";
+import { Board } from "./play/hud/board.js";
+import { Commands } from "./play/hud/commands.js";
+import { showConnection, showStatus } from "./play/hud/connection.js";
+import { Hud } from "./play/hud/hud.js";
+import { Input } from "./play/input/input.js";
+import { offerInvite } from "./play/hud/invite.js";
 import { enter } from "./play/join.js";
-import { offerMenu } from "./play/menu.js";
+import { offerMenu } from "./play/hud/menu.js";
 import { explain, refusalWayBack } from "./play/refusals.js";
-import { showingOf } from "./play/showing.js";
+import { showingOf } from "./play/render/showing.js";
 import { findSite, secrets, type Site } from "./play/site.js";
-import { Stage } from "./play/stage.js";
+import { Stage } from "./play/render/stage.js";
 
 addEventListener("hashchange", () => location.reload());
 // A page that comes back from the browser's history has given up its seat.

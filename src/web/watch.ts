@@ -6,7 +6,7 @@ import type { Outline } from "../fsm/internal.js";
 import type { AdminReply, Camera, Inspection } from "../protocol/internal.js";
 import { html } from "./dom.js";
 import type { Link } from "./inspect/link.js";
-import { type FreeCamera, Stage } from "./play/stage.js";
+import { type FreeCamera, Stage } from "./play/render/stage.js";
 
 const ZOOM_RANGE: [number, number] = [0.2, 4];
 const ZOOM_STEP = 1.5;

@@ -1,10 +1,10 @@
 import type { Job } from "../fsm/internal.js";
-import type { Edition } from "./editions.js";
-import type { Effect } from "./effects.js";
-import type { Entity } from "./entity.js";
-import type { Herd } from "./herd.js";
-import type { Spawn } from "./map.js";
-import type { Point, Space } from "./movement.js";
+import type { Edition } from "./save/past-rules.js";
+import type { Effect } from "./effects/effects.js";
+import type { Entity } from "./entities/entity.js";
+import type { Herd } from "./entities/pool.js";
+import type { Spawn } from "./terrain/map.js";
+import type { Point, Space } from "./movement/movement.js";
 
 export type Change =
   | "added"

@@ -1,9 +1,9 @@
 import type { WorldContext } from "./context.js";
-import { editionOf } from "./editions.js";
-import { placesByName } from "./placement.js";
+import { editionOf } from "./save/past-rules.js";
+import { placesByName } from "./entities/placement.js";
 import type { GameData } from "./rules.js";
-import { createSpace } from "./spaces.js";
-import { teamNames } from "./teams.js";
+import { createSpace } from "./movement/spaces.js";
+import { teamNames } from "./match/teams.js";
 
 type Setting = Omit<GameData, "kinds"> & { copies: number };
 

@@ -1,7 +1,7 @@
 import { type Code, defineMachine, type Machine, type MachineDefinition, type Value } from "../fsm/index.js";
-import { noting, worldActions } from "./actions.js";
-import { inputsFor, type MatchOutline, outlineMatch } from "./inputs.js";
-import type { Place, Spawn, TileMap } from "./map.js";
+import { noting, worldActions } from "./behaviour/actions.js";
+import { inputsFor, type MatchOutline, outlineMatch } from "./behaviour/inputs.js";
+import type { Place, Spawn, TileMap } from "./terrain/map.js";
 import type { Look, Presentation } from "./presentation.js";
 
 export type Role = "player" | "npc" | "match";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { linkSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { watchFiles } from "../../dist/src/content/internal.js";
-import { readMachine } from "../../dist/src/content/machines.js";
+import { readMachine } from "../../dist/src/content/machines/machines.js";
 import { write } from "../support/files.js";
 import { until } from "../support/wait.js";
 

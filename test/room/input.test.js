@@ -3,7 +3,7 @@ import { CloseCode, Protocol } from "@colyseus/core";
 import { InputEncoder } from "@colyseus/schema/input";
 import fc from "fast-check";
 import { Input } from "tickstate/protocol";
-import { FrameQueue } from "../../dist/src/game/input.js";
+import { FrameQueue } from "../../dist/src/game/room/input.js";
 import { joinRoom, serve, stopAll } from "../support/processes.js";
 import { forAll, upTo } from "../support/properties.js";
 import { until } from "../support/wait.js";

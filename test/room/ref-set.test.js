@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { RefSet } from "../../dist/src/game/ref-set.js";
+import { RefSet } from "../../dist/src/game/replication/ref-set.js";
 import { forAll, upTo } from "../support/properties.js";
 
 const ref = fc.oneof(fc.integer({ min: 1, max: 60 }), fc.integer({ min: 1, max: 0x7ffefefe }));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { replay } from "../../dist/src/game/replay.js";
+import { replay } from "../../dist/src/game/replay/replay.js";
 import { write } from "../support/files.js";
 import { smallFolder } from "../support/small-game.js";
 import { openTable } from "../support/table.js";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { ClientState } from "@colyseus/core";
 import { loadGame } from "tickstate/content";
-import { FrameQueue } from "../../dist/src/game/input.js";
-import { Session } from "../../dist/src/game/session.js";
+import { FrameQueue } from "../../dist/src/game/room/input.js";
+import { Session } from "../../dist/src/game/room/session.js";
 import { ARENA } from "../support/files.js";
 
 describe("A game's serializer", () => {

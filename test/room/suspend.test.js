@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { loadGame } from "tickstate/content";
-import { Session } from "../../dist/src/game/session.js";
+import { Session } from "../../dist/src/game/room/session.js";
 import { tallyFolder } from "../support/kept.js";
 
 describe("A room that is being handed over", () => {

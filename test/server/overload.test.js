@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Client } from "@colyseus/sdk";
-import { overloadDetector } from "../../dist/src/server/overload.js";
+import { overloadDetector } from "../../dist/src/server/guards/overload.js";
 import { need, ROOT, write } from "../support/files.js";
 import { freePort, joinRoom, listening, start, stopAll, WITHOUT_PM2 } from "../support/processes.js";
 import { until } from "../support/wait.js";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { turnstile } from "../../dist/src/server/turnstile.js";
+import { turnstile } from "../../dist/src/server/guards/turnstile.js";
 
 describe("The turnstile for joins", () => {
   const upTo = (count) => Array.from({ length: count }, (_, i) => i);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { applyCommand } from "../../dist/src/game/commands.js";
+import { applyCommand } from "../../dist/src/game/room/commands.js";
 import { World } from "tickstate/world";
 import { compileRules } from "../../dist/src/world/internal.js";
 import { clearSpots } from "./arbitrary-game.js";

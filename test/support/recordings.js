@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { World } from "tickstate/world";
-import { applyCommand } from "../../dist/src/game/commands.js";
+import { applyCommand } from "../../dist/src/game/room/commands.js";
 import { Recorder } from "../../dist/src/game/index.js";
 import { write } from "./files.js";
 import { randomFrames } from "./random.js";

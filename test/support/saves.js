@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { World } from "tickstate/world";
-import { hashWorld } from "../../dist/src/world/hash.js";
+import { hashWorld } from "../../dist/src/world/save/hash.js";
 import { pack, seal, unpack } from "../../dist/src/world/save/format.js";
 import { seeded } from "./random.js";
 

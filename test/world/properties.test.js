@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { World } from "tickstate/world";
-import { applyCommand } from "../../dist/src/game/commands.js";
-import { NONE } from "../../dist/src/world/body.js";
-import { hashWorld } from "../../dist/src/world/hash.js";
+import { applyCommand } from "../../dist/src/game/room/commands.js";
+import { NONE } from "../../dist/src/world/entities/body.js";
+import { hashWorld } from "../../dist/src/world/save/hash.js";
 import { arbitraryGame, wallTest } from "../support/arbitrary-game.js";
 import { playWorld } from "../support/play-game.js";
 import { forAll, sample } from "../support/properties.js";

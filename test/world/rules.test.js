@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { World } from "tickstate/world";
-import { angleOf, vectorOf } from "../../dist/src/world/angles.js";
+import { angleOf, vectorOf } from "../../dist/src/world/spatial/angles.js";
 import { compileRules } from "../../dist/src/world/internal.js";
 import { steps } from "../support/small-game.js";
 

@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
-import { Alarms } from "../../dist/src/world/alarms.js";
-import { signAcross, signDown, vectorOf } from "../../dist/src/world/angles.js";
-import { Walkways } from "../../dist/src/world/side/walkways.js";
-import { SparseTable } from "../../dist/src/world/sparse.js";
-import { Terrain } from "../../dist/src/world/terrain.js";
-import { ticksShortOf, travel } from "../../dist/src/world/travel.js";
+import { Alarms } from "../../dist/src/world/sleep/alarms.js";
+import { signAcross, signDown, vectorOf } from "../../dist/src/world/spatial/angles.js";
+import { Walkways } from "../../dist/src/world/movement/side/walkways.js";
+import { SparseTable } from "../../dist/src/world/entities/sparse.js";
+import { Terrain } from "../../dist/src/world/terrain/terrain.js";
+import { ticksShortOf, travel } from "../../dist/src/world/movement/displacement.js";
 import { forAll } from "../support/properties.js";
 
 const between = (min, max) => fc.integer({ min, max });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
-import { hashWorld } from "../../dist/src/world/hash.js";
-import { hurt } from "../../dist/src/world/health.js";
+import { hashWorld } from "../../dist/src/world/save/hash.js";
+import { hurt } from "../../dist/src/world/combat/health.js";
 import { ARENA, arenaWith } from "../support/files.js";
 import { randomFrames } from "../support/random.js";
 

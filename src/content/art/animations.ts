@@ -1,6 +1,6 @@
 import { type Model, quote, type State, suggest } from "../../fsm/internal.js";
 import { type Animation, type Clip, POSES, type Sheet, SIDES } from "../../protocol/internal.js";
-import type { Place, Sources } from "../sources.js";
+import type { Place, Sources } from "../source/sources.js";
 import type { CutSheet } from "./aseprite.js";
 import type { LookSettings } from "./look.js";
 

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { imageSize } from "image-size";
 import type { Art, Color } from "../../protocol/internal.js";
-import type { Place, Sources } from "../sources.js";
+import type { Place, Sources } from "../source/sources.js";
 
 const MOST_BYTES = 16 * 1024 * 1024;
 const MOST_BYTES_IN_ALL = 128 * 1024 * 1024;

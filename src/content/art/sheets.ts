@@ -1,9 +1,9 @@
 import { quote } from "../../fsm/internal.js";
 import type { Art, Sheet } from "../../protocol/internal.js";
-import type { Loaded } from "../kinds.js";
-import { beside } from "../machines.js";
-import type { Room } from "../room-file.js";
-import type { Sources } from "../sources.js";
+import type { Loaded } from "../room/kinds.js";
+import { beside } from "../machines/machines.js";
+import type { Room } from "../room/room-file.js";
+import type { Sources } from "../source/sources.js";
 import { animate, type Looked } from "./animations.js";
 import { type CutSheet, readAseprite } from "./aseprite.js";
 import { cut } from "./grid.js";

@@ -1,8 +1,8 @@
 import type { Code, Machine } from "../../fsm/index.js";
 import { type Call, quote, type Raw, suggest, type Variable } from "../../fsm/internal.js";
 import { EDITION_1_ACTIONS, worldActions } from "../../world/internal.js";
-import type { Loaded } from "../kinds.js";
-import type { Sources } from "../sources.js";
+import type { Loaded } from "../room/kinds.js";
+import type { Sources } from "../source/sources.js";
 import type { Names } from "./names.js";
 
 const MATCH_ONLY = ["lock", "unlock", "close", "reset"];

@@ -1,9 +1,9 @@
 import { quote } from "../../fsm/internal.js";
 import { EDITION_1_ACTIONS } from "../../world/internal.js";
-import type { Loaded } from "../kinds.js";
-import type { Room } from "../room-file.js";
-import type { GameScope } from "../scope.js";
-import type { Place, Sources } from "../sources.js";
+import type { Loaded } from "../room/kinds.js";
+import type { Room } from "../room/room-file.js";
+import type { GameScope } from "../room/scope.js";
+import type { Place, Sources } from "../source/sources.js";
 import { AIMED, worldCalls } from "./calls.js";
 import { worldFields } from "./triggers.js";
 

@@ -1,9 +1,9 @@
 import { DefinitionError } from "../../fsm/index.js";
 import { type Input, quote, suggest } from "../../fsm/internal.js";
 import { defineWorldMachine } from "../../world/internal.js";
-import type { Loaded } from "../kinds.js";
-import type { GameScope } from "../scope.js";
-import type { Sources } from "../sources.js";
+import type { Loaded } from "../room/kinds.js";
+import type { GameScope } from "../room/scope.js";
+import type { Sources } from "../source/sources.js";
 import type { Names } from "./names.js";
 
 /** Checks what a kind's expressions read of the room: `team(red)`, `count(wolf)` and `match.round`. */

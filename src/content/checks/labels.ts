@@ -1,7 +1,7 @@
 import { quote, suggest } from "../../fsm/internal.js";
 import { PLACEHOLDER, PLACEHOLDER_STYLES } from "../../protocol/internal.js";
-import type { Room } from "../room-file.js";
-import type { Sources } from "../sources.js";
+import type { Room } from "../room/room-file.js";
+import type { Sources } from "../source/sources.js";
 import type { Names } from "./names.js";
 
 /** Warns of a label that the page would never show, or would show with its braces. */

@@ -1,8 +1,8 @@
 import { quote, suggest } from "../../fsm/internal.js";
 import { type GameData, teamNames } from "../../world/internal.js";
-import type { Loaded } from "../kinds.js";
-import type { Room } from "../room-file.js";
-import type { Place, Sources } from "../sources.js";
+import type { Loaded } from "../room/kinds.js";
+import type { Room } from "../room/room-file.js";
+import type { Place, Sources } from "../source/sources.js";
 
 const RESERVED = new Map([
   ["players", "the group of all players"],

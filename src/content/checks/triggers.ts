@@ -1,9 +1,9 @@
 import type { Machine } from "../../fsm/index.js";
 import { isRaw, quote, suggest } from "../../fsm/internal.js";
 import { type Role, WORLD_TRIGGERS } from "../../world/internal.js";
-import type { Loaded } from "../kinds.js";
-import type { Room } from "../room-file.js";
-import type { Place, Sources } from "../sources.js";
+import type { Loaded } from "../room/kinds.js";
+import type { Room } from "../room/room-file.js";
+import type { Place, Sources } from "../source/sources.js";
 import type { Names } from "./names.js";
 
 const FIRED_ON: Record<Role, string[]> = {

@@ -1,6 +1,6 @@
-import type { Loaded } from "../kinds.js";
-import type { Room } from "../room-file.js";
-import type { Sources } from "../sources.js";
+import type { Loaded } from "../room/kinds.js";
+import type { Room } from "../room/room-file.js";
+import type { Sources } from "../source/sources.js";
 
 /** The sense `aim` is only for the players of a game that asks for it. */
 export function checkAim(kinds: Loaded[], { room, placeOf }: Room, sources: Sources): void {

@@ -1,7 +1,7 @@
 import { XMLValidator } from "fast-xml-parser";
 import type { z } from "zod";
-import type { Place, Sources } from "../sources.js";
-import { validate } from "../validate.js";
+import type { Place, Sources } from "../source/sources.js";
+import { validate } from "../source/validate.js";
 import { type Outline, outlineJson } from "./json.js";
 import { countUpTo } from "./search.js";
 import { fromXml } from "./xml.js";

@@ -1,4 +1,4 @@
-import type { Place, Sources } from "../sources.js";
+import type { Place, Sources } from "../source/sources.js";
 import type { ExportedFile } from "./file.js";
 import * as format from "./format.js";
 

@@ -2,7 +2,7 @@ import { Mistake, quote, suggest } from "../../fsm/internal.js";
 import type { MapArt } from "../../protocol/internal.js";
 import { LATEST_EDITION, Tile, type TileMap } from "../../world/internal.js";
 import { Images } from "../art/images.js";
-import type { Place, Sources } from "../sources.js";
+import type { Place, Sources } from "../source/sources.js";
 import { readMapArt } from "./art.js";
 import { ExportedFile } from "./file.js";
 import * as format from "./format.js";

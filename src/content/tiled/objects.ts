@@ -1,7 +1,7 @@
 import type { TileObject } from "../../protocol/internal.js";
 import type { Box } from "../../world/internal.js";
-import { beside } from "../machines.js";
-import type { Place, Sources } from "../sources.js";
+import { beside } from "../machines/machines.js";
+import type { Place, Sources } from "../source/sources.js";
 import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
 import type { PlacedLayer } from "./layers.js";

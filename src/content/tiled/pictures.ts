@@ -2,8 +2,8 @@ import { quote } from "../../fsm/internal.js";
 import { type Color, FLIPS, type Frame, type TileArt } from "../../protocol/internal.js";
 import { cut } from "../art/grid.js";
 import type { Image, Images } from "../art/images.js";
-import { beside } from "../machines.js";
-import type { Sources } from "../sources.js";
+import { beside } from "../machines/machines.js";
+import type { Sources } from "../source/sources.js";
 import type { Properties, TiledMap } from "./format.js";
 import type { FoundTile, Tileset } from "./tilesets.js";
 

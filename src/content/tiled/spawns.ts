@@ -1,6 +1,6 @@
 import { quote, suggest } from "../../fsm/internal.js";
 import type { Box } from "../../world/internal.js";
-import type { Place, Sources } from "../sources.js";
+import type { Place, Sources } from "../source/sources.js";
 import { footOf, type Shape } from "./objects.js";
 
 const LINKS = ["path", "zone"];

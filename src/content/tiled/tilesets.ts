@@ -1,5 +1,5 @@
-import { beside } from "../machines.js";
-import type { Place, Sources } from "../sources.js";
+import { beside } from "../machines/machines.js";
+import type { Place, Sources } from "../source/sources.js";
 import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
 import { countUpTo } from "./search.js";

@@ -2,7 +2,7 @@
 
 import { quote } from "../../fsm/internal.js";
 import { Tile } from "../../world/internal.js";
-import type { Place, Sources } from "../sources.js";
+import type { Place, Sources } from "../source/sources.js";
 import { classOf, type Properties, type TiledMap } from "./format.js";
 import type { PlacedLayer } from "./layers.js";
 import type { Shape } from "./objects.js";

@@ -2,8 +2,8 @@ import { readFileSync, statSync } from "node:fs";
 import { Composer, LineCounter } from "yaml";
 import { z } from "zod";
 import { DefinitionError } from "../../fsm/index.js";
-import { tokens } from "../document.js";
-import type { Place } from "../sources.js";
+import { tokens } from "../source/document.js";
+import type { Place } from "../source/sources.js";
 
 /*
  * Unity saves an asset as YAML documents, each headed `--- !u!<class> &<id>` and holding one key, the name of the class.

@@ -3,7 +3,7 @@ import { Document, isMap, isScalar, visit } from "yaml";
 import { DefinitionError, type Problem } from "../../fsm/index.js";
 import { oneLine } from "../../fsm/internal.js";
 import { defineWorldMachine } from "../../world/internal.js";
-import { MOST_BYTES } from "../document.js";
+import { MOST_BYTES } from "../source/document.js";
 import { refuse } from "./asset.js";
 import { readController } from "./controller.js";
 import { Converter } from "./convert.js";

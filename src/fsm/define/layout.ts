@@ -1,4 +1,4 @@
-import { WORD_BITS } from "../run/bits.js";
+import { WORD_BITS } from "../store/bits.js";
 import { type Model, STACK_DEPTH, type State } from "./model.js";
 
 /*

@@ -1,7 +1,7 @@
 import type { Host } from "./driver.js";
 import { nextDue } from "./due.js";
 import { Quiet } from "./quiet.js";
-import type { Store } from "./store.js";
+import type { Store } from "../store/store.js";
 
 /** A smaller population does not repay the tables of `Quiet`. */
 const LEAST_FOR_TABLES = 32;

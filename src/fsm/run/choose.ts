@@ -2,7 +2,7 @@ import { type Cooldown, type Model, type State, type Timer, type Transition, typ
 import { ask, END, execute, Instruction, Op } from "./program.js";
 import { fraction, mix } from "./random.js";
 import type { Run } from "./run.js";
-import { UNFIRED } from "./store.js";
+import { UNFIRED } from "../store/store.js";
 
 /*
  * Choosing changes no state. Whatever could alter a choice as time passes, a timer or a trigger,

@@ -1,10 +1,10 @@
 import type { State, Transition, Trigger, Variable } from "../define/model.js";
 import type { Value } from "../types.js";
-import type { FieldValues } from "./fields.js";
+import type { FieldValues } from "../store/fields.js";
 import type { Population } from "./population.js";
 import { fraction } from "./random.js";
-import { Reading } from "./reading.js";
-import { Status } from "./store.js";
+import { Reading } from "../explain/reading.js";
+import { Status } from "../store/store.js";
 import type { Outcome } from "./tasks.js";
 
 /** Keeps data of its own under a population's ids, and so needs no object for each instance. */

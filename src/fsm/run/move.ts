@@ -1,7 +1,7 @@
 import { type Effect, type History, STACK_DEPTH, type State, type Transition } from "../define/model.js";
 import { useUp } from "./choose.js";
 import type { Run } from "./run.js";
-import { UNFIRED } from "./store.js";
+import { UNFIRED } from "../store/store.js";
 
 /** The state that a move to `target` leaves: no more than it must. */
 export function scopeOf(target: State, run: Pick<Run, "isActive" | "activeChild">): State {

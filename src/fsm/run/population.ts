@@ -7,13 +7,13 @@ import { load, save, type Snapshot } from "../save/snapshot.js";
 import { legendOf, tableForReload } from "../save/table.js";
 import type { Fault, Fields, Names, ParamEvent, Readable, TaskError, TransitionEvent } from "../types.js";
 import type { Host } from "./driver.js";
-import { checkFields } from "./fields.js";
+import { checkFields } from "../store/fields.js";
 import { Listeners } from "./listeners.js";
 import { enter } from "./move.js";
 import type { Run } from "./run.js";
 import { Scheduler } from "./scheduler.js";
 import { RunningSelf } from "./self.js";
-import { Status, Store, toNumber } from "./store.js";
+import { Status, Store, toNumber } from "../store/store.js";
 import { type Job, Tasks } from "./tasks.js";
 
 export interface PopulationOptions {

@@ -1,8 +1,8 @@
 import type { Operand } from "../define/model.js";
 import { toTicks } from "../define/time.js";
-import { readBits } from "./bits.js";
+import { readBits } from "../store/bits.js";
 import type { Run } from "./run.js";
-import { UNFIRED } from "./store.js";
+import { UNFIRED } from "../store/store.js";
 
 export const enum Op {
   Less,

@@ -1,7 +1,7 @@
 import type { Model, Operand, State } from "../define/model.js";
-import { WORD_BITS } from "./bits.js";
+import { WORD_BITS } from "../store/bits.js";
 import { type Instruction, Op } from "./program.js";
-import { UNFIRED } from "./store.js";
+import { UNFIRED } from "../store/store.js";
 
 /** Where a param must be, against a shared value. */
 export interface Limit {

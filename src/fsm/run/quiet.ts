@@ -1,8 +1,8 @@
 import type { Operand } from "../define/model.js";
-import { WORD_BITS } from "./bits.js";
+import { WORD_BITS } from "../store/bits.js";
 import { NEVER } from "./due.js";
 import { findQuietPath, type Limit, type Pattern, type QuietPath } from "./quiet-path.js";
-import type { Store } from "./store.js";
+import type { Store } from "../store/store.js";
 
 /*
  * Most changes of a value change no choice. So a leaf has a table of when it is quiet: ranges for some numbers, patterns

@@ -3,10 +3,10 @@ import { quote } from "../define/problems.js";
 import type { Fault, Self } from "../types.js";
 import { useUp } from "./choose.js";
 import { NEVER } from "./due.js";
-import { type Cause, explain } from "./explain.js";
+import { type Cause, explain } from "../explain/explain.js";
 import { move, perform, returnTarget, scopeFrom, scopeOf } from "./move.js";
 import { execute, type Instruction } from "./program.js";
-import { Status, type Store } from "./store.js";
+import { Status, type Store } from "../store/store.js";
 
 export const MAX_MOVES = 32;
 const MAX_OWN_FIRINGS = 1024;

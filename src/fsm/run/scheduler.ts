@@ -5,7 +5,7 @@ import type { Host } from "./driver.js";
 import { assertBeforeLastTick, NEVER } from "./due.js";
 import { exit } from "./move.js";
 import { MAX_MOVES, Run } from "./run.js";
-import { Status, type Store } from "./store.js";
+import { Status, type Store } from "../store/store.js";
 import type { Tasks } from "./tasks.js";
 
 /** Decides which instance runs when, contains its faults, and lets its code call back into the population. */

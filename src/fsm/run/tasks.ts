@@ -1,8 +1,8 @@
 import type { State } from "../define/model.js";
 import { quote } from "../define/problems.js";
 import type { TaskError, TaskInput } from "../types.js";
-import { declaredFields, type FieldValues } from "./fields.js";
-import { Status, type Store } from "./store.js";
+import { declaredFields, type FieldValues } from "../store/fields.js";
+import { Status, type Store } from "../store/store.js";
 
 /** One start of a task. */
 export interface Job {

@@ -1,5 +1,5 @@
 import { STACK_DEPTH, type Variable } from "../define/model.js";
-import { fieldsOf } from "../run/objects.js";
+import { fieldsOf } from "../store/objects.js";
 import type { Population } from "../run/population.js";
 import { mix } from "../run/random.js";
 

@@ -1,9 +1,9 @@
 import type { Model } from "../define/model.js";
 import { quote } from "../define/problems.js";
-import { maskOf, readBits } from "../run/bits.js";
-import type { Firing } from "../run/firings.js";
-import { fieldsOf } from "../run/objects.js";
-import { Status, type Store, UNFIRED } from "../run/store.js";
+import { maskOf, readBits } from "../store/bits.js";
+import type { Firing } from "../store/firings.js";
+import { fieldsOf } from "../store/objects.js";
+import { Status, type Store, UNFIRED } from "../store/store.js";
 import { mixText } from "./hash.js";
 import { WordReader, WordWriter } from "./words.js";
 

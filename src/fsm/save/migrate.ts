@@ -1,10 +1,10 @@
 import type { Raw } from "../define/grammar.js";
 import { STACK_DEPTH, type State, type Variable } from "../define/model.js";
-import { maskOf, readBits } from "../run/bits.js";
-import { NO_STATE } from "../run/firings.js";
+import { maskOf, readBits } from "../store/bits.js";
+import { NO_STATE } from "../store/firings.js";
 import { arrive } from "../run/move.js";
 import type { Run } from "../run/run.js";
-import { Status, type Store, UNFIRED } from "../run/store.js";
+import { Status, type Store, UNFIRED } from "../store/store.js";
 import { inBits, type Legend, type NamedFiring, type StateLegend, type Table } from "./table.js";
 
 type Copy = [to: number, from: number];

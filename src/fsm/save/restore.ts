@@ -1,5 +1,5 @@
 import type { Population } from "../run/population.js";
-import { Status } from "../run/store.js";
+import { Status } from "../store/store.js";
 import { Migration } from "./migrate.js";
 import { type Legend, type Table, tableOf } from "./table.js";
 

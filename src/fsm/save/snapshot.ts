@@ -2,10 +2,10 @@ import { isRaw, type Raw } from "../define/grammar.js";
 import { STACK_DEPTH, type State, type Variable } from "../define/model.js";
 import { lookUp, quote } from "../define/problems.js";
 import { LAST_TICK, NEVER } from "../run/due.js";
-import { checkFields } from "../run/fields.js";
-import { NO_STATE } from "../run/firings.js";
-import { fieldsOf } from "../run/objects.js";
-import { MAX_INSTANCES, Status, Store, toNumber, UNFIRED } from "../run/store.js";
+import { checkFields } from "../store/fields.js";
+import { NO_STATE } from "../store/firings.js";
+import { fieldsOf } from "../store/objects.js";
+import { MAX_INSTANCES, Status, Store, toNumber, UNFIRED } from "../store/store.js";
 import { namedFirings } from "./table.js";
 
 const FORMAT = 1;

@@ -1,8 +1,8 @@
 import { type Model, NO_FLAG, STACK_DEPTH, type State } from "../define/model.js";
-import { WORD_BITS } from "../run/bits.js";
-import { NO_STATE } from "../run/firings.js";
-import { fieldsOf } from "../run/objects.js";
-import { Status, type Store, UNFIRED } from "../run/store.js";
+import { WORD_BITS } from "../store/bits.js";
+import { NO_STATE } from "../store/firings.js";
+import { fieldsOf } from "../store/objects.js";
+import { Status, type Store, UNFIRED } from "../store/store.js";
 import type { Value } from "../types.js";
 
 /*

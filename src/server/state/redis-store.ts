@@ -1,5 +1,5 @@
 import type { Redis } from "ioredis";
-import { connectRedis } from "../redis.js";
+import { connectRedis } from "../cluster/redis.js";
 import { FREE, type Holding, SET_ASIDE, type Store } from "./store.js";
 
 const PREFIX = "tickstate:state:";

@@ -1,12 +1,12 @@
 import { Client, ErrorCode, ServerError } from "@colyseus/sdk";
 import { connect, type Game } from "../../client/index.js";
 import { byId, html, setText } from "../dom.js";
-import { showStatus } from "./connection.js";
+import { showStatus } from "./hud/connection.js";
 import { explain, isRoomShut, NoSuchGame } from "./refusals.js";
 import { type Choice, savedName, saveName, takePlan } from "./restart.js";
 import { addressOf, describe, type Listing, secrets, type Site, urlOf } from "./site.js";
-import { toast } from "./toast.js";
-import { nameOf } from "./words.js";
+import { toast } from "./hud/toast.js";
+import { nameOf } from "./hud/words.js";
 
 /** Joins the game or the room in the page's address. */
 export async function enter(site: Site): Promise<Game> {

@@ -1,6 +1,6 @@
 import { quote } from "../../fsm/internal.js";
-import { MAX_KINDS } from "../grid.js";
-import { outlineMatch } from "../inputs.js";
+import { MAX_KINDS } from "../spatial/grid.js";
+import { outlineMatch } from "../behaviour/inputs.js";
 import { defineWorldMachine, type GameData, type Kind, kindsOf, type Role, type Rules } from "../rules.js";
 import type { SavedWorld } from "./save.js";
 

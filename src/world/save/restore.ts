@@ -1,7 +1,7 @@
 import { Restoration } from "../../fsm/internal.js";
-import { NONE } from "../body.js";
-import type { Herd } from "../herd.js";
-import { register } from "../spawning.js";
+import { NONE } from "../entities/body.js";
+import type { Herd } from "../entities/pool.js";
+import { register } from "../entities/spawning.js";
 import type { World } from "../world.js";
 import { herdsOf, type SavedHerd, type SavedWorld } from "./save.js";
 

@@ -1,12 +1,12 @@
 import type { Value } from "../../fsm/index.js";
 import { type Legend, legendOf, type SavedPopulation, savePopulation } from "../../fsm/internal.js";
-import type { Block } from "../blocks.js";
-import { BODY_LEGEND, type BodyLegend, type SavedBodies } from "../body.js";
-import type { Effect } from "../effects.js";
-import type { Herd } from "../herd.js";
-import type { Placement } from "../placement.js";
-import type { Frame } from "../player.js";
-import type { SavedRewind } from "../rewind.js";
+import type { Block } from "../terrain/blocks.js";
+import { BODY_LEGEND, type BodyLegend, type SavedBodies } from "../entities/body.js";
+import type { Effect } from "../effects/effects.js";
+import type { Herd } from "../entities/pool.js";
+import type { Placement } from "../entities/placement.js";
+import type { Frame } from "../entities/player.js";
+import type { SavedRewind } from "../combat/rewind.js";
 import type { GameData } from "../rules.js";
 import type { World } from "../world.js";
 

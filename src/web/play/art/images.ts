@@ -1,5 +1,5 @@
 import type { Art, Color } from "../../../protocol/internal.js";
-import { newCanvas } from "../screen.js";
+import { newCanvas } from "../render/screen.js";
 
 type Picture = ImageBitmap | HTMLCanvasElement;
 

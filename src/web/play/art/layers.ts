@@ -1,7 +1,7 @@
 import type { ArtLayer, MapArt, TileObject } from "../../../protocol/internal.js";
 import type { Box, TileMap } from "../../../world/internal.js";
-import { DEGREE } from "../pen.js";
-import { newCanvas, type Screen } from "../screen.js";
+import { DEGREE } from "../render/pen.js";
+import { newCanvas, type Screen } from "../render/screen.js";
 import type { Images } from "./images.js";
 import { TileLayer } from "./tile-layer.js";
 import { Tiles } from "./tiles.js";

@@ -1,6 +1,6 @@
 import type { MapArt } from "../../../protocol/internal.js";
 import type { Terrain, TileMap } from "../../../world/internal.js";
-import type { Screen } from "../screen.js";
+import type { Screen } from "../render/screen.js";
 import type { Images } from "./images.js";
 import { painterOf } from "./layers.js";
 

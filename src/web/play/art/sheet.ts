@@ -1,8 +1,8 @@
 import type { KindLook, Sprite } from "../../../client/index.js";
 import { type Animation, type Clip, type Sheet, type Side, SIDES } from "../../../protocol/internal.js";
-import { DEGREE } from "../pen.js";
-import type { Moment } from "../sprites.js";
-import type { Stamps } from "../stamps.js";
+import { DEGREE } from "../render/pen.js";
+import type { Moment } from "../render/sprites.js";
+import type { Stamps } from "../render/stamps.js";
 import type { Images } from "./images.js";
 import { frameAt } from "./timing.js";
 

@@ -1,6 +1,6 @@
 import type { Patch } from "../../../protocol/internal.js";
 import type { Box, TileMap } from "../../../world/internal.js";
-import { newCanvas, type Screen } from "../screen.js";
+import { newCanvas, type Screen } from "../render/screen.js";
 import type { Tiles } from "./tiles.js";
 
 /** In the world's pixels. */

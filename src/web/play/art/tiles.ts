@@ -1,5 +1,5 @@
 import { type Color, FLIP, FLIPS, type Rectangle, type TileArt } from "../../../protocol/internal.js";
-import type { Pen } from "../pen.js";
+import type { Pen } from "../render/pen.js";
 import type { Images } from "./images.js";
 import { frameAt } from "./timing.js";
 

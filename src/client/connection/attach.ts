@@ -1,0 +1,61 @@
+import type { Room } from "@colyseus/sdk";
+import { Game, type Link } from "../game.js";
+import { fetchSetup, type SharedCode } from "./setup.js";
+import { leaveRoom, retryAfterRefusals } from "./socket.js";
+import { describeClose, StatusSignal } from "./status.js";
+
+export interface AttachOptions {
+  /** The exports of the game's `shared` module, or a call that loads them, which is made again after a reload. */
+  code?: SharedCode;
+}
+
+const attached = new WeakMap<Room, Promise<Game>>();
+
+/**
+ * Resolves once the own player is known. It sends no input by itself.
+ * ```ts
+ * const game = await attach(await new Client(url).joinOrCreate("arena"));
+ * game.send({ moveX: 1, jump: true });
+ * ```
+ */
+export function attach(room: Room, { code }: AttachOptions = {}): Promise<Game> {
+  // Two games on one room would each number the frames, and both mispredict.
+  if (!attached.has(room)) attached.set(room, start(room, code));
+  return attached.get(room)!;
+}
+
+function start(room: Room, code?: SharedCode): Promise<Game> {
+  // By default the SDK gives up on a connection that drops in its first five seconds.
+  room.reconnection.minUptime = 0;
+  retryAfterRefusals(room);
+  // The SDK warns of any message that has no listener.
+  room.onMessage("shutdown", () => {});
+  const link = linkTo(room, code);
+  return new Promise((resolve, reject) => {
+    room.onLeave((code, reason) =>
+      reject(new Error(`The room was left before the player was known: ${reason || code}`)),
+    );
+    fetchSetup(room, code)
+      .then((setup) => {
+        const game = new Game(room, setup, link);
+        room.onStateChange(() => {
+          game.onPatch();
+          if (game.isReady) resolve(game);
+        });
+      })
+      .catch(reject);
+  });
+}
+
+/** Leaves reconnecting to the SDK, which goes back to the same process only. */
+function linkTo(room: Room, code?: SharedCode): Link {
+  const status = new StatusSignal();
+  room.onDrop((code, reason) => room.reconnection.enabled && status.set("reconnecting", describeClose(code, reason)));
+  room.onLeave((code, reason) => status.set("ended", describeClose(code, reason)));
+  room.onReconnect(() => {
+    // An attempt that the SDK had planned before `leave` cannot be called off. It acknowledges the join after this call.
+    if (status.value === "ended") queueMicrotask(() => void leaveRoom(room));
+    else status.set("playing");
+  });
+  return { status, code, leave: () => leaveRoom(room) };
+}

@@ -1,0 +1,176 @@
+import { CloseCode, type Room } from "@colyseus/sdk";
+import type { GameState } from "../../protocol/index.js";
+import { Game, type Link } from "../game.js";
+import { Seat } from "./seat.js";
+import { fetchInfo, loadSetup, type Setup, type SharedCode } from "./setup.js";
+import { abandon, abandonWhenSilent, leaveRoom } from "./socket.js";
+import { describeClose, StatusSignal } from "./status.js";
+
+/** All but the four that are named here go to the server as the options of the join, such as `name` and `kind`. */
+export interface ConnectOptions {
+  /** Joins this room, whatever its game. */
+  roomId?: string;
+  /** Opens a new room, even if another has a free seat. */
+  create?: boolean;
+  /** For a server that asks who its players are. */
+  authToken?: string;
+  /** The exports of the game's `shared` module, or a call that loads them, which is made again for each connection. */
+  code?: SharedCode;
+  [joinOption: string]: unknown;
+}
+
+/** What a server holds a seat for, if it is of a release that does not say. */
+const DEFAULT_RECONNECT_SECONDS = 20;
+const FIRST_WAIT_MS = 100;
+const LONGEST_WAIT_MS = 1000;
+const FINAL_CODES: number[] = [CloseCode.CONSENTED, CloseCode.SERVER_SHUTDOWN];
+
+/**
+ * Joins a room of `game`, and resolves once the own player is known. The Game outlives its socket: it finds its room
+ * again through `url`, on whichever process has it.
+ * ```ts
+ * const game = await connect("http://127.0.0.1:2567", "raid", { name: "Ada" });
+ * game.onStatus((status, reason) => console.log(status, reason));
+ * ```
+ */
+export async function connect(url: string, game: string, options: ConnectOptions = {}): Promise<Game> {
+  const { roomId, create, authToken, code, ...joinOptions } = options;
+  if (code !== undefined && typeof code !== "object" && typeof code !== "function")
+    throw new TypeError('The option "code" is for the shared code of the game. Give a join option another name.');
+  if (roomId !== undefined && create) throw new TypeError('Give either "roomId" or "create", and not both.');
+  const seat = new Seat(url, authToken);
+  const method = roomId !== undefined ? "joinById" : create ? "create" : "joinOrCreate";
+  const room = await seat.take(method, roomId ?? game, joinOptions);
+  return new Promise((resolve, reject) => {
+    const link = new LastingLink(seat, room, code, resolve);
+    link.status.listen((status, reason) => {
+      if (status === "ended") reject(new Error(`The room was left before the player was known: ${reason}`));
+    });
+    link.run().catch(reject);
+  });
+}
+
+/** Gives a Game one connection after another, until its seat is gone. */
+class LastingLink implements Link {
+  readonly status = new StatusSignal();
+  private readonly stop = new AbortController();
+  private game: Game | undefined;
+  /** Attempts since the last connection that lasted. */
+  private attempts = 0;
+  private deadline: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly seat: Seat,
+    private room: Room,
+    readonly code: SharedCode | undefined,
+    private readonly onReady: (game: Game) => void,
+  ) {
+    this.status.listen((status) => {
+      clearTimeout(this.deadline);
+      if (status === "reconnecting") this.startDeadline();
+      if (status === "ended") this.stop.abort();
+    });
+  }
+
+  leave(): Promise<void> {
+    return leaveRoom(this.room);
+  }
+
+  async run(): Promise<void> {
+    for (;;) {
+      const joinedAt = performance.now();
+      const { code, reason } = await this.play(this.room);
+      this.status.set(FINAL_CODES.includes(code) ? "ended" : "reconnecting", describeClose(code, reason));
+      // A client that is thrown out each time must not come back at full speed.
+      if (performance.now() - joinedAt > LONGEST_WAIT_MS) this.attempts = 0;
+      const room = await this.rejoin();
+      if (!room) {
+        // An error that closed the room says more than that the room is gone.
+        const isExplained = code === CloseCode.WITH_ERROR && reason;
+        return this.status.set("ended", isExplained ? reason : "The room has ended, or no longer holds this seat.");
+      }
+      this.room = room;
+    }
+  }
+
+  /** Resolves when the socket has closed. */
+  private play(room: Room): Promise<{ code: number; reason?: string }> {
+    return new Promise((resolve, reject) => {
+      room.onLeave((code, reason) => resolve({ code, reason }));
+      if (this.stop.signal.aborted) return void leaveRoom(room);
+      this.prepare(room).catch((error: Error) => {
+        reject(error);
+        void leaveRoom(room);
+      });
+    });
+  }
+
+  private async prepare(room: Room): Promise<void> {
+    // A large map may hold up the patches behind it, so until it is here only the request's own timeout counts.
+    const info = await fetchInfo(room).catch(() => undefined);
+    if (!room.connection.isOpen) return;
+    if (!info) return abandon(room, "The server did not describe the game.");
+    abandonWhenSilent(room, info);
+    const setup = await loadSetup(info, this.code).catch((error: Error): Setup => {
+      if (!this.game) throw error;
+      console.warn(`Tickstate: the shared code could not be loaded. ${error.message}`);
+      return { info };
+    });
+    room.onStateChange(() => this.onPatch(room, setup));
+  }
+
+  private onPatch(room: Room, setup: Setup): void {
+    // A connection's first state has nobody in view, and would empty the Game's maps for a moment.
+    if (this.stop.signal.aborted || !(room.state as GameState).entities?.has(room.sessionId)) return;
+    if (this.game?.room !== room) {
+      if (this.game) this.game.useRoom(room, setup);
+      else this.game = new Game(room, setup, this);
+      this.game.onPatch();
+      this.status.set("playing");
+    } else this.game.onPatch();
+    if (this.game.isReady) this.onReady(this.game);
+  }
+
+  /** Resolves to undefined if the seat is gone or the game has ended. */
+  private async rejoin(): Promise<Room | undefined> {
+    const { signal } = this.stop;
+    while (!signal.aborted) {
+      if (this.attempts > 0) await sleep(backoff(this.attempts), signal);
+      this.attempts++;
+      try {
+        return await this.seat.retake(signal);
+      } catch {
+        // Only the server's own word that the seat is gone is final.
+      }
+    }
+    return undefined;
+  }
+
+  private startDeadline(): void {
+    const { kept, reconnectSeconds = DEFAULT_RECONNECT_SECONDS } = this.game?.info ?? {};
+    // The time of a kept room's seat runs only while some process has the room.
+    if (kept) return;
+    this.deadline = setTimeout(() => {
+      this.status.set("ended", `The server could not be reached for ${reconnectSeconds} s.`);
+      void this.leave();
+    }, reconnectSeconds * 1000);
+  }
+}
+
+/** With jitter, so that the clients of a process that stopped do not all come back at once. */
+function backoff(attempts: number): number {
+  return Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** (attempts - 1)) * (0.5 + Math.random() / 2);
+}
+
+/** Resolves early if `signal` aborts. */
+function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    signal.addEventListener("abort", wake);
+  });
+}

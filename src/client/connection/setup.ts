@@ -1,0 +1,28 @@
+import type { Room } from "@colyseus/sdk";
+import type { Code } from "../../fsm/index.js";
+import type { GameInfo } from "./handshake.js";
+
+/** `version` differs whenever the server's shared code does. */
+export type SharedCode = Code | ((version: string, game: string) => Promise<Code>);
+
+/** One revision of a game, with the shared code that goes with it. */
+export interface Setup {
+  info: GameInfo;
+  code?: Code;
+}
+
+export async function fetchSetup(room: Room, code?: SharedCode): Promise<Setup> {
+  return loadSetup(await fetchInfo(room), code);
+}
+
+export async function fetchInfo(room: Room): Promise<GameInfo> {
+  return JSON.parse((await room.request("game")) as string);
+}
+
+export async function loadSetup(info: GameInfo, code?: SharedCode): Promise<Setup> {
+  const version = info.sharedVersion;
+  if (version === undefined) return { info };
+  const exports: Code & { default?: Code } = (typeof code === "function" ? await code(version, info.name) : code) ?? {};
+  // As on the server, a module may put it all in its default export.
+  return { info, code: { ...exports.default, ...exports } };
+}

@@ -1,0 +1,97 @@
+import type { Controls } from "./controls.js";
+import type { Game } from "../game.js";
+
+const POLL_MS = 4;
+/** A page that was held up sends at most this much of what it missed, which is what the server still waits for. */
+const CATCH_UP_MS = 800;
+
+/**
+ * Sends one frame for each tick, from what any number of devices hold. A control is a button of the game, or left,
+ * right, up or down. A tap between two ticks counts once.
+ */
+export class Sampler {
+  /** Asked for each frame of a game with `aim`: degrees, or undefined to keep the last. */
+  aim: (() => number | undefined) | undefined;
+  /** The controls that each source holds. */
+  private readonly sources = new Map<unknown, string[]>();
+  /** Pressed since the last frame. */
+  private readonly tapped = new Set<string>();
+  /** Buttons that went down in a pause. They count for nothing until they are let go. */
+  private readonly ignored = new Set<string>();
+  private sent = new Set<string>();
+  private owesCancel = false;
+  /** The first frames must not go in a bunch, since the server would keep them queued for good. */
+  private nextFrameAt = -Infinity;
+  private readonly timer = setInterval(() => this.sendDue(), POLL_MS);
+
+  constructor(private readonly game: Game) {}
+
+  /** Replaces what `source`, such as one key or one stick, holds. */
+  hold(source: unknown, controls: string[]): void {
+    const { paused, info } = this.game;
+    for (const control of controls.filter((control) => !this.isDown(control))) {
+      if (!paused) this.tapped.add(control);
+      else if (info.buttons.includes(control)) this.ignored.add(control);
+    }
+    this.sources.set(source, controls);
+    for (const control of this.ignored) if (!this.isDown(control)) this.ignored.delete(control);
+  }
+
+  /** Returns whether `source` held anything. */
+  release(source: unknown): boolean {
+    const wasHeld = this.sources.has(source);
+    this.hold(source, []);
+    this.sources.delete(source);
+    return wasHeld;
+  }
+
+  /** Lets go of everything, and sends `cancel`: at once, or in a pause when that ends, since a step would take it. */
+  cancel(): void {
+    for (const all of [this.sources, this.tapped, this.ignored, this.sent]) all.clear();
+    this.owesCancel = true;
+    if (this.game.paused) return;
+    this.game.send(this.sample());
+    this.nextFrameAt += this.tickMs;
+  }
+
+  stop(): void {
+    clearInterval(this.timer);
+  }
+
+  /** A deploy may change the rate. */
+  private get tickMs(): number {
+    return 1000 / this.game.tickRate;
+  }
+
+  private isDown(control: string): boolean {
+    return [...this.sources.values()].some((controls) => controls.includes(control));
+  }
+
+  private sendDue(): void {
+    const now = performance.now();
+    if (this.game.paused) {
+      this.tapped.clear();
+      this.nextFrameAt = now + this.tickMs;
+    }
+    if (now - this.nextFrameAt > CATCH_UP_MS) this.nextFrameAt = now;
+    for (; this.nextFrameAt <= now; this.nextFrameAt += this.tickMs) this.game.send(this.sample());
+  }
+
+  private sample(): Controls {
+    if (this.owesCancel) {
+      this.owesCancel = false;
+      return { cancel: true };
+    }
+    const { info } = this.game;
+    // One that was let go and pressed again since the last frame is up for this frame, so the press is seen.
+    const active = Object.keys(info.keys).filter((control) =>
+      this.tapped.has(control) ? !this.sent.has(control) : this.isDown(control) && !this.ignored.has(control),
+    );
+    const sent = (this.sent = new Set(active));
+    for (const control of active) this.tapped.delete(control);
+    const axis = (less: string, more: string) => Number(sent.has(more)) - Number(sent.has(less));
+    const buttons = info.buttons.map((button) => [button, sent.has(button)]);
+    const controls = { ...Object.fromEntries(buttons), moveX: axis("left", "right"), moveY: axis("up", "down") };
+    return info.aim ? { ...controls, aim: this.aim?.() } : controls;
+  }
+}

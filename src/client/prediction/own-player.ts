@@ -1,0 +1,139 @@
+import type { Room } from "@colyseus/sdk";
+import type { GameState, Input } from "../../protocol/index.js";
+import type { EntityState, Frame } from "../../world/index.js";
+import { Effects } from "../scene/effects.js";
+import type { GameInfo } from "../connection/handshake.js";
+import { type Entry, type Predictor, predictorFor } from "./predictor.js";
+import type { Roster } from "../scene/roster.js";
+import type { Sprite } from "../scene/scene.js";
+import type { Setup } from "../connection/setup.js";
+import type { SentFrame } from "../scene/shots.js";
+import { Smoother } from "./smoother.js";
+
+/** Beyond this the server has long since played for the client, and replaying them all would only cost time. */
+const MOST_UNACKNOWLEDGED = 256;
+const CANCEL = 1;
+
+/** The own player on one SDK room: the frames that it has sent, and what is predicted from them. */
+export class OwnPlayer {
+  predictor: Predictor | undefined;
+  /** Why there is no predictor. Both are undefined until the first patch gives the player's class. */
+  unpredictable: string | undefined;
+  /** The buttons that were down when the server last began to play for this client. */
+  interrupted: string[] | undefined;
+  private readonly input;
+  private readonly smoother: Smoother;
+  private readonly effects: Effects;
+  private unacknowledged: SentFrame[] = [];
+  private checkpoint = new Int32Array(0);
+  private patches = 0;
+  /** The buttons of the last frame that the server acknowledged. */
+  private held = 0;
+
+  constructor(
+    private readonly room: Room,
+    private readonly roster: Roster,
+    private readonly info: GameInfo,
+    onEffect: (entry: Entry) => void,
+  ) {
+    this.input = room.input<Input>();
+    this.smoother = new Smoother(1000 / info.tickRate);
+    this.effects = new Effects(onEffect, info.tickRate / info.patchEvery / 2);
+    room.onDrop(() => {
+      this.unacknowledged = [];
+      this.predictor?.reset();
+    });
+  }
+
+  get confirmed(): EntityState {
+    return this.roster.entities.get(this.room.sessionId)!;
+  }
+
+  get predicted(): EntityState {
+    const { confirmed, predictor } = this;
+    if (!predictor?.ready) return confirmed;
+    return { ...confirmed, ...predictor.read(), ...predictor.details(Object.keys(confirmed.params)) };
+  }
+
+  /** The frames that the last patch acknowledged. Ask before `reconcile`, which forgets them. */
+  get acknowledged(): SentFrame[] {
+    return this.unacknowledged.filter(({ seq }) => seq <= this.input.lastProcessed);
+  }
+
+  startPredicting(setup: Setup): void {
+    const result = predictorFor(setup, this.confirmed);
+    this.predictor = typeof result === "string" ? undefined : result;
+    this.unpredictable = typeof result === "string" ? result : undefined;
+    if (this.unpredictable && this.info.world !== "none")
+      console.warn(`Tickstate: prediction is off. ${this.unpredictable}`);
+  }
+
+  /** Does nothing while the socket is closed. */
+  send(frame: Frame): void {
+    Object.assign(this.input.data, frame);
+    const seq = this.input.send();
+    if (!seq) return;
+    const sent: SentFrame = { seq, frame };
+    if (this.unacknowledged.push(sent) > MOST_UNACKNOWLEDGED) this.unacknowledged.shift();
+    const { predictor } = this;
+    if (!predictor?.ready) return;
+    const before = predictor.read();
+    predictor.apply(seq, frame);
+    sent.shots = predictor.shots;
+    this.smoother.onFrame(before, predictor.read(), performance.now());
+    if (predictor.teleported) this.smoother.snap();
+    this.effects.predict(predictor.entriesAfter(this.input.lastProcessed), this.patches);
+  }
+
+  /**
+   * Takes a patch, and returns whether it contradicts the prediction. While the predictor is of an older revision of the
+   * machines, it runs on unchecked.
+   */
+  reconcile(isOutdated: boolean, now: number): boolean {
+    const { predictor, roster } = this;
+    const { sessionId } = this.room;
+    const ack = this.input.lastProcessed;
+    this.patches++;
+    this.held = this.acknowledged.at(-1)?.frame.buttons ?? this.held;
+    this.unacknowledged = this.unacknowledged.filter(({ seq }) => seq > ack);
+    const words = Int32Array.from((this.room.state as GameState).checkpoints?.get(sessionId)?.words ?? []);
+    // Not every patch has a checkpoint, and only one that came with this patch is as of its ack.
+    const isNew =
+      words.length > 0 &&
+      (words.length !== this.checkpoint.length || words.some((word, i) => word !== this.checkpoint[i]));
+    this.checkpoint = words;
+    if (isNew) this.noticeInterruption(words[0]);
+    if (isOutdated || !predictor) return false;
+    const solids = [...roster.known.values()].filter(({ wire }) => wire.solid).map(({ entity }) => entity);
+    const wallsMoved = predictor.setWalls(solids);
+    if (!isNew && !(wallsMoved && predictor.ready)) return false;
+    const before = predictor.ready ? predictor.read() : undefined;
+    const wasWrong = predictor.reconcile(isNew ? words : undefined, ack, this.unacknowledged);
+    if (before) this.smoother.onCorrection(before, predictor.read(), now);
+    if (wasWrong && roster.known.get(sessionId)?.timeline.justTeleported) this.smoother.snap();
+    return wasWrong;
+  }
+
+  /** A checkpoint starts with the buttons of the last frame that was played. A `cancel` that was not sent is the server's. */
+  private noticeInterruption(played: number): void {
+    if (played !== CANCEL || this.held === 0 || this.held & CANCEL) return;
+    this.interrupted = this.info.buttons.filter((_, bit) => (this.held >> bit) & 1);
+    this.held = 0;
+  }
+
+  /** Announces those of the `confirmed` entries, and of the predicted ones, that have not been announced. */
+  announce(confirmed: Entry[]): void {
+    for (const { from, to } of confirmed) this.effects.confirm({ from, to });
+    if (this.predictor?.ready)
+      this.effects.predict(this.predictor.entriesAfter(this.input.lastProcessed), this.patches);
+  }
+
+  /** What prediction changes in its sprite. */
+  spriteAt(now: number): Partial<Sprite> {
+    const { predictor, predicted } = this;
+    if (!predictor?.ready) return {};
+    const states = predicted.states.map((name) => ({ name, seconds: predictor.population.timeIn(0, name) }));
+    const heading = this.info.world === "top" && { heading: predictor.heading };
+    return { ...predicted, ...this.smoother.place(predicted, now), states, ...heading };
+  }
+}

@@ -1,0 +1,163 @@
+import type { Machine, Population } from "../../fsm/index.js";
+import type { StateChange } from "../../protocol/index.js";
+import type { EntityState, Frame } from "../../world/index.js";
+import { CHECKPOINT_VERSION, type Kind, Player, predictionContext, type ShotEffect } from "../../world/internal.js";
+import type { GameInfo } from "../connection/handshake.js";
+import { definePredicted } from "./player-machine.js";
+import type { Setup } from "../connection/setup.js";
+
+export type Entry = Omit<StateChange, "tick">;
+
+interface Outcome {
+  words: Int32Array;
+  /** What a player could see of it. Clocks may be put right without anyone noticing. */
+  visible: string;
+}
+
+interface Sent extends Outcome {
+  seq: number;
+  frame: Frame;
+  entries: Entry[];
+}
+
+/** A predictor of the own player, or why there can be none. */
+export function predictorFor({ info, code }: Setup, me: EntityState): Predictor | string {
+  if (info.checkpointVersion !== CHECKPOINT_VERSION)
+    return "The server runs another release of Tickstate. Update the client to match.";
+  const kind = info.kinds.find(({ name }) => name === me.kind)!;
+  if (!kind.definition) return kind.serverOnly!;
+  const result = definePredicted(kind.definition, kind.code!, code, info.match);
+  if ("machine" in result) return new Predictor(info, me, result.machine);
+  return `The player's machine uses shared code (${result.lacks}). Pass it, as attach(room, { code }) or connect(url, game, { code }).`;
+}
+
+/** Runs the own player ahead of the server, and replays the unconfirmed frames whenever the server disagrees. */
+export class Predictor {
+  /** Whether the last frame put the player somewhere without moving it there. */
+  teleported = false;
+  /** Those that the last frame fired. */
+  shots: ShotEffect[] = [];
+  private readonly player: Player;
+  private pending: Sent[] = [];
+  private confirmed: Outcome | undefined;
+  private entries: Entry[] = [];
+  private walls = "[]";
+  /** Whether the pending frames were played among walls that have since changed. */
+  private isStale = false;
+
+  constructor(
+    private readonly info: GameInfo,
+    me: EntityState,
+    machine: Machine,
+  ) {
+    const context = predictionContext(info, () => (this.teleported = true));
+    context.enqueue = (effect) => {
+      if (effect.type === "shot") this.shots.push(effect);
+    };
+    const kindIndex = info.kinds.findIndex(({ name }) => name === me.kind);
+    const kind: Kind = { ...info.kinds[kindIndex], definition: machine.definition, range: 0 };
+    this.player = new Player(context, { name: me.id, kind, kindIndex, machine, seed: 0, buttons: info.buttons });
+    const { population } = this.player.herd;
+    // The server reports a fault; here it only has to freeze the same way.
+    population.onFault(() => {});
+    // Any start will do, since the first checkpoint replaces everything.
+    this.player.enter(me.ref, { spawn: -1, x: 0, y: 0, facing: 1, waypoint: 0 });
+    population.onTransition(({ from, entered }) => {
+      const leaves = entered.filter((name) => population.machine.model.statesByName.get(name)!.isLeaf);
+      this.entries.push(...leaves.map((to) => ({ from, to })));
+    });
+  }
+
+  /** Whether it has had a checkpoint to start from. */
+  get ready(): boolean {
+    return this.confirmed !== undefined;
+  }
+
+  /** The leaves entered by frames that the server has not confirmed. */
+  entriesAfter(ack: number): Entry[] {
+    return this.pending.flatMap(({ seq, entries }) => (seq > ack ? entries : []));
+  }
+
+  apply(seq: number, frame: Frame): void {
+    this.entries = [];
+    this.teleported = false;
+    this.shots = [];
+    this.player.apply(frame);
+    this.pending.push({ seq, frame, entries: this.entries, ...this.outcome() });
+  }
+
+  /** Takes the solid entities in view, and returns whether they have changed. */
+  setWalls(solids: EntityState[]): boolean {
+    const walls = JSON.stringify(solids.map(({ ref, x, y }) => [ref, x, y]));
+    if (walls === this.walls) return false;
+    this.walls = walls;
+    this.isStale = true;
+    const { blocks } = this.player.herd.context.space;
+    blocks.clear();
+    for (const { ref, kind, x, y } of solids)
+      blocks.set(
+        ref,
+        this.info.kinds.find(({ name }) => name === kind)!,
+        x,
+        y,
+      );
+    return true;
+  }
+
+  /**
+   * Takes the server's state as of frame `ack` or, with none, trusts what was predicted for that frame. Returns whether
+   * it contradicts what was shown.
+   */
+  reconcile(checkpoint: Int32Array | undefined, ack: number, unacknowledged: { seq: number; frame: Frame }[]): boolean {
+    const acknowledged = this.pending.findLast(({ seq }) => seq <= ack);
+    const expected = acknowledged ?? this.confirmed;
+    const words = checkpoint ?? expected!.words;
+    this.pending = this.pending.filter(({ seq }) => seq > ack);
+    const complete = !this.isStale && this.pending.length === unacknowledged.length;
+    if (expected?.words.length === words.length && complete && expected.words.every((word, i) => word === words[i])) {
+      this.confirmed = expected;
+      return false;
+    }
+
+    // With no frame at stake, the server is only playing for a silent client.
+    const wasPredicted = acknowledged !== undefined || this.pending.length > 0;
+    this.player.load(words);
+    this.isStale = false;
+    this.confirmed = this.outcome();
+    this.pending = [];
+    for (const { seq, frame } of unacknowledged) this.apply(seq, frame);
+    return wasPredicted && expected !== undefined && expected.visible !== this.confirmed.visible;
+  }
+
+  /** After a drop, the frames in flight are lost and their numbers start again. */
+  reset(): void {
+    this.pending = [];
+    this.confirmed = undefined;
+  }
+
+  /** It holds the own player alone, under the id 0. */
+  get population(): Population {
+    return this.player.entity.population;
+  }
+
+  get heading(): number {
+    return this.player.entity.heading;
+  }
+
+  read(): { x: number; y: number; facing: number; hp: number; states: string[] } {
+    const { x, y, facing, hp, population } = this.player.entity;
+    return { x, y, facing, hp, states: population.states(0) };
+  }
+
+  /** Its team, and the named params. */
+  details(names: string[]): Pick<EntityState, "team" | "params"> {
+    const { entity } = this.player;
+    // Around a reload, the server may already sync a param that this machine lacks.
+    const params = names.map((name) => [name, entity.param(name)]).filter(([, value]) => value !== undefined);
+    return { team: entity.team, params: Object.fromEntries(params) };
+  }
+
+  private outcome(): Outcome {
+    return { words: this.player.save(), visible: JSON.stringify(this.read()) };
+  }
+}

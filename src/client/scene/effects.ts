@@ -1,0 +1,36 @@
+import type { Entry } from "../prediction/predictor.js";
+
+/**
+ * Announces each leaf that the own player enters exactly once: when it is first predicted, or else when the server
+ * confirms it. A replay, or the same entry a few frames later than predicted, stays silent.
+ */
+export class Effects {
+  /** Announced and not yet confirmed. */
+  private announced: { to: string; expires: number }[] = [];
+
+  constructor(
+    private readonly announce: (entry: Entry) => void,
+    /** For how many patches an entry that was predicted and then withdrawn may still turn up. */
+    private readonly patience: number,
+  ) {}
+
+  confirm(entry: Entry): void {
+    const index = this.announced.findIndex(({ to }) => to === entry.to);
+    if (index < 0) this.announce(entry);
+    else this.announced.splice(index, 1);
+  }
+
+  /** `entries` are all that are now predicted and unconfirmed. */
+  predict(entries: Entry[], patches: number): void {
+    const unmatched = this.announced.filter(({ expires }) => expires >= patches);
+    const fresh: Entry[] = [];
+    this.announced = entries.map((entry) => {
+      const index = unmatched.findIndex(({ to }) => to === entry.to);
+      if (index < 0) fresh.push(entry);
+      else unmatched.splice(index, 1);
+      return { to: entry.to, expires: patches + this.patience };
+    });
+    this.announced.push(...unmatched);
+    fresh.forEach(this.announce);
+  }
+}

@@ -1,0 +1,123 @@
+import {
+  activeStates,
+  type Entity,
+  type GameState,
+  type StateChange,
+  StateReader,
+  syncedParams,
+} from "../../protocol/index.js";
+import type { EntityState } from "../../world/index.js";
+import { BUILT_IN_TEAMS, travel } from "../../world/internal.js";
+import { Timeline } from "./timeline.js";
+
+export interface Transition extends StateChange {
+  entity: EntityState;
+}
+
+export type PlayerView = Pick<EntityState, "id" | "ref" | "name" | "kind" | "team" | "params">;
+
+export interface MatchView extends Pick<EntityState, "states" | "params"> {
+  /** For each of `states`, the tick in which it was entered. */
+  since: number[];
+}
+
+export interface Known {
+  entity: EntityState;
+  wire: Entity;
+  reader: StateReader;
+  timeline: Timeline;
+}
+
+/** The entities in view, the players of the room and the match, as of the last patch. */
+export class Roster {
+  readonly entities = new Map<string, EntityState>();
+  readonly known = new Map<string, Known>();
+  readonly players = new Map<string, PlayerView>();
+  match: MatchView | undefined;
+
+  constructor(private readonly ownId: string) {}
+
+  /** Returns what the entities entered since the last patch, in order. */
+  update(state: GameState): Transition[] {
+    this.updatePlayers(state);
+    this.updateMatch(state);
+    return this.updateEntities(state);
+  }
+
+  private updatePlayers({ players, entities, own, kinds, teams }: GameState): void {
+    players?.forEach((wire, id) => {
+      const params = syncedParams(kinds, wire, entities?.get(id), own?.get(id));
+      const player = {
+        id,
+        ref: wire.ref,
+        name: wire.name,
+        kind: kinds[wire.kind].name,
+        team: teams![wire.team],
+        params,
+      };
+      this.players.set(id, Object.assign(this.players.get(id) ?? {}, player));
+    });
+    for (const id of this.players.keys()) if (!players?.has(id)) this.players.delete(id);
+  }
+
+  private updateMatch({ match, kinds }: GameState): void {
+    if (!match) {
+      this.match = undefined;
+      return;
+    }
+    const leaves = activeStates(kinds, match);
+    this.match = Object.assign(this.match ?? {}, {
+      states: leaves.map(({ name }) => name),
+      since: leaves.map(({ since }) => since),
+      params: syncedParams(kinds, match),
+    });
+  }
+
+  private updateEntities({ entities: wires, own, kinds, teams, tick, tickRate }: GameState): Transition[] {
+    const transitions: Transition[] = [];
+    wires?.forEach((wire, id) => {
+      let known = this.known.get(id);
+      if (known?.wire !== wire) {
+        // After a reconnect the schema objects are new, and whoever holds the entity should not notice.
+        // After a crash, a ref from the lost second may have gone to one of another kind.
+        const isSame = known?.entity.ref === wire.ref && known?.entity.kind === kinds[wire.kind].name;
+        const kept = isSame ? known!.entity : undefined;
+        const entity = kept ?? {
+          id,
+          ref: wire.ref!,
+          name: id,
+          kind: kinds[wire.kind].name,
+          team: "",
+          x: 0,
+          y: 0,
+          facing: 1,
+          hp: 0,
+          states: [],
+          params: {},
+        };
+        known = { entity, wire, reader: new StateReader(kinds, wire), timeline: new Timeline() };
+        this.known.set(id, known);
+        this.entities.set(id, entity);
+      }
+      const { entity, reader, timeline } = known;
+      for (const change of reader.read()) transitions.push({ entity, ...change });
+      entity.x = wire.x + travel(wire.vx, wire.movedAt, tick, tickRate);
+      entity.y = wire.y + travel(wire.vy ?? 0, wire.movedAt, tick, tickRate);
+      entity.name = this.players.get(id)?.name ?? id;
+      entity.team = (teams ?? BUILT_IN_TEAMS)[wire.team ?? 0];
+      entity.params = syncedParams(kinds, wire, own?.get(id));
+      entity.facing = wire.facing;
+      entity.hp = wire.hp;
+      entity.states = reader.states.map(({ name }) => name);
+      const { x, y, facing } = entity;
+      const { aim = 0, heading = 0, teleports = 0 } = wire;
+      timeline.add({ tick, x, y, facing, aim, heading, teleports, states: reader.states });
+    });
+    for (const id of this.known.keys()) {
+      if (wires?.has(id) || id === this.ownId) continue;
+      this.known.delete(id);
+      this.entities.delete(id);
+    }
+    return transitions.sort((a, b) => a.tick - b.tick);
+  }
+}

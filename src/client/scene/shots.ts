@@ -1,0 +1,74 @@
+import type { GameState, Shot } from "../../protocol/index.js";
+import type { Frame } from "../../world/index.js";
+import { createSpace, MOMENTS_A_TICK, rewindTicks, type ShotEffect, travel } from "../../world/internal.js";
+import type { GameInfo } from "../connection/handshake.js";
+
+export interface SentFrame {
+  seq: number;
+  frame: Frame;
+  /** Those that it was predicted to fire. */
+  shots?: ShotEffect[];
+}
+
+export interface ShotSprite {
+  x: number;
+  y: number;
+  vx: number;
+  vy: number;
+  /** The ref of whoever fired it. It is 0 in a game with neither `aim` nor `rewind`. */
+  doer: number;
+}
+
+/** Where to draw the shots in view. */
+export class Shots {
+  /** For each own shot, how many ticks ahead of the entities it is drawn. */
+  private readonly lags = new WeakMap<Shot, number>();
+  private readonly space;
+  private lag = 0;
+
+  constructor(private readonly info: GameInfo) {
+    this.space = info.rewind ? createSpace(info, info.copies) : undefined;
+  }
+
+  /** `frames` are those that this patch acknowledged, in order. */
+  onPatch({ shots, tick }: GameState, ownRef: number | undefined, frames: SentFrame[]): void {
+    if (!this.info.rewind) return;
+    const moment = frames.at(-1)?.frame.moment;
+    if (moment) this.lag = tick - moment / MOMENTS_A_TICK;
+    const mostLag = rewindTicks(this.info);
+    shots?.forEach((shot) => {
+      if (shot.doer !== ownRef || this.lags.has(shot)) return;
+      // One that was not predicted has about the lag of the last frame.
+      this.lags.set(shot, Math.min(this.lagOf(shot, frames) ?? this.lag, mostLag));
+    });
+  }
+
+  /** While entities are drawn at `tick`. */
+  at({ shots, paused }: GameState, tick: number): ShotSprite[] {
+    const { tickRate, patchEvery } = this.info;
+    return [...(shots?.values() ?? [])].flatMap((shot) => {
+      const { x, y, vx, vy = 0, doer = 0, movedAt } = shot;
+      const lag = this.lags.get(shot);
+      // An own shot is drawn among the entities as it is judged. Others are few ticks old when they vanish, so they
+      // are drawn nearer the present than entities.
+      const until = Math.max(movedAt, paused ? tick : tick + (lag ?? patchEvery + 1));
+      const [dx, dy] = [vx, vy].map((speed) => travel(speed, movedAt, until, tickRate));
+      // An own shot reaches a wall a round trip before the server says so.
+      const end = lag === undefined ? undefined : this.space!.trace({ x, y }, dx, dy, []);
+      if (end && (end.x !== x + dx || end.y !== y + dy)) return [];
+      return { x: x + dx, y: y + dy, vx, vy, doer };
+    });
+  }
+
+  /** The frame that fired a shot gives its moment, and how far it has flown gives the tick of that frame. */
+  private lagOf({ x, y, vx, vy = 0, movedAt }: Shot, frames: SentFrame[]): number | undefined {
+    const { tickRate, patchEvery } = this.info;
+    for (const { frame, shots = [] } of frames) {
+      const fired = shots.find((shot) => shot.vx === vx && (shot.vy ?? 0) === vy);
+      if (!fired) continue;
+      const flown = Math.round((Math.hypot(x - fired.x, y - fired.y) * tickRate) / Math.hypot(vx, vy));
+      if (flown >= 1 && flown <= patchEvery) return movedAt + 1 - flown - frame.moment! / MOMENTS_A_TICK;
+    }
+    return undefined;
+  }
+}

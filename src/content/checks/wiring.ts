@@ -1,0 +1,123 @@
+import { distance } from "fastest-levenshtein";
+import type { Machine, Value } from "../../fsm/index.js";
+import { isRaw, quote, suggest, toNumber } from "../../fsm/internal.js";
+import type { GameData } from "../../world/internal.js";
+import { sensesOf } from "../machines/machines.js";
+import type { Place, Sources } from "../source/sources.js";
+
+/* Checks of the names by which machines, the world and the map reach each other. */
+
+export function checkSenses(
+  { model, definition }: Machine,
+  buttons: string[],
+  edition: number,
+  sources: Sources,
+): void {
+  const senses = sensesOf(edition);
+  const given = new Map<string, string>([
+    ...[...senses].map(([name, { type }]) => [name, type] as const),
+    ...buttons.map((name) => [name, "boolean"] as const),
+  ]);
+  for (const { name, boolean } of [...model.params.values()].filter(({ isField, isInput }) => !isField && !isInput)) {
+    const place = sources.placeOf([definition.params!, name]);
+    const type = given.get(name);
+    const near = [...given.keys()].find((sense) => {
+      // `spawned` and `targets` are words of their own, and no slips for `spawner` and `target`.
+      const slips = sense.length > 7 ? 2 : senses.get(sense)?.edition ? 0 : 1;
+      return sense.length > 5 && distance(sense.toLowerCase(), name.toLowerCase()) <= slips;
+    });
+    if (type && boolean !== (type === "boolean")) {
+      sources.error(
+        place,
+        `The world sets ${quote(name)} to a ${type}.`,
+        `Start it at ${boolean ? "a number" : "false"}.`,
+      );
+    } else if (!type && near && !model.params.has(near)) {
+      sources.warn(place, `The world does not set ${quote(name)}.`, `Did you mean ${quote(near)}?`);
+    }
+  }
+  for (const name of [...model.tuning.keys()].filter((name) => senses.has(name))) {
+    sources.warn(
+      sources.placeOf([definition.tuning!, name]),
+      `The world sets ${quote(name)} only as a param.`,
+      "Move it to params.",
+    );
+  }
+}
+
+/** For an NPC, which a client has only while it is in view. */
+export function checkSync(kind: string, { model, definition }: Machine, sources: Sources): void {
+  for (const [{ name }, scope] of model.synced) {
+    if (scope !== "room") continue;
+    const place = sources.placeAlong(definition.sync!, [name]);
+    sources.error(
+      place,
+      `The NPC ${quote(kind)} cannot sync ${quote(name)} to the whole room.`,
+      `Write sync: { ${name}: view } in its own file.`,
+    );
+  }
+}
+
+/** Warns of a button that every player's machine ignores, and of a key that does two things. */
+export function checkButtons(
+  players: Machine[],
+  { buttons, keys }: GameData,
+  placeOf: (button: string) => Place,
+  sources: Sources,
+): void {
+  const names = players.flatMap(({ model }) => [...model.params.keys(), ...model.triggers.keys()]);
+  for (const button of buttons.slice(1)) {
+    if (!names.includes(button)) {
+      sources.warn(placeOf(button), `The player has no param or trigger ${quote(button)}.`, suggest(button, names));
+    }
+    const other = Object.keys(keys).find(
+      (control) => control !== button && keys[control].some((key) => keys[button].includes(key)),
+    );
+    if (other)
+      sources.warn(placeOf(button), `${quote(button)} shares a key with ${quote(other)}.`, "Give each its own.");
+  }
+}
+
+/** Warns of a strike's effect or an alert that no machine of the game listens for. */
+export function checkMessages(machines: Machine[], sources: Sources): void {
+  const heard = new Set(machines.flatMap(({ model }) => [...model.triggers.keys()]));
+  const visit = (value: unknown): void => {
+    if (Array.isArray(value)) return value.forEach(visit);
+    if (!isRaw(value)) return;
+    for (const [action, key] of [
+      ["strike", "effect"],
+      ["shoot", "effect"],
+      ["alert", "trigger"],
+    ]) {
+      const argument = value[action];
+      if (!isRaw(argument) || typeof argument[key] !== "string" || heard.has(argument[key])) continue;
+      const remedy = suggest(argument[key], heard, "Declare it in the machines that should react.");
+      sources.warn(sources.placeOf([argument, key]), `No machine has the trigger ${quote(argument[key])}.`, remedy);
+    }
+    Object.values(value).forEach(visit);
+  };
+  for (const { definition } of machines) visit(definition);
+}
+
+/** The params that a spawn sets, as the machine's types. Maps may carry properties for other tools, hence the warning. */
+export function spawnParams(given: [string, unknown][], machines: Machine[], place: () => Place, sources: Sources) {
+  const params: [string, Value][] = [];
+  for (const [name, written] of given) {
+    const { model } = machines.find(({ model }) => model.params.has(name)) ?? machines[0];
+    const param = model.params.get(name);
+    if (!param) {
+      const remedy = model.tuning.has(name) ? "It is tuning; make it a param." : suggest(name, model.params.keys());
+      sources.warn(place(), `${quote(model.id)} has no param ${quote(name)}, so it is not set.`, remedy);
+      continue;
+    }
+    try {
+      // Tiled's default type of property is text.
+      const isText = typeof written === "string" && /^\s*(true|false|-?\d+(\.\d+)?)\s*$/.test(written);
+      const number = toNumber(param, isText ? JSON.parse(written) : written);
+      params.push([name, param.boolean ? number !== 0 : number]);
+    } catch (error) {
+      sources.error(place(), (error as Error).message, "Change the value or its type.");
+    }
+  }
+  return params.length > 0 ? Object.fromEntries(params) : undefined;
+}

@@ -1,0 +1,139 @@
+import { readFileSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Code } from "../../fsm/index.js";
+import { quote } from "../../fsm/internal.js";
+import type { Rules } from "../../world/index.js";
+import { EDITION_1_ACTIONS } from "../../world/internal.js";
+import { bundleForBrowser } from "./bundle.js";
+import { type Exports, importModule, importWithNode, reportBuildFailure } from "./modules.js";
+import { type Place, Sources } from "../source/sources.js";
+
+/* A game's own code: its `module` and its `shared`. */
+
+export type GameCode = Pick<Rules, "code" | "shared" | "onJoin" | "onLeave">;
+
+/** A file, and where another names it. */
+export interface NamedFile {
+  path: string;
+  place?: Place;
+}
+
+interface Loaded {
+  /** The text of each file that it was made from. */
+  texts: Map<string, string | undefined>;
+  exports: Exports;
+  code: Code;
+  browserSource?: string;
+  /** Its code together with that of a shared module. */
+  merged: WeakMap<Loaded, Code>;
+}
+
+const TABLES = ["actions", "guards", "behaviours", "tasks"] as const;
+const HOOKS = ["onJoin", "onLeave"] as const;
+const SERVER_ONLY = ["tasks", ...HOOKS];
+
+/** A module runs again only when its files change, since a world takes other objects for other code. */
+const latest = new Map<string, Loaded | undefined>();
+
+/** Undefined if either has an error. */
+export async function readCode(
+  { module, shared }: { module?: NamedFile; shared?: NamedFile },
+  sources: Sources,
+): Promise<GameCode | undefined> {
+  const own = module && (await readModule(module, [...TABLES, ...HOOKS], sources));
+  const common = shared && (await readShared(shared, sources));
+  if ((module && !own) || (shared && !common)) return undefined;
+  const { onJoin, onLeave } = (own?.exports ?? {}) as GameCode;
+  return {
+    code: own && common ? merge(own, common, shared!, sources) : (own ?? common)?.code,
+    ...(common && { shared: { code: common.code, source: common.browserSource! } }),
+    ...(onJoin && { onJoin }),
+    ...(onLeave && { onLeave }),
+  };
+}
+
+async function readModule(file: NamedFile, expected: string[], sources: Sources): Promise<Loaded | undefined> {
+  const { path, place = { file: path } } = file;
+  const loaded = await load(file, sources);
+  if (!loaded) return undefined;
+  if (![...TABLES, ...HOOKS].some((name) => loaded.exports[name])) {
+    const names = `${expected.slice(0, -1).join(", ")} or ${expected.at(-1)}`;
+    sources.error(place, `${path} exports no ${names}.`, "Export at least one.");
+  }
+  for (const action of Object.keys(loaded.code.actions ?? {}).filter((name) => EDITION_1_ACTIONS.includes(name)))
+    sources.error(place, `The action ${quote(action)} of ${path} is built in.`, "Give yours another name.");
+  return loaded;
+}
+
+async function readShared(file: NamedFile, sources: Sources): Promise<Loaded | undefined> {
+  const { path, place = { file: path } } = file;
+  const loaded = await readModule(file, ["actions", "guards", "behaviours"], sources);
+  if (!loaded) return undefined;
+  for (const name of SERVER_ONLY.filter((name) => loaded.exports[name]))
+    sources.error(place, `${path} exports ${name}, which no client runs.`, "Move that to the game's module.");
+  try {
+    loaded.browserSource ??= await bundleForBrowser(realpathSync(path));
+    return loaded;
+  } catch (error) {
+    return reportBuildFailure(error, path, sources);
+  }
+}
+
+function merge(own: Loaded, common: Loaded, { path, place = { file: path } }: NamedFile, sources: Sources): Code {
+  for (const table of TABLES) {
+    for (const name of Object.keys(common.code[table] ?? {})) {
+      if (Object.hasOwn(own.code[table] ?? {}, name))
+        sources.error(place, `Both module and shared have ${quote(name)} among their ${table}.`, "Keep it in one.");
+    }
+  }
+  if (!own.merged.has(common)) {
+    const tables = TABLES.map((table) => [table, { ...own.code[table], ...common.code[table] }]);
+    own.merged.set(common, Object.fromEntries(tables));
+  }
+  return own.merged.get(common)!;
+}
+
+async function load({ path, place }: NamedFile, sources: Sources): Promise<Loaded | undefined> {
+  const key = resolve(path);
+  const use = (files: Iterable<string>) => {
+    sources.use(path, place);
+    for (const file of files) if (resolve(file) !== key) sources.use(file, { file: path });
+  };
+  const last = latest.get(key);
+  if (last && [...last.texts].every(([file, text]) => textOf(file) === text)) {
+    use(last.texts.keys());
+    return last;
+  }
+
+  // Node's own copy shares its variables with a program that imports the same file, but Node never runs it again.
+  const isFirstScript = !latest.has(key) && /\.[cm]?js$/i.test(path) && textOf(path) !== undefined;
+  const loading = new Reading();
+  const exported = await (isFirstScript ? importWithNode : importModule)(path, loading, place);
+  if (isFirstScript) latest.set(key, undefined);
+  use(loading.files);
+  for (const problem of loading.problems) sources.add(problem);
+  if (!exported) return undefined;
+
+  const exports = { ...Object(exported.default), ...exported };
+  const code = Object.fromEntries(TABLES.map((table) => [table, exports[table]]));
+  latest.set(key, { texts: loading.texts, exports, code, merged: new WeakMap() });
+  return latest.get(key);
+}
+
+/** Takes each file's text before it is compiled, so that a save in the meantime counts as a change. */
+class Reading extends Sources {
+  readonly texts = new Map<string, string | undefined>();
+
+  override use(file: string, namedAt?: Place): void {
+    super.use(file, namedAt);
+    if (!this.texts.has(file)) this.texts.set(file, textOf(file));
+  }
+}
+
+function textOf(file: string): string | undefined {
+  try {
+    return readFileSync(file, "utf8");
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,103 @@
+import { realpathSync, statSync } from "node:fs";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { isBuiltin } from "node:module";
+import { tmpdir } from "node:os";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { BuildFailure } from "esbuild";
+import type { DefinitionError } from "../../fsm/index.js";
+import { bundle } from "./bundle.js";
+import type { Place, Sources } from "../source/sources.js";
+
+export type Exports = Record<string, unknown>;
+
+/**
+ * Runs a JavaScript or TypeScript module afresh, with its local imports, and gives its exports. `sources` is told
+ * each file that was read, and each error with its file and line. `namedAt` is where another file refers to this one.
+ */
+export async function importModule(file: string, sources: Sources, namedAt?: Place): Promise<Exports | undefined> {
+  sources.use(file, namedAt);
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile())
+    return sources.error(namedAt ?? { file }, `There is no file ${file}.`, "Check its name and folder.");
+
+  let code: string;
+  try {
+    code = await bundle(realpathSync(file), (path) => useImport(path, file, sources));
+  } catch (error) {
+    return reportBuildFailure(error, file, sources);
+  }
+  return runCode(code).catch((thrown) => reportThrow(thrown, file, sources));
+}
+
+/** The same for a JavaScript file that exists, by a plain `import()`. It is compiled only to learn its files. */
+export async function importWithNode(file: string, sources: Sources, namedAt?: Place): Promise<Exports | undefined> {
+  sources.use(file, namedAt);
+  // Node may well run what esbuild cannot bundle, such as a native addon.
+  const failure = await bundle(realpathSync(file), (path) => useImport(path, file, sources)).then(
+    () => undefined,
+    (error: unknown) => error,
+  );
+  return import(pathToFileURL(file).href).catch((thrown) =>
+    failure ? reportBuildFailure(failure, file, sources) : reportThrow(thrown, file, sources),
+  );
+}
+
+/** Counts a file as one that `entry` imports, and gives its name in messages. */
+function useImport(path: string, entry: string, sources: Sources): string {
+  if (path === realpathSync(entry)) return entry;
+  const name = isAbsolute(entry) ? path : relative(".", path);
+  if (!sources.files.has(name)) sources.use(name, { file: entry });
+  return name;
+}
+
+export function reportBuildFailure(error: unknown, file: string, sources: Sources): undefined {
+  const { errors } = error as BuildFailure;
+  if (!errors) throw error;
+  for (const { text, location } of errors) {
+    const place = location ? { file: useImport(resolve(location.file), file, sources), line: location.line } : { file };
+    const missing = /^Could not resolve "(.*)"/.exec(text)?.[1];
+    // A watcher then waits for it.
+    if (missing?.startsWith("."))
+      for (const path of spellings(resolve(dirname(place.file), missing))) useImport(path, file, sources);
+    if (missing && isBuiltin(missing))
+      sources.error(place, `Shared code runs in browsers, which have no "${missing}".`, "Use it in the game's module.");
+    else sources.error(place, `${text}.`, missing ? "Check its name, or install it." : "Mend the code.");
+  }
+}
+
+function reportThrow(thrown: unknown, file: string, sources: Sources): undefined {
+  const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+  const place = placeInStack(error, file, sources) ?? { file };
+  // By name, since the module may have another copy of this package.
+  if (error.name === "DefinitionError")
+    for (const problem of (error as DefinitionError).problems) sources.add(problem, problem.file ? undefined : place);
+  else sources.error(place, `Cannot load ${file}: ${error.message.replace(/\.$/, "")}.`, "Mend the code.");
+}
+
+/** From a new file each time, since Node runs a URL once, and Node 20 ignores the source map of a data: URL. */
+async function runCode(code: string): Promise<Exports> {
+  process.setSourceMapsEnabled(true);
+  const folder = await mkdtemp(join(tmpdir(), "tickstate-module-"));
+  try {
+    const file = join(folder, "bundle.mjs");
+    await writeFile(file, code);
+    return await import(pathToFileURL(file).href);
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
+
+/** The files that an import of this path could mean. */
+function spellings(path: string): string[] {
+  return [path, path.replace(/js$/, "ts"), `${path}.ts`, `${path}.js`];
+}
+
+/** The innermost call that is in a file of this load. */
+function placeInStack({ stack = "" }: Error, entry: string, sources: Sources): Place | undefined {
+  for (const [, written, line] of stack.matchAll(/^ +at (?:.*? \()?(.+):(\d+):\d+\)?$/gm)) {
+    const path = written.startsWith("file:") ? fileURLToPath(written) : written;
+    const file = path === realpathSync(entry) ? entry : sources.find(path);
+    if (file !== undefined) return { file, line: Number(line) };
+  }
+  return undefined;
+}

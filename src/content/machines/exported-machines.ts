@@ -1,0 +1,91 @@
+import type { Code, Machine } from "../../fsm/index.js";
+import { isRaw, quote, suggest } from "../../fsm/internal.js";
+import { MODULE_FILE } from "../code/bundle.js";
+import { readDocument } from "../source/document.js";
+import { machineFrom, type Scope } from "./machines.js";
+import { type Exports, importModule } from "../code/modules.js";
+import type { Place, Sources } from "../source/sources.js";
+
+/** A machine as a file gives it, not yet checked. */
+export interface Written {
+  file: string;
+  /** Of its export. */
+  name?: string;
+  definition: unknown;
+  /** What it was given by `defineMachine`, if it has been through that. */
+  code?: Code;
+}
+
+/** So that the cases of a test file run their module once. */
+const imported = new WeakMap<Sources, Map<string, Exports | undefined>>();
+
+/** Splits `machines.ts#goblin`. Any other file may have a # in its name. */
+function splitReference(reference: string): { file: string; name?: string } {
+  const [, file = "", name] = /^(.*)#([^#/\\]*)$/.exec(reference) ?? [];
+  return MODULE_FILE.test(file) ? { file, name } : { file: reference };
+}
+
+export function isModule(reference: string): boolean {
+  return MODULE_FILE.test(splitReference(reference).file);
+}
+
+/** The machine of a YAML or JSON file, those that a module exports, or the one that `module#name` picks. */
+export async function readWritten(reference: string, sources: Sources, namedAt?: Place): Promise<Written[]> {
+  const { file, name } = splitReference(reference);
+  if (!isModule(file)) return [{ file, definition: readDocument(file, sources, namedAt) }];
+
+  const modules = imported.get(sources) ?? new Map<string, Exports | undefined>();
+  imported.set(sources, modules);
+  if (!modules.has(file)) modules.set(file, await importModule(file, sources, namedAt));
+  const exports = modules.get(file);
+  if (!exports) return [];
+
+  const place = namedAt ?? { file };
+  const all = machinesIn(exports, file);
+  if (all.length === 0)
+    return sources.error(place, `${file} exports no machine.`, "Export what defineMachine returns.") ?? [];
+  if (name === undefined) return all.filter((one) => one === all.find((other) => other.definition === one.definition));
+  const picked = all.find((one) => one.name === name) ?? all.find((one) => idOf(one) === name);
+  if (picked) return [picked];
+  const names = all.map((one) => one.name!);
+  return sources.error(place, `${file} exports no machine ${quote(name)}.`, suggest(name, names)) ?? [];
+}
+
+export function idOf({ definition }: Written): unknown {
+  return Object(definition).id;
+}
+
+/** The only one of `all`. To have several is an error. */
+export function onlyOne(all: Written[], sources: Sources, namedAt?: Place): Written | undefined {
+  if (all.length <= 1) return all[0];
+  const [{ file, name }] = all;
+  return sources.error(
+    namedAt ?? { file },
+    `${file} exports several machines: ${all.map((one) => one.name).join(", ")}.`,
+    `Pick one, as in ${file}#${name}.`,
+  );
+}
+
+/** The one machine that a reference names. The scope's code is for a definition that brings none. */
+export async function readOneMachine(reference: string, scope: Scope, sources: Sources, namedAt?: Place) {
+  const written = onlyOne(await readWritten(reference, sources, namedAt), sources, namedAt);
+  return (
+    written && machineFrom(written.definition, written.file, { ...scope, code: written.code ?? scope.code }, sources)
+  );
+}
+
+function machinesIn(exports: Exports, file: string): Written[] {
+  const written = (name: string, value: unknown): Written[] => {
+    if (!isRaw(value) && !isMachine(value)) return [];
+    if (isMachine(value)) return [{ file, name, definition: value.definition, code: value.code }];
+    return typeof value.id === "string" && (value.states || value.regions) ? [{ file, name, definition: value }] : [];
+  };
+  // CommonJS has all its exports in the default one.
+  const grouped = written("default", exports.default).length === 0 && isRaw(exports.default) ? exports.default : {};
+  return Object.entries({ ...grouped, ...exports }).flatMap(([name, value]) => written(name, value));
+}
+
+/** By shape, since the module may have another copy of this package. */
+function isMachine(value: unknown): value is Machine {
+  return value instanceof Object && "definition" in value && "model" in value;
+}

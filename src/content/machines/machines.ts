@@ -1,0 +1,111 @@
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { type Code, DefinitionError, extend, type Machine, type MachineDefinition } from "../../fsm/index.js";
+import { isRaw, quote } from "../../fsm/internal.js";
+import { defineWorldMachine, LATEST_EDITION, type MatchOutline, SENSES } from "../../world/internal.js";
+import { MODULE_FILE } from "../code/bundle.js";
+import { readDocument } from "../source/document.js";
+import { type Place, Sources } from "../source/sources.js";
+
+const LONGEST_CHAIN = 16;
+
+/** What a machine can name, beside its own values and the world's actions. */
+export interface Scope {
+  code?: Code;
+  match?: MatchOutline;
+  /** By default, the latest. */
+  edition?: number;
+  /** Whether something outside the machine reads this param. */
+  isReadElsewhere?(param: string): boolean;
+}
+
+/** A path as one file names another. People on Windows write backslashes. */
+export function beside(file: string, path: string): string {
+  return isAbsolute(path) ? path : join(dirname(file), path.replaceAll("\\", "/"));
+}
+
+/**
+ * A machine from a YAML or JSON file, with whatever it `extends`. It may use the world's actions and `code`.
+ * Throws a `DefinitionError` that gives the file and line of every problem.
+ */
+export function loadMachine(file: string, code?: Code): Machine {
+  const sources = new Sources();
+  const machine = sources.assertClean(readMachine(file, { code }, sources));
+  machine.warnings.splice(0, Infinity, ...sources.sorted());
+  return machine;
+}
+
+export function readMachine(file: string, scope: Scope, sources: Sources, namedAt?: Place) {
+  return machineFrom(readDefinition(file, sources, namedAt), file, scope, sources);
+}
+
+/** The definition in a YAML or JSON file, merged over whatever it `extends` and not yet checked. */
+export function readDefinition(file: string, sources: Sources, namedAt?: Place): MachineDefinition | undefined {
+  if (MODULE_FILE.test(file.replace(/#\w*$/, "")))
+    return sources.error(namedAt ?? { file }, `${file} is a module.`, "Name a YAML or JSON file here.");
+  return withBase(readDocument(file, sources, namedAt), [file], sources);
+}
+
+export function machineFrom(
+  data: unknown,
+  file: string,
+  { code, match, edition = LATEST_EDITION, isReadElsewhere }: Scope,
+  sources: Sources,
+  define = defineWorldMachine,
+): Machine | undefined {
+  const definition = withBase(data, [file], sources);
+  if (definition === undefined) return undefined;
+  try {
+    const machine = define(definition, code, match);
+    for (const warning of machine.warnings) {
+      const [container, key] = warning.site ?? [];
+      const isUsed =
+        container === definition.params && (isUsedByWorld(String(key), edition) || isReadElsewhere?.(String(key)));
+      if (!isUsed) sources.add(warning, { file, line: 1 });
+    }
+    return machine;
+  } catch (error) {
+    if (!(error instanceof DefinitionError)) throw error;
+    for (const problem of error.problems) {
+      const sense = [...sensesOf(edition).keys()].find(
+        (name) => problem.message === `Unknown param or tuning value "${name}".`,
+      );
+      const remedy = sense ? `To use this sense, declare it under params.` : problem.remedy;
+      sources.add({ ...problem, remedy }, { file, line: 1 });
+    }
+    return undefined;
+  }
+}
+
+export function sensesOf(edition: number) {
+  return new Map(Object.entries(SENSES).filter(([, sense]) => (sense.edition ?? 1) <= edition));
+}
+
+/** Declaring these does something even if the machine never reads them: a kind can be hurt, or looks for a target. */
+function isUsedByWorld(param: string, edition: number): boolean {
+  const changes = sensesOf(edition).get(param)?.changes;
+  return changes === "whenWritten" || changes === "withTarget";
+}
+
+/** The definition merged over whatever it `extends`. `chain` is the files that led to it, its own last. */
+export function withBase(data: unknown, chain: string[], sources: Sources): MachineDefinition | undefined {
+  if (!isRaw(data) || data.extends === undefined) return data as MachineDefinition | undefined;
+  const place = sources.placeOf([data, "extends"]);
+  if (typeof data.extends !== "string")
+    return sources.error(place, `extends is ${quote(data.extends)}.`, "Name a file.");
+  const file = beside(chain.at(-1)!, data.extends);
+  if (chain.some((earlier) => resolve(earlier) === resolve(file))) {
+    return sources.error(
+      place,
+      `These files extend each other: ${[...chain, file].join(" -> ")}.`,
+      "Remove one extends.",
+    );
+  }
+  if (chain.length > LONGEST_CHAIN)
+    return sources.error(place, `More than ${LONGEST_CHAIN} files extend in a row.`, "Merge some.");
+
+  const base = withBase(readDocument(file, sources, place), [...chain, file], sources);
+  if (base === undefined) return undefined;
+  if (!isRaw(base)) return sources.error(place, `${file} is not a machine.`, "Name a file with an id and states.");
+  delete data.extends;
+  return extend(base as MachineDefinition, data);
+}

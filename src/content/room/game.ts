@@ -1,0 +1,163 @@
+import { basename, join, resolve } from "node:path";
+import type { Problem } from "../../fsm/index.js";
+import type { Rules } from "../../world/index.js";
+import { type GameData, teamNames, Tile } from "../../world/internal.js";
+import { Images } from "../art/images.js";
+import { type ServedArt, servedArt } from "../art/served.js";
+import { readSheets } from "../art/sheets.js";
+import { checkCalls } from "../checks/calls.js";
+import { checkEdition1 } from "../checks/edition.js";
+import { checkInputs } from "../checks/inputs.js";
+import { checkLabels } from "../checks/labels.js";
+import { Names } from "../checks/names.js";
+import { checkCommands, checkWorldTriggers } from "../checks/triggers.js";
+import { checkAim, checkGravity } from "../checks/world.js";
+import { bindKeys } from "./keys.js";
+import { describeKind, type Listed, type Loaded, readKinds } from "./kinds.js";
+import { beside } from "../machines/machines.js";
+import { findRoomFile, readRoomFile, type Room, ROOM_FILES, type WrittenRoom } from "./room-file.js";
+import { type GameScope, readScope } from "./scope.js";
+import { Sources } from "../source/sources.js";
+import { gatherPlaces, gatherSpawns } from "./spawns.js";
+import { type GameMap, readMap } from "../tiled/map.js";
+import { checkButtons, checkMessages, checkSenses, checkSync } from "../checks/wiring.js";
+
+const DEFAULT_REWIND_SECONDS = 0.5;
+
+export interface Game extends Rules {
+  warnings: Problem[];
+  /** Every file that was read. */
+  files: string[];
+  /** @internal */
+  art?: ServedArt;
+}
+
+type ReadGame = Rules & { art?: ServedArt };
+
+/** Reads a game folder. Throws a `DefinitionError` that gives the file and line of every problem. */
+export async function loadGame(folder: string): Promise<Game> {
+  const sources = new Sources();
+  return gameFrom(sources.assertClean(await readGame(folder, sources)), sources);
+}
+
+export function gameFrom(rules: ReadGame, sources: Sources): Game {
+  return { ...rules, warnings: sources.sorted(), files: [...sources.files] };
+}
+
+export async function readGame(folder: string, sources: Sources): Promise<ReadGame | undefined> {
+  const file = findRoomFile(folder);
+  if (!file) {
+    // A watcher then waits for any of them.
+    for (const name of ROOM_FILES) sources.files.add(join(folder, name));
+    return sources.error(
+      { file: folder },
+      "This is not a folder with a room.yaml.",
+      'Name a game folder, or make one with "tickstate init".',
+    );
+  }
+  const written = readRoomFile(file, sources);
+  // Without its code and its match, every name in them would be one more error.
+  const scope = written && (await readScope(file, sources, written.raw));
+  if (!scope) return undefined;
+  const listed = readKinds(file, written.raw, scope, sources);
+  const images = new Images(sources);
+  const map = readMapOf(file, written, listed, scope.edition!, images, sources);
+  if (!written.room) return undefined;
+
+  const room = { ...written, room: written.room };
+  const kinds = listed.filter((kind): kind is Loaded => kind.machine !== undefined);
+  const described = kinds.map((kind) => describeKind(kind, room, sources));
+  const buttons = ["cancel", ...Object.keys(room.room.buttons)];
+  for (const { name, role, machine } of kinds) {
+    if (role !== "match") checkSenses(machine, role === "player" ? buttons : [], scope.edition!, sources);
+    if (role === "npc") checkSync(name, machine, sources);
+  }
+  const sheets = readSheets(file, room, kinds, images, sources);
+  if (!map || kinds.length < listed.length) return undefined;
+
+  const { edition, tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned, about } =
+    room.room;
+  const { labels, aim, rewind = DEFAULT_REWIND_SECONDS } = room.room;
+  const data: GameData = {
+    name: basename(resolve(folder)),
+    edition,
+    tickRate,
+    patchEvery,
+    maxPlayers,
+    gravity,
+    view,
+    buttons,
+    kinds: described,
+    keys: bindKeys({ ...room.room.keys, ...room.room.buttons }, world),
+    map: map.tiles,
+    spawns: [],
+    ...(edition > 1 && { world, teams, commands, maxSpawned, about, labels }),
+    ...(edition > 1 && world !== "none" && { aim, rewind }),
+  };
+  data.spawns = gatherSpawns(map, room, data, kinds, scope.code, sources);
+  if (edition > 1) data.places = gatherPlaces(map, data.spawns);
+  checkWiring(data, kinds, room, scope, sources);
+
+  const { code, shared, onJoin, onLeave } = scope;
+  const art = servedArt(images, { map: map.art, sheets, showStates: room.room.showStates });
+  return {
+    data,
+    machines: kinds.map(({ machine }) => machine),
+    code,
+    art,
+    ...(edition > 1 && { shared, onJoin, onLeave }),
+  };
+}
+
+function readMapOf(
+  file: string,
+  { raw, room, placeOf }: WrittenRoom,
+  kinds: Listed[],
+  edition: number,
+  images: Images,
+  sources: Sources,
+): GameMap | undefined {
+  if (raw.world === "none") {
+    const tiles = { columns: 1, rows: 1, tileWidth: 32, tileHeight: 32, runs: [Tile.Empty, 1] };
+    return { tiles, origin: { x: 0, y: 0 }, spawns: [], objects: [], places: [] };
+  }
+  if (typeof raw.map !== "string") return undefined;
+  const bodies = kinds.filter(({ role }) => role !== "match").map(({ name }) => name);
+  const teams = edition > 1 ? teamNames({ teams: Array.isArray(raw.teams) ? raw.teams.map(String) : [] }) : [];
+  const settings = {
+    kinds: [...new Set(["player", ...bodies, ...teams])],
+    edition,
+    images,
+    isTop: raw.world === "top",
+    solid: room?.solid?.map((name, index) => ({ name, place: placeOf(["solid", index]) })),
+    usedNames: new Set(kinds.flatMap(({ machine }) => machine?.model.calls.flatMap(({ names }) => names) ?? [])),
+  };
+  return readMap(beside(file, raw.map), settings, sources, placeOf(["map"]));
+}
+
+/** Checks the names by which the machines, the room file and the map reach each other. */
+function checkWiring(data: GameData, kinds: Loaded[], room: Room, scope: GameScope, sources: Sources): void {
+  const players = kinds.filter(({ role }) => role === "player").map(({ machine }) => machine);
+  checkMessages(
+    kinds.map(({ machine }) => machine),
+    sources,
+  );
+  checkButtons(players, data, (button) => room.placeOf(["buttons", button]), sources);
+  if (data.edition === 1) return checkEdition1(kinds, room, scope, sources);
+
+  for (const hook of ["onJoin", "onLeave"] as const) {
+    if (scope[hook] && typeof scope[hook] !== "function")
+      sources.error(room.placeOf(["module"]), `The module's ${hook} is not a function.`, "Export a function.");
+  }
+  const names = new Names(data, kinds, sources);
+  names.checkRoomFile(room);
+  checkCommands(kinds, room, sources);
+  checkLabels(names, room, sources);
+  checkAim(kinds, room, sources);
+  checkGravity(kinds, room, sources);
+  for (const kind of kinds) {
+    checkCalls(kind, names, scope.code, sources);
+    checkInputs(kind, names, scope, sources);
+    checkWorldTriggers(kind, names, sources);
+  }
+}

@@ -1,0 +1,237 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { isRaw, type Raw } from "../../fsm/internal.js";
+import { POSES, SHAPES } from "../../protocol/internal.js";
+import { LATEST_EDITION, MAX_KINDS, MAX_NPCS } from "../../world/internal.js";
+import { look } from "../art/look.js";
+import { readDocument } from "../source/document.js";
+import { checkKeyCode, DIRECTIONS, KEY_CODES } from "./keys.js";
+import type { Place, Sources } from "../source/sources.js";
+import { validate } from "../source/validate.js";
+
+export const ROOM_FILES = ["room.yaml", "room.yml", "room.json"];
+const RESERVED_BUTTONS = ["cancel", "moveX", "moveY", ...Object.keys(DIRECTIONS)];
+const MOST_BUTTONS = 15;
+const MOST_TEAMS = 32;
+const MOST_COMMANDS = 256;
+const EDITION_2_KEYS = [
+  "solid",
+  "world",
+  "match",
+  "teams",
+  "players",
+  "commands",
+  "shared",
+  "maxSpawned",
+  "about",
+  "labels",
+  "aim",
+  "rewind",
+];
+const SEE_DOCS = "See the room file in docs/games.md.";
+const COLOR = 'expected # and six hex digits in quotes, such as "#4f9cf9"';
+const EDITION = `expected an edition that this release plays, from 1 to ${LATEST_EDITION}`;
+const REWIND = "expected a time from 0ms to 1s, such as 500ms";
+const TIME = /^(\d+\.?\d*|\.\d+) ?(ms|s)$/;
+
+const name = z.string().regex(/^[\p{L}_][\p{L}\p{M}\p{N}_]{0,63}$/u, "expected up to 64 letters, digits and _");
+const kindName = name.refine((kind) => !["player", "path", "zone"].includes(kind), "this name is reserved");
+const listOf = (item: z.ZodString, most: number, example: string) =>
+  z
+    .array(item, `expected a list of names, such as ${example}`)
+    .max(most, `expected at most ${most}`)
+    .refine((list) => new Set(list).size === list.length, "expected each name once");
+const pixels = (most: number) => z.int().min(1).max(most);
+const keyCodes = z.array(z.string().meta({ enum: KEY_CODES }));
+const coordinate = z.number().min(-1e8).max(1e8);
+const pathPoint = z.union(
+  [coordinate, z.strictObject({ x: coordinate, y: coordinate })],
+  "expected an x, or a point such as { x: 96, y: 64 }",
+);
+const rewind = z
+  .union([z.literal(0), z.string().regex(TIME, REWIND)], REWIND)
+  .transform((time) => (time === 0 ? 0 : parseFloat(time) / (time.endsWith("ms") ? 1000 : 1)))
+  .refine((seconds) => seconds <= 1, REWIND);
+
+const kind = z.strictObject({
+  machine: z.string().describe("The machine's file."),
+  width: pixels(512).default(24),
+  height: pixels(512).default(44),
+  range: pixels(4096).default(400).describe("How far off it notices a player, in pixels."),
+  shape: z.enum(SHAPES).optional().describe("How the page draws it."),
+  color: z
+    .string(COLOR)
+    .regex(/^#[0-9a-fA-F]{6}$/, COLOR)
+    .optional(),
+  poses: z.record(z.string(), z.enum(POSES)).optional().describe("A pose for each state that is not named after one."),
+  look: look.optional().describe("Its sprite sheet, which the page draws in place of its shape."),
+  team: z
+    .string()
+    .optional()
+    .describe("By default, monsters for an NPC; heroes or the smallest of teams for a player."),
+  gravity: z.int().min(0).max(30000).optional().describe("In place of the room's. With 0 it flies."),
+});
+
+export const roomFile = z.strictObject({
+  edition: z
+    .int(EDITION)
+    .min(1, EDITION)
+    .max(LATEST_EDITION, EDITION)
+    .default(1)
+    .describe("The rules that the game is played by. A new game should have the latest."),
+  world: z
+    .enum(["side", "top", "none"])
+    .optional()
+    .describe("side, the default, has gravity and floors; top is seen from above; none has no map."),
+  aim: z.boolean().optional().describe("Whether players aim, as with a mouse. Their machines then have the sense aim."),
+  rewind: rewind
+    .optional()
+    .describe("How far back a player's hits may be judged: 500ms by default, up to 1s. 0ms is off."),
+  map: z.string().optional().describe("A Tiled map: .tmx, .tmj or .json."),
+  match: z.string().optional().describe("The file of the one machine that runs the room."),
+  teams: listOf(kindName, MOST_TEAMS, "[red, blue]").optional().describe("Each player joins the smallest."),
+  commands: listOf(z.string(), MOST_COMMANDS, "[ready]").optional().describe("The triggers that a client may fire."),
+  solid: z
+    .array(z.string(), "expected a list of layers' names, such as [Ground]")
+    .optional()
+    .describe("The map's layers or groups that block, by name. It needs edition 2."),
+  module: z
+    .string()
+    .optional()
+    .describe("A JavaScript or TypeScript module that exports actions, guards, behaviours, tasks, onJoin and onLeave."),
+  shared: z.string().optional().describe("A module of actions, guards and behaviours that clients run too."),
+  about: z.string().max(2000).optional().describe("How to play, in plain text. The page shows it."),
+  labels: z
+    .record(z.string(), z.string('expected text, or "" to hide it').max(200))
+    .optional()
+    .describe("What the page calls a state, a param, a button, a command, a field, a kind or a team."),
+  showStates: z.boolean().optional().describe("Whether players see each NPC's states over its head, as admins do."),
+  maxSpawned: z.int().min(0).max(MAX_NPCS).optional().describe("How many NPCs machines may add; 10000 by default."),
+  tickRate: z.int().min(10).max(120).default(30).describe("Ticks a second."),
+  patchEvery: z.int().min(1).max(30).default(2).describe("Ticks between patches to clients."),
+  maxPlayers: z.int().min(1).max(1024).default(256),
+  gravity: z.int().min(1).max(30000).default(1800).describe("Pixels a second, each second."),
+  view: z
+    .strictObject({ width: pixels(16384), height: pixels(16384) })
+    .default({ width: 1600, height: 1400 })
+    .describe("The box around a player whose entities it is sent."),
+  buttons: z
+    .record(
+      name.refine((button) => !RESERVED_BUTTONS.includes(button), "this name is reserved"),
+      keyCodes,
+    )
+    .refine((buttons) => Object.keys(buttons).length <= MOST_BUTTONS, `expected at most ${MOST_BUTTONS} buttons`)
+    .default({})
+    .describe("Each button, with its keys."),
+  keys: z
+    .strictObject({ left: keyCodes, right: keyCodes, up: keyCodes, down: keyCodes })
+    .partial()
+    .default({})
+    .describe("The keys for the two axes."),
+  player: kind.optional(),
+  players: z
+    .record(
+      name.refine((kind) => !["path", "zone"].includes(kind), "this name is reserved"),
+      kind,
+    )
+    .refine((players) => Object.keys(players).length > 0, "expected at least one class")
+    .optional()
+    .describe("Each class of player, in place of player. The first is the default."),
+  npcs: z
+    .record(kindName, kind)
+    .refine((npcs) => Object.keys(npcs).length < MAX_KINDS, `expected at most ${MAX_KINDS - 1} kinds`)
+    .default({})
+    .describe("Each kind of NPC. An object in the map with a kind as its class spawns one."),
+  spawns: z
+    .array(
+      z.strictObject({
+        kind: z.string(),
+        name: z.string().min(1).optional().describe("By which machines reach it, as they do an object of the map."),
+        x: coordinate.optional(),
+        y: coordinate.optional(),
+        path: z.array(pathPoint).min(1).optional().describe("Each patrol point. Seen from the side, its x is enough."),
+        params: z.record(z.string(), z.union([z.number(), z.boolean(), z.string()])).optional(),
+      }),
+    )
+    .default([])
+    .describe("Spawns besides the map's."),
+});
+
+export type RoomFile = z.output<typeof roomFile>;
+
+export type KindSettings = z.output<typeof kind>;
+
+export interface Room {
+  room: RoomFile;
+  raw: Raw;
+  placeOf(path: PropertyKey[]): Place;
+}
+
+/** It has no `room` if a setting is wrong. */
+export type WrittenRoom = Omit<Room, "room"> & { room: RoomFile | undefined };
+
+export function findRoomFile(folder: string): string | undefined {
+  return ROOM_FILES.map((file) => join(folder, file)).find(existsSync);
+}
+
+export function readRoomFile(file: string, sources: Sources): WrittenRoom | undefined {
+  const raw = readDocument(file, sources);
+  if (raw === undefined) return undefined;
+  const placeOf = (path: PropertyKey[]): Place => sources.placeAlong(Object(raw), path) ?? { file, line: 1 };
+  const room = validate(roomFile, raw, placeOf, sources, SEE_DOCS);
+  for (const group of ["buttons", "keys"] as const) {
+    for (const [control, codes] of Object.entries(room?.[group] ?? {}))
+      codes.forEach((code, index) => checkKeyCode(code, room!.edition, placeOf([group, control, index]), sources));
+  }
+  const isWhole = isRaw(raw) && checkNeeded(raw, placeOf, sources);
+  if (room?.edition === 1) {
+    for (const path of edition2Paths(room))
+      sources.error(placeOf(path), `${String(path.at(-1))} needs edition 2.`, "Write edition: 2 in this file.");
+  }
+  return { room: isWhole ? room : undefined, raw: Object(raw), placeOf };
+}
+
+/** Checks the keys that depend on others. Returns whether all is well. */
+function checkNeeded(raw: Raw, placeOf: Room["placeOf"], sources: Sources): boolean {
+  const problems: [path: PropertyKey[], message: string, remedy: string][] = [];
+  const need = (value: unknown, ...path: PropertyKey[]) => {
+    if (value === undefined) problems.push([path, `${path.join(".")} is missing.`, SEE_DOCS]);
+  };
+  if (raw.world === "none") {
+    for (const key of ["map", "solid"].filter((key) => key in raw))
+      problems.push([[key], "With world: none there is no map.", `Remove ${key}.`]);
+    if (raw.aim === true) problems.push([["aim"], "With world: none there are no bodies to aim.", "Remove aim."]);
+  } else {
+    need(raw.map, "map");
+    for (const [index, spawn] of (Array.isArray(raw.spawns) ? raw.spawns : []).entries()) {
+      if (!isRaw(spawn)) continue;
+      for (const axis of ["x", "y"]) need(spawn[axis], "spawns", index, axis);
+      if (raw.world === "top" && Array.isArray(spawn.path) && spawn.path.some((point) => typeof point === "number")) {
+        const remedy = "Write each as { x: 96, y: 64 }.";
+        problems.push([["spawns", index, "path"], "With world: top a patrol point needs both x and y.", remedy]);
+      }
+    }
+  }
+  if (!("players" in raw)) need(raw.player, "player");
+  else if ("player" in raw) problems.push([["player"], "There are both player and players.", "Move it into players."]);
+  const [players, npcs] = [raw.players ?? { player: raw.player }, raw.npcs].map(
+    (all) => Object.keys(Object(all)).length,
+  );
+  if (npcs < MAX_KINDS && players + npcs + Number("match" in raw) > MAX_KINDS)
+    problems.push([["npcs"], `Classes, NPCs and the match come to more than ${MAX_KINDS} kinds.`, "Merge some."]);
+
+  for (const [path, message, remedy] of problems) sources.error(placeOf(path), message, remedy);
+  return problems.length === 0;
+}
+
+function edition2Paths(room: RoomFile): PropertyKey[][] {
+  const within = (path: PropertyKey[], value: object | undefined, keys: string[]) =>
+    keys.filter((key) => key in Object(value)).map((key) => [...path, key]);
+  return [
+    ...within([], room, EDITION_2_KEYS),
+    ...within(["player"], room.player, ["team", "gravity"]),
+    ...Object.entries(room.npcs).flatMap(([name, npc]) => within(["npcs", name], npc, ["team", "gravity"])),
+    ...room.spawns.flatMap((spawn, index) => within(["spawns", index], spawn, ["name"])),
+  ];
+}

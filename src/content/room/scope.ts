@@ -1,0 +1,36 @@
+import type { MachineDefinition } from "../../fsm/index.js";
+import { isRaw, type Raw } from "../../fsm/internal.js";
+import { outlineMatch } from "../../world/internal.js";
+import { type GameCode, type NamedFile, readCode } from "../code/code.js";
+import { readDocument } from "../source/document.js";
+import { beside, readDefinition, type Scope } from "../machines/machines.js";
+import type { Sources } from "../source/sources.js";
+
+export interface GameScope extends Scope, GameCode {
+  /** Not yet checked. */
+  matchDefinition?: MachineDefinition;
+}
+
+/** The file that a key of a room file names, if any. */
+export function namedFile(roomFile: string, raw: Raw, key: string, sources: Sources): NamedFile | undefined {
+  const path = raw[key];
+  return typeof path === "string" ? { path: beside(roomFile, path), place: sources.placeOf([raw, key]) } : undefined;
+}
+
+/** What the machines of a game can name. Undefined if its code or its match cannot be read. */
+export async function readScope(
+  roomFile: string,
+  sources: Sources,
+  raw: Raw = Object(readDocument(roomFile, sources)),
+): Promise<GameScope | undefined> {
+  const [module, shared, match] = ["module", "shared", "match"].map((key) => namedFile(roomFile, raw, key, sources));
+  const code = await readCode({ module, shared }, sources);
+  const matchDefinition = match && readDefinition(match.path, sources, match.place);
+  if (!code || (match && matchDefinition === undefined)) return undefined;
+  return {
+    ...code,
+    edition: typeof raw.edition === "number" ? raw.edition : 1,
+    matchDefinition,
+    match: isRaw(matchDefinition) ? outlineMatch(matchDefinition) : undefined,
+  };
+}

@@ -1,0 +1,164 @@
+import type { Code } from "../../fsm/index.js";
+import { quote, suggest } from "../../fsm/internal.js";
+import { createSpace, type GameData, type Place as MapPlace, type Spawn, teamNames } from "../../world/internal.js";
+import { worldCalls } from "../checks/calls.js";
+import type { Loaded } from "./kinds.js";
+import type { Room } from "./room-file.js";
+import type { Sources } from "../source/sources.js";
+import type { GameMap } from "../tiled/map.js";
+import { footOf } from "../tiled/objects.js";
+import type { MapSpawn } from "../tiled/spawns.js";
+import { spawnParams } from "../checks/wiring.js";
+
+const LIKE_A_START = /player|hero|start|spawn/i;
+
+/** The spawns of the map and then of the room file, checked and in the world's coordinates. */
+export function gatherSpawns(
+  map: GameMap,
+  { room, placeOf }: Room,
+  data: GameData,
+  kinds: Loaded[],
+  code: Code | undefined,
+  sources: Sources,
+): Spawn[] {
+  // Edition 1 counts the room file's spawns from the world's corner, if that is left of or above Tiled's 0, 0.
+  const { origin } = map;
+  const from = room.edition === 1 && origin.x <= 0 && origin.y <= 0 ? origin : { x: 0, y: 0 };
+  if ((from.x !== 0 || from.y !== 0) && room.spawns.length > 0) {
+    sources.warn(
+      placeOf(["spawns"]),
+      `In edition 1 these spawns count from the map's corner, which Tiled shows at ${from.x}, ${from.y}.`,
+      "Write edition: 2 to give them in Tiled's coordinates.",
+    );
+  }
+  const listed = room.spawns.map(({ kind, name, x = 0, y = 0, path, params = {} }, index) => ({
+    kind,
+    name,
+    x: x + from.x,
+    y: y + from.y,
+    path: path
+      ?.map((point) => (typeof point === "number" ? { x: point, y } : point))
+      .map(({ x, y }) => ({ x: x + from.x, y: y + from.y })),
+    properties: Object.entries(params),
+    place: () => placeOf(["spawns", index]),
+  }));
+  const written: MapSpawn[] = [...map.spawns, ...listed];
+  const check = spawnChecker(data, origin, kinds, sources);
+  const spawns = written.flatMap((spawn) => check(spawn) ?? []);
+  // Another error may be why a spawn is missing.
+  if (sources.problems.some(({ severity }) => severity === "error")) return spawns;
+
+  const placed = new Set(spawns.map(({ kind }) => kind));
+  const summoned = new Set(
+    kinds
+      .flatMap(({ machine }) => worldCalls(machine, code))
+      .flatMap(({ name, argument }) => (name === "spawn" ? [Object(argument).kind] : [])),
+  );
+  // From edition 2, code can spawn any kind.
+  const hasCode = room.edition > 1 && (code?.actions || code?.behaviours) !== undefined;
+  kinds.forEach(({ name, role, path }, index) => {
+    if (role === "npc" && !placed.has(name) && !summoned.has(name) && !hasCode) {
+      const remedy = "Add an object of that class to the map, or list it under spawns.";
+      sources.warn(placeOf(path), `Nothing spawns ${quote(name)}.`, remedy);
+    }
+    if (role !== "player" || data.world === "none" || placed.has(name) || placed.has("player")) return;
+    const { team } = data.kinds[index];
+    const teams = team !== undefined ? [team] : data.teams?.length ? data.teams : ["heroes"];
+    const homeless = teams.find((team) => !placed.has(team));
+    if (homeless === undefined) return;
+    const isAlone = kinds.filter(({ role }) => role === "player").length === 1;
+    const who = teams.some((team) => placed.has(team))
+      ? `Players on ${quote(homeless)}`
+      : isAlone
+        ? "Players"
+        : `Players of class ${quote(name)}`;
+    sources.error(placeOf(["map"]), `${who} have nowhere to start.`, startRemedy(map, from));
+  });
+  return spawns;
+}
+
+/** Each named object and spawn, in the world's coordinates. */
+export function gatherPlaces({ places, origin }: GameMap, spawns: Spawn[]): MapPlace[] {
+  const marks = places.map((shape) => {
+    const { x, y } = footOf(shape);
+    return { name: shape.name, x: Math.round(x) - origin.x, y: Math.round(y) - origin.y };
+  });
+  return [...marks, ...spawns.flatMap(({ name, x, y }) => (name === undefined ? [] : { name, x, y }))];
+}
+
+function startRemedy({ objects }: GameMap, from: GameMap["origin"]): string {
+  const labels = objects.flatMap((shape) => [shape.className ?? "", shape.name].map((label) => ({ shape, label })));
+  const likely =
+    labels.find(({ label }) => /player/i.test(label)) ?? labels.find(({ label }) => LIKE_A_START.test(label));
+  if (!likely) return "Add an object of class player to the map, or list a player under spawns.";
+  const { x, y } = footOf(likely.shape);
+  const listing = `spawns: [{ kind: player, x: ${x - from.x}, y: ${y - from.y} }]`;
+  return `Give the map's ${quote(likely.label)} the class player, or write ${listing} in the room file.`;
+}
+
+function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: Loaded[], sources: Sources) {
+  const space = createSpace(data, 1);
+  const isTop = data.world === "top";
+  const players = kinds.filter(({ role }) => role === "player");
+  const starts = ["player", ...(data.edition === 1 ? [] : teamNames(data))];
+  /** For each name that a spawn may give, the kinds that may start there. */
+  const users = new Map([
+    ...starts.map((name): [string, Loaded[]] => [name, players]),
+    ...kinds
+      .filter(({ role, name }) => role !== "match" && name !== "player")
+      .map((kind): [string, Loaded[]] => [kind.name, [kind]]),
+  ]);
+  const movements = data.kinds.map((kind) => space.movementFor(kind));
+  return (spawn: MapSpawn): Spawn | undefined => {
+    const { kind, zone, path, properties, place: at } = spawn;
+    const using = users.get(kind);
+    if (!using) return sources.error(at(), `Unknown kind ${quote(kind)}.`, suggest(kind, users.keys()));
+    const named = data.edition !== 1 && spawn.name !== undefined && { name: spawn.name };
+    const readParams = () =>
+      spawnParams(
+        properties,
+        using.map(({ machine }) => machine),
+        at,
+        sources,
+      );
+    if (data.world === "none") return { kind, ...named, x: 0, y: 0, params: readParams() };
+
+    const index = kinds.indexOf(using[0]);
+    const movement = movements[index];
+    const x = Math.round(spawn.x) - origin.x;
+    const written = Math.round(spawn.y) - origin.y;
+    const described = `The ${kind} at ${x + origin.x}, ${written + origin.y}`;
+    if (x < 0 || x >= space.width || written > space.height || (isTop && written < 0))
+      return sources.error(at(), `${described} is outside the map.`, "Move it in.");
+    // A spawn placed by eye is often a little into the floor.
+    const sunk = isTop ? 0 : written % data.map.tileHeight;
+    const y = sunk > 0 && movement.restingY(x, written - sunk) === written - sunk ? written - sunk : written;
+    // A map where nothing blocks has a warning of its own.
+    const hasFloors = !isTop && data.map.runs.length > 2;
+    if (movement.overlapsWall(x, y)) {
+      const remedy = isTop
+        ? "Move it so that its body, which is a box above that point, is clear of walls and of the map's edges."
+        : "Move it so that its feet are on the floor and its body is clear.";
+      sources.warn(at(), `${described} overlaps a wall.`, remedy);
+    } else if (hasFloors && data.kinds[index].gravity !== 0 && movement.isLost(movement.restingY(x, y))) {
+      const remedy =
+        "Move it over solid tiles. If it is over tiles, they are scenery: see what blocks in docs/maps.md.";
+      sources.warn(at(), `${described} has no floor under it.`, remedy);
+    }
+    return {
+      kind,
+      ...named,
+      x,
+      y,
+      path: path?.map(({ x }) => Math.round(x) - origin.x),
+      ...(isTop && path && { pathY: path.map(({ y }) => Math.round(y) - origin.y) }),
+      zone: zone && {
+        left: zone.left - origin.x,
+        top: zone.top - origin.y,
+        right: zone.right - origin.x,
+        bottom: zone.bottom - origin.y,
+      },
+      params: readParams(),
+    };
+  };
+}

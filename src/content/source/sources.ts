@@ -1,0 +1,135 @@
+import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { DefinitionError, type Problem } from "../../fsm/index.js";
+import { formatProblem, originOf, type Site } from "../../fsm/internal.js";
+
+export interface Place {
+  file: string;
+  line?: number;
+}
+
+/** Of errors, and of warnings, in one file. */
+const MOST_PROBLEMS = 50;
+
+const READ_ERRORS: Record<string, [message: string, remedy: string]> = {
+  ENOENT: ["There is no such file.", "Check its name and folder."],
+  ERR_ENCODING_INVALID_ENCODED_DATA: ["The file is not UTF-8 text.", "Save it as UTF-8."],
+};
+
+/** The files of one load: where each value in them was written, and what is wrong with them. */
+export class Sources {
+  readonly problems: Problem[] = [];
+  readonly files = new Set<string>();
+  private readonly places = new WeakMap<object, Place & { lines: Map<Site[1], number> }>();
+  private readonly reported = new Set<string>();
+  private readonly counts = new Map<string, number>();
+  private readonly references: { file: string; namedAt: Place }[] = [];
+
+  /** Counts a file as part of this load, whether or not it is there. */
+  use(file: string, namedAt?: Place): void {
+    this.files.add(file);
+    if (namedAt) this.references.push({ file, namedAt });
+  }
+
+  /** `namedAt` is where another file refers to this one, which is what to mend if it cannot be read. */
+  readText(file: string, mostBytes: number, namedAt?: Place): string | undefined {
+    this.use(file, namedAt);
+    try {
+      const stats = statSync(file);
+      if (!stats.isFile()) return this.error(namedAt ?? { file }, `${file} is not a file.`, "Name a file.");
+      if (stats.size > mostBytes)
+        return this.error({ file }, `The file is larger than ${mostBytes / 1024} KiB.`, "Split it.");
+      return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, "\n");
+    } catch (error) {
+      const { code = "", message } = error as NodeJS.ErrnoException;
+      if (code === "ENOENT" && namedAt) return this.error(namedAt, `There is no file ${file}.`, READ_ERRORS.ENOENT[1]);
+      return this.error({ file }, ...(READ_ERRORS[code] ?? [`${message}.`, "Make it readable."]));
+    }
+  }
+
+  /** The name under which a file was read, however its path is spelt. */
+  find(file: string): string | undefined {
+    const path = resolve(file);
+    return this.files.has(file) ? file : [...this.files].find((read) => resolve(read) === path);
+  }
+
+  /**
+   * Takes over what another load found in one file, in the files that it names, and on the lines that name it.
+   * False if that load did not read it.
+   */
+  adopt(other: Sources, path: string): boolean {
+    const file = other.find(path);
+    if (file === undefined) return false;
+    const files = new Set([file]);
+    // A Set's iterator also visits what is added on the way.
+    for (const from of files) {
+      this.files.add(from);
+      for (const { file, namedAt } of other.references) if (namedAt.file === from) files.add(file);
+    }
+    const naming = other.references.filter((reference) => reference.file === file).map(({ namedAt }) => namedAt);
+    for (const problem of other.problems) {
+      if (files.has(problem.file!) || naming.some(({ file, line }) => file === problem.file && line === problem.line))
+        this.add(problem);
+    }
+    return true;
+  }
+
+  remember(container: object, file: string, line: number, lines: Map<Site[1], number>): void {
+    this.places.set(container, { file, line, lines });
+  }
+
+  placeOf(site: Site): Place | undefined {
+    const [container, key] = originOf(site);
+    const place = this.places.get(container);
+    return place && { file: place.file, line: place.lines.get(key) ?? place.line };
+  }
+
+  /** The place of the deepest part of `path` that is there. */
+  placeAlong(root: object, path: readonly PropertyKey[]): Place | undefined {
+    const [key, ...rest] = path as (string | number)[];
+    const inner: unknown = key !== undefined && Object.hasOwn(root, key) ? root[key as keyof object] : undefined;
+    const deeper = rest.length > 0 && inner instanceof Object ? this.placeAlong(inner, rest) : undefined;
+    return deeper ?? this.placeOf([root, key]);
+  }
+
+  add(given: Problem, fallback?: Place): void {
+    const { site, ...problem } = given;
+    const placed = { ...problem, ...((site && this.placeOf(site)) ?? fallback) };
+    // A base machine is read once for itself and once for each variant.
+    const text = formatProblem(placed);
+    const { severity, file, line } = placed;
+    const key = `${severity} ${file}`;
+    const count = this.counts.get(key) ?? 0;
+    if (this.reported.has(text) || count > MOST_PROBLEMS) return;
+    this.reported.add(text);
+    this.counts.set(key, count + 1);
+    const more = {
+      message: `The file has more than ${MOST_PROBLEMS} ${severity}s.`,
+      remedy: "Mend these to see the rest.",
+    };
+    this.problems.push(count < MOST_PROBLEMS ? placed : { severity, file, line, ...more });
+  }
+
+  error(place: Place | undefined, message: string, remedy: string): undefined {
+    this.add({ severity: "error", message, remedy }, place);
+  }
+
+  warn(place: Place | undefined, message: string, remedy: string): undefined {
+    this.add({ severity: "warning", message, remedy }, place);
+  }
+
+  /** The problems file by file, in line order. A file's warnings wait for its errors, which often cause them. */
+  sorted(): Problem[] {
+    const broken = new Set(this.problems.filter(({ severity }) => severity === "error").map(({ file }) => file));
+    const shown = this.problems.filter(({ severity, file }) => severity === "error" || !broken.has(file));
+    const order = [...this.files];
+    const rank = ({ file }: Problem) => order.indexOf(file!);
+    return shown.sort((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
+  }
+
+  /** Throws every problem if any is an error. */
+  assertClean<T>(result: T | undefined): T {
+    if (this.problems.some(({ severity }) => severity === "error")) throw new DefinitionError(this.sorted());
+    return result!;
+  }
+}

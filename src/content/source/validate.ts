@@ -1,0 +1,71 @@
+import type { z } from "zod";
+import { quote, suggest } from "../../fsm/internal.js";
+import type { Place, Sources } from "./sources.js";
+
+const MOST_ISSUES = 50;
+
+/** Parses `data`, or reports each thing wrong with it at the place that `placeOf` gives for its path. */
+export function validate<T>(
+  schema: z.ZodType<T>,
+  data: unknown,
+  placeOf: (path: PropertyKey[]) => Place | undefined,
+  sources: Sources,
+  remedy: string,
+): T | undefined {
+  const result = schema.safeParse(data, { reportInput: true });
+  for (const issue of result.error?.issues.slice(0, MOST_ISSUES) ?? []) {
+    const path = issue.path.join(".") || "The file";
+    if (issue.code === "unrecognized_keys") {
+      for (const key of issue.keys.slice(0, MOST_ISSUES)) {
+        sources.error(
+          placeOf([...issue.path, key]),
+          `Unknown key ${quote(key)}.`,
+          suggest(key, keysAt(schema, issue.path)).replace(/^Use/, "Check its indentation, or use"),
+        );
+      }
+    } else if (issue.input === undefined) {
+      sources.error(placeOf(issue.path), `${path} is missing.`, remedy);
+    } else if (issue.input === null) {
+      sources.error(
+        placeOf(issue.path),
+        `${path} is empty.`,
+        "Remove it, or give it a value, indented if on the lines below.",
+      );
+    } else if (
+      typeof issue.input === "string" &&
+      /^-?\d+(\.\d+)?$/.test(issue.input) &&
+      issue.code === "invalid_type" &&
+      issue.expected === "number"
+    ) {
+      sources.error(placeOf(issue.path), `${path} is the text ${quote(issue.input)}.`, "Remove the quotes.");
+    } else if (issue.code === "invalid_value") {
+      sources.error(
+        placeOf(issue.path),
+        `${path} is ${quote(issue.input)}.`,
+        suggest(issue.input, issue.values.map(String)),
+      );
+    } else {
+      const { message } = issue.code === "invalid_key" ? issue.issues[0] : issue;
+      sources.error(
+        placeOf(issue.path),
+        `${path} is ${quote(issue.input)}: ${message.replace("Invalid input: ", "")}.`,
+        remedy,
+      );
+    }
+  }
+  return result.data;
+}
+
+interface Parts {
+  shape?: Record<PropertyKey, z.ZodType>;
+  innerType?: z.ZodType;
+  element?: z.ZodType;
+  valueType?: z.ZodType;
+}
+
+function keysAt(schema: z.ZodType | undefined, path: PropertyKey[]): string[] {
+  const { shape, innerType, element, valueType } = (schema?.def ?? {}) as Parts;
+  if (innerType) return keysAt(innerType, path);
+  if (path.length === 0) return Object.keys(shape ?? {});
+  return keysAt(element ?? valueType ?? shape?.[path[0]], path.slice(1));
+}

@@ -1,0 +1,197 @@
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import { type Code, type Fault, type Machine, Population, type Value } from "../../fsm/index.js";
+import { Driver, isRaw, quote, type Raw, toNumber } from "../../fsm/internal.js";
+import { INERT_ACTOR } from "../../world/internal.js";
+import type { Coverage } from "./coverage.js";
+import { readDocument } from "../source/document.js";
+import { onlyOne, readWritten, type Written } from "../machines/exported-machines.js";
+import { beside, machineFrom, type Scope } from "../machines/machines.js";
+import type { Place, Sources } from "../source/sources.js";
+import { validate } from "../source/validate.js";
+
+const MOST_STEPS = 1_000_000;
+const MOVES_SHOWN = 20;
+
+const values = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]));
+const names = z.union([z.array(z.string()), z.string()]);
+const firing = z.union([z.string(), z.record(z.string(), values.nullable())]);
+const caseFile = z
+  .array(
+    z.strictObject({
+      name: z.string(),
+      machine: z.union([z.string(), z.looseObject({})]),
+      seed: z.int().optional(),
+      tickRate: z.number().positive().optional(),
+      script: z.array(
+        z
+          .strictObject({
+            set: values,
+            tune: values,
+            fire: z.union([firing, z.array(firing)]),
+            goto: z.string(),
+            step: z.int().min(0).max(MOST_STEPS),
+            reload: z.boolean(),
+            expect: names,
+            in: names,
+            params: values,
+            trail: z.array(z.string()),
+            faulted: z.boolean(),
+          })
+          .partial(),
+      ),
+    }),
+  )
+  .min(1);
+
+type Firing = string | Record<string, Record<string, Value> | null>;
+
+export interface Case {
+  name: string;
+  /** Undefined if it did not load. */
+  machine: Machine | undefined;
+  /** What the script has said that guards answer. */
+  answers: Map<string, boolean>;
+  options: { seed?: number; tickRate?: number };
+  script: Raw[];
+}
+
+export interface Failure extends Partial<Place> {
+  message: string;
+  /** The last transitions before it, each with its reason. */
+  moves: string[];
+}
+
+export async function readCases(file: string, scope: Scope, sources: Sources): Promise<Case[]> {
+  const raw = readDocument(file, sources);
+  if (isRaw(raw))
+    return (
+      sources.error({ file, line: 1 }, "This is not a list of test cases.", "Name a *.test.yaml, or its folder.") ?? []
+    );
+  const placeOf = (path: PropertyKey[]) => sources.placeAlong(Object(raw), path) ?? { file, line: 1 };
+  if (raw === undefined || !validate(caseFile, raw, placeOf, sources, "See machine tests in docs/tools.md.")) return [];
+  const cases: Case[] = [];
+  // As written and not as parsed: the order of a line's keys matters, and so does where each is.
+  for (const [index, written] of (raw as z.output<typeof caseFile>).entries()) {
+    const { name, script, seed = 1, tickRate } = written;
+    const place = placeOf([index, "machine"]);
+    const source: Written | undefined =
+      typeof written.machine === "string"
+        ? onlyOne(await readWritten(beside(file, written.machine), sources, place), sources, place)
+        : { file, definition: written.machine };
+    const answers = new Map<string, boolean>();
+    const code = withAnswers(source?.code ?? scope.code, answers);
+    const machine = source && machineFrom(source.definition, source.file, { ...scope, code }, sources);
+    cases.push({ name, script, options: { seed, tickRate }, machine, answers });
+  }
+  return cases;
+}
+
+/** A guard mostly asks about the world, which a test does not have. So it runs only while it has no answer. */
+function withAnswers(code: Code | undefined, answers: Map<string, boolean>): Code | undefined {
+  if (!code?.guards) return code;
+  const guards = { ...code.guards };
+  for (const [name, guard] of Object.entries(guards))
+    if (typeof guard === "function") guards[name] = (...given) => answers.get(name) ?? guard(...given);
+  return { ...code, guards };
+}
+
+export function runCase(
+  { machine, answers, options, script }: Case,
+  sources: Sources,
+  coverage?: Coverage,
+): Failure | undefined {
+  const moves: string[] = [];
+  let trail: string[] = [];
+  let fault: Fault | undefined;
+  const create = () => {
+    // No task is run: the script fires its result.
+    const created = new Population(machine!, { ...options, takeJob: () => {} });
+    coverage?.watch(created);
+    created.onFault((reported) => (fault = reported));
+    created.onTransition(({ tick, from, to, exited, entered, reason }) => {
+      trail.push(...exited.map((state) => `-${state}`), ...entered.map((state) => `+${state}`));
+      if (moves.push(`tick ${tick}: ${from} -> ${to}: ${reason}`) > MOVES_SHOWN) moves.shift();
+    });
+    return created;
+  };
+  let population = create();
+  const owner = { ...INERT_ACTOR };
+  const id = population.spawn(owner);
+  trail = [];
+
+  const same = (what: string, expected: unknown, actual: unknown) => {
+    if (isDeepStrictEqual(expected, actual)) return;
+    throw new Error(`expected ${what} ${JSON.stringify(expected)}, but got ${JSON.stringify(actual)}`);
+  };
+  /** With no world to keep inputs such as `team(red)` up to date, the script gives them. */
+  const give = (given: Record<string, Value>, otherwise: (key: string, value: Value) => void) => {
+    const driver = new Driver(population);
+    for (const [key, value] of Object.entries(given)) {
+      const input = machine!.model.inputs.find(({ variable }) => withoutSpaces(variable.name) === withoutSpaces(key));
+      if (!input) otherwise(key, value);
+      else if (input.form !== "team") driver.tune(input.variable, toNumber(input.variable, value));
+      else {
+        driver.write(id, input.variable, toNumber(input.variable, value));
+        if (value) owner.team = input.names[0];
+        else if (owner.team === input.names[0]) owner.team = INERT_ACTOR.team;
+      }
+    }
+  };
+  const set = (key: string, value: Value) => {
+    const isGuard = Object.hasOwn(machine!.code.guards ?? {}, key);
+    if (!isGuard || Object.hasOwn(machine!.definition.params ?? {}, key)) population.set(id, key, value);
+    else if (typeof value === "boolean") answers.set(key, value);
+    else throw new Error(`The guard ${quote(key)} is true or false, not ${quote(value)}.`);
+  };
+  const commands: Record<string, (argument: never) => void> = {
+    set: (params: Record<string, Value>) => give(params, set),
+    tune: (tuning: Record<string, Value>) => give(tuning, (key, value) => population.tune(key, value)),
+    fire: (firings: Firing | Firing[]) => {
+      for (const one of [firings].flat()) {
+        const calls = typeof one === "string" ? { [one]: null } : one;
+        for (const [trigger, fields] of Object.entries(calls)) population.fire(id, trigger, fields ?? undefined);
+      }
+    },
+    goto: (state: string) => population.goto(id, state),
+    step: (count: number) => {
+      for (let step = 0; step < count; step++) {
+        population.step();
+        population.physics();
+      }
+    },
+    reload: (wanted: boolean) => {
+      if (!wanted) return;
+      const saved = JSON.stringify(population.snapshot());
+      population = create();
+      population.restore(JSON.parse(saved), { owner: () => owner });
+    },
+    expect: (states: string | string[]) => same("states", [states].flat(), population.states(id)),
+    in: (states: string | string[]) => {
+      const missing = [states].flat().find((state) => !population.in(id, state));
+      if (missing === undefined) return;
+      throw new Error(`expected to be in ${quote(missing)}, but got ${JSON.stringify(population.states(id))}`);
+    },
+    params: (params: Raw) =>
+      Object.entries(params).forEach(([key, value]) => same(`${quote(key)} to be`, value, population.get(id, key))),
+    trail: (expected: string[]) => same("trail", expected, trail.splice(0)),
+    faulted: (expected: boolean) => same("faulted to be", expected, fault !== undefined),
+  };
+
+  const expectsFault = script.some((line) => line.faulted === true);
+  for (const line of script) {
+    for (const [command, argument] of Object.entries(line)) {
+      try {
+        commands[command](argument as never);
+        if (fault && !expectsFault) throw new Error(fault.message);
+      } catch (error) {
+        return { ...sources.placeOf([line, command]), message: (error as Error).message, moves };
+      }
+    }
+  }
+  return undefined;
+}
+
+function withoutSpaces(text: string): string {
+  return text.replace(/\s/g, "");
+}

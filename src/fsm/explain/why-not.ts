@@ -1,0 +1,135 @@
+import type { State, Transition, Trigger } from "../define/model.js";
+import type { Value } from "../types.js";
+import { scopeOf } from "../run/move.js";
+import type { Population } from "../run/population.js";
+import { type Prospect, prospectOf } from "./prospect.js";
+import { Reading } from "./reading.js";
+
+/** What the next step would do with a transition. */
+export interface Verdict extends Pick<Transition, "list" | "index"> {
+  state: string;
+  /** `maybe` depends on code, on a draw, or on what an earlier move does. `there` holds, but its target is active. */
+  outcome: "yes" | "maybe" | "no" | "there";
+  why: string[];
+}
+
+type Finding = Pick<Verdict, "outcome" | "why">;
+
+/** An earlier transition that keeps later ones from being tried, or that may. */
+interface Block {
+  isSure: boolean;
+  why: string;
+}
+
+/**
+ * A verdict on each transition out of the active states, in the order tried. `params` are read in place of those that
+ * are stored. It follows the rules of choose.ts, but changes nothing and calls no code.
+ */
+export function whyNot(population: Population, id: number, params: [name: string, value: Value][] = []): Verdict[] {
+  const { store } = population;
+  const reading = new Reading(store, id);
+  for (const [name, value] of params) reading.suppose(store.model.params.get(name)!, value);
+
+  const step = new Round(reading, undefined);
+  const rounds = new Map<Transition, Finding>();
+  let mayHaveMoved = step.mayChoose;
+  for (const { trigger, values } of store.firings.list(id)) {
+    reading.supposeFiring(trigger, values);
+    const round: Round | undefined = mayHaveMoved ? undefined : new Round(reading, trigger);
+    for (const transition of step.findings.keys()) {
+      if (transition.trigger !== trigger || rounds.get(transition)?.outcome === "yes") continue;
+      const later: Finding = { outcome: "maybe", why: [`${trigger.name} has its round after an earlier transition`] };
+      rounds.set(transition, round?.findings.get(transition) ?? later);
+    }
+    mayHaveMoved ||= round!.mayChoose;
+  }
+
+  return [...step.findings].map(([transition, inStep]) => {
+    const { source, list, index } = transition;
+    const frozen: Finding = { outcome: "no", why: ["the instance is frozen"] };
+    const finding = population.faulted(id) ? frozen : (rounds.get(transition) ?? inStep);
+    return { state: source.name, list, index, ...finding };
+  });
+}
+
+/** One pass of choosing: that of the step itself, or that of a firing with data. */
+class Round {
+  readonly findings = new Map<Transition, Finding>();
+  readonly mayChoose: boolean;
+  /** For each choice so far, the states of which it would leave one. */
+  private readonly moves: { name: string; leaves: State[]; isSure: boolean }[] = [];
+
+  constructor(
+    private readonly reading: Reading,
+    private readonly firing: Trigger | undefined,
+  ) {
+    this.mayChoose = this.tryState(reading.store.model.states[0], undefined) !== undefined;
+  }
+
+  /** Takes and returns the choice that outranks whatever is tried next. */
+  private tryState(state: State, chosen: Block | undefined): Block | undefined {
+    const above = this.tryList(state.any, chosen);
+    const children = state.children.filter((child) => this.reading.isActive(child));
+    const inside = children.map((child) => this.tryState(child, above)).reduce(firmer, above);
+    return this.tryList(state.transitions, inside);
+  }
+
+  private tryList(list: Transition[], chosen: Block | undefined): Block | undefined {
+    let shut: Block | undefined;
+    for (const transition of list) {
+      const prospect = prospectOf(transition, this.reading, this.firing);
+      const { failures, doubt, targets, destination } = prospect;
+      const block = firmer(chosen, shut);
+      const find = (outcome: Finding["outcome"], ...why: (string | undefined)[]) =>
+        this.findings.set(transition, { outcome, why: [...why, destination].filter((part) => part !== undefined) });
+
+      if (failures.length > 0) {
+        find("no", shut?.isSure ? shut.why : undefined, ...failures);
+      } else if (block?.isSure) {
+        find("no", block.why);
+      } else if (
+        transition.kind !== "weights" &&
+        !transition.reenter &&
+        targets[0] &&
+        this.reading.isActive(targets[0])
+      ) {
+        const there = `${targets[0].name} is already active`;
+        const verb = doubt ? "may shut" : "shuts";
+        find("there", doubt, transition === list.at(-1) ? there : `${there}, which ${verb} out the rest of this list`);
+        const why = `${doubt ? "may be " : ""}shut out by ${nameOf(transition)}, whose target is already active`;
+        shut = firmer(shut, { isSure: !doubt, why });
+      } else if (!this.firing || transition.trigger === this.firing) {
+        const clash = this.addMove(transition, prospect, !doubt && !block);
+        if (clash?.isSure) find("no", clash.why);
+        else find(doubt || block || clash ? "maybe" : "yes", doubt, (block ?? clash)?.why);
+        const isSure = !doubt && !shut;
+        chosen = firmer(chosen, { isSure, why: `${nameOf(transition)} ${isSure ? "comes" : "may come"} first` });
+      }
+    }
+    return chosen;
+  }
+
+  /** Returns the earlier move for which this one is dropped, because both would leave the same state. */
+  private addMove(transition: Transition, { targets }: Prospect, isSure: boolean): Block | undefined {
+    const returns = transition.kind === "pop" || transition.kind === "revert";
+    const leaves = returns ? [transition.source] : targets.map((target) => scopeOf(target, this.reading));
+    const clashes = this.moves.flatMap((earlier): Block[] => {
+      const overlaps = leaves.flatMap((a) => earlier.leaves.map((b) => a.contains(b) || b.contains(a)));
+      if (!overlaps.includes(true)) return [];
+      const isSure = earlier.isSure && !overlaps.includes(false);
+      return [{ isSure, why: `${earlier.name} ${isSure ? "leaves" : "may leave"} the same state first` }];
+    });
+    const clash = clashes.reduce(firmer, undefined);
+    if (!clash?.isSure) this.moves.push({ name: nameOf(transition), leaves, isSure: isSure && !clash });
+    return clash;
+  }
+}
+
+function firmer(first: Block | undefined, second: Block | undefined): Block | undefined {
+  return second?.isSure && !first?.isSure ? second : (first ?? second);
+}
+
+function nameOf({ source, kind, target, weights }: Transition): string {
+  const targets = target ? [target] : weights.map(({ state }) => state);
+  return `${source.name} -> ${targets.map(({ name }) => name).join(" or ") || kind}`;
+}

@@ -1,0 +1,301 @@
+import {
+  type Model,
+  NO_FLAG,
+  type Operand,
+  STACK_DEPTH,
+  type State,
+  type Trigger,
+  type Variable,
+} from "../define/model.js";
+import { quote } from "../define/problems.js";
+import { parseSeconds, toTicks } from "../define/time.js";
+import type { Value } from "../types.js";
+import { copiedInto, packedArray, viewAs } from "./arrays.js";
+import { maskOf, readBits, WORD_BITS, writeBits } from "./bits.js";
+import { NEVER } from "../run/due.js";
+import type { FieldValues } from "./fields.js";
+import { Firings, NO_STATE } from "./firings.js";
+import type { Listeners } from "../run/listeners.js";
+import { BehaviourObjects } from "./objects.js";
+import { mix } from "../run/random.js";
+
+export const enum Status {
+  Free,
+  Live,
+  Frozen,
+}
+
+export const UNFIRED = -0x7fffffff;
+export const MAX_INSTANCES = 2 ** 23;
+
+/** A value from outside as the number that is stored; throws if it is not of the variable's type. */
+export function toNumber(variable: Variable, value: unknown): number {
+  if (variable.boolean) {
+    if (typeof value === "boolean") return value ? 1 : 0;
+  } else {
+    const number = typeof value === "number" ? value : parseSeconds(value);
+    if (number !== undefined && !Number.isNaN(number)) return number + 0;
+  }
+  throw new TypeError(
+    `${quote(variable.name)} takes ${variable.boolean ? "true or false" : "a number"}, not ${quote(value)}.`,
+  );
+}
+
+/** All instances of one machine as rows of plain numbers. `define/layout.ts` has a drawing of a row. */
+export class Store {
+  tick = 0;
+  stepping = false;
+  moves = 0;
+  /** Changes of tuning so far. */
+  tunings = 0;
+  /** The highest id that has been made due at once since the step began. */
+  highestWoken = -1;
+  size = 0;
+  /** One past the highest id ever given. */
+  end = 0;
+  /** The rows, and the same bytes seen as numbers. */
+  words = new Int32Array(0);
+  values = new Float64Array(0);
+  /** The first tick in which each instance could do anything. It is outside the rows so that scanning it is quick. */
+  dueAt = new Int32Array(0);
+  status = new Uint8Array(0);
+  /** Set while an instance may have an active state with physics. It is empty if the machine has no such state. */
+  physical = new Uint8Array(0);
+  readonly shared: Float64Array;
+  readonly rowWords: number;
+  readonly linkMask: number;
+  readonly owners: unknown[] = [];
+  readonly objects = new BehaviourObjects();
+  readonly firings: Firings;
+  /** The instances whose tasks may have to start or stop, each with the states that it has left. */
+  readonly taskChanges = new Map<number, Set<State>>();
+  private firstFree = 0;
+
+  constructor(
+    readonly model: Model,
+    readonly tickRate: number,
+    public seed: number,
+    readonly listeners: Listeners,
+  ) {
+    this.shared = copiedInto(packedArray(Float64Array, model.shared.length), model.shared);
+    this.rowWords = model.rowWords;
+    this.linkMask = maskOf(model.linkBits);
+    this.firings = new Firings(model);
+  }
+
+  reserve(capacity: number): void {
+    if (capacity > MAX_INSTANCES) throw new RangeError(`A population holds at most ${MAX_INSTANCES} instances.`);
+    if (capacity <= this.dueAt.length) return;
+    this.words = copiedInto(packedArray(Int32Array, capacity * this.rowWords), this.words);
+    this.values = viewAs(Float64Array, this.words);
+    this.dueAt = copiedInto(packedArray(Int32Array, capacity).fill(NEVER), this.dueAt);
+    this.status = copiedInto(packedArray(Uint8Array, capacity), this.status);
+    if (this.model.hasPhysics) this.physical = copiedInto(packedArray(Uint8Array, capacity), this.physical);
+    this.firings.reserve(capacity);
+  }
+
+  /** The lowest free id, so that ids need no place in a snapshot. */
+  nextId(): number {
+    while (this.firstFree < this.end && this.status[this.firstFree] !== Status.Free) this.firstFree++;
+    return this.firstFree;
+  }
+
+  /** Gives `id` a fresh row with no state entered. */
+  claim(id: number, owner: unknown): void {
+    if (id >= this.dueAt.length) this.reserve(Math.max(id + 1, Math.min(MAX_INSTANCES, Math.floor(id * 1.25))));
+    const row = id * this.rowWords;
+    const { words, model } = this;
+    for (const param of model.params.values()) this.put(id, param, param.initial);
+    for (const { slot } of model.plainTriggers) words[row + slot] = words[row + slot + 1] = UNFIRED;
+    for (const { slot } of model.cooldowns) words[row + slot] = UNFIRED;
+    if (owner !== undefined) this.owners[id] = owner;
+    this.status[id] = Status.Live;
+    this.wake(id);
+    this.end = Math.max(this.end, id + 1);
+    this.size++;
+    if (this.size === this.end) this.firstFree = this.end;
+  }
+
+  release(id: number): void {
+    for (const state of this.active(id)) {
+      if (state.behaviourClass) this.objects.release(id, state);
+      if (state.invoke) this.noteTaskChange(id).add(state);
+    }
+    this.firings.drop(id);
+    this.words.fill(0, id * this.rowWords, (id + 1) * this.rowWords);
+    if (id < this.owners.length) this.owners[id] = undefined;
+    this.status[id] = Status.Free;
+    this.dueAt[id] = NEVER;
+    if (this.model.hasPhysics) this.physical[id] = 0;
+    this.firstFree = Math.min(this.firstFree, id);
+    this.size--;
+    this.listeners.forget(id);
+  }
+
+  /** Marks a state active without running anything. */
+  occupy(id: number, state: State, enteredAt: number): void {
+    const row = id * this.rowWords;
+    this.setLink(row, state.slot, state.index);
+    this.words[row + state.enteredSlot] = enteredAt;
+    if (state.parent !== undefined && state.parent.historySlot >= 0)
+      this.setLink(row, state.parent.historySlot, state.index);
+    if (state.physics.length > 0) this.physical[id] = 1;
+    if (state.behaviourClass !== undefined) this.objects.acquire(id, state);
+    if (state.invoke !== undefined) this.noteTaskChange(id);
+  }
+
+  /** Returns the set in which to put the states that it has left. */
+  noteTaskChange(id: number): Set<State> {
+    if (!this.taskChanges.has(id)) this.taskChanges.set(id, new Set());
+    return this.taskChanges.get(id)!;
+  }
+
+  /** A param or a tuning value. A boolean is 0 or 1. */
+  read(id: number, { flag, operand }: Variable): number {
+    const row = id * this.rowWords;
+    if (operand >= 0) return this.values[(row >> 1) + operand];
+    return flag === NO_FLAG ? this.shared[~operand] : readBits(this.words, row, this.model.flagsSlot + flag, 1);
+  }
+
+  /** Stores a param, with no check and nobody told. */
+  put(id: number, { flag, operand }: Variable, value: number): void {
+    const row = id * this.rowWords;
+    if (operand >= 0) this.values[(row >> 1) + operand] = value;
+    else writeBits(this.words, row, this.model.flagsSlot + flag, 1, value === 0 ? 0 : 1);
+  }
+
+  write(id: number, param: Variable, value: number): void {
+    const old = this.read(id, param);
+    if (old !== value) this.change(id, param, old, value);
+  }
+
+  private change(id: number, param: Variable, old: number, value: number): void {
+    if (value !== value) throw new RangeError(`${quote(param.name)} would become NaN.`);
+    // Adding 0 turns -0 into 0, which is all that JSON keeps.
+    this.put(id, param, value + 0);
+    this.wake(id);
+    if (this.listeners.params.hears(id)) this.announce(id, param, old);
+  }
+
+  private announce(id: number, param: Variable, old: number): void {
+    const from = param.boolean ? old !== 0 : old;
+    this.listeners.params.emit({ id, tick: this.tick, param: param.name, from, to: this.valueOf(id, param) });
+  }
+
+  operand(id: number, operand: Operand): number {
+    return operand >= 0 ? this.values[((id * this.rowWords) >> 1) + operand] : this.shared[~operand];
+  }
+
+  valueOf(id: number, variable: Variable): Value {
+    const number = this.read(id, variable);
+    return variable.boolean ? number !== 0 : number;
+  }
+
+  tune(variable: Variable, value: number): void {
+    if (this.shared[~variable.operand] === value) return;
+    this.shared[~variable.operand] = value;
+    this.tunings++;
+    this.highestWoken = this.end - 1;
+    this.dueAt.fill(0, 0, this.end);
+  }
+
+  /** Takes those of `fields` that the trigger declares, unchecked. `receipt` is given back if a transition takes it. */
+  fire(id: number, trigger: Trigger, fields?: FieldValues, receipt = 0, from = NO_STATE): void {
+    if (!trigger.fields) return this.mark(id, trigger);
+    // A frozen instance would never take it.
+    if (this.status[id] !== Status.Live) return;
+    const at = this.enqueue(id, trigger, receipt, from);
+    for (const key in fields) {
+      const field = trigger.fields.get(key);
+      if (!field || fields[key] === undefined) continue;
+      this.firings.values[at + field.operand] = Number(field.boolean ? Boolean(fields[key]) : fields[key]);
+    }
+  }
+
+  /** Returns where its fields are, as `Firings.add` does. */
+  enqueue(id: number, trigger: Trigger, receipt = 0, from = NO_STATE): number {
+    this.dueBy(id, this.tick + 1);
+    return this.firings.add(id, trigger, this.tick, from, receipt);
+  }
+
+  private mark(id: number, trigger: Trigger): void {
+    const at = id * this.rowWords + trigger.slot;
+    // The earlier firing is kept, because the step that is running may still have to see it.
+    if (this.words[at] !== this.tick) this.words[at + 1] = this.words[at];
+    this.words[at] = this.tick;
+    this.dueBy(id, this.tick + 1);
+  }
+
+  /** Makes it due at once: in this step, if that has yet to come to it. */
+  wake(id: number): void {
+    this.dueAt[id] = 0;
+    if (id > this.highestWoken) this.highestWoken = id;
+  }
+
+  /** Reads both ends of the instance's row and what is kept beside it, to bring them into the cache. The result means nothing. */
+  fetch(id: number): number {
+    const { words, rowWords } = this;
+    return (words[id * rowWords] ^ words[(id + 1) * rowWords - 1] ^ this.status[id] ^ this.dueAt[id]) & 0xff;
+  }
+
+  dueBy(id: number, tick: number): void {
+    if (tick < this.dueAt[id]) this.dueAt[id] = tick;
+  }
+
+  ticks(seconds: number): number {
+    return toTicks(seconds, this.tickRate);
+  }
+
+  /** The next hash in the instance's own stream. */
+  draw(id: number): number {
+    return mix(mix(this.seed, id), this.words[id * this.rowWords + this.model.drawsSlot]++);
+  }
+
+  isActive(id: number, state: State): boolean {
+    return this.link(id * this.rowWords, state.slot) === state.index;
+  }
+
+  enteredAt(id: number, state: State): number {
+    return this.words[id * this.rowWords + state.enteredSlot];
+  }
+
+  link(row: number, slot: number): number {
+    return readBits(this.words, row, slot, this.linkMask);
+  }
+
+  setLink(row: number, slot: number, index: number): void {
+    writeBits(this.words, row, slot, this.linkMask, index);
+  }
+
+  /** The place of one link of a state's stack, whose top is at depth 0. */
+  stackSlot(state: State, depth: number): number {
+    return state.stackSlot + depth * this.model.linkBits;
+  }
+
+  clearStack(row: number, state: State): void {
+    const first = row + state.stackSlot / WORD_BITS;
+    const end = first + (STACK_DEPTH * this.model.linkBits) / WORD_BITS;
+    for (let word = first; word < end; word++) this.words[word] = 0;
+  }
+
+  /** The state that a link of the row remembers. Index 0, which is the machine itself, means none. */
+  linked(id: number, slot: number): State | undefined {
+    const index = slot < 0 ? 0 : this.link(id * this.rowWords, slot);
+    return index === 0 ? undefined : this.model.states[index];
+  }
+
+  /** The active states in document order, the machine first. */
+  active(id: number, leavesOnly = false): State[] {
+    const { states, laneSlots } = this.model;
+    const active: State[] = [];
+    for (let lane = 0; lane < laneSlots.length; lane++) {
+      const state = states[this.link(id * this.rowWords, laneSlots[lane])];
+      if (state.lane === lane && (!leavesOnly || state.isLeaf)) active.push(state);
+    }
+    return active;
+  }
+
+  leaves(id: number): State[] {
+    return this.active(id, true);
+  }
+}

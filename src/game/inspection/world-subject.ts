@@ -1,0 +1,109 @@
+import { Driver } from "../../fsm/internal.js";
+import type { Scene, Sprite } from "../../client/index.js";
+import type { Instance, Member, Subject } from "../../inspect/index.js";
+import type { Camera } from "../../protocol/internal.js";
+import type { World } from "../../world/index.js";
+import { type Entity, npcName } from "../../world/internal.js";
+
+const MOST_DRAWN = 1000;
+/** A camera's box is cut to this many views across and down, which bounds the search for what is in it. */
+const MOST_VIEWS = 4;
+
+/** What an inspector reads of a world. It only reads, so being looked at changes nothing. */
+export function worldSubject(worldOf: () => World): Pick<Subject, "tick" | "kinds" | "find" | "scene"> {
+  return {
+    tick: () => worldOf().tick,
+    kinds: () => membersOf(worldOf()),
+    find(name) {
+      const entity = worldOf().find(name);
+      return entity && instanceOf(worldOf(), entity);
+    },
+    scene: (camera) => sceneOf(worldOf(), camera),
+  };
+}
+
+function membersOf(world: World): Map<string, Member[]> {
+  const alone = [...world.players.values(), world.matchMachine].flatMap((one) => one?.entity ?? []);
+  const byPopulation = new Map(alone.map((entity) => [entity.population, entity]));
+  const kinds = [...world.kinds()].map(([kind, populations]): [string, Member[]] => [
+    kind,
+    populations.map((population) => {
+      const entity = byPopulation.get(population);
+      if (!entity) return { population, label: kind, nameOf: (id) => npcName(kind, id) };
+      const { name, title } = entity;
+      return { population, label: `${kind} ${name} ${title}`, title: ownTitle(entity), nameOf: () => name };
+    }),
+  ]);
+  return new Map(kinds);
+}
+
+/** Undefined for one that goes by its name. */
+function ownTitle({ name, title }: Entity): string | undefined {
+  return title === name ? undefined : title;
+}
+
+function instanceOf(world: World, entity: Entity): Instance {
+  const { kind, population, id } = entity;
+  const hasBody = world.rules.data.world !== "none" && population !== world.matchMachine?.herd.population;
+  return {
+    get exists() {
+      return entity.exists;
+    },
+    kind,
+    title: ownTitle(entity),
+    population,
+    id,
+    params: () => entity.params(),
+    isSense: (param) => entity.isSense(param) || (entity.herd.isPlayer && world.rules.data.buttons.includes(param)),
+    place: () => (hasBody ? { x: entity.x, y: entity.y } : undefined),
+  };
+}
+
+function sceneOf(world: World, camera: Camera): Scene {
+  const { view, world: type } = world.rules.data;
+  if (type === "none") return { entities: [], shots: [] };
+  const reachX = Math.min(camera.width, MOST_VIEWS * view.width) / 2;
+  const reachY = Math.min(camera.height, MOST_VIEWS * view.height) / 2;
+  const isInView = ({ x, y }: { x: number; y: number }) =>
+    Math.abs(x - camera.x) <= reachX && Math.abs(y - camera.y) <= reachY;
+
+  const box = { left: camera.x - reachX, top: camera.y - reachY, right: camera.x + reachX, bottom: camera.y + reachY };
+  const npcs: { ref: number; distance: number }[] = [];
+  world.searchNpcs(box, (ref, x, y) => npcs.push({ ref, distance: Math.hypot(x - camera.x, y - camera.y) }));
+  if (npcs.length > MOST_DRAWN) npcs.sort((a, b) => a.distance - b.distance);
+  const players = [...world.players.values()].map(({ entity }) => entity).filter(isInView);
+  const entities = [...npcs.slice(0, MOST_DRAWN).map(({ ref }) => world.byRef(ref)!), ...players];
+  const shots = world.effects.shots.filter(isInView).slice(0, MOST_DRAWN);
+  return {
+    entities: entities.map((entity) => spriteOf(world, entity)),
+    shots: shots.map(({ x, y, vx, vy = 0, doer }) => ({ x, y, vx, vy, doer })),
+  };
+}
+
+function spriteOf(world: World, entity: Entity): Sprite {
+  const { tickRate, aim, world: type } = world.rules.data;
+  const { name, ref, title, kind, team, x, y, facing, hp, maxHp, faulted, solid, population, id } = entity;
+  const driver = new Driver(population);
+  const states = driver
+    .activeLeaves(id)
+    .map((state) => ({ name: state.name, seconds: (population.tick - driver.enteredAt(id, state)) / tickRate }));
+  const sprite: Sprite = {
+    id: name,
+    ref,
+    name: title,
+    kind,
+    team,
+    x,
+    y,
+    facing,
+    hp,
+    maxHp,
+    faulted,
+    solid,
+    states,
+    params: {},
+  };
+  if (aim && entity.herd.isPlayer) sprite.aim = entity.aim;
+  if (type === "top") sprite.heading = entity.heading;
+  return sprite;
+}

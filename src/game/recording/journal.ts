@@ -1,0 +1,74 @@
+import { z } from "zod";
+import type { Frame, World } from "../../world/index.js";
+import { applyCommand, type Command, command } from "../room/commands.js";
+
+const byFrame = z.array(z.int().nullable()).optional();
+/** Frames go as four numbers each, and name a player by its place in the order of joining. */
+const tickEntry = z.object({ tick: z.int(), frames: z.array(z.int()), aims: byFrame, moments: byFrame });
+
+export type Frames = [player: string, frame: Frame][];
+
+/** Hears of all that changes a world, just after it has. */
+export interface Follower {
+  command(command: Command): void;
+  tick(frames: Frames, workMs: number): void;
+}
+
+/** Turns what happens to a world from now on into entries of plain data, for a recording or a kept room's log. */
+export class Journal {
+  private readonly seats = new Map<string, number>();
+  private joins = 0;
+
+  constructor(private readonly world: World) {
+    for (const player of world.players.keys()) this.seats.set(player, this.joins++);
+  }
+
+  command(command: Command): Command {
+    if (command.op === "join") this.seats.set(command.player, this.joins++);
+    if (command.op === "leave") this.seats.delete(command.player);
+    return command;
+  }
+
+  tick(frames: Frames): object {
+    const flat = [];
+    for (const [player, { moveX, moveY, buttons }] of frames) flat.push(this.seats.get(player), moveX, moveY, buttons);
+    return { tick: this.world.tick, frames: flat, aims: listOf(frames, "aim"), moments: listOf(frames, "moment") };
+  }
+}
+
+/** A list that would say nothing is left out. An aim of null stays as it was. */
+function listOf(frames: Frames, key: "aim" | "moment"): (number | undefined)[] | undefined {
+  return frames.some(([, frame]) => frame[key] !== undefined) ? frames.map(([, frame]) => frame[key]) : undefined;
+}
+
+/** Does to a world what a `Journal` that began at the same point has noted. */
+export class Playback {
+  /** All who have been in it, in the order of joining. */
+  readonly players: string[];
+
+  /** `players` is needed only to go on from a later point. */
+  constructor(
+    private readonly world: World,
+    players: Iterable<string> = world.players.keys(),
+  ) {
+    this.players = [...players];
+  }
+
+  apply(entry: object): void {
+    const { world, players } = this;
+    if ("op" in entry) {
+      const parsed = command.parse(entry);
+      if (parsed.op === "join") players.push(parsed.player);
+      return applyCommand(world, parsed);
+    }
+    const { tick, frames, aims, moments } = tickEntry.parse(entry);
+    if (tick !== world.tick + 1) throw new Error(`Tick ${tick} follows tick ${world.tick}; lines are missing.`);
+    world.step(
+      Array.from({ length: frames.length / 4 }, (_, i) => {
+        const [seat, moveX, moveY, buttons] = frames.slice(i * 4, i * 4 + 4);
+        const frame = { moveX, moveY, buttons, aim: aims?.[i] ?? undefined, moment: moments?.[i] ?? undefined };
+        return [players[seat], frame] as const;
+      }),
+    );
+  }
+}

@@ -1,0 +1,74 @@
+import { createWriteStream, type WriteStream } from "node:fs";
+import type { World } from "../../world/index.js";
+import type { Command } from "../room/commands.js";
+import { type Follower, type Frames, Journal } from "./journal.js";
+import { formatFor, type Hash, HASHED_PER_KIND, hashOf, LATEST_FORMAT, type RecordingHeader } from "./recording.js";
+
+const MOST_UNWRITTEN_BYTES = 64 * 1024 * 1024;
+const START_BYTES_A_LINE = 768 * 1024;
+
+/** Writes a room as lines of JSON: a header, then a line for each command and each tick. */
+export class Recorder implements Follower {
+  private stream: WriteStream | undefined;
+  private readonly journal: Journal;
+  private readonly hash: Hash;
+  private readonly mostUnwritten: number;
+
+  /** `start` is the world saved as it is now, for a recording that begins after its room did. */
+  constructor(
+    file: string,
+    private readonly world: World,
+    start: Uint8Array | undefined,
+    private readonly onStop: (error: Error) => void,
+  ) {
+    const { data, code } = world.rules;
+    const header: RecordingHeader = {
+      recording: "tickstate",
+      format: start ? LATEST_FORMAT : formatFor(data),
+      startedAt: new Date().toISOString(),
+      seed: world.options.seed!,
+      npcs: world.options.npcs,
+      hasCode: code !== undefined,
+      game: data,
+      startBytes: start?.length,
+    };
+    this.journal = new Journal(world);
+    this.hash = hashOf(header.format)!;
+    this.mostUnwritten = MOST_UNWRITTEN_BYTES + 2 * (start?.length ?? 0);
+    this.stream = createWriteStream(file).on("error", (error) => this.stop(error));
+    this.write(header);
+    if (start) this.writeStart(Buffer.from(start.buffer, start.byteOffset, start.length));
+  }
+
+  command(command: Command): void {
+    this.write(this.journal.command(command));
+  }
+
+  tick(frames: Frames): void {
+    if (this.stream) this.write({ ...this.journal.tick(frames), hash: this.hash(this.world, HASHED_PER_KIND) });
+  }
+
+  async close(): Promise<void> {
+    if (this.stream) this.write({ end: this.world.tick, hash: this.hash(this.world) });
+    const { stream } = this;
+    this.stream = undefined;
+    if (stream) await new Promise((resolve) => stream.end(resolve));
+  }
+
+  private writeStart(start: Buffer): void {
+    for (let at = 0; at < start.length; at += START_BYTES_A_LINE)
+      this.write({ start: start.toString("base64", at, at + START_BYTES_A_LINE) });
+  }
+
+  private write(record: object): void {
+    if (!this.stream) return;
+    if (this.stream.writableLength > this.mostUnwritten) this.stop(new Error("the disk is not keeping up"));
+    else this.stream.write(`${JSON.stringify(record)}\n`);
+  }
+
+  private stop(error: Error): void {
+    this.stream?.destroy();
+    this.stream = undefined;
+    this.onStop(error);
+  }
+}

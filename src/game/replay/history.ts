@@ -1,0 +1,82 @@
+import type { Marks, TracedTransition } from "../../protocol/internal.js";
+import type { Entity } from "../../world/internal.js";
+import type { Playhead } from "./playhead.js";
+import { inSlices } from "../room/slices.js";
+import type { Tape } from "./tape.js";
+
+const MOST_TRANSITIONS = 200_000;
+/** Of the transitions that fall in one such part of the timeline, only the first is drawn. */
+const MOST_MARKS = 600;
+
+/** One entity's transitions over a whole recording. They are found by a run of its own, a little at a time. */
+export class History {
+  /** Each has the tick in which it is first seen. */
+  readonly transitions: TracedTransition[] = [];
+  readonly found: Promise<void>;
+  problem: string | undefined;
+  private through: number;
+  private isDone = false;
+
+  constructor(
+    private readonly tape: Tape,
+    /** Undefined while the entity is not in that world. */
+    private readonly findIn: (head: Playhead) => Entity | undefined,
+  ) {
+    this.through = tape.first;
+    this.found = this.find()
+      .catch((error: Error) => void (this.problem = error.message))
+      .finally(() => this.stop());
+  }
+
+  stop(): void {
+    this.isDone = true;
+  }
+
+  /** How many of the transitions have happened by the end of a tick. */
+  countAt(tick: number): number {
+    return this.transitions.findLastIndex((transition) => transition.tick <= tick) + 1;
+  }
+
+  marksAround(tick: number): Marks {
+    const { transitions, tape } = this;
+    const length = Math.max(1, tape.last - tape.first);
+    const ticks: number[] = [];
+    for (const { tick } of transitions) if (!(tick - ticks.at(-1)! < length / MOST_MARKS)) ticks.push(tick);
+    return {
+      ticks,
+      count: transitions.length,
+      previous: transitions[this.countAt(tick - 1) - 1]?.tick,
+      next: transitions[this.countAt(tick)]?.tick,
+      progress: this.isDone ? undefined : (this.through - tape.first) / length,
+    };
+  }
+
+  private async find(): Promise<void> {
+    const run = this.run(this.tape.seek(this.tape.first));
+    await inSlices(this.whileIndexed(run));
+    await this.tape.indexed;
+    await inSlices(this.whileIndexed(run));
+  }
+
+  private *whileIndexed(run: Generator<void>): Generator<void> {
+    while (!this.isDone && this.through < this.tape.last && !run.next().done) yield;
+  }
+
+  private *run(head: Playhead): Generator<void> {
+    let entity: Entity | undefined;
+    while (entity?.exists !== false) {
+      if (!entity) {
+        entity = this.findIn(head);
+        entity?.population.onTransition(({ from, to, reason, transition }) => {
+          this.transitions.push({ tick: this.through + 1, from, to, reason, transition });
+        }, entity.id);
+      }
+      if (!head.next()) break;
+      this.through = head.world.tick;
+      if (this.transitions.length >= MOST_TRANSITIONS)
+        throw new Error(`Only the first ${MOST_TRANSITIONS.toLocaleString("en-US")} transitions are marked.`);
+      yield;
+    }
+    this.stop();
+  }
+}

@@ -1,0 +1,48 @@
+import { type GameState, type Params, PlayerInfo } from "../../protocol/index.js";
+import type { StateMirror } from "../../sync/index.js";
+import { Entry, type Recipient, type ViewedMap } from "../../sync/internal.js";
+import type { Entity } from "../../world/internal.js";
+
+class OwnParams extends Entry {
+  params: Params["params"] = undefined;
+}
+
+/** What is sent of a player beside its entity: its line in the room's list, and the params for its own client alone. */
+export class Listing {
+  readonly own: OwnParams;
+  private readonly info: PlayerInfo;
+  /** As in `info`, which is slower to read. */
+  private team: number;
+  private readonly stopInfo: () => void;
+  private stopOwn: (() => void) | undefined;
+
+  constructor(
+    private readonly entity: Entity,
+    private readonly state: GameState,
+    private readonly mirror: StateMirror,
+    ownMap: ViewedMap,
+  ) {
+    const { ref, name, title, herd, teamIndex } = entity;
+    this.info = new PlayerInfo({ ref, name: title, kind: herd.kindIndex, team: teamIndex });
+    this.team = teamIndex;
+    this.own = new OwnParams(ownMap, name);
+    this.stopInfo = mirror.trackParams(entity.population, entity.id, "room", this.info);
+    state.players?.set(name, this.info);
+  }
+
+  /** Before a patch. `viewer` is its client, while that is connected. */
+  update(viewer: Recipient | undefined): void {
+    const { population, id, teamIndex } = this.entity;
+    if (this.team !== teamIndex) this.info.team = this.team = teamIndex;
+    const { synced } = population.machine.model;
+    if (!viewer || synced.size === 0 || this.own.viewers.length > 0 || ![...synced.values()].includes("owner")) return;
+    this.stopOwn ??= this.mirror.trackParams(population, id, "owner", this.own as unknown as Params);
+    this.own.map.add(viewer, this.own);
+  }
+
+  remove(): void {
+    this.stopOwn?.();
+    this.stopInfo();
+    this.state.players?.delete(this.entity.name);
+  }
+}

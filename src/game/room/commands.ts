@@ -1,0 +1,52 @@
+import { z } from "zod";
+import type { World } from "../../world/index.js";
+import { compileRules, type Kind } from "../../world/internal.js";
+
+/** Why a session takes no command just now. */
+export const NOT_RUNNING = "The room is opening, moving or closing. Try again.";
+
+const value = z.union([z.number(), z.boolean()]);
+const values = z.record(z.string(), value);
+
+/** Everything but input that changes a world, as data, so that a room and its replay do the same. */
+export const command = z.discriminatedUnion("op", [
+  z.object({
+    op: z.literal("join"),
+    player: z.string(),
+    seed: z.int().optional(),
+    kind: z.string().optional(),
+    name: z.string().optional(),
+    team: z.string().optional(),
+    params: values.optional(),
+  }),
+  z.object({ op: z.literal("fire"), entity: z.string(), trigger: z.string(), fields: values }),
+  z.object({ op: z.literal("task"), ref: z.int(), state: z.string(), outcome: values.nullable() }),
+  z.object({ op: z.literal("leave"), player: z.string() }),
+  z.object({ op: z.literal("tune"), kind: z.string(), name: z.string(), value }),
+  z.object({ op: z.literal("set"), entity: z.string(), param: z.string(), value }),
+  z.object({ op: z.literal("spawn"), kind: z.string(), count: z.int().min(1), x: z.int(), y: z.int() }),
+  z.object({ op: z.literal("redefine"), kinds: z.custom<Kind[]>(Array.isArray) }),
+]);
+
+export type Command = z.output<typeof command>;
+
+export function applyCommand(world: World, command: Command): void {
+  switch (command.op) {
+    case "join":
+      return world.join(command.player, command);
+    case "fire":
+      return world.fire(command.entity, command.trigger, command.fields);
+    case "task":
+      return world.finishTask(command.ref, command.state, command.outcome);
+    case "leave":
+      return world.leave(command.player);
+    case "tune":
+      return world.tune(command.kind, command.name, command.value);
+    case "set":
+      return world.set(command.entity, command.param, command.value);
+    case "spawn":
+      return world.spawn(command.kind, command.count, command.x, command.y);
+    case "redefine":
+      return world.redefine(compileRules({ ...world.rules.data, kinds: command.kinds }, world.rules.code));
+  }
+}

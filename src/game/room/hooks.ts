@@ -1,0 +1,62 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { z } from "zod";
+import { quote } from "../../fsm/internal.js";
+import type { Rules, Seating } from "../../world/index.js";
+
+const LONGEST_NAME = 32;
+/** How long a closing room waits for its tasks and for `onLeave`. */
+export const CLOSING_SECONDS = 10;
+
+const seating = z.strictObject({
+  kind: z.string().optional(),
+  name: z.string().optional(),
+  team: z.string().optional(),
+  params: z.record(z.string(), z.union([z.number(), z.boolean()])).optional(),
+});
+
+/** What a joining client starts as: what it asked for, under whatever the game's `onJoin` returns. Throws to refuse. */
+export async function admit({ onJoin }: Rules, auth: unknown, given: unknown): Promise<Seating> {
+  const options: Record<string, unknown> = Object(given);
+  const returned = seating.safeParse((await onJoin?.({ auth, options })) ?? {});
+  if (!returned.success) {
+    const [{ path, message }] = returned.error.issues;
+    throw new TypeError(`The game's onJoin returned a wrong ${path.join(".") || "value"}: ${message}.`);
+  }
+  const { kind = options.kind, name = options.name, team, params } = returned.data;
+  return { kind: kind === undefined || kind === null ? undefined : String(kind), name: cleanName(name), team, params };
+}
+
+function cleanName(name: unknown): string | undefined {
+  if (name === undefined || name === null) return undefined;
+  if (typeof name !== "string") throw new TypeError(`The name is ${quote(name)}; give text.`);
+  // Controls of direction would let a name turn round the text beside it.
+  const clean = name
+    .normalize()
+    .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ")
+    .trim();
+  if ([...clean].length > LONGEST_NAME) throw new RangeError(`A name has at most ${LONGEST_NAME} characters.`);
+  return clean || undefined;
+}
+
+/** Work of the game's own code that is under way, which a closing room waits for. */
+export class Errands {
+  private readonly running = new Set<Promise<unknown>>();
+
+  /** `work` must not reject. */
+  add(work: Promise<unknown>): void {
+    this.running.add(work);
+    void work.then(() => this.running.delete(work));
+  }
+
+  /** Returns how many had not finished in time. */
+  async finish(): Promise<number> {
+    if (this.running.size === 0) return 0;
+    const waiting = new AbortController();
+    await Promise.race([
+      Promise.all(this.running),
+      delay(CLOSING_SECONDS * 1000, undefined, { signal: waiting.signal }),
+    ]);
+    waiting.abort();
+    return this.running.size;
+  }
+}

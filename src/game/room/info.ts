@@ -1,0 +1,94 @@
+import { createHash } from "node:crypto";
+import {
+  type CodeOutline,
+  type Command,
+  definePredicted,
+  type DescribedKind,
+  type GameInfo,
+} from "../../client/internal.js";
+import type { Machine } from "../../fsm/index.js";
+import { initialOf, type Model } from "../../fsm/internal.js";
+import type { Rules, World } from "../../world/index.js";
+import { CHECKPOINT_VERSION, kindsOf, type MatchOutline, outlineMatch, teamNames } from "../../world/internal.js";
+
+/** What every client of a room is told of its game. */
+export function describeGame(rules: Rules, world: World, revision: number): GameInfo {
+  const { data, shared } = rules;
+  const populations = world.kinds();
+  const machineOf = (kind: string) => populations.get(kind)![0].machine;
+  const classes = kindsOf(data, "player").map(([, kind]) => kind);
+  const matchKind = kindsOf(data, "match").at(0)?.[1];
+  const matchMachine = matchKind && machineOf(matchKind.name);
+  const match = matchMachine && publicOutline(matchMachine);
+
+  const kinds = data.kinds.map((kind): DescribedKind => {
+    const { name, width, height, look, gravity } = kind;
+    const described = { name, width, height, look, gravity };
+    if (!classes.includes(kind)) return { ...described, role: kind === matchKind ? "match" : "npc" };
+    const machine = machineOf(name);
+    const commands = commandsOf(data.commands ?? [], machine.model, matchMachine?.model);
+    return { ...described, role: "player", commands, ...predictionOf(machine, rules, match) };
+  });
+  const starts = new Set(["player", ...teamNames(data), ...classes.map(({ name }) => name)]);
+  const named = new Set(classes.flatMap(({ name }) => machineOf(name).model.calls.flatMap(({ names }) => names)));
+  return {
+    ...data,
+    kinds,
+    match,
+    // The players' starts keep their places in the list, because a checkpoint refers to one by its place.
+    spawns: data.spawns.map(({ kind, x, y, path, pathY, zone }) =>
+      starts.has(kind) ? { kind, x, y, path, pathY, zone } : { kind: "", x: 0, y: 0 },
+    ),
+    // Shared code may name any place.
+    places: data.places?.filter(({ name }) => shared || named.has(name)),
+    sharedVersion: shared && createHash("sha256").update(shared.source).digest("hex").slice(0, 16),
+    copies: world.copies,
+    revision,
+    checkpointVersion: CHECKPOINT_VERSION,
+  };
+}
+
+export function isPredictable({ kinds }: GameInfo, kindName: string): boolean {
+  return kinds.some(({ name, definition }) => name === kindName && definition !== undefined);
+}
+
+/** A class that reads any other param is not predicted, and so is sent no checkpoint that would give it away. */
+function publicOutline({ definition, model }: Machine): MatchOutline {
+  const synced = [...model.synced].filter(([, scope]) => scope !== "owner");
+  const params = Object.fromEntries(synced.map(([param]) => [param.name, initialOf(param)]));
+  return { states: outlineMatch(definition).states, params };
+}
+
+function commandsOf(names: string[], own: Model, match: Model | undefined): Command[] {
+  return names.flatMap((name) => {
+    const trigger = own.triggers.get(name) ?? match?.triggers.get(name);
+    if (!trigger) return [];
+    // The server tells the match who sent it.
+    const fields = [...(trigger.fields ?? [])].filter(([key]) => key !== "player" || own.triggers.has(name));
+    return { name, fields: Object.fromEntries(fields.map(([key, field]) => [key, initialOf(field)])) };
+  });
+}
+
+function predictionOf(
+  { definition, model }: Machine,
+  rules: Rules,
+  match?: MatchOutline,
+): Pick<DescribedKind, "definition" | "code" | "serverOnly"> {
+  if (rules.data.world === "none") return { serverOnly: "A game with no world has no movement to predict." };
+  const code = outlineCode(model, rules);
+  const result = definePredicted(definition, code, rules.shared?.code, match);
+  if ("machine" in result) return { definition, code };
+  return { serverOnly: `The player's machine uses what only the server has (${result.lacks}).` };
+}
+
+function outlineCode({ calls, states }: Model, { code, shared }: Rules): CodeOutline {
+  const used = Object.entries(code?.actions ?? {}).filter(([name]) => calls.some((call) => call.name === name));
+  const isShared = (name: string) => Object.hasOwn(shared?.code.actions ?? {}, name);
+  return {
+    skipped: used
+      .filter(([name]) => !isShared(name))
+      .map(([name, action]) => ({ name, takes: typeof action === "function" ? undefined : action.takes })),
+    tasks: states.flatMap(({ invoke }) => invoke?.name ?? []),
+    sharedActions: used.map(([name]) => name).filter(isShared),
+  };
+}

@@ -1,0 +1,60 @@
+import { decode, Metadata, OPERATION } from "@colyseus/schema";
+import { Input } from "../../protocol/index.js";
+import type { InputReader } from "../../server/internal.js";
+import type { InputQueue } from "../../sync/index.js";
+import type { Frame } from "../../world/index.js";
+
+/** The pacer's 0.8 s at any tick rate. When it is full, the oldest frame is dropped. */
+const CAPACITY = 128;
+/** How each field is read, by index. */
+const FIELDS = Object.values<"int8" | "uint16" | "uint32">(Metadata.getFields(Input)).map((type) => decode[type]);
+const INDEX_BITS = 0x3f;
+/** With an id of 0 after it, this names the input itself. */
+const SWITCH = 255;
+
+/** The frames that one connection has sent and the game has not yet used. */
+export class FrameQueue implements InputReader, InputQueue<Frame> {
+  size = 0;
+  /** How many have been taken or dropped. Its client is told, to know which it must still predict. */
+  used = 0;
+  private readonly ring: Frame[] = [];
+  private head = 0;
+  /** A message has only the fields that changed, and mostly none, so the same frame is queued again. */
+  private latest: Frame = { moveX: 0, moveY: 0, buttons: 0, aim: 0, moment: 0 };
+  private readonly values = FIELDS.map(() => 0);
+
+  read(message: Buffer, offset: number): boolean {
+    if (offset < message.length && !this.readChanges(message, offset)) return false;
+    if (this.size === CAPACITY) this.next();
+    this.ring[(this.head + this.size++) % CAPACITY] = this.latest;
+    return true;
+  }
+
+  next(): Frame | undefined {
+    if (this.size === 0) return undefined;
+    const frame = this.ring[this.head];
+    this.head = --this.size === 0 ? 0 : (this.head + 1) % CAPACITY;
+    this.used++;
+    return frame;
+  }
+
+  peek(): Frame[] {
+    return Array.from({ length: this.size }, (_, i) => this.ring[(this.head + i) % CAPACITY]);
+  }
+
+  private readChanges(message: Buffer, offset: number): boolean {
+    const { values } = this;
+    const at = { offset };
+    if (message[offset] === SWITCH && message[offset + 1] === 0) at.offset += 2;
+    while (at.offset < message.length) {
+      const byte = message[at.offset++];
+      const index = byte & INDEX_BITS;
+      if (index >= FIELDS.length) return false;
+      values[index] = byte - index === OPERATION.DELETE ? 0 : FIELDS[index](message, at);
+    }
+    if (at.offset > message.length) return false;
+    const [moveX, moveY, buttons, aim, moment] = values;
+    this.latest = { moveX: Math.sign(moveX), moveY: Math.sign(moveY), buttons, aim: aim % 360, moment };
+    return true;
+  }
+}

@@ -1,0 +1,370 @@
+import { createHash, randomInt } from "node:crypto";
+import { ArraySchema, MapSchema } from "@colyseus/schema";
+import { z } from "zod";
+import type { GameInfo } from "../../client/internal.js";
+import type { Fault, Value } from "../../fsm/index.js";
+import { quote, suggest } from "../../fsm/internal.js";
+import { Inspector } from "../../inspect/index.js";
+import { GameState } from "../../protocol/index.js";
+import { InputPacer, type InputQueue, type PacerOptions } from "../../sync/index.js";
+import { type Frame, type Rules, type Seating, World } from "../../world/index.js";
+import { blankOptions, carryOver, type SavedWorld, teamNames, type WorldJob } from "../../world/internal.js";
+import { applyCommand, type Command, NOT_RUNNING } from "./commands.js";
+import { noteFault } from "./faults.js";
+import { admit, CLOSING_SECONDS, Errands } from "./hooks.js";
+import { describeGame, isPredictable } from "./info.js";
+import type { Follower, Frames } from "../recording/journal.js";
+import { Projection } from "../replication/projection.js";
+import { Recorder } from "../recording/recorder.js";
+import { formatFor } from "../recording/recording.js";
+import { GameSerializer } from "../replication/serializer.js";
+import { sessionSubject } from "../inspection/session-subject.js";
+import { inSlices } from "./slices.js";
+
+const CANCEL: Frame = { moveX: 0, moveY: 0, buttons: 1 };
+
+const fireRequest = z.object({
+  name: z.string(),
+  fields: z.record(z.string(), z.union([z.number(), z.boolean()])).nullish(),
+});
+
+/** A game that another process has run. */
+export interface SavedSession {
+  world: SavedWorld;
+  auths: Map<string, unknown>;
+  revision: number;
+  /** No object on the wire has had this id or a higher one. */
+  nextRefId: number;
+}
+
+export interface GameSource {
+  /** Why the files as they were last saved did not load. */
+  problems: string[];
+  /** What the last reload warned of, or left to new rooms. */
+  warnings: string[];
+  /** From the server's root to the game's page, if that is served. */
+  path?: string;
+  /** Writes values to the files of a kind's machine, and says what was written. Only with `--watch`. */
+  saveTuning?(kind: string, values: Map<string, Value>): Promise<string>;
+}
+
+export interface SessionOptions {
+  saved?: SavedSession;
+  /** By default one is drawn, and so is one for each player. */
+  seed?: number;
+  npcs?: number;
+  maxInView: number;
+  /** What clients are told of their seats. */
+  seatTerms?: Pick<GameInfo, "reconnectSeconds" | "kept">;
+  queueOf(player: string): InputQueue<Frame> & { readonly used?: number };
+  onFault(entity: string, fault: Fault): void;
+  /** Hears of what went wrong and stopped nothing, such as a task that failed. */
+  onWarning?(message: string, error?: unknown): void;
+  /** Throws if there is no room for this many more NPCs. */
+  claimNpcs?(count: number): void;
+  record?: { nextFile(): string; onStop(error: Error): void };
+  /** What the inspector is told of the game's folder and of the room. */
+  source?: GameSource;
+  tickMs?(): number;
+}
+
+/** One running game: its world, and what paces, shows, inspects and records it. It knows nothing of sockets. */
+export class Session {
+  readonly state = new GameState();
+  readonly serializer: GameSerializer;
+  readonly world: World;
+  readonly projection: Projection;
+  readonly inspector: Inspector;
+  readonly seed: number;
+  readonly followers = new Set<Follower>();
+  /** Why the latest entities to freeze did so. */
+  readonly faults = new Map<string, string>();
+  /** Settles once the NPCs are in. Until then ticks do nothing, and nobody may join. */
+  readonly ready: Promise<void>;
+  private readonly pacers = new Map<string, InputPacer<Frame>>();
+  private readonly pacing: PacerOptions<Frame>;
+  private readonly auths: Map<string, unknown>;
+  private readonly errands = new Errands();
+  private recorder: Recorder | undefined;
+  running = false;
+  private closed = false;
+  private movesCounted = 0;
+  private described: { info: GameInfo; json: string } | undefined;
+  private matchFault: Fault | undefined;
+
+  constructor(
+    given: Rules,
+    private readonly options: SessionOptions,
+  ) {
+    const { saved } = options;
+    const { state } = this;
+    const connect = (player: string) =>
+      this.has(player) ? { recipient: this.projection.connect(player), inputs: options.queueOf(player) } : undefined;
+    this.serializer = new GameSerializer(state, connect, saved?.nextRefId);
+    const rules = saved ? carryOver(saved.world, given) : given;
+    const { data } = rules;
+    const { seed = drawSeed(), npcs } = saved ? blankOptions(saved.world) : options;
+    this.seed = seed;
+    this.pacing = { tickRate: data.tickRate, silence: CANCEL, holdsButton: ({ buttons }) => buttons !== 0 };
+    this.auths = new Map(saved?.auths);
+    const onFault = (entity: string, fault: Fault) => {
+      noteFault(this.faults, entity, fault.message);
+      if (entity === "match") this.matchFault = fault;
+      options.onFault(entity, fault);
+    };
+    // A new revision has clients ask for the game again.
+    const revision = saved ? saved.revision + 1 : 0;
+    Object.assign(state, {
+      tick: saved?.world.tick ?? 0,
+      tickRate: data.tickRate,
+      paused: false,
+      revision,
+    });
+    state.buttons.push(...data.buttons);
+    // Generated decoders of edition 1's time complain of every object that they do not know.
+    if ((data.edition ?? 1) > 1)
+      Object.assign(state, { teams: new ArraySchema(...teamNames(data)), players: new MapSchema() });
+    this.world = new World(rules, {
+      seed,
+      npcs,
+      onFault,
+      onWarning: options.onWarning,
+      onTaskError: (_entity, { message, error }) => options.onWarning?.(message, error),
+      takeJob: (job) => this.errands.add(this.runJob(job)),
+      unpopulated: true,
+    });
+    this.projection = new Projection(this.world, state, this.serializer, options.maxInView);
+    this.inspector = new Inspector(sessionSubject(this, options));
+    this.ready = this.populate();
+  }
+
+  get rules(): Rules {
+    return this.world.rules;
+  }
+
+  private async populate(): Promise<void> {
+    const { world, options } = this;
+    await inSlices(this.untilClosed(world.populate(options.saved?.world)));
+    const start = options.saved && options.record && !this.closed ? await inSlices(world.saveInSlices()) : undefined;
+    options.saved = undefined;
+    if (this.closed) return;
+    this.projection.showMatch();
+    for (const player of world.players.keys()) this.seat(player, true);
+    this.movesCounted = world.moves;
+    this.startRecording(start);
+    this.running = true;
+  }
+
+  private *untilClosed(work: Generator<void>): Generator<void> {
+    while (!this.closed && !work.next().done) yield;
+  }
+
+  private startRecording(start: Uint8Array | undefined): void {
+    const { record } = this.options;
+    if (!record) return;
+    this.recorder = new Recorder(record.nextFile(), this.world, start, record.onStop);
+    this.followers.add(this.recorder);
+  }
+
+  private stopRecording(): void {
+    if (!this.recorder) return;
+    this.followers.delete(this.recorder);
+    this.errands.add(this.recorder.close());
+    this.recorder = undefined;
+  }
+
+  /** The tick: inputs, then the world's senses, machines, physics and combat. Returns how many transitions it took. */
+  tick(lap?: (phase: string) => void): number {
+    if (!this.running || !this.inspector.takeTick()) return 0;
+    const isStep = this.inspector.pause.isPaused;
+
+    const frames: Frames = [];
+    // With no bodies there are no frames, and players step with the room.
+    for (const [player, pacer] of this.rules.data.world === "none" ? [] : this.pacers) {
+      const queue = this.options.queueOf(player);
+      const waiting = queue.size;
+      const taken = isStep ? [pacer.takeOne(queue)] : pacer.take(queue);
+      // The pacer has made up frames, or dropped some.
+      if (taken.length !== waiting - queue.size) this.projection.resendCheckpoint(player);
+      for (const frame of taken) frames.push([player, this.withoutUnused(frame)]);
+    }
+    const start = performance.now();
+    this.world.step(frames, lap);
+    for (const follower of this.followers) follower.tick(frames, performance.now() - start);
+
+    const before = this.movesCounted;
+    this.movesCounted = this.world.moves;
+    return Math.max(0, this.movesCounted - before);
+  }
+
+  /** Writes the state for the next patch. `predicts` says whose client has asked for checkpoints. */
+  beforePatch(predicts: (player: string) => boolean): void {
+    this.state.paused = this.inspector.pause.isPaused;
+    this.projection.update(
+      (player) => predicts(player) && isPredictable(this.info.info, this.world.find(player)!.kind),
+    );
+  }
+
+  command(command: Command): void {
+    if (command.op === "spawn") this.options.claimNpcs?.(command.count);
+    applyCommand(this.world, command);
+    this.announce(command);
+  }
+
+  has(player: string): boolean {
+    return this.pacers.has(player);
+  }
+
+  /** Why the room must close now, if it must. */
+  get ending(): { isFault: boolean; reason: string } | undefined {
+    const fault = this.matchFault;
+    if (fault) {
+      const cause = fault.error instanceof Error ? fault.error.message : String(fault.error);
+      return { isFault: true, reason: `The match has a fault in state ${quote(fault.state)}: ${cause}` };
+    }
+    if (this.running && this.world.matchMachine?.herd.driver.isLive(0) === false)
+      return { isFault: true, reason: "The match had a fault before the room was restored." };
+    return this.world.landing.isClosed ? { isFault: false, reason: "The match is over." } : undefined;
+  }
+
+  /** Asks the game's `onJoin`, and then seats the player. Throws, with the cause, to refuse it. */
+  async admit(player: string, auth: unknown, options: unknown): Promise<void> {
+    await this.ready;
+    this.join(player, await admit(this.rules, auth, options), auth);
+  }
+
+  /** A client's command. It is answered after the step that decides it. */
+  async fire(player: string, request: unknown): Promise<{ taken: boolean } | { error: string }> {
+    // It would be in the last snapshot, though its client is told that it failed.
+    if (!this.running) return { error: NOT_RUNNING };
+    const { commands = [] } = this.rules.data;
+    const { data } = fireRequest.safeParse(request);
+    if (!data) return { error: "A command is { name, fields }, and its fields are finite numbers or booleans." };
+    const [trigger, fields] = [data.name, data.fields ?? {}];
+    if (!commands.includes(trigger))
+      return { error: `This game has no command ${quote(trigger)}. ${suggest(trigger, commands)}` };
+    try {
+      return await new Promise((resolve) => {
+        this.world.fire(player, trigger, fields, (taken) => resolve({ taken }));
+        this.announce({ op: "fire", entity: player, trigger, fields });
+      });
+    } catch (error) {
+      return { error: (error as Error).message };
+    }
+  }
+
+  join(player: string, seating: Seating = {}, auth?: unknown): void {
+    const name = this.state.players ? (seating.name ?? `Player ${this.world.players.seats + 1}`) : undefined;
+    this.auths.set(player, auth);
+    try {
+      this.command({ op: "join", player, seed: this.nextPlayerSeed(), ...seating, name });
+    } catch (error) {
+      this.auths.delete(player);
+      throw error;
+    }
+    this.seat(player);
+  }
+
+  /** The player stays in the world, standing still, in case its client comes back. */
+  drop(player: string): void {
+    this.pacers.get(player)!.silence();
+    this.projection.disconnect(player);
+    this.inspector.close(player);
+  }
+
+  leave(player: string): void {
+    this.pacers.delete(player);
+    this.inspector.close(player);
+    this.projection.leave(player);
+    const { kind, params } = this.world.entity(player)!;
+    this.command({ op: "leave", player });
+    this.errands.add(this.callOnLeave({ auth: this.auths.get(player), kind, params }));
+    this.auths.delete(player);
+  }
+
+  async redefine(rules: Rules): Promise<void> {
+    await this.ready;
+    // Not through command(), which would compile the machines again for each room.
+    const hasNewCode = (["actions", "guards", "behaviours"] as const).some(
+      (key) => rules.code?.[key] !== this.rules.code?.[key],
+    );
+    // A replay takes one version of the code, so new code needs a new recording.
+    const endsRecording = hasNewCode && this.recorder !== undefined;
+    if (endsRecording) this.stopRecording();
+    this.world.redefine(rules);
+    this.announce({ op: "redefine", kinds: rules.data.kinds });
+    if (endsRecording) this.startRecording(this.world.save());
+    this.projection.refresh();
+    this.described = undefined;
+    this.state.revision++;
+  }
+
+  get info(): { info: GameInfo; json: string } {
+    if (!this.described) {
+      const info = { ...describeGame(this.rules, this.world, this.state.revision), ...this.options.seatTerms };
+      this.described = { info, json: JSON.stringify(info) };
+    }
+    return this.described;
+  }
+
+  /** Stops the world as it is, for another process to go on with. */
+  suspend(): void {
+    this.closed = true;
+    this.running = false;
+    this.stopRecording();
+  }
+
+  async close(): Promise<void> {
+    this.suspend();
+    this.world.requests.settle(true);
+    const late = await this.errands.finish();
+    if (late > 0)
+      this.options.onWarning?.(
+        `${late} tasks or calls of onLeave had not finished ${CLOSING_SECONDS} s after the room closed.`,
+      );
+  }
+
+  private announce(command: Command): void {
+    for (const follower of this.followers) follower.command(command);
+  }
+
+  private seat(player: string, isRestored = false): void {
+    this.projection.join(player, isRestored);
+    this.pacers.set(player, new InputPacer(this.pacing));
+  }
+
+  private async runJob({ ref, state, signal, run }: WorldJob): Promise<void> {
+    const outcome = await run((player) => this.auths.get(player));
+    // A recording starts once the room is filled.
+    await this.ready.catch(() => {});
+    if (outcome === undefined || signal.aborted || !this.running) return;
+    this.command({ op: "task", ref, state, outcome: outcome as Record<string, number | boolean> | null });
+  }
+
+  private async callOnLeave(leaving: Parameters<NonNullable<Rules["onLeave"]>>[0]): Promise<void> {
+    try {
+      await this.rules.onLeave?.(leaving);
+    } catch (error) {
+      this.options.onWarning?.(`The game's onLeave failed: ${(error as Error)?.message ?? error}`, error);
+    }
+  }
+
+  /** A client is sent its player's seed, which must not lead to the room's or another's. Format 1 cannot record one. */
+  private nextPlayerSeed(): number | undefined {
+    if (formatFor(this.rules.data) === 1) return undefined;
+    if (this.options.seed === undefined) return drawSeed();
+    return createHash("sha256").update(`${this.seed} ${this.world.players.seats}`).digest().readInt32LE();
+  }
+
+  /** A client gains nothing by sending what its game does not have, and no recording holds it. */
+  private withoutUnused(frame: Frame): Frame {
+    const { aim, rewind } = this.rules.data;
+    if (!aim) frame.aim = undefined;
+    if (!rewind) frame.moment = undefined;
+    return frame;
+  }
+}
+
+function drawSeed(): number {
+  return randomInt(2 ** 31);
+}

@@ -1,0 +1,98 @@
+import type { Server } from "node:http";
+import { ServerError } from "@colyseus/core";
+import { addressReader } from "./addresses.js";
+import { interceptByAddress } from "../colyseus/client-address.js";
+import { heldSeats } from "../colyseus/held-seats.js";
+import { type AddressLimits, DEFAULT_ADDRESS_LIMITS, pastLimit } from "../limits.js";
+import { refusal } from "../metrics.js";
+
+const TOO_MANY_REQUESTS = 429;
+const MINUTE_MS = 60_000;
+
+export interface AddressOptions extends Partial<AddressLimits> {
+  /** Proxies whose `X-Forwarded-For` is believed: addresses, CIDR ranges, `loopback`, `linklocal` or `uniquelocal`. */
+  trustProxy?: string[];
+}
+
+/** What one address has asked for and been given. */
+class Visitor {
+  /** Session ids by room id. Some may have ended since the last `recount`. */
+  readonly rooms = new Map<string, Set<string>>();
+  /** Requests that are under way. Each may end in a seat and a room. */
+  pending = 0;
+  lastAttemptAt = performance.now();
+  private attempts = 0;
+  private recounting: Promise<unknown> | undefined;
+
+  /** Counts an attempt in a leaky bucket, unless that is full. */
+  attempt(perMinute: number): boolean {
+    const now = performance.now();
+    this.attempts = Math.max(0, this.attempts - ((now - this.lastAttemptAt) / MINUTE_MS) * perMinute);
+    this.lastAttemptAt = now;
+    if (this.attempts + 1 > perMinute) return false;
+    this.attempts++;
+    return true;
+  }
+
+  /** The limit that one more seat would pass. `roomId` is where it would be, if that is known. */
+  limitReached(limits: AddressLimits, roomId: string | undefined): keyof AddressLimits | undefined {
+    let seats = this.pending;
+    for (const { size } of this.rooms.values()) seats += size;
+    if (seats >= limits.maxSeatsPerAddress) return "maxSeatsPerAddress";
+    if (roomId !== undefined && this.rooms.has(roomId)) return undefined;
+    return this.rooms.size + this.pending >= limits.maxRoomsPerAddress ? "maxRoomsPerAddress" : undefined;
+  }
+
+  /** Forgets the seats that have ended. */
+  recount(): Promise<unknown> {
+    const recountRoom = async ([roomId, seats]: [string, Set<string>]) => {
+      const asked = [...seats];
+      // A room that does not answer keeps its seats.
+      const held = new Set(await heldSeats(roomId, asked).catch(() => asked));
+      for (const id of asked) if (!held.has(id)) seats.delete(id);
+      if (seats.size === 0) this.rooms.delete(roomId);
+    };
+    this.recounting ??= Promise.all([...this.rooms].map(recountRoom)).finally(() => (this.recounting = undefined));
+    return this.recounting;
+  }
+}
+
+/** Limits what each public address may ask of this process. Returns a function that undoes it. */
+export function guardAddresses(http: Server, options: AddressOptions): () => void {
+  const limits = { ...DEFAULT_ADDRESS_LIMITS };
+  for (const name of Object.keys(limits) as (keyof AddressLimits)[]) limits[name] = options[name] ?? limits[name];
+  const refuse = (limit: keyof AddressLimits) =>
+    new ServerError(TOO_MANY_REQUESTS, refusal(limit, pastLimit(limit, limits[limit])));
+  const visitors = new Map<string, Visitor>();
+
+  const addressOf = addressReader(options.trustProxy ?? []);
+  const restore = interceptByAddress(http, addressOf, async ({ address, method, name }, proceed) => {
+    if (method === "reconnect") return proceed();
+    const visitor = visitors.get(address) ?? new Visitor();
+    visitors.set(address, visitor);
+    if (!visitor.attempt(limits.maxJoinsPerAddress)) throw refuse("maxJoinsPerAddress");
+    const roomId = method === "joinById" ? name : undefined;
+    if (visitor.limitReached(limits, roomId)) await visitor.recount();
+    const limit = visitor.limitReached(limits, roomId);
+    if (limit) throw refuse(limit);
+    visitor.pending++;
+    try {
+      const seat = await proceed();
+      visitor.rooms.set(seat.roomId, (visitor.rooms.get(seat.roomId) ?? new Set<string>()).add(seat.sessionId));
+      return seat;
+    } finally {
+      visitor.pending--;
+    }
+  });
+
+  const forgetIdle = setInterval(() => {
+    for (const [address, visitor] of visitors) {
+      if (visitor.rooms.size > 0) void visitor.recount();
+      else if (visitor.pending === 0 && performance.now() - visitor.lastAttemptAt > MINUTE_MS) visitors.delete(address);
+    }
+  }, MINUTE_MS).unref();
+  return () => {
+    clearInterval(forgetIdle);
+    restore();
+  };
+}

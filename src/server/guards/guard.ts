@@ -1,0 +1,86 @@
+import { type Server, ServerError } from "@colyseus/core";
+import { replaceCorsHeaders } from "../colyseus/cors.js";
+import "../colyseus/global-websocket.js";
+import { answerHeldSeats } from "../colyseus/held-seats.js";
+import { interceptMatchmaking, isRoomFull } from "../colyseus/matchmaking.js";
+import { onEachRoomType } from "../colyseus/room-types.js";
+import { nextTickAt } from "../colyseus/tick-timer.js";
+import { transportServers } from "../colyseus/transport.js";
+import { catchUnhandledRejections } from "../colyseus/unhandled-rejections.js";
+import { type AddressOptions, guardAddresses } from "./address.js";
+import { type AuthOptions, authOf } from "./auth.js";
+import { corsHeaders, guardHttp } from "./http.js";
+import { type Admission, guardRooms, isUnavailable } from "./room.js";
+import { guardSocket } from "./socket.js";
+import { DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS, type Limits } from "../limits.js";
+import { log } from "../log.js";
+import { refusal, status } from "../metrics.js";
+import { OVERLOADED, watchOverload } from "./overload.js";
+import type { Peers } from "../cluster/peers.js";
+import { batchReads } from "../read-batching.js";
+
+export interface GuardOptions extends AddressOptions, AuthOptions, Partial<Limits> {
+  /** Origins of pages that may connect, or `*`. The server's own always may; with none listed, so may loopback. */
+  origins?: string[];
+  /** Newcomers are refused once rooms that use `runTicks` have dropped ticks for this long; 0 for never. */
+  overloadSeconds?: number;
+  /** To save CPU, the process may block for this long to read frequent inputs together. By default it never does. */
+  readBatchMs?: number;
+}
+
+/**
+ * Applies every guard to a Colyseus server on the WebSocket transport, and to all its rooms. Call it before `listen`.
+ * ```ts
+ * const server = new Server({ transport: new WebSocketTransport() });
+ * guardServer(server, { maxRooms: 100, origins: ["https://game.example"] });
+ * ```
+ */
+export function guardServer(server: Server, options: GuardOptions = {}): void {
+  applyGuards(server, options);
+}
+
+export function applyGuards(server: Server, options: GuardOptions, peers?: Peers): Admission {
+  const { http, sockets } = transportServers(server);
+  if (!http || !sockets)
+    throw new Error("guardServer() needs a server made with { transport: new WebSocketTransport() }.");
+  const given = Object.entries(DEFAULT_LIMITS).map(([name, value]) => [name, options[name as keyof Limits] ?? value]);
+  const limits = Object.fromEntries(given) as Limits;
+  const admission: Admission = { limits, auth: authOf(options), draining: false, rooms: new Set() };
+
+  const onInput = batchReads(http, options.readBatchMs ?? 0, nextTickAt);
+  sockets.prependListener("connection", (socket) => guardSocket(socket, limits, onInput));
+
+  const restoreRoomTypes = onEachRoomType((handler) => {
+    guardRooms(handler, admission);
+    handler.on("create", answerHeldSeats);
+  });
+  const restoreMatchmaking = interceptMatchmaking(async (method, proceed) => {
+    if (admission.draining && method !== "reconnect")
+      throw new ServerError(503, refusal("draining", "The server is shutting down."));
+    if (status.overloaded && method !== "reconnect" && !peers?.leastBusy())
+      throw new ServerError(503, refusal("overloaded", OVERLOADED));
+    return proceed().catch((error: ServerError) => {
+      if (isUnavailable(error)) throw new ServerError(503, error.message);
+      if (!isRoomFull(error)) throw error;
+      throw new ServerError(error.code, refusal("maxPlayers", "The room is full (maxPlayers), or locked."));
+    });
+  });
+
+  const restoreAddresses = guardAddresses(http, options);
+  watchOverload(http, admission.rooms, options.overloadSeconds ?? DEFAULT_OVERLOAD_SECONDS);
+  guardHttp(http, limits.maxBodyBytes, options.origins ?? []);
+  const restoreCors = replaceCorsHeaders(corsHeaders);
+  const restoreRejections = catchUnhandledRejections((error) =>
+    log.error({ err: error }, "A promise was rejected and nothing handled it."),
+  );
+
+  // These change the whole process, and a test may start another server in it.
+  http.once("close", () => {
+    restoreRoomTypes();
+    restoreAddresses();
+    restoreMatchmaking();
+    restoreCors();
+    restoreRejections();
+  });
+  return admission;
+}

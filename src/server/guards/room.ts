@@ -1,0 +1,92 @@
+import { type Client, CloseCode, matchMaker, type RegisteredHandler, type Room, ServerError } from "@colyseus/core";
+import { FROM_CLIENT } from "../colyseus/matchmaking.js";
+import { handleReconnectionRejections } from "../colyseus/reconnection.js";
+import { prependAuth, unpackSeats } from "../colyseus/room-auth.js";
+import { subclassRoom, wrapMethod } from "../colyseus/room-class.js";
+import { catchLeaveErrors, catchTickErrors } from "../colyseus/room-errors.js";
+import { RESTORED } from "../colyseus/room-id.js";
+import { type AuthHook, identify } from "./auth.js";
+import { type Limits, serverFull } from "../limits.js";
+import { log } from "../log.js";
+import { refusal, status } from "../metrics.js";
+import { OVERLOADED } from "./overload.js";
+
+export interface Admission {
+  limits: Limits;
+  auth: AuthHook | undefined;
+  draining: boolean;
+  rooms: Set<Room>;
+}
+
+const UNAVAILABLE = 503;
+/** A room cannot be disconnected while it is still being created. */
+const closeOnceCreated = new WeakMap<Room, () => void>();
+
+/** Limits who gets into the handler's rooms, and keeps what a room throws from reaching the others. */
+export function guardRooms(handler: RegisteredHandler, admission: Admission): void {
+  const Subclass = subclassRoom(handler, (room) => {
+    enforceLimits(room, handler, admission);
+    containErrors(room);
+    unpackSeats(room);
+  });
+  handler.on("create", (room) => closeOnceCreated.get(room)?.());
+  prependAuth(Subclass, (token, context) => identify(admission.auth, token, context));
+}
+
+/** Whether this is a refusal to create a room. One that comes from another process has only its message left. */
+export function isUnavailable({ message }: Error): boolean {
+  return message.includes("maxRooms (--max-rooms)") || [OVERLOADED, "The server is shutting down."].includes(message);
+}
+
+function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admission): void {
+  const { limits, rooms } = admission;
+  const refuse = (limit: keyof Limits) =>
+    new ServerError(UNAVAILABLE, refusal(limit, serverFull(limit, limits[limit])));
+  wrapMethod(room, "onCreate", (onCreate, merged: Record<string, unknown>) => {
+    // A restored room already has players, and its process has chosen to take it.
+    if (merged[FROM_CLIENT] || !merged[RESTORED]) {
+      if (admission.draining) throw new ServerError(UNAVAILABLE, refusal("draining", "The server is shutting down."));
+      refuseIfOverloaded();
+      if (rooms.size >= limits.maxRooms) throw refuse("maxRooms");
+    }
+    rooms.add(room);
+    if (!merged[FROM_CLIENT]) return onCreate(merged);
+    // Of a client's options, only those that the room asked for with filterBy() get through.
+    const asked = (handler.filterOptions as string[]).filter((key) => key in merged).map((key) => [key, merged[key]]);
+    return onCreate({ ...Object.fromEntries(asked), ...handler.options });
+  });
+  // Colyseus calls the leaving hooks after a refusal too, but the room has not heard of what we refused.
+  const refused = new WeakSet<Client>();
+  wrapMethod(room, "onJoin", (onJoin, client: Client, ...rest) => {
+    refused.add(client);
+    refuseIfOverloaded();
+    let players = 0;
+    for (const { clients } of rooms) players += clients.length;
+    if (players > limits.maxPlayers) throw refuse("maxPlayers");
+    refused.delete(client);
+    return onJoin(client, ...rest);
+  });
+  for (const name of ["onDrop", "onLeave"] as const) {
+    if (!room[name]) continue;
+    wrapMethod(room, name, (hook, client: Client, ...rest) => refused.has(client) || hook(client, ...rest));
+  }
+  wrapMethod(room, "onDispose", (onDispose) => {
+    if (rooms.delete(room)) return onDispose();
+  });
+}
+
+/** The request may have come through another process, or have reserved its seat before the overload. */
+function refuseIfOverloaded(): void {
+  if (status.overloaded) throw new ServerError(UNAVAILABLE, refusal("overloaded", OVERLOADED));
+}
+
+function containErrors(room: Room): void {
+  const close = () => setImmediate(() => room.disconnect(CloseCode.WITH_ERROR));
+  catchTickErrors(room, (error) => {
+    log.error({ room: room.roomId, err: error }, "The room is closed after a throw in its tick.");
+    if (matchMaker.getLocalRoomById(room.roomId)) close();
+    else closeOnceCreated.set(room, close);
+  });
+  catchLeaveErrors(room, (hook, error) => log.error({ room: room.roomId, err: error }, "A throw in %s.", hook));
+  handleReconnectionRejections(room);
+}

@@ -1,0 +1,123 @@
+import type { EntityState, Game, PlayerView } from "../../../client/index.js";
+import type { GameState } from "../../../protocol/index.js";
+import { byId, html, rebuild, setText } from "../../dom.js";
+import { teamColor } from "../render/colors.js";
+import { toast } from "./toast.js";
+import { clock, describeParams, describeStates, labelOf, nameOf, titleOf } from "./words.js";
+
+const MOST_ROWS = 50;
+/** In a larger room, people come and go too often for each to be news. */
+const MOST_GREETED = 16;
+
+type Params = EntityState["params"];
+
+/** The match, the players and the own player's secrets. With no world, the NPCs in place of a stage. */
+export class Board {
+  /** Told of a click on a row. */
+  onSelect: ((id: string) => void) | undefined;
+  private names: Map<string, string> | undefined;
+
+  constructor(private readonly game: Game) {
+    // Only a click sets it, so that until then the style sheet can go by the size of the screen.
+    byId("players").onclick = () => {
+      const isOpen = byId("roster").offsetParent === null;
+      byId("hud").dataset.roster = isOpen ? "open" : "shut";
+      byId("players").ariaExpanded = String(isOpen);
+    };
+  }
+
+  update(): void {
+    const { game } = this;
+    const own = (game.room.state as GameState).own?.get(game.me.id)?.params;
+    const { params } = game.predicted;
+    const only = (isSecret: boolean) =>
+      Object.fromEntries(Object.entries(params).filter(([name]) => (own?.has(name) ?? false) === isSecret));
+
+    this.showValues(byId("secrets"), only(true), "Only you see");
+    byId("secrets").hidden = !byId("secrets").querySelector(".value");
+
+    // A game of edition 1 tells only of those in view.
+    const hasList = game.players.size > 0;
+    const players = hasList
+      ? [...game.players.values()]
+      : [...game.entities.values()].filter(({ kind }) => kind === game.me.kind);
+    const rows = players.map((player) => (player.id === game.me.id ? { ...player, params: only(false) } : player));
+    setText(byId("players"), `${rows.length} ${rows.length === 1 ? "player" : "players"}`);
+    this.showRows("roster", hasList ? "In this room" : "Near you", rows);
+    const npcs =
+      game.info.world === "none" ? [...game.entities.values()].filter(({ id }) => !game.players.has(id)) : [];
+    this.showRows("npcs", "Also here", npcs);
+    this.showMatch();
+    this.greet();
+  }
+
+  /** It goes by the text, so that a change too small to see rebuilds nothing. */
+  private showValues(element: Element, params: Params, heading?: string): void {
+    const values = describeParams(this.game, params);
+    rebuild(element, values, () => [
+      ...(heading ? [html("h2", {}, heading)] : []),
+      ...values.map(([caption, value]) => html("span", { className: "value" }, `${caption} `, html("b", {}, value))),
+    ]);
+  }
+
+  private showMatch(): void {
+    const { game } = this;
+    const { match, tick, tickRate } = game;
+    byId("match").hidden = !match;
+    if (!match) return;
+    const states = match.states.flatMap((name, index) => {
+      // A label says for itself whether time matters.
+      const time =
+        labelOf(game.info, name) === undefined ? clock(Math.max(0, tick - match.since[index]) / tickRate) : "";
+      return describeStates(game, { states: [name], params: match.params }).map((text) => [text, time]);
+    });
+    rebuild(byId("match-states"), states, () =>
+      states.map(([text, time]) => html("span", {}, text, " ", html("time", {}, time))),
+    );
+    this.showValues(byId("match-params"), match.params);
+  }
+
+  private greet(): void {
+    const { players } = this.game;
+    if (players.size > MOST_GREETED) {
+      this.names = undefined;
+      return;
+    }
+    const names = new Map([...players.values()].map(({ id, name }) => [id, name]));
+    for (const [id, name] of this.names ?? []) if (!names.has(id)) toast(`${name} left.`);
+    for (const [id, name] of names) if (this.names?.has(id) === false) toast(`${name} joined.`);
+    this.names = names;
+  }
+
+  /** The rows stay while their values change, so that a click is not lost. */
+  private showRows(id: string, title: string, all: PlayerView[]): void {
+    const { game } = this;
+    const { info } = game;
+    const { teams = [] } = info;
+    const list = byId(id);
+    const isMe = (row: PlayerView) => row.id === game.me.id;
+    const rows = all
+      .filter((row, index) => index < MOST_ROWS || isMe(row))
+      .sort((a, b) => a.team.localeCompare(b.team) || a.ref - b.ref);
+    const build = (row: PlayerView) => {
+      const hasClass = game.players.has(row.id) && info.kinds.filter(({ role }) => role === "player").length > 1;
+      const kind = html("span", {}, hasClass ? nameOf(info, row.kind) : "");
+      const team = html("span", {}, teams.length > 1 && teams.includes(row.team) ? nameOf(info, row.team) : "");
+      team.style.color = teamColor(row.team);
+      const heading = html("div", { className: "row" }, html("strong", {}, titleOf(game, row)), kind, team, html("em"));
+      const properties = { ariaCurrent: isMe(row) ? "true" : null, onclick: () => this.onSelect?.(row.id) };
+      return html("li", properties, heading, html("div", { className: "values" }));
+    };
+    list.hidden = rows.length === 0;
+    rebuild(list, [all.length, rows.map(({ ref, team, name }) => [ref, team, name])], () => [
+      html("h2", {}, rows.length < all.length ? `${title}: ${rows.length} of ${all.length}` : title),
+      html("ul", {}, ...rows.map(build)),
+    ]);
+    list.querySelectorAll("li").forEach((item, index) => {
+      const entity = game.entities.get(rows[index].id);
+      const states = entity ? describeStates(game, entity, info.world !== "none") : [];
+      setText(item.querySelector("em")!, states.join(" · "));
+      this.showValues(item.querySelector(".values")!, rows[index].params);
+    });
+  }
+}

@@ -1,0 +1,85 @@
+import type { Game, Scene, Sprite } from "../../../client/index.js";
+import { byId, html, rebuild, setText } from "../../dom.js";
+import { showMeter } from "./meter.js";
+import { toast } from "./toast.js";
+import { describeStates, nameOf } from "./words.js";
+
+const HURT_MS = 450;
+/** For how long a new state of the match is announced. */
+const ANNOUNCE_SECONDS = 3;
+
+/** What happens to the own player and to the room: health, hits, death, a pause and a shutdown. */
+export class Hud {
+  private hp: number;
+  private interrupted: Game["interrupted"];
+  private shutdownAt: number | undefined;
+  private readonly joinedAt: number;
+
+  /** An admin also sees the own player's states by their names, and whether it is predicted. */
+  constructor(
+    private readonly game: Game,
+    private readonly isAdmin: boolean,
+  ) {
+    this.hp = game.me.hp;
+    this.joinedAt = game.tick;
+    const listen = () =>
+      game.room.onMessage("shutdown", ({ seconds }) => (this.shutdownAt = performance.now() + seconds * 1000));
+    listen();
+    game.onStatus((status) => {
+      this.shutdownAt = undefined;
+      if (status === "playing") listen();
+    });
+  }
+
+  update({ entities }: Scene): void {
+    const { game, isAdmin } = this;
+    const me = entities.find(({ id }) => id === game.me.id)!;
+    const isDead = me.maxHp > 0 && me.hp <= 0;
+    this.showHealth(me);
+    byId("hurt").classList.toggle("dead", isDead);
+    setText(byId("own-name"), game.players.has(me.id) ? me.name : "You");
+    const names = me.states.map(({ name }) => name);
+    const states = isAdmin ? names : describeStates(game, { states: names, params: me.params }, true);
+    rebuild(byId("states"), states, () => states.map((text) => html("span", {}, text)));
+    const headline = game.status === "playing" ? this.headline(isDead) : "";
+    setText(byId("banner"), headline);
+    // It need not be said twice.
+    byId("match-states").hidden = headline !== "" && headline === byId("match-states").textContent.trim();
+    if (isAdmin) setText(byId("prediction"), game.unpredictable ? `Not predicted. ${game.unpredictable}` : "Predicted");
+    showMeter(game);
+
+    if (game.interrupted && game.interrupted !== this.interrupted) {
+      const buttons = game.interrupted.map((button) => nameOf(game.info, button));
+      toast(`${buttons.join(" + ")} was cancelled, because the connection stalled.`);
+    }
+    this.interrupted = game.interrupted;
+  }
+
+  private showHealth({ hp, maxHp }: Sprite): void {
+    byId("hp").hidden = maxHp === 0;
+    if (maxHp === 0) return setText(byId("hp-text"), "");
+    byId<HTMLMeterElement>("hp").value = hp / maxHp;
+    setText(byId("hp-text"), `♥ ${Math.max(0, Math.ceil(hp))}`);
+    // The harder the hit, the redder the edges.
+    if (hp < this.hp) byId("hurt").animate({ opacity: [Math.min(1, 0.3 + (3 * (this.hp - hp)) / maxHp), 0] }, HURT_MS);
+    this.hp = hp;
+  }
+
+  /** The one thing that matters most just now. */
+  private headline(isDead: boolean): string {
+    const { game, shutdownAt } = this;
+    if (shutdownAt !== undefined)
+      return `The server shuts down in ${Math.max(0, Math.ceil((shutdownAt - performance.now()) / 1000))} s`;
+    if (game.paused) return "Paused";
+    return this.announcement() || (isDead ? "You died" : "");
+  }
+
+  /** With no world, the match is in the middle of the page anyway. */
+  private announcement(): string {
+    const { match, tick, tickRate, info } = this.game;
+    if (!match || info.world === "none") return "";
+    const isNew = (since: number) => since > this.joinedAt && tick - since < ANNOUNCE_SECONDS * tickRate;
+    const states = match.states.filter((_, index) => isNew(match.since[index]));
+    return describeStates(this.game, { states, params: match.params }).join(" · ");
+  }
+}

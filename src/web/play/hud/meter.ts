@@ -1,0 +1,37 @@
+import type { Game } from "../../../client/index.js";
+import type { Population } from "../../../fsm/index.js";
+import { Driver } from "../../../fsm/internal.js";
+import { byId, html, rebuild } from "../../dom.js";
+import { nameOf } from "./words.js";
+
+interface Reading {
+  seconds: number;
+  marks: { seconds: number; to: string }[];
+}
+
+/** For an active state that times several outcomes, such as a charge: how far it is, and each threshold. */
+function read(player: Population): Reading | undefined {
+  const driver = new Driver(player);
+  for (const state of driver.activeLeaves(0)) {
+    const marks = driver.timersOf(0, state).sort((a, b) => a.seconds - b.seconds);
+    const thresholds = new Set(marks.map(({ seconds }) => seconds));
+    if (thresholds.size > 1) return { seconds: player.timeIn(0, state.name), marks };
+  }
+  return undefined;
+}
+
+export function showMeter({ predictor, info, status }: Game): void {
+  const meter = status === "playing" && predictor?.ready ? read(predictor.population) : undefined;
+  byId("meter").hidden = !meter;
+  if (!meter) return;
+  const share = (seconds: number) => `${Math.min(100, (100 * seconds) / meter.marks.at(-1)!.seconds)}%`;
+  byId("meter-fill").style.width = share(meter.seconds);
+  const marks = meter.marks.map((mark) => ({ ...mark, reached: meter.seconds >= mark.seconds }));
+  rebuild(byId("meter-marks"), marks, () =>
+    marks.map(({ seconds, to, reached }) => {
+      const mark = html("span", { className: reached ? "reached" : "" }, nameOf(info, to));
+      mark.style.left = share(seconds);
+      return mark;
+    }),
+  );
+}

@@ -1,0 +1,53 @@
+import type { Game } from "../../../client/index.js";
+import { listenToKeyboard, Sampler } from "../../../client/internal.js";
+import { byId, rebuild } from "../../dom.js";
+import { Gamepads } from "./gamepads.js";
+import { gamepadHints, keyHints } from "../hud/hints.js";
+import { aimWithMouse } from "./mouse.js";
+import type { Stage } from "../render/stage.js";
+import { touchControls } from "./touch.js";
+
+type Device = "keyboard" | "touch" | "gamepad";
+
+/** Plays with every device at once, and shows the controls of the one that was used last. */
+export class Input {
+  private device: Device = matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard";
+  private readonly sampler: Sampler;
+  private readonly gamepads: Gamepads;
+
+  constructor(
+    private readonly game: Game,
+    canvas: HTMLCanvasElement,
+    stage: Stage,
+  ) {
+    const sampler = (this.sampler = new Sampler(game));
+    this.gamepads = new Gamepads(game, sampler);
+    const stopListening = listenToKeyboard(game, sampler, window);
+    aimWithMouse(canvas, stage, game, sampler);
+    addEventListener("pointerdown", ({ pointerType }) => {
+      if (pointerType === "touch") this.device = "touch";
+    });
+    addEventListener("keydown", ({ defaultPrevented }) => {
+      if (defaultPrevented) this.device = "keyboard";
+    });
+    // A phone that changes apps need not tell of lost focus.
+    document.addEventListener("visibilitychange", () => document.hidden && sampler.cancel());
+    game.onStatus((status) => {
+      if (status !== "ended") return;
+      sampler.stop();
+      stopListening();
+    });
+  }
+
+  /** Call for each frame that is drawn. */
+  update(): void {
+    const { game, sampler } = this;
+    if (this.gamepads.poll()) this.device = "gamepad";
+    const { device } = this;
+    const layout = [game.info.keys, game.info.aim, game.info.labels];
+    byId("touch").hidden = device !== "touch";
+    byId("controls").hidden = device === "touch";
+    rebuild(byId("touch"), layout, () => touchControls(game, sampler));
+    rebuild(byId("controls"), [layout, device], () => (device === "gamepad" ? gamepadHints : keyHints)(game));
+  }
+}

@@ -1,0 +1,163 @@
+import type { KindLook, Sprite } from "../../../client/index.js";
+import { teamColor } from "./colors.js";
+import { Crowd } from "./crowd.js";
+import { fontOf } from "./pen.js";
+import { poseOf } from "./poses.js";
+import type { Recent } from "./recent.js";
+import type { Screen } from "./screen.js";
+import type { Showing } from "./showing.js";
+import { Stamps } from "./stamps.js";
+
+const [GREEN, RED, GOLD, BLUE, WHITE] = ["#7bd389", "#ff6b7a", "#ffd166", "#8fdcff", "#ffffff"];
+const BAR = { width: 30, height: 4, lift: 12 };
+const LINE = 13;
+const WIDEST = 260;
+const CHANGE_MS = 900;
+/** A camera that is further out than this shrinks the labels too. */
+const LEAST_SCALE = 0.45;
+const MOST_RISE = 5 * LINE;
+const MOST_WIDTHS = 2000;
+
+interface Line {
+  color: string;
+  size: number;
+  text: string;
+}
+
+/** What stands over an entity: its health, its name, and for those who want them its states. */
+export class Labels {
+  private readonly stamps: Stamps;
+  /** The canvas's pixels for each of a label's. */
+  private unit = 1;
+  private showsStatesOf = { player: false, npc: false };
+  private readonly crowd = new Crowd();
+  private readonly widths = new Map<string, number>();
+
+  constructor(
+    private readonly screen: Screen,
+    private readonly game: Showing,
+  ) {
+    this.stamps = new Stamps(screen);
+  }
+
+  begin(showsStatesOf: { player: boolean; npc: boolean }): void {
+    const { scale } = this.screen;
+    // On a phone the world is drawn small, and text must still be read.
+    this.unit = Math.max(scale, Math.min(1, scale / LEAST_SCALE)) * devicePixelRatio;
+    this.stamps.begin(this.unit);
+    this.showsStatesOf = showsStatesOf;
+    this.crowd.clear();
+    if (this.widths.size > MOST_WIDTHS) this.widths.clear();
+  }
+
+  draw(sprite: Sprite, kind: KindLook, recent: Recent, now: number, isSelected: boolean): void {
+    const { screen, game } = this;
+    const { x, y, hp, maxHp, faulted } = sprite;
+    const isMe = sprite.id === game.me?.id;
+    const isPlayer = kind.role === "player";
+    const showsStates = this.showsStatesOf[isPlayer ? "player" : "npc"];
+    if (isSelected || faulted) {
+      const radius = Math.max(kind.width, kind.height) * 0.72;
+      screen.at(x, y - kind.height / 2, (pen) => pen.arc(faulted ? "#ff3b53" : GOLD, 2, 0, 0, radius));
+    }
+    const head = y - kind.height;
+    // A monster has no bar until it is hurt.
+    if (maxHp > 0 && hp > 0 && (showsStates || isPlayer || hp < maxHp)) this.drawBar(sprite, head, recent, now);
+
+    const lines: Line[] = [];
+    if (showsStates) {
+      // Of the further regions, only those that are doing something.
+      const states = sprite.states.filter(({ name }, index) => index === 0 || poseOf(kind, name));
+      const color = faulted ? RED : isSelected ? GOLD : isMe ? BLUE : "#cfd6e4";
+      lines.push({ color, size: 11, text: (faulted ? "frozen: " : "") + states.map(({ name }) => name).join(" + ") });
+    }
+    const isNamed = sprite.name !== sprite.id;
+    if (isNamed) {
+      const isDown = maxHp > 0 && hp <= 0;
+      const color = isDown ? "#9aa3b5" : game.info.teams?.length ? teamColor(sprite.team) : WHITE;
+      lines.push({ color, size: 12, text: sprite.name });
+    }
+    // A player's are above the states of whatever it is fighting.
+    let lift = BAR.lift + (isPlayer && this.showsStatesOf.npc ? 17 : 4);
+    const rise = isNamed || isMe ? this.findRoom(lines, isMe, x, head, lift) : 0;
+    if (rise !== undefined) {
+      lift += rise;
+      for (const { color, size, text } of lines) {
+        this.write(color, size, text, x, head, lift);
+        lift += LINE;
+      }
+    }
+    if (isMe) screen.at(x, head, (pen) => pen.polygon(BLUE, -5, -lift - 7, 5, -lift - 7, 0, -lift - 1), this.unit);
+    if (isPlayer && maxHp > 0 && hp <= 0) this.drawSkull(x, head);
+  }
+
+  /** The health that it has just lost or won, as a number that rises and fades. */
+  drawChange({ x, y, id }: Sprite, kind: KindLook, { change, changedAt }: Recent, now: number): void {
+    const age = (now - changedAt) / CHANGE_MS;
+    if (age >= 1 || Math.abs(change) < 0.5) return;
+    const color = change > 0 ? GREEN : id === this.game.me?.id ? RED : GOLD;
+    const text = `${change > 0 ? "+" : "−"}${Math.round(Math.abs(change))}`;
+    this.screen.context.globalAlpha = Math.min(1, 3 * (1 - age));
+    this.write(color, 16, text, x + kind.width / 2 + this.inWorld(18), y - kind.height, 34 * Math.sqrt(age) - 14);
+    this.screen.context.globalAlpha = 1;
+  }
+
+  /** How much higher the lines must be to clear the names so far. In too thick a crowd they are left out. */
+  private findRoom(lines: Line[], hasArrow: boolean, x: number, head: number, lift: number): number | undefined {
+    const { screen, unit } = this;
+    const width = Math.max(10, ...lines.map((line) => this.widthOf(line))) + 4;
+    const height = (lines.length + Number(hasArrow)) * LINE;
+    return this.crowd.place({ x: screen.x(x) / unit, bottom: screen.y(head) / unit - lift, width, height }, MOST_RISE);
+  }
+
+  private widthOf({ size, text }: Line): number {
+    const key = `${size} ${text}`;
+    if (!this.widths.has(key)) {
+      this.screen.context.font = fontOf(size);
+      this.widths.set(key, Math.min(WIDEST, this.screen.context.measureText(text).width));
+    }
+    return this.widths.get(key)!;
+  }
+
+  private inWorld(length: number): number {
+    return (length * this.unit) / this.screen.zoom;
+  }
+
+  private write(color: string, size: number, text: string, x: number, y: number, lift: number): void {
+    this.stamps.draw(`${color} ${size} ${text}`, x, y - this.inWorld(lift), WIDEST / 2 + 3, size + 4, (pen) =>
+      pen.text(color, size, text, 0, 0, WIDEST),
+    );
+  }
+
+  private drawBar({ x, hp, maxHp }: Sprite, head: number, { change, changedAt }: Recent, now: number): void {
+    const { screen, unit } = this;
+    const [left, top] = [
+      screen.x(x) - Math.round((BAR.width / 2) * unit),
+      screen.y(head) - Math.round(BAR.lift * unit),
+    ];
+    const fill = (color: string, share: number) => {
+      screen.context.fillStyle = color;
+      screen.context.fillRect(
+        left,
+        top,
+        Math.ceil(BAR.width * unit * Math.min(1, share)),
+        Math.ceil(BAR.height * unit),
+      );
+    };
+    const share = hp >= maxHp ? 1 : hp / maxHp;
+    if (share < 1) fill("#0c1120b0", 1);
+    // What was just lost drains away.
+    const fading = Math.max(0, 1 - (now - changedAt) / CHANGE_MS);
+    if (change < 0 && fading > 0) fill(WHITE, (hp - change * fading) / maxHp);
+    fill(share > 0.35 ? GREEN : RED, share);
+  }
+
+  private drawSkull(x: number, head: number): void {
+    this.stamps.draw("skull", x, head, 12, 12, (pen) => {
+      pen.oval("#0c1120b0", 0, -2, 9.5);
+      pen.oval("#e6ebf5", 0, -4, 6.5, 5.5);
+      pen.box("#e6ebf5", -3.5, -1, 7, 5, 1);
+      for (const side of [-1, 1]) pen.oval("#0c1120", side * 2.7, -3.5, 1.8);
+    });
+  }
+}

@@ -1,0 +1,66 @@
+import type { Box } from "../../../world/internal.js";
+import type { FreeCamera } from "./camera.js";
+import { Pen } from "./pen.js";
+
+/**
+ * The canvas and the part of the world that it shows. Its context has no transform, so that an image which is put on
+ * whole pixels is a plain copy.
+ */
+export class Screen {
+  readonly context: CanvasRenderingContext2D;
+  view: Box = { left: 0, top: 0, right: 1, bottom: 1 };
+  /** CSS pixels for each of the world's. */
+  scale = 1;
+  /** The canvas's pixels for each of the world's. */
+  zoom = 1;
+  private readonly pen: Pen;
+
+  constructor(readonly canvas: HTMLCanvasElement) {
+    this.context = canvas.getContext("2d", { alpha: false })!;
+    this.pen = new Pen(this.context);
+  }
+
+  frame({ x, y, scale }: FreeCamera): void {
+    const { canvas } = this;
+    const pixels = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * devicePixelRatio));
+    if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
+    this.scale = scale;
+    const zoom = (this.zoom = scale * devicePixelRatio);
+    // On a whole pixel, so that the map and what stands on it move as one.
+    const left = Math.round(x * zoom - canvas.width / 2) / zoom;
+    const top = Math.round(y * zoom - canvas.height / 2) / zoom;
+    this.view = { left, top, right: left + canvas.width / zoom, bottom: top + canvas.height / zoom };
+  }
+
+  /** The nearest line between the canvas's pixels. */
+  x(inWorld: number): number {
+    return Math.round(inWorld * this.zoom) - Math.round(this.view.left * this.zoom);
+  }
+
+  y(inWorld: number): number {
+    return Math.round(inWorld * this.zoom) - Math.round(this.view.top * this.zoom);
+  }
+
+  fill(color: string): void {
+    this.context.fillStyle = color;
+    this.context.fillRect(0, 0, this.canvas.width, this.canvas.height);
+  }
+
+  /** Draws with 0, 0 at this point of the world. */
+  at(x: number, y: number, draw: (pen: Pen) => void, zoom = this.zoom): void {
+    this.pen.apart((context) => {
+      context.setTransform(zoom, 0, 0, zoom, this.x(x), this.y(y));
+      draw(this.pen);
+    });
+  }
+
+  /** Stretches an image between whole pixels, so that no seam shows between it and the next. */
+  put(image: CanvasImageSource, x: number, y: number, width: number, height: number): void {
+    const [left, top] = [this.x(x), this.y(y)];
+    this.context.drawImage(image, left, top, this.x(x + width) - left, this.y(y + height) - top);
+  }
+}
+
+export function newCanvas(width: number, height: number, willReadFrequently = false): CanvasRenderingContext2D {
+  return Object.assign(document.createElement("canvas"), { width, height }).getContext("2d", { willReadFrequently })!;
+}

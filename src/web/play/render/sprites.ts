@@ -1,0 +1,161 @@
+import type { KindLook, Sprite } from "../../../client/index.js";
+import type { ShapeName } from "../../../protocol/internal.js";
+import { createSpace } from "../../../world/internal.js";
+import type { SheetPainter } from "../art/sheet.js";
+import { colorOf, teamColor } from "./colors.js";
+import { FIGURES, type Stance } from "./figures.js";
+import { OVERHEAD_FIGURES } from "./overhead.js";
+import { DEGREE, type Pen } from "./pen.js";
+import { POSE_DRAWINGS, poseOf } from "./poses.js";
+import type { Recent } from "./recent.js";
+import type { Screen } from "./screen.js";
+import type { Showing } from "./showing.js";
+import { Stamps } from "./stamps.js";
+
+const FIGURE_HEIGHT = 44;
+/** No figure is drawn further than this from its feet, or from its middle when seen from above. */
+const FIGURE_REACH = 68;
+const AIM_GAP = 9;
+const FLASH_MS = 160;
+const MOVING_MS = 120;
+const DEAD_OPACITY = 0.55;
+const STANDING: Stance = { lean: 0, stride: 0, arm: 0.9, height: 1, eyesShut: false, isUsed: false };
+/** A stance is rounded to these, so that a crowd shares a few stamps. */
+const STEPS = { lean: 0.04, stride: 0.2, arm: 0.1, height: 0.02, degrees: 5 };
+
+/** What one frame shows of an entity, beside its states. Angles are degrees, and only some worlds have them. */
+export interface Moment {
+  isMoving: boolean;
+  isHit: boolean;
+  isDead: boolean;
+  /** The way that it aims, or else the way that it goes. */
+  angle: number | undefined;
+}
+
+function round(value: number, step: number): number {
+  return Math.round(value / step) * step;
+}
+
+/** Draws entities, each from its kind's sheet or else as a figure. */
+export class Sprites {
+  private readonly stamps: Stamps;
+  private readonly blocks;
+  private readonly isTop: boolean;
+
+  constructor(
+    private readonly screen: Screen,
+    private readonly game: Showing,
+  ) {
+    this.stamps = new Stamps(screen);
+    this.blocks = createSpace(game.info, 1).blocks;
+    this.isTop = game.info.world === "top";
+  }
+
+  begin(): void {
+    this.stamps.begin(this.screen.zoom);
+  }
+
+  draw(sprite: Sprite, kind: KindLook, sheet: SheetPainter | undefined, recent: Recent, now: number): void {
+    const { screen } = this;
+    const isMoving = now - recent.movedAt < MOVING_MS;
+    // A first state with no pose of its own is drawn by what the body does.
+    const poses = sprite.states.map(
+      ({ name }, index) => poseOf(kind, name) ?? (index > 0 ? "none" : isMoving ? "walk" : "idle"),
+    );
+    const isDead = poses.includes("dead") || (sprite.maxHp > 0 && sprite.hp <= 0);
+    const heading = this.isTop ? sprite.heading : undefined;
+    const aim = this.game.info.aim && kind.role === "player" ? sprite.aim : undefined;
+    const angles = { heading, aim: aim ?? heading };
+    const moment = { isMoving, isDead, isHit: now - recent.hitAt < FLASH_MS, angle: angles.aim };
+    const color = moment.isHit ? "#ffffff" : this.colorOf(sprite, kind);
+
+    if (sheet) {
+      if (this.game.info.teams?.includes(sprite.team)) this.drawTeamRing(sprite, kind);
+      sheet.draw(this.stamps, sprite, kind, { ...moment, angle: this.isTop ? moment.angle : undefined });
+    } else {
+      if (sprite.solid) this.drawWall(sprite, kind);
+      const stance = { ...STANDING, isUsed: kind.look.shape === "door" ? !sprite.solid : this.hasMovedOn(sprite) };
+      poses.forEach((pose, index) => Object.assign(stance, POSE_DRAWINGS[pose].stance?.(sprite.states[index].seconds)));
+      screen.context.globalAlpha = isDead ? DEAD_OPACITY : 1;
+      this.drawFigure(sprite, kind, color, stance, moment.angle ?? 0);
+    }
+
+    const middle = -kind.height / 2;
+    sprite.states.forEach(({ name, seconds }, index) => {
+      const { effect, turnsWith } = POSE_DRAWINGS[poses[index]];
+      // A sheet has only the effects that the room file asks for.
+      if (!effect || (sheet && !Object.hasOwn(kind.look.poses ?? {}, name))) return;
+      const angle = turnsWith && angles[turnsWith];
+      if (angle === undefined)
+        screen.at(sprite.x, sprite.y, (pen) => effect(pen, seconds, sprite.facing, -kind.height));
+      else this.turned(sprite, angle, middle, (pen) => effect(pen, seconds, 1, -kind.height));
+    });
+    screen.context.globalAlpha = 1;
+    if (aim === undefined || isDead) return;
+    const x = Math.max(kind.width, kind.height) / 2 + AIM_GAP;
+    this.turned(sprite, aim, middle, (pen) =>
+      pen.polygon(color, x, middle - 5, x + 10, middle, x, middle + 5, x + 2, middle),
+    );
+  }
+
+  private drawFigure({ x, y, facing }: Sprite, kind: KindLook, color: string, exact: Stance, angle: number): void {
+    const shape = (kind.look.shape ?? (kind.height > kind.width ? "person" : "blob")) as ShapeName;
+    const overhead = this.isTop ? OVERHEAD_FIGURES[shape] : undefined;
+    const scale = (overhead ? Math.max(kind.width, kind.height) : kind.height) / FIGURE_HEIGHT;
+    const stance = { ...exact };
+    let key = `${kind.name} ${color} ${stance.eyesShut} ${stance.isUsed}`;
+    for (const part of ["lean", "stride", "arm", "height"] as const) {
+      stance[part] = round(stance[part], STEPS[part]);
+      key += ` ${Math.round(stance[part] / STEPS[part])}`;
+    }
+    const reach = FIGURE_REACH * scale;
+    if (overhead) {
+      const degrees = round(angle, STEPS.degrees);
+      return this.stamps.draw(`${key} ${degrees}`, x, y - kind.height / 2, reach, reach, (pen) => {
+        pen.context.rotate(degrees * DEGREE);
+        pen.context.scale(scale, scale);
+        overhead(pen, color, stance);
+      });
+    }
+    this.stamps.draw(`${key} ${facing}`, x, y - Math.abs(stance.lean) * 5, reach, reach, (pen) => {
+      pen.context.scale(facing * scale, scale * stance.height);
+      pen.context.rotate(stance.lean);
+      FIGURES[shape](pen, color, stance);
+    });
+  }
+
+  /** Draws at an entity's feet, turned about the point 0, `y`. */
+  private turned(sprite: Sprite, degrees: number, y: number, draw: (pen: Pen) => void): void {
+    this.screen.at(sprite.x, sprite.y + y, (pen) => {
+      pen.context.rotate(degrees * DEGREE);
+      pen.context.translate(0, -y);
+      draw(pen);
+    });
+  }
+
+  /** Members of the room's teams wear their team's colour. Otherwise other players differ by class, or else by id. */
+  private colorOf({ id, team }: Sprite, { name, role, look }: KindLook): string {
+    const { info, me } = this.game;
+    if (info.teams?.includes(team)) return teamColor(team);
+    const isTwin = role === "player" && name === me?.kind && id !== me.id;
+    return isTwin ? colorOf(id) : (look.color ?? colorOf(name));
+  }
+
+  private hasMovedOn({ kind, states }: Sprite): boolean {
+    return this.game.firstStateOf(kind) !== states[0].name;
+  }
+
+  /** A sheet cannot wear its team's colour, so it stands on it. */
+  private drawTeamRing({ x, y, team }: Sprite, { width }: KindLook): void {
+    const radius = width / 2 + 5;
+    this.stamps.draw(`team ${team} ${width}`, x, y, radius, radius, (pen) =>
+      pen.oval(teamColor(team), 0, 0, radius, radius / 3),
+    );
+  }
+
+  /** The tiles that it blocks, which may be more than its figure covers. */
+  private drawWall({ x, y }: Sprite, kind: KindLook): void {
+    const { left, top, right, bottom } = this.blocks.set(0, kind, Math.round(x), Math.round(y));
+    this.screen.at(left, top, (pen) => pen.box("#4a5678", 0, 0, right - left, bottom - top, 2));
+  }
+}

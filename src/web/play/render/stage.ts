@@ -1,0 +1,155 @@
+import type { KindLook, Scene, Sprite } from "../../../client/index.js";
+import { Terrain } from "../../../world/internal.js";
+import { Gallery } from "../art/gallery.js";
+import { type FreeCamera, PlayerCamera } from "./camera.js";
+import { drawFloor } from "./floor.js";
+import { Labels } from "./labels.js";
+import { type Recent, track } from "./recent.js";
+import { drawGround, Sky } from "./scenery.js";
+import { Screen } from "./screen.js";
+import type { Showing } from "./showing.js";
+import { Sprites } from "./sprites.js";
+
+export type { FreeCamera };
+
+const NIGHT = "#0c1120";
+const OFF_SCREEN = 220;
+const CLICK_MARGIN = 14;
+const SHOT_TRAIL = 22;
+/** For this long it waits for the art, and then draws without it until it comes. */
+const ART_WAIT_MS = 600;
+
+/** The canvas: a camera, and everything it sees. */
+export class Stage {
+  selected: string | undefined;
+  readonly gallery = new Gallery();
+  readonly screen: Screen;
+  private readonly camera: PlayerCamera;
+  private readonly sky = new Sky();
+  private game!: Showing;
+  private kinds!: Map<string, KindLook>;
+  private sprites!: Sprites;
+  private labels!: Labels;
+  private terrain!: Terrain;
+  private recent = new Map<string, Recent>();
+  private drawn: Sprite[] = [];
+  private isForAdmin = false;
+  private startedAt: number | undefined;
+
+  constructor(canvas: HTMLCanvasElement, game: Showing) {
+    this.screen = new Screen(canvas);
+    this.camera = new PlayerCamera(canvas);
+    this.use(game);
+  }
+
+  /** Call again when the map may have changed. */
+  use(game: Showing): void {
+    this.game = game;
+    this.kinds = new Map(game.info.kinds.map((kind) => [kind.name, kind]));
+    this.sprites = new Sprites(this.screen, game);
+    this.labels = new Labels(this.screen, game);
+    this.terrain = new Terrain(game.info.map, game.info.copies);
+  }
+
+  /** With no camera, it follows the own player. */
+  draw({ entities, shots }: Scene, now: number, camera?: FreeCamera): void {
+    const { screen, gallery, game, terrain } = this;
+    const { info } = game;
+    const myId = game.me?.id;
+    const me = entities.find(({ id }) => id === myId);
+    screen.frame(camera ?? this.camera.follow(me!, now, info, terrain));
+    gallery.update(info, game.page);
+    this.recent = track(this.recent, entities, now, info.world === "top");
+    this.drawn = this.inOrder(entities, me);
+    this.startedAt ??= now;
+    if (!gallery.isReady && now - this.startedAt < ART_WAIT_MS) return screen.fill(NIGHT);
+
+    const drawWalls = () => (info.world === "top" ? drawFloor : drawGround)(screen, terrain);
+    if (gallery.map?.background || info.world === "top") screen.fill(gallery.map?.background ?? NIGHT);
+    else this.sky.draw(screen);
+    if (gallery.map) gallery.map.draw(screen, terrain, now, false, drawWalls);
+    else drawWalls();
+    this.drawEntities(now);
+    for (const { x, y, vx, vy } of shots) {
+      screen.at(x, y, (pen) => {
+        pen.context.rotate(Math.atan2(vy, vx));
+        pen.line("#ffd16660", 3, -SHOT_TRAIL, 0, 0, 0);
+        pen.oval("#fff3c4", 0, 0, 4.5, 3);
+      });
+    }
+    gallery.map?.draw(screen, terrain, now, true, drawWalls);
+    this.drawLabels(now);
+  }
+
+  /** The middle of an entity on the canvas, in CSS pixels. */
+  positionOf(id: string): { x: number; y: number } | undefined {
+    const sprite = this.drawn.find((candidate) => candidate.id === id);
+    return sprite && this.middleOf(sprite);
+  }
+
+  /** Lets the pointer select entities, and tells `listener` of each. Whoever does that is shown their states. */
+  onSelect(listener: (id: string) => void): void {
+    const { canvas } = this.screen;
+    this.isForAdmin = true;
+    canvas.onmousemove = ({ offsetX, offsetY }) => {
+      canvas.style.cursor = this.entityAt(offsetX, offsetY) ? "pointer" : "";
+    };
+    canvas.onclick = ({ offsetX, offsetY }) => {
+      const id = this.entityAt(offsetX, offsetY);
+      if (id) listener(id);
+    };
+  }
+
+  /** Those near the view, from back to front. */
+  private inOrder(entities: Sprite[], me: Sprite | undefined): Sprite[] {
+    const near = entities.filter((sprite) => sprite === me || this.isNearView(sprite));
+    // Art that is seen from above stands up from the floor, so what is lower on the screen is nearer.
+    if (this.game.info.world === "top" && this.gallery.sheets.size > 0) return near.sort((a, b) => a.y - b.y);
+    const depthOf = (sprite: Sprite) => (sprite === me ? 2 : Number(this.kindOf(sprite).role === "player"));
+    return near.sort((a, b) => depthOf(a) - depthOf(b));
+  }
+
+  private drawEntities(now: number): void {
+    const { sprites, gallery, recent } = this;
+    sprites.begin();
+    for (const sprite of this.drawn)
+      sprites.draw(sprite, this.kindOf(sprite), gallery.sheets.get(sprite.kind), recent.get(sprite.id)!, now);
+  }
+
+  private drawLabels(now: number): void {
+    const { labels, gallery, recent } = this;
+    labels.begin({ player: this.isForAdmin, npc: this.isForAdmin || gallery.showsStates });
+    // The first gets the best place. By id, names do not swap places as players pass each other.
+    const myId = this.game.me?.id;
+    const rankOf = ({ id, name }: Sprite) => (id === myId ? 1 : id === name ? 0 : 2);
+    for (const sprite of [...this.drawn].sort((a, b) => rankOf(a) - rankOf(b) || (a.id < b.id ? -1 : 1)))
+      labels.draw(sprite, this.kindOf(sprite), recent.get(sprite.id)!, now, sprite.id === this.selected);
+    for (const sprite of this.drawn) labels.drawChange(sprite, this.kindOf(sprite), recent.get(sprite.id)!, now);
+  }
+
+  private isNearView({ x, y, kind }: Sprite): boolean {
+    const { left, top, right, bottom } = this.screen.view;
+    const reach = Math.max(OFF_SCREEN, this.gallery.sheets.get(kind)?.reach ?? 0);
+    return x > left - reach && x < right + reach && y > top - reach && y < bottom + reach;
+  }
+
+  private middleOf(sprite: Sprite): { x: number; y: number } {
+    const { view, scale } = this.screen;
+    return { x: (sprite.x - view.left) * scale, y: (sprite.y - this.kindOf(sprite).height / 2 - view.top) * scale };
+  }
+
+  private entityAt(x: number, y: number): string | undefined {
+    const hits = this.drawn.map((sprite) => {
+      const { width, height } = this.kindOf(sprite);
+      const middle = this.middleOf(sprite);
+      const distance = Math.hypot(middle.x - x, middle.y - y);
+      const reach = (Math.max(width, height) / 2 + CLICK_MARGIN) * this.screen.scale;
+      return { id: sprite.id, distance, hit: distance < reach };
+    });
+    return hits.filter(({ hit }) => hit).sort((a, b) => a.distance - b.distance)[0]?.id;
+  }
+
+  private kindOf({ kind }: Sprite): KindLook {
+    return this.kinds.get(kind)!;
+  }
+}

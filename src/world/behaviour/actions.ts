@@ -1,0 +1,74 @@
+import type { Action, Shape } from "../../fsm/index.js";
+import { Actor } from "./actor.js";
+
+function action<Argument>(takes: Shape, act: (actor: Actor, argument: Argument) => void): Action {
+  return { takes, run: (self, argument) => act(self.owner, argument) };
+}
+
+const firstActions: Record<string, Action> = {
+  stop: action("nothing", (actor) => actor.stop()),
+  turn: action("nothing", (actor) => actor.turn()),
+  faceTarget: action("nothing", (actor) => actor.faceTarget()),
+  respawn: action("nothing", (actor) => actor.respawn()),
+  walk: action("number", (actor, speed: number) => actor.walk(speed)),
+  move: action("number", (actor, speed: number) => actor.move(speed)),
+  brake: action("number", (actor, deceleration: number) => actor.brake(deceleration)),
+  jump: action("number", (actor, speed: number) => actor.jump(speed)),
+  patrol: action("number", (actor, speed: number) => actor.patrol(speed)),
+  goHome: action("number", (actor, speed: number) => actor.goHome(speed)),
+  goToCall: action("number", (actor, speed: number) => actor.goToCall(speed)),
+  chase: action("number", (actor, speed: number) => actor.chase(speed)),
+  flee: action("number", (actor, speed: number) => actor.flee(speed)),
+  strike: action(
+    { damage: "number", reach: "number", around: "boolean?", effect: "string?", angle: "reference?" },
+    (actor, strike: never) => actor.strike(strike),
+  ),
+  shoot: action(
+    { damage: "number", speed: "number", range: "number", effect: "string?", angle: "reference?" },
+    (actor, shot: never) => actor.shoot(shot),
+  ),
+  alert: action({ trigger: "string", radius: "number" }, (actor, alert: never) => actor.alert(alert)),
+};
+
+export const EDITION_1_ACTIONS = Object.keys(firstActions);
+
+const SPAWN: Shape = {
+  kind: "string",
+  count: "number?",
+  dx: "number?",
+  dy: "number?",
+  at: "reference?",
+  params: "values?",
+};
+const SEND: Shape = { to: "reference", trigger: "string", with: "values?" };
+const VELOCITY: Shape = { x: "number?", y: "number?", angle: "number?", speed: "number?" };
+
+/** What a game's machines can do. Speeds are in pixels a second. */
+export const worldActions: Record<string, Action> = {
+  ...firstActions,
+  spawn: action(SPAWN, (actor, npcs: never) => actor.spawn(npcs)),
+  follow: action("number", (actor, speed: number) => actor.follow(speed)),
+  despawn: action("nothing", (actor) => actor.despawn()),
+  send: action(SEND, (actor, message: never) => actor.send(message)),
+  setTarget: action("number", (actor, ref: number) => actor.setTarget(ref)),
+  velocity: action(VELOCITY, (actor, velocity: never) => actor.velocity(velocity)),
+  teleport: action("reference", (actor, place: never) => actor.teleport(place)),
+  setHome: action("nothing", (actor) => actor.setHome()),
+  team: action("string", (actor, name: string) => {
+    actor.team = name;
+  }),
+  lock: action("nothing", (actor) => actor.lock()),
+  unlock: action("nothing", (actor) => actor.unlock()),
+  close: action("nothing", (actor) => actor.close()),
+  reset: action("nothing", (actor) => actor.reset()),
+};
+
+/** An action of the game's own code, which also tells the world that it ran. */
+export function noting(name: string, own: Action): Action {
+  const act = typeof own === "function" ? own : own.run.bind(own);
+  const run: typeof act = (self, argument) => {
+    if (self.owner instanceof Actor) self.owner.noteAction(name);
+    return act(self, argument);
+  };
+  return typeof own === "function" ? run : { takes: own.takes, run };
+}

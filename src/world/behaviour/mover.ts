@@ -1,0 +1,175 @@
+import { vectorOf } from "../spatial/angles.js";
+import { MOST_INDEXED } from "../entities/body.js";
+import type { Herd } from "../entities/pool.js";
+import { type Point, TOP_OF_SKY, wholeSpeed } from "../movement/movement.js";
+import { placeBody, respawn } from "../movement/physics.js";
+
+/** An axis that is left out keeps its speed. */
+export interface Velocity {
+  x?: number;
+  y?: number;
+  angle?: number;
+  speed?: number;
+}
+
+const DEFAULT_PATROL = [96, -96];
+const FAR = 4096;
+
+/** The part of an `Actor` that moves its own body. */
+export class Mover {
+  /** @internal */
+  id = 0;
+  /** @internal */
+  protected readonly herd: Herd;
+
+  /** @internal */
+  constructor(herd: Herd) {
+    this.herd = herd;
+  }
+
+  /** @internal */
+  protected get body() {
+    return this.herd.body(this.id);
+  }
+
+  get x(): number {
+    return this.body.x;
+  }
+
+  get y(): number {
+    return this.body.y;
+  }
+
+  get facing(): number {
+    return this.body.facing;
+  }
+
+  stop(): void {
+    this.walk(0);
+  }
+
+  /** Goes the way it faces until told otherwise or stopped by a wall. It will walk off a ledge. */
+  walk(speed: number): void {
+    this.herd.movement.walk(this.body, speed);
+  }
+
+  /** Goes to `x`, or as near as walls and ledges let it; then `arrived` is true. */
+  walkTo(x: number, speed: number): void {
+    if (Number.isNaN(Number(x))) throw new RangeError(`walkTo was given ${x} for x`);
+    this.goTo(x, this.y, speed);
+  }
+
+  face(direction: number): void {
+    this.herd.movement.face(this.body, direction, 0);
+  }
+
+  turn(): void {
+    this.herd.movement.turn(this.body);
+  }
+
+  move(speed: number): void {
+    const { moveX, moveY } = this.herd.frame;
+    this.herd.movement.steer(this.body, moveX, moveY, speed);
+  }
+
+  brake(deceleration: number): void {
+    this.herd.movement.brake(this.body, Math.ceil(deceleration / this.herd.tickRate));
+  }
+
+  jump(speed: number): void {
+    this.body.launch(-wholeSpeed(speed));
+  }
+
+  patrol(speed: number): void {
+    const { body, herd } = this;
+    const path = herd.spawnOf(this.id)?.path;
+    const points = path ?? DEFAULT_PATROL;
+    const origin = path ? herd.originOf(this.id) : body.homeX;
+    const point = points[body.waypoint % points.length];
+    const y = herd.spawnOf(this.id)?.pathY?.[body.waypoint % points.length] ?? body.homeY;
+    body.waypoint = (body.waypoint + 1) % Math.min(points.length, MOST_INDEXED);
+    this.goTo(origin + point, y, speed);
+  }
+
+  goHome(speed: number): void {
+    const { homeX, homeY } = this.body;
+    this.goTo(homeX, homeY, speed);
+  }
+
+  goToCall(speed: number): void {
+    const { homeX, homeY, callDx, callDy } = this.body;
+    this.goTo(homeX + callDx, homeY + callDy, speed);
+  }
+
+  faceTarget(): void {
+    const { body } = this;
+    if (body.target !== 0) this.herd.movement.face(body, body.targetX - body.x, body.targetDy);
+  }
+
+  chase(speed: number): void {
+    const { target, targetX, targetDy, y } = this.body;
+    if (target === 0) this.stop();
+    else this.goTo(targetX, y + targetDy, speed);
+  }
+
+  /** Like `chase`, but round walls. */
+  follow(speed: number): void {
+    const { body } = this;
+    const { movement } = this.herd;
+    if (!movement.follow) throw new Error("follow needs world: top");
+    if (body.target === 0) this.stop();
+    else movement.follow(body, body.targetX, body.y + body.targetDy, speed);
+  }
+
+  flee(speed: number): void {
+    const { target, targetX, targetDy, x, y } = this.body;
+    const { movement } = this.herd;
+    const isAway = target !== 0 && movement.distance(x - targetX, targetDy) > 0;
+    const away = isAway ? { x: x - targetX, y: -targetDy } : vectorOf(movement.heading(this.body), FAR);
+    const scale = FAR / (movement.distance(away.x, away.y) || FAR);
+    this.goTo(x + away.x * scale, y + away.y * scale, speed);
+  }
+
+  respawn(): void {
+    respawn(this.herd, this.id);
+  }
+
+  velocity({ x, y, angle, speed }: Velocity): void {
+    if ((angle === undefined) !== (speed === undefined)) throw new TypeError("velocity takes angle and speed together");
+    const wanted = angle === undefined ? { x, y } : vectorOf(angle, speed!);
+    this.herd.movement.setVelocity(this.body, wanted.x, wanted.y);
+  }
+
+  /** For movement of one's own. Returns false, and stays, if a wall or a solid entity is there. */
+  place(x: number, y: number): boolean {
+    const point = this.inWorld(x, y);
+    const { movement, context } = this.herd;
+    if (movement.overlapsWall(point.x, point.y) || context.space.blocks.enters(movement, this, point)) return false;
+    placeBody(this.herd, this.id, point);
+    return true;
+  }
+
+  setHome(): void {
+    const { body } = this;
+    body.callDx += body.homeX - body.x;
+    body.callDy += body.homeY - body.y;
+    body.homeX = body.x;
+    body.homeY = body.y;
+  }
+
+  /** @internal */
+  protected inWorld(x: number, y: number): Point {
+    if (Number.isNaN(x + y)) throw new RangeError(`${x}, ${y} is not a point`);
+    const { width, height } = this.herd.context.space;
+    return {
+      x: Math.max(0, Math.min(width - 1, Math.round(x))),
+      y: Math.max(TOP_OF_SKY, Math.min(height, Math.round(y))),
+    };
+  }
+
+  /** Straight to a point. A body that walks goes by `x` alone. */
+  goTo(x: number, y: number, speed: number): void {
+    if (Number.isNaN(x + y)) throw new RangeError(`${x}, ${y} is not a point`);
+    this.herd.movement.goTo(this.body, x, y, speed);
+  }
+}

@@ -1,0 +1,137 @@
+import type { Model, State, Variable } from "../../fsm/internal.js";
+import { type Body, NONE } from "../entities/body.js";
+import type { Herd } from "../entities/pool.js";
+
+/** What `distance` reads with no target. */
+const NO_DISTANCE = 9999;
+/** A target is visible if the point this far above its feet is. */
+const SEEN_ABOVE_FEET = 8;
+
+/** When a sense can next change. `sleep.ts` wakes an entity for each of these. */
+type Changes =
+  /** When the body meets or leaves a floor, wall, ledge or goal, or is in the air. */
+  | "withContact"
+  /** In any tick in which it has a target, or has just lost one. */
+  | "withTarget"
+  /** In any tick in which it moves. */
+  | "withMotion"
+  /** With each of a player's frames. */
+  | "withFrame"
+  | "never";
+
+type Sense = { type: "number" | "boolean"; /** The first that has it. */ edition?: number } & (
+  | { changes: Changes; read: Read }
+  /** The param is the only place where it is kept, and writing it wakes the machine. */
+  | { changes: "whenWritten" }
+);
+
+/** A boolean reads as 0 or 1. */
+type Read = (body: Body, herd: Herd) => number;
+
+function bit(holds: boolean): number {
+  return holds ? 1 : 0;
+}
+
+function seesTarget({ ref, target, targetX, targetDy, x, y }: Body, { kind, context }: Herd): boolean {
+  if (target === 0) return false;
+  const from = { x, y: y - Math.ceil(kind.height / 2) };
+  const to = { x: targetX, y: y + targetDy - Math.ceil(Math.min(kind.height / 2, SEEN_ABOVE_FEET)) };
+  const end = context.space.trace(from, to.x - x, to.y - from.y, [ref, target]);
+  return end.x === to.x && end.y === to.y;
+}
+
+/** The params that the world keeps up to date, in any machine that declares them. */
+export const SENSES: Record<string, Sense> = {
+  hp: { type: "number", changes: "whenWritten" },
+  grounded: { type: "boolean", changes: "withContact", read: ({ air }) => bit(air === 0) },
+  airTime: { type: "number", changes: "withContact", read: ({ air }, { tickRate }) => air / tickRate },
+  wallAhead: { type: "boolean", changes: "withContact", read: (body, { movement }) => bit(movement.wallAhead(body)) },
+  ledgeAhead: { type: "boolean", changes: "withContact", read: (body, { movement }) => bit(movement.ledgeAhead(body)) },
+  arrived: {
+    type: "boolean",
+    changes: "withContact",
+    read: ({ goalX, following }) => bit(goalX === NONE && following === 0),
+  },
+  homeDistance: {
+    type: "number",
+    changes: "withMotion",
+    read: ({ x, y, homeX, homeY }, { movement }) => movement.distance(x - homeX, y - homeY),
+  },
+  hasTarget: { type: "boolean", changes: "withTarget", read: ({ target }) => bit(target !== 0) },
+  targetAhead: {
+    type: "boolean",
+    changes: "withTarget",
+    read: (body, { movement }) =>
+      bit(body.target !== 0 && movement.isAhead(body, body.targetX - body.x, body.targetDy)),
+  },
+  distance: {
+    type: "number",
+    changes: "withTarget",
+    read: ({ target, distance }) => (target === 0 ? NO_DISTANCE : distance),
+  },
+  moveX: { type: "number", changes: "withFrame", read: (_body, { frame }) => frame.moveX },
+  moveY: { type: "number", changes: "withFrame", read: (_body, { frame }) => frame.moveY },
+  aim: { type: "number", edition: 2, changes: "withFrame", read: ({ aim }) => aim },
+  fallSpeed: {
+    type: "number",
+    edition: 2,
+    changes: "withContact",
+    read: (body, { movement }) => movement.fallSpeed(body),
+  },
+  ref: { type: "number", edition: 2, changes: "never", read: ({ ref }) => ref },
+  spawner: { type: "number", edition: 2, changes: "never", read: ({ spawner }) => spawner },
+  target: { type: "number", edition: 2, changes: "withTarget", read: ({ target }) => target },
+  targetX: {
+    type: "number",
+    edition: 2,
+    changes: "withTarget",
+    read: ({ target, targetX, x }) => (target === 0 ? 0 : targetX - x),
+  },
+  targetY: {
+    type: "number",
+    edition: 2,
+    changes: "withTarget",
+    read: ({ target, targetDy }) => (target === 0 ? 0 : targetDy),
+  },
+  targetVisible: {
+    type: "boolean",
+    edition: 2,
+    changes: "withTarget",
+    read: (body, herd) => bit(seesTarget(body, herd)),
+  },
+  immune: { type: "boolean", edition: 2, changes: "whenWritten" },
+  solid: { type: "boolean", edition: 2, changes: "whenWritten" },
+};
+
+export interface DeclaredSense {
+  param: Variable;
+  read: Read;
+  /** The states whose transitions read it. */
+  readers: State[];
+}
+
+/** The senses that one machine declares, by when they change. */
+export type DeclaredSenses = Record<Changes, DeclaredSense[]>;
+
+/** The param that is this sense, if the machine declares it and the edition has it. */
+export function paramOf(model: Model, name: string, edition: number): Variable | undefined {
+  return (SENSES[name].edition ?? 1) <= edition ? model.params.get(name) : undefined;
+}
+
+/** By model and edition. All rooms and players share them, so that they stay in the cache. */
+const declaredByModel = new WeakMap<Model, DeclaredSenses[]>();
+
+export function sensesOf(model: Model, edition: number): DeclaredSenses {
+  if (!declaredByModel.has(model)) declaredByModel.set(model, []);
+  return (declaredByModel.get(model)![edition] ??= findSenses(model, edition));
+}
+
+function findSenses(model: Model, edition: number): DeclaredSenses {
+  const declared: DeclaredSenses = { withContact: [], withTarget: [], withMotion: [], withFrame: [], never: [] };
+  for (const [name, sense] of Object.entries(SENSES)) {
+    const param = paramOf(model, name, edition);
+    if (!param || sense.changes === "whenWritten") continue;
+    declared[sense.changes].push({ param, read: sense.read, readers: model.statesReading(param) });
+  }
+  return declared;
+}

@@ -1,0 +1,193 @@
+import { type Cluster, clustersOf, firstFrom } from "../spatial/clusters.js";
+import type { WorldContext } from "../context.js";
+import { holds } from "../spatial/geometry.js";
+import { handleOf } from "../spatial/grid.js";
+import { isAlive } from "../combat/health.js";
+import type { Herd } from "../entities/pool.js";
+import type { Npcs } from "../entities/npcs.js";
+import type { Players } from "../entities/players.js";
+import { areEnemies, NEUTRAL } from "../match/teams.js";
+
+const FURTHEST = 0x7fff;
+
+/** One that hunters may want. */
+interface Quarry {
+  ref: number;
+  team: number;
+  x: number;
+  y: number;
+}
+
+/** Undefined if nobody could want it. */
+function quarryOf(herd: Herd, id: number): Quarry | undefined {
+  const team = herd.teams.of(id);
+  if (team === NEUTRAL || !isAlive(herd, id)) return undefined;
+  return { ref: herd.body(id).ref, team, x: herd.xOf(id), y: herd.yOf(id) };
+}
+
+function distanceOf(dx: number, dy: number): number {
+  return Math.round(Math.sqrt(dx * dx + dy * dy));
+}
+
+/** Makes this the entity's target for the rest of the tick. */
+export function aimAt(herd: Herd, id: number, ref: number, x: number, y: number): void {
+  const [dx, dy] = [x - herd.xOf(id), y - herd.yOf(id)];
+  const body = herd.body(id);
+  body.target = ref;
+  body.targetX = x;
+  body.targetDy = dy;
+  body.distance = Math.min(FURTHEST, distanceOf(dx, dy));
+}
+
+/**
+ * Gives each hunter the nearest living enemy in its range and zone, and of two as near the one with the lower ref.
+ * Searches start from the few: the players, and the NPCs that are not on the largest team. Those of them that
+ * are close together share a search, so a hunter in a crowd is looked at once, and weighs only the nearest.
+ */
+export class Targets {
+  /** The refs of those that have, or have just given up, a target from `setTarget`. */
+  readonly keepers = new Set<number>();
+  /** The handles of the NPCs that have a target. */
+  private hunters: number[] = [];
+  /** The enemies that `offer` offers, in order of `x`. */
+  private offered: Quarry[] = [];
+
+  constructor(
+    private readonly context: WorldContext,
+    private readonly npcs: Npcs,
+    private readonly players: Players,
+  ) {}
+
+  update(): void {
+    const { grid } = this.npcs;
+    const before = this.hunters;
+    this.hunters = [];
+    for (const ref of this.keepers) {
+      const keeper = this.npcs.byRef(ref);
+      if (keeper) before.push(handleOf(keeper.herd, keeper.id));
+    }
+    for (const handle of before) grid.bodyOf(handle).target = 0;
+
+    const quarries: Quarry[] = [];
+    const add = (herd: Herd, id: number) => {
+      const quarry = quarryOf(herd, id);
+      if (quarry) quarries.push(quarry);
+    };
+    for (const { herd } of this.players.values()) add(herd, 0);
+    this.npcs.forEachOutsider((herd, id) => {
+      add(herd, id);
+      if (herd.hunts) this.seekNpcs(herd, id);
+    });
+    const clusters = clustersOf(quarries);
+    this.offerAround(clusters);
+    for (const { herd } of this.players.values()) if (herd.hunts) this.seekForPlayer(herd, clusters);
+    for (const ref of this.keepers) this.keep(ref);
+
+    for (const handle of this.hunters) this.announce(handle);
+    for (const handle of before) if (grid.bodyOf(handle).target === 0) this.announce(handle);
+  }
+
+  /** Takes note of the target of an entity that has been restored. */
+  adopt(herd: Herd, id: number): void {
+    const { ref, target, keptTarget } = herd.body(id);
+    if (keptTarget !== 0) this.keepers.add(ref);
+    if (target !== 0 && herd.role === "npc") this.hunters.push(handleOf(herd, id));
+  }
+
+  private announce(handle: number): void {
+    const { grid } = this.npcs;
+    grid.herdOf(handle).sleep.onTargetChanged(grid.idOf(handle));
+  }
+
+  private offerAround(clusters: Cluster<Quarry>[]): void {
+    // The furthest that any NPC senses, across and up or down.
+    let range = 0;
+    let rise = 0;
+    for (const herd of this.npcs.herds) {
+      if (!herd.hunts) continue;
+      range = Math.max(range, herd.kind.range);
+      rise = Math.max(rise, herd.verticalRange);
+    }
+    if (range === 0) return;
+    for (const { left, top, right, bottom, members } of clusters) {
+      this.offered = members;
+      this.npcs.grid.search(left - range, top - rise, right + range, bottom + rise, this.offer);
+    }
+  }
+
+  private seekNpcs(herd: Herd, id: number): void {
+    const [x, y, { range }] = [herd.xOf(id), herd.yOf(id), herd.kind];
+    const team = herd.teams.of(id);
+    this.npcs.grid.search(x - range, y - range, x + range, y + range, (other, otherId) => {
+      const quarry = areEnemies(team, other.teams.of(otherId)) && quarryOf(other, otherId);
+      if (!quarry) return;
+      this.offered = [quarry];
+      this.offer(herd, id, x, y);
+    });
+  }
+
+  private seekForPlayer(herd: Herd, clusters: Cluster<Quarry>[]): void {
+    const body = herd.body(0);
+    const { ref, target, targetX, targetDy, x, y } = body;
+    const { range } = herd.kind;
+    body.target = 0;
+    this.seekNpcs(herd, 0);
+    for (const { left, right, members } of clusters) {
+      if (left - x > range || x - right > range) continue;
+      this.offered = members;
+      this.offer(herd, 0, x, y);
+    }
+    const isSame = body.target === target && body.targetX === targetX && body.targetDy === targetDy;
+    if (!isSame || body.keptTarget !== 0) this.context.report(ref, "affected");
+  }
+
+  private keep(ref: number): void {
+    const keeper = this.context.byRef(ref);
+    const target = keeper && this.context.byRef(keeper.herd.body(keeper.id).keptTarget);
+    if (!keeper || !target?.isAlive || !keeper.isAlive) {
+      if (keeper) keeper.herd.body(keeper.id).keptTarget = 0;
+      this.keepers.delete(ref);
+      return;
+    }
+    const { herd, id } = keeper;
+    if (herd.body(id).target === 0 && !herd.isPlayer) this.hunters.push(handleOf(herd, id));
+    aimAt(herd, id, target.ref, target.x, target.y);
+  }
+
+  private readonly offer = (herd: Herd, id: number, x: number, y: number): void => {
+    if (!herd.hunts) return;
+    const { offered } = this;
+    const zone = herd.spawnOf(id)?.zone;
+    const rise = zone ? zone.bottom - zone.top : this.context.edition.verticalRange(herd.kind);
+    // Most that are offered anything are too far from it, so these are read only when needed.
+    let origin: number | undefined;
+    let team: number | undefined;
+    let best: Quarry | undefined;
+    let least = herd.kind.range;
+
+    // Outwards on each side, until the way across is by itself further than the best.
+    const first = firstFrom(offered, x);
+    for (let step = -1; step <= 1; step += 2) {
+      for (let i = step < 0 ? first - 1 : first; i >= 0 && i < offered.length; i += step) {
+        const quarry = offered[i];
+        if (Math.abs(quarry.x - x) > least) break;
+        if (Math.abs(quarry.y - y) > rise) continue;
+        if (zone && !holds(zone, quarry.x - (origin ??= herd.originOf(id)), quarry.y)) continue;
+        if (!areEnemies((team ??= herd.teams.of(id)), quarry.team)) continue;
+        const distance = distanceOf(quarry.x - x, quarry.y - y);
+        if (distance > least || (distance === least && best && quarry.ref > best.ref)) continue;
+        best = quarry;
+        least = distance;
+      }
+    }
+    if (!best || !isAlive(herd, id)) return;
+    const body = herd.body(id);
+    const { target } = body;
+    if (target !== 0 && (least > body.distance || (least === body.distance && best.ref > target))) return;
+    if (target === 0 && !herd.isPlayer) this.hunters.push(handleOf(herd, id));
+    body.target = best.ref;
+    body.targetX = best.x;
+    body.targetDy = best.y - y;
+    body.distance = least;
+  };
+}

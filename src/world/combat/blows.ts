@@ -1,0 +1,113 @@
+import { angleOf, vectorOf, wholeAngle } from "../spatial/angles.js";
+import type { ShotEffect, StrikeEffect } from "../effects/effects.js";
+import { boxAround } from "../spatial/geometry.js";
+import type { Herd } from "../entities/pool.js";
+import type { Box } from "../terrain/map.js";
+import { type Point, wholeSpeed } from "../movement/movement.js";
+
+interface Blow {
+  damage: number;
+  /** A trigger fired on whatever is hit, besides `hit`. */
+  effect?: string;
+  /** In whole degrees, or towards its target. By default, ahead. */
+  angle?: number | "toTarget";
+}
+
+export interface Strike extends Blow {
+  reach: number;
+  /** To all sides, and not only ahead. */
+  around?: boolean;
+}
+
+export interface Shoot extends Blow {
+  speed: number;
+  range: number;
+}
+
+const LONGEST_FLIGHT_SECONDS = 10;
+const LONGEST_LINE = 2 ** 20;
+
+export function strikeOf(herd: Herd, id: number, strike: Strike): StrikeEffect {
+  const { reach, around } = strike;
+  const { kind, movement } = herd;
+  const angle = angleFor(herd, id, strike);
+  const { x, y, facing } = herd.body(id);
+  const middle = { x, y: y - (kind.height >> 1) };
+  if (around && movement.turnsFreely) {
+    const effect = strikeIn(boxAround(middle, 0, 0, reach), middle, undefined, herd, id, strike);
+    effect.radius = reach;
+    return effect;
+  }
+  if (!around && angle !== undefined) {
+    // As thick as the body is high, so that at 0 degrees it is the same as a strike ahead.
+    const pad = Math.min(kind.height, reach) >> 1;
+    const [start, way] = [vectorOf(angle, pad), vectorOf(angle, Math.min(reach, LONGEST_LINE) - 2 * pad)];
+    const from = { x: middle.x + start.x, y: middle.y + start.y };
+    const effect = strikeIn(boxAround(from, way.x, way.y, pad), from, angle, herd, id, strike);
+    effect.line = { dx: way.x, dy: way.y, pad };
+    return effect;
+  }
+  const spread = around ? reach / 2 : 0;
+  const box = {
+    left: around || facing < 0 ? x - reach : x,
+    right: around || facing > 0 ? x + reach : x,
+    top: y - kind.height - spread,
+    bottom: y + spread,
+  };
+  return strikeIn(box, { x, y }, around ? undefined : movement.heading(herd.body(id)), herd, id, strike);
+}
+
+/* The fields are written out because spreading them takes as long as the rest of the action. */
+function strikeIn(
+  box: Box,
+  { x, y }: Point,
+  angle: number | undefined,
+  herd: Herd,
+  id: number,
+  blow: Blow,
+): StrikeEffect {
+  const { doer, team, damage, trigger, lag } = blowOf(herd, id, blow);
+  const { left, right, top, bottom } = box;
+  return { type: "strike", doer, team, damage, trigger, lag, angle, x, y, left, right, top, bottom };
+}
+
+export function shotOf(herd: Herd, id: number, shot: Shoot): ShotEffect {
+  const { speed, range } = shot;
+  const angle = angleFor(herd, id, shot);
+  const { x, y, facing } = herd.body(id);
+  const velocity = angle === undefined ? { x: wholeSpeed(speed * facing), y: 0 } : vectorOf(angle, wholeSpeed(speed));
+  const { doer, team, damage, trigger, lag } = blowOf(herd, id, shot);
+  return {
+    type: "shot",
+    doer,
+    team,
+    damage,
+    trigger,
+    lag,
+    x,
+    y: y - (herd.kind.height >> 1),
+    vx: velocity.x,
+    vy: velocity.y || undefined,
+    ticksLeft: Math.ceil(Math.min(LONGEST_FLIGHT_SECONDS, Math.abs(range / speed)) * herd.tickRate),
+  };
+}
+
+function blowOf(herd: Herd, id: number, { damage, effect }: Blow) {
+  // A throw here freezes only the entity that struck. One when the blow lands would end the room.
+  if (!Number.isFinite(damage)) throw new RangeError(`damage is ${damage}`);
+  const lag = herd.context.lagOf(herd.frame.moment) || undefined;
+  return { doer: herd.body(id).ref, team: herd.teams.of(id), damage, trigger: effect, lag };
+}
+
+/** Undefined for straight to the left or right, the way that it faces. */
+function angleFor(herd: Herd, id: number, { angle }: Blow): number | undefined {
+  if (angle !== undefined && angle !== "toTarget") {
+    if (!Number.isFinite(angle)) throw new RangeError(`angle is ${angle}`);
+    return wholeAngle(angle);
+  }
+  const { target, targetX, targetDy, x, heading } = herd.body(id);
+  if (angle === undefined || target === 0) return herd.movement.turnsFreely ? heading : undefined;
+  // From middle to middle.
+  const targetHeight = herd.context.byRef(target)?.herd.kind.height ?? herd.kind.height;
+  return angleOf(targetX - x, targetDy + ((herd.kind.height - targetHeight) >> 1));
+}

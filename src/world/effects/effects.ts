@@ -1,0 +1,101 @@
+import type { Value } from "../../fsm/index.js";
+import type { Box } from "../terrain/map.js";
+
+interface Blow {
+  /** The ref of the entity that did it. */
+  doer: number;
+  team: number;
+  damage: number;
+  /** Fired on whoever is hit, besides `hit`. */
+  trigger: string | undefined;
+  /** How many moments in the past it is judged, if any. */
+  lag: number | undefined;
+}
+
+export interface StrikeEffect extends Blow, Box {
+  type: "strike";
+  /** The way the blow travels; or, for one all around, undefined, and it goes out from `x` and `y`. */
+  angle: number | undefined;
+  x: number;
+  y: number;
+  /** If given, it hits only what is within `pad` of this line from `x` and `y`, and not all of its box. */
+  line?: { dx: number; dy: number; pad: number };
+  /** The same for a circle round `x` and `y`. */
+  radius?: number;
+}
+
+export interface ShotEffect extends Blow {
+  type: "shot";
+  x: number;
+  y: number;
+  vx: number;
+  /** Undefined for one that flies level. */
+  vy: number | undefined;
+  ticksLeft: number;
+}
+
+export interface AlertEffect {
+  type: "alert";
+  doer: number;
+  x: number;
+  y: number;
+  radius: number;
+  trigger: string;
+}
+
+export interface SendEffect {
+  type: "send";
+  doer: number;
+  /** A ref, or the name of the match, a group or objects in the map. */
+  to: number | string;
+  trigger: string;
+  fields: Record<string, Value>;
+}
+
+export interface SpawnEffect {
+  type: "spawn";
+  doer: number;
+  kind: string;
+  count: number;
+  x: number;
+  y: number;
+  facing: number;
+  params: Record<string, Value> | undefined;
+}
+
+/** Its doer's wall is to be put up, moved or taken down, or the match acts on the room. */
+export interface PlainEffect {
+  type: "solid" | "lock" | "unlock" | "close" | "reset";
+  doer: number;
+}
+
+/** What one entity does to others. It holds all that it needs, so it lands even if its doer has gone. */
+export type Effect = StrikeEffect | ShotEffect | AlertEffect | SendEffect | SpawnEffect | PlainEffect;
+
+/** Effects wait here while machines run, and land together at the end of the tick, so no one gains by going first. */
+export class EffectQueue {
+  pending: Effect[] = [];
+  /** The last is the next to land. */
+  private landing: Effect[] = [];
+
+  constructor(private readonly rank: (effect: Effect) => number) {}
+
+  get shots(): ShotEffect[] {
+    return this.pending.filter((effect) => effect.type === "shot");
+  }
+
+  /** Drops all that wait, or have yet to land in this tick, and that `keeps` does not hold for. */
+  keepOnly(keeps: (effect: Effect) => boolean): void {
+    this.pending = this.pending.filter(keeps);
+    this.landing = this.landing.filter(keeps);
+  }
+
+  /** `land` returns true for an effect that goes on in the next tick, as a shot in flight does. */
+  flush(land: (effect: Effect) => boolean): void {
+    if (this.pending.length === 0) return;
+    this.landing = this.pending.sort((a, b) => this.rank(a) - this.rank(b)).reverse();
+    this.pending = [];
+    for (let effect = this.landing.pop(); effect; effect = this.landing.pop())
+      if (land(effect)) this.pending.push(effect);
+  }
+}

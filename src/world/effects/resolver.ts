@@ -1,0 +1,187 @@
+import { quote } from "../../fsm/internal.js";
+import { Combat } from "../combat/combat.js";
+import type { WorldContext } from "../context.js";
+import type { Effect, EffectQueue, SendEffect, SpawnEffect } from "./effects.js";
+import type { Groups, Members } from "../entities/groups.js";
+import type { Herd } from "../entities/pool.js";
+import type { Box } from "../terrain/map.js";
+import type { Match } from "../match/match.js";
+import { MAX_NPCS, type Npcs } from "../entities/npcs.js";
+import type { Players } from "../entities/players.js";
+import type { Rewind } from "../combat/rewind.js";
+
+/** In one tick, machines may send and spawn this many, and two more for each NPC in the room. */
+const LEAST_BUDGET = 10_000;
+/** Strikes, shots and alerts may reach this many times as many bodies. */
+const REACHED_PER_BUDGET = 10;
+/** Further than a sleeper can have looked ahead, with the largest body. */
+const WAKE_DISTANCE = 1024;
+/** Walls that change in one tick share a search for sleepers if they are in the same squares of this size. */
+const WAKE_SQUARE = 256;
+
+export interface Room {
+  context: WorldContext;
+  effects: EffectQueue;
+  npcs: Npcs;
+  players: Players;
+  groups: Groups;
+  rewind: Rewind;
+  match: Match | undefined;
+  /** Adds the NPCs that the room starts with. */
+  populate(): void;
+  warn(message: string): void;
+}
+
+/** Carries out the effects at the end of each tick. */
+export class Landing {
+  isLocked = false;
+  isClosed = false;
+  /** The most NPCs that `spawn` may bring the room to. */
+  mostNpcs = MAX_NPCS;
+  private readonly combat: Combat;
+  private budget = 0;
+  private mostReached = 0;
+  private dropped = 0;
+  /** By group, until NPCs come or go. Listing a few can mean passing the empty ids of thousands. */
+  private readonly members = new Map<string, Members>();
+  /** The areas whose sleepers have been woken in this tick. */
+  private readonly woken = new Set<string>();
+
+  constructor(private readonly room: Room) {
+    this.combat = new Combat(room.context, room.npcs.grid, room.groups, room.rewind);
+  }
+
+  /** Whether the queue has room for this. It is never longer than could land, so that its memory is bounded too. */
+  admits({ type, doer }: Effect): boolean {
+    const { effects, context } = this.room;
+    const { length } = effects.pending;
+    if (length < LEAST_BUDGET || length < this.fullBudget) return true;
+    // The match must go on however many shots are in flight, and a wall must follow its entity.
+    if (doer === 0 || type === "solid") return true;
+    if (type !== "send" && type !== "spawn" && !context.edition.limitsBlows) return true;
+    this.dropped++;
+    return false;
+  }
+
+  flush(tick: number): void {
+    const { effects, groups, context } = this.room;
+    if (effects.pending.length === 0) return;
+    const most = this.fullBudget;
+    this.budget = most;
+    this.mostReached = context.edition.limitsBlows ? REACHED_PER_BUDGET * most : Infinity;
+    this.combat.reached = 0;
+    groups.prepareForBlows();
+    // Clearing allocates, even when there is nothing to clear.
+    if (this.woken.size > 0) this.woken.clear();
+    // Each reset undoes the one before, and costs as much as filling the room.
+    const lastReset = effects.pending.findLast(({ type }) => type === "reset");
+    effects.flush((effect) => (effect.type !== "reset" || effect === lastReset) && this.land(effect, tick));
+    if (this.members.size > 0) this.members.clear();
+    if (this.dropped > 0)
+      this.room.warn(
+        `Machines sent, spawned or struck more than ${most} in one tick, or reached more than ${this.mostReached} bodies, so ${this.dropped} actions did nothing.`,
+      );
+    this.dropped = 0;
+  }
+
+  private get fullBudget(): number {
+    return LEAST_BUDGET + 2 * this.room.npcs.count;
+  }
+
+  /** Returns whether the effect goes on in the next tick. */
+  private land(effect: Effect, tick: number): boolean {
+    const isBlow = effect.type === "shot" || effect.type === "strike" || effect.type === "alert";
+    if (isBlow && this.combat.reached >= this.mostReached) {
+      this.dropped++;
+      return false;
+    }
+    if (effect.type === "shot") return this.combat.fly(effect, tick);
+    if (effect.type === "strike") this.combat.strike(effect, tick);
+    else if (effect.type === "alert") this.combat.alert(effect);
+    else if (effect.type === "solid") this.moveWall(effect.doer);
+    else if (effect.type === "reset") this.reset();
+    else if (effect.type === "close") this.isClosed = true;
+    else if (effect.type !== "send" && effect.type !== "spawn") this.isLocked = effect.type === "lock";
+    else if (this.budget <= 0) this.dropped++;
+    else if (effect.type === "send") this.send(effect);
+    else if (effect.type === "spawn") this.spawn(effect);
+    return false;
+  }
+
+  private send({ to, trigger, fields }: SendEffect): void {
+    const { context, match, npcs } = this.room;
+    const deliver = (herd: Herd, id: number) => {
+      this.budget--;
+      if (herd.fire(id, trigger, fields) && herd.isPlayer) herd.report(id, "affected");
+    };
+    if (to === "match" && match) return deliver(match.herd, 0);
+    const refs = typeof to === "number" ? [to] : npcs.named.get(to);
+    if (!refs) {
+      for (const [herd, ids] of this.membersOf(to as string)) for (const id of ids) deliver(herd, id);
+      return;
+    }
+    for (const ref of refs) {
+      const entity = context.byRef(ref);
+      if (entity) deliver(entity.herd, entity.id);
+    }
+  }
+
+  private membersOf(group: string): Members {
+    if (!this.members.has(group)) this.members.set(group, this.room.groups.members(group));
+    return this.members.get(group)!;
+  }
+
+  private spawn(effect: SpawnEffect): void {
+    const { npcs } = this.room;
+    const isFull = npcs.count + effect.count > this.mostNpcs;
+    const refusal = isFull
+      ? `the room would have more than its limit of ${this.mostNpcs} NPCs (maxSpawned)`
+      : npcs.spawnBy(effect);
+    if (refusal) this.room.warn(`No ${quote(effect.kind)} was spawned: ${refusal}.`);
+    else this.members.clear();
+    this.budget -= refusal ? 1 : effect.count;
+  }
+
+  private moveWall(ref: number): void {
+    const { context } = this.room;
+    const { blocks } = context.space;
+    const entity = context.byRef(ref);
+    const old = blocks.get(ref);
+    blocks.delete(ref);
+    if (old) this.wakeAround(old);
+    if (entity?.herd.body(entity.id).blocking) this.wakeAround(blocks.set(ref, entity.herd.kind, entity.x, entity.y));
+    context.report(ref, "affected");
+  }
+
+  /** Sleepers have counted on the walls as they were, and so have predicting clients. */
+  private wakeAround(wall: Box): void {
+    const { npcs, players, context } = this.room;
+    const [left, top] = [wall.left, wall.top].map((at) => Math.floor(at / WAKE_SQUARE) * WAKE_SQUARE);
+    const [right, bottom] = [wall.right, wall.bottom].map((at) => Math.ceil(at / WAKE_SQUARE) * WAKE_SQUARE);
+    const area = `${left} ${top} ${right} ${bottom}`;
+    if (this.woken.has(area)) return;
+    this.woken.add(area);
+    const far = WAKE_DISTANCE;
+    npcs.grid.search(left - far, top - far, right + far, bottom + far, (herd, id) => herd.sleep.wake(id));
+    for (const { entity } of players.values()) {
+      if (entity.x >= left - far && entity.x <= right + far) context.report(entity.ref, "affected");
+    }
+  }
+
+  private reset(): void {
+    const { npcs, players, effects, context, groups } = this.room;
+    npcs.removeAll();
+    this.members.clear();
+    // What the old round did, its exit actions included, must not reach the new one.
+    effects.keepOnly(({ doer }) => doer === 0);
+    context.space.blocks.clear();
+    for (const player of players.values()) {
+      const kept = effects.pending.length;
+      player.herd.population.despawn(0);
+      effects.pending.length = kept;
+      player.reenter();
+    }
+    this.room.populate();
+    groups.prepareForBlows();
+  }
+}

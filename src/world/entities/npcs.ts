@@ -1,0 +1,160 @@
+import { mix, quote } from "../../fsm/internal.js";
+import { NO_SPAWN, NONE } from "./body.js";
+import type { WorldContext } from "../context.js";
+import type { SpawnEffect } from "../effects/effects.js";
+import { Entity } from "./entity.js";
+import { Grid, handleOf } from "../spatial/grid.js";
+import { Herd, type Index } from "./pool.js";
+import { clearPoint, placeAt, type Placement, scatter } from "./placement.js";
+import type { Refs } from "./refs.js";
+import { kindsOf, type Rules } from "../rules.js";
+import { addEntity } from "./spawning.js";
+import { NEUTRAL } from "../match/teams.js";
+
+export const MAX_NPCS = 4_000_000;
+/** The sky is empty, so what is spawned higher than this lands in the same place. */
+const HIGHEST_SPAWN = -65536;
+
+/** All the NPCs of a world, and the ways to find them: by name, by ref and by place. */
+export class Npcs implements Index {
+  readonly herds: Herd[];
+  readonly grid: Grid;
+  /** How often `spawnAround` has been called, which sets each call's draws apart. */
+  batches = 0;
+  /** The refs of those that came from each named object of the map. */
+  readonly named = new Map<string, Set<number>>();
+
+  constructor(
+    private readonly context: WorldContext,
+    private readonly refs: Refs,
+    { data, machines }: Rules,
+    private readonly seed: number,
+  ) {
+    this.grid = new Grid(context.space);
+    this.herds = kindsOf(data, "npc").map(([kindIndex, kind]) => {
+      const machine = machines[kindIndex];
+      return new Herd(context, { kind, kindIndex, role: "npc", machine, seed: mix(seed, kindIndex), index: this });
+    });
+    for (const herd of this.herds) this.grid.herds[herd.kindIndex] = herd;
+  }
+
+  get count(): number {
+    return this.herds.reduce((sum, herd) => sum + herd.population.size, 0);
+  }
+
+  /** Adds the map's NPCs, or `wanted` in the same mix. Before each, it yields how many there are and will be. */
+  *populate(wanted: number | undefined): Generator<[added: number, count: number]> {
+    const { spawns, space } = this.context;
+    const posts = spawns.flatMap((spawn, index) => {
+      const herd = this.herdNamed(spawn.kind);
+      return herd ? [{ herd, spawn, index }] : [];
+    });
+    if (posts.length === 0) return;
+    const count = wanted ?? posts.length;
+    for (const herd of this.herds) {
+      herd.reserve(Math.ceil(count / posts.length) * posts.filter((post) => post.herd === herd).length);
+    }
+    const isCrowded = count > posts.length || space.copies > 1;
+    for (let n = 0; n < count; n++) {
+      yield [n, count];
+      const { herd, spawn, index } = posts[n % posts.length];
+      const origin = Math.floor((n * space.copies) / count) * space.mapWidth;
+      this.add(herd, isCrowded ? scatter(herd, spawn, index, origin, mix(~this.seed, n)) : placeAt(spawn, index, 0));
+    }
+  }
+
+  spawnAround(kind: string, count: number, x: number, y: number): void {
+    const { space, spawns } = this.context;
+    const herd = this.herdNamed(kind);
+    if (!herd) throw new Error(`There is no kind of NPC ${quote(kind)}.`);
+    const isInside = x >= 0 && x < space.width && !herd.movement.isLost(y - 1);
+    if (![count, x, y].every(Number.isInteger) || !isInside) {
+      throw new RangeError("Give a whole count, and whole pixels inside the world.");
+    }
+    if (this.count + count > MAX_NPCS) throw new RangeError(`A room holds at most ${MAX_NPCS} NPCs.`);
+    const spawn = { kind, x: x % space.mapWidth, y: Math.max(y, HIGHEST_SPAWN) };
+    const batchSeed = mix(this.seed, spawns.length + this.batches++);
+    for (let n = 0; n < count; n++) this.add(herd, scatter(herd, spawn, NO_SPAWN, x - spawn.x, mix(batchSeed, n)));
+  }
+
+  /** Returns why nothing was added, if so. */
+  spawnBy({ doer, kind, count, facing, params, ...wanted }: SpawnEffect): string | undefined {
+    const herd = this.herdNamed(kind);
+    if (!herd) return "there is no such kind of NPC";
+    const point = clearPoint(herd.movement, wanted);
+    if (!point) return `${wanted.x}, ${wanted.y} is deep inside a wall`;
+    for (let n = 0; n < count; n++)
+      this.add(herd, { spawn: NO_SPAWN, ...point, facing, waypoint: 0, spawner: doer, params });
+    return undefined;
+  }
+
+  removeAll(): void {
+    for (const herd of this.herds) for (const id of herd.ids()) herd.population.despawn(id);
+  }
+
+  /** Visits those that have enemies among the NPCs, apart from the largest team. With one team, that is none. */
+  forEachOutsider(visit: (herd: Herd, id: number) => void): void {
+    const usual = this.herds[0]?.teams.usual;
+    if (this.herds.every(({ teams }) => teams.usual === usual && teams.strays.size === 0)) return;
+    const sizes = this.context.teams.map((_, team) =>
+      this.herds.reduce((sum, { teams }) => sum + teams.counts[team], 0),
+    );
+    sizes[NEUTRAL] = 0;
+    if (sizes.filter((size) => size > 0).length < 2) return;
+    const largest = sizes.indexOf(Math.max(...sizes));
+    const isOutside = (team: number) => team !== largest && team !== NEUTRAL;
+    for (const herd of this.herds) {
+      const { teams } = herd;
+      for (const id of isOutside(teams.usual) ? herd.ids() : teams.strays) if (isOutside(teams.of(id))) visit(herd, id);
+    }
+  }
+
+  byName(name: string): Entity | undefined {
+    const [, kind, id] = /^(.*)-(\d+)$/.exec(name) ?? [];
+    const herd = this.herdNamed(kind);
+    return herd?.population.has(Number(id)) ? new Entity(herd, Number(id)) : undefined;
+  }
+
+  byRef(ref: number): Entity | undefined {
+    const handle = this.refs.handleOf(ref);
+    return handle === NONE ? undefined : new Entity(this.grid.herdOf(handle), this.grid.idOf(handle));
+  }
+
+  update(herd: Herd, id: number): number {
+    return this.grid.file(herd, id);
+  }
+
+  /** Unlinks an NPC from everything that holds its handle, before another can take its id. */
+  remove(herd: Herd, id: number): void {
+    this.grid.remove(herd, id);
+    const { ref } = herd.body(id);
+    this.refs.unlink(ref);
+    const name = herd.spawnOf(id)?.name;
+    if (name) this.named.get(name)!.delete(ref);
+    herd.report(id, "removed");
+  }
+
+  /** Links an NPC that has been restored. */
+  adopt(herd: Herd, id: number): void {
+    const { ref, spawn } = herd.body(id);
+    this.link(ref, handleOf(herd, id), spawn);
+    this.grid.file(herd, id);
+  }
+
+  private add(herd: Herd, placement: Placement): void {
+    const ref = this.refs.next();
+    this.link(ref, handleOf(herd, herd.driver.nextId()), placement.spawn);
+    addEntity(herd, ref, placement);
+  }
+
+  private link(ref: number, handle: number, spawn: number): void {
+    this.refs.link(ref, handle);
+    const name = spawn === NO_SPAWN ? undefined : this.context.spawns[spawn].name;
+    if (name) this.named.set(name, (this.named.get(name) ?? new Set()).add(ref));
+    this.context.report(ref, "added");
+  }
+
+  private herdNamed(kind: string): Herd | undefined {
+    return this.herds.find((herd) => herd.kind.name === kind);
+  }
+}

@@ -1,0 +1,237 @@
+import { type Machine, Population, type Value } from "../../fsm/index.js";
+import { Driver, type FieldValues, type Host, mix, type Variable } from "../../fsm/internal.js";
+import { Actor } from "../behaviour/actor.js";
+import { Body } from "./body.js";
+import type { Change, WorldContext } from "../context.js";
+import type { Spawn } from "../terrain/map.js";
+import { Membership } from "../match/membership.js";
+import type { Movement } from "../movement/movement.js";
+import { NO_MOVEMENT } from "../movement/none/space.js";
+import { moveWall } from "../movement/physics.js";
+import type { Frame } from "./player.js";
+import type { Kind, Role } from "../rules.js";
+import { type DeclaredSense, type DeclaredSenses, sensesOf, paramOf } from "../behaviour/senses.js";
+import { Sleep } from "../sleep/sleep.js";
+import { defaultTeam } from "../match/teams.js";
+import { travel } from "../movement/displacement.js";
+
+const TARGET_ACTIONS = ["chase", "follow", "flee", "faceTarget", "setTarget"];
+
+/** What keeps track of where a herd's entities are. */
+export interface Index {
+  /** Returns how many pixels the entity may walk on before this must be called again. */
+  update(herd: Herd, id: number): number;
+  remove(herd: Herd, id: number): void;
+}
+
+export interface HerdOptions {
+  kind: Kind;
+  kindIndex: number;
+  role: Role;
+  machine: Machine;
+  seed: number;
+  /** Without one, its entities never sleep. */
+  index?: Index;
+}
+
+/**
+ * The entities of one kind: their machines and their bodies, under the same ids.
+ * `spawning.ts` adds them and `physics.ts` moves them.
+ */
+export class Herd implements Host {
+  readonly kind: Kind;
+  readonly kindIndex: number;
+  readonly role: Role;
+  readonly tickRate: number;
+  readonly population: Population;
+  readonly driver: Driver;
+  readonly movement: Movement;
+  readonly sleep = new Sleep(this);
+  readonly teams: Membership;
+  /** By id, the params that an entity was spawned or joined with. */
+  readonly given = new Map<number, Record<string, Value>>();
+  senses!: DeclaredSenses;
+  hp: Variable | undefined;
+  immune: Variable | undefined;
+  solid: Variable | undefined;
+  /** Whether its entities look for targets. */
+  hunts = false;
+  /** Whether its machine has the trigger `touch`. */
+  feelsTouch = false;
+  /** Whether a step ends at a ledge that it would have passed, so that the machine sees it. */
+  pausesAtLedges = false;
+  /** The last tick that bodies have moved through. */
+  movedThrough = 0;
+  /** The furthest up or down that any of them has been able to sense. */
+  verticalRange = 0;
+  /** A player's latest input. */
+  frame: Frame = { moveX: 0, moveY: 0, buttons: 0 };
+  readonly index: Index | undefined;
+  /** The one `owner` of all its instances, which `ownerOf` points at each in turn. */
+  readonly actor = new Actor(this);
+  private readonly cursor: Body;
+
+  constructor(
+    readonly context: WorldContext,
+    { kind, kindIndex, role, machine, seed, index }: HerdOptions,
+  ) {
+    this.kind = kind;
+    this.kindIndex = kindIndex;
+    this.role = role;
+    this.index = index;
+    this.cursor = new Body(role === "npc" ? context.spawns : undefined);
+    this.tickRate = context.tickRate;
+    this.movement = role === "match" ? NO_MOVEMENT : context.space.movementFor(kind);
+    this.teams = new Membership(this, defaultTeam(kind, this.isPlayer, context.teams));
+    this.population = new Population(machine, {
+      tickRate: this.tickRate,
+      seed,
+      host: this,
+      takeJob: (job) => context.startTask(this, job),
+    });
+    this.driver = new Driver(this.population);
+    this.bind(machine);
+  }
+
+  get isPlayer(): boolean {
+    return this.role === "player";
+  }
+
+  /** How many bodies there is room for. */
+  get capacity(): number {
+    return this.cursor.capacity;
+  }
+
+  ownerOf(id: number): Actor {
+    this.actor.id = id;
+    return this.actor;
+  }
+
+  beforeStart(id: number): void {
+    if (this.context.edition.freshDraws) this.driver.seekRandom(id, mix(this.body(id).ref, this.population.tick));
+    this.sense(id, this.senses.never);
+    this.teams.writeInputs(id);
+  }
+
+  beforeStep(id: number): void {
+    this.sleep.onMachineDue(id);
+  }
+
+  fetch(id: number): number {
+    return this.cursor.fetch(id) ^ this.sleep.markOf(id);
+  }
+
+  onDespawn(id: number): void {
+    if (this.body(id).blocking) moveWall(this, id);
+    this.teams.remove(id);
+    this.given.delete(id);
+    this.index?.remove(this, id);
+  }
+
+  reserve(capacity: number): void {
+    this.driver.reserve(capacity);
+    this.cursor.reserve(capacity);
+    this.sleep.reserve(capacity);
+  }
+
+  redefine(machine: Machine): void {
+    // Entering a new state runs actions, which may read or move any of them.
+    for (const id of this.ids()) {
+      this.sleep.wake(id);
+      this.sense(id, this.senses.withMotion);
+    }
+    this.bind(machine);
+    this.teams.forgetStates();
+    this.population.redefine(machine);
+    for (const id of this.ids()) this.afterRedefine(id);
+  }
+
+  /** Gives an entity the senses that its new machine has. */
+  afterRedefine(id: number): void {
+    this.sense(id, this.senses.never);
+    this.teams.writeInputs(id);
+    this.sense(id, this.senses.withContact);
+    this.index?.update(this, id);
+  }
+
+  *ids(): Generator<number> {
+    for (let id = 0; id < this.driver.end; id++) if (this.population.has(id)) yield id;
+  }
+
+  /** Valid until the next call. */
+  body(id: number): Body {
+    return this.cursor.select(id);
+  }
+
+  /** Where the entity is now, however long it has slept. */
+  xOf(id: number): number {
+    const { x, vx, at } = this.body(id);
+    return vx === 0 ? x : x + travel(vx, at, this.movedThrough, this.tickRate);
+  }
+
+  yOf(id: number): number {
+    const body = this.body(id);
+    return this.movement.floats ? body.y + travel(body.vy, body.at, this.movedThrough, this.tickRate) : body.y;
+  }
+
+  /** Whether its position changes even while it sleeps. */
+  isTravelling(id: number): boolean {
+    const body = this.body(id);
+    return body.vx !== 0 || (this.movement.floats && body.vy !== 0);
+  }
+
+  /** Brings the stored position up to date. */
+  catchUp(id: number): void {
+    const body = this.body(id);
+    if (body.at === this.movedThrough) return;
+    body.x = this.xOf(id);
+    if (this.movement.floats) body.y = this.yOf(id);
+    body.at = this.movedThrough;
+  }
+
+  spawnOf(id: number): Spawn | undefined {
+    const { spawn } = this.body(id);
+    return spawn < 0 ? undefined : this.context.spawns[spawn];
+  }
+
+  /** The left edge of the copy of the map that the entity belongs to. */
+  originOf(id: number): number {
+    const { homeX } = this.body(id);
+    return homeX - (homeX % this.context.space.mapWidth);
+  }
+
+  sense(id: number, senses: DeclaredSense[]): void {
+    for (let i = 0; i < senses.length; i++) this.driver.write(id, senses[i].param, senses[i].read(this.body(id), this));
+  }
+
+  /** Fires a trigger with those of the fields that it declares, and returns whether this kind has it. */
+  fire(id: number, name: string, fields?: FieldValues): boolean {
+    const trigger = this.population.machine.model.triggers.get(name);
+    if (trigger) this.driver.fire(id, trigger, fields);
+    return trigger !== undefined;
+  }
+
+  report(id: number, change: Change): void {
+    this.context.report(this.body(id).ref, change);
+  }
+
+  /** Runs the machines' physics lists, then moves the bodies of all who are awake through one tick. */
+  move(): void {
+    this.population.physics();
+    this.sleep.stepAwake();
+    this.movedThrough++;
+  }
+
+  private bind({ model }: Machine): void {
+    const { number: edition, widerTargeting } = this.context.edition;
+    this.senses = sensesOf(model, edition);
+    this.immune = paramOf(model, "immune", edition);
+    this.solid = paramOf(model, "solid", edition);
+    const sensesTarget = this.senses.withTarget.length > 0;
+    const actsOnTarget = model.calls.some(({ name }) => TARGET_ACTIONS.includes(name));
+    this.hunts = widerTargeting ? sensesTarget || actsOnTarget : sensesTarget && !this.isPlayer;
+    this.feelsTouch = model.triggers.has("touch");
+    this.hp = model.params.get("hp");
+    this.pausesAtLedges = this.context.edition.pausesAtLedges && model.params.has("ledgeAhead");
+  }
+}

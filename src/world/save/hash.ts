@@ -1,0 +1,118 @@
+import { hashInstance, hashShared, mix, mixNumber, mixText } from "../../fsm/internal.js";
+import type { Herd } from "../entities/pool.js";
+import type { World } from "../world.js";
+
+/*
+ * Recordings store these hashes, so they read only what the rules decide, and nothing that depends on who is asleep.
+ * Each covers the players and up to `most` NPCs of each kind, a different slice in each tick.
+ */
+
+/** The fields of a body, apart from its position, that one tick leaves to the next. */
+const HASHED_FIELDS = [
+  "ref",
+  "vx",
+  "vy",
+  "facing",
+  "air",
+  "arcTicks",
+  "goalX",
+  "goalY",
+  "spawn",
+  "homeX",
+  "homeY",
+  "waypoint",
+  "target",
+  "callDx",
+  "callDy",
+  "spawner",
+  "keptTarget",
+  "team",
+  "blocking",
+  "heading",
+  "aim",
+  "following",
+] as const;
+
+/** Everything that later ticks depend on. */
+export function hashWorld(world: World, most = Infinity): number {
+  let hash = mixAll(world.tick, [world.players.seats, world.refs.last, world.npcs.batches]);
+  for (const { population } of world.players.templates) hash = hashShared(hash, population);
+  for (const { herd } of world.players.values()) {
+    hash = hashHerd(mixAll(hash, [herd.frame.buttons, herd.movedThrough]), herd, [0]);
+  }
+  for (const herd of world.npcs.herds) hash = hashHerd(hash, herd, sliceOf(herd, world.tick, most));
+  if (world.matchMachine) hash = hashHerd(mix(hash, Number(world.landing.isLocked)), world.matchMachine.herd, [0]);
+  for (const [player, npcs] of world.touches.overlaps)
+    hash = mixAll(hash, [player, ...[...npcs].sort((a, b) => a - b)]);
+  for (const effect of world.effects.pending) {
+    for (const key of Object.keys(effect).sort()) {
+      const value: unknown = effect[key as keyof typeof effect];
+      // A key that a later release adds changes nothing while it is undefined.
+      if (value !== undefined)
+        hash = typeof value === "number" ? mixNumber(hash, value + 0) : mixText(hash, JSON.stringify(value));
+    }
+  }
+  return hash >>> 0;
+}
+
+function hashHerd(start: number, herd: Herd, ids: number[]): number {
+  const { withTarget, withMotion } = herd.senses;
+  const senses = new Set([...withTarget, ...withMotion].map(({ param }) => param));
+  let hash = hashShared(start, herd.population);
+  for (const id of ids) {
+    const body = herd.body(id);
+    hash = mixAll(hash, [herd.xOf(id), herd.yOf(id), ...HASHED_FIELDS.map((field) => body[field])]);
+    hash = hashInstance(hash, herd.population, id, senses);
+  }
+  return hash;
+}
+
+/** The senses that format 1 leaves out. The list is part of that format, and never grows. */
+const FORMAT_1_SENSES = new Set([
+  "grounded",
+  "airTime",
+  "wallAhead",
+  "ledgeAhead",
+  "arrived",
+  "homeDistance",
+  "hasTarget",
+  "targetAhead",
+  "distance",
+  "moveX",
+  "moveY",
+]);
+
+/** The hash of recording format 1. It covers only positions, speeds, active states and params. */
+export function hashFormat1(world: World, most = Infinity): number {
+  let hash = world.tick;
+  for (const { herd } of world.players.values()) hash = hashEntityFormat1(hash, herd, 0);
+  for (const herd of world.npcs.herds) {
+    for (const id of sliceOf(herd, world.tick, most)) hash = hashEntityFormat1(hash, herd, id);
+  }
+  for (const { x, y } of world.effects.shots) hash = mixAll(hash, [x, y]);
+  return hash >>> 0;
+}
+
+function hashEntityFormat1(start: number, herd: Herd, id: number): number {
+  const { driver, population } = herd;
+  const { y, vx, vy, facing } = herd.body(id);
+  let hash = mixAll(start, [herd.xOf(id), y, vx, vy, facing]);
+  for (const state of driver.activeStates(id)) hash = mixAll(hash, [state.index, driver.enteredAt(id, state)]);
+  for (const [name, param] of population.machine.model.params) {
+    if (!FORMAT_1_SENSES.has(name)) hash = mixNumber(hash, driver.read(id, param));
+  }
+  return hash;
+}
+
+function sliceOf({ driver: { end }, population }: Herd, tick: number, most: number): number[] {
+  const first = end > most ? (tick % Math.ceil(end / most)) * most : 0;
+  const ids: number[] = [];
+  for (let id = first; id < end && id < first + most; id++) if (population.has(id)) ids.push(id);
+  return ids;
+}
+
+function mixAll(start: number, words: number[]): number {
+  let hash = start;
+  for (const word of words) hash = mix(hash, word);
+  return hash;
+}

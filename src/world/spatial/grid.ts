@@ -1,0 +1,154 @@
+import { NONE } from "../entities/body.js";
+import type { Herd } from "../entities/pool.js";
+import type { Space } from "../movement/movement.js";
+import { travel } from "../movement/displacement.js";
+
+/** Cells are 256 by 64 pixels, since a side view is searched across more than up and down. */
+const COLUMN_BITS = 8;
+const ROW_BITS = 6;
+const KIND_BITS = 7;
+const KIND_MASK = (1 << KIND_BITS) - 1;
+/** Of NPCs, and one more. Classes of player and the match have their own share of a handle's bits. */
+export const MAX_KINDS = 64;
+
+/**
+ * How far an NPC may be outside the cell it is filed in. Searches are widened by this, so that walkers are seldom refiled.
+ * Among few NPCs the searches cost more than the refiling, and among many it is the other way round.
+ */
+const DRIFT = { few: 48, many: 192 };
+/** NPCs of one kind. Past it the drift stays wide for good, since some may already have strayed that far. */
+const MANY = 1024;
+/** How far one that floats may be above or below its cell. */
+const ROW_DRIFT = 96;
+const LEAST_RUN = 16;
+
+/** One number for an NPC: its id and its kind. */
+export function handleOf(herd: Herd, id: number): number {
+  return (id << KIND_BITS) | herd.kindIndex;
+}
+
+/** How far a coordinate is past one side of a column or row of cells. */
+function outside(at: number, index: number, bits: number, side: number): number {
+  return side > 0 ? at + 1 - ((index + 1) << bits) : (index << bits) - at;
+}
+
+/** The spatial index of NPCs: a list for each cell, linked through their bodies. */
+export class Grid {
+  /** By kind. The grid holds only NPCs. */
+  readonly herds: Herd[] = [];
+  private readonly columns: number;
+  private readonly rows: number;
+  /** A body's `cell` is its column, shifted by this, and its row. */
+  private readonly rowShift: number;
+  private readonly heads: Int32Array;
+  private drift = DRIFT.few;
+  /** 0 until something that floats is filed. */
+  private rowDrift = 0;
+
+  constructor({ width, height }: Space) {
+    this.columns = (width >> COLUMN_BITS) + 1;
+    this.rows = (height >> ROW_BITS) + 1;
+    this.rowShift = 32 - Math.clz32(this.rows - 1);
+    this.heads = new Int32Array(this.columns * this.rows).fill(NONE);
+  }
+
+  herdOf(handle: number): Herd {
+    return this.herds[handle & KIND_MASK];
+  }
+
+  idOf(handle: number): number {
+    return handle >> KIND_BITS;
+  }
+
+  /** Refiles the NPC if it must. Returns how far it may walk on before it has to be looked at again. */
+  file(herd: Herd, id: number): number {
+    if (id >= MANY) this.drift = DRIFT.many;
+    const { drift } = this;
+    const body = herd.body(id);
+    const { x, y, cell } = body;
+    const { floats } = herd.movement;
+    let column = cell >> this.rowShift;
+    let row = cell - (column << this.rowShift);
+    const staysInRow = floats
+      ? Math.max(outside(y - 1, row, ROW_BITS, 1), outside(y - 1, row, ROW_BITS, -1)) <= ROW_DRIFT - LEAST_RUN
+      : row === this.row(y);
+    const staysInColumn =
+      Math.max(outside(x, column, COLUMN_BITS, 1), outside(x, column, COLUMN_BITS, -1)) <= drift - LEAST_RUN;
+    if (cell === NONE || !staysInRow || !staysInColumn) {
+      column = this.column(x);
+      row = this.row(y);
+      this.remove(herd, id);
+      this.link(herd, id, (column << this.rowShift) + row);
+    }
+    if (!floats) return drift - outside(x, column, COLUMN_BITS, herd.body(id).facing);
+    const { vx, vy } = herd.body(id);
+    this.rowDrift = ROW_DRIFT;
+    const across = drift - outside(x, column, COLUMN_BITS, vx);
+    return vy === 0 ? across : Math.min(across, ROW_DRIFT - outside(y - 1, row, ROW_BITS, vy));
+  }
+
+  private link(herd: Herd, id: number, cell: number): void {
+    const body = herd.body(id);
+    const next = this.heads[this.headOf(cell)];
+    body.cell = cell;
+    body.next = next;
+    body.previous = NONE;
+    this.heads[this.headOf(cell)] = handleOf(herd, id);
+    if (next !== NONE) this.bodyOf(next).previous = handleOf(herd, id);
+  }
+
+  remove(herd: Herd, id: number): void {
+    const body = herd.body(id);
+    const { cell, next, previous } = body;
+    if (cell === NONE) return;
+    body.cell = NONE;
+    if (previous === NONE) this.heads[this.headOf(cell)] = next;
+    else this.bodyOf(previous).next = next;
+    if (next !== NONE) this.bodyOf(next).previous = previous;
+  }
+
+  /** Visits every NPC whose feet are in the box, edges included, in no particular order. */
+  search(
+    left: number,
+    top: number,
+    right: number,
+    bottom: number,
+    visit: (herd: Herd, id: number, x: number, y: number) => void,
+  ): void {
+    const lastColumn = this.column(right + this.drift);
+    const firstRow = this.row(top - this.rowDrift);
+    const lastRow = this.row(bottom + this.rowDrift);
+    for (let column = this.column(left - this.drift); column <= lastColumn; column++) {
+      for (let row = firstRow; row <= lastRow; row++) {
+        for (let handle = this.heads[column * this.rows + row]; handle !== NONE;) {
+          const herd = this.herdOf(handle);
+          const id = this.idOf(handle);
+          const body = herd.body(id);
+          handle = body.next;
+          const x = body.x + travel(body.vx, body.at, herd.movedThrough, herd.tickRate);
+          if (x < left || x > right) continue;
+          const y = herd.movement.floats ? herd.yOf(id) : body.y;
+          if (y >= top && y <= bottom) visit(herd, id, x, y);
+        }
+      }
+    }
+  }
+
+  bodyOf(handle: number) {
+    return this.herdOf(handle).body(this.idOf(handle));
+  }
+
+  private headOf(cell: number): number {
+    const column = cell >> this.rowShift;
+    return column * this.rows + cell - (column << this.rowShift);
+  }
+
+  private column(x: number): number {
+    return Math.min(this.columns - 1, Math.max(0, Math.min(x, 0x7fffffff)) >> COLUMN_BITS);
+  }
+
+  /** Goes by the pixel above the feet, so that one standing on a floor is in the row above that floor. */
+  private row(y: number): number {
+    return Math.min(this.rows - 1, Math.max(0, Math.min(y - 1, 0x7fffffff)) >> ROW_BITS);
+  }
+}

@@ -1,0 +1,81 @@
+import type { Blocks } from "./blocks.js";
+import type { Box } from "./map.js";
+import type { Size } from "../movement/movement.js";
+import type { Terrain } from "./terrain.js";
+
+/** How far a body of one size, with its feet at a point, can go before the map or a solid entity stops it. */
+export class Collider {
+  readonly halfWidth: number;
+  readonly height: number;
+
+  constructor(
+    readonly terrain: Terrain,
+    readonly blocks: Blocks,
+    { width, height }: Size,
+  ) {
+    this.halfWidth = Math.ceil(width / 2);
+    this.height = height;
+  }
+
+  toWall(x: number, y: number, direction: number, most: number): number {
+    const free = this.terrain.toWall(this.front(x, direction), y - this.height, y, direction, most);
+    return this.blocks.isEmpty ? free : this.blocks.sweep(this.boxAt(x, y), direction, 0, free);
+  }
+
+  toFloor(x: number, y: number, most: number, platformsToo: boolean): number {
+    const free = this.terrain.toFloor(x - this.halfWidth, x + this.halfWidth, y, most, platformsToo);
+    return this.blocks.isEmpty ? free : this.blocks.sweep(this.boxAt(x, y), 0, 1, free);
+  }
+
+  toCeiling(x: number, y: number, most: number): number {
+    const free = this.terrain.toCeiling(x - this.halfWidth, x + this.halfWidth, y - this.height, most);
+    return this.blocks.isEmpty ? free : this.blocks.sweep(this.boxAt(x, y), 0, -1, free);
+  }
+
+  /** How far its front stays over a floor. */
+  toLedge(x: number, y: number, direction: number, most: number): number {
+    const front = this.front(x, direction);
+    let free = this.terrain.toLedge(front, y, direction, most);
+    while (free < most && !this.blocks.isEmpty) {
+      const bridged = this.blocks.floorFrom(front + direction * free, y, direction);
+      if (bridged === 0) break;
+      free = Math.min(most, free + bridged);
+      free += this.terrain.toLedge(front + direction * free, y, direction, most - free);
+    }
+    return free;
+  }
+
+  /** Like `toLedge`, but a gap that its front is already over does not count. */
+  toNextLedge(x: number, y: number, direction: number, most: number): number {
+    for (let gap = 0; gap < most; gap++) {
+      const floor = this.toLedge(x + direction * gap, y, direction, most - gap);
+      if (floor > 0) return gap + floor;
+    }
+    return most;
+  }
+
+  /** Of the map alone, since a body may be inside a solid entity. */
+  overlapsWall(x: number, y: number): boolean {
+    return this.terrain.overlaps(this.boxAt(x, y));
+  }
+
+  /** Whether nothing is in the box round a body at both of these points. */
+  isClearBetween(x: number, y: number, toX: number, toY: number): boolean {
+    const box = {
+      left: Math.min(x, toX) - this.halfWidth,
+      right: Math.max(x, toX) + this.halfWidth,
+      top: Math.min(y, toY) - this.height,
+      bottom: Math.max(y, toY),
+    };
+    return !this.terrain.overlaps(box) && (this.blocks.isEmpty || this.blocks.within(box).length === 0);
+  }
+
+  private boxAt(x: number, y: number): Box {
+    return { left: x - this.halfWidth, right: x + this.halfWidth, top: y - this.height, bottom: y };
+  }
+
+  /** The first pixel outside the body. */
+  front(x: number, direction: number): number {
+    return direction > 0 ? x + this.halfWidth : x - this.halfWidth - 1;
+  }
+}
