@@ -6,7 +6,7 @@ import { InputMeter } from "./input-meter.js";
 
 /** How often bots step in a room that does not state its rate. */
 const DEFAULT_RATE = 30;
-const MOST_ERRORS = 1000;
+const MAX_ERRORS = 1000;
 
 export interface BotOrder {
   url: string;
@@ -49,7 +49,7 @@ function newPeriod() {
 }
 
 function addError(error: unknown): void {
-  if (period.errors.length < MOST_ERRORS) period.errors.push(String(error));
+  if (period.errors.length < MAX_ERRORS) period.errors.push(String(error));
 }
 
 /** With the place in the bot's module, which its message alone would not give. */

@@ -1,15 +1,15 @@
 import type { Room } from "@colyseus/sdk";
 import type { Command, GameInfo } from "../src/client/internal.js";
 import type { GameState, Input } from "../src/protocol/index.js";
-import { MOMENTS_A_TICK, travel, wholeAngle } from "../src/world/internal.js";
+import { MOMENTS_PER_TICK, displacement, wholeAngle } from "../src/world/internal.js";
 import type { BotContext } from "./bot.js";
 
 /** A bot turns back when it is this many pixels from where it started. */
 const LEASH = 600;
 /** The fastest that a bot swings its aim, in degrees a second. */
-const MOST_SWING = 180;
+const MAX_SWING = 180;
 /** A command's number is drawn from 0 to this. */
-const MOST_DRAWN = 6;
+const MAX_DRAWN = 6;
 
 /** Whether the room has the state of a game folder, as the baseline does too. */
 export function isGame({ state }: Room): boolean {
@@ -43,7 +43,7 @@ export function gameBot(room: Room, context: BotContext, info?: GameInfo): () =>
 function fireAny(room: Room, commands: Command[], { random }: BotContext): void {
   const { name, fields } = commands[Math.floor(random() * commands.length)];
   const draw = (initial: unknown) =>
-    typeof initial === "boolean" ? random() < 0.5 : Math.floor(random() * (MOST_DRAWN + 1));
+    typeof initial === "boolean" ? random() < 0.5 : Math.floor(random() * (MAX_DRAWN + 1));
   const drawn = Object.fromEntries(Object.entries(fields).map(([field, initial]) => [field, draw(initial)]));
   // A refusal is part of the game, and a lost connection is reported as it happens. An error fails the run.
   room.request("fire", { name, fields: drawn }).then(
@@ -59,7 +59,7 @@ function fireAny(room: Room, commands: Command[], { random }: BotContext): void 
 function positionOf({ state, sessionId }: Room): { x: number; y: number } | undefined {
   const { entities, tick, tickRate } = state as GameState;
   const me = entities?.get(sessionId);
-  const covered = (speed = 0) => travel(speed, me!.movedAt, tick, tickRate);
+  const covered = (speed = 0) => displacement(speed, me!.movedAt, tick, tickRate);
   return me && { x: me.x + covered(me.vx), y: me.y + covered(me.vy) };
 }
 
@@ -92,13 +92,13 @@ function wanderer(room: Room, { random }: BotContext, info?: GameInfo): () => vo
       home ??= me;
       data.moveX = direction(me ? me.x - home!.x : 0);
       if (info?.world === "top") data.moveY = direction(me ? me.y - home!.y : 0);
-      if (info?.aim) swing = ((random() * 2 - 1) * MOST_SWING) / state.tickRate;
+      if (info?.aim) swing = ((random() * 2 - 1) * MAX_SWING) / state.tickRate;
       turnsAt = after(0.5, 2);
     }
     aim += swing;
     if (info?.aim) data.aim = wholeAngle(aim);
     // About where a client draws the others, so that the server does the work of rewinding.
-    if (info?.rewind) data.moment = Math.max(0, state.tick - info.patchEvery) * MOMENTS_A_TICK;
+    if (info?.rewind) data.moment = Math.max(0, state.tick - info.patchEvery) * MOMENTS_PER_TICK;
     // Bit 0 is cancel.
     for (let bit = 1; bit < state.buttons.length; bit++) {
       buttonFlipsAt[bit] ??= after(0, 2);

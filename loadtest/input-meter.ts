@@ -1,7 +1,7 @@
 import type { Room } from "@colyseus/sdk";
 
 /** Frames that a server never confirms must not pile up. */
-const MOST_PENDING = 4096;
+const MAX_PENDING = 4096;
 
 /** Times the frames that a bot sends through `room.input()`, if it sends any. */
 export class InputMeter {
@@ -27,7 +27,7 @@ export class InputMeter {
     this.handle = handle;
     const sent: { seq: number; time: number }[] = [];
     handle.onSend((seq) => {
-      if (sent.length < MOST_PENDING) sent.push({ seq, time: performance.now() });
+      if (sent.length < MAX_PENDING) sent.push({ seq, time: performance.now() });
     });
     room.onStateChange(() => {
       const now = performance.now();

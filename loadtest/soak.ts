@@ -10,7 +10,7 @@ import { figure } from "./table.js";
 
 const VISITORS = 24;
 const SAMPLES = 20;
-const MOST_GROWTH = 0.1;
+const MAX_GROWTH = 0.1;
 const minutes = Number(parseArgs({ options: { minutes: { type: "string", default: "10" } } }).values.minutes);
 if (!(minutes > 0 && minutes <= 600)) throw new Error("--minutes takes a number above 0, up to 600.");
 
@@ -74,4 +74,4 @@ console.log(
   `Median memory: ${figure(median(1) / 1e6, 1)} MB in the second quarter, ${figure(median(3) / 1e6, 1)} MB in the last.`,
 );
 console.log(`Once all had left: ${figure(memoryBytes / 1e6, 1)} MB, ${rooms} rooms.`);
-process.exit(growth > MOST_GROWTH || rooms > 0 || counts.errors > 0 ? 1 : 0);
+process.exit(growth > MAX_GROWTH || rooms > 0 || counts.errors > 0 ? 1 : 0);

@@ -21,8 +21,8 @@ import type { Rules } from "../src/world/index.js";
 import { kindsOf } from "../src/world/internal.js";
 
 const NO_FRAMES = new FrameQueue();
-const GAME_REQUESTS_A_SECOND = 10;
-const COMMANDS_A_SECOND = 20;
+const GAME_REQUESTS_PER_SECOND = 10;
+const COMMANDS_PER_SECOND = 20;
 const REFUSED = 403;
 /** A close frame holds 123 bytes, and a character that is cut becomes one of 3. */
 const REASON_BYTES = 120;
@@ -181,14 +181,14 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       const [asked, fired] = [new RateCounter(), new RateCounter()];
       this.onMessage("fire", (client, request: unknown) => {
         if (!session.has(client.sessionId)) return { error: "This client has no player yet." };
-        if (fired.count(client) <= COMMANDS_A_SECOND) return session.fire(client.sessionId, request);
+        if (fired.count(client) <= COMMANDS_PER_SECOND) return session.fire(client.sessionId, request);
         return {
-          error: refusal("maxMessageRate", `A client may fire at most ${COMMANDS_A_SECOND} commands a second.`),
+          error: refusal("maxMessageRate", `A client may fire at most ${COMMANDS_PER_SECOND} commands a second.`),
         };
       });
       // The answer holds the whole map, so asking for it is rate-limited.
       const mayDescribe = (client: Client) => {
-        if (asked.count(client) <= GAME_REQUESTS_A_SECOND) return true;
+        if (asked.count(client) <= GAME_REQUESTS_PER_SECOND) return true;
         client.leave(CloseCode.WITH_ERROR, refusal("maxMessageRate", "Too many game requests."));
         return false;
       };
@@ -214,8 +214,8 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
     /** After a patch, so that clients have seen the state in which the match did it. */
     private obeyMatch() {
       const { ending, world } = this.session;
-      if (world.landing.isLocked !== this.isLockedByMatch) {
-        this.isLockedByMatch = world.landing.isLocked;
+      if (world.resolver.isLocked !== this.isLockedByMatch) {
+        this.isLockedByMatch = world.resolver.isLocked;
         void (this.isLockedByMatch ? this.lock() : this.unlock());
       }
       if (!ending || this.isEnding || this.custody?.isVacated) return;

@@ -6,7 +6,7 @@ import { loadGame } from "../dist/src/content/index.js";
 import { replay } from "../dist/src/game/index.js";
 import { Recorder } from "../dist/src/game/recording/recorder.js";
 import { World } from "../dist/src/world/index.js";
-import { MOMENTS_A_TICK } from "../dist/src/world/internal.js";
+import { MOMENTS_PER_TICK } from "../dist/src/world/internal.js";
 import { useChromium } from "./support/browser.js";
 import { ROOT, write } from "./support/files.js";
 import { serve, stopAll, TOKEN } from "./support/processes.js";
@@ -39,7 +39,7 @@ async function recordSkirmish(file) {
       moveY: Math.sign(Math.round(dy + 300 * Math.sin(world.tick / 40 + me.ref))),
       buttons: press("fire", 0.5) | press("dash", 0.02),
       aim: (Math.round((Math.atan2(dy, dx) * 180) / Math.PI) + 355 + random.below(11)) % 360,
-      moment: Math.max(0, world.tick * MOMENTS_A_TICK - random.below(6 * MOMENTS_A_TICK)),
+      moment: Math.max(0, world.tick * MOMENTS_PER_TICK - random.below(6 * MOMENTS_PER_TICK)),
     };
   };
   while (world.tick < TICKS) {

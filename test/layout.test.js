@@ -11,7 +11,7 @@ describe("The linter refuses", () => {
     ["the world in the page's inspector", "src/web/inspect/entity.ts", 'import "../../world/index.js";', /no world/],
     ["reading a row", "src/world/rules.ts", "export const f = (p: never) => p.store;", /knows a row/],
     ["taking a row apart", "src/sync/pacer.ts", "export const f = ({ store }: never) => store;", /knows a row/],
-    ["a circle of files", "src/world/entities/body.ts", 'export { Herd } from "./pool.js";', /cycle/],
+    ["a circle of files", "src/world/entities/body.ts", 'export { Pool } from "./pool.js";', /cycle/],
   ]) {
     it(what, async () => {
       const [{ messages }] = await eslint.lintText(code, { filePath });

@@ -3,7 +3,7 @@ import {
   findRoomFile,
   isModule,
   machineFrom,
-  MOST_MAP_BYTES,
+  MAX_MAP_BYTES,
   namedFile,
   readCases,
   readCode,
@@ -85,7 +85,7 @@ async function checkModule(reference: string, module: string | undefined, source
 }
 
 async function checkAlone(file: string, inFolder: boolean, module: string | undefined, sources: Sources) {
-  const text = new Sources().readText(file, MOST_MAP_BYTES);
+  const text = new Sources().readText(file, MAX_MAP_BYTES);
   const room = isRoomFile(file) && text !== undefined && findRoomFile(dirname(file));
   if (room) return sources.warn({ file }, `This is not read, because ${room} comes first.`, "Remove one.");
   if (MAP_PART.test(file))

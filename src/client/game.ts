@@ -2,7 +2,7 @@ import type { Room } from "@colyseus/sdk";
 import type { Value } from "../fsm/index.js";
 import type { GameState } from "../protocol/index.js";
 import type { EntityState } from "../world/index.js";
-import { MOMENTS_A_TICK, type TileMap } from "../world/internal.js";
+import { MOMENTS_PER_TICK, type TileMap } from "../world/internal.js";
 import { checkCommand, sendCommand } from "./connection/commands.js";
 import { type Controls, toFrame } from "./input/controls.js";
 import type { Command, GameInfo, KindLook } from "./connection/handshake.js";
@@ -164,7 +164,7 @@ export class Game {
     const frame = toFrame(controls, this.info, this.aim);
     if (this.info.world === "none" || this.status === "ended") return;
     this.aim = frame.aim ?? 0;
-    if (this.info.rewind) frame.moment = Math.round(this.clock.peek(performance.now(), this.paused) * MOMENTS_A_TICK);
+    if (this.info.rewind) frame.moment = Math.round(this.clock.peek(performance.now(), this.paused) * MOMENTS_PER_TICK);
     this.own.send(frame);
   }
 

@@ -10,7 +10,7 @@ export { importModule } from "./code/modules.js";
 export { findRoomFile, ROOM_FILES } from "./room/room-file.js";
 export { type GameScope, namedFile, readScope } from "./room/scope.js";
 export { Sources } from "./source/sources.js";
-export { MOST_MAP_BYTES } from "./tiled/file.js";
+export { MAX_MAP_BYTES } from "./tiled/file.js";
 export { readMap } from "./tiled/map.js";
 export { watchFiles } from "./watch/watch.js";
 export { Coverage } from "./testing/coverage.js";

@@ -3,7 +3,7 @@ import { Driver, quote, type State, type Transition } from "../fsm/internal.js";
 import type { Breakpoint } from "../protocol/internal.js";
 import type { Instance, Member, Subject } from "./subject.js";
 
-const MOST_BREAKPOINTS = 100;
+const MAX_BREAKPOINTS = 100;
 
 interface Entry {
   breakpoint: Breakpoint;
@@ -28,7 +28,7 @@ export class Breakpoints {
   add(breakpoint: Breakpoint): void {
     const { kind, entity, state: name, transition } = breakpoint;
     this.remove(breakpoint);
-    if (this.entries.size >= MOST_BREAKPOINTS) throw new Error(`A room has at most ${MOST_BREAKPOINTS} breakpoints.`);
+    if (this.entries.size >= MAX_BREAKPOINTS) throw new Error(`A room has at most ${MAX_BREAKPOINTS} breakpoints.`);
     const state = this.subject.kinds().get(kind)?.[0].population.machine.model.statesByName.get(name);
     if (!state) throw new Error(`There is no kind ${quote(kind)} with a state ${quote(name)}.`);
     if (transition && !state[transition.list][transition.index])

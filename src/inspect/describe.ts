@@ -3,7 +3,7 @@ import { Driver, initialOf, outline, timesOf, type Variable, whyNot } from "../f
 import type { AdminReply, Field, InspectedEntity, Traits } from "../protocol/internal.js";
 import type { Instance, Subject } from "./subject.js";
 
-const MOST_VERDICTS = 200;
+const MAX_VERDICTS = 200;
 
 const times = new WeakMap<Machine, Set<Variable>>();
 
@@ -45,7 +45,7 @@ export function describeEntity(subject: Subject, name: string, instance: Instanc
     kind,
     active: new Driver(population).activeStates(id).map((state) => state.name),
     params,
-    whyNot: whyNot(population, id, values).slice(0, MOST_VERDICTS),
+    whyNot: whyNot(population, id, values).slice(0, MAX_VERDICTS),
     fault: population.faulted(id) ? (subject.faultOf?.(name) ?? "It is frozen.") : undefined,
     place: instance.place?.(),
   };

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { AdminRequest } from "../protocol/internal.js";
 
-const MOST_SPAWNED = 10_000;
+const MAX_SPAWNED = 10_000;
 const LONGEST_SEARCH = 200;
 
 const value = z.union([z.number(), z.boolean()]);
@@ -30,7 +30,7 @@ const adminRequest: z.ZodType<AdminRequest> = z.discriminatedUnion("op", [
   z.object({
     op: z.literal("spawn"),
     kind: z.string(),
-    count: z.int().min(1).max(MOST_SPAWNED, `At most ${MOST_SPAWNED} NPCs are spawned at once.`),
+    count: z.int().min(1).max(MAX_SPAWNED, `At most ${MAX_SPAWNED} NPCs are spawned at once.`),
     at: point.optional(),
   }),
   z.object({ op: z.literal("break"), breakpoint, isOn: z.boolean() }),

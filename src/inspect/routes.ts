@@ -6,7 +6,7 @@ import { isAdmin, refusal, withPage } from "../server/internal.js";
 import type { Viewers } from "./viewers.js";
 
 const PAGE = fileURLToPath(new URL("../../inspector", import.meta.url));
-const MOST_BODY_BYTES = 16_384;
+const MAX_BODY_BYTES = 16_384;
 
 export interface Rooms {
   list(): Promise<ListedRoom[]>;
@@ -51,8 +51,8 @@ async function answer(
   if (!viewers) return reply(response, 404, { error: "This room has closed, or is not inspected in this process." });
   if (route === "events") return viewers.stream(response);
 
-  if (!(Number(request.headers["content-length"]) <= MOST_BODY_BYTES))
-    return reply(response, 413, { error: `A request needs a Content-Length of at most ${MOST_BODY_BYTES}.` });
+  if (!(Number(request.headers["content-length"]) <= MAX_BODY_BYTES))
+    return reply(response, 413, { error: `A request needs a Content-Length of at most ${MAX_BODY_BYTES}.` });
   reply(response, 200, await viewers.handle(query.get("viewer") ?? "", await json(request)));
 }
 

@@ -2,7 +2,7 @@ import { Driver, type State } from "../fsm/internal.js";
 import type { ListedKind, Search } from "../protocol/internal.js";
 import type { Member, Subject } from "./subject.js";
 
-const MOST_LISTED = 50;
+const MAX_LISTED = 50;
 
 /** The first instances of each kind that fit. A word fits an instance's name or id, or part of its label or a state. */
 export function search(subject: Subject, { text, kind: onlyKind, state }: Search): ListedKind[] {
@@ -13,7 +13,7 @@ export function search(subject: Subject, { text, kind: onlyKind, state }: Search
     for (const member of members) {
       const { population, title } = member;
       for (const id of fitting(member, words, state)) {
-        if (instances.length === MOST_LISTED) return { kind, instances, hasMore: true };
+        if (instances.length === MAX_LISTED) return { kind, instances, hasMore: true };
         instances.push({
           name: member.nameOf(id),
           title,

@@ -4,7 +4,7 @@ import type { AdminReply, Inspection, RoomEvent } from "../protocol/internal.js"
 import type { Inspector } from "./inspector.js";
 
 const SEND_MS = 100;
-const MOST_UNSENT_BYTES = 1024 * 1024;
+const MAX_UNSENT_BYTES = 1024 * 1024;
 
 /** The streams of those who look at a room from `/inspector`. With none, it has no timer. */
 export class Viewers {
@@ -71,7 +71,7 @@ export class Viewers {
 
   private send(event: RoomEvent): void {
     const response = this.streams.get(event.viewer)!;
-    if (response.writableLength > MOST_UNSENT_BYTES) response.destroy();
+    if (response.writableLength > MAX_UNSENT_BYTES) response.destroy();
     else response.write(`data: ${JSON.stringify(event)}\n\n`);
   }
 }

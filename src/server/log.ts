@@ -2,13 +2,13 @@ import { format } from "node:util";
 import { pino } from "pino";
 import { prettyFactory } from "pino-pretty";
 
-const MOST_UNWRITTEN_BYTES = 1024 * 1024;
+const MAX_UNWRITTEN_BYTES = 1024 * 1024;
 const render = process.stderr.isTTY ? prettyFactory({ singleLine: true }) : (line: string) => line;
 
 // A full disk, or a reader that has gone or stalled, costs log lines and never a game.
 process.stderr.on("error", () => {});
 function write(line: string): void {
-  if (process.stderr.writableLength < MOST_UNWRITTEN_BYTES) process.stderr.write(render(line));
+  if (process.stderr.writableLength < MAX_UNWRITTEN_BYTES) process.stderr.write(render(line));
 }
 
 /** To standard error, which keeps logs apart from the printed admin address. JSON, unless that is a terminal. */
@@ -17,7 +17,7 @@ export const log = pino(
   { write },
 );
 
-const LINES_A_SECOND = 20;
+const LINES_PER_SECOND = 20;
 let second = 0;
 let lines = 0;
 
@@ -28,7 +28,7 @@ export function withinLogBudget(): boolean {
     second = now;
     lines = 0;
   }
-  return ++lines <= LINES_A_SECOND;
+  return ++lines <= LINES_PER_SECOND;
 }
 
 function forward(level: "debug" | "info" | "warn") {

@@ -1,7 +1,7 @@
 import type { Server } from "node:http";
 
 /** A pause is itself a waking, so it would cost more than it saves with fewer inputs than this in a batch. */
-const LEAST_INPUTS = 4;
+const MIN_INPUTS = 4;
 /** A pause ends this long before a tick, so that its inputs are read first. Node's timers fire up to 2 ms early. */
 const TICK_MARGIN_MS = 3;
 /** Node may accept only one connection in each turn of its event loop, so there is no pause for this long after one. */
@@ -37,6 +37,6 @@ export function batchReads(http: Server, batchMs: number, nextTickAt: () => numb
       batchEnd = now + batchMs;
       inputs = 0;
     }
-    if (++inputs === LEAST_INPUTS) setImmediate(pauseUntil, batchEnd);
+    if (++inputs === MIN_INPUTS) setImmediate(pauseUntil, batchEnd);
   };
 }

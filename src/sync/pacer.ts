@@ -13,10 +13,10 @@ export interface PacerOptions<Frame> {
   holdsButton: (frame: Frame) => boolean;
 }
 
-const MOST_FRAMES_A_TICK = 4;
+const MAX_FRAMES_PER_TICK = 4;
 const FORGIVEN_A_TICK = 0.05;
 /** A queue that stays longer than this for a whole second is no help against jitter, and only adds lag. */
-const MOST_STANDING_SECONDS = 0.05;
+const MAX_STANDING_SECONDS = 0.05;
 
 /**
  * Paces one player's frames so that its clock is never ahead of the room's, nor more than 0.8 s behind.
@@ -56,10 +56,10 @@ export class InputPacer<Frame> {
     const { tickRate, silence, holdsButton } = this.options;
     const frames: Frame[] = [];
     const margin = 0.8 * tickRate;
-    const mostStanding = MOST_STANDING_SECONDS * tickRate;
+    const mostStanding = MAX_STANDING_SECONDS * tickRate;
     this.owed++;
 
-    while (!this.dropped && this.owed >= 1 && queue.size > 0 && frames.length < MOST_FRAMES_A_TICK) {
+    while (!this.dropped && this.owed >= 1 && queue.size > 0 && frames.length < MAX_FRAMES_PER_TICK) {
       const frame = queue.next()!;
       frames.push(frame);
       this.last = frame;

@@ -2,7 +2,7 @@ import type { Job } from "../fsm/internal.js";
 import type { Edition } from "./save/past-rules.js";
 import type { Effect } from "./effects/effects.js";
 import type { Entity } from "./entities/entity.js";
-import type { Herd } from "./entities/pool.js";
+import type { Pool } from "./entities/pool.js";
 import type { Spawn } from "./terrain/map.js";
 import type { Point, Space } from "./movement/movement.js";
 
@@ -37,5 +37,5 @@ export interface WorldContext {
   near(point: Point, radius: number, group: string | undefined): Entity[];
   /** Has the entity's `keptTarget` looked after from now on. */
   keepTarget(ref: number): void;
-  startTask(herd: Herd, job: Job): void;
+  startTask(pool: Pool, job: Job): void;
 }

@@ -25,5 +25,5 @@ export { carryOver } from "./save/carry-over.js";
 export { DamagedSave, unpack } from "./save/format.js";
 export { describeWorld, type SavedWorld } from "./save/save.js";
 export { blankOptions } from "./world.js";
-export { MOMENTS_A_TICK, rewindTicks } from "./combat/rewind.js";
-export { travel } from "./movement/displacement.js";
+export { MOMENTS_PER_TICK, rewindTicks } from "./combat/rewind.js";
+export { displacement } from "./movement/displacement.js";

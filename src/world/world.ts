@@ -1,13 +1,13 @@
 import type { Fault, Population, TaskError, Value } from "../fsm/index.js";
 import { assertBeforeLastTick, checkFields, errorOf, mix, type Outcome, quote, suggest } from "../fsm/internal.js";
-import { MOST_INDEXED } from "./entities/body.js";
+import { MAX_INDEXED } from "./entities/body.js";
 import type { Change, WorldContext } from "./context.js";
 import { editionOf } from "./save/past-rules.js";
 import { EffectQueue } from "./effects/effects.js";
 import { Entity, type EntityState, npcName } from "./entities/entity.js";
 import { Groups } from "./entities/groups.js";
-import type { Herd } from "./entities/pool.js";
-import { Landing } from "./effects/resolver.js";
+import type { Pool } from "./entities/pool.js";
+import { EffectResolver } from "./effects/resolver.js";
 import type { Box } from "./terrain/map.js";
 import { Match, type MatchState } from "./match/match.js";
 import { MAX_NPCS, Npcs } from "./entities/npcs.js";
@@ -31,7 +31,7 @@ import { Touches } from "./combat/touches.js";
 
 const DEFAULT_MAX_SPAWNED = 10_000;
 const SPAWNS_BETWEEN_YIELDS = 2048;
-const MOST_WARM_UP_TICKS = 32;
+const MAX_WARM_UP_TICKS = 32;
 
 export interface WorldOptions {
   seed?: number;
@@ -84,7 +84,7 @@ export class World {
   /** @internal */
   readonly matchMachine: Match | undefined;
   /** @internal */
-  readonly landing: Landing;
+  readonly resolver: EffectResolver;
   /** @internal */
   readonly touches: Touches;
   /** @internal */
@@ -111,7 +111,7 @@ export class World {
     if (!Number.isInteger(npcs) || npcs < 0 || npcs > MAX_NPCS) {
       throw new RangeError(`npcs must be from 0 to ${MAX_NPCS}.`);
     }
-    if (data.spawns.length > MOST_INDEXED) throw new RangeError(`A game has at most ${MOST_INDEXED} spawns.`);
+    if (data.spawns.length > MAX_INDEXED) throw new RangeError(`A game has at most ${MAX_INDEXED} spawns.`);
     const edition = editionOf(data);
     const space = createSpace(data, copiesFor(data, npcs));
     this.seed = seed | 0;
@@ -125,7 +125,7 @@ export class World {
       places: placesByName(data),
       sharedActions: new Set(Object.keys(rules.shared?.code.actions ?? {})),
       enqueue: (effect) => {
-        if (this.landing.admits(effect)) this.effects.pending.push(effect);
+        if (this.resolver.admits(effect)) this.effects.pending.push(effect);
       },
       report: (ref, change) => {
         if (change === "teleported") this.rewind.noteTeleport(ref, this.tick);
@@ -135,7 +135,7 @@ export class World {
       byRef: (ref) => this.byRef(ref),
       near: (point, radius, group) => this.groups.near(point, radius, group),
       keepTarget: (ref) => this.targets.keepers.add(ref),
-      startTask: (herd, job) => this.jobs.push(worldJob(herd, job, this.players)),
+      startTask: (pool, job) => this.jobs.push(worldJob(pool, job, this.players)),
     };
     const { context } = this;
     this.players = new Players(context, rules);
@@ -147,7 +147,7 @@ export class World {
     const matchKind = kindsOf(data, "match").at(0);
     this.matchMachine =
       matchKind && new Match(context, matchKind, machines[matchKind[0]], mix(this.seed, matchKind[0]));
-    this.landing = new Landing({
+    this.resolver = new EffectResolver({
       context,
       effects: this.effects,
       npcs: this.npcs,
@@ -158,8 +158,8 @@ export class World {
       populate: () => Array.from(this.npcs.populate(options.npcs)),
       warn: (message) => options.onWarning?.(message),
     });
-    for (const herd of this.npcs.herds) this.watchFaults(herd, (id) => npcName(herd.kind.name, id));
-    if (this.matchMachine) this.watchFaults(this.matchMachine.herd, () => "match");
+    for (const pool of this.npcs.pools) this.watchFaults(pool, (id) => npcName(pool.kind.name, id));
+    if (this.matchMachine) this.watchFaults(this.matchMachine.pool, () => "match");
     if (!options.unpopulated) finish(this.populate());
   }
 
@@ -198,10 +198,10 @@ export class World {
     for (const [added, count] of this.npcs.populate(this.options.npcs)) {
       if (added === 0) continue;
       if (added % SPAWNS_BETWEEN_YIELDS === 0) yield;
-      const perTick = Math.max(2 * SPAWNS_BETWEEN_YIELDS, Math.ceil(count / MOST_WARM_UP_TICKS));
+      const perTick = Math.max(2 * SPAWNS_BETWEEN_YIELDS, Math.ceil(count / MAX_WARM_UP_TICKS));
       if (added % perTick === 0) this.step();
     }
-    this.landing.mostNpcs = Math.min(MAX_NPCS, this.npcCount + (this.rules.data.maxSpawned ?? DEFAULT_MAX_SPAWNED));
+    this.resolver.mostNpcs = Math.min(MAX_NPCS, this.npcCount + (this.rules.data.maxSpawned ?? DEFAULT_MAX_SPAWNED));
   }
 
   join(name: string, options: JoinOptions = {}): void {
@@ -212,14 +212,14 @@ export class World {
     const player = this.createPlayer(name, template, seed);
     player.enter(this.refs.next(), placement, options.name);
     players.add(player);
-    this.matchMachine?.herd.fire(0, "joined", { player: player.entity.ref });
+    this.matchMachine?.pool.fire(0, "joined", { player: player.entity.ref });
     this.conclude();
   }
 
   /** @internal */
-  createPlayer(name: string, template: Herd, seed: number): Player {
+  createPlayer(name: string, template: Pool, seed: number): Player {
     const player = this.players.create(name, template, seed);
-    this.watchFaults(player.herd, () => name);
+    this.watchFaults(player.pool, () => name);
     return player;
   }
 
@@ -227,7 +227,7 @@ export class World {
     const player = this.players.get(name);
     if (!player) return;
     this.players.remove(player);
-    this.matchMachine?.herd.fire(0, "left", { player: player.entity.ref });
+    this.matchMachine?.pool.fire(0, "left", { player: player.entity.ref });
     this.conclude();
   }
 
@@ -242,7 +242,7 @@ export class World {
     onAnswer?: (isTaken: boolean) => void,
   ): void {
     const sender = this.existing(entity);
-    const candidates = sender.herd.isPlayer && this.matchMachine ? [sender, this.matchMachine.entity] : [sender];
+    const candidates = sender.pool.isPlayer && this.matchMachine ? [sender, this.matchMachine.entity] : [sender];
     const triggersOf = ({ population }: Entity) => population.machine.model.triggers;
     const receiver = candidates.find((candidate) => triggersOf(candidate).has(trigger));
     if (!receiver) {
@@ -253,14 +253,14 @@ export class World {
     checkFields(found, fields);
     const all = receiver === sender ? fields : { ...fields, player: sender.ref };
     if (onAnswer) this.requests.fire(receiver, found, all, onAnswer);
-    else receiver.herd.fire(receiver.id, trigger, all);
+    else receiver.pool.fire(receiver.id, trigger, all);
     this.context.report(receiver.ref, "affected");
   }
 
   /** @internal */
   finishTask(ref: number, state: string, outcome: Outcome): void {
     const entity = ref === 0 ? this.matchMachine?.entity : this.byRef(ref);
-    entity?.herd.driver.finishTask(entity.id, state, outcome);
+    entity?.pool.driver.finishTask(entity.id, state, outcome);
     this.context.report(ref, "affected");
   }
 
@@ -269,7 +269,7 @@ export class World {
     frames: readonly (readonly [player: string, frame: Partial<Frame>])[] = [],
     lap?: (phase: string) => void,
   ): void {
-    const { herds } = this.npcs;
+    const { pools } = this.npcs;
     const senders = frames.map((sent) => this.senderOf(sent[0], sent[1]));
     assertBeforeLastTick(this.tick);
     this.tick++;
@@ -280,14 +280,14 @@ export class World {
     else senders.forEach((player, i) => player.apply(frames[i][1]));
     lap?.("inputs");
     this.targets.update();
-    for (const herd of herds) herd.sleep.senseAwake();
+    for (const pool of pools) pool.sleep.senseAwake();
     lap?.("senses");
-    for (const herd of herds) herd.population.step();
+    for (const pool of pools) pool.population.step();
     lap?.("machines");
-    for (const herd of herds) herd.move();
+    for (const pool of pools) pool.move();
     lap?.("physics");
     this.rewind.record(this.tick);
-    this.landing.flush(this.tick);
+    this.resolver.flush(this.tick);
     if (this.context.edition.tellsOfContact) this.touches.update();
     lap?.("combat");
     this.isStepping = false;
@@ -302,7 +302,7 @@ export class World {
 
   *entities(): Generator<EntityState> {
     for (const { entity } of this.players.values()) yield entity.state();
-    for (const herd of this.npcs.herds) for (const id of herd.ids()) yield new Entity(herd, id).state();
+    for (const pool of this.npcs.pools) for (const id of pool.ids()) yield new Entity(pool, id).state();
   }
 
   set(entity: string, param: string, value: Value): void {
@@ -341,11 +341,11 @@ export class World {
     this.rules = { ...rules, data: { ...old.data, kinds }, machines };
     this.context.sharedActions = new Set(Object.keys(rules.shared?.code.actions ?? {}));
     const match = this.matchMachine;
-    if (match && match.herd.population.machine !== machines[match.herd.kindIndex])
-      match.redefine(machines[match.herd.kindIndex]);
+    if (match && match.pool.population.machine !== machines[match.pool.kindIndex])
+      match.redefine(machines[match.pool.kindIndex]);
     this.players.redefine(machines);
-    for (const herd of this.npcs.herds) {
-      if (herd.population.machine !== machines[herd.kindIndex]) herd.redefine(machines[herd.kindIndex]);
+    for (const pool of this.npcs.pools) {
+      if (pool.population.machine !== machines[pool.kindIndex]) pool.redefine(machines[pool.kindIndex]);
     }
     this.conclude();
   }
@@ -367,8 +367,8 @@ export class World {
   /** @internal Changes of state so far, by all who are here. */
   get moves(): number {
     let moves = 0;
-    for (const herd of this.npcs.herds) moves += herd.driver.moves;
-    for (const { herd } of this.players.values()) moves += herd.driver.moves;
+    for (const pool of this.npcs.pools) moves += pool.driver.moves;
+    for (const { pool } of this.players.values()) moves += pool.driver.moves;
     return moves;
   }
 
@@ -376,17 +376,17 @@ export class World {
   kinds(): Map<string, Population[]> {
     const kinds = new Map<string, Population[]>();
     for (const template of this.players.templates) {
-      const players = this.players.ofKind(template).map(({ herd }) => herd.population);
+      const players = this.players.ofKind(template).map(({ pool }) => pool.population);
       kinds.set(template.kind.name, [template.population, ...players]);
     }
-    for (const herd of this.npcs.herds) kinds.set(herd.kind.name, [herd.population]);
-    if (this.matchMachine) kinds.set(this.matchMachine.herd.kind.name, [this.matchMachine.herd.population]);
+    for (const pool of this.npcs.pools) kinds.set(pool.kind.name, [pool.population]);
+    if (this.matchMachine) kinds.set(this.matchMachine.pool.kind.name, [this.matchMachine.pool.population]);
     return kinds;
   }
 
   /** @internal */
   find(name: string): Entity | undefined {
-    if (name === this.matchMachine?.herd.kind.name) return this.matchMachine.entity;
+    if (name === this.matchMachine?.pool.kind.name) return this.matchMachine.entity;
     return this.players.get(name)?.entity ?? this.npcs.byName(name);
   }
 
@@ -397,7 +397,7 @@ export class World {
 
   /** @internal Visits every NPC whose feet are in the box, edges included, in no particular order. */
   searchNpcs({ left, top, right, bottom }: Box, visit: (ref: number, x: number, y: number) => void): void {
-    this.npcs.grid.search(left, top, right, bottom, (herd, id, x, y) => visit(herd.body(id).ref, x, y));
+    this.npcs.grid.search(left, top, right, bottom, (pool, id, x, y) => visit(pool.body(id).ref, x, y));
   }
 
   /** Throws if the frame cannot be applied. */
@@ -418,8 +418,8 @@ export class World {
   private publishMatch(): void {
     const match = this.matchMachine;
     if (!match) return;
-    for (const herd of [...this.players.templates, ...this.npcs.herds]) match.publish(herd);
-    for (const { herd } of this.players.values()) if (match.publish(herd)) herd.report(0, "affected");
+    for (const pool of [...this.players.templates, ...this.npcs.pools]) match.publish(pool);
+    for (const { pool } of this.players.values()) if (match.publish(pool)) pool.report(0, "affected");
   }
 
   private async runJob({ ref, state, signal, run }: WorldJob): Promise<void> {
@@ -427,10 +427,10 @@ export class World {
     if (outcome !== undefined && !signal.aborted) this.finishTask(ref, state, outcome);
   }
 
-  private watchFaults(herd: Herd, nameOf: (id: number) => string): void {
+  private watchFaults(pool: Pool, nameOf: (id: number) => string): void {
     const { onFault, onTaskError } = this.options;
-    if (onTaskError) herd.population.onTaskError((error) => onTaskError(nameOf(error.id), error));
-    herd.population.onFault((fault) => (onFault ? onFault(nameOf(fault.id), fault) : this.unheard.push(fault)));
+    if (onTaskError) pool.population.onTaskError((error) => onTaskError(nameOf(error.id), error));
+    pool.population.onFault((fault) => (onFault ? onFault(nameOf(fault.id), fault) : this.unheard.push(fault)));
   }
 
   /** Ends a call: starts the tasks that it led to, and throws the faults that had no listener. */

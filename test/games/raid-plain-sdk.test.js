@@ -10,7 +10,7 @@ import { seeded } from "../support/random.js";
 import { openTable } from "../support/table.js";
 import { until } from "../support/wait.js";
 
-const MOST_TICKS = 9000;
+const MAX_TICKS = 9000;
 
 describe("The raid, with the plain SDK and docs/protocol.md alone,", () => {
   let table;
@@ -40,7 +40,7 @@ describe("The raid, with the plain SDK and docs/protocol.md alone,", () => {
 
     for (const player of players) player.fire("ready");
     while (!ada.match().states.includes("saved")) {
-      assert.ok(world.tick < MOST_TICKS, `They are stuck: ${JSON.stringify(ada.entities())}`);
+      assert.ok(world.tick < MAX_TICKS, `They are stuck: ${JSON.stringify(ada.entities())}`);
       for (const player of players) player.sendFrame();
       await until(() => players.every(({ room }) => hosted.queues.get(room.sessionId).size > 0));
       await step();

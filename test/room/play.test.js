@@ -133,7 +133,7 @@ describe("Over real sockets", () => {
     await until(() => table.room.queues.get(game.me.id)?.size > 0);
     table.room.stepNow();
     assert.equal(table.world.entity(game.me.id).x, 1604);
-    assert.equal(table.world.players.get(game.me.id).herd.population.get(0, "moveX"), 1);
+    assert.equal(table.world.players.get(game.me.id).pool.population.get(0, "moveX"), 1);
   });
 
   it("a late joiner with only the SDK plays, and reads names, positions and times from the schema", async () => {

@@ -25,7 +25,7 @@ describe("Prediction", () => {
       one.send({ moveX: 1 });
       assert.deepEqual([one.predicted.x, one.predicted.states[0], one.me.x], [1610, "walk", 1600]);
     }
-    hurt(table.world.find(game.me.id).herd, 0, 5);
+    hurt(table.world.find(game.me.id).pool, 0, 5);
     await table.run([game, times(7, { moveX: 1 })]);
     assert.deepEqual([game.predicted.x, game.predicted.hp, game.corrections], [1680, 95, 1]);
   });
@@ -58,7 +58,7 @@ describe("Prediction", () => {
     const before = drawn();
     let justAfter;
     game.room.onStateChange(() => (justAfter ??= drawn()));
-    hurt(table.world.find(game.me.id).herd, 0, 100);
+    hurt(table.world.find(game.me.id).pool, 0, 100);
     await table.step(2);
     assert.deepEqual([game.predicted.states[0], game.predicted.x, game.corrections], ["dead", before - 24, 1]);
     assert.ok(justAfter > before - 8 && Math.abs(drawn(performance.now() + 1000) - game.predicted.x) < 0.1);
@@ -122,7 +122,7 @@ describe("Prediction", () => {
   it("draws an NPC that respawns nearby at home at once", async () => {
     table = await openTable();
     const game = await table.join();
-    const distance = () => Math.abs(table.world.entity("robot-0").x - table.world.find("robot-0").herd.body(0).homeX);
+    const distance = () => Math.abs(table.world.entity("robot-0").x - table.world.find("robot-0").pool.body(0).homeX);
     await table.runUntil(game, {}, () => distance() > 60);
     table.world.set("robot-0", "hp", 0);
     await table.run([game, times(2)]);

@@ -10,7 +10,7 @@ import { FrameQueue } from "../../dist/src/game/room/input.js";
 import { Session } from "../../dist/src/game/room/session.js";
 import { decodeStrictly } from "../../dist/src/server/colyseus/strict-decoding.js";
 import { hashWorld } from "../../dist/src/world/save/hash.js";
-import { compileRules, travel } from "../../dist/src/world/internal.js";
+import { compileRules, displacement } from "../../dist/src/world/internal.js";
 import { arbitraryGame } from "../support/arbitrary-game.js";
 import { arenaWith } from "../support/files.js";
 import { Play } from "../support/play-game.js";
@@ -116,7 +116,7 @@ function checkTheRest(world, { name, decoder }) {
   const near = world.effects.shots.filter(
     ({ x, y }) => Math.abs(x - me.x) <= view.width / 2 && Math.abs(y - me.y) <= view.height / 2,
   );
-  const flown = (speed = 0, { movedAt }) => travel(speed, movedAt, world.tick, tickRate);
+  const flown = (speed = 0, { movedAt }) => displacement(speed, movedAt, world.tick, tickRate);
   const seen = [...(shots?.values() ?? [])].map((shot) => [
     shot.x + flown(shot.vx, shot),
     shot.y + flown(shot.vy, shot),
@@ -216,7 +216,7 @@ describe("Views", () => {
     await playSession({ data: narrow.data, script, seed: 1 }, (session) => {
       const { world } = session;
       const note = (name, to) => entries.set(name, [...(entries.get(name) ?? []), `${to}@${world.tick}`]);
-      for (const { population, kind } of world.npcs.herds)
+      for (const { population, kind } of world.npcs.pools)
         population.onTransition(({ id, to }) => note(`${kind.name}-${id}`, to));
       world.join = (name, options) => {
         World.prototype.join.call(world, name, options);
@@ -300,8 +300,8 @@ describe("Views", () => {
     const { x, y } = world.entity("ada");
     world.spawn("guard", 10, x + 100, y);
     for (let n = 0; n < 10; n++) {
-      const { herd, id } = world.find(`guard-${n}`);
-      Object.assign(herd.body(id), { x: x + 100, y });
+      const { pool, id } = world.find(`guard-${n}`);
+      Object.assign(pool.body(id), { x: x + 100, y });
     }
     let patch;
     const client = { sessionId: "ada", state: ClientState.JOINED, raw: (frame) => (patch = frame) };

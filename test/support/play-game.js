@@ -5,8 +5,8 @@ import { compileRules } from "../../dist/src/world/internal.js";
 import { clearSpots } from "./arbitrary-game.js";
 import { pick } from "./properties.js";
 
-const MOST_NPCS = 30;
-const MOST_SPAWNS_A_TICK = 4;
+const MAX_NPCS = 30;
+const MAX_SPAWNS_PER_TICK = 4;
 const LAST_TICKS = 20;
 const STILL = { frame: { moveX: 0, moveY: 0, buttons: 0 }, framesPerTick: 1 };
 /** The faults that a generated machine can earn. Any other is the product's. */
@@ -52,7 +52,7 @@ function actionsFor(play) {
   return {
     spawnOne({ id, owner }, { kind, spot }) {
       const { world } = play;
-      if (!world || world.npcCount >= MOST_NPCS || play.spawnsThisTick++ >= MOST_SPAWNS_A_TICK) return;
+      if (!world || world.npcCount >= MAX_NPCS || play.spawnsThisTick++ >= MAX_SPAWNS_PER_TICK) return;
       const { kind: name, x, y } = play.spotFor(kind, spot);
       world.spawn(name, 1, x, y);
       assert.equal(owner.id, id, "the actor is now another's");
@@ -129,7 +129,7 @@ export class Play {
 
   entity(chosen) {
     const { players, npcs } = this.world;
-    const npcNames = npcs.herds.flatMap((herd) => [...herd.ids()].map((id) => `${herd.kind.name}-${id}`));
+    const npcNames = npcs.pools.flatMap((pool) => [...pool.ids()].map((id) => `${pool.kind.name}-${id}`));
     const names = [...players.keys(), ...npcNames];
     return names.length > 0 ? this.world.find(pick(names, chosen)) : undefined;
   }

@@ -18,7 +18,7 @@ export function rewrite(bytes, edit) {
   return finish(seal(pack(saved)));
 }
 
-export const herdsIn = (saved) => [...saved.kinds, ...saved.players].map(({ herd }) => herd);
+export const poolsIn = (saved) => [...saved.kinds, ...saved.players].map(({ herd }) => herd);
 
 const TASKS_END_EVERY = 16;
 
@@ -65,9 +65,9 @@ const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 export function layOutAgain(saved) {
   const random = seeded(saved.tick);
   for (const kind of saved.kinds) {
-    const herds = [kind, ...saved.players.filter((player) => player.kind === kind.name)].map(({ herd }) => herd);
+    const pools = [kind, ...saved.players.filter((player) => player.kind === kind.name)].map(({ herd }) => herd);
     const { legend, convert } = otherRows(kind.legend, random);
-    for (const { machines } of herds) machines.rows = convert(machines.rows);
+    for (const { machines } of pools) machines.rows = convert(machines.rows);
     kind.legend = legend;
   }
   layOutBodies(saved, random);
@@ -129,19 +129,19 @@ function otherRows(old, random) {
 function layOutBodies(saved, random) {
   const old = saved.bodyLegend;
   const noGoal = 0x7fffffff;
-  const used = herdsIn(saved).flatMap(({ bodies }) => Object.keys(bodies.columns));
+  const used = poolsIn(saved).flatMap(({ bodies }) => Object.keys(bodies.columns));
   const names = shuffled([...new Set([...old.fields.map(([name]) => name), ...used])], random);
   const inRow = names.splice(0, names.length >> 1);
-  for (const herd of herdsIn(saved)) {
-    const { rows, columns } = herd.bodies;
+  for (const pool of poolsIn(saved)) {
+    const { rows, columns } = pool.bodies;
     const view = new DataView(rows.buffer, rows.byteOffset, rows.byteLength);
     const read = (name, id) => {
       const [, bytes, at] = old.fields.find(([field]) => field === name) ?? [];
       const value = bytes ? view[`getInt${8 * bytes}`](id * old.rowBytes + at * bytes, true) : columns[name]?.[id];
       return name === "goalX" && value === old.noGoal ? noGoal : (value ?? 0);
     };
-    const ids = upTo(herd.awake.length);
-    herd.bodies = {
+    const ids = upTo(pool.awake.length);
+    pool.bodies = {
       rows: Int32Array.from(ids.flatMap((id) => inRow.map((name) => read(name, id)))),
       columns: Object.fromEntries(names.map((name) => [name, Int32Array.from(ids, (id) => read(name, id))])),
     };

@@ -144,7 +144,7 @@ describe("A world restored into a changed game", () => {
     assert.ok(restored.entity("wolf-0").x > 13 * 32);
   });
 
-  const herds = (prefix) => {
+  const pools = (prefix) => {
     const names = Array.from({ length: Math.ceil(MAX_KINDS / 2) }, (_, index) => prefix + index);
     const spawns = names.map((kind) => ({ kind, x: 200, y: 128 }));
     return { npcs: Object.fromEntries(names.map((name) => [name, {}])), spawns };
@@ -159,7 +159,7 @@ describe("A world restored into a changed game", () => {
     "another game": [{}, classes("knight"), /has no kind in common with/],
     "a kind in another role": [wolf(IDLE), classes("wolf"), /"wolf" was a kind of NPC, and is now a class of player/],
     "the loss of code that a kind needs": [howling, {}, /still has a "wolf", whose machine no longer runs.*howl/],
-    "too many kinds": [herds("old"), herds("new"), /together they have more than \d+ kinds of NPC/],
+    "too many kinds": [pools("old"), pools("new"), /together they have more than \d+ kinds of NPC/],
   };
   for (const [what, [before, after, cause]] of Object.entries(REFUSALS)) {
     it(`is refused for ${what}`, () =>

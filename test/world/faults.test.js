@@ -120,8 +120,8 @@ describe("The hash", () => {
     tuning: ({ population }) => population.tune("speed", 2),
     "a trigger": ({ population }) => population.fire(0, "poke"),
     "the count of draws": ({ population }) => population.store.draw(0),
-    goal: ({ herd }) => (herd.body(0).goalX = 500),
-    homeX: ({ herd }) => herd.body(0).homeX++,
+    goal: ({ pool }) => (pool.body(0).goalX = 500),
+    homeX: ({ pool }) => pool.body(0).homeX++,
   };
 
   for (const [name, change] of Object.entries(CHANGES)) {
@@ -153,7 +153,7 @@ describe("Numbers out of range", () => {
   for (const edition of [1, 2]) {
     it(`leave no speed in one that jumps into the floor, in edition ${edition}`, async () => {
       const game = await smallGame({ edition, npcs: { slime: doing({ jump: -30000 }) }, spawns: [at("slime", 99)] });
-      const { y, vy } = steps(new World(game), 2).find("slime-0").herd.body(0);
+      const { y, vy } = steps(new World(game), 2).find("slime-0").pool.body(0);
       assert.deepEqual({ y, vy }, { y: 128, vy: 0 });
     });
   }

@@ -10,18 +10,18 @@ import { forAll, sample } from "../support/properties.js";
 
 const RUNS = 50;
 /** Far more steps along the grid's lists than a tick of so few entities can need. */
-const MOST_HOPS = 1_000_000;
+const MAX_HOPS = 1_000_000;
 const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 
 /** Makes a tick that would go round a list for ever throw instead, so that its case can be shrunk. */
 function limitHops(world) {
   const { grid } = world.npcs;
-  const herdOf = grid.herdOf.bind(grid);
+  const poolOf = grid.poolOf.bind(grid);
   let [tick, hops] = [world.tick, 0];
-  grid.herdOf = (handle) => {
+  grid.poolOf = (handle) => {
     if (world.tick !== tick) [tick, hops] = [world.tick, 0];
-    if (++hops > MOST_HOPS) assert.fail(`tick ${tick} does not end`);
-    return herdOf(handle);
+    if (++hops > MAX_HOPS) assert.fail(`tick ${tick} does not end`);
+    return poolOf(handle);
   };
 }
 
@@ -30,7 +30,7 @@ function play(game, hooks) {
 }
 
 function wakeAll(world) {
-  for (const herd of world.npcs.herds) for (const id of herd.ids()) herd.sleep.wake(id);
+  for (const pool of world.npcs.pools) for (const id of pool.ids()) pool.sleep.wake(id);
   for (const population of [...world.kinds().values()].flat()) population.store.dueAt.fill(0);
 }
 

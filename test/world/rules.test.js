@@ -290,7 +290,7 @@ describe("Entities", () => {
       spawns: Array(200).fill(at("archer", 500)),
       match: doing([]),
     });
-    steps(crowded, 1).matchMachine.herd.ownerOf(0).spawn({ kind: "archer", dx: 500, dy: 256 });
+    steps(crowded, 1).matchMachine.pool.ownerOf(0).spawn({ kind: "archer", dx: 500, dy: 256 });
     assert.equal(crowded.effects.shots.length, 10400);
     assert.equal(steps(crowded, 1).npcCount, 201);
   });
@@ -300,10 +300,10 @@ describe("Entities", () => {
     const imp = on("ping", [{ set: { heard: "heard + 1" } }], { params: { heard: 0 }, triggers: [{ ping: { n: 0 } }] });
     const match = doing([ping, ping, ping, { spawn: { kind: "imp", dx: 500, dy: 256 } }, ping]);
     const world = create({ npcs: { imp }, match, spawns: [at("imp", 99)] });
-    const { herd } = world.find("imp-0");
-    const ids = herd.ids.bind(herd);
+    const { pool } = world.find("imp-0");
+    const ids = pool.ids.bind(pool);
     let listings = 0;
-    herd.ids = () => (listings++, ids());
+    pool.ids = () => (listings++, ids());
     steps(world, 2);
     assert.equal(listings, 2);
     assert.deepEqual([world.entity("imp-0").params.heard, world.entity("imp-1").params.heard], [4, 1]);
@@ -413,14 +413,14 @@ describe("The match", () => {
     assert.deepEqual(steps(world, 5, right).match, { states: ["play"], params: { round: 1, last: 3 } });
     world.set("orc-1", "hp", 0);
     world.set("ada", "hp", 5);
-    assert.deepEqual([steps(world, 2).match.states, world.landing.isLocked], [["over"], true]);
+    assert.deepEqual([steps(world, 2).match.states, world.resolver.isLocked], [["over"], true]);
     const rows = [...steps(world, 3).entities()].map(({ ref, x, hp, params }) => [ref, x, hp, params.round]);
     assert.deepEqual(rows, [
       [3, 100, 100, undefined],
       [4, 500, 1, 2],
       [5, 600, 1, 2],
     ]);
-    assert.deepEqual([steps(world, 5).match.states, world.landing.isLocked], [["play"], false]);
+    assert.deepEqual([steps(world, 5).match.states, world.resolver.isLocked], [["play"], false]);
   });
 
   it("fills the room once however often it resets in a tick", () => {

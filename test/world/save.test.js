@@ -6,7 +6,7 @@ import { DamagedSave, hashWorld } from "../../dist/src/world/internal.js";
 import { seal } from "../../dist/src/world/save/format.js";
 import { ROOT } from "../support/files.js";
 import { seeded } from "../support/random.js";
-import { assertSameFuture, finish, herdsIn, layOutAgain } from "../support/saves.js";
+import { assertSameFuture, finish, poolsIn, layOutAgain } from "../support/saves.js";
 import { smallGame, steps } from "../support/small-game.js";
 
 const CODE = `
@@ -155,26 +155,26 @@ describe("A saved world", () => {
   });
 
   const kindIn = (saved, name) => saved.kinds.find((kind) => kind.name === name);
-  const inEachHerd = (edit) => (saved) => herdsIn(saved).forEach(edit);
+  const inEachPool = (edit) => (saved) => poolsIn(saved).forEach(edit);
   const LOSSES = {
-    "how far sleepers have walked": inEachHerd((herd) => (herd.movedThrough = 0)),
-    "who is awake": inEachHerd(({ awake }) => awake.fill(0)),
+    "how far sleepers have walked": inEachPool((pool) => (pool.movedThrough = 0)),
+    "who is awake": inEachPool(({ awake }) => awake.fill(0)),
     shots: (saved) => (saved.effects = saved.effects.filter(({ type }) => type !== "shot")),
-    "queued events": inEachHerd(({ machines }) => (machines.firings = [])),
+    "queued events": inEachPool(({ machines }) => (machines.firings = [])),
     "the last ref": (saved) => (saved.lastRef += 1),
-    tuning: inEachHerd(({ machines }) => (machines.tuning = [])),
+    tuning: inEachPool(({ machines }) => (machines.tuning = [])),
     "random streams": (saved) => {
-      const { legend, herd } = kindIn(saved, "runner");
-      for (let at = legend.draws; at < herd.machines.rows.length; at += legend.rowWords) herd.machines.rows[at] = 0;
+      const { legend, herd: pool } = kindIn(saved, "runner");
+      for (let at = legend.draws; at < pool.machines.rows.length; at += legend.rowWords) pool.machines.rows[at] = 0;
     },
     "rewind history": (saved) => (saved.rewind.sights = []),
     "the match": (saved) => (saved.kinds = saved.kinds.filter(({ name }) => name !== "match")),
-    "behaviours' fields": inEachHerd(({ machines }) => (machines.fields = [])),
+    "behaviours' fields": inEachPool(({ machines }) => (machines.fields = [])),
     "solid blocks": (saved) => (saved.blocks = []),
     touches: (saved) => (saved.touches = []),
     "tasks under way": (saved) => (kindIn(saved, "clerk").herd.machines.finishedTasks = [[0, "ask", "lookUp"]]),
-    "which tasks have finished": inEachHerd(({ machines }) => (machines.finishedTasks = [])),
-    "held buttons": inEachHerd(({ frame }) => (frame.buttons = 0)),
+    "which tasks have finished": inEachPool(({ machines }) => (machines.finishedTasks = [])),
+    "held buttons": inEachPool(({ frame }) => (frame.buttons = 0)),
   };
   for (const [what, lose] of Object.entries(LOSSES)) {
     it(`has another future without ${what}`, () => {

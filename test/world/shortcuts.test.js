@@ -7,7 +7,7 @@ import { signAcross, signDown, vectorOf } from "../../dist/src/world/spatial/ang
 import { Walkways } from "../../dist/src/world/movement/side/walkways.js";
 import { SparseTable } from "../../dist/src/world/entities/sparse.js";
 import { Terrain } from "../../dist/src/world/terrain/terrain.js";
-import { ticksShortOf, travel } from "../../dist/src/world/movement/displacement.js";
+import { ticksShortOf, displacement } from "../../dist/src/world/movement/displacement.js";
 import { forAll } from "../support/properties.js";
 
 const between = (min, max) => fc.integer({ min, max });
@@ -53,7 +53,9 @@ describe("An alarm", () => {
     const walks = fc.tuple(between(1, 600), between(1, 30000), between(0, 1e9), between(10, 120));
     return forAll(walks, 500, ([pixels, speed, from, rate]) => {
       const until = from + ticksShortOf(pixels, speed, from, rate);
-      assert.ok(travel(speed, from, until, rate) < pixels && travel(speed, from, until + 1, rate) >= pixels);
+      assert.ok(
+        displacement(speed, from, until, rate) < pixels && displacement(speed, from, until + 1, rate) >= pixels,
+      );
     });
   });
 });
@@ -128,16 +130,16 @@ describe("In a crowd of players", () => {
       // Players move before targets are chosen, and blows land after.
       const players = before.filter(({ kind, hp }) => kind === "player" && hp > 0).map(({ id }) => world.entity(id));
       for (const hunter of before.filter(({ kind, hp }) => ["boar", "guard"].includes(kind) && hp > 0)) {
-        const { herd, id } = world.find(hunter.id);
+        const { pool, id } = world.find(hunter.id);
         const distanceTo = ({ x, y }) => Math.round(Math.hypot(x - hunter.x, y - hunter.y));
-        const { left, right, top, bottom } = herd.spawnOf(id).zone;
+        const { left, right, top, bottom } = pool.spawnOf(id).zone;
         const [nearest] = players
           .filter(
             ({ x, y }) => x >= left && x <= right && y >= top && y <= bottom && Math.abs(y - hunter.y) <= bottom - top,
           )
-          .filter((player) => distanceTo(player) <= herd.kind.range)
+          .filter((player) => distanceTo(player) <= pool.kind.range)
           .sort((a, b) => distanceTo(a) - distanceTo(b));
-        assert.equal(herd.body(id).target, nearest?.ref ?? 0);
+        assert.equal(pool.body(id).target, nearest?.ref ?? 0);
         chosen.add(nearest?.ref);
       }
     });

@@ -24,11 +24,11 @@ function begin(options = {}, game = arena) {
       play(1, controls);
     }
   };
-  const place = (name, x, y) => Object.assign(world.find(name).herd.body(world.find(name).id), { x, y });
+  const place = (name, x, y) => Object.assign(world.find(name).pool.body(world.find(name).id), { x, y });
   const state = (name) => world.entity(name).states[0];
   const follow = (name) => {
     const entered = [];
-    world.find(name).herd.population.onTransition(({ to }) => entered.push(to), world.find(name).id);
+    world.find(name).pool.population.onTransition(({ to }) => entered.push(to), world.find(name).id);
     return entered;
   };
   return { world, play, playUntil, place, state, follow };
@@ -148,8 +148,8 @@ describe("The NPCs", () => {
   it("a coward flees, and calls the guards nearby and no others", () => {
     const { world, play, follow } = begin();
     const [coward, near, far] = ["coward-0", "guard-0", "guard-1"].map(follow);
-    const { herd, id } = world.find("coward-0");
-    hurt(herd, id, 1);
+    const { pool, id } = world.find("coward-0");
+    hurt(pool, id, 1);
     play(2);
     assert.deepEqual([coward, near, far], [["flee"], ["respond"], []]);
     play(300);
@@ -186,7 +186,7 @@ describe("The NPCs", () => {
     const entered = follow("villager-0");
     world.set("villager-0", "hunger", 9);
     play(10);
-    hurt(world.find("villager-0").herd, 0, 1);
+    hurt(world.find("villager-0").pool, 0, 1);
     playUntil(() => entered.length === 4);
     assert.deepEqual(entered, ["meal", "panic", "meal", "farm"]);
   });
@@ -254,7 +254,7 @@ describe("A world", () => {
             .replace("when: wallAhead or ledgeAhead }", "when: wallAhead or homeDistance == 99 }"),
       }),
     );
-    const wakeAll = (world) => world.npcs.herds.forEach((herd) => herd.population.store.dueAt.fill(0));
+    const wakeAll = (world) => world.npcs.pools.forEach((pool) => pool.population.store.dueAt.fill(0));
     for (const game of [arena, leashed]) {
       assert.deepEqual(
         simulate(game, { npcs: 400, ticks: 1500 }),
@@ -281,7 +281,7 @@ describe("A world", () => {
     const before = (world) => {
       const left = (world.tick * 37) % 6000;
       const found = [];
-      world.npcs.grid.search(left, 300, left + 300, 600, (herd, id) => found.push(`${herd.kind.name}-${id}`));
+      world.npcs.grid.search(left, 300, left + 300, 600, (pool, id) => found.push(`${pool.kind.name}-${id}`));
       const there = [...world.entities()].filter(
         ({ kind, x, y }) => kind !== "player" && x >= left && x <= left + 300 && y >= 300 && y <= 600,
       );

@@ -11,7 +11,7 @@ import type { SentFrame } from "../scene/shots.js";
 import { Smoother } from "./smoother.js";
 
 /** Beyond this the server has long since played for the client, and replaying them all would only cost time. */
-const MOST_UNACKNOWLEDGED = 256;
+const MAX_UNACKNOWLEDGED = 256;
 const CANCEL = 1;
 
 /** The own player on one SDK room: the frames that it has sent, and what is predicted from them. */
@@ -74,7 +74,7 @@ export class OwnPlayer {
     const seq = this.input.send();
     if (!seq) return;
     const sent: SentFrame = { seq, frame };
-    if (this.unacknowledged.push(sent) > MOST_UNACKNOWLEDGED) this.unacknowledged.shift();
+    if (this.unacknowledged.push(sent) > MAX_UNACKNOWLEDGED) this.unacknowledged.shift();
     const { predictor } = this;
     if (!predictor?.ready) return;
     const before = predictor.read();

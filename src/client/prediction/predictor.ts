@@ -57,7 +57,7 @@ export class Predictor {
     const kindIndex = info.kinds.findIndex(({ name }) => name === me.kind);
     const kind: Kind = { ...info.kinds[kindIndex], definition: machine.definition, range: 0 };
     this.player = new Player(context, { name: me.id, kind, kindIndex, machine, seed: 0, buttons: info.buttons });
-    const { population } = this.player.herd;
+    const { population } = this.player.pool;
     // The server reports a fault; here it only has to freeze the same way.
     population.onFault(() => {});
     // Any start will do, since the first checkpoint replaces everything.
@@ -92,7 +92,7 @@ export class Predictor {
     if (walls === this.walls) return false;
     this.walls = walls;
     this.isStale = true;
-    const { blocks } = this.player.herd.context.space;
+    const { blocks } = this.player.pool.context.space;
     blocks.clear();
     for (const { ref, kind, x, y } of solids)
       blocks.set(

@@ -7,7 +7,7 @@ import {
   syncedParams,
 } from "../../protocol/index.js";
 import type { EntityState } from "../../world/index.js";
-import { BUILT_IN_TEAMS, travel } from "../../world/internal.js";
+import { BUILT_IN_TEAMS, displacement } from "../../world/internal.js";
 import { Timeline } from "./timeline.js";
 
 export interface Transition extends StateChange {
@@ -101,8 +101,8 @@ export class Roster {
       }
       const { entity, reader, timeline } = known;
       for (const change of reader.read()) transitions.push({ entity, ...change });
-      entity.x = wire.x + travel(wire.vx, wire.movedAt, tick, tickRate);
-      entity.y = wire.y + travel(wire.vy ?? 0, wire.movedAt, tick, tickRate);
+      entity.x = wire.x + displacement(wire.vx, wire.movedAt, tick, tickRate);
+      entity.y = wire.y + displacement(wire.vy ?? 0, wire.movedAt, tick, tickRate);
       entity.name = this.players.get(id)?.name ?? id;
       entity.team = (teams ?? BUILT_IN_TEAMS)[wire.team ?? 0];
       entity.params = syncedParams(kinds, wire, own?.get(id));

@@ -1,6 +1,6 @@
 import type { GameState, Shot } from "../../protocol/index.js";
 import type { Frame } from "../../world/index.js";
-import { createSpace, MOMENTS_A_TICK, rewindTicks, type ShotEffect, travel } from "../../world/internal.js";
+import { createSpace, MOMENTS_PER_TICK, rewindTicks, type ShotEffect, displacement } from "../../world/internal.js";
 import type { GameInfo } from "../connection/handshake.js";
 
 export interface SentFrame {
@@ -34,7 +34,7 @@ export class Shots {
   onPatch({ shots, tick }: GameState, ownRef: number | undefined, frames: SentFrame[]): void {
     if (!this.info.rewind) return;
     const moment = frames.at(-1)?.frame.moment;
-    if (moment) this.lag = tick - moment / MOMENTS_A_TICK;
+    if (moment) this.lag = tick - moment / MOMENTS_PER_TICK;
     const mostLag = rewindTicks(this.info);
     shots?.forEach((shot) => {
       if (shot.doer !== ownRef || this.lags.has(shot)) return;
@@ -52,7 +52,7 @@ export class Shots {
       // An own shot is drawn among the entities as it is judged. Others are few ticks old when they vanish, so they
       // are drawn nearer the present than entities.
       const until = Math.max(movedAt, paused ? tick : tick + (lag ?? patchEvery + 1));
-      const [dx, dy] = [vx, vy].map((speed) => travel(speed, movedAt, until, tickRate));
+      const [dx, dy] = [vx, vy].map((speed) => displacement(speed, movedAt, until, tickRate));
       // An own shot reaches a wall a round trip before the server says so.
       const end = lag === undefined ? undefined : this.space!.trace({ x, y }, dx, dy, []);
       if (end && (end.x !== x + dx || end.y !== y + dy)) return [];
@@ -67,7 +67,7 @@ export class Shots {
       const fired = shots.find((shot) => shot.vx === vx && (shot.vy ?? 0) === vy);
       if (!fired) continue;
       const flown = Math.round((Math.hypot(x - fired.x, y - fired.y) * tickRate) / Math.hypot(vx, vy));
-      if (flown >= 1 && flown <= patchEvery) return movedAt + 1 - flown - frame.moment! / MOMENTS_A_TICK;
+      if (flown >= 1 && flown <= patchEvery) return movedAt + 1 - flown - frame.moment! / MOMENTS_PER_TICK;
     }
     return undefined;
   }

@@ -60,7 +60,7 @@ export class Timeline {
 const ARRIVALS_KEPT = 30;
 const OUTLIERS = 2;
 /** Waiting longer for a late patch than for a usual one would use up the lag that `rewind` makes up for. */
-const MOST_JITTER_SECONDS = 0.1;
+const MAX_JITTER_SECONDS = 0.1;
 /** The share of its error that the clock makes up at each patch. */
 const EASING = 0.1;
 /** For a patch that is later than those before it. */
@@ -109,6 +109,6 @@ export class PlaybackClock {
 
   private lateOffset(): number {
     const sorted = [...this.arrivals].sort((a, b) => a - b);
-    return Math.max(sorted[OUTLIERS], sorted[sorted.length >> 1] - MOST_JITTER_SECONDS * this.tickRate);
+    return Math.max(sorted[OUTLIERS], sorted[sorted.length >> 1] - MAX_JITTER_SECONDS * this.tickRate);
   }
 }

@@ -1,6 +1,6 @@
 import { type Model, quote, type State, suggest } from "../../fsm/internal.js";
 import { type Animation, type Clip, POSES, type Sheet, SIDES } from "../../protocol/internal.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import type { CutSheet } from "./aseprite.js";
 import type { LookSettings } from "./look.js";
 
@@ -13,7 +13,7 @@ export interface Looked {
   model: Model;
   look: LookSettings;
   poses: Record<string, string>;
-  placeOf(...path: string[]): Place;
+  placeOf(...path: string[]): SourceLocation;
 }
 
 /** Artists write "Walk Up" where a machine has walk_up. */

@@ -4,14 +4,14 @@ import { z } from "zod";
 import { isRaw, quote } from "../../fsm/internal.js";
 import type { Clip, Frame } from "../../protocol/internal.js";
 import { beside } from "../machines/machines.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import { type Editor, ExportedFile } from "../tiled/file.js";
 import type { Images } from "./images.js";
-import { MOST_FRAMES } from "./look.js";
+import { MAX_FRAMES } from "./look.js";
 
 const EXPORT = "Export the sprite sheet from Aseprite again, with JSON Data and Tags.";
 const ASEPRITE: Editor = { empty: EXPORT, broken: EXPORT, wrong: EXPORT };
-const MOST_REPEATS = 100;
+const MAX_REPEATS = 100;
 
 /** A sheet as its file has it. Each frame is a part of a `whole`, at `left` and `top`, since it may be trimmed. */
 export interface CutSheet {
@@ -38,18 +38,23 @@ const tag = z.object({
 });
 const sheet = z.object({
   frames: z.custom<object>((frames) => frames instanceof Object, "expected a list or a hash of frames"),
-  meta: z.object({ image: z.string(), frameTags: z.array(tag).max(MOST_FRAMES).default([]) }),
+  meta: z.object({ image: z.string(), frameTags: z.array(tag).max(MAX_FRAMES).default([]) }),
 });
 
-export function readAseprite(path: string, namedAt: Place, images: Images, sources: Sources): CutSheet | undefined {
+export function readAseprite(
+  path: string,
+  namedAt: SourceLocation,
+  images: Images,
+  sources: Sources,
+): CutSheet | undefined {
   const file = ExportedFile.read(path, sources, namedAt, ASEPRITE);
   const written = file?.parse(sheet);
   if (!file || !written) return undefined;
   // In the order of the text, which an object does not keep for names such as "10".
   const keys = isRaw(written.frames) ? file.keysAt(["frames"]) : [...(written.frames as unknown[]).keys()];
-  if (keys.length === 0 || keys.length > MOST_FRAMES) {
+  if (keys.length === 0 || keys.length > MAX_FRAMES) {
     const message = `The sheet has ${keys.length} frames.`;
-    return sources.error(file.placeOf(["frames"]), message, `Export from 1 to ${MOST_FRAMES}.`);
+    return sources.error(file.placeOf(["frames"]), message, `Export from 1 to ${MAX_FRAMES}.`);
   }
   const image = images.add(findImage(path, written.meta.image), file.placeOf(["meta", "image"]), "error");
   if (!image) return undefined;
@@ -91,8 +96,8 @@ function clipOf({ from, to, direction, repeat }: z.output<typeof tag>): Clip {
   if (direction.endsWith("reverse")) first.reverse();
   const bounces = direction.startsWith("pingpong");
   if (repeat === 0) return { frames: bounces ? [...first, ...first.slice(1, -1).reverse()] : first, once: false };
-  const ways = Array.from({ length: Math.min(repeat, MOST_REPEATS) }, (_, way) =>
+  const ways = Array.from({ length: Math.min(repeat, MAX_REPEATS) }, (_, way) =>
     bounces && way > 0 ? (way % 2 ? first.toReversed() : first).slice(1) : first,
   );
-  return { frames: ways.flat().slice(0, MOST_FRAMES), once: true };
+  return { frames: ways.flat().slice(0, MAX_FRAMES), once: true };
 }

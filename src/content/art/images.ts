@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { imageSize } from "image-size";
 import type { Art, Color } from "../../protocol/internal.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 
-const MOST_BYTES = 16 * 1024 * 1024;
-const MOST_BYTES_IN_ALL = 128 * 1024 * 1024;
-const MOST_PIXELS_A_SIDE = 16384;
+const MAX_BYTES = 16 * 1024 * 1024;
+const MAX_BYTES_IN_ALL = 128 * 1024 * 1024;
+const MAX_PIXELS_PER_SIDE = 16384;
 /** SVG is left out, because a browser runs its scripts. */
 const TYPES: Record<string, string> = {
   png: "image/png",
@@ -44,7 +44,7 @@ export class Images {
   constructor(private readonly sources: Sources) {}
 
   /** What is wrong with the file is reported as `severity`, where it is named. */
-  add(file: string, namedAt: Place, severity: "error" | "warning", transparent?: Color): Image | undefined {
+  add(file: string, namedAt: SourceLocation, severity: "error" | "warning", transparent?: Color): Image | undefined {
     this.sources.use(file, namedAt);
     if (!this.read.has(file)) this.read.set(file, this.readFile(file));
     const read = this.read.get(file)!;
@@ -61,9 +61,9 @@ export class Images {
     try {
       const stats = statSync(file);
       if (!stats.isFile()) return wrong("is not a file", "Name a file.");
-      if (stats.size > MOST_BYTES) return wrong(`is larger than ${MOST_BYTES / 2 ** 20} MiB`, "Split it.");
-      if (this.bytes + stats.size > MOST_BYTES_IN_ALL)
-        return wrong(`takes the game's images past ${MOST_BYTES_IN_ALL / 2 ** 20} MiB`, "Use fewer or smaller ones.");
+      if (stats.size > MAX_BYTES) return wrong(`is larger than ${MAX_BYTES / 2 ** 20} MiB`, "Split it.");
+      if (this.bytes + stats.size > MAX_BYTES_IN_ALL)
+        return wrong(`takes the game's images past ${MAX_BYTES_IN_ALL / 2 ** 20} MiB`, "Use fewer or smaller ones.");
       bytes = readFileSync(file);
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
@@ -73,8 +73,8 @@ export class Images {
     const { type = "", width = 0, height = 0 } = measure(bytes) ?? {};
     if (!Object.hasOwn(TYPES, type) || !(width > 0 && height > 0))
       return wrong("is not a PNG, JPEG, GIF, WebP or BMP", "Export it as a PNG.");
-    if (Math.max(width, height) > MOST_PIXELS_A_SIDE)
-      return wrong(`is ${width} by ${height}`, `Keep each side within ${MOST_PIXELS_A_SIDE} pixels.`);
+    if (Math.max(width, height) > MAX_PIXELS_PER_SIDE)
+      return wrong(`is ${width} by ${height}`, `Keep each side within ${MAX_PIXELS_PER_SIDE} pixels.`);
     const path = `art/${createHash("sha256").update(bytes).digest("hex").slice(0, 20)}.${type}`;
     this.files.set(path, { type: TYPES[type], bytes });
     this.bytes += bytes.length;

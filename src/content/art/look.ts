@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { SIDES } from "../../protocol/internal.js";
 
-export const MOST_FRAMES = 4096;
+export const MAX_FRAMES = 4096;
 const ANIMATION = "expected a tag, frames such as [0, 1] or 4-7, or { frames: 4-7, fps: 8, once: true }";
 
 const pixels = z.int().min(1).max(4096);
 const gap = z.int().min(0).max(4096).default(0);
 const fps = z.number().min(0.1).max(120);
-const frames = z.union([z.int().min(0), z.array(z.int().min(0)).min(1).max(MOST_FRAMES), z.string()], ANIMATION);
+const frames = z.union([z.int().min(0), z.array(z.int().min(0)).min(1).max(MAX_FRAMES), z.string()], ANIMATION);
 
 /** A kind's `look` in the room file. */
 export const look = z.strictObject({

@@ -8,7 +8,7 @@ import { animate, type Looked } from "./animations.js";
 import { type CutSheet, readAseprite } from "./aseprite.js";
 import { cut } from "./grid.js";
 import type { Images } from "./images.js";
-import { MOST_FRAMES } from "./look.js";
+import { MAX_FRAMES } from "./look.js";
 
 const GRID_FRAME_MS = 100;
 
@@ -49,9 +49,9 @@ function readSheet(path: string, { look, placeOf }: Looked, images: Images, sour
   if (!image) return undefined;
   const grid = look.grid ?? { ...image, margin: 0, spacing: 0 };
   const { count, cell } = cut(image, grid);
-  if (count === 0 || count > MOST_FRAMES) {
+  if (count === 0 || count > MAX_FRAMES) {
     const message = `The image is ${image.width} by ${image.height}, and holds ${count} frames of ${grid.width} by ${grid.height}.`;
-    return sources.error(placeOf("grid"), message, `Give the size of one frame. A sheet has 1 to ${MOST_FRAMES}.`);
+    return sources.error(placeOf("grid"), message, `Give the size of one frame. A sheet has 1 to ${MAX_FRAMES}.`);
   }
   const common = { ms: GRID_FRAME_MS, left: 0, top: 0, whole: grid };
   return { frames: Array.from({ length: count }, (_, number) => ({ ...cell(number), ...common })), tags: new Map() };

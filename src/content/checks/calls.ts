@@ -156,7 +156,7 @@ class CallCheck {
   /** Each value must be declared in one of these tables at least, and have its type wherever it is. */
   private checkValues(values: unknown, tables: Map<string, Variable>[], missing: string, remedy: string): void {
     for (const [name, value] of Object.entries(values ?? {})) {
-      const place = this.sources.placeOf([values!, name]) ?? this.placeOf();
+      const place = this.sources.locationOf([values!, name]) ?? this.placeOf();
       const declared = tables.flatMap((table) => table.get(name) ?? []);
       const isBoolean = this.isBoolean(value);
       if (declared.length === 0) {
@@ -179,7 +179,8 @@ class CallCheck {
 
   private placeOf(key?: string) {
     return (
-      (key === undefined ? undefined : this.sources.placeOf([this.fields, key])) ?? this.sources.placeOf(this.call.site)
+      (key === undefined ? undefined : this.sources.locationOf([this.fields, key])) ??
+      this.sources.locationOf(this.call.site)
     );
   }
 

@@ -3,7 +3,7 @@ import { EDITION_1_ACTIONS } from "../../world/internal.js";
 import type { Loaded } from "../room/kinds.js";
 import type { Room } from "../room/room-file.js";
 import type { GameScope } from "../room/scope.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import { AIMED, worldCalls } from "./calls.js";
 import { worldFields } from "./triggers.js";
 
@@ -11,14 +11,15 @@ const REMEDY = "Write edition: 2 in the room file.";
 
 /** Reports what the machines and code of an edition 1 game use of edition 2. */
 export function checkEdition1(kinds: Loaded[], { placeOf }: Room, scope: GameScope, sources: Sources): void {
-  const refuse = (place: Place | undefined, what: string) => sources.error(place, `${what} needs edition 2.`, REMEDY);
+  const refuse = (place: SourceLocation | undefined, what: string) =>
+    sources.error(place, `${what} needs edition 2.`, REMEDY);
   for (const kind of kinds) {
     for (const { name, argument, site } of worldCalls(kind.machine, scope.code)) {
-      if (!EDITION_1_ACTIONS.includes(name)) refuse(sources.placeOf(site), `The action ${quote(name)}`);
+      if (!EDITION_1_ACTIONS.includes(name)) refuse(sources.locationOf(site), `The action ${quote(name)}`);
       else if (AIMED.includes(name) && "angle" in Object(argument))
-        refuse(sources.placeOf(site), `An angle in ${name}`);
+        refuse(sources.locationOf(site), `An angle in ${name}`);
     }
-    for (const { variable, site } of kind.machine.model.inputs) refuse(sources.placeOf(site), variable.name);
+    for (const { variable, site } of kind.machine.model.inputs) refuse(sources.locationOf(site), variable.name);
     for (const { trigger, field, isGiven, place } of worldFields(kind, sources))
       if (isGiven) refuse(place, `The field ${trigger}.${field}`);
   }

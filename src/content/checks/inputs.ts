@@ -10,7 +10,7 @@ import type { Names } from "./names.js";
 export function checkInputs(kind: Loaded, names: Names, scope: GameScope, sources: Sources): void {
   const isMatch = kind.role === "match";
   for (const input of kind.machine.model.inputs) {
-    const place = sources.placeOf(input.site);
+    const place = sources.locationOf(input.site);
     if (input.form === "team" && isMatch) {
       sources.error(place, "The match is on no team.", `To count members, write count(${input.names[0]}).`);
     } else if (input.form === "team") {
@@ -27,7 +27,7 @@ export function checkInputs(kind: Loaded, names: Names, scope: GameScope, source
 }
 
 function checkCount({ names: [group, state], site }: Input, names: Names, sources: Sources): void {
-  const place = sources.placeOf(site);
+  const place = sources.locationOf(site);
   const members = names.membersOf(group);
   if (members.length === 0) return sources.error(place, `Unknown group ${quote(group)}.`, suggest(group, names.groups));
   const states = new Set(members.flatMap(({ machine }) => [...machine.model.statesByName.keys()]));

@@ -2,7 +2,7 @@ import { quote, suggest } from "../../fsm/internal.js";
 import { type GameData, teamNames } from "../../world/internal.js";
 import type { Loaded } from "../room/kinds.js";
 import type { Room } from "../room/room-file.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 
 const RESERVED = new Map([
   ["players", "the group of all players"],
@@ -55,11 +55,11 @@ export class Names {
     ];
   }
 
-  reportClash(name: string, [one, other]: string[], place: Place | undefined): undefined {
+  reportClash(name: string, [one, other]: string[], place: SourceLocation | undefined): undefined {
     return this.sources.error(place, `${quote(name)} is both ${one} and ${other}.`, "Rename one.");
   }
 
-  checkTeam(name: string, place: Place | undefined): void {
+  checkTeam(name: string, place: SourceLocation | undefined): void {
     if (!this.teams.includes(name))
       this.sources.error(place, `Unknown team ${quote(name)}.`, suggest(name, this.teams));
   }

@@ -3,7 +3,7 @@ import { isRaw, quote, suggest } from "../../fsm/internal.js";
 import { type Role, WORLD_TRIGGERS } from "../../world/internal.js";
 import type { Loaded } from "../room/kinds.js";
 import type { Room } from "../room/room-file.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import type { Names } from "./names.js";
 
 const FIRED_ON: Record<Role, string[]> = {
@@ -71,7 +71,14 @@ export function checkCommands(kinds: Loaded[], { room, placeOf }: Room, sources:
   });
 }
 
-function placeOfField({ definition }: Machine, trigger: string, field: string, sources: Sources): Place | undefined {
+function placeOfField(
+  { definition }: Machine,
+  trigger: string,
+  field: string,
+  sources: Sources,
+): SourceLocation | undefined {
   const entry = (definition.triggers as unknown[]).find((entry) => isRaw(entry) && Object.hasOwn(entry, trigger));
-  return (entry ? sources.placeAlong(entry, [trigger, field]) : undefined) ?? sources.placeOf([definition, "triggers"]);
+  return (
+    (entry ? sources.placeAlong(entry, [trigger, field]) : undefined) ?? sources.locationOf([definition, "triggers"])
+  );
 }

@@ -3,7 +3,7 @@ import type { Machine, Value } from "../../fsm/index.js";
 import { isRaw, quote, suggest, toNumber } from "../../fsm/internal.js";
 import type { GameData } from "../../world/internal.js";
 import { sensesOf } from "../machines/machines.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 
 /* Checks of the names by which machines, the world and the map reach each other. */
 
@@ -19,7 +19,7 @@ export function checkSenses(
     ...buttons.map((name) => [name, "boolean"] as const),
   ]);
   for (const { name, boolean } of [...model.params.values()].filter(({ isField, isInput }) => !isField && !isInput)) {
-    const place = sources.placeOf([definition.params!, name]);
+    const place = sources.locationOf([definition.params!, name]);
     const type = given.get(name);
     const near = [...given.keys()].find((sense) => {
       // `spawned` and `targets` are words of their own, and no slips for `spawner` and `target`.
@@ -38,7 +38,7 @@ export function checkSenses(
   }
   for (const name of [...model.tuning.keys()].filter((name) => senses.has(name))) {
     sources.warn(
-      sources.placeOf([definition.tuning!, name]),
+      sources.locationOf([definition.tuning!, name]),
       `The world sets ${quote(name)} only as a param.`,
       "Move it to params.",
     );
@@ -62,7 +62,7 @@ export function checkSync(kind: string, { model, definition }: Machine, sources:
 export function checkButtons(
   players: Machine[],
   { buttons, keys }: GameData,
-  placeOf: (button: string) => Place,
+  placeOf: (button: string) => SourceLocation,
   sources: Sources,
 ): void {
   const names = players.flatMap(({ model }) => [...model.params.keys(), ...model.triggers.keys()]);
@@ -92,7 +92,7 @@ export function checkMessages(machines: Machine[], sources: Sources): void {
       const argument = value[action];
       if (!isRaw(argument) || typeof argument[key] !== "string" || heard.has(argument[key])) continue;
       const remedy = suggest(argument[key], heard, "Declare it in the machines that should react.");
-      sources.warn(sources.placeOf([argument, key]), `No machine has the trigger ${quote(argument[key])}.`, remedy);
+      sources.warn(sources.locationOf([argument, key]), `No machine has the trigger ${quote(argument[key])}.`, remedy);
     }
     Object.values(value).forEach(visit);
   };
@@ -100,7 +100,12 @@ export function checkMessages(machines: Machine[], sources: Sources): void {
 }
 
 /** The params that a spawn sets, as the machine's types. Maps may carry properties for other tools, hence the warning. */
-export function spawnParams(given: [string, unknown][], machines: Machine[], place: () => Place, sources: Sources) {
+export function spawnParams(
+  given: [string, unknown][],
+  machines: Machine[],
+  place: () => SourceLocation,
+  sources: Sources,
+) {
   const params: [string, Value][] = [];
   for (const [name, written] of given) {
     const { model } = machines.find(({ model }) => model.params.has(name)) ?? machines[0];

@@ -12,7 +12,7 @@ export function checkAim(kinds: Loaded[], { room, placeOf }: Room, sources: Sour
     );
   const aiming = kinds.filter(({ role, machine }) => role !== "match" && machine.model.params.has("aim"));
   for (const { role, machine } of aiming) {
-    const place = sources.placeOf([machine.definition.params!, "aim"]);
+    const place = sources.locationOf([machine.definition.params!, "aim"]);
     if (role === "npc")
       sources.warn(place, "Only a player has an aim.", "Write angle: toTarget, or give this param another name.");
     else if (!room.aim)

@@ -6,7 +6,7 @@ import type { Rules } from "../../world/index.js";
 import { EDITION_1_ACTIONS } from "../../world/internal.js";
 import { bundleForBrowser } from "./bundle.js";
 import { type Exports, importModule, importWithNode, reportBuildFailure } from "./modules.js";
-import { type Place, Sources } from "../source/sources.js";
+import { type SourceLocation, Sources } from "../source/sources.js";
 
 /* A game's own code: its `module` and its `shared`. */
 
@@ -15,7 +15,7 @@ export type GameCode = Pick<Rules, "code" | "shared" | "onJoin" | "onLeave">;
 /** A file, and where another names it. */
 export interface NamedFile {
   path: string;
-  place?: Place;
+  place?: SourceLocation;
 }
 
 interface Loaded {
@@ -124,7 +124,7 @@ async function load({ path, place }: NamedFile, sources: Sources): Promise<Loade
 class Reading extends Sources {
   readonly texts = new Map<string, string | undefined>();
 
-  override use(file: string, namedAt?: Place): void {
+  override use(file: string, namedAt?: SourceLocation): void {
     super.use(file, namedAt);
     if (!this.texts.has(file)) this.texts.set(file, textOf(file));
   }

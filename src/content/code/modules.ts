@@ -7,7 +7,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import type { BuildFailure } from "esbuild";
 import type { DefinitionError } from "../../fsm/index.js";
 import { bundle } from "./bundle.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 
 export type Exports = Record<string, unknown>;
 
@@ -15,7 +15,11 @@ export type Exports = Record<string, unknown>;
  * Runs a JavaScript or TypeScript module afresh, with its local imports, and gives its exports. `sources` is told
  * each file that was read, and each error with its file and line. `namedAt` is where another file refers to this one.
  */
-export async function importModule(file: string, sources: Sources, namedAt?: Place): Promise<Exports | undefined> {
+export async function importModule(
+  file: string,
+  sources: Sources,
+  namedAt?: SourceLocation,
+): Promise<Exports | undefined> {
   sources.use(file, namedAt);
   if (!statSync(file, { throwIfNoEntry: false })?.isFile())
     return sources.error(namedAt ?? { file }, `There is no file ${file}.`, "Check its name and folder.");
@@ -30,7 +34,11 @@ export async function importModule(file: string, sources: Sources, namedAt?: Pla
 }
 
 /** The same for a JavaScript file that exists, by a plain `import()`. It is compiled only to learn its files. */
-export async function importWithNode(file: string, sources: Sources, namedAt?: Place): Promise<Exports | undefined> {
+export async function importWithNode(
+  file: string,
+  sources: Sources,
+  namedAt?: SourceLocation,
+): Promise<Exports | undefined> {
   sources.use(file, namedAt);
   // Node may well run what esbuild cannot bundle, such as a native addon.
   const failure = await bundle(realpathSync(file), (path) => useImport(path, file, sources)).then(
@@ -93,7 +101,7 @@ function spellings(path: string): string[] {
 }
 
 /** The innermost call that is in a file of this load. */
-function placeInStack({ stack = "" }: Error, entry: string, sources: Sources): Place | undefined {
+function placeInStack({ stack = "" }: Error, entry: string, sources: Sources): SourceLocation | undefined {
   for (const [, written, line] of stack.matchAll(/^ +at (?:.*? \()?(.+):(\d+):\d+\)?$/gm)) {
     const path = written.startsWith("file:") ? fileURLToPath(written) : written;
     const file = path === realpathSync(entry) ? entry : sources.find(path);

@@ -4,7 +4,7 @@ import { MODULE_FILE } from "../code/bundle.js";
 import { readDocument } from "../source/document.js";
 import { machineFrom, type Scope } from "./machines.js";
 import { type Exports, importModule } from "../code/modules.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 
 /** A machine as a file gives it, not yet checked. */
 export interface Written {
@@ -30,7 +30,7 @@ export function isModule(reference: string): boolean {
 }
 
 /** The machine of a YAML or JSON file, those that a module exports, or the one that `module#name` picks. */
-export async function readWritten(reference: string, sources: Sources, namedAt?: Place): Promise<Written[]> {
+export async function readWritten(reference: string, sources: Sources, namedAt?: SourceLocation): Promise<Written[]> {
   const { file, name } = splitReference(reference);
   if (!isModule(file)) return [{ file, definition: readDocument(file, sources, namedAt) }];
 
@@ -56,7 +56,7 @@ export function idOf({ definition }: Written): unknown {
 }
 
 /** The only one of `all`. To have several is an error. */
-export function onlyOne(all: Written[], sources: Sources, namedAt?: Place): Written | undefined {
+export function onlyOne(all: Written[], sources: Sources, namedAt?: SourceLocation): Written | undefined {
   if (all.length <= 1) return all[0];
   const [{ file, name }] = all;
   return sources.error(
@@ -67,7 +67,7 @@ export function onlyOne(all: Written[], sources: Sources, namedAt?: Place): Writ
 }
 
 /** The one machine that a reference names. The scope's code is for a definition that brings none. */
-export async function readOneMachine(reference: string, scope: Scope, sources: Sources, namedAt?: Place) {
+export async function readOneMachine(reference: string, scope: Scope, sources: Sources, namedAt?: SourceLocation) {
   const written = onlyOne(await readWritten(reference, sources, namedAt), sources, namedAt);
   return (
     written && machineFrom(written.definition, written.file, { ...scope, code: written.code ?? scope.code }, sources)

@@ -4,7 +4,7 @@ import { isRaw, quote } from "../../fsm/internal.js";
 import { defineWorldMachine, LATEST_EDITION, type MatchOutline, SENSES } from "../../world/internal.js";
 import { MODULE_FILE } from "../code/bundle.js";
 import { readDocument } from "../source/document.js";
-import { type Place, Sources } from "../source/sources.js";
+import { type SourceLocation, Sources } from "../source/sources.js";
 
 const LONGEST_CHAIN = 16;
 
@@ -34,12 +34,16 @@ export function loadMachine(file: string, code?: Code): Machine {
   return machine;
 }
 
-export function readMachine(file: string, scope: Scope, sources: Sources, namedAt?: Place) {
+export function readMachine(file: string, scope: Scope, sources: Sources, namedAt?: SourceLocation) {
   return machineFrom(readDefinition(file, sources, namedAt), file, scope, sources);
 }
 
 /** The definition in a YAML or JSON file, merged over whatever it `extends` and not yet checked. */
-export function readDefinition(file: string, sources: Sources, namedAt?: Place): MachineDefinition | undefined {
+export function readDefinition(
+  file: string,
+  sources: Sources,
+  namedAt?: SourceLocation,
+): MachineDefinition | undefined {
   if (MODULE_FILE.test(file.replace(/#\w*$/, "")))
     return sources.error(namedAt ?? { file }, `${file} is a module.`, "Name a YAML or JSON file here.");
   return withBase(readDocument(file, sources, namedAt), [file], sources);
@@ -89,7 +93,7 @@ function isUsedByWorld(param: string, edition: number): boolean {
 /** The definition merged over whatever it `extends`. `chain` is the files that led to it, its own last. */
 export function withBase(data: unknown, chain: string[], sources: Sources): MachineDefinition | undefined {
   if (!isRaw(data) || data.extends === undefined) return data as MachineDefinition | undefined;
-  const place = sources.placeOf([data, "extends"]);
+  const place = sources.locationOf([data, "extends"]);
   if (typeof data.extends !== "string")
     return sources.error(place, `extends is ${quote(data.extends)}.`, "Name a file.");
   const file = beside(chain.at(-1)!, data.extends);

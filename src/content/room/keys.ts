@@ -1,5 +1,5 @@
 import { quote, suggest } from "../../fsm/internal.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 
 const family = (prefix: string, endings: Iterable<string | number>) => [...endings].map((ending) => prefix + ending);
 const words = (text: string) => text.split(" ");
@@ -43,7 +43,7 @@ export const KEY_CODES = [
 /** No keyboard sends the rest of these, but a game of edition 1 that names one must still open. */
 const EDITION_1_CODE = /^(F\d\d?|(Numpad|Intl)\w+)$/;
 
-export function checkKeyCode(code: string, edition: number, place: Place, sources: Sources): void {
+export function checkKeyCode(code: string, edition: number, place: SourceLocation, sources: Sources): void {
   if (edition === 1 && MOUSE_CODES.includes(code))
     return sources.error(place, `${code} needs edition 2.`, "Write edition: 2 in this file.");
   if (KEY_CODES.includes(code)) return;

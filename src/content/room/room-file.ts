@@ -7,14 +7,14 @@ import { LATEST_EDITION, MAX_KINDS, MAX_NPCS } from "../../world/internal.js";
 import { look } from "../art/look.js";
 import { readDocument } from "../source/document.js";
 import { checkKeyCode, DIRECTIONS, KEY_CODES } from "./keys.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import { validate } from "../source/validate.js";
 
 export const ROOM_FILES = ["room.yaml", "room.yml", "room.json"];
 const RESERVED_BUTTONS = ["cancel", "moveX", "moveY", ...Object.keys(DIRECTIONS)];
-const MOST_BUTTONS = 15;
-const MOST_TEAMS = 32;
-const MOST_COMMANDS = 256;
+const MAX_BUTTONS = 15;
+const MAX_TEAMS = 32;
+const MAX_COMMANDS = 256;
 const EDITION_2_KEYS = [
   "solid",
   "world",
@@ -90,8 +90,8 @@ export const roomFile = z.strictObject({
     .describe("How far back a player's hits may be judged: 500ms by default, up to 1s. 0ms is off."),
   map: z.string().optional().describe("A Tiled map: .tmx, .tmj or .json."),
   match: z.string().optional().describe("The file of the one machine that runs the room."),
-  teams: listOf(kindName, MOST_TEAMS, "[red, blue]").optional().describe("Each player joins the smallest."),
-  commands: listOf(z.string(), MOST_COMMANDS, "[ready]").optional().describe("The triggers that a client may fire."),
+  teams: listOf(kindName, MAX_TEAMS, "[red, blue]").optional().describe("Each player joins the smallest."),
+  commands: listOf(z.string(), MAX_COMMANDS, "[ready]").optional().describe("The triggers that a client may fire."),
   solid: z
     .array(z.string(), "expected a list of layers' names, such as [Ground]")
     .optional()
@@ -121,7 +121,7 @@ export const roomFile = z.strictObject({
       name.refine((button) => !RESERVED_BUTTONS.includes(button), "this name is reserved"),
       keyCodes,
     )
-    .refine((buttons) => Object.keys(buttons).length <= MOST_BUTTONS, `expected at most ${MOST_BUTTONS} buttons`)
+    .refine((buttons) => Object.keys(buttons).length <= MAX_BUTTONS, `expected at most ${MAX_BUTTONS} buttons`)
     .default({})
     .describe("Each button, with its keys."),
   keys: z
@@ -165,7 +165,7 @@ export type KindSettings = z.output<typeof kind>;
 export interface Room {
   room: RoomFile;
   raw: Raw;
-  placeOf(path: PropertyKey[]): Place;
+  placeOf(path: PropertyKey[]): SourceLocation;
 }
 
 /** It has no `room` if a setting is wrong. */
@@ -178,7 +178,7 @@ export function findRoomFile(folder: string): string | undefined {
 export function readRoomFile(file: string, sources: Sources): WrittenRoom | undefined {
   const raw = readDocument(file, sources);
   if (raw === undefined) return undefined;
-  const placeOf = (path: PropertyKey[]): Place => sources.placeAlong(Object(raw), path) ?? { file, line: 1 };
+  const placeOf = (path: PropertyKey[]): SourceLocation => sources.placeAlong(Object(raw), path) ?? { file, line: 1 };
   const room = validate(roomFile, raw, placeOf, sources, SEE_DOCS);
   for (const group of ["buttons", "keys"] as const) {
     for (const [control, codes] of Object.entries(room?.[group] ?? {}))

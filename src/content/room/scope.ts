@@ -14,7 +14,7 @@ export interface GameScope extends Scope, GameCode {
 /** The file that a key of a room file names, if any. */
 export function namedFile(roomFile: string, raw: Raw, key: string, sources: Sources): NamedFile | undefined {
   const path = raw[key];
-  return typeof path === "string" ? { path: beside(roomFile, path), place: sources.placeOf([raw, key]) } : undefined;
+  return typeof path === "string" ? { path: beside(roomFile, path), place: sources.locationOf([raw, key]) } : undefined;
 }
 
 /** What the machines of a game can name. Undefined if its code or its match cannot be read. */

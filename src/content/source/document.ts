@@ -14,12 +14,12 @@ import {
   type YAMLMap,
 } from "yaml";
 import { isRaw, quote, type Site } from "../../fsm/internal.js";
-import type { Place, Sources } from "./sources.js";
+import type { SourceLocation, Sources } from "./sources.js";
 
-export const MOST_BYTES = 256 * 1024;
-const MOST_DEPTH = 80;
-const MOST_VALUES = 100_000;
-const MOST_SYNTAX_ERRORS = 10;
+export const MAX_BYTES = 256 * 1024;
+const MAX_DEPTH = 80;
+const MAX_VALUES = 100_000;
+const MAX_SYNTAX_ERRORS = 10;
 const TAG_REMEDY = "Write not in place of !, as in: when: not grounded.";
 /** Lines that the parser would report as many other things. */
 const STRAY_LINES: [pattern: RegExp, message: string, remedy: string][] = [
@@ -38,9 +38,9 @@ class PastLimit extends Error {
 }
 
 /** A YAML or JSON file as plain data whose lines `sources` remembers. Undefined if it cannot be read. */
-export function readDocument(file: string, sources: Sources, namedAt?: Place): unknown {
+export function readDocument(file: string, sources: Sources, namedAt?: SourceLocation): unknown {
   // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
-  const written = sources.readText(file, MOST_BYTES, namedAt)?.replaceAll("\u00a0", " ");
+  const written = sources.readText(file, MAX_BYTES, namedAt)?.replaceAll("\u00a0", " ");
   if (written === undefined) return undefined;
   // Without its comments, JSON is YAML.
   const text = /\.jsonc?$/i.test(file) ? stripComments(written, " ") : written;
@@ -62,7 +62,7 @@ function parse(text: string, file: string, sources: Sources): unknown {
     const offset = text.search(pattern);
     if (offset >= 0) return sources.error({ file, line: text.slice(0, offset).split("\n").length }, message, remedy);
   }
-  for (const { message, pos } of document.errors.slice(0, MOST_SYNTAX_ERRORS)) {
+  for (const { message, pos } of document.errors.slice(0, MAX_SYNTAX_ERRORS)) {
     const place = at(pos[0]);
     const source = text.slice(lineCounter.lineStarts[place.line - 1], lineCounter.lineStarts[place.line]);
     if (/:\s+!/.test(source)) sources.error(place, "YAML reads a value that starts with ! as a tag.", TAG_REMEDY);
@@ -82,8 +82,8 @@ export function* tokens(text: string, lineCounter: LineCounter): Generator<CST.T
   for (const lexeme of new Lexer().lex(text)) {
     yield* parser.next(lexeme);
     // The stack also holds the document and the innermost value.
-    if (parser.stack.length > MOST_DEPTH + 2)
-      throw new PastLimit(`Values nest deeper than ${MOST_DEPTH}.`, lineCounter.lineStarts.length);
+    if (parser.stack.length > MAX_DEPTH + 2)
+      throw new PastLimit(`Values nest deeper than ${MAX_DEPTH}.`, lineCounter.lineStarts.length);
   }
   yield* parser.end();
 }
@@ -105,8 +105,8 @@ class Converter {
     if (!node) return null;
     const { file, sources } = this;
     const line = this.lineOf(node);
-    if (depth > MOST_DEPTH) throw new PastLimit(`Values nest deeper than ${MOST_DEPTH}.`, line);
-    if (++this.values > MOST_VALUES) throw new PastLimit(`More than ${MOST_VALUES} values, aliases expanded.`, line);
+    if (depth > MAX_DEPTH) throw new PastLimit(`Values nest deeper than ${MAX_DEPTH}.`, line);
+    if (++this.values > MAX_VALUES) throw new PastLimit(`More than ${MAX_VALUES} values, aliases expanded.`, line);
 
     if (isAlias(node)) {
       if (!this.aliases.has(node)) this.aliases.set(node, this.anchors.get(node.source));

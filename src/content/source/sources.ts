@@ -3,13 +3,13 @@ import { resolve } from "node:path";
 import { DefinitionError, type Problem } from "../../fsm/index.js";
 import { formatProblem, originOf, type Site } from "../../fsm/internal.js";
 
-export interface Place {
+export interface SourceLocation {
   file: string;
   line?: number;
 }
 
 /** Of errors, and of warnings, in one file. */
-const MOST_PROBLEMS = 50;
+const MAX_PROBLEMS = 50;
 
 const READ_ERRORS: Record<string, [message: string, remedy: string]> = {
   ENOENT: ["There is no such file.", "Check its name and folder."],
@@ -20,19 +20,19 @@ const READ_ERRORS: Record<string, [message: string, remedy: string]> = {
 export class Sources {
   readonly problems: Problem[] = [];
   readonly files = new Set<string>();
-  private readonly places = new WeakMap<object, Place & { lines: Map<Site[1], number> }>();
+  private readonly places = new WeakMap<object, SourceLocation & { lines: Map<Site[1], number> }>();
   private readonly reported = new Set<string>();
   private readonly counts = new Map<string, number>();
-  private readonly references: { file: string; namedAt: Place }[] = [];
+  private readonly references: { file: string; namedAt: SourceLocation }[] = [];
 
   /** Counts a file as part of this load, whether or not it is there. */
-  use(file: string, namedAt?: Place): void {
+  use(file: string, namedAt?: SourceLocation): void {
     this.files.add(file);
     if (namedAt) this.references.push({ file, namedAt });
   }
 
   /** `namedAt` is where another file refers to this one, which is what to mend if it cannot be read. */
-  readText(file: string, mostBytes: number, namedAt?: Place): string | undefined {
+  readText(file: string, mostBytes: number, namedAt?: SourceLocation): string | undefined {
     this.use(file, namedAt);
     try {
       const stats = statSync(file);
@@ -78,43 +78,43 @@ export class Sources {
     this.places.set(container, { file, line, lines });
   }
 
-  placeOf(site: Site): Place | undefined {
+  locationOf(site: Site): SourceLocation | undefined {
     const [container, key] = originOf(site);
     const place = this.places.get(container);
     return place && { file: place.file, line: place.lines.get(key) ?? place.line };
   }
 
   /** The place of the deepest part of `path` that is there. */
-  placeAlong(root: object, path: readonly PropertyKey[]): Place | undefined {
+  placeAlong(root: object, path: readonly PropertyKey[]): SourceLocation | undefined {
     const [key, ...rest] = path as (string | number)[];
     const inner: unknown = key !== undefined && Object.hasOwn(root, key) ? root[key as keyof object] : undefined;
     const deeper = rest.length > 0 && inner instanceof Object ? this.placeAlong(inner, rest) : undefined;
-    return deeper ?? this.placeOf([root, key]);
+    return deeper ?? this.locationOf([root, key]);
   }
 
-  add(given: Problem, fallback?: Place): void {
+  add(given: Problem, fallback?: SourceLocation): void {
     const { site, ...problem } = given;
-    const placed = { ...problem, ...((site && this.placeOf(site)) ?? fallback) };
+    const placed = { ...problem, ...((site && this.locationOf(site)) ?? fallback) };
     // A base machine is read once for itself and once for each variant.
     const text = formatProblem(placed);
     const { severity, file, line } = placed;
     const key = `${severity} ${file}`;
     const count = this.counts.get(key) ?? 0;
-    if (this.reported.has(text) || count > MOST_PROBLEMS) return;
+    if (this.reported.has(text) || count > MAX_PROBLEMS) return;
     this.reported.add(text);
     this.counts.set(key, count + 1);
     const more = {
-      message: `The file has more than ${MOST_PROBLEMS} ${severity}s.`,
+      message: `The file has more than ${MAX_PROBLEMS} ${severity}s.`,
       remedy: "Mend these to see the rest.",
     };
-    this.problems.push(count < MOST_PROBLEMS ? placed : { severity, file, line, ...more });
+    this.problems.push(count < MAX_PROBLEMS ? placed : { severity, file, line, ...more });
   }
 
-  error(place: Place | undefined, message: string, remedy: string): undefined {
+  error(place: SourceLocation | undefined, message: string, remedy: string): undefined {
     this.add({ severity: "error", message, remedy }, place);
   }
 
-  warn(place: Place | undefined, message: string, remedy: string): undefined {
+  warn(place: SourceLocation | undefined, message: string, remedy: string): undefined {
     this.add({ severity: "warning", message, remedy }, place);
   }
 

@@ -1,22 +1,22 @@
 import type { z } from "zod";
 import { quote, suggest } from "../../fsm/internal.js";
-import type { Place, Sources } from "./sources.js";
+import type { SourceLocation, Sources } from "./sources.js";
 
-const MOST_ISSUES = 50;
+const MAX_ISSUES = 50;
 
 /** Parses `data`, or reports each thing wrong with it at the place that `placeOf` gives for its path. */
 export function validate<T>(
   schema: z.ZodType<T>,
   data: unknown,
-  placeOf: (path: PropertyKey[]) => Place | undefined,
+  placeOf: (path: PropertyKey[]) => SourceLocation | undefined,
   sources: Sources,
   remedy: string,
 ): T | undefined {
   const result = schema.safeParse(data, { reportInput: true });
-  for (const issue of result.error?.issues.slice(0, MOST_ISSUES) ?? []) {
+  for (const issue of result.error?.issues.slice(0, MAX_ISSUES) ?? []) {
     const path = issue.path.join(".") || "The file";
     if (issue.code === "unrecognized_keys") {
-      for (const key of issue.keys.slice(0, MOST_ISSUES)) {
+      for (const key of issue.keys.slice(0, MAX_ISSUES)) {
         sources.error(
           placeOf([...issue.path, key]),
           `Unknown key ${quote(key)}.`,

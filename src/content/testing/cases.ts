@@ -7,10 +7,10 @@ import type { Coverage } from "./coverage.js";
 import { readDocument } from "../source/document.js";
 import { onlyOne, readWritten, type Written } from "../machines/exported-machines.js";
 import { beside, machineFrom, type Scope } from "../machines/machines.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import { validate } from "../source/validate.js";
 
-const MOST_STEPS = 1_000_000;
+const MAX_STEPS = 1_000_000;
 const MOVES_SHOWN = 20;
 
 const values = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]));
@@ -30,7 +30,7 @@ const caseFile = z
             tune: values,
             fire: z.union([firing, z.array(firing)]),
             goto: z.string(),
-            step: z.int().min(0).max(MOST_STEPS),
+            step: z.int().min(0).max(MAX_STEPS),
             reload: z.boolean(),
             expect: names,
             in: names,
@@ -56,7 +56,7 @@ export interface Case {
   script: Raw[];
 }
 
-export interface Failure extends Partial<Place> {
+export interface Failure extends Partial<SourceLocation> {
   message: string;
   /** The last transitions before it, each with its reason. */
   moves: string[];
@@ -185,7 +185,7 @@ export function runCase(
         commands[command](argument as never);
         if (fault && !expectsFault) throw new Error(fault.message);
       } catch (error) {
-        return { ...sources.placeOf([line, command]), message: (error as Error).message, moves };
+        return { ...sources.locationOf([line, command]), message: (error as Error).message, moves };
       }
     }
   }

@@ -1,6 +1,6 @@
 import type { Machine, Population } from "../../fsm/index.js";
 import { Driver, quote, type Site, type Transition } from "../../fsm/internal.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 
 interface Reached {
   machine: Machine;
@@ -12,7 +12,7 @@ export interface MachineCoverage {
   id: string;
   states: { reached: number; all: number };
   transitions: { reached: number; all: number };
-  missed: (Partial<Place> & { what: string })[];
+  missed: (Partial<SourceLocation> & { what: string })[];
 }
 
 function keyOf({ source, list, index }: Transition): string {
@@ -47,7 +47,7 @@ export class Coverage {
       const transitions = model.states.flatMap((state) => [...state.any, ...state.transitions]);
       const missedStates = states.filter(({ name }) => !reached.states.has(name));
       const missedTransitions = transitions.filter((transition) => !reached.transitions.has(keyOf(transition)));
-      const miss = (site: Site, what: string) => ({ ...sources.placeOf(site), what });
+      const miss = (site: Site, what: string) => ({ ...sources.locationOf(site), what });
       return {
         id,
         states: { reached: states.length - missedStates.length, all: states.length },

@@ -11,7 +11,7 @@ import type { Shape } from "./objects.js";
 import { isMarked, Pictures, readColor } from "./pictures.js";
 import type { Tilesets } from "./tilesets.js";
 
-const MOST_CELLS = 16_000_000;
+const MAX_CELLS = 16_000_000;
 
 type Style = Pick<ArtLayer, "parallaxX" | "parallaxY" | "opacity" | "tint" | "isForeground">;
 
@@ -117,8 +117,8 @@ class Contents {
     const patches = chunks.flatMap((chunk) => {
       const { x, y, width, height } = chunk;
       this.cells += width * height;
-      if (this.cells > MOST_CELLS)
-        throw new Mistake(`With this layer the map shows more than ${MOST_CELLS} tiles.`, "Hide or remove some.");
+      if (this.cells > MAX_CELLS)
+        throw new Mistake(`With this layer the map shows more than ${MAX_CELLS} tiles.`, "Hide or remove some.");
       const runs: number[] = [];
       for (const gid of decode(chunk, layer)) {
         if (!cells.has(gid)) cells.set(gid, this.pictures.cellOf(this.read.tilesets.find(gid), gid));

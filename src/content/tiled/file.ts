@@ -1,12 +1,12 @@
 import { XMLValidator } from "fast-xml-parser";
 import type { z } from "zod";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import { validate } from "../source/validate.js";
 import { type Outline, outlineJson } from "./json.js";
 import { countUpTo } from "./search.js";
 import { fromXml } from "./xml.js";
 
-export const MOST_MAP_BYTES = 16 * 1024 * 1024;
+export const MAX_MAP_BYTES = 16 * 1024 * 1024;
 
 /** What to do about a file of some program that is empty, cannot be parsed, or has a wrong value. */
 export type Editor = Record<"empty" | "broken" | "wrong", string>;
@@ -31,8 +31,8 @@ export class ExportedFile {
     private readonly editor: Editor,
   ) {}
 
-  static read(file: string, sources: Sources, namedAt?: Place, editor = TILED): ExportedFile | undefined {
-    const text = sources.readText(file, MOST_MAP_BYTES, namedAt);
+  static read(file: string, sources: Sources, namedAt?: SourceLocation, editor = TILED): ExportedFile | undefined {
+    const text = sources.readText(file, MAX_MAP_BYTES, namedAt);
     if (text === undefined) return undefined;
     // Not by the name: Tiled saves either format under whatever name it is given.
     const isXml = /^\s*</.test(text);
@@ -54,7 +54,7 @@ export class ExportedFile {
   }
 
   /** The place of the deepest part of `path` that is there. */
-  placeOf(path: PropertyKey[]): Place {
+  placeOf(path: PropertyKey[]): SourceLocation {
     return { file: this.file, line: this.isXml ? this.xmlLine(path) : this.jsonPart(path).line };
   }
 

@@ -1,6 +1,6 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 
-const MOST_DEPTH = 200;
+const MAX_DEPTH = 200;
 
 /** Where an object, an array or a property starts. Array items that are not containers, such as tiles, are left out. */
 export interface Outline {
@@ -30,7 +30,7 @@ export function outlineJson(text: string): { root?: Outline; mistake?: { line: n
     if (typeof parent.key === "number") parent.key++;
   };
   const begin = (_offset: number, _length: number, line: number) => {
-    if (open.length > MOST_DEPTH) stop(line, `it nests deeper than ${MOST_DEPTH}`);
+    if (open.length > MAX_DEPTH) stop(line, `it nests deeper than ${MAX_DEPTH}`);
     open.push({ part: mark(line), key: 0 });
   };
   const end = () => {

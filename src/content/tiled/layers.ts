@@ -1,15 +1,15 @@
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import type { ExportedFile } from "./file.js";
 import * as format from "./format.js";
 
-const MOST_GROUP_DEPTH = 32;
+const MAX_GROUP_DEPTH = 32;
 
 /** A layer or a group, with the offsets of its groups added to its own. */
 export interface PlacedLayer {
   layer: format.Layer;
   group: PlacedLayer | undefined;
   path: PropertyKey[];
-  place: (inner?: PropertyKey[]) => Place;
+  place: (inner?: PropertyKey[]) => SourceLocation;
   x: number;
   y: number;
 }
@@ -21,8 +21,8 @@ export function readLayers(
   sources: Sources,
   group?: PlacedLayer,
 ): PlacedLayer[] {
-  if (group && group.path.length > 2 * MOST_GROUP_DEPTH) {
-    return sources.error(group.place(), `Groups nest deeper than ${MOST_GROUP_DEPTH}.`, "Flatten them.") ?? [];
+  if (group && group.path.length > 2 * MAX_GROUP_DEPTH) {
+    return sources.error(group.place(), `Groups nest deeper than ${MAX_GROUP_DEPTH}.`, "Flatten them.") ?? [];
   }
   return layers.flatMap((written, index) => {
     const path = [...(group?.path ?? []), "layers", index];

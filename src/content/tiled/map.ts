@@ -2,7 +2,7 @@ import { Mistake, quote, suggest } from "../../fsm/internal.js";
 import type { MapArt } from "../../protocol/internal.js";
 import { LATEST_EDITION, Tile, type TileMap } from "../../world/internal.js";
 import { Images } from "../art/images.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import { readMapArt } from "./art.js";
 import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
@@ -20,7 +20,7 @@ export interface MapSettings {
   edition: number;
   /** Whether it is seen from above. */
   isTop?: boolean;
-  solid?: { name: string; place: Place }[];
+  solid?: { name: string; place: SourceLocation }[];
   /** The names that machines give as places. */
   usedNames?: Set<string>;
   /** Takes the images that the map shows. */
@@ -43,7 +43,7 @@ export function readMap(
   path: string,
   settings: MapSettings | undefined,
   sources: Sources,
-  namedAt?: Place,
+  namedAt?: SourceLocation,
 ): GameMap | undefined {
   const file = ExportedFile.read(path, sources, namedAt);
   const map = file?.parse(format.map);

@@ -1,13 +1,13 @@
 import type { TileObject } from "../../protocol/internal.js";
 import type { Box } from "../../world/internal.js";
 import { beside } from "../machines/machines.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
 import type { PlacedLayer } from "./layers.js";
 import { type FoundTile, Tilesets } from "./tilesets.js";
 
-const MOST_OBJECTS = 10_000;
+const MAX_OBJECTS = 10_000;
 
 /** An object as Tiled shows it, with what it inherits from its template and its tile. */
 export interface Shape {
@@ -21,14 +21,14 @@ export interface Shape {
   box: Box;
   properties: format.Properties;
   layer: PlacedLayer;
-  place: () => Place;
+  place: () => SourceLocation;
   /** For a tile object that is shown. `index` is its place in its layer. */
   picture?: Omit<TileObject, "cell"> & { tile: FoundTile; gid: number; index: number };
 }
 
 export function readObjects(layers: PlacedLayer[], map: ExportedFile, tilesets: Tilesets, sources: Sources): Shape[] {
-  if (layers.reduce((count, { layer }) => count + layer.objects.length, 0) > MOST_OBJECTS) {
-    return sources.error(map.placeOf([]), `The map has more than ${MOST_OBJECTS} objects.`, "Remove some.") ?? [];
+  if (layers.reduce((count, { layer }) => count + layer.objects.length, 0) > MAX_OBJECTS) {
+    return sources.error(map.placeOf([]), `The map has more than ${MAX_OBJECTS} objects.`, "Remove some.") ?? [];
   }
   const templates = new Map<string, ReturnType<typeof readTemplate>>();
   const shapes = layers.flatMap((placed) =>
@@ -51,7 +51,7 @@ export function footOf({ form, points, box }: Shape): { x: number; y: number } {
   return form === "line" ? points[0] : { x: (box.left + box.right) / 2, y: box.bottom };
 }
 
-function readTemplate(path: string, ofMap: Tilesets, sources: Sources, namedAt: Place) {
+function readTemplate(path: string, ofMap: Tilesets, sources: Sources, namedAt: SourceLocation) {
   const file = ExportedFile.read(path, sources, namedAt);
   const template = file?.parse(format.template);
   if (!file || !template) return undefined;
@@ -80,7 +80,12 @@ function inherit(own: format.MapObject, base: format.MapObject): format.MapObjec
   };
 }
 
-function toShape(object: format.MapObject, tile: FoundTile | undefined, layer: PlacedLayer, place: () => Place): Shape {
+function toShape(
+  object: format.MapObject,
+  tile: FoundTile | undefined,
+  layer: PlacedLayer,
+  place: () => SourceLocation,
+): Shape {
   const { id = 0, name = "", x = 0, y = 0, rotation = 0 } = object;
   const { left, top, width, height } = frameOf(object, tile);
   const line = object.polyline ?? object.polygon ?? [];

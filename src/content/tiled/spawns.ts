@@ -1,6 +1,6 @@
 import { quote, suggest } from "../../fsm/internal.js";
 import type { Box } from "../../world/internal.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import { footOf, type Shape } from "./objects.js";
 
 const LINKS = ["path", "zone"];
@@ -14,7 +14,7 @@ export interface MapSpawn {
   path?: Shape["points"];
   zone?: Box;
   properties: [name: string, value: unknown][];
-  place: () => Place;
+  place: () => SourceLocation;
 }
 
 /** Whether the object is a spawn, or a path or zone for one. */

@@ -5,8 +5,8 @@ import type { TiledMap } from "./format.js";
 import type { PlacedLayer } from "./layers.js";
 import { Tilesets } from "./tilesets.js";
 
-const MOST_TILES = 1_000_000;
-const MOST_TILES_IN_ALL_LAYERS = 16_000_000;
+const MAX_TILES = 1_000_000;
+const MAX_TILES_IN_ALL_LAYERS = 16_000_000;
 const NOWHERE = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
 
 /** Lays what blocks on one grid, from any number of layers and rectangles, wherever an infinite map has them. */
@@ -60,7 +60,7 @@ export class TileCollector {
   /** The grid, and where its top left corner is in Tiled's coordinates. */
   finish(): { tiles: TileMap; origin: { x: number; y: number } } {
     const bounds = this.bounds();
-    if (area(bounds) > MOST_TILES) throw tooLarge();
+    if (area(bounds) > MAX_TILES) throw tooLarge();
     const { left, top, right, bottom } = bounds;
     const { tilewidth: tileWidth, tileheight: tileHeight } = this.map;
     const [columns, rows] = [right - left, bottom - top];
@@ -87,7 +87,7 @@ export class TileCollector {
   private bounds(): Box {
     const { width, height, infinite } = this.map;
     const whole = union(this.drawn, { left: 0, top: 0, right: Math.max(1, width), bottom: Math.max(1, height) });
-    if (!infinite || area(whole) <= MOST_TILES || this.isEmpty) return whole;
+    if (!infinite || area(whole) <= MAX_TILES || this.isEmpty) return whole;
     return this.patches.map(({ box }) => box).reduce(union);
   }
 
@@ -107,7 +107,7 @@ export class TileCollector {
 
   private count(tiles: number): void {
     this.read += tiles;
-    if (!(this.read <= MOST_TILES_IN_ALL_LAYERS)) throw tooLarge();
+    if (!(this.read <= MAX_TILES_IN_ALL_LAYERS)) throw tooLarge();
   }
 }
 
@@ -126,7 +126,7 @@ function union(a: Box, b: Box): Box {
 
 function tooLarge(): Mistake {
   return new Mistake(
-    `The map is larger than ${MOST_TILES} tiles, or ${MOST_TILES_IN_ALL_LAYERS} over all layers.`,
+    `The map is larger than ${MAX_TILES} tiles, or ${MAX_TILES_IN_ALL_LAYERS} over all layers.`,
     "Make it smaller.",
   );
 }

@@ -1,5 +1,5 @@
 import { beside } from "../machines/machines.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
 import { countUpTo } from "./search.js";
@@ -9,7 +9,7 @@ const ID_BITS = 0x0fffffff;
 
 export interface Tileset extends format.Tileset {
   byId: Map<number, format.TileEntry>;
-  place: (inner?: PropertyKey[]) => Place;
+  place: (inner?: PropertyKey[]) => SourceLocation;
 }
 
 /** A tile of a tileset. Only a tile that the tileset says something of has an `entry`. */
@@ -68,7 +68,7 @@ export class Tilesets {
   }
 }
 
-function readTileset(path: string, sources: Sources, namedAt: Place): Tileset | undefined {
+function readTileset(path: string, sources: Sources, namedAt: SourceLocation): Tileset | undefined {
   const file = ExportedFile.read(path, sources, namedAt);
   const set = file?.parse(format.tileset);
   return file && set && indexed(set, (inner = []) => file.placeOf(inner));

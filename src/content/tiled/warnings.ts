@@ -2,14 +2,14 @@
 
 import { quote } from "../../fsm/internal.js";
 import { Tile } from "../../world/internal.js";
-import type { Place, Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import { classOf, type Properties, type TiledMap } from "./format.js";
 import type { PlacedLayer } from "./layers.js";
 import type { Shape } from "./objects.js";
 import { marksOf, Solidity } from "./solid.js";
 import type { FoundTile, Tileset } from "./tilesets.js";
 
-const MOST_NAMES = 8;
+const MAX_NAMES = 8;
 const LIKELY_SOLID = [/colli|solid/i, /(?<!back|fore)ground|wall|floor|terrain|platform/i, /^(?!back|fore|bg|sky)/i];
 const LIKELY_WALLS = [LIKELY_SOLID[0], /wall|obstacle|block/i, /^(?!.*(ground|floor|grass|terrain))/i];
 
@@ -58,7 +58,7 @@ export class MapWarnings {
   }
 
   /** `blocking` are the tile layers with a tile that blocks. */
-  ofLayers(layers: PlacedLayer[], blocking: PlacedLayer[], isEmpty: boolean, place: () => Place): void {
+  ofLayers(layers: PlacedLayer[], blocking: PlacedLayer[], isEmpty: boolean, place: () => SourceLocation): void {
     const { solidity, sources } = this;
     for (const placed of blocking.filter(hasParallax)) {
       const message = `The layer ${quote(placed.layer.name)} has a parallax factor, but blocks as if it had none.`;
@@ -121,6 +121,6 @@ function hasParallax({ layer, group }: PlacedLayer): boolean {
 }
 
 function names(layers: PlacedLayer[]): string {
-  const listed = layers.slice(0, MOST_NAMES).map(({ layer }) => quote(layer.name));
-  return listed.join(", ") + (layers.length > MOST_NAMES ? ", …" : "");
+  const listed = layers.slice(0, MAX_NAMES).map(({ layer }) => quote(layer.name));
+  return listed.join(", ") + (layers.length > MAX_NAMES ? ", …" : "");
 }

@@ -10,7 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { type Place, Sources } from "../source/sources.js";
+import { type SourceLocation, Sources } from "../source/sources.js";
 
 /** Changes to text files, which can be read as if they were made, and are then written together. */
 export class Drafts {
@@ -27,7 +27,7 @@ export class Drafts {
   sources(): Sources {
     const { drafts } = this;
     return new (class extends Sources {
-      override readText(file: string, mostBytes: number, namedAt?: Place): string | undefined {
+      override readText(file: string, mostBytes: number, namedAt?: SourceLocation): string | undefined {
         const saved = super.readText(file, mostBytes, namedAt);
         const draft = saved === undefined ? undefined : drafts.get(realpathSync(file));
         return draft?.text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n") ?? saved;

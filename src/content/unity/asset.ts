@@ -3,15 +3,15 @@ import { Composer, LineCounter } from "yaml";
 import { z } from "zod";
 import { DefinitionError } from "../../fsm/index.js";
 import { tokens } from "../source/document.js";
-import type { Place } from "../source/sources.js";
+import type { SourceLocation } from "../source/sources.js";
 
 /*
  * Unity saves an asset as YAML documents, each headed `--- !u!<class> &<id>` and holding one key, the name of the class.
  * An id can have 19 digits, so all values are read as text.
  */
 
-const MOST_MEBIBYTES = 16;
-const MOST_OBJECT_BYTES = 1 << 20;
+const MAX_MEBIBYTES = 16;
+const MAX_OBJECT_BYTES = 1 << 20;
 const HEAD = /^--- !u!\d+ &(-?\d+).*\n(\w+):/gm;
 export const SAVE_AGAIN = "Restore the file, or open it in Unity and save it again.";
 
@@ -39,7 +39,7 @@ export function listOf<T extends z.ZodType>(item: T) {
     .default([]);
 }
 
-export function refuse(place: Place, message: string, remedy: string): never {
+export function refuse(place: SourceLocation, message: string, remedy: string): never {
   throw new DefinitionError([{ severity: "error", ...place, message, remedy }]);
 }
 
@@ -85,7 +85,7 @@ export class Asset {
 }
 
 function parseObject(text: string): Record<string, unknown> {
-  if (text.length > MOST_OBJECT_BYTES) throw new Error("it is larger than 1 MiB");
+  if (text.length > MAX_OBJECT_BYTES) throw new Error("it is larger than 1 MiB");
   // Before 5.5, Unity wrote each pair of a map under a repeated key.
   const listed = text.replace(/^ {4}data:\n(?= {6}first:)/gm, "  -\n");
   const composer = new Composer({ schema: "failsafe", uniqueKeys: false, logLevel: "error" });
@@ -98,8 +98,8 @@ function readText(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) refuse({ file }, "There is no such file.", "Check its name and folder.");
   if (!stats.isFile()) refuse({ file }, "This is not a file.", "Name a .controller file.");
-  if (stats.size > MOST_MEBIBYTES << 20)
-    refuse({ file }, `The file is larger than ${MOST_MEBIBYTES} MiB.`, "Move the clips that it holds into files.");
+  if (stats.size > MAX_MEBIBYTES << 20)
+    refuse({ file }, `The file is larger than ${MAX_MEBIBYTES} MiB.`, "Move the clips that it holds into files.");
   let text = "\0";
   try {
     text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, "\n");

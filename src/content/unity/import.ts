@@ -3,7 +3,7 @@ import { Document, isMap, isScalar, visit } from "yaml";
 import { DefinitionError, type Problem } from "../../fsm/index.js";
 import { oneLine } from "../../fsm/internal.js";
 import { defineWorldMachine } from "../../world/internal.js";
-import { MOST_BYTES } from "../source/document.js";
+import { MAX_BYTES } from "../source/document.js";
 import { refuse } from "./asset.js";
 import { readController } from "./controller.js";
 import { Converter } from "./convert.js";
@@ -15,8 +15,8 @@ export function importController(file: string): { yaml: string; warnings: Proble
   const document = documentOf(new Converter(readController(file, notes), file, notes).convert());
   document.commentBefore = ` Imported from ${oneLine(basename(file))}.`;
   const yaml = document.toString({ lineWidth: 0, nullStr: "" });
-  if (Buffer.byteLength(yaml) > MOST_BYTES)
-    refuse({ file }, `The machine would be larger than ${MOST_BYTES / 1024} KiB.`, "Split the controller.");
+  if (Buffer.byteLength(yaml) > MAX_BYTES)
+    refuse({ file }, `The machine would be larger than ${MAX_BYTES / 1024} KiB.`, "Split the controller.");
   try {
     defineWorldMachine(document.toJS());
   } catch (error) {

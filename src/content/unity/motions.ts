@@ -9,7 +9,7 @@ const MISSING: Motion = { ...EMPTY, doubt: "missingClip" };
 /** A model's own rate is in its FBX file, and not in its `.meta`. */
 const MODEL_FRAME_RATE = 30;
 const [SIMPLE_1D, DIRECT] = [0, 4];
-const MOST_NESTED_TREES = 32;
+const MAX_NESTED_TREES = 32;
 
 export function keyOf({ guid, fileID }: Reference): string {
   return `${guid} ${fileID}`;
@@ -32,7 +32,7 @@ export class Motions {
     const motion = this.overrides.get(keyOf(written)) ?? written;
     if (motion.fileID === "0") return EMPTY;
     const key = `${motion.guid ?? asset.file} ${motion.fileID}`;
-    if (!this.known.has(key) && depth <= MOST_NESTED_TREES) this.known.set(key, this.read(motion, asset, depth));
+    if (!this.known.has(key) && depth <= MAX_NESTED_TREES) this.known.set(key, this.read(motion, asset, depth));
     return this.known.get(key) ?? MISSING;
   }
 

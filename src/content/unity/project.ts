@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 
 /** The search ends after this many files and folders, in case the controller lies in a home folder. */
-const MOST_ENTRIES = 500_000;
+const MAX_ENTRIES = 500_000;
 const GUID = /^guid: (\w+)/m;
 
 /** Finds assets by the guids in their `.meta` files: in the folder round a controller, and then in its package or project. */
@@ -51,7 +51,7 @@ function foldersOfProject(folder: string): string[] {
 function* metasIn(roots: string[]): Generator<string> {
   const seen = new Set<string>();
   const waiting = roots.toReversed();
-  for (let count = 0; waiting.length > 0 && count < MOST_ENTRIES;) {
+  for (let count = 0; waiting.length > 0 && count < MAX_ENTRIES;) {
     const folder = waiting.pop()!;
     for (const entry of entriesOnce(folder, seen)) {
       count++;

@@ -13,7 +13,7 @@ import {
 import type { Names } from "./names.js";
 
 /** More would not fit in a machine's file. */
-const MOST_TRANSITIONS = 10_000;
+const MAX_TRANSITIONS = 10_000;
 
 /** A transition as it is written. */
 export interface Route {
@@ -50,7 +50,7 @@ export class Routes {
 
   /** `used` are the triggers that have been used on the way to it. */
   write(transition: Transition, used: Parameter[] = []): Route {
-    if (++this.count > MOST_TRANSITIONS || this.junctions.length > LIMITS.states)
+    if (++this.count > MAX_TRANSITIONS || this.junctions.length > LIMITS.states)
       refuse({ file: this.file }, "The machine would have too many transitions for one file.", "Split the controller.");
     const { names, flags } = this;
     const triggers = triggersOf(transition).filter((trigger) => !used.includes(trigger));

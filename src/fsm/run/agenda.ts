@@ -4,11 +4,11 @@ import { Quiet } from "./quiet.js";
 import type { Store } from "../store/store.js";
 
 /** A smaller population does not repay the tables of `Quiet`. */
-const LEAST_FOR_TABLES = 32;
+const MIN_FOR_TABLES = 32;
 /** Where the tables were of no use, so many are stepped before they are tried again. */
 const TABLES_PAUSE = 8;
 /** The rows of a smaller population stay in the cache anyway. A host's data, and its other populations, need room too. */
-const LEAST_FOR_FETCHING = { alone: 131_072, hosted: 8192 };
+const MIN_FOR_FETCHING = { alone: 131_072, hosted: 8192 };
 const BATCH = 32;
 
 /** Says which instance a step comes to next. That is always the lowest id which is due and may have something to do. */
@@ -28,13 +28,13 @@ export class Agenda {
     private readonly store: Store,
     private readonly host: Host | undefined,
   ) {
-    this.leastForFetching = host ? LEAST_FOR_FETCHING.hosted : LEAST_FOR_FETCHING.alone;
+    this.leastForFetching = host ? MIN_FOR_FETCHING.hosted : MIN_FOR_FETCHING.alone;
   }
 
   begin(): void {
     const { store } = this;
     // A host writes params just before an instance's step, so it must hear of each that is due.
-    if (!this.host && store.end >= LEAST_FOR_TABLES) this.quiet ??= new Quiet(store);
+    if (!this.host && store.end >= MIN_FOR_TABLES) this.quiet ??= new Quiet(store);
     this.next = this.count = this.scanned = 0;
     store.highestWoken = -1;
   }

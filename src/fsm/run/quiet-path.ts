@@ -27,7 +27,7 @@ export interface QuietPath {
   timer: { word: number; seconds: Operand } | undefined;
 }
 
-const MOST_TESTS = 16;
+const MAX_TESTS = 16;
 
 /** The shortest for an instance in `leaf`, if there is one. */
 export function findQuietPath(model: Model, leaf: State): QuietPath | undefined {
@@ -40,7 +40,7 @@ export function findQuietPath(model: Model, leaf: State): QuietPath | undefined 
     let step = skipKnown(start, active, model);
     while (isIdleTest(step, active, model)) step = skipKnown(step.yes!, active, model);
     if (step.op === Op.End) return path;
-    if (seen.has(step) || path.limits.length + path.patterns.length === MOST_TESTS) continue;
+    if (seen.has(step) || path.limits.length + path.patterns.length === MAX_TESTS) continue;
     seen.add(step);
     for (const holds of [false, true]) {
       const longer = extend(path, step, holds, model);

@@ -10,8 +10,8 @@ import type { Store } from "../store/store.js";
  * would have done. All tables have one shape, since a loop or a branch that depends on the state would double the cost.
  */
 
-const MOST_RANGES = 4;
-const MOST_PATTERNS = 3;
+const MAX_RANGES = 4;
+const MAX_PATTERNS = 3;
 const ANY_BITS: Pattern = { word: 0, mask: 0, bits: 0 };
 
 class Range {
@@ -55,12 +55,12 @@ class Table {
 
   constructor(private readonly path: QuietPath) {
     const params = paramsOf(path);
-    this.ranges = Array.from({ length: MOST_RANGES }, (_, i) => {
+    this.ranges = Array.from({ length: MAX_RANGES }, (_, i) => {
       const limits = path.limits.filter(({ param }) => param === params[i]);
       return new Range(params[i] ?? 0, limits);
     });
     [this.first, this.second] = this.ranges;
-    this.patterns = Array.from({ length: MOST_PATTERNS }, (_, i) => path.patterns[i] ?? ANY_BITS);
+    this.patterns = Array.from({ length: MAX_PATTERNS }, (_, i) => path.patterns[i] ?? ANY_BITS);
     this.timerWord = path.timer?.word ?? 0;
     this.timerMask = path.timer ? -1 : 0;
   }
@@ -137,7 +137,7 @@ function paramsOf({ limits }: QuietPath): Operand[] {
 }
 
 function fitsATable(path: QuietPath): boolean {
-  return paramsOf(path).length <= MOST_RANGES && path.patterns.length <= MOST_PATTERNS;
+  return paramsOf(path).length <= MAX_RANGES && path.patterns.length <= MAX_PATTERNS;
 }
 
 function matches(patterns: Pattern[], words: Int32Array, row: number): boolean {

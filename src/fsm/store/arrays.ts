@@ -7,18 +7,18 @@ interface ArrayType<T extends Numbers> {
 
 /** A block lives as long as any array in it, so it is small. */
 const BLOCK_BYTES = 8192;
-const MOST_PACKED_BYTES = 1024;
+const MAX_PACKED_BYTES = 1024;
 
 let block = new ArrayBuffer(0);
 let used = 0;
 
 /**
  * An array of zeros. Small ones are packed side by side in the order in which they are made, so that all those of a player
- * or of a small herd take a few lines of the cache. Its `buffer` may therefore hold others.
+ * or of a small pool take a few lines of the cache. Its `buffer` may therefore hold others.
  */
 export function packedArray<T extends Numbers>(Type: ArrayType<T>, length: number): T {
   const bytes = length * Type.BYTES_PER_ELEMENT;
-  if (bytes === 0 || bytes > MOST_PACKED_BYTES) return new Type(new ArrayBuffer(bytes), 0, length);
+  if (bytes === 0 || bytes > MAX_PACKED_BYTES) return new Type(new ArrayBuffer(bytes), 0, length);
   if (used + bytes > block.byteLength) [block, used] = [new ArrayBuffer(BLOCK_BYTES), 0];
   const array = new Type(block, used, length);
   used += 8 * Math.ceil(bytes / 8);

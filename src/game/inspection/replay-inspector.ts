@@ -5,9 +5,9 @@ import { History } from "../replay/history.js";
 import type { ReplaySubject } from "./replay-subject.js";
 
 /** How many of the transitions before a tick are sent after a seek to it. */
-const MOST_RECALLED = 50;
+const MAX_RECALLED = 50;
 /** After a stall, playing makes up no more than this. */
-const MOST_LATE_MS = 100;
+const MAX_LATE_MS = 100;
 
 interface Selection {
   history: History;
@@ -97,7 +97,7 @@ export class ReplayInspector extends Inspector {
     clearTimeout(this.timer);
     if (this.pause.isPaused) return;
     const now = performance.now();
-    const next = Math.max(due, now - MOST_LATE_MS) + 1000 / this.subject.head.header.game.tickRate;
+    const next = Math.max(due, now - MAX_LATE_MS) + 1000 / this.subject.head.header.game.tickRate;
     this.timer = setTimeout(
       () => {
         if (!this.pause.isPaused) this.advance();
@@ -125,7 +125,7 @@ function logOf(selection: Selection, tick: number): Pick<Inspection, "transition
   const { history, logged } = selection;
   const count = history.countAt(tick);
   selection.logged = count;
-  const restartsLog = logged === undefined || count - logged > MOST_RECALLED;
-  const from = restartsLog ? Math.max(0, count - MOST_RECALLED) : logged;
+  const restartsLog = logged === undefined || count - logged > MAX_RECALLED;
+  const from = restartsLog ? Math.max(0, count - MAX_RECALLED) : logged;
   return { transitions: history.transitions.slice(from, count), restartsLog };
 }

@@ -5,9 +5,9 @@ import type { Camera } from "../../protocol/internal.js";
 import type { World } from "../../world/index.js";
 import { type Entity, npcName } from "../../world/internal.js";
 
-const MOST_DRAWN = 1000;
+const MAX_DRAWN = 1000;
 /** A camera's box is cut to this many views across and down, which bounds the search for what is in it. */
-const MOST_VIEWS = 4;
+const MAX_VIEWS = 4;
 
 /** What an inspector reads of a world. It only reads, so being looked at changes nothing. */
 export function worldSubject(worldOf: () => World): Pick<Subject, "tick" | "kinds" | "find" | "scene"> {
@@ -44,7 +44,7 @@ function ownTitle({ name, title }: Entity): string | undefined {
 
 function instanceOf(world: World, entity: Entity): Instance {
   const { kind, population, id } = entity;
-  const hasBody = world.rules.data.world !== "none" && population !== world.matchMachine?.herd.population;
+  const hasBody = world.rules.data.world !== "none" && population !== world.matchMachine?.pool.population;
   return {
     get exists() {
       return entity.exists;
@@ -54,7 +54,7 @@ function instanceOf(world: World, entity: Entity): Instance {
     population,
     id,
     params: () => entity.params(),
-    isSense: (param) => entity.isSense(param) || (entity.herd.isPlayer && world.rules.data.buttons.includes(param)),
+    isSense: (param) => entity.isSense(param) || (entity.pool.isPlayer && world.rules.data.buttons.includes(param)),
     place: () => (hasBody ? { x: entity.x, y: entity.y } : undefined),
   };
 }
@@ -62,18 +62,18 @@ function instanceOf(world: World, entity: Entity): Instance {
 function sceneOf(world: World, camera: Camera): Scene {
   const { view, world: type } = world.rules.data;
   if (type === "none") return { entities: [], shots: [] };
-  const reachX = Math.min(camera.width, MOST_VIEWS * view.width) / 2;
-  const reachY = Math.min(camera.height, MOST_VIEWS * view.height) / 2;
+  const reachX = Math.min(camera.width, MAX_VIEWS * view.width) / 2;
+  const reachY = Math.min(camera.height, MAX_VIEWS * view.height) / 2;
   const isInView = ({ x, y }: { x: number; y: number }) =>
     Math.abs(x - camera.x) <= reachX && Math.abs(y - camera.y) <= reachY;
 
   const box = { left: camera.x - reachX, top: camera.y - reachY, right: camera.x + reachX, bottom: camera.y + reachY };
   const npcs: { ref: number; distance: number }[] = [];
   world.searchNpcs(box, (ref, x, y) => npcs.push({ ref, distance: Math.hypot(x - camera.x, y - camera.y) }));
-  if (npcs.length > MOST_DRAWN) npcs.sort((a, b) => a.distance - b.distance);
+  if (npcs.length > MAX_DRAWN) npcs.sort((a, b) => a.distance - b.distance);
   const players = [...world.players.values()].map(({ entity }) => entity).filter(isInView);
-  const entities = [...npcs.slice(0, MOST_DRAWN).map(({ ref }) => world.byRef(ref)!), ...players];
-  const shots = world.effects.shots.filter(isInView).slice(0, MOST_DRAWN);
+  const entities = [...npcs.slice(0, MAX_DRAWN).map(({ ref }) => world.byRef(ref)!), ...players];
+  const shots = world.effects.shots.filter(isInView).slice(0, MAX_DRAWN);
   return {
     entities: entities.map((entity) => spriteOf(world, entity)),
     shots: shots.map(({ x, y, vx, vy = 0, doer }) => ({ x, y, vx, vy, doer })),
@@ -103,7 +103,7 @@ function spriteOf(world: World, entity: Entity): Sprite {
     states,
     params: {},
   };
-  if (aim && entity.herd.isPlayer) sprite.aim = entity.aim;
+  if (aim && entity.pool.isPlayer) sprite.aim = entity.aim;
   if (type === "top") sprite.heading = entity.heading;
   return sprite;
 }

@@ -18,9 +18,9 @@ import { inSlices } from "../room/slices.js";
 
 const SNAPSHOT_SECONDS = 15;
 /** A snapshot is due sooner once the ticks since the last have taken this long, which a restore must spend again. */
-const MOST_REPLAY_MS = 1000;
+const MAX_REPLAY_MS = 1000;
 /** Or this long for each byte of a snapshot, if that is more: about ten times what taking and writing it costs. */
-const REPLAY_MS_A_BYTE = 1e-4;
+const REPLAY_MS_PER_BYTE = 1e-4;
 const SPARE = 1.1;
 const HASH_EVERY = 120;
 /** Part of kept-room format 1. */
@@ -71,7 +71,7 @@ export class WorldLog implements Follower {
   }
 
   isSnapshotDue(): boolean {
-    const mostReplayMs = Math.max(MOST_REPLAY_MS, this.memory.length * REPLAY_MS_A_BYTE);
+    const mostReplayMs = Math.max(MAX_REPLAY_MS, this.memory.length * REPLAY_MS_PER_BYTE);
     return this.replayMs >= mostReplayMs || performance.now() >= this.dueAt;
   }
 

@@ -4,8 +4,8 @@ import type { Command } from "../room/commands.js";
 import { type Follower, type Frames, Journal } from "./journal.js";
 import { formatFor, type Hash, HASHED_PER_KIND, hashOf, LATEST_FORMAT, type RecordingHeader } from "./recording.js";
 
-const MOST_UNWRITTEN_BYTES = 64 * 1024 * 1024;
-const START_BYTES_A_LINE = 768 * 1024;
+const MAX_UNWRITTEN_BYTES = 64 * 1024 * 1024;
+const START_BYTES_PER_LINE = 768 * 1024;
 
 /** Writes a room as lines of JSON: a header, then a line for each command and each tick. */
 export class Recorder implements Follower {
@@ -34,7 +34,7 @@ export class Recorder implements Follower {
     };
     this.journal = new Journal(world);
     this.hash = hashOf(header.format)!;
-    this.mostUnwritten = MOST_UNWRITTEN_BYTES + 2 * (start?.length ?? 0);
+    this.mostUnwritten = MAX_UNWRITTEN_BYTES + 2 * (start?.length ?? 0);
     this.stream = createWriteStream(file).on("error", (error) => this.stop(error));
     this.write(header);
     if (start) this.writeStart(Buffer.from(start.buffer, start.byteOffset, start.length));
@@ -56,8 +56,8 @@ export class Recorder implements Follower {
   }
 
   private writeStart(start: Buffer): void {
-    for (let at = 0; at < start.length; at += START_BYTES_A_LINE)
-      this.write({ start: start.toString("base64", at, at + START_BYTES_A_LINE) });
+    for (let at = 0; at < start.length; at += START_BYTES_PER_LINE)
+      this.write({ start: start.toString("base64", at, at + START_BYTES_PER_LINE) });
   }
 
   private write(record: object): void {

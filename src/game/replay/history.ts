@@ -4,9 +4,9 @@ import type { Playhead } from "./playhead.js";
 import { inSlices } from "../room/slices.js";
 import type { Tape } from "./tape.js";
 
-const MOST_TRANSITIONS = 200_000;
+const MAX_TRANSITIONS = 200_000;
 /** Of the transitions that fall in one such part of the timeline, only the first is drawn. */
-const MOST_MARKS = 600;
+const MAX_MARKS = 600;
 
 /** One entity's transitions over a whole recording. They are found by a run of its own, a little at a time. */
 export class History {
@@ -41,7 +41,7 @@ export class History {
     const { transitions, tape } = this;
     const length = Math.max(1, tape.last - tape.first);
     const ticks: number[] = [];
-    for (const { tick } of transitions) if (!(tick - ticks.at(-1)! < length / MOST_MARKS)) ticks.push(tick);
+    for (const { tick } of transitions) if (!(tick - ticks.at(-1)! < length / MAX_MARKS)) ticks.push(tick);
     return {
       ticks,
       count: transitions.length,
@@ -73,8 +73,8 @@ export class History {
       }
       if (!head.next()) break;
       this.through = head.world.tick;
-      if (this.transitions.length >= MOST_TRANSITIONS)
-        throw new Error(`Only the first ${MOST_TRANSITIONS.toLocaleString("en-US")} transitions are marked.`);
+      if (this.transitions.length >= MAX_TRANSITIONS)
+        throw new Error(`Only the first ${MAX_TRANSITIONS.toLocaleString("en-US")} transitions are marked.`);
       yield;
     }
     this.stop();

@@ -6,7 +6,7 @@ import { Records } from "../recording/records.js";
 import { inSlices } from "../room/slices.js";
 
 const SPACING_MS = 100;
-const MOST_BYTES = 256 * 1024 * 1024;
+const MAX_BYTES = 256 * 1024 * 1024;
 
 export interface TapeOptions {
   code?: Code;
@@ -115,7 +115,7 @@ export class Tape {
     const world = deflateRawSync(head.world.save(), { level: constants.Z_BEST_SPEED });
     const bytes = world.buffer.byteLength + JSON.stringify([position.players, position.faults]).length;
     this.keyframes.push({ tick: head.world.tick, position, world, bytes });
-    while (this.keyframeBytes > (this.options.mostBytes ?? MOST_BYTES) && this.keyframes.length > 1) {
+    while (this.keyframeBytes > (this.options.mostBytes ?? MAX_BYTES) && this.keyframes.length > 1) {
       this.keyframes = this.keyframes.filter((_, index) => index % 2 === 0);
       this.spacingMs *= 2;
     }

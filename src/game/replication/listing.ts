@@ -22,8 +22,8 @@ export class Listing {
     private readonly mirror: StateMirror,
     ownMap: ViewedMap,
   ) {
-    const { ref, name, title, herd, teamIndex } = entity;
-    this.info = new PlayerInfo({ ref, name: title, kind: herd.kindIndex, team: teamIndex });
+    const { ref, name, title, pool, teamIndex } = entity;
+    this.info = new PlayerInfo({ ref, name: title, kind: pool.kindIndex, team: teamIndex });
     this.team = teamIndex;
     this.own = new OwnParams(ownMap, name);
     this.stopInfo = mirror.trackParams(entity.population, entity.id, "room", this.info);

@@ -13,7 +13,7 @@ import { MACHINE_BITS, SyncedEntity } from "./synced-entity.js";
 const VIEW_SECONDS = 0.4;
 const FAR_MOVE = 128;
 /** With more new entities than this in one patch, refilling every view is the cheaper way. */
-const MOST_ARRIVALS_PLACED = 256;
+const MAX_ARRIVALS_PLACED = 256;
 /** A checkpoint goes out after whatever a client cannot have predicted, and this often in any case. */
 const CHECKPOINT_SECONDS = 1;
 
@@ -189,7 +189,7 @@ export class Projection {
     const seat = this.seats.get(ref);
     if (change === "teleported") synced?.noteTeleport();
     if (seat && (change === "affected" || change === "teleported")) seat.checkpoint.isStale = true;
-    if (change === "added" && this.added.length <= MOST_ARRIVALS_PLACED) this.added.push(ref);
+    if (change === "added" && this.added.length <= MAX_ARRIVALS_PLACED) this.added.push(ref);
     if (change === "removed" && synced) {
       for (const viewer of synced.viewers) this.viewers.get(viewer)!.isStale = true;
       this.entities.noteGone(synced);
@@ -200,7 +200,7 @@ export class Projection {
   private noteArrivals(): void {
     if (this.added.length === 0) return;
     const { width, height } = this.world.rules.data.view;
-    const isTooMany = this.added.length > MOST_ARRIVALS_PLACED;
+    const isTooMany = this.added.length > MAX_ARRIVALS_PLACED;
     const arrivals = this.added.splice(0).flatMap((ref) => this.world.byRef(ref) ?? []);
     const places = arrivals.map(({ x, y }) => ({ x, y }));
     for (const seat of this.seats.values()) {

@@ -1,7 +1,7 @@
 import { Entity as EntitySchema } from "../../protocol/index.js";
 import { PLAIN_FIELDS, type PlainField } from "../../protocol/internal.js";
 import { bitsOf, Entry, type ViewedMap } from "../../sync/internal.js";
-import { type Entity, travel } from "../../world/internal.js";
+import { type Entity, displacement } from "../../world/internal.js";
 
 /** How each plain field is read. Looking getters up by name instead is several times slower. */
 const READERS: Record<PlainField, (entity: Entity) => number | boolean> = {
@@ -28,7 +28,7 @@ const UNSENT = PLAIN_FIELDS.map((field): unknown => (field === "aim" || field ==
  * A player whose frames come early or late is a few pixels off its straight line in many patches. Up to this far, the
  * line's start is shifted, which takes half the bytes of a new one.
  */
-const MOST_SHIFT = 16;
+const MAX_SHIFT = 16;
 
 /** An entity that somebody sees, with its fields as they are on the wire. The mirror writes its states and params. */
 export class SyncedEntity extends Entry {
@@ -90,12 +90,12 @@ export class SyncedEntity extends Entry {
     const { x, y, vx, vy } = this.entity;
     const isNew = movedAt < 0;
     if (!isNew && vx === this.vx && vy === oldVy) {
-      const fromX = x - travel(vx, movedAt, tick, tickRate);
-      const fromY = y - travel(vy, movedAt, tick, tickRate);
+      const fromX = x - displacement(vx, movedAt, tick, tickRate);
+      const fromY = y - displacement(vy, movedAt, tick, tickRate);
       if (fromX === this.x && fromY === this.y) return;
       // An axis with no speed, such as y in a fall, is sent as a plain position, so no shift along it is too large.
       const shift = Math.max(vx && Math.abs(fromX - this.trueX), vy && Math.abs(fromY - this.trueY));
-      if (shift <= MOST_SHIFT) {
+      if (shift <= MAX_SHIFT) {
         this.x = fromX;
         this.y = fromY;
         return this.touch(POSITION_BITS);

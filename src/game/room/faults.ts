@@ -1,8 +1,8 @@
-const MOST_FAULTS_KEPT = 1000;
+const MAX_FAULTS_KEPT = 1000;
 
 /** Keeps why the latest entities to freeze did so. */
 export function noteFault(faults: Map<string, string>, entity: string, message: string): void {
   faults.delete(entity);
   faults.set(entity, message);
-  if (faults.size > MOST_FAULTS_KEPT) faults.delete(faults.keys().next().value!);
+  if (faults.size > MAX_FAULTS_KEPT) faults.delete(faults.keys().next().value!);
 }

@@ -16,7 +16,7 @@ export function outline(games: Map<string, Outlined>, asked: string, url: string
   const name = ofRoom !== undefined && games.has(ofRoom) ? ofRoom : asked;
   const { rules, sessions = new Set<Session>() } = games.get(name)!;
   const { data } = rules;
-  const isShut = ({ world, rules }: Session) => world.landing.isLocked || world.players.size >= rules.data.maxPlayers;
+  const isShut = ({ world, rules }: Session) => world.resolver.isLocked || world.players.size >= rules.data.maxPlayers;
   return JSON.stringify({
     name,
     kinds: kindsOf(data, "player").map(([, kind]) => kind.name),

@@ -222,9 +222,9 @@ export class Session {
       const cause = fault.error instanceof Error ? fault.error.message : String(fault.error);
       return { isFault: true, reason: `The match has a fault in state ${quote(fault.state)}: ${cause}` };
     }
-    if (this.running && this.world.matchMachine?.herd.driver.isLive(0) === false)
+    if (this.running && this.world.matchMachine?.pool.driver.isLive(0) === false)
       return { isFault: true, reason: "The match had a fault before the room was restored." };
-    return this.world.landing.isClosed ? { isFault: false, reason: "The match is over." } : undefined;
+    return this.world.resolver.isClosed ? { isFault: false, reason: "The match is over." } : undefined;
   }
 
   /** Asks the game's `onJoin`, and then seats the player. Throws, with the cause, to refuse it. */

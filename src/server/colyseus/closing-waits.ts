@@ -1,9 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { matchMaker, type MatchMakerDriver, type Presence } from "@colyseus/core";
 
-const MOST_WAIT_MS = 200;
+const MAX_WAIT_MS = 200;
 
-const briefly = <T>(command: Promise<T> | T, otherwise: T) => Promise.race([command, delay(MOST_WAIT_MS, otherwise)]);
+const briefly = <T>(command: Promise<T> | T, otherwise: T) => Promise.race([command, delay(MAX_WAIT_MS, otherwise)]);
 
 /**
  * Colyseus waits for Redis before it calls a room's `onDispose`, and before it closes any room at shutdown. This bounds

@@ -11,7 +11,7 @@ export const overloadEvents = new EventEmitter<{ change: [] }>();
 
 const SAMPLE_MS = 500;
 /** If ticks took less of a sample than this, something else stalled them, such as a room being built. */
-const LEAST_SHARE_IN_TICKS = 1 / 3;
+const MIN_SHARE_IN_TICKS = 1 / 3;
 
 export interface Sample {
   ms: number;
@@ -28,7 +28,7 @@ export function overloadDetector(seconds: number): (sample: Sample) => boolean {
   let level = 0;
   let overloaded = false;
   return ({ ms, msInTicks, droppedTicks }) => {
-    const isBehind = droppedTicks > 0 && msInTicks >= ms * LEAST_SHARE_IN_TICKS;
+    const isBehind = droppedTicks > 0 && msInTicks >= ms * MIN_SHARE_IN_TICKS;
     level = isBehind ? Math.min(most, level + 1) : Math.max(0, level - 1);
     if (level === most) overloaded = true;
     if (level === 0) overloaded = false;

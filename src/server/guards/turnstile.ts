@@ -1,7 +1,7 @@
 /** A join takes about a millisecond at each of its steps. */
-const MOST_A_TURN = 8;
+const MAX_PER_TURN = 8;
 /** With more waiting than this, the oldest is run at once, so that a flood costs time and not memory. */
-const MOST_WAITING = 1024;
+const MAX_WAITING = 1024;
 
 /** Returns a function that runs work in order, a few in each turn of the event loop, so that rooms tick in between. */
 export function turnstile(): (work: () => void) => void {
@@ -14,10 +14,10 @@ export function turnstile(): (work: () => void) => void {
   };
   const nextTurn = () => {
     passed = 0;
-    while (passed < MOST_A_TURN && waiting.length > 0) pass();
+    while (passed < MAX_PER_TURN && waiting.length > 0) pass();
   };
   return (work) => {
     waiting.push(work);
-    if (passed < MOST_A_TURN || waiting.length > MOST_WAITING) pass();
+    if (passed < MAX_PER_TURN || waiting.length > MAX_WAITING) pass();
   };
 }

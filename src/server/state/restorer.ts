@@ -12,7 +12,7 @@ const TRIES = "tries";
 const PROBATION_MS = 1000;
 /** From here on a room is restored alone, so that the others are not blamed for its crash. */
 const SUSPECT_TRIES = 2;
-const MOST_TRIES = 5;
+const MAX_TRIES = 5;
 const AT_ONCE = 8;
 
 /**
@@ -85,7 +85,7 @@ export class Restorer {
 
   private async restore({ holding, parts, tries }: Claim): Promise<void> {
     const { room } = holding;
-    if (tries >= MOST_TRIES) return this.setAside(holding, `its process has died ${tries} times on restoring it`);
+    if (tries >= MAX_TRIES) return this.setAside(holding, `its process has died ${tries} times on restoring it`);
     // A full disk must not keep a room from running.
     await this.store.append(holding, TRIES, Buffer.from("+")).catch((error) => reportFailure(error, room));
     const highest = Math.max(0, ...parts.map(numberOf).filter(Number.isInteger));

@@ -5,7 +5,7 @@ import type { Holding, Store } from "./store.js";
 
 const PIECE_BYTES = 1024 * 1024;
 const RETRY_MS = 2000;
-const MOST_UNWRITTEN_BYTES = 16 * 1024 * 1024;
+const MAX_UNWRITTEN_BYTES = 16 * 1024 * 1024;
 /** A player is let in after this long, whether or not its seat has been stored. */
 const LONGEST_WAIT_MS = 1000;
 
@@ -100,7 +100,7 @@ export class RoomWriter {
   }
 
   private append(line: Line): void {
-    if (this.unwrittenBytes > MOST_UNWRITTEN_BYTES) return this.fail(new Error("it is not keeping up"));
+    if (this.unwrittenBytes > MAX_UNWRITTEN_BYTES) return this.fail(new Error("it is not keeping up"));
     const [part, bytes] = [`log.${this.generation}`, encodeLine(line)];
     if (line.facts) this.facts = JSON.stringify(line.facts);
     this.logBytes += bytes.length;

@@ -40,59 +40,59 @@ export class Actor extends Mover {
 
   /** Assigning it is the action `team`. */
   get team(): string {
-    return this.herd.context.teams[this.herd.teams.of(this.id)];
+    return this.pool.context.teams[this.pool.teams.of(this.id)];
   }
 
   set team(name: string) {
-    const { teams } = this.herd.context;
+    const { teams } = this.pool.context;
     if (!teams.includes(name)) throw new RangeError(`there is no team ${quote(name)}. ${suggest(name, teams)}`);
-    this.herd.teams.move(this.id, teams.indexOf(name));
-    this.herd.report(this.id, "affected");
+    this.pool.teams.move(this.id, teams.indexOf(name));
+    this.pool.report(this.id, "affected");
   }
 
   /** The others whose feet are within `radius`, or only those of a group, nearest first. */
   near(radius: number, group?: string): Neighbor[] {
     const { ref, x, y } = this.body;
     this.noteUnforeseen();
-    const entities = this.herd.context.near({ x, y }, radius, group);
+    const entities = this.pool.context.near({ x, y }, radius, group);
     return entities.filter((entity) => entity.ref !== ref).map((entity) => new Neighbor(entity));
   }
 
   strike(strike: Strike): void {
-    this.herd.context.enqueue(strikeOf(this.herd, this.id, strike));
+    this.pool.context.enqueue(strikeOf(this.pool, this.id, strike));
   }
 
   shoot(shot: Shoot): void {
-    this.herd.context.enqueue(shotOf(this.herd, this.id, shot));
+    this.pool.context.enqueue(shotOf(this.pool, this.id, shot));
   }
 
   alert({ trigger, radius }: Alert): void {
     const { x, y, ref } = this.body;
-    this.herd.context.enqueue({ type: "alert", doer: ref, x, y, radius, trigger });
+    this.pool.context.enqueue({ type: "alert", doer: ref, x, y, radius, trigger });
   }
 
   /** To a ref, or to an object of the map by its name. It arrives at rest. */
   teleport(place: number | string): void {
-    const { herd, id } = this;
+    const { pool, id } = this;
     const wanted = this.locate(place);
-    const point = wanted && clearPoint(herd.movement, wanted);
+    const point = wanted && clearPoint(pool.movement, wanted);
     if (!point) return;
-    herd.movement.reset(this.body);
-    placeBody(herd, id, point);
-    herd.report(id, "teleported");
+    pool.movement.reset(this.body);
+    placeBody(pool, id, point);
+    pool.report(id, "teleported");
   }
 
   /** With 0, it goes back to the nearest enemy. */
   setTarget(ref: number): void {
-    const { herd, id } = this;
-    const target = herd.context.byRef(ref);
+    const { pool, id } = this;
+    const target = pool.context.byRef(ref);
     this.noteUnforeseen();
     if (ref === 0) this.body.keptTarget = 0;
     if (!target?.isAlive) return;
-    aimAt(herd, id, ref, target.x, target.y);
+    aimAt(pool, id, ref, target.x, target.y);
     this.body.keptTarget = ref;
-    herd.context.keepTarget(this.ref);
-    herd.sense(id, herd.senses.withTarget);
+    pool.context.keepTarget(this.ref);
+    pool.sense(id, pool.senses.withTarget);
   }
 
   spawn({ kind, count = 1, dx = 0, dy = 0, at, params }: SpawnNpcs): void {
@@ -101,7 +101,7 @@ export class Actor extends Mover {
     const { x, y } = this.inWorld(from.x + dx, from.y + dy);
     const { ref, facing } = this.body;
     const given = params && finiteValues(params);
-    this.herd.context.enqueue({
+    this.pool.context.enqueue({
       type: "spawn",
       doer: ref,
       kind,
@@ -114,12 +114,12 @@ export class Actor extends Mover {
   }
 
   despawn(): void {
-    if (this.herd.role !== "npc") throw new Error("only an NPC can despawn");
-    this.herd.population.despawn(this.id);
+    if (this.pool.role !== "npc") throw new Error("only an NPC can despawn");
+    this.pool.population.despawn(this.id);
   }
 
   send({ to, trigger, with: fields = {} }: Send): void {
-    this.herd.context.enqueue({ type: "send", doer: this.ref, to, trigger, fields: finiteValues(fields) });
+    this.pool.context.enqueue({ type: "send", doer: this.ref, to, trigger, fields: finiteValues(fields) });
   }
 
   lock(): void {
@@ -140,31 +140,31 @@ export class Actor extends Mover {
 
   /** @internal Call when an action of the game's own code has run. */
   noteAction(name: string): void {
-    if (!this.herd.context.sharedActions.has(name)) this.noteUnforeseen();
+    if (!this.pool.context.sharedActions.has(name)) this.noteUnforeseen();
   }
 
   private noteUnforeseen(): void {
-    if (this.herd.isPlayer) this.herd.report(this.id, "affected");
+    if (this.pool.isPlayer) this.pool.report(this.id, "affected");
   }
 
   private actOnRoom(type: PlainEffect["type"]): void {
-    if (this.herd.role !== "match") throw new Error(`only the match can ${type}`);
-    this.herd.context.enqueue({ type, doer: this.ref });
+    if (this.pool.role !== "match") throw new Error(`only the match can ${type}`);
+    this.pool.context.enqueue({ type, doer: this.ref });
   }
 
   /** Undefined for a ref that has gone. */
   private locate(place: number | string): Point | undefined {
-    const { herd, id } = this;
-    const { places } = herd.context;
+    const { pool, id } = this;
+    const { places } = pool.context;
     if (typeof place === "number") {
       this.noteUnforeseen();
-      const entity = herd.context.byRef(place);
+      const entity = pool.context.byRef(place);
       return entity && { x: entity.x, y: entity.y };
     }
     const points = places.get(place);
     if (!points) throw new RangeError(`the map has no object ${quote(place)}. ${suggest(place, places.keys())}`);
-    const { x, y } = points[points.length > 1 ? Math.floor(herd.driver.random(id) * points.length) : 0];
-    return { x: herd.originOf(id) + x, y };
+    const { x, y } = points[points.length > 1 ? Math.floor(pool.driver.random(id) * points.length) : 0];
+    return { x: pool.originOf(id) + x, y };
   }
 }
 

@@ -1,6 +1,6 @@
 import { vectorOf } from "../spatial/angles.js";
-import { MOST_INDEXED } from "../entities/body.js";
-import type { Herd } from "../entities/pool.js";
+import { MAX_INDEXED } from "../entities/body.js";
+import type { Pool } from "../entities/pool.js";
 import { type Point, TOP_OF_SKY, wholeSpeed } from "../movement/movement.js";
 import { placeBody, respawn } from "../movement/physics.js";
 
@@ -20,16 +20,16 @@ export class Mover {
   /** @internal */
   id = 0;
   /** @internal */
-  protected readonly herd: Herd;
+  protected readonly pool: Pool;
 
   /** @internal */
-  constructor(herd: Herd) {
-    this.herd = herd;
+  constructor(pool: Pool) {
+    this.pool = pool;
   }
 
   /** @internal */
   protected get body() {
-    return this.herd.body(this.id);
+    return this.pool.body(this.id);
   }
 
   get x(): number {
@@ -50,7 +50,7 @@ export class Mover {
 
   /** Goes the way it faces until told otherwise or stopped by a wall. It will walk off a ledge. */
   walk(speed: number): void {
-    this.herd.movement.walk(this.body, speed);
+    this.pool.movement.walk(this.body, speed);
   }
 
   /** Goes to `x`, or as near as walls and ledges let it; then `arrived` is true. */
@@ -60,20 +60,20 @@ export class Mover {
   }
 
   face(direction: number): void {
-    this.herd.movement.face(this.body, direction, 0);
+    this.pool.movement.face(this.body, direction, 0);
   }
 
   turn(): void {
-    this.herd.movement.turn(this.body);
+    this.pool.movement.turn(this.body);
   }
 
   move(speed: number): void {
-    const { moveX, moveY } = this.herd.frame;
-    this.herd.movement.steer(this.body, moveX, moveY, speed);
+    const { moveX, moveY } = this.pool.frame;
+    this.pool.movement.steer(this.body, moveX, moveY, speed);
   }
 
   brake(deceleration: number): void {
-    this.herd.movement.brake(this.body, Math.ceil(deceleration / this.herd.tickRate));
+    this.pool.movement.brake(this.body, Math.ceil(deceleration / this.pool.tickRate));
   }
 
   jump(speed: number): void {
@@ -81,13 +81,13 @@ export class Mover {
   }
 
   patrol(speed: number): void {
-    const { body, herd } = this;
-    const path = herd.spawnOf(this.id)?.path;
+    const { body, pool } = this;
+    const path = pool.spawnOf(this.id)?.path;
     const points = path ?? DEFAULT_PATROL;
-    const origin = path ? herd.originOf(this.id) : body.homeX;
+    const origin = path ? pool.originOf(this.id) : body.homeX;
     const point = points[body.waypoint % points.length];
-    const y = herd.spawnOf(this.id)?.pathY?.[body.waypoint % points.length] ?? body.homeY;
-    body.waypoint = (body.waypoint + 1) % Math.min(points.length, MOST_INDEXED);
+    const y = pool.spawnOf(this.id)?.pathY?.[body.waypoint % points.length] ?? body.homeY;
+    body.waypoint = (body.waypoint + 1) % Math.min(points.length, MAX_INDEXED);
     this.goTo(origin + point, y, speed);
   }
 
@@ -103,7 +103,7 @@ export class Mover {
 
   faceTarget(): void {
     const { body } = this;
-    if (body.target !== 0) this.herd.movement.face(body, body.targetX - body.x, body.targetDy);
+    if (body.target !== 0) this.pool.movement.face(body, body.targetX - body.x, body.targetDy);
   }
 
   chase(speed: number): void {
@@ -115,7 +115,7 @@ export class Mover {
   /** Like `chase`, but round walls. */
   follow(speed: number): void {
     const { body } = this;
-    const { movement } = this.herd;
+    const { movement } = this.pool;
     if (!movement.follow) throw new Error("follow needs world: top");
     if (body.target === 0) this.stop();
     else movement.follow(body, body.targetX, body.y + body.targetDy, speed);
@@ -123,7 +123,7 @@ export class Mover {
 
   flee(speed: number): void {
     const { target, targetX, targetDy, x, y } = this.body;
-    const { movement } = this.herd;
+    const { movement } = this.pool;
     const isAway = target !== 0 && movement.distance(x - targetX, targetDy) > 0;
     const away = isAway ? { x: x - targetX, y: -targetDy } : vectorOf(movement.heading(this.body), FAR);
     const scale = FAR / (movement.distance(away.x, away.y) || FAR);
@@ -131,21 +131,21 @@ export class Mover {
   }
 
   respawn(): void {
-    respawn(this.herd, this.id);
+    respawn(this.pool, this.id);
   }
 
   velocity({ x, y, angle, speed }: Velocity): void {
     if ((angle === undefined) !== (speed === undefined)) throw new TypeError("velocity takes angle and speed together");
     const wanted = angle === undefined ? { x, y } : vectorOf(angle, speed!);
-    this.herd.movement.setVelocity(this.body, wanted.x, wanted.y);
+    this.pool.movement.setVelocity(this.body, wanted.x, wanted.y);
   }
 
   /** For movement of one's own. Returns false, and stays, if a wall or a solid entity is there. */
   place(x: number, y: number): boolean {
     const point = this.inWorld(x, y);
-    const { movement, context } = this.herd;
+    const { movement, context } = this.pool;
     if (movement.overlapsWall(point.x, point.y) || context.space.blocks.enters(movement, this, point)) return false;
-    placeBody(this.herd, this.id, point);
+    placeBody(this.pool, this.id, point);
     return true;
   }
 
@@ -160,7 +160,7 @@ export class Mover {
   /** @internal */
   protected inWorld(x: number, y: number): Point {
     if (Number.isNaN(x + y)) throw new RangeError(`${x}, ${y} is not a point`);
-    const { width, height } = this.herd.context.space;
+    const { width, height } = this.pool.context.space;
     return {
       x: Math.max(0, Math.min(width - 1, Math.round(x))),
       y: Math.max(TOP_OF_SKY, Math.min(height, Math.round(y))),
@@ -170,6 +170,6 @@ export class Mover {
   /** Straight to a point. A body that walks goes by `x` alone. */
   goTo(x: number, y: number, speed: number): void {
     if (Number.isNaN(x + y)) throw new RangeError(`${x}, ${y} is not a point`);
-    this.herd.movement.goTo(this.body, x, y, speed);
+    this.pool.movement.goTo(this.body, x, y, speed);
   }
 }

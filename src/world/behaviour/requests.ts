@@ -19,7 +19,7 @@ export class Requests {
   private lastReceipt = 0;
 
   fire(entity: Entity, trigger: Trigger, fields: FieldValues, answer: Request["answer"]): void {
-    const { driver, population, tickRate } = entity.herd;
+    const { driver, population, tickRate } = entity.pool;
     // Firings with no data cannot be told apart, and those before one step count as one.
     if (trigger.fields) this.lastReceipt = (this.lastReceipt % 0x7fffffff) + 1;
     const receipt = trigger.fields ? this.lastReceipt : 0;

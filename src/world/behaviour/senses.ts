@@ -1,6 +1,6 @@
 import type { Model, State, Variable } from "../../fsm/internal.js";
 import { type Body, NONE } from "../entities/body.js";
-import type { Herd } from "../entities/pool.js";
+import type { Pool } from "../entities/pool.js";
 
 /** What `distance` reads with no target. */
 const NO_DISTANCE = 9999;
@@ -26,13 +26,13 @@ type Sense = { type: "number" | "boolean"; /** The first that has it. */ edition
 );
 
 /** A boolean reads as 0 or 1. */
-type Read = (body: Body, herd: Herd) => number;
+type Read = (body: Body, pool: Pool) => number;
 
 function bit(holds: boolean): number {
   return holds ? 1 : 0;
 }
 
-function seesTarget({ ref, target, targetX, targetDy, x, y }: Body, { kind, context }: Herd): boolean {
+function seesTarget({ ref, target, targetX, targetDy, x, y }: Body, { kind, context }: Pool): boolean {
   if (target === 0) return false;
   const from = { x, y: y - Math.ceil(kind.height / 2) };
   const to = { x: targetX, y: y + targetDy - Math.ceil(Math.min(kind.height / 2, SEEN_ABOVE_FEET)) };
@@ -97,7 +97,7 @@ export const SENSES: Record<string, Sense> = {
     type: "boolean",
     edition: 2,
     changes: "withTarget",
-    read: (body, herd) => bit(seesTarget(body, herd)),
+    read: (body, pool) => bit(seesTarget(body, pool)),
   },
   immune: { type: "boolean", edition: 2, changes: "whenWritten" },
   solid: { type: "boolean", edition: 2, changes: "whenWritten" },

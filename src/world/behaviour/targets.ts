@@ -3,7 +3,7 @@ import type { WorldContext } from "../context.js";
 import { holds } from "../spatial/geometry.js";
 import { handleOf } from "../spatial/grid.js";
 import { isAlive } from "../combat/health.js";
-import type { Herd } from "../entities/pool.js";
+import type { Pool } from "../entities/pool.js";
 import type { Npcs } from "../entities/npcs.js";
 import type { Players } from "../entities/players.js";
 import { areEnemies, NEUTRAL } from "../match/teams.js";
@@ -11,7 +11,7 @@ import { areEnemies, NEUTRAL } from "../match/teams.js";
 const FURTHEST = 0x7fff;
 
 /** One that hunters may want. */
-interface Quarry {
+interface Candidate {
   ref: number;
   team: number;
   x: number;
@@ -19,10 +19,10 @@ interface Quarry {
 }
 
 /** Undefined if nobody could want it. */
-function quarryOf(herd: Herd, id: number): Quarry | undefined {
-  const team = herd.teams.of(id);
-  if (team === NEUTRAL || !isAlive(herd, id)) return undefined;
-  return { ref: herd.body(id).ref, team, x: herd.xOf(id), y: herd.yOf(id) };
+function candidateOf(pool: Pool, id: number): Candidate | undefined {
+  const team = pool.teams.of(id);
+  if (team === NEUTRAL || !isAlive(pool, id)) return undefined;
+  return { ref: pool.body(id).ref, team, x: pool.xOf(id), y: pool.yOf(id) };
 }
 
 function distanceOf(dx: number, dy: number): number {
@@ -30,9 +30,9 @@ function distanceOf(dx: number, dy: number): number {
 }
 
 /** Makes this the entity's target for the rest of the tick. */
-export function aimAt(herd: Herd, id: number, ref: number, x: number, y: number): void {
-  const [dx, dy] = [x - herd.xOf(id), y - herd.yOf(id)];
-  const body = herd.body(id);
+export function aimAt(pool: Pool, id: number, ref: number, x: number, y: number): void {
+  const [dx, dy] = [x - pool.xOf(id), y - pool.yOf(id)];
+  const body = pool.body(id);
   body.target = ref;
   body.targetX = x;
   body.targetDy = dy;
@@ -50,7 +50,7 @@ export class Targets {
   /** The handles of the NPCs that have a target. */
   private hunters: number[] = [];
   /** The enemies that `offer` offers, in order of `x`. */
-  private offered: Quarry[] = [];
+  private offered: Candidate[] = [];
 
   constructor(
     private readonly context: WorldContext,
@@ -64,23 +64,23 @@ export class Targets {
     this.hunters = [];
     for (const ref of this.keepers) {
       const keeper = this.npcs.byRef(ref);
-      if (keeper) before.push(handleOf(keeper.herd, keeper.id));
+      if (keeper) before.push(handleOf(keeper.pool, keeper.id));
     }
     for (const handle of before) grid.bodyOf(handle).target = 0;
 
-    const quarries: Quarry[] = [];
-    const add = (herd: Herd, id: number) => {
-      const quarry = quarryOf(herd, id);
+    const quarries: Candidate[] = [];
+    const add = (pool: Pool, id: number) => {
+      const quarry = candidateOf(pool, id);
       if (quarry) quarries.push(quarry);
     };
-    for (const { herd } of this.players.values()) add(herd, 0);
-    this.npcs.forEachOutsider((herd, id) => {
-      add(herd, id);
-      if (herd.hunts) this.seekNpcs(herd, id);
+    for (const { pool } of this.players.values()) add(pool, 0);
+    this.npcs.forEachOffLargestTeam((pool, id) => {
+      add(pool, id);
+      if (pool.hunts) this.seekNpcs(pool, id);
     });
     const clusters = clustersOf(quarries);
     this.offerAround(clusters);
-    for (const { herd } of this.players.values()) if (herd.hunts) this.seekForPlayer(herd, clusters);
+    for (const { pool } of this.players.values()) if (pool.hunts) this.seekForPlayer(pool, clusters);
     for (const ref of this.keepers) this.keep(ref);
 
     for (const handle of this.hunters) this.announce(handle);
@@ -88,25 +88,25 @@ export class Targets {
   }
 
   /** Takes note of the target of an entity that has been restored. */
-  adopt(herd: Herd, id: number): void {
-    const { ref, target, keptTarget } = herd.body(id);
+  adopt(pool: Pool, id: number): void {
+    const { ref, target, keptTarget } = pool.body(id);
     if (keptTarget !== 0) this.keepers.add(ref);
-    if (target !== 0 && herd.role === "npc") this.hunters.push(handleOf(herd, id));
+    if (target !== 0 && pool.role === "npc") this.hunters.push(handleOf(pool, id));
   }
 
   private announce(handle: number): void {
     const { grid } = this.npcs;
-    grid.herdOf(handle).sleep.onTargetChanged(grid.idOf(handle));
+    grid.poolOf(handle).sleep.onTargetChanged(grid.idOf(handle));
   }
 
-  private offerAround(clusters: Cluster<Quarry>[]): void {
+  private offerAround(clusters: Cluster<Candidate>[]): void {
     // The furthest that any NPC senses, across and up or down.
     let range = 0;
     let rise = 0;
-    for (const herd of this.npcs.herds) {
-      if (!herd.hunts) continue;
-      range = Math.max(range, herd.kind.range);
-      rise = Math.max(rise, herd.verticalRange);
+    for (const pool of this.npcs.pools) {
+      if (!pool.hunts) continue;
+      range = Math.max(range, pool.kind.range);
+      rise = Math.max(rise, pool.verticalRange);
     }
     if (range === 0) return;
     for (const { left, top, right, bottom, members } of clusters) {
@@ -115,27 +115,27 @@ export class Targets {
     }
   }
 
-  private seekNpcs(herd: Herd, id: number): void {
-    const [x, y, { range }] = [herd.xOf(id), herd.yOf(id), herd.kind];
-    const team = herd.teams.of(id);
+  private seekNpcs(pool: Pool, id: number): void {
+    const [x, y, { range }] = [pool.xOf(id), pool.yOf(id), pool.kind];
+    const team = pool.teams.of(id);
     this.npcs.grid.search(x - range, y - range, x + range, y + range, (other, otherId) => {
-      const quarry = areEnemies(team, other.teams.of(otherId)) && quarryOf(other, otherId);
+      const quarry = areEnemies(team, other.teams.of(otherId)) && candidateOf(other, otherId);
       if (!quarry) return;
       this.offered = [quarry];
-      this.offer(herd, id, x, y);
+      this.offer(pool, id, x, y);
     });
   }
 
-  private seekForPlayer(herd: Herd, clusters: Cluster<Quarry>[]): void {
-    const body = herd.body(0);
+  private seekForPlayer(pool: Pool, clusters: Cluster<Candidate>[]): void {
+    const body = pool.body(0);
     const { ref, target, targetX, targetDy, x, y } = body;
-    const { range } = herd.kind;
+    const { range } = pool.kind;
     body.target = 0;
-    this.seekNpcs(herd, 0);
+    this.seekNpcs(pool, 0);
     for (const { left, right, members } of clusters) {
       if (left - x > range || x - right > range) continue;
       this.offered = members;
-      this.offer(herd, 0, x, y);
+      this.offer(pool, 0, x, y);
     }
     const isSame = body.target === target && body.targetX === targetX && body.targetDy === targetDy;
     if (!isSame || body.keptTarget !== 0) this.context.report(ref, "affected");
@@ -143,27 +143,27 @@ export class Targets {
 
   private keep(ref: number): void {
     const keeper = this.context.byRef(ref);
-    const target = keeper && this.context.byRef(keeper.herd.body(keeper.id).keptTarget);
+    const target = keeper && this.context.byRef(keeper.pool.body(keeper.id).keptTarget);
     if (!keeper || !target?.isAlive || !keeper.isAlive) {
-      if (keeper) keeper.herd.body(keeper.id).keptTarget = 0;
+      if (keeper) keeper.pool.body(keeper.id).keptTarget = 0;
       this.keepers.delete(ref);
       return;
     }
-    const { herd, id } = keeper;
-    if (herd.body(id).target === 0 && !herd.isPlayer) this.hunters.push(handleOf(herd, id));
-    aimAt(herd, id, target.ref, target.x, target.y);
+    const { pool, id } = keeper;
+    if (pool.body(id).target === 0 && !pool.isPlayer) this.hunters.push(handleOf(pool, id));
+    aimAt(pool, id, target.ref, target.x, target.y);
   }
 
-  private readonly offer = (herd: Herd, id: number, x: number, y: number): void => {
-    if (!herd.hunts) return;
+  private readonly offer = (pool: Pool, id: number, x: number, y: number): void => {
+    if (!pool.hunts) return;
     const { offered } = this;
-    const zone = herd.spawnOf(id)?.zone;
-    const rise = zone ? zone.bottom - zone.top : this.context.edition.verticalRange(herd.kind);
+    const zone = pool.spawnOf(id)?.zone;
+    const rise = zone ? zone.bottom - zone.top : this.context.edition.verticalRange(pool.kind);
     // Most that are offered anything are too far from it, so these are read only when needed.
     let origin: number | undefined;
     let team: number | undefined;
-    let best: Quarry | undefined;
-    let least = herd.kind.range;
+    let best: Candidate | undefined;
+    let least = pool.kind.range;
 
     // Outwards on each side, until the way across is by itself further than the best.
     const first = firstFrom(offered, x);
@@ -172,19 +172,19 @@ export class Targets {
         const quarry = offered[i];
         if (Math.abs(quarry.x - x) > least) break;
         if (Math.abs(quarry.y - y) > rise) continue;
-        if (zone && !holds(zone, quarry.x - (origin ??= herd.originOf(id)), quarry.y)) continue;
-        if (!areEnemies((team ??= herd.teams.of(id)), quarry.team)) continue;
+        if (zone && !holds(zone, quarry.x - (origin ??= pool.originOf(id)), quarry.y)) continue;
+        if (!areEnemies((team ??= pool.teams.of(id)), quarry.team)) continue;
         const distance = distanceOf(quarry.x - x, quarry.y - y);
         if (distance > least || (distance === least && best && quarry.ref > best.ref)) continue;
         best = quarry;
         least = distance;
       }
     }
-    if (!best || !isAlive(herd, id)) return;
-    const body = herd.body(id);
+    if (!best || !isAlive(pool, id)) return;
+    const body = pool.body(id);
     const { target } = body;
     if (target !== 0 && (least > body.distance || (least === body.distance && best.ref > target))) return;
-    if (target === 0 && !herd.isPlayer) this.hunters.push(handleOf(herd, id));
+    if (target === 0 && !pool.isPlayer) this.hunters.push(handleOf(pool, id));
     body.target = best.ref;
     body.targetX = best.x;
     body.targetDy = best.y - y;

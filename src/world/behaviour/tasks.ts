@@ -1,6 +1,6 @@
 import type { Job, Outcome } from "../../fsm/internal.js";
 import { Entity } from "../entities/entity.js";
-import type { Herd } from "../entities/pool.js";
+import type { Pool } from "../entities/pool.js";
 import type { Players } from "../entities/players.js";
 
 /** A task of an entity, or with the ref 0 of the match, that is ready to be run. */
@@ -13,12 +13,12 @@ export interface WorldJob {
 }
 
 /** Its owner is copied when it is run, which is between two ticks. */
-export function worldJob(herd: Herd, { id, state, signal, run }: Job, players: Players): WorldJob {
-  const { ref } = herd.body(id);
+export function worldJob(pool: Pool, { id, state, signal, run }: Job, players: Players): WorldJob {
+  const { ref } = pool.body(id);
   const ownerOf = (authOf?: (player: string) => unknown) => {
-    if (herd.role === "npc") return new Entity(herd, id).state();
+    if (pool.role === "npc") return new Entity(pool, id).state();
     const describe = ({ entity }: { entity: Entity }) => ({ ...entity.state(), auth: authOf?.(entity.name) });
-    return herd.isPlayer ? describe(players.byRef(ref)!) : { players: Array.from(players.values(), describe) };
+    return pool.isPlayer ? describe(players.byRef(ref)!) : { players: Array.from(players.values(), describe) };
   };
   return { ref, state, signal, run: async (authOf) => (signal.aborted ? undefined : run(ownerOf(authOf))) };
 }

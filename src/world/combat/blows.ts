@@ -1,7 +1,7 @@
 import { angleOf, vectorOf, wholeAngle } from "../spatial/angles.js";
 import type { ShotEffect, StrikeEffect } from "../effects/effects.js";
 import { boxAround } from "../spatial/geometry.js";
-import type { Herd } from "../entities/pool.js";
+import type { Pool } from "../entities/pool.js";
 import type { Box } from "../terrain/map.js";
 import { type Point, wholeSpeed } from "../movement/movement.js";
 
@@ -27,14 +27,14 @@ export interface Shoot extends Blow {
 const LONGEST_FLIGHT_SECONDS = 10;
 const LONGEST_LINE = 2 ** 20;
 
-export function strikeOf(herd: Herd, id: number, strike: Strike): StrikeEffect {
+export function strikeOf(pool: Pool, id: number, strike: Strike): StrikeEffect {
   const { reach, around } = strike;
-  const { kind, movement } = herd;
-  const angle = angleFor(herd, id, strike);
-  const { x, y, facing } = herd.body(id);
+  const { kind, movement } = pool;
+  const angle = angleFor(pool, id, strike);
+  const { x, y, facing } = pool.body(id);
   const middle = { x, y: y - (kind.height >> 1) };
   if (around && movement.turnsFreely) {
-    const effect = strikeIn(boxAround(middle, 0, 0, reach), middle, undefined, herd, id, strike);
+    const effect = strikeIn(boxAround(middle, 0, 0, reach), middle, undefined, pool, id, strike);
     effect.radius = reach;
     return effect;
   }
@@ -43,7 +43,7 @@ export function strikeOf(herd: Herd, id: number, strike: Strike): StrikeEffect {
     const pad = Math.min(kind.height, reach) >> 1;
     const [start, way] = [vectorOf(angle, pad), vectorOf(angle, Math.min(reach, LONGEST_LINE) - 2 * pad)];
     const from = { x: middle.x + start.x, y: middle.y + start.y };
-    const effect = strikeIn(boxAround(from, way.x, way.y, pad), from, angle, herd, id, strike);
+    const effect = strikeIn(boxAround(from, way.x, way.y, pad), from, angle, pool, id, strike);
     effect.line = { dx: way.x, dy: way.y, pad };
     return effect;
   }
@@ -54,7 +54,7 @@ export function strikeOf(herd: Herd, id: number, strike: Strike): StrikeEffect {
     top: y - kind.height - spread,
     bottom: y + spread,
   };
-  return strikeIn(box, { x, y }, around ? undefined : movement.heading(herd.body(id)), herd, id, strike);
+  return strikeIn(box, { x, y }, around ? undefined : movement.heading(pool.body(id)), pool, id, strike);
 }
 
 /* The fields are written out because spreading them takes as long as the rest of the action. */
@@ -62,21 +62,21 @@ function strikeIn(
   box: Box,
   { x, y }: Point,
   angle: number | undefined,
-  herd: Herd,
+  pool: Pool,
   id: number,
   blow: Blow,
 ): StrikeEffect {
-  const { doer, team, damage, trigger, lag } = blowOf(herd, id, blow);
+  const { doer, team, damage, trigger, lag } = blowOf(pool, id, blow);
   const { left, right, top, bottom } = box;
   return { type: "strike", doer, team, damage, trigger, lag, angle, x, y, left, right, top, bottom };
 }
 
-export function shotOf(herd: Herd, id: number, shot: Shoot): ShotEffect {
+export function shotOf(pool: Pool, id: number, shot: Shoot): ShotEffect {
   const { speed, range } = shot;
-  const angle = angleFor(herd, id, shot);
-  const { x, y, facing } = herd.body(id);
+  const angle = angleFor(pool, id, shot);
+  const { x, y, facing } = pool.body(id);
   const velocity = angle === undefined ? { x: wholeSpeed(speed * facing), y: 0 } : vectorOf(angle, wholeSpeed(speed));
-  const { doer, team, damage, trigger, lag } = blowOf(herd, id, shot);
+  const { doer, team, damage, trigger, lag } = blowOf(pool, id, shot);
   return {
     type: "shot",
     doer,
@@ -85,29 +85,29 @@ export function shotOf(herd: Herd, id: number, shot: Shoot): ShotEffect {
     trigger,
     lag,
     x,
-    y: y - (herd.kind.height >> 1),
+    y: y - (pool.kind.height >> 1),
     vx: velocity.x,
     vy: velocity.y || undefined,
-    ticksLeft: Math.ceil(Math.min(LONGEST_FLIGHT_SECONDS, Math.abs(range / speed)) * herd.tickRate),
+    ticksLeft: Math.ceil(Math.min(LONGEST_FLIGHT_SECONDS, Math.abs(range / speed)) * pool.tickRate),
   };
 }
 
-function blowOf(herd: Herd, id: number, { damage, effect }: Blow) {
+function blowOf(pool: Pool, id: number, { damage, effect }: Blow) {
   // A throw here freezes only the entity that struck. One when the blow lands would end the room.
   if (!Number.isFinite(damage)) throw new RangeError(`damage is ${damage}`);
-  const lag = herd.context.lagOf(herd.frame.moment) || undefined;
-  return { doer: herd.body(id).ref, team: herd.teams.of(id), damage, trigger: effect, lag };
+  const lag = pool.context.lagOf(pool.frame.moment) || undefined;
+  return { doer: pool.body(id).ref, team: pool.teams.of(id), damage, trigger: effect, lag };
 }
 
 /** Undefined for straight to the left or right, the way that it faces. */
-function angleFor(herd: Herd, id: number, { angle }: Blow): number | undefined {
+function angleFor(pool: Pool, id: number, { angle }: Blow): number | undefined {
   if (angle !== undefined && angle !== "toTarget") {
     if (!Number.isFinite(angle)) throw new RangeError(`angle is ${angle}`);
     return wholeAngle(angle);
   }
-  const { target, targetX, targetDy, x, heading } = herd.body(id);
-  if (angle === undefined || target === 0) return herd.movement.turnsFreely ? heading : undefined;
+  const { target, targetX, targetDy, x, heading } = pool.body(id);
+  if (angle === undefined || target === 0) return pool.movement.turnsFreely ? heading : undefined;
   // From middle to middle.
-  const targetHeight = herd.context.byRef(target)?.herd.kind.height ?? herd.kind.height;
-  return angleOf(targetX - x, targetDy + ((herd.kind.height - targetHeight) >> 1));
+  const targetHeight = pool.context.byRef(target)?.pool.kind.height ?? pool.kind.height;
+  return angleOf(targetX - x, targetDy + ((pool.kind.height - targetHeight) >> 1));
 }

@@ -5,15 +5,15 @@ import { boxAround, entry, isWithin, overlap } from "../spatial/geometry.js";
 import type { Groups } from "../entities/groups.js";
 import { type Grid, handleOf } from "../spatial/grid.js";
 import { canBeHit, hurt, isAlive } from "./health.js";
-import type { Herd } from "../entities/pool.js";
+import type { Pool } from "../entities/pool.js";
 import type { Box } from "../terrain/map.js";
 import type { Point } from "../movement/movement.js";
-import { MOMENTS_A_TICK, type Rewind } from "./rewind.js";
+import { MOMENTS_PER_TICK, type Rewind } from "./rewind.js";
 import { areEnemies } from "../match/teams.js";
-import { travel } from "../movement/displacement.js";
+import { displacement } from "../movement/displacement.js";
 
 interface Victim {
-  herd: Herd;
+  pool: Pool;
   id: number;
   ref: number;
   x: number;
@@ -21,11 +21,11 @@ interface Victim {
 }
 
 /** Further than a body goes in one tick, at any speed at which it can be aimed at. */
-const MOST_STEP = 96;
+const MAX_STEP = 96;
 
 /** Whether a blow from this team can hurt it. */
-function isOpenTo(team: number, herd: Herd, id: number): boolean {
-  return areEnemies(team, herd.teams.of(id)) && canBeHit(herd, id);
+function isOpenTo(team: number, pool: Pool, id: number): boolean {
+  return areEnemies(team, pool.teams.of(id)) && canBeHit(pool, id);
 }
 
 /** Lands strikes, shots and alerts. */
@@ -50,17 +50,17 @@ export class Combat {
     for (const victim of this.victims(strike, strike, tick)
       .filter(isReached)
       .sort((a, b) => a.ref - b.ref)) {
-      const y = radius === undefined ? victim.y : victim.y - (victim.herd.kind.height >> 1);
+      const y = radius === undefined ? victim.y : victim.y - (victim.pool.kind.height >> 1);
       this.hit(victim, strike, strike.angle ?? angleOf(victim.x - strike.x, y - strike.y));
     }
   }
 
   alert({ doer, x, y, radius, trigger }: AlertEffect): void {
-    this.grid.search(x - radius, y - radius, x + radius, y + radius, (herd, id, npcX, npcY) => {
+    this.grid.search(x - radius, y - radius, x + radius, y + radius, (pool, id, npcX, npcY) => {
       this.reached++;
       const near = (npcX - x) * (npcX - x) + (npcY - y) * (npcY - y) <= radius * radius;
-      if (!near || herd.body(id).ref === doer || !herd.fire(id, trigger)) return;
-      const body = herd.body(id);
+      if (!near || pool.body(id).ref === doer || !pool.fire(id, trigger)) return;
+      const body = pool.body(id);
       body.callDx = x - body.homeX;
       body.callDy = y - body.homeY;
     });
@@ -71,8 +71,8 @@ export class Combat {
     const { space, tickRate } = this.context;
     const from = { x: shot.x, y: shot.y };
     const { vx, vy = 0 } = shot;
-    const wantedX = travel(vx, tick - 1, tick, tickRate);
-    const wantedY = travel(vy, tick - 1, tick, tickRate);
+    const wantedX = displacement(vx, tick - 1, tick, tickRate);
+    const wantedY = displacement(vy, tick - 1, tick, tickRate);
     const to = space.trace(from, wantedX, wantedY, [shot.doer]);
     shot.x = to.x;
     shot.y = to.y;
@@ -80,7 +80,7 @@ export class Combat {
 
     const dx = to.x - from.x;
     const dy = to.y - from.y;
-    const area = boxAround(from, dx, dy, shot.lag === undefined ? 0 : MOST_STEP);
+    const area = boxAround(from, dx, dy, shot.lag === undefined ? 0 : MAX_STEP);
     if (shot.lag === undefined) area.bottom++;
     const victims = this.victims(shot, area, tick);
     const first = victims.length > 0 && this.firstMet(victims, shot, from, tick);
@@ -102,7 +102,7 @@ export class Combat {
       return entry({ x: from.x + step.x, y: from.y + step.y }, dx - step.x, dy - step.y, this.boxOf(victim), 0);
     };
     const when = shot.lag === undefined ? inPresent : asSeen;
-    const rank = ({ herd, id, ref }: Victim) => this.context.edition.tieRank(ref, handleOf(herd, id));
+    const rank = ({ pool, id, ref }: Victim) => this.context.edition.tieRank(ref, handleOf(pool, id));
     let first: Victim | undefined;
     let earliest = Infinity;
     for (const victim of victims) {
@@ -114,22 +114,22 @@ export class Combat {
     return first;
   }
 
-  private hit({ herd, id, ref }: Victim, { doer, damage, trigger }: StrikeEffect | ShotEffect, angle: number): void {
-    const lost = hurt(herd, id, damage, trigger, doer, angle);
+  private hit({ pool, id, ref }: Victim, { doer, damage, trigger }: StrikeEffect | ShotEffect, angle: number): void {
+    const lost = hurt(pool, id, damage, trigger, doer, angle);
     const striker = this.context.edition.tellsOfContact ? this.context.byRef(doer) : undefined;
-    const fields = { victim: ref, damage: lost, killed: !isAlive(herd, id) };
-    if (striker?.herd.fire(striker.id, "landed", fields)) this.context.report(doer, "affected");
+    const fields = { victim: ref, damage: lost, killed: !isAlive(pool, id) };
+    if (striker?.pool.fire(striker.id, "landed", fields)) this.context.report(doer, "affected");
   }
 
   /** The enemies that can be hit and that overlap a box, each where the blow's doer saw it. */
   private victims({ doer, team, lag }: StrikeEffect | ShotEffect, box: Box, tick: number): Victim[] {
     const found: Victim[] = [];
-    this.groups.forEachEnemyTouching(team, box, (herd, id, x, y) =>
-      found.push({ herd, id, ref: herd.body(id).ref, x, y }),
+    this.groups.forEachEnemyTouching(team, box, (pool, id, x, y) =>
+      found.push({ pool, id, ref: pool.body(id).ref, x, y }),
     );
     this.reached += found.length;
-    const victims = found.length === 0 ? found : found.filter(({ herd, id }) => isOpenTo(team, herd, id));
-    return lag === undefined ? victims : this.rewound(victims, doer, team, box, tick * MOMENTS_A_TICK - lag);
+    const victims = found.length === 0 ? found : found.filter(({ pool, id }) => isOpenTo(team, pool, id));
+    return lag === undefined ? victims : this.rewound(victims, doer, team, box, tick * MOMENTS_PER_TICK - lag);
   }
 
   /** Only positions are rewound. One that the player had not seen there is judged in the present, and so is a wall. */
@@ -138,12 +138,12 @@ export class Combat {
     const pastOf = (ref: number) =>
       context.space.blocks.get(ref) ? undefined : rewind.positionOf(player, ref, moment);
     const victims = present.filter(({ ref }) => !pastOf(ref));
-    const pad = this.groups.largestSide + MOST_STEP;
+    const pad = this.groups.largestSide + MAX_STEP;
     const near = { left: box.left - pad, right: box.right + pad, top: box.top - pad, bottom: box.bottom + pad };
     for (const ref of rewind.seenIn(player, near, moment)) {
       const entity = context.byRef(ref);
-      const past = entity && isOpenTo(team, entity.herd, entity.id) && pastOf(ref);
-      const victim = past && { herd: entity.herd, id: entity.id, ref, x: past.x, y: past.y };
+      const past = entity && isOpenTo(team, entity.pool, entity.id) && pastOf(ref);
+      const victim = past && { pool: entity.pool, id: entity.id, ref, x: past.x, y: past.y };
       if (victim && overlap(box, this.boxOf(victim))) victims.push(victim);
     }
     return victims;
@@ -152,13 +152,13 @@ export class Combat {
   /** How far a rewound victim had come in the tick before. It is nothing for one that is judged in the present. */
   private stepOf({ ref, x, y }: Victim, { doer, lag }: ShotEffect, tick: number): Point {
     const isWall = this.context.space.blocks.get(ref) !== undefined;
-    const moment = tick * MOMENTS_A_TICK - lag!;
-    const [before, after] = [moment - MOMENTS_A_TICK, moment].map((at) => this.rewind.positionOf(doer, ref, at));
+    const moment = tick * MOMENTS_PER_TICK - lag!;
+    const [before, after] = [moment - MOMENTS_PER_TICK, moment].map((at) => this.rewind.positionOf(doer, ref, at));
     return before && after && !isWall ? { x: x - before.x, y: y - before.y } : { x: 0, y: 0 };
   }
 
-  private boxOf({ herd, ref, x, y }: Victim): Box {
-    const { halfWidth, height } = herd.movement;
+  private boxOf({ pool, ref, x, y }: Victim): Box {
+    const { halfWidth, height } = pool.movement;
     return (
       this.context.space.blocks.get(ref) ?? { left: x - halfWidth, right: x + halfWidth, top: y - height, bottom: y }
     );

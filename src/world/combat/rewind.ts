@@ -7,7 +7,7 @@ import type { Players } from "../entities/players.js";
 import type { GameData } from "../rules.js";
 
 /** A frame's moment counts in these parts of a tick. */
-export const MOMENTS_A_TICK = 8;
+export const MOMENTS_PER_TICK = 8;
 /** How far a client may be sent entities beyond its view. */
 const MARGIN = 96;
 
@@ -91,7 +91,7 @@ export class Rewind {
 
   /** How many moments a frame's blows are judged in the past. Whatever it claims, it is no more than the game's `rewind`. */
   lagOf(moment: number | undefined, tick: number): number {
-    return moment ? Math.max(0, Math.min(this.ticks * MOMENTS_A_TICK, tick * MOMENTS_A_TICK - moment)) : 0;
+    return moment ? Math.max(0, Math.min(this.ticks * MOMENTS_PER_TICK, tick * MOMENTS_PER_TICK - moment)) : 0;
   }
 
   noteTeleport(ref: number, tick: number): void {
@@ -109,9 +109,9 @@ export class Rewind {
     }
     for (const ref of this.sights.keys()) if (!this.players.byRef(ref)) this.sights.delete(ref);
     const players = [];
-    for (const { entity, herd } of this.players.values()) {
-      if (herd.frame.moment && !this.sights.has(entity.ref)) this.sights.set(entity.ref, []);
-      const { ref, x, y } = herd.body(0);
+    for (const { entity, pool } of this.players.values()) {
+      if (pool.frame.moment && !this.sights.has(entity.ref)) this.sights.set(entity.ref, []);
+      const { ref, x, y } = pool.body(0);
       players.push({ ref, x, y, ring: this.sights.get(ref) });
     }
     const slot = tick % this.scenes.length;
@@ -125,12 +125,12 @@ export class Rewind {
 
   /** Where a player saw an entity at a moment. Undefined if it did not, or if the entity has teleported since. */
   positionOf(player: number, ref: number, moment: number): Point | undefined {
-    const tick = Math.floor(moment / MOMENTS_A_TICK);
+    const tick = Math.floor(moment / MOMENTS_PER_TICK);
     if ((this.teleports.get(ref) ?? -1) > tick) return undefined;
     const before = this.positionAt(player, ref, tick);
     const after = before && this.positionAt(player, ref, tick + 1);
     if (!before || !after) return before;
-    const share = (moment % MOMENTS_A_TICK) / MOMENTS_A_TICK;
+    const share = (moment % MOMENTS_PER_TICK) / MOMENTS_PER_TICK;
     return {
       x: Math.round(before.x + (after.x - before.x) * share),
       y: Math.round(before.y + (after.y - before.y) * share),
@@ -139,7 +139,7 @@ export class Rewind {
 
   /** The refs of those whose feet the player saw in a box, in the tick of a moment. */
   seenIn(player: number, box: Box, moment: number): number[] {
-    const sight = this.sightAt(player, Math.floor(moment / MOMENTS_A_TICK));
+    const sight = this.sightAt(player, Math.floor(moment / MOMENTS_PER_TICK));
     return sight ? sight.scene.within(box, sight.box).map((i) => sight.scene.refs[i]) : [];
   }
 
@@ -191,8 +191,8 @@ export class Rewind {
   private fill(scene: Scene, box: Box, players: (Point & { ref: number })[]): void {
     scene.clear();
     for (const { ref, x, y } of players) if (holds(box, x, y)) scene.add(ref, x, y);
-    this.npcs.grid.search(box.left, box.top, box.right, box.bottom, (herd, id, x, y) => {
-      if (herd.hp) scene.add(herd.body(id).ref, x, y);
+    this.npcs.grid.search(box.left, box.top, box.right, box.bottom, (pool, id, x, y) => {
+      if (pool.hp) scene.add(pool.body(id).ref, x, y);
     });
   }
 }

@@ -15,20 +15,20 @@ export class Touches {
 
   update(): void {
     const before = this.overlaps;
-    if (before.size === 0 && !this.npcs.herds.some((herd) => herd.feelsTouch)) return;
+    if (before.size === 0 && !this.npcs.pools.some((pool) => pool.feelsTouch)) return;
     this.overlaps = new Map();
     for (const { entity } of this.players.values()) {
       if (!entity.isAlive) continue;
       const { ref: other, x, y } = entity;
-      const { halfWidth, height } = entity.herd.movement;
+      const { halfWidth, height } = entity.pool.movement;
       const touched = new Set<number>();
       this.groups.forEachNpcTouching(
         { left: x - halfWidth, right: x + halfWidth, top: y - height, bottom: y },
-        (herd, id) => {
-          if (!herd.feelsTouch) return;
-          const { ref } = herd.body(id);
+        (pool, id) => {
+          if (!pool.feelsTouch) return;
+          const { ref } = pool.body(id);
           touched.add(ref);
-          if (!before.get(other)?.has(ref)) herd.fire(id, "touch", { other });
+          if (!before.get(other)?.has(ref)) pool.fire(id, "touch", { other });
         },
       );
       if (touched.size > 0) this.overlaps.set(other, touched);

@@ -3,7 +3,7 @@ import { Combat } from "../combat/combat.js";
 import type { WorldContext } from "../context.js";
 import type { Effect, EffectQueue, SendEffect, SpawnEffect } from "./effects.js";
 import type { Groups, Members } from "../entities/groups.js";
-import type { Herd } from "../entities/pool.js";
+import type { Pool } from "../entities/pool.js";
 import type { Box } from "../terrain/map.js";
 import type { Match } from "../match/match.js";
 import { MAX_NPCS, type Npcs } from "../entities/npcs.js";
@@ -11,7 +11,7 @@ import type { Players } from "../entities/players.js";
 import type { Rewind } from "../combat/rewind.js";
 
 /** In one tick, machines may send and spawn this many, and two more for each NPC in the room. */
-const LEAST_BUDGET = 10_000;
+const MIN_BUDGET = 10_000;
 /** Strikes, shots and alerts may reach this many times as many bodies. */
 const REACHED_PER_BUDGET = 10;
 /** Further than a sleeper can have looked ahead, with the largest body. */
@@ -33,7 +33,7 @@ export interface Room {
 }
 
 /** Carries out the effects at the end of each tick. */
-export class Landing {
+export class EffectResolver {
   isLocked = false;
   isClosed = false;
   /** The most NPCs that `spawn` may bring the room to. */
@@ -55,7 +55,7 @@ export class Landing {
   admits({ type, doer }: Effect): boolean {
     const { effects, context } = this.room;
     const { length } = effects.pending;
-    if (length < LEAST_BUDGET || length < this.fullBudget) return true;
+    if (length < MIN_BUDGET || length < this.fullBudget) return true;
     // The match must go on however many shots are in flight, and a wall must follow its entity.
     if (doer === 0 || type === "solid") return true;
     if (type !== "send" && type !== "spawn" && !context.edition.limitsBlows) return true;
@@ -85,7 +85,7 @@ export class Landing {
   }
 
   private get fullBudget(): number {
-    return LEAST_BUDGET + 2 * this.room.npcs.count;
+    return MIN_BUDGET + 2 * this.room.npcs.count;
   }
 
   /** Returns whether the effect goes on in the next tick. */
@@ -110,19 +110,19 @@ export class Landing {
 
   private send({ to, trigger, fields }: SendEffect): void {
     const { context, match, npcs } = this.room;
-    const deliver = (herd: Herd, id: number) => {
+    const deliver = (pool: Pool, id: number) => {
       this.budget--;
-      if (herd.fire(id, trigger, fields) && herd.isPlayer) herd.report(id, "affected");
+      if (pool.fire(id, trigger, fields) && pool.isPlayer) pool.report(id, "affected");
     };
-    if (to === "match" && match) return deliver(match.herd, 0);
+    if (to === "match" && match) return deliver(match.pool, 0);
     const refs = typeof to === "number" ? [to] : npcs.named.get(to);
     if (!refs) {
-      for (const [herd, ids] of this.membersOf(to as string)) for (const id of ids) deliver(herd, id);
+      for (const [pool, ids] of this.membersOf(to as string)) for (const id of ids) deliver(pool, id);
       return;
     }
     for (const ref of refs) {
       const entity = context.byRef(ref);
-      if (entity) deliver(entity.herd, entity.id);
+      if (entity) deliver(entity.pool, entity.id);
     }
   }
 
@@ -149,7 +149,7 @@ export class Landing {
     const old = blocks.get(ref);
     blocks.delete(ref);
     if (old) this.wakeAround(old);
-    if (entity?.herd.body(entity.id).blocking) this.wakeAround(blocks.set(ref, entity.herd.kind, entity.x, entity.y));
+    if (entity?.pool.body(entity.id).blocking) this.wakeAround(blocks.set(ref, entity.pool.kind, entity.x, entity.y));
     context.report(ref, "affected");
   }
 
@@ -162,7 +162,7 @@ export class Landing {
     if (this.woken.has(area)) return;
     this.woken.add(area);
     const far = WAKE_DISTANCE;
-    npcs.grid.search(left - far, top - far, right + far, bottom + far, (herd, id) => herd.sleep.wake(id));
+    npcs.grid.search(left - far, top - far, right + far, bottom + far, (pool, id) => pool.sleep.wake(id));
     for (const { entity } of players.values()) {
       if (entity.x >= left - far && entity.x <= right + far) context.report(entity.ref, "affected");
     }
@@ -177,7 +177,7 @@ export class Landing {
     context.space.blocks.clear();
     for (const player of players.values()) {
       const kept = effects.pending.length;
-      player.herd.population.despawn(0);
+      player.pool.population.despawn(0);
       effects.pending.length = kept;
       player.reenter();
     }

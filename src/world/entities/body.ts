@@ -43,7 +43,7 @@ export const NONE = -0x40000000;
 /** The `spawn` of one that has none in the map. */
 export const NO_SPAWN = -1;
 /** The most spawns in a game, and points of a path that are used. */
-export const MOST_INDEXED = 0x7fff;
+export const MAX_INDEXED = 0x7fff;
 
 /**
  * Saved bodies have the fields of `Body`, as signed whole numbers. Their names and meanings are part of the saved format,
@@ -79,7 +79,7 @@ export const BODY_LEGEND: BodyLegend = {
 /** A cursor over a table of bodies: its fields are those of the selected row. */
 export class Body {
   declare ref: number;
-  /** The middle of the feet, as of tick `at`. A sleeper's is out of date; see `Herd.xOf` and `yOf`. */
+  /** The middle of the feet, as of tick `at`. A sleeper's is out of date; see `Pool.xOf` and `yOf`. */
   declare x: number;
   declare y: number;
   declare at: number;

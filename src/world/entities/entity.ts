@@ -1,6 +1,6 @@
 import type { Population, Value } from "../../fsm/index.js";
 import { fullHp, hpOf, isAlive } from "../combat/health.js";
-import type { Herd } from "./pool.js";
+import type { Pool } from "./pool.js";
 import type { DeclaredSense } from "../behaviour/senses.js";
 
 export interface EntityState {
@@ -29,18 +29,18 @@ export class Entity {
   readonly ref: number;
 
   constructor(
-    readonly herd: Herd,
+    readonly pool: Pool,
     /** In its population. */
     readonly id: number,
     private knownName?: string,
     private readonly knownTitle?: string,
   ) {
-    this.ref = herd.body(id).ref;
+    this.ref = pool.body(id).ref;
   }
 
   /** An NPC's is put together when first asked for, since most who look one up do not. */
   get name(): string {
-    return (this.knownName ??= npcName(this.herd.kind.name, this.id));
+    return (this.knownName ??= npcName(this.pool.kind.name, this.id));
   }
 
   /** What others call it. */
@@ -50,70 +50,70 @@ export class Entity {
 
   /** Once false, it stays false, and the rest must not be read. */
   get exists(): boolean {
-    return this.herd.population.has(this.id) && this.herd.body(this.id).ref === this.ref;
+    return this.pool.population.has(this.id) && this.pool.body(this.id).ref === this.ref;
   }
 
   get population(): Population {
-    return this.herd.population;
+    return this.pool.population;
   }
 
   get kind(): string {
-    return this.herd.kind.name;
+    return this.pool.kind.name;
   }
 
   get teamIndex(): number {
-    return this.herd.teams.of(this.id);
+    return this.pool.teams.of(this.id);
   }
 
   get team(): string {
-    return this.herd.context.teams[this.teamIndex];
+    return this.pool.context.teams[this.teamIndex];
   }
 
   get isAlive(): boolean {
-    return isAlive(this.herd, this.id);
+    return isAlive(this.pool, this.id);
   }
 
   get solid(): boolean {
-    const { blocks } = this.herd.context.space;
+    const { blocks } = this.pool.context.space;
     return !blocks.isEmpty && blocks.get(this.ref) !== undefined;
   }
 
   get aim(): number {
-    return this.herd.body(this.id).aim;
+    return this.pool.body(this.id).aim;
   }
 
   /** 0 unless the world is seen from above. */
   get heading(): number {
-    return this.herd.body(this.id).heading;
+    return this.pool.body(this.id).heading;
   }
 
   /** 0 unless it floats, since only then does it stay the same. */
   get vy(): number {
-    return this.herd.movement.floats ? this.herd.body(this.id).vy : 0;
+    return this.pool.movement.floats ? this.pool.body(this.id).vy : 0;
   }
 
   get x(): number {
-    return this.herd.xOf(this.id);
+    return this.pool.xOf(this.id);
   }
 
   get y(): number {
-    return this.herd.yOf(this.id);
+    return this.pool.yOf(this.id);
   }
 
   get vx(): number {
-    return this.herd.body(this.id).vx;
+    return this.pool.body(this.id).vx;
   }
 
   get facing(): number {
-    return this.herd.body(this.id).facing;
+    return this.pool.body(this.id).facing;
   }
 
   get hp(): number {
-    return hpOf(this.herd, this.id);
+    return hpOf(this.pool, this.id);
   }
 
   get maxHp(): number {
-    return fullHp(this.herd, this.id);
+    return fullHp(this.pool, this.id);
   }
 
   get faulted(): boolean {
@@ -122,25 +122,25 @@ export class Entity {
 
   /** Has an NPC's steps reported, or no longer. Reporting them all would take a tenth of a large room's tick. */
   watch(isWatched: boolean): void {
-    if (this.exists && !this.herd.isPlayer) this.herd.body(this.id).watched = isWatched ? 1 : 0;
+    if (this.exists && !this.pool.isPlayer) this.pool.body(this.id).watched = isWatched ? 1 : 0;
   }
 
   /** A sense that sleep leaves out of date is worked out afresh. */
   param(name: string): Value | undefined {
-    const { herd, id } = this;
+    const { pool, id } = this;
     const param = this.population.machine.model.params.get(name);
     if (!param) return undefined;
     const isIt = (sense: DeclaredSense) => sense.param === param;
-    const sense = herd.senses.withMotion.find(isIt) ?? herd.senses.withTarget.find(isIt);
-    if (!sense) return herd.driver.valueOf(id, param);
-    herd.catchUp(id);
-    const value = sense.read(herd.body(id), herd);
+    const sense = pool.senses.withMotion.find(isIt) ?? pool.senses.withTarget.find(isIt);
+    if (!sense) return pool.driver.valueOf(id, param);
+    pool.catchUp(id);
+    const value = sense.read(pool.body(id), pool);
     return param.boolean ? value !== 0 : value;
   }
 
   /** Whether the world sets this param. */
   isSense(name: string): boolean {
-    return Object.values(this.herd.senses).some((list) => list.some(({ param }) => param.name === name));
+    return Object.values(this.pool.senses).some((list) => list.some(({ param }) => param.name === name));
   }
 
   /** With the fields of its triggers, and its inputs. */
@@ -158,7 +158,7 @@ export class Entity {
   /** The point up to `most` pixels ahead that it could walk to. */
   ahead(most: number): { x: number; y: number } {
     const { x, y, facing } = this;
-    return { x: x + facing * this.herd.movement.clearWalk(x, y, facing, most), y };
+    return { x: x + facing * this.pool.movement.clearWalk(x, y, facing, most), y };
   }
 
   state(): EntityState {

@@ -1,6 +1,6 @@
 import type { WorldContext } from "../context.js";
 import { Entity } from "./entity.js";
-import type { Herd } from "./pool.js";
+import type { Pool } from "./pool.js";
 import type { Box } from "../terrain/map.js";
 import type { Point } from "../movement/movement.js";
 import type { Npcs } from "./npcs.js";
@@ -8,9 +8,9 @@ import type { Players } from "./players.js";
 import type { GameData } from "../rules.js";
 import { hasEnemy } from "../match/teams.js";
 
-export type Members = [herd: Herd, ids: number[]][];
+export type Members = [pool: Pool, ids: number[]][];
 
-type Visit = (herd: Herd, id: number, x: number, y: number) => void;
+type Visit = (pool: Pool, id: number, x: number, y: number) => void;
 
 /** Finds players and NPCs alike: by group, which is a kind, a team or `players`, and by where they are. */
 export class Groups {
@@ -20,7 +20,7 @@ export class Groups {
   /** As of `prepareForBlows`. */
   private readonly playersByTeam: Int32Array;
   /** Where the players are. It is made when a blow first needs it, since none moves while effects land. */
-  private lineUp: { x: number; y: number; herd: Herd }[] | undefined;
+  private lineUp: { x: number; y: number; pool: Pool }[] | undefined;
 
   constructor(
     private readonly context: WorldContext,
@@ -40,7 +40,7 @@ export class Groups {
   /** Call before effects land, since players may have joined, moved or changed teams. */
   prepareForBlows(): void {
     this.playersByTeam.fill(0);
-    for (const { herd } of this.players.values()) this.playersByTeam[herd.teams.of(0)]++;
+    for (const { pool } of this.players.values()) this.playersByTeam[pool.teams.of(0)]++;
     this.lineUp = undefined;
   }
 
@@ -48,9 +48,9 @@ export class Groups {
   count(group: string, state?: string): number {
     const team = this.context.teams.indexOf(group);
     let count = 0;
-    for (const herd of this.herds()) {
-      if (team < 0 && !isOf(herd, group)) continue;
-      const counts = state === undefined ? herd.teams.counts : herd.teams.countsIn(state);
+    for (const pool of this.pools()) {
+      if (team < 0 && !isOf(pool, group)) continue;
+      const counts = state === undefined ? pool.teams.counts : pool.teams.countsIn(state);
       if (!counts) continue;
       if (team >= 0) count += counts[team];
       else for (const members of counts) count += members;
@@ -61,10 +61,10 @@ export class Groups {
   members(group: string): Members {
     const team = this.context.teams.indexOf(group);
     const members: Members = [];
-    for (const herd of this.herds()) {
-      if (team < 0 ? !isOf(herd, group) : herd.teams.counts[team] === 0) continue;
-      const ids = team < 0 || team === herd.teams.usual ? herd.ids() : herd.teams.strays;
-      members.push([herd, [...ids].filter((id) => team < 0 || herd.teams.of(id) === team)]);
+    for (const pool of this.pools()) {
+      if (team < 0 ? !isOf(pool, group) : pool.teams.counts[team] === 0) continue;
+      const ids = team < 0 || team === pool.teams.usual ? pool.ids() : pool.teams.strays;
+      members.push([pool, [...ids].filter((id) => team < 0 || pool.teams.of(id) === team)]);
     }
     return members;
   }
@@ -73,13 +73,13 @@ export class Groups {
     const found: [squared: number, entity: Entity][] = [];
     const consider = (entity: Entity) => {
       const squared = (entity.x - x) * (entity.x - x) + (entity.y - y) * (entity.y - y);
-      const belongs = group === undefined || entity.team === group || isOf(entity.herd, group);
+      const belongs = group === undefined || entity.team === group || isOf(entity.pool, group);
       if (belongs && squared <= radius * radius) found.push([squared, entity]);
     };
     for (const { entity } of this.players.values()) consider(entity);
     if (group !== "players")
-      this.npcs.grid.search(x - radius, y - radius, x + radius, y + radius, (herd, id) =>
-        consider(new Entity(herd, id)),
+      this.npcs.grid.search(x - radius, y - radius, x + radius, y + radius, (pool, id) =>
+        consider(new Entity(pool, id)),
       );
     return found.sort(([a, one], [b, other]) => a - b || one.ref - other.ref).map(([, entity]) => entity);
   }
@@ -90,44 +90,44 @@ export class Groups {
     const padX = this.reachX + (blocks.isEmpty ? 0 : this.data.map.tileWidth);
     const padY = blocks.isEmpty ? 0 : this.data.map.tileHeight;
     const { left, right, top, bottom } = box;
-    this.npcs.grid.search(left - padX, top - padY, right + padX, bottom + this.reachY + padY, (herd, id, x, y) => {
-      if (this.touches(box, herd, id, x, y)) visit(herd, id, x, y);
+    this.npcs.grid.search(left - padX, top - padY, right + padX, bottom + this.reachY + padY, (pool, id, x, y) => {
+      if (this.touches(box, pool, id, x, y)) visit(pool, id, x, y);
     });
   }
 
   /** The same for players too. It skips the players or the NPCs if none of them is an enemy, but may visit friends. */
   forEachEnemyTouching(team: number, box: Box, visit: Visit): void {
-    if (this.npcs.herds.some(({ teams }) => hasEnemy(team, teams.counts))) this.forEachNpcTouching(box, visit);
+    if (this.npcs.pools.some(({ teams }) => hasEnemy(team, teams.counts))) this.forEachNpcTouching(box, visit);
     if (!hasEnemy(team, this.playersByTeam)) return;
     this.lineUp ??= this.lineUpPlayers();
     // A solid player's wall stays behind until its own effect has landed, so it could be anywhere.
     const pad = this.context.space.blocks.isEmpty ? this.reachX : Infinity;
-    for (const { herd, x, y } of this.lineUp) {
-      if (x >= box.left - pad && x <= box.right + pad && this.touches(box, herd, 0, x, y)) visit(herd, 0, x, y);
+    for (const { pool, x, y } of this.lineUp) {
+      if (x >= box.left - pad && x <= box.right + pad && this.touches(box, pool, 0, x, y)) visit(pool, 0, x, y);
     }
   }
 
   private lineUpPlayers() {
     const players = [];
-    for (const { herd } of this.players.values()) players.push({ x: herd.body(0).x, y: herd.body(0).y, herd });
+    for (const { pool } of this.players.values()) players.push({ x: pool.body(0).x, y: pool.body(0).y, pool });
     return players;
   }
 
-  private touches(box: Box, herd: Herd, id: number, x: number, y: number): boolean {
+  private touches(box: Box, pool: Pool, id: number, x: number, y: number): boolean {
     const { blocks } = this.context.space;
-    const wall = blocks.isEmpty ? undefined : blocks.get(herd.body(id).ref);
+    const wall = blocks.isEmpty ? undefined : blocks.get(pool.body(id).ref);
     // Nothing gets into a wall, so being against it counts.
     if (wall)
       return wall.right >= box.left && wall.left <= box.right && wall.bottom >= box.top && wall.top <= box.bottom;
-    const { halfWidth, height } = herd.movement;
+    const { halfWidth, height } = pool.movement;
     return x + halfWidth > box.left && x - halfWidth < box.right && y > box.top && y - height < box.bottom;
   }
 
-  private herds(): Herd[] {
-    return [...Array.from(this.players.values(), ({ herd }) => herd), ...this.npcs.herds];
+  private pools(): Pool[] {
+    return [...Array.from(this.players.values(), ({ pool }) => pool), ...this.npcs.pools];
   }
 }
 
-function isOf(herd: Herd, group: string): boolean {
-  return herd.kind.name === group || (group === "players" && herd.isPlayer);
+function isOf(pool: Pool, group: string): boolean {
+  return pool.kind.name === group || (group === "players" && pool.isPlayer);
 }

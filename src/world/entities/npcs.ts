@@ -4,7 +4,7 @@ import type { WorldContext } from "../context.js";
 import type { SpawnEffect } from "../effects/effects.js";
 import { Entity } from "./entity.js";
 import { Grid, handleOf } from "../spatial/grid.js";
-import { Herd, type Index } from "./pool.js";
+import { Pool, type SpatialIndex } from "./pool.js";
 import { clearPoint, placeAt, type Placement, scatter } from "./placement.js";
 import type { Refs } from "./refs.js";
 import { kindsOf, type Rules } from "../rules.js";
@@ -16,8 +16,8 @@ export const MAX_NPCS = 4_000_000;
 const HIGHEST_SPAWN = -65536;
 
 /** All the NPCs of a world, and the ways to find them: by name, by ref and by place. */
-export class Npcs implements Index {
-  readonly herds: Herd[];
+export class Npcs implements SpatialIndex {
+  readonly pools: Pool[];
   readonly grid: Grid;
   /** How often `spawnAround` has been called, which sets each call's draws apart. */
   batches = 0;
@@ -31,120 +31,120 @@ export class Npcs implements Index {
     private readonly seed: number,
   ) {
     this.grid = new Grid(context.space);
-    this.herds = kindsOf(data, "npc").map(([kindIndex, kind]) => {
+    this.pools = kindsOf(data, "npc").map(([kindIndex, kind]) => {
       const machine = machines[kindIndex];
-      return new Herd(context, { kind, kindIndex, role: "npc", machine, seed: mix(seed, kindIndex), index: this });
+      return new Pool(context, { kind, kindIndex, role: "npc", machine, seed: mix(seed, kindIndex), index: this });
     });
-    for (const herd of this.herds) this.grid.herds[herd.kindIndex] = herd;
+    for (const pool of this.pools) this.grid.pools[pool.kindIndex] = pool;
   }
 
   get count(): number {
-    return this.herds.reduce((sum, herd) => sum + herd.population.size, 0);
+    return this.pools.reduce((sum, pool) => sum + pool.population.size, 0);
   }
 
   /** Adds the map's NPCs, or `wanted` in the same mix. Before each, it yields how many there are and will be. */
   *populate(wanted: number | undefined): Generator<[added: number, count: number]> {
     const { spawns, space } = this.context;
     const posts = spawns.flatMap((spawn, index) => {
-      const herd = this.herdNamed(spawn.kind);
-      return herd ? [{ herd, spawn, index }] : [];
+      const pool = this.poolNamed(spawn.kind);
+      return pool ? [{ pool, spawn, index }] : [];
     });
     if (posts.length === 0) return;
     const count = wanted ?? posts.length;
-    for (const herd of this.herds) {
-      herd.reserve(Math.ceil(count / posts.length) * posts.filter((post) => post.herd === herd).length);
+    for (const pool of this.pools) {
+      pool.reserve(Math.ceil(count / posts.length) * posts.filter((post) => post.pool === pool).length);
     }
     const isCrowded = count > posts.length || space.copies > 1;
     for (let n = 0; n < count; n++) {
       yield [n, count];
-      const { herd, spawn, index } = posts[n % posts.length];
+      const { pool, spawn, index } = posts[n % posts.length];
       const origin = Math.floor((n * space.copies) / count) * space.mapWidth;
-      this.add(herd, isCrowded ? scatter(herd, spawn, index, origin, mix(~this.seed, n)) : placeAt(spawn, index, 0));
+      this.add(pool, isCrowded ? scatter(pool, spawn, index, origin, mix(~this.seed, n)) : placeAt(spawn, index, 0));
     }
   }
 
   spawnAround(kind: string, count: number, x: number, y: number): void {
     const { space, spawns } = this.context;
-    const herd = this.herdNamed(kind);
-    if (!herd) throw new Error(`There is no kind of NPC ${quote(kind)}.`);
-    const isInside = x >= 0 && x < space.width && !herd.movement.isLost(y - 1);
+    const pool = this.poolNamed(kind);
+    if (!pool) throw new Error(`There is no kind of NPC ${quote(kind)}.`);
+    const isInside = x >= 0 && x < space.width && !pool.movement.isLost(y - 1);
     if (![count, x, y].every(Number.isInteger) || !isInside) {
       throw new RangeError("Give a whole count, and whole pixels inside the world.");
     }
     if (this.count + count > MAX_NPCS) throw new RangeError(`A room holds at most ${MAX_NPCS} NPCs.`);
     const spawn = { kind, x: x % space.mapWidth, y: Math.max(y, HIGHEST_SPAWN) };
     const batchSeed = mix(this.seed, spawns.length + this.batches++);
-    for (let n = 0; n < count; n++) this.add(herd, scatter(herd, spawn, NO_SPAWN, x - spawn.x, mix(batchSeed, n)));
+    for (let n = 0; n < count; n++) this.add(pool, scatter(pool, spawn, NO_SPAWN, x - spawn.x, mix(batchSeed, n)));
   }
 
   /** Returns why nothing was added, if so. */
   spawnBy({ doer, kind, count, facing, params, ...wanted }: SpawnEffect): string | undefined {
-    const herd = this.herdNamed(kind);
-    if (!herd) return "there is no such kind of NPC";
-    const point = clearPoint(herd.movement, wanted);
+    const pool = this.poolNamed(kind);
+    if (!pool) return "there is no such kind of NPC";
+    const point = clearPoint(pool.movement, wanted);
     if (!point) return `${wanted.x}, ${wanted.y} is deep inside a wall`;
     for (let n = 0; n < count; n++)
-      this.add(herd, { spawn: NO_SPAWN, ...point, facing, waypoint: 0, spawner: doer, params });
+      this.add(pool, { spawn: NO_SPAWN, ...point, facing, waypoint: 0, spawner: doer, params });
     return undefined;
   }
 
   removeAll(): void {
-    for (const herd of this.herds) for (const id of herd.ids()) herd.population.despawn(id);
+    for (const pool of this.pools) for (const id of pool.ids()) pool.population.despawn(id);
   }
 
   /** Visits those that have enemies among the NPCs, apart from the largest team. With one team, that is none. */
-  forEachOutsider(visit: (herd: Herd, id: number) => void): void {
-    const usual = this.herds[0]?.teams.usual;
-    if (this.herds.every(({ teams }) => teams.usual === usual && teams.strays.size === 0)) return;
+  forEachOffLargestTeam(visit: (pool: Pool, id: number) => void): void {
+    const usual = this.pools[0]?.teams.usual;
+    if (this.pools.every(({ teams }) => teams.usual === usual && teams.strays.size === 0)) return;
     const sizes = this.context.teams.map((_, team) =>
-      this.herds.reduce((sum, { teams }) => sum + teams.counts[team], 0),
+      this.pools.reduce((sum, { teams }) => sum + teams.counts[team], 0),
     );
     sizes[NEUTRAL] = 0;
     if (sizes.filter((size) => size > 0).length < 2) return;
     const largest = sizes.indexOf(Math.max(...sizes));
     const isOutside = (team: number) => team !== largest && team !== NEUTRAL;
-    for (const herd of this.herds) {
-      const { teams } = herd;
-      for (const id of isOutside(teams.usual) ? herd.ids() : teams.strays) if (isOutside(teams.of(id))) visit(herd, id);
+    for (const pool of this.pools) {
+      const { teams } = pool;
+      for (const id of isOutside(teams.usual) ? pool.ids() : teams.strays) if (isOutside(teams.of(id))) visit(pool, id);
     }
   }
 
   byName(name: string): Entity | undefined {
     const [, kind, id] = /^(.*)-(\d+)$/.exec(name) ?? [];
-    const herd = this.herdNamed(kind);
-    return herd?.population.has(Number(id)) ? new Entity(herd, Number(id)) : undefined;
+    const pool = this.poolNamed(kind);
+    return pool?.population.has(Number(id)) ? new Entity(pool, Number(id)) : undefined;
   }
 
   byRef(ref: number): Entity | undefined {
     const handle = this.refs.handleOf(ref);
-    return handle === NONE ? undefined : new Entity(this.grid.herdOf(handle), this.grid.idOf(handle));
+    return handle === NONE ? undefined : new Entity(this.grid.poolOf(handle), this.grid.idOf(handle));
   }
 
-  update(herd: Herd, id: number): number {
-    return this.grid.file(herd, id);
+  update(pool: Pool, id: number): number {
+    return this.grid.file(pool, id);
   }
 
   /** Unlinks an NPC from everything that holds its handle, before another can take its id. */
-  remove(herd: Herd, id: number): void {
-    this.grid.remove(herd, id);
-    const { ref } = herd.body(id);
+  remove(pool: Pool, id: number): void {
+    this.grid.remove(pool, id);
+    const { ref } = pool.body(id);
     this.refs.unlink(ref);
-    const name = herd.spawnOf(id)?.name;
+    const name = pool.spawnOf(id)?.name;
     if (name) this.named.get(name)!.delete(ref);
-    herd.report(id, "removed");
+    pool.report(id, "removed");
   }
 
   /** Links an NPC that has been restored. */
-  adopt(herd: Herd, id: number): void {
-    const { ref, spawn } = herd.body(id);
-    this.link(ref, handleOf(herd, id), spawn);
-    this.grid.file(herd, id);
+  adopt(pool: Pool, id: number): void {
+    const { ref, spawn } = pool.body(id);
+    this.link(ref, handleOf(pool, id), spawn);
+    this.grid.file(pool, id);
   }
 
-  private add(herd: Herd, placement: Placement): void {
+  private add(pool: Pool, placement: Placement): void {
     const ref = this.refs.next();
-    this.link(ref, handleOf(herd, herd.driver.nextId()), placement.spawn);
-    addEntity(herd, ref, placement);
+    this.link(ref, handleOf(pool, pool.driver.nextId()), placement.spawn);
+    addEntity(pool, ref, placement);
   }
 
   private link(ref: number, handle: number, spawn: number): void {
@@ -154,7 +154,7 @@ export class Npcs implements Index {
     this.context.report(ref, "added");
   }
 
-  private herdNamed(kind: string): Herd | undefined {
-    return this.herds.find((herd) => herd.kind.name === kind);
+  private poolNamed(kind: string): Pool | undefined {
+    return this.pools.find((pool) => pool.kind.name === kind);
   }
 }

@@ -1,6 +1,6 @@
 import type { Value } from "../../fsm/index.js";
 import { fraction, mix } from "../../fsm/internal.js";
-import type { Herd } from "./pool.js";
+import type { Pool } from "./pool.js";
 import type { Spawn } from "../terrain/map.js";
 import type { Movement, Point } from "../movement/movement.js";
 import type { GameData } from "../rules.js";
@@ -9,7 +9,7 @@ const NPCS_IN_VIEW = 100;
 const WIDEST_WORLD = 2 ** 30;
 const DEFAULT_SCATTER = 128;
 /** How far, and in what steps, a body that would be in a wall is moved to be clear of it. */
-const MOST_NUDGE = 256;
+const MAX_NUDGE = 256;
 const NUDGE = 4;
 const GOLDEN_RATIO = 0.6180339887498949;
 
@@ -41,8 +41,8 @@ export function copyForPlayer(seat: number, copies: number): number {
 }
 
 /** Somewhere along the floor that a spawn patrols, in the copy at `origin`, so that a crowd does not stand in one spot. */
-export function scatter(herd: Herd, spawn: Spawn, spawnIndex: number, origin: number, hash: number): Placement {
-  const { movement, context } = herd;
+export function scatter(pool: Pool, spawn: Spawn, spawnIndex: number, origin: number, hash: number): Placement {
+  const { movement, context } = pool;
   const x = origin + spawn.x;
   const y = movement.restingY(x, spawn.y);
   const span = spawn.path ?? [spawn.x - DEFAULT_SCATTER, spawn.x + DEFAULT_SCATTER];
@@ -79,7 +79,7 @@ export function placesByName({ places = [] }: Pick<GameData, "places">): Map<str
 /** This point or, if a body there would be in a wall, the nearest clear one straight up, across or down. */
 export function clearPoint(movement: Movement, { x, y }: Point): Point | undefined {
   if (!movement.overlapsWall(x, y)) return { x, y };
-  for (let pixels = NUDGE; pixels <= MOST_NUDGE; pixels += NUDGE) {
+  for (let pixels = NUDGE; pixels <= MAX_NUDGE; pixels += NUDGE) {
     const points = [
       { x, y: y - pixels },
       { x: x - pixels, y },

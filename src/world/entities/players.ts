@@ -1,13 +1,13 @@
 import type { Machine } from "../../fsm/index.js";
 import type { WorldContext } from "../context.js";
-import { Herd } from "./pool.js";
+import { Pool } from "./pool.js";
 import { Player } from "./player.js";
 import { kindsOf, type Rules } from "../rules.js";
 
 /** All the players of a world, in the order in which they joined, which is that of their refs. */
 export class Players {
   /** One for each kind of player. Each is always empty, and holds the machine and tuning that the next starts with. */
-  readonly templates: Herd[];
+  readonly templates: Pool[];
   /** How many have ever joined. */
   seats = 0;
   private readonly names = new Map<string, Player>();
@@ -21,7 +21,7 @@ export class Players {
     this.buttons = data.buttons;
     this.templates = kindsOf(data, "player").map(
       ([kindIndex, kind]) =>
-        new Herd(context, { kind, kindIndex, role: "player", machine: machines[kindIndex], seed: 0 }),
+        new Pool(context, { kind, kindIndex, role: "player", machine: machines[kindIndex], seed: 0 }),
     );
   }
 
@@ -45,15 +45,15 @@ export class Players {
     return this.names.values();
   }
 
-  ofKind(template: Herd): Player[] {
-    return [...this.values()].filter(({ herd }) => herd.kind === template.kind);
+  ofKind(template: Pool): Player[] {
+    return [...this.values()].filter(({ pool }) => pool.kind === template.kind);
   }
 
   /** A player with the template's machine and tuning, who has not yet entered the world. */
-  create(id: string, { kind, kindIndex, population }: Herd, seed: number): Player {
+  create(id: string, { kind, kindIndex, population }: Pool, seed: number): Player {
     const { buttons } = this;
     const player = new Player(this.context, { name: id, kind, kindIndex, machine: population.machine, seed, buttons });
-    player.herd.driver.copyTuning(population);
+    player.pool.driver.copyTuning(population);
     this.seats++;
     return player;
   }
@@ -65,11 +65,11 @@ export class Players {
     this.context.report(ref, "added");
   }
 
-  remove({ entity, herd }: Player): void {
+  remove({ entity, pool }: Player): void {
     this.names.delete(entity.name);
     this.refs.delete(entity.ref);
     this.context.report(entity.ref, "removed");
-    herd.population.despawn(0);
+    pool.population.despawn(0);
   }
 
   /** `machines` is by kind. */

@@ -13,32 +13,32 @@ import type { Kind, Role } from "../rules.js";
 import { type DeclaredSense, type DeclaredSenses, sensesOf, paramOf } from "../behaviour/senses.js";
 import { Sleep } from "../sleep/sleep.js";
 import { defaultTeam } from "../match/teams.js";
-import { travel } from "../movement/displacement.js";
+import { displacement } from "../movement/displacement.js";
 
 const TARGET_ACTIONS = ["chase", "follow", "flee", "faceTarget", "setTarget"];
 
-/** What keeps track of where a herd's entities are. */
-export interface Index {
+/** What keeps track of where a pool's entities are. */
+export interface SpatialIndex {
   /** Returns how many pixels the entity may walk on before this must be called again. */
-  update(herd: Herd, id: number): number;
-  remove(herd: Herd, id: number): void;
+  update(pool: Pool, id: number): number;
+  remove(pool: Pool, id: number): void;
 }
 
-export interface HerdOptions {
+export interface PoolOptions {
   kind: Kind;
   kindIndex: number;
   role: Role;
   machine: Machine;
   seed: number;
   /** Without one, its entities never sleep. */
-  index?: Index;
+  index?: SpatialIndex;
 }
 
 /**
  * The entities of one kind: their machines and their bodies, under the same ids.
  * `spawning.ts` adds them and `physics.ts` moves them.
  */
-export class Herd implements Host {
+export class Pool implements Host {
   readonly kind: Kind;
   readonly kindIndex: number;
   readonly role: Role;
@@ -66,14 +66,14 @@ export class Herd implements Host {
   verticalRange = 0;
   /** A player's latest input. */
   frame: Frame = { moveX: 0, moveY: 0, buttons: 0 };
-  readonly index: Index | undefined;
+  readonly index: SpatialIndex | undefined;
   /** The one `owner` of all its instances, which `ownerOf` points at each in turn. */
   readonly actor = new Actor(this);
   private readonly cursor: Body;
 
   constructor(
     readonly context: WorldContext,
-    { kind, kindIndex, role, machine, seed, index }: HerdOptions,
+    { kind, kindIndex, role, machine, seed, index }: PoolOptions,
   ) {
     this.kind = kind;
     this.kindIndex = kindIndex;
@@ -166,12 +166,12 @@ export class Herd implements Host {
   /** Where the entity is now, however long it has slept. */
   xOf(id: number): number {
     const { x, vx, at } = this.body(id);
-    return vx === 0 ? x : x + travel(vx, at, this.movedThrough, this.tickRate);
+    return vx === 0 ? x : x + displacement(vx, at, this.movedThrough, this.tickRate);
   }
 
   yOf(id: number): number {
     const body = this.body(id);
-    return this.movement.floats ? body.y + travel(body.vy, body.at, this.movedThrough, this.tickRate) : body.y;
+    return this.movement.floats ? body.y + displacement(body.vy, body.at, this.movedThrough, this.tickRate) : body.y;
   }
 
   /** Whether its position changes even while it sleeps. */

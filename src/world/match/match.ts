@@ -4,7 +4,7 @@ import { NO_SPAWN } from "../entities/body.js";
 import type { WorldContext } from "../context.js";
 import { Entity } from "../entities/entity.js";
 import type { Groups } from "../entities/groups.js";
-import { Herd } from "../entities/pool.js";
+import { Pool } from "../entities/pool.js";
 import type { Kind } from "../rules.js";
 import { addEntity } from "../entities/spawning.js";
 
@@ -15,39 +15,39 @@ export interface MatchState {
 
 /** The room's one machine that has no body. Its ref is 0, so what it does to others lands first. */
 export class Match {
-  readonly herd: Herd;
+  readonly pool: Pool;
   entity!: Entity;
 
   constructor(context: WorldContext, [kindIndex, kind]: [number, Kind], machine: Machine, seed: number) {
-    this.herd = new Herd(context, { kind, kindIndex, role: "match", machine, seed });
+    this.pool = new Pool(context, { kind, kindIndex, role: "match", machine, seed });
   }
 
   start(): void {
-    const { herd } = this;
-    addEntity(herd, 0, { spawn: NO_SPAWN, x: 0, y: 0, facing: 1, waypoint: 0 });
+    const { pool } = this;
+    addEntity(pool, 0, { spawn: NO_SPAWN, x: 0, y: 0, facing: 1, waypoint: 0 });
     this.resume();
     this.freezeIfDespawned();
   }
 
-  /** Once its herd has its one body. */
+  /** Once its pool has its one body. */
   resume(): void {
-    this.entity = new Entity(this.herd, 0, this.herd.kind.name);
+    this.entity = new Entity(this.pool, 0, this.pool.kind.name);
   }
 
   step(groups: Groups): void {
-    const { herd } = this;
-    for (const { form, names, variable } of herd.population.machine.model.inputs) {
-      if (form === "count") herd.driver.tune(variable, groups.count(names[0], names[1]));
+    const { pool } = this;
+    for (const { form, names, variable } of pool.population.machine.model.inputs) {
+      if (form === "count") pool.driver.tune(variable, groups.count(names[0], names[1]));
     }
-    this.publish(herd);
-    herd.sleep.senseAwake();
-    herd.population.step();
-    herd.move();
+    this.publish(pool);
+    pool.sleep.senseAwake();
+    pool.population.step();
+    pool.move();
     this.freezeIfDespawned();
   }
 
-  /** Gives a herd what its machine reads of the match. Returns whether any of that has changed. */
-  publish({ population, driver }: Herd): boolean {
+  /** Gives a pool what its machine reads of the match. Returns whether any of that has changed. */
+  publish({ population, driver }: Pool): boolean {
     let hasChanged = false;
     for (const input of population.machine.model.inputs) {
       if (input.form !== "." && input.form !== "in") continue;
@@ -60,20 +60,20 @@ export class Match {
   }
 
   state(): MatchState {
-    return { states: this.herd.population.states(0), params: this.entity.declaredParams() };
+    return { states: this.pool.population.states(0), params: this.entity.declaredParams() };
   }
 
   redefine(machine: Machine): void {
-    this.herd.redefine(machine);
+    this.pool.redefine(machine);
     this.freezeIfDespawned();
   }
 
   freezeIfDespawned(): void {
-    if (!this.herd.population.has(0)) this.herd.driver.spawnFrozen(new Error("the match cannot despawn"));
+    if (!this.pool.population.has(0)) this.pool.driver.spawnFrozen(new Error("the match cannot despawn"));
   }
 
   private read({ form, names: [, name] }: Input): number {
-    const { population, driver } = this.herd;
+    const { population, driver } = this.pool;
     const { params, statesByName } = population.machine.model;
     if (form === ".") return params.has(name) ? driver.read(0, params.get(name)!) : 0;
     return statesByName.has(name) && driver.isActive(0, statesByName.get(name)!) ? 1 : 0;

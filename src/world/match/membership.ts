@@ -1,22 +1,22 @@
 import type { State } from "../../fsm/internal.js";
-import type { Herd } from "../entities/pool.js";
+import type { Pool } from "../entities/pool.js";
 
-/** How many of a herd, on each team, are in one state. */
+/** How many of a pool, on each team, are in one state. */
 class StateTally {
   readonly counts: Int32Array;
   /** By id: one more than the team that it is counted for, or 0. */
   private readonly counted: number[] = [];
 
   constructor(
-    private readonly herd: Herd,
+    private readonly pool: Pool,
     private readonly state: State,
   ) {
-    this.counts = new Int32Array(herd.context.teams.length);
-    for (const id of herd.ids()) this.update(id);
+    this.counts = new Int32Array(pool.context.teams.length);
+    for (const id of pool.ids()) this.update(id);
   }
 
   update(id: number): void {
-    const { population, driver, teams } = this.herd;
+    const { population, driver, teams } = this.pool;
     const before = this.counted[id] ?? 0;
     const now = population.has(id) && driver.isActive(id, this.state) ? teams.of(id) + 1 : 0;
     if (now === before) return;
@@ -27,7 +27,7 @@ class StateTally {
   }
 }
 
-/** Which team each entity of a herd is on, with counts that are kept up to date and so cost nothing to read. */
+/** Which team each entity of a pool is on, with counts that are kept up to date and so cost nothing to read. */
 export class Membership {
   /** By team. */
   readonly counts: Int32Array;
@@ -37,20 +37,20 @@ export class Membership {
   private stopHearing: (() => void) | undefined;
 
   constructor(
-    private readonly herd: Herd,
+    private readonly pool: Pool,
     readonly usual: number,
   ) {
-    this.counts = new Int32Array(herd.context.teams.length);
+    this.counts = new Int32Array(pool.context.teams.length);
   }
 
   of(id: number): number {
-    const { team } = this.herd.body(id);
+    const { team } = this.pool.body(id);
     return team === 0 ? this.usual : team - 1;
   }
 
   /** Before its machine starts. */
   add(id: number, team: number): void {
-    this.herd.body(id).team = team === this.usual ? 0 : team + 1;
+    this.pool.body(id).team = team === this.usual ? 0 : team + 1;
     this.counts[team]++;
     if (team !== this.usual) this.strays.add(id);
   }
@@ -70,7 +70,7 @@ export class Membership {
 
   /** Sets each `team(name)` that the machine reads. */
   writeInputs(id: number): void {
-    const { driver, population, context } = this.herd;
+    const { driver, population, context } = this.pool;
     for (const { form, names, variable } of population.machine.model.inputs) {
       if (form === "team") driver.write(id, variable, context.teams[this.of(id)] === names[0] ? 1 : 0);
     }
@@ -78,10 +78,10 @@ export class Membership {
 
   /** By team. The first call for a state counts them all, and from then on each move is heard. */
   countsIn(name: string): Int32Array | undefined {
-    const { population, driver } = this.herd;
+    const { population, driver } = this.pool;
     const state = population.machine.model.statesByName.get(name);
     if (!state) return undefined;
-    if (!this.tallies.has(name)) this.tallies.set(name, new StateTally(this.herd, state));
+    if (!this.tallies.has(name)) this.tallies.set(name, new StateTally(this.pool, state));
     this.stopHearing ??= driver.onMove((id) => this.retally(id));
     return this.tallies.get(name)!.counts;
   }

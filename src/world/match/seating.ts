@@ -1,7 +1,7 @@
 import { quote, suggest, toNumber } from "../../fsm/internal.js";
 import { NO_SPAWN } from "../entities/body.js";
 import type { WorldContext } from "../context.js";
-import type { Herd } from "../entities/pool.js";
+import type { Pool } from "../entities/pool.js";
 import type { Spawn } from "../terrain/map.js";
 import { copyForPlayer, placeAt, type Placement } from "../entities/placement.js";
 import type { Players } from "../entities/players.js";
@@ -13,7 +13,7 @@ export function seat(
   data: GameData,
   players: Players,
   seating: Seating,
-): { template: Herd; placement: Placement } {
+): { template: Pool; placement: Placement } {
   const template = templateOf(players, seating.kind);
   const team = teamOf(context, data, players, template, seating.team);
   const params = seating.params && paramsOf(template, seating.params);
@@ -32,11 +32,11 @@ export function seat(
 }
 
 /** The team's starts, the kind's, and anyone's. */
-function startsFor({ spawns, teams }: WorldContext, template: Herd, team: number): Spawn[][] {
+function startsFor({ spawns, teams }: WorldContext, template: Pool, team: number): Spawn[][] {
   return [teams[team], template.kind.name, "player"].map((name) => spawns.filter(({ kind }) => kind === name));
 }
 
-function templateOf({ templates }: Players, kind: string | undefined): Herd {
+function templateOf({ templates }: Players, kind: string | undefined): Pool {
   const found = kind === undefined ? templates[0] : templates.find((template) => template.kind.name === kind);
   if (found) return found;
   throw new Error(
@@ -55,7 +55,7 @@ function teamOf(
   context: WorldContext,
   data: GameData,
   players: Players,
-  template: Herd,
+  template: Pool,
   wanted: string | undefined,
 ): number {
   const { teams } = context;
@@ -71,7 +71,7 @@ function teamOf(
   return listed[sizes.indexOf(Math.min(...sizes))];
 }
 
-function paramsOf({ population, kind }: Herd, given: NonNullable<Seating["params"]>): Seating["params"] {
+function paramsOf({ population, kind }: Pool, given: NonNullable<Seating["params"]>): Seating["params"] {
   const { params } = population.machine.model;
   const checked = Object.entries(given).map(([name, value]) => {
     const param = params.get(name);

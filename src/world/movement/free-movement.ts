@@ -1,7 +1,7 @@
 import { type Body, NONE } from "../entities/body.js";
 import type { Collider } from "../terrain/collider.js";
-import { FOR_EVER, type Movement, TOP_OF_SKY, wholeSpeed } from "./movement.js";
-import { ticksShortOf, travel } from "./displacement.js";
+import { FOREVER, type Movement, TOP_OF_SKY, wholeSpeed } from "./movement.js";
+import { ticksShortOf, displacement } from "./displacement.js";
 
 /** A straight way is checked for walls in pieces this long, so that a diagonal is not taken for its whole box. */
 const PIECE = 32;
@@ -87,7 +87,7 @@ export class FreeMovement implements Movement {
     const { collider, tickRate } = this;
     // Looking one pixel further stops it in the tick it touches, so that it is never seen pressing on a wall.
     if (vx !== 0) {
-      const wanted = Math.abs(travel(vx, at, at + 1, tickRate));
+      const wanted = Math.abs(displacement(vx, at, at + 1, tickRate));
       const most = goalX === NONE ? wanted + 1 : Math.min(wanted + 1, Math.abs(goalX - body.x));
       const free = collider.toWall(body.x, body.y, Math.sign(vx), most);
       body.x += Math.sign(vx) * Math.min(free, wanted);
@@ -95,7 +95,7 @@ export class FreeMovement implements Movement {
     }
     if (vy !== 0) {
       const { x, y } = body;
-      const wanted = Math.abs(travel(vy, at, at + 1, tickRate));
+      const wanted = Math.abs(displacement(vy, at, at + 1, tickRate));
       const most = goalX === NONE ? wanted + 1 : Math.min(wanted + 1, Math.abs(goalY - y));
       const free =
         vy > 0 ? collider.toFloor(x, y, most, false) : collider.toCeiling(x, y, Math.min(most, y - TOP_OF_SKY));
@@ -108,17 +108,17 @@ export class FreeMovement implements Movement {
 
   steadyTicks(body: Body, most: number): number {
     const { x, y, vx, vy, at, goalX, goalY } = body;
-    if (vx === 0 && vy === 0) return FOR_EVER;
+    if (vx === 0 && vy === 0) return FOREVER;
     if (!this.sensesAlongItsWay(body)) return 0;
     const ticksFor = (pixels: number, speed: number) =>
-      speed === 0 ? FOR_EVER : Math.floor((Math.max(0, pixels - 2) * this.tickRate) / Math.abs(speed));
+      speed === 0 ? FOREVER : Math.floor((Math.max(0, pixels - 2) * this.tickRate) / Math.abs(speed));
     const fastest = Math.max(Math.abs(vx), Math.abs(vy));
     let limit = Math.min(
       ticksFor(most, fastest),
       ticksFor(Math.abs((vy > 0 ? this.collider.terrain.pitY : TOP_OF_SKY) - y), vy),
     );
     const ticksToGoal = (pixels: number, speed: number) =>
-      speed === 0 ? FOR_EVER : ticksShortOf(Math.abs(pixels), Math.abs(speed), at, this.tickRate);
+      speed === 0 ? FOREVER : ticksShortOf(Math.abs(pixels), Math.abs(speed), at, this.tickRate);
     if (goalX !== NONE) limit = Math.min(limit, ticksToGoal(goalX - x, vx), ticksToGoal(goalY - y, vy));
 
     const along = (speed: number, ticks: number, beyond: number) =>

@@ -4,7 +4,7 @@ import type { Body } from "../entities/body.js";
 /* All that the rest of the world knows of terrain and physics. Each kind of world implements it in a folder of its own. */
 
 /** A count of ticks that stands for no end. Infinity would make every such count a float. */
-export const FOR_EVER = 2 ** 30 - 1;
+export const FOREVER = 2 ** 30 - 1;
 
 /** Nothing rises above this, so that a position always fits in 32 bits. */
 export const TOP_OF_SKY = -(2 ** 30);
@@ -78,7 +78,7 @@ export interface Movement {
   step(body: Body, pausesAtLedges: boolean): void;
   /**
    * For how many ticks the body will go straight on, no further than `most` pixels, with no change in what it
-   * touches and without reaching its goal. FOR_EVER for one at rest.
+   * touches and without reaching its goal. FOREVER for one at rest.
    */
   steadyTicks(body: Body, most: number): number;
   /** The y at which a body that is let go at this point comes to rest. */

@@ -1,5 +1,5 @@
 import { hashInstance, hashShared, mix, mixNumber, mixText } from "../../fsm/internal.js";
-import type { Herd } from "../entities/pool.js";
+import type { Pool } from "../entities/pool.js";
 import type { World } from "../world.js";
 
 /*
@@ -37,11 +37,11 @@ const HASHED_FIELDS = [
 export function hashWorld(world: World, most = Infinity): number {
   let hash = mixAll(world.tick, [world.players.seats, world.refs.last, world.npcs.batches]);
   for (const { population } of world.players.templates) hash = hashShared(hash, population);
-  for (const { herd } of world.players.values()) {
-    hash = hashHerd(mixAll(hash, [herd.frame.buttons, herd.movedThrough]), herd, [0]);
+  for (const { pool } of world.players.values()) {
+    hash = hashPool(mixAll(hash, [pool.frame.buttons, pool.movedThrough]), pool, [0]);
   }
-  for (const herd of world.npcs.herds) hash = hashHerd(hash, herd, sliceOf(herd, world.tick, most));
-  if (world.matchMachine) hash = hashHerd(mix(hash, Number(world.landing.isLocked)), world.matchMachine.herd, [0]);
+  for (const pool of world.npcs.pools) hash = hashPool(hash, pool, sliceOf(pool, world.tick, most));
+  if (world.matchMachine) hash = hashPool(mix(hash, Number(world.resolver.isLocked)), world.matchMachine.pool, [0]);
   for (const [player, npcs] of world.touches.overlaps)
     hash = mixAll(hash, [player, ...[...npcs].sort((a, b) => a - b)]);
   for (const effect of world.effects.pending) {
@@ -55,14 +55,14 @@ export function hashWorld(world: World, most = Infinity): number {
   return hash >>> 0;
 }
 
-function hashHerd(start: number, herd: Herd, ids: number[]): number {
-  const { withTarget, withMotion } = herd.senses;
+function hashPool(start: number, pool: Pool, ids: number[]): number {
+  const { withTarget, withMotion } = pool.senses;
   const senses = new Set([...withTarget, ...withMotion].map(({ param }) => param));
-  let hash = hashShared(start, herd.population);
+  let hash = hashShared(start, pool.population);
   for (const id of ids) {
-    const body = herd.body(id);
-    hash = mixAll(hash, [herd.xOf(id), herd.yOf(id), ...HASHED_FIELDS.map((field) => body[field])]);
-    hash = hashInstance(hash, herd.population, id, senses);
+    const body = pool.body(id);
+    hash = mixAll(hash, [pool.xOf(id), pool.yOf(id), ...HASHED_FIELDS.map((field) => body[field])]);
+    hash = hashInstance(hash, pool.population, id, senses);
   }
   return hash;
 }
@@ -85,18 +85,18 @@ const FORMAT_1_SENSES = new Set([
 /** The hash of recording format 1. It covers only positions, speeds, active states and params. */
 export function hashFormat1(world: World, most = Infinity): number {
   let hash = world.tick;
-  for (const { herd } of world.players.values()) hash = hashEntityFormat1(hash, herd, 0);
-  for (const herd of world.npcs.herds) {
-    for (const id of sliceOf(herd, world.tick, most)) hash = hashEntityFormat1(hash, herd, id);
+  for (const { pool } of world.players.values()) hash = hashEntityFormat1(hash, pool, 0);
+  for (const pool of world.npcs.pools) {
+    for (const id of sliceOf(pool, world.tick, most)) hash = hashEntityFormat1(hash, pool, id);
   }
   for (const { x, y } of world.effects.shots) hash = mixAll(hash, [x, y]);
   return hash >>> 0;
 }
 
-function hashEntityFormat1(start: number, herd: Herd, id: number): number {
-  const { driver, population } = herd;
-  const { y, vx, vy, facing } = herd.body(id);
-  let hash = mixAll(start, [herd.xOf(id), y, vx, vy, facing]);
+function hashEntityFormat1(start: number, pool: Pool, id: number): number {
+  const { driver, population } = pool;
+  const { y, vx, vy, facing } = pool.body(id);
+  let hash = mixAll(start, [pool.xOf(id), y, vx, vy, facing]);
   for (const state of driver.activeStates(id)) hash = mixAll(hash, [state.index, driver.enteredAt(id, state)]);
   for (const [name, param] of population.machine.model.params) {
     if (!FORMAT_1_SENSES.has(name)) hash = mixNumber(hash, driver.read(id, param));
@@ -104,7 +104,7 @@ function hashEntityFormat1(start: number, herd: Herd, id: number): number {
   return hash;
 }
 
-function sliceOf({ driver: { end }, population }: Herd, tick: number, most: number): number[] {
+function sliceOf({ driver: { end }, population }: Pool, tick: number, most: number): number[] {
   const first = end > most ? (tick % Math.ceil(end / most)) * most : 0;
   const ids: number[] = [];
   for (let id = first; id < end && id < first + most; id++) if (population.has(id)) ids.push(id);

@@ -1,9 +1,9 @@
 import { Restoration } from "../../fsm/internal.js";
 import { NONE } from "../entities/body.js";
-import type { Herd } from "../entities/pool.js";
+import type { Pool } from "../entities/pool.js";
 import { register } from "../entities/spawning.js";
 import type { World } from "../world.js";
-import { herdsOf, type SavedHerd, type SavedWorld } from "./save.js";
+import { poolsOf, type SavedPool, type SavedWorld } from "./save.js";
 
 const ENTITIES_BETWEEN_YIELDS = 1024;
 
@@ -12,18 +12,18 @@ export function* fillWorld(world: World, saved: SavedWorld): Generator<void> {
   const { players, npcs, matchMachine } = world;
   restoreRoom(world, saved);
 
-  const herds: HerdRestoration[] = [];
-  for (const herd of herdsOf(world)) {
-    const kind = saved.kinds.find(({ name }) => name === herd.kind.name);
+  const pools: PoolRestoration[] = [];
+  for (const pool of poolsOf(world)) {
+    const kind = saved.kinds.find(({ name }) => name === pool.kind.name);
     if (!kind) continue;
-    herds.push(new HerdRestoration(world, saved, herd, kind.herd));
-    yield* herds.at(-1)!.takeBodies();
+    pools.push(new PoolRestoration(world, saved, pool, kind.herd));
+    yield* pools.at(-1)!.takeBodies();
   }
-  for (const { id, name, kind, placement, herd } of saved.players) {
+  for (const { id, name, kind, placement, herd: pool } of saved.players) {
     const template = players.templates.find((one) => one.kind.name === kind)!;
-    const player = world.createPlayer(id, template, herd.machines.seed);
-    herds.push(new HerdRestoration(world, saved, player.herd, herd));
-    yield* herds.at(-1)!.takeBodies();
+    const player = world.createPlayer(id, template, pool.machines.seed);
+    pools.push(new PoolRestoration(world, saved, player.pool, pool));
+    yield* pools.at(-1)!.takeBodies();
     player.resume(placement, name);
     players.add(player);
   }
@@ -31,10 +31,10 @@ export function* fillWorld(world: World, saved: SavedWorld): Generator<void> {
   npcs.batches = saved.batches;
 
   // Last, because a state that is new has its actions run, and those may look at anyone.
-  const isMatchNew = matchMachine?.herd.population.size === 0;
+  const isMatchNew = matchMachine?.pool.population.size === 0;
   if (isMatchNew) matchMachine.start();
   else matchMachine?.resume();
-  for (const herd of herds) yield* herd.takeStates();
+  for (const pool of pools) yield* pool.takeStates();
   matchMachine?.freezeIfDespawned();
   for (const player of players.values()) player.restartIfDespawned();
 }
@@ -42,7 +42,7 @@ export function* fillWorld(world: World, saved: SavedWorld): Generator<void> {
 function restoreRoom(world: World, saved: SavedWorld): void {
   world.tick = saved.tick;
   world.refs.last = saved.lastRef;
-  Object.assign(world.landing, saved.room);
+  Object.assign(world.resolver, saved.room);
   for (const name of saved.objectNames) world.npcs.named.set(name, new Set());
   world.rewind.load(saved.rewind);
   world.effects.pending = saved.effects;
@@ -50,55 +50,55 @@ function restoreRoom(world: World, saved: SavedWorld): void {
   world.touches.overlaps = new Map(saved.touches.map(([player, touched]) => [player, new Set(touched)]));
 }
 
-class HerdRestoration {
+class PoolRestoration {
   private readonly machines: Restoration;
   private readonly hasChanged: boolean;
 
   constructor(
     private readonly world: World,
     private readonly whole: SavedWorld,
-    private readonly herd: Herd,
-    private readonly saved: SavedHerd,
+    private readonly pool: Pool,
+    private readonly saved: SavedPool,
   ) {
-    const isThisKind = ({ name }: { name: string }) => name === herd.kind.name;
+    const isThisKind = ({ name }: { name: string }) => name === pool.kind.name;
     const before = whole.game.kinds.find(isThisKind)!;
-    this.hasChanged = JSON.stringify(before.definition) !== JSON.stringify(herd.population.machine.definition);
-    this.machines = new Restoration(herd.population, whole.kinds.find(isThisKind)!.legend, saved.machines);
+    this.hasChanged = JSON.stringify(before.definition) !== JSON.stringify(pool.population.machine.definition);
+    this.machines = new Restoration(pool.population, whole.kinds.find(isThisKind)!.legend, saved.machines);
   }
 
   /** With the machines' values, but none of their states. */
   *takeBodies(): Generator<void> {
-    const { world, whole, herd, saved } = this;
+    const { world, whole, pool, saved } = this;
     const count = saved.awake.length;
-    herd.reserve(count);
-    herd.movedThrough = saved.movedThrough;
-    herd.frame = { ...saved.frame, buttons: this.buttonsByName(saved.frame.buttons) };
-    yield* herd.body(0).loadAll(whole.bodyLegend, saved.bodies, count);
+    pool.reserve(count);
+    pool.movedThrough = saved.movedThrough;
+    pool.frame = { ...saved.frame, buttons: this.buttonsByName(saved.frame.buttons) };
+    yield* pool.body(0).loadAll(whole.bodyLegend, saved.bodies, count);
     const given = new Map(saved.given);
     for (let id = 0; id < count; id++) {
       if (id % ENTITIES_BETWEEN_YIELDS === 0) yield;
       this.machines.takeValues(id);
-      if (!herd.population.has(id)) continue;
-      herd.body(id).cell = NONE;
-      herd.catchUp(id);
-      register(herd, id, herd.teams.of(id), given.get(id));
-      if (herd.role === "npc") world.npcs.adopt(herd, id);
-      world.targets.adopt(herd, id);
+      if (!pool.population.has(id)) continue;
+      pool.body(id).cell = NONE;
+      pool.catchUp(id);
+      register(pool, id, pool.teams.of(id), given.get(id));
+      if (pool.role === "npc") world.npcs.adopt(pool, id);
+      world.targets.adopt(pool, id);
     }
   }
 
   *takeStates(): Generator<void> {
-    const { herd, saved, hasChanged } = this;
+    const { pool, saved, hasChanged } = this;
     for (let id = 0; id < saved.awake.length; id++) {
       if (id % ENTITIES_BETWEEN_YIELDS === 0) yield;
-      if (!saved.machines.status[id] || !herd.population.has(id)) continue;
-      const isAwake = hasChanged || saved.awake[id] !== 0 || herd.role !== "npc";
-      if (isAwake) herd.sleep.wake(id);
-      if (hasChanged) herd.sense(id, herd.senses.withMotion);
+      if (!saved.machines.status[id] || !pool.population.has(id)) continue;
+      const isAwake = hasChanged || saved.awake[id] !== 0 || pool.role !== "npc";
+      if (isAwake) pool.sleep.wake(id);
+      if (hasChanged) pool.sense(id, pool.senses.withMotion);
       this.machines.takeStates(id, hasChanged);
-      if (!herd.population.has(id)) continue;
-      if (hasChanged) herd.afterRedefine(id);
-      if (!isAwake && herd.driver.isLive(id)) herd.sleep.fallAsleep(id, this.world.npcs.update(herd, id));
+      if (!pool.population.has(id)) continue;
+      if (hasChanged) pool.afterRedefine(id);
+      if (!isAwake && pool.driver.isLive(id)) pool.sleep.fallAsleep(id, this.world.npcs.update(pool, id));
     }
   }
 

@@ -3,7 +3,7 @@ import { type Legend, legendOf, type SavedPopulation, savePopulation } from "../
 import type { Block } from "../terrain/blocks.js";
 import { BODY_LEGEND, type BodyLegend, type SavedBodies } from "../entities/body.js";
 import type { Effect } from "../effects/effects.js";
-import type { Herd } from "../entities/pool.js";
+import type { Pool } from "../entities/pool.js";
 import type { Placement } from "../entities/placement.js";
 import type { Frame } from "../entities/player.js";
 import type { SavedRewind } from "../combat/rewind.js";
@@ -19,13 +19,13 @@ import type { World } from "../world.js";
  * - Entities name each other by ref. Handles, cells and alarms are never saved.
  */
 
-export interface SavedHerd {
+export interface SavedPool {
   machines: SavedPopulation;
   bodies: SavedBodies;
   /** By id, 1 for those that the next tick must look at. When the others are next due is worked out again. */
   awake: Uint8Array;
   given: [id: number, params: Record<string, Value>][];
-  /** A body has walked on from its tick `at` through this one, as `travel` counts. */
+  /** A body has walked on from its tick `at` through this one, as `displacement` counts. */
   movedThrough: number;
   frame: Frame;
 }
@@ -35,7 +35,7 @@ export interface SavedPlayer {
   name: string;
   kind: string;
   placement: Placement;
-  herd: SavedHerd;
+  herd: SavedPool;
 }
 
 /** A world between two ticks. */
@@ -52,8 +52,8 @@ export interface SavedWorld {
   objectNames: string[];
   room: { isLocked: boolean; isClosed: boolean; mostNpcs: number };
   bodyLegend: BodyLegend;
-  /** The herd of a class of players is empty, and holds its tuning. */
-  kinds: { name: string; legend: Legend; herd: SavedHerd }[];
+  /** The pool of a class of players is empty, and holds its tuning. */
+  kinds: { name: string; legend: Legend; herd: SavedPool }[];
   players: SavedPlayer[];
   effects: Effect[];
   blocks: Block[];
@@ -62,15 +62,15 @@ export interface SavedWorld {
 }
 
 /** One for each kind. */
-export function herdsOf(world: World): Herd[] {
+export function poolsOf(world: World): Pool[] {
   const { players, npcs, matchMachine } = world;
-  return [...players.templates, ...npcs.herds, ...(matchMachine ? [matchMachine.herd] : [])];
+  return [...players.templates, ...npcs.pools, ...(matchMachine ? [matchMachine.pool] : [])];
 }
 
 /** It shares the world's memory, so it holds only until the world changes. */
 export function describeWorld(world: World): SavedWorld {
   const { players, npcs, rules } = world;
-  const { isLocked, isClosed, mostNpcs } = world.landing;
+  const { isLocked, isClosed, mostNpcs } = world.resolver;
   return {
     game: rules.data,
     seed: world.seed,
@@ -82,11 +82,11 @@ export function describeWorld(world: World): SavedWorld {
     objectNames: [...npcs.named.keys()],
     room: { isLocked, isClosed, mostNpcs },
     bodyLegend: BODY_LEGEND,
-    kinds: herdsOf(world).map((herd) => {
-      return { name: herd.kind.name, legend: legendOf(herd.population.machine.model), herd: describeHerd(herd) };
+    kinds: poolsOf(world).map((pool) => {
+      return { name: pool.kind.name, legend: legendOf(pool.population.machine.model), herd: describePool(pool) };
     }),
-    players: Array.from(players.values(), ({ entity, placement, herd }) => {
-      return { id: entity.name, name: entity.title, kind: entity.kind, placement, herd: describeHerd(herd) };
+    players: Array.from(players.values(), ({ entity, placement, pool }) => {
+      return { id: entity.name, name: entity.title, kind: entity.kind, placement, herd: describePool(pool) };
     }),
     effects: world.effects.pending,
     blocks: world.context.space.blocks.all(),
@@ -95,13 +95,13 @@ export function describeWorld(world: World): SavedWorld {
   };
 }
 
-function describeHerd(herd: Herd): SavedHerd {
+function describePool(pool: Pool): SavedPool {
   return {
-    machines: savePopulation(herd.population),
-    bodies: herd.body(0).saveAll(herd.driver.end),
-    awake: herd.sleep.whoIsAwake(),
-    given: [...herd.given],
-    movedThrough: herd.movedThrough,
-    frame: herd.frame,
+    machines: savePopulation(pool.population),
+    bodies: pool.body(0).saveAll(pool.driver.end),
+    awake: pool.sleep.whoIsAwake(),
+    given: [...pool.given],
+    movedThrough: pool.movedThrough,
+    frame: pool.frame,
   };
 }

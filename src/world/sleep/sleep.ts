@@ -1,6 +1,6 @@
 import { Alarms, AWAKE, NO_ALARM, RESTLESS } from "./alarms.js";
-import type { Herd } from "../entities/pool.js";
-import { FOR_EVER } from "../movement/movement.js";
+import type { Pool } from "../entities/pool.js";
+import { FOREVER } from "../movement/movement.js";
 import { stepBody } from "../movement/physics.js";
 import type { DeclaredSense } from "../behaviour/senses.js";
 
@@ -14,12 +14,12 @@ import type { DeclaredSense } from "../behaviour/senses.js";
  *   or has physics to run is restless: it is woken before them.
  * - While an entity sleeps, its position and its `withMotion` senses are out of date. No transition is reading them.
  * - Whatever runs an entity's code or changes its body calls `wake` first. Its body is then stepped in the next
- *   `Herd.move`, which sets a new alarm.
+ *   `Pool.move`, which sets a new alarm.
  */
 
 /** The rows of this many are asked for together, so that the processor does not wait for each in turn. */
 const BATCH = 32;
-/** The rows of a herd no larger than this stay in the cache anyway. */
+/** The rows of a pool no larger than this stay in the cache anyway. */
 const CACHED = 1024;
 
 export class Sleep {
@@ -32,7 +32,7 @@ export class Sleep {
   /** Kept only so that the reads which make it are not optimised away. */
   private fetched = 0;
 
-  constructor(private readonly herd: Herd) {}
+  constructor(private readonly pool: Pool) {}
 
   reserve(capacity: number): void {
     this.alarms.reserve(capacity);
@@ -43,14 +43,14 @@ export class Sleep {
   }
 
   wake(id: number): void {
-    this.herd.catchUp(id);
+    this.pool.catchUp(id);
     if (!this.isListed(id)) this.awake[this.count++] = id;
     this.alarms.marks[id] = AWAKE;
   }
 
   /** Before machines step. A machine becomes due only if one of its senses has changed. */
   senseAwake(): void {
-    for (let i = 0; i < this.count; i++) if (this.herd.driver.isLive(this.awake[i])) this.wakeAndSense(this.awake[i]);
+    for (let i = 0; i < this.count; i++) if (this.pool.driver.isLive(this.awake[i])) this.wakeAndSense(this.awake[i]);
   }
 
   onMachineDue(id: number): void {
@@ -59,41 +59,41 @@ export class Sleep {
 
   /** For one whose target has moved, come or gone. Most of the time that changes no choice, and it sleeps on. */
   onTargetChanged(id: number): void {
-    const { herd } = this;
-    const { driver } = herd;
+    const { pool } = this;
+    const { driver } = pool;
     if (this.isListed(id) || driver.isDue(id) || !driver.isLive(id)) return;
-    herd.catchUp(id);
-    herd.sense(id, herd.senses.withTarget);
+    pool.catchUp(id);
+    pool.sense(id, pool.senses.withTarget);
     if (driver.isDue(id)) driver.reschedule(id);
   }
 
-  /** Has the herd step the awake, and those whose alarms ring. Those that it gives no alarm sleep for good. */
+  /** Has the pool step the awake, and those whose alarms ring. Those that it gives no alarm sleep for good. */
   stepAwake(): void {
-    const { herd, awake, alarms } = this;
+    const { pool, awake, alarms } = this;
     const woken = this.count;
-    const end = herd.index ? alarms.addRinging(herd.population.tick, herd.driver.end, awake, woken) : woken;
+    const end = pool.index ? alarms.addRinging(pool.population.tick, pool.driver.end, awake, woken) : woken;
     // The restless are listed again, in places that have been passed.
     this.count = 0;
     for (let i = 0; i < end; i++) {
-      if (i % BATCH === 0 && herd.driver.end > CACHED) this.fetch(i, Math.min(end, i + BATCH));
+      if (i % BATCH === 0 && pool.driver.end > CACHED) this.fetch(i, Math.min(end, i + BATCH));
       const id = awake[i];
       alarms.marks[id] = NO_ALARM;
       this.hasRung = i >= woken;
-      if (this.hasRung) herd.catchUp(id);
-      stepBody(herd, id);
+      if (this.hasRung) pool.catchUp(id);
+      stepBody(pool, id);
     }
     this.hasRung = false;
   }
 
   /** After a body's step. It may walk `leeway` pixels before the grid must see it again. */
   fallAsleep(id: number, leeway: number): void {
-    const { driver, movement } = this.herd;
+    const { driver, movement } = this.pool;
     // A sense that changes when an alarm rings is nearly always one that the machine waits for.
     if (!this.hasRung && driver.isDue(id)) driver.reschedule(id);
     const isDue = driver.isDue(id);
     if (!isDue && this.mustStayAwake(id)) return this.stayAwake(id);
-    const ticks = isDue ? 0 : movement.steadyTicks(this.herd.body(id), leeway);
-    if (ticks < FOR_EVER) this.alarms.set(id, this.nextTick, ticks);
+    const ticks = isDue ? 0 : movement.steadyTicks(this.pool.body(id), leeway);
+    if (ticks < FOREVER) this.alarms.set(id, this.nextTick, ticks);
   }
 
   /** Has it woken in the next tick, wherever its clock is set meanwhile. */
@@ -104,7 +104,7 @@ export class Sleep {
 
   /** By id, 1 for each that the next tick will look at. */
   whoIsAwake(): Uint8Array {
-    const { driver } = this.herd;
+    const { driver } = this.pool;
     const awake = new Uint8Array(driver.end);
     const ids = this.awake.slice(0, this.count);
     this.alarms.addRinging(this.nextTick, driver.end, ids, ids.length);
@@ -118,29 +118,29 @@ export class Sleep {
   }
 
   private fetch(from: number, to: number): void {
-    const { awake, herd } = this;
-    const bodies = herd.body(0);
+    const { awake, pool } = this;
+    const bodies = pool.body(0);
     let fetched = 0;
-    for (let i = from; i < to; i++) fetched ^= bodies.fetch(awake[i]) ^ herd.driver.fetch(awake[i]);
+    for (let i = from; i < to; i++) fetched ^= bodies.fetch(awake[i]) ^ pool.driver.fetch(awake[i]);
     this.fetched = fetched;
   }
 
   private get nextTick(): number {
-    return this.herd.population.tick + 1;
+    return this.pool.population.tick + 1;
   }
 
   private wakeAndSense(id: number): void {
-    const { herd } = this;
+    const { pool } = this;
     this.wake(id);
-    herd.sense(id, herd.senses.withTarget);
-    herd.sense(id, herd.senses.withMotion);
+    pool.sense(id, pool.senses.withTarget);
+    pool.sense(id, pool.senses.withMotion);
   }
 
   private mustStayAwake(id: number): boolean {
-    const { driver, senses } = this.herd;
+    const { driver, senses } = this.pool;
     if (driver.hasPhysics(id)) return true;
     for (const sense of senses.withMotion) {
-      if (this.isRead(id, sense) && (this.herd.isTravelling(id) || this.isStale(id, sense))) return true;
+      if (this.isRead(id, sense) && (this.pool.isTravelling(id) || this.isStale(id, sense))) return true;
     }
     // The machine may have set one of these itself.
     for (const sense of senses.withTarget) {
@@ -150,12 +150,12 @@ export class Sleep {
   }
 
   private isRead(id: number, { readers }: DeclaredSense): boolean {
-    for (const state of readers) if (this.herd.driver.isActive(id, state)) return true;
+    for (const state of readers) if (this.pool.driver.isActive(id, state)) return true;
     return false;
   }
 
   private isStale(id: number, { param, read }: DeclaredSense): boolean {
-    const { herd } = this;
-    return herd.driver.read(id, param) !== read(herd.body(id), herd);
+    const { pool } = this;
+    return pool.driver.read(id, param) !== read(pool.body(id), pool);
   }
 }

@@ -1,7 +1,7 @@
 import { NONE } from "../entities/body.js";
-import type { Herd } from "../entities/pool.js";
+import type { Pool } from "../entities/pool.js";
 import type { Space } from "../movement/movement.js";
-import { travel } from "../movement/displacement.js";
+import { displacement } from "../movement/displacement.js";
 
 /** Cells are 256 by 64 pixels, since a side view is searched across more than up and down. */
 const COLUMN_BITS = 8;
@@ -20,11 +20,11 @@ const DRIFT = { few: 48, many: 192 };
 const MANY = 1024;
 /** How far one that floats may be above or below its cell. */
 const ROW_DRIFT = 96;
-const LEAST_RUN = 16;
+const MIN_RUN = 16;
 
 /** One number for an NPC: its id and its kind. */
-export function handleOf(herd: Herd, id: number): number {
-  return (id << KIND_BITS) | herd.kindIndex;
+export function handleOf(pool: Pool, id: number): number {
+  return (id << KIND_BITS) | pool.kindIndex;
 }
 
 /** How far a coordinate is past one side of a column or row of cells. */
@@ -35,7 +35,7 @@ function outside(at: number, index: number, bits: number, side: number): number 
 /** The spatial index of NPCs: a list for each cell, linked through their bodies. */
 export class Grid {
   /** By kind. The grid holds only NPCs. */
-  readonly herds: Herd[] = [];
+  readonly pools: Pool[] = [];
   private readonly columns: number;
   private readonly rows: number;
   /** A body's `cell` is its column, shifted by this, and its row. */
@@ -52,8 +52,8 @@ export class Grid {
     this.heads = new Int32Array(this.columns * this.rows).fill(NONE);
   }
 
-  herdOf(handle: number): Herd {
-    return this.herds[handle & KIND_MASK];
+  poolOf(handle: number): Pool {
+    return this.pools[handle & KIND_MASK];
   }
 
   idOf(handle: number): number {
@@ -61,44 +61,44 @@ export class Grid {
   }
 
   /** Refiles the NPC if it must. Returns how far it may walk on before it has to be looked at again. */
-  file(herd: Herd, id: number): number {
+  file(pool: Pool, id: number): number {
     if (id >= MANY) this.drift = DRIFT.many;
     const { drift } = this;
-    const body = herd.body(id);
+    const body = pool.body(id);
     const { x, y, cell } = body;
-    const { floats } = herd.movement;
+    const { floats } = pool.movement;
     let column = cell >> this.rowShift;
     let row = cell - (column << this.rowShift);
     const staysInRow = floats
-      ? Math.max(outside(y - 1, row, ROW_BITS, 1), outside(y - 1, row, ROW_BITS, -1)) <= ROW_DRIFT - LEAST_RUN
+      ? Math.max(outside(y - 1, row, ROW_BITS, 1), outside(y - 1, row, ROW_BITS, -1)) <= ROW_DRIFT - MIN_RUN
       : row === this.row(y);
     const staysInColumn =
-      Math.max(outside(x, column, COLUMN_BITS, 1), outside(x, column, COLUMN_BITS, -1)) <= drift - LEAST_RUN;
+      Math.max(outside(x, column, COLUMN_BITS, 1), outside(x, column, COLUMN_BITS, -1)) <= drift - MIN_RUN;
     if (cell === NONE || !staysInRow || !staysInColumn) {
       column = this.column(x);
       row = this.row(y);
-      this.remove(herd, id);
-      this.link(herd, id, (column << this.rowShift) + row);
+      this.remove(pool, id);
+      this.link(pool, id, (column << this.rowShift) + row);
     }
-    if (!floats) return drift - outside(x, column, COLUMN_BITS, herd.body(id).facing);
-    const { vx, vy } = herd.body(id);
+    if (!floats) return drift - outside(x, column, COLUMN_BITS, pool.body(id).facing);
+    const { vx, vy } = pool.body(id);
     this.rowDrift = ROW_DRIFT;
     const across = drift - outside(x, column, COLUMN_BITS, vx);
     return vy === 0 ? across : Math.min(across, ROW_DRIFT - outside(y - 1, row, ROW_BITS, vy));
   }
 
-  private link(herd: Herd, id: number, cell: number): void {
-    const body = herd.body(id);
+  private link(pool: Pool, id: number, cell: number): void {
+    const body = pool.body(id);
     const next = this.heads[this.headOf(cell)];
     body.cell = cell;
     body.next = next;
     body.previous = NONE;
-    this.heads[this.headOf(cell)] = handleOf(herd, id);
-    if (next !== NONE) this.bodyOf(next).previous = handleOf(herd, id);
+    this.heads[this.headOf(cell)] = handleOf(pool, id);
+    if (next !== NONE) this.bodyOf(next).previous = handleOf(pool, id);
   }
 
-  remove(herd: Herd, id: number): void {
-    const body = herd.body(id);
+  remove(pool: Pool, id: number): void {
+    const body = pool.body(id);
     const { cell, next, previous } = body;
     if (cell === NONE) return;
     body.cell = NONE;
@@ -113,7 +113,7 @@ export class Grid {
     top: number,
     right: number,
     bottom: number,
-    visit: (herd: Herd, id: number, x: number, y: number) => void,
+    visit: (pool: Pool, id: number, x: number, y: number) => void,
   ): void {
     const lastColumn = this.column(right + this.drift);
     const firstRow = this.row(top - this.rowDrift);
@@ -121,21 +121,21 @@ export class Grid {
     for (let column = this.column(left - this.drift); column <= lastColumn; column++) {
       for (let row = firstRow; row <= lastRow; row++) {
         for (let handle = this.heads[column * this.rows + row]; handle !== NONE;) {
-          const herd = this.herdOf(handle);
+          const pool = this.poolOf(handle);
           const id = this.idOf(handle);
-          const body = herd.body(id);
+          const body = pool.body(id);
           handle = body.next;
-          const x = body.x + travel(body.vx, body.at, herd.movedThrough, herd.tickRate);
+          const x = body.x + displacement(body.vx, body.at, pool.movedThrough, pool.tickRate);
           if (x < left || x > right) continue;
-          const y = herd.movement.floats ? herd.yOf(id) : body.y;
-          if (y >= top && y <= bottom) visit(herd, id, x, y);
+          const y = pool.movement.floats ? pool.yOf(id) : body.y;
+          if (y >= top && y <= bottom) visit(pool, id, x, y);
         }
       }
     }
   }
 
   bodyOf(handle: number) {
-    return this.herdOf(handle).body(this.idOf(handle));
+    return this.poolOf(handle).body(this.idOf(handle));
   }
 
   private headOf(cell: number): number {

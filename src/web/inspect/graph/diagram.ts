@@ -3,11 +3,11 @@ import type { Place } from "../breakpoints.js";
 import type { Tree } from "./tree.js";
 
 /** More arrows than this between a folded state and another are drawn as one. */
-const MOST_PARALLEL = 2;
+const MAX_PARALLEL = 2;
 /** Among more boxes than this, long arrows cannot be followed by eye and take minutes to lay out. They end at links. */
 const CROWDED = 60;
 /** An arrow is long if it leaves its box, or passes more siblings than this. */
-const MOST_PASSED = 12;
+const MAX_PASSED = 12;
 
 export interface Box {
   /** A note is where an arrow starts or ends when no state will do. */
@@ -65,7 +65,7 @@ export class Diagram {
       bundles.get(key)!.push(arrow);
     }
     for (const bundle of bundles.values())
-      this.arrows.push(...(bundle.length > MOST_PARALLEL ? [merge(bundle)] : bundle));
+      this.arrows.push(...(bundle.length > MAX_PARALLEL ? [merge(bundle)] : bundle));
   }
 
   /** The state's own box, or that of the folded state that hides it. */
@@ -138,7 +138,7 @@ export class Diagram {
 function isLong(from: Box, to: Box): boolean {
   if (from.parent !== to.parent) return true;
   const { children } = from.parent!;
-  return !!from.state && !!to.state && Math.abs(children.indexOf(from) - children.indexOf(to)) > MOST_PASSED;
+  return !!from.state && !!to.state && Math.abs(children.indexOf(from) - children.indexOf(to)) > MAX_PASSED;
 }
 
 function keyOf({ state, parent, text }: Box): string[] {

@@ -3,7 +3,7 @@ import { type D3ZoomEvent, zoom, zoomIdentity } from "d3-zoom";
 import { svg } from "../../dom.js";
 import type { Point, Rect } from "./layout.js";
 
-const [LEAST_SCALE, MOST_SCALE] = [0.005, 3];
+const [MIN_SCALE, MAX_SCALE] = [0.005, 3];
 const MARGIN = 12;
 
 /** The point of the drawing that is in the middle, and the scale. So it holds at any size of window. */
@@ -19,7 +19,7 @@ export function middleOf({ x, y, width, height }: Rect): Point {
 export class Viewport {
   private readonly content = svg("g");
   readonly element = svg("svg", { role: "group", "aria-label": "The machine's states and transitions" }, this.content);
-  private readonly zoom = zoom<SVGElement, unknown>().scaleExtent([LEAST_SCALE, MOST_SCALE]).clickDistance(4);
+  private readonly zoom = zoom<SVGElement, unknown>().scaleExtent([MIN_SCALE, MAX_SCALE]).clickDistance(4);
   view: View = { x: 0, y: 0, scale: 1 };
 
   /** `onMove` is for the user's own moves. */
@@ -45,7 +45,7 @@ export class Viewport {
     const { clientWidth, clientHeight } = this.element;
     const transform = zoomIdentity
       .translate(clientWidth / 2, clientHeight / 2)
-      .scale(Math.min(MOST_SCALE, Math.max(LEAST_SCALE, scale)))
+      .scale(Math.min(MAX_SCALE, Math.max(MIN_SCALE, scale)))
       .translate(-x, -y);
     select(this.element).call(this.zoom.transform, transform);
   }

@@ -7,7 +7,7 @@ import { TileLayer } from "./tile-layer.js";
 import { Tiles } from "./tiles.js";
 
 /** A smaller image that repeats is first repeated to this size, so that it takes few calls to draw. */
-const LEAST_REPEAT = 128;
+const MIN_REPEAT = 128;
 
 export interface LayerPainter {
   /** From side to side of all that it draws. Without them, it repeats by itself. */
@@ -53,7 +53,7 @@ function imagePainter(layer: ArtLayer & { type: "image" }, images: Images): Laye
   const { repeatX, repeatY } = layer;
   const single = images.get(layer.image, layer.tint);
   if (!single) return undefined;
-  const grown = (size: number, repeats: boolean) => size * (repeats ? Math.ceil(LEAST_REPEAT / size) : 1);
+  const grown = (size: number, repeats: boolean) => size * (repeats ? Math.ceil(MIN_REPEAT / size) : 1);
   const [width, height] = [grown(single.width, repeatX), grown(single.height, repeatY)];
   let picture = single;
   if (width > single.width || height > single.height) {

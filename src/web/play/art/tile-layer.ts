@@ -6,7 +6,7 @@ import type { Tiles } from "./tiles.js";
 /** In the world's pixels. */
 const SIDE = 256;
 /** Of those that are out of sight. */
-const MOST_SPARE_SQUARES = 32;
+const MAX_SPARE_SQUARES = 32;
 
 /** `context` is absent if no tile reaches it. `until` is when an animated tile in it next changes. */
 interface Square {
@@ -63,7 +63,7 @@ export class TileLayer {
   tidy(now: number): void {
     const spare = [...this.squares].filter(([, { usedAt }]) => usedAt !== now);
     spare.sort(([, a], [, b]) => b.usedAt - a.usedAt);
-    for (const [key] of spare.slice(MOST_SPARE_SQUARES)) this.squares.delete(key);
+    for (const [key] of spare.slice(MAX_SPARE_SQUARES)) this.squares.delete(key);
   }
 
   private paint(square: Square, left: number, top: number, now: number): void {

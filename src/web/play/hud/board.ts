@@ -5,9 +5,9 @@ import { teamColor } from "../render/colors.js";
 import { toast } from "./toast.js";
 import { clock, describeParams, describeStates, labelOf, nameOf, titleOf } from "./words.js";
 
-const MOST_ROWS = 50;
+const MAX_ROWS = 50;
 /** In a larger room, people come and go too often for each to be news. */
-const MOST_GREETED = 16;
+const MAX_GREETED = 16;
 
 type Params = EntityState["params"];
 
@@ -79,7 +79,7 @@ export class Board {
 
   private greet(): void {
     const { players } = this.game;
-    if (players.size > MOST_GREETED) {
+    if (players.size > MAX_GREETED) {
       this.names = undefined;
       return;
     }
@@ -97,7 +97,7 @@ export class Board {
     const list = byId(id);
     const isMe = (row: PlayerView) => row.id === game.me.id;
     const rows = all
-      .filter((row, index) => index < MOST_ROWS || isMe(row))
+      .filter((row, index) => index < MAX_ROWS || isMe(row))
       .sort((a, b) => a.team.localeCompare(b.team) || a.ref - b.ref);
     const build = (row: PlayerView) => {
       const hasClass = game.players.has(row.id) && info.kinds.filter(({ role }) => role === "player").length > 1;

@@ -7,7 +7,7 @@ import { nameOf } from "../hud/words.js";
 /** How far out the aim stick also presses what the left mouse button does, since a thumb cannot do both. */
 const PRESSES_AT = 0.75;
 /** More buttons than this are drawn smaller. */
-const MOST_LARGE = 4;
+const MAX_LARGE = 4;
 
 /** Follows one finger from when it lands on `element`, wherever it slides. `holds` gives the controls that it presses. */
 function follow(element: HTMLElement, sampler: Sampler, holds: (event: PointerEvent) => string[]): HTMLElement {
@@ -56,6 +56,6 @@ export function touchControls(game: Game, sampler: Sampler): HTMLElement[] {
     aimWith(sampler, x, y);
     return Math.hypot(x, y) > PRESSES_AT ? controlsOf(game, "Mouse0") : [];
   };
-  const pad = html("div", { className: buttons.length > MOST_LARGE ? "buttons many" : "buttons" }, ...buttons);
+  const pad = html("div", { className: buttons.length > MAX_LARGE ? "buttons many" : "buttons" }, ...buttons);
   return [stick("Move", sampler, directionsOf), pad, ...(info.aim ? [stick("Aim", sampler, aim)] : [])];
 }

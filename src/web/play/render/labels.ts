@@ -14,9 +14,9 @@ const LINE = 13;
 const WIDEST = 260;
 const CHANGE_MS = 900;
 /** A camera that is further out than this shrinks the labels too. */
-const LEAST_SCALE = 0.45;
-const MOST_RISE = 5 * LINE;
-const MOST_WIDTHS = 2000;
+const MIN_SCALE = 0.45;
+const MAX_RISE = 5 * LINE;
+const MAX_WIDTHS = 2000;
 
 interface Line {
   color: string;
@@ -43,11 +43,11 @@ export class Labels {
   begin(showsStatesOf: { player: boolean; npc: boolean }): void {
     const { scale } = this.screen;
     // On a phone the world is drawn small, and text must still be read.
-    this.unit = Math.max(scale, Math.min(1, scale / LEAST_SCALE)) * devicePixelRatio;
+    this.unit = Math.max(scale, Math.min(1, scale / MIN_SCALE)) * devicePixelRatio;
     this.stamps.begin(this.unit);
     this.showsStatesOf = showsStatesOf;
     this.crowd.clear();
-    if (this.widths.size > MOST_WIDTHS) this.widths.clear();
+    if (this.widths.size > MAX_WIDTHS) this.widths.clear();
   }
 
   draw(sprite: Sprite, kind: KindLook, recent: Recent, now: number, isSelected: boolean): void {
@@ -107,7 +107,7 @@ export class Labels {
     const { screen, unit } = this;
     const width = Math.max(10, ...lines.map((line) => this.widthOf(line))) + 4;
     const height = (lines.length + Number(hasArrow)) * LINE;
-    return this.crowd.place({ x: screen.x(x) / unit, bottom: screen.y(head) / unit - lift, width, height }, MOST_RISE);
+    return this.crowd.place({ x: screen.x(x) / unit, bottom: screen.y(head) / unit - lift, width, height }, MAX_RISE);
   }
 
   private widthOf({ size, text }: Line): number {

@@ -2,11 +2,11 @@ import { Pen } from "./pen.js";
 import { newCanvas, type Screen } from "./screen.js";
 
 /** In the canvas's pixels. */
-const MOST_AREA = 512 * 512;
-const MOST_AREA_IN_ALL = 8_000_000;
-const MOST_STAMPS = 4000;
+const MAX_AREA = 512 * 512;
+const MAX_AREA_IN_ALL = 8_000_000;
+const MAX_STAMPS = 4000;
 /** Making one costs several times what drawing it does, so they are made over some frames. */
-const MOST_NEW_A_FRAME = 12;
+const MAX_NEW_PER_FRAME = 12;
 
 interface Stamp {
   image: ImageBitmap;
@@ -26,13 +26,13 @@ export class Stamps {
 
   /** Call once a frame, with the canvas's pixels for each of a drawing's. */
   begin(zoom: number): void {
-    if (zoom !== this.zoom || this.area > MOST_AREA_IN_ALL || this.stamps.size > MOST_STAMPS) {
+    if (zoom !== this.zoom || this.area > MAX_AREA_IN_ALL || this.stamps.size > MAX_STAMPS) {
       for (const { image } of this.stamps.values()) image.close();
       this.stamps.clear();
       this.area = 0;
     }
     this.zoom = zoom;
-    this.allowance = MOST_NEW_A_FRAME;
+    this.allowance = MAX_NEW_PER_FRAME;
   }
 
   /** Draws at a point of the world. `paint` must always draw the same for `key`, and within reach of 0, 0. */
@@ -46,7 +46,7 @@ export class Stamps {
   private make(key: string, reachX: number, reachY: number, paint: (pen: Pen) => void): Stamp | undefined {
     const { scratch, zoom } = this;
     const [middleX, middleY] = [Math.ceil(reachX * zoom) + 1, Math.ceil(reachY * zoom) + 1];
-    if (4 * middleX * middleY > MOST_AREA || this.allowance-- <= 0) return undefined;
+    if (4 * middleX * middleY > MAX_AREA || this.allowance-- <= 0) return undefined;
     Object.assign(scratch.canvas, { width: 2 * middleX, height: 2 * middleY });
     scratch.setTransform(zoom, 0, 0, zoom, middleX, middleY);
     paint(new Pen(scratch));

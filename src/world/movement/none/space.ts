@@ -1,6 +1,6 @@
 import { Blocks } from "../../terrain/blocks.js";
 import { type Body, NONE } from "../../entities/body.js";
-import { FOR_EVER, type Movement, type Point, type Space } from "../movement.js";
+import { FOREVER, type Movement, type Point, type Space } from "../movement.js";
 
 /** For what has no body: the match, and everything in a world with no map. It stays at 0, 0. */
 export const NO_MOVEMENT: Movement = {
@@ -22,7 +22,7 @@ export const NO_MOVEMENT: Movement = {
   heading: () => 0,
   distance: () => 0,
   fallSpeed: () => 0,
-  steadyTicks: () => FOR_EVER,
+  steadyTicks: () => FOREVER,
   restingY: () => 0,
   clearWalk: () => 0,
   wallAhead: () => false,

@@ -1,7 +1,7 @@
 import { type Body, NONE } from "../../entities/body.js";
 import type { Collider } from "../../terrain/collider.js";
-import { FOR_EVER, TOP_OF_SKY, type Movement, wholeSpeed } from "../movement.js";
-import { ticksShortOf, travel } from "../displacement.js";
+import { FOREVER, TOP_OF_SKY, type Movement, wholeSpeed } from "../movement.js";
+import { ticksShortOf, displacement } from "../displacement.js";
 import { Arc, FASTEST_FALL } from "./arc.js";
 import { Walkways } from "./walkways.js";
 
@@ -86,7 +86,7 @@ export class SideMovement implements Movement {
   }
 
   fallSpeed({ vy, arcTicks }: Body): number {
-    return Math.min(FASTEST_FALL, vy + travel(this.physics.gravity, 0, arcTicks, this.physics.tickRate));
+    return Math.min(FASTEST_FALL, vy + displacement(this.physics.gravity, 0, arcTicks, this.physics.tickRate));
   }
 
   step(body: Body, pausesAtLedges: boolean): void {
@@ -105,7 +105,7 @@ export class SideMovement implements Movement {
   steadyTicks(body: Body, most: number): number {
     const { vx, facing } = body;
     if (body.air > 0 || vx * facing < 0) return 0;
-    if (vx === 0) return FOR_EVER;
+    if (vx === 0) return FOREVER;
     const { x, goalX: goal } = body;
     const clear = this.clearWalk(x, body.y, facing, goal === NONE ? most : Math.min(most, Math.abs(goal - x)));
     return ticksShortOf(clear, Math.abs(vx), body.at, this.physics.tickRate);
@@ -146,7 +146,7 @@ export class SideMovement implements Movement {
   private walkOn(body: Body): boolean {
     const { x, vx, at, goalX: goal } = body;
     const direction = vx > 0 ? 1 : -1;
-    const wanted = Math.abs(travel(vx, at, at + 1, this.physics.tickRate));
+    const wanted = Math.abs(displacement(vx, at, at + 1, this.physics.tickRate));
     if (wanted === 0 || goal === x || this.surelyClear(x, body.y, direction) <= wanted) return false;
     this.moveBy(body, direction, wanted, goal === NONE ? wanted + 1 : Math.abs(goal - x));
     return true;
@@ -155,7 +155,7 @@ export class SideMovement implements Movement {
   private advance(body: Body, pausesAtLedges: boolean): void {
     const { x, y, vx, at, goalX: goal, air } = body;
     const direction = vx > 0 ? 1 : -1;
-    let wanted = Math.abs(travel(vx, at, at + 1, this.physics.tickRate));
+    let wanted = Math.abs(displacement(vx, at, at + 1, this.physics.tickRate));
     if (pausesAtLedges && air === 0) wanted = this.collider.toNextLedge(x, y, direction, wanted);
     // Looking one pixel further stops it in the tick it touches, so that it is never seen pressing on a wall.
     let free = this.collider.toWall(x, y, direction, wanted + 1);
@@ -189,8 +189,8 @@ export class SideMovement implements Movement {
     const { vy, air } = body;
     const { tickRate, gravity } = this.physics;
     body.air++;
-    body.vy = Math.min(FASTEST_FALL, vy + travel(gravity, air, air + 1, tickRate));
-    const dy = travel((vy + body.vy) / 2, air, air + 1, tickRate);
+    body.vy = Math.min(FASTEST_FALL, vy + displacement(gravity, air, air + 1, tickRate));
+    const dy = displacement((vy + body.vy) / 2, air, air + 1, tickRate);
     if (dy < 0 || body.vy < 0) this.rise(body, -dy);
     else this.descend(body, dy);
   }

@@ -14,7 +14,7 @@ export class SideSpace implements Space {
   readonly height: number;
   readonly blocks: Blocks;
   private readonly terrain: Terrain;
-  /** Each player is a herd, and those of a kind share one, so that it stays in the cache. */
+  /** Each player is a pool, and those of a kind share one, so that it stays in the cache. */
   private readonly movements = new Map<Size, Movement>();
 
   constructor(

@@ -5,7 +5,7 @@ import type { Point } from "../movement.js";
 const REACH = 40;
 const SIDE = 2 * REACH + 1;
 const UNREACHED = 0xffff;
-const MOST_KEPT = 512;
+const MAX_KEPT = 512;
 
 /** Diagonals first, so that of two equal steps it takes the one that cuts a corner of open floor. */
 const STEPS = [
@@ -32,7 +32,7 @@ const queue = new Uint16Array(SIDE * SIDE);
  * tile. One search from a goal gives the steps to it from every node near it, so all who follow one target share it.
  * A search depends on its goal and the walls alone, so keeping it changes no result.
  */
-export class Ways {
+export class FlowFields {
   /** By the node of their goal, the oldest first. */
   private readonly searches = new Map<number, Uint16Array>();
   private wallsVersion = 0;
@@ -116,7 +116,7 @@ export class Ways {
     if (!distances) {
       distances = this.spreadFrom(column, row);
       this.searches.set(key, distances);
-      if (this.searches.size > MOST_KEPT) this.searches.delete(this.searches.keys().next().value!);
+      if (this.searches.size > MAX_KEPT) this.searches.delete(this.searches.keys().next().value!);
     }
     return distances;
   }

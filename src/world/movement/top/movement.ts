@@ -1,7 +1,7 @@
 import { angleOf, signAcross, signDown, vectorOf } from "../../spatial/angles.js";
 import type { Body } from "../../entities/body.js";
 import { FreeMovement } from "../free-movement.js";
-import { Ways } from "./flow-field.js";
+import { FlowFields } from "./flow-field.js";
 
 /** Long enough that every whole angle keeps both its parts. */
 const UNIT = 1000;
@@ -9,7 +9,7 @@ const UNIT = 1000;
 /** Ahead is the way that it last moved. */
 export class TopMovement extends FreeMovement {
   readonly turnsFreely = true;
-  private readonly ways = new Ways(this.collider);
+  private readonly flowFields = new FlowFields(this.collider);
 
   override reset(body: Body): void {
     this.setVelocity(body, 0, 0);
@@ -31,7 +31,7 @@ export class TopMovement extends FreeMovement {
   }
 
   follow(body: Body, x: number, y: number, speed: number): void {
-    const next = this.ways.next(body, { x, y });
+    const next = this.flowFields.next(body, { x, y });
     if (!next) return this.setVelocity(body, 0, 0);
     this.goTo(body, next.x, next.y, speed);
     body.following = next.x === x && next.y === y ? 0 : 1;
