@@ -16,7 +16,6 @@ function kind(name: string, definition: Omit<Kind["definition"], "id">): Kind {
 
 const data: GameData = {
   name: "churn",
-  edition: 2,
   tickRate: TICK_RATE,
   patchEvery: 2,
   maxPlayers: 1,

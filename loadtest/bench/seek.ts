@@ -7,7 +7,8 @@ import { fileURLToPath } from "node:url";
 import { type Game, loadGame } from "../../src/content/index.js";
 import { fraction, mix } from "../../src/fsm/internal.js";
 import { Recorder, ReplayInspector, ReplaySubject, Tape } from "../../src/game/index.js";
-import { type Frame, World } from "../../src/world/index.js";
+import type { Frame } from "../../src/world/index.js";
+import { Simulation } from "../../src/world/internal.js";
 import { describeHardware } from "../hardware.js";
 import { figure, formatTable } from "../table.js";
 
@@ -23,7 +24,7 @@ const below = (count: number) => Math.floor(fraction(mix(1, draws++)) * count);
 
 async function record(file: string, game: Game, npcs: number | undefined): Promise<void> {
   const { tickRate, buttons, commands = [] } = game.data;
-  const world = new World(game, { seed: 1, npcs, takeJob() {} });
+  const world = new Simulation(game, { seed: 1, npcs, takeJob() {} });
   const recorder = new Recorder(file, world, undefined, (error) => {
     throw error;
   });

@@ -68,7 +68,6 @@ function writeGame(name: string, { columns, rows, isWall, npc, range }: Plan): s
     }
   }
   const room = {
-    edition: 2,
     world: "top",
     map: "map.tmj",
     solid: ["Walls"],

@@ -1,5 +1,4 @@
 # yaml-language-server: $schema=../../dist/schemas/room.json
-edition: 2
 map: map.tmj
 tickRate: 30
 patchEvery: 2

@@ -1,6 +1,5 @@
 # yaml-language-server: $schema=../../dist/schemas/room.json
 
-edition: 2
 about: >-
   Liar's dice. Everyone rolls in secret. In turn, each bids how many dice of one face are on the whole table, or calls
   the last bidder a liar. A bid must have more dice than the last, or as many of a higher face. Ones count as any face.

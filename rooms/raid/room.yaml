@@ -1,6 +1,5 @@
 # yaml-language-server: $schema=../../dist/schemas/room.json
 # Read match.yaml first, then hero.yaml. Every other machine is short.
-edition: 2
 about: A raid for one player or a party. Ready up, pull the lever at the top of the tower, cross the chasm and kill the warden.
 map: map.tmj
 maxPlayers: 16

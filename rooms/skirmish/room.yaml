@@ -1,6 +1,5 @@
 # yaml-language-server: $schema=../../dist/schemas/room.json
 # Read trooper.yaml first, then match.yaml. The game has no code: bot.ts is a client.
-edition: 2
 about: Red against blue, and the first team to ten kills wins. Move with the keys, aim with the mouse, and dash the way you aim. Medkits heal whoever gets there first. The hunters are after both teams.
 world: top
 aim: true

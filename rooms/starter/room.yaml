@@ -1,5 +1,4 @@
 # yaml-language-server: $schema=../../dist/schemas/room.json
-edition: 2
 
 # Edit it in Tiled. An object whose class is a kind below, or player, spawns one.
 map: map.tmj

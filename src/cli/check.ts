@@ -104,6 +104,6 @@ async function checkAlone(file: string, inFolder: boolean, module: string | unde
   // Without it, every name in it would be one more error.
   if (!scope) return undefined;
   // Only the check of its whole game can tell that a param is unused.
-  const ofCases = { ...scope, isReadElsewhere: () => (scope.edition ?? 1) > 1 };
+  const ofCases = { ...scope, isReadElsewhere: () => true };
   return isTest ? readCases(file, ofCases, sources) : machineFrom(readDocument(file, sources), file, scope, sources);
 }

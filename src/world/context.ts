@@ -1,5 +1,5 @@
 import type { Job } from "../fsm/internal.js";
-import type { Edition } from "./save/past-rules.js";
+import type { PastRules } from "./save/past-rules.js";
 import type { Effect } from "./effects/effects.js";
 import type { Entity } from "./entities/entity.js";
 import type { Pool } from "./entities/pool.js";
@@ -19,7 +19,8 @@ export type Change =
 /** What entities need of the world around them. A predicting client makes one too. */
 export interface WorldContext {
   tickRate: number;
-  edition: Edition;
+  /** All false, unless an earlier release's play is being replayed. */
+  past: PastRules;
   space: Space;
   spawns: Spawn[];
   teams: string[];
@@ -35,7 +36,7 @@ export interface WorldContext {
   byRef(ref: number): Entity | undefined;
   /** Those whose feet are within `radius`, nearest first. */
   near(point: Point, radius: number, group: string | undefined): Entity[];
-  /** Has the entity's `keptTarget` looked after from now on. */
+  /** From now on, updates the position of the entity's `keptTarget` in each tick. */
   keepTarget(ref: number): void;
   startTask(pool: Pool, job: Job): void;
 }

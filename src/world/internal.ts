@@ -1,9 +1,9 @@
 /* What the other folders may use, beside the public names of index.ts. */
-export { EDITION_1_ACTIONS, worldActions } from "./behaviour/actions.js";
+export { worldActions } from "./behaviour/actions.js";
 export { INERT_ACTOR } from "./behaviour/actor.js";
 export { wholeAngle } from "./spatial/angles.js";
 export type { Change } from "./context.js";
-export { LATEST_EDITION } from "./save/past-rules.js";
+export { RULES_VERSION, rulesVersionOf } from "./save/past-rules.js";
 export type { ShotEffect } from "./effects/effects.js";
 export { type Entity, npcName } from "./entities/entity.js";
 export { MAX_KINDS } from "./spatial/grid.js";
@@ -22,8 +22,10 @@ export { predictionContext } from "./prediction.js";
 export { WORLD_TRIGGERS } from "./behaviour/triggers.js";
 export type { WorldJob } from "./behaviour/tasks.js";
 export { carryOver } from "./save/carry-over.js";
-export { DamagedSave, unpack } from "./save/format.js";
+export { DamagedSave } from "./save/format.js";
+export { readSave } from "./save/read.js";
 export { describeWorld, type SavedWorld } from "./save/save.js";
-export { blankOptions } from "./world.js";
+export { blankOptions, Simulation, type SimulationOptions } from "./simulation.js";
+export type { WorldView } from "./state.js";
 export { MOMENTS_PER_TICK, rewindTicks } from "./combat/rewind.js";
 export { displacement } from "./movement/displacement.js";

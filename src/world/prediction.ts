@@ -1,5 +1,5 @@
 import type { WorldContext } from "./context.js";
-import { editionOf } from "./save/past-rules.js";
+import { pastRules } from "./save/past-rules.js";
 import { placesByName } from "./entities/placement.js";
 import type { GameData } from "./rules.js";
 import { createSpace } from "./movement/spaces.js";
@@ -11,7 +11,7 @@ type Setting = Omit<GameData, "kinds"> & { copies: number };
 export function predictionContext(game: Setting, onTeleport: () => void): WorldContext {
   return {
     tickRate: game.tickRate,
-    edition: editionOf(game),
+    past: pastRules(),
     space: createSpace(game, game.copies),
     spawns: game.spawns,
     teams: teamNames(game),

@@ -1,5 +1,5 @@
 import { type Code, defineMachine, type Machine, type MachineDefinition, type Value } from "../fsm/index.js";
-import { noting, worldActions } from "./behaviour/actions.js";
+import { reportingRuns, worldActions } from "./behaviour/actions.js";
 import { inputsFor, type MatchOutline, outlineMatch } from "./behaviour/inputs.js";
 import type { Place, Spawn, TileMap } from "./terrain/map.js";
 import type { Look, Presentation } from "./presentation.js";
@@ -25,8 +25,6 @@ export interface Kind {
 /** A game as plain data, which a recording stores. */
 export interface GameData extends Presentation {
   name: string;
-  /** 1 if absent. */
-  edition?: number;
   tickRate: number;
   maxPlayers: number;
   gravity: number;
@@ -81,7 +79,7 @@ export function kindsOf<K extends Pick<Kind, "role">>({ kinds }: { kinds: K[] },
 
 /** Defines a machine that may use the world's actions, and read the match if that is given. */
 export function defineWorldMachine(definition: MachineDefinition, code: Code = {}, match?: MatchOutline): Machine {
-  const own = Object.entries(code.actions ?? {}).map(([name, action]) => [name, noting(name, action)]);
+  const own = Object.entries(code.actions ?? {}).map(([name, action]) => [name, reportingRuns(name, action)]);
   const all: Code = { ...code, actions: { ...worldActions, ...Object.fromEntries(own) }, input: inputsFor(match) };
   return defineMachine(definition, all) as unknown as Machine;
 }

@@ -174,10 +174,8 @@ describe("Any game, seen through views", () => {
   it("gives each client, extrapolated, the server's entities around it, through drops and returns", () =>
     forAll(arbitraryGame, 30, (game) => {
       const check = (world, client) => {
-        // Generated games of edition 1 use teams too, which a real one cannot, and its room does not send their names.
-        const comparable = (entity) => ({ ...rounded(entity), team: game.data.edition > 1 && entity.team });
         for (const [id, entity] of client.roster.entities)
-          assert.deepEqual(comparable(entity), comparable(seenBy(client.name, world, id)));
+          assert.deepEqual(rounded(entity), rounded(seenBy(client.name, world, id)));
         checkWhoIsSeen(world, client, game.data);
       };
       return playSession(game, withClients(game.data, check, 23));

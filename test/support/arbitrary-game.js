@@ -1,5 +1,4 @@
 import fc from "fast-check";
-import { LATEST_EDITION } from "../../dist/src/world/internal.js";
 import { arbitraryMachine } from "./arbitrary-machine.js";
 import { choice, pick, sometimes, upTo } from "./properties.js";
 
@@ -276,7 +275,6 @@ const spawn = fc.record({
 
 const game = fc
   .record({
-    edition: between(1, LATEST_EDITION),
     tickRate: fc.constantFrom(30, 10, 20, 60, 120),
     world: fc.constantFrom("side", "top"),
     aim: fc.constant(true),

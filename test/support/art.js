@@ -79,7 +79,7 @@ states:
 
 /** `look` is the player's, as one line of YAML. */
 export function gameWithArt(name, files = {}, look = undefined, settings = "") {
-  const room = `edition: 2\nmap: map.tmj\nplayer:\n  machine: hero.yaml\n${look ? `  look: ${look}\n` : ""}${settings}`;
+  const room = `map: map.tmj\nplayer:\n  machine: hero.yaml\n${look ? `  look: ${look}\n` : ""}${settings}`;
   const usual = { "room.yaml": room, "hero.yaml": MACHINE, "map.tmj": mapWith([tileLayer([1])]), "tiles.png": TILES };
   return write({ ...usual, ...files }, join(write({}), name));
 }

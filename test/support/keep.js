@@ -29,7 +29,6 @@ states:
 
 const FILES = {
   "room.yaml": `
-edition: 2
 map: map.tmj
 match: match.yaml
 teams: [red, blue]

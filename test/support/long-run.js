@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { randomFrames } from "./random.js";
 
 /**
- * Two minutes of three players among 300 NPCs. Every ten seconds it gives the hash of recording format 1, and a
+ * Two minutes of three players. Every ten seconds it gives the hash of recording format 1, and a
  * digest of what `entities()` shows. Fixtures hold its results, so it must stay as it is.
  */
-export function longRun(World, hashWorld, game, tickRate) {
-  const world = new World({ ...game, data: { ...game.data, tickRate } }, { seed: tickRate, npcs: 300 });
+export function longRun(world, hashWorld) {
+  const { tickRate } = world.rules.data;
   const players = ["a", "b", "c"].map((name, index) => [name, randomFrames(tickRate + index)]);
   for (const [name] of players) world.join(name);
   return Array.from({ length: 12 }, () => {

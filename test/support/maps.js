@@ -22,7 +22,7 @@ export function load(map, { room, files } = {}) {
   return loadGame(
     write({
       [name]: text,
-      "room.json": JSON.stringify({ edition: 2, map: name, player: kind, npcs, spawns, ...room }),
+      "room.json": JSON.stringify({ map: name, player: kind, npcs, spawns, ...room }),
       "still.yaml":
         "id: still\nparams: { hp: 1 }\ninitial: up\nstates: { up: { transitions: [{ to: down, when: hp < 1 }] }, down: { transitions: [{ to: up, when: hp > 0 }] } }",
       ...files,

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { World } from "tickstate/world";
 import { hashWorld } from "../../dist/src/world/save/hash.js";
-import { pack, seal, unpack } from "../../dist/src/world/save/format.js";
+import { pack, seal } from "../../dist/src/world/save/format.js";
+import { readSave } from "../../dist/src/world/save/read.js";
 import { seeded } from "./random.js";
 
 export function finish(work) {
@@ -13,12 +14,12 @@ export function finish(work) {
 
 /** A save with its contents edited, and a checksum that fits. */
 export function rewrite(bytes, edit) {
-  const saved = finish(unpack(bytes));
+  const saved = finish(readSave(bytes));
   edit(saved);
   return finish(seal(pack(saved)));
 }
 
-export const poolsIn = (saved) => [...saved.kinds, ...saved.players].map(({ herd }) => herd);
+export const poolsIn = (saved) => [...saved.kinds, ...saved.players].map(({ pool }) => pool);
 
 const TASKS_END_EVERY = 16;
 
@@ -65,7 +66,7 @@ const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 export function layOutAgain(saved) {
   const random = seeded(saved.tick);
   for (const kind of saved.kinds) {
-    const pools = [kind, ...saved.players.filter((player) => player.kind === kind.name)].map(({ herd }) => herd);
+    const pools = [kind, ...saved.players.filter((player) => player.kind === kind.name)].map(({ pool }) => pool);
     const { legend, convert } = otherRows(kind.legend, random);
     for (const { machines } of pools) machines.rows = convert(machines.rows);
     kind.legend = legend;

@@ -36,7 +36,6 @@ export function smallFolder({ rows = FLAT, objects, player = {}, npcs = {}, spaw
   };
   const hasStart = spawns.some(({ kind }) => kind === "player");
   const room = {
-    edition: 2,
     map: "map.tmj",
     player: kind("player", player),
     npcs: Object.fromEntries(Object.entries(npcs).map(([name, npc]) => [name, kind(name, npc)])),

@@ -144,7 +144,7 @@ describe("A world restored into a changed game", () => {
     assert.ok(restored.entity("wolf-0").x > 13 * 32);
   });
 
-  const pools = (prefix) => {
+  const manyKinds = (prefix) => {
     const names = Array.from({ length: Math.ceil(MAX_KINDS / 2) }, (_, index) => prefix + index);
     const spawns = names.map((kind) => ({ kind, x: 200, y: 128 }));
     return { npcs: Object.fromEntries(names.map((name) => [name, {}])), spawns };
@@ -154,12 +154,11 @@ describe("A world restored into a changed game", () => {
   });
   const howling = wolf({ enter: ["howl"], ...IDLE }, { code: "export const actions = { howl() {} };" });
   const REFUSALS = {
-    "another edition": [{ edition: 1 }, {}, /its edition is 1, and the game's is 2/],
     "another world": [{}, { world: "top" }, /its world is side, and the game's is top/],
     "another game": [{}, classes("knight"), /has no kind in common with/],
     "a kind in another role": [wolf(IDLE), classes("wolf"), /"wolf" was a kind of NPC, and is now a class of player/],
     "the loss of code that a kind needs": [howling, {}, /still has a "wolf", whose machine no longer runs.*howl/],
-    "too many kinds": [pools("old"), pools("new"), /together they have more than \d+ kinds of NPC/],
+    "too many kinds": [manyKinds("old"), manyKinds("new"), /together they have more than \d+ kinds of NPC/],
   };
   for (const [what, [before, after, cause]] of Object.entries(REFUSALS)) {
     it(`is refused for ${what}`, () =>

@@ -150,13 +150,11 @@ describe("Numbers out of range", () => {
     assert.deepEqual(await walkTo(NaN), [300, "walkTo was given NaN for x"]);
   });
 
-  for (const edition of [1, 2]) {
-    it(`leave no speed in one that jumps into the floor, in edition ${edition}`, async () => {
-      const game = await smallGame({ edition, npcs: { slime: doing({ jump: -30000 }) }, spawns: [at("slime", 99)] });
-      const { y, vy } = steps(new World(game), 2).find("slime-0").pool.body(0);
-      assert.deepEqual({ y, vy }, { y: 128, vy: 0 });
-    });
-  }
+  it("leave no speed in one that jumps into the floor", async () => {
+    const game = await smallGame({ npcs: { slime: doing({ jump: -30000 }) }, spawns: [at("slime", 99)] });
+    const { y, vy } = steps(new World(game), 2).find("slime-0").pool.body(0);
+    assert.deepEqual({ y, vy }, { y: 128, vy: 0 });
+  });
 
   it("stop a clock at its limit, with the cause", async () => {
     const population = new Population(defineMachine({ id: "m", states: { a: {} } }));
@@ -168,19 +166,24 @@ describe("Numbers out of range", () => {
   });
 });
 
-describe("Editions", () => {
-  const inBoth = (measure) => Promise.all([1, 2].map(measure));
+describe("The first rules and today's", () => {
+  const inBoth = (measure) => Promise.all([1, undefined].map(measure));
 
   it("differ in whether a jump is as high at every tick rate", async () => {
-    const height = async (edition, tickRate) => {
+    const height = async (rulesVersion, tickRate) => {
       const npcs = { frog: doing({ jump: 250 }) };
-      const world = new World(await smallGame({ edition, tickRate, gravity: 900, npcs, spawns: [at("frog", 99)] }));
+      const world = new World(await smallGame({ tickRate, gravity: 900, npcs, spawns: [at("frog", 99)] }), {
+        rulesVersion,
+      });
       return Math.max(...Array.from({ length: tickRate }, () => 128 - steps(world, 1).entity("frog-0").y));
     };
-    assert.deepEqual(await inBoth((edition) => Promise.all([20, 30, 60, 120].map((rate) => height(edition, rate)))), [
-      [34, 34, 33, 29],
-      [35, 35, 35, 35],
-    ]);
+    assert.deepEqual(
+      await inBoth((rulesVersion) => Promise.all([20, 30, 60, 120].map((rate) => height(rulesVersion, rate)))),
+      [
+        [34, 34, 33, 29],
+        [35, 35, 35, 35],
+      ],
+    );
   });
 
   it("differ in whether a small, fast walker can step over a ledge", async () => {
@@ -189,9 +192,11 @@ describe("Editions", () => {
       params: { ledgeAhead: false },
       states: { walk: { enter: [{ walk: 400 }], transitions: [{ when: "ledgeAhead", do: ["turn"] }] } },
     };
-    const fallers = async (edition) => {
+    const fallers = async (rulesVersion) => {
       const spawns = Array.from({ length: 14 }, (_, i) => at("mouse", 100 + i));
-      const world = new World(await smallGame({ edition, rows, npcs: { mouse: { width: 12, machine } }, spawns }));
+      const world = new World(await smallGame({ rows, npcs: { mouse: { width: 12, machine } }, spawns }), {
+        rulesVersion,
+      });
       const fallen = new Set();
       for (let tick = 0; tick < 200; tick++) {
         for (const { id, y } of steps(world, 1).entities()) if (y > 128) fallen.add(id);
@@ -204,10 +209,10 @@ describe("Editions", () => {
   it("differ in how far up an NPC with no zone senses", async () => {
     const rows = [".....", ".....", "##...", ".....", ".....", ".....", ".....", "#####"];
     const npcs = { owl: { machine: { params: { hasTarget: false }, states: { a: {} } } } };
-    const senses = async (edition) => {
-      const world = new World(
-        await smallGame({ edition, rows, npcs, spawns: [at("player", 32, 64), at("owl", 99, 224)] }),
-      );
+    const senses = async (rulesVersion) => {
+      const world = new World(await smallGame({ rows, npcs, spawns: [at("player", 32, 64), at("owl", 99, 224)] }), {
+        rulesVersion,
+      });
       world.join("ada");
       return steps(world, 1).find("owl-0").population.get(0, "hasTarget");
     };
@@ -215,10 +220,10 @@ describe("Editions", () => {
   });
 
   it("differ in whether a player's seed singles out the room's", async () => {
-    const distinct = async (edition) => {
-      const game = await smallGame({ edition });
+    const distinct = async (rulesVersion) => {
+      const game = await smallGame({});
       const seeds = Array.from({ length: 600 }, (_, seed) => {
-        const world = new World(game, { seed });
+        const world = new World(game, { seed, rulesVersion });
         world.join("ada");
         return world.find("ada").population.snapshot().seed;
       });
@@ -232,9 +237,11 @@ describe("Editions", () => {
       archer: doing({ shoot: { damage: 1, speed: -600, range: 99 } }),
       brute: doing({ strike: { damage: 10, reach: 99, around: true } }),
     };
-    const losses = async (edition) => {
+    const losses = async (rulesVersion) => {
       const player = { machine: { params: { hp: 100 }, states: { idle: {} } } };
-      const world = new World(await smallGame({ edition, player, npcs, spawns: [at("archer", 50), at("brute", 60)] }));
+      const world = new World(await smallGame({ player, npcs, spawns: [at("archer", 50), at("brute", 60)] }), {
+        rulesVersion,
+      });
       world.join("ada");
       const lost = [];
       world.find("ada").population.onParam(({ from, to }) => lost.push(from - to));
@@ -247,7 +254,23 @@ describe("Editions", () => {
     ]);
   });
 
-  it("that this release does not know are refused", async () => {
-    await assert.rejects(smallGame({ edition: 3 }), /room.json:2: .*edition that this release plays, from 1 to 2/);
+  it("differ in whether refs skip the byte 255", async () => {
+    const lastRef = async (rulesVersion) => {
+      const game = await smallGame({ npcs: { rock: {} }, spawns: [at("rock", 99)] });
+      return new World(game, { npcs: 255, rulesVersion }).entity("rock-254").ref;
+    };
+    assert.deepEqual(await inBoth(lastRef), [256, 255]);
   });
+});
+
+describe("A room file's edition", () => {
+  it("may be left out or be 2, and the game is the same", async () => {
+    const [without, written] = await Promise.all([smallGame({}), smallGame({ edition: 2 })]);
+    assert.deepEqual({ ...without.data, name: "" }, { ...written.data, name: "" });
+  });
+
+  for (const edition of [1, 3]) {
+    it(`is refused if it is ${edition}, with the upgrade step`, () =>
+      assert.rejects(smallGame({ edition }), /room.json:[0-9]+: .*expected 2, or no such line.*CHANGELOG.md/s));
+  }
 });

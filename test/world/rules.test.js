@@ -30,7 +30,6 @@ function create({ players = { player: WALKER }, npcs = {}, match, spawns = [], c
     });
   const kinds = [...kindsOf(players, "player"), ...kindsOf(npcs, "npc"), ...kindsOf(match ? { match } : {}, "match")];
   const data = {
-    edition: 2,
     tickRate: 30,
     gravity: 1800,
     view: { width: 1600, height: 1400 },

@@ -164,7 +164,7 @@ describe("A saved world", () => {
     "the last ref": (saved) => (saved.lastRef += 1),
     tuning: inEachPool(({ machines }) => (machines.tuning = [])),
     "random streams": (saved) => {
-      const { legend, herd: pool } = kindIn(saved, "runner");
+      const { legend, pool } = kindIn(saved, "runner");
       for (let at = legend.draws; at < pool.machines.rows.length; at += legend.rowWords) pool.machines.rows[at] = 0;
     },
     "rewind history": (saved) => (saved.rewind.sights = []),
@@ -172,7 +172,7 @@ describe("A saved world", () => {
     "behaviours' fields": inEachPool(({ machines }) => (machines.fields = [])),
     "solid blocks": (saved) => (saved.blocks = []),
     touches: (saved) => (saved.touches = []),
-    "tasks under way": (saved) => (kindIn(saved, "clerk").herd.machines.finishedTasks = [[0, "ask", "lookUp"]]),
+    "tasks under way": (saved) => (kindIn(saved, "clerk").pool.machines.finishedTasks = [[0, "ask", "lookUp"]]),
     "which tasks have finished": inEachPool(({ machines }) => (machines.finishedTasks = [])),
     "held buttons": inEachPool(({ frame }) => (frame.buttons = 0)),
   };
@@ -271,10 +271,11 @@ describe("The bytes of a save", () => {
 
   it("are not called damaged when they are of a newer format", () => {
     const newer = bytes.slice();
-    newer[4] = 2;
+    newer[4] = 3;
     assert.throws(
       () => World.restore(rules, finish(seal(newer))),
-      (error) => !(error instanceof DamagedSave) && /has format 2; this release reads format 1\.$/.test(error.message),
+      (error) =>
+        !(error instanceof DamagedSave) && /has format 3; this release reads formats 1 to 2\.$/.test(error.message),
     );
   });
 

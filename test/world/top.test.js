@@ -30,7 +30,6 @@ function create({ rows = ROWS, player = PLAYER, npcs = {}, spawns, ...settings }
     return { name, definition: { id: name, ...definition }, width: size, height: size, range, look: {} };
   });
   const data = {
-    edition: 2,
     world: "top",
     aim: true,
     tickRate: 30,

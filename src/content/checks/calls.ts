@@ -1,18 +1,14 @@
 import type { Code, Machine } from "../../fsm/index.js";
 import { type Call, quote, type Raw, suggest, type Variable } from "../../fsm/internal.js";
-import { EDITION_1_ACTIONS, worldActions } from "../../world/internal.js";
+import { worldActions } from "../../world/internal.js";
 import type { Loaded } from "../room/kinds.js";
 import type { Sources } from "../source/sources.js";
 import type { Names } from "./names.js";
 
 const MATCH_ONLY = ["lock", "unlock", "close", "reset"];
 const BODILESS = [...MATCH_ONLY, "spawn", "send"];
-const MOVING = [
-  ...EDITION_1_ACTIONS.filter((name) => !["respawn", "alert"].includes(name)),
-  "velocity",
-  "teleport",
-  "follow",
-];
+const IN_PLACE = [...BODILESS, "respawn", "alert", "despawn", "setTarget", "setHome", "team"];
+const MOVING = Object.keys(worldActions).filter((name) => !IN_PLACE.includes(name));
 /** The actions that take an `angle`. */
 export const AIMED = ["shoot", "strike"];
 

@@ -1,19 +1,16 @@
 import { distance } from "fastest-levenshtein";
 import type { Machine, Value } from "../../fsm/index.js";
 import { isRaw, quote, suggest, toNumber } from "../../fsm/internal.js";
-import type { GameData } from "../../world/internal.js";
-import { sensesOf } from "../machines/machines.js";
+import { type GameData, SENSES } from "../../world/internal.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 
 /* Checks of the names by which machines, the world and the map reach each other. */
 
-export function checkSenses(
-  { model, definition }: Machine,
-  buttons: string[],
-  edition: number,
-  sources: Sources,
-): void {
-  const senses = sensesOf(edition);
+/** A name one letter from these, such as `spawned` or `targets`, is no slip. */
+const WORDS_OF_THEIR_OWN = ["spawner", "target", "targetX", "targetY", "immune"];
+
+export function checkSenses({ model, definition }: Machine, buttons: string[], sources: Sources): void {
+  const senses = new Map(Object.entries(SENSES));
   const given = new Map<string, string>([
     ...[...senses].map(([name, { type }]) => [name, type] as const),
     ...buttons.map((name) => [name, "boolean"] as const),
@@ -22,8 +19,7 @@ export function checkSenses(
     const place = sources.locationOf([definition.params!, name]);
     const type = given.get(name);
     const near = [...given.keys()].find((sense) => {
-      // `spawned` and `targets` are words of their own, and no slips for `spawner` and `target`.
-      const slips = sense.length > 7 ? 2 : senses.get(sense)?.edition ? 0 : 1;
+      const slips = sense.length > 7 ? 2 : WORDS_OF_THEIR_OWN.includes(sense) ? 0 : 1;
       return sense.length > 5 && distance(sense.toLowerCase(), name.toLowerCase()) <= slips;
     });
     if (type && boolean !== (type === "boolean")) {

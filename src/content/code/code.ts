@@ -3,7 +3,6 @@ import { resolve } from "node:path";
 import type { Code } from "../../fsm/index.js";
 import { quote } from "../../fsm/internal.js";
 import type { Rules } from "../../world/index.js";
-import { EDITION_1_ACTIONS } from "../../world/internal.js";
 import { bundleForBrowser } from "./bundle.js";
 import { type Exports, importModule, importWithNode, reportBuildFailure } from "./modules.js";
 import { type SourceLocation, Sources } from "../source/sources.js";
@@ -60,8 +59,6 @@ async function readModule(file: NamedFile, expected: string[], sources: Sources)
     const names = `${expected.slice(0, -1).join(", ")} or ${expected.at(-1)}`;
     sources.error(place, `${path} exports no ${names}.`, "Export at least one.");
   }
-  for (const action of Object.keys(loaded.code.actions ?? {}).filter((name) => EDITION_1_ACTIONS.includes(name)))
-    sources.error(place, `The action ${quote(action)} of ${path} is built in.`, "Give yours another name.");
   return loaded;
 }
 

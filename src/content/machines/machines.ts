@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { type Code, DefinitionError, extend, type Machine, type MachineDefinition } from "../../fsm/index.js";
 import { isRaw, quote } from "../../fsm/internal.js";
-import { defineWorldMachine, LATEST_EDITION, type MatchOutline, SENSES } from "../../world/internal.js";
+import { defineWorldMachine, type MatchOutline, SENSES } from "../../world/internal.js";
 import { MODULE_FILE } from "../code/bundle.js";
 import { readDocument } from "../source/document.js";
 import { type SourceLocation, Sources } from "../source/sources.js";
@@ -12,8 +12,6 @@ const LONGEST_CHAIN = 16;
 export interface Scope {
   code?: Code;
   match?: MatchOutline;
-  /** By default, the latest. */
-  edition?: number;
   /** Whether something outside the machine reads this param. */
   isReadElsewhere?(param: string): boolean;
 }
@@ -52,7 +50,7 @@ export function readDefinition(
 export function machineFrom(
   data: unknown,
   file: string,
-  { code, match, edition = LATEST_EDITION, isReadElsewhere }: Scope,
+  { code, match, isReadElsewhere }: Scope,
   sources: Sources,
   define = defineWorldMachine,
 ): Machine | undefined {
@@ -62,17 +60,14 @@ export function machineFrom(
     const machine = define(definition, code, match);
     for (const warning of machine.warnings) {
       const [container, key] = warning.site ?? [];
-      const isUsed =
-        container === definition.params && (isUsedByWorld(String(key), edition) || isReadElsewhere?.(String(key)));
+      const isUsed = container === definition.params && (isUsedByWorld(String(key)) || isReadElsewhere?.(String(key)));
       if (!isUsed) sources.add(warning, { file, line: 1 });
     }
     return machine;
   } catch (error) {
     if (!(error instanceof DefinitionError)) throw error;
     for (const problem of error.problems) {
-      const sense = [...sensesOf(edition).keys()].find(
-        (name) => problem.message === `Unknown param or tuning value "${name}".`,
-      );
+      const sense = Object.keys(SENSES).find((name) => problem.message === `Unknown param or tuning value "${name}".`);
       const remedy = sense ? `To use this sense, declare it under params.` : problem.remedy;
       sources.add({ ...problem, remedy }, { file, line: 1 });
     }
@@ -80,13 +75,9 @@ export function machineFrom(
   }
 }
 
-export function sensesOf(edition: number) {
-  return new Map(Object.entries(SENSES).filter(([, sense]) => (sense.edition ?? 1) <= edition));
-}
-
 /** Declaring these does something even if the machine never reads them: a kind can be hurt, or looks for a target. */
-function isUsedByWorld(param: string, edition: number): boolean {
-  const changes = sensesOf(edition).get(param)?.changes;
+function isUsedByWorld(param: string): boolean {
+  const changes = SENSES[param]?.changes;
   return changes === "whenWritten" || changes === "withTarget";
 }
 

@@ -6,7 +6,6 @@ import { Images } from "../art/images.js";
 import { type ServedArt, servedArt } from "../art/served.js";
 import { readSheets } from "../art/sheets.js";
 import { checkCalls } from "../checks/calls.js";
-import { checkEdition1 } from "../checks/edition.js";
 import { checkInputs } from "../checks/inputs.js";
 import { checkLabels } from "../checks/labels.js";
 import { Names } from "../checks/names.js";
@@ -61,7 +60,7 @@ export async function readGame(folder: string, sources: Sources): Promise<ReadGa
   if (!scope) return undefined;
   const listed = readKinds(file, written.raw, scope, sources);
   const images = new Images(sources);
-  const map = readMapOf(file, written, listed, scope.edition!, images, sources);
+  const map = readMapOf(file, written, listed, images, sources);
   if (!written.room) return undefined;
 
   const room = { ...written, room: written.room };
@@ -69,18 +68,16 @@ export async function readGame(folder: string, sources: Sources): Promise<ReadGa
   const described = kinds.map((kind) => describeKind(kind, room, sources));
   const buttons = ["cancel", ...Object.keys(room.room.buttons)];
   for (const { name, role, machine } of kinds) {
-    if (role !== "match") checkSenses(machine, role === "player" ? buttons : [], scope.edition!, sources);
+    if (role !== "match") checkSenses(machine, role === "player" ? buttons : [], sources);
     if (role === "npc") checkSync(name, machine, sources);
   }
   const sheets = readSheets(file, room, kinds, images, sources);
   if (!map || kinds.length < listed.length) return undefined;
 
-  const { edition, tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned, about } =
-    room.room;
+  const { tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned, about } = room.room;
   const { labels, aim, rewind = DEFAULT_REWIND_SECONDS } = room.room;
   const data: GameData = {
     name: basename(resolve(folder)),
-    edition,
     tickRate,
     patchEvery,
     maxPlayers,
@@ -91,11 +88,16 @@ export async function readGame(folder: string, sources: Sources): Promise<ReadGa
     keys: bindKeys({ ...room.room.keys, ...room.room.buttons }, world),
     map: map.tiles,
     spawns: [],
-    ...(edition > 1 && { world, teams, commands, maxSpawned, about, labels }),
-    ...(edition > 1 && world !== "none" && { aim, rewind }),
+    world,
+    teams,
+    commands,
+    maxSpawned,
+    about,
+    labels,
+    ...(world !== "none" && { aim, rewind }),
   };
   data.spawns = gatherSpawns(map, room, data, kinds, scope.code, sources);
-  if (edition > 1) data.places = gatherPlaces(map, data.spawns);
+  data.places = gatherPlaces(map, data.spawns);
   checkWiring(data, kinds, room, scope, sources);
 
   const { code, shared, onJoin, onLeave } = scope;
@@ -105,7 +107,9 @@ export async function readGame(folder: string, sources: Sources): Promise<ReadGa
     machines: kinds.map(({ machine }) => machine),
     code,
     art,
-    ...(edition > 1 && { shared, onJoin, onLeave }),
+    shared,
+    onJoin,
+    onLeave,
   };
 }
 
@@ -113,7 +117,6 @@ function readMapOf(
   file: string,
   { raw, room, placeOf }: WrittenRoom,
   kinds: Listed[],
-  edition: number,
   images: Images,
   sources: Sources,
 ): GameMap | undefined {
@@ -123,10 +126,9 @@ function readMapOf(
   }
   if (typeof raw.map !== "string") return undefined;
   const bodies = kinds.filter(({ role }) => role !== "match").map(({ name }) => name);
-  const teams = edition > 1 ? teamNames({ teams: Array.isArray(raw.teams) ? raw.teams.map(String) : [] }) : [];
+  const teams = teamNames({ teams: Array.isArray(raw.teams) ? raw.teams.map(String) : [] });
   const settings = {
     kinds: [...new Set(["player", ...bodies, ...teams])],
-    edition,
     images,
     isTop: raw.world === "top",
     solid: room?.solid?.map((name, index) => ({ name, place: placeOf(["solid", index]) })),
@@ -143,7 +145,6 @@ function checkWiring(data: GameData, kinds: Loaded[], room: Room, scope: GameSco
     sources,
   );
   checkButtons(players, data, (button) => room.placeOf(["buttons", button]), sources);
-  if (data.edition === 1) return checkEdition1(kinds, room, scope, sources);
 
   for (const hook of ["onJoin", "onLeave"] as const) {
     if (scope[hook] && typeof scope[hook] !== "function")

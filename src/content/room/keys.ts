@@ -40,12 +40,7 @@ export const KEY_CODES = [
   ...words("Eject Power Sleep WakeUp Again Copy Cut Find Open Paste Props Select Undo"),
 ];
 
-/** No keyboard sends the rest of these, but a game of edition 1 that names one must still open. */
-const EDITION_1_CODE = /^(F\d\d?|(Numpad|Intl)\w+)$/;
-
-export function checkKeyCode(code: string, edition: number, place: SourceLocation, sources: Sources): void {
-  if (edition === 1 && MOUSE_CODES.includes(code))
-    return sources.error(place, `${code} needs edition 2.`, "Write edition: 2 in this file.");
+export function checkKeyCode(code: string, place: SourceLocation, sources: Sources): void {
   if (KEY_CODES.includes(code)) return;
   if (/mouse|click/i.test(code)) {
     const remedy = "Write Mouse0 for the left one, Mouse1 for the middle or Mouse2 for the right.";
@@ -53,8 +48,7 @@ export function checkKeyCode(code: string, edition: number, place: SourceLocatio
   }
   const nearest = suggest(code, KEY_CODES);
   const remedy = nearest.startsWith("Did") ? nearest : "Write one such as Space, KeyJ, ControlLeft or NumpadAdd.";
-  const report = edition === 1 && EDITION_1_CODE.test(code) ? "warn" : "error";
-  sources[report](place, `${quote(code)} is not a KeyboardEvent.code.`, remedy);
+  sources.error(place, `${quote(code)} is not a KeyboardEvent.code.`, remedy);
 }
 
 /** The codes of each direction and button. Seen from above, W and S go up and down unless they are bound already. */

@@ -64,6 +64,5 @@ export function describeKind({ name, role, path, machine }: Loaded, { room, plac
     const remedy = suggest(state, model.statesByName.keys());
     sources.warn(placeOf([...path, "poses", state]), `${name} has no state ${quote(state)}.`, remedy);
   }
-  const kind = { name, definition, width, height, range, look: { shape, color, poses } };
-  return room.edition === 1 ? kind : { ...kind, role, team, gravity };
+  return { name, definition, width, height, range, look: { shape, color, poses }, role, team, gravity };
 }

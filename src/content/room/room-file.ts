@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { isRaw, type Raw } from "../../fsm/internal.js";
 import { POSES, SHAPES } from "../../protocol/internal.js";
-import { LATEST_EDITION, MAX_KINDS, MAX_NPCS } from "../../world/internal.js";
+import { MAX_KINDS, MAX_NPCS } from "../../world/internal.js";
 import { look } from "../art/look.js";
 import { readDocument } from "../source/document.js";
 import { checkKeyCode, DIRECTIONS, KEY_CODES } from "./keys.js";
@@ -15,23 +15,10 @@ const RESERVED_BUTTONS = ["cancel", "moveX", "moveY", ...Object.keys(DIRECTIONS)
 const MAX_BUTTONS = 15;
 const MAX_TEAMS = 32;
 const MAX_COMMANDS = 256;
-const EDITION_2_KEYS = [
-  "solid",
-  "world",
-  "match",
-  "teams",
-  "players",
-  "commands",
-  "shared",
-  "maxSpawned",
-  "about",
-  "labels",
-  "aim",
-  "rewind",
-];
 const SEE_DOCS = "See the room file in docs/games.md.";
 const COLOR = 'expected # and six hex digits in quotes, such as "#4f9cf9"';
-const EDITION = `expected an edition that this release plays, from 1 to ${LATEST_EDITION}`;
+const EDITION =
+  "expected 2, or no such line. For a game of edition 1, delete the line, and see in CHANGELOG.md what plays differently";
 const REWIND = "expected a time from 0ms to 1s, such as 500ms";
 const TIME = /^(\d+\.?\d*|\.\d+) ?(ms|s)$/;
 
@@ -76,10 +63,10 @@ const kind = z.strictObject({
 export const roomFile = z.strictObject({
   edition: z
     .int(EDITION)
-    .min(1, EDITION)
-    .max(LATEST_EDITION, EDITION)
-    .default(1)
-    .describe("The rules that the game is played by. A new game should have the latest."),
+    .min(2, EDITION)
+    .max(2, EDITION)
+    .optional()
+    .describe("The number of this file's format. It may be left out."),
   world: z
     .enum(["side", "top", "none"])
     .optional()
@@ -95,7 +82,7 @@ export const roomFile = z.strictObject({
   solid: z
     .array(z.string(), "expected a list of layers' names, such as [Ground]")
     .optional()
-    .describe("The map's layers or groups that block, by name. It needs edition 2."),
+    .describe("The map's layers or groups that block, by name."),
   module: z
     .string()
     .optional()
@@ -182,13 +169,9 @@ export function readRoomFile(file: string, sources: Sources): WrittenRoom | unde
   const room = validate(roomFile, raw, placeOf, sources, SEE_DOCS);
   for (const group of ["buttons", "keys"] as const) {
     for (const [control, codes] of Object.entries(room?.[group] ?? {}))
-      codes.forEach((code, index) => checkKeyCode(code, room!.edition, placeOf([group, control, index]), sources));
+      codes.forEach((code, index) => checkKeyCode(code, placeOf([group, control, index]), sources));
   }
   const isWhole = isRaw(raw) && checkNeeded(raw, placeOf, sources);
-  if (room?.edition === 1) {
-    for (const path of edition2Paths(room))
-      sources.error(placeOf(path), `${String(path.at(-1))} needs edition 2.`, "Write edition: 2 in this file.");
-  }
   return { room: isWhole ? room : undefined, raw: Object(raw), placeOf };
 }
 
@@ -223,15 +206,4 @@ function checkNeeded(raw: Raw, placeOf: Room["placeOf"], sources: Sources): bool
 
   for (const [path, message, remedy] of problems) sources.error(placeOf(path), message, remedy);
   return problems.length === 0;
-}
-
-function edition2Paths(room: RoomFile): PropertyKey[][] {
-  const within = (path: PropertyKey[], value: object | undefined, keys: string[]) =>
-    keys.filter((key) => key in Object(value)).map((key) => [...path, key]);
-  return [
-    ...within([], room, EDITION_2_KEYS),
-    ...within(["player"], room.player, ["team", "gravity"]),
-    ...Object.entries(room.npcs).flatMap(([name, npc]) => within(["npcs", name], npc, ["team", "gravity"])),
-    ...room.spawns.flatMap((spawn, index) => within(["spawns", index], spawn, ["name"])),
-  ];
 }

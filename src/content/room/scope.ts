@@ -29,7 +29,6 @@ export async function readScope(
   if (!code || (match && matchDefinition === undefined)) return undefined;
   return {
     ...code,
-    edition: typeof raw.edition === "number" ? raw.edition : 1,
     matchDefinition,
     match: isRaw(matchDefinition) ? outlineMatch(matchDefinition) : undefined,
   };

@@ -1,6 +1,6 @@
 import type { Code } from "../../fsm/index.js";
 import { quote, suggest } from "../../fsm/internal.js";
-import { createSpace, type GameData, type Place as MapPlace, type Spawn, teamNames } from "../../world/internal.js";
+import { createSpace, type GameData, type Place, type Spawn, teamNames } from "../../world/internal.js";
 import { worldCalls } from "../checks/calls.js";
 import type { Loaded } from "./kinds.js";
 import type { Room } from "./room-file.js";
@@ -21,24 +21,13 @@ export function gatherSpawns(
   code: Code | undefined,
   sources: Sources,
 ): Spawn[] {
-  // Edition 1 counts the room file's spawns from the world's corner, if that is left of or above Tiled's 0, 0.
   const { origin } = map;
-  const from = room.edition === 1 && origin.x <= 0 && origin.y <= 0 ? origin : { x: 0, y: 0 };
-  if ((from.x !== 0 || from.y !== 0) && room.spawns.length > 0) {
-    sources.warn(
-      placeOf(["spawns"]),
-      `In edition 1 these spawns count from the map's corner, which Tiled shows at ${from.x}, ${from.y}.`,
-      "Write edition: 2 to give them in Tiled's coordinates.",
-    );
-  }
   const listed = room.spawns.map(({ kind, name, x = 0, y = 0, path, params = {} }, index) => ({
     kind,
     name,
-    x: x + from.x,
-    y: y + from.y,
-    path: path
-      ?.map((point) => (typeof point === "number" ? { x: point, y } : point))
-      .map(({ x, y }) => ({ x: x + from.x, y: y + from.y })),
+    x,
+    y,
+    path: path?.map((point) => (typeof point === "number" ? { x: point, y } : point)),
     properties: Object.entries(params),
     place: () => placeOf(["spawns", index]),
   }));
@@ -54,8 +43,8 @@ export function gatherSpawns(
       .flatMap(({ machine }) => worldCalls(machine, code))
       .flatMap(({ name, argument }) => (name === "spawn" ? [Object(argument).kind] : [])),
   );
-  // From edition 2, code can spawn any kind.
-  const hasCode = room.edition > 1 && (code?.actions || code?.behaviours) !== undefined;
+  // Code can spawn any kind.
+  const hasCode = (code?.actions || code?.behaviours) !== undefined;
   kinds.forEach(({ name, role, path }, index) => {
     if (role === "npc" && !placed.has(name) && !summoned.has(name) && !hasCode) {
       const remedy = "Add an object of that class to the map, or list it under spawns.";
@@ -72,13 +61,13 @@ export function gatherSpawns(
       : isAlone
         ? "Players"
         : `Players of class ${quote(name)}`;
-    sources.error(placeOf(["map"]), `${who} have nowhere to start.`, startRemedy(map, from));
+    sources.error(placeOf(["map"]), `${who} have nowhere to start.`, startRemedy(map));
   });
   return spawns;
 }
 
 /** Each named object and spawn, in the world's coordinates. */
-export function gatherPlaces({ places, origin }: GameMap, spawns: Spawn[]): MapPlace[] {
+export function gatherPlaces({ places, origin }: GameMap, spawns: Spawn[]): Place[] {
   const marks = places.map((shape) => {
     const { x, y } = footOf(shape);
     return { name: shape.name, x: Math.round(x) - origin.x, y: Math.round(y) - origin.y };
@@ -86,13 +75,13 @@ export function gatherPlaces({ places, origin }: GameMap, spawns: Spawn[]): MapP
   return [...marks, ...spawns.flatMap(({ name, x, y }) => (name === undefined ? [] : { name, x, y }))];
 }
 
-function startRemedy({ objects }: GameMap, from: GameMap["origin"]): string {
+function startRemedy({ objects }: GameMap): string {
   const labels = objects.flatMap((shape) => [shape.className ?? "", shape.name].map((label) => ({ shape, label })));
   const likely =
     labels.find(({ label }) => /player/i.test(label)) ?? labels.find(({ label }) => LIKE_A_START.test(label));
   if (!likely) return "Add an object of class player to the map, or list a player under spawns.";
   const { x, y } = footOf(likely.shape);
-  const listing = `spawns: [{ kind: player, x: ${x - from.x}, y: ${y - from.y} }]`;
+  const listing = `spawns: [{ kind: player, x: ${x}, y: ${y} }]`;
   return `Give the map's ${quote(likely.label)} the class player, or write ${listing} in the room file.`;
 }
 
@@ -100,7 +89,7 @@ function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: Loaded[]
   const space = createSpace(data, 1);
   const isTop = data.world === "top";
   const players = kinds.filter(({ role }) => role === "player");
-  const starts = ["player", ...(data.edition === 1 ? [] : teamNames(data))];
+  const starts = ["player", ...teamNames(data)];
   /** For each name that a spawn may give, the kinds that may start there. */
   const users = new Map([
     ...starts.map((name): [string, Loaded[]] => [name, players]),
@@ -113,7 +102,7 @@ function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: Loaded[]
     const { kind, zone, path, properties, place: at } = spawn;
     const using = users.get(kind);
     if (!using) return sources.error(at(), `Unknown kind ${quote(kind)}.`, suggest(kind, users.keys()));
-    const named = data.edition !== 1 && spawn.name !== undefined && { name: spawn.name };
+    const named = spawn.name !== undefined && { name: spawn.name };
     const readParams = () =>
       spawnParams(
         properties,
@@ -140,7 +129,7 @@ function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: Loaded[]
         ? "Move it so that its body, which is a box above that point, is clear of walls and of the map's edges."
         : "Move it so that its feet are on the floor and its body is clear.";
       sources.warn(at(), `${described} overlaps a wall.`, remedy);
-    } else if (hasFloors && data.kinds[index].gravity !== 0 && movement.isLost(movement.restingY(x, y))) {
+    } else if (hasFloors && data.kinds[index].gravity !== 0 && movement.restingY(x, y) >= movement.pitY) {
       const remedy =
         "Move it over solid tiles. If it is over tiles, they are scenery: see what blocks in docs/maps.md.";
       sources.warn(at(), `${described} has no floor under it.`, remedy);

@@ -1,6 +1,6 @@
 import { Mistake, quote, suggest } from "../../fsm/internal.js";
 import type { MapArt } from "../../protocol/internal.js";
-import { LATEST_EDITION, Tile, type TileMap } from "../../world/internal.js";
+import { Tile, type TileMap } from "../../world/internal.js";
 import { Images } from "../art/images.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import { readMapArt } from "./art.js";
@@ -17,7 +17,6 @@ import { MapWarnings } from "./warnings.js";
 /** What the room file says of its map. */
 export interface MapSettings {
   kinds: string[];
-  edition: number;
   /** Whether it is seen from above. */
   isTop?: boolean;
   solid?: { name: string; place: SourceLocation }[];
@@ -38,7 +37,7 @@ export interface GameMap {
   art?: MapArt;
 }
 
-/** Without `settings`, the map is read by the latest edition and has no spawns. */
+/** Without `settings`, the map has no spawns. */
 export function readMap(
   path: string,
   settings: MapSettings | undefined,
@@ -55,14 +54,7 @@ export function readMap(
       "Make it orthogonal.",
     );
   }
-  const {
-    kinds = [],
-    edition = LATEST_EDITION,
-    isTop = false,
-    solid,
-    usedNames,
-    images = new Images(sources),
-  } = settings ?? {};
+  const { kinds = [], isTop = false, solid, usedNames, images = new Images(sources) } = settings ?? {};
   const tilesets = new Tilesets(map.tilesets, file, sources);
   const sets = [...new Set(tilesets.sets)].filter((set) => set !== undefined);
   const allLayers = readLayers(map.layers, file, sources);
@@ -74,13 +66,8 @@ export function readMap(
 
   const others = objects.filter((shape) => !isForSpawning(shape, kinds));
   const named = solid?.map(({ name }) => name);
-  const solidity = new Solidity(
-    edition,
-    named,
-    { layers, tiles: sets.flatMap(({ tiles }) => tiles), objects: others },
-    isTop,
-  );
-  const warnings = new MapWarnings(map, edition, solidity, sources);
+  const solidity = new Solidity(named, { layers, tiles: sets.flatMap(({ tiles }) => tiles), objects: others }, isTop);
+  const warnings = new MapWarnings(map, solidity, sources);
   const collector = new TileCollector(map);
   const blocking = new Set<PlacedLayer>();
   let place = () => file.placeOf([]);
@@ -105,9 +92,7 @@ export function readMap(
     warnings.ofOddShapes(marked.filter(({ form }) => form === "line" || form === "other"));
     // An empty list says that the field is meant to be open.
     const isOpenField = isTop && solid?.length === 0;
-    if (!isOpenField && !warnings.ofLaterMarks(layers, sets, others)) {
-      warnings.ofLayers(layers, [...blocking], collector.isEmpty, place);
-    }
+    if (!isOpenField) warnings.ofLayers(layers, [...blocking], collector.isEmpty, place);
     const ignored = others.filter((shape) => solidity.ofObject(shape) === Tile.Empty && !usedNames?.has(shape.name));
     if (settings) warnOfIgnored(ignored, kinds, sources);
     const places = objects.filter(({ name, className }) => name && !kinds.includes(className ?? name));

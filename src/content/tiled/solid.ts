@@ -15,16 +15,15 @@ export interface Marks {
   platform?: boolean;
 }
 
-export function marksOf(edition: number, properties: Properties = [], className?: string): Marks {
+function marksOf(properties: Properties = [], className?: string): Marks {
   const flag = (exact: string, usual: RegExp) => {
-    const found =
-      properties.find(({ name }) => name === exact) ?? properties.find(({ name }) => edition > 1 && usual.test(name));
+    const found = properties.find(({ name }) => name === exact) ?? properties.find(({ name }) => usual.test(name));
     if (found?.value === undefined) return undefined;
-    return edition > 1 ? YES.test(String(found.value)) : String(found.value) === "true";
+    return YES.test(String(found.value));
   };
   return {
-    solid: flag("solid", SOLID) ?? ((edition > 1 && SOLID.test(className ?? "")) || undefined),
-    platform: (edition > 1 ? PLATFORM.test(className ?? "") : className === "platform") || flag("platform", PLATFORM),
+    solid: flag("solid", SOLID) ?? (SOLID.test(className ?? "") || undefined),
+    platform: PLATFORM.test(className ?? "") || flag("platform", PLATFORM),
   };
 }
 
@@ -36,7 +35,6 @@ export class Solidity {
 
   /** `named` is the room file's list of solid layers, which replaces the layers' own `solid: true`. */
   constructor(
-    private readonly edition: number,
     named: string[] | undefined,
     map: { layers: PlacedLayer[]; tiles: TileEntry[]; objects: Shape[] },
     /** Seen from above there are no platforms, and nothing is assumed to be solid. */
@@ -50,11 +48,11 @@ export class Solidity {
       this.layers.set(placed, { solid: own.solid ?? group.solid, platform: own.platform ?? group.platform });
     }
     const marked = map.layers.filter((placed) => placed.layer.type !== "group" && this.ofLayer(placed).solid);
-    this.unmarkedLayersAreScenery = marked.some(({ layer }) => edition === 1 || layer.type === "tilelayer");
+    this.unmarkedLayersAreScenery = marked.some(({ layer }) => layer.type === "tilelayer");
     const hasSolidParts =
       map.tiles.some((tile) => this.marksOfTile(tile).solid && !this.marksOfTile(tile).platform) ||
       map.objects.some((shape) => shape.form === "rectangle" && this.ofObject(shape) === Tile.Solid);
-    this.isAssumed = !isTop && !named && marked.length === 0 && (edition === 1 || !hasSolidParts);
+    this.isAssumed = !isTop && !named && marked.length === 0 && !hasSolidParts;
   }
 
   ofLayer(layer: PlacedLayer): Marks {
@@ -72,7 +70,6 @@ export class Solidity {
   }
 
   ofObject({ properties, className, layer }: Shape): Tile {
-    if (this.edition === 1) return Tile.Empty;
     return choose(this.marksOf(properties, className), this.ofLayer(layer), false);
   }
 
@@ -81,7 +78,7 @@ export class Solidity {
   }
 
   private marksOf(properties?: Properties, className?: string): Marks {
-    const marks = marksOf(this.edition, properties, className);
+    const marks = marksOf(properties, className);
     return this.isTop ? { solid: marks.solid } : marks;
   }
 }

@@ -1,12 +1,11 @@
 /* Says where the world will not be what the map's author sees or means. */
 
 import { quote } from "../../fsm/internal.js";
-import { Tile } from "../../world/internal.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
-import { classOf, type Properties, type TiledMap } from "./format.js";
+import type { TiledMap } from "./format.js";
 import type { PlacedLayer } from "./layers.js";
 import type { Shape } from "./objects.js";
-import { marksOf, Solidity } from "./solid.js";
+import type { Solidity } from "./solid.js";
 import type { FoundTile, Tileset } from "./tilesets.js";
 
 const MAX_NAMES = 8;
@@ -18,7 +17,6 @@ export class MapWarnings {
 
   constructor(
     private readonly map: TiledMap,
-    private readonly edition: number,
     private readonly solidity: Solidity,
     private readonly sources: Sources,
   ) {}
@@ -31,7 +29,7 @@ export class MapWarnings {
       if (!said.has(topic)) this.sources.warn(set.place(), `The tileset ${quote(set.name)} has ${what}.`, remedy);
       this.said.set(set, said.add(topic));
     };
-    const remedy = `Where that matters, draw what blocks in a layer of its own, and ${this.listing("it")}.`;
+    const remedy = `Where that matters, draw what blocks in a layer of its own, and ${listing("it")}.`;
     if (width > 0 && set.tilerendersize !== "grid" && (width !== tilewidth || height !== tileheight)) {
       warn("size", `tiles of ${width} by ${height}, but each blocks one cell of ${tilewidth} by ${tileheight}`, remedy);
     }
@@ -62,7 +60,7 @@ export class MapWarnings {
     const { solidity, sources } = this;
     for (const placed of blocking.filter(hasParallax)) {
       const message = `The layer ${quote(placed.layer.name)} has a parallax factor, but blocks as if it had none.`;
-      sources.warn(placed.place(), message, `If it is scenery, ${this.listing("the other layers")}.`);
+      sources.warn(placed.place(), message, `If it is scenery, ${listing("the other layers")}.`);
     }
     const usable = layers.filter(({ layer }) => layer.type === "tilelayer" || layer.objects.length > 0);
     const likely = (solidity.isTop ? LIKELY_WALLS : LIKELY_SOLID).flatMap((pattern) =>
@@ -71,7 +69,7 @@ export class MapWarnings {
     const remedy = (among: PlacedLayer[]) => {
       const example = likely.find((placed) => among.includes(placed)) ?? among[0];
       return example
-        ? `To choose what blocks, write ${this.edition > 1 ? "" : "edition: 2 and "}solid: [${quote(example.layer.name)}] in the room file.`
+        ? `To choose what blocks, write solid: [${quote(example.layer.name)}] in the room file.`
         : solidity.isTop
           ? "Draw walls, or write solid: [] in the room file for an open field."
           : "Draw a floor in a tile layer.";
@@ -90,30 +88,10 @@ export class MapWarnings {
       sources.warn(place(), message, remedy([...unread, ...assumed]));
     }
   }
+}
 
-  /** Warns of the first mark that edition 1 passes over or reads otherwise. Returns whether there was one. */
-  ofLaterMarks(layers: PlacedLayer[], sets: Tileset[], objects: Shape[]): boolean {
-    if (this.edition > 1) return false;
-    const differs = (properties: Properties, className?: string) => {
-      const [first, later] = [1, 2].map((edition) => marksOf(edition, properties, className));
-      return first.solid !== later.solid || !first.platform !== !later.platform;
-    };
-    const later = new Solidity(2, undefined, { layers, tiles: [], objects });
-    const set = sets.find(({ tiles }) => tiles.some((tile) => differs(tile.properties, classOf(tile))));
-    const layer = layers.find(({ layer }) => differs(layer.properties));
-    const object = objects.find((shape) => shape.form === "rectangle" && later.ofObject(shape) !== Tile.Empty);
-    const found = set ?? layer ?? object;
-    if (!found) return false;
-    const what = set ? `the tileset ${quote(set.name)}` : `the layer ${quote((layer ?? object!.layer).layer.name)}`;
-    const how = found === object ? "rectangles" : "a property such as collides, or a number for true";
-    const message = `Edition 1 does not read how ${what} says what blocks: with ${how}.`;
-    this.sources.warn(found.place(), message, "Write edition: 2 in the room file.");
-    return true;
-  }
-
-  private listing(layers: string): string {
-    return `list ${layers} under solid in the room file${this.edition > 1 ? "" : ", with edition: 2"}`;
-  }
+function listing(layers: string): string {
+  return `list ${layers} under solid in the room file`;
 }
 
 function hasParallax({ layer, group }: PlacedLayer): boolean {

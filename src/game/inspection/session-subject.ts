@@ -1,8 +1,7 @@
 import type { Value } from "../../fsm/index.js";
 import { quote } from "../../fsm/internal.js";
 import type { Edit, Subject } from "../../inspect/index.js";
-import type { World } from "../../world/index.js";
-import { kindsOf } from "../../world/internal.js";
+import { kindsOf, type Simulation } from "../../world/internal.js";
 import { NOT_RUNNING } from "../room/commands.js";
 import type { Session, SessionOptions } from "../room/session.js";
 import { worldSubject } from "./world-subject.js";
@@ -45,7 +44,7 @@ function applyEdit(session: Session, edit: Edit, admin: string): void {
   session.command({ op: "spawn", kind, count, ...at });
 }
 
-function tuningOf(world: World, kind: string): Map<string, Value> {
+function tuningOf(world: Simulation, kind: string): Map<string, Value> {
   const population = world.kinds().get(kind)?.[0];
   if (!population) throw new Error(`There is no kind ${quote(kind)}.`);
   return new Map([...population.machine.model.tuning.keys()].map((name) => [name, population.tuning(name)]));

@@ -2,15 +2,14 @@ import { Driver } from "../../fsm/internal.js";
 import type { Scene, Sprite } from "../../client/index.js";
 import type { Instance, Member, Subject } from "../../inspect/index.js";
 import type { Camera } from "../../protocol/internal.js";
-import type { World } from "../../world/index.js";
-import { type Entity, npcName } from "../../world/internal.js";
+import { type Entity, npcName, type WorldView } from "../../world/internal.js";
 
 const MAX_DRAWN = 1000;
 /** A camera's box is cut to this many views across and down, which bounds the search for what is in it. */
 const MAX_VIEWS = 4;
 
 /** What an inspector reads of a world. It only reads, so being looked at changes nothing. */
-export function worldSubject(worldOf: () => World): Pick<Subject, "tick" | "kinds" | "find" | "scene"> {
+export function worldSubject(worldOf: () => WorldView): Pick<Subject, "tick" | "kinds" | "find" | "scene"> {
   return {
     tick: () => worldOf().tick,
     kinds: () => membersOf(worldOf()),
@@ -22,7 +21,7 @@ export function worldSubject(worldOf: () => World): Pick<Subject, "tick" | "kind
   };
 }
 
-function membersOf(world: World): Map<string, Member[]> {
+function membersOf(world: WorldView): Map<string, Member[]> {
   const alone = [...world.players.values(), world.matchMachine].flatMap((one) => one?.entity ?? []);
   const byPopulation = new Map(alone.map((entity) => [entity.population, entity]));
   const kinds = [...world.kinds()].map(([kind, populations]): [string, Member[]] => [
@@ -42,7 +41,7 @@ function ownTitle({ name, title }: Entity): string | undefined {
   return title === name ? undefined : title;
 }
 
-function instanceOf(world: World, entity: Entity): Instance {
+function instanceOf(world: WorldView, entity: Entity): Instance {
   const { kind, population, id } = entity;
   const hasBody = world.rules.data.world !== "none" && population !== world.matchMachine?.pool.population;
   return {
@@ -59,7 +58,7 @@ function instanceOf(world: World, entity: Entity): Instance {
   };
 }
 
-function sceneOf(world: World, camera: Camera): Scene {
+function sceneOf(world: WorldView, camera: Camera): Scene {
   const { view, world: type } = world.rules.data;
   if (type === "none") return { entities: [], shots: [] };
   const reachX = Math.min(camera.width, MAX_VIEWS * view.width) / 2;
@@ -80,7 +79,7 @@ function sceneOf(world: World, camera: Camera): Scene {
   };
 }
 
-function spriteOf(world: World, entity: Entity): Sprite {
+function spriteOf(world: WorldView, entity: Entity): Sprite {
   const { tickRate, aim, world: type } = world.rules.data;
   const { name, ref, title, kind, team, x, y, facing, hp, maxHp, faulted, solid, population, id } = entity;
   const driver = new Driver(population);

@@ -1,6 +1,6 @@
 import { quote } from "../../fsm/internal.js";
 import type { Generation, RoomWriter, SavedSeat } from "../../server/internal.js";
-import { type Rules, World } from "../../world/index.js";
+import type { Rules } from "../../world/index.js";
 import {
   blankOptions,
   carryOver,
@@ -9,7 +9,8 @@ import {
   describeWorld,
   hashWorld,
   type SavedWorld,
-  unpack,
+  readSave,
+  Simulation,
 } from "../../world/internal.js";
 import type { Command } from "../room/commands.js";
 import { type Follower, type Frames, Journal, Playback } from "../recording/journal.js";
@@ -50,7 +51,7 @@ export class WorldLog implements Follower {
   private memory = new Uint8Array(0);
 
   constructor(
-    private readonly world: World,
+    private readonly world: Simulation,
     private readonly writer: () => RoomWriter,
   ) {
     this.journal = new Journal(world);
@@ -101,12 +102,11 @@ export async function loadRoom(
   const facts = generation.facts as RoomFacts;
   const rules = rulesOf(facts.game);
   if (!rules) throw new Error(`It is of the game ${quote(facts.game)}, which this process does not host.`);
-  const snapshot = await inSlices(unpack(generation.snapshot)).catch((error: unknown) => {
+  const saved = await inSlices(readSave(generation.snapshot)).catch((error: unknown) => {
     if (!(error instanceof DamagedSave)) throw error;
   });
-  if (!snapshot) return undefined;
+  if (!saved) return undefined;
   const hasMore = generation.entries.some((entry) => !("snapshot" in entry));
-  const saved = snapshot as SavedWorld;
   const world = hasMore ? await inSlices(catchUp(saved, generation.entries, rules, onWarning)) : saved;
   // For its refusal, before a room is made.
   carryOver(world, rules);
@@ -119,14 +119,19 @@ export async function loadRoom(
   };
 }
 
-/** The log is played with the machines that it was written under. No task is run: it has their results. */
+/** The log is played with the machines and the rules that it was written under. No task is run: it has their results. */
 function* catchUp(
   saved: SavedWorld,
   entries: object[],
   { code }: Rules,
   onWarning: (message: string) => void,
 ): Generator<void, SavedWorld> {
-  const world = new World(oldRules(saved, code), { ...blankOptions(saved), onFault() {}, takeJob() {} });
+  const world = new Simulation(oldRules(saved, code), {
+    ...blankOptions(saved),
+    rulesVersion: saved.rulesVersion,
+    onFault() {},
+    takeJob() {},
+  });
   yield* world.populate(saved);
   let playback = new Playback(world);
   let differsAt: number | undefined;

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { Frame, World } from "../../world/index.js";
+import type { Frame } from "../../world/index.js";
+import type { Simulation } from "../../world/internal.js";
 import { applyCommand, type Command, command } from "../room/commands.js";
 
 const byFrame = z.array(z.int().nullable()).optional();
@@ -19,7 +20,7 @@ export class Journal {
   private readonly seats = new Map<string, number>();
   private joins = 0;
 
-  constructor(private readonly world: World) {
+  constructor(private readonly world: Simulation) {
     for (const player of world.players.keys()) this.seats.set(player, this.joins++);
   }
 
@@ -48,7 +49,7 @@ export class Playback {
 
   /** `players` is needed only to go on from a later point. */
   constructor(
-    private readonly world: World,
+    private readonly world: Simulation,
     players: Iterable<string> = world.players.keys(),
   ) {
     this.players = [...players];

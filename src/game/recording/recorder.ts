@@ -1,8 +1,8 @@
 import { createWriteStream, type WriteStream } from "node:fs";
-import type { World } from "../../world/index.js";
+import { hashWorld, type Simulation } from "../../world/internal.js";
 import type { Command } from "../room/commands.js";
 import { type Follower, type Frames, Journal } from "./journal.js";
-import { formatFor, type Hash, HASHED_PER_KIND, hashOf, LATEST_FORMAT, type RecordingHeader } from "./recording.js";
+import { HASHED_PER_KIND, LATEST_FORMAT, type RecordingHeader } from "./recording.js";
 
 const MAX_UNWRITTEN_BYTES = 64 * 1024 * 1024;
 const START_BYTES_PER_LINE = 768 * 1024;
@@ -11,30 +11,29 @@ const START_BYTES_PER_LINE = 768 * 1024;
 export class Recorder implements Follower {
   private stream: WriteStream | undefined;
   private readonly journal: Journal;
-  private readonly hash: Hash;
-  private readonly mostUnwritten: number;
+  private readonly maxUnwritten: number;
 
   /** `start` is the world saved as it is now, for a recording that begins after its room did. */
   constructor(
     file: string,
-    private readonly world: World,
+    private readonly world: Simulation,
     start: Uint8Array | undefined,
     private readonly onStop: (error: Error) => void,
   ) {
     const { data, code } = world.rules;
     const header: RecordingHeader = {
       recording: "tickstate",
-      format: start ? LATEST_FORMAT : formatFor(data),
+      format: LATEST_FORMAT,
+      rulesVersion: world.rulesVersion,
       startedAt: new Date().toISOString(),
-      seed: world.options.seed!,
-      npcs: world.options.npcs,
+      seed: world.seed,
+      npcs: world.npcsAsked,
       hasCode: code !== undefined,
       game: data,
       startBytes: start?.length,
     };
     this.journal = new Journal(world);
-    this.hash = hashOf(header.format)!;
-    this.mostUnwritten = MAX_UNWRITTEN_BYTES + 2 * (start?.length ?? 0);
+    this.maxUnwritten = MAX_UNWRITTEN_BYTES + 2 * (start?.length ?? 0);
     this.stream = createWriteStream(file).on("error", (error) => this.stop(error));
     this.write(header);
     if (start) this.writeStart(Buffer.from(start.buffer, start.byteOffset, start.length));
@@ -45,11 +44,11 @@ export class Recorder implements Follower {
   }
 
   tick(frames: Frames): void {
-    if (this.stream) this.write({ ...this.journal.tick(frames), hash: this.hash(this.world, HASHED_PER_KIND) });
+    if (this.stream) this.write({ ...this.journal.tick(frames), hash: hashWorld(this.world, HASHED_PER_KIND) });
   }
 
   async close(): Promise<void> {
-    if (this.stream) this.write({ end: this.world.tick, hash: this.hash(this.world) });
+    if (this.stream) this.write({ end: this.world.tick, hash: hashWorld(this.world) });
     const { stream } = this;
     this.stream = undefined;
     if (stream) await new Promise((resolve) => stream.end(resolve));
@@ -62,7 +61,7 @@ export class Recorder implements Follower {
 
   private write(record: object): void {
     if (!this.stream) return;
-    if (this.stream.writableLength > this.mostUnwritten) this.stop(new Error("the disk is not keeping up"));
+    if (this.stream.writableLength > this.maxUnwritten) this.stop(new Error("the disk is not keeping up"));
     else this.stream.write(`${JSON.stringify(record)}\n`);
   }
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Code, Fault } from "../../fsm/index.js";
 import { quote } from "../../fsm/internal.js";
-import { type Rules, World, type WorldOptions } from "../../world/index.js";
-import { compileRules } from "../../world/internal.js";
+import type { Rules } from "../../world/index.js";
+import { compileRules, rulesVersionOf, Simulation, type SimulationOptions } from "../../world/internal.js";
 import { noteFault } from "../room/faults.js";
 import { Playback } from "../recording/journal.js";
 import { HASHED_PER_KIND, hashOf, LATEST_FORMAT, type RecordingHeader } from "../recording/recording.js";
@@ -26,14 +26,14 @@ export interface Position {
 
 /** A world that is moved through a recording, a record at a time. */
 export class Playhead {
-  readonly world: World;
+  readonly world: Simulation;
   readonly header: RecordingHeader;
   /** Why the latest entities to freeze did so. */
   readonly faults: Map<string, string>;
   reloads: number;
   private readonly playback: Playback;
   /** What the last record says of the world. */
-  private recorded: { hash: number; mostOfEachKind?: number } | undefined;
+  private recorded: { hash: number; maxPerKind?: number } | undefined;
 
   /** `records` must be at the position. With no saved world, that is the start of the room. */
   constructor(
@@ -45,9 +45,10 @@ export class Playhead {
     this.header = header;
     this.reloads = reloads;
     this.faults = new Map(faults);
-    const options: WorldOptions = {
+    const options: SimulationOptions = {
       seed: header.seed,
       npcs: header.npcs,
+      rulesVersion: rulesVersionOf(header),
       onFault: (entity, fault) => {
         noteFault(this.faults, entity, fault.message);
         onFault?.(entity, fault, this.world?.tick ?? 0, header);
@@ -55,7 +56,7 @@ export class Playhead {
       // No task is run: the recording has their results.
       takeJob: () => {},
     };
-    this.world = saved ? World.restore(rules, saved, options) : new World(rules, options);
+    this.world = saved ? Simulation.restore(rules, saved, options) : new Simulation(rules, options);
     this.playback = new Playback(this.world, players);
   }
 
@@ -88,7 +89,7 @@ export class Playhead {
   /** Whether the world has the last record's hash, if that had one. */
   matches(): boolean {
     const { recorded, header, world } = this;
-    return !recorded || recorded.hash === hashOf(header.format)!(world, recorded.mostOfEachKind);
+    return !recorded || recorded.hash === hashOf(header.format)(world, recorded.maxPerKind);
   }
 
   private apply(record: object): "command" | "tick" | "end" {
@@ -102,7 +103,7 @@ export class Playhead {
       if (record.op === "redefine") this.reloads++;
       return "command";
     }
-    this.recorded = { hash: hashed.parse(record).hash, mostOfEachKind: HASHED_PER_KIND };
+    this.recorded = { hash: hashed.parse(record).hash, maxPerKind: HASHED_PER_KIND };
     return "tick";
   }
 }
@@ -119,7 +120,7 @@ function readHeader(records: Records): RecordingHeader {
 
 function checkHeader({ recording, format, hasCode }: RecordingHeader, code: Code | undefined): void {
   if (recording !== "tickstate") throw new Error("This is not a recording.");
-  if (!hashOf(format))
+  if (!Number.isInteger(format) || format < 1 || format > LATEST_FORMAT)
     throw new Error(`This has format ${quote(format)}; this release reads formats 1 to ${LATEST_FORMAT}.`);
   if (hasCode && !code) throw new Error("This game has code of its own. Name its folder with --module.");
 }

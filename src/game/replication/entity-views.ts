@@ -1,7 +1,6 @@
 import type { StateMirror } from "../../sync/index.js";
 import type { Recipient, ViewedMap } from "../../sync/internal.js";
-import type { World } from "../../world/index.js";
-import type { Entity } from "../../world/internal.js";
+import type { Entity, WorldView } from "../../world/internal.js";
 import { RefSet } from "./ref-set.js";
 import { SyncedEntity } from "./synced-entity.js";
 
@@ -35,7 +34,7 @@ export class EntityViews {
   private playerPlaces: Place[] | undefined;
 
   constructor(
-    private readonly world: World,
+    private readonly world: WorldView,
     private readonly map: ViewedMap,
     private readonly mirror: StateMirror,
     private readonly maxInView: number,

@@ -27,7 +27,7 @@ export class Listing {
     this.team = teamIndex;
     this.own = new OwnParams(ownMap, name);
     this.stopInfo = mirror.trackParams(entity.population, entity.id, "room", this.info);
-    state.players?.set(name, this.info);
+    state.players!.set(name, this.info);
   }
 
   /** Before a patch. `viewer` is its client, while that is connected. */
@@ -43,6 +43,6 @@ export class Listing {
   remove(): void {
     this.stopOwn?.();
     this.stopInfo();
-    this.state.players?.delete(this.entity.name);
+    this.state.players!.delete(this.entity.name);
   }
 }

@@ -1,8 +1,7 @@
 import { GameState, States } from "../../protocol/index.js";
 import { StateMirror } from "../../sync/index.js";
 import { Entry, type Ids, type Patch, Recipient, ViewedMap } from "../../sync/internal.js";
-import type { World } from "../../world/index.js";
-import type { Change, Entity } from "../../world/internal.js";
+import type { Change, Entity, WorldView } from "../../world/internal.js";
 import { SyncedCheckpoint } from "./checkpoints.js";
 import { type EntityViewer, EntityViews } from "./entity-views.js";
 import { Listing } from "./listing.js";
@@ -53,7 +52,7 @@ export class Projection {
   private joins = 0;
 
   constructor(
-    private readonly world: World,
+    private readonly world: WorldView,
     private readonly state: GameState,
     private readonly wire: { ids: Ids; patch: Patch },
     maxInView: number,
@@ -118,9 +117,8 @@ export class Projection {
     this.disconnect(name);
     const seat = this.seatOf(name);
     const recipient = new Recipient(this.wire.patch);
-    // A client that comes back may have kept its decoder, with all that it saw. One of edition 1 knows no `own`.
-    const known = VIEWED.filter((map) => seat.hasConnected && (map !== "own" || this.state.players));
-    for (const map of known) this.maps[map].sendEmpty(recipient);
+    // A client that comes back may have kept its decoder, with all that it saw.
+    if (seat.hasConnected) for (const map of VIEWED) this.maps[map].sendEmpty(recipient);
     const entityViewer = { recipient, refs: [] };
     seat.client = { recipient, entityViewer, shotViewer: this.shots.open(recipient) };
     seat.hasConnected = true;

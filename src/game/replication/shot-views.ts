@@ -1,6 +1,5 @@
 import { Entry, type Recipient, type ViewedMap } from "../../sync/internal.js";
-import type { World } from "../../world/index.js";
-import type { ShotEffect } from "../../world/internal.js";
+import type { ShotEffect, WorldView } from "../../world/internal.js";
 
 /** A shot flies straight, so it is sent once, as it was when somebody first saw it. */
 class SyncedShot extends Entry {
@@ -45,7 +44,7 @@ export class ShotViews {
   private readonly viewers: (ShotViewer | undefined)[] = [];
 
   constructor(
-    private readonly world: World,
+    private readonly world: WorldView,
     private readonly map: ViewedMap,
     private readonly maxInView: number,
   ) {}

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { World } from "../../world/index.js";
-import { compileRules, type Kind } from "../../world/internal.js";
+import { compileRules, type Kind, type Simulation } from "../../world/internal.js";
 
 /** Why a session takes no command just now. */
 export const NOT_RUNNING = "The room is opening, moving or closing. Try again.";
@@ -30,7 +29,7 @@ export const command = z.discriminatedUnion("op", [
 
 export type Command = z.output<typeof command>;
 
-export function applyCommand(world: World, command: Command): void {
+export function applyCommand(world: Simulation, command: Command): void {
   switch (command.op) {
     case "join":
       return world.join(command.player, command);

@@ -8,11 +8,18 @@ import {
 } from "../../client/internal.js";
 import type { Machine } from "../../fsm/index.js";
 import { initialOf, type Model } from "../../fsm/internal.js";
-import type { Rules, World } from "../../world/index.js";
-import { CHECKPOINT_VERSION, kindsOf, type MatchOutline, outlineMatch, teamNames } from "../../world/internal.js";
+import type { Rules } from "../../world/index.js";
+import {
+  CHECKPOINT_VERSION,
+  kindsOf,
+  type MatchOutline,
+  outlineMatch,
+  teamNames,
+  type WorldView,
+} from "../../world/internal.js";
 
 /** What every client of a room is told of its game. */
-export function describeGame(rules: Rules, world: World, revision: number): GameInfo {
+export function describeGame(rules: Rules, world: WorldView, revision: number): GameInfo {
   const { data, shared } = rules;
   const populations = world.kinds();
   const machineOf = (kind: string) => populations.get(kind)![0].machine;

@@ -22,7 +22,6 @@ export function outline(games: Map<string, Outlined>, asked: string, url: string
     kinds: kindsOf(data, "player").map(([, kind]) => kind.name),
     world: data.world ?? "side",
     match: kindsOf(data, "match").length > 0,
-    names: (data.edition ?? 1) > 1,
     about: data.about,
     labels: data.labels,
     isFull: sessions.size > 0 && [...sessions].every(isShut),

@@ -7,8 +7,15 @@ import { quote, suggest } from "../../fsm/internal.js";
 import { Inspector } from "../../inspect/index.js";
 import { GameState } from "../../protocol/index.js";
 import { InputPacer, type InputQueue, type PacerOptions } from "../../sync/index.js";
-import { type Frame, type Rules, type Seating, World } from "../../world/index.js";
-import { blankOptions, carryOver, type SavedWorld, teamNames, type WorldJob } from "../../world/internal.js";
+import type { Frame, Rules, Seating } from "../../world/index.js";
+import {
+  blankOptions,
+  carryOver,
+  type SavedWorld,
+  teamNames,
+  type WorldJob,
+  Simulation,
+} from "../../world/internal.js";
 import { applyCommand, type Command, NOT_RUNNING } from "./commands.js";
 import { noteFault } from "./faults.js";
 import { admit, CLOSING_SECONDS, Errands } from "./hooks.js";
@@ -16,7 +23,6 @@ import { describeGame, isPredictable } from "./info.js";
 import type { Follower, Frames } from "../recording/journal.js";
 import { Projection } from "../replication/projection.js";
 import { Recorder } from "../recording/recorder.js";
-import { formatFor } from "../recording/recording.js";
 import { GameSerializer } from "../replication/serializer.js";
 import { sessionSubject } from "../inspection/session-subject.js";
 import { inSlices } from "./slices.js";
@@ -72,7 +78,7 @@ export interface SessionOptions {
 export class Session {
   readonly state = new GameState();
   readonly serializer: GameSerializer;
-  readonly world: World;
+  readonly world: Simulation;
   readonly projection: Projection;
   readonly inspector: Inspector;
   readonly seed: number;
@@ -121,10 +127,8 @@ export class Session {
       revision,
     });
     state.buttons.push(...data.buttons);
-    // Generated decoders of edition 1's time complain of every object that they do not know.
-    if ((data.edition ?? 1) > 1)
-      Object.assign(state, { teams: new ArraySchema(...teamNames(data)), players: new MapSchema() });
-    this.world = new World(rules, {
+    Object.assign(state, { teams: new ArraySchema(...teamNames(data)), players: new MapSchema() });
+    this.world = new Simulation(rules, {
       seed,
       npcs,
       onFault,
@@ -254,7 +258,7 @@ export class Session {
   }
 
   join(player: string, seating: Seating = {}, auth?: unknown): void {
-    const name = this.state.players ? (seating.name ?? `Player ${this.world.players.seats + 1}`) : undefined;
+    const name = seating.name ?? `Player ${this.world.players.seats + 1}`;
     this.auths.set(player, auth);
     try {
       this.command({ op: "join", player, seed: this.nextPlayerSeed(), ...seating, name });
@@ -349,9 +353,8 @@ export class Session {
     }
   }
 
-  /** A client is sent its player's seed, which must not lead to the room's or another's. Format 1 cannot record one. */
-  private nextPlayerSeed(): number | undefined {
-    if (formatFor(this.rules.data) === 1) return undefined;
+  /** A client is sent its player's seed, which must not lead to the room's or another's. */
+  private nextPlayerSeed(): number {
     if (this.options.seed === undefined) return drawSeed();
     return createHash("sha256").update(`${this.seed} ${this.world.players.seats}`).digest().readInt32LE();
   }

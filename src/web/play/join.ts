@@ -31,8 +31,8 @@ export async function enter(site: Site): Promise<Game> {
     return game;
   };
   if (typeof plan?.choice === "object") return join(plan.choice);
-  const { kinds, match, world, names } = listing;
-  const wantsName = names && (plan?.choice === "ask" || invitedTo !== undefined);
+  const { kinds, match, world } = listing;
+  const wantsName = plan?.choice === "ask" || invitedTo !== undefined;
   const needsForm = kinds.length > 1 || match || world === "none" || wantsName;
   if (!needsForm) return join({ name: savedName() });
   if (invitedTo) await throwIfEnded(site, invitedTo);
@@ -91,7 +91,6 @@ function ask(listing: Listing, join: (choice: Choice) => Promise<Game>): Promise
   setText(byId("join-about"), listing.about ?? "");
   byId("classes").append(...listing.kinds.map(option));
   byId("classes").hidden = listing.kinds.length === 1;
-  byId("naming").hidden = !listing.names;
   nameField.value = savedName() ?? "";
   form.hidden = false;
   showStatus();

@@ -16,8 +16,6 @@ export interface Listing {
   kinds: string[];
   world: string;
   match: boolean;
-  /** Whether players have names. */
-  names: boolean;
   about?: string;
   labels?: Record<string, string>;
   /** Whether it has rooms, and none with a free seat. */

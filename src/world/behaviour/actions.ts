@@ -5,7 +5,19 @@ function action<Argument>(takes: Shape, act: (actor: Actor, argument: Argument) 
   return { takes, run: (self, argument) => act(self.owner, argument) };
 }
 
-const firstActions: Record<string, Action> = {
+const SPAWN: Shape = {
+  kind: "string",
+  count: "number?",
+  dx: "number?",
+  dy: "number?",
+  at: "reference?",
+  params: "values?",
+};
+const SEND: Shape = { to: "reference", trigger: "string", with: "values?" };
+const VELOCITY: Shape = { x: "number?", y: "number?", angle: "number?", speed: "number?" };
+
+/** What a game's machines can do. Speeds are in pixels a second. */
+export const worldActions: Record<string, Action> = {
   stop: action("nothing", (actor) => actor.stop()),
   turn: action("nothing", (actor) => actor.turn()),
   faceTarget: action("nothing", (actor) => actor.faceTarget()),
@@ -28,24 +40,6 @@ const firstActions: Record<string, Action> = {
     (actor, shot: never) => actor.shoot(shot),
   ),
   alert: action({ trigger: "string", radius: "number" }, (actor, alert: never) => actor.alert(alert)),
-};
-
-export const EDITION_1_ACTIONS = Object.keys(firstActions);
-
-const SPAWN: Shape = {
-  kind: "string",
-  count: "number?",
-  dx: "number?",
-  dy: "number?",
-  at: "reference?",
-  params: "values?",
-};
-const SEND: Shape = { to: "reference", trigger: "string", with: "values?" };
-const VELOCITY: Shape = { x: "number?", y: "number?", angle: "number?", speed: "number?" };
-
-/** What a game's machines can do. Speeds are in pixels a second. */
-export const worldActions: Record<string, Action> = {
-  ...firstActions,
   spawn: action(SPAWN, (actor, npcs: never) => actor.spawn(npcs)),
   follow: action("number", (actor, speed: number) => actor.follow(speed)),
   despawn: action("nothing", (actor) => actor.despawn()),
@@ -64,7 +58,7 @@ export const worldActions: Record<string, Action> = {
 };
 
 /** An action of the game's own code, which also tells the world that it ran. */
-export function noting(name: string, own: Action): Action {
+export function reportingRuns(name: string, own: Action): Action {
   const act = typeof own === "function" ? own : own.run.bind(own);
   const run: typeof act = (self, argument) => {
     if (self.owner instanceof Actor) self.owner.noteAction(name);

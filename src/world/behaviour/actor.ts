@@ -8,6 +8,7 @@ import { Neighbor } from "./neighbor.js";
 import { placeBody } from "../movement/physics.js";
 import { clearPoint } from "../entities/placement.js";
 import { aimAt } from "./targets.js";
+import * as steering from "../movement/steering.js";
 
 export interface Alert {
   trigger: string;
@@ -77,7 +78,7 @@ export class Actor extends Mover {
     const wanted = this.locate(place);
     const point = wanted && clearPoint(pool.movement, wanted);
     if (!point) return;
-    pool.movement.reset(this.body);
+    steering.reset(pool.movement, this.body);
     placeBody(pool, id, point);
     pool.report(id, "teleported");
   }

@@ -3,6 +3,7 @@ import { MAX_INDEXED } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
 import { type Point, TOP_OF_SKY, wholeSpeed } from "../movement/movement.js";
 import { placeBody, respawn } from "../movement/physics.js";
+import * as steering from "../movement/steering.js";
 
 /** An axis that is left out keeps its speed. */
 export interface Velocity {
@@ -50,7 +51,7 @@ export class Mover {
 
   /** Goes the way it faces until told otherwise or stopped by a wall. It will walk off a ledge. */
   walk(speed: number): void {
-    this.pool.movement.walk(this.body, speed);
+    steering.walk(this.pool.movement, this.body, speed);
   }
 
   /** Goes to `x`, or as near as walls and ledges let it; then `arrived` is true. */
@@ -60,20 +61,20 @@ export class Mover {
   }
 
   face(direction: number): void {
-    this.pool.movement.face(this.body, direction, 0);
+    steering.face(this.pool.movement, this.body, direction, 0);
   }
 
   turn(): void {
-    this.pool.movement.turn(this.body);
+    steering.turn(this.pool.movement, this.body);
   }
 
   move(speed: number): void {
     const { moveX, moveY } = this.pool.frame;
-    this.pool.movement.steer(this.body, moveX, moveY, speed);
+    steering.steer(this.pool.movement, this.body, moveX, moveY, speed);
   }
 
   brake(deceleration: number): void {
-    this.pool.movement.brake(this.body, Math.ceil(deceleration / this.pool.tickRate));
+    steering.brake(this.pool.movement, this.body, Math.ceil(deceleration / this.pool.tickRate));
   }
 
   jump(speed: number): void {
@@ -103,7 +104,7 @@ export class Mover {
 
   faceTarget(): void {
     const { body } = this;
-    if (body.target !== 0) this.pool.movement.face(body, body.targetX - body.x, body.targetDy);
+    if (body.target !== 0) steering.face(this.pool.movement, body, body.targetX - body.x, body.targetDy);
   }
 
   chase(speed: number): void {
@@ -116,17 +117,17 @@ export class Mover {
   follow(speed: number): void {
     const { body } = this;
     const { movement } = this.pool;
-    if (!movement.follow) throw new Error("follow needs world: top");
+    if (!movement.flowFields) throw new Error("follow needs world: top");
     if (body.target === 0) this.stop();
-    else movement.follow(body, body.targetX, body.y + body.targetDy, speed);
+    else steering.follow(movement, body, body.targetX, body.y + body.targetDy, speed);
   }
 
   flee(speed: number): void {
     const { target, targetX, targetDy, x, y } = this.body;
     const { movement } = this.pool;
-    const isAway = target !== 0 && movement.distance(x - targetX, targetDy) > 0;
-    const away = isAway ? { x: x - targetX, y: -targetDy } : vectorOf(movement.heading(this.body), FAR);
-    const scale = FAR / (movement.distance(away.x, away.y) || FAR);
+    const isAway = target !== 0 && steering.distance(movement, x - targetX, targetDy) > 0;
+    const away = isAway ? { x: x - targetX, y: -targetDy } : vectorOf(steering.headingOf(movement, this.body), FAR);
+    const scale = FAR / (steering.distance(movement, away.x, away.y) || FAR);
     this.goTo(x + away.x * scale, y + away.y * scale, speed);
   }
 
@@ -137,7 +138,7 @@ export class Mover {
   velocity({ x, y, angle, speed }: Velocity): void {
     if ((angle === undefined) !== (speed === undefined)) throw new TypeError("velocity takes angle and speed together");
     const wanted = angle === undefined ? { x, y } : vectorOf(angle, speed!);
-    this.pool.movement.setVelocity(this.body, wanted.x, wanted.y);
+    steering.setVelocity(this.pool.movement, this.body, wanted.x, wanted.y);
   }
 
   /** For movement of one's own. Returns false, and stays, if a wall or a solid entity is there. */
@@ -170,6 +171,6 @@ export class Mover {
   /** Straight to a point. A body that walks goes by `x` alone. */
   goTo(x: number, y: number, speed: number): void {
     if (Number.isNaN(x + y)) throw new RangeError(`${x}, ${y} is not a point`);
-    this.pool.movement.goTo(this.body, x, y, speed);
+    steering.goTo(this.pool.movement, this.body, x, y, speed);
   }
 }

@@ -1,6 +1,8 @@
 import type { Model, State, Variable } from "../../fsm/internal.js";
 import { type Body, NONE } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
+import { FIRST_SENSES, type PastRules } from "../save/past-rules.js";
+import * as steering from "../movement/steering.js";
 
 /** What `distance` reads with no target. */
 const NO_DISTANCE = 9999;
@@ -19,7 +21,7 @@ type Changes =
   | "withFrame"
   | "never";
 
-type Sense = { type: "number" | "boolean"; /** The first that has it. */ edition?: number } & (
+type Sense = { type: "number" | "boolean" } & (
   | { changes: Changes; read: Read }
   /** The param is the only place where it is kept, and writing it wakes the machine. */
   | { changes: "whenWritten" }
@@ -55,14 +57,14 @@ export const SENSES: Record<string, Sense> = {
   homeDistance: {
     type: "number",
     changes: "withMotion",
-    read: ({ x, y, homeX, homeY }, { movement }) => movement.distance(x - homeX, y - homeY),
+    read: ({ x, y, homeX, homeY }, { movement }) => steering.distance(movement, x - homeX, y - homeY),
   },
   hasTarget: { type: "boolean", changes: "withTarget", read: ({ target }) => bit(target !== 0) },
   targetAhead: {
     type: "boolean",
     changes: "withTarget",
     read: (body, { movement }) =>
-      bit(body.target !== 0 && movement.isAhead(body, body.targetX - body.x, body.targetDy)),
+      bit(body.target !== 0 && steering.isAhead(movement, body, body.targetX - body.x, body.targetDy)),
   },
   distance: {
     type: "number",
@@ -71,36 +73,32 @@ export const SENSES: Record<string, Sense> = {
   },
   moveX: { type: "number", changes: "withFrame", read: (_body, { frame }) => frame.moveX },
   moveY: { type: "number", changes: "withFrame", read: (_body, { frame }) => frame.moveY },
-  aim: { type: "number", edition: 2, changes: "withFrame", read: ({ aim }) => aim },
+  aim: { type: "number", changes: "withFrame", read: ({ aim }) => aim },
   fallSpeed: {
     type: "number",
-    edition: 2,
     changes: "withContact",
     read: (body, { movement }) => movement.fallSpeed(body),
   },
-  ref: { type: "number", edition: 2, changes: "never", read: ({ ref }) => ref },
-  spawner: { type: "number", edition: 2, changes: "never", read: ({ spawner }) => spawner },
-  target: { type: "number", edition: 2, changes: "withTarget", read: ({ target }) => target },
+  ref: { type: "number", changes: "never", read: ({ ref }) => ref },
+  spawner: { type: "number", changes: "never", read: ({ spawner }) => spawner },
+  target: { type: "number", changes: "withTarget", read: ({ target }) => target },
   targetX: {
     type: "number",
-    edition: 2,
     changes: "withTarget",
     read: ({ target, targetX, x }) => (target === 0 ? 0 : targetX - x),
   },
   targetY: {
     type: "number",
-    edition: 2,
     changes: "withTarget",
     read: ({ target, targetDy }) => (target === 0 ? 0 : targetDy),
   },
   targetVisible: {
     type: "boolean",
-    edition: 2,
     changes: "withTarget",
     read: (body, pool) => bit(seesTarget(body, pool)),
   },
-  immune: { type: "boolean", edition: 2, changes: "whenWritten" },
-  solid: { type: "boolean", edition: 2, changes: "whenWritten" },
+  immune: { type: "boolean", changes: "whenWritten" },
+  solid: { type: "boolean", changes: "whenWritten" },
 };
 
 export interface DeclaredSense {
@@ -113,23 +111,24 @@ export interface DeclaredSense {
 /** The senses that one machine declares, by when they change. */
 export type DeclaredSenses = Record<Changes, DeclaredSense[]>;
 
-/** The param that is this sense, if the machine declares it and the edition has it. */
-export function paramOf(model: Model, name: string, edition: number): Variable | undefined {
-  return (SENSES[name].edition ?? 1) <= edition ? model.params.get(name) : undefined;
+/** The param that is this sense, if the machine declares it. */
+export function paramOf(model: Model, name: string, past: PastRules): Variable | undefined {
+  return past.fewerSenses && !FIRST_SENSES.has(name) ? undefined : model.params.get(name);
 }
 
-/** By model and edition. All rooms and players share them, so that they stay in the cache. */
-const declaredByModel = new WeakMap<Model, DeclaredSenses[]>();
+/** All rooms and players share a model's lists, so that they stay in the CPU's cache. */
+const declaredByModel = new WeakMap<Model, DeclaredSenses>();
 
-export function sensesOf(model: Model, edition: number): DeclaredSenses {
-  if (!declaredByModel.has(model)) declaredByModel.set(model, []);
-  return (declaredByModel.get(model)![edition] ??= findSenses(model, edition));
+export function sensesOf(model: Model, past: PastRules): DeclaredSenses {
+  if (past.fewerSenses) return findSenses(model, past);
+  if (!declaredByModel.has(model)) declaredByModel.set(model, findSenses(model, past));
+  return declaredByModel.get(model)!;
 }
 
-function findSenses(model: Model, edition: number): DeclaredSenses {
+function findSenses(model: Model, past: PastRules): DeclaredSenses {
   const declared: DeclaredSenses = { withContact: [], withTarget: [], withMotion: [], withFrame: [], never: [] };
   for (const [name, sense] of Object.entries(SENSES)) {
-    const param = paramOf(model, name, edition);
+    const param = paramOf(model, name, past);
     if (!param || sense.changes === "whenWritten") continue;
     declared[sense.changes].push({ param, read: sense.read, readers: model.statesReading(param) });
   }

@@ -8,7 +8,7 @@ import type { Npcs } from "../entities/npcs.js";
 import type { Players } from "../entities/players.js";
 import { areEnemies, NEUTRAL } from "../match/teams.js";
 
-const FURTHEST = 0x7fff;
+const MAX_DISTANCE = 0x7fff;
 
 /** One that hunters may want. */
 interface Candidate {
@@ -36,7 +36,7 @@ export function aimAt(pool: Pool, id: number, ref: number, x: number, y: number)
   body.target = ref;
   body.targetX = x;
   body.targetDy = dy;
-  body.distance = Math.min(FURTHEST, distanceOf(dx, dy));
+  body.distance = Math.min(MAX_DISTANCE, distanceOf(dx, dy));
 }
 
 /**
@@ -68,17 +68,17 @@ export class Targets {
     }
     for (const handle of before) grid.bodyOf(handle).target = 0;
 
-    const quarries: Candidate[] = [];
+    const candidates: Candidate[] = [];
     const add = (pool: Pool, id: number) => {
-      const quarry = candidateOf(pool, id);
-      if (quarry) quarries.push(quarry);
+      const candidate = candidateOf(pool, id);
+      if (candidate) candidates.push(candidate);
     };
     for (const { pool } of this.players.values()) add(pool, 0);
     this.npcs.forEachOffLargestTeam((pool, id) => {
       add(pool, id);
       if (pool.hunts) this.seekNpcs(pool, id);
     });
-    const clusters = clustersOf(quarries);
+    const clusters = clustersOf(candidates);
     this.offerAround(clusters);
     for (const { pool } of this.players.values()) if (pool.hunts) this.seekForPlayer(pool, clusters);
     for (const ref of this.keepers) this.keep(ref);
@@ -119,9 +119,9 @@ export class Targets {
     const [x, y, { range }] = [pool.xOf(id), pool.yOf(id), pool.kind];
     const team = pool.teams.of(id);
     this.npcs.grid.search(x - range, y - range, x + range, y + range, (other, otherId) => {
-      const quarry = areEnemies(team, other.teams.of(otherId)) && candidateOf(other, otherId);
-      if (!quarry) return;
-      this.offered = [quarry];
+      const candidate = areEnemies(team, other.teams.of(otherId)) && candidateOf(other, otherId);
+      if (!candidate) return;
+      this.offered = [candidate];
       this.offer(pool, id, x, y);
     });
   }
@@ -158,36 +158,36 @@ export class Targets {
     if (!pool.hunts) return;
     const { offered } = this;
     const zone = pool.spawnOf(id)?.zone;
-    const rise = zone ? zone.bottom - zone.top : this.context.edition.verticalRange(pool.kind);
+    const rise = pool.verticalRangeOf(id);
     // Most that are offered anything are too far from it, so these are read only when needed.
     let origin: number | undefined;
     let team: number | undefined;
     let best: Candidate | undefined;
-    let least = pool.kind.range;
+    let nearest = pool.kind.range;
 
     // Outwards on each side, until the way across is by itself further than the best.
     const first = firstFrom(offered, x);
     for (let step = -1; step <= 1; step += 2) {
       for (let i = step < 0 ? first - 1 : first; i >= 0 && i < offered.length; i += step) {
-        const quarry = offered[i];
-        if (Math.abs(quarry.x - x) > least) break;
-        if (Math.abs(quarry.y - y) > rise) continue;
-        if (zone && !holds(zone, quarry.x - (origin ??= pool.originOf(id)), quarry.y)) continue;
-        if (!areEnemies((team ??= pool.teams.of(id)), quarry.team)) continue;
-        const distance = distanceOf(quarry.x - x, quarry.y - y);
-        if (distance > least || (distance === least && best && quarry.ref > best.ref)) continue;
-        best = quarry;
-        least = distance;
+        const candidate = offered[i];
+        if (Math.abs(candidate.x - x) > nearest) break;
+        if (Math.abs(candidate.y - y) > rise) continue;
+        if (zone && !holds(zone, candidate.x - (origin ??= pool.originOf(id)), candidate.y)) continue;
+        if (!areEnemies((team ??= pool.teams.of(id)), candidate.team)) continue;
+        const distance = distanceOf(candidate.x - x, candidate.y - y);
+        if (distance > nearest || (distance === nearest && best && candidate.ref > best.ref)) continue;
+        best = candidate;
+        nearest = distance;
       }
     }
     if (!best || !isAlive(pool, id)) return;
     const body = pool.body(id);
     const { target } = body;
-    if (target !== 0 && (least > body.distance || (least === body.distance && best.ref > target))) return;
+    if (target !== 0 && (nearest > body.distance || (nearest === body.distance && best.ref > target))) return;
     if (target === 0 && !pool.isPlayer) this.hunters.push(handleOf(pool, id));
     body.target = best.ref;
     body.targetX = best.x;
     body.targetDy = best.y - y;
-    body.distance = least;
+    body.distance = nearest;
   };
 }

@@ -3,7 +3,8 @@ import type { ShotEffect, StrikeEffect } from "../effects/effects.js";
 import { boxAround } from "../spatial/geometry.js";
 import type { Pool } from "../entities/pool.js";
 import type { Box } from "../terrain/map.js";
-import { type Point, wholeSpeed } from "../movement/movement.js";
+import { type Point, Style, wholeSpeed } from "../movement/movement.js";
+import * as steering from "../movement/steering.js";
 
 interface Blow {
   damage: number;
@@ -33,7 +34,7 @@ export function strikeOf(pool: Pool, id: number, strike: Strike): StrikeEffect {
   const angle = angleFor(pool, id, strike);
   const { x, y, facing } = pool.body(id);
   const middle = { x, y: y - (kind.height >> 1) };
-  if (around && movement.turnsFreely) {
+  if (around && movement.style === Style.TopDown) {
     const effect = strikeIn(boxAround(middle, 0, 0, reach), middle, undefined, pool, id, strike);
     effect.radius = reach;
     return effect;
@@ -54,7 +55,7 @@ export function strikeOf(pool: Pool, id: number, strike: Strike): StrikeEffect {
     top: y - kind.height - spread,
     bottom: y + spread,
   };
-  return strikeIn(box, { x, y }, around ? undefined : movement.heading(pool.body(id)), pool, id, strike);
+  return strikeIn(box, { x, y }, around ? undefined : steering.headingOf(movement, pool.body(id)), pool, id, strike);
 }
 
 /* The fields are written out because spreading them takes as long as the rest of the action. */
@@ -106,7 +107,7 @@ function angleFor(pool: Pool, id: number, { angle }: Blow): number | undefined {
     return wholeAngle(angle);
   }
   const { target, targetX, targetDy, x, heading } = pool.body(id);
-  if (angle === undefined || target === 0) return pool.movement.turnsFreely ? heading : undefined;
+  if (angle === undefined || target === 0) return pool.movement.style === Style.TopDown ? heading : undefined;
   // From middle to middle.
   const targetHeight = pool.context.byRef(target)?.pool.kind.height ?? pool.kind.height;
   return angleOf(targetX - x, targetDy + ((pool.kind.height - targetHeight) >> 1));

@@ -102,7 +102,7 @@ export class Combat {
       return entry({ x: from.x + step.x, y: from.y + step.y }, dx - step.x, dy - step.y, this.boxOf(victim), 0);
     };
     const when = shot.lag === undefined ? inPresent : asSeen;
-    const rank = ({ pool, id, ref }: Victim) => this.context.edition.tieRank(ref, handleOf(pool, id));
+    const rank = ({ pool, id, ref }: Victim) => (this.context.past.orderByType ? handleOf(pool, id) : ref);
     let first: Victim | undefined;
     let earliest = Infinity;
     for (const victim of victims) {
@@ -116,7 +116,7 @@ export class Combat {
 
   private hit({ pool, id, ref }: Victim, { doer, damage, trigger }: StrikeEffect | ShotEffect, angle: number): void {
     const lost = hurt(pool, id, damage, trigger, doer, angle);
-    const striker = this.context.edition.tellsOfContact ? this.context.byRef(doer) : undefined;
+    const striker = this.context.past.silentContact ? undefined : this.context.byRef(doer);
     const fields = { victim: ref, damage: lost, killed: !isAlive(pool, id) };
     if (striker?.pool.fire(striker.id, "landed", fields)) this.context.report(doer, "affected");
   }

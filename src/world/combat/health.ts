@@ -28,7 +28,7 @@ export function hurt(pool: Pool, id: number, damage: number, trigger?: string, s
   setHp(pool, id, Math.max(0, before - damage));
   // Infinite hp less infinite hp is no number.
   const lost = before - hpOf(pool, id) || 0;
-  const fields = pool.context.edition.tellsOfContact ? { damage: lost, source, angle } : undefined;
+  const fields = pool.context.past.silentContact ? undefined : { damage: lost, source, angle };
   pool.fire(id, "hit", fields);
   if (trigger !== undefined) pool.fire(id, trigger, fields);
   pool.report(id, "affected");

@@ -1,4 +1,5 @@
 import type { Value } from "../../fsm/index.js";
+import type { PastRules } from "../save/past-rules.js";
 import type { Box } from "../terrain/map.js";
 
 interface Blow {
@@ -72,13 +73,20 @@ export interface PlainEffect {
 /** What one entity does to others. It holds all that it needs, so it lands even if its doer has gone. */
 export type Effect = StrikeEffect | ShotEffect | AlertEffect | SendEffect | SpawnEffect | PlainEffect;
 
+const RANK_BY_TYPE: Partial<Record<Effect["type"], number>> = { strike: 0, alert: 1, shot: 2 };
+
 /** Effects wait here while machines run, and land together at the end of the tick, so no one gains by going first. */
 export class EffectQueue {
   pending: Effect[] = [];
   /** The last is the next to land. */
-  private landing: Effect[] = [];
+  private flushing: Effect[] = [];
 
-  constructor(private readonly rank: (effect: Effect) => number) {}
+  /** Effects land from the lowest rank up, and those of one rank in the order in which they were made. */
+  private readonly rank: (effect: Effect) => number;
+
+  constructor(past: PastRules) {
+    this.rank = past.orderByType ? ({ type }) => RANK_BY_TYPE[type] ?? 3 : ({ doer }) => doer;
+  }
 
   get shots(): ShotEffect[] {
     return this.pending.filter((effect) => effect.type === "shot");
@@ -87,15 +95,15 @@ export class EffectQueue {
   /** Drops all that wait, or have yet to land in this tick, and that `keeps` does not hold for. */
   keepOnly(keeps: (effect: Effect) => boolean): void {
     this.pending = this.pending.filter(keeps);
-    this.landing = this.landing.filter(keeps);
+    this.flushing = this.flushing.filter(keeps);
   }
 
   /** `land` returns true for an effect that goes on in the next tick, as a shot in flight does. */
   flush(land: (effect: Effect) => boolean): void {
     if (this.pending.length === 0) return;
-    this.landing = this.pending.sort((a, b) => this.rank(a) - this.rank(b)).reverse();
+    this.flushing = this.pending.sort((a, b) => this.rank(a) - this.rank(b)).reverse();
     this.pending = [];
-    for (let effect = this.landing.pop(); effect; effect = this.landing.pop())
+    for (let effect = this.flushing.pop(); effect; effect = this.flushing.pop())
       if (land(effect)) this.pending.push(effect);
   }
 }

@@ -19,7 +19,8 @@ const WAKE_DISTANCE = 1024;
 /** Walls that change in one tick share a search for sleepers if they are in the same squares of this size. */
 const WAKE_SQUARE = 256;
 
-export interface Room {
+/** The parts of a world that effects change. */
+export interface EffectTargets {
   context: WorldContext;
   effects: EffectQueue;
   npcs: Npcs;
@@ -37,61 +38,61 @@ export class EffectResolver {
   isLocked = false;
   isClosed = false;
   /** The most NPCs that `spawn` may bring the room to. */
-  mostNpcs = MAX_NPCS;
+  maxNpcs = MAX_NPCS;
   private readonly combat: Combat;
   private budget = 0;
-  private mostReached = 0;
+  private maxReached = 0;
   private dropped = 0;
   /** By group, until NPCs come or go. Listing a few can mean passing the empty ids of thousands. */
   private readonly members = new Map<string, Members>();
   /** The areas whose sleepers have been woken in this tick. */
   private readonly woken = new Set<string>();
 
-  constructor(private readonly room: Room) {
-    this.combat = new Combat(room.context, room.npcs.grid, room.groups, room.rewind);
+  constructor(private readonly world: EffectTargets) {
+    this.combat = new Combat(world.context, world.npcs.grid, world.groups, world.rewind);
   }
 
   /** Whether the queue has room for this. It is never longer than could land, so that its memory is bounded too. */
   admits({ type, doer }: Effect): boolean {
-    const { effects, context } = this.room;
+    const { effects, context } = this.world;
     const { length } = effects.pending;
     if (length < MIN_BUDGET || length < this.fullBudget) return true;
     // The match must go on however many shots are in flight, and a wall must follow its entity.
     if (doer === 0 || type === "solid") return true;
-    if (type !== "send" && type !== "spawn" && !context.edition.limitsBlows) return true;
+    if (type !== "send" && type !== "spawn" && context.past.unlimitedBlows) return true;
     this.dropped++;
     return false;
   }
 
-  flush(tick: number): void {
-    const { effects, groups, context } = this.room;
+  applyEffects(tick: number): void {
+    const { effects, groups, context } = this.world;
     if (effects.pending.length === 0) return;
-    const most = this.fullBudget;
-    this.budget = most;
-    this.mostReached = context.edition.limitsBlows ? REACHED_PER_BUDGET * most : Infinity;
+    const limit = this.fullBudget;
+    this.budget = limit;
+    this.maxReached = context.past.unlimitedBlows ? Infinity : REACHED_PER_BUDGET * limit;
     this.combat.reached = 0;
     groups.prepareForBlows();
     // Clearing allocates, even when there is nothing to clear.
     if (this.woken.size > 0) this.woken.clear();
     // Each reset undoes the one before, and costs as much as filling the room.
     const lastReset = effects.pending.findLast(({ type }) => type === "reset");
-    effects.flush((effect) => (effect.type !== "reset" || effect === lastReset) && this.land(effect, tick));
+    effects.flush((effect) => (effect.type !== "reset" || effect === lastReset) && this.apply(effect, tick));
     if (this.members.size > 0) this.members.clear();
     if (this.dropped > 0)
-      this.room.warn(
-        `Machines sent, spawned or struck more than ${most} in one tick, or reached more than ${this.mostReached} bodies, so ${this.dropped} actions did nothing.`,
+      this.world.warn(
+        `Machines sent, spawned or struck more than ${limit} in one tick, or reached more than ${this.maxReached} bodies, so ${this.dropped} actions did nothing.`,
       );
     this.dropped = 0;
   }
 
   private get fullBudget(): number {
-    return MIN_BUDGET + 2 * this.room.npcs.count;
+    return MIN_BUDGET + 2 * this.world.npcs.count;
   }
 
   /** Returns whether the effect goes on in the next tick. */
-  private land(effect: Effect, tick: number): boolean {
+  private apply(effect: Effect, tick: number): boolean {
     const isBlow = effect.type === "shot" || effect.type === "strike" || effect.type === "alert";
-    if (isBlow && this.combat.reached >= this.mostReached) {
+    if (isBlow && this.combat.reached >= this.maxReached) {
       this.dropped++;
       return false;
     }
@@ -109,7 +110,7 @@ export class EffectResolver {
   }
 
   private send({ to, trigger, fields }: SendEffect): void {
-    const { context, match, npcs } = this.room;
+    const { context, match, npcs } = this.world;
     const deliver = (pool: Pool, id: number) => {
       this.budget--;
       if (pool.fire(id, trigger, fields) && pool.isPlayer) pool.report(id, "affected");
@@ -127,23 +128,23 @@ export class EffectResolver {
   }
 
   private membersOf(group: string): Members {
-    if (!this.members.has(group)) this.members.set(group, this.room.groups.members(group));
+    if (!this.members.has(group)) this.members.set(group, this.world.groups.members(group));
     return this.members.get(group)!;
   }
 
   private spawn(effect: SpawnEffect): void {
-    const { npcs } = this.room;
-    const isFull = npcs.count + effect.count > this.mostNpcs;
+    const { npcs } = this.world;
+    const isFull = npcs.count + effect.count > this.maxNpcs;
     const refusal = isFull
-      ? `the room would have more than its limit of ${this.mostNpcs} NPCs (maxSpawned)`
+      ? `the room would have more than its limit of ${this.maxNpcs} NPCs (maxSpawned)`
       : npcs.spawnBy(effect);
-    if (refusal) this.room.warn(`No ${quote(effect.kind)} was spawned: ${refusal}.`);
+    if (refusal) this.world.warn(`No ${quote(effect.kind)} was spawned: ${refusal}.`);
     else this.members.clear();
     this.budget -= refusal ? 1 : effect.count;
   }
 
   private moveWall(ref: number): void {
-    const { context } = this.room;
+    const { context } = this.world;
     const { blocks } = context.space;
     const entity = context.byRef(ref);
     const old = blocks.get(ref);
@@ -155,7 +156,7 @@ export class EffectResolver {
 
   /** Sleepers have counted on the walls as they were, and so have predicting clients. */
   private wakeAround(wall: Box): void {
-    const { npcs, players, context } = this.room;
+    const { npcs, players, context } = this.world;
     const [left, top] = [wall.left, wall.top].map((at) => Math.floor(at / WAKE_SQUARE) * WAKE_SQUARE);
     const [right, bottom] = [wall.right, wall.bottom].map((at) => Math.ceil(at / WAKE_SQUARE) * WAKE_SQUARE);
     const area = `${left} ${top} ${right} ${bottom}`;
@@ -169,7 +170,7 @@ export class EffectResolver {
   }
 
   private reset(): void {
-    const { npcs, players, effects, context, groups } = this.room;
+    const { npcs, players, effects, context, groups } = this.world;
     npcs.removeAll();
     this.members.clear();
     // What the old round did, its exit actions included, must not reach the new one.
@@ -181,7 +182,7 @@ export class EffectResolver {
       effects.pending.length = kept;
       player.reenter();
     }
-    this.room.populate();
+    this.world.populate();
     groups.prepareForBlows();
   }
 }

@@ -155,10 +155,10 @@ export class Entity {
     return Object.fromEntries(declared.map(({ name }) => [name, this.param(name)!]));
   }
 
-  /** The point up to `most` pixels ahead that it could walk to. */
-  ahead(most: number): { x: number; y: number } {
+  /** The point up to `max` pixels ahead that it could walk to. */
+  ahead(max: number): { x: number; y: number } {
     const { x, y, facing } = this;
-    return { x: x + facing * this.pool.movement.clearWalk(x, y, facing, most), y };
+    return { x: x + facing * this.pool.movement.clearWalk(x, y, facing, max), y };
   }
 
   state(): EntityState {

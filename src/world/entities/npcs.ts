@@ -67,7 +67,7 @@ export class Npcs implements SpatialIndex {
     const { space, spawns } = this.context;
     const pool = this.poolNamed(kind);
     if (!pool) throw new Error(`There is no kind of NPC ${quote(kind)}.`);
-    const isInside = x >= 0 && x < space.width && !pool.movement.isLost(y - 1);
+    const isInside = x >= 0 && x < space.width && y <= pool.movement.pitY;
     if (![count, x, y].every(Number.isInteger) || !isInside) {
       throw new RangeError("Give a whole count, and whole pixels inside the world.");
     }

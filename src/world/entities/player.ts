@@ -21,7 +21,7 @@ export interface Frame {
 }
 
 /** Raise it when `save` changes, or what a frame does. A client of another release then stops predicting. */
-export const CHECKPOINT_VERSION = 4;
+export const CHECKPOINT_VERSION = 5;
 
 export interface PlayerOptions {
   name: string;

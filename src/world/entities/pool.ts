@@ -108,7 +108,7 @@ export class Pool implements Host {
   }
 
   beforeStart(id: number): void {
-    if (this.context.edition.freshDraws) this.driver.seekRandom(id, mix(this.body(id).ref, this.population.tick));
+    if (!this.context.past.repeatedDraws) this.driver.seekRandom(id, mix(this.body(id).ref, this.population.tick));
     this.sense(id, this.senses.never);
     this.teams.writeInputs(id);
   }
@@ -200,6 +200,13 @@ export class Pool implements Host {
     return homeX - (homeX % this.context.space.mapWidth);
   }
 
+  /** How far up and down an entity notices enemies. */
+  verticalRangeOf(id: number): number {
+    const zone = this.spawnOf(id)?.zone;
+    if (zone) return zone.bottom - zone.top;
+    return this.context.past.shortVerticalRange ? 2 * this.kind.height : this.kind.range;
+  }
+
   sense(id: number, senses: DeclaredSense[]): void {
     for (let i = 0; i < senses.length; i++) this.driver.write(id, senses[i].param, senses[i].read(this.body(id), this));
   }
@@ -223,15 +230,15 @@ export class Pool implements Host {
   }
 
   private bind({ model }: Machine): void {
-    const { number: edition, widerTargeting } = this.context.edition;
-    this.senses = sensesOf(model, edition);
-    this.immune = paramOf(model, "immune", edition);
-    this.solid = paramOf(model, "solid", edition);
+    const { past } = this.context;
+    this.senses = sensesOf(model, past);
+    this.immune = paramOf(model, "immune", past);
+    this.solid = paramOf(model, "solid", past);
     const sensesTarget = this.senses.withTarget.length > 0;
     const actsOnTarget = model.calls.some(({ name }) => TARGET_ACTIONS.includes(name));
-    this.hunts = widerTargeting ? sensesTarget || actsOnTarget : sensesTarget && !this.isPlayer;
+    this.hunts = past.onlySensesHunt ? sensesTarget && !this.isPlayer : sensesTarget || actsOnTarget;
     this.feelsTouch = model.triggers.has("touch");
     this.hp = model.params.get("hp");
-    this.pausesAtLedges = this.context.edition.pausesAtLedges && model.params.has("ledgeAhead");
+    this.pausesAtLedges = !past.passesLedges && model.params.has("ledgeAhead");
   }
 }

@@ -1,6 +1,7 @@
+import type { PastRules } from "../save/past-rules.js";
 import { NONE } from "./body.js";
 
-const MAX_REF = 0x7ffefefe;
+const MAX_REF = 0x7fffffff;
 const PAGE_BITS = 8;
 const PAGE_SIZE = 1 << PAGE_BITS;
 
@@ -12,10 +13,11 @@ export class Refs {
   last = 0;
   private readonly pages = new Map<number, { handles: Int32Array; count: number }>();
 
+  constructor(private readonly past: PastRules) {}
+
   next(): number {
     let ref = this.last + 1;
-    // A decoder from before refs were sent skips to the next byte of 255, and would take one inside a ref for a marker.
-    for (const shift of [0, 8, 16]) if (((ref >> shift) & 0xff) === 0xff) ref += 1 << shift;
+    if (this.past.refsSkip255) for (const shift of [0, 8, 16]) if (((ref >> shift) & 0xff) === 0xff) ref += 1 << shift;
     if (ref > MAX_REF) throw new RangeError("A room can add at most two billion entities in its life.");
     this.last = ref;
     return ref;

@@ -36,9 +36,7 @@ export function register(pool: Pool, id: number, team: number, params: Placement
   pool.teams.add(id, team);
   if (params) pool.given.set(id, params);
   else pool.given.delete(id);
-  const zone = pool.spawnOf(id)?.zone;
-  const verticalRange = zone ? zone.bottom - zone.top : pool.context.edition.verticalRange(pool.kind);
-  pool.verticalRange = Math.max(pool.verticalRange, verticalRange);
+  pool.verticalRange = Math.max(pool.verticalRange, pool.verticalRangeOf(id));
 }
 
 /** A machine that has been reloaded may no longer have every param that the map sets. */

@@ -1,6 +1,6 @@
 import { type Body, NONE } from "../entities/body.js";
 import type { Collider } from "../terrain/collider.js";
-import { FOREVER, type Movement, TOP_OF_SKY, wholeSpeed } from "./movement.js";
+import { FOREVER, type Movement, Style, TOP_OF_SKY } from "./movement.js";
 import { ticksShortOf, displacement } from "./displacement.js";
 
 /** A straight way is checked for walls in pieces this long, so that a diagonal is not taken for its whole box. */
@@ -10,6 +10,9 @@ const PIECE = 32;
 export class FreeMovement implements Movement {
   readonly halfWidth: number;
   readonly height: number;
+  readonly spaceWidth: number;
+  readonly pitY: number;
+  readonly style: Style = Style.Flies;
   readonly floats = true;
 
   constructor(
@@ -18,67 +21,12 @@ export class FreeMovement implements Movement {
   ) {
     this.halfWidth = collider.halfWidth;
     this.height = collider.height;
-  }
-
-  reset(body: Body): void {
-    this.setVelocity(body, 0, 0);
-    body.air = 1;
-  }
-
-  setVelocity(body: Body, vx = body.vx, vy = body.vy): void {
-    body.vx = wholeSpeed(vx);
-    body.vy = wholeSpeed(vy);
-    body.goalX = NONE;
+    this.spaceWidth = collider.terrain.width;
+    this.pitY = collider.terrain.pitY;
   }
 
   fallSpeed({ vy }: Body): number {
     return vy;
-  }
-
-  walk(body: Body, speed: number): void {
-    this.setVelocity(body, speed * body.facing, 0);
-  }
-
-  goTo(body: Body, x: number, y: number, speed: number): void {
-    const [goalX, goalY] = [x, y].map((value) => Math.max(TOP_OF_SKY + 1, Math.min(-TOP_OF_SKY, Math.round(value))));
-    this.steer(body, goalX - body.x, goalY - body.y, Math.abs(speed));
-    if (body.vx === 0 && body.vy === 0) return;
-    body.goalX = goalX;
-    body.goalY = goalY;
-  }
-
-  steer(body: Body, dx: number, dy: number, speed: number): void {
-    const scale = dx === 0 && dy === 0 ? 0 : speed / Math.sqrt(dx * dx + dy * dy);
-    this.face(body, dx, dy);
-    this.setVelocity(body, dx * scale, dy * scale);
-  }
-
-  face(body: Body, dx: number, _dy: number): void {
-    if (dx * body.facing < 0) body.facing = -body.facing;
-  }
-
-  turn(body: Body): void {
-    body.facing = -body.facing;
-    this.setVelocity(body, -body.vx, -body.vy);
-  }
-
-  brake(body: Body, speed: number): void {
-    const now = this.distance(body.vx, body.vy);
-    const scale = now > speed ? (now - speed) / now : 0;
-    body.vx = wholeSpeed(Math.trunc(body.vx * scale));
-    body.vy = wholeSpeed(Math.trunc(body.vy * scale));
-  }
-
-  isAhead({ facing }: Body, dx: number, _dy: number): boolean {
-    return dx * facing >= 0;
-  }
-
-  heading({ facing }: Body): number {
-    return facing > 0 ? 0 : 180;
-  }
-
-  distance(dx: number, dy: number): number {
-    return Math.round(Math.sqrt(dx * dx + dy * dy));
   }
 
   /** One axis and then the other, each with the whole box, so that no speed takes it through a wall or a corner. */
@@ -88,17 +36,17 @@ export class FreeMovement implements Movement {
     // Looking one pixel further stops it in the tick it touches, so that it is never seen pressing on a wall.
     if (vx !== 0) {
       const wanted = Math.abs(displacement(vx, at, at + 1, tickRate));
-      const most = goalX === NONE ? wanted + 1 : Math.min(wanted + 1, Math.abs(goalX - body.x));
-      const free = collider.toWall(body.x, body.y, Math.sign(vx), most);
+      const max = goalX === NONE ? wanted + 1 : Math.min(wanted + 1, Math.abs(goalX - body.x));
+      const free = collider.toWall(body.x, body.y, Math.sign(vx), max);
       body.x += Math.sign(vx) * Math.min(free, wanted);
       if (free <= wanted) body.vx = 0;
     }
     if (vy !== 0) {
       const { x, y } = body;
       const wanted = Math.abs(displacement(vy, at, at + 1, tickRate));
-      const most = goalX === NONE ? wanted + 1 : Math.min(wanted + 1, Math.abs(goalY - y));
+      const max = goalX === NONE ? wanted + 1 : Math.min(wanted + 1, Math.abs(goalY - y));
       const free =
-        vy > 0 ? collider.toFloor(x, y, most, false) : collider.toCeiling(x, y, Math.min(most, y - TOP_OF_SKY));
+        vy > 0 ? collider.toFloor(x, y, max, false) : collider.toCeiling(x, y, Math.min(max, y - TOP_OF_SKY));
       body.y += Math.sign(vy) * Math.min(free, wanted);
       if (free <= wanted) body.vy = 0;
     }
@@ -106,7 +54,7 @@ export class FreeMovement implements Movement {
     body.at++;
   }
 
-  steadyTicks(body: Body, most: number): number {
+  steadyTicks(body: Body, max: number): number {
     const { x, y, vx, vy, at, goalX, goalY } = body;
     if (vx === 0 && vy === 0) return FOREVER;
     if (!this.sensesAlongItsWay(body)) return 0;
@@ -114,7 +62,7 @@ export class FreeMovement implements Movement {
       speed === 0 ? FOREVER : Math.floor((Math.max(0, pixels - 2) * this.tickRate) / Math.abs(speed));
     const fastest = Math.max(Math.abs(vx), Math.abs(vy));
     let limit = Math.min(
-      ticksFor(most, fastest),
+      ticksFor(max, fastest),
       ticksFor(Math.abs((vy > 0 ? this.collider.terrain.pitY : TOP_OF_SKY) - y), vy),
     );
     const ticksToGoal = (pixels: number, speed: number) =>
@@ -139,8 +87,8 @@ export class FreeMovement implements Movement {
     return y;
   }
 
-  clearWalk(x: number, y: number, direction: number, most: number): number {
-    return this.collider.toWall(x, y, direction, most);
+  clearWalk(x: number, y: number, direction: number, max: number): number {
+    return this.collider.toWall(x, y, direction, max);
   }
 
   wallAhead({ x, y, facing }: Body): boolean {
@@ -153,10 +101,6 @@ export class FreeMovement implements Movement {
 
   overlapsWall(x: number, y: number): boolean {
     return this.collider.overlapsWall(x, y);
-  }
-
-  isLost(y: number): boolean {
-    return y >= this.collider.terrain.pitY;
   }
 
   /** If not, walls may come and go on the side that it faces while its own way stays clear. */

@@ -1,5 +1,6 @@
 import type { Blocks } from "../terrain/blocks.js";
 import type { Body } from "../entities/body.js";
+import type { FlowFields } from "./top/flow-field.js";
 
 /* All that the rest of the world knows of terrain and physics. Each kind of world implements it in a folder of its own. */
 
@@ -8,11 +9,11 @@ export const FOREVER = 2 ** 30 - 1;
 
 /** Nothing rises above this, so that a position always fits in 32 bits. */
 export const TOP_OF_SKY = -(2 ** 30);
-const FASTEST = 30000;
+const MAX_SPEED = 30000;
 
 /** A speed as a body stores it. */
 export function wholeSpeed(speed: number): number {
-  return Math.max(-FASTEST, Math.min(FASTEST, Math.round(speed))) | 0;
+  return Math.max(-MAX_SPEED, Math.min(MAX_SPEED, Math.round(speed))) | 0;
 }
 
 export interface Point {
@@ -38,56 +39,46 @@ export interface Space {
   trace(from: Point, dx: number, dy: number, passes: number[]): Point;
 }
 
-/** How bodies of one size move through a space, in whole pixels. */
+/** How a kind is steered. `steering.ts` has what each does. */
+export const enum Style {
+  /** It has no place: the match, and everything in a world with no map. */
+  Fixed,
+  /** Seen from the side, under gravity. It is steered only to the left and right. */
+  Walks,
+  /** Seen from the side, with no gravity. It goes any way, and faces left or right. */
+  Flies,
+  /** Seen from above. It goes any way, and faces any angle. */
+  TopDown,
+}
+
+/** The physics of bodies of one size in a space, in whole pixels. */
 export interface Movement {
+  readonly style: Style;
   readonly halfWidth: number;
   readonly height: number;
   /** Whether `vy` is as steady as `vx`, so that a body may sleep while it goes up or down. */
   readonly floats: boolean;
-
-  /** Whether ahead is any angle, and not only left or right. */
-  readonly turnsFreely?: boolean;
-
-  /** Puts it at rest, as it is when it has just been placed. */
-  reset(body: Body): void;
-  /** Replaces its speed on each axis that is given. It does not turn. */
-  setVelocity(body: Body, vx: number | undefined, vy: number | undefined): void;
-  /** Sets it going the way it faces, or backwards at a negative speed, until a wall stops it. */
-  walk(body: Body, speed: number): void;
-  /** Sets it going to a point, or as near as it can get. */
-  goTo(body: Body, x: number, y: number, speed: number): void;
-  /** Sets it going along the next part of a way round walls, in a world that has such ways. */
-  follow?(body: Body, x: number, y: number, speed: number): void;
-  /** Sets it going by a player's two axes. */
-  steer(body: Body, moveX: number, moveY: number, speed: number): void;
-  /** Turns it towards what is this far from it. */
-  face(body: Body, dx: number, dy: number): void;
-  turn(body: Body): void;
-  /** Takes this much from its speed. */
-  brake(body: Body, speed: number): void;
-  /** Whether what is this far from it is on the side that it faces. */
-  isAhead(body: Body, dx: number, dy: number): boolean;
-  /** The angle that is ahead. */
-  heading(body: Body): number;
-  /** How far it has to go to what is this far from it. */
-  distance(dx: number, dy: number): number;
-  /** Its present speed downwards. */
-  fallSpeed(body: Body): number;
+  /** The width of the whole space. */
+  readonly spaceWidth: number;
+  /** A body at this height or below has fallen out of the map. */
+  readonly pitY: number;
+  /** Paths round walls, in a world that has them. */
+  readonly flowFields?: FlowFields;
 
   /** Moves the body through one tick. With `pausesAtLedges`, the step ends at a ledge that it would have passed. */
   step(body: Body, pausesAtLedges: boolean): void;
   /**
-   * For how many ticks the body will go straight on, no further than `most` pixels, with no change in what it
+   * For how many ticks the body will go straight on, no further than `max` pixels, with no change in what it
    * touches and without reaching its goal. FOREVER for one at rest.
    */
-  steadyTicks(body: Body, most: number): number;
-  /** The y at which a body that is let go at this point comes to rest. */
-  restingY(x: number, y: number): number;
-  /** How far a body can walk before a wall or a ledge; at most `most`. */
-  clearWalk(x: number, y: number, direction: number, most: number): number;
+  steadyTicks(body: Body, max: number): number;
+  /** Its present speed downwards. */
+  fallSpeed(body: Body): number;
   wallAhead(body: Body): boolean;
   ledgeAhead(body: Body): boolean;
+  /** The y at which a body that is let go at this point comes to rest. */
+  restingY(x: number, y: number): number;
+  /** How far a body can walk before a wall or a ledge; at most `max`. */
+  clearWalk(x: number, y: number, direction: number, max: number): number;
   overlapsWall(x: number, y: number): boolean;
-  /** Whether a body at this height has fallen out of the map. */
-  isLost(y: number): boolean;
 }

@@ -2,6 +2,7 @@ import { NONE } from "../entities/body.js";
 import { fullHp, setHp } from "../combat/health.js";
 import type { Pool } from "../entities/pool.js";
 import type { Point } from "./movement.js";
+import * as steering from "./steering.js";
 
 /* What moves a body: a tick of its pool's movement, or being put somewhere. */
 
@@ -10,16 +11,16 @@ export function stepBody(pool: Pool, id: number): void {
   const body = pool.body(id);
   if (body.watched) pool.report(id, "stepped");
   if (!pool.driver.isLive(id)) {
-    movement.walk(body, 0);
+    steering.walk(movement, body, 0);
     // It may have respawned before it froze.
     if (pool.population.has(id)) index?.update(pool, id);
     return;
   }
   if (updateSolid(pool, id)) {
-    movement.reset(body);
+    steering.reset(movement, body);
     body.at++;
   } else movement.step(body, pool.pausesAtLedges);
-  if (movement.isLost(body.y)) onLost(pool, id);
+  if (body.y >= movement.pitY) onLost(pool, id);
   pool.sense(id, pool.senses.withContact);
   if (index) pool.sleep.fallAsleep(id, index.update(pool, id));
   else pool.sleep.stayAwake(id);
@@ -38,7 +39,7 @@ export function placeBody(pool: Pool, id: number, { x, y }: Point): void {
   body.x = x;
   body.y = y;
   // It may now be on the wrong side of its goal.
-  if (body.goalX !== NONE) pool.movement.walk(body, 0);
+  if (body.goalX !== NONE) steering.walk(pool.movement, body, 0);
   onPlaced(pool, id);
 }
 
@@ -46,7 +47,7 @@ export function placeAtHome(pool: Pool, id: number): void {
   const body = pool.body(id);
   body.x = body.homeX;
   body.y = pool.movement.restingY(body.homeX, body.homeY);
-  pool.movement.reset(body);
+  steering.reset(pool.movement, body);
 }
 
 /** Has the entity's block added, moved or removed at the end of the tick. */

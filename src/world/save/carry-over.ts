@@ -20,11 +20,8 @@ function roleOf({ kinds }: GameData, kind: Kind): Role {
  */
 export function carryOver(saved: SavedWorld, rules: Rules): Rules {
   const [old, next] = [saved.game, rules.data];
-  const settings = [
-    ["edition", old.edition ?? 1, next.edition ?? 1],
-    ["world", old.world ?? "side", next.world ?? "side"],
-  ];
-  for (const [name, was, is] of settings) if (was !== is) refuse(`its ${name} is ${was}, and the game's is ${is}`);
+  const [oldWorld, nextWorld] = [old.world ?? "side", next.world ?? "side"];
+  if (oldWorld !== nextWorld) refuse(`its world is ${oldWorld}, and the game's is ${nextWorld}`);
   if (!next.kinds.some(({ name }) => old.kinds.some((kind) => kind.name === name)))
     refuse(`it is of ${quote(old.name)}, and has no kind in common with ${quote(next.name)}`);
 
@@ -60,7 +57,7 @@ export function carryOver(saved: SavedWorld, rules: Rules): Rules {
 }
 
 function hasMembers({ kinds, players }: SavedWorld, kind: string): boolean {
-  const { status } = kinds.find(({ name }) => name === kind)!.herd.machines;
+  const { status } = kinds.find(({ name }) => name === kind)!.pool.machines;
   return status.some(Boolean) || players.some((player) => player.kind === kind);
 }
 

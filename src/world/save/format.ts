@@ -10,7 +10,7 @@ import { mix, quote } from "../../fsm/internal.js";
  */
 
 const MAGIC = 0x44575354;
-const FORMAT = 1;
+export const SAVE_FORMAT = 2;
 const enum Word {
   Magic,
   Format,
@@ -62,7 +62,7 @@ export function pack(data: object, allocate = (length: number) => new Uint8Array
   const text = new TextEncoder().encode(JSON.stringify(data, replace));
   const start = HEADER_BYTES + aligned(text.length);
   const bytes = allocate(start + arrayBytes);
-  new Uint32Array(bytes.buffer).set([MAGIC, FORMAT, 0, text.length, bytes.length]);
+  new Uint32Array(bytes.buffer).set([MAGIC, SAVE_FORMAT, 0, text.length, bytes.length]);
   bytes.set(text, HEADER_BYTES);
   for (const [{ buffer, byteOffset, byteLength }, at] of arrays)
     bytes.set(new Uint8Array(buffer, byteOffset, byteLength), start + at);
@@ -74,7 +74,7 @@ export function* seal(bytes: Uint8Array): Generator<void, Uint8Array> {
   return bytes;
 }
 
-export function* unpack(given: Uint8Array): Generator<void, unknown> {
+export function* unpack(given: Uint8Array): Generator<void, { format: number; data: unknown }> {
   if (!(given instanceof Uint8Array)) throw new TypeError("Give the Uint8Array that save() returned.");
   // A Buffer may start anywhere in its memory, where words cannot.
   const bytes = new Uint8Array(given);
@@ -82,8 +82,9 @@ export function* unpack(given: Uint8Array): Generator<void, unknown> {
   if (header[Word.Magic] !== MAGIC) throw new DamagedSave("This is not a saved world.");
   if (header[Word.AllBytes] !== bytes.length || bytes.length % 8 !== 0)
     throw new DamagedSave(`The saved world is cut short or damaged: it has ${bytes.length} bytes.`);
-  const otherFormat =
-    header[Word.Format] !== FORMAT && `has format ${header[Word.Format]}; this release reads format ${FORMAT}`;
+  const format = header[Word.Format];
+  const isKnown = format >= 1 && format <= SAVE_FORMAT;
+  const otherFormat = !isKnown && `has format ${format}; this release reads formats 1 to ${SAVE_FORMAT}`;
   if (header[Word.Checksum] !== (yield* checksumOf(bytes)))
     throw new DamagedSave(
       `The saved world is damaged: its checksum is wrong${otherFormat ? `, and it ${otherFormat}` : ""}.`,
@@ -92,7 +93,7 @@ export function* unpack(given: Uint8Array): Generator<void, unknown> {
 
   const start = HEADER_BYTES + aligned(header[Word.TextBytes]);
   const text = new TextDecoder().decode(bytes.subarray(HEADER_BYTES, HEADER_BYTES + header[Word.TextBytes]));
-  return JSON.parse(text, (_key, value) => {
+  const data = JSON.parse(text, (_key, value) => {
     const tagged: Tagged | undefined = value?.["@"];
     if (!tagged) return value;
     if (tagged[0] === "Number") return Number(tagged[1]);
@@ -100,6 +101,7 @@ export function* unpack(given: Uint8Array): Generator<void, unknown> {
     const [type, at, length] = tagged;
     return new ARRAY_TYPES[type](bytes.buffer, start + at, length);
   });
+  return { format, data };
 }
 
 function* checksumOf(bytes: Uint8Array): Generator<void, number> {

@@ -1,10 +1,11 @@
 import { hashInstance, hashShared, mix, mixNumber, mixText } from "../../fsm/internal.js";
 import type { Pool } from "../entities/pool.js";
-import type { World } from "../world.js";
+import type { WorldState } from "../state.js";
+import { FIRST_SENSES } from "./past-rules.js";
 
 /*
  * Recordings store these hashes, so they read only what the rules decide, and nothing that depends on who is asleep.
- * Each covers the players and up to `most` NPCs of each kind, a different slice in each tick.
+ * Each covers the players and up to `max` NPCs of each kind, a different slice in each tick.
  */
 
 /** The fields of a body, apart from its position, that one tick leaves to the next. */
@@ -34,13 +35,13 @@ const HASHED_FIELDS = [
 ] as const;
 
 /** Everything that later ticks depend on. */
-export function hashWorld(world: World, most = Infinity): number {
+export function hashWorld(world: WorldState, max = Infinity): number {
   let hash = mixAll(world.tick, [world.players.seats, world.refs.last, world.npcs.batches]);
   for (const { population } of world.players.templates) hash = hashShared(hash, population);
   for (const { pool } of world.players.values()) {
     hash = hashPool(mixAll(hash, [pool.frame.buttons, pool.movedThrough]), pool, [0]);
   }
-  for (const pool of world.npcs.pools) hash = hashPool(hash, pool, sliceOf(pool, world.tick, most));
+  for (const pool of world.npcs.pools) hash = hashPool(hash, pool, sliceOf(pool, world.tick, max));
   if (world.matchMachine) hash = hashPool(mix(hash, Number(world.resolver.isLocked)), world.matchMachine.pool, [0]);
   for (const [player, npcs] of world.touches.overlaps)
     hash = mixAll(hash, [player, ...[...npcs].sort((a, b) => a - b)]);
@@ -67,27 +68,12 @@ function hashPool(start: number, pool: Pool, ids: number[]): number {
   return hash;
 }
 
-/** The senses that format 1 leaves out. The list is part of that format, and never grows. */
-const FORMAT_1_SENSES = new Set([
-  "grounded",
-  "airTime",
-  "wallAhead",
-  "ledgeAhead",
-  "arrived",
-  "homeDistance",
-  "hasTarget",
-  "targetAhead",
-  "distance",
-  "moveX",
-  "moveY",
-]);
-
 /** The hash of recording format 1. It covers only positions, speeds, active states and params. */
-export function hashFormat1(world: World, most = Infinity): number {
+export function hashFormat1(world: WorldState, max = Infinity): number {
   let hash = world.tick;
   for (const { pool } of world.players.values()) hash = hashEntityFormat1(hash, pool, 0);
   for (const pool of world.npcs.pools) {
-    for (const id of sliceOf(pool, world.tick, most)) hash = hashEntityFormat1(hash, pool, id);
+    for (const id of sliceOf(pool, world.tick, max)) hash = hashEntityFormat1(hash, pool, id);
   }
   for (const { x, y } of world.effects.shots) hash = mixAll(hash, [x, y]);
   return hash >>> 0;
@@ -99,15 +85,15 @@ function hashEntityFormat1(start: number, pool: Pool, id: number): number {
   let hash = mixAll(start, [pool.xOf(id), y, vx, vy, facing]);
   for (const state of driver.activeStates(id)) hash = mixAll(hash, [state.index, driver.enteredAt(id, state)]);
   for (const [name, param] of population.machine.model.params) {
-    if (!FORMAT_1_SENSES.has(name)) hash = mixNumber(hash, driver.read(id, param));
+    if (!FIRST_SENSES.has(name)) hash = mixNumber(hash, driver.read(id, param));
   }
   return hash;
 }
 
-function sliceOf({ driver: { end }, population }: Pool, tick: number, most: number): number[] {
-  const first = end > most ? (tick % Math.ceil(end / most)) * most : 0;
+function sliceOf({ driver: { end }, population }: Pool, tick: number, max: number): number[] {
+  const first = end > max ? (tick % Math.ceil(end / max)) * max : 0;
   const ids: number[] = [];
-  for (let id = first; id < end && id < first + most; id++) if (population.has(id)) ids.push(id);
+  for (let id = first; id < end && id < first + max; id++) if (population.has(id)) ids.push(id);
   return ids;
 }
 

@@ -1,75 +1,86 @@
-import { mix, quote } from "../../fsm/internal.js";
-import type { Effect } from "../effects/effects.js";
-import type { GameData, Kind } from "../rules.js";
+import { quote } from "../../fsm/internal.js";
 
-/** Every way in which editions play differently. Nothing else in the world asks which edition it is. */
-export interface Edition {
-  /** Senses of later editions are ordinary params in it. */
-  number: number;
-  /** Whether players have targets too, and an action such as `chase` is enough to look for one. */
-  widerTargeting: boolean;
-  /** Whether an entity draws differently from the last that had its id. */
-  freshDraws: boolean;
-  /** Whether the world fires `landed` and `touch`, and gives `hit` its fields. */
-  tellsOfContact: boolean;
-  /** Whether strikes, shots and alerts have limits in each tick, as sends and spawns do. */
-  limitsBlows: boolean;
-  /** Of two that a shot reaches together, it hits the lower. */
-  tieRank(ref: number, handle: number): number;
-  /** Whether a jump follows the exact parabola, and so is as high at every tick rate. */
-  exactArcs: boolean;
-  /** Whether a walker that senses `ledgeAhead` ends its step at a ledge that it would have passed. */
-  pausesAtLedges: boolean;
-  /** How far up and down an NPC with no zone senses. */
-  verticalRange(kind: Kind): number;
-  /** For a player that joins with no seed of its own. */
-  playerSeed(roomSeed: number, seat: number): number;
-  /** Effects land from the lowest rank up, and those of one rank in the order in which they were made. */
-  effectRank(effect: Effect): number;
-}
+/*
+ * Every game is played by today's rules. Only a replay needs those of an earlier release: a recording, or the log of a
+ * room that crashed. Its stored header gives the version of the rules, and that picks a row of the table below.
+ */
 
-const RANK_BY_TYPE: Partial<Record<Effect["type"], number>> = { strike: 0, alert: 1, shot: 2 };
+/** Raise it, and add a row for the version before, when a release plays the same inputs differently. */
+export const RULES_VERSION = 3;
 
-const EDITIONS = new Map<number, Edition>([
-  [
-    1,
-    {
-      number: 1,
-      widerTargeting: false,
-      freshDraws: false,
-      tellsOfContact: false,
-      limitsBlows: false,
-      tieRank: (_ref, handle) => handle,
-      exactArcs: false,
-      pausesAtLedges: false,
-      verticalRange: ({ height }) => 2 * height,
-      playerSeed: (roomSeed, seat) => mix(roomSeed, ~seat) ^ mix(seat, roomSeed),
-      effectRank: ({ type }) => RANK_BY_TYPE[type] ?? 3,
-    },
-  ],
-  [
-    2,
-    {
-      number: 2,
-      widerTargeting: true,
-      freshDraws: true,
-      tellsOfContact: true,
-      limitsBlows: true,
-      tieRank: (ref) => ref,
-      exactArcs: true,
-      pausesAtLedges: true,
-      verticalRange: ({ range }) => range,
-      // A client is sent its seed. Only 12 bits of the room's go into it, so a million room seeds fit each one.
-      playerSeed: (roomSeed, seat) => mix(mix(roomSeed, -1) & 0xfff, seat),
-      effectRank: ({ doer }) => doer,
-    },
-  ],
+/** What an earlier release did otherwise. Each is false today. */
+const TODAY = {
+  /** Only the senses of `FIRST_SENSES` were written. The others were ordinary params. */
+  fewerSenses: false,
+  /** Only an NPC that declared a sense of its target looked for one. */
+  onlySensesHunt: false,
+  /** An NPC with no zone sensed twice its height up and down, and not its range. */
+  shortVerticalRange: false,
+  /** An entity drew the same numbers as the last that had its id. */
+  repeatedDraws: false,
+  /** A player's seed came from the whole seed of the room, and was not recorded. */
+  seedsFromRoom: false,
+  /** There was no `landed` or `touch`, and `hit` had no fields. */
+  silentContact: false,
+  /** Strikes, shots and alerts had no limit in a tick. */
+  unlimitedBlows: false,
+  /** Effects landed by type and not by doer, and a shot that met two at once hit the one with the lower handle. */
+  orderByType: false,
+  /** A jump was rounded in every tick, so its height depended on the tick rate. */
+  steppedArcs: false,
+  /** A fast walker could pass a ledge without sensing it. */
+  passesLedges: false,
+  /** No ref held a byte of 255. */
+  refsSkip255: false,
+};
+
+export type PastRules = Readonly<typeof TODAY>;
+
+const VERSION_2: PastRules = { ...TODAY, refsSkip255: true };
+const VERSION_1: PastRules = {
+  ...VERSION_2,
+  fewerSenses: true,
+  onlySensesHunt: true,
+  shortVerticalRange: true,
+  repeatedDraws: true,
+  seedsFromRoom: true,
+  silentContact: true,
+  unlimitedBlows: true,
+  orderByType: true,
+  steppedArcs: true,
+  passesLedges: true,
+};
+
+const BY_VERSION = new Map([
+  [1, VERSION_1],
+  [2, VERSION_2],
+  [RULES_VERSION, TODAY],
 ]);
 
-export const LATEST_EDITION = EDITIONS.size;
+/** The senses of version 1 that the world writes. Recording format 1 leaves them out of its hash. */
+export const FIRST_SENSES = new Set([
+  "grounded",
+  "airTime",
+  "wallAhead",
+  "ledgeAhead",
+  "arrived",
+  "homeDistance",
+  "hasTarget",
+  "targetAhead",
+  "distance",
+  "moveX",
+  "moveY",
+]);
 
-export function editionOf({ edition = 1 }: Pick<GameData, "edition">): Edition {
-  const found = EDITIONS.get(edition);
+export function pastRules(version = RULES_VERSION): PastRules {
+  const found = BY_VERSION.get(version);
   if (found) return found;
-  throw new Error(`The game is of edition ${quote(edition)}; this release plays editions 1 to ${LATEST_EDITION}.`);
+  throw new Error(
+    `It was played by version ${quote(version)} of the rules; this release knows 1 to ${RULES_VERSION}. Use a newer release.`,
+  );
+}
+
+/** Files of the first formats have no version. Their game's edition stood for it. */
+export function rulesVersionOf({ rulesVersion, game }: { rulesVersion?: number; game: object }): number {
+  return rulesVersion ?? (game as { edition?: number }).edition ?? 1;
 }

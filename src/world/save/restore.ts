@@ -2,13 +2,13 @@ import { Restoration } from "../../fsm/internal.js";
 import { NONE } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
 import { register } from "../entities/spawning.js";
-import type { World } from "../world.js";
+import type { WorldState } from "../state.js";
 import { poolsOf, type SavedPool, type SavedWorld } from "./save.js";
 
 const ENTITIES_BETWEEN_YIELDS = 1024;
 
 /** Fills an empty world whose rules are from `carryOver`. It yields often, so that a server can run other rooms. */
-export function* fillWorld(world: World, saved: SavedWorld): Generator<void> {
+export function* fillWorld(world: WorldState, saved: SavedWorld): Generator<void> {
   const { players, npcs, matchMachine } = world;
   restoreRoom(world, saved);
 
@@ -16,10 +16,10 @@ export function* fillWorld(world: World, saved: SavedWorld): Generator<void> {
   for (const pool of poolsOf(world)) {
     const kind = saved.kinds.find(({ name }) => name === pool.kind.name);
     if (!kind) continue;
-    pools.push(new PoolRestoration(world, saved, pool, kind.herd));
+    pools.push(new PoolRestoration(world, saved, pool, kind.pool));
     yield* pools.at(-1)!.takeBodies();
   }
-  for (const { id, name, kind, placement, herd: pool } of saved.players) {
+  for (const { id, name, kind, placement, pool } of saved.players) {
     const template = players.templates.find((one) => one.kind.name === kind)!;
     const player = world.createPlayer(id, template, pool.machines.seed);
     pools.push(new PoolRestoration(world, saved, player.pool, pool));
@@ -39,7 +39,7 @@ export function* fillWorld(world: World, saved: SavedWorld): Generator<void> {
   for (const player of players.values()) player.restartIfDespawned();
 }
 
-function restoreRoom(world: World, saved: SavedWorld): void {
+function restoreRoom(world: WorldState, saved: SavedWorld): void {
   world.tick = saved.tick;
   world.refs.last = saved.lastRef;
   Object.assign(world.resolver, saved.room);
@@ -55,14 +55,17 @@ class PoolRestoration {
   private readonly hasChanged: boolean;
 
   constructor(
-    private readonly world: World,
+    private readonly world: WorldState,
     private readonly whole: SavedWorld,
     private readonly pool: Pool,
     private readonly saved: SavedPool,
   ) {
     const isThisKind = ({ name }: { name: string }) => name === pool.kind.name;
     const before = whole.game.kinds.find(isThisKind)!;
-    this.hasChanged = JSON.stringify(before.definition) !== JSON.stringify(pool.population.machine.definition);
+    // Under other rules, the same machine may have other senses.
+    this.hasChanged =
+      whole.rulesVersion !== world.rulesVersion ||
+      JSON.stringify(before.definition) !== JSON.stringify(pool.population.machine.definition);
     this.machines = new Restoration(pool.population, whole.kinds.find(isThisKind)!.legend, saved.machines);
   }
 

@@ -8,11 +8,12 @@ import type { Placement } from "../entities/placement.js";
 import type { Frame } from "../entities/player.js";
 import type { SavedRewind } from "../combat/rewind.js";
 import type { GameData } from "../rules.js";
-import type { World } from "../world.js";
+import type { WorldState } from "../state.js";
 
 /*
- * These types and all that they name are saved-world format 1, `GameData`, `Effect`, `Block`, `Placement` and `Frame`
- * among them. A field may be added if its absence has a meaning, and none may change.
+ * These types and all that they name are the saved-world format, `GameData`, `Effect`, `Block`, `Placement` and `Frame`
+ * among them. A field may be added if its absence has a meaning, and any other change needs a new format and a
+ * migration in `read.ts`.
  *
  * - A team is an index into heroes, monsters, neutral and then the rest of `game.teams`.
  * - A spawn is an index into `game.spawns`, or -1. Bit n of a frame's buttons is the nth of `game.buttons`.
@@ -35,11 +36,13 @@ export interface SavedPlayer {
   name: string;
   kind: string;
   placement: Placement;
-  herd: SavedPool;
+  pool: SavedPool;
 }
 
 /** A world between two ticks. */
 export interface SavedWorld {
+  /** Of the release that played it. Only a replay goes on by those rules. */
+  rulesVersion: number;
   game: GameData;
   seed: number;
   /** As the world was asked for. `copiesFor` gives from it how often the map is repeated. */
@@ -50,10 +53,10 @@ export interface SavedWorld {
   batches: number;
   /** Of the map's objects that have had NPCs. */
   objectNames: string[];
-  room: { isLocked: boolean; isClosed: boolean; mostNpcs: number };
+  room: { isLocked: boolean; isClosed: boolean; maxNpcs: number };
   bodyLegend: BodyLegend;
   /** The pool of a class of players is empty, and holds its tuning. */
-  kinds: { name: string; legend: Legend; herd: SavedPool }[];
+  kinds: { name: string; legend: Legend; pool: SavedPool }[];
   players: SavedPlayer[];
   effects: Effect[];
   blocks: Block[];
@@ -62,31 +65,32 @@ export interface SavedWorld {
 }
 
 /** One for each kind. */
-export function poolsOf(world: World): Pool[] {
+export function poolsOf(world: WorldState): Pool[] {
   const { players, npcs, matchMachine } = world;
   return [...players.templates, ...npcs.pools, ...(matchMachine ? [matchMachine.pool] : [])];
 }
 
 /** It shares the world's memory, so it holds only until the world changes. */
-export function describeWorld(world: World): SavedWorld {
+export function describeWorld(world: WorldState): SavedWorld {
   const { players, npcs, rules } = world;
-  const { isLocked, isClosed, mostNpcs } = world.resolver;
+  const { isLocked, isClosed, maxNpcs } = world.resolver;
   return {
+    rulesVersion: world.rulesVersion,
     game: rules.data,
     seed: world.seed,
-    npcs: world.options.npcs,
+    npcs: world.npcsAsked,
     tick: world.tick,
     lastRef: world.refs.last,
     seats: players.seats,
     batches: npcs.batches,
     objectNames: [...npcs.named.keys()],
-    room: { isLocked, isClosed, mostNpcs },
+    room: { isLocked, isClosed, maxNpcs },
     bodyLegend: BODY_LEGEND,
     kinds: poolsOf(world).map((pool) => {
-      return { name: pool.kind.name, legend: legendOf(pool.population.machine.model), herd: describePool(pool) };
+      return { name: pool.kind.name, legend: legendOf(pool.population.machine.model), pool: describePool(pool) };
     }),
     players: Array.from(players.values(), ({ entity, placement, pool }) => {
-      return { id: entity.name, name: entity.title, kind: entity.kind, placement, herd: describePool(pool) };
+      return { id: entity.name, name: entity.title, kind: entity.kind, placement, pool: describePool(pool) };
     }),
     effects: world.effects.pending,
     blocks: world.context.space.blocks.all(),

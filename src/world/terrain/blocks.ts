@@ -87,16 +87,16 @@ export class Blocks {
     return !this.isEmpty && this.within(boxAt(to)).some((block) => !overlap(block, boxAt(from)));
   }
 
-  /** How far a box can go one way, with `dx` or `dy` as 1 or -1; at most `most`. It may leave a block that it is in. */
-  sweep(box: Box, dx: number, dy: number, most: number): number {
+  /** How far a box can go one way, with `dx` or `dy` as 1 or -1; at most `max`. It may leave a block that it is in. */
+  sweep(box: Box, dx: number, dy: number, max: number): number {
     const { left, top, right, bottom } = box;
     const swept = {
-      left: dx < 0 ? left - most : left,
-      right: dx > 0 ? right + most : right,
-      top: dy < 0 ? top - most : top,
-      bottom: dy > 0 ? bottom + most : bottom,
+      left: dx < 0 ? left - max : left,
+      right: dx > 0 ? right + max : right,
+      top: dy < 0 ? top - max : top,
+      bottom: dy > 0 ? bottom + max : bottom,
     };
-    let free = most;
+    let free = max;
     for (const block of this.within(swept)) {
       const gap = Math.max(block.left - right, left - block.right, block.top - bottom, top - block.bottom);
       if (gap >= 0) free = Math.min(free, gap);

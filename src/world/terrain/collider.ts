@@ -17,41 +17,41 @@ export class Collider {
     this.height = height;
   }
 
-  toWall(x: number, y: number, direction: number, most: number): number {
-    const free = this.terrain.toWall(this.front(x, direction), y - this.height, y, direction, most);
+  toWall(x: number, y: number, direction: number, max: number): number {
+    const free = this.terrain.toWall(this.front(x, direction), y - this.height, y, direction, max);
     return this.blocks.isEmpty ? free : this.blocks.sweep(this.boxAt(x, y), direction, 0, free);
   }
 
-  toFloor(x: number, y: number, most: number, platformsToo: boolean): number {
-    const free = this.terrain.toFloor(x - this.halfWidth, x + this.halfWidth, y, most, platformsToo);
+  toFloor(x: number, y: number, max: number, platformsToo: boolean): number {
+    const free = this.terrain.toFloor(x - this.halfWidth, x + this.halfWidth, y, max, platformsToo);
     return this.blocks.isEmpty ? free : this.blocks.sweep(this.boxAt(x, y), 0, 1, free);
   }
 
-  toCeiling(x: number, y: number, most: number): number {
-    const free = this.terrain.toCeiling(x - this.halfWidth, x + this.halfWidth, y - this.height, most);
+  toCeiling(x: number, y: number, max: number): number {
+    const free = this.terrain.toCeiling(x - this.halfWidth, x + this.halfWidth, y - this.height, max);
     return this.blocks.isEmpty ? free : this.blocks.sweep(this.boxAt(x, y), 0, -1, free);
   }
 
   /** How far its front stays over a floor. */
-  toLedge(x: number, y: number, direction: number, most: number): number {
+  toLedge(x: number, y: number, direction: number, max: number): number {
     const front = this.front(x, direction);
-    let free = this.terrain.toLedge(front, y, direction, most);
-    while (free < most && !this.blocks.isEmpty) {
+    let free = this.terrain.toLedge(front, y, direction, max);
+    while (free < max && !this.blocks.isEmpty) {
       const bridged = this.blocks.floorFrom(front + direction * free, y, direction);
       if (bridged === 0) break;
-      free = Math.min(most, free + bridged);
-      free += this.terrain.toLedge(front + direction * free, y, direction, most - free);
+      free = Math.min(max, free + bridged);
+      free += this.terrain.toLedge(front + direction * free, y, direction, max - free);
     }
     return free;
   }
 
   /** Like `toLedge`, but a gap that its front is already over does not count. */
-  toNextLedge(x: number, y: number, direction: number, most: number): number {
-    for (let gap = 0; gap < most; gap++) {
-      const floor = this.toLedge(x + direction * gap, y, direction, most - gap);
+  toNextLedge(x: number, y: number, direction: number, max: number): number {
+    for (let gap = 0; gap < max; gap++) {
+      const floor = this.toLedge(x + direction * gap, y, direction, max - gap);
       if (floor > 0) return gap + floor;
     }
-    return most;
+    return max;
   }
 
   /** Of the map alone, since a body may be inside a solid entity. */

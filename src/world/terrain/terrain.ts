@@ -68,45 +68,45 @@ export class Terrain {
     return this.isClosed ? Tile.Solid : Tile.Empty;
   }
 
-  /** How many pixels from `x` on, going in `direction`, are clear of walls between `top` and `bottom`; at most `most`. */
-  toWall(x: number, top: number, bottom: number, direction: number, most: number): number {
+  /** How many pixels from `x` on, going in `direction`, are clear of walls between `top` and `bottom`; at most `max`. */
+  toWall(x: number, top: number, bottom: number, direction: number, max: number): number {
     const { tileWidth, tileHeight } = this.map;
     const firstRow = floorDivide(top, tileHeight);
     const lastRow = floorDivide(bottom - 1, tileHeight);
-    for (let column = floorDivide(x, tileWidth), gap = 0; gap < most; column += direction) {
+    for (let column = floorDivide(x, tileWidth), gap = 0; gap < max; column += direction) {
       const mapColumn = this.mapColumn(column);
       for (let row = firstRow; row <= lastRow; row++) if (this.tileIn(mapColumn, row) === Tile.Solid) return gap;
       gap = direction > 0 ? (column + 1) * tileWidth - x : x + 1 - column * tileWidth;
     }
-    return most;
+    return max;
   }
 
-  /** How many pixels from `x` on have floor at height `y`; at most `most`. */
-  toLedge(x: number, y: number, direction: number, most: number): number {
+  /** How many pixels from `x` on have floor at height `y`; at most `max`. */
+  toLedge(x: number, y: number, direction: number, max: number): number {
     const { tileWidth, tileHeight } = this.map;
     const row = floorDivide(y, tileHeight);
-    for (let column = floorDivide(x, tileWidth), gap = 0; gap < most; column += direction) {
+    for (let column = floorDivide(x, tileWidth), gap = 0; gap < max; column += direction) {
       if (this.tile(column, row) === Tile.Empty) return gap;
       gap = direction > 0 ? (column + 1) * tileWidth - x : x + 1 - column * tileWidth;
     }
-    return most;
+    return max;
   }
 
-  /** How far feet at `y`, between `left` and `right`, can drop; at most `most`. */
-  toFloor(left: number, right: number, y: number, most: number, platformsToo: boolean): number {
+  /** How far feet at `y`, between `left` and `right`, can drop; at most `max`. */
+  toFloor(left: number, right: number, y: number, max: number, platformsToo: boolean): number {
     const { tileHeight } = this.map;
-    for (let row = Math.ceil(y / tileHeight); row * tileHeight - y < most; row++) {
+    for (let row = Math.ceil(y / tileHeight); row * tileHeight - y < max; row++) {
       if (this.rowBlocks(left, right, row, platformsToo)) return row * tileHeight - y;
     }
-    return most;
+    return max;
   }
 
-  toCeiling(left: number, right: number, top: number, most: number): number {
+  toCeiling(left: number, right: number, top: number, max: number): number {
     const { tileHeight } = this.map;
-    for (let row = floorDivide(top, tileHeight); top - row * tileHeight < most; row--) {
+    for (let row = floorDivide(top, tileHeight); top - row * tileHeight < max; row--) {
       if (this.rowBlocks(left, right, row - 1, false)) return top - row * tileHeight;
     }
-    return most;
+    return max;
   }
 
   overlaps({ left, top, right, bottom }: Box): boolean {

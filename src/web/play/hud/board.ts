@@ -36,14 +36,10 @@ export class Board {
     this.showValues(byId("secrets"), only(true), "Only you see");
     byId("secrets").hidden = !byId("secrets").querySelector(".value");
 
-    // A game of edition 1 tells only of those in view.
-    const hasList = game.players.size > 0;
-    const players = hasList
-      ? [...game.players.values()]
-      : [...game.entities.values()].filter(({ kind }) => kind === game.me.kind);
+    const players = [...game.players.values()];
     const rows = players.map((player) => (player.id === game.me.id ? { ...player, params: only(false) } : player));
     setText(byId("players"), `${rows.length} ${rows.length === 1 ? "player" : "players"}`);
-    this.showRows("roster", hasList ? "In this room" : "Near you", rows);
+    this.showRows("roster", "In this room", rows);
     const npcs =
       game.info.world === "none" ? [...game.entities.values()].filter(({ id }) => !game.players.has(id)) : [];
     this.showRows("npcs", "Also here", npcs);

@@ -1,26 +1,15 @@
 import { Blocks } from "../../terrain/blocks.js";
-import { type Body, NONE } from "../../entities/body.js";
-import { FOREVER, type Movement, type Point, type Space } from "../movement.js";
+import { FOREVER, type Movement, type Point, type Space, Style } from "../movement.js";
 
 /** For what has no body: the match, and everything in a world with no map. It stays at 0, 0. */
 export const NO_MOVEMENT: Movement = {
   halfWidth: 1,
   height: 1,
   floats: false,
-  reset(body: Body) {
-    body.goalX = NONE;
-  },
-  setVelocity() {},
-  walk() {},
-  goTo() {},
-  steer() {},
-  face() {},
-  turn() {},
-  brake() {},
+  style: Style.Fixed,
+  spaceWidth: 1,
+  pitY: FOREVER,
   step() {},
-  isAhead: () => true,
-  heading: () => 0,
-  distance: () => 0,
   fallSpeed: () => 0,
   steadyTicks: () => FOREVER,
   restingY: () => 0,
@@ -28,7 +17,6 @@ export const NO_MOVEMENT: Movement = {
   wallAhead: () => false,
   ledgeAhead: () => false,
   overlapsWall: () => false,
-  isLost: () => false,
 };
 
 export class NoSpace implements Space {

@@ -1,19 +1,23 @@
 import { type Body, NONE } from "../../entities/body.js";
 import type { Collider } from "../../terrain/collider.js";
-import { FOREVER, TOP_OF_SKY, type Movement, wholeSpeed } from "../movement.js";
+import { FOREVER, TOP_OF_SKY, type Movement, Style } from "../movement.js";
 import { ticksShortOf, displacement } from "../displacement.js";
+import type { PastRules } from "../../save/past-rules.js";
 import { Arc, FASTEST_FALL } from "./arc.js";
 import { Walkways } from "./walkways.js";
 
 export interface Physics {
   tickRate: number;
   gravity: number;
-  exactArcs: boolean;
+  past: PastRules;
 }
 
 export class SideMovement implements Movement {
   readonly halfWidth: number;
   readonly height: number;
+  readonly spaceWidth: number;
+  readonly pitY: number;
+  readonly style = Style.Walks;
   readonly floats = false;
   private readonly arc: Arc;
   private readonly walkways: Walkways;
@@ -24,65 +28,10 @@ export class SideMovement implements Movement {
   ) {
     this.halfWidth = collider.halfWidth;
     this.height = collider.height;
+    this.spaceWidth = collider.terrain.width;
+    this.pitY = collider.terrain.pitY;
     this.arc = new Arc(physics.tickRate, physics.gravity);
     this.walkways = new Walkways(collider.terrain, collider.height);
-  }
-
-  reset(body: Body): void {
-    body.vx = body.air = 0;
-    body.launch(0);
-    body.goalX = NONE;
-  }
-
-  setVelocity(body: Body, vx: number | undefined, vy: number | undefined): void {
-    if (vy !== undefined) body.launch(wholeSpeed(vy));
-    if (vx === undefined) return;
-    body.vx = wholeSpeed(vx);
-    body.goalX = NONE;
-  }
-
-  heading({ facing }: Body): number {
-    return facing > 0 ? 0 : 180;
-  }
-
-  walk(body: Body, speed: number): void {
-    body.vx = wholeSpeed(speed * body.facing);
-    body.goalX = NONE;
-  }
-
-  goTo(body: Body, x: number, _y: number, speed: number): void {
-    // Any goal beyond an end of the world is the same as one just beyond it.
-    const goal = Math.max(-1, Math.min(this.collider.terrain.width, Math.round(x)));
-    this.face(body, goal - body.x);
-    this.walk(body, goal === body.x ? 0 : Math.abs(speed));
-    if (body.vx !== 0) body.goalX = goal;
-  }
-
-  steer(body: Body, moveX: number, _moveY: number, speed: number): void {
-    this.face(body, moveX);
-    this.walk(body, moveX === 0 ? 0 : speed);
-  }
-
-  face(body: Body, dx: number): void {
-    if (dx * body.facing < 0) this.turn(body);
-  }
-
-  turn(body: Body): void {
-    body.facing = -body.facing;
-    body.vx = -body.vx;
-    body.goalX = NONE;
-  }
-
-  brake(body: Body, speed: number): void {
-    body.vx = wholeSpeed(Math.sign(body.vx) * Math.max(0, Math.abs(body.vx) - speed));
-  }
-
-  isAhead({ facing }: Body, dx: number): boolean {
-    return dx * facing >= 0;
-  }
-
-  distance(dx: number): number {
-    return Math.abs(dx);
   }
 
   fallSpeed({ vy, arcTicks }: Body): number {
@@ -96,18 +45,18 @@ export class SideMovement implements Movement {
       if (vx !== 0) this.advance(body, pausesAtLedges);
       const stands = isGrounded && vy >= 0 && this.toFloor(body.x, body.y, 1) === 0;
       if (stands) body.vy = 0;
-      else if (this.physics.exactArcs) this.followArc(body);
-      else this.fallBySteps(body);
+      else if (this.physics.past.steppedArcs) this.fallBySteps(body);
+      else this.followArc(body);
     }
     body.at++;
   }
 
-  steadyTicks(body: Body, most: number): number {
+  steadyTicks(body: Body, max: number): number {
     const { vx, facing } = body;
     if (body.air > 0 || vx * facing < 0) return 0;
     if (vx === 0) return FOREVER;
     const { x, goalX: goal } = body;
-    const clear = this.clearWalk(x, body.y, facing, goal === NONE ? most : Math.min(most, Math.abs(goal - x)));
+    const clear = this.clearWalk(x, body.y, facing, goal === NONE ? max : Math.min(max, Math.abs(goal - x)));
     return ticksShortOf(clear, Math.abs(vx), body.at, this.physics.tickRate);
   }
 
@@ -115,9 +64,9 @@ export class SideMovement implements Movement {
     return y + this.toFloor(x, y, 1 << 30);
   }
 
-  clearWalk(x: number, y: number, direction: number, most: number): number {
-    if (this.surelyClear(x, y, direction) >= most) return most;
-    return this.collider.toLedge(x, y, direction, this.collider.toWall(x, y, direction, most));
+  clearWalk(x: number, y: number, direction: number, max: number): number {
+    if (this.surelyClear(x, y, direction) >= max) return max;
+    return this.collider.toLedge(x, y, direction, this.collider.toWall(x, y, direction, max));
   }
 
   wallAhead({ x, y, facing }: Body): boolean {
@@ -130,10 +79,6 @@ export class SideMovement implements Movement {
 
   overlapsWall(x: number, y: number): boolean {
     return this.collider.overlapsWall(x, y);
-  }
-
-  isLost(y: number): boolean {
-    return y >= this.collider.terrain.pitY;
   }
 
   /** How far it can walk, or less. */
@@ -197,8 +142,8 @@ export class SideMovement implements Movement {
 
   private rise(body: Body, pixels: number): void {
     const { x, y } = body;
-    const most = Math.min(pixels, y - TOP_OF_SKY);
-    const free = this.collider.toCeiling(x, y, most);
+    const max = Math.min(pixels, y - TOP_OF_SKY);
+    const free = this.collider.toCeiling(x, y, max);
     body.y = y - free;
     if (free < pixels) body.launch(0);
   }
@@ -211,7 +156,7 @@ export class SideMovement implements Movement {
     body.air = 0;
   }
 
-  private toFloor(x: number, y: number, most: number): number {
-    return this.collider.toFloor(x, y, most, true);
+  private toFloor(x: number, y: number, max: number): number {
+    return this.collider.toFloor(x, y, max, true);
   }
 }

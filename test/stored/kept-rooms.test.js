@@ -5,11 +5,11 @@ import { join } from "node:path";
 import { Client } from "@colyseus/sdk";
 import { Redis } from "ioredis";
 import { attach } from "tickstate/client";
-import * as code from "../dist/rooms/raid/moves.js";
-import { fixture, need, write } from "./support/files.js";
-import { startRedis } from "./support/kept.js";
-import { freePort, serve, stopAll } from "./support/processes.js";
-import { until } from "./support/wait.js";
+import * as code from "../../dist/rooms/raid/moves.js";
+import { fixture, need, write } from "../support/files.js";
+import { startRedis } from "../support/kept.js";
+import { freePort, serve, stopAll } from "../support/processes.js";
+import { until } from "../support/wait.js";
 
 const stored = (...path) => fixture(join("kept-room-format-1", ...path));
 const { lease, room, tick, match, seats } = JSON.parse(readFileSync(stored("held.json")));
