@@ -1,6 +1,5 @@
 // Hosted and measured by the same code as a Tickstate game.
 import { host } from "../../src/server/internal.js";
-import { SERVE_READ_BATCH_MS } from "../../src/server/limits.js";
 import { baselineRoom } from "./room.js";
 import { NPC_COUNT } from "./settings.js";
 
@@ -8,7 +7,6 @@ const options = {
   port: 0,
   maxRooms: 1024,
   overloadSeconds: 0,
-  readBatchMs: SERVE_READ_BATCH_MS,
   adminToken: process.env.TICKSTATE_ADMIN_TOKEN,
 };
 const { port } = await host({ baseline: baselineRoom(NPC_COUNT) }, options);

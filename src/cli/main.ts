@@ -1,12 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, Option } from "commander";
-import {
-  DEFAULT_ADDRESS_LIMITS,
-  DEFAULT_LIMITS,
-  DEFAULT_OVERLOAD_SECONDS,
-  SERVE_READ_BATCH_MS,
-} from "../server/limits.js";
+import { DEFAULT_ADDRESS_LIMITS, DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS } from "../server/limits.js";
 import { listOf, numberFrom, setting } from "./flags.js";
 import { shipped, shippedGames } from "./paths.js";
 import { peerAdvice, requirePeers } from "./peers.js";
@@ -67,12 +62,6 @@ for (const option of [
     "refuse newcomers after dropping ticks this long; 0 for never",
     numberFrom(0, 3600, false),
     DEFAULT_OVERLOAD_SECONDS,
-  ),
-  setting(
-    "--read-batch-ms <n>",
-    "longest pause to read inputs together; 0 for none",
-    numberFrom(0, 10, false),
-    SERVE_READ_BATCH_MS,
   ),
   setting("--max-npcs <n>", "NPCs in this process", numberFrom(0, 1e9), MAX_NPCS),
   setting("--max-message-rate <n>", "messages a second from one client", count(1e6), DEFAULT_LIMITS.maxMessageRate),

@@ -47,6 +47,3 @@ export const DEFAULT_ADDRESS_LIMITS: AddressLimits = {
 };
 
 export const DEFAULT_OVERLOAD_SECONDS = 2;
-
-/** For `tickstate serve`, which has its process to itself. Longer saves no more. */
-export const SERVE_READ_BATCH_MS = 3;

@@ -7,8 +7,6 @@ const LONGEST_INTERVAL_MS = 2 ** 31 - 1;
 
 interface Shared {
   timer: NodeJS.Timeout;
-  /** By `performance.now()`. */
-  dueAt: number;
   /** Each room's tick, by the idle timer that Colyseus clears when that room is done. */
   ticks: Map<Timer, () => void>;
 }
@@ -42,13 +40,6 @@ export function postponeTick(room: Room): void {
   (own && (sharedByIdle.get(own)?.timer ?? own))?.refresh();
 }
 
-/** When the first of the rooms is next due, by `performance.now()`. Undefined if no room ticks. */
-export function nextTickAt(): number | undefined {
-  let first: number | undefined;
-  for (const { dueAt } of sharedByRate.values()) first = Math.min(first ?? dueAt, dueAt);
-  return first;
-}
-
 function timerOf(room: object): Timer | undefined {
   return (room as { _simulationInterval?: Timer })._simulationInterval;
 }
@@ -57,7 +48,6 @@ function start(tickRate: number): Shared {
   const ticks = new Map<Timer, () => void>();
   const tickMs = 1000 / tickRate;
   const timer = setInterval(() => {
-    shared.dueAt = performance.now() + tickMs;
     for (const [idle, tick] of ticks) {
       if (idle._destroyed) ticks.delete(idle);
       else runApart(tick);
@@ -66,7 +56,7 @@ function start(tickRate: number): Shared {
     clearInterval(timer);
     sharedByRate.delete(tickRate);
   }, tickMs);
-  const shared = { timer, dueAt: performance.now() + tickMs, ticks };
+  const shared = { timer, ticks };
   sharedByRate.set(tickRate, shared);
   return shared;
 }

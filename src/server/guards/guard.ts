@@ -4,7 +4,6 @@ import "../colyseus/global-websocket.js";
 import { answerHeldSeats } from "../colyseus/held-seats.js";
 import { interceptMatchmaking, isRoomFull } from "../colyseus/matchmaking.js";
 import { onEachRoomType } from "../colyseus/room-types.js";
-import { nextTickAt } from "../colyseus/tick-timer.js";
 import { transportServers } from "../colyseus/transport.js";
 import { catchUnhandledRejections } from "../colyseus/unhandled-rejections.js";
 import { type AddressOptions, guardAddresses } from "./address.js";
@@ -17,15 +16,12 @@ import { log } from "../log.js";
 import { refusal, status } from "../metrics.js";
 import { OVERLOADED, watchOverload } from "./overload.js";
 import type { Peers } from "../cluster/peers.js";
-import { batchReads } from "../read-batching.js";
 
 export interface GuardOptions extends AddressOptions, AuthOptions, Partial<Limits> {
   /** Origins of pages that may connect, or `*`. The server's own always may; with none listed, so may loopback. */
   origins?: string[];
   /** Newcomers are refused once rooms that use `runTicks` have dropped ticks for this long; 0 for never. */
   overloadSeconds?: number;
-  /** To save CPU, the process may block for this long to read frequent inputs together. By default it never does. */
-  readBatchMs?: number;
 }
 
 /**
@@ -47,8 +43,7 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
   const limits = Object.fromEntries(given) as Limits;
   const admission: Admission = { limits, auth: authOf(options), draining: false, rooms: new Set() };
 
-  const onInput = batchReads(http, options.readBatchMs ?? 0, nextTickAt);
-  sockets.prependListener("connection", (socket) => guardSocket(socket, limits, onInput));
+  sockets.prependListener("connection", (socket) => guardSocket(socket, limits));
 
   const restoreRoomTypes = onEachRoomType((handler) => {
     guardRooms(handler, admission);

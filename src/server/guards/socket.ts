@@ -23,8 +23,8 @@ const CLIENT_CODES = new Set<number>([
 const CLOSE_WAIT_MS = 1000;
 
 /** Checks what a socket receives and sends. Each reconnection is a new socket, and so is checked as well. */
-export function guardSocket(socket: WebSocket, limits: Limits, onInput: () => void): void {
-  const guard = new SocketGuard(socket, limits, onInput);
+export function guardSocket(socket: WebSocket, limits: Limits): void {
+  const guard = new SocketGuard(socket, limits);
   truncateCloseReasons(socket);
   beforeEachSend(socket, (bytes) => guard.beforeSend(bytes));
   filterFrames(socket, guard);
@@ -39,7 +39,6 @@ class SocketGuard implements FrameFilter {
   constructor(
     private readonly socket: WebSocket,
     private readonly limits: Limits,
-    private readonly onInput: () => void,
   ) {
     this.tokens = 2 * limits.maxMessageRate;
   }
@@ -63,8 +62,7 @@ class SocketGuard implements FrameFilter {
   accepts(frame: Buffer): boolean {
     const code = frame[0] & CODE_BITS;
     totals.bytesReceived += frame.length;
-    if (code === Protocol.ROOM_INPUT_RELIABLE) this.onInput();
-    else if (!CLIENT_CODES.has(code)) this.end("malformed", `Protocol code ${code} is not accepted.`);
+    if (!CLIENT_CODES.has(code)) this.end("malformed", `Protocol code ${code} is not accepted.`);
     return !this.hasEnded;
   }
 
