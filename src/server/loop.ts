@@ -1,7 +1,7 @@
 import type { Room } from "@colyseus/core";
-import { droppedTickCounter } from "./colyseus/dropped-ticks.js";
-import { setTimestepWithoutPatchTimer } from "./colyseus/patch-timer.js";
-import { shareTickTimer } from "./colyseus/tick-timer.js";
+import { droppedTickCounter } from "./colyseus/formats/dropped-ticks.js";
+import { setTimestepWithoutPatchTimer } from "./colyseus/workarounds/patch-timer.js";
+import { shareTickTimer } from "./colyseus/private/tick-timer.js";
 import { recordPhase, recordTick, totals } from "./metrics.js";
 
 /** `tickMs` is a moving average over about this many ticks. */

@@ -8,7 +8,7 @@ import { World } from "tickstate/world";
 import { Roster } from "../../dist/src/client/scene/roster.js";
 import { FrameQueue } from "../../dist/src/game/room/input.js";
 import { Session } from "../../dist/src/game/room/session.js";
-import { decodeStrictly } from "../../dist/src/server/colyseus/strict-decoding.js";
+import { decodeStrictly } from "../../dist/src/server/colyseus/formats/strict-decoding.js";
 import { hashWorld } from "../../dist/src/world/save/hash.js";
 import { compileRules, displacement } from "../../dist/src/world/internal.js";
 import { arbitraryGame } from "../support/arbitrary-game.js";

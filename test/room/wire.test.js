@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Decoder, Encoder, schema, StateView, t } from "@colyseus/schema";
 import fc from "fast-check";
-import { decodeStrictly } from "../../dist/src/server/colyseus/strict-decoding.js";
+import { decodeStrictly } from "../../dist/src/server/colyseus/formats/strict-decoding.js";
 import { bitsOf, Entry, Ids, Patch, Recipient, ViewedMap } from "../../dist/src/sync/internal.js";
 import { forAll, sometimes, upTo } from "../support/properties.js";
 

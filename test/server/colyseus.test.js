@@ -22,8 +22,8 @@ import {
 import { RedisPresence } from "@colyseus/redis-presence";
 import { decode, Decoder, Encoder, schema, StateView, t } from "@colyseus/schema";
 import { WebSocket } from "ws";
-import { divertInputs, readInput } from "../../dist/src/server/colyseus/own-inputs.js";
-import { stateFrame } from "../../dist/src/server/colyseus/state-frames.js";
+import { divertInputs, readInput } from "../../dist/src/server/colyseus/formats/own-inputs.js";
+import { stateFrame } from "../../dist/src/server/colyseus/formats/state-frames.js";
 import { need, ROOT, write } from "../support/files.js";
 import { freePort, joinRoom, listening, start, stopAll, WITHOUT_PM2 } from "../support/processes.js";
 import { delay, until } from "../support/wait.js";

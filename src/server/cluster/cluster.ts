@@ -1,8 +1,8 @@
 import { matchMaker, type Presence, type ServerOptions } from "@colyseus/core";
 import { RedisDriver } from "@colyseus/redis-driver";
-import { DatabasePresence } from "../colyseus/channels.js";
-import { boundClosingWaits } from "../colyseus/closing-waits.js";
-import { liveProcessIds } from "../colyseus/processes.js";
+import { DatabasePresence } from "../colyseus/private/channels.js";
+import { boundClosingWaits } from "../colyseus/workarounds/closing-waits.js";
+import { liveProcessIds } from "../colyseus/formats/processes.js";
 import { log } from "../log.js";
 import { connectRedis } from "./redis.js";
 

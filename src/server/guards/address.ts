@@ -1,8 +1,8 @@
 import type { Server } from "node:http";
 import { ServerError } from "@colyseus/core";
 import { addressReader } from "./addresses.js";
-import { interceptByAddress } from "../colyseus/client-address.js";
-import { heldSeats } from "../colyseus/held-seats.js";
+import { interceptByAddress } from "../colyseus/workarounds/client-address.js";
+import { heldSeats } from "../colyseus/private/held-seats.js";
 import { type AddressLimits, DEFAULT_ADDRESS_LIMITS, pastLimit } from "../limits.js";
 import { refusal } from "../metrics.js";
 

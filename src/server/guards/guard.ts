@@ -1,11 +1,11 @@
 import { type Server, ServerError } from "@colyseus/core";
-import { replaceCorsHeaders } from "../colyseus/cors.js";
-import "../colyseus/global-websocket.js";
-import { answerHeldSeats } from "../colyseus/held-seats.js";
-import { interceptMatchmaking, isRoomFull } from "../colyseus/matchmaking.js";
-import { onEachRoomType } from "../colyseus/room-types.js";
-import { transportServers } from "../colyseus/transport.js";
-import { catchUnhandledRejections } from "../colyseus/unhandled-rejections.js";
+import { replaceCorsHeaders } from "../colyseus/workarounds/cors.js";
+import "../colyseus/workarounds/global-websocket.js";
+import { answerHeldSeats } from "../colyseus/private/held-seats.js";
+import { interceptMatchmaking, isRoomFull } from "../colyseus/workarounds/matchmaking.js";
+import { onEachRoomType } from "../colyseus/private/room-types.js";
+import { transportServers } from "../colyseus/private/transport.js";
+import { catchUnhandledRejections } from "../colyseus/workarounds/unhandled-rejections.js";
 import { type AddressOptions, guardAddresses } from "./address.js";
 import { type AuthOptions, authOf } from "./auth.js";
 import { corsHeaders, guardHttp } from "./http.js";

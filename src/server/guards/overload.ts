@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import type { Server } from "node:http";
 import type { Room } from "@colyseus/core";
-import { postponeTick } from "../colyseus/tick-timer.js";
+import { postponeTick } from "../colyseus/private/tick-timer.js";
 import { log } from "../log.js";
 import { status, totals } from "../metrics.js";
 

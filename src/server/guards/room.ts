@@ -1,10 +1,10 @@
 import { type Client, CloseCode, matchMaker, type RegisteredHandler, type Room, ServerError } from "@colyseus/core";
-import { FROM_CLIENT } from "../colyseus/matchmaking.js";
-import { handleReconnectionRejections } from "../colyseus/reconnection.js";
-import { prependAuth, unpackSeats } from "../colyseus/room-auth.js";
-import { subclassRoom, wrapMethod } from "../colyseus/room-class.js";
-import { catchLeaveErrors, catchTickErrors } from "../colyseus/room-errors.js";
-import { RESTORED } from "../colyseus/room-id.js";
+import { FROM_CLIENT } from "../colyseus/workarounds/matchmaking.js";
+import { handleReconnectionRejections } from "../colyseus/workarounds/reconnection.js";
+import { prependAuth, unpackSeats } from "../colyseus/private/room-auth.js";
+import { subclassRoom, wrapMethod } from "../colyseus/private/room-class.js";
+import { catchLeaveErrors, catchTickErrors } from "../colyseus/workarounds/room-errors.js";
+import { RESTORED } from "../colyseus/workarounds/room-id.js";
 import { type AuthHook, identify } from "./auth.js";
 import { type Limits, serverFull } from "../limits.js";
 import { log } from "../log.js";

@@ -1,11 +1,11 @@
 import { CloseCode, Protocol } from "@colyseus/core";
 import { decode } from "@colyseus/schema";
 import type { WebSocket } from "ws";
-import { truncateCloseReasons } from "../colyseus/close-reason.js";
-import { filterFrames, type FrameFilter } from "../colyseus/frame-filter.js";
-import { CODE_BITS } from "../colyseus/own-inputs.js";
-import { beforeEachSend } from "../colyseus/socket-send.js";
-import { decodeStrictly } from "../colyseus/strict-decoding.js";
+import { truncateCloseReasons } from "../colyseus/workarounds/close-reason.js";
+import { filterFrames, type FrameFilter } from "../colyseus/private/frame-filter.js";
+import { CODE_BITS } from "../colyseus/formats/own-inputs.js";
+import { beforeEachSend } from "../colyseus/workarounds/socket-send.js";
+import { decodeStrictly } from "../colyseus/formats/strict-decoding.js";
 import { type Limits, pastLimit } from "../limits.js";
 import { log, withinLogBudget } from "../log.js";
 import { refusal, totals } from "../metrics.js";

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { matchMaker, ServerError } from "@colyseus/core";
-import { ListingFence } from "../colyseus/listing-fence.js";
-import { createRoomWithId } from "../colyseus/room-id.js";
+import { ListingFence } from "../colyseus/workarounds/listing-fence.js";
+import { createRoomWithId } from "../colyseus/workarounds/room-id.js";
 import { log } from "../log.js";
 import { totals } from "../metrics.js";
 import { failForNow, reportFailure, UNAVAILABLE, untilDone } from "./failures.js";

@@ -1,5 +1,5 @@
 import type { Room } from "@colyseus/core";
-import { type Method, wrapMethod } from "./room-class.js";
+import { type Method, wrapMethod } from "../private/room-class.js";
 
 const TIMESTEPS = ["setFixedTimestep", "setTimestep"] as const;
 

@@ -4,12 +4,12 @@ import { WebSocketTransport } from "@colyseus/ws-transport";
 import fc from "fast-check";
 import { defineMachine, Population } from "tickstate/fsm";
 import { inspect, runTicks } from "tickstate/server";
-import { log } from "../dist/src/server/log.js";
-import { arbitraryMachine } from "./support/arbitrary-machine.js";
-import { useChromium } from "./support/browser.js";
-import { largeMachine } from "./support/large-machine.js";
-import { TOKEN } from "./support/processes.js";
-import { sample } from "./support/properties.js";
+import { log } from "../../dist/src/server/log.js";
+import { arbitraryMachine } from "../support/arbitrary-machine.js";
+import { useChromium } from "../support/browser.js";
+import { largeMachine } from "../support/large-machine.js";
+import { TOKEN } from "../support/processes.js";
+import { sample } from "../support/properties.js";
 
 log.level = "silent";
 

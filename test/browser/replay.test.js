@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadGame } from "tickstate/content";
-import { useChromium } from "./support/browser.js";
-import { ARENA, fixture, write } from "./support/files.js";
-import { CLI, listening, start, stopAll, tickstate } from "./support/processes.js";
-import { record, reload } from "./support/recordings.js";
+import { useChromium } from "../support/browser.js";
+import { ARENA, fixture, write } from "../support/files.js";
+import { CLI, listening, start, stopAll, tickstate } from "../support/processes.js";
+import { record, reload } from "../support/recordings.js";
 
 describe("A recording's page, in Chromium", () => {
   const open = useChromium();

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { useChromium } from "./support/browser.js";
-import { arenaWith } from "./support/files.js";
-import { keep, parlour } from "./support/keep.js";
-import { serve, stopAll, TOKEN } from "./support/processes.js";
-import { startProxy } from "./support/proxy.js";
+import { useChromium } from "../support/browser.js";
+import { arenaWith } from "../support/files.js";
+import { keep, parlour } from "../support/keep.js";
+import { serve, stopAll, TOKEN } from "../support/processes.js";
+import { startProxy } from "../support/proxy.js";
 
 describe("The page, in Chromium", () => {
   const newPage = useChromium();

@@ -1,6 +1,6 @@
 import { type Client, Room } from "@colyseus/core";
 import type { WebSocket } from "ws";
-import { readInput } from "./own-inputs.js";
+import { readInput } from "../formats/own-inputs.js";
 
 export interface FrameFilter {
   /** Asked first, of every message, ping and pong. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { useChromium } from "./support/browser.js";
-import { phone, seated, shipped } from "./support/page.js";
-import { serve, stopAll } from "./support/processes.js";
+import { useChromium } from "../support/browser.js";
+import { phone, seated, shipped } from "../support/page.js";
+import { serve, stopAll } from "../support/processes.js";
 
 const GAMES = ["arena", "raid", "skirmish", "dice"];
 const PARTS =

@@ -1,5 +1,5 @@
 import { type AuthContext, type Client, Room } from "@colyseus/core";
-import { FROM_CLIENT, whileUnmarked } from "./matchmaking.js";
+import { FROM_CLIENT, whileUnmarked } from "../workarounds/matchmaking.js";
 import { wrapMethod } from "./room-class.js";
 
 /**

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { useChromium } from "./support/browser.js";
-import { arenaWith, ROOT, write } from "./support/files.js";
-import { play, serve, stopAll, TOKEN } from "./support/processes.js";
-import { smallFolder } from "./support/small-game.js";
-import { until } from "./support/wait.js";
+import { useChromium } from "../support/browser.js";
+import { arenaWith, ROOT, write } from "../support/files.js";
+import { play, serve, stopAll, TOKEN } from "../support/processes.js";
+import { smallFolder } from "../support/small-game.js";
+import { until } from "../support/wait.js";
 
 describe("The inspector's page, in Chromium", () => {
   const open = useChromium();

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { aseprite, COLORS, gameWithArt, mapWith, png, tileLayer } from "./support/art.js";
-import { useChromium } from "./support/browser.js";
-import { ROOT, write } from "./support/files.js";
-import { listening, serve, start, stopAll, TOKEN } from "./support/processes.js";
+import { aseprite, COLORS, gameWithArt, mapWith, png, tileLayer } from "../support/art.js";
+import { useChromium } from "../support/browser.js";
+import { ROOT, write } from "../support/files.js";
+import { listening, serve, start, stopAll, TOKEN } from "../support/processes.js";
 
 const [H, V, D] = [0x80000000, 0x40000000, 0x20000000];
 const WIDTH = 640;

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { useChromium } from "./support/browser.js";
-import { arenaWith, gameWith, write } from "./support/files.js";
-import { seated, shipped } from "./support/page.js";
-import { freePort, joinRoom, play, serve, stopAll, TOKEN } from "./support/processes.js";
-import { startProxy } from "./support/proxy.js";
+import { useChromium } from "../support/browser.js";
+import { arenaWith, gameWith, write } from "../support/files.js";
+import { seated, shipped } from "../support/page.js";
+import { freePort, joinRoom, play, serve, stopAll, TOKEN } from "../support/processes.js";
+import { startProxy } from "../support/proxy.js";
 
 const MARKUP = "<img src=x>";
 
