@@ -28,12 +28,12 @@ export { formatProblem, Mistake, oneLine, quote, type Site, suggest, unknownName
 export { parseSeconds } from "./define/time.js";
 export { timesOf } from "./define/units.js";
 export { copiedInto, packedArray, viewAs } from "./store/arrays.js";
-export { type Census, takeCensus } from "./explain/census.js";
+export { type StateCounts, countStates } from "./explain/state-counts.js";
 export { Driver, type Host } from "./run/driver.js";
-export { assertBeforeLastTick } from "./run/due.js";
+export { assertBeforeLastTick } from "./store/due.js";
 export { checkFields, type FieldValues } from "./store/fields.js";
 export type { Job, Outcome } from "./run/tasks.js";
-export { fraction, mix } from "./run/random.js";
+export { fraction, mix } from "./store/random.js";
 export { errorOf } from "./run/scheduler.js";
 export { toNumber } from "./store/store.js";
 export { type Verdict, whyNot } from "./explain/why-not.js";

@@ -1,4 +1,4 @@
-import { type Census, takeCensus } from "../fsm/internal.js";
+import { type StateCounts, countStates } from "../fsm/internal.js";
 import type { AdminReply, AdminRequest, Camera, Inspection, TracedTransition } from "../protocol/internal.js";
 import { Breakpoints } from "./breakpoints.js";
 import { describeEntity, describeMachine, describeTuning } from "./describe.js";
@@ -25,7 +25,7 @@ export class Inspector {
   private readonly watchers = new Map<string, Watcher>();
   private readonly breakpoints: Breakpoints;
   protected stoppedAt: Inspection["stoppedAt"];
-  private census = { at: -Infinity, tick: -1, kinds: new Map<string, Census>() };
+  private census = { at: -Infinity, tick: -1, kinds: new Map<string, StateCounts>() };
 
   constructor(readonly subject: Subject) {
     this.breakpoints = new Breakpoints(subject, (breakpoint, entity) => {
@@ -93,7 +93,7 @@ export class Inspector {
     const isOld = performance.now() - this.census.at > CENSUS_MS || (this.pause.isPaused && tick !== this.census.tick);
     if (isOld || groups.some(([kind]) => !this.census.kinds.has(kind))) {
       const kinds = groups.map(
-        ([kind, members]) => [kind, takeCensus(members.map(({ population }) => population))] as const,
+        ([kind, members]) => [kind, countStates(members.map(({ population }) => population))] as const,
       );
       this.census = { kinds: new Map(kinds), tick, at: performance.now() };
     }

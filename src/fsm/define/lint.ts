@@ -75,7 +75,7 @@ function warnOfDeadTransitions(list: Transition[], context: Context): void {
       const cause = shadowed ? "an earlier one in the list always wins" : "its condition is false";
       context.report(site, `This transition is never taken: ${cause}.`, "Move it up, or change it.", "warning");
     }
-    const repeatable = !cooldown && !condition?.callsCode && (!timer || timer.least === timer.most);
+    const repeatable = !cooldown && !condition?.callsCode && (!timer || timer.min === timer.max);
     if (repeatable) earlier.add(key(trigger?.name, timer?.text, when));
   }
 }

@@ -87,8 +87,8 @@ export interface Condition {
 }
 
 export interface Timer {
-  least: Operand;
-  most: Operand;
+  min: Operand;
+  max: Operand;
   text: string;
   /** Keeps the draws of two ranges in one state apart. */
   salt: number;

@@ -159,9 +159,9 @@ function inputOf(form: string, values: jsep.Expression[], context: Context): Var
 }
 
 function builtIn(name: string, values: Node[], context: Context): Node {
-  const [least, most] = FUNCTIONS.get(name)!;
-  if (values.length < least || values.length > most) {
-    const example = `${name}(${["a", "b", "c"].slice(0, least).join(", ")})`;
+  const [min, max] = FUNCTIONS.get(name)!;
+  if (values.length < min || values.length > max) {
+    const example = `${name}(${["a", "b", "c"].slice(0, min).join(", ")})`;
     throw new Mistake(`${name} is given ${values.length} values.`, `Write ${example}.`);
   }
   if (name === "random" && !context.isInAction) {

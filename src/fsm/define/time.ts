@@ -1,5 +1,5 @@
 const TIME = /^\s*(\d+(?:\.\d+)?|\.\d+)\s*(ms|s)\s*$/;
-const LONGEST_TICKS = 2 ** 30;
+const MAX_TICKS = 2 ** 30;
 
 /** Seconds in `0.5s` or `200 ms`; undefined for anything else. */
 export function parseSeconds(text: unknown): number | undefined {
@@ -10,5 +10,5 @@ export function parseSeconds(text: unknown): number | undefined {
 /** Rounds up, with a small tolerance because 0.1 * 30 is 3.0000000000000004. */
 export function toTicks(seconds: number, tickRate: number): number {
   const ticks = Math.ceil(seconds * tickRate - 1e-7);
-  return ticks > 0 ? (ticks < LONGEST_TICKS ? ticks | 0 : LONGEST_TICKS) : 0;
+  return ticks > 0 ? (ticks < MAX_TICKS ? ticks | 0 : MAX_TICKS) : 0;
 }

@@ -20,9 +20,9 @@ export function compileTransitions(items: unknown, list: Transition["list"], sou
   });
 }
 
-type Place = Pick<Transition, "source" | "list" | "index" | "site">;
+type TransitionPosition = Pick<Transition, "source" | "list" | "index" | "site">;
 
-function compileTransition(raw: Raw, { source, list, index, site }: Place, context: Context): Transition {
+function compileTransition(raw: Raw, { source, list, index, site }: TransitionPosition, context: Context): Transition {
   const keys = context.keys(raw, TRANSITION_KEYS);
   const read = <T>(key: keyof typeof keys, reader: (value: unknown) => T) =>
     keys[key] === undefined ? undefined : context.attempt([raw, key], () => reader(keys[key]));
@@ -141,8 +141,8 @@ function compileTimer(time: unknown, salt: number, context: Context): Timer {
   if (ends.length > 2 || parseSeconds(ends[0])! > parseSeconds(ends[1])!) {
     throw new Mistake(`${quote(text)} is not a range of times.`, "Write the shorter first, as in 2s..4s.");
   }
-  const [least, most = least] = ends.map((end) => timeOperand(end, context));
-  return { least, most, text, salt };
+  const [min, max = min] = ends.map((end) => timeOperand(end, context));
+  return { min, max, text, salt };
 }
 
 function timeOperand(text: string, context: Context): Operand {

@@ -7,7 +7,7 @@ export function timesOf(machine: Machine): Set<Variable> {
   const timers = model.states
     .flatMap(({ any, transitions }) => [...any, ...transitions])
     .flatMap(({ timer, cooldown }) => [timer, cooldown?.timer]);
-  const waitedFor = new Set(timers.flatMap((timer) => (timer ? [timer.least, timer.most] : [])));
+  const waitedFor = new Set(timers.flatMap((timer) => (timer ? [timer.min, timer.max] : [])));
   const written = new Map(Object.entries({ ...definition.params, ...definition.tuning }));
   const variables = [...model.params.values(), ...model.tuning.values()];
   return new Set(

@@ -2,8 +2,8 @@ import type { State, Transition, Trigger } from "../define/model.js";
 import type { Value } from "../types.js";
 import { scopeOf } from "../run/move.js";
 import type { Population } from "../run/population.js";
-import { type Prospect, prospectOf } from "./prospect.js";
-import { Reading } from "./reading.js";
+import { type TransitionCheck, checkTransition } from "./check-transition.js";
+import { Evaluator } from "./evaluator.js";
 
 /** What the next step would do with a transition. */
 export interface Verdict extends Pick<Transition, "list" | "index"> {
@@ -17,7 +17,7 @@ type Finding = Pick<Verdict, "outcome" | "why">;
 
 /** An earlier transition that keeps later ones from being tried, or that may. */
 interface Block {
-  isSure: boolean;
+  isCertain: boolean;
   why: string;
 }
 
@@ -27,15 +27,15 @@ interface Block {
  */
 export function whyNot(population: Population, id: number, params: [name: string, value: Value][] = []): Verdict[] {
   const { store } = population;
-  const reading = new Reading(store, id);
-  for (const [name, value] of params) reading.suppose(store.model.params.get(name)!, value);
+  const evaluator = new Evaluator(store, id);
+  for (const [name, value] of params) evaluator.override(store.model.params.get(name)!, value);
 
-  const step = new Round(reading, undefined);
+  const step = new Round(evaluator, undefined);
   const rounds = new Map<Transition, Finding>();
   let mayHaveMoved = step.mayChoose;
   for (const { trigger, values } of store.firings.list(id)) {
-    reading.supposeFiring(trigger, values);
-    const round: Round | undefined = mayHaveMoved ? undefined : new Round(reading, trigger);
+    evaluator.overrideFields(trigger, values);
+    const round: Round | undefined = mayHaveMoved ? undefined : new Round(evaluator, trigger);
     for (const transition of step.findings.keys()) {
       if (transition.trigger !== trigger || rounds.get(transition)?.outcome === "yes") continue;
       const later: Finding = { outcome: "maybe", why: [`${trigger.name} has its round after an earlier transition`] };
@@ -57,76 +57,83 @@ class Round {
   readonly findings = new Map<Transition, Finding>();
   readonly mayChoose: boolean;
   /** For each choice so far, the states of which it would leave one. */
-  private readonly moves: { name: string; leaves: State[]; isSure: boolean }[] = [];
+  private readonly moves: { name: string; leaves: State[]; isCertain: boolean }[] = [];
 
   constructor(
-    private readonly reading: Reading,
+    private readonly evaluator: Evaluator,
     private readonly firing: Trigger | undefined,
   ) {
-    this.mayChoose = this.tryState(reading.store.model.states[0], undefined) !== undefined;
+    this.mayChoose = this.tryState(evaluator.store.model.states[0], undefined) !== undefined;
   }
 
   /** Takes and returns the choice that outranks whatever is tried next. */
   private tryState(state: State, chosen: Block | undefined): Block | undefined {
     const above = this.tryList(state.any, chosen);
-    const children = state.children.filter((child) => this.reading.isActive(child));
-    const inside = children.map((child) => this.tryState(child, above)).reduce(firmer, above);
+    const children = state.children.filter((child) => this.evaluator.isActive(child));
+    const inside = children.map((child) => this.tryState(child, above)).reduce(preferCertain, above);
     return this.tryList(state.transitions, inside);
   }
 
   private tryList(list: Transition[], chosen: Block | undefined): Block | undefined {
     let shut: Block | undefined;
     for (const transition of list) {
-      const prospect = prospectOf(transition, this.reading, this.firing);
-      const { failures, doubt, targets, destination } = prospect;
-      const block = firmer(chosen, shut);
+      const check = checkTransition(transition, this.evaluator, this.firing);
+      const { failures, undecided, targets, destination } = check;
+      const block = preferCertain(chosen, shut);
       const find = (outcome: Finding["outcome"], ...why: (string | undefined)[]) =>
         this.findings.set(transition, { outcome, why: [...why, destination].filter((part) => part !== undefined) });
 
       if (failures.length > 0) {
-        find("no", shut?.isSure ? shut.why : undefined, ...failures);
-      } else if (block?.isSure) {
+        find("no", shut?.isCertain ? shut.why : undefined, ...failures);
+      } else if (block?.isCertain) {
         find("no", block.why);
       } else if (
         transition.kind !== "weights" &&
         !transition.reenter &&
         targets[0] &&
-        this.reading.isActive(targets[0])
+        this.evaluator.isActive(targets[0])
       ) {
         const there = `${targets[0].name} is already active`;
-        const verb = doubt ? "may shut" : "shuts";
-        find("there", doubt, transition === list.at(-1) ? there : `${there}, which ${verb} out the rest of this list`);
-        const why = `${doubt ? "may be " : ""}shut out by ${nameOf(transition)}, whose target is already active`;
-        shut = firmer(shut, { isSure: !doubt, why });
+        const verb = undecided ? "may shut" : "shuts";
+        find(
+          "there",
+          undecided,
+          transition === list.at(-1) ? there : `${there}, which ${verb} out the rest of this list`,
+        );
+        const why = `${undecided ? "may be " : ""}shut out by ${nameOf(transition)}, whose target is already active`;
+        shut = preferCertain(shut, { isCertain: !undecided, why });
       } else if (!this.firing || transition.trigger === this.firing) {
-        const clash = this.addMove(transition, prospect, !doubt && !block);
-        if (clash?.isSure) find("no", clash.why);
-        else find(doubt || block || clash ? "maybe" : "yes", doubt, (block ?? clash)?.why);
-        const isSure = !doubt && !shut;
-        chosen = firmer(chosen, { isSure, why: `${nameOf(transition)} ${isSure ? "comes" : "may come"} first` });
+        const clash = this.addMove(transition, check, !undecided && !block);
+        if (clash?.isCertain) find("no", clash.why);
+        else find(undecided || block || clash ? "maybe" : "yes", undecided, (block ?? clash)?.why);
+        const isCertain = !undecided && !shut;
+        chosen = preferCertain(chosen, {
+          isCertain,
+          why: `${nameOf(transition)} ${isCertain ? "comes" : "may come"} first`,
+        });
       }
     }
     return chosen;
   }
 
   /** Returns the earlier move for which this one is dropped, because both would leave the same state. */
-  private addMove(transition: Transition, { targets }: Prospect, isSure: boolean): Block | undefined {
+  private addMove(transition: Transition, { targets }: TransitionCheck, isCertain: boolean): Block | undefined {
     const returns = transition.kind === "pop" || transition.kind === "revert";
-    const leaves = returns ? [transition.source] : targets.map((target) => scopeOf(target, this.reading));
+    const leaves = returns ? [transition.source] : targets.map((target) => scopeOf(target, this.evaluator));
     const clashes = this.moves.flatMap((earlier): Block[] => {
       const overlaps = leaves.flatMap((a) => earlier.leaves.map((b) => a.contains(b) || b.contains(a)));
       if (!overlaps.includes(true)) return [];
-      const isSure = earlier.isSure && !overlaps.includes(false);
-      return [{ isSure, why: `${earlier.name} ${isSure ? "leaves" : "may leave"} the same state first` }];
+      const isCertain = earlier.isCertain && !overlaps.includes(false);
+      return [{ isCertain, why: `${earlier.name} ${isCertain ? "leaves" : "may leave"} the same state first` }];
     });
-    const clash = clashes.reduce(firmer, undefined);
-    if (!clash?.isSure) this.moves.push({ name: nameOf(transition), leaves, isSure: isSure && !clash });
+    const clash = clashes.reduce(preferCertain, undefined);
+    if (!clash?.isCertain) this.moves.push({ name: nameOf(transition), leaves, isCertain: isCertain && !clash });
     return clash;
   }
 }
 
-function firmer(first: Block | undefined, second: Block | undefined): Block | undefined {
-  return second?.isSure && !first?.isSure ? second : (first ?? second);
+function preferCertain(first: Block | undefined, second: Block | undefined): Block | undefined {
+  return second?.isCertain && !first?.isCertain ? second : (first ?? second);
 }
 
 function nameOf({ source, kind, target, weights }: Transition): string {

@@ -1,5 +1,5 @@
 import type { Host } from "./driver.js";
-import { nextDue } from "./due.js";
+import { nextDue } from "../store/due.js";
 import { Quiet } from "./quiet.js";
 import type { Store } from "../store/store.js";
 
@@ -15,7 +15,7 @@ const BATCH = 32;
 export class Agenda {
   private quiet: Quiet | undefined = undefined;
   private pause = 0;
-  private readonly leastForFetching: number;
+  private readonly minForFetching: number;
   /** Those from `next` to `count` were due when the ids before `scanned` were looked through. */
   private readonly batch: number[] = [];
   private next = 0;
@@ -28,7 +28,7 @@ export class Agenda {
     private readonly store: Store,
     private readonly host: Host | undefined,
   ) {
-    this.leastForFetching = host ? MIN_FOR_FETCHING.hosted : MIN_FOR_FETCHING.alone;
+    this.minForFetching = host ? MIN_FOR_FETCHING.hosted : MIN_FOR_FETCHING.alone;
   }
 
   begin(): void {
@@ -57,7 +57,7 @@ export class Agenda {
   private firstDue(from: number): number {
     const { dueAt, end, tick } = this.store;
     if (from < end && dueAt[from] <= tick) return from;
-    return end < this.leastForFetching ? nextDue(dueAt, from, end, tick) : this.firstOfBatch(from);
+    return end < this.minForFetching ? nextDue(dueAt, from, end, tick) : this.firstOfBatch(from);
   }
 
   private firstOfBatch(from: number): number {

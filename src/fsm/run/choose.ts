@@ -1,6 +1,6 @@
 import { type Cooldown, type Model, type State, type Timer, type Transition, type Trigger } from "../define/model.js";
 import { ask, END, execute, Instruction, Op } from "./program.js";
-import { fraction, mix } from "./random.js";
+import { fraction, mix } from "../store/random.js";
 import type { Run } from "./run.js";
 import { UNFIRED } from "../store/store.js";
 
@@ -60,16 +60,16 @@ const linkInRound: Link = (transition, chose, none, next) => {
   const { trigger } = transition;
   if (trigger?.fields) return ask((run) => run.firing === trigger, linkTransition(transition, chose, none, next), next);
   const shutsOut = linkTests(transition, none, next);
-  return linkIsThere(transition, shutsOut, next);
+  return linkTargetActive(transition, shutsOut, next);
 };
 
 const linkTransition: Link = (transition, chose, none, next) => {
   const picks = ask((run) => pick(transition, run), chose, next);
-  return linkTests(transition, linkIsThere(transition, none, picks), next);
+  return linkTests(transition, linkTargetActive(transition, none, picks), next);
 };
 
 /** Whether its target is already active, so that taking it would do nothing. */
-function linkIsThere(transition: Transition, yes: Instruction, no: Instruction): Instruction {
+function linkTargetActive(transition: Transition, yes: Instruction, no: Instruction): Instruction {
   const { kind, target, reenter } = transition;
   if (reenter) return no;
   if (kind === "best") return ask((run) => run.isActive(bestTarget(transition, run)), yes, no);
@@ -79,8 +79,8 @@ function linkIsThere(transition: Transition, yes: Instruction, no: Instruction):
 /** Linked from the last test to the first: the trigger is tried first, then the timers, then the condition. */
 function linkTests({ source, trigger, timer, cooldown, condition }: Transition, holds: Instruction, next: Instruction) {
   let step = condition ? condition.link(holds, next) : holds;
-  if (cooldown) step = ask((run) => hasCooled(cooldown, run), step, next);
-  if (timer && timer.least === timer.most) step = new Instruction(Op.Due, source.enteredSlot, timer.least, step, next);
+  if (cooldown) step = ask((run) => isCooldownOver(cooldown, run), step, next);
+  if (timer && timer.min === timer.max) step = new Instruction(Op.Due, source.enteredSlot, timer.min, step, next);
   else if (timer) step = ask((run) => isDue(timer, source, run), step, next);
   if (!trigger || trigger.fields) return step;
   const whenFired = ask((run) => isLive(trigger, run), step, next);
@@ -103,7 +103,7 @@ function pick(transition: Transition, run: Run): boolean {
   return true;
 }
 
-function hasCooled({ timer, slot }: Cooldown, run: Run): boolean {
+function isCooldownOver({ timer, slot }: Cooldown, run: Run): boolean {
   const takenAt = run.store.words[run.row + slot];
   return takenAt === UNFIRED || run.hasReached(takenAt + waitingTicks(timer, takenAt, run));
 }
@@ -133,7 +133,7 @@ function isLive(trigger: Trigger, run: Run): boolean {
 }
 
 /** Spends the firings that this step could see; one made since is for the next step. */
-export function useUp(trigger: Trigger, run: Run): void {
+export function consumeTrigger(trigger: Trigger, run: Run): void {
   const { words, tick } = run.store;
   const at = run.row + trigger.slot;
   if (words[at] !== tick) words[at] = UNFIRED;
@@ -148,10 +148,10 @@ function isDue(timer: Timer, state: State, run: Run): boolean {
 /** A range's draw is a hash of the entry, so it is the same each time it is asked for and needs no storage. */
 export function waitingTicks(timer: Timer, enteredAt: number, run: Pick<Run, "store" | "id" | "read">): number {
   const { store } = run;
-  const least = store.ticks(run.read(timer.least));
-  if (timer.most === timer.least) return least;
-  const spread = Math.max(0, store.ticks(run.read(timer.most)) - least);
-  return least + ((fraction(mix(mix(~store.seed, run.id) ^ timer.salt, enteredAt)) * (spread + 1)) | 0);
+  const min = store.ticks(run.read(timer.min));
+  if (timer.max === timer.min) return min;
+  const spread = Math.max(0, store.ticks(run.read(timer.max)) - min);
+  return min + ((fraction(mix(mix(~store.seed, run.id) ^ timer.salt, enteredAt)) * (spread + 1)) | 0);
 }
 
 function drawTarget({ weights }: Transition, run: Run): State | undefined {

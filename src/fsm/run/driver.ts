@@ -2,8 +2,8 @@ import type { State, Transition, Trigger, Variable } from "../define/model.js";
 import type { Value } from "../types.js";
 import type { FieldValues } from "../store/fields.js";
 import type { Population } from "./population.js";
-import { fraction } from "./random.js";
-import { Reading } from "../explain/reading.js";
+import { fraction } from "../store/random.js";
+import { Evaluator } from "../explain/evaluator.js";
 import { Status } from "../store/store.js";
 import type { Outcome } from "./tasks.js";
 
@@ -103,8 +103,8 @@ export class Driver {
   /** Hears every transition that is taken, even one that changes no state. Returns the call that stops it. */
   onTake(listener: (id: number, transition: Transition, receipt: number) => void): () => void {
     const { listeners } = this.population.store;
-    listeners.takers = [...listeners.takers, listener];
-    return () => (listeners.takers = listeners.takers.filter((other) => other !== listener));
+    listeners.takeListeners = [...listeners.takeListeners, listener];
+    return () => (listeners.takeListeners = listeners.takeListeners.filter((other) => other !== listener));
   }
 
   /** Takes the tuning of another population of the same machine. */
@@ -132,19 +132,19 @@ export class Driver {
   /** The seconds after which each timed transition of a state can first hold, with its target. */
   timersOf(id: number, { transitions }: State): { seconds: number; to: string }[] {
     return transitions.flatMap(({ timer, target }) =>
-      timer && target ? [{ seconds: this.population.store.operand(id, timer.least), to: target.name }] : [],
+      timer && target ? [{ seconds: this.population.store.operand(id, timer.min), to: target.name }] : [],
     );
   }
 
   /** Whether its condition is false just now. It calls no guard, so one that depends on a guard is not. */
   failsCondition(id: number, { condition }: Transition): boolean {
-    return condition?.node !== undefined && new Reading(this.population.store, id).evaluate(condition.node) === 0;
+    return condition?.node !== undefined && new Evaluator(this.population.store, id).evaluate(condition.node) === 0;
   }
 
   /** Whether the next physics pass will look at it. */
   hasPhysics(id: number): boolean {
-    const { model, physical } = this.population.store;
-    return model.hasPhysics && physical[id] !== 0;
+    const { model, mayHavePhysics } = this.population.store;
+    return model.hasPhysics && mayHavePhysics[id] !== 0;
   }
 
   /** Brings the instance's row into the cache. The result means nothing. */
@@ -166,7 +166,7 @@ export class Driver {
   /** Hears every change of states, with no reason worked out. A freeze enters nothing. Returns the call that stops it. */
   onMove(listener: (id: number, entered: State | undefined) => void): () => void {
     const { listeners } = this.population.store;
-    listeners.movers = [...listeners.movers, listener];
-    return () => (listeners.movers = listeners.movers.filter((other) => other !== listener));
+    listeners.moveListeners = [...listeners.moveListeners, listener];
+    return () => (listeners.moveListeners = listeners.moveListeners.filter((other) => other !== listener));
   }
 }

@@ -1,6 +1,6 @@
 import type { Operand } from "../define/model.js";
 import { ask, type Instruction } from "./program.js";
-import { fraction } from "./random.js";
+import { fraction } from "../store/random.js";
 import type { Run } from "./run.js";
 
 /** Leaves its result in the shared values, since returning a fraction would allocate. */
@@ -27,9 +27,9 @@ const FUNCTIONS: Record<string, Calculate> = {
     run.store.shared[out] = Math.round(run.read(a));
   },
   random(run, a, b, out) {
-    const least = Math.ceil(Math.min(run.read(a), run.read(b)));
-    const count = Math.floor(Math.max(run.read(a), run.read(b))) - least + 1;
-    run.store.shared[out] = least + Math.floor(fraction(run.store.draw(run.id)) * count);
+    const min = Math.ceil(Math.min(run.read(a), run.read(b)));
+    const count = Math.floor(Math.max(run.read(a), run.read(b))) - min + 1;
+    run.store.shared[out] = min + Math.floor(fraction(run.store.draw(run.id)) * count);
   },
 };
 

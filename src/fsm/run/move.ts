@@ -1,5 +1,5 @@
 import { type Effect, type History, STACK_DEPTH, type State, type Transition } from "../define/model.js";
-import { useUp } from "./choose.js";
+import { consumeTrigger } from "./choose.js";
 import type { Run } from "./run.js";
 import { UNFIRED } from "../store/store.js";
 
@@ -80,13 +80,13 @@ function dropResult(state: State, run: Run): void {
     // Without data a firing has no source, so it stays if it could be another task's.
     const shares = (other: State) => other !== state && [other.invoke?.done, other.invoke?.error].includes(trigger);
     if (store.active(id).some(shares)) continue;
-    if (store.stepping) useUp(trigger, run);
+    if (store.stepping) consumeTrigger(trigger, run);
     else store.words.fill(UNFIRED, row + trigger.slot, row + trigger.slot + 2);
   }
 }
 
 export function arrive(state: State, run: Run): void {
-  run.store.occupy(run.id, state, run.store.tick);
+  run.store.markActive(run.id, state, run.store.tick);
   run.noteEntry(state);
   perform(state.enter, state, run);
 }

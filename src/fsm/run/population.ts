@@ -8,7 +8,7 @@ import { legendOf, tableForReload } from "../save/table.js";
 import type { Fault, Fields, Names, ParamEvent, Readable, TaskError, TransitionEvent } from "../types.js";
 import type { Host } from "./driver.js";
 import { checkFields } from "../store/fields.js";
-import { Listeners } from "./listeners.js";
+import { Listeners } from "../store/listeners.js";
 import { enter } from "./move.js";
 import type { Run } from "./run.js";
 import { Scheduler } from "./scheduler.js";
@@ -113,7 +113,7 @@ export class Population<N extends Names = Names> {
     const variable = this.settable(param as string);
     variable.isAssigned = true;
     this.store.write(this.existing(id), variable, toNumber(variable, value));
-    this.scheduler.conclude();
+    this.scheduler.flush();
   }
 
   /** A field that is left out has its default. */
@@ -196,7 +196,7 @@ export class Population<N extends Names = Names> {
     this.scheduler.assertIdle("load");
     loadInstance(this.store, this.existing(id), saved);
     this.tasks.forgetFinished(id);
-    this.scheduler.conclude();
+    this.scheduler.flush();
   }
 
   snapshot(): Snapshot {
@@ -211,7 +211,7 @@ export class Population<N extends Names = Names> {
     this.adopt(load(this.store, snapshot, options.owner ?? (owners.length > 0 ? (id) => owners[id] : undefined)));
     for (let id = 0; id < end; id++) if (!this.has(id)) listeners.forget(id);
     this.tasks.abortAll();
-    this.scheduler.conclude();
+    this.scheduler.flush();
   }
 
   /**

@@ -1,6 +1,6 @@
 import type { Operand } from "../define/model.js";
 import { WORD_BITS } from "../store/bits.js";
-import { NEVER } from "./due.js";
+import { NEVER } from "../store/due.js";
 import { findQuietPath, type Limit, type Pattern, type QuietPath } from "./quiet-path.js";
 import type { Store } from "../store/store.js";
 
@@ -15,8 +15,8 @@ const MAX_PATTERNS = 3;
 const ANY_BITS: Pattern = { word: 0, mask: 0, bits: 0 };
 
 class Range {
-  least = -Infinity;
-  most = Infinity;
+  min = -Infinity;
+  max = Infinity;
 
   constructor(
     readonly param: Operand,
@@ -25,20 +25,20 @@ class Range {
 
   holds(values: Float64Array, start: number): boolean {
     const value = values[start + this.param];
-    return value >= this.least && value <= this.most;
+    return value >= this.min && value <= this.max;
   }
 
   /** It may be a little too narrow, since what is outside it is only stepped in full. */
   readTuning(shared: Float64Array): void {
-    this.least = -Infinity;
-    this.most = Infinity;
+    this.min = -Infinity;
+    this.max = Infinity;
     for (const { bound, side, isStrict } of this.limits) {
       const value = shared[~bound];
       let gap = 0;
       // With NaN, nothing is inside.
       if (isStrict) gap = Number.isFinite(value) ? Math.abs(value) * Number.EPSILON + Number.MIN_VALUE : NaN;
-      if (side !== "below") this.least = Math.max(this.least, value + gap);
-      if (side !== "above") this.most = Math.min(this.most, value - gap);
+      if (side !== "below") this.min = Math.max(this.min, value + gap);
+      if (side !== "above") this.max = Math.min(this.max, value - gap);
     }
   }
 }
@@ -100,7 +100,7 @@ export class Quiet {
   /** In a step, deals with those from `from` on that are due and quiet. Returns the first that is not both. */
   pass(from: number): number {
     const { store, tables, rangeCount, patternCount, dataTriggerCount, linkBits, lanesWord, lanesMask } = this;
-    if (this.tunings !== store.tunings) this.readTuning();
+    if (this.tunings !== store.tuningVersion) this.readTuning();
     const { words, values, dueAt, rowWords, firings, tick, end } = store;
     let id = from;
     for (let row = id * rowWords; id < end && dueAt[id] <= tick; id++, row += rowWords) {
@@ -114,7 +114,7 @@ export class Quiet {
       if (rangeCount > 0) {
         const one = values[start + first.param];
         const other = values[start + second.param];
-        if (!(one >= first.least && one <= first.most && other >= second.least && other <= second.most)) break;
+        if (!(one >= first.min && one <= first.max && other >= second.min && other <= second.max)) break;
       }
       if (rangeCount > 2 && !(table.ranges[2].holds(values, start) && table.ranges[3].holds(values, start))) break;
       if (patternCount > 0 && !matches(table.patterns, words, row)) break;
@@ -127,7 +127,7 @@ export class Quiet {
   }
 
   private readTuning(): void {
-    this.tunings = this.store.tunings;
+    this.tunings = this.store.tuningVersion;
     for (const table of this.tables) table?.readTuning(this.store);
   }
 }

@@ -1,8 +1,8 @@
 import type { Operand, State, Transition, Trigger } from "../define/model.js";
 import { quote } from "../define/problems.js";
 import type { Fault, Self } from "../types.js";
-import { useUp } from "./choose.js";
-import { NEVER } from "./due.js";
+import { consumeTrigger } from "./choose.js";
+import { NEVER } from "../store/due.js";
 import { type Cause, explain } from "../explain/explain.js";
 import { move, perform, returnTarget, scopeFrom, scopeOf } from "./move.js";
 import { execute, type Instruction } from "./program.js";
@@ -51,8 +51,8 @@ export class Run {
   private readonly instants: (State | undefined)[] = [];
   private instantCount = 0;
   /** For each lane, the state that is still owed its turn in this pass. */
-  private readonly owed: (State | undefined)[];
-  private readonly trail: State[] = [];
+  private readonly pendingByLane: (State | undefined)[];
+  private readonly moveLog: State[] = [];
   private moveCount = 0;
   private traced: Trace | undefined = undefined;
 
@@ -66,7 +66,7 @@ export class Run {
     this.roundChooser = store.model.choosers.at(this.states.length);
     this.hasUpdate = store.model.updateLanes.length > 0;
     this.spawnedAtSlot = this.state.enteredSlot;
-    this.owed = store.model.laneSlots.map(() => undefined);
+    this.pendingByLane = store.model.laneSlots.map(() => undefined);
     this.self = makeSelf(this);
   }
 
@@ -141,7 +141,7 @@ export class Run {
 
   /** Runs one kind of list in the states that are active now. Returns whether any had one. */
   pass(list: "update" | "physics"): boolean {
-    const { owed, states, store } = this;
+    const { pendingByLane, states, store } = this;
     const { laneSlots, updateLanes, physicsLanes } = store.model;
     const lanes = list === "update" ? updateLanes : physicsLanes;
     let any = false;
@@ -149,11 +149,11 @@ export class Run {
       const lane = lanes[i];
       const state = states[store.link(this.row, laneSlots[lane])];
       const has = state.lane === lane && (list === "update" ? state.update : state.physics).length > 0;
-      owed[lane] = has ? state : undefined;
+      pendingByLane[lane] = has ? state : undefined;
       any ||= has;
     }
     for (let i = 0; any && i < lanes.length && !this.despawning; i++) {
-      const state = owed[lanes[i]];
+      const state = pendingByLane[lanes[i]];
       if (state === undefined) continue;
       perform(list === "update" ? state.update : state.physics, state, this);
       this.settle();
@@ -168,7 +168,9 @@ export class Run {
     choice.transition = transition;
     choice.target = returns ? (returnTarget(kind, source, this) ?? source.parent!.initial) : target;
     choice.left = returns ? source : target === undefined ? undefined : scopeFrom(source, target, this);
-    choice.cause = this.store.listeners.transitions.hears(this.id) ? explain(transition, target, this) : undefined;
+    choice.cause = this.store.listeners.transitions.hasListener(this.id)
+      ? explain(transition, target, this)
+      : undefined;
   }
 
   private takeChoices(): void {
@@ -182,7 +184,7 @@ export class Run {
         continue;
       }
       const { trigger, cooldown } = transition;
-      if (trigger !== undefined && !trigger.fields) useUp(trigger, this);
+      if (trigger !== undefined && !trigger.fields) consumeTrigger(trigger, this);
       if (cooldown !== undefined) this.store.words[this.row + cooldown.slot] = this.store.tick;
       this.store.listeners.taken(this.id, transition, trigger?.fields ? this.receipt : 0);
       if (left !== undefined) this.take(left, target!, transition, cause);
@@ -202,8 +204,8 @@ export class Run {
     const { store, id } = this;
     let from = left;
     while (!from.isLeaf) from = from.initial ? this.activeChild(from) : from.children[0];
-    this.trail[this.moveCount * 2] = this.state = from;
-    this.trail[this.moveCount * 2 + 1] = target;
+    this.moveLog[this.moveCount * 2] = this.state = from;
+    this.moveLog[this.moveCount * 2 + 1] = target;
     if (++this.moveCount > MAX_MOVES) throw new Error(`it moved more than ${MAX_MOVES} times in one step`);
 
     const traced = (this.traced = cause === undefined ? undefined : { exited: [], entered: [] });
@@ -242,7 +244,9 @@ export class Run {
       if (goto < this.gotoCount) {
         const target = this.gotos[goto++];
         if (this.isActive(target)) continue;
-        const cause = this.store.listeners.transitions.hears(this.id) ? { reason: "goto", values: {} } : undefined;
+        const cause = this.store.listeners.transitions.hasListener(this.id)
+          ? { reason: "goto", values: {} }
+          : undefined;
         this.take(scopeOf(target, this), target, undefined, cause);
       } else {
         const state = this.instants[instant++];
@@ -263,7 +267,7 @@ export class Run {
   }
 
   noteExit(state: State): void {
-    this.owed[state.lane] = undefined;
+    this.pendingByLane[state.lane] = undefined;
     for (let i = 0; state.instant && i < this.instantCount; i++) {
       if (this.instants[i] === state) this.instants[i] = undefined;
     }
@@ -272,10 +276,10 @@ export class Run {
 
   /** Stops the instance for good, in a legal set of states even if it was halfway through a move. */
   freeze(error: unknown): Fault {
-    const { store, id, state, trail } = this;
-    const lastLeaf = this.moveCount > 0 ? trail[this.moveCount * 2 - 2] : state;
+    const { store, id, state, moveLog } = this;
+    const lastLeaf = this.moveCount > 0 ? moveLog[this.moveCount * 2 - 2] : state;
     const complete = (parent: State): void => {
-      if (!this.isActive(parent)) store.occupy(id, parent, store.tick);
+      if (!this.isActive(parent)) store.markActive(id, parent, store.tick);
       const { children, initial } = parent;
       if (!initial) return children.forEach(complete);
       complete(children.find((c) => this.isActive(c)) ?? children.find((c) => c.contains(lastLeaf)) ?? initial);
@@ -288,7 +292,10 @@ export class Run {
     if (store.model.hasTasks) store.noteTaskChange(id);
     store.listeners.moved(id, undefined);
 
-    const moves = Array.from({ length: this.moveCount }, (_, i) => `${trail[i * 2].name} -> ${trail[i * 2 + 1].name}`);
+    const moves = Array.from(
+      { length: this.moveCount },
+      (_, i) => `${moveLog[i * 2].name} -> ${moveLog[i * 2 + 1].name}`,
+    );
     const machine = store.model.id;
     const message =
       `Instance ${id} of ${quote(machine)} is frozen in state ${quote(state.name)} at tick ${store.tick}: ` +

@@ -2,7 +2,7 @@ import type { State } from "../define/model.js";
 import type { Fault, Self } from "../types.js";
 import { Agenda } from "./agenda.js";
 import type { Host } from "./driver.js";
-import { assertBeforeLastTick, NEVER } from "./due.js";
+import { assertBeforeLastTick, NEVER } from "../store/due.js";
 import { exit } from "./move.js";
 import { MAX_MOVES, Run } from "./run.js";
 import { Status, type Store } from "../store/store.js";
@@ -15,7 +15,7 @@ export class Scheduler {
   private depth = 0;
   /** Gotos for instances other than the running one. They wait for the end of the call, so that id order has no effect. */
   private readonly waiting: { id: number; state: State }[] = [];
-  private readonly unheard: Fault[] = [];
+  private readonly unhandledFaults: Fault[] = [];
   private readonly agenda: Agenda;
 
   constructor(
@@ -39,7 +39,7 @@ export class Scheduler {
     this.agenda.begin();
     const first = this.agenda.first(0);
     if (first < store.end) this.stepAll(first);
-    this.conclude();
+    this.flush();
   }
 
   private stepAll(first: number): void {
@@ -82,18 +82,18 @@ export class Scheduler {
   }
 
   /** Does `work` for every live instance, or only for those that may have physics to run. */
-  each(work: (run: Run) => void, onlyPhysical = false): void {
+  each(work: (run: Run) => void, onlyWithPhysics = false): void {
     const { store } = this;
     const run = this.open();
     try {
       for (let id = 0; id < store.end; id++) {
-        if (onlyPhysical && store.physical[id] === 0) continue;
+        if (onlyWithPhysics && store.mayHavePhysics[id] === 0) continue;
         if (store.status[id] === Status.Live) this.attempt(run, id, work);
       }
     } finally {
       this.depth--;
     }
-    this.conclude();
+    this.flush();
   }
 
   reschedule(id: number): void {
@@ -111,7 +111,7 @@ export class Scheduler {
     } finally {
       this.depth--;
     }
-    this.conclude();
+    this.flush();
   }
 
   goto(id: number, state: State): void {
@@ -119,7 +119,7 @@ export class Scheduler {
     const running = this.running(id);
     if (running) return running.request(state);
     this.waiting.push({ id, state });
-    this.conclude();
+    this.flush();
   }
 
   despawn(id: number): void {
@@ -176,8 +176,8 @@ export class Scheduler {
 
   private report(fault: Fault): void {
     const { faults } = this.store.listeners;
-    if (faults.hears(fault.id)) faults.emit(fault);
-    else this.unheard.push(fault);
+    if (faults.hasListener(fault.id)) faults.emit(fault);
+    else this.unhandledFaults.push(fault);
   }
 
   /** Takes the gotos that are waiting, which may make more. */
@@ -199,13 +199,13 @@ export class Scheduler {
   }
 
   /** Ends the outermost call: takes the waiting gotos, starts and aborts tasks, and throws any error that had no listener. */
-  conclude(): void {
+  flush(): void {
     if (this.depth > 0) return;
     if (this.waiting.length > 0) this.takeWaiting();
     if (this.store.taskChanges.size > 0) this.tasks.update();
     const { thrown } = this.store.listeners;
     if (thrown.length > 0) throw thrown.splice(0)[0];
-    if (this.unheard.length > 0) throw errorOf(this.unheard.splice(0));
+    if (this.unhandledFaults.length > 0) throw errorOf(this.unhandledFaults.splice(0));
   }
 }
 
@@ -216,5 +216,5 @@ export function errorOf(faults: Fault[]): Error {
 }
 
 function physics(run: Run): void {
-  if (!run.pass("physics")) run.store.physical[run.id] = 0;
+  if (!run.pass("physics")) run.store.mayHavePhysics[run.id] = 0;
 }

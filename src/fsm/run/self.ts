@@ -1,6 +1,6 @@
 import type { Self, Value } from "../types.js";
 import type { Population } from "./population.js";
-import { fraction } from "./random.js";
+import { fraction } from "../store/random.js";
 import type { Run } from "./run.js";
 
 /** The population's calls, for whichever instance a run is at. */

@@ -138,7 +138,7 @@ export class Tasks {
     const cause = error instanceof Error ? error.message : String(error);
     const message = `The task ${quote(task)} of instance ${id} of ${quote(model.id)} failed in state ${quote(state)}: ${cause}`;
     const event: TaskError = { id, tick, machine: model.id, state, task, error, message };
-    if (listeners.taskErrors.hears(id)) listeners.taskErrors.emit(event);
+    if (listeners.taskErrors.hasListener(id)) listeners.taskErrors.emit(event);
     else console.error(new Error(message, { cause: error }));
   }
 }

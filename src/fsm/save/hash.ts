@@ -1,7 +1,7 @@
 import { STACK_DEPTH, type Variable } from "../define/model.js";
 import { fieldsOf } from "../store/objects.js";
 import type { Population } from "../run/population.js";
-import { mix } from "../run/random.js";
+import { mix } from "../store/random.js";
 
 /* Recordings store these hashes, so they follow the order of the definition and not the layout of a row. */
 

@@ -115,6 +115,6 @@ export function loadInstance(store: Store, id: number, words: ArrayLike<number>)
 
   store.status[id] = saved.flags & FROZEN ? Status.Frozen : Status.Live;
   store.dueAt[id] = 0;
-  if (model.hasPhysics) store.physical[id] = 1;
+  if (model.hasPhysics) store.mayHavePhysics[id] = 1;
   if (model.hasTasks) store.noteTaskChange(id);
 }

@@ -86,7 +86,7 @@ export class Migration {
     const { id } = run;
     if (this.wasActive(id, state)) {
       const old = this.oldState(state)!;
-      store.occupy(id, state, this.table.rows[id * legend.rowWords + old.enteredAt]);
+      store.markActive(id, state, this.table.rows[id * legend.rowWords + old.enteredAt]);
       if (state.behaviourClass && state.behaviourName === old.behaviour) this.takeFields(id, state, old);
       this.copyChildren(run, state, state.previousSlot, old.previous, 1);
       this.copyChildren(run, state, state.stackSlot, old.stack, Math.min(STACK_DEPTH, legend.stackDepth));

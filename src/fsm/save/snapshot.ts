@@ -1,7 +1,7 @@
 import { isRaw, type Raw } from "../define/grammar.js";
 import { STACK_DEPTH, type State, type Variable } from "../define/model.js";
 import { lookUp, quote } from "../define/problems.js";
-import { LAST_TICK, NEVER } from "../run/due.js";
+import { LAST_TICK, NEVER } from "../store/due.js";
 import { checkFields } from "../store/fields.js";
 import { NO_STATE } from "../store/firings.js";
 import { fieldsOf } from "../store/objects.js";
@@ -150,7 +150,7 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
     const children = one.children.filter((inner) => active.has(inner)).length;
     const legal = (!one.parent || active.has(one.parent)) && children === (one.initial ? 1 : one.children.length);
     need(legal, `The active states in and around ${quote(one.name)} cannot be active together.`);
-    store.occupy(id, one, whole(enteredAt, "tick of entry", -LAST_TICK, store.tick));
+    store.markActive(id, one, whole(enteredAt, "tick of entry", -LAST_TICK, store.tick));
   }
 
   const { words } = store;
@@ -223,9 +223,9 @@ function entries<T>(record: Record<string, T>, what: string): [string, T][] {
   return Object.entries(record);
 }
 
-function whole(value: number, what: string, least: number, most: number): number {
-  if (Number.isInteger(value) && value >= least && value <= most) return value;
-  throw new Error(`The ${what} is ${quote(value)}, not a whole number from ${least} to ${most}.`);
+function whole(value: number, what: string, min: number, max: number): number {
+  if (Number.isInteger(value) && value >= min && value <= max) return value;
+  throw new Error(`The ${what} is ${quote(value)}, not a whole number from ${min} to ${max}.`);
 }
 
 function need(holds: unknown, reason: string): void {

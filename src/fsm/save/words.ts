@@ -2,11 +2,11 @@ const number = new Float64Array(1);
 const numberWords = new Int32Array(number.buffer);
 
 /** JSON has no infinity or NaN, so they are spelt out. */
-function spell(_key: string, value: unknown): unknown {
+function encodeNonFinite(_key: string, value: unknown): unknown {
   return typeof value === "number" && !Number.isFinite(value) ? { "#": String(value) } : value;
 }
 
-function unspell(_key: string, value: unknown): unknown {
+function decodeNonFinite(_key: string, value: unknown): unknown {
   const spelt = (value as { "#"?: string } | null)?.["#"];
   return spelt === undefined ? value : Number(spelt);
 }
@@ -25,7 +25,7 @@ export class WordWriter {
   }
 
   value(value: unknown): void {
-    const bytes = new TextEncoder().encode(JSON.stringify(value, spell));
+    const bytes = new TextEncoder().encode(JSON.stringify(value, encodeNonFinite));
     const words = new Int32Array(Math.ceil(bytes.length / 4));
     new Uint8Array(words.buffer).set(bytes);
     this.words([bytes.length]);
@@ -59,7 +59,7 @@ export class WordReader {
   value(): unknown {
     const [length] = this.words(1);
     const { buffer, byteOffset } = this.words(Math.ceil(length / 4));
-    return JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, byteOffset, length)), unspell);
+    return JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, byteOffset, length)), decodeNonFinite);
   }
 
   finish(): void {

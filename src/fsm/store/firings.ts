@@ -31,7 +31,7 @@ export class Firings {
   private tails = new Int32Array(0);
   private free = 0;
   private end = 1;
-  private readonly mostFields: number;
+  private readonly maxFields: number;
   /** For each trigger. Its fields' operands are consecutive. */
   private readonly layouts: { first: number; defaults: Float64Array }[];
 
@@ -40,7 +40,7 @@ export class Firings {
       const variables = [...fields!.values()];
       return { first: variables[0]?.operand ?? 0, defaults: Float64Array.from(variables, ({ initial }) => initial) };
     });
-    this.mostFields = Math.max(0, ...this.layouts.map(({ defaults }) => defaults.length));
+    this.maxFields = Math.max(0, ...this.layouts.map(({ defaults }) => defaults.length));
   }
 
   reserve(capacity: number): void {
@@ -68,8 +68,8 @@ export class Firings {
     this.tails[id] = node;
 
     const { first, defaults } = this.layouts[trigger.slot];
-    for (let i = 0; i < defaults.length; i++) values[node * this.mostFields + i] = defaults[i];
-    return node * this.mostFields - first;
+    for (let i = 0; i < defaults.length; i++) values[node * this.maxFields + i] = defaults[i];
+    return node * this.maxFields - first;
   }
 
   /** Whether the first was fired before this tick. */
@@ -87,7 +87,7 @@ export class Firings {
     const index = this.nodes[node * NODE_WORDS + TRIGGER];
     const { first, defaults } = this.layouts[index];
     // Adding 0 turns -0 into 0, which is all that JSON keeps.
-    for (let i = 0; i < defaults.length; i++) params[start + first + i] = this.values[node * this.mostFields + i] + 0;
+    for (let i = 0; i < defaults.length; i++) params[start + first + i] = this.values[node * this.maxFields + i] + 0;
     this.heads[id] = this.release(node);
     return this.model.dataTriggers[index];
   }
@@ -116,7 +116,7 @@ export class Firings {
     for (let node = this.has(id) ? this.heads[id] : 0; node !== 0; node = nodes[node * NODE_WORDS + NEXT]) {
       const at = node * NODE_WORDS;
       const trigger = this.model.dataTriggers[nodes[at + TRIGGER]];
-      const start = node * this.mostFields;
+      const start = node * this.maxFields;
       const values = Array.from(this.values.subarray(start, start + trigger.fields!.size), (value) => value + 0);
       firings.push({ trigger, tick: nodes[at + TICK], from: nodes[at + FROM], receipt: nodes[at + RECEIPT], values });
     }
@@ -137,7 +137,7 @@ export class Firings {
     }
     if (this.end * NODE_WORDS >= this.nodes.length) {
       this.nodes = copiedInto(new Int32Array(2 * this.end * NODE_WORDS), this.nodes);
-      this.values = copiedInto(new Float64Array(2 * this.end * this.mostFields), this.values);
+      this.values = copiedInto(new Float64Array(2 * this.end * this.maxFields), this.values);
     }
     return this.end++;
   }

@@ -10,7 +10,7 @@ export function fieldsOf(object: Behaviour): Fields {
 
 interface Pooled {
   object: Behaviour;
-  pristine: Fields;
+  initialFields: Fields;
 }
 
 /** The per-instance objects of class behaviours, pooled for each state. */
@@ -26,11 +26,12 @@ export class BehaviourObjects {
     let pooled = this.spare[state.index]?.pop();
     if (pooled) {
       const object = pooled.object as Fields;
-      for (const key in object) if (!(key in pooled.pristine) && typeof object[key] !== "function") delete object[key];
-      Object.assign(object, pooled.pristine);
+      for (const key in object)
+        if (!(key in pooled.initialFields) && typeof object[key] !== "function") delete object[key];
+      Object.assign(object, pooled.initialFields);
     } else {
       const object = new state.behaviourClass!();
-      pooled = { object, pristine: fieldsOf(object) };
+      pooled = { object, initialFields: fieldsOf(object) };
     }
     (this.held[state.lane] ??= [])[id] = pooled;
   }

@@ -12,12 +12,12 @@ import { parseSeconds, toTicks } from "../define/time.js";
 import type { Value } from "../types.js";
 import { copiedInto, packedArray, viewAs } from "./arrays.js";
 import { maskOf, readBits, WORD_BITS, writeBits } from "./bits.js";
-import { NEVER } from "../run/due.js";
+import { NEVER } from "./due.js";
 import type { FieldValues } from "./fields.js";
 import { Firings, NO_STATE } from "./firings.js";
-import type { Listeners } from "../run/listeners.js";
+import type { Listeners } from "./listeners.js";
 import { BehaviourObjects } from "./objects.js";
-import { mix } from "../run/random.js";
+import { mix } from "./random.js";
 
 export const enum Status {
   Free,
@@ -47,7 +47,7 @@ export class Store {
   stepping = false;
   moves = 0;
   /** Changes of tuning so far. */
-  tunings = 0;
+  tuningVersion = 0;
   /** The highest id that has been made due at once since the step began. */
   highestWoken = -1;
   size = 0;
@@ -60,7 +60,7 @@ export class Store {
   dueAt = new Int32Array(0);
   status = new Uint8Array(0);
   /** Set while an instance may have an active state with physics. It is empty if the machine has no such state. */
-  physical = new Uint8Array(0);
+  mayHavePhysics = new Uint8Array(0);
   readonly shared: Float64Array;
   readonly rowWords: number;
   readonly linkMask: number;
@@ -90,7 +90,7 @@ export class Store {
     this.values = viewAs(Float64Array, this.words);
     this.dueAt = copiedInto(packedArray(Int32Array, capacity).fill(NEVER), this.dueAt);
     this.status = copiedInto(packedArray(Uint8Array, capacity), this.status);
-    if (this.model.hasPhysics) this.physical = copiedInto(packedArray(Uint8Array, capacity), this.physical);
+    if (this.model.hasPhysics) this.mayHavePhysics = copiedInto(packedArray(Uint8Array, capacity), this.mayHavePhysics);
     this.firings.reserve(capacity);
   }
 
@@ -126,20 +126,20 @@ export class Store {
     if (id < this.owners.length) this.owners[id] = undefined;
     this.status[id] = Status.Free;
     this.dueAt[id] = NEVER;
-    if (this.model.hasPhysics) this.physical[id] = 0;
+    if (this.model.hasPhysics) this.mayHavePhysics[id] = 0;
     this.firstFree = Math.min(this.firstFree, id);
     this.size--;
     this.listeners.forget(id);
   }
 
   /** Marks a state active without running anything. */
-  occupy(id: number, state: State, enteredAt: number): void {
+  markActive(id: number, state: State, enteredAt: number): void {
     const row = id * this.rowWords;
     this.setLink(row, state.slot, state.index);
     this.words[row + state.enteredSlot] = enteredAt;
     if (state.parent !== undefined && state.parent.historySlot >= 0)
       this.setLink(row, state.parent.historySlot, state.index);
-    if (state.physics.length > 0) this.physical[id] = 1;
+    if (state.physics.length > 0) this.mayHavePhysics[id] = 1;
     if (state.behaviourClass !== undefined) this.objects.acquire(id, state);
     if (state.invoke !== undefined) this.noteTaskChange(id);
   }
@@ -174,7 +174,7 @@ export class Store {
     // Adding 0 turns -0 into 0, which is all that JSON keeps.
     this.put(id, param, value + 0);
     this.wake(id);
-    if (this.listeners.params.hears(id)) this.announce(id, param, old);
+    if (this.listeners.params.hasListener(id)) this.announce(id, param, old);
   }
 
   private announce(id: number, param: Variable, old: number): void {
@@ -194,7 +194,7 @@ export class Store {
   tune(variable: Variable, value: number): void {
     if (this.shared[~variable.operand] === value) return;
     this.shared[~variable.operand] = value;
-    this.tunings++;
+    this.tuningVersion++;
     this.highestWoken = this.end - 1;
     this.dueAt.fill(0, 0, this.end);
   }

@@ -21,7 +21,7 @@ class Channel<Event extends { id: number }> {
     };
   }
 
-  hears(id: number): boolean {
+  hasListener(id: number): boolean {
     return this.size > 0 && (this.lists.has(ALL) || this.lists.has(id));
   }
 
@@ -48,15 +48,15 @@ export class Listeners {
   readonly faults = new Channel<Fault>(this.thrown);
   readonly taskErrors = new Channel<TaskError>(this.thrown);
   /** These two are replaced and never changed, as a channel's lists are. */
-  takers: ((id: number, transition: Transition, receipt: number) => void)[] = [];
-  movers: ((id: number, entered: State | undefined) => void)[] = [];
+  takeListeners: ((id: number, transition: Transition, receipt: number) => void)[] = [];
+  moveListeners: ((id: number, entered: State | undefined) => void)[] = [];
 
   moved(id: number, entered: State | undefined): void {
-    for (const mover of this.movers) mover(id, entered);
+    for (const mover of this.moveListeners) mover(id, entered);
   }
 
   taken(id: number, transition: Transition, receipt: number): void {
-    for (const taker of this.takers) taker(id, transition, receipt);
+    for (const taker of this.takeListeners) taker(id, transition, receipt);
   }
 
   /** Ids are reused, so an instance's listeners go with it. */

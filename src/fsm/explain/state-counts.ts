@@ -1,7 +1,7 @@
 import type { Population } from "../run/population.js";
 import { Status } from "../store/store.js";
 
-export interface Census {
+export interface StateCounts {
   count: number;
   faulted: number;
   /** How many are in each leaf. */
@@ -9,7 +9,7 @@ export interface Census {
 }
 
 /** Counts the instances of some populations of one machine. It reads every row. */
-export function takeCensus(populations: Population[]): Census {
+export function countStates(populations: Population[]): StateCounts {
   const { states, laneSlots } = populations[0].machine.model;
   const counts = new Int32Array(states.length);
   let count = 0;

@@ -27,8 +27,8 @@ const CALCULATIONS: Record<string, (...values: number[]) => number | boolean> = 
 const SETTLED_BY: Record<string, number | undefined> = { "&&": 0, "||": 1 };
 
 /** Looks at an instance in order to explain it. It writes nothing and calls no guard, since code may do anything. */
-export class Reading {
-  private readonly supposed = new Map<Operand, number>();
+export class Evaluator {
+  private readonly overrides = new Map<Operand, number>();
 
   constructor(
     readonly store: Store,
@@ -36,20 +36,20 @@ export class Reading {
   ) {}
 
   /** From now on, reads `value` in place of what is stored. */
-  suppose({ operand }: Variable, value: Value): void {
-    this.supposed.set(operand, Number(value));
+  override({ operand }: Variable, value: Value): void {
+    this.overrides.set(operand, Number(value));
   }
 
-  supposeFiring({ fields }: Trigger, values: number[]): void {
-    [...fields!.values()].forEach((field, index) => this.suppose(field, values[index]));
+  overrideFields({ fields }: Trigger, values: number[]): void {
+    [...fields!.values()].forEach((field, index) => this.override(field, values[index]));
   }
 
   read(operand: Operand): number {
-    return this.supposed.get(operand) ?? this.store.operand(this.id, operand);
+    return this.overrides.get(operand) ?? this.store.operand(this.id, operand);
   }
 
   private numberOf(variable: Variable): number {
-    return this.supposed.get(variable.operand) ?? this.store.read(this.id, variable);
+    return this.overrides.get(variable.operand) ?? this.store.read(this.id, variable);
   }
 
   valueOf(variable: Variable): Value {
