@@ -1,4 +1,4 @@
-import { fraction, mix } from "../../dist/src/fsm/run/random.js";
+import { fraction, mix } from "../../dist/src/fsm/store/random.js";
 
 export function seeded(seed) {
   let draws = 0;
