@@ -52,13 +52,22 @@ export interface GameData extends Presentation {
 
 /** A game ready to run: its data, and a machine for each kind. */
 export interface Rules {
+  /** The room's settings, its map, its kinds and its spawns, as plain data. */
   data: GameData;
+  /** One machine for each of `data.kinds`, in the same order. */
   machines: Machine[];
   /** The game's own actions, guards, behaviours and tasks: those of `module` and of `shared` together. */
   code?: Code;
-  /** The part of that which clients run too, and the same as the text of one browser module. */
-  shared?: { code: Code; source: string };
+  /** The part of the code that clients run too. */
+  shared?: {
+    /** As the server runs it. */
+    code: Code;
+    /** As the text of one browser module. */
+    source: string;
+  };
+  /** The game's hook for a player who is joining. It may return what the player starts as, or throw to refuse it. */
   onJoin?(joining: { auth: unknown; options: Record<string, unknown> }): Seating | void | Promise<Seating | void>;
+  /** The game's hook for a player who has left, with its kind and its last params. */
   onLeave?(leaving: { auth: unknown; kind: string; params: Record<string, Value> }): unknown;
 }
 
@@ -68,7 +77,9 @@ export interface Seating {
   kind?: string;
   /** What others call it. By default, its id. */
   name?: string;
+  /** The name of its team. By default, that of its kind, or else `heroes` or the smallest of the room's teams. */
   team?: string;
+  /** Values that replace the starting values of its machine's params. */
   params?: Record<string, Value>;
 }
 

@@ -35,15 +35,17 @@ export interface Send {
 
 /** The entity behind `self.owner` in a game's machines. Like `self`, it is reused: do not keep it. */
 export class Actor extends Mover {
+  /** A whole number above 0 that no other entity of the room ever has. The match's is 0. */
   get ref(): number {
     return this.body.ref;
   }
 
-  /** Assigning it is the action `team`. */
+  /** The name of its team. */
   get team(): string {
     return this.pool.context.teams[this.pool.teams.of(this.id)];
   }
 
+  /** Changes its team. Throws if the game has no such team. */
   set team(name: string) {
     const { teams } = this.pool.context;
     if (!teams.includes(name)) throw new RangeError(`there is no team ${quote(name)}. ${suggest(name, teams)}`);
@@ -59,20 +61,26 @@ export class Actor extends Mover {
     return entities.filter((entity) => entity.ref !== ref).map((entity) => new Neighbor(entity));
   }
 
+  /**
+   * Hits all enemies within `reach` ahead of it, or `around` it, for `damage`. `effect` is a further trigger to fire on
+   * them.
+   */
   strike(strike: Strike): void {
     this.pool.context.enqueue(strikeOf(this.pool, this.id, strike));
   }
 
+  /** Fires a shot at `speed`, which hits the first enemy within `range` for `damage`. */
   shoot(shot: Shoot): void {
     this.pool.context.enqueue(shotOf(this.pool, this.id, shot));
   }
 
+  /** Fires `trigger` on the NPCs within `radius` that declare it. */
   alert({ trigger, radius }: Alert): void {
     const { x, y, ref } = this.body;
     this.pool.context.enqueue({ type: "alert", doer: ref, x, y, radius, trigger });
   }
 
-  /** To a ref, or to an object of the map by its name. It arrives at rest. */
+  /** Puts it, at rest, at the entity with this ref or at the map's object with this name. */
   teleport(place: number | string): void {
     const { pool, id } = this;
     const wanted = this.locate(place);
@@ -83,7 +91,7 @@ export class Actor extends Mover {
     pool.report(id, "teleported");
   }
 
-  /** With 0, it goes back to the nearest enemy. */
+  /** Makes the entity with this ref its target. With 0, its target is the nearest enemy again. */
   setTarget(ref: number): void {
     const { pool, id } = this;
     const target = pool.context.byRef(ref);
@@ -96,6 +104,7 @@ export class Actor extends Mover {
     pool.sense(id, pool.senses.withTarget);
   }
 
+  /** Adds `count` NPCs of `kind` with `params`, at an offset of `dx` and `dy` from itself or from the place `at`. */
   spawn({ kind, count = 1, dx = 0, dy = 0, at, params }: SpawnNpcs): void {
     const from = at === undefined ? this : this.locate(at);
     if (!from || !(count >= 1)) return;
@@ -114,27 +123,35 @@ export class Actor extends Mover {
     });
   }
 
+  /** Removes this NPC. Throws for a player or the match. */
   despawn(): void {
     if (this.pool.role !== "npc") throw new Error("only an NPC can despawn");
     this.pool.population.despawn(this.id);
   }
 
+  /**
+   * Fires `trigger`, `with` fields, on the recipient `to`: a ref, `match`, a group, or the name of spawns in the map.
+   */
   send({ to, trigger, with: fields = {} }: Send): void {
     this.pool.context.enqueue({ type: "send", doer: this.ref, to, trigger, fields: finiteValues(fields) });
   }
 
+  /** Shuts the room to newcomers. Only the match may call it. */
   lock(): void {
     this.actOnRoom("lock");
   }
 
+  /** Opens the room to newcomers again. Only the match may call it. */
   unlock(): void {
     this.actOnRoom("unlock");
   }
 
+  /** Ends the room. Only the match may call it. */
   close(): void {
     this.actOnRoom("close");
   }
 
+  /** Starts a new round, with the map's NPCs put back and each player as it joined. Only the match may call it. */
   reset(): void {
     this.actOnRoom("reset");
   }

@@ -33,18 +33,22 @@ export class Mover {
     return this.pool.body(this.id);
   }
 
+  /** The x of its feet, in pixels. */
   get x(): number {
     return this.body.x;
   }
 
+  /** The y of its feet, in pixels. It grows downwards. */
   get y(): number {
     return this.body.y;
   }
 
+  /** 1 if it faces right, and -1 if it faces left. */
   get facing(): number {
     return this.body.facing;
   }
 
+  /** Stops walking. */
   stop(): void {
     this.walk(0);
   }
@@ -60,27 +64,33 @@ export class Mover {
     this.goTo(x, this.y, speed);
   }
 
+  /** Faces right if `direction` is above 0, and left if it is below. */
   face(direction: number): void {
     steering.face(this.pool.movement, this.body, direction, 0);
   }
 
+  /** Faces the opposite way. */
   turn(): void {
     steering.turn(this.pool.movement, this.body);
   }
 
+  /** Moves a player at `speed` as its input's `moveX` and `moveY` say. Call it in `physics`. */
   move(speed: number): void {
     const { moveX, moveY } = this.pool.frame;
     steering.steer(this.pool.movement, this.body, moveX, moveY, speed);
   }
 
+  /** Slows it by one tick's worth of `deceleration`, which is in pixels a second squared. */
   brake(deceleration: number): void {
     steering.brake(this.pool.movement, this.body, Math.ceil(deceleration / this.pool.tickRate));
   }
 
+  /** Launches it upwards at `speed`, in pixels a second. */
   jump(speed: number): void {
     this.body.launch(-wholeSpeed(speed));
   }
 
+  /** Goes to the next point of its path, or with no path to 96 pixels on alternate sides of its home. */
   patrol(speed: number): void {
     const { body, pool } = this;
     const path = pool.spawnOf(this.id)?.path;
@@ -92,21 +102,25 @@ export class Mover {
     this.goTo(origin + point, y, speed);
   }
 
+  /** Goes to its home, which is its spawn unless `setHome` has moved it. */
   goHome(speed: number): void {
     const { homeX, homeY } = this.body;
     this.goTo(homeX, homeY, speed);
   }
 
+  /** Goes to where the last alert came from. */
   goToCall(speed: number): void {
     const { homeX, homeY, callDx, callDy } = this.body;
     this.goTo(homeX + callDx, homeY + callDy, speed);
   }
 
+  /** Faces its target, if it has one. */
   faceTarget(): void {
     const { body } = this;
     if (body.target !== 0) steering.face(this.pool.movement, body, body.targetX - body.x, body.targetDy);
   }
 
+  /** Goes straight to where its target is now, or stops if it has none. */
   chase(speed: number): void {
     const { target, targetX, targetDy, y } = this.body;
     if (target === 0) this.stop();
@@ -122,6 +136,7 @@ export class Mover {
     else steering.follow(movement, body, body.targetX, body.y + body.targetDy, speed);
   }
 
+  /** Goes away from where its target is now, or ahead if it has none. */
   flee(speed: number): void {
     const { target, targetX, targetDy, x, y } = this.body;
     const { movement } = this.pool;
@@ -131,17 +146,19 @@ export class Mover {
     this.goTo(x + away.x * scale, y + away.y * scale, speed);
   }
 
+  /** Puts it back at its spawn with full hp. */
   respawn(): void {
     respawn(this.pool, this.id);
   }
 
+  /** Sets its velocity, from `x` and `y` or from `angle` and `speed`. An axis that is left out keeps its speed. */
   velocity({ x, y, angle, speed }: Velocity): void {
     if ((angle === undefined) !== (speed === undefined)) throw new TypeError("velocity takes angle and speed together");
     const wanted = angle === undefined ? { x, y } : vectorOf(angle, speed!);
     steering.setVelocity(this.pool.movement, this.body, wanted.x, wanted.y);
   }
 
-  /** For movement of one's own. Returns false, and stays, if a wall or a solid entity is there. */
+  /** Puts it at a point. Returns false, and leaves it where it was, if a wall or a solid entity is there. */
   place(x: number, y: number): boolean {
     const point = this.inWorld(x, y);
     const { movement, context } = this.pool;
@@ -150,6 +167,7 @@ export class Mover {
     return true;
   }
 
+  /** Makes the point where it stands its home. */
   setHome(): void {
     const { body } = this;
     body.callDx += body.homeX - body.x;

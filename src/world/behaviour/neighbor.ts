@@ -1,12 +1,17 @@
 import type { Value } from "../../fsm/index.js";
 import type { Entity } from "../entities/entity.js";
 
-/** Another entity, as `near` lists it. It is good until the action returns. */
+/** Another entity, as `near` lists it. It is valid only until the action returns. */
 export class Neighbor {
+  /** Its ref, which `send`, `setTarget` and `teleport` take. */
   readonly ref: number;
+  /** The name of its kind. */
   readonly kind: string;
+  /** The name of its team. */
   readonly team: string;
+  /** The x of its feet, in pixels. */
   readonly x: number;
+  /** The y of its feet, in pixels. */
   readonly y: number;
   readonly #entity: Entity;
 
@@ -16,12 +21,12 @@ export class Neighbor {
     this.#entity = entity;
   }
 
-  /** Undefined if its kind has no such param. */
+  /** Reads one of its params. Undefined if its kind has no such param. */
   get(param: string): Value | undefined {
     return this.#entity.param(param);
   }
 
-  /** False if its kind has no such state. */
+  /** Whether it is in a state. False if its kind has no such state. */
   in(state: string): boolean {
     const { population, id } = this.#entity;
     return population.machine.model.statesByName.has(state) && population.in(id, state);

@@ -3,20 +3,29 @@ import { fullHp, hpOf, isAlive } from "../combat/health.js";
 import type { Pool } from "./pool.js";
 import type { DeclaredSense } from "../behaviour/senses.js";
 
+/** A copy of one entity's state, as plain data. */
 export interface EntityState {
+  /** The id that a player joined with, or an NPC's kind and number, such as `guard-0`. */
   id: string;
   /** A whole number above 0 that no other entity of the room ever has. An NPC's `id` may be used again. */
   ref: number;
   /** What a player is called. For an NPC, its id. */
   name: string;
+  /** The name of its kind. */
   kind: string;
+  /** The name of its team. */
   team: string;
+  /** The x of its feet, in pixels. */
   x: number;
+  /** The y of its feet, in pixels. It grows downwards. */
   y: number;
+  /** 1 if it faces right, and -1 if it faces left. */
   facing: number;
+  /** Its hit points. */
   hp: number;
+  /** The names of its active leaf states. */
   states: string[];
-  /** A client has only the synced ones that it may see. */
+  /** Its params by name. A client has only the synced ones that it may see. */
   params: Record<string, Value>;
 }
 

@@ -11,12 +11,17 @@ import { addEntity } from "./spawning.js";
 
 /** One tick of a player's input. `buttons` is a mask, in the order of the game's buttons. */
 export interface Frame {
+  /** -1 for left, 1 for right, or 0. */
   moveX: number;
+  /** -1 for up, 1 for down, or 0. */
   moveY: number;
+  /** The buttons that are held, as a mask. Bit 0 is `cancel`, and the game's buttons follow in order. */
   buttons: number;
   /** Whole degrees, 0 to the right and 90 down. Left out, it stays as it was. */
   aim?: number;
-  /** The tick at which its client was drawing the others, times 8. Left out or 0, its blows are judged in the present. */
+  /**
+   * The tick at which its client was drawing the others, times 8. Left out or 0, its hits are judged without rewinding.
+   */
   moment?: number;
 }
 

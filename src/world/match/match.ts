@@ -8,8 +8,11 @@ import { Pool } from "../entities/pool.js";
 import type { Kind } from "../rules.js";
 import { addEntity } from "../entities/spawning.js";
 
+/** A copy of the match's state, as plain data. */
 export interface MatchState {
+  /** The names of its active leaf states. */
   states: string[];
+  /** Its params by name. */
   params: Record<string, Value>;
 }
 
