@@ -1,12 +1,17 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- owners and arguments are the host's own types */
 
+/** What a param, a tuning value or a trigger's field holds. */
 export type Value = number | boolean;
 
-/** The names a machine declares. They make a misspelling a compile error; by default any name goes. */
+/** The names that a machine declares. They make a misspelling a compile error; by default any name is accepted. */
 export interface Names {
+  /** The names of its states. */
   state: string;
+  /** The names of its triggers. */
   trigger: string;
+  /** The type of each param. */
   params: Record<string, Value>;
+  /** The type of each tuning value. */
   tuning: Record<string, Value>;
   /** What each trigger may be fired with. */
   fields?: Record<string, Partial<Record<string, Value>>>;
@@ -21,20 +26,33 @@ export type Readable<N extends Names> = N["params"] & N["fieldValues"] & {};
 
 /** The instance that an action, guard or behaviour is running for. It is reused: do not keep it. */
 export interface Self<N extends Names = Names, Owner = any> {
+  /** The instance's id in its population. */
   readonly id: number;
+  /** The value that the instance was spawned with. In a game it is an `Actor`. */
   readonly owner: Owner;
+  /** Reads a param, or a trigger's field such as `hit.damage`. */
   get<K extends keyof Readable<N>>(param: K): Readable<N>[K];
+  /** Writes a param. Throws if the value is of the wrong type or NaN. */
   set<K extends keyof N["params"]>(param: K, value: N["params"][K]): void;
+  /** Reads a tuning value. */
   tuning<K extends keyof N["tuning"]>(name: K): N["tuning"][K];
+  /** Writes a tuning value, for all instances of the population. */
   tune<K extends keyof N["tuning"]>(name: K, value: N["tuning"][K]): void;
+  /** Fires a trigger on this instance, for its next step. A field that is left out has its default. */
   fire<T extends N["trigger"]>(trigger: T, fields?: Fields<N, T>): void;
+  /** Goes to a state once the running actions have finished. It does nothing if the state is then active. */
   goto(state: N["state"]): void;
+  /** Whether a state is active. */
   in(state: N["state"]): boolean;
+  /** The names of the active leaves, in document order. */
   states(): N["state"][];
+  /** The state that was active before `state`, which is the first active leaf by default. */
   previous(state?: N["state"]): N["state"] | undefined;
+  /** The seconds spent in `state`, or 0 if it is not active. By default, in the first active leaf. */
   timeIn(state?: N["state"]): number;
   /** The next number in [0, 1) from this instance's own stream. */
   random(): number;
+  /** Removes this instance once the running actions have finished. */
   despawn(): void;
 }
 
@@ -47,14 +65,30 @@ type Argument = Scalar | "reference" | "values";
 export type Shape = "nothing" | Argument | Readonly<Record<string, Argument | `${Argument}?`>>;
 
 export type ActionFunction<N extends Names = Names> = (self: Self<N>, argument: any) => void;
-export type Action<N extends Names = Names> = ActionFunction<N> | { takes: Shape; run: ActionFunction<N> };
+/** An action: a function that gets its argument as written, or an object whose argument is checked at load. */
+export type Action<N extends Names = Names> =
+  | ActionFunction<N>
+  | {
+      /** The form of its argument, whose numbers and booleans may be written as expressions. */
+      takes: Shape;
+      /** Gets the argument with its expressions evaluated. */
+      run: ActionFunction<N>;
+    };
+/** A function that a condition can call, such as `canSee(200)`. It gets the values of the call's arguments. */
 export type Guard<N extends Names = Names> = (self: Self<N>, ...values: any[]) => boolean;
 
+/**
+ * A state written as code. Each method gets the argument written in the definition, and runs after the matching action
+ * list.
+ */
 export interface Behaviour<N extends Names = Names> {
+  /** Runs when the state is entered. */
   onEnter?(self: Self<N>, argument: any): void;
-  /** Return a state's name to go to it. */
+  /** Runs in every step. Return a state's name to go to it. */
   onUpdate?(self: Self<N>, argument: any): N["state"] | void;
+  /** Runs in every physics pass. */
   onPhysics?(self: Self<N>, argument: any): void;
+  /** Runs when the state is left. */
   onExit?(self: Self<N>, argument: any): void;
 }
 
@@ -79,9 +113,13 @@ export interface Code<
   B extends string = string,
   J extends string = string,
 > {
+  /** What action lists may call. */
   actions?: { [K in A]: Action<N> };
+  /** What conditions may call. */
   guards?: Record<string, Guard<N>>;
+  /** What a state's `behaviour` may name. All instances share an object; a class gives each its own. */
   behaviours?: { [K in B]: Behaviour<N> | (new () => Behaviour<N>) };
+  /** What a state's `invoke` may start. */
   tasks?: { [K in J]: Task<N> };
   /** @internal Says whether a form such as `count(wolf)` or `match.round` is a value that the host keeps up to date. */
   input?: (form: string, names: string[]) => { boolean: boolean; shared: boolean } | undefined;
@@ -199,62 +237,85 @@ export type Declaring<
 } & Tree<S, StateBody<N, NoInfer<A>, NoInfer<B>, NoInfer<J>>>;
 
 /** A machine with no names checked at compile time, such as one read from a file. */
-export type MachineDefinition = { id: string } & Declaring<
-  string,
-  Values,
-  Triggers,
-  Values,
-  Names,
-  string,
-  string,
-  string
->;
+export type MachineDefinition = {
+  /** The machine's name, which no state may share. */
+  id: string;
+} & Declaring<string, Values, Triggers, Values, Names, string, string, string>;
 
+/** One change of an instance's states, as `onTransition` reports it. */
 export interface TransitionEvent<N extends Names = Names> {
+  /** The instance's id. */
   id: number;
+  /** The population's tick when it happened. */
   tick: number;
-  /** The first leaf left and the first leaf entered. */
+  /** The first leaf that was left. */
   from: N["state"];
+  /** The first leaf that was entered. */
   to: N["state"];
-  /** Every state left and entered, in order. */
+  /** Every state that was left, in order. */
   exited: N["state"][];
+  /** Every state that was entered, in order. */
   entered: N["state"][];
-  /** Such as `distance (180) < sight (200)`. */
+  /** Why it happened, for people to read, such as `distance (180) < sight (200)`. */
   reason: string;
   /** Where the transition is written; absent for a `goto`. */
-  transition?: { state: N["state"]; list: "any" | "transitions"; index: number };
+  transition?: {
+    /** The state that lists it. */
+    state: N["state"];
+    /** The list that it is in. */
+    list: "any" | "transitions";
+    /** Its position in that list, from 0. */
+    index: number;
+  };
   /** The params and tuning that it read, as they were when it was chosen. */
   values: Record<string, Value>;
 }
 
+/** One change of a param, as `onParam` reports it. */
 export interface ParamEvent<N extends Names = Names> {
+  /** The instance's id. */
   id: number;
+  /** The population's tick when it happened. */
   tick: number;
+  /** The param's name. */
   param: keyof N["params"];
+  /** Its old value. */
   from: Value;
+  /** Its new value. */
   to: Value;
 }
 
+/** Why an instance was frozen: its code threw, it set a param to NaN, or it moved too often in one step. */
 export interface Fault {
+  /** The instance's id. */
   id: number;
+  /** The population's tick when it happened. */
   tick: number;
+  /** The machine's id. */
   machine: string;
   /** The state that was running. */
   state: string;
   /** That step's moves, such as `idle -> decide`. */
   moves: string[];
+  /** What was thrown. */
   error: unknown;
   /** All of the above on one line. */
   message: string;
 }
 
+/** A task that rejected, or that gave a field of the wrong type. */
 export interface TaskError {
+  /** The instance's id. */
   id: number;
+  /** The population's tick when it failed. */
   tick: number;
+  /** The machine's id. */
   machine: string;
   /** The state that invoked it. */
   state: string;
+  /** The task's name. */
   task: string;
+  /** What it rejected with. */
   error: unknown;
   /** All of the above on one line. */
   message: string;

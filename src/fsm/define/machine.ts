@@ -3,6 +3,12 @@ import { compile } from "./compile.js";
 import type { Model } from "./model.js";
 import type { Problem } from "./problems.js";
 
+interface CodeNames<A, B, J> {
+  action: A;
+  behaviour: B;
+  task: J;
+}
+
 /** A checked definition with its code. It holds no instance, so any number of populations can share it. */
 export class Machine<
   N extends Names = Names,
@@ -10,9 +16,11 @@ export class Machine<
   B extends string = string,
   J extends string = string,
 > {
-  /** Carries the names for the type checker; there is no such value. */
-  declare readonly names?: N & { action: A; behaviour: B; task: J };
+  /** Carries the machine's names for the type checker. It has no value at run time. */
+  declare readonly names?: N & CodeNames<A, B, J>;
+  /** The definition's `id`. */
   readonly id: string;
+  /** Likely mistakes that do not stop it from running, such as a state that nothing leads to. */
   readonly warnings: Problem[];
   /** @internal */
   readonly model: Model;
@@ -21,6 +29,7 @@ export class Machine<
 
   /** @internal */
   constructor(
+    /** The definition that it was made from. */
     readonly definition: MachineDefinition,
     code: Code,
   ) {
@@ -31,6 +40,7 @@ export class Machine<
 }
 
 /**
+ * Checks a definition against its code, and returns a machine that populations can run.
  * ```ts
  * const door = defineMachine({
  *   id: "door",

@@ -1,14 +1,21 @@
 import { closest, distance } from "fastest-levenshtein";
 
-/** A place in a definition: a key of one of its objects or lists. Loaders turn it into a file and line. */
+/** A location in a definition: a key of one of its objects or lists. Loaders turn it into a file and line. */
 export type Site = readonly [container: object, key?: string | number];
 
+/** One mistake in a definition or a file. */
 export interface Problem {
+  /** An error stops the definition from loading, and a warning does not. */
   severity: "error" | "warning";
+  /** What is wrong. */
   message: string;
+  /** How to put it right. */
   remedy: string;
+  /** The state in which it is, if any. */
   state?: string;
+  /** The file in which it is, if it was loaded from one. */
   file?: string;
+  /** Its line in that file, counted from 1. */
   line?: number;
   /** @internal */
   site?: Site;
@@ -52,14 +59,18 @@ export function formatProblem({ severity, message, remedy, state, file, line }: 
 
 /** Everything that is wrong with a definition or a file, at once. */
 export class DefinitionError extends Error {
+  /** Always `DefinitionError`. */
   override name = "DefinitionError";
 
-  constructor(readonly problems: Problem[]) {
+  constructor(
+    /** Each mistake, with its remedy and its location. */
+    readonly problems: Problem[],
+  ) {
     super(problems.map(formatProblem).join("\n"));
   }
 }
 
-/** One mistake, thrown by a reader that does not know where in the definition it is. */
+/** An error with a remedy, thrown by code that does not know its location. The caller adds that. */
 export class Mistake extends Error {
   constructor(
     message: string,

@@ -16,6 +16,7 @@ import { RunningSelf } from "./self.js";
 import { Status, Store, toNumber } from "../store/store.js";
 import { type Job, Tasks } from "./tasks.js";
 
+/** The settings of a new population. */
 export interface PopulationOptions {
   /** Steps a second; 30 by default. */
   tickRate?: number;
@@ -50,6 +51,7 @@ export class Population<N extends Names = Names> {
   readonly tasks: Tasks;
   private current: Machine<N>;
 
+  /** Makes an empty population of a machine that `defineMachine`, `extend` or `loadMachine` returned. */
   constructor(machine: Machine<N>, options: PopulationOptions = {}) {
     const { tickRate = 30, seed = 0, capacity = 0, host, takeJob } = options;
     if (!machine?.model) throw new TypeError("A Population takes the machine that defineMachine() returns.");
@@ -63,6 +65,7 @@ export class Population<N extends Names = Names> {
     this.store.reserve(capacity);
   }
 
+  /** The machine that it runs, which `redefine` replaces. */
   get machine(): Machine<N> {
     return this.current;
   }
@@ -72,6 +75,7 @@ export class Population<N extends Names = Names> {
     return this.store.tick;
   }
 
+  /** How many instances it holds, frozen ones included. */
   get size(): number {
     return this.store.size;
   }
@@ -93,22 +97,27 @@ export class Population<N extends Names = Names> {
     this.scheduler.despawn(this.existing(id));
   }
 
+  /** Whether an instance has this id. */
   has(id: number): boolean {
     return typeof id === "number" && this.store.status[id] > Status.Free;
   }
 
+  /** Advances the clock by one tick, and steps each instance in order of id. */
   step(): void {
     this.scheduler.step();
   }
 
+  /** Runs the `physics` lists of all active states. The clock does not advance. */
   physics(): void {
     this.scheduler.physics();
   }
 
+  /** Reads a param, or a trigger's field such as `hit.damage`. */
   get<K extends keyof Readable<N>>(id: number, param: K): Readable<N>[K] {
     return this.store.valueOf(this.existing(id), this.param(param as string)) as Readable<N>[K];
   }
 
+  /** Writes a param. Throws if the value is of the wrong type or NaN. */
   set<K extends keyof N["params"]>(id: number, param: K, value: N["params"][K]): void {
     const variable = this.settable(param as string);
     variable.isAssigned = true;
@@ -116,7 +125,7 @@ export class Population<N extends Names = Names> {
     this.scheduler.flush();
   }
 
-  /** A field that is left out has its default. */
+  /** Fires a trigger, for the instance's next step. A field that is left out has its default. */
   fire<T extends N["trigger"]>(id: number, trigger: T, fields?: Fields<N, T>): void {
     const { model } = this.store;
     const found = lookUp(model.triggers, "trigger", trigger, model.id);
@@ -126,14 +135,17 @@ export class Population<N extends Names = Names> {
     this.store.fire(id, found, fields);
   }
 
+  /** Moves an instance to a state at once. From an action, the move waits until the running actions have finished. */
   goto(id: number, state: N["state"]): void {
     this.scheduler.goto(this.existing(id), this.state(state));
   }
 
+  /** Reads a tuning value. */
   tuning<K extends keyof N["tuning"]>(name: K): N["tuning"][K] {
     return this.store.valueOf(0, this.tuned(name as string)) as N["tuning"][K];
   }
 
+  /** Writes a tuning value, which all instances share. */
   tune<K extends keyof N["tuning"]>(name: K, value: N["tuning"][K]): void {
     this.store.tune(...this.checked(this.tuned(name as string), value));
   }
@@ -143,11 +155,15 @@ export class Population<N extends Names = Names> {
     return this.store.leaves(this.existing(id)).map(({ name }) => name);
   }
 
+  /** Whether a state is active. */
   in(id: number, state: N["state"]): boolean {
     return this.store.isActive(this.existing(id), this.state(state));
   }
 
-  /** What was active before `state`, or before its nearest ancestor that replaced a sibling. By default, the first leaf. */
+  /**
+   * The state that was active before `state`, which is the first active leaf by default. If `state` replaced no
+   * sibling, the answer is that of its nearest ancestor that did.
+   */
   previous(id: number, state?: N["state"]): N["state"] | undefined {
     for (let at = this.activeState(id, state); at?.parent; at = at.parent) {
       const previous = this.store.linked(id, at.parent.previousSlot);
@@ -162,36 +178,49 @@ export class Population<N extends Names = Names> {
     return active ? (this.tick - this.store.enteredAt(id, active)) / this.store.tickRate : 0;
   }
 
+  /** Whether a fault has frozen the instance. */
   faulted(id: number): boolean {
     return this.store.status[this.existing(id)] === Status.Frozen;
   }
 
-  /** Hears every change of state, or only those of `id`. Returns the call that stops it. */
+  /** Listens for every change of state, or only those of `id`. Returns a function that removes the listener. */
   onTransition(listener: (event: TransitionEvent<N>) => void, id?: number): () => void {
     return this.store.listeners.transitions.add(listener as (event: TransitionEvent) => void, id);
   }
 
+  /** Listens for every change of a param, or only those of `id`. Returns a function that removes the listener. */
   onParam(listener: (event: ParamEvent<N>) => void, id?: number): () => void {
     return this.store.listeners.params.add(listener, id);
   }
 
-  /** With no listener, the call in which an instance froze throws once all others have had their turn. */
+  /**
+   * Listens for faults. With no listener, the call in which an instance froze throws once all others have had their
+   * turn. Returns a function that removes the listener.
+   */
   onFault(listener: (fault: Fault) => void): () => void {
     return this.store.listeners.faults.add(listener);
   }
 
-  /** Hears of each task that rejects, or gives a field of the wrong type. With no listener, it goes to the console. */
+  /**
+   * Listens for tasks that fail. With no listener, they go to the console. Returns a function that removes the
+   * listener.
+   */
   onTaskError(listener: (error: TaskError) => void): () => void {
     return this.store.listeners.taskErrors.add(listener);
   }
 
-  /** Everything that the instance's later steps depend on. It is for the same definition and release, so do not store it. */
+  /**
+   * Saves one instance, for prediction. Only the same definition and release can load it, so store a snapshot instead.
+   */
   save(id: number): Int32Array {
     this.scheduler.assertIdle("save");
     return saveInstance(this.store, this.existing(id));
   }
 
-  /** Runs no action. A population of one also takes the clock and the tuning; in a larger one, those stay. */
+  /**
+   * Replaces an instance with one that `save` gave, and runs no action. A population of one also takes the clock, the
+   * seed and the tuning; a larger one keeps its own.
+   */
   load(id: number, saved: ArrayLike<number>): void {
     this.scheduler.assertIdle("load");
     loadInstance(this.store, this.existing(id), saved);
@@ -199,12 +228,16 @@ export class Population<N extends Names = Names> {
     this.scheduler.flush();
   }
 
+  /** The state of all instances, as JSON-ready data by name. */
   snapshot(): Snapshot {
     this.scheduler.assertIdle("snapshot");
     return save(this.store);
   }
 
-  /** Runs no action. Without `owner`, ids that this population already has keep their owners. */
+  /**
+   * Replaces all instances with those of a snapshot, and runs no action. One that does not fit throws and changes
+   * nothing. Without `owner`, ids that this population already has keep their owners.
+   */
   restore(snapshot: Snapshot, options: { owner?: (id: number) => unknown } = {}): void {
     this.scheduler.assertIdle("restore");
     const { owners, end, listeners } = this.store;

@@ -35,13 +35,21 @@ export interface InstanceSnapshot {
   faulted: boolean;
 }
 
+/** A whole population as JSON-ready data. Every later release can restore it. */
 export interface Snapshot {
+  /** The version of this format, which is 1. */
   format: number;
+  /** The machine's id. */
   machine: string;
+  /** The population's steps a second. It can be restored only at the same rate. */
   tickRate: number;
+  /** The seed of its random draws. */
   seed: number;
+  /** How many steps it had taken. */
   tick: number;
+  /** The tuning values by name. */
   tuning: Record<string, Saved>;
+  /** Each instance's params, states, triggers and timers, by name. */
   instances: InstanceSnapshot[];
 }
 
