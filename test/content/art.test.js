@@ -75,15 +75,15 @@ describe("A game's art", () => {
   ];
   const JSON_SHEET = "{ sheet: hero.json }";
   for (const [what, look, json, expected] of [
-    ["a missing sheet", "{ sheet: nobody.png }", "", /^error room.yaml:5 The image nobody.png is missing. Check/],
-    ["a sheet that is no image", "{ sheet: hero.yaml }", "", /^error room.yaml:5 .* is not a PNG.* Export it/],
-    ["Aseprite's own file", "{ sheet: hero.aseprite }", "", /^error room.yaml:5 .* Export Sprite Sheet/],
+    ["a missing sheet", "{ sheet: nobody.png }", "", /^error room.yaml:4 The image nobody.png is missing. Check/],
+    ["a sheet that is no image", "{ sheet: hero.yaml }", "", /^error room.yaml:4 .* is not a PNG.* Export it/],
+    ["Aseprite's own file", "{ sheet: hero.aseprite }", "", /^error room.yaml:4 .* Export Sprite Sheet/],
     ["a grid larger than the image", "{ sheet: hero.png, grid: { width: 16, height: 32 } }", "", /holds 0 frames/],
     ["a frame past the last", `{ ${GRID}, animations: { stand: 2-4 } }`, "", /no frame 4 for "stand". Use 0 to 3/],
-    ["a wrong state", `{ ${GRID}, animations: { stnad: 1 } }`, "", /^warning room.yaml:5 .* no state "stnad".*"stand"/],
+    ["a wrong state", `{ ${GRID}, animations: { stnad: 1 } }`, "", /^warning room.yaml:4 .* no state "stnad".*"stand"/],
     ["animations in a circle", `{ ${GRID}, animations: { rise: rise } }`, "", /^error .* no tag or animation "rise"/],
     ["a wrong tag", "{ sheet: hero.json, animations: { swing: slsh } }", aseprite(4, tags), /^error .*"slsh".*"slash"/],
-    ["tags of no state", JSON_SHEET, aseprite(4, tags).replace("stand", "Tag"), /^warning room.yaml:5 No tag/],
+    ["tags of no state", JSON_SHEET, aseprite(4, tags).replace("stand", "Tag"), /^warning room.yaml:4 No tag/],
     ["a tag past the last frame", JSON_SHEET, aseprite(3, tags), /^error hero.json:\d\d The tag "slash"/],
     ["a frame outside the image", JSON_SHEET, aseprite(5, tags), /^error hero.json:\d\d Frame 4 is not within/],
     ["broken JSON", JSON_SHEET, '{\n"frames": [,', /^error hero.json:2 Broken JSON.* Aseprite/],

@@ -200,7 +200,7 @@ describe("A game folder", () => {
       "map.tmj": (text) => text.replace('"type": "coward"', '"type": "cowrad"'),
     });
     const expected = [
-      /^room.yaml:4 tickRate is 0/,
+      /^room.yaml:3 tickRate is 0/,
       /^room.yaml:\d+ Unknown key "shap". Did you mean "shape"/,
       /^room.yaml:\d+ There is no file/,
       /^boar.yaml:\d+ .*"turn"/,
@@ -245,19 +245,17 @@ describe("A game folder", () => {
     assert.match(problems[0], /tickRate is the text "30". Remove the quotes/);
   });
 
-  it("may bind any key that keyboards send, and still opens in edition 1 with one that only looks so", async () => {
-    const bind = (edition, codes) =>
-      loadGame(
-        arenaWith({
-          "room.yaml": (text) =>
-            `edition: ${edition}\n${text.replace(/^(edition|rewind|about|labels):.*(\n .*)*/gm, "").replace("KeyJ", codes)}`,
-        }),
-      );
-    assert.deepEqual((await bind(2, "ContextMenu, NumLock, Pause, NumpadAdd, F24, IntlRo")).warnings, []);
-    for (const code of ["NumpadPlus", "F0", "IntlX"]) {
-      await assert.rejects(bind(2, code), new RegExp(`"${code}" is not a KeyboardEvent.code`));
-      assert.match((await bind(1, code)).warnings[0].message, /is not a KeyboardEvent.code/);
-    }
+  it("may bind any key that keyboards send, and none that only looks like one", async () => {
+    const bind = (codes) => loadGame(arenaWith({ "room.yaml": (text) => text.replace("KeyJ", codes) }));
+    assert.deepEqual((await bind("ContextMenu, NumLock, Pause, NumpadAdd, F24, IntlRo")).warnings, []);
+    for (const code of ["NumpadPlus", "F0", "IntlX"])
+      await assert.rejects(bind(code), new RegExp(`"${code}" is not a KeyboardEvent.code`));
+  });
+
+  it("may say edition: 2, which changes nothing, and is told how to upgrade from edition 1", async () => {
+    const withEdition = (edition) => loadGame(arenaWith({ "room.yaml": (text) => `edition: ${edition}\n${text}` }));
+    assert.deepEqual((await withEdition(2)).data, (await loadGame(arenaWith({}))).data);
+    await assert.rejects(withEdition(1), /room.yaml:1: .*delete the line.*CHANGELOG.md/);
   });
 
   it("is told of senses and messages that are misspelt or of the wrong type", async () => {

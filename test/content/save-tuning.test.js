@@ -17,7 +17,7 @@ const filesOf = (folder) =>
 /** A game with a kind for each of `kinds`, which are files. `save` resolves to the notice. */
 async function game(files, kinds = { a: Object.keys(files)[0] }) {
   const npcs = Object.fromEntries(Object.entries(kinds).map(([kind, machine]) => [kind, { machine }]));
-  const room = JSON.stringify({ edition: 2, world: "none", player: { machine: "player.yaml" }, npcs });
+  const room = JSON.stringify({ world: "none", player: { machine: "player.yaml" }, npcs });
   const folder = write({ "base.yaml": BASE, "player.yaml": `id: player\n${STATES}`, "room.json": room, ...files });
   const running = [await loadGame(folder)];
   const save = (values, kind = "a") => saveTuning(folder, kind, new Map(Object.entries(values)), running);

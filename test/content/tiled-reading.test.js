@@ -101,25 +101,18 @@ describe("An infinite map", () => {
     ]);
     assert.deepEqual(game.data.spawns[1].path, [12]);
   });
-  it("has them from its corner in edition 1, and says so", async () => {
-    const game = await at(-16, 0, { room: { edition: 1 } });
-    assert.deepEqual(spawnsOf(game)[1], ["player", 16, 96]);
-    assert.match(warningsOf(game), /corner, which Tiled shows at -512, 0/);
-  });
   it("gives Tiled's coordinates in messages", async () => {
     const room = { spawns: [{ kind: "player", x: -600, y: 96 }] };
     assert.match(await errorOf(at(-16, 0, { room })), /player at -600, 96 is outside/);
   });
-  for (const edition of [1, 2]) {
-    it(`may be drawn far from 0, 0 in edition ${edition}`, async () => {
-      const game = await at(1024, 1024, { room: { edition, spawns: [{ kind: "player", x: 32800, y: 32864 }] } });
-      assert.deepEqual(picture(game), ["....", "....", "....", "####"]);
-      assert.deepEqual(spawnsOf(game), [
-        ["slime", 50, 96],
-        ["player", 32, 96],
-      ]);
-    });
-  }
+  it("may be drawn far from 0, 0", async () => {
+    const game = await at(1024, 1024, { room: { spawns: [{ kind: "player", x: 32800, y: 32864 }] } });
+    assert.deepEqual(picture(game), ["....", "....", "....", "####"]);
+    assert.deepEqual(spawnsOf(game), [
+      ["slime", 50, 96],
+      ["player", 32, 96],
+    ]);
+  });
 });
 
 describe("A map's mistakes", () => {

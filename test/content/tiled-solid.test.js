@@ -10,50 +10,34 @@ const floor = { x: 3, y: 90, width: 70, height: 40 };
 const ends = (game) => `${picture(game)[0]} ${picture(game)[3]}`;
 
 describe("What blocks", () => {
-  for (const [what, map, first, second] of [
+  for (const [what, map, expected] of [
     [
       "tiles with collides",
       { layers: [sky(), ground()], tilesets: tiles({ collides: true }, { collides: false }) },
-      "#### ####",
       ".... ##..",
     ],
-    [
-      "tiles with Collides as text",
-      { layers: [ground()], tilesets: tiles({ Collides: "True" }) },
-      ".... ####",
-      ".... ##..",
-    ],
-    [
-      "tiles with solid as 1 and 0",
-      { layers: [ground()], tilesets: tiles({ solid: 1 }, { solid: 0 }) },
-      ".... ...#",
-      ".... ##..",
-    ],
-    ["a layer with solid as 1", { layers: [sky(), ground(marked({ solid: 1 }))] }, "#### ....", ".... ####"],
+    ["tiles with Collides as text", { layers: [ground()], tilesets: tiles({ Collides: "True" }) }, ".... ##.."],
+    ["tiles with solid as 1 and 0", { layers: [ground()], tilesets: tiles({ solid: 1 }, { solid: 0 }) }, ".... ##.."],
+    ["a layer with solid as 1", { layers: [sky(), ground(marked({ solid: 1 }))] }, ".... ####"],
     [
       "a solid rectangle",
       { layers: [sky(), objects("Walls", [{ ...floor, ...marked({ solid: true }) }])] },
-      "#### ....",
       ".... ##..",
     ],
     [
       "rectangles in a solid layer",
       { layers: [sky(), objects("Walls", [floor, { x: 99, y: 9 }], marked({ solid: true }))] },
-      ".... ....",
       ".... ##..",
     ],
     [
       "a thin platform",
       { layers: [ground(), objects("Ledges", [{ x: 40, y: 2, width: 6, height: 4, ...marked({ platform: true }) }])] },
-      ".... ####",
       ".-.. ####",
     ],
   ]) {
     it(`with ${what}`, async () => {
-      const [old, game] = [await load(map, { room: { edition: 1 } }), await load(map)];
-      assert.deepEqual([ends(old), ends(game)], [first, second]);
-      assert.match(warningsOf(old), /Edition 1 does not read.*Write edition: 2/);
-      assert.equal(warningsOf(game), "");
+      const game = await load(map);
+      assert.deepEqual([ends(game), warningsOf(game)], [expected, ""]);
     });
   }
 
@@ -85,9 +69,6 @@ describe("What blocks", () => {
     });
   }
 
-  it("cannot be named in edition 1", () =>
-    assert.rejects(load({ layers: [ground()] }, { room: { edition: 1, solid: ["Ground"] } }), /solid needs edition 2/));
-
   it("cannot be a layer that is not there", () =>
     assert.rejects(
       load({ layers: [ground()] }, { room: { solid: ["ground"] } }),
@@ -101,12 +82,6 @@ describe("One warning names", () => {
   const odd = [floor, { ...floor, id: 7, ellipse: true }, { ...floor, id: 8, rotation: 30 }];
   for (const [what, map, expected, room] of [
     ["unmarked layers", { layers: [sky(), ground()] }, /"Background", "Ground" block.*write solid: \["Ground"\]/],
-    [
-      "unmarked layers in edition 1",
-      { layers: [sky(), ground()] },
-      /write edition: 2 and solid: \["Ground"\]/,
-      { edition: 1 },
-    ],
     ["unmarked collision objects", { layers: [ground(), objects("Collisions", [floor])] }, /solid: \["Collisions"\]/],
     [
       "a floor that a solid rectangle made scenery",

@@ -14,7 +14,6 @@ const doing = (action, params = "") => ({
   files: { "still.yaml": `id: still\nparams: { ${params} }\nstates: { up: { enter: [${action}] } }` },
 });
 const SIDE = { world: undefined };
-const FIRST = { edition: 1, world: undefined, solid: undefined };
 const shoot = (angle) => `{ shoot: { damage: 1, speed: 9, range: 9, angle: ${angle} } }`;
 
 describe("A map seen from above", () => {
@@ -76,10 +75,10 @@ describe("The room file's settings for aiming and for a view from above", () => 
 
   it("give rewind in seconds", async () => {
     const written = [undefined, "0ms", 0, "250ms", "0.2s", "1 s"];
-    const games = await Promise.all([...written.map((rewind) => top({ rewind })), top(FIRST)]);
+    const games = await Promise.all(written.map((rewind) => top({ rewind })));
     assert.deepEqual(
       games.map(({ data }) => data.rewind),
-      [0.5, 0, 0, 0.25, 0.2, 1, undefined],
+      [0.5, 0, 0, 0.25, 0.2, 1],
     );
   });
 
@@ -87,10 +86,6 @@ describe("The room file's settings for aiming and for a view from above", () => 
     const actions = `${shoot("aim + 5")}, ${shoot("toTarget")}, { follow: 9 }`;
     const game = await top({ aim: true }, doing(actions, "aim: 0"));
     assert.deepEqual([game.data.aim, warningsOf(game)], [true, ""]);
-  });
-
-  it("leave edition 1 its own param named aim", async () => {
-    assert.equal((await top(FIRST, doing("{ walk: aim }", "aim: 3"))).data.aim, undefined);
   });
 
   it("are in the JSON Schema", () => {
@@ -125,12 +120,6 @@ describe("The room file's settings for aiming and for a view from above", () => 
     [{}, doing(shoot("aim"), "aim: 0"), /do not aim.*aim: true/s],
     [{ aim: true }, doing(shoot("aim")), /"aim" is neither.*declare it under params/s],
     [{}, doing(shoot("totarget")), /Did you mean "toTarget"/],
-    [{ edition: 1, solid: undefined }, {}, /world needs edition 2/],
-    [{ ...FIRST, aim: true }, {}, /aim needs edition 2/],
-    [{ ...FIRST, rewind: "0ms" }, {}, /rewind needs edition 2/],
-    [{ ...FIRST, buttons: { fire: ["Mouse0"] } }, {}, /Mouse0 needs edition 2/],
-    [FIRST, doing(shoot(90)), /An angle in shoot needs edition 2/],
-    [FIRST, doing("{ follow: 9 }"), /"follow" needs edition 2/],
   ]) {
     it(`refuse ${JSON.stringify(room)} with ${expected}`, () => assert.rejects(top(room, machine), expected));
   }

@@ -14,7 +14,7 @@ import { serve, stopAll, tickstate } from "../support/processes.js";
 
 const point = (id, type, name, x) => ({ id, type, name, x, y: 96, point: true });
 const GAME = {
-  "room.yaml": `edition: 2
+  "room.yaml": `# A small quest.
 map: map.tmj
 match: match.yaml
 teams: [red, blue]
@@ -165,24 +165,21 @@ describe("A whole game's folder", () => {
     });
   }
 
-  it("is told all that needs edition 2, but may have an action of a newer name", async () => {
+  it("may have an action of its own with the name of a built-in one", async () => {
     const folder = game({
       "room.yaml": `map: map.tmj\nteams: [red]\nplayer: { machine: a.yaml, gravity: 1 }\nmodule: a.mjs\nspawns: [{ kind: player, x: 16, y: 96 }]`,
-      "a.yaml": `id: old\ntriggers: [{ hit: { damage: 0 } }]\nstates:\n  a: { transitions: [{ on: hit, when: team(red), do: [setHome, spawn] }] }`,
+      "a.yaml": `id: hero\ntriggers: [{ hit: { damage: 0 } }]\nstates:\n  a: { transitions: [{ on: hit, when: team(red), do: [setHome, spawn] }] }`,
       "a.mjs": "export const actions = { spawn() {} };",
     });
-    const needing = (await report(folder)).flatMap((line) => /^(.*) needs edition 2/.exec(line)?.[1] ?? []);
-    assert.deepEqual(needing.sort(), [
-      "a.yaml:2 The field hit.damage",
-      'a.yaml:4 The action "setHome"',
-      "a.yaml:4 team(red)",
-      "room.yaml:2 teams",
-      "room.yaml:3 gravity",
-    ]);
+    // The built-in spawn would need a kind.
+    assert.deepEqual(
+      (await report(folder)).filter((line) => !line.startsWith("map.tmj")),
+      [],
+    );
   });
 
   it("needs no map with world: none, where a player may read any param of the match", async () => {
-    const room = `edition: 2\nworld: none\nmatch: m.yaml\nplayer: { machine: p.yaml }\nnpcs: { pot: { machine: p.yaml } }\nspawns: [{ kind: pot, name: bank }]`;
+    const room = `world: none\nmatch: m.yaml\nplayer: { machine: p.yaml }\nnpcs: { pot: { machine: p.yaml } }\nspawns: [{ kind: pot, name: bank }]`;
     const { data, warnings } = await loadGame(
       write({
         "room.yaml": room,
@@ -226,7 +223,6 @@ describe("A whole game's folder", () => {
       kinds: ["knight", "mage"],
       world: "side",
       match: true,
-      names: true,
       isFull: false,
     });
     const source = await (await get("quest/shared.js?revision=1")).text();
