@@ -15,6 +15,7 @@ import {
   Sources,
 } from "../content/internal.js";
 import { formatProblem } from "../fsm/internal.js";
+import { ReportedFailure } from "./failure.js";
 import { filesIn, isFolder, plural, roomFileAbove, roomNameMistake, scopeFor, TEST_FILE } from "./files.js";
 
 const MAP_FILE = /\.tm[xj]$/i;
@@ -57,7 +58,7 @@ export async function check(paths: string[], { module }: { module?: string }): P
   console.log(
     `Checked ${plural(sources.files.size, "file")}: ${plural(errors, "error")}, ${plural(problems.length - errors, "warning")}.`,
   );
-  if (errors > 0) process.exitCode = 1;
+  if (errors > 0) throw new ReportedFailure();
 }
 
 function isRoomFile(file: string): boolean {

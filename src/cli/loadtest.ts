@@ -17,6 +17,7 @@ import {
 } from "../../loadtest/index.js";
 import { loadGame } from "../content/index.js";
 import { type GameData, kindsOf, MAX_NPCS } from "../world/internal.js";
+import { ReportedFailure } from "./failure.js";
 import { isFolder } from "./files.js";
 import { defaultGames, shipped } from "./paths.js";
 
@@ -127,7 +128,7 @@ export async function loadtest(given: string | undefined, options: Options): Pro
   console.log(`\n${hardware}\n\n${formatTable(rowsOf(results))}\n${notes.map((note) => `\n${note}`).join("")}`);
   if (options.json) writeFileSync(options.json, `${JSON.stringify({ hardware, results, maxNpcs, notes }, null, 2)}\n`);
   if (options.html) writeFileSync(options.html, htmlReport(results, notes, hardware));
-  if (missed.length > 0) process.exitCode = 1;
+  if (missed.length > 0) throw new ReportedFailure();
 }
 
 function checkOptions(folder: string | undefined, options: Options): void {

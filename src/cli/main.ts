@@ -1,183 +1,21 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
-import { Command, Option } from "commander";
-import { DEFAULT_ADDRESS_LIMITS, DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS } from "../server/limits.js";
-import { listOf, numberFrom, setting } from "./flags.js";
-import { shipped, shippedGames } from "./paths.js";
-import { peerAdvice, requirePeers } from "./peers.js";
+import { runCommand } from "./program.js";
 
-const MAX_NPCS = 4_000_000;
-const { maxRoomsPerAddress, maxSeatsPerAddress, maxJoinsPerAddress } = DEFAULT_ADDRESS_LIMITS;
-const count = (most: number) => numberFrom(1, most);
-const npcs = numberFrom(0, MAX_NPCS);
-const seed = numberFrom(-(2 ** 31), 2 ** 32 - 1);
-const amount = numberFrom(0, 1e9, false);
-// Hosting platforms set PORT.
-const portVariable = process.env.PORT && !process.env.TICKSTATE_PORT ? "PORT" : "TICKSTATE_PORT";
-const moduleFlag = new Option("--module <path>", "the game's own code or its folder, if no room file names it");
-
-const program = new Command("tickstate")
-  .description("Authoritative state machines for multiplayer games, on Colyseus.")
-  .version(JSON.parse(readFileSync(shipped("package.json"), "utf8")).version)
-  .showHelpAfterError("Add --help to see what it takes.");
-
-// Each command loads its code when it is run, so the small ones start quickly.
-const serve = program
-  .command("serve")
-  .description("host games; each room is named after its folder")
-  .argument("[folder...]", "game folders; by default this one if it is a game, or else the shipped games")
-  .addHelpText("after", "\nSecrets come from the environment only: TICKSTATE_ADMIN_TOKEN and TICKSTATE_JWT_SECRET.")
-  .action(async (folders, options) => (await import("./serve.js")).serve(folders, options));
-for (const option of [
-  setting("--port <n>", "port to listen on; 0 for any free one", numberFrom(0, 65535), 2567).env(portVariable),
-  setting("--host <address>", "address to listen on", undefined, "127.0.0.1"),
-  setting("--npcs <n>", "NPCs in each room, repeating the map as needed", npcs),
-  setting("--seed <n>", "seed of every room; by default each draws its own", seed),
-  new Option("--watch", "give running rooms each machine and module as it is saved"),
-  setting("--record <folder>", "write a recording of each room"),
-  setting("--max-record-bytes <n>", "delete the oldest finished recordings past this size", count(1e15)),
-  setting("--origins <list>", "origins of other pages that may connect, or *", listOf(String)),
-  setting("--jwt-audience <name>", "what a JWT's aud must name"),
-  setting("--jwt-issuer <name>", "what a JWT's iss must be"),
-  setting("--state <folder or url>", "keep rooms in this folder or Redis, through a deploy or a crash"),
-  setting("--redis <url>", "join the cluster on this Redis"),
-  setting("--public-address <host:port>", "where clients reach this process"),
-  setting("--reconnect-seconds <n>", "how long a dropped player is kept", numberFrom(0, 3600, false), 20),
-  setting("--drain-seconds <n>", "how long games go on after SIGTERM or SIGINT", numberFrom(0, 3600, false), 3),
-  setting("--log-level <level>", "least level to log", undefined, "info").choices([
-    "debug",
-    "info",
-    "warn",
-    "error",
-    "silent",
-  ]),
-  setting("--max-rooms <n>", "rooms in this process", count(1e6), DEFAULT_LIMITS.maxRooms),
-  setting("--max-players <n>", "players in this process", count(1e6), DEFAULT_LIMITS.maxPlayers),
-  setting("--max-rooms-per-address <n>", "rooms that one address is in", count(1e6), maxRoomsPerAddress),
-  setting("--max-seats-per-address <n>", "seats that one address holds", count(1e6), maxSeatsPerAddress),
-  setting("--max-joins-per-address <n>", "attempts to join a minute from one address", count(1e9), maxJoinsPerAddress),
-  setting("--trust-proxy <list>", "addresses or ranges of proxies whose X-Forwarded-For is believed", listOf(String)),
-  setting(
-    "--overload-seconds <n>",
-    "refuse newcomers after dropping ticks this long; 0 for never",
-    numberFrom(0, 3600, false),
-    DEFAULT_OVERLOAD_SECONDS,
-  ),
-  setting("--max-npcs <n>", "NPCs in this process", numberFrom(0, 1e9), MAX_NPCS),
-  setting("--max-message-rate <n>", "messages a second from one client", count(1e6), DEFAULT_LIMITS.maxMessageRate),
-  setting("--max-body-bytes <n>", "size of an HTTP request's body", count(1e9), DEFAULT_LIMITS.maxBodyBytes),
-  setting("--max-send-buffer-bytes <n>", "data waiting for one client", count(1e9), DEFAULT_LIMITS.maxSendBufferBytes),
-  setting("--max-view-entities <n>", "entities sent to one client, nearest first", count(2048), 512),
-]) {
-  serve.addOption(option);
-}
-
-program
-  .command("init")
-  .description("write a game to start from")
-  .argument("<folder>")
-  .addOption(
-    new Option("--template <which>", "the small game, or a copy of a shipped one")
-      .choices(["small", ...shippedGames()])
-      .default("small"),
-  )
-  .action(async (folder, options) => (await import("./init.js")).init(folder, options));
-
-program
-  .command("check")
-  .description("list every problem in games, machines, maps and machine tests")
-  .argument("<files or folders...>")
-  .addOption(moduleFlag)
-  .action(async (paths, options) => (await import("./check.js")).check(paths, options));
-
-program
-  .command("test")
-  .description("run machine tests, without a server")
-  .argument("<files or folders...>", "in a folder, every *.test.yaml")
-  .option("--coverage", "list the states and transitions that no case reached")
-  .addOption(moduleFlag)
-  .action(async (paths, options) => (await import("./test.js")).test(paths, options));
-
-program
-  .command("diagram")
-  .description("print a machine as a Mermaid state diagram")
-  .argument("<machine>", "a YAML or JSON file, a module, or module#name")
-  .addOption(moduleFlag)
-  .action(async (file, options) => (await import("./diagram.js")).diagram(file, options));
-
-program
-  .command("import")
-  .description("print a Unity Animator controller as a machine")
-  .argument("<controller>", "a .controller or .overrideController file")
-  .option("--out <file>", "write it to this file, which must be new")
-  .action(async (file, options) => (await import("./import.js")).importFile(file, options));
-
-program
-  .command("replay")
-  .description("run a recording again and confirm its hashes")
-  .argument("<file>")
-  .option("--entity <id>", "print the transitions of this entity, named as in the inspector")
-  .option("--module <path>", "the game's folder, or its one module, if it has code of its own")
-  .addOption(new Option("--serve", "open it in the inspector's page, with a timeline").conflicts("entity"))
-  .addOption(
-    new Option("--port <n>", "port of that page; 0 for any free one")
-      .argParser(numberFrom(0, 65535))
-      .default(2568)
-      .implies({ serve: true }),
-  )
-  .addOption(new Option("--host <address>", "address to listen on").default("127.0.0.1").implies({ serve: true }))
-  .action(async (file, options) => (await import("./replay.js")).replayFile(file, options));
-
-program
-  .command("csharp")
-  .description("write the wire's classes for Colyseus's C# SDK, as Tickstate.cs")
-  .requiredOption("--out <folder>", "where to write it")
-  .option("--namespace <name>", "namespace of the classes", "Tickstate")
-  .action(async (options) => (await import("./csharp.js")).csharp(options));
-
-program
-  .command("loadtest")
-  .description("measure a game, or any Colyseus server, under real clients")
-  .argument("[folder]", "a game folder; by default this one if it is a game, or else the arena")
-  .option("--npcs <list>", "NPCs in each room; several make a sweep", listOf(npcs))
-  .option("--clients <n>", "bots in all, shared among the rooms", count(4096), 16)
-  .option("--rooms <n>", "rooms", count(1024), 1)
-  .option("--seconds <n>", "how long each run is measured", numberFrom(0.5, 3600, false), 10)
-  .option("--warmup <seconds>", "how long bots play before that", numberFrom(0, 600, false), 3)
-  .option("--seed <n>", "seed of the rooms and the bots", seed, 1)
-  .option("--find-max", "search for the most NPCs that hold the tick rate")
-  .option("--baseline [list]", "also measure a stock Colyseus room, at these or the same NPC counts", listOf(npcs))
-  .option("--url <url>", "use this server; its figures need TICKSTATE_ADMIN_TOKEN")
-  .option("--server <entry>", "start this JavaScript or TypeScript file's Colyseus server, in place of a game")
-  .option("--room <name>", "the room to join, with --server or --url")
-  .option(
-    "--bot <module>",
-    "what each client does; by default the game's bot.ts or bot.js, or else one that plays any game",
-  )
-  .option("--json <file>", "write the results as JSON")
-  .option("--html <file>", "write a report with charts")
-  .option("--budget-p99 <ms>", "fail if the 99th-percentile tick takes longer", amount)
-  .option("--budget-bytes <n>", "fail if a client gets more bytes a second", amount)
-  .option("--budget-dropped <n>", "fail if more ticks are dropped", amount)
-  .hook("preAction", requirePeers)
-  .action(async (folder, options) => (await import("./loadtest.js")).loadtest(folder, options));
-
-// A user's module may have left a timer or a connection open.
-program.hook("postAction", (_, command) => {
-  if (command === serve) return;
-  // A write that has failed is reported below, just after this callback.
-  process.stdout.write("", (error) => error ?? process.exit());
-});
+const args = process.argv.slice(2);
+const isServer = args[0] === "serve";
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A server's games matter more than what it prints.
-  if (program.args[0] === "serve") return;
+  if (isServer) return;
   // A reader that stops early, such as `head`, is no error.
   if (error.code === "EPIPE") process.exit();
   console.error(`error: Cannot write the output: ${error.message}`);
   process.exit(1);
 });
-await program.parseAsync().catch((error: Error) => {
-  console.error(error.name === "DefinitionError" ? error.message : `error: ${peerAdvice(error) ?? error.message}`);
-  process.exit(1);
-});
+
+process.exitCode = await runCommand(args);
+
+// A user's module may have left a timer or a connection open, so exit once the output is written.
+// If the write fails, the listener above exits instead.
+if (!isServer) process.stdout.write("", (error) => error ?? process.exit());
+else if (process.exitCode !== 0) process.exit();

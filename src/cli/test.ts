@@ -1,5 +1,6 @@
 import { Coverage, isModule, readCases, runCase, Sources } from "../content/internal.js";
 import { oneLine } from "../fsm/internal.js";
+import { ReportedFailure } from "./failure.js";
 import { filesIn, isFolder, scopeFor, TEST_FILE } from "./files.js";
 
 export async function test(paths: string[], options: { module?: string; coverage?: boolean }): Promise<void> {
@@ -32,5 +33,5 @@ export async function test(paths: string[], options: { module?: string; coverage
       console.log(oneLine(`     ${file ? `${file}:${line}: ` : ""}not reached: ${what}`));
   }
   console.log(`${cases.length - failed} passed, ${failed} failed`);
-  if (failed > 0) process.exitCode = 1;
+  if (failed > 0) throw new ReportedFailure();
 }

@@ -5,7 +5,7 @@ import { loadGame } from "tickstate/content";
 import { Population } from "tickstate/fsm";
 import { importModule, Sources } from "../../dist/src/content/internal.js";
 import { arenaWith, write } from "../support/files.js";
-import { CLI, run } from "../support/processes.js";
+import { tickstateIn } from "../support/processes.js";
 import { project } from "../support/project.js";
 
 async function load(folder, name) {
@@ -77,7 +77,7 @@ export const door = defineMachine(
 );
 export const lamp = { id: "lamp", states: { red: null } };
 export const other = 1;`;
-  const tickstate = (files, ...args) => run(process.execPath, [CLI, ...args], { cwd: project(files) });
+  const tickstate = (files, ...args) => tickstateIn(project(files), ...args);
 
   it("are all checked", async () => {
     const check = async (text) => (await tickstate({ "m.ts": text }, "check", "m.ts")).output;

@@ -2,8 +2,10 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { mock } from "node:test";
 import { Client } from "@colyseus/sdk";
 import { attach } from "tickstate/client";
+import { runCommand } from "../../dist/src/cli/program.js";
 import { ROOT } from "./files.js";
 import { until } from "./wait.js";
 
@@ -23,7 +25,34 @@ export function run(command, args, options = {}) {
   );
 }
 
-export const tickstate = (...args) => run(process.execPath, [CLI, ...args]);
+/** Runs the command in a folder, and gives its exit code and what it printed. */
+export function tickstateIn(cwd, ...args) {
+  // A server takes over its process: its signals, its logger and Colyseus's one matchmaker.
+  const isServer = args[0] === "serve" || args.some((arg) => /^--(serve|port|host)\b/.test(arg));
+  if (isServer && !args.includes("--help")) return run(process.execPath, [CLI, ...args], { cwd });
+  return (lastCommand = lastCommand.then(() => runInProcess(cwd, args)));
+}
+
+export const tickstate = (...args) => tickstateIn(process.cwd(), ...args);
+
+/** Commands take turns, because a process has one working folder and one output. */
+let lastCommand = Promise.resolve();
+
+async function runInProcess(cwd, args) {
+  const printed = { stdout: "", stderr: "" };
+  const before = process.cwd();
+  process.chdir(cwd);
+  const writes = Object.keys(printed).map((stream) =>
+    mock.method(process[stream], "write", (text) => ((printed[stream] += text), true)),
+  );
+  try {
+    const code = await runCommand(args);
+    return { code, ...printed, output: printed.stdout + printed.stderr };
+  } finally {
+    for (const write of writes) write.mock.restore();
+    process.chdir(before);
+  }
+}
 
 const children = new Set();
 const rooms = new Set();

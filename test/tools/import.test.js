@@ -2,32 +2,31 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, write } from "../support/files.js";
-import { CLI, play, run, serve, stopAll } from "../support/processes.js";
+import { play, serve, stopAll, tickstateIn } from "../support/processes.js";
 import { HERO, unityProject } from "../support/unity.js";
 import { sendPaced, times, until } from "../support/wait.js";
 
 const CONTROLLER = "Assets/Hero/Hero.controller";
 
 describe("tickstate import", () => {
-  const inFolder = (cwd, ...args) => run(process.execPath, [CLI, ...args], { cwd });
   after(stopAll);
 
   it("prints the machine, with warnings apart, and with --out overwrites nothing", async () => {
     const folder = write(unityProject(HERO));
-    const printed = await inFolder(folder, "import", CONTROLLER);
+    const printed = await tickstateIn(folder, "import", CONTROLLER);
     assert.match(printed.stderr, /^Assets\/Hero\/Hero.controller: warning: Blend times .*\n$/);
-    assert.equal((await inFolder(folder, "import", CONTROLLER, "--out", "new/hero.yaml")).stdout, "");
+    assert.equal((await tickstateIn(folder, "import", CONTROLLER, "--out", "new/hero.yaml")).stdout, "");
     assert.equal(readFileSync(join(folder, "new/hero.yaml"), "utf8"), printed.stdout);
-    assert.match((await inFolder(folder, "check", "new")).stdout, /0 errors, 0 warnings/);
+    assert.match((await tickstateIn(folder, "check", "new")).stdout, /0 errors, 0 warnings/);
 
     write({ "new/hero.yaml": "mine" }, folder);
-    const again = await inFolder(folder, "import", CONTROLLER, "--out", "new/hero.yaml");
+    const again = await tickstateIn(folder, "import", CONTROLLER, "--out", "new/hero.yaml");
     assert.deepEqual([again.code, readFileSync(join(folder, "new/hero.yaml"), "utf8")], [1, "mine"]);
     assert.match(again.stderr, /already exists/);
   });
 
   it("prints nothing but the cause for a file that is not a controller", async () => {
-    const { code, stdout, stderr } = await inFolder(write(unityProject(HERO)), "import", `${CONTROLLER}.meta`);
+    const { code, stdout, stderr } = await tickstateIn(write(unityProject(HERO)), "import", `${CONTROLLER}.meta`);
     assert.deepEqual([code, stdout], [1, ""]);
     assert.match(stderr, /^\S+meta: error: The file is not a Unity Animator controller. Name a .controller .*\n$/);
   });
@@ -37,8 +36,8 @@ describe("tickstate import", () => {
     const page = readFileSync(join(ROOT, "docs/unity.md"), "utf8");
     const samples = Array.from(page.matchAll(/^```yaml\n# (\S+)\n([^]*?)^```/gm), ([, name, text]) => [name, text]);
     const [[out, shown], ...others] = samples;
-    await inFolder(folder, "init", "knights");
-    await inFolder(folder, "import", CONTROLLER, "--out", out);
+    await tickstateIn(folder, "init", "knights");
+    await tickstateIn(folder, "import", CONTROLLER, "--out", out);
     assert.equal(readFileSync(join(folder, out), "utf8"), `# Imported from Hero.controller.\n\n${shown}`);
 
     write(Object.fromEntries(others), folder);
