@@ -8,7 +8,7 @@ import { InputMeter } from "./input-meter.js";
 const DEFAULT_RATE = 30;
 const MAX_ERRORS = 1000;
 
-export interface BotOrder {
+export interface BotOptions {
   url: string;
   /** The name of the room. */
   game: string;
@@ -57,8 +57,8 @@ function addThrown(error: unknown): void {
   addError(error instanceof Error ? error.stack!.split("\n", 2).join(" ").replace(/ +/g, " ") : error);
 }
 
-async function join(order: BotOrder, module: BotModule | undefined): Promise<Joined> {
-  const { url, game, rooms, clients, seed, predict, token } = order;
+async function join(options: BotOptions, module: BotModule | undefined): Promise<Joined> {
+  const { url, game, rooms, clients, seed, predict, token } = options;
   const client = new Client(url);
   if (token) client.auth.token = token;
   const classes = module ? [] : await fetchClasses(url, game).catch(() => []);
@@ -138,17 +138,17 @@ function report(): BotReport {
 console.warn = console.error = addError;
 process.on("uncaughtException", addThrown);
 process.on("disconnect", () => process.exit());
-process.on("message", async ({ order }: { order?: BotOrder }) => {
-  process.send!(order ? await start(order).catch((error: Error) => ({ failure: error.message })) : report());
+process.on("message", async ({ options }: { options?: BotOptions }) => {
+  process.send!(options ? await start(options).catch((error: Error) => ({ failure: error.message })) : report());
 });
 
-async function start(order: BotOrder): Promise<Joined> {
-  const module = order.bot === undefined ? undefined : await loadBot(order.bot);
-  return join(order, module).catch((error: Error) => {
+async function start(options: BotOptions): Promise<Joined> {
+  const module = options.bot === undefined ? undefined : await loadBot(options.bot);
+  return join(options, module).catch((error: Error) => {
     const cause = String(error.message ?? error).replace(
       /.*room name .* not defined/,
       "it hosts no such game or room. Name the game's folder, or give --room.",
     );
-    throw new Error(`A bot could not join ${order.game} at ${order.url}: ${cause}`);
+    throw new Error(`A bot could not join ${options.game} at ${options.url}: ${cause}`);
   });
 }

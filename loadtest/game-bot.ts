@@ -85,7 +85,7 @@ function wanderer(room: Room, { random }: BotContext, info?: GameInfo): () => vo
   return () => {
     const state = room.state as GameState;
     const frame = frames++;
-    const after = (least: number, most: number) => frame + (least + random() * (most - least)) * state.tickRate;
+    const after = (min: number, max: number) => frame + (min + random() * (max - min)) * state.tickRate;
 
     if (frame >= turnsAt) {
       const me = positionOf(room);

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Stats } from "../src/server/internal.js";
-import type { BotOrder, BotReport, Joined } from "./bots.js";
+import type { BotOptions, BotReport, Joined } from "./bots.js";
 import { Child, type Target } from "./processes.js";
 
-export interface Plan extends Omit<BotOrder, "url"> {
+export interface Plan extends Omit<BotOptions, "url"> {
   label: string;
   seconds: number;
   warmup: number;
@@ -93,15 +93,15 @@ export function holdsTickRate({ server, tickRate, errors }: Result): boolean {
 }
 
 /** The most NPCs for which `holds` is true, to within a tenth; 0 if it is not even for a few. */
-export async function findMax(start: number, most: number, holds: (npcs: number) => Promise<boolean>): Promise<number> {
+export async function findMax(start: number, max: number, holds: (npcs: number) => Promise<boolean>): Promise<number> {
   let good = 0;
   let bad = Infinity;
-  let npcs = Math.min(most, Math.max(100, start));
+  let npcs = Math.min(max, Math.max(100, start));
   while (true) {
     if (await holds(npcs)) good = npcs;
     else bad = npcs;
-    if (good === most || bad <= 100 || bad <= good * 1.1) return good;
+    if (good === max || bad <= 100 || bad <= good * 1.1) return good;
     const next = bad === Infinity ? good * 4 : good === 0 ? bad / 4 : Math.sqrt(good * bad);
-    npcs = Math.min(most, Math.trunc(Number(next.toPrecision(3))));
+    npcs = Math.min(max, Math.trunc(Number(next.toPrecision(3))));
   }
 }

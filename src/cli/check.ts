@@ -10,7 +10,7 @@ import {
   readDocument,
   readGame,
   readMap,
-  readWritten,
+  readUncheckedMachines,
   ROOM_FILES,
   Sources,
 } from "../content/internal.js";
@@ -31,7 +31,7 @@ export async function check(paths: string[], { module }: { module?: string }): P
     const room = roomFileAbove(file);
     if (room === undefined) return false;
     if (!games.has(room)) games.set(room, await checkGame(dirname(room)));
-    return sources.adopt(games.get(room)!, file);
+    return sources.copyProblems(games.get(room)!, file);
   };
 
   for (const path of paths) {
@@ -81,7 +81,7 @@ async function checkModule(reference: string, module: string | undefined, source
     if (path && resolve(path) === resolve(reference))
       return void (await readCode({ [key]: { path: reference } }, sources));
   }
-  for (const { definition, file, code } of await readWritten(reference, sources))
+  for (const { definition, file, code } of await readUncheckedMachines(reference, sources))
     machineFrom(definition, file, code ? { code } : ((await scopeFor(file, module, sources)) ?? {}), sources);
 }
 

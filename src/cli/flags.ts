@@ -1,10 +1,10 @@
 import { InvalidArgumentError, Option } from "commander";
 
-export function numberFrom(least: number, most: number, whole = true) {
+export function numberFrom(min: number, max: number, whole = true) {
   return (text: string): number => {
     const value = /^\s*-?[\d_]*\.?\d+(e\d+)?\s*$/.test(text) ? Number(text.replaceAll("_", "")) : NaN;
-    if (value >= least && value <= most && (!whole || Number.isInteger(value))) return value;
-    throw new InvalidArgumentError(`Give a ${whole ? "whole " : ""}number from ${least} to ${most}.`);
+    if (value >= min && value <= max && (!whole || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(`Give a ${whole ? "whole " : ""}number from ${min} to ${max}.`);
   };
 }
 

@@ -108,13 +108,13 @@ export async function loadtest(given: string | undefined, options: Options): Pro
       for (const npcs of list) await run(npcs, isBaseline);
       return undefined;
     }
-    const most = await findMax(list[0], Math.floor(MAX_NPCS / rooms), async (npcs) =>
+    const max = await findMax(list[0], Math.floor(MAX_NPCS / rooms), async (npcs) =>
       holdsTickRate(await run(npcs, isBaseline)),
     );
     notes.push(
-      `${isBaseline ? BASELINE : game} holds ${figure(most)} NPCs a room: the most found with the p99 tick inside its interval and none dropped.`,
+      `${isBaseline ? BASELINE : game} holds ${figure(max)} NPCs a room: the most found with the p99 tick inside its interval and none dropped.`,
     );
-    return most;
+    return max;
   };
   const maxNpcs = await sweep(counts, false);
   const missed = missedBudgets(options.findMax ? results.filter(({ npcs }) => npcs === maxNpcs) : results, options);

@@ -23,8 +23,8 @@ export async function test(paths: string[], options: { module?: string; coverage
     if (!failure) continue;
     failed++;
     console.log(oneLine(`     ${failure.file}:${failure.line}: ${failure.message}`));
-    for (const move of failure.moves.length > 0 ? failure.moves : ["no transition was taken"])
-      console.log(`       ${move}`);
+    for (const transition of failure.transitions.length > 0 ? failure.transitions : ["no transition was taken"])
+      console.log(`       ${transition}`);
   }
   for (const { id, states, transitions, missed } of coverage?.report(sources) ?? []) {
     const counts = `${states.reached} of ${states.all} states and ${transitions.reached} of ${transitions.all} transitions`;

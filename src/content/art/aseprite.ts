@@ -3,18 +3,18 @@ import { win32 } from "node:path";
 import { z } from "zod";
 import { isRaw, quote } from "../../fsm/internal.js";
 import type { Clip, Frame } from "../../protocol/internal.js";
-import { beside } from "../machines/machines.js";
+import { resolveBeside } from "../machines/machines.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
-import { type Editor, ExportedFile } from "../tiled/file.js";
+import { type Remedies, ExportedFile } from "../tiled/file.js";
 import type { Images } from "./images.js";
 import { MAX_FRAMES } from "./look.js";
 
 const EXPORT = "Export the sprite sheet from Aseprite again, with JSON Data and Tags.";
-const ASEPRITE: Editor = { empty: EXPORT, broken: EXPORT, wrong: EXPORT };
+const ASEPRITE: Remedies = { empty: EXPORT, broken: EXPORT, wrong: EXPORT };
 const MAX_REPEATS = 100;
 
 /** A sheet as its file has it. Each frame is a part of a `whole`, at `left` and `top`, since it may be trimmed. */
-export interface CutSheet {
+export interface SlicedSheet {
   frames: (Frame & { left: number; top: number; whole: { width: number; height: number } })[];
   tags: Map<string, Clip>;
 }
@@ -46,7 +46,7 @@ export function readAseprite(
   namedAt: SourceLocation,
   images: Images,
   sources: Sources,
-): CutSheet | undefined {
+): SlicedSheet | undefined {
   const file = ExportedFile.read(path, sources, namedAt, ASEPRITE);
   const written = file?.parse(sheet);
   if (!file || !written) return undefined;
@@ -54,19 +54,19 @@ export function readAseprite(
   const keys = isRaw(written.frames) ? file.keysAt(["frames"]) : [...(written.frames as unknown[]).keys()];
   if (keys.length === 0 || keys.length > MAX_FRAMES) {
     const message = `The sheet has ${keys.length} frames.`;
-    return sources.error(file.placeOf(["frames"]), message, `Export from 1 to ${MAX_FRAMES}.`);
+    return sources.error(file.locationOf(["frames"]), message, `Export from 1 to ${MAX_FRAMES}.`);
   }
-  const image = images.add(findImage(path, written.meta.image), file.placeOf(["meta", "image"]), "error");
+  const image = images.add(findImage(path, written.meta.image), file.locationOf(["meta", "image"]), "error");
   if (!image) return undefined;
 
-  const frames: CutSheet["frames"] = [];
+  const frames: SlicedSheet["frames"] = [];
   for (const key of keys) {
     const read = file.parse(frame, written.frames[key as keyof object], ["frames", key]);
     if (!read) return undefined;
     const { x, y, w: width, h: height } = read.frame;
     if (x + width > image.width || y + height > image.height) {
       const message = `Frame ${frames.length} is not within the image, which is ${image.width} by ${image.height}.`;
-      return sources.error(file.placeOf(["frames", key]), message, EXPORT);
+      return sources.error(file.locationOf(["frames", key]), message, EXPORT);
     }
     const { spriteSourceSize: corner, sourceSize = read.frame, duration: ms } = read;
     const whole = { width: sourceSize.w, height: sourceSize.h };
@@ -77,7 +77,7 @@ export function readAseprite(
   for (const [index, each] of written.meta.frameTags.entries()) {
     if (each.from > each.to || each.to >= frames.length) {
       const message = `The tag ${quote(each.name)} is frames ${each.from} to ${each.to}, but the sheet has 0 to ${frames.length - 1}.`;
-      return sources.error(file.placeOf(["meta", "frameTags", index]), message, `${EXPORT} Turn Ignore Empty off.`);
+      return sources.error(file.locationOf(["meta", "frameTags", index]), message, `${EXPORT} Turn Ignore Empty off.`);
     }
     if (!tags.has(each.name)) tags.set(each.name, clipOf(each));
   }
@@ -86,18 +86,18 @@ export function readAseprite(
 
 /** Older releases wrote the image's whole path on the artist's machine. */
 function findImage(sheet: string, written: string): string {
-  const path = beside(sheet, written);
-  return win32.isAbsolute(written) && !existsSync(path) ? beside(sheet, win32.basename(written)) : path;
+  const path = resolveBeside(sheet, written);
+  return win32.isAbsolute(written) && !existsSync(path) ? resolveBeside(sheet, win32.basename(written)) : path;
 }
 
 /** As in Aseprite, each way of a ping-pong counts as one repeat, and the frame at a turn is shown once. */
 function clipOf({ from, to, direction, repeat }: z.output<typeof tag>): Clip {
   const first = Array.from({ length: to - from + 1 }, (_, index) => from + index);
   if (direction.endsWith("reverse")) first.reverse();
-  const bounces = direction.startsWith("pingpong");
-  if (repeat === 0) return { frames: bounces ? [...first, ...first.slice(1, -1).reverse()] : first, once: false };
-  const ways = Array.from({ length: Math.min(repeat, MAX_REPEATS) }, (_, way) =>
-    bounces && way > 0 ? (way % 2 ? first.toReversed() : first).slice(1) : first,
+  const isPingPong = direction.startsWith("pingpong");
+  if (repeat === 0) return { frames: isPingPong ? [...first, ...first.slice(1, -1).reverse()] : first, once: false };
+  const passes = Array.from({ length: Math.min(repeat, MAX_REPEATS) }, (_, pass) =>
+    isPingPong && pass > 0 ? (pass % 2 ? first.toReversed() : first).slice(1) : first,
   );
-  return { frames: ways.flat().slice(0, MAX_FRAMES), once: true };
+  return { frames: passes.flat().slice(0, MAX_FRAMES), once: true };
 }

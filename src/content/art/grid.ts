@@ -9,7 +9,7 @@ export interface Grid {
 }
 
 /** How many cells fit in the image, and each by its number. They are counted row by row from 0. */
-export function cut(image: Image, { width, height, margin, spacing }: Grid) {
+export function sliceGrid(image: Image, { width, height, margin, spacing }: Grid) {
   const fit = (whole: number, part: number) =>
     part > 0 ? Math.max(0, Math.floor((whole - margin + spacing) / (part + spacing))) : 0;
   const columns = fit(image.width, width);

@@ -28,7 +28,7 @@ export interface Image {
   height: number;
 }
 
-type Read = { path: string; width: number; height: number } | { message: string; remedy: string };
+type ReadResult = { path: string; width: number; height: number } | { message: string; remedy: string };
 
 /**
  * The images that a game names. Each is held in memory under a hash of its bytes, so that no request ever reaches
@@ -37,7 +37,7 @@ type Read = { path: string; width: number; height: number } | { message: string;
 export class Images {
   readonly list: Art["images"] = [];
   readonly files = new Map<string, ArtFile>();
-  private readonly read = new Map<string, Read>();
+  private readonly read = new Map<string, ReadResult>();
   private readonly indices = new Map<string, number>();
   private bytes = 0;
 
@@ -55,7 +55,7 @@ export class Images {
     return { index: this.indices.get(key)!, width, height };
   }
 
-  private readFile(file: string): Read {
+  private readFile(file: string): ReadResult {
     const wrong = (what: string, remedy: string) => ({ message: `The image ${file} ${what}.`, remedy });
     let bytes;
     try {

@@ -1,27 +1,33 @@
 import { quote } from "../../fsm/internal.js";
 import type { Art, Sheet } from "../../protocol/internal.js";
-import type { Loaded } from "../room/kinds.js";
-import { beside } from "../machines/machines.js";
-import type { Room } from "../room/room-file.js";
+import type { LoadedKind } from "../room/kinds.js";
+import { resolveBeside } from "../machines/machines.js";
+import type { CheckedRoom } from "../room/room-file.js";
 import type { Sources } from "../source/sources.js";
-import { animate, type Looked } from "./animations.js";
-import { type CutSheet, readAseprite } from "./aseprite.js";
-import { cut } from "./grid.js";
+import { animate, type KindLook } from "./animations.js";
+import { type SlicedSheet, readAseprite } from "./aseprite.js";
+import { sliceGrid } from "./grid.js";
 import type { Images } from "./images.js";
 import { MAX_FRAMES } from "./look.js";
 
 const GRID_FRAME_MS = 100;
 
 /** The sheet of each kind that has a `look` in the room file. */
-export function readSheets(file: string, room: Room, kinds: Loaded[], images: Images, sources: Sources): Art["sheets"] {
+export function readSheets(
+  file: string,
+  room: CheckedRoom,
+  kinds: LoadedKind[],
+  images: Images,
+  sources: Sources,
+): Art["sheets"] {
   return kinds.flatMap(({ name, role, path, machine }): Art["sheets"] => {
     if (role === "match") return [];
     const { npcs, players, player } = room.room;
     const { look, poses = {}, height } = role === "npc" ? npcs[name] : (players?.[name] ?? player!);
     if (!look) return [];
-    const placeOf = (...inner: string[]) => room.placeOf([...path, "look", ...inner]);
-    const kind = { name, model: machine.model, look, poses, placeOf };
-    const sheet = readSheet(beside(file, look.sheet), kind, images, sources);
+    const locationOf = (...inner: string[]) => room.locationOf([...path, "look", ...inner]);
+    const kind = { name, model: machine.model, look, poses, locationOf };
+    const sheet = readSheet(resolveBeside(file, look.sheet), kind, images, sources);
     if (!sheet) return [];
 
     const { scale, faces, anchor, fps } = look;
@@ -35,23 +41,29 @@ export function readSheets(file: string, room: Room, kinds: Loaded[], images: Im
   });
 }
 
-function readSheet(path: string, { look, placeOf }: Looked, images: Images, sources: Sources): CutSheet | undefined {
-  const place = placeOf("sheet");
+function readSheet(
+  path: string,
+  { look, locationOf }: KindLook,
+  images: Images,
+  sources: Sources,
+): SlicedSheet | undefined {
+  const location = locationOf("sheet");
   if (/\.ase(prite)?$/i.test(path)) {
     const remedy = "In Aseprite, use Export Sprite Sheet with JSON Data and Tags, and name the JSON here.";
-    return sources.error(place, `${quote(look.sheet)} is Aseprite's own file, which is not read.`, remedy);
+    return sources.error(location, `${quote(look.sheet)} is Aseprite's own file, which is not read.`, remedy);
   }
   if (/\.json$/i.test(path)) {
-    if (look.grid) return sources.error(placeOf("grid"), "Aseprite's JSON says where its frames are.", "Remove grid.");
-    return readAseprite(path, place, images, sources);
+    if (look.grid)
+      return sources.error(locationOf("grid"), "Aseprite's JSON says where its frames are.", "Remove grid.");
+    return readAseprite(path, location, images, sources);
   }
-  const image = images.add(path, place, "error");
+  const image = images.add(path, location, "error");
   if (!image) return undefined;
   const grid = look.grid ?? { ...image, margin: 0, spacing: 0 };
-  const { count, cell } = cut(image, grid);
+  const { count, cell } = sliceGrid(image, grid);
   if (count === 0 || count > MAX_FRAMES) {
     const message = `The image is ${image.width} by ${image.height}, and holds ${count} frames of ${grid.width} by ${grid.height}.`;
-    return sources.error(placeOf("grid"), message, `Give the size of one frame. A sheet has 1 to ${MAX_FRAMES}.`);
+    return sources.error(locationOf("grid"), message, `Give the size of one frame. A sheet has 1 to ${MAX_FRAMES}.`);
   }
   const common = { ms: GRID_FRAME_MS, left: 0, top: 0, whole: grid };
   return { frames: Array.from({ length: count }, (_, number) => ({ ...cell(number), ...common })), tags: new Map() };

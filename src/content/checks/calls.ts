@@ -1,14 +1,14 @@
 import type { Code, Machine } from "../../fsm/index.js";
 import { type Call, quote, type Raw, suggest, type Variable } from "../../fsm/internal.js";
 import { worldActions } from "../../world/internal.js";
-import type { Loaded } from "../room/kinds.js";
+import type { LoadedKind } from "../room/kinds.js";
 import type { Sources } from "../source/sources.js";
-import type { Names } from "./names.js";
+import type { GameNames } from "./names.js";
 
 const MATCH_ONLY = ["lock", "unlock", "close", "reset"];
-const BODILESS = [...MATCH_ONLY, "spawn", "send"];
-const IN_PLACE = [...BODILESS, "respawn", "alert", "despawn", "setTarget", "setHome", "team"];
-const MOVING = Object.keys(worldActions).filter((name) => !IN_PLACE.includes(name));
+const WITHOUT_BODY = [...MATCH_ONLY, "spawn", "send"];
+const WITHOUT_MOVEMENT = [...WITHOUT_BODY, "respawn", "alert", "despawn", "setTarget", "setHome", "team"];
+const MOVING = Object.keys(worldActions).filter((name) => !WITHOUT_MOVEMENT.includes(name));
 /** The actions that take an `angle`. */
 export const AIMED = ["shoot", "strike"];
 
@@ -20,7 +20,7 @@ export function worldCalls({ model }: Machine, code: Code | undefined): Call[] {
 }
 
 /** Checks that a kind can do each of its actions, and that whatever they name exists. */
-export function checkCalls(kind: Loaded, names: Names, code: Code | undefined, sources: Sources): void {
+export function checkCalls(kind: LoadedKind, names: GameNames, code: Code | undefined, sources: Sources): void {
   for (const call of worldCalls(kind.machine, code)) new CallCheck(call, kind, names, sources).run();
 }
 
@@ -29,8 +29,8 @@ class CallCheck {
 
   constructor(
     private readonly call: Call,
-    private readonly doer: Loaded,
-    private readonly names: Names,
+    private readonly caller: LoadedKind,
+    private readonly names: GameNames,
     private readonly sources: Sources,
   ) {
     this.fields = Object(call.argument);
@@ -38,22 +38,22 @@ class CallCheck {
 
   run(): void {
     const { name, argument } = this.call;
-    const { role } = this.doer;
+    const { role } = this.caller;
     const { world } = this.names.data;
-    if (role === "match" && !BODILESS.includes(name))
+    if (role === "match" && !WITHOUT_BODY.includes(name))
       this.error(undefined, `The match has no body, so it cannot ${name}.`, "Send a trigger to whoever should.");
     else if (role !== "match" && MATCH_ONLY.includes(name))
       this.error(undefined, `Only the match can ${name}.`, "Send the match a trigger, and let it do that.");
     else if (role === "player" && name === "despawn")
       this.error(undefined, "Only an NPC can despawn.", "Give the player a state in which it is out of the game.");
     else if (world === "none" && MOVING.includes(name))
-      this.sources.warn(this.placeOf(), `With world: none there are no bodies to ${name}.`, "Remove it.");
+      this.sources.warn(this.locationOf(), `With world: none there are no bodies to ${name}.`, "Remove it.");
     else if (name === "follow" && world !== "top")
       this.error(undefined, "follow needs world: top.", "Seen from the side, use chase.");
     else if (name === "jump" && world === "top")
       this.error(undefined, "With world: top there is no jump.", "For a dash, use velocity.");
     else if (AIMED.includes(name)) this.checkAngle();
-    else if (name === "team") this.names.checkTeam(argument as string, this.placeOf());
+    else if (name === "team") this.names.checkTeam(argument as string, this.locationOf());
     else if (name === "teleport") this.checkPlace(argument);
     else if (name === "velocity") this.checkVelocity();
     else if (name === "spawn") this.checkSpawn();
@@ -66,7 +66,7 @@ class CallCheck {
     const remedy =
       angle === "aim"
         ? "To use this sense, declare it under params."
-        : suggest(angle, ["toTarget", ...this.doer.machine.model.params.keys()]);
+        : suggest(angle, ["toTarget", ...this.caller.machine.model.params.keys()]);
     this.error("angle", `An angle is an expression or toTarget, and ${quote(angle)} is neither.`, remedy);
   }
 
@@ -79,7 +79,7 @@ class CallCheck {
   private checkSpawn(): void {
     const { kind, at, params } = this.fields;
     if (at !== undefined) this.checkPlace(at, "at");
-    else if (this.doer.role === "match" && this.names.data.world !== "none")
+    else if (this.caller.role === "match" && this.names.data.world !== "none")
       this.error(undefined, "The match has no body to spawn beside.", "Add at, with an object of the map or a ref.");
 
     const npcs = this.names.bodies.filter(({ role }) => role === "npc");
@@ -101,8 +101,8 @@ class CallCheck {
     const receivers = this.receivers();
     if (!receivers) return;
     const triggers = receivers.flatMap(({ machine }) => [...machine.model.triggers.values()]);
-    const heard = triggers.filter(({ name }) => name === trigger);
-    if (heard.length === 0) {
+    const declaredTriggers = triggers.filter(({ name }) => name === trigger);
+    if (declaredTriggers.length === 0) {
       const remedy = suggest(
         trigger,
         new Set(triggers.map(({ name }) => name)),
@@ -110,12 +110,12 @@ class CallCheck {
       );
       return this.error("trigger", `Nothing that ${quote(to)} reaches has the trigger ${quote(trigger)}.`, remedy);
     }
-    const declared = heard.map(({ fields }) => fields ?? new Map<string, Variable>());
+    const declared = declaredTriggers.map(({ fields }) => fields ?? new Map<string, Variable>());
     this.checkValues(this.fields.with, declared, `${quote(trigger)} has no field`, "Declare it with the trigger.");
   }
 
   /** The kinds that a send can reach. Undefined if its `to` is wrong. */
-  private receivers(): Loaded[] | undefined {
+  private receivers(): LoadedKind[] | undefined {
     const { names } = this;
     const to = this.fields.to as string;
     if (this.clashes(to, "to")) return undefined;
@@ -128,7 +128,7 @@ class CallCheck {
     if (found.length > 0) return found;
     if (names.places.has(to))
       return this.error("to", `The map's ${quote(to)} is no NPC.`, "Give that object a kind of NPC as its class.");
-    const known = ["match", ...names.groups, ...names.places, ...this.doer.machine.model.params.keys()];
+    const known = ["match", ...names.groups, ...names.places, ...this.caller.machine.model.params.keys()];
     return this.error("to", `${quote(to)} is no group, object of the map or ref.`, suggest(to, known));
   }
 
@@ -136,32 +136,32 @@ class CallCheck {
     const name = written as string;
     const { places } = this.names;
     if (this.clashes(name, key) || !this.call.names.includes(name) || places.has(name)) return;
-    const known = places.size > 0 ? [...places, ...this.doer.machine.model.params.keys()] : [];
+    const known = places.size > 0 ? [...places, ...this.caller.machine.model.params.keys()] : [];
     const remedy = suggest(name, known, "Give an object of the map that name.");
     this.error(key, `${quote(name)} is no object of the map or ref.`, remedy);
   }
 
   private clashes(name: string, key?: string): boolean {
-    const { params, tuning } = this.doer.machine.model;
+    const { params, tuning } = this.caller.machine.model;
     const own = params.has(name) ? ["a param"] : tuning.has(name) ? ["a tuning value"] : [];
     const meanings = [...own, ...this.names.meaningsOf(name)];
-    if (meanings.length > 1) this.names.reportClash(name, meanings, this.placeOf(key));
+    if (meanings.length > 1) this.names.reportClash(name, meanings, this.locationOf(key));
     return meanings.length > 1;
   }
 
   /** Each value must be declared in one of these tables at least, and have its type wherever it is. */
   private checkValues(values: unknown, tables: Map<string, Variable>[], missing: string, remedy: string): void {
     for (const [name, value] of Object.entries(values ?? {})) {
-      const place = this.sources.locationOf([values!, name]) ?? this.placeOf();
+      const location = this.sources.locationOf([values!, name]) ?? this.locationOf();
       const declared = tables.flatMap((table) => table.get(name) ?? []);
       const isBoolean = this.isBoolean(value);
       if (declared.length === 0) {
         const known = new Set(tables.flatMap((table) => [...table.keys()]));
-        this.sources.error(place, `${missing} ${quote(name)}.`, suggest(name, known, remedy));
+        this.sources.error(location, `${missing} ${quote(name)}.`, suggest(name, known, remedy));
       } else if (declared.some(({ boolean }) => boolean !== isBoolean)) {
         const [wanted, given] = isBoolean ? ["number", "boolean"] : ["boolean", "number"];
         this.sources.error(
-          place,
+          location,
           `${quote(name)} is a ${wanted}, but ${quote(value)} is a ${given}.`,
           `Give a ${wanted}.`,
         );
@@ -173,7 +173,7 @@ class CallCheck {
     return this.call.booleans.includes(value);
   }
 
-  private placeOf(key?: string) {
+  private locationOf(key?: string) {
     return (
       (key === undefined ? undefined : this.sources.locationOf([this.fields, key])) ??
       this.sources.locationOf(this.call.site)
@@ -181,6 +181,6 @@ class CallCheck {
   }
 
   private error(key: string | undefined, message: string, remedy: string): undefined {
-    return this.sources.error(this.placeOf(key), message, remedy);
+    return this.sources.error(this.locationOf(key), message, remedy);
   }
 }

@@ -1,47 +1,48 @@
 import { DefinitionError } from "../../fsm/index.js";
 import { type Input, quote, suggest } from "../../fsm/internal.js";
 import { defineWorldMachine } from "../../world/internal.js";
-import type { Loaded } from "../room/kinds.js";
+import type { LoadedKind } from "../room/kinds.js";
 import type { GameScope } from "../room/scope.js";
 import type { Sources } from "../source/sources.js";
-import type { Names } from "./names.js";
+import type { GameNames } from "./names.js";
 
 /** Checks what a kind's expressions read of the room: `team(red)`, `count(wolf)` and `match.round`. */
-export function checkInputs(kind: Loaded, names: Names, scope: GameScope, sources: Sources): void {
+export function checkInputs(kind: LoadedKind, names: GameNames, scope: GameScope, sources: Sources): void {
   const isMatch = kind.role === "match";
   for (const input of kind.machine.model.inputs) {
-    const place = sources.locationOf(input.site);
+    const location = sources.locationOf(input.site);
     if (input.form === "team" && isMatch) {
-      sources.error(place, "The match is on no team.", `To count members, write count(${input.names[0]}).`);
+      sources.error(location, "The match is on no team.", `To count members, write count(${input.names[0]}).`);
     } else if (input.form === "team") {
-      names.checkTeam(input.names[0], place);
+      names.checkTeam(input.names[0], location);
     } else if (input.form === "count" && !isMatch) {
-      sources.error(place, "Only the match can count.", "Keep the count in a param of the match, and read that.");
+      sources.error(location, "Only the match can count.", "Keep the count in a param of the match, and read that.");
     } else if (input.form === "count") {
       checkCount(input, names, sources);
     } else if (input.form === "." && !isSynced(input.names[1], names) && isPredicted(kind, names, scope)) {
       const message = `A predicted machine reads ${input.variable.name}, which clients are not sent.`;
-      sources.error(place, message, `Write sync: { ${input.names[1]}: room } in the match.`);
+      sources.error(location, message, `Write sync: { ${input.names[1]}: room } in the match.`);
     }
   }
 }
 
-function checkCount({ names: [group, state], site }: Input, names: Names, sources: Sources): void {
-  const place = sources.locationOf(site);
+function checkCount({ names: [group, state], site }: Input, names: GameNames, sources: Sources): void {
+  const location = sources.locationOf(site);
   const members = names.membersOf(group);
-  if (members.length === 0) return sources.error(place, `Unknown group ${quote(group)}.`, suggest(group, names.groups));
+  if (members.length === 0)
+    return sources.error(location, `Unknown group ${quote(group)}.`, suggest(group, names.groups));
   const states = new Set(members.flatMap(({ machine }) => [...machine.model.statesByName.keys()]));
   if (state !== undefined && !states.has(state))
-    sources.error(place, `Nothing in ${quote(group)} has the state ${quote(state)}.`, suggest(state, states));
+    sources.error(location, `Nothing in ${quote(group)} has the state ${quote(state)}.`, suggest(state, states));
 }
 
-function isSynced(param: string, { match }: Names): boolean {
+function isSynced(param: string, { match }: GameNames): boolean {
   const { synced, params } = match!.machine.model;
   return (synced.get(params.get(param)!) ?? "owner") !== "owner";
 }
 
 /** A player is predicted unless it has a guard or a behaviour that only the server has. */
-function isPredicted({ role, machine }: Loaded, { data }: Names, { code, shared, match }: GameScope): boolean {
+function isPredicted({ role, machine }: LoadedKind, { data }: GameNames, { code, shared, match }: GameScope): boolean {
   if (role !== "player" || data.world === "none") return false;
   try {
     const { guards, behaviours } = shared?.code ?? {};

@@ -1,11 +1,15 @@
 import { quote, suggest } from "../../fsm/internal.js";
 import { PLACEHOLDER, PLACEHOLDER_STYLES } from "../../protocol/internal.js";
-import type { Room } from "../room/room-file.js";
+import type { CheckedRoom } from "../room/room-file.js";
 import type { Sources } from "../source/sources.js";
-import type { Names } from "./names.js";
+import type { GameNames } from "./names.js";
 
 /** Warns of a label that the page would never show, or would show with its braces. */
-export function checkLabels({ data, kinds, teams }: Names, { room, placeOf }: Room, sources: Sources): void {
+export function checkLabels(
+  { data, kinds, teams }: GameNames,
+  { room, locationOf }: CheckedRoom,
+  sources: Sources,
+): void {
   const models = kinds.map(({ machine }) => machine.model);
   const commands = room.commands ?? [];
   const known = new Set([
@@ -17,7 +21,7 @@ export function checkLabels({ data, kinds, teams }: Names, { room, placeOf }: Ro
     ...teams,
   ]);
   for (const [name, label] of Object.entries(room.labels ?? {})) {
-    const warn = (message: string, remedy: string) => sources.warn(placeOf(["labels", name]), message, remedy);
+    const warn = (message: string, remedy: string) => sources.warn(locationOf(["labels", name]), message, remedy);
     if (!known.has(name)) {
       warn(`${quote(name)} is no state, param, button, command, field, kind or team.`, suggest(name, known));
       continue;

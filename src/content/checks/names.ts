@@ -1,7 +1,7 @@
 import { quote, suggest } from "../../fsm/internal.js";
 import { type GameData, teamNames } from "../../world/internal.js";
-import type { Loaded } from "../room/kinds.js";
-import type { Room } from "../room/room-file.js";
+import type { LoadedKind } from "../room/kinds.js";
+import type { CheckedRoom } from "../room/room-file.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 
 const RESERVED = new Map([
@@ -10,16 +10,16 @@ const RESERVED = new Map([
 ]);
 
 /** The names that a game's machines can use: its groups, the match, and the map's objects. */
-export class Names {
+export class GameNames {
   readonly teams: string[];
   /** Every kind but the match. */
-  readonly bodies: Loaded[];
-  readonly match: Loaded | undefined;
+  readonly bodies: LoadedKind[];
+  readonly match: LoadedKind | undefined;
   readonly places: Set<string>;
 
   constructor(
     readonly data: GameData,
-    readonly kinds: Loaded[],
+    readonly kinds: LoadedKind[],
     private readonly sources: Sources,
   ) {
     this.teams = teamNames(data);
@@ -33,13 +33,13 @@ export class Names {
   }
 
   /** The kinds that can be in a group. Anyone may change teams. */
-  membersOf(group: string): Loaded[] {
+  membersOf(group: string): LoadedKind[] {
     if (this.teams.includes(group)) return this.bodies;
     return this.bodies.filter(({ name, role }) => name === group || (group === "players" && role === "player"));
   }
 
   /** The kinds of the NPCs whose spawns have this name. */
-  npcsNamed(name: string): Loaded[] {
+  npcsNamed(name: string): LoadedKind[] {
     const named = new Set(this.data.spawns.filter((spawn) => spawn.name === name).map(({ kind }) => kind));
     return this.bodies.filter((kind) => kind.role === "npc" && named.has(kind.name));
   }
@@ -55,25 +55,25 @@ export class Names {
     ];
   }
 
-  reportClash(name: string, [one, other]: string[], place: SourceLocation | undefined): undefined {
-    return this.sources.error(place, `${quote(name)} is both ${one} and ${other}.`, "Rename one.");
+  reportClash(name: string, [one, other]: string[], location: SourceLocation | undefined): undefined {
+    return this.sources.error(location, `${quote(name)} is both ${one} and ${other}.`, "Rename one.");
   }
 
-  checkTeam(name: string, place: SourceLocation | undefined): void {
+  checkTeam(name: string, location: SourceLocation | undefined): void {
     if (!this.teams.includes(name))
-      this.sources.error(place, `Unknown team ${quote(name)}.`, suggest(name, this.teams));
+      this.sources.error(location, `Unknown team ${quote(name)}.`, suggest(name, this.teams));
   }
 
   /** The map's objects are left out, since they clash only where a machine names one. */
-  checkRoomFile({ room, placeOf }: Room): void {
+  checkRoomFile({ room, locationOf }: CheckedRoom): void {
     const check = (name: string, path: PropertyKey[]) => {
       const meanings = this.meaningsOf(name).slice(0, this.places.has(name) ? -1 : undefined);
-      if (meanings.length > 1) this.reportClash(name, meanings, placeOf(path));
+      if (meanings.length > 1) this.reportClash(name, meanings, locationOf(path));
     };
     this.bodies.forEach(({ name, path }, index) => {
       check(name, path);
       const { team } = this.data.kinds[index];
-      if (team !== undefined) this.checkTeam(team, placeOf([...path, "team"]));
+      if (team !== undefined) this.checkTeam(team, locationOf([...path, "team"]));
     });
     room.teams?.forEach((name, index) => RESERVED.has(name) && check(name, ["teams", index]));
   }

@@ -7,7 +7,7 @@ import type { SourceLocation, Sources } from "../source/sources.js";
 /* Checks of the names by which machines, the world and the map reach each other. */
 
 /** A name one letter from these, such as `spawned` or `targets`, is no slip. */
-const WORDS_OF_THEIR_OWN = ["spawner", "target", "targetX", "targetY", "immune"];
+const EXACT_MATCH_SENSES = ["spawner", "target", "targetX", "targetY", "immune"];
 
 export function checkSenses({ model, definition }: Machine, buttons: string[], sources: Sources): void {
   const senses = new Map(Object.entries(SENSES));
@@ -16,20 +16,20 @@ export function checkSenses({ model, definition }: Machine, buttons: string[], s
     ...buttons.map((name) => [name, "boolean"] as const),
   ]);
   for (const { name, boolean } of [...model.params.values()].filter(({ isField, isInput }) => !isField && !isInput)) {
-    const place = sources.locationOf([definition.params!, name]);
+    const location = sources.locationOf([definition.params!, name]);
     const type = given.get(name);
     const near = [...given.keys()].find((sense) => {
-      const slips = sense.length > 7 ? 2 : WORDS_OF_THEIR_OWN.includes(sense) ? 0 : 1;
-      return sense.length > 5 && distance(sense.toLowerCase(), name.toLowerCase()) <= slips;
+      const maxTypos = sense.length > 7 ? 2 : EXACT_MATCH_SENSES.includes(sense) ? 0 : 1;
+      return sense.length > 5 && distance(sense.toLowerCase(), name.toLowerCase()) <= maxTypos;
     });
     if (type && boolean !== (type === "boolean")) {
       sources.error(
-        place,
+        location,
         `The world sets ${quote(name)} to a ${type}.`,
         `Start it at ${boolean ? "a number" : "false"}.`,
       );
     } else if (!type && near && !model.params.has(near)) {
-      sources.warn(place, `The world does not set ${quote(name)}.`, `Did you mean ${quote(near)}?`);
+      sources.warn(location, `The world does not set ${quote(name)}.`, `Did you mean ${quote(near)}?`);
     }
   }
   for (const name of [...model.tuning.keys()].filter((name) => senses.has(name))) {
@@ -45,9 +45,9 @@ export function checkSenses({ model, definition }: Machine, buttons: string[], s
 export function checkSync(kind: string, { model, definition }: Machine, sources: Sources): void {
   for (const [{ name }, scope] of model.synced) {
     if (scope !== "room") continue;
-    const place = sources.placeAlong(definition.sync!, [name]);
+    const location = sources.locationAtPath(definition.sync!, [name]);
     sources.error(
-      place,
+      location,
       `The NPC ${quote(kind)} cannot sync ${quote(name)} to the whole room.`,
       `Write sync: { ${name}: view } in its own file.`,
     );
@@ -58,25 +58,25 @@ export function checkSync(kind: string, { model, definition }: Machine, sources:
 export function checkButtons(
   players: Machine[],
   { buttons, keys }: GameData,
-  placeOf: (button: string) => SourceLocation,
+  locationOf: (button: string) => SourceLocation,
   sources: Sources,
 ): void {
   const names = players.flatMap(({ model }) => [...model.params.keys(), ...model.triggers.keys()]);
   for (const button of buttons.slice(1)) {
     if (!names.includes(button)) {
-      sources.warn(placeOf(button), `The player has no param or trigger ${quote(button)}.`, suggest(button, names));
+      sources.warn(locationOf(button), `The player has no param or trigger ${quote(button)}.`, suggest(button, names));
     }
     const other = Object.keys(keys).find(
       (control) => control !== button && keys[control].some((key) => keys[button].includes(key)),
     );
     if (other)
-      sources.warn(placeOf(button), `${quote(button)} shares a key with ${quote(other)}.`, "Give each its own.");
+      sources.warn(locationOf(button), `${quote(button)} shares a key with ${quote(other)}.`, "Give each its own.");
   }
 }
 
 /** Warns of a strike's effect or an alert that no machine of the game listens for. */
 export function checkMessages(machines: Machine[], sources: Sources): void {
-  const heard = new Set(machines.flatMap(({ model }) => [...model.triggers.keys()]));
+  const declaredTriggers = new Set(machines.flatMap(({ model }) => [...model.triggers.keys()]));
   const visit = (value: unknown): void => {
     if (Array.isArray(value)) return value.forEach(visit);
     if (!isRaw(value)) return;
@@ -86,8 +86,8 @@ export function checkMessages(machines: Machine[], sources: Sources): void {
       ["alert", "trigger"],
     ]) {
       const argument = value[action];
-      if (!isRaw(argument) || typeof argument[key] !== "string" || heard.has(argument[key])) continue;
-      const remedy = suggest(argument[key], heard, "Declare it in the machines that should react.");
+      if (!isRaw(argument) || typeof argument[key] !== "string" || declaredTriggers.has(argument[key])) continue;
+      const remedy = suggest(argument[key], declaredTriggers, "Declare it in the machines that should react.");
       sources.warn(sources.locationOf([argument, key]), `No machine has the trigger ${quote(argument[key])}.`, remedy);
     }
     Object.values(value).forEach(visit);
@@ -99,7 +99,7 @@ export function checkMessages(machines: Machine[], sources: Sources): void {
 export function spawnParams(
   given: [string, unknown][],
   machines: Machine[],
-  place: () => SourceLocation,
+  location: () => SourceLocation,
   sources: Sources,
 ) {
   const params: [string, Value][] = [];
@@ -108,7 +108,7 @@ export function spawnParams(
     const param = model.params.get(name);
     if (!param) {
       const remedy = model.tuning.has(name) ? "It is tuning; make it a param." : suggest(name, model.params.keys());
-      sources.warn(place(), `${quote(model.id)} has no param ${quote(name)}, so it is not set.`, remedy);
+      sources.warn(location(), `${quote(model.id)} has no param ${quote(name)}, so it is not set.`, remedy);
       continue;
     }
     try {
@@ -117,7 +117,7 @@ export function spawnParams(
       const number = toNumber(param, isText ? JSON.parse(written) : written);
       params.push([name, param.boolean ? number !== 0 : number]);
     } catch (error) {
-      sources.error(place(), (error as Error).message, "Change the value or its type.");
+      sources.error(location(), (error as Error).message, "Change the value or its type.");
     }
   }
   return params.length > 0 ? Object.fromEntries(params) : undefined;

@@ -14,17 +14,17 @@ export type GameCode = Pick<Rules, "code" | "shared" | "onJoin" | "onLeave">;
 /** A file, and where another names it. */
 export interface NamedFile {
   path: string;
-  place?: SourceLocation;
+  location?: SourceLocation;
 }
 
-interface Loaded {
+interface LoadedModule {
   /** The text of each file that it was made from. */
   texts: Map<string, string | undefined>;
   exports: Exports;
   code: Code;
   browserSource?: string;
   /** Its code together with that of a shared module. */
-  merged: WeakMap<Loaded, Code>;
+  merged: WeakMap<LoadedModule, Code>;
 }
 
 const TABLES = ["actions", "guards", "behaviours", "tasks"] as const;
@@ -32,7 +32,7 @@ const HOOKS = ["onJoin", "onLeave"] as const;
 const SERVER_ONLY = ["tasks", ...HOOKS];
 
 /** A module runs again only when its files change, since a world takes other objects for other code. */
-const latest = new Map<string, Loaded | undefined>();
+const latest = new Map<string, LoadedModule | undefined>();
 
 /** Undefined if either has an error. */
 export async function readCode(
@@ -51,23 +51,23 @@ export async function readCode(
   };
 }
 
-async function readModule(file: NamedFile, expected: string[], sources: Sources): Promise<Loaded | undefined> {
-  const { path, place = { file: path } } = file;
+async function readModule(file: NamedFile, expected: string[], sources: Sources): Promise<LoadedModule | undefined> {
+  const { path, location = { file: path } } = file;
   const loaded = await load(file, sources);
   if (!loaded) return undefined;
   if (![...TABLES, ...HOOKS].some((name) => loaded.exports[name])) {
     const names = `${expected.slice(0, -1).join(", ")} or ${expected.at(-1)}`;
-    sources.error(place, `${path} exports no ${names}.`, "Export at least one.");
+    sources.error(location, `${path} exports no ${names}.`, "Export at least one.");
   }
   return loaded;
 }
 
-async function readShared(file: NamedFile, sources: Sources): Promise<Loaded | undefined> {
-  const { path, place = { file: path } } = file;
+async function readShared(file: NamedFile, sources: Sources): Promise<LoadedModule | undefined> {
+  const { path, location = { file: path } } = file;
   const loaded = await readModule(file, ["actions", "guards", "behaviours"], sources);
   if (!loaded) return undefined;
   for (const name of SERVER_ONLY.filter((name) => loaded.exports[name]))
-    sources.error(place, `${path} exports ${name}, which no client runs.`, "Move that to the game's module.");
+    sources.error(location, `${path} exports ${name}, which no client runs.`, "Move that to the game's module.");
   try {
     loaded.browserSource ??= await bundleForBrowser(realpathSync(path));
     return loaded;
@@ -76,11 +76,16 @@ async function readShared(file: NamedFile, sources: Sources): Promise<Loaded | u
   }
 }
 
-function merge(own: Loaded, common: Loaded, { path, place = { file: path } }: NamedFile, sources: Sources): Code {
+function merge(
+  own: LoadedModule,
+  common: LoadedModule,
+  { path, location = { file: path } }: NamedFile,
+  sources: Sources,
+): Code {
   for (const table of TABLES) {
     for (const name of Object.keys(common.code[table] ?? {})) {
       if (Object.hasOwn(own.code[table] ?? {}, name))
-        sources.error(place, `Both module and shared have ${quote(name)} among their ${table}.`, "Keep it in one.");
+        sources.error(location, `Both module and shared have ${quote(name)} among their ${table}.`, "Keep it in one.");
     }
   }
   if (!own.merged.has(common)) {
@@ -90,10 +95,10 @@ function merge(own: Loaded, common: Loaded, { path, place = { file: path } }: Na
   return own.merged.get(common)!;
 }
 
-async function load({ path, place }: NamedFile, sources: Sources): Promise<Loaded | undefined> {
+async function load({ path, location }: NamedFile, sources: Sources): Promise<LoadedModule | undefined> {
   const key = resolve(path);
   const use = (files: Iterable<string>) => {
-    sources.use(path, place);
+    sources.use(path, location);
     for (const file of files) if (resolve(file) !== key) sources.use(file, { file: path });
   };
   const last = latest.get(key);
@@ -104,8 +109,8 @@ async function load({ path, place }: NamedFile, sources: Sources): Promise<Loade
 
   // Node's own copy shares its variables with a program that imports the same file, but Node never runs it again.
   const isFirstScript = !latest.has(key) && /\.[cm]?js$/i.test(path) && textOf(path) !== undefined;
-  const loading = new Reading();
-  const exported = await (isFirstScript ? importWithNode : importModule)(path, loading, place);
+  const loading = new SourcesWithTexts();
+  const exported = await (isFirstScript ? importWithNode : importModule)(path, loading, location);
   if (isFirstScript) latest.set(key, undefined);
   use(loading.files);
   for (const problem of loading.problems) sources.add(problem);
@@ -118,7 +123,7 @@ async function load({ path, place }: NamedFile, sources: Sources): Promise<Loade
 }
 
 /** Takes each file's text before it is compiled, so that a save in the meantime counts as a change. */
-class Reading extends Sources {
+class SourcesWithTexts extends Sources {
   readonly texts = new Map<string, string | undefined>();
 
   override use(file: string, namedAt?: SourceLocation): void {

@@ -61,25 +61,32 @@ function useImport(path: string, entry: string, sources: Sources): string {
 export function reportBuildFailure(error: unknown, file: string, sources: Sources): undefined {
   const { errors } = error as BuildFailure;
   if (!errors) throw error;
-  for (const { text, location } of errors) {
-    const place = location ? { file: useImport(resolve(location.file), file, sources), line: location.line } : { file };
+  for (const { text, location: position } of errors) {
+    const location = position
+      ? { file: useImport(resolve(position.file), file, sources), line: position.line }
+      : { file };
     const missing = /^Could not resolve "(.*)"/.exec(text)?.[1];
     // A watcher then waits for it.
     if (missing?.startsWith("."))
-      for (const path of spellings(resolve(dirname(place.file), missing))) useImport(path, file, sources);
+      for (const path of candidatePaths(resolve(dirname(location.file), missing))) useImport(path, file, sources);
     if (missing && isBuiltin(missing))
-      sources.error(place, `Shared code runs in browsers, which have no "${missing}".`, "Use it in the game's module.");
-    else sources.error(place, `${text}.`, missing ? "Check its name, or install it." : "Mend the code.");
+      sources.error(
+        location,
+        `Shared code runs in browsers, which have no "${missing}".`,
+        "Use it in the game's module.",
+      );
+    else sources.error(location, `${text}.`, missing ? "Check its name, or install it." : "Mend the code.");
   }
 }
 
 function reportThrow(thrown: unknown, file: string, sources: Sources): undefined {
   const error = thrown instanceof Error ? thrown : new Error(String(thrown));
-  const place = placeInStack(error, file, sources) ?? { file };
+  const location = locationInStack(error, file, sources) ?? { file };
   // By name, since the module may have another copy of this package.
   if (error.name === "DefinitionError")
-    for (const problem of (error as DefinitionError).problems) sources.add(problem, problem.file ? undefined : place);
-  else sources.error(place, `Cannot load ${file}: ${error.message.replace(/\.$/, "")}.`, "Mend the code.");
+    for (const problem of (error as DefinitionError).problems)
+      sources.add(problem, problem.file ? undefined : location);
+  else sources.error(location, `Cannot load ${file}: ${error.message.replace(/\.$/, "")}.`, "Mend the code.");
 }
 
 /** From a new file each time, since Node runs a URL once, and Node 20 ignores the source map of a data: URL. */
@@ -96,12 +103,12 @@ async function runCode(code: string): Promise<Exports> {
 }
 
 /** The files that an import of this path could mean. */
-function spellings(path: string): string[] {
+function candidatePaths(path: string): string[] {
   return [path, path.replace(/js$/, "ts"), `${path}.ts`, `${path}.js`];
 }
 
 /** The innermost call that is in a file of this load. */
-function placeInStack({ stack = "" }: Error, entry: string, sources: Sources): SourceLocation | undefined {
+function locationInStack({ stack = "" }: Error, entry: string, sources: Sources): SourceLocation | undefined {
   for (const [, written, line] of stack.matchAll(/^ +at (?:.*? \()?(.+):(\d+):\d+\)?$/gm)) {
     const path = written.startsWith("file:") ? fileURLToPath(written) : written;
     const file = path === realpathSync(entry) ? entry : sources.find(path);

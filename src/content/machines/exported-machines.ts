@@ -7,7 +7,7 @@ import { type Exports, importModule } from "../code/modules.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 
 /** A machine as a file gives it, not yet checked. */
-export interface Written {
+export interface UncheckedMachine {
   file: string;
   /** Of its export. */
   name?: string;
@@ -30,7 +30,11 @@ export function isModule(reference: string): boolean {
 }
 
 /** The machine of a YAML or JSON file, those that a module exports, or the one that `module#name` picks. */
-export async function readWritten(reference: string, sources: Sources, namedAt?: SourceLocation): Promise<Written[]> {
+export async function readUncheckedMachines(
+  reference: string,
+  sources: Sources,
+  namedAt?: SourceLocation,
+): Promise<UncheckedMachine[]> {
   const { file, name } = splitReference(reference);
   if (!isModule(file)) return [{ file, definition: readDocument(file, sources, namedAt) }];
 
@@ -40,23 +44,27 @@ export async function readWritten(reference: string, sources: Sources, namedAt?:
   const exports = modules.get(file);
   if (!exports) return [];
 
-  const place = namedAt ?? { file };
+  const location = namedAt ?? { file };
   const all = machinesIn(exports, file);
   if (all.length === 0)
-    return sources.error(place, `${file} exports no machine.`, "Export what defineMachine returns.") ?? [];
+    return sources.error(location, `${file} exports no machine.`, "Export what defineMachine returns.") ?? [];
   if (name === undefined) return all.filter((one) => one === all.find((other) => other.definition === one.definition));
   const picked = all.find((one) => one.name === name) ?? all.find((one) => idOf(one) === name);
   if (picked) return [picked];
   const names = all.map((one) => one.name!);
-  return sources.error(place, `${file} exports no machine ${quote(name)}.`, suggest(name, names)) ?? [];
+  return sources.error(location, `${file} exports no machine ${quote(name)}.`, suggest(name, names)) ?? [];
 }
 
-export function idOf({ definition }: Written): unknown {
+export function idOf({ definition }: UncheckedMachine): unknown {
   return Object(definition).id;
 }
 
 /** The only one of `all`. To have several is an error. */
-export function onlyOne(all: Written[], sources: Sources, namedAt?: SourceLocation): Written | undefined {
+export function onlyOne(
+  all: UncheckedMachine[],
+  sources: Sources,
+  namedAt?: SourceLocation,
+): UncheckedMachine | undefined {
   if (all.length <= 1) return all[0];
   const [{ file, name }] = all;
   return sources.error(
@@ -68,14 +76,14 @@ export function onlyOne(all: Written[], sources: Sources, namedAt?: SourceLocati
 
 /** The one machine that a reference names. The scope's code is for a definition that brings none. */
 export async function readOneMachine(reference: string, scope: Scope, sources: Sources, namedAt?: SourceLocation) {
-  const written = onlyOne(await readWritten(reference, sources, namedAt), sources, namedAt);
+  const written = onlyOne(await readUncheckedMachines(reference, sources, namedAt), sources, namedAt);
   return (
     written && machineFrom(written.definition, written.file, { ...scope, code: written.code ?? scope.code }, sources)
   );
 }
 
-function machinesIn(exports: Exports, file: string): Written[] {
-  const written = (name: string, value: unknown): Written[] => {
+function machinesIn(exports: Exports, file: string): UncheckedMachine[] {
+  const written = (name: string, value: unknown): UncheckedMachine[] => {
     if (!isRaw(value) && !isMachine(value)) return [];
     if (isMachine(value)) return [{ file, name, definition: value.definition, code: value.code }];
     return typeof value.id === "string" && (value.states || value.regions) ? [{ file, name, definition: value }] : [];

@@ -6,7 +6,7 @@ import { MODULE_FILE } from "../code/bundle.js";
 import { readDocument } from "../source/document.js";
 import { type SourceLocation, Sources } from "../source/sources.js";
 
-const LONGEST_CHAIN = 16;
+const MAX_EXTENDS_DEPTH = 16;
 
 /** What a machine can name, beside its own values and the world's actions. */
 export interface Scope {
@@ -17,7 +17,7 @@ export interface Scope {
 }
 
 /** A path as one file names another. People on Windows write backslashes. */
-export function beside(file: string, path: string): string {
+export function resolveBeside(file: string, path: string): string {
   return isAbsolute(path) ? path : join(dirname(file), path.replaceAll("\\", "/"));
 }
 
@@ -84,23 +84,23 @@ function isUsedByWorld(param: string): boolean {
 /** The definition merged over whatever it `extends`. `chain` is the files that led to it, its own last. */
 export function withBase(data: unknown, chain: string[], sources: Sources): MachineDefinition | undefined {
   if (!isRaw(data) || data.extends === undefined) return data as MachineDefinition | undefined;
-  const place = sources.locationOf([data, "extends"]);
+  const location = sources.locationOf([data, "extends"]);
   if (typeof data.extends !== "string")
-    return sources.error(place, `extends is ${quote(data.extends)}.`, "Name a file.");
-  const file = beside(chain.at(-1)!, data.extends);
+    return sources.error(location, `extends is ${quote(data.extends)}.`, "Name a file.");
+  const file = resolveBeside(chain.at(-1)!, data.extends);
   if (chain.some((earlier) => resolve(earlier) === resolve(file))) {
     return sources.error(
-      place,
+      location,
       `These files extend each other: ${[...chain, file].join(" -> ")}.`,
       "Remove one extends.",
     );
   }
-  if (chain.length > LONGEST_CHAIN)
-    return sources.error(place, `More than ${LONGEST_CHAIN} files extend in a row.`, "Merge some.");
+  if (chain.length > MAX_EXTENDS_DEPTH)
+    return sources.error(location, `More than ${MAX_EXTENDS_DEPTH} files extend in a row.`, "Merge some.");
 
-  const base = withBase(readDocument(file, sources, place), [...chain, file], sources);
+  const base = withBase(readDocument(file, sources, location), [...chain, file], sources);
   if (base === undefined) return undefined;
-  if (!isRaw(base)) return sources.error(place, `${file} is not a machine.`, "Name a file with an id and states.");
+  if (!isRaw(base)) return sources.error(location, `${file} is not a machine.`, "Name a file with an id and states.");
   delete data.extends;
   return extend(base as MachineDefinition, data);
 }

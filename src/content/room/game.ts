@@ -8,13 +8,13 @@ import { readSheets } from "../art/sheets.js";
 import { checkCalls } from "../checks/calls.js";
 import { checkInputs } from "../checks/inputs.js";
 import { checkLabels } from "../checks/labels.js";
-import { Names } from "../checks/names.js";
+import { GameNames } from "../checks/names.js";
 import { checkCommands, checkWorldTriggers } from "../checks/triggers.js";
 import { checkAim, checkGravity } from "../checks/world.js";
 import { bindKeys } from "./keys.js";
-import { describeKind, type Listed, type Loaded, readKinds } from "./kinds.js";
-import { beside } from "../machines/machines.js";
-import { findRoomFile, readRoomFile, type Room, ROOM_FILES, type WrittenRoom } from "./room-file.js";
+import { describeKind, type ListedKind, type LoadedKind, readKinds } from "./kinds.js";
+import { resolveBeside } from "../machines/machines.js";
+import { findRoomFile, readRoomFile, type CheckedRoom, ROOM_FILES, type UncheckedRoom } from "./room-file.js";
 import { type GameScope, readScope } from "./scope.js";
 import { Sources } from "../source/sources.js";
 import { gatherPlaces, gatherSpawns } from "./spawns.js";
@@ -31,7 +31,7 @@ export interface Game extends Rules {
   art?: ServedArt;
 }
 
-type ReadGame = Rules & { art?: ServedArt };
+type RulesWithArt = Rules & { art?: ServedArt };
 
 /** Reads a game folder. Throws a `DefinitionError` that gives the file and line of every problem. */
 export async function loadGame(folder: string): Promise<Game> {
@@ -39,11 +39,11 @@ export async function loadGame(folder: string): Promise<Game> {
   return gameFrom(sources.assertClean(await readGame(folder, sources)), sources);
 }
 
-export function gameFrom(rules: ReadGame, sources: Sources): Game {
+export function gameFrom(rules: RulesWithArt, sources: Sources): Game {
   return { ...rules, warnings: sources.sorted(), files: [...sources.files] };
 }
 
-export async function readGame(folder: string, sources: Sources): Promise<ReadGame | undefined> {
+export async function readGame(folder: string, sources: Sources): Promise<RulesWithArt | undefined> {
   const file = findRoomFile(folder);
   if (!file) {
     // A watcher then waits for any of them.
@@ -64,7 +64,7 @@ export async function readGame(folder: string, sources: Sources): Promise<ReadGa
   if (!written.room) return undefined;
 
   const room = { ...written, room: written.room };
-  const kinds = listed.filter((kind): kind is Loaded => kind.machine !== undefined);
+  const kinds = listed.filter((kind): kind is LoadedKind => kind.machine !== undefined);
   const described = kinds.map((kind) => describeKind(kind, room, sources));
   const buttons = ["cancel", ...Object.keys(room.room.buttons)];
   for (const { name, role, machine } of kinds) {
@@ -115,8 +115,8 @@ export async function readGame(folder: string, sources: Sources): Promise<ReadGa
 
 function readMapOf(
   file: string,
-  { raw, room, placeOf }: WrittenRoom,
-  kinds: Listed[],
+  { raw, room, locationOf }: UncheckedRoom,
+  kinds: ListedKind[],
   images: Images,
   sources: Sources,
 ): GameMap | undefined {
@@ -131,26 +131,26 @@ function readMapOf(
     kinds: [...new Set(["player", ...bodies, ...teams])],
     images,
     isTop: raw.world === "top",
-    solid: room?.solid?.map((name, index) => ({ name, place: placeOf(["solid", index]) })),
+    solid: room?.solid?.map((name, index) => ({ name, location: locationOf(["solid", index]) })),
     usedNames: new Set(kinds.flatMap(({ machine }) => machine?.model.calls.flatMap(({ names }) => names) ?? [])),
   };
-  return readMap(beside(file, raw.map), settings, sources, placeOf(["map"]));
+  return readMap(resolveBeside(file, raw.map), settings, sources, locationOf(["map"]));
 }
 
 /** Checks the names by which the machines, the room file and the map reach each other. */
-function checkWiring(data: GameData, kinds: Loaded[], room: Room, scope: GameScope, sources: Sources): void {
+function checkWiring(data: GameData, kinds: LoadedKind[], room: CheckedRoom, scope: GameScope, sources: Sources): void {
   const players = kinds.filter(({ role }) => role === "player").map(({ machine }) => machine);
   checkMessages(
     kinds.map(({ machine }) => machine),
     sources,
   );
-  checkButtons(players, data, (button) => room.placeOf(["buttons", button]), sources);
+  checkButtons(players, data, (button) => room.locationOf(["buttons", button]), sources);
 
   for (const hook of ["onJoin", "onLeave"] as const) {
     if (scope[hook] && typeof scope[hook] !== "function")
-      sources.error(room.placeOf(["module"]), `The module's ${hook} is not a function.`, "Export a function.");
+      sources.error(room.locationOf(["module"]), `The module's ${hook} is not a function.`, "Export a function.");
   }
-  const names = new Names(data, kinds, sources);
+  const names = new GameNames(data, kinds, sources);
   names.checkRoomFile(room);
   checkCommands(kinds, room, sources);
   checkLabels(names, room, sources);

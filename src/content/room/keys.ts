@@ -40,15 +40,15 @@ export const KEY_CODES = [
   ...words("Eject Power Sleep WakeUp Again Copy Cut Find Open Paste Props Select Undo"),
 ];
 
-export function checkKeyCode(code: string, place: SourceLocation, sources: Sources): void {
+export function checkKeyCode(code: string, location: SourceLocation, sources: Sources): void {
   if (KEY_CODES.includes(code)) return;
   if (/mouse|click/i.test(code)) {
     const remedy = "Write Mouse0 for the left one, Mouse1 for the middle or Mouse2 for the right.";
-    return sources.error(place, `${quote(code)} is not a mouse button.`, remedy);
+    return sources.error(location, `${quote(code)} is not a mouse button.`, remedy);
   }
   const nearest = suggest(code, KEY_CODES);
   const remedy = nearest.startsWith("Did") ? nearest : "Write one such as Space, KeyJ, ControlLeft or NumpadAdd.";
-  sources.error(place, `${quote(code)} is not a KeyboardEvent.code.`, remedy);
+  sources.error(location, `${quote(code)} is not a KeyboardEvent.code.`, remedy);
 }
 
 /** The codes of each direction and button. Seen from above, W and S go up and down unless they are bound already. */

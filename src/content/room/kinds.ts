@@ -1,13 +1,13 @@
 import type { Machine } from "../../fsm/index.js";
 import { quote, type Raw, suggest } from "../../fsm/internal.js";
 import { type Kind, type Role } from "../../world/internal.js";
-import { beside, machineFrom, readMachine } from "../machines/machines.js";
-import type { KindSettings, Room } from "./room-file.js";
+import { resolveBeside, machineFrom, readMachine } from "../machines/machines.js";
+import type { KindSettings, CheckedRoom } from "./room-file.js";
 import type { GameScope } from "./scope.js";
 import type { Sources } from "../source/sources.js";
 
 /** A kind as the room file lists it. */
-export interface Listed {
+export interface ListedKind {
   name: string;
   role: Role;
   /** To it in the room file. */
@@ -16,21 +16,21 @@ export interface Listed {
   machine: Machine | undefined;
 }
 
-export type Loaded = Listed & { machine: Machine };
+export type LoadedKind = ListedKind & { machine: Machine };
 
 /**
  * The players' classes, the NPCs and the match. They are taken from the file as written, so that their machines are
  * checked even if a setting is wrong.
  */
-export function readKinds(file: string, raw: Raw, scope: GameScope, sources: Sources): Listed[] {
-  const read = (role: Role, path: string[], settings: unknown): Listed => {
+export function readKinds(file: string, raw: Raw, scope: GameScope, sources: Sources): ListedKind[] {
+  const read = (role: Role, path: string[], settings: unknown): ListedKind => {
     const written = Object(settings).machine;
-    const place = sources.placeAlong(raw, [...path, "machine"]);
+    const location = sources.locationAtPath(raw, [...path, "machine"]);
     // onLeave is given all of a player's params.
     const isReadElsewhere = () => role === "player" && scope.onLeave !== undefined;
     const machine =
       typeof written === "string"
-        ? readMachine(beside(file, written), { ...scope, isReadElsewhere }, sources, place)
+        ? readMachine(resolveBeside(file, written), { ...scope, isReadElsewhere }, sources, location)
         : undefined;
     return { name: path.at(-1)!, role, path, machine };
   };
@@ -48,21 +48,25 @@ export function readKinds(file: string, raw: Raw, scope: GameScope, sources: Sou
     );
   const machine = machineFrom(
     scope.matchDefinition,
-    beside(file, raw.match as string),
+    resolveBeside(file, raw.match as string),
     { ...scope, isReadElsewhere },
     sources,
   );
   return [...kinds, { name: "match", role: "match", path: ["match"], machine }];
 }
 
-export function describeKind({ name, role, path, machine }: Loaded, { room, placeOf }: Room, sources: Sources): Kind {
+export function describeKind(
+  { name, role, path, machine }: LoadedKind,
+  { room, locationOf }: CheckedRoom,
+  sources: Sources,
+): Kind {
   const { definition, model } = machine;
   if (role === "match") return { name, role, definition, width: 1, height: 1, range: 1, look: {} };
   const settings: KindSettings = role === "npc" ? room.npcs[name] : (room.players?.[name] ?? room.player!);
   const { width, height, range, shape, color, poses, team, gravity } = settings;
   for (const state of Object.keys(poses ?? {}).filter((state) => !model.statesByName.has(state))) {
     const remedy = suggest(state, model.statesByName.keys());
-    sources.warn(placeOf([...path, "poses", state]), `${name} has no state ${quote(state)}.`, remedy);
+    sources.warn(locationOf([...path, "poses", state]), `${name} has no state ${quote(state)}.`, remedy);
   }
   return { name, definition, width, height, range, look: { shape, color, poses }, role, team, gravity };
 }

@@ -24,12 +24,12 @@ const TIME = /^(\d+\.?\d*|\.\d+) ?(ms|s)$/;
 
 const name = z.string().regex(/^[\p{L}_][\p{L}\p{M}\p{N}_]{0,63}$/u, "expected up to 64 letters, digits and _");
 const kindName = name.refine((kind) => !["player", "path", "zone"].includes(kind), "this name is reserved");
-const listOf = (item: z.ZodString, most: number, example: string) =>
+const listOf = (item: z.ZodString, max: number, example: string) =>
   z
     .array(item, `expected a list of names, such as ${example}`)
-    .max(most, `expected at most ${most}`)
+    .max(max, `expected at most ${max}`)
     .refine((list) => new Set(list).size === list.length, "expected each name once");
-const pixels = (most: number) => z.int().min(1).max(most);
+const pixels = (max: number) => z.int().min(1).max(max);
 const keyCodes = z.array(z.string().meta({ enum: KEY_CODES }));
 const coordinate = z.number().min(-1e8).max(1e8);
 const pathPoint = z.union(
@@ -149,34 +149,35 @@ export type RoomFile = z.output<typeof roomFile>;
 
 export type KindSettings = z.output<typeof kind>;
 
-export interface Room {
+export interface CheckedRoom {
   room: RoomFile;
   raw: Raw;
-  placeOf(path: PropertyKey[]): SourceLocation;
+  locationOf(path: PropertyKey[]): SourceLocation;
 }
 
 /** It has no `room` if a setting is wrong. */
-export type WrittenRoom = Omit<Room, "room"> & { room: RoomFile | undefined };
+export type UncheckedRoom = Omit<CheckedRoom, "room"> & { room: RoomFile | undefined };
 
 export function findRoomFile(folder: string): string | undefined {
   return ROOM_FILES.map((file) => join(folder, file)).find(existsSync);
 }
 
-export function readRoomFile(file: string, sources: Sources): WrittenRoom | undefined {
+export function readRoomFile(file: string, sources: Sources): UncheckedRoom | undefined {
   const raw = readDocument(file, sources);
   if (raw === undefined) return undefined;
-  const placeOf = (path: PropertyKey[]): SourceLocation => sources.placeAlong(Object(raw), path) ?? { file, line: 1 };
-  const room = validate(roomFile, raw, placeOf, sources, SEE_DOCS);
+  const locationOf = (path: PropertyKey[]): SourceLocation =>
+    sources.locationAtPath(Object(raw), path) ?? { file, line: 1 };
+  const room = validate(roomFile, raw, locationOf, sources, SEE_DOCS);
   for (const group of ["buttons", "keys"] as const) {
     for (const [control, codes] of Object.entries(room?.[group] ?? {}))
-      codes.forEach((code, index) => checkKeyCode(code, placeOf([group, control, index]), sources));
+      codes.forEach((code, index) => checkKeyCode(code, locationOf([group, control, index]), sources));
   }
-  const isWhole = isRaw(raw) && checkNeeded(raw, placeOf, sources);
-  return { room: isWhole ? room : undefined, raw: Object(raw), placeOf };
+  const isWhole = isRaw(raw) && checkNeeded(raw, locationOf, sources);
+  return { room: isWhole ? room : undefined, raw: Object(raw), locationOf };
 }
 
 /** Checks the keys that depend on others. Returns whether all is well. */
-function checkNeeded(raw: Raw, placeOf: Room["placeOf"], sources: Sources): boolean {
+function checkNeeded(raw: Raw, locationOf: CheckedRoom["locationOf"], sources: Sources): boolean {
   const problems: [path: PropertyKey[], message: string, remedy: string][] = [];
   const need = (value: unknown, ...path: PropertyKey[]) => {
     if (value === undefined) problems.push([path, `${path.join(".")} is missing.`, SEE_DOCS]);
@@ -204,6 +205,6 @@ function checkNeeded(raw: Raw, placeOf: Room["placeOf"], sources: Sources): bool
   if (npcs < MAX_KINDS && players + npcs + Number("match" in raw) > MAX_KINDS)
     problems.push([["npcs"], `Classes, NPCs and the match come to more than ${MAX_KINDS} kinds.`, "Merge some."]);
 
-  for (const [path, message, remedy] of problems) sources.error(placeOf(path), message, remedy);
+  for (const [path, message, remedy] of problems) sources.error(locationOf(path), message, remedy);
   return problems.length === 0;
 }

@@ -3,7 +3,7 @@ import { isRaw, type Raw } from "../../fsm/internal.js";
 import { outlineMatch } from "../../world/internal.js";
 import { type GameCode, type NamedFile, readCode } from "../code/code.js";
 import { readDocument } from "../source/document.js";
-import { beside, readDefinition, type Scope } from "../machines/machines.js";
+import { resolveBeside, readDefinition, type Scope } from "../machines/machines.js";
 import type { Sources } from "../source/sources.js";
 
 export interface GameScope extends Scope, GameCode {
@@ -14,7 +14,9 @@ export interface GameScope extends Scope, GameCode {
 /** The file that a key of a room file names, if any. */
 export function namedFile(roomFile: string, raw: Raw, key: string, sources: Sources): NamedFile | undefined {
   const path = raw[key];
-  return typeof path === "string" ? { path: beside(roomFile, path), place: sources.locationOf([raw, key]) } : undefined;
+  return typeof path === "string"
+    ? { path: resolveBeside(roomFile, path), location: sources.locationOf([raw, key]) }
+    : undefined;
 }
 
 /** What the machines of a game can name. Undefined if its code or its match cannot be read. */
@@ -25,7 +27,7 @@ export async function readScope(
 ): Promise<GameScope | undefined> {
   const [module, shared, match] = ["module", "shared", "match"].map((key) => namedFile(roomFile, raw, key, sources));
   const code = await readCode({ module, shared }, sources);
-  const matchDefinition = match && readDefinition(match.path, sources, match.place);
+  const matchDefinition = match && readDefinition(match.path, sources, match.location);
   if (!code || (match && matchDefinition === undefined)) return undefined;
   return {
     ...code,

@@ -2,22 +2,22 @@ import type { Code } from "../../fsm/index.js";
 import { quote, suggest } from "../../fsm/internal.js";
 import { createSpace, type GameData, type Place, type Spawn, teamNames } from "../../world/internal.js";
 import { worldCalls } from "../checks/calls.js";
-import type { Loaded } from "./kinds.js";
-import type { Room } from "./room-file.js";
+import type { LoadedKind } from "./kinds.js";
+import type { CheckedRoom } from "./room-file.js";
 import type { Sources } from "../source/sources.js";
 import type { GameMap } from "../tiled/map.js";
 import { footOf } from "../tiled/objects.js";
 import type { MapSpawn } from "../tiled/spawns.js";
 import { spawnParams } from "../checks/wiring.js";
 
-const LIKE_A_START = /player|hero|start|spawn/i;
+const LIKELY_START = /player|hero|start|spawn/i;
 
 /** The spawns of the map and then of the room file, checked and in the world's coordinates. */
 export function gatherSpawns(
   map: GameMap,
-  { room, placeOf }: Room,
+  { room, locationOf }: CheckedRoom,
   data: GameData,
-  kinds: Loaded[],
+  kinds: LoadedKind[],
   code: Code | undefined,
   sources: Sources,
 ): Spawn[] {
@@ -29,7 +29,7 @@ export function gatherSpawns(
     y,
     path: path?.map((point) => (typeof point === "number" ? { x: point, y } : point)),
     properties: Object.entries(params),
-    place: () => placeOf(["spawns", index]),
+    location: () => locationOf(["spawns", index]),
   }));
   const written: MapSpawn[] = [...map.spawns, ...listed];
   const check = spawnChecker(data, origin, kinds, sources);
@@ -37,8 +37,8 @@ export function gatherSpawns(
   // Another error may be why a spawn is missing.
   if (sources.problems.some(({ severity }) => severity === "error")) return spawns;
 
-  const placed = new Set(spawns.map(({ kind }) => kind));
-  const summoned = new Set(
+  const spawnKinds = new Set(spawns.map(({ kind }) => kind));
+  const spawnedByAction = new Set(
     kinds
       .flatMap(({ machine }) => worldCalls(machine, code))
       .flatMap(({ name, argument }) => (name === "spawn" ? [Object(argument).kind] : [])),
@@ -46,22 +46,22 @@ export function gatherSpawns(
   // Code can spawn any kind.
   const hasCode = (code?.actions || code?.behaviours) !== undefined;
   kinds.forEach(({ name, role, path }, index) => {
-    if (role === "npc" && !placed.has(name) && !summoned.has(name) && !hasCode) {
+    if (role === "npc" && !spawnKinds.has(name) && !spawnedByAction.has(name) && !hasCode) {
       const remedy = "Add an object of that class to the map, or list it under spawns.";
-      sources.warn(placeOf(path), `Nothing spawns ${quote(name)}.`, remedy);
+      sources.warn(locationOf(path), `Nothing spawns ${quote(name)}.`, remedy);
     }
-    if (role !== "player" || data.world === "none" || placed.has(name) || placed.has("player")) return;
+    if (role !== "player" || data.world === "none" || spawnKinds.has(name) || spawnKinds.has("player")) return;
     const { team } = data.kinds[index];
     const teams = team !== undefined ? [team] : data.teams?.length ? data.teams : ["heroes"];
-    const homeless = teams.find((team) => !placed.has(team));
-    if (homeless === undefined) return;
+    const teamWithoutStart = teams.find((team) => !spawnKinds.has(team));
+    if (teamWithoutStart === undefined) return;
     const isAlone = kinds.filter(({ role }) => role === "player").length === 1;
-    const who = teams.some((team) => placed.has(team))
-      ? `Players on ${quote(homeless)}`
+    const who = teams.some((team) => spawnKinds.has(team))
+      ? `Players on ${quote(teamWithoutStart)}`
       : isAlone
         ? "Players"
         : `Players of class ${quote(name)}`;
-    sources.error(placeOf(["map"]), `${who} have nowhere to start.`, startRemedy(map));
+    sources.error(locationOf(["map"]), `${who} have nowhere to start.`, startRemedy(map));
   });
   return spawns;
 }
@@ -78,28 +78,28 @@ export function gatherPlaces({ places, origin }: GameMap, spawns: Spawn[]): Plac
 function startRemedy({ objects }: GameMap): string {
   const labels = objects.flatMap((shape) => [shape.className ?? "", shape.name].map((label) => ({ shape, label })));
   const likely =
-    labels.find(({ label }) => /player/i.test(label)) ?? labels.find(({ label }) => LIKE_A_START.test(label));
+    labels.find(({ label }) => /player/i.test(label)) ?? labels.find(({ label }) => LIKELY_START.test(label));
   if (!likely) return "Add an object of class player to the map, or list a player under spawns.";
   const { x, y } = footOf(likely.shape);
   const listing = `spawns: [{ kind: player, x: ${x}, y: ${y} }]`;
   return `Give the map's ${quote(likely.label)} the class player, or write ${listing} in the room file.`;
 }
 
-function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: Loaded[], sources: Sources) {
+function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: LoadedKind[], sources: Sources) {
   const space = createSpace(data, 1);
   const isTop = data.world === "top";
   const players = kinds.filter(({ role }) => role === "player");
   const starts = ["player", ...teamNames(data)];
   /** For each name that a spawn may give, the kinds that may start there. */
   const users = new Map([
-    ...starts.map((name): [string, Loaded[]] => [name, players]),
+    ...starts.map((name): [string, LoadedKind[]] => [name, players]),
     ...kinds
       .filter(({ role, name }) => role !== "match" && name !== "player")
-      .map((kind): [string, Loaded[]] => [kind.name, [kind]]),
+      .map((kind): [string, LoadedKind[]] => [kind.name, [kind]]),
   ]);
   const movements = data.kinds.map((kind) => space.movementFor(kind));
   return (spawn: MapSpawn): Spawn | undefined => {
-    const { kind, zone, path, properties, place: at } = spawn;
+    const { kind, zone, path, properties, location: at } = spawn;
     const using = users.get(kind);
     if (!using) return sources.error(at(), `Unknown kind ${quote(kind)}.`, suggest(kind, users.keys()));
     const named = spawn.name !== undefined && { name: spawn.name };

@@ -22,13 +22,13 @@ const MAX_VALUES = 100_000;
 const MAX_SYNTAX_ERRORS = 10;
 const TAG_REMEDY = "Write not in place of !, as in: when: not grounded.";
 /** Lines that the parser would report as many other things. */
-const STRAY_LINES: [pattern: RegExp, message: string, remedy: string][] = [
+const COMMON_MISTAKES: [pattern: RegExp, message: string, remedy: string][] = [
   [/^[ \t]*(```|~~~)/m, "This line is a Markdown fence.", "Remove it, and any other."],
   [/^<{7} /m, "A merge conflict starts here.", "Keep one side, and remove the markers."],
   [/^ *\t[ \t]*(- |\w+:)/m, "This line is indented with a tab, which YAML forbids.", "Indent with spaces."],
 ];
 
-class PastLimit extends Error {
+class LimitError extends Error {
   constructor(
     message: string,
     readonly line: number,
@@ -47,7 +47,7 @@ export function readDocument(file: string, sources: Sources, namedAt?: SourceLoc
   try {
     return parse(text, file, sources);
   } catch (error) {
-    if (!(error instanceof PastLimit)) throw error;
+    if (!(error instanceof LimitError)) throw error;
     return sources.error({ file, line: error.line }, error.message, "Make the file simpler, or split it.");
   }
 }
@@ -58,15 +58,15 @@ function parse(text: string, file: string, sources: Sources): unknown {
   // The library's own search for duplicate keys is quadratic.
   const [document, second] = new Composer({ uniqueKeys: false }).compose(tokens(text, lineCounter), true, text.length);
 
-  for (const [pattern, message, remedy] of document.errors.length > 0 ? STRAY_LINES : []) {
+  for (const [pattern, message, remedy] of document.errors.length > 0 ? COMMON_MISTAKES : []) {
     const offset = text.search(pattern);
     if (offset >= 0) return sources.error({ file, line: text.slice(0, offset).split("\n").length }, message, remedy);
   }
   for (const { message, pos } of document.errors.slice(0, MAX_SYNTAX_ERRORS)) {
-    const place = at(pos[0]);
-    const source = text.slice(lineCounter.lineStarts[place.line - 1], lineCounter.lineStarts[place.line]);
-    if (/:\s+!/.test(source)) sources.error(place, "YAML reads a value that starts with ! as a tag.", TAG_REMEDY);
-    else sources.error(place, `${message}.`, "Check the indentation, brackets and quotes.");
+    const location = at(pos[0]);
+    const source = text.slice(lineCounter.lineStarts[location.line - 1], lineCounter.lineStarts[location.line]);
+    if (/:\s+!/.test(source)) sources.error(location, "YAML reads a value that starts with ! as a tag.", TAG_REMEDY);
+    else sources.error(location, `${message}.`, "Check the indentation, brackets and quotes.");
   }
   if (second) return sources.error(at(second.range[0]), "The file holds more than one document.", "Give each a file.");
   if (document.errors.length > 0) return undefined;
@@ -83,7 +83,7 @@ export function* tokens(text: string, lineCounter: LineCounter): Generator<CST.T
     yield* parser.next(lexeme);
     // The stack also holds the document and the innermost value.
     if (parser.stack.length > MAX_DEPTH + 2)
-      throw new PastLimit(`Values nest deeper than ${MAX_DEPTH}.`, lineCounter.lineStarts.length);
+      throw new LimitError(`Values nest deeper than ${MAX_DEPTH}.`, lineCounter.lineStarts.length);
   }
   yield* parser.end();
 }
@@ -105,8 +105,8 @@ class Converter {
     if (!node) return null;
     const { file, sources } = this;
     const line = this.lineOf(node);
-    if (depth > MAX_DEPTH) throw new PastLimit(`Values nest deeper than ${MAX_DEPTH}.`, line);
-    if (++this.values > MAX_VALUES) throw new PastLimit(`More than ${MAX_VALUES} values, aliases expanded.`, line);
+    if (depth > MAX_DEPTH) throw new LimitError(`Values nest deeper than ${MAX_DEPTH}.`, line);
+    if (++this.values > MAX_VALUES) throw new LimitError(`More than ${MAX_VALUES} values, aliases expanded.`, line);
 
     if (isAlias(node)) {
       if (!this.aliases.has(node)) this.aliases.set(node, this.anchors.get(node.source));

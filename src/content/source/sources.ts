@@ -20,7 +20,7 @@ const READ_ERRORS: Record<string, [message: string, remedy: string]> = {
 export class Sources {
   readonly problems: Problem[] = [];
   readonly files = new Set<string>();
-  private readonly places = new WeakMap<object, SourceLocation & { lines: Map<Site[1], number> }>();
+  private readonly locations = new WeakMap<object, SourceLocation & { lines: Map<Site[1], number> }>();
   private readonly reported = new Set<string>();
   private readonly counts = new Map<string, number>();
   private readonly references: { file: string; namedAt: SourceLocation }[] = [];
@@ -32,13 +32,13 @@ export class Sources {
   }
 
   /** `namedAt` is where another file refers to this one, which is what to mend if it cannot be read. */
-  readText(file: string, mostBytes: number, namedAt?: SourceLocation): string | undefined {
+  readText(file: string, maxBytes: number, namedAt?: SourceLocation): string | undefined {
     this.use(file, namedAt);
     try {
       const stats = statSync(file);
       if (!stats.isFile()) return this.error(namedAt ?? { file }, `${file} is not a file.`, "Name a file.");
-      if (stats.size > mostBytes)
-        return this.error({ file }, `The file is larger than ${mostBytes / 1024} KiB.`, "Split it.");
+      if (stats.size > maxBytes)
+        return this.error({ file }, `The file is larger than ${maxBytes / 1024} KiB.`, "Split it.");
       return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, "\n");
     } catch (error) {
       const { code = "", message } = error as NodeJS.ErrnoException;
@@ -57,7 +57,7 @@ export class Sources {
    * Takes over what another load found in one file, in the files that it names, and on the lines that name it.
    * False if that load did not read it.
    */
-  adopt(other: Sources, path: string): boolean {
+  copyProblems(other: Sources, path: string): boolean {
     const file = other.find(path);
     if (file === undefined) return false;
     const files = new Set([file]);
@@ -75,29 +75,29 @@ export class Sources {
   }
 
   remember(container: object, file: string, line: number, lines: Map<Site[1], number>): void {
-    this.places.set(container, { file, line, lines });
+    this.locations.set(container, { file, line, lines });
   }
 
   locationOf(site: Site): SourceLocation | undefined {
     const [container, key] = originOf(site);
-    const place = this.places.get(container);
-    return place && { file: place.file, line: place.lines.get(key) ?? place.line };
+    const location = this.locations.get(container);
+    return location && { file: location.file, line: location.lines.get(key) ?? location.line };
   }
 
   /** The place of the deepest part of `path` that is there. */
-  placeAlong(root: object, path: readonly PropertyKey[]): SourceLocation | undefined {
+  locationAtPath(root: object, path: readonly PropertyKey[]): SourceLocation | undefined {
     const [key, ...rest] = path as (string | number)[];
     const inner: unknown = key !== undefined && Object.hasOwn(root, key) ? root[key as keyof object] : undefined;
-    const deeper = rest.length > 0 && inner instanceof Object ? this.placeAlong(inner, rest) : undefined;
+    const deeper = rest.length > 0 && inner instanceof Object ? this.locationAtPath(inner, rest) : undefined;
     return deeper ?? this.locationOf([root, key]);
   }
 
   add(given: Problem, fallback?: SourceLocation): void {
     const { site, ...problem } = given;
-    const placed = { ...problem, ...((site && this.locationOf(site)) ?? fallback) };
+    const located = { ...problem, ...((site && this.locationOf(site)) ?? fallback) };
     // A base machine is read once for itself and once for each variant.
-    const text = formatProblem(placed);
-    const { severity, file, line } = placed;
+    const text = formatProblem(located);
+    const { severity, file, line } = located;
     const key = `${severity} ${file}`;
     const count = this.counts.get(key) ?? 0;
     if (this.reported.has(text) || count > MAX_PROBLEMS) return;
@@ -107,15 +107,15 @@ export class Sources {
       message: `The file has more than ${MAX_PROBLEMS} ${severity}s.`,
       remedy: "Mend these to see the rest.",
     };
-    this.problems.push(count < MAX_PROBLEMS ? placed : { severity, file, line, ...more });
+    this.problems.push(count < MAX_PROBLEMS ? located : { severity, file, line, ...more });
   }
 
-  error(place: SourceLocation | undefined, message: string, remedy: string): undefined {
-    this.add({ severity: "error", message, remedy }, place);
+  error(location: SourceLocation | undefined, message: string, remedy: string): undefined {
+    this.add({ severity: "error", message, remedy }, location);
   }
 
-  warn(place: SourceLocation | undefined, message: string, remedy: string): undefined {
-    this.add({ severity: "warning", message, remedy }, place);
+  warn(location: SourceLocation | undefined, message: string, remedy: string): undefined {
+    this.add({ severity: "warning", message, remedy }, location);
   }
 
   /** The problems file by file, in line order. A file's warnings wait for its errors, which often cause them. */

@@ -4,11 +4,11 @@ import type { SourceLocation, Sources } from "./sources.js";
 
 const MAX_ISSUES = 50;
 
-/** Parses `data`, or reports each thing wrong with it at the place that `placeOf` gives for its path. */
+/** Parses `data`, or reports each thing wrong with it at the place that `locationOf` gives for its path. */
 export function validate<T>(
   schema: z.ZodType<T>,
   data: unknown,
-  placeOf: (path: PropertyKey[]) => SourceLocation | undefined,
+  locationOf: (path: PropertyKey[]) => SourceLocation | undefined,
   sources: Sources,
   remedy: string,
 ): T | undefined {
@@ -18,16 +18,16 @@ export function validate<T>(
     if (issue.code === "unrecognized_keys") {
       for (const key of issue.keys.slice(0, MAX_ISSUES)) {
         sources.error(
-          placeOf([...issue.path, key]),
+          locationOf([...issue.path, key]),
           `Unknown key ${quote(key)}.`,
           suggest(key, keysAt(schema, issue.path)).replace(/^Use/, "Check its indentation, or use"),
         );
       }
     } else if (issue.input === undefined) {
-      sources.error(placeOf(issue.path), `${path} is missing.`, remedy);
+      sources.error(locationOf(issue.path), `${path} is missing.`, remedy);
     } else if (issue.input === null) {
       sources.error(
-        placeOf(issue.path),
+        locationOf(issue.path),
         `${path} is empty.`,
         "Remove it, or give it a value, indented if on the lines below.",
       );
@@ -37,17 +37,17 @@ export function validate<T>(
       issue.code === "invalid_type" &&
       issue.expected === "number"
     ) {
-      sources.error(placeOf(issue.path), `${path} is the text ${quote(issue.input)}.`, "Remove the quotes.");
+      sources.error(locationOf(issue.path), `${path} is the text ${quote(issue.input)}.`, "Remove the quotes.");
     } else if (issue.code === "invalid_value") {
       sources.error(
-        placeOf(issue.path),
+        locationOf(issue.path),
         `${path} is ${quote(issue.input)}.`,
         suggest(issue.input, issue.values.map(String)),
       );
     } else {
       const { message } = issue.code === "invalid_key" ? issue.issues[0] : issue;
       sources.error(
-        placeOf(issue.path),
+        locationOf(issue.path),
         `${path} is ${quote(issue.input)}: ${message.replace("Invalid input: ", "")}.`,
         remedy,
       );

@@ -5,13 +5,13 @@ import { Driver, isRaw, quote, type Raw, toNumber } from "../../fsm/internal.js"
 import { INERT_ACTOR } from "../../world/internal.js";
 import type { Coverage } from "./coverage.js";
 import { readDocument } from "../source/document.js";
-import { onlyOne, readWritten, type Written } from "../machines/exported-machines.js";
-import { beside, machineFrom, type Scope } from "../machines/machines.js";
+import { onlyOne, readUncheckedMachines, type UncheckedMachine } from "../machines/exported-machines.js";
+import { resolveBeside, machineFrom, type Scope } from "../machines/machines.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import { validate } from "../source/validate.js";
 
 const MAX_STEPS = 1_000_000;
-const MOVES_SHOWN = 20;
+const MAX_TRANSITIONS_SHOWN = 20;
 
 const values = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]));
 const names = z.union([z.array(z.string()), z.string()]);
@@ -59,7 +59,7 @@ export interface Case {
 export interface Failure extends Partial<SourceLocation> {
   message: string;
   /** The last transitions before it, each with its reason. */
-  moves: string[];
+  transitions: string[];
 }
 
 export async function readCases(file: string, scope: Scope, sources: Sources): Promise<Case[]> {
@@ -68,16 +68,21 @@ export async function readCases(file: string, scope: Scope, sources: Sources): P
     return (
       sources.error({ file, line: 1 }, "This is not a list of test cases.", "Name a *.test.yaml, or its folder.") ?? []
     );
-  const placeOf = (path: PropertyKey[]) => sources.placeAlong(Object(raw), path) ?? { file, line: 1 };
-  if (raw === undefined || !validate(caseFile, raw, placeOf, sources, "See machine tests in docs/tools.md.")) return [];
+  const locationOf = (path: PropertyKey[]) => sources.locationAtPath(Object(raw), path) ?? { file, line: 1 };
+  if (raw === undefined || !validate(caseFile, raw, locationOf, sources, "See machine tests in docs/tools.md."))
+    return [];
   const cases: Case[] = [];
   // As written and not as parsed: the order of a line's keys matters, and so does where each is.
   for (const [index, written] of (raw as z.output<typeof caseFile>).entries()) {
     const { name, script, seed = 1, tickRate } = written;
-    const place = placeOf([index, "machine"]);
-    const source: Written | undefined =
+    const location = locationOf([index, "machine"]);
+    const source: UncheckedMachine | undefined =
       typeof written.machine === "string"
-        ? onlyOne(await readWritten(beside(file, written.machine), sources, place), sources, place)
+        ? onlyOne(
+            await readUncheckedMachines(resolveBeside(file, written.machine), sources, location),
+            sources,
+            location,
+          )
         : { file, definition: written.machine };
     const answers = new Map<string, boolean>();
     const code = withAnswers(source?.code ?? scope.code, answers);
@@ -101,7 +106,7 @@ export function runCase(
   sources: Sources,
   coverage?: Coverage,
 ): Failure | undefined {
-  const moves: string[] = [];
+  const transitions: string[] = [];
   let trail: string[] = [];
   let fault: Fault | undefined;
   const create = () => {
@@ -111,7 +116,7 @@ export function runCase(
     created.onFault((reported) => (fault = reported));
     created.onTransition(({ tick, from, to, exited, entered, reason }) => {
       trail.push(...exited.map((state) => `-${state}`), ...entered.map((state) => `+${state}`));
-      if (moves.push(`tick ${tick}: ${from} -> ${to}: ${reason}`) > MOVES_SHOWN) moves.shift();
+      if (transitions.push(`tick ${tick}: ${from} -> ${to}: ${reason}`) > MAX_TRANSITIONS_SHOWN) transitions.shift();
     });
     return created;
   };
@@ -185,7 +190,7 @@ export function runCase(
         commands[command](argument as never);
         if (fault && !expectsFault) throw new Error(fault.message);
       } catch (error) {
-        return { ...sources.locationOf([line, command]), message: (error as Error).message, moves };
+        return { ...sources.locationOf([line, command]), message: (error as Error).message, transitions };
       }
     }
   }

@@ -2,12 +2,12 @@ import { Mistake } from "../../fsm/internal.js";
 import { type ArtLayer, type Color, type LayerContent, type MapArt, wallsOf } from "../../protocol/internal.js";
 import type { TileMap } from "../../world/internal.js";
 import type { Images } from "../art/images.js";
-import { beside } from "../machines/machines.js";
+import { resolveBeside } from "../machines/machines.js";
 import type { Sources } from "../source/sources.js";
 import { decode } from "./decode.js";
 import type { TiledMap } from "./format.js";
 import type { PlacedLayer } from "./layers.js";
-import type { Shape } from "./objects.js";
+import type { MapShape } from "./objects.js";
 import { isMarked, Pictures, readColor } from "./pictures.js";
 import type { Tilesets } from "./tilesets.js";
 
@@ -18,19 +18,19 @@ type Style = Pick<ArtLayer, "parallaxX" | "parallaxY" | "opacity" | "tint" | "is
 const PLAIN: Style = { parallaxX: 1, parallaxY: 1, opacity: 1, tint: [1, 1, 1, 1], isForeground: false };
 
 /** A map that has been read for its rules. `scenery` is the objects that spawn nothing. */
-export interface ReadMap {
+export interface MapForArt {
   map: TiledMap;
   tilesets: Tilesets;
   layers: PlacedLayer[];
-  scenery: Shape[];
+  scenery: MapShape[];
   tiles: TileMap;
   origin: { x: number; y: number };
 }
 
 /** What Tiled shows of a map, if it has any picture. Nothing that is wrong with that keeps a game from loading. */
-export function readMapArt(read: ReadMap, images: Images, sources: Sources): MapArt | undefined {
+export function readMapArt(read: MapForArt, images: Images, sources: Sources): MapArt | undefined {
   const { map, origin } = read;
-  const contents = new Contents(read, images, sources);
+  const contents = new LayerContents(read, images, sources);
   // XML's layers are listed by type. JSON's have no offset, and are in order.
   const shown = read.layers.filter(isShown).sort((a, b) => a.layer.offset - b.layer.offset);
   const layers: ArtLayer[] = [];
@@ -67,14 +67,14 @@ function styleOf({ layer, group }: PlacedLayer): Style {
   };
 }
 
-class Contents {
+class LayerContents {
   readonly pictures: Pictures;
   /** Whether a tile layer so far has a tile with no picture. */
   hasGaps = false;
   private cells = 0;
 
   constructor(
-    private readonly read: ReadMap,
+    private readonly read: MapForArt,
     private readonly images: Images,
     private readonly sources: Sources,
   ) {
@@ -90,14 +90,19 @@ class Contents {
       return type === "tilelayer" ? this.tilesOf(placed) : undefined;
     } catch (error) {
       if (!(error instanceof Mistake)) throw error;
-      return this.sources.warn(placed.place(), `${error.message} It is not drawn.`, error.remedy);
+      return this.sources.warn(placed.location(), `${error.message} It is not drawn.`, error.remedy);
     }
   }
 
-  private imageOf({ layer, place }: PlacedLayer): LayerContent | undefined {
+  private imageOf({ layer, location }: PlacedLayer): LayerContent | undefined {
     if (!layer.image) return undefined;
-    const at = place(["image"]);
-    const image = this.images.add(beside(at.file, layer.image), at, "warning", readColor(layer.transparentcolor));
+    const at = location(["image"]);
+    const image = this.images.add(
+      resolveBeside(at.file, layer.image),
+      at,
+      "warning",
+      readColor(layer.transparentcolor),
+    );
     return image && { type: "image", image: image.index, repeatX: !!layer.repeatx, repeatY: !!layer.repeaty };
   }
 

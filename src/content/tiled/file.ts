@@ -2,16 +2,16 @@ import { XMLValidator } from "fast-xml-parser";
 import type { z } from "zod";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import { validate } from "../source/validate.js";
-import { type Outline, outlineJson } from "./json.js";
+import { type JsonOutline, outlineJson } from "./json.js";
 import { countUpTo } from "./search.js";
 import { fromXml } from "./xml.js";
 
 export const MAX_MAP_BYTES = 16 * 1024 * 1024;
 
 /** What to do about a file of some program that is empty, cannot be parsed, or has a wrong value. */
-export type Editor = Record<"empty" | "broken" | "wrong", string>;
+export type Remedies = Record<"empty" | "broken" | "wrong", string>;
 
-const TILED: Editor = {
+const TILED: Remedies = {
   empty: "Save it from Tiled.",
   broken: "Mend it in a text editor, since Tiled cannot open it either.",
   wrong: "Open it in Tiled and save it again.",
@@ -19,7 +19,7 @@ const TILED: Editor = {
 
 /** Tiled's XML, or any editor's JSON. Lines are only looked for when one is asked for, and then only once. */
 export class ExportedFile {
-  private outline: Outline | undefined;
+  private outline: JsonOutline | undefined;
   private lineStarts: number[] | undefined;
 
   private constructor(
@@ -28,21 +28,21 @@ export class ExportedFile {
     private readonly text: string,
     readonly isXml: boolean,
     private readonly sources: Sources,
-    private readonly editor: Editor,
+    private readonly remedies: Remedies,
   ) {}
 
-  static read(file: string, sources: Sources, namedAt?: SourceLocation, editor = TILED): ExportedFile | undefined {
+  static read(file: string, sources: Sources, namedAt?: SourceLocation, remedies = TILED): ExportedFile | undefined {
     const text = sources.readText(file, MAX_MAP_BYTES, namedAt);
     if (text === undefined) return undefined;
     // Not by the name: Tiled saves either format under whatever name it is given.
     const isXml = /^\s*</.test(text);
     const broken = (line: number | undefined, why: string) =>
-      sources.error({ file, line }, `Broken ${isXml ? "XML" : "JSON"}: ${why.replace(/\.$/, "")}.`, editor.broken);
-    if (text.trim() === "") return sources.error({ file }, "The file is empty.", editor.empty);
+      sources.error({ file, line }, `Broken ${isXml ? "XML" : "JSON"}: ${why.replace(/\.$/, "")}.`, remedies.broken);
+    if (text.trim() === "") return sources.error({ file }, "The file is empty.", remedies.empty);
     try {
       const valid = !isXml || XMLValidator.validate(text);
       if (valid !== true) return broken(valid.err.line, valid.err.msg);
-      return new ExportedFile(file, isXml ? fromXml(text) : JSON.parse(text), text, isXml, sources, editor);
+      return new ExportedFile(file, isXml ? fromXml(text) : JSON.parse(text), text, isXml, sources, remedies);
     } catch (error) {
       const mistake = isXml ? undefined : outlineJson(text).mistake;
       return broken(mistake?.line, mistake?.message ?? (error as Error).message.split("\n")[0]);
@@ -50,11 +50,11 @@ export class ExportedFile {
   }
 
   parse<T>(schema: z.ZodType<T>, data = this.data, path: PropertyKey[] = []): T | undefined {
-    return validate(schema, data, (inner) => this.placeOf([...path, ...inner]), this.sources, this.editor.wrong);
+    return validate(schema, data, (inner) => this.locationOf([...path, ...inner]), this.sources, this.remedies.wrong);
   }
 
   /** The place of the deepest part of `path` that is there. */
-  placeOf(path: PropertyKey[]): SourceLocation {
+  locationOf(path: PropertyKey[]): SourceLocation {
     return { file: this.file, line: this.isXml ? this.xmlLine(path) : this.jsonPart(path).line };
   }
 
@@ -63,7 +63,7 @@ export class ExportedFile {
     return [...(this.jsonPart(path).parts?.keys() ?? [])];
   }
 
-  private jsonPart(path: PropertyKey[]): Outline {
+  private jsonPart(path: PropertyKey[]): JsonOutline {
     this.outline ??= outlineJson(this.text).root ?? { line: 1 };
     let part = this.outline;
     for (const key of path) {

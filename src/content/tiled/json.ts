@@ -3,21 +3,21 @@ import { printParseErrorCode, visit } from "jsonc-parser";
 const MAX_DEPTH = 200;
 
 /** Where an object, an array or a property starts. Array items that are not containers, such as tiles, are left out. */
-export interface Outline {
+export interface JsonOutline {
   line: number;
-  parts?: Map<PropertyKey, Outline>;
+  parts?: Map<PropertyKey, JsonOutline>;
 }
 
-class Stop extends Error {}
+class StopParsing extends Error {}
 
 /** The lines of a JSON text, as far as its first mistake. */
-export function outlineJson(text: string): { root?: Outline; mistake?: { line: number; message: string } } {
-  const top: Outline = { line: 1 };
-  const open: { part: Outline; key: string | number }[] = [{ part: top, key: 0 }];
+export function outlineJson(text: string): { root?: JsonOutline; mistake?: { line: number; message: string } } {
+  const top: JsonOutline = { line: 1 };
+  const open: { part: JsonOutline; key: string | number }[] = [{ part: top, key: 0 }];
   let mistake;
   const stop = (line: number, message: string) => {
     mistake = { line: line + 1, message };
-    throw new Stop();
+    throw new StopParsing();
   };
   const mark = (line: number) => {
     const { part, key } = open.at(-1)!;
@@ -58,7 +58,7 @@ export function outlineJson(text: string): { root?: Outline; mistake?: { line: n
       { disallowComments: true },
     );
   } catch (error) {
-    if (!(error instanceof Stop)) throw error;
+    if (!(error instanceof StopParsing)) throw error;
   }
   return { root: top.parts?.get(0), mistake };
 }

@@ -9,7 +9,7 @@ export interface PlacedLayer {
   layer: format.Layer;
   group: PlacedLayer | undefined;
   path: PropertyKey[];
-  place: (inner?: PropertyKey[]) => SourceLocation;
+  location: (inner?: PropertyKey[]) => SourceLocation;
   x: number;
   y: number;
 }
@@ -22,7 +22,7 @@ export function readLayers(
   group?: PlacedLayer,
 ): PlacedLayer[] {
   if (group && group.path.length > 2 * MAX_GROUP_DEPTH) {
-    return sources.error(group.place(), `Groups nest deeper than ${MAX_GROUP_DEPTH}.`, "Flatten them.") ?? [];
+    return sources.error(group.location(), `Groups nest deeper than ${MAX_GROUP_DEPTH}.`, "Flatten them.") ?? [];
   }
   return layers.flatMap((written, index) => {
     const path = [...(group?.path ?? []), "layers", index];
@@ -33,7 +33,7 @@ export function readLayers(
       layer,
       group,
       path,
-      place: (inner: PropertyKey[] = []) => file.placeOf([...path, ...inner]),
+      location: (inner: PropertyKey[] = []) => file.locationOf([...path, ...inner]),
       x,
       y,
     };

@@ -7,7 +7,7 @@ import { readMapArt } from "./art.js";
 import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
 import { type PlacedLayer, readLayers } from "./layers.js";
-import { readObjects, type Shape } from "./objects.js";
+import { readObjects, type MapShape } from "./objects.js";
 import { Solidity } from "./solid.js";
 import { isForSpawning, type MapSpawn, readSpawns, warnOfIgnored } from "./spawns.js";
 import { TileCollector } from "./tiles.js";
@@ -19,7 +19,7 @@ export interface MapSettings {
   kinds: string[];
   /** Whether it is seen from above. */
   isTop?: boolean;
-  solid?: { name: string; place: SourceLocation }[];
+  solid?: { name: string; location: SourceLocation }[];
   /** The names that machines give as places. */
   usedNames?: Set<string>;
   /** Takes the images that the map shows. */
@@ -31,9 +31,9 @@ export interface GameMap {
   /** Where the top left corner of `tiles` is in Tiled's coordinates, which spawns and objects are in. */
   origin: { x: number; y: number };
   spawns: MapSpawn[];
-  objects: Shape[];
+  objects: MapShape[];
   /** The named objects that are no spawns. */
-  places: Shape[];
+  places: MapShape[];
   art?: MapArt;
 }
 
@@ -49,7 +49,7 @@ export function readMap(
   if (!file || !map) return undefined;
   if (map.orientation !== "orthogonal") {
     return sources.error(
-      file.placeOf(["orientation"]),
+      file.locationOf(["orientation"]),
       `${quote(map.orientation)} maps are not supported.`,
       "Make it orthogonal.",
     );
@@ -70,10 +70,10 @@ export function readMap(
   const warnings = new MapWarnings(map, solidity, sources);
   const collector = new TileCollector(map);
   const blocking = new Set<PlacedLayer>();
-  let place = () => file.placeOf([]);
+  let location = () => file.locationOf([]);
   try {
     for (const placed of layers.filter((placed) => placed.layer.type === "tilelayer" && solidity.mayBlock(placed))) {
-      place = placed.place;
+      location = placed.location;
       collector.addLayer(placed, (id) => {
         const tile = tilesets.find(id);
         const kind = solidity.ofTile(tile?.entry, placed);
@@ -85,14 +85,14 @@ export function readMap(
     }
     const marked = others.filter((shape) => solidity.ofObject(shape) !== Tile.Empty);
     for (const shape of marked.filter(({ form }) => form === "rectangle")) {
-      place = shape.place;
+      location = shape.location;
       collector.addRectangle(shape.box, solidity.ofObject(shape));
     }
-    place = () => file.placeOf([]);
+    location = () => file.locationOf([]);
     warnings.ofOddShapes(marked.filter(({ form }) => form === "line" || form === "other"));
     // An empty list says that the field is meant to be open.
     const isOpenField = isTop && solid?.length === 0;
-    if (!isOpenField) warnings.ofLayers(layers, [...blocking], collector.isEmpty, place);
+    if (!isOpenField) warnings.ofLayers(layers, [...blocking], collector.isEmpty, location);
     const ignored = others.filter((shape) => solidity.ofObject(shape) === Tile.Empty && !usedNames?.has(shape.name));
     if (settings) warnOfIgnored(ignored, kinds, sources);
     const places = objects.filter(({ name, className }) => name && !kinds.includes(className ?? name));
@@ -101,15 +101,15 @@ export function readMap(
     return { ...grid, spawns, objects, places, art };
   } catch (error) {
     if (!(error instanceof Mistake)) throw error;
-    return sources.error(place(), error.message, error.remedy);
+    return sources.error(location(), error.message, error.remedy);
   }
 }
 
 function checkNames(solid: NonNullable<MapSettings["solid"]>, layers: PlacedLayer[], sources: Sources): boolean {
   const known = new Set(layers.filter(({ layer }) => layer.type !== "imagelayer").map(({ layer }) => layer.name));
   const unknown = solid.filter(({ name }) => !known.has(name));
-  for (const { name, place } of unknown) {
-    sources.error(place, `The map has no tile layer, object layer or group ${quote(name)}.`, suggest(name, known));
+  for (const { name, location } of unknown) {
+    sources.error(location, `The map has no tile layer, object layer or group ${quote(name)}.`, suggest(name, known));
   }
   return unknown.length === 0;
 }

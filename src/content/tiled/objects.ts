@@ -1,6 +1,6 @@
 import type { TileObject } from "../../protocol/internal.js";
 import type { Box } from "../../world/internal.js";
-import { beside } from "../machines/machines.js";
+import { resolveBeside } from "../machines/machines.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
@@ -10,7 +10,7 @@ import { type FoundTile, Tilesets } from "./tilesets.js";
 const MAX_OBJECTS = 10_000;
 
 /** An object as Tiled shows it, with what it inherits from its template and its tile. */
-export interface Shape {
+export interface MapShape {
   id: number;
   name: string;
   className: string | undefined;
@@ -21,25 +21,30 @@ export interface Shape {
   box: Box;
   properties: format.Properties;
   layer: PlacedLayer;
-  place: () => SourceLocation;
+  location: () => SourceLocation;
   /** For a tile object that is shown. `index` is its place in its layer. */
   picture?: Omit<TileObject, "cell"> & { tile: FoundTile; gid: number; index: number };
 }
 
-export function readObjects(layers: PlacedLayer[], map: ExportedFile, tilesets: Tilesets, sources: Sources): Shape[] {
+export function readObjects(
+  layers: PlacedLayer[],
+  map: ExportedFile,
+  tilesets: Tilesets,
+  sources: Sources,
+): MapShape[] {
   if (layers.reduce((count, { layer }) => count + layer.objects.length, 0) > MAX_OBJECTS) {
-    return sources.error(map.placeOf([]), `The map has more than ${MAX_OBJECTS} objects.`, "Remove some.") ?? [];
+    return sources.error(map.locationOf([]), `The map has more than ${MAX_OBJECTS} objects.`, "Remove some.") ?? [];
   }
   const templates = new Map<string, ReturnType<typeof readTemplate>>();
   const shapes = layers.flatMap((placed) =>
     placed.layer.objects.map((own, index) => {
-      const place = () => map.placeOf([...placed.path, "objects", index]);
-      const path = own.template && beside(map.file, own.template);
-      if (path && !templates.has(path)) templates.set(path, readTemplate(path, tilesets, sources, place()));
+      const location = () => map.locationOf([...placed.path, "objects", index]);
+      const path = own.template && resolveBeside(map.file, own.template);
+      if (path && !templates.has(path)) templates.set(path, readTemplate(path, tilesets, sources, location()));
       const base = path ? templates.get(path) : undefined;
       const tile = own.gid ? tilesets.find(own.gid) : base?.tile;
       const object = base ? inherit(own, base.object) : own;
-      return { ...toShape(object, tile, placed, place), picture: pictureOf(object, tile, index) };
+      return { ...toShape(object, tile, placed, location), picture: pictureOf(object, tile, index) };
     }),
   );
   // By id, because the two formats list layers in different orders.
@@ -47,7 +52,7 @@ export function readObjects(layers: PlacedLayer[], map: ExportedFile, tilesets: 
 }
 
 /** Where an entity stands if this object is its spawn. */
-export function footOf({ form, points, box }: Shape): { x: number; y: number } {
+export function footOf({ form, points, box }: MapShape): { x: number; y: number } {
   return form === "line" ? points[0] : { x: (box.left + box.right) / 2, y: box.bottom };
 }
 
@@ -84,8 +89,8 @@ function toShape(
   object: format.MapObject,
   tile: FoundTile | undefined,
   layer: PlacedLayer,
-  place: () => SourceLocation,
-): Shape {
+  location: () => SourceLocation,
+): MapShape {
   const { id = 0, name = "", x = 0, y = 0, rotation = 0 } = object;
   const { left, top, width, height } = frameOf(object, tile);
   const line = object.polyline ?? object.polygon ?? [];
@@ -104,7 +109,7 @@ function toShape(
     name,
     points,
     layer,
-    place,
+    location,
     className: format.classOf(object) ?? format.classOf(tile?.entry),
     form: line.length > 0 ? "line" : width === 0 && height === 0 ? "point" : formOfArea(object),
     box: { left: xs[0], top: ys[0], right: xs.at(-1)!, bottom: ys.at(-1)! },
@@ -112,14 +117,14 @@ function toShape(
   };
 }
 
-function pictureOf(object: format.MapObject, tile: FoundTile | undefined, index: number): Shape["picture"] {
+function pictureOf(object: format.MapObject, tile: FoundTile | undefined, index: number): MapShape["picture"] {
   const { x = 0, y = 0, rotation: degrees = 0, gid, visible } = object;
   if (!tile || !gid || visible === false) return undefined;
   const { left, top, width, height } = frameOf(object, tile);
   return { tile, gid, index, degrees, at: { x, y }, box: { x: left, y: top, width, height } };
 }
 
-function formOfArea({ text, ellipse, capsule, rotation = 0 }: format.MapObject): Shape["form"] {
+function formOfArea({ text, ellipse, capsule, rotation = 0 }: format.MapObject): MapShape["form"] {
   if (text) return "text";
   return ellipse || capsule || rotation % 90 !== 0 ? "other" : "rectangle";
 }

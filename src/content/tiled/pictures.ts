@@ -1,8 +1,8 @@
 import { quote } from "../../fsm/internal.js";
 import { type Color, FLIPS, type Frame, type TileArt } from "../../protocol/internal.js";
-import { cut } from "../art/grid.js";
+import { sliceGrid } from "../art/grid.js";
 import type { Image, Images } from "../art/images.js";
-import { beside } from "../machines/machines.js";
+import { resolveBeside } from "../machines/machines.js";
 import type { Sources } from "../source/sources.js";
 import type { Properties, TiledMap } from "./format.js";
 import type { FoundTile, Tileset } from "./tilesets.js";
@@ -72,15 +72,15 @@ export class Pictures {
     if (!this.sheets.has(set)) this.sheets.set(set, this.read(set, set.image, []));
     const image = this.sheets.get(set);
     if (!image) return undefined;
-    const { count, cell } = cut(image, { ...set, width: set.tilewidth, height: set.tileheight });
+    const { count, cell } = sliceGrid(image, { ...set, width: set.tilewidth, height: set.tileheight });
     if (id >= 0 && id < count) return cell(id);
     const message = `The map uses tile ${id} of ${quote(set.name)}, but its image holds only ${count}.`;
-    return this.sources.warn(set.place(["image"]), message, "Open the map in Tiled, and replace that tile.");
+    return this.sources.warn(set.location(["image"]), message, "Open the map in Tiled, and replace that tile.");
   }
 
   /** Only warns, since a game is played without its map's images. */
   private read(set: Tileset, image: string, path: PropertyKey[]): Image | undefined {
-    const place = set.place([...path, "image"]);
-    return this.images.add(beside(place.file, image), place, "warning", readColor(set.transparentcolor));
+    const location = set.location([...path, "image"]);
+    return this.images.add(resolveBeside(location.file, image), location, "warning", readColor(set.transparentcolor));
   }
 }

@@ -3,7 +3,7 @@
 import { Tile } from "../../world/internal.js";
 import { classOf, type Properties, type TileEntry } from "./format.js";
 import type { PlacedLayer } from "./layers.js";
-import type { Shape } from "./objects.js";
+import type { MapShape } from "./objects.js";
 
 const SOLID = /^(solid|collides?|collidable|collision)$/i;
 const PLATFORM = /^(platform|one[-_ ]?way)$/i;
@@ -36,7 +36,7 @@ export class Solidity {
   /** `named` is the room file's list of solid layers, which replaces the layers' own `solid: true`. */
   constructor(
     named: string[] | undefined,
-    map: { layers: PlacedLayer[]; tiles: TileEntry[]; objects: Shape[] },
+    map: { layers: PlacedLayer[]; tiles: TileEntry[]; objects: MapShape[] },
     /** Seen from above there are no platforms, and nothing is assumed to be solid. */
     readonly isTop = false,
   ) {
@@ -69,7 +69,7 @@ export class Solidity {
     return choose(this.marksOfTile(tile), this.ofLayer(layer), this.isAssumed);
   }
 
-  ofObject({ properties, className, layer }: Shape): Tile {
+  ofObject({ properties, className, layer }: MapShape): Tile {
     return choose(this.marksOf(properties, className), this.ofLayer(layer), false);
   }
 

@@ -1,7 +1,7 @@
 import { quote, suggest } from "../../fsm/internal.js";
 import type { Box } from "../../world/internal.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
-import { footOf, type Shape } from "./objects.js";
+import { footOf, type MapShape } from "./objects.js";
 
 const LINKS = ["path", "zone"];
 
@@ -11,18 +11,18 @@ export interface MapSpawn {
   name?: string;
   x: number;
   y: number;
-  path?: Shape["points"];
+  path?: MapShape["points"];
   zone?: Box;
   properties: [name: string, value: unknown][];
-  place: () => SourceLocation;
+  location: () => SourceLocation;
 }
 
 /** Whether the object is a spawn, or a path or zone for one. */
-export function isForSpawning({ className, name }: Shape, kinds: string[]): boolean {
+export function isForSpawning({ className, name }: MapShape, kinds: string[]): boolean {
   return kinds.includes(className ?? name) || LINKS.includes(className ?? "");
 }
 
-export function readSpawns(shapes: Shape[], kinds: string[], isTop: boolean, sources: Sources): MapSpawn[] {
+export function readSpawns(shapes: MapShape[], kinds: string[], isTop: boolean, sources: Sources): MapSpawn[] {
   const linked = linker(shapes, sources);
   const zones = shapes.filter(({ className }) => className === "zone");
   return shapes.flatMap((shape) => {
@@ -39,7 +39,7 @@ export function readSpawns(shapes: Shape[], kinds: string[], isTop: boolean, sou
       name: (shape.className && shape.name) || undefined,
       x,
       y,
-      place: shape.place,
+      location: shape.location,
       path: path && pointsOf(path, isTop),
       zone: zone?.box,
       properties: shape.properties
@@ -51,7 +51,7 @@ export function readSpawns(shapes: Shape[], kinds: string[], isTop: boolean, sou
 }
 
 /** A rectangle is walked from end to end or, seen from above, clockwise round its corners. */
-function pointsOf({ form, points, box }: Shape, isTop: boolean): Shape["points"] {
+function pointsOf({ form, points, box }: MapShape, isTop: boolean): MapShape["points"] {
   if (form === "line") return points;
   const { left, top, right, bottom } = box;
   const corners = [
@@ -64,20 +64,20 @@ function pointsOf({ form, points, box }: Shape, isTop: boolean): Shape["points"]
 }
 
 /** Warns once of each class that these objects have, since nothing reads them. */
-export function warnOfIgnored(shapes: Shape[], kinds: string[], sources: Sources): void {
+export function warnOfIgnored(shapes: MapShape[], kinds: string[], sources: Sources): void {
   const seen = new Set<string>();
-  for (const { className, place } of shapes) {
+  for (const { className, location } of shapes) {
     if (!className || seen.has(className)) continue;
     seen.add(className);
     const message = `The class ${quote(className)} is no kind of this game, so its objects are ignored.`;
-    sources.warn(place(), message, suggest(className, kinds));
+    sources.warn(location(), message, suggest(className, kinds));
   }
 }
 
 /** Follows a property to an object. A number is an id, as Tiled writes a reference; text is a name or an id. */
-function linker(shapes: Shape[], sources: Sources) {
+function linker(shapes: MapShape[], sources: Sources) {
   const byId = new Map(shapes.map((shape) => [shape.id, shape]));
-  const byText = new Map<string, Shape>();
+  const byText = new Map<string, MapShape>();
   const shared = new Set<string>();
   for (const shape of shapes) {
     for (const text of new Set([String(shape.id), shape.name])) {
@@ -85,18 +85,18 @@ function linker(shapes: Shape[], sources: Sources) {
       byText.set(text, shape);
     }
   }
-  return ({ properties, place }: Shape, kind: string, property: string): Shape | undefined => {
+  return ({ properties, location }: MapShape, kind: string, property: string): MapShape | undefined => {
     const reference = properties.find(({ name }) => name === property)?.value;
     if (!reference) return undefined;
     const described = `The ${property} ${quote(reference)} of this ${kind}`;
     const found = typeof reference === "number" ? byId.get(reference) : byText.get(String(reference));
     if (!found) {
       const remedy = "Point the property at an object, or give that object's name.";
-      return sources.error(place(), `${described} is not in the map.`, remedy);
+      return sources.error(location(), `${described} is not in the map.`, remedy);
     }
     if (typeof reference === "string" && shared.has(reference)) {
       const message = `${described} fits several objects, and object ${found.id} is taken.`;
-      sources.warn(place(), message, "Give the property the type object, and point it at one.");
+      sources.warn(location(), message, "Give the property the type object, and point it at one.");
     }
     return found;
   };

@@ -7,13 +7,13 @@ import { Tilesets } from "./tilesets.js";
 
 const MAX_TILES = 1_000_000;
 const MAX_TILES_IN_ALL_LAYERS = 16_000_000;
-const NOWHERE = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+const EMPTY_BOX = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
 
 /** Lays what blocks on one grid, from any number of layers and rectangles, wherever an infinite map has them. */
 export class TileCollector {
   /** Their boxes are in tiles, and so is `drawn`, the box around every tile that blocks. */
   private readonly patches: { box: Box; tiles: Uint8Array }[] = [];
-  private readonly drawn = { ...NOWHERE };
+  private readonly drawn = { ...EMPTY_BOX };
   private read = 0;
 
   constructor(private readonly map: TiledMap) {}

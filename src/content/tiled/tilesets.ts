@@ -1,4 +1,4 @@
-import { beside } from "../machines/machines.js";
+import { resolveBeside } from "../machines/machines.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
@@ -9,7 +9,7 @@ const ID_BITS = 0x0fffffff;
 
 export interface Tileset extends format.Tileset {
   byId: Map<number, format.TileEntry>;
-  place: (inner?: PropertyKey[]) => SourceLocation;
+  location: (inner?: PropertyKey[]) => SourceLocation;
 }
 
 /** A tile of a tileset. Only a tile that the tileset says something of has an `entry`. */
@@ -36,10 +36,10 @@ export class Tilesets {
   ) {
     const entries = listed.map((entry, index) => {
       const { firstgid, source } = entry;
-      const place: Tileset["place"] = (inner = []) => from.placeOf(["tilesets", index, ...inner]);
-      if (!source) return { firstgid, set: indexed(entry, place) };
-      const path = beside(from.file, source);
-      if (!files.has(path)) files.set(path, readTileset(path, sources, place()));
+      const location: Tileset["location"] = (inner = []) => from.locationOf(["tilesets", index, ...inner]);
+      if (!source) return { firstgid, set: indexed(entry, location) };
+      const path = resolveBeside(from.file, source);
+      if (!files.has(path)) files.set(path, readTileset(path, sources, location()));
       return { firstgid, set: files.get(path) };
     });
     // An empty tileset has the same first number as the next. The sort is stable, so the later is found, as in Tiled.
@@ -71,9 +71,9 @@ export class Tilesets {
 function readTileset(path: string, sources: Sources, namedAt: SourceLocation): Tileset | undefined {
   const file = ExportedFile.read(path, sources, namedAt);
   const set = file?.parse(format.tileset);
-  return file && set && indexed(set, (inner = []) => file.placeOf(inner));
+  return file && set && indexed(set, (inner = []) => file.locationOf(inner));
 }
 
-function indexed(set: format.Tileset, place: Tileset["place"]): Tileset {
-  return { ...set, place, byId: new Map(set.tiles.map((tile) => [tile.id, tile])) };
+function indexed(set: format.Tileset, location: Tileset["location"]): Tileset {
+  return { ...set, location, byId: new Map(set.tiles.map((tile) => [tile.id, tile])) };
 }

@@ -4,7 +4,7 @@ import { quote } from "../../fsm/internal.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import type { TiledMap } from "./format.js";
 import type { PlacedLayer } from "./layers.js";
-import type { Shape } from "./objects.js";
+import type { MapShape } from "./objects.js";
 import type { Solidity } from "./solid.js";
 import type { FoundTile, Tileset } from "./tilesets.js";
 
@@ -26,7 +26,7 @@ export class MapWarnings {
     const { tilewidth, tileheight } = this.map;
     const warn = (topic: string, what: string, remedy: string) => {
       const said = this.said.get(set) ?? new Set();
-      if (!said.has(topic)) this.sources.warn(set.place(), `The tileset ${quote(set.name)} has ${what}.`, remedy);
+      if (!said.has(topic)) this.sources.warn(set.location(), `The tileset ${quote(set.name)} has ${what}.`, remedy);
       this.said.set(set, said.add(topic));
     };
     const remedy = `Where that matters, draw what blocks in a layer of its own, and ${listing("it")}.`;
@@ -44,23 +44,23 @@ export class MapWarnings {
   }
 
   /** For objects that are marked to block, but are no rectangles. */
-  ofOddShapes(shapes: Shape[]): void {
+  ofOddShapes(shapes: MapShape[]): void {
     if (shapes.length === 0) return;
-    const [{ id, layer, place }] = shapes;
+    const [{ id, layer, location }] = shapes;
     const others = shapes.length > 1 ? `, and nor do ${shapes.length - 1} more` : "";
     this.sources.warn(
-      place(),
+      location(),
       `Object ${id} in ${quote(layer.layer.name)} is a polygon, a line, an ellipse or at a slant, so it does not block${others}.`,
       "Use upright rectangles or tiles.",
     );
   }
 
   /** `blocking` are the tile layers with a tile that blocks. */
-  ofLayers(layers: PlacedLayer[], blocking: PlacedLayer[], isEmpty: boolean, place: () => SourceLocation): void {
+  ofLayers(layers: PlacedLayer[], blocking: PlacedLayer[], isEmpty: boolean, location: () => SourceLocation): void {
     const { solidity, sources } = this;
     for (const placed of blocking.filter(hasParallax)) {
       const message = `The layer ${quote(placed.layer.name)} has a parallax factor, but blocks as if it had none.`;
-      sources.warn(placed.place(), message, `If it is scenery, ${listing("the other layers")}.`);
+      sources.warn(placed.location(), message, `If it is scenery, ${listing("the other layers")}.`);
     }
     const usable = layers.filter(({ layer }) => layer.type === "tilelayer" || layer.objects.length > 0);
     const likely = (solidity.isTop ? LIKELY_WALLS : LIKELY_SOLID).flatMap((pattern) =>
@@ -77,7 +77,7 @@ export class MapWarnings {
     if (isEmpty) {
       const hasTiles = layers.some(({ layer }) => layer.type === "tilelayer");
       const why = hasTiles ? "No tile of the map is solid" : "The map has no tile layer";
-      return sources.warn(place(), `${why}, so nothing blocks.`, remedy(usable));
+      return sources.warn(location(), `${why}, so nothing blocks.`, remedy(usable));
     }
     if (!solidity.isAssumed || layers.some((placed) => solidity.ofLayer(placed).solid === false)) return;
     const assumed = blocking.filter((placed) => !solidity.ofLayer(placed).platform);
@@ -85,7 +85,7 @@ export class MapWarnings {
     if (assumed.length > 1 || unread.length > 0) {
       const but = unread.length > 0 ? `, and the objects of ${names(unread)} do not` : "";
       const message = `No layer is marked solid, so all the tiles of ${names(blocking)} block${but}.`;
-      sources.warn(place(), message, remedy([...unread, ...assumed]));
+      sources.warn(location(), message, remedy([...unread, ...assumed]));
     }
   }
 }

@@ -27,8 +27,8 @@ export class Drafts {
   sources(): Sources {
     const { drafts } = this;
     return new (class extends Sources {
-      override readText(file: string, mostBytes: number, namedAt?: SourceLocation): string | undefined {
-        const saved = super.readText(file, mostBytes, namedAt);
+      override readText(file: string, maxBytes: number, namedAt?: SourceLocation): string | undefined {
+        const saved = super.readText(file, maxBytes, namedAt);
         const draft = saved === undefined ? undefined : drafts.get(realpathSync(file));
         return draft?.text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n") ?? saved;
       }

@@ -8,14 +8,14 @@ import type { GameData } from "../../world/internal.js";
 import { readDocument } from "../source/document.js";
 import { Drafts } from "./drafts.js";
 import { readGame } from "../room/game.js";
-import { beside, readDefinition } from "../machines/machines.js";
+import { resolveBeside, readDefinition } from "../machines/machines.js";
 import { findRoomFile } from "../room/room-file.js";
 import { setTuning } from "./set-tuning.js";
 import { Sources } from "../source/sources.js";
 
 /** A time is text with its unit. */
-type Written = Value | string;
-type Running = Rules & { files?: string[] };
+type TuningValue = Value | string;
+type HostedGame = Rules & { files?: string[] };
 
 /** Hides the error of binary fractions, as in 0.0571 * 1000. */
 const DIGITS = 15;
@@ -29,7 +29,7 @@ export async function saveTuning(
   folder: string,
   kind: string,
   values: Map<string, Value>,
-  running: Running[],
+  running: HostedGame[],
 ): Promise<string> {
   try {
     return await save(folder, kind, values, running);
@@ -38,7 +38,7 @@ export async function saveTuning(
   }
 }
 
-async function save(folder: string, kind: string, values: Map<string, Value>, running: Running[]): Promise<string> {
+async function save(folder: string, kind: string, values: Map<string, Value>, running: HostedGame[]): Promise<string> {
   const drafts = new Drafts();
   const before = await load(folder, drafts, "The game's files have a problem");
   const changes = changesTo(before, kind, values, running);
@@ -46,9 +46,11 @@ async function save(folder: string, kind: string, values: Map<string, Value>, ru
 
   const owners = ownersIn(folder, before);
   const own = owners.find((owner) => owner.kind === kind)!;
-  const twin = owners.find((owner) => owner !== own && realpathSync(owner.file) === realpathSync(own.file));
-  if (twin)
-    throw new Error(`${own.name} is also the machine of ${twin.kind}. Give ${kind} a file of its own that extends it.`);
+  const sharer = owners.find((owner) => owner !== own && realpathSync(owner.file) === realpathSync(own.file));
+  if (sharer)
+    throw new Error(
+      `${own.name} is also the machine of ${sharer.kind}. Give ${kind} a file of its own that extends it.`,
+    );
 
   const notes: string[] = [];
   for (const owner of owners) {
@@ -89,21 +91,26 @@ function definitionOf({ kinds }: GameData, kind: string): MachineDefinition | un
   return kinds.find(({ name }) => name === kind)?.definition;
 }
 
-function tuningIn(definition: MachineDefinition | undefined): Map<string, Written> {
+function tuningIn(definition: MachineDefinition | undefined): Map<string, TuningValue> {
   return new Map(Object.entries(definition?.tuning ?? {}));
 }
 
-function tuningOf(data: GameData, kind: string): Map<string, Written> | undefined {
+function tuningOf(data: GameData, kind: string): Map<string, TuningValue> | undefined {
   const definition = definitionOf(data, kind);
   return definition && tuningIn(definition);
 }
 
 /** The values that differ from the files, as they are to be written. */
-function changesTo(data: GameData, kind: string, values: Map<string, Value>, running: Running[]): Map<string, Written> {
+function changesTo(
+  data: GameData,
+  kind: string,
+  values: Map<string, Value>,
+  running: HostedGame[],
+): Map<string, TuningValue> {
   const saved = tuningOf(data, kind);
   if (!saved) throw new Error(`The room file no longer has a kind ${quote(kind)}.`);
   const loaded = running.flatMap((rules) => (rules.data.name === data.name && tuningOf(rules.data, kind)) || []);
-  const changes = new Map<string, Written>();
+  const changes = new Map<string, TuningValue>();
   for (const [name, value] of values) {
     const old = saved.get(name);
     const written = writtenLike(old, value);
@@ -118,7 +125,7 @@ function changesTo(data: GameData, kind: string, values: Map<string, Value>, run
 }
 
 /** A time keeps the unit of `old`, and the space before it. */
-function writtenLike(old: Written | undefined, value: Value): Written {
+function writtenLike(old: TuningValue | undefined, value: Value): TuningValue {
   if (typeof old !== "string") return value;
   const [unit] = /\s*m?s/.exec(old)!;
   const number = Number(value) * (unit.endsWith("ms") ? 1000 : 1);
@@ -131,7 +138,7 @@ function ownersIn(folder: string, { kinds }: GameData) {
   const room = Object(readDocument(roomFile, new Sources()));
   const owners = kinds.map(({ name: kind, role }) => {
     const settings = [room.players, room.npcs].find((all) => Object.hasOwn(all ?? {}, kind))?.[kind] ?? room.player;
-    const file = beside(roomFile, role === "match" ? room.match : settings.machine);
+    const file = resolveBeside(roomFile, role === "match" ? room.match : settings.machine);
     const sources = new Sources();
     readDefinition(file, sources);
     return { kind, file, name: relative(folder, file), depth: sources.files.size };
@@ -139,7 +146,7 @@ function ownersIn(folder: string, { kinds }: GameData) {
   return owners.sort((a, b) => a.depth - b.depth);
 }
 
-function assertUnshared({ file, name }: { file: string; name: string }, game: GameData, running: Running[]): void {
+function assertUnshared({ file, name }: { file: string; name: string }, game: GameData, running: HostedGame[]): void {
   const isIt = (other: string) => existsSync(other) && realpathSync(other) === realpathSync(file);
   const other = running.find(({ data, files }) => data.name !== game.name && files?.some(isIt));
   if (other) throw new Error(`The game ${other.data.name} uses ${name} too. Edit that file by hand.`);

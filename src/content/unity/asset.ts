@@ -15,11 +15,11 @@ const MAX_OBJECT_BYTES = 1 << 20;
 const HEAD = /^--- !u!\d+ &(-?\d+).*\n(\w+):/gm;
 export const SAVE_AGAIN = "Restore the file, or open it in Unity and save it again.";
 
-const LARGEST_FLOAT = 3.4e38;
+const MAX_FLOAT = 3.4e38;
 /** Unity writes these too, and a machine's numbers are finite. */
 const NOT_FINITE = new Map<unknown, number>([
-  ["Infinity", LARGEST_FLOAT],
-  ["-Infinity", -LARGEST_FLOAT],
+  ["Infinity", MAX_FLOAT],
+  ["-Infinity", -MAX_FLOAT],
   ["NaN", 0],
 ]);
 
@@ -39,8 +39,8 @@ export function listOf<T extends z.ZodType>(item: T) {
     .default([]);
 }
 
-export function refuse(place: SourceLocation, message: string, remedy: string): never {
-  throw new DefinitionError([{ severity: "error", ...place, message, remedy }]);
+export function refuse(location: SourceLocation, message: string, remedy: string): never {
+  throw new DefinitionError([{ severity: "error", ...location, message, remedy }]);
 }
 
 /** One of Unity's files. An object is parsed only when it is asked for. */

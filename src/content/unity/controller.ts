@@ -3,14 +3,14 @@ import { Asset, refuse, type Reference } from "./asset.js";
 import { LayerReader } from "./layer.js";
 import type { Controller, Parameter } from "./model.js";
 import { keyOf, Motions } from "./motions.js";
-import type { Notes } from "./notes.js";
+import type { ImportWarnings } from "./notes.js";
 import { Project } from "./project.js";
 import { controllerShape, overrideShape } from "./shapes.js";
 
 const [FLOAT, INT, BOOL] = ["1", "3", "4"];
 
 /** An Animator controller, or the one that an override controller names, with the override's clips and name. */
-export function readController(file: string, notes: Notes): Controller {
+export function readController(file: string, notes: ImportWarnings): Controller {
   const project = new Project(file);
   const { asset, name, overrides } = followOverride(new Asset(file), project);
   const written = asset.read(controllerIn(asset), controllerShape);

@@ -1,6 +1,6 @@
 import { Scalar } from "yaml";
 import { quote } from "../../fsm/internal.js";
-import { Clocks, ExitTimes, type Guess, toMilliseconds } from "./exit-times.js";
+import { ExitTimeValues, ExitTimes, type Guess, toMilliseconds } from "./exit-times.js";
 import {
   type Controller,
   defaultOf,
@@ -13,42 +13,42 @@ import {
   type Transition,
   triggersOf,
 } from "./model.js";
-import { Names } from "./names.js";
-import type { Notes } from "./notes.js";
+import { NameTable } from "./names.js";
+import type { ImportWarnings } from "./notes.js";
 import { type Route, Routes, unlessIn } from "./routes.js";
 
 /** A state as it is written. Names are keys of maps, since any text may be one. */
-interface Written {
+interface StateDefinition {
   instant?: true;
   initial?: string;
   enter?: object[];
   any?: Route[];
   transitions?: Route[];
-  states?: Map<string, Written | null>;
+  states?: Map<string, StateDefinition | null>;
 }
 
 /** Turns a controller into a machine's definition, as data to print. */
 export class Converter {
   private readonly flags: Set<Parameter>;
-  private readonly names: Names;
+  private readonly names: NameTable;
   private readonly routes: Routes;
-  private readonly clocks: Clocks;
-  private readonly leaves = new Map<State, Written | null>();
+  private readonly exitTimeValues: ExitTimeValues;
+  private readonly leaves = new Map<State, StateDefinition | null>();
 
   constructor(
     private readonly controller: Controller,
     file: string,
-    private readonly notes: Notes,
+    private readonly notes: ImportWarnings,
   ) {
     this.flags = findFlags(controller.layers);
-    this.names = new Names(controller, (parameter) => this.isParam(parameter), notes);
+    this.names = new NameTable(controller, (parameter) => this.isParam(parameter), notes);
     this.routes = new Routes(file, this.names, this.flags);
-    this.clocks = new Clocks(this.names, notes);
+    this.exitTimeValues = new ExitTimeValues(this.names, notes);
     for (const flag of this.flags) notes.add("flag", quote(this.names.of(flag)));
   }
 
   convert() {
-    const { names, clocks } = this;
+    const { names, exitTimeValues } = this;
     const { parameters, layers, playback } = this.controller;
     const regions = layers.map((layer, index) => [names.of(layer.root), this.writeLayer(layer, index)] as const);
     const params = parameters.filter((parameter) => this.isParam(parameter));
@@ -58,11 +58,11 @@ export class Converter {
       params: unlessEmpty(
         new Map([
           ...params.map((param) => [names.of(param), param.initial] as const),
-          ...clocks.params.map((name) => [name, 0] as const),
+          ...exitTimeValues.params.map((name) => [name, 0] as const),
         ]),
       ),
       triggers: unlessEmpty(triggers.map((trigger) => new Map([[names.of(trigger), "kept"]]))),
-      tuning: unlessEmpty(new Map(Array.from(clocks.guesses, ([name, guess]) => [name, writeGuess(guess)]))),
+      tuning: unlessEmpty(new Map(Array.from(exitTimeValues.guesses, ([name, guess]) => [name, writeGuess(guess)]))),
       sync: unlessEmpty(
         new Map(params.filter((param) => playback.has(param)).map((param) => [names.of(param), "view"])),
       ),
@@ -76,12 +76,12 @@ export class Converter {
   }
 
   /** One with no states is still a region, so that each region has its layer's index. */
-  private writeLayer({ root, states, anyState }: Layer, index: number): Written | null {
+  private writeLayer({ root, states, anyState }: Layer, index: number): StateDefinition | null {
     if (states.length === 0) return null;
     // An exit time goes by the current state, so from the first that has one they are listed in each state.
     const firstTimed = anyState.findIndex(({ exitTime }) => exitTime !== undefined);
     const shared = firstTimed < 0 ? anyState : anyState.slice(0, firstTimed);
-    const any = shared.map((transition, place) => this.writeAny(transition, place === shared.length - 1));
+    const any = shared.map((transition, i) => this.writeAny(transition, i === shared.length - 1));
     const inEach = anyState.slice(shared.length);
     for (const state of states) {
       const fromAny = inEach.filter(({ to, mayReturnToSelf }) => to !== state || mayReturnToSelf);
@@ -99,8 +99,8 @@ export class Converter {
     return isLast ? route : { ...route, when: unlessIn(route.to!, route.when) };
   }
 
-  private writeState(state: State, transitions: Transition[], layer: number): Written | null {
-    const times = new ExitTimes(state, layer, this.clocks);
+  private writeState(state: State, transitions: Transition[], layer: number): StateDefinition | null {
+    const times = new ExitTimes(state, layer, this.exitTimeValues);
     const routes = transitions.flatMap((transition): Route[] => {
       const isTimed = transition.exitTime !== undefined;
       if (isTimed && state.speed === 0) {
@@ -119,10 +119,10 @@ export class Converter {
   }
 
   /** Transitions name leaves, so `initial` only has to lead to `start`, where the layer begins. */
-  private writeGroup(group: Group, start: string): Written {
+  private writeGroup(group: Group, start: string): StateDefinition {
     const { names } = this;
     const junctions = this.routes.junctions.filter((junction) => junction.group === group);
-    const states = new Map<string, Written | null>();
+    const states = new Map<string, StateDefinition | null>();
     for (const state of group.states) states.set(names.of(state), this.leaves.get(state)!);
     for (const inner of group.groups) {
       const written = this.writeGroup(inner, start);
@@ -142,7 +142,7 @@ function writeGuess({ seconds, share }: Guess): Scalar {
   return value;
 }
 
-function holds([name, state]: [string, Written | null], leaf: string): boolean {
+function holds([name, state]: [string, StateDefinition | null], leaf: string): boolean {
   return name === leaf || [...(state?.states ?? [])].some((child) => holds(child, leaf));
 }
 

@@ -1,7 +1,7 @@
 import { quote } from "../../fsm/internal.js";
 import type { State, Transition } from "./model.js";
-import type { Names } from "./names.js";
-import type { Notes } from "./notes.js";
+import type { NameTable } from "./names.js";
+import type { ImportWarnings } from "./notes.js";
 import type { Route } from "./routes.js";
 
 /** Seconds after which a time that has been missed comes again. */
@@ -14,7 +14,7 @@ export interface Guess {
 }
 
 /** What the exit times of all states add to the machine. */
-export class Clocks {
+export class ExitTimeValues {
   /** By name, each time that is only a guess. */
   readonly guesses = new Map<string, Guess>();
   readonly params: string[] = [];
@@ -22,8 +22,8 @@ export class Clocks {
   private readonly byLayer: string[][] = [];
 
   constructor(
-    readonly names: Names,
-    readonly notes: Notes,
+    readonly names: NameTable,
+    readonly notes: ImportWarnings,
   ) {}
 
   param(layer: number, index: number): string {
@@ -51,7 +51,7 @@ export class ExitTimes {
   constructor(
     private readonly state: State,
     private readonly layer: number,
-    private readonly clocks: Clocks,
+    private readonly exitTimeValues: ExitTimeValues,
   ) {}
 
   /** What `after` is for a transition that has an exit time. */
@@ -62,7 +62,7 @@ export class ExitTimes {
 
     const key = `${exitTime} ${isPassing}`;
     if (!this.params.has(key)) {
-      const param = this.clocks.param(this.layer, this.params.size);
+      const param = this.exitTimeValues.param(this.layer, this.params.size);
       this.params.set(key, param);
       this.onEntry.set(param, typeof time === "number" ? toMilliseconds(time) : time);
       const next = exitTime! > 1 ? NEVER : `${param} + ${this.timeOf(1)}`;
@@ -74,7 +74,7 @@ export class ExitTimes {
   /** The seconds that so many lengths of the state take, as a number or an expression. */
   private timeOf(lengths: number): number | string {
     const { multiplier } = this.state;
-    const { names, notes } = this.clocks;
+    const { names, notes } = this.exitTimeValues;
     const time = this.unmultipliedTimeOf(lengths);
     if (!multiplier) return time;
     notes.add("multiplier", quote(names.of(this.state)));
@@ -84,15 +84,15 @@ export class ExitTimes {
   /** A number, or the name of a tuning value where the clip's length is a guess. */
   private unmultipliedTimeOf(lengths: number): number | string {
     const { state } = this;
-    const { names, notes, guesses } = this.clocks;
+    const { names, notes, guesses } = this.exitTimeValues;
     const share = lengths / Math.abs(state.speed);
     const seconds = Number((share * state.motion.seconds).toFixed(6));
-    if (!state.motion.doubt) return seconds;
+    if (!state.motion.guessReason) return seconds;
     if (!this.guessNames.has(lengths)) {
       const name = names.newValue(`${names.of(state)} ${lengths === 1 ? "Length" : "Exit"}`);
       this.guessNames.set(lengths, name);
       guesses.set(name, { seconds, share });
-      notes.add(state.motion.doubt, `${quote(names.of(state))} (${name})`);
+      notes.add(state.motion.guessReason, `${quote(names.of(state))} (${name})`);
     }
     return this.guessNames.get(lengths)!;
   }

@@ -7,11 +7,11 @@ import { MAX_BYTES } from "../source/document.js";
 import { refuse } from "./asset.js";
 import { readController } from "./controller.js";
 import { Converter } from "./convert.js";
-import { Notes } from "./notes.js";
+import { ImportWarnings } from "./notes.js";
 
 /** A Unity Animator controller as a machine's YAML. Throws a `DefinitionError` for a file that cannot become one. */
 export function importController(file: string): { yaml: string; warnings: Problem[] } {
-  const notes = new Notes();
+  const notes = new ImportWarnings();
   const document = documentOf(new Converter(readController(file, notes), file, notes).convert());
   document.commentBefore = ` Imported from ${oneLine(basename(file))}.`;
   const yaml = document.toString({ lineWidth: 0, nullStr: "" });

@@ -4,7 +4,7 @@ import { LIMITS, quote } from "../../fsm/internal.js";
 import { type Asset, type Reference, refuse, SAVE_AGAIN } from "./asset.js";
 import type { Condition, Gate, Group, Layer, Parameter, State, Transition } from "./model.js";
 import type { Motions } from "./motions.js";
-import type { Notes } from "./notes.js";
+import type { ImportWarnings } from "./notes.js";
 import type { Project } from "./project.js";
 import { machineShape, stateShape, transitionShape } from "./shapes.js";
 
@@ -21,7 +21,7 @@ const MODES = new Map<string, [Condition["test"], Parameter["type"][]]>([
 interface Context {
   asset: Asset;
   project: Project;
-  notes: Notes;
+  notes: ImportWarnings;
   parameters: Map<string, Parameter>;
   motions: Motions;
   /** The names of the parameters that states are played by. */

@@ -53,7 +53,7 @@ export interface Motion {
   loops: boolean;
   hasEvents: boolean;
   /** Why `seconds` is only a guess. */
-  doubt?: "missingClip" | "uncutModel" | "modelClip" | "stillClip" | "blendLength";
+  guessReason?: "missingClip" | "uncutModel" | "modelClip" | "stillClip" | "blendLength";
 }
 
 export interface Transition {

@@ -5,7 +5,7 @@ import { blendTreeShape } from "./shapes.js";
 
 /** Unity gives a state with nothing to play, or with one pose, a length of one second. */
 const EMPTY: Motion = { seconds: 1, loops: false, hasEvents: false };
-const MISSING: Motion = { ...EMPTY, doubt: "missingClip" };
+const MISSING: Motion = { ...EMPTY, guessReason: "missingClip" };
 /** A model's own rate is in its FBX file, and not in its `.meta`. */
 const MODEL_FRAME_RATE = 30;
 const [SIMPLE_1D, DIRECT] = [0, 4];
@@ -74,7 +74,7 @@ function blendOf(children: Motion[]): Motion {
     seconds,
     loops: children.some(({ loops }) => loops),
     hasEvents: children.some(({ hasEvents }) => hasEvents),
-    doubt: children.find(({ doubt }) => doubt)?.doubt ?? (isEven ? undefined : "blendLength"),
+    guessReason: children.find(({ guessReason }) => guessReason)?.guessReason ?? (isEven ? undefined : "blendLength"),
   };
 }
 
@@ -89,7 +89,7 @@ function clipIn(text: string): Motion {
   if (!(seconds >= 0 && seconds < Infinity)) return MISSING;
   const loops = numberAt(settings, "m_LoopTime") === 1;
   const hasEvents = text.includes(" functionName:");
-  return seconds > 0 ? { seconds, loops, hasEvents } : { ...EMPTY, loops, hasEvents, doubt: "stillClip" };
+  return seconds > 0 ? { seconds, loops, hasEvents } : { ...EMPTY, loops, hasEvents, guessReason: "stillClip" };
 }
 
 /** A model's `.meta` lists the clips that were cut from it. A clip has its id, or else a table gives the id's name. */
@@ -103,7 +103,12 @@ function modelClipIn(meta: string, id: string): Motion {
   const clip = clips.find((clip) => hasLine(clip, `internalID: ${id}`) || hasLine(clip, `name: ${name}`));
   const found = clip ?? (clips.length === 1 ? clips[0] : "");
   const frames = numberAt(found, "lastFrame") - numberAt(found, "firstFrame");
-  if (!(frames > 0 && frames < Infinity)) return { ...EMPTY, doubt: "uncutModel" };
+  if (!(frames > 0 && frames < Infinity)) return { ...EMPTY, guessReason: "uncutModel" };
   const loops = numberAt(found, "loopTime") === 1;
-  return { seconds: frames / MODEL_FRAME_RATE, loops, hasEvents: found.includes(" functionName:"), doubt: "modelClip" };
+  return {
+    seconds: frames / MODEL_FRAME_RATE,
+    loops,
+    hasEvents: found.includes(" functionName:"),
+    guessReason: "modelClip",
+  };
 }

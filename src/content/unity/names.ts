@@ -1,10 +1,10 @@
 import { isIdentifier, LIMITS, quote } from "../../fsm/internal.js";
 import { SENSES } from "../../world/internal.js";
 import { type Controller, type Group, groupsIn, type Layer, type Parameter, type State } from "./model.js";
-import type { Notes } from "./notes.js";
+import type { ImportWarnings } from "./notes.js";
 
 /** Room for a number that tells two alike apart. */
-const LONGEST_STEM = LIMITS.nameLength - 6;
+const MAX_STEM_LENGTH = LIMITS.nameLength - 6;
 
 /** Gives out names that are each used once. */
 class Namespace {
@@ -17,15 +17,15 @@ class Namespace {
   }
 
   take(wanted: string): string {
-    let name = wanted.length > LIMITS.nameLength ? wanted.slice(0, LONGEST_STEM) : wanted;
-    for (let count = 2; this.taken.has(name); count++) name = wanted.slice(0, LONGEST_STEM) + this.separator + count;
+    let name = wanted.length > LIMITS.nameLength ? wanted.slice(0, MAX_STEM_LENGTH) : wanted;
+    for (let count = 2; this.taken.has(name); count++) name = wanted.slice(0, MAX_STEM_LENGTH) + this.separator + count;
     this.taken.add(name);
     return name;
   }
 }
 
 /** What each part of a controller is called in the machine. Whatever can keep its name does, and states come first. */
-export class Names {
+export class NameTable {
   readonly id: string;
   private readonly names = new Map<State | Group | Parameter, string>();
   private readonly states = new Namespace(" ");
@@ -36,7 +36,7 @@ export class Names {
   constructor(
     { name, layers, parameters }: Controller,
     isParam: (parameter: Parameter) => boolean,
-    private readonly notes: Notes,
+    private readonly notes: ImportWarnings,
   ) {
     this.nameStates(layers);
     for (const group of layers.flatMap(({ root }) => groupsIn(root))) {

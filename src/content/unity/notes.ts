@@ -52,13 +52,13 @@ const KINDS = {
   weight: ["The layers' weights, masks and blending are not carried over", "They stay with the client's Animator."],
 } satisfies Record<string, [message: string, remedy: string]>;
 
-export type Kind = keyof typeof KINDS;
+export type WarningKind = keyof typeof KINDS;
 
 /** What an import has to say. Each kind is said once, with all that it applies to. */
-export class Notes {
+export class ImportWarnings {
   private readonly subjects = new Map<string, Set<string>>();
 
-  add(kind: Kind, subject?: string): void {
+  add(kind: WarningKind, subject?: string): void {
     if (!this.subjects.has(kind)) this.subjects.set(kind, new Set());
     if (subject !== undefined) this.subjects.get(kind)!.add(subject);
   }

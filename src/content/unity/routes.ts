@@ -10,7 +10,7 @@ import {
   type Transition,
   triggersOf,
 } from "./model.js";
-import type { Names } from "./names.js";
+import type { NameTable } from "./names.js";
 
 /** More would not fit in a machine's file. */
 const MAX_TRANSITIONS = 10_000;
@@ -43,7 +43,7 @@ export class Routes {
 
   constructor(
     private readonly file: string,
-    private readonly names: Names,
+    private readonly names: NameTable,
     /** The triggers that are written as boolean params. */
     private readonly flags: Set<Parameter>,
   ) {}

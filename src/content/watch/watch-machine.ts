@@ -1,8 +1,8 @@
 import { type Code, defineMachine, type Machine, type MachineDefinition, type Population } from "../../fsm/index.js";
-import { idOf, onlyOne, readWritten } from "../machines/exported-machines.js";
+import { idOf, onlyOne, readUncheckedMachines } from "../machines/exported-machines.js";
 import { machineFrom, withBase } from "../machines/machines.js";
 import { Sources } from "../source/sources.js";
-import { watchFiles, type Watching } from "./watch.js";
+import { watchFiles, type Watcher } from "./watch.js";
 
 /** A population of any machine, whatever its names. */
 interface Reloadable {
@@ -34,7 +34,7 @@ export async function watchMachine(
   file: string,
   populations: Populations | (() => Populations),
   { onReload, onError = (error) => console.error(`Not reloaded: ${error.message}`) }: WatchMachineOptions = {},
-): Promise<Watching> {
+): Promise<Watcher> {
   const current = () => {
     const given = typeof populations === "function" ? populations() : populations;
     return (Symbol.iterator in given ? [...given] : [given]) as unknown as Population[];
@@ -44,7 +44,7 @@ export async function watchMachine(
 
   const read = async (sources: Sources) => {
     // Bases are read here, so that they are watched even while there is no population.
-    const all = (await readWritten(file, sources)).map((one) => ({
+    const all = (await readUncheckedMachines(file, sources)).map((one) => ({
       ...one,
       definition: withBase(one.definition, [one.file], sources),
     }));

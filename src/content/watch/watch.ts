@@ -6,11 +6,11 @@ import { Sources } from "../source/sources.js";
 const SETTLE_MS = 100;
 const POLL_MS = 100;
 
-export interface Watching {
+export interface Watcher {
   close(): Promise<void>;
 }
 
-export interface Reloading<T> {
+export interface ReloadHandlers<T> {
   /** Whatever files this asks `sources` for are the ones watched from then on, even if they are broken or missing. */
   read(sources: Sources): T | undefined | Promise<T | undefined>;
   onLoad(loaded: T, sources: Sources): unknown;
@@ -21,8 +21,8 @@ export interface Reloading<T> {
 /** Reads again, one read at a time, whenever a file of the last read changes. Resolves once `files` are watched. */
 export async function watchFiles<T>(
   files: Iterable<string>,
-  { read, onLoad, onError }: Reloading<T>,
-): Promise<Watching> {
+  { read, onLoad, onError }: ReloadHandlers<T>,
+): Promise<Watcher> {
   const watchers = new Map<string, FSWatcher>();
   let timer: NodeJS.Timeout | undefined;
   let queue = Promise.resolve();
