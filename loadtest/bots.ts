@@ -57,8 +57,8 @@ function addThrown(error: unknown): void {
   addError(error instanceof Error ? error.stack!.split("\n", 2).join(" ").replace(/ +/g, " ") : error);
 }
 
-async function join(options: BotOptions, module: BotModule | undefined): Promise<Joined> {
-  const { url, game, rooms, clients, seed, predict, token } = options;
+async function join(botOptions: BotOptions, module: BotModule | undefined): Promise<Joined> {
+  const { url, game, rooms, clients, seed, predict, token } = botOptions;
   const client = new Client(url);
   if (token) client.auth.token = token;
   const classes = module ? [] : await fetchClasses(url, game).catch(() => []);
@@ -138,17 +138,17 @@ function report(): BotReport {
 console.warn = console.error = addError;
 process.on("uncaughtException", addThrown);
 process.on("disconnect", () => process.exit());
-process.on("message", async ({ options }: { options?: BotOptions }) => {
-  process.send!(options ? await start(options).catch((error: Error) => ({ failure: error.message })) : report());
+process.on("message", async ({ botOptions }: { botOptions?: BotOptions }) => {
+  process.send!(botOptions ? await start(botOptions).catch((error: Error) => ({ failure: error.message })) : report());
 });
 
-async function start(options: BotOptions): Promise<Joined> {
-  const module = options.bot === undefined ? undefined : await loadBot(options.bot);
-  return join(options, module).catch((error: Error) => {
+async function start(botOptions: BotOptions): Promise<Joined> {
+  const module = botOptions.bot === undefined ? undefined : await loadBot(botOptions.bot);
+  return join(botOptions, module).catch((error: Error) => {
     const cause = String(error.message ?? error).replace(
       /.*room name .* not defined/,
       "it hosts no such game or room. Name the game's folder, or give --room.",
     );
-    throw new Error(`A bot could not join ${options.game} at ${options.url}: ${cause}`);
+    throw new Error(`A bot could not join ${botOptions.game} at ${botOptions.url}: ${cause}`);
   });
 }

@@ -45,7 +45,7 @@ export async function measure(target: Target, plan: Plan, progress: (text: strin
     const idle = await target.stats(true);
     progress("joining");
     const { createMs, tickRate, isGame } = await bots.ask<Joined>("createMs", {
-      order: { ...plan, url: target.url },
+      botOptions: { ...plan, url: target.url },
     });
     progress("warming up");
     await delay(plan.warmup * 1000);
