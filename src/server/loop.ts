@@ -1,4 +1,5 @@
 import type { Room } from "@colyseus/core";
+import "./colyseus/private/members.js";
 import { droppedTickCounter } from "./colyseus/formats/dropped-ticks.js";
 import { setTimestepWithoutPatchTimer } from "./colyseus/workarounds/patch-timer.js";
 import { shareTickTimer } from "./colyseus/private/tick-timer.js";

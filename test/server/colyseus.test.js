@@ -47,7 +47,10 @@ describe("Stock Colyseus still needs", function () {
 
   it("no patch that lacks a test here", () => {
     const tested = this.tests.map(({ title }) => title.split(":")[0]);
-    const untested = readdirSync(join(ROOT, "src/server/colyseus")).filter((file) => !tested.includes(file));
+    const untested = ["private", "formats", "workarounds"]
+      .flatMap((folder) => readdirSync(join(ROOT, "src/server/colyseus", folder)))
+      // These two are no patches. members.test.js tests them.
+      .filter((file) => ![...tested, "members.ts", "wrap-method.ts"].includes(file));
     assert.deepEqual(untested, []);
   });
 

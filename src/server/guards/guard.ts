@@ -1,4 +1,5 @@
 import { type Server, ServerError } from "@colyseus/core";
+import "../colyseus/private/members.js";
 import { replaceCorsHeaders } from "../colyseus/workarounds/cors.js";
 import "../colyseus/workarounds/global-websocket.js";
 import { answerHeldSeats } from "../colyseus/private/held-seats.js";

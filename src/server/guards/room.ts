@@ -2,7 +2,8 @@ import { type Client, CloseCode, matchMaker, type RegisteredHandler, type Room, 
 import { FROM_CLIENT } from "../colyseus/workarounds/matchmaking.js";
 import { handleReconnectionRejections } from "../colyseus/workarounds/reconnection.js";
 import { prependAuth, unpackSeats } from "../colyseus/private/room-auth.js";
-import { subclassRoom, wrapMethod } from "../colyseus/private/room-class.js";
+import { subclassRoom } from "../colyseus/private/room-class.js";
+import { wrapHook, wrapMethod } from "../colyseus/workarounds/wrap-method.js";
 import { catchLeaveErrors, catchTickErrors } from "../colyseus/workarounds/room-errors.js";
 import { RESTORED } from "../colyseus/workarounds/room-id.js";
 import { type AuthHook, identify } from "./auth.js";
@@ -42,7 +43,7 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
   const { limits, rooms } = admission;
   const refuse = (limit: keyof Limits) =>
     new ServerError(UNAVAILABLE, refusal(limit, serverFull(limit, limits[limit])));
-  wrapMethod(room, "onCreate", (onCreate, merged: Record<string, unknown>) => {
+  wrapHook(room, "onCreate", (onCreate, merged: Record<string, unknown>) => {
     // A restored room already has players, and its process has chosen to take it.
     if (merged[FROM_CLIENT] || !merged[RESTORED]) {
       if (admission.draining) throw new ServerError(UNAVAILABLE, refusal("draining", "The server is shutting down."));
@@ -57,7 +58,7 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
   });
   // Colyseus calls the leaving hooks after a refusal too, but the room has not heard of what we refused.
   const refused = new WeakSet<Client>();
-  wrapMethod(room, "onJoin", (onJoin, client: Client, ...rest) => {
+  wrapHook(room, "onJoin", (onJoin, client: Client, ...rest) => {
     refused.add(client);
     refuseIfOverloaded();
     let players = 0;
@@ -70,7 +71,7 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
     if (!room[name]) continue;
     wrapMethod(room, name, (hook, client: Client, ...rest) => refused.has(client) || hook(client, ...rest));
   }
-  wrapMethod(room, "onDispose", (onDispose) => {
+  wrapHook(room, "onDispose", (onDispose) => {
     if (rooms.delete(room)) return onDispose();
   });
 }

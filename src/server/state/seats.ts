@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { type Client, ClientState, type Room } from "@colyseus/core";
 import { countAsBack, countAsJoined, dropUnseenClient, translateTokens } from "../colyseus/private/dropped-seats.js";
-import { endStaleSocketsOnReconnect } from "../colyseus/private/stale-socket.js";
+import { endStaleSocketsOnReconnect } from "../colyseus/workarounds/stale-socket.js";
 import { roomIsMoving } from "./failures.js";
 
 /** What is stored of a seat. It has only hashes of its tokens, so reading it gives nobody the seat. */

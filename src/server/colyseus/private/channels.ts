@@ -1,5 +1,8 @@
 import { RedisPresence } from "@colyseus/redis-presence";
 import type { Redis } from "ioredis";
+import { checkMembers } from "./members.js";
+
+checkMembers({ RedisPresence });
 
 type Listener = Parameters<RedisPresence["subscribe"]>[1];
 

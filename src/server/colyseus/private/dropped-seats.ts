@@ -1,5 +1,5 @@
 import { type Client, ClientState, CloseCode, matchMaker, type Room } from "@colyseus/core";
-import { wrapMethod } from "./room-class.js";
+import { wrapMethod } from "../workarounds/wrap-method.js";
 
 /**
  * Colyseus keeps a seat only for a client that it has seen. This has it count one that it has not, and then drop it,

@@ -10,8 +10,7 @@ export function refCountSweeper(state: Schema): () => void {
   let patches = 0;
   return () => {
     if (++patches % PATCHES_BETWEEN_SWEEPS !== 0) return;
-    const counts: Record<string, number> = state[$changes]?.root?.refCount ?? {};
-    // In place, since later versions of the encoder do not let the table be replaced.
+    const counts: Record<string, number> = state[$changes]!.root!.refCount;
     for (const id of Object.keys(counts)) if (counts[id] === 0) delete counts[id];
   };
 }

@@ -1,6 +1,6 @@
 import { type AuthContext, type Client, Room } from "@colyseus/core";
 import { FROM_CLIENT, whileUnmarked } from "../workarounds/matchmaking.js";
-import { wrapMethod } from "./room-class.js";
+import { wrapMethod } from "../workarounds/wrap-method.js";
 
 /**
  * Colyseus gives the result of a static `onAuth` two further meanings: it skips the instance's `onAuth`, and its

@@ -1,4 +1,5 @@
 import type { RegisteredHandler, Room } from "@colyseus/core";
+import { wrapMethod } from "../workarounds/wrap-method.js";
 
 /**
  * A handler's `create` event comes after `onCreate`, too late to refuse the room or to wrap the timers that it sets.
@@ -20,16 +21,4 @@ export function subclassRoom(handler: RegisteredHandler, prepare: (room: Room) =
   Prepared.prototype.constructor = Base.prototype.constructor;
   handler.klass = Prepared;
   return Prepared as typeof Room;
-}
-
-export type Method = (...args: unknown[]) => unknown;
-
-/** Replaces a method on one room, which also covers a hook that the room has as a field. A missing one does nothing. */
-export function wrapMethod(
-  room: Room,
-  name: keyof Room | "__init" | "_onJoin",
-  around: (inner: Method, ...args: never[]) => unknown,
-): void {
-  const inner = ((room[name] ?? (() => {})) as Method).bind(room);
-  Object.assign(room, { [name]: (...args: never[]) => around(inner, ...args) });
 }

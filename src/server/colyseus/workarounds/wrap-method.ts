@@ -1,0 +1,18 @@
+import type { Room } from "@colyseus/core";
+
+export type Method = (...args: unknown[]) => unknown;
+type Wrapper = (inner: Method, ...args: never[]) => unknown;
+
+/** Replaces a method on one room, also one that the room has as a field. Throws if the room has no such method. */
+export function wrapMethod(room: Room, name: keyof Room | "__init" | "_onJoin", around: Wrapper): void {
+  const method: unknown = room[name];
+  if (typeof method !== "function") throw new TypeError(`Tickstate needs Room.${name}(), which this room lacks.`);
+  const inner = method.bind(room) as Method;
+  Object.assign(room, { [name]: (...args: never[]) => around(inner, ...args) });
+}
+
+/** The same for a hook that a room may leave out. `around` then runs alone. */
+export function wrapHook(room: Room, name: "onCreate" | "onJoin" | "onDispose", around: Wrapper): void {
+  room[name] ??= () => {};
+  wrapMethod(room, name, around);
+}
