@@ -126,7 +126,7 @@ export interface Code<
 }
 
 /** `name`, or `{ name: argument }`. */
-type Call<Name extends string> = Name extends string ? Name | { [K in Name]: unknown } : never;
+type CallDefinition<Name extends string> = Name extends string ? Name | { [K in Name]: unknown } : never;
 
 /** The text of an expression, where there is a value for it to give. */
 type Expression<V> = [NonNullable<V>] extends [never] ? never : string;
@@ -135,7 +135,7 @@ type Time<N extends Names> =
   `${number}${string}s` | `${number}s` | `${string}..${string}` | keyof Readable<N> | keyof N["tuning"];
 
 type ActionList<N extends Names, A extends string> = readonly (
-  | Call<A>
+  | CallDefinition<A>
   | { set: { [K in keyof N["params"]]?: Value | string } }
   | {
       fire:
@@ -171,7 +171,7 @@ interface StateBody<N extends Names, A extends string, B extends string, J exten
   any?: readonly (TransitionDefinition<N, A> | "inherited")[];
   transitions?: readonly (TransitionDefinition<N, A> | "inherited")[];
   instant?: boolean;
-  behaviour?: Call<B>;
+  behaviour?: CallDefinition<B>;
   invoke?: J | { task: J; done?: N["trigger"]; error?: N["trigger"] };
 }
 

@@ -23,7 +23,7 @@ export function compileActions(list: unknown, context: Context): Effect[] {
 
 function compileAction(item: unknown, context: Context): Effect | Effect[] {
   if (typeof item === "function") {
-    context.opaque = true;
+    context.callsUncheckedCode = true;
     return (run) => refusePromise((item as ActionFunction)(run.self, undefined), "an action");
   }
   const [name, argument] = splitCall(item, "action");
@@ -33,7 +33,7 @@ function compileAction(item: unknown, context: Context): Effect | Effect[] {
   if (name === "goto") {
     const state = context.state(argument);
     context.gotos.push({ from: context.current!, to: state });
-    return (run) => run.request(state);
+    return (run) => run.requestGoto(state);
   }
 
   const action = context.actions.get(name);
@@ -42,7 +42,7 @@ function compileAction(item: unknown, context: Context): Effect | Effect[] {
   context.model.calls.push({ name, argument, site: context.site, names: [], booleans: [] });
   const what = `the action ${quote(name)}`;
   if (typeof action === "function") {
-    context.opaque = true;
+    context.callsUncheckedCode = true;
     return (run) => refusePromise(action(run.self, argument), what);
   }
   const read = compileArgument(argument, action.takes, name, context);
@@ -155,7 +155,7 @@ export function compileBehaviour(written: unknown, state: State, context: Contex
   const [name, argument] = splitCall(written, "behaviour");
   const behaviour = context.behaviours.get(name);
   if (!behaviour) throw unknownName("behaviour", name, context.behaviours.keys(), "Register it under behaviours.");
-  context.opaque = true;
+  context.callsUncheckedCode = true;
 
   const sample = typeof behaviour === "function" ? new behaviour() : behaviour;
   let objectFor: (run: Run) => Behaviour = () => sample;

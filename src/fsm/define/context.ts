@@ -15,7 +15,7 @@ export class Context {
   readonly cooldownCounts = new Map<string, number>();
   readonly gotos: { from: State; to: State }[] = [];
   /** Whether the machine calls code that could read any value or go to any state. */
-  opaque = false;
+  callsUncheckedCode = false;
   guardCalls = 0;
   /** Set while an action is being compiled. Only those may draw, since a condition is asked any number of times. */
   isInAction = false;

@@ -8,7 +8,7 @@ import { parseSeconds } from "./time.js";
 const IDENTIFIER = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;
 
 /** Where each param, tuning value and trigger is declared. */
-export type Declared = Map<{ name: string }, Site>;
+export type DeclarationSites = Map<{ name: string }, Site>;
 
 export function checkName(name: string): void {
   // JavaScript sorts whole-number keys first, which would silently change the order of states.
@@ -18,9 +18,9 @@ export function checkName(name: string): void {
   }
 }
 
-export function declare(params: Raw, tuning: Raw, triggers: unknown[], context: Context): Declared {
+export function declare(params: Raw, tuning: Raw, triggers: unknown[], context: Context): DeclarationSites {
   const { model } = context;
-  const declared: Declared = new Map();
+  const declared: DeclarationSites = new Map();
   for (const group of [params, tuning, triggers]) {
     if (Object.keys(group).length > LIMITS.values) {
       context.refuse([group], `More than ${LIMITS.values} params, tuning values or triggers.`, "Split the machine.");

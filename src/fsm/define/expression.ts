@@ -19,7 +19,7 @@ export interface Formula {
 
 export function compileCondition(source: unknown, context: Context): Condition {
   if (typeof source === "function") {
-    context.opaque = true;
+    context.callsUncheckedCode = true;
     const state = context.current!;
     const text = `${source.name === "when" ? "condition" : source.name}()`;
     return {

@@ -1,5 +1,5 @@
 import type { Context } from "./context.js";
-import type { Declared } from "./declarations.js";
+import type { DeclarationSites } from "./declarations.js";
 import type { State, Transition } from "./model.js";
 import { quote } from "./problems.js";
 
@@ -39,14 +39,14 @@ export function findInstantRings(context: Context): void {
   }
 }
 
-export function warn(declared: Declared, context: Context): void {
+export function warn(declared: DeclarationSites, context: Context): void {
   for (const state of context.model.states) {
     context.current = state;
     warnOfDeadTransitions(state.any, context);
     warnOfDeadTransitions(state.transitions, context);
   }
   // Code can read any value and go to any state, so nothing more can be said of a machine that calls it.
-  if (context.opaque) return;
+  if (context.callsUncheckedCode) return;
 
   const reached = reachable(context);
   for (const state of context.model.states) {

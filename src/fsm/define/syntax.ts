@@ -176,7 +176,7 @@ function guard(name: string, values: Node[], context: Context): Node {
     const near = [...FUNCTIONS.keys()].filter((known) => distance(known, name) <= 1);
     throw unknownName("guard", name, [...context.guards.keys(), ...near], "Register it under guards.");
   }
-  context.opaque = true;
+  context.callsUncheckedCode = true;
   context.guardCalls++;
   return { kind: "guard", name, guard: found, values, caller: context.current!, boolean: true };
 }

@@ -16,7 +16,7 @@ export interface Verdict extends Pick<Transition, "list" | "index"> {
 type Finding = Pick<Verdict, "outcome" | "why">;
 
 /** An earlier transition that keeps later ones from being tried, or that may. */
-interface Block {
+interface Blocker {
   isCertain: boolean;
   why: string;
 }
@@ -67,15 +67,15 @@ class Round {
   }
 
   /** Takes and returns the choice that outranks whatever is tried next. */
-  private tryState(state: State, chosen: Block | undefined): Block | undefined {
+  private tryState(state: State, chosen: Blocker | undefined): Blocker | undefined {
     const above = this.tryList(state.any, chosen);
     const children = state.children.filter((child) => this.evaluator.isActive(child));
     const inside = children.map((child) => this.tryState(child, above)).reduce(preferCertain, above);
     return this.tryList(state.transitions, inside);
   }
 
-  private tryList(list: Transition[], chosen: Block | undefined): Block | undefined {
-    let shut: Block | undefined;
+  private tryList(list: Transition[], chosen: Blocker | undefined): Blocker | undefined {
+    let shut: Blocker | undefined;
     for (const transition of list) {
       const check = checkTransition(transition, this.evaluator, this.firing);
       const { failures, undecided, targets, destination } = check;
@@ -117,10 +117,10 @@ class Round {
   }
 
   /** Returns the earlier move for which this one is dropped, because both would leave the same state. */
-  private addMove(transition: Transition, { targets }: TransitionCheck, isCertain: boolean): Block | undefined {
+  private addMove(transition: Transition, { targets }: TransitionCheck, isCertain: boolean): Blocker | undefined {
     const returns = transition.kind === "pop" || transition.kind === "revert";
     const leaves = returns ? [transition.source] : targets.map((target) => scopeOf(target, this.evaluator));
-    const clashes = this.moves.flatMap((earlier): Block[] => {
+    const clashes = this.moves.flatMap((earlier): Blocker[] => {
       const overlaps = leaves.flatMap((a) => earlier.leaves.map((b) => a.contains(b) || b.contains(a)));
       if (!overlaps.includes(true)) return [];
       const isCertain = earlier.isCertain && !overlaps.includes(false);
@@ -132,7 +132,7 @@ class Round {
   }
 }
 
-function preferCertain(first: Block | undefined, second: Block | undefined): Block | undefined {
+function preferCertain(first: Blocker | undefined, second: Blocker | undefined): Blocker | undefined {
   return second?.isCertain && !first?.isCertain ? second : (first ?? second);
 }
 

@@ -15,7 +15,7 @@ export interface Host {
   /** The instance is about to be stepped, moved or despawned. Its code sees the params written now. */
   beforeStep(id: number): void;
   /** The instance will soon be stepped, so its data is worth bringing into the cache. The result means nothing. */
-  fetch?(id: number): number;
+  prefetch?(id: number): number;
   /** The instance has been despawned, and its id has not yet been used again. */
   onDespawn(id: number): void;
 }
@@ -50,7 +50,7 @@ export class Driver {
   spawnFrozen(error: Error): void {
     const { store, scheduler } = this.population;
     const id = store.nextId();
-    store.claim(id, undefined);
+    store.allocate(id, undefined);
     scheduler.within(id, () => {
       throw error;
     });
@@ -148,8 +148,8 @@ export class Driver {
   }
 
   /** Brings the instance's row into the cache. The result means nothing. */
-  fetch(id: number): number {
-    return this.population.store.fetch(id);
+  prefetch(id: number): number {
+    return this.population.store.prefetch(id);
   }
 
   /** Whether the next step will look at it. */

@@ -85,7 +85,7 @@ export class Population<N extends Names = Names> {
     const { store } = this;
     const values = params && Object.entries(params).map(([name, value]) => this.checked(this.settable(name), value));
     const id = store.nextId();
-    store.claim(id, owner);
+    store.allocate(id, owner);
     if (values) for (const [param, value] of values) store.write(id, param, value);
     this.host?.beforeStart(id);
     this.scheduler.within(id, start);

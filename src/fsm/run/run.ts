@@ -87,12 +87,12 @@ export class Run {
       this.takeChoices();
       this.settle();
     }
-    if (this.roundChooser !== undefined) this.takeRounds(this.roundChooser);
-    if (this.hasUpdate && this.pass("update")) this.dueNextStep();
+    if (this.roundChooser !== undefined) this.runFiringRounds(this.roundChooser);
+    if (this.hasUpdate && this.runActions("update")) this.dueNextStep();
   }
 
   /** Chooses, moves and settles once for each firing that waited when the step began. */
-  private takeRounds(chooser: Instruction): void {
+  private runFiringRounds(chooser: Instruction): void {
     const { store, id } = this;
     const { firings } = store;
     if (!firings.has(id)) return;
@@ -140,7 +140,7 @@ export class Run {
   }
 
   /** Runs one kind of list in the states that are active now. Returns whether any had one. */
-  pass(list: "update" | "physics"): boolean {
+  runActions(list: "update" | "physics"): boolean {
     const { pendingByLane, states, store } = this;
     const { laneSlots, updateLanes, physicsLanes } = store.model;
     const lanes = list === "update" ? updateLanes : physicsLanes;
@@ -229,7 +229,7 @@ export class Run {
     });
   }
 
-  request(state: State): void {
+  requestGoto(state: State): void {
     this.gotos[this.gotoCount++] = state;
   }
 

@@ -1,6 +1,6 @@
 import type { State } from "../define/model.js";
 import type { Fault, Self } from "../types.js";
-import { Agenda } from "./agenda.js";
+import { DueScanner } from "./due-scanner.js";
 import type { Host } from "./driver.js";
 import { assertBeforeLastTick, NEVER } from "../store/due.js";
 import { exit } from "./move.js";
@@ -14,9 +14,9 @@ export class Scheduler {
   private readonly runs: Run[] = [];
   private depth = 0;
   /** Gotos for instances other than the running one. They wait for the end of the call, so that id order has no effect. */
-  private readonly waiting: { id: number; state: State }[] = [];
+  private readonly deferredGotos: { id: number; state: State }[] = [];
   private readonly unhandledFaults: Fault[] = [];
-  private readonly agenda: Agenda;
+  private readonly scanner: DueScanner;
 
   constructor(
     private readonly store: Store,
@@ -24,7 +24,7 @@ export class Scheduler {
     private readonly host: Host | undefined,
     private readonly tasks: Tasks,
   ) {
-    this.agenda = new Agenda(store, host);
+    this.scanner = new DueScanner(store, host);
   }
 
   assertIdle(call: string): void {
@@ -36,18 +36,18 @@ export class Scheduler {
     const { store } = this;
     assertBeforeLastTick(store.tick);
     store.tick++;
-    this.agenda.begin();
-    const first = this.agenda.first(0);
+    this.scanner.begin();
+    const first = this.scanner.first(0);
     if (first < store.end) this.stepAll(first);
     this.flush();
   }
 
   private stepAll(first: number): void {
     const { store } = this;
-    const run = this.open();
+    const run = this.pushRun();
     store.stepping = true;
     try {
-      for (let id = first; id < store.end;) id = this.agenda.first(this.stepFrom(id, run) + 1);
+      for (let id = first; id < store.end;) id = this.scanner.first(this.stepFrom(id, run) + 1);
     } finally {
       store.stepping = false;
       this.depth--;
@@ -56,10 +56,10 @@ export class Scheduler {
 
   /** Steps instances until one despawns or throws, and returns its id, or else the end. */
   private stepFrom(first: number, run: Run): number {
-    const { store, host, agenda } = this;
+    const { store, host, scanner } = this;
     let id = first;
     try {
-      for (; id < store.end; id = agenda.first(id + 1)) {
+      for (; id < store.end; id = scanner.first(id + 1)) {
         if (store.status[id] !== Status.Live) {
           store.dueAt[id] = NEVER;
           continue;
@@ -84,7 +84,7 @@ export class Scheduler {
   /** Does `work` for every live instance, or only for those that may have physics to run. */
   each(work: (run: Run) => void, onlyWithPhysics = false): void {
     const { store } = this;
-    const run = this.open();
+    const run = this.pushRun();
     try {
       for (let id = 0; id < store.end; id++) {
         if (onlyWithPhysics && store.mayHavePhysics[id] === 0) continue;
@@ -97,7 +97,7 @@ export class Scheduler {
   }
 
   reschedule(id: number): void {
-    const run = this.open();
+    const run = this.pushRun();
     run.begin(id);
     run.reschedule();
     this.depth--;
@@ -105,7 +105,7 @@ export class Scheduler {
 
   /** Does `work` for one instance at once. */
   within(id: number, work: (run: Run) => void): void {
-    const run = this.open();
+    const run = this.pushRun();
     try {
       this.attempt(run, id, work);
     } finally {
@@ -117,8 +117,8 @@ export class Scheduler {
   goto(id: number, state: State): void {
     if (this.store.status[id] !== Status.Live) return;
     const running = this.running(id);
-    if (running) return running.request(state);
-    this.waiting.push({ id, state });
+    if (running) return running.requestGoto(state);
+    this.deferredGotos.push({ id, state });
     this.flush();
   }
 
@@ -138,7 +138,7 @@ export class Scheduler {
     return undefined;
   }
 
-  private open(): Run {
+  private pushRun(): Run {
     return (this.runs[this.depth++] ??= new Run(this.store, this.makeSelf));
   }
 
@@ -169,7 +169,7 @@ export class Scheduler {
     }
     run.dropRequests();
     run.despawning = false;
-    for (const request of this.waiting) if (request.id === run.id) request.id = -1;
+    for (const request of this.deferredGotos) if (request.id === run.id) request.id = -1;
     store.release(run.id);
     this.host?.onDespawn(run.id);
   }
@@ -181,27 +181,27 @@ export class Scheduler {
   }
 
   /** Takes the gotos that are waiting, which may make more. */
-  private takeWaiting(): void {
+  private takeDeferredGotos(): void {
     const counts = new Map<number, number>();
-    const run = this.open();
-    for (const { id, state } of this.waiting) {
+    const run = this.pushRun();
+    for (const { id, state } of this.deferredGotos) {
       if (this.store.status[id] !== Status.Live || this.store.isActive(id, state)) continue;
       counts.set(id, (counts.get(id) ?? 0) + 1);
       this.attempt(run, id, () => {
         if (counts.get(id)! > MAX_MOVES) throw new Error(`others moved it more than ${MAX_MOVES} times in one step`);
         this.host?.beforeStep(id);
-        run.request(state);
+        run.requestGoto(state);
         run.settle();
       });
     }
-    this.waiting.length = 0;
+    this.deferredGotos.length = 0;
     this.depth--;
   }
 
   /** Ends the outermost call: takes the waiting gotos, starts and aborts tasks, and throws any error that had no listener. */
   flush(): void {
     if (this.depth > 0) return;
-    if (this.waiting.length > 0) this.takeWaiting();
+    if (this.deferredGotos.length > 0) this.takeDeferredGotos();
     if (this.store.taskChanges.size > 0) this.tasks.update();
     const { thrown } = this.store.listeners;
     if (thrown.length > 0) throw thrown.splice(0)[0];
@@ -216,5 +216,5 @@ export function errorOf(faults: Fault[]): Error {
 }
 
 function physics(run: Run): void {
-  if (!run.pass("physics")) run.store.mayHavePhysics[run.id] = 0;
+  if (!run.runActions("physics")) run.store.mayHavePhysics[run.id] = 0;
 }

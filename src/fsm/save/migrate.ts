@@ -58,7 +58,7 @@ export class Migration {
   takeValues(id: number, owner?: unknown): void {
     const { store, table, legend, tickCopies } = this;
     if (table.status[id] === Status.Free) return;
-    store.claim(id, owner);
+    store.allocate(id, owner);
     const [row, oldRow] = [id * store.rowWords, id * legend.rowWords];
     store.words[row + store.model.drawsSlot] = table.rows[oldRow + legend.draws];
     for (const { param, old } of this.params) {

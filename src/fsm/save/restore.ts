@@ -38,11 +38,11 @@ export class Restoration {
   }
 
   /** It runs an action only to enter a state that the instance was not in. With `thaws`, a frozen one runs again. */
-  takeStates(id: number, thaws: boolean): void {
+  takeStates(id: number, unfreeze: boolean): void {
     const { store, scheduler, tasks } = this.population;
     scheduler.within(id, (run) => {
       this.migration.takeStates(run);
-      if (!thaws && this.saved.status[id] === Status.Frozen) store.status[id] = Status.Frozen;
+      if (!unfreeze && this.saved.status[id] === Status.Frozen) store.status[id] = Status.Frozen;
       for (const [, state, task] of this.finishedTasks.get(id) ?? []) tasks.markFinished(id, state, task);
     });
   }

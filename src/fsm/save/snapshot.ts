@@ -114,10 +114,10 @@ export function load(old: Store, snapshot: Snapshot, owner?: (id: number) => unk
   const { model, tickRate } = old;
   let where = "";
   try {
-    need(isRaw(snapshot) && Array.isArray(snapshot.instances), "It is not a snapshot.");
-    need(snapshot.format === FORMAT, `It has format ${quote(snapshot.format)}; this release reads format ${FORMAT}.`);
-    need(snapshot.machine === model.id, `It is of the machine ${quote(snapshot.machine)}.`);
-    need(snapshot.tickRate === tickRate, `Its tick rate is ${quote(snapshot.tickRate)}, not ${tickRate}.`);
+    assert(isRaw(snapshot) && Array.isArray(snapshot.instances), "It is not a snapshot.");
+    assert(snapshot.format === FORMAT, `It has format ${quote(snapshot.format)}; this release reads format ${FORMAT}.`);
+    assert(snapshot.machine === model.id, `It is of the machine ${quote(snapshot.machine)}.`);
+    assert(snapshot.tickRate === tickRate, `Its tick rate is ${quote(snapshot.tickRate)}, not ${tickRate}.`);
     const store = new Store(model, tickRate, whole(snapshot.seed, "seed", -NEVER - 1, NEVER), old.listeners);
     store.tick = whole(snapshot.tick, "tick", 0, LAST_TICK);
     for (const [variable, value] of readValues(snapshot.tuning, model.tuning, "tuning value", model.id)) {
@@ -126,8 +126,8 @@ export function load(old: Store, snapshot: Snapshot, owner?: (id: number) => unk
     for (const instance of snapshot.instances) {
       const id = whole(instance?.id, "id", 0, MAX_INSTANCES - 1);
       where = `Instance ${id}: `;
-      need(!store.status[id], "It is listed twice.");
-      store.claim(id, undefined);
+      assert(!store.status[id], "It is listed twice.");
+      store.allocate(id, undefined);
       loadInstance(store, instance);
     }
     where = "";
@@ -145,7 +145,7 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
   const row = id * store.rowWords;
   const state = (name: string) => lookUp(model.statesByName, "state", name, model.id);
   const child = (parent: State, name: string) => {
-    need(parent.initial && state(name).parent === parent, `${quote(name)} is not a child of ${quote(parent.name)}.`);
+    assert(parent.initial && state(name).parent === parent, `${quote(name)} is not a child of ${quote(parent.name)}.`);
     return state(name).index;
   };
   const byState = <T>(record: Record<string, T>, what: string) =>
@@ -153,17 +153,17 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
 
   for (const [param, value] of readValues(saved.params, model.params, "param", model.id)) store.put(id, param, value);
   const active = new Map(byState(saved.active, "active"));
-  need(active.has(model.states[0]), "The machine itself is not active.");
+  assert(active.has(model.states[0]), "The machine itself is not active.");
   for (const [one, enteredAt] of active) {
     const children = one.children.filter((inner) => active.has(inner)).length;
     const legal = (!one.parent || active.has(one.parent)) && children === (one.initial ? 1 : one.children.length);
-    need(legal, `The active states in and around ${quote(one.name)} cannot be active together.`);
+    assert(legal, `The active states in and around ${quote(one.name)} cannot be active together.`);
     store.markActive(id, one, whole(enteredAt, "tick of entry", -LAST_TICK, store.tick));
   }
 
   const { words } = store;
   for (const [parent, name] of byState(saved.previous, "previous")) {
-    need(active.has(parent), `${quote(parent.name)} has a previous state but is not active.`);
+    assert(active.has(parent), `${quote(parent.name)} has a previous state but is not active.`);
     store.setLink(row, parent.previousSlot, child(parent, name));
   }
   for (const [parent, name] of byState(saved.history, "history")) {
@@ -172,12 +172,12 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
   }
   for (const [parent, stack] of byState(saved.stacks, "stacks")) {
     const fits = active.has(parent) && parent.stackSlot >= 0 && Array.isArray(stack) && stack.length <= STACK_DEPTH;
-    need(fits, `${quote(parent.name)} cannot have the stack ${quote(stack)}.`);
+    assert(fits, `${quote(parent.name)} cannot have the stack ${quote(stack)}.`);
     stack.forEach((name, depth) => store.setLink(row, store.stackSlot(parent, depth), child(parent, name)));
   }
   for (const [name, ticks] of entries(saved.triggers, "triggers")) {
     const { slot, fields } = lookUp(model.triggers, "trigger", name, model.id);
-    need(!fields && Array.isArray(ticks) && ticks.length <= 2, `The trigger ${quote(name)} has ${quote(ticks)}.`);
+    assert(!fields && Array.isArray(ticks) && ticks.length <= 2, `The trigger ${quote(name)} has ${quote(ticks)}.`);
     ticks.forEach((tick, i) => (words[row + slot + i] = whole(tick, "tick of firing", -LAST_TICK, store.tick)));
   }
   const cooldowns = new Map(model.cooldowns.map((cooldown) => [cooldown.name, cooldown]));
@@ -191,7 +191,7 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
   }
   for (const { trigger: name, tick, fields, from } of saved.firings ?? []) {
     const trigger = lookUp(model.triggers, "trigger", name, model.id);
-    need(trigger.fields, `The trigger ${quote(name)} has no data.`);
+    assert(trigger.fields, `The trigger ${quote(name)} has no data.`);
     checkFields(trigger, fields);
     store.firings.put(id, {
       trigger,
@@ -201,7 +201,7 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
     });
   }
   for (const [one, fields] of byState(saved.fields, "fields")) {
-    need(active.has(one) && one.behaviourClass, `${quote(one.name)} has fields but no active class behaviour.`);
+    assert(active.has(one) && one.behaviourClass, `${quote(one.name)} has fields but no active class behaviour.`);
     loadFields(store.objects.of(id, one) as Raw, fields);
   }
   words[row + model.drawsSlot] = whole(saved.draws, "count of draws", -NEVER - 1, NEVER);
@@ -212,7 +212,7 @@ function loadFields(object: Raw, fields: Record<string, Saved>): void {
   for (const [key, saved] of entries(fields, "fields")) {
     const value = decode(saved);
     const fits = typeof value !== "object" && (!(key in object) || typeof object[key] === typeof value);
-    need(fits, `The field ${quote(key)} cannot be ${quote(value)}.`);
+    assert(fits, `The field ${quote(key)} cannot be ${quote(value)}.`);
     object[key] = value;
   }
 }
@@ -222,12 +222,12 @@ function readValues(saved: Record<string, Saved>, variables: Map<string, Variabl
     const variable = lookUp(variables, what, name, machine);
     return [variable, toNumber(variable, decode(value))] as const;
   });
-  for (const name of variables.keys()) need(Object.hasOwn(saved, name), `The ${what} ${quote(name)} is missing.`);
+  for (const name of variables.keys()) assert(Object.hasOwn(saved, name), `The ${what} ${quote(name)} is missing.`);
   return values;
 }
 
 function entries<T>(record: Record<string, T>, what: string): [string, T][] {
-  need(isRaw(record), `Its ${what} is ${quote(record)}.`);
+  assert(isRaw(record), `Its ${what} is ${quote(record)}.`);
   return Object.entries(record);
 }
 
@@ -236,6 +236,6 @@ function whole(value: number, what: string, min: number, max: number): number {
   throw new Error(`The ${what} is ${quote(value)}, not a whole number from ${min} to ${max}.`);
 }
 
-function need(holds: unknown, reason: string): void {
+function assert(holds: unknown, reason: string): void {
   if (!holds) throw new Error(reason);
 }

@@ -1,16 +1,16 @@
 import type { State } from "../define/model.js";
 import type { Behaviour } from "../types.js";
 
-type Fields = Record<string, unknown>;
+type ObjectFields = Record<string, unknown>;
 
 /** A behaviour's data: its own fields, without methods written as arrow functions. */
-export function fieldsOf(object: Behaviour): Fields {
+export function fieldsOf(object: Behaviour): ObjectFields {
   return Object.fromEntries(Object.entries(object).filter(([, value]) => typeof value !== "function"));
 }
 
 interface Pooled {
   object: Behaviour;
-  initialFields: Fields;
+  initialFields: ObjectFields;
 }
 
 /** The per-instance objects of class behaviours, pooled for each state. */
@@ -25,7 +25,7 @@ export class BehaviourObjects {
   acquire(id: number, state: State): void {
     let pooled = this.spare[state.index]?.pop();
     if (pooled) {
-      const object = pooled.object as Fields;
+      const object = pooled.object as ObjectFields;
       for (const key in object)
         if (!(key in pooled.initialFields) && typeof object[key] !== "function") delete object[key];
       Object.assign(object, pooled.initialFields);

@@ -101,7 +101,7 @@ export class Store {
   }
 
   /** Gives `id` a fresh row with no state entered. */
-  claim(id: number, owner: unknown): void {
+  allocate(id: number, owner: unknown): void {
     if (id >= this.dueAt.length) this.reserve(Math.max(id + 1, Math.min(MAX_INSTANCES, Math.floor(id * 1.25))));
     const row = id * this.rowWords;
     const { words, model } = this;
@@ -233,7 +233,7 @@ export class Store {
   }
 
   /** Reads both ends of the instance's row and what is kept beside it, to bring them into the cache. The result means nothing. */
-  fetch(id: number): number {
+  prefetch(id: number): number {
     const { words, rowWords } = this;
     return (words[id * rowWords] ^ words[(id + 1) * rowWords - 1] ^ this.status[id] ^ this.dueAt[id]) & 0xff;
   }

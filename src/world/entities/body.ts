@@ -176,7 +176,7 @@ export class Body {
   }
 
   /** Reads both ends of a row, to bring it into the cache. The result means nothing. */
-  fetch(id: number): number {
+  prefetch(id: number): number {
     return (this.table[id * ROW_WORDS] ^ this.table[(id + 1) * ROW_WORDS - 1]) & 0xff;
   }
 

@@ -117,8 +117,8 @@ export class Pool implements Host {
     this.sleep.onMachineDue(id);
   }
 
-  fetch(id: number): number {
-    return this.cursor.fetch(id) ^ this.sleep.markOf(id);
+  prefetch(id: number): number {
+    return this.cursor.prefetch(id) ^ this.sleep.markOf(id);
   }
 
   onDespawn(id: number): void {

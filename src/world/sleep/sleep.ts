@@ -75,7 +75,7 @@ export class Sleep {
     // The restless are listed again, in places that have been passed.
     this.count = 0;
     for (let i = 0; i < end; i++) {
-      if (i % BATCH === 0 && pool.driver.end > CACHED) this.fetch(i, Math.min(end, i + BATCH));
+      if (i % BATCH === 0 && pool.driver.end > CACHED) this.prefetch(i, Math.min(end, i + BATCH));
       const id = awake[i];
       alarms.marks[id] = NO_ALARM;
       this.hasRung = i >= woken;
@@ -117,11 +117,11 @@ export class Sleep {
     return this.alarms.marks[id] >= RESTLESS;
   }
 
-  private fetch(from: number, to: number): void {
+  private prefetch(from: number, to: number): void {
     const { awake, pool } = this;
     const bodies = pool.body(0);
     let fetched = 0;
-    for (let i = from; i < to; i++) fetched ^= bodies.fetch(awake[i]) ^ pool.driver.fetch(awake[i]);
+    for (let i = from; i < to; i++) fetched ^= bodies.prefetch(awake[i]) ^ pool.driver.prefetch(awake[i]);
     this.fetched = fetched;
   }
 

@@ -4,7 +4,7 @@ import { type Instruction, Op } from "./program.js";
 import { UNFIRED } from "../store/store.js";
 
 /** Where a param must be, against a shared value. */
-export interface Limit {
+export interface Comparison {
   param: Operand;
   side: "below" | "at" | "above";
   isStrict: boolean;
@@ -19,8 +19,8 @@ export interface Pattern {
 }
 
 /** The tests along one way through the program that chooses nothing and calls no code. */
-export interface QuietPath {
-  limits: Limit[];
+export interface SleepCondition {
+  comparisons: Comparison[];
   /** For flags, and for triggers that hold no firing. */
   patterns: Pattern[];
   /** It has not run out. */
@@ -30,20 +30,22 @@ export interface QuietPath {
 const MAX_TESTS = 16;
 
 /** The shortest for an instance in `leaf`, if there is one. */
-export function findQuietPath(model: Model, leaf: State): QuietPath | undefined {
+export function findSleepCondition(model: Model, leaf: State): SleepCondition | undefined {
   const active = model.states.filter((state) => state.contains(leaf));
   // Among regions, no one leaf says which transitions are tried.
   if (!leaf.isLeaf || active.some(({ parallel, update }) => parallel || update.length > 0)) return undefined;
   const seen = new Set<Instruction>();
-  const queue: [Instruction, QuietPath][] = [[model.choosers[0], { limits: [], patterns: [], timer: undefined }]];
-  for (const [start, path] of queue) {
+  const queue: [Instruction, SleepCondition][] = [
+    [model.choosers[0], { comparisons: [], patterns: [], timer: undefined }],
+  ];
+  for (const [start, condition] of queue) {
     let step = skipKnown(start, active, model);
-    while (isIdleTest(step, active, model)) step = skipKnown(step.yes!, active, model);
-    if (step.op === Op.End) return path;
-    if (seen.has(step) || path.limits.length + path.patterns.length === MAX_TESTS) continue;
+    while (isRedundantTest(step, active, model)) step = skipKnown(step.yes!, active, model);
+    if (step.op === Op.End) return condition;
+    if (seen.has(step) || condition.comparisons.length + condition.patterns.length === MAX_TESTS) continue;
     seen.add(step);
     for (const holds of [false, true]) {
-      const longer = extend(path, step, holds, model);
+      const longer = extend(condition, step, holds, model);
       if (longer) queue.push([holds ? step.yes! : step.no!, longer]);
     }
   }
@@ -62,32 +64,37 @@ function skipKnown(start: Instruction, active: State[], model: Model): Instructi
 }
 
 /** Whether both answers lead to one place, as they do for the way into a state that is already active. */
-function isIdleTest({ op, yes, no }: Instruction, active: State[], model: Model): boolean {
+function isRedundantTest({ op, yes, no }: Instruction, active: State[], model: Model): boolean {
   return (op <= Op.Equal || op === Op.Flag) && skipKnown(yes!, active, model) === skipKnown(no!, active, model);
 }
 
-/** Undefined for what a path cannot hold, such as arithmetic, code or the choice of a transition. */
-function extend(path: QuietPath, { op, a, b }: Instruction, holds: boolean, model: Model): QuietPath | undefined {
+/** Undefined for what a condition cannot hold, such as arithmetic, code or the choice of a transition. */
+function extend(
+  condition: SleepCondition,
+  { op, a, b }: Instruction,
+  holds: boolean,
+  model: Model,
+): SleepCondition | undefined {
   if (op === Op.Flag) {
     const at = model.flagsSlot + a;
     const mask = 1 << (at % WORD_BITS);
-    return withPattern(path, Math.floor(at / WORD_BITS), mask, holds ? mask : 0);
+    return withPattern(condition, Math.floor(at / WORD_BITS), mask, holds ? mask : 0);
   }
-  if (op === Op.Unfired && holds) return withPattern(path, a, -1, UNFIRED);
-  if (op === Op.Due && !holds && b < 0 && !path.timer) return { ...path, timer: { word: a, seconds: b } };
-  const limit = op <= Op.Equal ? limitOf(op, a, b, holds) : undefined;
-  return limit && { ...path, limits: [...path.limits, limit] };
+  if (op === Op.Unfired && holds) return withPattern(condition, a, -1, UNFIRED);
+  if (op === Op.Due && !holds && b < 0 && !condition.timer) return { ...condition, timer: { word: a, seconds: b } };
+  const comparison = op <= Op.Equal ? comparisonOf(op, a, b, holds) : undefined;
+  return comparison && { ...condition, comparisons: [...condition.comparisons, comparison] };
 }
 
-/** Flags of one word share a pattern. Undefined if the path has already asked for the opposite. */
-function withPattern(path: QuietPath, word: number, mask: number, bits: number): QuietPath | undefined {
-  const earlier = path.patterns.find((pattern) => pattern.word === word) ?? { word, mask: 0, bits: 0 };
+/** Flags of one word share a pattern. Undefined if the condition has already asked for the opposite. */
+function withPattern(condition: SleepCondition, word: number, mask: number, bits: number): SleepCondition | undefined {
+  const earlier = condition.patterns.find((pattern) => pattern.word === word) ?? { word, mask: 0, bits: 0 };
   if (((earlier.bits ^ bits) & earlier.mask & mask) !== 0) return undefined;
-  const others = path.patterns.filter((pattern) => pattern !== earlier);
-  return { ...path, patterns: [...others, { word, mask: earlier.mask | mask, bits: earlier.bits | bits }] };
+  const others = condition.patterns.filter((pattern) => pattern !== earlier);
+  return { ...condition, patterns: [...others, { word, mask: earlier.mask | mask, bits: earlier.bits | bits }] };
 }
 
-function limitOf(op: Op, a: Operand, b: Operand, holds: boolean): Limit | undefined {
+function comparisonOf(op: Op, a: Operand, b: Operand, holds: boolean): Comparison | undefined {
   const [param, bound] = a < 0 ? [b, a] : [a, b];
   if (param < 0 || bound >= 0) return undefined;
   if (op === Op.Equal) return holds ? { param, side: "at", isStrict: false, bound } : undefined;

@@ -1,7 +1,7 @@
 import type { Operand } from "../define/model.js";
 import { WORD_BITS } from "../store/bits.js";
 import { NEVER } from "../store/due.js";
-import { findQuietPath, type Limit, type Pattern, type QuietPath } from "./quiet-path.js";
+import { findSleepCondition, type Comparison, type Pattern, type SleepCondition } from "./sleep-condition.js";
 import type { Store } from "../store/store.js";
 
 /*
@@ -14,13 +14,13 @@ const MAX_RANGES = 4;
 const MAX_PATTERNS = 3;
 const ANY_BITS: Pattern = { word: 0, mask: 0, bits: 0 };
 
-class Range {
+class ParamRange {
   min = -Infinity;
   max = Infinity;
 
   constructor(
     readonly param: Operand,
-    private readonly limits: Limit[],
+    private readonly comparisons: Comparison[],
   ) {}
 
   holds(values: Float64Array, start: number): boolean {
@@ -32,7 +32,7 @@ class Range {
   readTuning(shared: Float64Array): void {
     this.min = -Infinity;
     this.max = Infinity;
-    for (const { bound, side, isStrict } of this.limits) {
+    for (const { bound, side, isStrict } of this.comparisons) {
       const value = shared[~bound];
       let gap = 0;
       // With NaN, nothing is inside.
@@ -43,54 +43,54 @@ class Range {
   }
 }
 
-class Table {
-  readonly ranges: Range[];
-  readonly first: Range;
-  readonly second: Range;
+class LeafTable {
+  readonly ranges: ParamRange[];
+  readonly first: ParamRange;
+  readonly second: ParamRange;
   readonly patterns: Pattern[];
   readonly timerWord: number;
   /** With no timer these are 0 and NEVER, which add up to NEVER whenever the state was entered. */
   readonly timerMask: number;
   timerTicks = NEVER;
 
-  constructor(private readonly path: QuietPath) {
-    const params = paramsOf(path);
+  constructor(private readonly condition: SleepCondition) {
+    const params = paramsOf(condition);
     this.ranges = Array.from({ length: MAX_RANGES }, (_, i) => {
-      const limits = path.limits.filter(({ param }) => param === params[i]);
-      return new Range(params[i] ?? 0, limits);
+      const comparisons = condition.comparisons.filter(({ param }) => param === params[i]);
+      return new ParamRange(params[i] ?? 0, comparisons);
     });
     [this.first, this.second] = this.ranges;
-    this.patterns = Array.from({ length: MAX_PATTERNS }, (_, i) => path.patterns[i] ?? ANY_BITS);
-    this.timerWord = path.timer?.word ?? 0;
-    this.timerMask = path.timer ? -1 : 0;
+    this.patterns = Array.from({ length: MAX_PATTERNS }, (_, i) => condition.patterns[i] ?? ANY_BITS);
+    this.timerWord = condition.timer?.word ?? 0;
+    this.timerMask = condition.timer ? -1 : 0;
   }
 
   readTuning(store: Store): void {
     for (const range of this.ranges) range.readTuning(store.shared);
-    if (this.path.timer) this.timerTicks = store.ticks(store.shared[~this.path.timer.seconds]);
+    if (this.condition.timer) this.timerTicks = store.ticks(store.shared[~this.condition.timer.seconds]);
   }
 }
 
-export class Quiet {
+export class SleepFilter {
   /** By the index of a leaf. */
-  private readonly tables: (Table | undefined)[];
+  private readonly tables: (LeafTable | undefined)[];
   private readonly rangeCount: number;
   private readonly patternCount: number;
   private readonly dataTriggerCount: number;
   private readonly linkBits: number;
   private readonly lanesWord: number;
   private readonly lanesMask: number;
-  private tunings = -1;
+  private tuningVersion = -1;
 
   constructor(private readonly store: Store) {
     const { model } = store;
     const lanesFitAWord = model.laneSlots.length * model.linkBits <= WORD_BITS;
-    const paths = model.states
-      .map((state) => (lanesFitAWord ? findQuietPath(model, state) : undefined))
-      .map((path) => (path && fitsATable(path) ? path : undefined));
-    this.tables = paths.map((path) => path && new Table(path));
-    this.rangeCount = Math.max(...paths.map((path) => (path ? paramsOf(path).length : 0)));
-    this.patternCount = Math.max(...paths.map((path) => path?.patterns.length ?? 0));
+    const conditions = model.states
+      .map((state) => (lanesFitAWord ? findSleepCondition(model, state) : undefined))
+      .map((condition) => (condition && fitsTable(condition) ? condition : undefined));
+    this.tables = conditions.map((condition) => condition && new LeafTable(condition));
+    this.rangeCount = Math.max(...conditions.map((condition) => (condition ? paramsOf(condition).length : 0)));
+    this.patternCount = Math.max(...conditions.map((condition) => condition?.patterns.length ?? 0));
     this.dataTriggerCount = model.dataTriggers.length;
     this.linkBits = model.linkBits;
     this.lanesWord = model.laneSlots[0] / WORD_BITS;
@@ -98,9 +98,9 @@ export class Quiet {
   }
 
   /** In a step, deals with those from `from` on that are due and quiet. Returns the first that is not both. */
-  pass(from: number): number {
+  skip(from: number): number {
     const { store, tables, rangeCount, patternCount, dataTriggerCount, linkBits, lanesWord, lanesMask } = this;
-    if (this.tunings !== store.tuningVersion) this.readTuning();
+    if (this.tuningVersion !== store.tuningVersion) this.readTuning();
     const { words, values, dueAt, rowWords, firings, tick, end } = store;
     let id = from;
     for (let row = id * rowWords; id < end && dueAt[id] <= tick; id++, row += rowWords) {
@@ -127,17 +127,17 @@ export class Quiet {
   }
 
   private readTuning(): void {
-    this.tunings = this.store.tuningVersion;
+    this.tuningVersion = this.store.tuningVersion;
     for (const table of this.tables) table?.readTuning(this.store);
   }
 }
 
-function paramsOf({ limits }: QuietPath): Operand[] {
-  return [...new Set(limits.map(({ param }) => param))];
+function paramsOf({ comparisons }: SleepCondition): Operand[] {
+  return [...new Set(comparisons.map(({ param }) => param))];
 }
 
-function fitsATable(path: QuietPath): boolean {
-  return paramsOf(path).length <= MAX_RANGES && path.patterns.length <= MAX_PATTERNS;
+function fitsTable(condition: SleepCondition): boolean {
+  return paramsOf(condition).length <= MAX_RANGES && condition.patterns.length <= MAX_PATTERNS;
 }
 
 function matches(patterns: Pattern[], words: Int32Array, row: number): boolean {
