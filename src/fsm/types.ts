@@ -61,7 +61,7 @@ type Scalar = "number" | "boolean" | "string";
 /** `reference` is a number if it reads as an expression, and else a name. `values` is a map of expressions. */
 type Argument = Scalar | "reference" | "values";
 
-/** What an action takes. A field whose type ends in `?` may be left out. */
+/** The form of a checked action's argument. A field whose type ends in `?` may be left out. */
 export type Shape = "nothing" | Argument | Readonly<Record<string, Argument | `${Argument}?`>>;
 
 export type ActionFunction<N extends Names = Names> = (self: Self<N>, argument: any) => void;
@@ -211,7 +211,7 @@ export interface NamesOf<S extends string, P, T extends Triggers, U> {
     : { [Entry in FieldEntry<T[number]> as Entry[0]]: Entry[1] };
 }
 
-/** The same names, for checking against: a use of a name must not count as declaring it. */
+/** `NamesOf` with inference turned off, so that using a name does not count as declaring it. */
 export type Declared<S extends string, P, T extends Triggers, U> = NamesOf<
   NoInfer<S>,
   NoInfer<P>,

@@ -3,7 +3,7 @@ import { entriesOf, FORMS, isRaw, type Keys, LIMITS, type Raw, typeOf } from "./
 import { Model, type State, type Trigger, type Variable } from "./model.js";
 import { DefinitionError, Mistake, type Problem, quote, type Site, unknownName } from "./problems.js";
 
-/** What the readers of one definition share: its names, its code, and the problems found so far. */
+/** The state shared while one definition is compiled: its names, its code, and the problems found so far. */
 export class Context {
   readonly model = new Model();
   readonly problems: Problem[] = [];
@@ -17,13 +17,16 @@ export class Context {
   /** Whether the machine calls code that could read any value or go to any state. */
   callsUncheckedCode = false;
   guardCalls = 0;
-  /** Set while an action is being compiled. Only those may draw, since a condition is asked any number of times. */
+  /**
+   * Set while an action is compiled. Only actions may call `random`, since a condition is evaluated any number of
+   * times.
+   */
   isInAction = false;
   current: State | undefined;
   /** Collects the values read by the transition being compiled. */
   reads = new Set<Variable>();
 
-  /** Of the innermost reader that is running. */
+  /** The location that is being compiled. */
   site: Site = [{}];
 
   constructor(private readonly code: Code) {
@@ -42,12 +45,12 @@ export class Context {
     }
   }
 
-  /** Ends the reading at once, for input past a limit. */
+  /** Stops compiling at once, for input that is past a limit. */
   refuse(site: Site, message: string, remedy: string): never {
     throw new DefinitionError([...this.problems, { severity: "error", message, remedy, site }]);
   }
 
-  /** Runs one reader; a mistake it throws is reported at `site`, and the reading goes on. */
+  /** Runs `read`. A `Mistake` that it throws is reported at `site`, and compiling goes on. */
   attempt<T>(site: Site, read: () => T): T | undefined {
     const outer = this.site;
     this.site = site;
@@ -99,7 +102,7 @@ export class Context {
     return this.read(name);
   }
 
-  /** One that can be set. */
+  /** Looks up a param that an action may set. */
   param(name: string): Variable {
     const { params, tuning } = this.model;
     if (tuning.has(name)) throw new Mistake(`${quote(name)} is tuning, which all instances share.`, "Make it a param.");

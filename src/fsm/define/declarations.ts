@@ -101,7 +101,7 @@ function checkVariableName(name: string, context: Context): void {
   checkIdentifier(name);
 }
 
-/** Whether a condition can name it as it is. */
+/** Whether a name can be written in a condition without quotes. */
 export function isIdentifier(name: string): boolean {
   return IDENTIFIER.test(name) && !RESERVED.has(name);
 }

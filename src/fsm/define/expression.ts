@@ -9,7 +9,7 @@ import { type Node, parseExpression, print } from "./syntax.js";
 
 const ARITHMETIC: Record<string, Op> = { "+": Op.Add, "-": Op.Subtract, "*": Op.Multiply, "/": Op.Divide };
 
-/** Once `start` has run, the result is at `operand`. */
+/** A compiled expression. Once the instructions from `start` have run, the result is at `operand`. */
 export interface Formula {
   start: Instruction;
   operand: Operand;
@@ -120,7 +120,7 @@ function branch(node: Node, yes: Instruction, no: Instruction, model: Model): In
 function callGuard(guard: Guard, values: Formula[], caller: State, yes: Instruction, no: Instruction) {
   const scratch = values.map((): Value => 0);
   const call = (run: Run) => {
-    // Code can read anything, so its answer is good for one step only.
+    // A guard can read anything, so it must be called again in the next step.
     run.dueNextStep();
     if (run.isDryRun) return false;
     run.state = caller;

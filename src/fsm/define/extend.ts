@@ -63,7 +63,7 @@ export function extend(base: object, patch: object, given: object = {}): unknown
 
 const origins = new WeakMap<object, Map<Site[1], Site>>();
 
-/** Where a place in a merged definition was written. */
+/** Maps a location in a merged definition to the base or patch in which it was written. */
 export function originOf(site: Site): Site {
   const origin = origins.get(site[0])?.get(site[1]);
   return origin ? originOf(origin) : site;
@@ -132,7 +132,7 @@ function mergeTriggers(old: unknown, value: unknown): unknown {
 }
 
 function inherit(old: unknown, list: unknown[]): unknown[] {
-  // Only the first stands for the base's list; a second is left for the checks, so that chains cannot multiply.
+  // Only the first `inherited` is expanded, so that a chain of variants cannot grow exponentially. A second is an error.
   const at = list.indexOf("inherited");
   return buildList(
     itemsOf(list).flatMap((entry, index) => (index === at ? itemsOf(old) : entry)),

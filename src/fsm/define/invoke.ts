@@ -9,7 +9,7 @@ export function compileInvoke(written: unknown, context: Context): Invoke {
   const name = keys.task as string;
   const task = context.tasks.get(name);
   if (!task) throw unknownName("task", name, context.tasks.keys(), "Register it under tasks.");
-  // It is given every param.
+  // A task is given every param, so all count as used.
   for (const param of context.model.params.values()) context.used.add(param);
 
   // A machine that does not care how the task ends need not declare the default triggers.
@@ -18,11 +18,11 @@ export function compileInvoke(written: unknown, context: Context): Invoke {
   return { name, task, done: trigger("done"), error: trigger("error") };
 }
 
-/** Actions, guards and behaviours finish within their step. One that returns a promise has not. */
+/** Throws if an action, guard or behaviour returned a promise, since they must finish within their step. */
 export function refusePromise<Result>(result: Result, what: string): Result {
   if (typeof result !== "object" || typeof (result as Partial<Promise<unknown>> | null)?.then !== "function")
     return result;
-  // The fault is the report. A later rejection must not also end the process.
+  // The fault reports the mistake. A later rejection must not also end the process.
   if (result instanceof Promise) result.catch(() => {});
   throw new TypeError(`${what} returned a promise. Move work that takes time into a task, and start it with invoke`);
 }

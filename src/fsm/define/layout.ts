@@ -10,11 +10,11 @@ import { type Model, STACK_DEPTH, type State } from "./model.js";
  *   | or field: a | the tick of   |       | its last two   | tick it   |         | previous child   | or false  |
  *   | float64     | entry         |       | firings        | was taken |         | and history      | param     |
  *
- * A lane holds whichever is active of some states that exclude each other. A link is the index of a state, in 4, 8 or 16
- * bits, as the machine's size needs. The places of links and flags count bits, and all others count words.
+ * A lane is a set of states of which at most one is active at a time. A link is the index of a state, in 4, 8 or 16
+ * bits, as the machine's size needs. The offsets of links and flags count bits, and all others count words.
  */
 
-/** Hands out consecutive places. */
+/** Hands out consecutive offsets. */
 class Allocator {
   constructor(public end: number) {}
 
@@ -25,7 +25,7 @@ class Allocator {
   }
 }
 
-/** Gives everything an instance remembers a place in its row, and nothing to what the machine does not use. */
+/** Assigns the offsets in a row. Features that the machine does not use take no space. */
 export function layOut(model: Model): void {
   const { states } = model;
   const words = new Allocator(model.numberCount * 2);

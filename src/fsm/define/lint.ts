@@ -18,7 +18,7 @@ export function findInstantRings(context: Context): void {
     const [first] = state.transitions;
     if (state.instant && first && isUnconditional(first)) next.set(state, targetsOf(first).map(leafOf));
   }
-  // Whatever has a way out is struck off, until only states that lead to each other are left.
+  // Removes states that can leave the set, until only cycles and what leads into them remain.
   for (let size = Infinity; next.size < size;) {
     size = next.size;
     for (const [state, targets] of next)
@@ -45,7 +45,7 @@ export function warn(declared: DeclarationSites, context: Context): void {
     warnOfDeadTransitions(state.any, context);
     warnOfDeadTransitions(state.transitions, context);
   }
-  // Code can read any value and go to any state, so nothing more can be said of a machine that calls it.
+  // Code can read any value and go to any state, so the remaining warnings could be wrong.
   if (context.callsUncheckedCode) return;
 
   const reached = reachable(context);
@@ -67,7 +67,7 @@ function warnOfDeadTransitions(list: Transition[], context: Context): void {
     const { trigger, timer, cooldown, condition, site } = transition;
     const key = (...parts: (string | undefined)[]) => JSON.stringify(parts);
     const when = condition?.text === "true" ? undefined : condition?.text;
-    // An earlier transition that asks for no more than this one is always chosen first, except in a firing's round.
+    // An earlier transition with a subset of this one's tests is always chosen first, except in a firing's round.
     const shadowed = (trigger?.fields ? [trigger.name] : [undefined, trigger?.name]).some((on) =>
       [undefined, timer?.text].some((after) => [undefined, when].some((text) => earlier.has(key(on, after, text)))),
     );

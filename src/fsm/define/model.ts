@@ -4,14 +4,14 @@ import type { Behaviour, SyncScope, Task, Value } from "../types.js";
 import type { Site } from "./problems.js";
 import type { Node } from "./syntax.js";
 
-/** Where a number is: its index among a row's numbers, or the complement of an index into the shared values. */
+/** Where a number is stored: an index into a row's numbers or, if negative, `~index` into the shared values. */
 export type Operand = number;
 
 export const NO_FLAG = -1;
 
 export interface Variable {
   name: string;
-  /** For a flag, a scratch value into which a formula copies it. */
+  /** For a boolean param, which is stored as a flag, the scratch value into which expressions copy it. */
   operand: Operand;
   /** For a param that is true or false, its index among a row's flags. For all others, NO_FLAG. */
   flag: number;
@@ -20,11 +20,11 @@ export interface Variable {
   /** Set for a trigger's field, such as `hit.damage`. It is kept as a number, and only a firing sets it. */
   isField: boolean;
   isInput: boolean;
-  /** Set once an action or `set` may have written it, in any population. Until then only a host has. */
+  /** Set once an action or `set` may have written it, in any population. Until then only a host has written it. */
   isAssigned: boolean;
 }
 
-/** Its starting value, as its own type. */
+/** A variable's starting value, as a number or a boolean. */
 export function initialOf({ boolean, initial }: Variable): Value {
   return boolean ? initial !== 0 : initial;
 }
@@ -41,22 +41,22 @@ export interface Input {
 /** One use of an action of the machine's code. */
 export interface Call {
   name: string;
-  /** As written. */
+  /** The argument as written in the definition. */
   argument: unknown;
   site: Site;
-  /** Those of its references that are names, and not expressions. */
+  /** The `reference` arguments that are names, and not expressions. */
   names: string[];
-  /** Those of its values, as written, that give a boolean. */
+  /** The `values` arguments, as written, whose expressions are boolean. */
   booleans: unknown[];
 }
 
 export interface Trigger {
   name: string;
-  /** Infinity for one that is kept. */
+  /** How long a firing waits to be used. Infinity for a `kept` trigger. */
   bufferSeconds: number;
-  /** For one that carries data, whose firings are queued. */
+  /** Defined only for a trigger with data, whose firings are queued. */
   fields: Map<string, Variable> | undefined;
-  /** For one with data, its index among those. For any other, two words: the ticks of its last two firings. */
+  /** With data, its index in `dataTriggers`. Otherwise the offset of two words: the ticks of its last two firings. */
   slot: number;
 }
 
@@ -69,20 +69,20 @@ export interface Invoke {
 
 export interface Cooldown {
   timer: Timer;
-  /** What it is known by in a snapshot and across a reload. */
+  /** Identifies it in a snapshot and across a reload. */
   name: string;
-  /** One word: the tick in which its transition was last taken. */
+  /** The offset of the word that holds the tick in which its transition was last taken. */
   slot: number;
 }
 
 export type Effect = (run: Run) => void;
 
 export interface Condition {
-  /** Instructions that go on to `yes` if it holds, and else to `no`. */
+  /** Compiles it into instructions that continue at `yes` if it holds, and else at `no`. */
   link(yes: Instruction, no: Instruction): Instruction;
   text: string;
   callsCode: boolean;
-  /** Undefined for a function. */
+  /** Its syntax tree. Undefined if the condition is a function. */
   node: Node | undefined;
 }
 
@@ -90,7 +90,7 @@ export interface Timer {
   min: Operand;
   max: Operand;
   text: string;
-  /** Keeps the draws of two ranges in one state apart. */
+  /** Makes two ranges in one state draw different times. */
   salt: number;
 }
 
@@ -125,10 +125,10 @@ export class State {
   instant = false;
   initial: State | undefined = undefined;
   lane = 0;
-  /** The link in an instance's row that holds its lane's state, and the word that holds the tick of entry. */
+  /** The bit offset of the index of its lane's active state. `enteredSlot` is the word that holds the tick of entry. */
   slot = 0;
   enteredSlot = 0;
-  /** The links in which the row remembers this state's children; -1 where this machine needs none. */
+  /** The bit offsets at which the row remembers this state's children, or -1 where the machine needs none. */
   previousSlot = -1;
   historySlot = -1;
   stackSlot = -1;
@@ -138,10 +138,10 @@ export class State {
   update: Effect[] = [];
   physics: Effect[] = [];
   exit: Effect[] = [];
-  /** For an instant state, its own transitions alone. */
+  /** For an instant state, a program of only its own transitions. */
   decide: Instruction | undefined = undefined;
   behaviourClass: (new () => Behaviour) | undefined = undefined;
-  /** Of that class, in the definition. */
+  /** The name of `behaviourClass` in the definition. */
   behaviourName: string | undefined = undefined;
   invoke: Invoke | undefined = undefined;
 
@@ -179,7 +179,7 @@ export class Model {
   synced = new Map<Variable, SyncScope>();
   /** Tuning, constants and scratch values. */
   shared: number[] = [];
-  /** Where choosing starts in each state; and then the same for the round of a firing. */
+  /** The program's entry point for each state, followed by those of the program for firings' rounds. */
   choosers: Instruction[] = [];
   laneSlots: number[] = [];
   drawsSlot = 0;
@@ -189,7 +189,7 @@ export class Model {
   linkBits = 0;
   /** 32-bit words in an instance's row. */
   rowWords = 0;
-  /** The lanes in which some state has such a list. */
+  /** The lanes in which some state has an `update` list; `physicsLanes` is the same for `physics`. */
   updateLanes: number[] = [];
   physicsLanes: number[] = [];
   hasPhysics = false;

@@ -8,7 +8,7 @@ export interface Edge {
   kind: Transition["kind"];
   /** Listed in `any`: tried before everything inside the state. */
   priority: boolean;
-  /** Its transition's place in that list. A draw has an edge for each target, all with one index. */
+  /** Its transition's position in its list. A weighted draw has an edge for each target, all with one index. */
   index: number;
 }
 

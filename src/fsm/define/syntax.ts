@@ -32,7 +32,7 @@ const WORDS = new Map([...SYMBOLS].map(([word, symbol]) => [symbol, word]));
 const TOKEN = /"[^"]*"|'[^']*'|[\p{ID_Continue}$]+|\s/gu;
 const OPERATORS = "Use numbers, params, tuning, + - * / %, < <= > >= == !=, and, or, not, in(state) and guards.";
 
-/** The least and the most arguments of each. */
+/** The minimum and maximum number of arguments of each function. */
 const FUNCTIONS = new Map([
   ["min", [2, Infinity]],
   ["max", [2, Infinity]],

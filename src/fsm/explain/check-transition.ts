@@ -4,19 +4,19 @@ import { printReturn, printScores } from "./explain.js";
 import type { Evaluator } from "./evaluator.js";
 import { UNFIRED } from "../store/store.js";
 
-/** How a transition would fare in the next step if it were the only one. */
+/** What the next step would do with a transition if there were no others. */
 export interface TransitionCheck {
   /** The tests that fail. */
   failures: string[];
-  /** The part of its condition that only code can answer. */
+  /** The part of its condition that cannot be evaluated without calling code. */
   undecided: string | undefined;
-  /** Where a `to`, `best` or `push` leads, or all that a draw could. */
+  /** The target of a `to`, `best` or `push`, or all possible targets of a weighted draw. */
   targets: State[];
-  /** How its destination is found, unless it is simply named. */
+  /** A description of how its target is picked. Undefined if the target is simply named. */
   destination: string | undefined;
 }
 
-/** `firing` is the trigger whose round it is. */
+/** Evaluates a transition's tests. `firing` is the trigger of the round being checked, if any. */
 export function checkTransition(
   transition: Transition,
   evaluator: Evaluator,
@@ -29,7 +29,7 @@ export function checkTransition(
   failures.push(...waitsOf(transition, evaluator));
 
   let undecided: string | undefined;
-  // Until it is fired, a trigger's fields are those of an old firing.
+  // Until the trigger is fired, its fields hold the values of an earlier firing.
   const isStale = !isFired && [...(trigger.fields?.values() ?? [])].some((field) => reads.has(field));
   if (condition && !isStale) {
     const { node, text } = condition;

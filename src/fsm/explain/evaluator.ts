@@ -23,10 +23,10 @@ const CALCULATIONS: Record<string, (...values: number[]) => number | boolean> = 
   clamp: (value, low, high) => Math.min(Math.max(value, low), high),
 };
 
-/** The value of one side of `and` or `or` that settles the whole. */
+/** The value of one side of `and` or `or` that decides the result. */
 const SETTLED_BY: Record<string, number | undefined> = { "&&": 0, "||": 1 };
 
-/** Looks at an instance in order to explain it. It writes nothing and calls no guard, since code may do anything. */
+/** Evaluates expressions for one instance without side effects: it writes nothing and calls no guard. */
 export class Evaluator {
   private readonly overrides = new Map<Operand, number>();
 
@@ -94,7 +94,9 @@ export class Evaluator {
     }
   }
 
-  /** Those parts of a condition that give it this result, with their values. Undefined gives those that call code. */
+  /**
+   * Prints the parts of a condition that cause `result`, with their values. With undefined, the parts that call code.
+   */
   print(condition: Node, result: number | undefined): string {
     return print(this.decisive(condition, result), (variable) => this.valueOf(variable));
   }
@@ -107,7 +109,7 @@ export class Evaluator {
       const giving = (value: number | undefined) => sides.filter((side) => this.evaluate(side) === value);
       const known = giving(result);
       sides = known.length > 0 ? known : giving(undefined);
-      // Either guard may have settled it.
+      // Both sides call code, and either may have decided the result.
       if (known.length === 0 && sides.length !== 1) return node;
     }
     const [left, right] = sides.map((side) => this.decisive(side, result));

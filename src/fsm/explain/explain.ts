@@ -9,7 +9,7 @@ import type { Run } from "../run/run.js";
 
 export type Cause = Pick<TransitionEvent, "reason" | "transition" | "values">;
 
-/** Why a transition holds. Asked when it is chosen, before any action can change the values. */
+/** Why a transition holds. It is called when the transition is chosen, before any action can change the values. */
 export function explain(transition: Transition, target: State | undefined, { store, id }: Run): Cause {
   const { source, list, index, trigger, timer, condition, reads, kind } = transition;
   const evaluator = new Evaluator(store, id);

@@ -8,14 +8,14 @@ import { Evaluator } from "./evaluator.js";
 /** What the next step would do with a transition. */
 export interface Verdict extends Pick<Transition, "list" | "index"> {
   state: string;
-  /** `maybe` depends on code, on a draw, or on what an earlier move does. `there` holds, but its target is active. */
+  /** `maybe`: it depends on code, a draw or an earlier move. `there`: it holds, but its target is already active. */
   outcome: "yes" | "maybe" | "no" | "there";
   why: string[];
 }
 
 type Finding = Pick<Verdict, "outcome" | "why">;
 
-/** An earlier transition that keeps later ones from being tried, or that may. */
+/** An earlier transition that stops later ones from being tried, or that may do so. */
 interface Blocker {
   isCertain: boolean;
   why: string;
@@ -56,7 +56,7 @@ export function whyNot(population: Population, id: number, params: [name: string
 class Round {
   readonly findings = new Map<Transition, Finding>();
   readonly mayChoose: boolean;
-  /** For each choice so far, the states of which it would leave one. */
+  /** The transitions chosen so far, each with the states that it could leave. */
   private readonly moves: { name: string; leaves: State[]; isCertain: boolean }[] = [];
 
   constructor(
@@ -66,7 +66,7 @@ class Round {
     this.mayChoose = this.tryState(evaluator.store.model.states[0], undefined) !== undefined;
   }
 
-  /** Takes and returns the choice that outranks whatever is tried next. */
+  /** `chosen` is an earlier choice that blocks this state's transitions. Returns the choice that blocks later ones. */
   private tryState(state: State, chosen: Blocker | undefined): Blocker | undefined {
     const above = this.tryList(state.any, chosen);
     const children = state.children.filter((child) => this.evaluator.isActive(child));
@@ -116,7 +116,7 @@ class Round {
     return chosen;
   }
 
-  /** Returns the earlier move for which this one is dropped, because both would leave the same state. */
+  /** Records a move. Returns the earlier move that would cause it to be dropped, because both leave the same state. */
   private addMove(transition: Transition, { targets }: TransitionCheck, isCertain: boolean): Blocker | undefined {
     const returns = transition.kind === "pop" || transition.kind === "revert";
     const leaves = returns ? [transition.source] : targets.map((target) => scopeOf(target, this.evaluator));

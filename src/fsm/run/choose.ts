@@ -5,11 +5,14 @@ import type { Run } from "./run.js";
 import { UNFIRED } from "../store/store.js";
 
 /*
- * Choosing changes no state. Whatever could alter a choice as time passes, a timer or a trigger,
- * leaves the tick at which to look again; until then, or until a value changes, the instance sleeps.
+ * Choosing a transition changes no state. A timer or a trigger, whose result changes with time, records the tick at
+ * which it must be tested again. The instance sleeps until then, or until one of its values changes.
  */
 
-/** Links all of a machine's lists into one program, in the order in which they are tried; and one for firings' rounds. */
+/**
+ * Compiles all of a machine's transitions into one program, in the order in which they are tried. A machine whose
+ * triggers have data gets a second program, for the rounds of their firings.
+ */
 export function linkChoosing(model: Model): void {
   const [root] = model.states;
   const hasRounds = model.dataTriggers.length > 0;
@@ -19,17 +22,20 @@ export function linkChoosing(model: Model): void {
   for (const state of model.states) if (state.instant) state.decide = linkList(state.transitions, END, END, linkInStep);
 }
 
-/** Goes on to `chose` if it is chosen, to `none` if it shuts out the rest of its list, and else to `next`. */
+/**
+ * Compiles a transition. It continues at `chose` if chosen, at `none` if it blocks the rest of its list, and else at
+ * `next`.
+ */
 type Link = (transition: Transition, chose: Instruction, none: Instruction, next: Instruction) => Instruction;
 
 interface Program {
   model: Model;
-  /** Where its starts begin in `model.choosers`. */
+  /** The offset of its entry points in `model.choosers`. */
   first: number;
   link: Link;
 }
 
-/** Goes on to `chose` if the state or anything inside it chooses, and else to `none`. */
+/** Compiles a state. It continues at `chose` if the state or a descendant chooses a transition, and else at `none`. */
 function linkState(state: State, chose: Instruction, none: Instruction, program: Program): Instruction {
   const { model, first, link } = program;
   const inherited = linkList(state.transitions, chose, none, link);
@@ -55,7 +61,7 @@ function linkList(list: Transition[], chose: Instruction, none: Instruction, lin
 const linkInStep: Link = (transition, chose, none, next) =>
   transition.trigger?.fields ? next : linkTransition(transition, chose, none, next);
 
-/** Only a transition on the firing's trigger is chosen. One with no data can still shut out those below it. */
+/** In a round, only a transition on the firing's trigger is chosen. Others can still block those below them. */
 const linkInRound: Link = (transition, chose, none, next) => {
   const { trigger } = transition;
   if (trigger?.fields) return ask((run) => run.firing === trigger, linkTransition(transition, chose, none, next), next);
@@ -68,7 +74,7 @@ const linkTransition: Link = (transition, chose, none, next) => {
   return linkTests(transition, linkTargetActive(transition, none, picks), next);
 };
 
-/** Whether its target is already active, so that taking it would do nothing. */
+/** Tests whether the transition's target is already active, so that taking it would do nothing. */
 function linkTargetActive(transition: Transition, yes: Instruction, no: Instruction): Instruction {
   const { kind, target, reenter } = transition;
   if (reenter) return no;
@@ -125,14 +131,14 @@ function isLive(trigger: Trigger, run: Run): boolean {
   const latest = words[run.row + trigger.slot];
   if (latest === tick) run.dueNextStep();
   const firedAt = latest === tick ? words[run.row + trigger.slot + 1] : latest;
-  // One that is kept never runs out, so time alone changes nothing.
+  // A kept trigger never expires, so it need not be tested again in the next step.
   if (trigger.bufferSeconds === Infinity) return firedAt !== UNFIRED;
   if (tick - firedAt > run.store.ticks(trigger.bufferSeconds) + (stepping ? 1 : 0)) return false;
   run.dueNextStep();
   return true;
 }
 
-/** Spends the firings that this step could see; one made since is for the next step. */
+/** Clears the firings that this step could see. One fired during this step is kept for the next. */
 export function consumeTrigger(trigger: Trigger, run: Run): void {
   const { words, tick } = run.store;
   const at = run.row + trigger.slot;
@@ -145,7 +151,9 @@ function isDue(timer: Timer, state: State, run: Run): boolean {
   return run.hasReached(enteredAt + waitingTicks(timer, enteredAt, run));
 }
 
-/** A range's draw is a hash of the entry, so it is the same each time it is asked for and needs no storage. */
+/**
+ * How long a timer runs. A range is drawn by hashing the tick of entry, so the result is stable and needs no storage.
+ */
 export function waitingTicks(timer: Timer, enteredAt: number, run: Pick<Run, "store" | "id" | "read">): number {
   const { store } = run;
   const min = store.ticks(run.read(timer.min));

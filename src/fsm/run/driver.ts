@@ -7,14 +7,16 @@ import { Evaluator } from "../explain/evaluator.js";
 import { Status } from "../store/store.js";
 import type { Outcome } from "./tasks.js";
 
-/** Keeps data of its own under a population's ids, and so needs no object for each instance. */
+/** The owner of a population that keeps its own data under the same ids, and so needs no object for each instance. */
 export interface Host {
   ownerOf(id: number): unknown;
   /** The instance has its row, and is about to enter its initial states. */
   beforeStart(id: number): void;
   /** The instance is about to be stepped, moved or despawned. Its code sees the params written now. */
   beforeStep(id: number): void;
-  /** The instance will soon be stepped, so its data is worth bringing into the cache. The result means nothing. */
+  /**
+   * Reads the host's data for an instance that will soon be stepped, to bring it into the cache. Returns any number.
+   */
   prefetch?(id: number): number;
   /** The instance has been despawned, and its id has not yet been used again. */
   onDespawn(id: number): void;
@@ -46,7 +48,7 @@ export class Driver {
     return this.population.store.nextId();
   }
 
-  /** Adds an instance that runs no action and has this fault. */
+  /** Adds an instance that is frozen by this error, without running any action. */
   spawnFrozen(error: Error): void {
     const { store, scheduler } = this.population;
     const id = store.nextId();
@@ -85,7 +87,7 @@ export class Driver {
     return fraction(this.population.store.draw(id));
   }
 
-  /** Moves the instance to another point of its stream. */
+  /** Sets the instance's position in its random stream. */
   seekRandom(id: number, position: number): void {
     const { words, rowWords, model } = this.population.store;
     words[id * rowWords + model.drawsSlot] = position;
@@ -100,7 +102,10 @@ export class Driver {
     this.population.tasks.finish(id, state, outcome);
   }
 
-  /** Hears every transition that is taken, even one that changes no state. Returns the call that stops it. */
+  /**
+   * Listens for every transition that is taken, even one that changes no state. Returns a function that removes the
+   * listener.
+   */
   onTake(listener: (id: number, transition: Transition, receipt: number) => void): () => void {
     const { listeners } = this.population.store;
     listeners.takeListeners = [...listeners.takeListeners, listener];
@@ -136,34 +141,39 @@ export class Driver {
     );
   }
 
-  /** Whether its condition is false just now. It calls no guard, so one that depends on a guard is not. */
+  /**
+   * Whether a transition's condition is known to be false. No guard is called, so one that depends on a guard is not.
+   */
   failsCondition(id: number, { condition }: Transition): boolean {
     return condition?.node !== undefined && new Evaluator(this.population.store, id).evaluate(condition.node) === 0;
   }
 
-  /** Whether the next physics pass will look at it. */
+  /** Whether the next physics pass will visit the instance. */
   hasPhysics(id: number): boolean {
     const { model, mayHavePhysics } = this.population.store;
     return model.hasPhysics && mayHavePhysics[id] !== 0;
   }
 
-  /** Brings the instance's row into the cache. The result means nothing. */
+  /** Reads the instance's row, to bring it into the cache. Returns any number. */
   prefetch(id: number): number {
     return this.population.store.prefetch(id);
   }
 
-  /** Whether the next step will look at it. */
+  /** Whether the next step will visit the instance. */
   isDue(id: number): boolean {
     const { store } = this.population;
     return store.dueAt[id] <= store.tick + 1;
   }
 
-  /** Spares an instance whose values have just changed a step in which it would do nothing. */
+  /** Recomputes when the instance is due, to avoid a step in which changed values would cause nothing. */
   reschedule(id: number): void {
     this.population.scheduler.reschedule(id);
   }
 
-  /** Hears every change of states, with no reason worked out. A freeze enters nothing. Returns the call that stops it. */
+  /**
+   * Listens for every change of states, without the cost of a reason. `entered` is undefined when the instance freezes.
+   * Returns a function that removes the listener.
+   */
   onMove(listener: (id: number, entered: State | undefined) => void): () => void {
     const { listeners } = this.population.store;
     listeners.moveListeners = [...listeners.moveListeners, listener];

@@ -3,25 +3,25 @@ import { nextDue } from "../store/due.js";
 import { SleepFilter } from "./sleep-filter.js";
 import type { Store } from "../store/store.js";
 
-/** A smaller population does not repay the tables of `Quiet`. */
+/** In a smaller population, building a `SleepFilter` costs more than it saves. */
 const MIN_FOR_FILTER = 32;
-/** Where the tables were of no use, so many are stepped before they are tried again. */
+/** After the filter fails to skip an instance, this many are stepped before it is tried again. */
 const FILTER_BACKOFF = 8;
-/** The rows of a smaller population stay in the cache anyway. A host's data, and its other populations, need room too. */
+/** Smaller populations stay in the cache. The limit is lower with a host, whose own data shares the cache. */
 const MIN_FOR_PREFETCH = { alone: 131_072, hosted: 8192 };
 const BATCH = 32;
 
-/** Says which instance a step comes to next. That is always the lowest id which is due and may have something to do. */
+/** Finds the next instance to step: always the lowest id that is due and that the sleep filter does not skip. */
 export class DueScanner {
   private filter: SleepFilter | undefined = undefined;
   private backoff = 0;
   private readonly minForPrefetch: number;
-  /** Those from `next` to `count` were due when the ids before `scanned` were looked through. */
+  /** Prefetched ids, all below `scanned`. Those from index `next` to `count` have yet to be stepped. */
   private readonly batch: number[] = [];
   private next = 0;
   private count = 0;
   private scanned = 0;
-  /** Kept only so that the reads which make it are not optimised away. */
+  /** Stores the result of prefetching, so that the compiler does not remove the reads. */
   private fetched = 0;
 
   constructor(
@@ -33,18 +33,18 @@ export class DueScanner {
 
   begin(): void {
     const { store } = this;
-    // A host writes params just before an instance's step, so it must hear of each that is due.
+    // A host writes params just before each step, so with a host no due instance may be skipped.
     if (!this.host && store.end >= MIN_FOR_FILTER) this.filter ??= new SleepFilter(store);
     this.next = this.count = this.scanned = 0;
     store.highestWoken = -1;
   }
 
-  /** The first from `from` on, or else the end. */
+  /** The first id from `from` on that needs a step, or `store.end` if there is none. */
   first(from: number): number {
     const { store, filter } = this;
     const { dueAt, end, tick } = store;
     let id = this.firstDue(from);
-    // For one alone, the tables are no quicker than a step.
+    // The filter pays only for consecutive due instances.
     while (filter !== undefined && id + 1 < end && dueAt[id + 1] <= tick && --this.backoff < 0) {
       const stop = filter.skip(id);
       this.backoff = stop === id ? FILTER_BACKOFF : 0;
@@ -62,7 +62,7 @@ export class DueScanner {
 
   private firstOfBatch(from: number): number {
     const { dueAt, end, tick, highestWoken } = this.store;
-    // The batch may lack those that an action has woken since.
+    // An action may have woken instances since the batch was filled.
     if (from <= highestWoken) {
       from = nextDue(dueAt, from, highestWoken + 1, tick);
       if (from <= highestWoken) return from;
@@ -77,7 +77,7 @@ export class DueScanner {
     }
   }
 
-  /** Reading a word of each first has the processor fetch many rows at once, where it would wait for each in turn. */
+  /** Collects the next due ids and reads their rows, so that the cache misses overlap. */
   private fillBatch(from: number): void {
     const { store, host, batch } = this;
     const { dueAt, end, tick } = store;

@@ -3,10 +3,10 @@ import { ask, type Instruction } from "./program.js";
 import { fraction } from "../store/random.js";
 import type { Run } from "./run.js";
 
-/** Leaves its result in the shared values, since returning a fraction would allocate. */
+/** Writes its result to the shared values, since returning a float would allocate. */
 type Calculate = (run: Run, a: Operand, b: Operand, out: number) => void;
 
-/** The rarer arithmetic. As instructions of its own it would slow the loop of every machine. */
+/** The less common arithmetic. Giving each its own opcode would slow the interpreter for every machine. */
 const FUNCTIONS: Record<string, Calculate> = {
   "%"(run, a, b, out) {
     run.store.shared[out] = run.read(a) % run.read(b);

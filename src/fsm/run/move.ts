@@ -3,7 +3,7 @@ import { consumeTrigger } from "./choose.js";
 import type { Run } from "./run.js";
 import { UNFIRED } from "../store/store.js";
 
-/** The state that a move to `target` leaves: no more than it must. */
+/** The outermost state that a move to `target` must leave. */
 export function scopeOf(target: State, run: Pick<Run, "isActive" | "activeChild">): State {
   if (run.isActive(target)) return target;
   let ancestor = target.parent!;
@@ -11,7 +11,7 @@ export function scopeOf(target: State, run: Pick<Run, "isActive" | "activeChild"
   return run.activeChild(ancestor);
 }
 
-/** The same, for a transition of `source`, which is active. Between siblings it needs no look at the row. */
+/** `scopeOf` for a transition of the active state `source`, with a shortcut for a move between siblings. */
 export function scopeFrom(source: State, target: State, run: Run): State {
   return source.parent === target.parent && source.parent?.initial !== undefined ? source : scopeOf(target, run);
 }
@@ -35,13 +35,13 @@ export function move(left: State, target: State, transition: Transition | undefi
   return entered;
 }
 
-/** Keeps the parent's previous child and its stack. */
+/** Updates the parent's previous child and its stack. */
 function remember(left: State, entered: State, kind: Transition["kind"] | undefined, { store, row }: Run): void {
   const parent = left.parent!;
   if (entered !== left) store.setLink(row, parent.previousSlot, left.index);
   if (parent.stackSlot < 0) return;
   if (kind !== "push" && kind !== "pop") return store.clearStack(row, parent);
-  // Each link gets what its neighbour held: from the top down for a push, and from the bottom up for a pop.
+  // Shifts the stack by one: down for a push, and up for a pop.
   let carried = kind === "push" ? left.index : 0;
   for (let i = 0; i < STACK_DEPTH; i++) {
     const slot = store.stackSlot(parent, kind === "push" ? i : STACK_DEPTH - 1 - i);
@@ -71,13 +71,13 @@ export function exit(state: State, run: Run): void {
   run.noteExit(state);
 }
 
-/** A result that still waits must not reach the next state, which may listen for the same trigger. */
+/** Drops a task's pending result, since the next state may listen for the same trigger. */
 function dropResult(state: State, run: Run): void {
   const { store, id, row } = run;
   store.firings.drop(id, state.index);
   for (const trigger of [state.invoke!.done, state.invoke!.error]) {
     if (!trigger || trigger.fields) continue;
-    // Without data a firing has no source, so it stays if it could be another task's.
+    // A firing without data does not record its task, so it is kept if another active task uses the same trigger.
     const shares = (other: State) => other !== state && [other.invoke?.done, other.invoke?.error].includes(trigger);
     if (store.active(id).some(shares)) continue;
     if (store.stepping) consumeTrigger(trigger, run);

@@ -26,7 +26,7 @@ export interface PopulationOptions {
   capacity?: number;
   /** @internal */
   host?: Host;
-  /** @internal Is handed each task that should start, in place of its being run. */
+  /** @internal Receives each task that should start. The population then does not run it. */
   takeJob?: (job: Job) => void;
 }
 

@@ -16,12 +16,13 @@ export const enum Op {
   Flag,
   /** Whether the lane at `a` holds state `b`. */
   Active,
-  /** Goes on with whichever state the lane at `a` holds, in the program whose starts are listed from `b` on. */
+  /** Jumps to `model.choosers[b + index]`, where `index` is that of the active state in the lane at `a`. */
   Descend,
   /** Whether `b` seconds have passed since the tick in word `a`. */
   Due,
   /** Whether the trigger at `a` holds no firing. */
   Unfired,
+  /** Calls the instruction's `ask` function. */
   Ask,
   End,
 }
@@ -35,7 +36,7 @@ export class Instruction {
     readonly op: Op,
     readonly a: number,
     readonly b: number,
-    /** What follows a test that holds, and all arithmetic. */
+    /** The next instruction after a test that holds, and after arithmetic. */
     readonly yes: Instruction | undefined,
     readonly no: Instruction | undefined,
     readonly out: Operand = -1,
@@ -56,7 +57,7 @@ export function execute(start: Instruction, run: Run): void {
   const params = row >> 1;
   for (let step = start; ;) {
     const { a, b } = step;
-    // A test that goes by the type of its answer is several times slower, so each case gives a plain boolean.
+    // Each case gives a real boolean, since branching on a value of unknown type is several times slower.
     let holds = true;
     switch (step.op) {
       case Op.Less:
@@ -91,7 +92,7 @@ export function execute(start: Instruction, run: Run): void {
         break;
       case Op.Ask:
         holds = step.ask!(run) === true;
-        // A guard may have spawned, and so moved the rows.
+        // A guard may have spawned an instance, which can reallocate the rows.
         ({ words, values } = store);
         break;
       case Op.End:

@@ -23,17 +23,17 @@ class Choice {
   cause: Cause | undefined = undefined;
 }
 
-/** The steps of one instance at a time. All its working memory is reused, so a step allocates nothing. */
+/** Steps one instance at a time. It reuses all its working memory, so a step allocates nothing. */
 export class Run {
   id = -1;
   row = 0;
   /** The state whose action or condition is running, for a fault's report. */
   state: State;
-  /** Set when the instance is despawned by its own code; that waits until the code has returned. */
+  /** Set when the instance's own code despawns it. It is removed once that code has returned. */
   despawning = false;
-  /** Set while choosing only to learn when the instance is next due. */
+  /** Set while the program runs only to learn when the instance is next due. */
   isDryRun = false;
-  /** The trigger whose round is choosing. */
+  /** The trigger of the firing whose round is running. */
   firing: Trigger | undefined = undefined;
   readonly self: Self;
   private receipt = 0;
@@ -47,11 +47,12 @@ export class Run {
   private choiceCount = 0;
   private readonly gotos: State[] = [];
   private gotoCount = 0;
-  /** Instant states in order of entry; one that is left before its turn is blanked. */
+  /** Instant states in order of entry. One that is left before its turn becomes undefined. */
   private readonly instants: (State | undefined)[] = [];
   private instantCount = 0;
-  /** For each lane, the state that is still owed its turn in this pass. */
+  /** For each lane, the state whose `update` or `physics` list has yet to run in this pass. */
   private readonly pendingByLane: (State | undefined)[];
+  /** The source and target of each move of this step, for a fault's report. */
   private readonly moveLog: State[] = [];
   private moveCount = 0;
   private traced: Trace | undefined = undefined;
@@ -79,7 +80,7 @@ export class Run {
 
   step(): void {
     const { store, id } = this;
-    // One spawned by another's action in this step has its first step in the next.
+    // An instance spawned during this step has its first step in the next tick.
     if (store.words[this.row + this.spawnedAtSlot] === store.tick) return;
     store.dueAt[id] = NEVER;
     execute(this.chooser, this);
@@ -96,7 +97,7 @@ export class Run {
     const { store, id } = this;
     const { firings } = store;
     if (!firings.has(id)) return;
-    // For the firings that must wait, and for whatever reads the new fields.
+    // Later firings may still be queued, and conditions may read the new fields.
     this.dueNextStep();
     while (!this.despawning && firings.isReady(id, store.tick)) {
       this.moveCount = 0;
@@ -108,7 +109,7 @@ export class Run {
     }
   }
 
-  /** For each firing with data that the instance makes on itself, which could otherwise double in every step. */
+  /** Limits the firings with data that an instance makes on itself, which could otherwise double in every step. */
   countFiring(): void {
     if (++this.ownFirings > MAX_OWN_FIRINGS)
       throw new Error(`it fired more than ${MAX_OWN_FIRINGS} triggers on itself in one step`);
@@ -139,7 +140,7 @@ export class Run {
     return false;
   }
 
-  /** Runs one kind of list in the states that are active now. Returns whether any had one. */
+  /** Runs the `update` or the `physics` lists of the active states. Returns whether any state had one. */
   runActions(list: "update" | "physics"): boolean {
     const { pendingByLane, states, store } = this;
     const { laneSlots, updateLanes, physicsLanes } = store.model;
@@ -233,7 +234,7 @@ export class Run {
     this.gotos[this.gotoCount++] = state;
   }
 
-  /** Takes the gotos and the instant states that are waiting. */
+  /** Takes the pending gotos, and the transitions of instant states that have just been entered. */
   settle(): void {
     if (this.gotoCount > 0 || this.instantCount > 0) this.takeRequests();
     this.dropRequests();
@@ -274,7 +275,7 @@ export class Run {
     this.traced?.exited.push(state);
   }
 
-  /** Stops the instance for good, in a legal set of states even if it was halfway through a move. */
+  /** Stops the instance after a fault. If it was halfway through a move, its active states are made consistent. */
   freeze(error: unknown): Fault {
     const { store, id, state, moveLog } = this;
     const lastLeaf = this.moveCount > 0 ? moveLog[this.moveCount * 2 - 2] : state;

@@ -13,7 +13,9 @@ export class Scheduler {
   /** One for each level of nesting: an action may spawn or despawn another instance. */
   private readonly runs: Run[] = [];
   private depth = 0;
-  /** Gotos for instances other than the running one. They wait for the end of the call, so that id order has no effect. */
+  /**
+   * Gotos for instances other than the running one. They wait for the end of the call, so that id order has no effect.
+   */
   private readonly deferredGotos: { id: number; state: State }[] = [];
   private readonly unhandledFaults: Fault[] = [];
   private readonly scanner: DueScanner;
@@ -180,7 +182,7 @@ export class Scheduler {
     else this.unhandledFaults.push(fault);
   }
 
-  /** Takes the gotos that are waiting, which may make more. */
+  /** Takes the deferred gotos, including those that they cause in turn. */
   private takeDeferredGotos(): void {
     const counts = new Map<number, number>();
     const run = this.pushRun();
@@ -198,7 +200,10 @@ export class Scheduler {
     this.depth--;
   }
 
-  /** Ends the outermost call: takes the waiting gotos, starts and aborts tasks, and throws any error that had no listener. */
+  /**
+   * Ends the outermost call: takes the deferred gotos, starts and aborts tasks, and throws any error that had no
+   * listener.
+   */
   flush(): void {
     if (this.depth > 0) return;
     if (this.deferredGotos.length > 0) this.takeDeferredGotos();

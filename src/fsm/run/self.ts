@@ -3,7 +3,7 @@ import type { Population } from "./population.js";
 import { fraction } from "../store/random.js";
 import type { Run } from "./run.js";
 
-/** The population's calls, for whichever instance a run is at. */
+/** The `self` that code is given: the population's methods, bound to the instance that is running. */
 export class RunningSelf implements Self {
   constructor(
     private readonly population: Population,

@@ -3,7 +3,7 @@ import { WORD_BITS } from "../store/bits.js";
 import { type Instruction, Op } from "./program.js";
 import { UNFIRED } from "../store/store.js";
 
-/** Where a param must be, against a shared value. */
+/** A comparison of a param with a constant or a tuning value. */
 export interface Comparison {
   param: Operand;
   side: "below" | "at" | "above";
@@ -11,28 +11,28 @@ export interface Comparison {
   bound: Operand;
 }
 
-/** What a mask must leave of a word. */
+/** A test that a word of the row, under a mask, equals `bits`. */
 export interface Pattern {
   word: number;
   mask: number;
   bits: number;
 }
 
-/** The tests along one way through the program that chooses nothing and calls no code. */
+/** Tests that together prove that a step would choose no transition and call no code. */
 export interface SleepCondition {
   comparisons: Comparison[];
   /** For flags, and for triggers that hold no firing. */
   patterns: Pattern[];
-  /** It has not run out. */
+  /** A timer that must still be running. */
   timer: { word: number; seconds: Operand } | undefined;
 }
 
 const MAX_TESTS = 16;
 
-/** The shortest for an instance in `leaf`, if there is one. */
+/** The condition with the fewest tests for an instance in `leaf`, found by a breadth-first search of the program. */
 export function findSleepCondition(model: Model, leaf: State): SleepCondition | undefined {
   const active = model.states.filter((state) => state.contains(leaf));
-  // Among regions, no one leaf says which transitions are tried.
+  // With regions, one leaf does not determine which transitions are tried.
   if (!leaf.isLeaf || active.some(({ parallel, update }) => parallel || update.length > 0)) return undefined;
   const seen = new Set<Instruction>();
   const queue: [Instruction, SleepCondition][] = [
@@ -52,7 +52,7 @@ export function findSleepCondition(model: Model, leaf: State): SleepCondition | 
   return undefined;
 }
 
-/** Goes past the instructions whose answers the active states give. */
+/** Skips the instructions whose results follow from the active states alone. */
 function skipKnown(start: Instruction, active: State[], model: Model): Instruction {
   let step = start;
   while (step.op === Op.Descend || step.op === Op.Active) {
@@ -63,12 +63,12 @@ function skipKnown(start: Instruction, active: State[], model: Model): Instructi
   return step;
 }
 
-/** Whether both answers lead to one place, as they do for the way into a state that is already active. */
+/** Whether both results lead to the same instruction, as for a transition to a state that is already active. */
 function isRedundantTest({ op, yes, no }: Instruction, active: State[], model: Model): boolean {
   return (op <= Op.Equal || op === Op.Flag) && skipKnown(yes!, active, model) === skipKnown(no!, active, model);
 }
 
-/** Undefined for what a condition cannot hold, such as arithmetic, code or the choice of a transition. */
+/** Adds a test to the condition. Undefined if the instruction is arithmetic, calls code or chooses a transition. */
 function extend(
   condition: SleepCondition,
   { op, a, b }: Instruction,
@@ -86,7 +86,7 @@ function extend(
   return comparison && { ...condition, comparisons: [...condition.comparisons, comparison] };
 }
 
-/** Flags of one word share a pattern. Undefined if the condition has already asked for the opposite. */
+/** Merges flags of one word into one pattern. Undefined if the condition already requires the opposite. */
 function withPattern(condition: SleepCondition, word: number, mask: number, bits: number): SleepCondition | undefined {
   const earlier = condition.patterns.find((pattern) => pattern.word === word) ?? { word, mask: 0, bits: 0 };
   if (((earlier.bits ^ bits) & earlier.mask & mask) !== 0) return undefined;

@@ -5,9 +5,9 @@ import { findSleepCondition, type Comparison, type Pattern, type SleepCondition 
 import type { Store } from "../store/store.js";
 
 /*
- * Most changes of a value change no choice. So a leaf has a table of when it is quiet: ranges for some numbers, patterns
- * for some words, and a timer that must still be running. An instance that fits is put back to sleep, just as its step
- * would have done. All tables have one shape, since a loop or a branch that depends on the state would double the cost.
+ * Most changes of a value cause no transition. So each leaf has a table that holds its sleep condition: ranges for some
+ * params, bit patterns for some words, and a timer that must still be running. An instance that matches is put back to
+ * sleep, as its step would have done. All tables have one shape, since branching on the state would double the cost.
  */
 
 const MAX_RANGES = 4;
@@ -28,14 +28,14 @@ class ParamRange {
     return value >= this.min && value <= this.max;
   }
 
-  /** It may be a little too narrow, since what is outside it is only stepped in full. */
+  /** Recomputes the bounds. Too narrow a range is safe, since a value outside it only causes a full step. */
   readTuning(shared: Float64Array): void {
     this.min = -Infinity;
     this.max = Infinity;
     for (const { bound, side, isStrict } of this.comparisons) {
       const value = shared[~bound];
       let gap = 0;
-      // With NaN, nothing is inside.
+      // An infinite strict bound gives NaN, which no value passes.
       if (isStrict) gap = Number.isFinite(value) ? Math.abs(value) * Number.EPSILON + Number.MIN_VALUE : NaN;
       if (side !== "below") this.min = Math.max(this.min, value + gap);
       if (side !== "above") this.max = Math.min(this.max, value - gap);
@@ -49,7 +49,7 @@ class LeafTable {
   readonly second: ParamRange;
   readonly patterns: Pattern[];
   readonly timerWord: number;
-  /** With no timer these are 0 and NEVER, which add up to NEVER whenever the state was entered. */
+  /** With no timer, the mask is 0 and the ticks are NEVER, so the due tick is always NEVER. */
   readonly timerMask: number;
   timerTicks = NEVER;
 
@@ -71,6 +71,7 @@ class LeafTable {
   }
 }
 
+/** Puts due instances back to sleep without a step, where their leaf's table shows that the step would do nothing. */
 export class SleepFilter {
   /** By the index of a leaf. */
   private readonly tables: (LeafTable | undefined)[];
@@ -97,7 +98,7 @@ export class SleepFilter {
     this.lanesMask = (-1 >>> (WORD_BITS - model.laneSlots.length * model.linkBits)) | 0;
   }
 
-  /** In a step, deals with those from `from` on that are due and quiet. Returns the first that is not both. */
+  /** Puts consecutive due instances back to sleep, starting at `from`. Returns the first id that it could not. */
   skip(from: number): number {
     const { store, tables, rangeCount, patternCount, dataTriggerCount, linkBits, lanesWord, lanesMask } = this;
     if (this.tuningVersion !== store.tuningVersion) this.readTuning();
@@ -110,7 +111,7 @@ export class SleepFilter {
       if (table === undefined) break;
       const { first, second, timerWord, timerMask, timerTicks } = table;
       const start = row >> 1;
-      // Written out, since a call here is not always inlined.
+      // Inlined by hand, since V8 does not always inline a call here.
       if (rangeCount > 0) {
         const one = values[start + first.param];
         const other = values[start + second.param];

@@ -13,7 +13,7 @@ export interface Job {
   run(owner: unknown): Promise<Outcome | undefined>;
 }
 
-/** Its trigger's fields, or null for a failure. It is plain data, so that a recording can hold it. */
+/** The fields of a task's `done` trigger, or null if it failed. It is plain data, so that a recording can hold it. */
 export type Outcome = FieldValues | null;
 
 interface Started {
@@ -23,7 +23,7 @@ interface Started {
   finished?: boolean;
 }
 
-/** Keeps a population's tasks in step with its active states. It outlives a store, as listeners do. */
+/** Starts and aborts a population's tasks as its active states change. It survives a restore or a reload. */
 export class Tasks {
   /** By id and state, finished ones included. */
   private readonly started = new Map<number, Map<string, Started>>();
@@ -34,7 +34,7 @@ export class Tasks {
     private readonly takeJob: ((job: Job) => void) | undefined,
   ) {}
 
-  /** Call once no instance is running. A task or an abort listener may call the population, and so this again. */
+  /** Call when no instance is running. It is re-entrant, since a task or an abort listener may call the population. */
   update(): void {
     const { taskChanges } = this.currentStore();
     for (const [id, left] of taskChanges) {
@@ -49,13 +49,13 @@ export class Tasks {
     for (const { controller } of all) controller.abort();
   }
 
-  /** A load may have undone their results, so the next update starts them again. */
+  /** Lets an instance's finished tasks start again, since a load may have undone their results. */
   forgetFinished(id: number): void {
     const tasks = this.started.get(id);
     for (const [state, { finished }] of tasks ?? []) if (finished) tasks!.delete(state);
   }
 
-  /** Those of active states that have given their results. */
+  /** The tasks of active states that have given their results. */
   finished(): [id: number, state: string, task: string][] {
     const finished: [number, string, string][] = [];
     for (const [id, tasks] of this.started) {
@@ -64,7 +64,7 @@ export class Tasks {
     return finished;
   }
 
-  /** Keeps the next update from starting a task again that an instance had finished when it was saved. */
+  /** Marks a task as finished when its instance was saved, so that the next update does not start it again. */
   markFinished(id: number, stateName: string, task: string): void {
     const store = this.currentStore();
     const state = store.model.statesByName.get(stateName);

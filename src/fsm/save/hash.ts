@@ -21,7 +21,7 @@ export function mixText(start: number, text: string): number {
   return hash;
 }
 
-/** What all instances share. */
+/** Hashes what all instances share. */
 export function hashShared(start: number, population: Population): number {
   const { store } = population;
   let hash = mix(mix(start, store.tick), store.seed);
@@ -29,7 +29,7 @@ export function hashShared(start: number, population: Population): number {
   return hash;
 }
 
-/** Everything of one instance that its later steps depend on, apart from the params in `skipped`. */
+/** Hashes everything that an instance's later steps depend on, apart from the params in `skipped`. */
 export function hashInstance(start: number, population: Population, id: number, skipped: Set<Variable>): number {
   const { store } = population;
   const { model, words } = store;

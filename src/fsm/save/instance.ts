@@ -17,7 +17,7 @@ const HAS_SEED = 2;
 
 const fingerprints = new WeakMap<Model, number>();
 
-/** Differs between definitions whose rows mean different things. */
+/** A hash that differs between definitions whose rows are laid out differently. */
 function fingerprintOf(model: Model): number {
   if (!fingerprints.has(model)) {
     const { states, params, tuning, plainTriggers, dataTriggers, cooldowns } = model;
@@ -57,7 +57,7 @@ export function saveInstance(store: Store, id: number): Int32Array {
   return out.finish();
 }
 
-/** Reads all of it first, so that one which does not fit changes nothing. */
+/** Parses a saved instance in full before anything is written, so that one which does not fit changes nothing. */
 function read(model: Model, saved: ArrayLike<number>) {
   const from = new WordReader(saved);
   const [fingerprint, tick, seed, flags] = from.words(4);
@@ -97,7 +97,7 @@ export function loadInstance(store: Store, id: number, words: ArrayLike<number>)
   for (const state of store.active(id)) if (state.behaviourClass) store.objects.release(id, state);
   const row = id * store.rowWords;
   store.words.set(saved.row, row);
-  // On another clock, every timer has as long to run as it had.
+  // Shifts the saved ticks to this population's clock, so that timers keep their remaining time.
   const later = store.tick - saved.tick;
   const ticks = [
     ...model.plainTriggers.flatMap(({ slot }) => [slot, slot + 1]),

@@ -9,16 +9,16 @@ import { inBits, type Legend, type NamedFiring, type StateLegend, type Table } f
 
 type Copy = [to: number, from: number];
 
-/** Takes a table into an empty store by name, for a reload or a restore. All values come first, and then the states. */
+/** Copies a table into an empty store by name, for a reload or a restore. All values are copied before any state. */
 export class Migration {
   private readonly legend: Required<Legend>;
-  /** The params that are still there, and still of their type. */
+  /** The params that the new definition still has, with the same type. */
   private readonly params: { param: Variable; old: Legend["params"][number] }[];
   private readonly tickCopies: Copy[];
   private readonly bytes: DataView;
-  /** By the index of a new state, that of the old one of its name, or -1. */
+  /** For each new state, the index of the old state of the same name, or -1. */
   private readonly oldIndexes: number[];
-  /** The reverse. */
+  /** For each old state, the new state of the same name. */
   private readonly newStates: (State | undefined)[];
   private readonly withHistory: State[];
   private readonly fields = new Map<string, Raw>();
@@ -47,7 +47,7 @@ export class Migration {
     store.tick = table.tick;
     store.seed = table.seed;
     for (const { name, boolean, initial, value } of table.tuning) {
-      // A live edit stands unless the definition now says something else.
+      // A value tuned at run time is kept, unless the definition's own value has changed.
       const variable = model.tuning.get(name);
       if (variable?.initial === initial && variable.boolean === boolean) store.tune(variable, value);
     }
@@ -72,7 +72,10 @@ export class Migration {
     }
   }
 
-  /** Resumes the states that still exist, silently and with their clocks, and enters whatever else must be active. */
+  /**
+   * Resumes the states that still exist, with their timers and without their `enter`, and enters any others that must
+   * be active.
+   */
   takeStates(run: Run): void {
     for (const state of this.withHistory) {
       this.copyChildren(run, state, state.historySlot, this.oldState(state)?.history ?? -1, 1);
@@ -95,7 +98,7 @@ export class Migration {
     else for (const region of state.children) this.resume(run, region);
   }
 
-  /** A field that has since become a method is left out. */
+  /** Copies a behaviour's fields, except those that have since become methods. */
   private takeFields(id: number, state: State, old: StateLegend): void {
     const object = this.store.objects.of(id, state) as Raw;
     for (const [key, value] of Object.entries(this.fields.get(`${id} ${old.name}`) ?? {})) {
@@ -132,7 +135,7 @@ export class Migration {
     }
   }
 
-  /** Keeps it if its trigger still has data, with the fields that are still of their type. */
+  /** Queues a saved firing if its trigger still has data, with the fields whose type is unchanged. */
   private takeFiring(id: number, { trigger: name, tick, from, fields, receipt }: NamedFiring): void {
     const { triggers, statesByName } = this.store.model;
     const trigger = triggers.get(name);

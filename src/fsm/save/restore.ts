@@ -9,7 +9,7 @@ export interface SavedPopulation extends Table {
   finishedTasks: [id: number, state: string, task: string][];
 }
 
-/** It holds only until the population changes. */
+/** The result shares the population's arrays, so it is valid only until the population changes. */
 export function savePopulation(population: Population): SavedPopulation {
   const { store, tasks, scheduler } = population;
   scheduler.assertIdle("save");
@@ -32,12 +32,15 @@ export class Restoration {
     }
   }
 
-  /** For every id, before any `takeStates`. */
+  /** Restores an instance's values. Call it for every id before any `takeStates`. */
   takeValues(id: number): void {
     this.migration.takeValues(id);
   }
 
-  /** It runs an action only to enter a state that the instance was not in. With `thaws`, a frozen one runs again. */
+  /**
+   * Restores an instance's states. Actions run only for a state that it was not in. With `unfreeze`, a frozen one runs
+   * again.
+   */
   takeStates(id: number, unfreeze: boolean): void {
     const { store, scheduler, tasks } = this.population;
     scheduler.within(id, (run) => {

@@ -10,12 +10,12 @@ import type { Value } from "../types.js";
  * by the legend alone, so it may have another definition, or lay its own rows out in another way.
  */
 
-/** Places count 32-bit words from the start of a row, except where a comment here says otherwise. */
+/** Says where each thing is in a row. Offsets count 32-bit words, except where a comment here says otherwise. */
 export interface Legend {
   rowWords: number;
   /**
-   * The width of the index of a state. With it, the places of states and links count bits, from the lowest of each word.
-   * Without it, a state takes a word, and links take and count half words.
+   * The bits in the index of a state. If present, the offsets of states and links count bits, from the lowest of each
+   * word. Older stored files lack it: there a state takes a word, and links take and count half words.
    */
   linkBits?: number;
   /** The position in the instance's random stream. */
@@ -41,9 +41,11 @@ export interface StateLegend {
   at: number;
   /** The name of its behaviour, if that is a class. */
   behaviour?: string;
-  /** States may share this place, `previous` and `stack`, so they mean something only while this one is active. */
+  /** States may share this offset, `previous` and `stack`, so they are valid only while this state is active. */
   enteredAt: number;
-  /** Links, which are unsigned and hold the index of a child or 0. Each place is -1 where there is none. */
+  /**
+   * Offsets of links, which are unsigned and hold the index of a child or 0. An offset is -1 where there is no link.
+   */
   previous: number;
   history: number;
   /** The first of `stackDepth` links, which is the top. */
@@ -56,12 +58,12 @@ export interface NamedFiring {
   fields: Record<string, Value>;
   /** The state whose task it is the result of. */
   from?: string;
-  /** Only in a reload, since whoever waits for it does not outlive the process. */
+  /** Set only in a reload. It is not stored, since the client that waits for the answer is gone by then. */
   receipt?: number;
 }
 
 export interface Table {
-  /** Of the population's own clock, which every tick in the rows and firings is on. */
+  /** The population's clock. Every tick in the rows and firings is relative to it. */
   tick: number;
   seed: number;
   tuning: { name: string; boolean: boolean; initial: number; value: number }[];
@@ -69,7 +71,7 @@ export interface Table {
   /** By id: 0 for none, 1 for live and 2 for frozen. */
   status: Uint8Array;
   firings: [id: number, waiting: NamedFiring[]][];
-  /** Of active class behaviours. */
+  /** The fields of active class behaviours. */
   fields: [id: number, state: string, fields: Record<string, unknown>][];
 }
 
@@ -97,7 +99,7 @@ export function legendOf(model: Model): Legend {
   };
 }
 
-/** The same legend, with the places of states and links in bits. */
+/** The same legend, with the offsets of states and links in bits. */
 export function inBits(legend: Legend): Required<Legend> {
   if (legend.linkBits !== undefined) return { ...legend, linkBits: legend.linkBits };
   const linkBits = WORD_BITS / 2;
@@ -112,7 +114,7 @@ export function inBits(legend: Legend): Required<Legend> {
   return { ...legend, linkBits, states };
 }
 
-/** Its arrays are the store's own, so it holds only until the store changes. */
+/** The result shares the store's arrays, so it is valid only until the store changes. */
 export function tableOf(store: Store): Table {
   const { model, tick, seed, end, status } = store;
   const table: Table = {
@@ -147,7 +149,9 @@ export function namedFirings({ firings, model }: Store, id: number): NamedFiring
   });
 }
 
-/** The same with what only a reload knows: who waits for each firing, and whose behaviours are of the same class. */
+/**
+ * `tableOf` for a reload: firings keep their receipts, and behaviours keep their fields only if the class is the same.
+ */
 export function tableForReload(store: Store, next: Model): Table {
   const table = tableOf(store);
   for (const [id, waiting] of table.firings) {

@@ -2,7 +2,7 @@
 export const NEVER = 0x7fffffff;
 export const LAST_TICK = NEVER - 1;
 
-/** The first index from `from` on whose tick has come, or else `end`. Most of a step is spent in this loop. */
+/** The first index from `from` on whose tick has come, or else `end`. */
 export function nextDue(ticks: Int32Array, from: number, end: number, tick: number): number {
   let id = from;
   // Four at a time: the AND of the differences is negative only if all four are.

@@ -22,7 +22,7 @@ export interface Firing {
   values: number[];
 }
 
-/** The firings with data that wait for their rounds: a list for each instance, in one pool that is reused. */
+/** The queued firings of triggers with data: a linked list for each instance, with nodes from one pool. */
 export class Firings {
   /** The fields of all nodes. */
   values = new Float64Array(0);
@@ -32,7 +32,7 @@ export class Firings {
   private free = 0;
   private end = 1;
   private readonly maxFields: number;
-  /** For each trigger. Its fields' operands are consecutive. */
+  /** For each trigger, the operand of its first field and the fields' defaults. The operands are consecutive. */
   private readonly layouts: { first: number; defaults: Float64Array }[];
 
   constructor(private readonly model: Model) {
@@ -53,7 +53,10 @@ export class Firings {
     return id < this.heads.length && this.heads[id] !== 0;
   }
 
-  /** Adds one with its defaults. Each field is then in `values`, at the number returned plus the field's operand. */
+  /**
+   * Queues a firing with default fields. Each field is then in `values`, at the number returned plus the field's
+   * operand.
+   */
   add(id: number, trigger: Trigger, tick: number, from: number, receipt: number): number {
     const node = this.allocate();
     const { nodes, values } = this;
@@ -72,7 +75,7 @@ export class Firings {
     return node * this.maxFields - first;
   }
 
-  /** Whether the first was fired before this tick. */
+  /** Whether the instance's first queued firing was fired before this tick. */
   isReady(id: number, tick: number): boolean {
     return this.heads[id] !== 0 && this.nodes[this.heads[id] * NODE_WORDS + TICK] < tick;
   }
@@ -81,7 +84,7 @@ export class Firings {
     return this.nodes[this.heads[id] * NODE_WORDS + RECEIPT];
   }
 
-  /** Takes the first, and copies its fields into the row whose params start at `start`. */
+  /** Dequeues the instance's first firing, and copies its fields into the row whose params start at `start`. */
   shift(id: number, params: Float64Array, start: number): Trigger {
     const node = this.heads[id];
     const index = this.nodes[node * NODE_WORDS + TRIGGER];
@@ -123,7 +126,7 @@ export class Firings {
     return firings;
   }
 
-  /** The reverse of `list`, for one firing. */
+  /** Queues a firing as `list` gave it. */
   put(id: number, { trigger, tick, from, values }: Firing, receipt = 0): void {
     const at = this.add(id, trigger, tick, from, receipt);
     this.values.set(values, at + this.layouts[trigger.slot].first);
@@ -142,7 +145,7 @@ export class Firings {
     return this.end++;
   }
 
-  /** Returns the node that followed it. */
+  /** Frees a node, and returns the one that followed it. */
   private release(node: number): number {
     const next = this.nodes[node * NODE_WORDS + NEXT];
     this.nodes[node * NODE_WORDS + NEXT] = this.free;

@@ -3,7 +3,9 @@ import type { Fault, ParamEvent, TaskError, TransitionEvent } from "../types.js"
 
 const ALL = -1;
 
-/** Listeners, each for one instance or for all. A list is replaced and never changed, so one may leave mid-call. */
+/**
+ * Listeners, each for one instance or for all. Lists are copied on write, so a listener may remove itself while called.
+ */
 class Channel<Event extends { id: number }> {
   private readonly lists = new Map<number, { listener: (event: Event) => void }[]>();
   private size = 0;
@@ -41,13 +43,13 @@ class Channel<Event extends { id: number }> {
 }
 
 export class Listeners {
-  /** What listeners have thrown. It freezes no instance, and is thrown again at the end of the call. */
+  /** Errors thrown by listeners. They freeze no instance, and are rethrown at the end of the call. */
   readonly thrown: unknown[] = [];
   readonly transitions = new Channel<TransitionEvent>(this.thrown);
   readonly params = new Channel<ParamEvent>(this.thrown);
   readonly faults = new Channel<Fault>(this.thrown);
   readonly taskErrors = new Channel<TaskError>(this.thrown);
-  /** These two are replaced and never changed, as a channel's lists are. */
+  /** These two lists are copied on write, as a channel's are. */
   takeListeners: ((id: number, transition: Transition, receipt: number) => void)[] = [];
   moveListeners: ((id: number, entered: State | undefined) => void)[] = [];
 

@@ -46,14 +46,14 @@ export class Store {
   tick = 0;
   stepping = false;
   moves = 0;
-  /** Changes of tuning so far. */
+  /** Goes up with each change of tuning. */
   tuningVersion = 0;
-  /** The highest id that has been made due at once since the step began. */
+  /** The highest id that has been woken since the step began. */
   highestWoken = -1;
   size = 0;
   /** One past the highest id ever given. */
   end = 0;
-  /** The rows, and the same bytes seen as numbers. */
+  /** The rows, as 32-bit words. `values` is the same bytes as floats. */
   words = new Int32Array(0);
   values = new Float64Array(0);
   /** The first tick in which each instance could do anything. It is outside the rows so that scanning it is quick. */
@@ -144,7 +144,9 @@ export class Store {
     if (state.invoke !== undefined) this.noteTaskChange(id);
   }
 
-  /** Returns the set in which to put the states that it has left. */
+  /**
+   * Notes that the instance's tasks may have to start or stop. Returns the set to which to add the states that it left.
+   */
   noteTaskChange(id: number): Set<State> {
     if (!this.taskChanges.has(id)) this.taskChanges.set(id, new Set());
     return this.taskChanges.get(id)!;
@@ -157,7 +159,7 @@ export class Store {
     return flag === NO_FLAG ? this.shared[~operand] : readBits(this.words, row, this.model.flagsSlot + flag, 1);
   }
 
-  /** Stores a param, with no check and nobody told. */
+  /** Stores a param without checking it, waking the instance or calling listeners. */
   put(id: number, { flag, operand }: Variable, value: number): void {
     const row = id * this.rowWords;
     if (operand >= 0) this.values[(row >> 1) + operand] = value;
@@ -199,7 +201,9 @@ export class Store {
     this.dueAt.fill(0, 0, this.end);
   }
 
-  /** Takes those of `fields` that the trigger declares, unchecked. `receipt` is given back if a transition takes it. */
+  /**
+   * Takes those of `fields` that the trigger declares, unchecked. `receipt` identifies the firing to `Driver.onTake`.
+   */
   fire(id: number, trigger: Trigger, fields?: FieldValues, receipt = 0, from = NO_STATE): void {
     if (!trigger.fields) return this.mark(id, trigger);
     // A frozen instance would never take it.
@@ -212,7 +216,7 @@ export class Store {
     }
   }
 
-  /** Returns where its fields are, as `Firings.add` does. */
+  /** Queues a firing with data. Returns the offset of its fields, as `Firings.add` does. */
   enqueue(id: number, trigger: Trigger, receipt = 0, from = NO_STATE): number {
     this.dueBy(id, this.tick + 1);
     return this.firings.add(id, trigger, this.tick, from, receipt);
@@ -220,19 +224,22 @@ export class Store {
 
   private mark(id: number, trigger: Trigger): void {
     const at = id * this.rowWords + trigger.slot;
-    // The earlier firing is kept, because the step that is running may still have to see it.
+    // The earlier firing is kept, because the running step may not have reached this instance yet.
     if (this.words[at] !== this.tick) this.words[at + 1] = this.words[at];
     this.words[at] = this.tick;
     this.dueBy(id, this.tick + 1);
   }
 
-  /** Makes it due at once: in this step, if that has yet to come to it. */
+  /** Makes the instance due now. If a step is running and has not reached it yet, that step includes it. */
   wake(id: number): void {
     this.dueAt[id] = 0;
     if (id > this.highestWoken) this.highestWoken = id;
   }
 
-  /** Reads both ends of the instance's row and what is kept beside it, to bring them into the cache. The result means nothing. */
+  /**
+   * Reads both ends of the instance's row, its status and its due tick, to bring them into the cache. Returns any
+   * number.
+   */
   prefetch(id: number): number {
     const { words, rowWords } = this;
     return (words[id * rowWords] ^ words[(id + 1) * rowWords - 1] ^ this.status[id] ^ this.dueAt[id]) & 0xff;
@@ -267,7 +274,7 @@ export class Store {
     writeBits(this.words, row, slot, this.linkMask, index);
   }
 
-  /** The place of one link of a state's stack, whose top is at depth 0. */
+  /** The bit offset of one entry of a state's stack, whose top is at depth 0. */
   stackSlot(state: State, depth: number): number {
     return state.stackSlot + depth * this.model.linkBits;
   }
@@ -278,7 +285,7 @@ export class Store {
     for (let word = first; word < end; word++) this.words[word] = 0;
   }
 
-  /** The state that a link of the row remembers. Index 0, which is the machine itself, means none. */
+  /** The state whose index is stored at `slot`. Index 0, which is the machine itself, means none. */
   linked(id: number, slot: number): State | undefined {
     const index = slot < 0 ? 0 : this.link(id * this.rowWords, slot);
     return index === 0 ? undefined : this.model.states[index];
