@@ -1,6 +1,22 @@
 import { join } from "node:path";
-import { type Client, ClientState, CloseCode, Room, ServerError } from "@colyseus/core";
-import { Custody, FrameQueue, type GameSource, recordingName, type SavedRoom, Session } from "../src/game/index.js";
+import {
+  type Client,
+  ClientState,
+  CloseCode,
+  type RegisteredHandler,
+  Room,
+  type Server,
+  ServerError,
+} from "@colyseus/core";
+import {
+  FrameQueue,
+  type GameSource,
+  keepGame,
+  KeptRoom,
+  recordingName,
+  type SavedRoom,
+  Session,
+} from "../src/game/index.js";
 import { showRoom } from "../src/inspect/index.js";
 import { type GameState, Input } from "../src/protocol/index.js";
 import {
@@ -24,7 +40,7 @@ const NO_FRAMES = new FrameQueue();
 const GAME_REQUESTS_PER_SECOND = 10;
 const COMMANDS_PER_SECOND = 20;
 const REFUSED = 403;
-/** A close frame holds 123 bytes, and a character that is cut becomes one of 3. */
+/** A close frame holds 123 bytes. A character that is cut in half is replaced by one of 3 bytes. */
 const REASON_BYTES = 120;
 
 export interface RoomSettings {
@@ -34,8 +50,8 @@ export interface RoomSettings {
   adminToken?: string;
   /** A folder for recordings. */
   record?: string;
-  /** With one, rooms outlive the process. */
-  keeper?: Keeper;
+  /** A folder or a Redis URL, in which rooms outlive the process. */
+  state?: string;
   reconnectSeconds: number;
   maxViewEntities: number;
   maxNpcs: number;
@@ -61,8 +77,22 @@ class RateCounter {
   }
 }
 
+/** Defines a game's room on a server, and has its rooms kept if `settings.state` is given. */
+export async function defineGameRoom(
+  server: Server,
+  name: string,
+  game: HostedGame,
+  settings: RoomSettings,
+): Promise<RegisteredHandler> {
+  const { state, reconnectSeconds } = settings;
+  if (state !== undefined && reconnectSeconds === 0)
+    throw new Error("--state needs --reconnect-seconds above 0, or a restored room would have nobody to wait for.");
+  const keeper = state === undefined ? undefined : await keepGame(server, state, name, game);
+  return server.define(name, gameRoom(game, settings, keeper));
+}
+
 /** The Room class for a game. It only connects Colyseus's clients to a Session. */
-export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
+export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keeper): RoomClass {
   return class GameRoom extends Room<{ state: GameState; input: Input }> {
     /** This only tells clients the schema. Their frames go to `queues`. */
     override inputs = this.defineInput(Input, { bufferMaxSize: 0 });
@@ -70,17 +100,15 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
     private readonly predicting = new Set<string>();
     private session!: Session;
     private seats!: Seats;
-    private custody: Custody | undefined;
+    private kept: KeptRoom | undefined;
     private npcs = 0;
-    private recordings = 0;
     private isLockedByMatch = false;
     private isEnding = false;
 
     override async onCreate() {
-      const { keeper } = settings;
-      const saved = keeper?.savedFor(this.roomId) as SavedRoom | undefined;
-      const custody = (this.custody = keeper && new Custody(keeper, this));
-      this.seats = new Seats(this, () => !!custody && (custody.isVacated || custody.isInDoubt));
+      const kept = (this.kept = keeper && new KeptRoom(keeper, this));
+      const saved = kept?.saved;
+      this.seats = new Seats(this, () => !!kept && (kept.hasMoved || kept.isCheckingLease));
       const session = (this.session = this.createSession(saved));
       this.state = session.state;
       game.sessions.add(session);
@@ -90,14 +118,11 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
         await session.ready;
         this.countNpcs(session.world.npcCount);
         for (const id of session.world.players.keys())
-          this.seats.restore(saved.facts.seats.find((seat) => seat.id === id) ?? { id, tokenHashes: [] });
+          this.seats.restore(saved.seats.find((seat) => seat.id === id) ?? { id, tokenHashes: [] });
       }
       this.maxClients = session.rules.data.maxPlayers;
-      const kept = session.ready.then(() => {
-        if (session.running) custody?.start(session, this.seats, () => this.recordings);
-        return custody?.secure();
-      });
-      if (saved) await kept;
+      const firstWrite = session.ready.then(() => kept?.start(session, this.seats));
+      if (saved) await firstWrite;
       this.startTicking();
       void session.ready.then(() => showRoom(this, session.inspector));
       const context = { room: this.roomId, game: this.roomName, seed: session.seed };
@@ -124,7 +149,6 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       const asked = saved ? saved.world.npcs : npcs;
       claimNpcs(asked ?? spawns.filter(({ kind }) => npcKinds.includes(kind)).length);
 
-      this.recordings = saved?.facts.recordings ?? 0;
       return new Session(rules, {
         saved,
         seed,
@@ -133,7 +157,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
         source: game,
         tickMs: () => loopOf(this)?.tickMs ?? 0,
         maxInView: settings.maxViewEntities,
-        seatTerms: { reconnectSeconds, kept: this.custody !== undefined },
+        seatTerms: { reconnectSeconds, kept: this.kept !== undefined },
         queueOf: (player) => this.queues.get(player) ?? NO_FRAMES,
         onFault: (entity, { message, moves, error }) => {
           totals.faults++;
@@ -146,20 +170,20 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
           record === undefined
             ? undefined
             : {
-                nextFile: () => join(record, recordingName(name, this.roomId, ++this.recordings)),
+                nextFile: (part) => join(record, recordingName(name, this.roomId, part)),
                 onStop: (error) => log.error(context, "Recording stopped, and the room goes on: %s", error.message),
               },
       });
     }
 
     private startTicking() {
-      const { session, custody } = this;
+      const { session, kept } = this;
       const { tickRate, patchEvery } = session.rules.data;
       runTicks(this, {
         tickRate,
         patchEvery,
         tick: (lap) => {
-          if (!custody?.isInDoubt) totals.transitions += session.tick(lap);
+          if (!kept?.isCheckingLease) totals.transitions += session.tick(lap);
         },
         beforePatch: () => {
           for (const client of this.clients) this.seats.confirm(client);
@@ -171,7 +195,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
             if (inspection) client.send("inspection", JSON.stringify(inspection));
           }
           if (this.clients.length > 0 && session.running) this.countNpcs(session.world.npcCount);
-          this.obeyMatch();
+          this.followMatch();
         },
       });
     }
@@ -211,14 +235,14 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       });
     }
 
-    /** After a patch, so that clients have seen the state in which the match did it. */
-    private obeyMatch() {
+    /** Locks or closes the room as the match asks. It runs after a patch, so that clients first see the state that asked. */
+    private followMatch() {
       const { ending, world } = this.session;
       if (world.resolver.isLocked !== this.isLockedByMatch) {
         this.isLockedByMatch = world.resolver.isLocked;
         void (this.isLockedByMatch ? this.lock() : this.unlock());
       }
-      if (!ending || this.isEnding || this.custody?.isVacated) return;
+      if (!ending || this.isEnding || this.kept?.hasMoved) return;
       this.isEnding = true;
       const code = ending.isFault ? CloseCode.WITH_ERROR : CloseCode.CONSENTED;
       const reason = Buffer.from(ending.reason).subarray(0, REASON_BYTES).toString();
@@ -248,7 +272,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
       this.queues.set(client.sessionId, queue);
       divertInputs(client, queue);
       this.seats.take(client);
-      await this.custody?.secure();
+      await this.kept?.flush();
     }
 
     override onDrop(client: Client, code?: number) {
@@ -261,7 +285,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
 
     override async onLeave(client: Client) {
       // In a room that has moved, the player is still there.
-      if (this.custody && !(await this.custody.isOurs())) return;
+      if (this.kept && !(await this.kept.isOurs())) return;
       this.seats.free(client);
       this.queues.delete(client.sessionId);
       this.predicting.delete(client.sessionId);
@@ -270,10 +294,10 @@ export function gameRoom(game: HostedGame, settings: RoomSettings): RoomClass {
 
     override async onDispose() {
       this.countNpcs(0);
-      this.custody?.end();
+      this.kept?.end();
       if (!game.sessions.delete(this.session)) return;
       await this.session.close();
-      log.info({ room: this.roomId }, this.custody?.isVacated ? "Room handed over." : "Room closed.");
+      log.info({ room: this.roomId }, this.kept?.hasMoved ? "Room handed over." : "Room closed.");
     }
   };
 }

@@ -6,7 +6,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { type Game, loadGame } from "../../src/content/index.js";
 import { fraction, mix } from "../../src/fsm/internal.js";
-import { Recorder, ReplayInspector, ReplaySubject, Tape } from "../../src/game/index.js";
+import { Recorder, ReplayInspector, ReplaySubject, SeekableRecording } from "../../src/game/index.js";
 import type { Frame } from "../../src/world/index.js";
 import { Simulation } from "../../src/world/internal.js";
 import { describeHardware } from "../hardware.js";
@@ -60,12 +60,13 @@ async function measure(name: string, npcs: number | undefined): Promise<string[]
   await record(file, game, npcs);
 
   const start = performance.now();
-  const tape = new Tape(file, { code: game.code });
-  await tape.indexed;
+  const recording = new SeekableRecording(file, { code: game.code });
+  await recording.indexed;
   const indexMs = performance.now() - start;
-  if (tape.differsAt !== undefined || tape.cutShort) throw new Error(`The recording of ${name} does not replay.`);
+  if (recording.differsAt !== undefined || recording.cutShort)
+    throw new Error(`The recording of ${name} does not replay.`);
 
-  const subject = new ReplaySubject(tape);
+  const subject = new ReplaySubject(recording);
   const inspector = new ReplayInspector(subject);
   const ask = async (request: object) => {
     const { error } = await inspector.handle("admin", request);
@@ -84,22 +85,26 @@ async function measure(name: string, npcs: number | undefined): Promise<string[]
     for (const to of ticks) times.push(await timed(() => ask({ op: "seek", to })));
     return times.sort((a, b) => a - b);
   };
-  const random = await seekTo(Array.from({ length: SEEKS }, () => tape.first + below(tape.last - tape.first)));
+  const random = await seekTo(
+    Array.from({ length: SEEKS }, () => recording.first + below(recording.last - recording.first)),
+  );
   // Backwards, so that each starts from a keyframe.
-  const furthest = await seekTo([...tape.keyframes.slice(1).map(({ tick }) => tick - 1), tape.last].reverse());
+  const furthest = await seekTo(
+    [...recording.keyframes.slice(1).map(({ tick }) => tick - 1), recording.last].reverse(),
+  );
   const row = [
     name,
     figure(subject.head.world.npcCount),
     figure(statSync(file).size / 1e6, 1),
     figure(indexMs / 1000, 1),
-    figure(tape.keyframes.length),
-    figure(tape.keyframeBytes / 1e6, 1),
+    figure(recording.keyframes.length),
+    figure(recording.keyframeBytes / 1e6, 1),
     figure(random[SEEKS / 2]),
     figure(Math.max(...random, ...furthest)),
     figure(marksMs / 1000, 1),
   ];
   inspector.close("admin");
-  tape.close();
+  recording.close();
   return row;
 }
 

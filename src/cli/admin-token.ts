@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 
-/** The environment's, or else one for this run. */
+/** TICKSTATE_ADMIN_TOKEN, or else a random token for this run. */
 export function chooseAdminToken(): string {
   return process.env.TICKSTATE_ADMIN_TOKEN || randomBytes(18).toString("base64url");
 }

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { type Game, loadGame } from "../content/index.js";
 import { findRoomFile } from "../content/internal.js";
 import type { Code } from "../fsm/index.js";
-import { ReplayInspector, ReplaySubject, Tape, withGameRoutes } from "../game/index.js";
+import { ReplayInspector, ReplaySubject, SeekableRecording, withGameRoutes } from "../game/index.js";
 import { Viewers, withInspectorRoutes } from "../inspect/index.js";
 import { cannotListen, under } from "../server/internal.js";
 import { chooseAdminToken } from "./admin-token.js";
@@ -22,8 +22,8 @@ interface Options {
 export async function serveReplay(file: string, code: Code | undefined, { module, port, host }: Options) {
   const token = chooseAdminToken();
   const game = await gameIn(module);
-  const tape = new Tape(file, { code });
-  const subject = new ReplaySubject(tape);
+  const recording = new SeekableRecording(file, { code });
+  const subject = new ReplaySubject(recording);
   const viewers = new Viewers(new ReplayInspector(subject), () => true);
   const { name } = subject.head.header.game;
   const rooms = {
@@ -43,8 +43,8 @@ export async function serveReplay(file: string, code: Code | undefined, { module
 
   const url = `http://${ownHost(host)}:${(server.address() as AddressInfo).port}/${page}#token=${encodeURIComponent(token)}`;
   console.log(`Open the recording at ${url}`);
-  await tape.indexed;
-  const { first, last, differsAt, cutShort } = tape;
+  await recording.indexed;
+  const { first, last, differsAt, cutShort } = recording;
   const verdict = differsAt === undefined ? "Every hash matches." : `The replay differs from it at tick ${differsAt}.`;
   console.log(`Indexed ticks ${first} to ${last}. ${verdict}`);
   if (cutShort) console.log(cutShort);

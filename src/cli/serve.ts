@@ -1,12 +1,12 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { gameRoom, type HostedGame, type RoomSettings } from "../../rooms/game-room.js";
+import { defineGameRoom, type HostedGame, type RoomSettings } from "../../rooms/game-room.js";
 import { type Game, loadGame } from "../content/index.js";
 import { saveTuning } from "../content/internal.js";
 import { formatProblem, quote } from "../fsm/internal.js";
-import { loadRoom, watchGame, withGameRoutes } from "../game/index.js";
+import { watchGame, withGameRoutes } from "../game/index.js";
 import { mountInspector } from "../inspect/index.js";
-import { host, type HostOptions, Keeper, log, openStore } from "../server/internal.js";
+import { host, type HostOptions, log } from "../server/internal.js";
 import { pastLimit } from "../server/limits.js";
 import { chooseAdminToken } from "./admin-token.js";
 import { roomNameMistake } from "./files.js";
@@ -18,7 +18,6 @@ type ServeOptions = HostOptions &
   Omit<RoomSettings, "adminToken"> & {
     host: string;
     watch?: boolean;
-    state?: string;
     drainSeconds: number;
     logLevel: string;
     maxRecordBytes?: number;
@@ -46,23 +45,24 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
       sessions: new Set(),
       saveTuning: options.watch ? (kind, values) => saveTuning(folder, kind, values, rulesIn(games)) : undefined,
     });
-    if (options.watch) await follow(folder, game, games.get(name)!);
+    if (options.watch) await reloadOnChange(folder, game, games.get(name)!);
   }
 
-  const keeper = options.state === undefined ? undefined : await keeperOf(options.state, games);
-  const rooms = Object.fromEntries(
-    [...games].map(([name, game]) => [name, gameRoom(game, { ...options, adminToken, keeper })]),
+  const { port, drain, server } = await host(
+    {},
+    {
+      ...options,
+      adminToken,
+      jwtSecret: process.env.TICKSTATE_JWT_SECRET,
+      publicAddress: options.publicAddress?.replace(/^\w+:\/\/|\/$/g, ""),
+      page: shipped("dist/page"),
+      games: [...games.keys()],
+      routes: (next) => withGameRoutes(withLanRoute(next, options.host), games),
+      async beforeListen(server) {
+        for (const [name, game] of games) await defineGameRoom(server, name, game, { ...options, adminToken });
+      },
+    },
   );
-  const { port, drain, server } = await host(rooms, {
-    ...options,
-    adminToken,
-    keeper,
-    jwtSecret: process.env.TICKSTATE_JWT_SECRET,
-    publicAddress: options.publicAddress?.replace(/^\w+:\/\/|\/$/g, ""),
-    page: shipped("dist/page"),
-    games: [...games.keys()],
-    routes: (next) => withGameRoutes(withLanRoute(next, options.host), games),
-  });
 
   await mountInspector(server);
   if (options.maxRecordBytes !== undefined) void keepRecordingsWithin(options.record!, options.maxRecordBytes);
@@ -86,7 +86,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   process.send?.("ready");
 }
 
-/** Those of new rooms, and of each that is running. */
+/** The rules of new rooms, and of each running room. */
 function rulesIn(games: Map<string, HostedGame>): HostedGame["rules"][] {
   return [...games.values()].flatMap((game) => [game, ...game.sessions].map(({ rules }) => rules));
 }
@@ -105,18 +105,8 @@ function printAddresses(games: string[], host: string, port: number, adminToken:
   else console.log("Only this machine can connect. To let a friend on the same network join, add --host 0.0.0.0.");
 }
 
-async function keeperOf(location: string, games: Map<string, HostedGame>): Promise<Keeper> {
-  return new Keeper(await openStore(location), async (generation, room) => {
-    const warn = (message: string) => log.warn({ room }, "%s", message);
-    const saved = await loadRoom(generation, (name) => games.get(name)?.rules, warn);
-    return saved && { name: saved.facts.game, saved };
-  });
-}
-
 function checkOptions(options: ServeOptions): void {
   const { origins = [], redis, record, maxRecordBytes, npcs = 0, maxNpcs } = options;
-  if (options.state !== undefined && options.reconnectSeconds === 0)
-    throw new Error("--state needs --reconnect-seconds above 0, or a restored room would have nobody to wait for.");
   for (const origin of origins) {
     if (origin !== "*" && !(URL.canParse(origin) && new URL(origin).host))
       throw new Error(`--origins has ${quote(origin)}. Give origins such as https://game.example, or *.`);
@@ -135,7 +125,7 @@ function checkOptions(options: ServeOptions): void {
   }
 }
 
-function follow(folder: string, first: Game, hosted: HostedGame): Promise<void> {
+function reloadOnChange(folder: string, first: Game, hosted: HostedGame): Promise<void> {
   const game = first.data.name;
   const apartFromMachines = ({ data }: Pick<Game, "data">) =>
     JSON.stringify({ ...data, kinds: data.kinds.map((kind) => ({ ...kind, definition: 0 })) });
@@ -144,7 +134,7 @@ function follow(folder: string, first: Game, hosted: HostedGame): Promise<void> 
     for (const problem of hosted.problems) log.error({ game }, "Not reloaded: %s", problem);
   };
   const onLoad = async (loaded: Game) => {
-    // Against the first, since rooms from before any of the reloads may still be running.
+    // This compares with the first load, since rooms from before any of the reloads may still be running.
     const rest =
       apartFromMachines(loaded) === apartFromMachines(first) ? [] : ["The map and settings reach new rooms only."];
     const warnings = loaded.warnings.map(formatProblem);

@@ -11,15 +11,16 @@ import { applyGuards, type GuardOptions } from "./guards/guard.js";
 import { colyseusLogger } from "./log.js";
 import { Peers } from "./cluster/peers.js";
 import { withRoutes } from "./http/routes.js";
-import type { Keeper } from "./state/keeper.js";
-import { holdReturningClients } from "./state/returning.js";
+import { keeperOf } from "./state/keep-rooms.js";
 
 /** How long rooms get to close once their clients have been disconnected. */
 const CLOSING_SECONDS = 2;
 
+/** A subclass of Colyseus's `Room`. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- a room with any state and any input
 export type RoomClass = new () => Room<any>;
 
+/** The options of `host`. */
 export interface HostOptions extends GuardOptions {
   /** 2567 by default; 0 for any free one. */
   port?: number;
@@ -27,26 +28,29 @@ export interface HostOptions extends GuardOptions {
   host?: string;
   /** For `/metrics` and `/stats`, which refuse everyone without it. `inspect` and `mountGame` take it too. */
   adminToken?: string;
-  /** Joins the cluster on this Redis. Needs `publicAddress`: where clients reach this very process. */
+  /** Joins the cluster on this Redis. Needs `publicAddress`. */
   redis?: string;
+  /** The host and port, with no scheme, at which clients reach this process. */
   publicAddress?: string;
+  /** Called with the server before it listens. This is the place for `mountGame` with `state`. */
+  beforeListen?(server: Server): unknown;
   /** @internal A folder of files to serve. */
   page?: string;
   /** @internal The rooms' names in order, since an object puts a key such as 2048 first. */
   games?: string[];
-  /** @internal Keeps the rooms that ask it to, and hands them over at once on `drain`. */
-  keeper?: Keeper;
   /** @internal Answers further routes, and passes the rest on. */
   routes?(next: RequestListener): RequestListener;
 }
 
+/** A server that `host` has started. */
 export interface Host {
+  /** The port that it listens on. */
   port: number;
   /** The Colyseus server, for `mountGame` and for defining more rooms. */
   server: Server;
   /**
    * Takes no one new, tells the clients, and closes the rooms when they are empty or after `seconds`.
-   * A second call can bring that time forward.
+   * Kept rooms are handed over at once. A second call can bring that time forward.
    */
   drain(seconds?: number): Promise<void>;
 }
@@ -69,7 +73,7 @@ export function cannotListen(address: string, port: number, error: NodeJS.ErrnoE
  * ```
  */
 export async function host(rooms: Record<string, RoomClass>, options: HostOptions = {}): Promise<Host> {
-  const { port = 2567, host: address = "127.0.0.1", redis, publicAddress, keeper } = options;
+  const { port = 2567, host: address = "127.0.0.1", redis, publicAddress } = options;
   if (redis && !publicAddress) throw new Error("A cluster needs --public-address: where clients reach this process.");
   const cluster = redis ? await (await import("./cluster/cluster.js")).joinCluster(redis, publicAddress!) : undefined;
 
@@ -89,10 +93,13 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
   });
   if (options.adminToken) setAdminToken(server, options.adminToken);
   for (const [name, room] of Object.entries(rooms)) server.define(name, room);
-  if (keeper) holdReturningClients(http, keeper);
+  await options.beforeListen?.(server);
   const admission = applyGuards(server, options, peers);
+  const keeper = await keeperOf(server);
+  if (keeper) keeper.hasSpace = () => admission.rooms.size < admission.limits.maxRooms;
 
-  await listenOrThrow(server, http, port, address).catch((error: NodeJS.ErrnoException) => {
+  await listenOrThrow(server, http, port, address).catch(async (error: NodeJS.ErrnoException) => {
+    await keeper?.handOver();
     throw cannotListen(address, port, error);
   });
   wrapRouter(http, (router) =>
@@ -104,12 +111,10 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
       options.games,
     ),
   );
-  await keeper?.start({ isCluster: !!cluster, space: () => admission.limits.maxRooms - admission.rooms.size });
   cluster?.start();
   if (cluster) await peers.start(http, admission);
 
   let deadline = Infinity;
-  let handingOver: Promise<void> | undefined;
   let closing: Promise<void> | undefined;
   const closeWhenDue = async () => {
     while (performance.now() < deadline && [...admission.rooms].some(({ clients }) => clients.length > 0))
@@ -132,7 +137,7 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
       deadline = due;
       admission.draining = true;
       cluster?.leave();
-      if (keeper) await (handingOver ??= keeper.handOver());
+      if (keeper) await keeper.handOver();
       for (const room of admission.rooms) {
         void room.lock();
         room.broadcast("shutdown", { seconds });

@@ -30,11 +30,11 @@ describe("Restoring a kept room", () => {
 
   beforeEach(async () => {
     store = await FolderStore.open(write({}));
-    for (const lease of ["ours", "theirs"]) await store.enter(lease);
-    const holding = { lease: "theirs", room };
-    await store.create(holding);
-    await store.append(holding, "log.1", encodeLine({ format: FORMAT, facts: {} }));
-    await store.append(holding, "world.1", Buffer.from("world"));
+    for (const lease of ["ours", "theirs"]) await store.addLease(lease);
+    const held = { lease: "theirs", room };
+    await store.create(held);
+    await store.append(held, "log.1", encodeLine({ format: FORMAT, facts: { game: "cave" } }));
+    await store.append(held, "world.1", Buffer.from("world"));
     await store.move(room, "theirs", FREE);
     skippedMs = 0;
     const now = performance.now.bind(performance);
@@ -58,18 +58,20 @@ describe("Restoring a kept room", () => {
     mock.method(store, "read", () => Promise.reject(new Error("Command timed out")), { times: 1 });
     await restorer.lookAfter(0);
     skippedMs += 3000;
-    assert.deepEqual([await store.placeOf(room), restorer.hasGivenUp(room)], [FREE, false]);
+    assert.deepEqual([await store.ownerOf(room), restorer.hasGivenUp(room)], [FREE, false]);
     await restorer.lookAfter(0);
-    assert.equal(await store.placeOf(room), "ours");
+    assert.equal(await store.ownerOf(room), "ours");
   });
 
   it("leaves a room that is running under its lease when it cannot be listed", async () => {
-    const keeper = new Keeper(store, async () => ({ name: "cave" }));
     const server = new Server({ transport: new WebSocketTransport(), greet: false, gracefullyShutdown: false });
+    await matchMaker.onReady;
+    const keeper = new Keeper(store);
+    keeper.define("cave", async () => ({}));
     class Cave extends Room {
       onCreate() {
         const snapshot = async () => Buffer.from("world");
-        keeper.keep(room, { snapshot, isSnapshotDue: () => false, facts: () => ({}), vacate: async () => {} });
+        keeper.keep(room, { snapshot, isSnapshotDue: () => false, metadata: () => ({}), closeForMove: async () => {} });
       }
     }
     server.define("cave", Cave);
@@ -78,9 +80,9 @@ describe("Restoring a kept room", () => {
     const outcomes = () => totals.restoredRooms + totals.unrestoredRooms;
     const [before, restored] = [outcomes(), totals.restoredRooms];
     try {
-      await keeper.start({ isCluster: false, space: () => 1 });
+      await keeper.start(server.transport.server);
       await until(() => outcomes() > before);
-      assert.deepEqual([totals.restoredRooms, await store.placeOf(room)], [restored + 1, keeper.lease.id]);
+      assert.deepEqual([totals.restoredRooms, await store.ownerOf(room)], [restored + 1, keeper.lease.id]);
     } finally {
       await keeper.handOver();
       await server.gracefullyShutdown(false);

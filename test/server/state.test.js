@@ -1,41 +1,48 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, truncateSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
+import { Server } from "@colyseus/core";
 import { Client } from "@colyseus/sdk";
+import { WebSocketTransport } from "@colyseus/ws-transport";
 import { SignJWT } from "jose";
-import { WebSocket } from "ws";
+import { mountGame } from "tickstate/game";
 import { write } from "../support/files.js";
-import { COUNTER, leaveAll, leavesFile, metric, stay, stop, tallyFolder } from "../support/kept.js";
-import { freePort, play, run, serve, stopAll, tickstate } from "../support/processes.js";
+import {
+  captureLog,
+  filesIn,
+  hostHere,
+  leaveAll,
+  leavesFile,
+  metric,
+  scored,
+  stay,
+  stop,
+  tallyFolder,
+} from "../support/kept.js";
+import { freePort, play, serve, stopAll, tickstate } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
 describe("Rooms kept in a folder", () => {
   let folder, state, port, leaves, server;
-  const up = async (args = [], env = {}) =>
-    (server = await serve([folder, `--port=${port}`, `--state=${state}`, ...args], { LEAVES: leaves.path, ...env }));
-  const files = (under = "") =>
-    readdirSync(join(state, under), { recursive: true })
-      .map((name) => join(state, under, name))
-      .filter((path) => !statSync(path).isDirectory());
-  const roomsIn = (place) => readdirSync(join(state, place));
+  const up = async (options) => (server = await hostHere(folder, { port, state, ...options }));
+  const command = async () => (server = await serve([folder, `--port=${port}`, `--state=${state}`]));
+  const files = () => filesIn(state);
+  const roomsIn = (owner) => readdirSync(join(state, owner));
   const messages = () => server.logs().map(({ msg }) => msg);
-  const scored = async (game, amount) => {
-    const before = game.me.params.score;
-    assert.equal(await game.fire("add", { amount }), true);
-    await until(() => game.me.params.score === before + amount);
-    return game;
-  };
-  const isStored = (game, tick = game.tick) =>
-    until(() => files().some((path) => /log/.test(path) && readFileSync(path, "utf8").includes(`"tick":${tick},`)));
 
   beforeEach(async () => {
     [folder, state, port, leaves] = [tallyFolder(), join(write({}), "state"), await freePort(), leavesFile()];
+    process.env.LEAVES = leaves.path;
   });
-  afterEach(() => (leaveAll(), stopAll()));
+  afterEach(async () => {
+    leaveAll();
+    await stopAll();
+    await server?.stop?.();
+    server = undefined;
+  });
 
   it("come back after SIGTERM with the same id and seats, nothing lost and no command applied twice", async () => {
-    await up();
+    await command();
     const [ada, bo] = [await stay(server.url, "tally", { name: "Ada" }), await stay(server.url)];
     const before = [ada.room.roomId, ada.me.id, bo.me.id];
     const answers = [];
@@ -45,7 +52,7 @@ describe("Rooms kept in a folder", () => {
     clearInterval(firing);
     assert.deepEqual([roomsIn("free"), roomsIn("running")], [[before[0]], []]);
 
-    await up();
+    await command();
     await until(() => ada.isBack() && bo.isBack());
     assert.deepEqual([ada.room.roomId, ada.me.id, bo.me.id], before);
     assert.ok(ada.statuses[1].tick > ada.statuses[0].tick);
@@ -56,18 +63,37 @@ describe("Rooms kept in a folder", () => {
     assert.deepEqual([await metric(server, "clients"), await metric(server, "restored_rooms_total")], [3, 1]);
   });
 
-  it("lose under a second to SIGKILL, and keep a seat that was taken just before", async () => {
-    await up();
-    const ada = await scored(await stay(server.url), 5);
-    await until(() => ada.tick > 70);
-    const bo = await stay(server.url);
-    await stop(server, "SIGKILL");
-    await up();
-    await until(() => ada.isBack() && bo.isBack());
-    const { tick } = server.logs().find(({ msg }) => msg === "Room restored.");
-    assert.ok(ada.statuses[0].tick - tick <= 30, `from ${ada.statuses[0].tick} to ${tick}`);
-    assert.equal(ada.me.params.score, 5);
-    assert.ok(!messages().some((message) => message.includes("another way")));
+  it("are kept by mountGame on a user's own server, for each of its games, and handed over at its shutdown", async () => {
+    const { restore } = captureLog();
+    const listen = async () => {
+      const own = new Server({ transport: new WebSocketTransport(), greet: false, gracefullyShutdown: false });
+      server = { stop: () => own.gracefullyShutdown(false) };
+      await Promise.all(["one", "two"].map((name) => mountGame(own, folder, { name, state })));
+      await assert.rejects(mountGame(own, folder, { state: write({}) }), /A server has one store/);
+      await own.listen(port, "127.0.0.1");
+      await assert.rejects(mountGame(own, folder, { state }), /before the server listens/);
+    };
+    try {
+      await listen();
+      const url = `http://127.0.0.1:${port}`;
+      const games = [await scored(await stay(url, "one"), 1), await scored(await stay(url, "two"), 2)];
+      const seats = () => games.map(({ room, me }) => [room.name, room.roomId, me.id, me.params.score]);
+      const before = seats();
+      await server.stop();
+      assert.deepEqual([roomsIn("free").length, roomsIn("running")], [2, []]);
+      await listen();
+      await until(() => games.every((game) => game.isBack()));
+      assert.deepEqual([seats(), leaves.read()], [before, []]);
+    } finally {
+      restore();
+    }
+  });
+
+  it("leave no lease behind when the port is in use", async () => {
+    await command();
+    const other = write({});
+    assert.match((await tickstate("serve", folder, `--port=${port}`, `--state=${other}`)).stderr, /already in use/);
+    assert.deepEqual(readdirSync(join(other, "running")), []);
   });
 
   it("take back a client that has only the SDK's own reconnection", async () => {
@@ -77,7 +103,7 @@ describe("Rooms kept in a folder", () => {
     await scored(game, 2);
     console.error = (...parts) => errors.push(parts);
     try {
-      await stop(server, "SIGTERM");
+      await server.stop();
       const { tick } = game;
       await up();
       await until(() => game.tick > tick + 10, 30000);
@@ -94,16 +120,16 @@ describe("Rooms kept in a folder", () => {
   it("give a seat only to its own client, and store no token where others could read it", async () => {
     const secret = "a secret that is long enough for HS256";
     const authToken = await new SignJWT({ sub: "ada" }).setProtectedHeader({ alg: "HS256" }).sign(Buffer.from(secret));
-    await up([], { TICKSTATE_JWT_SECRET: secret });
+    await up({ jwtSecret: secret });
     const { room } = await play(server.url, { name: "tally", token: authToken });
     room.reconnection.enabled = false;
     const { roomId, sessionId, reconnectionToken } = room;
-    await stop(server, "SIGTERM");
+    await server.stop();
     const stored = files().map((path) => readFileSync(path, "latin1"));
     for (const text of [reconnectionToken.split(":")[1], authToken]) assert.ok(!stored.join().includes(text));
     assert.deepEqual(new Set([state, ...files()].map((path) => statSync(path).mode & 0o077)), new Set([0]));
 
-    await up([], { TICKSTATE_JWT_SECRET: secret });
+    await up({ jwtSecret: secret });
     const client = new Client(server.url);
     await assert.rejects(client.reconnect(`${roomId}:guessed`), /invalid or expired/);
     const [hash] = /(?<="tokenHashes":\[")[^"]+/.exec(stored.join());
@@ -117,36 +143,15 @@ describe("Rooms kept in a folder", () => {
     assert.equal((await until(() => leaves.read()[0])).auth.sub, "ada");
   });
 
-  it("keep the seat of a client whose reconnection is overtaken by an earlier request of its own", async () => {
-    await up();
-    const { room } = await play(server.url, { name: "tally" });
-    room.reconnection.enabled = false;
-    room.connection.close(4010);
-    await room.left;
-    // A write to a pipe that nobody reads never ends, so the reconnection waits for the store.
-    const log = files().find((path) => path.endsWith("log.1"));
-    await run("mkfifo", [`${log}.pipe`]);
-    renameSync(`${log}.pipe`, log);
-    const [roomId, token] = room.reconnectionToken.split(":");
-    const query = `sessionId=${room.sessionId}&reconnectionToken=${token}`;
-    const overtaken = new WebSocket(`ws://127.0.0.1:${port}/any/${roomId}?${query}`);
-    await once(overtaken, "open");
-    const closed = once(overtaken, "close");
-    const back = await new Client(server.url).reconnect(room.reconnectionToken);
-    back.reconnection.enabled = false;
-    await closed;
-    assert.deepEqual([back.sessionId, leaves.read()], [room.sessionId, []]);
-  });
-
   it("hold the seats of a full room against newcomers, and end it when nobody returns", async () => {
     folder = tallyFolder({ maxPlayers: 1 });
     await up();
     const ada = await scored(await stay(server.url), 7);
     const { roomId } = ada.room;
-    await stop(server, "SIGTERM");
+    await server.stop();
     await until(() => ada.status === "reconnecting");
     await ada.leave();
-    await up(["--reconnect-seconds=1.5"]);
+    await up({ reconnectSeconds: 1.5 });
     await assert.rejects(stay(server.url, "tally", { roomId }), /locked/);
     await until(() => leaves.read().length > 0 && files().length === 0);
     assert.deepEqual(
@@ -157,22 +162,10 @@ describe("Rooms kept in a folder", () => {
     await assert.rejects(stay(server.url, "tally", { roomId }), /not found/);
   });
 
-  it("keep their clients waiting while the process has no space for their NPCs", async () => {
-    await up();
-    const games = [await stay(server.url), await stay(server.url, "tally", { create: true })];
-    await stop(server, "SIGTERM");
-    await up(["--max-npcs=1"]);
-    const back = await until(() => games.find((game) => game.isBack()));
-    const waiting = games.find((game) => game !== back);
-    await assert.rejects(stay(server.url, "tally", { roomId: waiting.room.roomId }), /on its way/);
-    await back.leave();
-    await until(() => waiting.isBack());
-  });
-
   it("fall back to the snapshot before one that was cut off, and lose nothing by it", async () => {
     await up();
     const ada = await scored(await stay(server.url), 4);
-    await stop(server, "SIGTERM");
+    await server.stop();
     truncateSync(join(state, "free", ada.room.roomId, "world.2"), 1000);
     await up();
     await until(() => ada.isBack());
@@ -181,76 +174,17 @@ describe("Rooms kept in a folder", () => {
     assert.ok(messages().includes("A snapshot is cut off or damaged, and is passed over."));
   });
 
-  it("go on when the disk is full, count it, and are kept again once there is space", async () => {
-    await up();
-    const ada = await stay(server.url);
-    const log = files().find((path) => path.endsWith("log.1"));
-    rmSync(log);
-    symlinkSync("/dev/full", log);
-    await until(() => messages().some((message) => message.includes("ENOSPC")));
-    await scored(ada, 3);
-    assert.ok((await metric(server, "state_failures_total")) > 0);
-    rmSync(log);
-    await until(() => files().some((path) => path.endsWith("world.2")));
-    await scored(ada, 1);
-    await isStored(ada);
-    await stop(server, "SIGKILL");
-    await up();
-    await until(() => ada.isBack());
-    assert.equal(ada.me.params.score, 4);
-  });
-
-  it("take a changed game by name after a crash, and leave a room untouched that no longer fits", async () => {
-    await up();
-    const ada = await scored(await stay(server.url), 6);
-    await isStored(ada);
-    await stop(server, "SIGKILL");
-    const doubled = JSON.parse(JSON.stringify(COUNTER).replace("add.amount", "add.amount * factor"));
-    folder = tallyFolder({ player: { machine: { ...doubled, params: { factor: 2, score: 0 } } } });
-    await up();
-    await until(() => ada.isBack());
-    await ada.fire("add");
-    await until(() => ada.me.params.score === 8);
-
-    await stop(server, "SIGTERM");
-    const contents = () => files().map((path) => [path, readFileSync(path, "latin1")]);
-    const before = contents();
-    folder = tallyFolder({ world: "top" });
-    await up();
-    await until(() => ada.status === "ended");
-    assert.match(messages().join(), /is left as it is\. .*its world is side, and the game's is top/);
-    assert.deepEqual(contents(), before);
-  });
-
-  it("set aside one that kills its process each time, and no other", async function () {
-    this.timeout(120_000);
-    await up();
-    const [sick, well] = [await stay(server.url), await stay(server.url, "tally", { create: true })];
-    await sick.fire("poison");
-    await stop(server, "SIGTERM");
-    let deaths = 0;
-    for (; ; deaths++) {
-      assert.ok(deaths < 8);
-      await up([], { POISON: "1" }).catch(() => {});
-      await until(() => server.child.signalCode || (roomsIn("set-aside").length > 0 && well.status === "playing"));
-      if (!server.child.signalCode) break;
-    }
-    assert.deepEqual([deaths, roomsIn("set-aside")], [5, [sick.room.roomId]]);
-    await until(() => sick.status === "ended");
-    await scored(well, 1);
-  });
-
   it("go on being recorded, in a second file that replays", async () => {
     const record = write({});
-    await up([`--record=${record}`]);
+    await up({ record });
     const ada = await scored(await stay(server.url), 1);
-    await stop(server, "SIGTERM");
-    await up([`--record=${record}`]);
+    await server.stop();
+    await up({ record });
     await until(() => ada.isBack());
     ada.send({ moveX: 1 });
     await scored(ada, 1);
-    await stop(server, "SIGTERM");
-    const names = readdirSync(record).sort();
+    await server.stop();
+    const names = readdirSync(record).sort((a, b) => a.length - b.length);
     assert.deepEqual(
       names.map((name) => name.split(ada.room.roomId)[1]),
       [".jsonl", "-2.jsonl"],

@@ -1,8 +1,14 @@
-import { existsSync, readFileSync } from "node:fs";
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { mock } from "node:test";
+import { pino } from "pino";
 import { connect } from "tickstate/client";
+import { mountGame } from "tickstate/game";
+import { host } from "tickstate/server";
+import { log } from "../../dist/src/server/log.js";
 import { gameWith, write } from "./files.js";
-import { start } from "./processes.js";
+import { start, TOKEN } from "./processes.js";
 import { smallFolder } from "./small-game.js";
 import { until } from "./wait.js";
 
@@ -57,6 +63,46 @@ export async function stay(url, name = "tally", options = {}) {
 export function leaveAll() {
   for (const game of games) void game.leave();
   games.clear();
+}
+
+/** Plays the command `add`, and waits until the client has the new score. */
+export async function scored(game, amount) {
+  const before = game.me.params.score;
+  assert.equal(await game.fire("add", { amount }), true);
+  await until(() => game.me.params.score === before + amount);
+  return game;
+}
+
+export function filesIn(folder) {
+  return readdirSync(folder, { recursive: true })
+    .map((name) => join(folder, name))
+    .filter((path) => !statSync(path).isDirectory());
+}
+
+/** Collects this process's log lines in `logs`, until `restore` is called. */
+export function captureLog() {
+  const [logs, { level }] = [[], log];
+  const write = mock.method(log[pino.symbols.streamSym], "write", (line) => logs.push(JSON.parse(line)));
+  log.level = "info";
+  return { logs, restore: () => (write.mock.restore(), (log.level = level)) };
+}
+
+/** Hosts a game in this process, with the options of `mountGame`. Its `stop` does what SIGTERM does to the command. */
+export async function hostHere(folder, { port = 0, jwtSecret, ...options }) {
+  const { logs, restore } = captureLog();
+  let handler;
+  const beforeListen = async (server) => (handler = await mountGame(server, folder, options));
+  const hosted = await host({}, { port, jwtSecret, adminToken: TOKEN, beforeListen });
+  const url = `http://127.0.0.1:${hosted.port}`;
+  // Room types belong to the process, so the next server would inherit this one.
+  const cleanUp = () => (hosted.server.removeRoomType(handler.name), restore());
+  let stopping;
+  return {
+    url,
+    logs: () => logs,
+    metrics: async () => (await fetch(`${url}/metrics`, { headers: { Authorization: `Bearer ${TOKEN}` } })).text(),
+    stop: () => (stopping ??= hosted.drain().then(cleanUp)),
+  };
 }
 
 export async function startRedis(program, port) {

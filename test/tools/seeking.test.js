@@ -3,9 +3,9 @@ import { closeSync, openSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { loadGame } from "tickstate/content";
-import { ReplayInspector, ReplaySubject, replay, Tape } from "../../dist/src/game/index.js";
+import { ReplayInspector, ReplaySubject, replay, SeekableRecording } from "../../dist/src/game/index.js";
 import { Playhead } from "../../dist/src/game/replay/playhead.js";
-import { Records } from "../../dist/src/game/recording/records.js";
+import { RecordReader } from "../../dist/src/game/recording/record-reader.js";
 import { hashWorld } from "../../dist/src/world/save/hash.js";
 import { ARENA, fixture, ROOT, write } from "../support/files.js";
 import { tickstate } from "../support/processes.js";
@@ -21,11 +21,11 @@ const opened = [];
 /** Each record takes 4 ms by its clock, so that keyframes fall in the same places in every run. */
 async function open(file, options = {}) {
   let now = 0;
-  const tape = new Tape(file, { clock: () => (now += 4), ...options });
-  await tape.indexed;
-  const subject = new ReplaySubject(tape);
+  const recording = new SeekableRecording(file, { clock: () => (now += 4), ...options });
+  await recording.indexed;
+  const subject = new ReplaySubject(recording);
   const inspector = new ReplayInspector(subject);
-  opened.push({ tape, inspector });
+  opened.push({ recording, inspector });
   const look = () => inspector.inspectionFor("admin");
   const ask = async (request) => {
     assert.equal((await inspector.handle("admin", request)).error, undefined);
@@ -36,13 +36,13 @@ async function open(file, options = {}) {
     await until(() => look().timeline.marks.progress === undefined);
   };
   await ask({ op: "look", camera: { x: 400, y: 400, width: 4000, height: 4000 } });
-  return { tape, subject, inspector, look, ask, select, seek: (to) => ask({ op: "seek", to }) };
+  return { recording, subject, inspector, look, ask, select, seek: (to) => ask({ op: "seek", to }) };
 }
 
 /** The whole world's hash after each tick of a run that never seeks. */
 function straightHashes(file, code) {
   const descriptor = openSync(file, "r");
-  const head = Playhead.open(new Records(file, descriptor), code);
+  const head = Playhead.open(new RecordReader(file, descriptor), code);
   const hashes = new Map([[head.world.tick, hashWorld(head.world)]]);
   for (let next = head.next(); next; next = head.next())
     if (next === "tick") hashes.set(head.world.tick, hashWorld(head.world));
@@ -54,9 +54,9 @@ const edited = (file, change) => join(write({ "r.jsonl": change(readFileSync(fil
 
 describe("Seeking in a recording", () => {
   afterEach(() => {
-    for (const { tape, inspector } of opened.splice(0)) {
+    for (const { recording, inspector } of opened.splice(0)) {
       inspector.close("admin");
-      tape.close();
+      recording.close();
     }
   });
 
@@ -89,9 +89,12 @@ describe("Seeking in a recording", () => {
     it(`gives the state of a straight replay, for ${name}`, async () => {
       const [file, code] = await make();
       const hashes = straightHashes(file, code);
-      const { tape, subject, ask } = await open(file, { code });
-      assert.deepEqual([tape.differsAt, tape.cutShort, tape.keyframes.length > 2], [undefined, undefined, true]);
-      const to = fc.oneof(fc.noBias(fc.integer({ min: tape.first, max: tape.last })), fc.constant("back"));
+      const { recording, subject, ask } = await open(file, { code });
+      assert.deepEqual(
+        [recording.differsAt, recording.cutShort, recording.keyframes.length > 2],
+        [undefined, undefined, true],
+      );
+      const to = fc.oneof(fc.noBias(fc.integer({ min: recording.first, max: recording.last })), fc.constant("back"));
       const move = fc.oneof(fc.record({ op: fc.constant("seek"), to }), fc.constant({ op: "step" }));
       await forAll(upTo(8, move), 12, async (moves) => {
         for (const request of moves) {
@@ -104,10 +107,10 @@ describe("Seeking in a recording", () => {
   }
 
   it("keeps its keyframes within their bytes, and always the first", async () => {
-    const { tape: all } = await open(FORMAT_1);
-    for (const mostBytes of [all.keyframeBytes / 3, 1]) {
-      const { tape, seek } = await open(FORMAT_1, { mostBytes });
-      assert.ok(mostBytes === 1 ? tape.keyframes.length === 1 : tape.keyframeBytes <= mostBytes);
+    const { recording: all } = await open(FORMAT_1);
+    for (const maxBytes of [all.keyframeBytes / 3, 1]) {
+      const { recording, seek } = await open(FORMAT_1, { maxBytes });
+      assert.ok(maxBytes === 1 ? recording.keyframes.length === 1 : recording.keyframeBytes <= maxBytes);
       assert.deepEqual((await seek(290)).problems, []);
     }
   });

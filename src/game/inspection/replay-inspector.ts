@@ -6,7 +6,7 @@ import type { ReplaySubject } from "./replay-subject.js";
 
 /** How many of the transitions before a tick are sent after a seek to it. */
 const MAX_RECALLED = 50;
-/** After a stall, playing makes up no more than this. */
+/** After a stall, playback catches up by at most this much. */
 const MAX_LATE_MS = 100;
 
 interface Selection {
@@ -37,12 +37,12 @@ export class ReplayInspector extends Inspector {
   override inspectionFor(admin: string): Inspection | undefined {
     const inspection = super.inspectionFor(admin);
     if (!inspection) return undefined;
-    const { tape, head } = this.subject;
-    const { first, last, progress, differsAt, cutShort } = tape;
+    const { recording, head } = this.subject;
+    const { first, last, progress, differsAt, cutShort } = recording;
     const selection = this.selections.get(admin);
     const history = selection?.history;
     const timeline = {
-      name: basename(tape.file),
+      name: basename(recording.file),
       tickRate: head.header.game.tickRate,
       first,
       last,
@@ -59,8 +59,8 @@ export class ReplayInspector extends Inspector {
   protected override async perform(admin: string, request: AdminRequest): Promise<AdminReply | void> {
     const { subject } = this;
     if (request.op === "seek") return this.seek(this.tickOf(request.to, admin));
-    const isAtEnd = subject.tick() === subject.tape.last && subject.tape.progress === undefined;
-    if (request.op === "resume" && isAtEnd) this.seek(subject.tape.first);
+    const isAtEnd = subject.tick() === subject.recording.last && subject.recording.progress === undefined;
+    if (request.op === "resume" && isAtEnd) this.seek(subject.recording.first);
     const reply = await super.perform(admin, request);
     if (request.op === "select") this.trace(admin, request.entity ?? undefined);
     if (request.op === "step") this.advance();
@@ -72,7 +72,7 @@ export class ReplayInspector extends Inspector {
     this.selections.get(admin)?.history.stop();
     this.selections.delete(admin);
     const findIn = entity === undefined ? undefined : this.subject.tracker(entity);
-    if (findIn) this.selections.set(admin, { history: new History(this.subject.tape, findIn) });
+    if (findIn) this.selections.set(admin, { history: new History(this.subject.recording, findIn) });
   }
 
   private tickOf(target: SeekTarget, admin: string): number {
@@ -109,18 +109,18 @@ export class ReplayInspector extends Inspector {
 
   private advance(): void {
     const { subject } = this;
-    const { tape } = subject;
+    const { recording } = subject;
     try {
       if (this.takeTick()) subject.seek(subject.tick() + 1);
     } catch (error) {
       this.failure = (error as Error).message;
       this.pause.pause();
     }
-    if (subject.tick() === tape.last && tape.progress === undefined) this.pause.pause();
+    if (subject.tick() === recording.last && recording.progress === undefined) this.pause.pause();
   }
 }
 
-/** What an admin's log lacks up to a tick. */
+/** The transitions up to a tick that the admin has not been sent yet. */
 function logOf(selection: Selection, tick: number): Pick<Inspection, "transitions" | "restartsLog"> {
   const { history, logged } = selection;
   const count = history.countAt(tick);

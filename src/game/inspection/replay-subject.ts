@@ -3,7 +3,7 @@ import type { Camera } from "../../protocol/internal.js";
 import type { Entity } from "../../world/internal.js";
 import { describeGame } from "../room/info.js";
 import type { Playhead } from "../replay/playhead.js";
-import type { Tape } from "../replay/tape.js";
+import type { SeekableRecording } from "../replay/seekable-recording.js";
 import { worldSubject } from "./world-subject.js";
 
 /** A recording at one tick, as something to inspect. A seek may put another world in place of the last. */
@@ -12,16 +12,16 @@ export class ReplaySubject implements Subject {
   private readonly reader = worldSubject(() => this.head.world);
   private problems: string[] = [];
 
-  constructor(readonly tape: Tape) {
-    this.head = tape.seek(tape.first);
+  constructor(readonly recording: SeekableRecording) {
+    this.head = recording.seek(recording.first);
   }
 
   /** Goes to a tick, or as near to it as has been indexed. */
   seek(wanted: number): void {
-    const { tape } = this;
-    const tick = Math.max(tape.first, Math.min(wanted, tape.last));
-    this.head = tape.seek(tick, this.head);
-    const hasStrayed = tick < (tape.differsAt ?? Infinity) && !this.head.matches();
+    const { recording } = this;
+    const tick = Math.max(recording.first, Math.min(wanted, recording.last));
+    this.head = recording.seek(tick, this.head);
+    const hasStrayed = tick < (recording.differsAt ?? Infinity) && !this.head.matches();
     this.problems = hasStrayed
       ? ["This tick differs from the recording after a seek. The game's code must keep its state in params."]
       : [];

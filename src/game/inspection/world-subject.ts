@@ -36,7 +36,7 @@ function membersOf(world: WorldView): Map<string, Member[]> {
   return new Map(kinds);
 }
 
-/** Undefined for one that goes by its name. */
+/** Undefined if the title is the same as the name. */
 function ownTitle({ name, title }: Entity): string | undefined {
   return title === name ? undefined : title;
 }

@@ -4,47 +4,48 @@ import type { Simulation } from "../../world/internal.js";
 import { applyCommand, type Command, command } from "../room/commands.js";
 
 const byFrame = z.array(z.int().nullable()).optional();
-/** Frames go as four numbers each, and name a player by its place in the order of joining. */
+/** Frames go as four numbers each, and name a player by its index in the order of joining. */
 const tickEntry = z.object({ tick: z.int(), frames: z.array(z.int()), aims: byFrame, moments: byFrame });
 
 export type Frames = [player: string, frame: Frame][];
 
-/** Hears of all that changes a world, just after it has. */
-export interface Follower {
+/** Is told of each command and tick of a world, just after it. */
+export interface WorldObserver {
   command(command: Command): void;
   tick(frames: Frames, workMs: number): void;
 }
 
 /** Turns what happens to a world from now on into entries of plain data, for a recording or a kept room's log. */
 export class Journal {
-  private readonly seats = new Map<string, number>();
+  private readonly indexes = new Map<string, number>();
   private joins = 0;
 
   constructor(private readonly world: Simulation) {
-    for (const player of world.players.keys()) this.seats.set(player, this.joins++);
+    for (const player of world.players.keys()) this.indexes.set(player, this.joins++);
   }
 
   command(command: Command): Command {
-    if (command.op === "join") this.seats.set(command.player, this.joins++);
-    if (command.op === "leave") this.seats.delete(command.player);
+    if (command.op === "join") this.indexes.set(command.player, this.joins++);
+    if (command.op === "leave") this.indexes.delete(command.player);
     return command;
   }
 
   tick(frames: Frames): object {
     const flat = [];
-    for (const [player, { moveX, moveY, buttons }] of frames) flat.push(this.seats.get(player), moveX, moveY, buttons);
+    for (const [player, { moveX, moveY, buttons }] of frames)
+      flat.push(this.indexes.get(player), moveX, moveY, buttons);
     return { tick: this.world.tick, frames: flat, aims: listOf(frames, "aim"), moments: listOf(frames, "moment") };
   }
 }
 
-/** A list that would say nothing is left out. An aim of null stays as it was. */
+/** Undefined if no frame has the key. A frame without it is null in JSON, and leaves the aim as it was. */
 function listOf(frames: Frames, key: "aim" | "moment"): (number | undefined)[] | undefined {
   return frames.some(([, frame]) => frame[key] !== undefined) ? frames.map(([, frame]) => frame[key]) : undefined;
 }
 
-/** Does to a world what a `Journal` that began at the same point has noted. */
+/** Applies the entries of a `Journal` to a world that is in the state in which the journal began. */
 export class Playback {
-  /** All who have been in it, in the order of joining. */
+  /** Every player who has been in the world, in the order of joining. */
   readonly players: string[];
 
   /** `players` is needed only to go on from a later point. */
@@ -66,9 +67,9 @@ export class Playback {
     if (tick !== world.tick + 1) throw new Error(`Tick ${tick} follows tick ${world.tick}; lines are missing.`);
     world.step(
       Array.from({ length: frames.length / 4 }, (_, i) => {
-        const [seat, moveX, moveY, buttons] = frames.slice(i * 4, i * 4 + 4);
+        const [index, moveX, moveY, buttons] = frames.slice(i * 4, i * 4 + 4);
         const frame = { moveX, moveY, buttons, aim: aims?.[i] ?? undefined, moment: moments?.[i] ?? undefined };
-        return [players[seat], frame] as const;
+        return [players[index], frame] as const;
       }),
     );
   }

@@ -1,14 +1,14 @@
 import { createWriteStream, type WriteStream } from "node:fs";
 import { hashWorld, type Simulation } from "../../world/internal.js";
 import type { Command } from "../room/commands.js";
-import { type Follower, type Frames, Journal } from "./journal.js";
+import { type WorldObserver, type Frames, Journal } from "./journal.js";
 import { HASHED_PER_KIND, LATEST_FORMAT, type RecordingHeader } from "./recording.js";
 
 const MAX_UNWRITTEN_BYTES = 64 * 1024 * 1024;
 const START_BYTES_PER_LINE = 768 * 1024;
 
 /** Writes a room as lines of JSON: a header, then a line for each command and each tick. */
-export class Recorder implements Follower {
+export class Recorder implements WorldObserver {
   private stream: WriteStream | undefined;
   private readonly journal: Journal;
   private readonly maxUnwritten: number;

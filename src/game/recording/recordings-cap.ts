@@ -5,7 +5,7 @@ const NAME = /^[\w-]+-\d{8}T\d{6}-[\w-]+\.jsonl$/;
 const FIRST_BYTES = '{"recording":"tickstate"';
 const LAST_LINE = /\n\{"end":.*\}\n$/;
 const TAIL_BYTES = 256;
-/** A room writes at every tick, so a recording with no end that has been still for this long was cut short. */
+/** A room writes at every tick, so a recording with no end that has not changed for this long was cut short. */
 const ABANDONED_MS = 60 * 60 * 1000;
 
 interface Recording {
@@ -37,7 +37,7 @@ export class RecordingsCap {
     for (const { name, bytes, finished } of recordings.sort((a, b) => a.writtenAt - b.writtenAt)) {
       if (total <= this.maxBytes) break;
       if (!finished) continue;
-      // One that cannot be deleted still counts, and must not shield the rest.
+      // One that cannot be deleted still counts, and the next is tried.
       const deleted = await rm(join(this.folder, name), { force: true }).then(
         () => true,
         () => false,

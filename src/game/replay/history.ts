@@ -2,10 +2,10 @@ import type { Marks, TracedTransition } from "../../protocol/internal.js";
 import type { Entity } from "../../world/internal.js";
 import type { Playhead } from "./playhead.js";
 import { inSlices } from "../room/slices.js";
-import type { Tape } from "./tape.js";
+import type { SeekableRecording } from "./seekable-recording.js";
 
 const MAX_TRANSITIONS = 200_000;
-/** Of the transitions that fall in one such part of the timeline, only the first is drawn. */
+/** The timeline is cut into this many parts, and only the first transition in each gets a mark. */
 const MAX_MARKS = 600;
 
 /** One entity's transitions over a whole recording. They are found by a run of its own, a little at a time. */
@@ -18,11 +18,11 @@ export class History {
   private isDone = false;
 
   constructor(
-    private readonly tape: Tape,
+    private readonly recording: SeekableRecording,
     /** Undefined while the entity is not in that world. */
     private readonly findIn: (head: Playhead) => Entity | undefined,
   ) {
-    this.through = tape.first;
+    this.through = recording.first;
     this.found = this.find()
       .catch((error: Error) => void (this.problem = error.message))
       .finally(() => this.stop());
@@ -38,8 +38,8 @@ export class History {
   }
 
   marksAround(tick: number): Marks {
-    const { transitions, tape } = this;
-    const length = Math.max(1, tape.last - tape.first);
+    const { transitions, recording } = this;
+    const length = Math.max(1, recording.last - recording.first);
     const ticks: number[] = [];
     for (const { tick } of transitions) if (!(tick - ticks.at(-1)! < length / MAX_MARKS)) ticks.push(tick);
     return {
@@ -47,19 +47,19 @@ export class History {
       count: transitions.length,
       previous: transitions[this.countAt(tick - 1) - 1]?.tick,
       next: transitions[this.countAt(tick)]?.tick,
-      progress: this.isDone ? undefined : (this.through - tape.first) / length,
+      progress: this.isDone ? undefined : (this.through - recording.first) / length,
     };
   }
 
   private async find(): Promise<void> {
-    const run = this.run(this.tape.seek(this.tape.first));
+    const run = this.run(this.recording.seek(this.recording.first));
     await inSlices(this.whileIndexed(run));
-    await this.tape.indexed;
+    await this.recording.indexed;
     await inSlices(this.whileIndexed(run));
   }
 
   private *whileIndexed(run: Generator<void>): Generator<void> {
-    while (!this.isDone && this.through < this.tape.last && !run.next().done) yield;
+    while (!this.isDone && this.through < this.recording.last && !run.next().done) yield;
   }
 
   private *run(head: Playhead): Generator<void> {

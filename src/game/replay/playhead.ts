@@ -6,7 +6,7 @@ import { compileRules, rulesVersionOf, Simulation, type SimulationOptions } from
 import { noteFault } from "../room/faults.js";
 import { Playback } from "../recording/journal.js";
 import { HASHED_PER_KIND, hashOf, LATEST_FORMAT, type RecordingHeader } from "../recording/recording.js";
-import { type Bookmark, DamagedLine, type Records } from "../recording/records.js";
+import { type FilePosition, DamagedLine, type RecordReader } from "../recording/record-reader.js";
 
 const startRecord = z.object({ start: z.string() });
 const hashed = z.object({ hash: z.int() });
@@ -14,10 +14,10 @@ const hashed = z.object({ hash: z.int() });
 type OnFault = (entity: string, fault: Fault, tick: number, header: RecordingHeader) => void;
 
 /** All that a playhead has beside its world. */
-export interface Position {
+export interface PlayheadState {
   header: RecordingHeader;
   rules: Rules;
-  at: Bookmark;
+  at: FilePosition;
   /** All who have been in the world, in the order of joining. By default, those who are in it. */
   players?: string[];
   reloads: number;
@@ -28,17 +28,17 @@ export interface Position {
 export class Playhead {
   readonly world: Simulation;
   readonly header: RecordingHeader;
-  /** Why the latest entities to freeze did so. */
+  /** The fault of each entity that froze lately. */
   readonly faults: Map<string, string>;
   reloads: number;
   private readonly playback: Playback;
-  /** What the last record says of the world. */
+  /** The hash in the last record, if it had one. */
   private recorded: { hash: number; maxPerKind?: number } | undefined;
 
   /** `records` must be at the position. With no saved world, that is the start of the room. */
   constructor(
-    readonly records: Records,
-    { header, rules, players, reloads, faults }: Omit<Position, "at">,
+    readonly records: RecordReader,
+    { header, rules, players, reloads, faults }: Omit<PlayheadState, "at">,
     saved: Uint8Array | undefined,
     onFault?: OnFault,
   ) {
@@ -61,7 +61,7 @@ export class Playhead {
   }
 
   /** Reads the header, and the saved world if one follows it. */
-  static open(records: Records, code: Code | undefined, onFault?: OnFault): Playhead {
+  static open(records: RecordReader, code: Code | undefined, onFault?: OnFault): Playhead {
     const header = readHeader(records);
     atLine(records, () => checkHeader(header, code));
     const saved = header.startBytes ? readStart(records, header.startBytes) : undefined;
@@ -75,7 +75,7 @@ export class Playhead {
     return this.playback.players;
   }
 
-  position(): Position {
+  position(): PlayheadState {
     const { header, reloads, players, faults, records, world } = this;
     return { header, rules: world.rules, at: { ...records.at }, players: [...players], reloads, faults: [...faults] };
   }
@@ -108,7 +108,7 @@ export class Playhead {
   }
 }
 
-function readHeader(records: Records): RecordingHeader {
+function readHeader(records: RecordReader): RecordingHeader {
   try {
     const header = records.next();
     if (header) return header as RecordingHeader;
@@ -125,7 +125,7 @@ function checkHeader({ recording, format, hasCode }: RecordingHeader, code: Code
   if (hasCode && !code) throw new Error("This game has code of its own. Name its folder with --module.");
 }
 
-function readStart(records: Records, bytes: number): Buffer {
+function readStart(records: RecordReader, bytes: number): Buffer {
   const parts: Buffer[] = [];
   for (let read = 0; read < bytes; read += parts.at(-1)!.length) {
     const record = records.next();
@@ -136,7 +136,7 @@ function readStart(records: Records, bytes: number): Buffer {
 }
 
 /** Gives what `work` throws the file and line of the last record. */
-function atLine<T>({ file, at }: Records, work: () => T): T {
+function atLine<T>({ file, at }: RecordReader, work: () => T): T {
   try {
     return work();
   } catch (error) {

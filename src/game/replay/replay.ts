@@ -2,7 +2,7 @@ import { closeSync, openSync } from "node:fs";
 import type { Code, TransitionEvent } from "../../fsm/index.js";
 import { Playhead } from "./playhead.js";
 import type { RecordingHeader } from "../recording/recording.js";
-import { DamagedLine, Records } from "../recording/records.js";
+import { DamagedLine, RecordReader } from "../recording/record-reader.js";
 
 export interface ReplayOptions {
   code?: Code;
@@ -25,7 +25,7 @@ export function replay(file: string, { code, entity, onTransition }: ReplayOptio
   const result: ReplayResult = { ticks: 0, players: [], complete: false, sawEntity: false };
   const descriptor = openSync(file, "r");
   try {
-    const head = Playhead.open(new Records(file, descriptor), code, (name, { state, message }, tick, header) => {
+    const head = Playhead.open(new RecordReader(file, descriptor), code, (name, { state, message }, tick, header) => {
       if (name === entity) onTransition?.({ from: state, to: "(frozen)", reason: message }, tick, header);
     });
     const { world, header } = head;

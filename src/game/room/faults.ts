@@ -1,6 +1,6 @@
 const MAX_FAULTS_KEPT = 1000;
 
-/** Keeps why the latest entities to freeze did so. */
+/** Notes an entity's fault, and forgets the oldest when there are too many. */
 export function noteFault(faults: Map<string, string>, entity: string, message: string): void {
   faults.delete(entity);
   faults.set(entity, message);

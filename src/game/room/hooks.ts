@@ -3,7 +3,7 @@ import { z } from "zod";
 import { quote } from "../../fsm/internal.js";
 import type { Rules, Seating } from "../../world/index.js";
 
-const LONGEST_NAME = 32;
+const MAX_NAME_LENGTH = 32;
 /** How long a closing room waits for its tasks and for `onLeave`. */
 export const CLOSING_SECONDS = 10;
 
@@ -14,7 +14,7 @@ const seating = z.strictObject({
   params: z.record(z.string(), z.union([z.number(), z.boolean()])).optional(),
 });
 
-/** What a joining client starts as: what it asked for, under whatever the game's `onJoin` returns. Throws to refuse. */
+/** The player that a client starts as. What the game's `onJoin` returns overrides what the client asked for. Throws to refuse. */
 export async function admit({ onJoin }: Rules, auth: unknown, given: unknown): Promise<Seating> {
   const options: Record<string, unknown> = Object(given);
   const returned = seating.safeParse((await onJoin?.({ auth, options })) ?? {});
@@ -29,17 +29,17 @@ export async function admit({ onJoin }: Rules, auth: unknown, given: unknown): P
 function cleanName(name: unknown): string | undefined {
   if (name === undefined || name === null) return undefined;
   if (typeof name !== "string") throw new TypeError(`The name is ${quote(name)}; give text.`);
-  // Controls of direction would let a name turn round the text beside it.
+  // Bidirectional control characters would let a name reverse the text beside it.
   const clean = name
     .normalize()
     .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ")
     .trim();
-  if ([...clean].length > LONGEST_NAME) throw new RangeError(`A name has at most ${LONGEST_NAME} characters.`);
+  if ([...clean].length > MAX_NAME_LENGTH) throw new RangeError(`A name has at most ${MAX_NAME_LENGTH} characters.`);
   return clean || undefined;
 }
 
-/** Work of the game's own code that is under way, which a closing room waits for. */
-export class Errands {
+/** The tasks, hooks and writes that are under way. A closing room waits for them. */
+export class PendingTasks {
   private readonly running = new Set<Promise<unknown>>();
 
   /** `work` must not reject. */

@@ -59,7 +59,7 @@ export function isPredictable({ kinds }: GameInfo, kindName: string): boolean {
   return kinds.some(({ name, definition }) => name === kindName && definition !== undefined);
 }
 
-/** A class that reads any other param is not predicted, and so is sent no checkpoint that would give it away. */
+/** The match's states and public params. A class that reads a private param is not predicted, so no checkpoint reveals it. */
 function publicOutline({ definition, model }: Machine): MatchOutline {
   const synced = [...model.synced].filter(([, scope]) => scope !== "owner");
   const params = Object.fromEntries(synced.map(([param]) => [param.name, initialOf(param)]));

@@ -4,12 +4,12 @@ import type { InputReader } from "../../server/internal.js";
 import type { InputQueue } from "../../sync/index.js";
 import type { Frame } from "../../world/index.js";
 
-/** The pacer's 0.8 s at any tick rate. When it is full, the oldest frame is dropped. */
+/** Enough for the 0.8 s that the pacer may hold, at any tick rate. When the queue is full, the oldest frame is dropped. */
 const CAPACITY = 128;
 /** How each field is read, by index. */
 const FIELDS = Object.values<"int8" | "uint16" | "uint32">(Metadata.getFields(Input)).map((type) => decode[type]);
 const INDEX_BITS = 0x3f;
-/** With an id of 0 after it, this names the input itself. */
+/** This byte and a 0 select the root object of the input schema. A message may start with them. */
 const SWITCH = 255;
 
 /** The frames that one connection has sent and the game has not yet used. */
@@ -19,7 +19,7 @@ export class FrameQueue implements InputReader, InputQueue<Frame> {
   used = 0;
   private readonly ring: Frame[] = [];
   private head = 0;
-  /** A message has only the fields that changed, and mostly none, so the same frame is queued again. */
+  /** A message has only the fields that changed. Most have none, and then this frame is queued again. */
   private latest: Frame = { moveX: 0, moveY: 0, buttons: 0, aim: 0, moment: 0 };
   private readonly values = FIELDS.map(() => 0);
 

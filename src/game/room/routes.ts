@@ -1,7 +1,7 @@
 import type { RequestListener } from "node:http";
 import type { ServedArt } from "../../content/internal.js";
 import type { Rules } from "../../world/index.js";
-import { outline, type Outlined } from "./outline.js";
+import { outline, type OutlinedGame } from "./outline.js";
 
 const ROUTE = /^\/games\/([^/?]+)(\.json|\/[^?]+)(\?|$)/;
 
@@ -10,7 +10,7 @@ type Served = Rules & { art?: ServedArt };
 /** Serves what a page needs of a game beside its room: its classes, its shared code and its art. */
 export function withGameRoutes(
   next: RequestListener,
-  games: Map<string, Outlined & { rules: Served }>,
+  games: Map<string, OutlinedGame & { rules: Served }>,
 ): RequestListener {
   // A room that is mounted under another name still tells its clients the folder's.
   const keyOf = (name: string) =>

@@ -18,9 +18,9 @@ import {
 } from "../../world/internal.js";
 import { applyCommand, type Command, NOT_RUNNING } from "./commands.js";
 import { noteFault } from "./faults.js";
-import { admit, CLOSING_SECONDS, Errands } from "./hooks.js";
+import { admit, CLOSING_SECONDS, PendingTasks } from "./hooks.js";
 import { describeGame, isPredictable } from "./info.js";
-import type { Follower, Frames } from "../recording/journal.js";
+import type { WorldObserver, Frames } from "../recording/journal.js";
 import { Projection } from "../replication/projection.js";
 import { Recorder } from "../recording/recorder.js";
 import { GameSerializer } from "../replication/serializer.js";
@@ -34,19 +34,20 @@ const fireRequest = z.object({
   fields: z.record(z.string(), z.union([z.number(), z.boolean()])).nullish(),
 });
 
-/** A game that another process has run. */
+/** What a session needs to go on from where another process stopped. */
 export interface SavedSession {
   world: SavedWorld;
   auths: Map<string, unknown>;
   revision: number;
   /** No object on the wire has had this id or a higher one. */
   nextRefId: number;
+  recordings: number;
 }
 
 export interface GameSource {
-  /** Why the files as they were last saved did not load. */
+  /** The errors of the last reload, if it failed. */
   problems: string[];
-  /** What the last reload warned of, or left to new rooms. */
+  /** The warnings of the last reload. */
   warnings: string[];
   /** From the server's root to the game's page, if that is served. */
   path?: string;
@@ -56,7 +57,7 @@ export interface GameSource {
 
 export interface SessionOptions {
   saved?: SavedSession;
-  /** By default one is drawn, and so is one for each player. */
+  /** Without it, the room's seed and each player's are random. */
   seed?: number;
   npcs?: number;
   maxInView: number;
@@ -64,17 +65,17 @@ export interface SessionOptions {
   seatTerms?: Pick<GameInfo, "reconnectSeconds" | "kept">;
   queueOf(player: string): InputQueue<Frame> & { readonly used?: number };
   onFault(entity: string, fault: Fault): void;
-  /** Hears of what went wrong and stopped nothing, such as a task that failed. */
+  /** Called for a failure that stops nothing, such as that of a task. */
   onWarning?(message: string, error?: unknown): void;
   /** Throws if there is no room for this many more NPCs. */
   claimNpcs?(count: number): void;
-  record?: { nextFile(): string; onStop(error: Error): void };
+  record?: { nextFile(part: number): string; onStop(error: Error): void };
   /** What the inspector is told of the game's folder and of the room. */
   source?: GameSource;
   tickMs?(): number;
 }
 
-/** One running game: its world, and what paces, shows, inspects and records it. It knows nothing of sockets. */
+/** One running game: its world, input pacing, replication, inspector and recorder. It knows nothing of sockets. */
 export class Session {
   readonly state = new GameState();
   readonly serializer: GameSerializer;
@@ -82,17 +83,19 @@ export class Session {
   readonly projection: Projection;
   readonly inspector: Inspector;
   readonly seed: number;
-  readonly followers = new Set<Follower>();
-  /** Why the latest entities to freeze did so. */
+  readonly observers = new Set<WorldObserver>();
+  /** The fault of each entity that froze lately. */
   readonly faults = new Map<string, string>();
   /** Settles once the NPCs are in. Until then ticks do nothing, and nobody may join. */
   readonly ready: Promise<void>;
   private readonly pacers = new Map<string, InputPacer<Frame>>();
   private readonly pacing: PacerOptions<Frame>;
   private readonly auths: Map<string, unknown>;
-  private readonly errands = new Errands();
+  private readonly pendingTasks = new PendingTasks();
   private recorder: Recorder | undefined;
   running = false;
+  /** How many recordings the room has started, in this process and earlier ones. */
+  recordings: number;
   private closed = false;
   private movesCounted = 0;
   private described: { info: GameInfo; json: string } | undefined;
@@ -111,6 +114,7 @@ export class Session {
     const { data } = rules;
     const { seed = drawSeed(), npcs } = saved ? blankOptions(saved.world) : options;
     this.seed = seed;
+    this.recordings = saved?.recordings ?? 0;
     this.pacing = { tickRate: data.tickRate, silence: CANCEL, holdsButton: ({ buttons }) => buttons !== 0 };
     this.auths = new Map(saved?.auths);
     const onFault = (entity: string, fault: Fault) => {
@@ -134,7 +138,7 @@ export class Session {
       onFault,
       onWarning: options.onWarning,
       onTaskError: (_entity, { message, error }) => options.onWarning?.(message, error),
-      takeJob: (job) => this.errands.add(this.runJob(job)),
+      takeJob: (job) => this.pendingTasks.add(this.runJob(job)),
       unpopulated: true,
     });
     this.projection = new Projection(this.world, state, this.serializer, options.maxInView);
@@ -153,7 +157,7 @@ export class Session {
     options.saved = undefined;
     if (this.closed) return;
     this.projection.showMatch();
-    for (const player of world.players.keys()) this.seat(player, true);
+    for (const player of world.players.keys()) this.addPlayer(player, true);
     this.movesCounted = world.moves;
     this.startRecording(start);
     this.running = true;
@@ -166,14 +170,14 @@ export class Session {
   private startRecording(start: Uint8Array | undefined): void {
     const { record } = this.options;
     if (!record) return;
-    this.recorder = new Recorder(record.nextFile(), this.world, start, record.onStop);
-    this.followers.add(this.recorder);
+    this.recorder = new Recorder(record.nextFile(++this.recordings), this.world, start, record.onStop);
+    this.observers.add(this.recorder);
   }
 
   private stopRecording(): void {
     if (!this.recorder) return;
-    this.followers.delete(this.recorder);
-    this.errands.add(this.recorder.close());
+    this.observers.delete(this.recorder);
+    this.pendingTasks.add(this.recorder.close());
     this.recorder = undefined;
   }
 
@@ -194,7 +198,7 @@ export class Session {
     }
     const start = performance.now();
     this.world.step(frames, lap);
-    for (const follower of this.followers) follower.tick(frames, performance.now() - start);
+    for (const observer of this.observers) observer.tick(frames, performance.now() - start);
 
     const before = this.movesCounted;
     this.movesCounted = this.world.moves;
@@ -266,7 +270,7 @@ export class Session {
       this.auths.delete(player);
       throw error;
     }
-    this.seat(player);
+    this.addPlayer(player);
   }
 
   /** The player stays in the world, standing still, in case its client comes back. */
@@ -282,7 +286,7 @@ export class Session {
     this.projection.leave(player);
     const { kind, params } = this.world.entity(player)!;
     this.command({ op: "leave", player });
-    this.errands.add(this.callOnLeave({ auth: this.auths.get(player), kind, params }));
+    this.pendingTasks.add(this.callOnLeave({ auth: this.auths.get(player), kind, params }));
     this.auths.delete(player);
   }
 
@@ -321,7 +325,7 @@ export class Session {
   async close(): Promise<void> {
     this.suspend();
     this.world.requests.settle(true);
-    const late = await this.errands.finish();
+    const late = await this.pendingTasks.finish();
     if (late > 0)
       this.options.onWarning?.(
         `${late} tasks or calls of onLeave had not finished ${CLOSING_SECONDS} s after the room closed.`,
@@ -329,10 +333,10 @@ export class Session {
   }
 
   private announce(command: Command): void {
-    for (const follower of this.followers) follower.command(command);
+    for (const observer of this.observers) observer.command(command);
   }
 
-  private seat(player: string, isRestored = false): void {
+  private addPlayer(player: string, isRestored = false): void {
     this.projection.join(player, isRestored);
     this.pacers.set(player, new InputPacer(this.pacing));
   }
@@ -353,13 +357,13 @@ export class Session {
     }
   }
 
-  /** A client is sent its player's seed, which must not lead to the room's or another's. */
+  /** A client is sent its player's seed, so the room's seed and other players' must not follow from it. */
   private nextPlayerSeed(): number {
     if (this.options.seed === undefined) return drawSeed();
     return createHash("sha256").update(`${this.seed} ${this.world.players.seats}`).digest().readInt32LE();
   }
 
-  /** A client gains nothing by sending what its game does not have, and no recording holds it. */
+  /** Drops the inputs that the game does not use, so that they reach neither the world nor a recording. */
   private withoutUnused(frame: Frame): Frame {
     const { aim, rewind } = this.rules.data;
     if (!aim) frame.aim = undefined;

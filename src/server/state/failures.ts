@@ -22,13 +22,13 @@ export function roomIsMoving(): ServerError {
 }
 
 /** Counts a failure of the store, and throws it as a temporary one. */
-export function failForNow({ message }: Error): never {
+export function throwTemporary({ message }: Error): never {
   totals.stateFailures++;
   throw new ServerError(UNAVAILABLE, message);
 }
 
 /** For a change that must reach the store, however long that is down. */
-export async function untilDone(change: () => Promise<unknown>): Promise<void> {
+export async function retryUntilDone(change: () => Promise<unknown>): Promise<void> {
   for (;;) {
     try {
       await change();

@@ -1,7 +1,7 @@
 import { existsSync, utimesSync } from "node:fs";
 import { appendFile, mkdir, readdir, readFile, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { FREE, type Holding, isRoomId, SET_ASIDE, type Store } from "./store.js";
+import { FREE, type HeldRoom, isRoomId, SET_ASIDE, type Store } from "./store.js";
 
 const RUNNING = "running";
 const PRIVATE_FOLDER = 0o700;
@@ -10,8 +10,8 @@ const PRIVATE_FILE = 0o600;
 const ENDED = ".ended";
 
 /**
- * `free/<room>`, `set-aside/<room>` and `running/<lease>/<room>`, with a file for each part. A lease's mark is its
- * folder's time. Every write goes by path, so renaming that folder shuts its process out.
+ * `free/<room>`, `set-aside/<room>` and `running/<lease>/<room>`, with a file for each part. A heartbeat sets the
+ * time of the lease's folder. Every write goes by path, so renaming that folder shuts its process out.
  */
 export class FolderStore implements Store {
   private constructor(private readonly root: string) {}
@@ -22,24 +22,24 @@ export class FolderStore implements Store {
     return new FolderStore(root);
   }
 
-  async enter(lease: string) {
+  async addLease(lease: string) {
     await FolderStore.open(this.root);
     await mkdir(this.folderOf(lease), { recursive: true, mode: PRIVATE_FOLDER });
   }
 
-  async beat(lease: string) {
-    // Not in the thread pool, where it could wait for seconds behind snapshots.
+  async heartbeat(lease: string) {
+    // Synchronous, because in the thread pool it could wait for seconds behind snapshots.
     const touch = async () => utimesSync(this.folderOf(lease), new Date(), new Date());
     return succeeds(touch());
   }
 
   async leases() {
-    const marks = new Map<string, string>();
+    const heartbeats = new Map<string, string>();
     for (const lease of await this.leaseNames()) {
       const stats = await unlessMissing(stat(this.folderOf(lease)));
-      if (stats) marks.set(lease, String(stats.mtimeMs));
+      if (stats) heartbeats.set(lease, String(stats.mtimeMs));
     }
-    return marks;
+    return heartbeats;
   }
 
   /** If this is cut off, what is left looks like another silent lease, and is evicted in turn. */
@@ -54,43 +54,43 @@ export class FolderStore implements Store {
     return this.roomsIn(FREE);
   }
 
-  async placeOf(room: string) {
+  async ownerOf(room: string) {
     const look = async () =>
-      [...(await this.leaseNames()), FREE, SET_ASIDE].find((place) => existsSync(join(this.folderOf(place), room)));
-    // It may move from a place that is still to be looked in to one that has been.
+      [...(await this.leaseNames()), FREE, SET_ASIDE].find((owner) => existsSync(join(this.folderOf(owner), room)));
+    // A room that moves during the search can be missed, so the search is made twice.
     return (await look()) ?? look();
   }
 
-  async create(holding: Holding) {
-    const place = await this.placeOf(holding.room);
-    if (place === undefined) await mkdir(this.pathOf(holding), { mode: PRIVATE_FOLDER });
-    return place === undefined || place === holding.lease;
+  async create(held: HeldRoom) {
+    const owner = await this.ownerOf(held.room);
+    if (owner === undefined) await mkdir(this.pathOf(held), { mode: PRIVATE_FOLDER });
+    return owner === undefined || owner === held.lease;
   }
 
   move(room: string, from: string, to: string) {
     return succeeds(rename(join(this.folderOf(from), room), join(this.folderOf(to), room)));
   }
 
-  async remove(holding: Holding) {
-    const path = this.pathOf(holding);
+  async remove(held: HeldRoom) {
+    const path = this.pathOf(held);
     await succeeds(rename(path, path + ENDED));
     await rm(path + ENDED, { recursive: true, force: true });
   }
 
-  parts(holding: Holding) {
-    return readdir(this.pathOf(holding));
+  parts(held: HeldRoom) {
+    return readdir(this.pathOf(held));
   }
 
-  read(holding: Holding, part: string) {
-    return readFile(this.pathOf(holding, part));
+  read(held: HeldRoom, part: string) {
+    return readFile(this.pathOf(held, part));
   }
 
-  append(holding: Holding, part: string, bytes: Uint8Array, sync = false) {
-    return appendFile(this.pathOf(holding, part), bytes, { mode: PRIVATE_FILE, flush: sync });
+  append(held: HeldRoom, part: string, bytes: Uint8Array, sync = false) {
+    return appendFile(this.pathOf(held, part), bytes, { mode: PRIVATE_FILE, flush: sync });
   }
 
-  drop(holding: Holding, part: string) {
-    return rm(this.pathOf(holding, part), { force: true });
+  drop(held: HeldRoom, part: string) {
+    return rm(this.pathOf(held, part), { force: true });
   }
 
   close() {}
@@ -99,8 +99,8 @@ export class FolderStore implements Store {
     return this.foldersIn(join(this.root, RUNNING));
   }
 
-  private async roomsIn(place: string): Promise<string[]> {
-    return (await this.foldersIn(this.folderOf(place))).filter(isRoomId);
+  private async roomsIn(owner: string): Promise<string[]> {
+    return (await this.foldersIn(this.folderOf(owner))).filter(isRoomId);
   }
 
   private async foldersIn(path: string): Promise<string[]> {
@@ -108,11 +108,11 @@ export class FolderStore implements Store {
     return entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
   }
 
-  private folderOf(place: string): string {
-    return place === FREE || place === SET_ASIDE ? join(this.root, place) : join(this.root, RUNNING, place);
+  private folderOf(owner: string): string {
+    return owner === FREE || owner === SET_ASIDE ? join(this.root, owner) : join(this.root, RUNNING, owner);
   }
 
-  private pathOf({ lease, room }: Holding, part = ""): string {
+  private pathOf({ lease, room }: HeldRoom, part = ""): string {
     return join(this.folderOf(lease), room, part);
   }
 }

@@ -2,20 +2,26 @@ import { crc32 } from "node:zlib";
 
 /*
  * A room is kept in numbered generations. `world.<n>` is a snapshot, and `log.<n>` is what happened after it, as lines
- * of a checksum, a space and a `Line` in JSON. This is kept-room format 1.
+ * of a checksum, a space and a `LogLine` in JSON. This is kept-room format 1.
  */
 export const FORMAT = 1;
 const CHECKSUM_DIGITS = 8;
 const NEWLINE = 10;
 
-export interface Line {
+/** What a room stores beside its world. Its loader knows the other keys. */
+export interface Metadata {
+  /** The name of its room type. */
+  game: string;
+}
+
+export interface LogLine {
   /** In a log's first line. */
   format?: number;
-  /** In a log's first line: the bytes of the log before it, if that leads without a gap to this one's snapshot. */
+  /** In a log's first line: the size of the log before it, if nothing is missing between that and this one. */
   follows?: number;
   entries?: object[];
-  /** What the room keeps beside its world, as of the end of this line. Left out while it stays the same. */
-  facts?: unknown;
+  /** The room's metadata as of the end of this line. Left out while it stays the same. */
+  facts?: Metadata;
 }
 
 /** A snapshot that may be damaged, and all that is known to have happened since. */
@@ -23,22 +29,22 @@ export interface Generation {
   number: number;
   snapshot: Buffer;
   entries: object[];
-  facts: unknown;
+  metadata: Metadata;
 }
 
-/** NaN for a part that is of no generation. */
-export function numberOf(part: string): number {
+/** NaN for a part that is neither a snapshot nor a log. */
+export function generationOf(part: string): number {
   return Number(/^(?:world|log)\.(\d+)$/.exec(part)?.[1]);
 }
 
-export function encodeLine(line: Line): Buffer {
+export function encodeLine(line: LogLine): Buffer {
   const json = JSON.stringify(line);
   return Buffer.from(`${crc32(json).toString(16).padStart(CHECKSUM_DIGITS, "0")} ${json}\n`);
 }
 
 /** The lines up to the first that is cut off or damaged, and how many bytes they take. */
-function decodeLog(log: Buffer): { lines: Line[]; bytes: number } {
-  const lines: Line[] = [];
+function decodeLog(log: Buffer): { lines: LogLine[]; bytes: number } {
+  const lines: LogLine[] = [];
   let bytes = 0;
   for (let end = log.indexOf(NEWLINE); end >= 0; end = log.indexOf(NEWLINE, bytes)) {
     const json = log.subarray(bytes + CHECKSUM_DIGITS + 1, end);
@@ -52,25 +58,25 @@ function decodeLog(log: Buffer): { lines: Line[]; bytes: number } {
   return { lines, bytes };
 }
 
-/** The newest first. Each takes in the logs of later ones, as far as they follow on. */
+/** Newest first. Each includes the logs of later generations, up to the first gap. */
 export async function* readGenerations(
   parts: string[],
   read: (part: string) => Promise<Buffer>,
 ): AsyncGenerator<Generation> {
-  const numbers = parts.filter((part) => part.startsWith("log.")).map(numberOf);
-  let later: { number: number; lines: Line[] } | undefined;
+  const numbers = parts.filter((part) => part.startsWith("log.")).map(generationOf);
+  let later: { number: number; lines: LogLine[] } | undefined;
   for (const number of numbers.filter(Number.isInteger).sort((a, b) => b - a)) {
     const own = decodeLog(await read(`log.${number}`));
     if (own.lines.length === 0) continue;
     const goesOn = later?.number === number + 1 && later.lines[0].follows === own.bytes;
-    const lines: Line[] = goesOn ? [...own.lines, ...later!.lines] : own.lines;
+    const lines: LogLine[] = goesOn ? [...own.lines, ...later!.lines] : own.lines;
     later = { number, lines };
     if (!parts.includes(`world.${number}`)) continue;
     yield {
       number,
       snapshot: await read(`world.${number}`),
       entries: lines.flatMap(({ entries = [] }) => entries),
-      facts: lines.findLast(({ facts }) => facts)!.facts,
+      metadata: lines.findLast(({ facts }) => facts)!.facts!,
     };
   }
 }

@@ -1,87 +1,89 @@
+import type { Server as HttpServer } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
-import { matchMaker, ServerError } from "@colyseus/core";
+import { LocalDriver, matchMaker, ServerError } from "@colyseus/core";
+import { quote } from "../../fsm/internal.js";
 import { ListingFence } from "../colyseus/workarounds/listing-fence.js";
 import { createRoomWithId } from "../colyseus/workarounds/room-id.js";
 import { log } from "../log.js";
 import { totals } from "../metrics.js";
-import { failForNow, reportFailure, UNAVAILABLE, untilDone } from "./failures.js";
+import { throwTemporary, reportFailure, UNAVAILABLE, retryUntilDone } from "./failures.js";
 import type { Generation } from "./generations.js";
 import { Lease } from "./lease.js";
 import { Restorer } from "./restorer.js";
-import { FREE, type Holding, type Store } from "./store.js";
-import { type Origin, RoomWriter, type Source } from "./writer.js";
+import { FREE, type HeldRoom, type Store } from "./store.js";
+import { type StoredGenerations, RoomWriter, type RoomSource } from "./writer.js";
 
-const BEAT_MS = 250;
-/** With the time that a write takes, this is what a crash can lose. */
+const HEARTBEAT_MS = 250;
+/** A crash loses at most this much play, plus the time that a write takes. */
 const FLUSH_MS = 500;
 /** How long a process that is stopping waits for the store. */
 const HAND_OVER_SECONDS = 8;
 
-export interface KeptRoom extends Source {
-  /** Stops the room, with no hook called, and sends its clients to look for it. Resolves once it is unlisted. */
-  vacate(isLost: boolean): Promise<void>;
+export interface MovableRoom extends RoomSource {
+  /** Stops the room with no hook called, and tells its clients to reconnect. Resolves once it is unlisted. */
+  closeForMove(isLost: boolean): Promise<void>;
 }
 
-/** Reads a generation, and gives the name of its room type and what that is to start from. Undefined if it is damaged. */
-export type Load = (generation: Generation, room: string) => Promise<{ name: string; saved: unknown } | undefined>;
-
-export interface KeeperOptions {
-  isCluster: boolean;
-  /** How many more rooms this process may have. */
-  space(): number;
-}
+/** Turns a stored generation into what its room starts from. Resolves to undefined if the snapshot is damaged. */
+export type Load = (generation: Generation, room: string) => Promise<unknown>;
 
 /** Keeps this process's rooms in a store, and takes over those that have no process. */
 export class Keeper {
   readonly lease: Lease;
   readonly restorer: Restorer;
-  isStopping = false;
-  private readonly rooms = new Map<string, { room: KeptRoom; writer: RoomWriter }>();
-  private readonly arrivals = new Map<string, { holding: Holding; origin: Origin; saved: unknown }>();
+  /** Whether this process may take another room. */
+  hasSpace = () => true;
+  private readonly loaders = new Map<string, Load>();
+  private readonly rooms = new Map<string, { room: MovableRoom; writer: RoomWriter }>();
+  /** Restored rooms that are being created. */
+  private readonly arrivals = new Map<string, { held: HeldRoom; stored: StoredGenerations; saved: unknown }>();
   /** Rooms that have been lost, and are still closing here. */
   private readonly leaving = new Set<string>();
   private readonly removals = new Set<Promise<void>>();
-  private fence: ListingFence | undefined;
+  private readonly fence: ListingFence | undefined;
+  private renewing: Promise<void> | undefined;
   private restoring: Promise<void> | undefined;
+  private handingOver: Promise<void> | undefined;
   private timers: NodeJS.Timeout[] = [];
 
-  constructor(
-    readonly store: Store,
-    private readonly load: Load,
-  ) {
+  constructor(readonly store: Store) {
     this.lease = new Lease(store, () => this.loseAll());
     this.restorer = new Restorer(store, (...found) => this.restore(...found));
+    const isCluster = !(matchMaker.driver instanceof LocalDriver);
+    if (isCluster) this.fence = new ListingFence(matchMaker.driver, () => this.lease.pendingCheck());
   }
 
-  /** Call once the server listens. */
-  async start({ isCluster, space }: KeeperOptions): Promise<void> {
-    if (isCluster) this.fence = new ListingFence(matchMaker.driver, () => this.lease.doubt());
-    const leaseFor = (room: string) => {
-      const isHere = this.leaving.has(room) || matchMaker.getLocalRoomById(room) !== undefined;
-      return this.isStopping || isHere || space() <= 0 ? undefined : this.lease.id;
-    };
-    let renewing: Promise<void> | undefined;
-    const renew = async () => {
-      await this.lease.renew();
-      this.restoring ??= this.restorer
-        .restoreFree(leaseFor)
-        .catch(reportFailure)
-        .finally(() => (this.restoring = undefined));
-    };
-    const beat = () => {
-      if (this.lease.doubt()) return;
-      renewing ??= renew()
-        .catch(reportFailure)
-        .finally(() => (renewing = undefined));
-    };
-    const flush = () => {
-      if (!this.lease.doubt()) for (const { writer } of this.rooms.values()) writer.maintain();
-    };
+  /** Takes a lease. Free rooms are restored while `http` listens. */
+  async start(http: HttpServer): Promise<void> {
     await this.lease.renew().catch((error: Error) => {
+      this.store.close();
       throw new Error(`Cannot write to the store of --state: ${error.message}`, { cause: error });
     });
-    this.timers = [setInterval(beat, BEAT_MS), setInterval(flush, FLUSH_MS)];
-    beat();
+    const heartbeat = () => {
+      if (this.lease.pendingCheck()) return;
+      this.renewing ??= this.lease
+        .renew()
+        .then(() => void (http.listening && this.restoreFree()), reportFailure)
+        .finally(() => (this.renewing = undefined));
+    };
+    const flush = () => {
+      if (!this.lease.pendingCheck()) for (const { writer } of this.rooms.values()) writer.maintain();
+    };
+    this.timers = [setInterval(heartbeat, HEARTBEAT_MS).unref(), setInterval(flush, FLUSH_MS).unref()];
+    http.once("listening", heartbeat);
+  }
+
+  get isStopping(): boolean {
+    return this.handingOver !== undefined;
+  }
+
+  /** Says how the rooms of a type are loaded. */
+  define(name: string, load: Load): void {
+    this.loaders.set(name, load);
+  }
+
+  isDefined(name: string): boolean {
+    return this.loaders.has(name);
   }
 
   has(roomId: string): boolean {
@@ -93,11 +95,12 @@ export class Keeper {
     return this.arrivals.get(roomId)?.saved;
   }
 
-  keep(roomId: string, room: KeptRoom): RoomWriter {
-    const { holding = { lease: this.lease.id, room: roomId }, origin } = this.arrivals.get(roomId) ?? {};
-    if (holding.lease !== this.lease.id)
+  /** Starts to write a room. */
+  keep(roomId: string, room: MovableRoom): RoomWriter {
+    const { held = { lease: this.lease.id, room: roomId }, stored } = this.arrivals.get(roomId) ?? {};
+    if (held.lease !== this.lease.id)
       throw new ServerError(UNAVAILABLE, "This process lost the room while restoring it.");
-    const writer = new RoomWriter(this.store, holding, room, () => void this.lose(roomId), origin);
+    const writer = new RoomWriter(this.store, held, room, () => void this.lose(roomId), stored);
     this.rooms.set(roomId, { room, writer });
     return writer;
   }
@@ -107,24 +110,28 @@ export class Keeper {
     const writer = this.rooms.get(roomId)?.writer;
     if (!writer) return;
     this.rooms.delete(roomId);
-    const removal = writer.stop().then(() => untilDone(() => this.store.remove(writer.holding)));
+    const removal = writer.stop().then(() => retryUntilDone(() => this.store.remove(writer.held)));
     this.removals.add(removal);
     void removal.then(() => this.removals.delete(removal));
   }
 
-  /** Saves and frees every room. */
-  async handOver(): Promise<void> {
-    this.isStopping = true;
+  /** Saves and frees every room, and ends the lease. */
+  handOver(): Promise<void> {
+    return (this.handingOver ??= this.releaseAll());
+  }
+
+  private async releaseAll(): Promise<void> {
     const handOverAll = async () => {
-      await this.lease.doubt();
+      await this.lease.pendingCheck();
       await this.restorer.endProbations();
       await Promise.all([...this.rooms.keys()].map((roomId) => this.release(roomId)));
-      // One that was being restored just then.
+      // A room may have been in the middle of its restore.
       await this.restoring;
       await this.restorer.endProbations();
       await Promise.all([...this.rooms.keys()].map((roomId) => this.release(roomId)));
       await Promise.all(this.removals);
       this.timers.forEach(clearInterval);
+      await this.renewing;
       await this.store.evict(this.lease.id).catch(reportFailure);
     };
     await Promise.race([handOverAll(), delay(HAND_OVER_SECONDS * 1000, undefined, { ref: false })]);
@@ -135,22 +142,36 @@ export class Keeper {
   private async release(roomId: string): Promise<void> {
     const { room, writer } = this.rooms.get(roomId)!;
     this.rooms.delete(roomId);
-    await room.vacate(false);
+    await room.closeForMove(false);
     await writer.finish();
-    await this.store.move(roomId, writer.holding.lease, FREE).catch(reportFailure);
+    await this.store.move(roomId, writer.held.lease, FREE).catch(reportFailure);
   }
 
-  private async restore(holding: Holding, generation: Generation, origin: Origin): Promise<boolean> {
-    const { room } = holding;
-    // Its last process may not have lived to unlist it.
-    await Promise.resolve(matchMaker.driver.remove(room)).catch(failForNow);
-    const loaded = await this.load(generation, room);
-    if (!loaded) return false;
-    this.arrivals.set(room, { holding, origin, saved: loaded.saved });
+  private restoreFree(): void {
+    const leaseFor = (room: string) => {
+      const isHere = this.leaving.has(room) || matchMaker.getLocalRoomById(room) !== undefined;
+      return this.isStopping || isHere || !this.hasSpace() ? undefined : this.lease.id;
+    };
+    this.restoring ??= this.restorer
+      .restoreFree(leaseFor)
+      .catch(reportFailure)
+      .finally(() => (this.restoring = undefined));
+  }
+
+  private async restore(held: HeldRoom, generation: Generation, stored: StoredGenerations): Promise<boolean> {
+    const { room } = held;
+    // A process that crashed has left the room listed.
+    await Promise.resolve(matchMaker.driver.remove(room)).catch(throwTemporary);
+    const { game } = generation.metadata;
+    const load = this.loaders.get(game);
+    if (!load) throw new Error(`It is of the game ${quote(game)}, which this process does not host.`);
+    const saved = await load(generation, room);
+    if (!saved) return false;
+    this.arrivals.set(room, { held, stored, saved });
     // Colyseus lists a room a moment before it can answer other processes.
     this.fence?.close(room);
     try {
-      const listing = await createRoomWithId(loaded.name, room);
+      const listing = await createRoomWithId(game, room);
       if (!this.leaving.has(room)) this.fence?.open(room);
       // The room runs by now, so it must not be freed. The cluster's heartbeat lists what is missing.
       await Promise.resolve(matchMaker.driver.persist(listing)).catch(reportFailure);
@@ -176,7 +197,7 @@ export class Keeper {
     this.leaving.add(roomId);
     this.fence?.close(roomId);
     void kept.writer.stop();
-    await kept.room.vacate(true);
+    await kept.room.closeForMove(true);
     this.fence?.open(roomId);
     this.leaving.delete(roomId);
   }

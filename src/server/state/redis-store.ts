@@ -1,6 +1,6 @@
 import type { Redis } from "ioredis";
 import { connectRedis } from "../cluster/redis.js";
-import { FREE, type Holding, SET_ASIDE, type Store } from "./store.js";
+import { FREE, type HeldRoom, SET_ASIDE, type Store } from "./store.js";
 
 const PREFIX = "tickstate:state:";
 const TIMEOUT_MS = 2000;
@@ -8,19 +8,19 @@ const TIMEOUT_MS = 2000;
 const TOMBSTONE_SECONDS = 7 * 24 * 3600;
 
 /*
- * leases             a hash of each lease's mark
+ * leases             a hash of each lease's heartbeat count
  * evicted:<lease>    tells an eviction from a Redis that has lost its data
- * in:<place>         a set of rooms
+ * in:<owner>         a set of rooms
  * room:<id>          a set of parts
  * room:<id>:<part>   a list of pieces
  */
 const PRELUDE = `
   local function key(name) return "${PREFIX}" .. name end
-  local function isIn(place, room) return redis.call("SISMEMBER", key("in:" .. place), room) == 1 end
-  local function isLease(place) return redis.call("HEXISTS", key("leases"), place) == 1 end
-  local function placeOf(room)
-    for _, place in ipairs({ "${FREE}", "${SET_ASIDE}", unpack(redis.call("HKEYS", key("leases"))) }) do
-      if isIn(place, room) then return place end
+  local function isIn(owner, room) return redis.call("SISMEMBER", key("in:" .. owner), room) == 1 end
+  local function isLease(owner) return redis.call("HEXISTS", key("leases"), owner) == 1 end
+  local function ownerOf(room)
+    for _, owner in ipairs({ "${FREE}", "${SET_ASIDE}", unpack(redis.call("HKEYS", key("leases"))) }) do
+      if isIn(owner, room) then return owner end
     end
     return false
   end`;
@@ -30,7 +30,7 @@ const HELD = `
   local parts, pieces = key("room:" .. room), key("room:" .. room .. ":" .. (part or ""))`;
 
 const SCRIPTS = {
-  beat: `
+  heartbeat: `
     if redis.call("EXISTS", key("evicted:" .. ARGV[1])) == 1 then return 0 end
     redis.call("HINCRBY", key("leases"), ARGV[1], 1)
     return 1`,
@@ -39,11 +39,11 @@ const SCRIPTS = {
     redis.call("SUNIONSTORE", key("in:${FREE}"), key("in:${FREE}"), key("in:" .. ARGV[1]))
     redis.call("DEL", key("in:" .. ARGV[1]))
     redis.call("HDEL", key("leases"), ARGV[1])`,
-  placeOf: `return placeOf(ARGV[1])`,
+  ownerOf: `return ownerOf(ARGV[1])`,
   create: `
     local lease, room = ARGV[1], ARGV[2]
     if not isLease(lease) then return redis.error_reply("This process has no lease.") end
-    if (placeOf(room) or lease) ~= lease then return 0 end
+    if (ownerOf(room) or lease) ~= lease then return 0 end
     redis.call("SADD", key("in:" .. lease), room)
     return 1`,
   move: `
@@ -62,8 +62,8 @@ const SCRIPTS = {
   append: `${HELD} redis.call("SADD", parts, part) redis.call("RPUSH", pieces, ARGV[4])`,
   drop: `${HELD} redis.call("SREM", parts, part) redis.call("UNLINK", pieces)`,
 };
-/** So that no one reply holds Redis up for long. */
-const PIECES_A_READ = 8;
+/** A part is read a few pieces at a time, so that no reply blocks Redis for long. */
+const PIECES_PER_READ = 8;
 
 type Script = keyof typeof SCRIPTS;
 type Argument = string | number | Buffer;
@@ -79,16 +79,16 @@ export class RedisStore implements Store {
     // A write that waited for Redis to come back would be out of date, and they would pile up.
     const options = { enableOfflineQueue: false, autoResendUnfulfilledCommands: false, commandTimeout: TIMEOUT_MS };
     const redis = await connectRedis(url, options);
-    // The calls that fail are reported.
+    // Each call that fails is reported by its caller.
     return new RedisStore(redis.on("error", () => {}));
   }
 
-  async enter(lease: string) {
-    await this.beat(lease);
+  async addLease(lease: string) {
+    await this.heartbeat(lease);
   }
 
-  async beat(lease: string) {
-    return (await this.run("beat", lease)) === 1;
+  async heartbeat(lease: string) {
+    return (await this.run("heartbeat", lease)) === 1;
   }
 
   async leases() {
@@ -103,11 +103,11 @@ export class RedisStore implements Store {
     return this.redis.smembers(`${PREFIX}in:${FREE}`);
   }
 
-  async placeOf(room: string) {
-    return (await this.run<Buffer | null>("placeOf", room))?.toString();
+  async ownerOf(room: string) {
+    return (await this.run<Buffer | null>("ownerOf", room))?.toString();
   }
 
-  async create({ lease, room }: Holding) {
+  async create({ lease, room }: HeldRoom) {
     return (await this.run("create", lease, room)) === 1;
   }
 
@@ -115,26 +115,26 @@ export class RedisStore implements Store {
     return (await this.run("move", room, from, to)) === 1;
   }
 
-  async remove({ lease, room }: Holding) {
+  async remove({ lease, room }: HeldRoom) {
     await this.run("remove", lease, room);
   }
 
-  async parts({ lease, room }: Holding) {
+  async parts({ lease, room }: HeldRoom) {
     return (await this.run<Buffer[]>("parts", lease, room)).map(String);
   }
 
-  async read({ lease, room }: Holding, part: string) {
+  async read({ lease, room }: HeldRoom, part: string) {
     const pieces: Buffer[] = [];
-    for (let from = 0; pieces.length === from; from += PIECES_A_READ)
-      pieces.push(...(await this.run<Buffer[]>("pieces", lease, room, part, from, from + PIECES_A_READ - 1)));
+    for (let from = 0; pieces.length === from; from += PIECES_PER_READ)
+      pieces.push(...(await this.run<Buffer[]>("pieces", lease, room, part, from, from + PIECES_PER_READ - 1)));
     return Buffer.concat(pieces);
   }
 
-  async append({ lease, room }: Holding, part: string, bytes: Uint8Array) {
+  async append({ lease, room }: HeldRoom, part: string, bytes: Uint8Array) {
     await this.run("append", lease, room, part, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   }
 
-  async drop({ lease, room }: Holding, part: string) {
+  async drop({ lease, room }: HeldRoom, part: string) {
     await this.run("drop", lease, room, part);
   }
 

@@ -7,25 +7,28 @@ import { roomIsMoving } from "./failures.js";
 import type { Keeper } from "./keeper.js";
 import { FREE, isRoomId, SET_ASIDE } from "./store.js";
 
-const LONGEST_HOLD_MS = 4000;
+const MAX_HOLD_MS = 4000;
 const POLL_MS = 100;
-/** A room's place while the store is down. */
+/** A room's owner while the store is down. */
 const UNKNOWN = "";
 const SOCKET_PATH = /\/([\w-]+)\?(?:.*&)?reconnectionToken=/;
 
-/** Has a client that asks for a room between two processes wait for it, where Colyseus would say that it is gone. */
+/** Makes a client wait for a room that is moving between processes. Colyseus would say that the room is gone. */
 export function holdReturningClients(http: Server, keeper: Keeper): void {
-  const restore = interceptMatchmaking(async (method, proceed, roomId) => {
+  let isClosed = false;
+  // The interceptor is never removed, because the guards may wrap it or be wrapped by it.
+  http.once("close", () => (isClosed = true));
+  interceptMatchmaking(async (method, proceed, roomId) => {
+    if (isClosed) return proceed();
     if ((method !== "reconnect" && method !== "joinById") || !isRoomId(roomId)) return proceed();
-    if (!(await settles(keeper, roomId))) throw roomIsMoving();
+    if (!(await waitForRoom(keeper, roomId))) throw roomIsMoving();
     return proceed().catch(async (error: ServerError) => {
-      // It may have set off since.
+      // The room may have started to move since.
       if (error.code !== ErrorCode.MATCHMAKE_INVALID_ROOM_ID || !error.message.match(/disposed|not found/)) throw error;
-      const place = await placeOf(keeper, roomId);
-      throw isGone(keeper, roomId, place) ? error : roomIsMoving();
+      const owner = await ownerOf(keeper, roomId);
+      throw isGone(keeper, roomId, owner) ? error : roomIsMoving();
     });
   });
-  http.once("close", restore);
 
   // The SDK's own reconnection goes straight to the socket, and tries again only if that does not open.
   filterRequests(http, {
@@ -34,31 +37,33 @@ export function holdReturningClients(http: Server, keeper: Keeper): void {
       const roomId = SOCKET_PATH.exec(request.url!)?.[1];
       if (roomId === undefined || !isRoomId(roomId)) return proceed();
       socket.on("error", () => socket.destroy());
-      if (await settles(keeper, roomId)) proceed();
+      if (await waitForRoom(keeper, roomId)) proceed();
       else socket.destroy();
     },
   });
 }
 
-/** Waits until the room runs somewhere or is known to be gone, and says whether it came to that. */
-async function settles(keeper: Keeper, roomId: string): Promise<boolean> {
-  for (const end = performance.now() + LONGEST_HOLD_MS; performance.now() < end; await delay(POLL_MS)) {
-    await keeper.lease.doubt();
+/** Waits until the room runs somewhere or is known to be gone, and returns false if that takes too long. */
+async function waitForRoom(keeper: Keeper, roomId: string): Promise<boolean> {
+  for (const end = performance.now() + MAX_HOLD_MS; performance.now() < end; await delay(POLL_MS)) {
+    const local = matchMaker.getLocalRoomById(roomId);
+    if (local && !keeper.isDefined(local.roomName)) return true;
+    await keeper.lease.pendingCheck();
     if (keeper.isStopping) return false;
     if (keeper.has(roomId) && matchMaker.getLocalRoomById(roomId)) return true;
-    const place = await placeOf(keeper, roomId);
-    if (isGone(keeper, roomId, place)) return true;
+    const owner = await ownerOf(keeper, roomId);
+    if (isGone(keeper, roomId, owner)) return true;
     const listing = await matchMaker.getRoomById(roomId);
     const isElsewhere = listing && listing.processId !== matchMaker.processId;
-    if (isElsewhere && (place === UNKNOWN || keeper.lease.isLive(place!, listing.processId))) return true;
+    if (isElsewhere && (owner === UNKNOWN || keeper.lease.isLive(owner!, listing.processId))) return true;
   }
   return false;
 }
 
-function placeOf({ store }: Keeper, roomId: string): Promise<string | undefined> {
-  return store.placeOf(roomId).catch(() => UNKNOWN);
+function ownerOf({ store }: Keeper, roomId: string): Promise<string | undefined> {
+  return store.ownerOf(roomId).catch(() => UNKNOWN);
 }
 
-function isGone({ restorer }: Keeper, roomId: string, place: string | undefined): boolean {
-  return place === undefined || place === SET_ASIDE || (place === FREE && restorer.hasGivenUp(roomId));
+function isGone({ restorer }: Keeper, roomId: string, owner: string | undefined): boolean {
+  return owner === undefined || owner === SET_ASIDE || (owner === FREE && restorer.hasGivenUp(roomId));
 }

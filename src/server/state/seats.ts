@@ -12,20 +12,20 @@ export interface SavedSeat {
 }
 
 interface Seat extends SavedSeat {
-  /** The one that Colyseus knows it by. */
+  /** The reconnection token that Colyseus has for this seat. */
   token: string;
 }
 
 /**
- * Who may take each of a room's seats back. A client gets a new token with each connection, and until it has
- * acknowledged that one, the token that it came with holds too.
+ * The reconnection tokens of a room's seats. A client gets a new token with each connection, and until it has
+ * acknowledged that one, the token that it came with is valid too.
  */
 export class Seats {
   private readonly seats = new Map<string, Seat>();
   /** Clients that came back, with the hash of the token that they showed. */
   private readonly shown = new WeakMap<Client, string>();
 
-  /** While `isMoving`, no token is judged, since another process may know better. */
+  /** While `isMoving`, a client is told to try again, because another process may have newer tokens. */
   constructor(
     private readonly room: Room,
     isMoving: () => boolean,
@@ -39,7 +39,7 @@ export class Seats {
     translateTokens(room, translate, (client, token) => this.shown.set(client, hashOf(token)));
   }
 
-  /** When a client joins or comes back. */
+  /** Call when a client joins or comes back. */
   take(client: Client): void {
     countAsBack(client);
     const { sessionId: id, reconnectionToken: token, auth } = client;
@@ -47,7 +47,7 @@ export class Seats {
     this.seats.set(id, { id, token, auth, tokenHashes: shown ? [shown, hashOf(token)] : [hashOf(token)] });
   }
 
-  /** Call now and then for each client. */
+  /** Ends a client's old token once it has acknowledged the new one. Call it regularly. */
   confirm(client: Client): void {
     if (client.state === ClientState.JOINED && this.shown.delete(client)) this.take(client);
   }
@@ -68,7 +68,7 @@ export class Seats {
     return Array.from(this.seats.values(), ({ id, tokenHashes, auth }) => ({ id, tokenHashes, auth }));
   }
 
-  /** In `onCreate`. The room's `onDrop` is called for it. */
+  /** Call in `onCreate`. The seat starts as that of a dropped client, so the room's `onDrop` is called. */
   restore(saved: SavedSeat): void {
     const token = randomUUID();
     this.seats.set(saved.id, { ...saved, token });

@@ -1,42 +1,44 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { reportFailure } from "./failures.js";
-import { encodeLine, FORMAT, type Line, numberOf } from "./generations.js";
-import type { Holding, Store } from "./store.js";
+import { encodeLine, FORMAT, type LogLine, type Metadata, generationOf } from "./generations.js";
+import type { HeldRoom, Store } from "./store.js";
 
 const PIECE_BYTES = 1024 * 1024;
 const RETRY_MS = 2000;
 const MAX_UNWRITTEN_BYTES = 16 * 1024 * 1024;
-/** A player is let in after this long, whether or not its seat has been stored. */
-const LONGEST_WAIT_MS = 1000;
+/** `flush` waits no longer than this, so that play goes on while the store is slow. */
+const MAX_WAIT_MS = 1000;
 
 /** What is kept of a room. Each is called between ticks. */
-export interface Source {
-  /** It must have copied the world by the time it returns. The bytes hold until the next call. */
+export interface RoomSource {
+  /** It must have copied the world by the time it returns. The bytes stay valid until the next call. */
   snapshot(): Promise<Uint8Array>;
   isSnapshotDue(): boolean;
-  facts(): unknown;
+  metadata(): Metadata;
 }
 
-/** What the store already has of a restored room: the generation that it came from, and the highest of any part. */
-export interface Origin {
-  whole: number;
+/** What the store already has of a restored room. */
+export interface StoredGenerations {
+  /** The generation that the room was restored from. */
+  restorable: number;
+  /** The highest number of any part, damaged ones included. */
   highest: number;
 }
 
-/** Writes one room's snapshots and log. After a failure the log has a gap, so it waits, and starts afresh. */
+/** Writes one room's snapshots and log. After a failure the log has a gap, so it waits, and then starts with a new snapshot. */
 export class RoomWriter {
   private generation = 0;
   /** The latest generation that can be restored. */
-  private whole: number;
-  /** A fresh start deletes whatever is numbered above this. */
-  private floor: number;
+  private restorable: number;
+  /** Parts above this number are left from failed writes, and `startAfresh` deletes them. */
+  private highestKept: number;
   /** The generation since which the log has no gap. */
   private firstLogged = 0;
   private isLogging = false;
   private isStopped = false;
   private retryAt = 0;
   private entries: object[] = [];
-  private facts = "";
+  private metadataJson = "";
   private logBytes = 0;
   private unwrittenBytes = 0;
   /** The log's writes, in order. After one has failed, the rest are not tried. */
@@ -45,13 +47,13 @@ export class RoomWriter {
 
   constructor(
     private readonly store: Store,
-    readonly holding: Holding,
-    private readonly source: Source,
+    readonly held: HeldRoom,
+    private readonly source: RoomSource,
     private readonly onLost: () => void,
-    origin?: Origin,
+    stored?: StoredGenerations,
   ) {
-    this.whole = origin?.whole ?? 0;
-    this.floor = origin?.highest ?? 0;
+    this.restorable = stored?.restorable ?? 0;
+    this.highestKept = stored?.highest ?? 0;
   }
 
   /** The entry must not change afterwards. */
@@ -59,26 +61,26 @@ export class RoomWriter {
     if (this.isLogging) this.entries.push(entry);
   }
 
-  /** Call about twice a second. */
+  /** Writes the waiting entries, and takes a snapshot if one is due. Call it about twice a second. */
   maintain(): void {
-    this.flush();
+    this.writeLine();
     if (this.isLogging ? this.source.isSnapshotDue() : performance.now() >= this.retryAt) void this.snapshot();
   }
 
-  /** Resolves once the room as it is now could be restored, or soon in any case. */
-  async secure(): Promise<void> {
+  /** Resolves once the room as it is now could be restored, or after `MAX_WAIT_MS`. */
+  async flush(): Promise<void> {
     const write = async () => {
       this.maintain();
-      if (this.whole < this.firstLogged || !this.isLogging) await this.saving;
-      this.flush();
+      if (this.restorable < this.firstLogged || !this.isLogging) await this.saving;
+      this.writeLine();
       await this.writes.catch(() => {});
     };
-    await Promise.race([write(), delay(LONGEST_WAIT_MS, undefined, { ref: false })]);
+    await Promise.race([write(), delay(MAX_WAIT_MS, undefined, { ref: false })]);
   }
 
   /** Ends with a snapshot, so that the next process has nothing to replay. */
   async finish(): Promise<void> {
-    this.flush();
+    this.writeLine();
     await this.saving;
     await this.snapshot();
     await this.stop();
@@ -91,22 +93,22 @@ export class RoomWriter {
     await Promise.allSettled([this.saving, this.writes]);
   }
 
-  private flush(): void {
+  private writeLine(): void {
     if (!this.isLogging) return;
-    const facts = this.source.facts();
-    const hasNewFacts = JSON.stringify(facts) !== this.facts;
-    if (this.entries.length > 0 || hasNewFacts)
-      this.append({ entries: this.entries.splice(0), facts: hasNewFacts ? facts : undefined });
+    const facts = this.source.metadata();
+    const hasChanged = JSON.stringify(facts) !== this.metadataJson;
+    if (this.entries.length > 0 || hasChanged)
+      this.append({ entries: this.entries.splice(0), facts: hasChanged ? facts : undefined });
   }
 
-  private append(line: Line): void {
+  private append(line: LogLine): void {
     if (this.unwrittenBytes > MAX_UNWRITTEN_BYTES) return this.fail(new Error("it is not keeping up"));
     const [part, bytes] = [`log.${this.generation}`, encodeLine(line)];
-    if (line.facts) this.facts = JSON.stringify(line.facts);
+    if (line.facts) this.metadataJson = JSON.stringify(line.facts);
     this.logBytes += bytes.length;
     this.unwrittenBytes += bytes.length;
     this.writes = this.writes.then(async () => {
-      await this.store.append(this.holding, part, bytes);
+      await this.store.append(this.held, part, bytes);
       this.unwrittenBytes -= bytes.length;
     });
     this.writes.catch((error) => this.fail(error));
@@ -120,26 +122,26 @@ export class RoomWriter {
   }
 
   private async writeGeneration(): Promise<void> {
-    this.flush();
+    this.writeLine();
     const follows = this.isLogging ? this.logBytes : undefined;
     if (follows === undefined) await this.startAfresh();
     if (this.isStopped) return;
     const generation = ++this.generation;
     this.isLogging = true;
     this.logBytes = 0;
-    const sealing = this.source.snapshot();
-    this.append({ format: FORMAT, follows, facts: this.source.facts() });
+    const encoding = this.source.snapshot();
+    this.append({ format: FORMAT, follows, facts: this.source.metadata() });
     // A snapshot is of no use without the first line of its log.
-    const bytes = await sealing;
+    const bytes = await encoding;
     await this.writes;
     for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
       if (this.isStopped) return;
       const isLast = at + PIECE_BYTES >= bytes.length;
-      await this.store.append(this.holding, `world.${generation}`, bytes.subarray(at, at + PIECE_BYTES), isLast);
+      await this.store.append(this.held, `world.${generation}`, bytes.subarray(at, at + PIECE_BYTES), isLast);
     }
     // The generation before is kept too, in case this one is damaged later.
-    const before = this.whole;
-    this.whole = this.floor = generation;
+    const before = this.restorable;
+    this.restorable = this.highestKept = generation;
     await this.dropParts((number) => number < before);
   }
 
@@ -147,15 +149,15 @@ export class RoomWriter {
     await this.writes.catch(() => {});
     this.writes = Promise.resolve();
     this.unwrittenBytes = 0;
-    if (!(await this.store.create(this.holding))) return this.onLost();
-    await this.dropParts((number) => number > this.floor);
-    this.generation = this.floor;
-    this.firstLogged = this.floor + 1;
+    if (!(await this.store.create(this.held))) return this.onLost();
+    await this.dropParts((number) => number > this.highestKept);
+    this.generation = this.highestKept;
+    this.firstLogged = this.highestKept + 1;
   }
 
   private async dropParts(isDropped: (generation: number) => boolean): Promise<void> {
-    for (const part of await this.store.parts(this.holding))
-      if (isDropped(numberOf(part))) await this.store.drop(this.holding, part);
+    for (const part of await this.store.parts(this.held))
+      if (isDropped(generationOf(part))) await this.store.drop(this.held, part);
   }
 
   private fail(error: unknown): void {
@@ -163,6 +165,6 @@ export class RoomWriter {
     this.isLogging = false;
     this.entries = [];
     this.retryAt = performance.now() + RETRY_MS;
-    reportFailure(error, this.holding.room);
+    reportFailure(error, this.held.room);
   }
 }

@@ -1,24 +1,24 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { constants, deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Code } from "../../fsm/index.js";
-import { Playhead, type Position } from "./playhead.js";
-import { Records } from "../recording/records.js";
+import { Playhead, type PlayheadState } from "./playhead.js";
+import { RecordReader } from "../recording/record-reader.js";
 import { inSlices } from "../room/slices.js";
 
 const SPACING_MS = 100;
 const MAX_BYTES = 256 * 1024 * 1024;
 
-export interface TapeOptions {
+export interface SeekableRecordingOptions {
   code?: Code;
-  /** Of all the keyframes. The first is kept whatever its size. */
-  mostBytes?: number;
-  /** In ms. */
+  /** The limit on all keyframes together. The first is kept whatever its size. */
+  maxBytes?: number;
+  /** Returns the time in ms. */
   clock?(): number;
 }
 
 interface Keyframe {
   tick: number;
-  position: Position;
+  position: PlayheadState;
   /** Saved and compressed. */
   world: Buffer;
   bytes: number;
@@ -28,7 +28,7 @@ interface Keyframe {
  * A recording that can be opened at any tick. One run through it checks its hashes and keeps keyframes. They are spaced
  * by the time that the ticks took, so a seek costs the same in a small world and a large one. Records stay in the file.
  */
-export class Tape {
+export class SeekableRecording {
   readonly first: number;
   /** The last tick that has been indexed. */
   last: number;
@@ -46,14 +46,14 @@ export class Tape {
 
   constructor(
     readonly file: string,
-    private readonly options: TapeOptions = {},
+    private readonly options: SeekableRecordingOptions = {},
   ) {
     this.descriptor = openSync(file, "r");
     try {
       if (!fstatSync(this.descriptor).isFile()) throw new Error(`${file} is a pipe. Seeking needs a file.`);
-      const head = Playhead.open(new Records(file, this.descriptor, { bytes: 0, lines: 0 }), options.code);
+      const head = Playhead.open(new RecordReader(file, this.descriptor, { bytes: 0, lines: 0 }), options.code);
       this.first = this.last = head.world.tick;
-      this.keep(head);
+      this.addKeyframe(head);
       this.indexed = inSlices(this.index(head));
     } catch (error) {
       closeSync(this.descriptor);
@@ -65,14 +65,14 @@ export class Tape {
     return this.keyframes.reduce((sum, { bytes }) => sum + bytes, 0);
   }
 
-  /** A playhead just after an indexed tick. It is `near`, moved on, if that is quicker. */
+  /** A playhead just after an indexed tick. It moves and returns `near` if that is quicker than a keyframe. */
   seek(tick: number, near?: Playhead): Playhead {
     const { position, world, tick: start } = this.keyframes.findLast((keyframe) => keyframe.tick <= tick)!;
     // Going on by one tick keeps the listeners that breakpoints have on the world.
     const isNear = near && near.world.tick <= tick && near.world.tick >= Math.min(start, tick - 1);
     const head = isNear
       ? near
-      : new Playhead(new Records(this.file, this.descriptor, position.at), position, inflateRawSync(world));
+      : new Playhead(new RecordReader(this.file, this.descriptor, position.at), position, inflateRawSync(world));
     while (head.world.tick < tick) if (!head.next()) throw new Error(`${this.file} has changed since it was opened.`);
     return head;
   }
@@ -99,7 +99,7 @@ export class Tape {
           this.progress = Math.min(1, head.records.at.bytes / size);
           if (workMs >= this.spacingMs) {
             workMs = 0;
-            this.keep(head);
+            this.addKeyframe(head);
           }
         }
         yield;
@@ -110,12 +110,12 @@ export class Tape {
     this.progress = undefined;
   }
 
-  private keep(head: Playhead): void {
+  private addKeyframe(head: Playhead): void {
     const position = head.position();
     const world = deflateRawSync(head.world.save(), { level: constants.Z_BEST_SPEED });
     const bytes = world.buffer.byteLength + JSON.stringify([position.players, position.faults]).length;
     this.keyframes.push({ tick: head.world.tick, position, world, bytes });
-    while (this.keyframeBytes > (this.options.mostBytes ?? MAX_BYTES) && this.keyframes.length > 1) {
+    while (this.keyframeBytes > (this.options.maxBytes ?? MAX_BYTES) && this.keyframes.length > 1) {
       this.keyframes = this.keyframes.filter((_, index) => index % 2 === 0);
       this.spacingMs *= 2;
     }

@@ -1,26 +1,26 @@
 import { readSync } from "node:fs";
 
-const LONGEST_LINE = 64 * 1024 * 1024;
+const MAX_LINE_BYTES = 64 * 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
 
 export class DamagedLine extends Error {}
 
 /** How much of a file has been read. */
-export interface Bookmark {
+export interface FilePosition {
   bytes: number;
   lines: number;
 }
 
-/** Reads the lines of JSON of an open file. Several may read the same file, each from a bookmark of its own. */
-export class Records {
-  readonly at: Bookmark;
+/** Reads the lines of JSON of an open file. Several may read the same file, each from a position of its own. */
+export class RecordReader {
+  readonly at: FilePosition;
   private unread = Buffer.alloc(0);
 
-  /** With no bookmark it reads in order, which a pipe allows too. */
+  /** Without `from` it reads sequentially, so the file may be a pipe. */
   constructor(
     readonly file: string,
     private readonly descriptor: number,
-    private readonly from?: Bookmark,
+    private readonly from?: FilePosition,
   ) {
     this.at = { bytes: 0, lines: 0, ...from };
   }
@@ -48,7 +48,7 @@ export class Records {
       parts.push(this.unread);
       length += this.unread.length;
       at.bytes += this.unread.length;
-      if (length > LONGEST_LINE) throw new Error(`${this.file} has a line longer than ${LONGEST_LINE} characters.`);
+      if (length > MAX_LINE_BYTES) throw new Error(`${this.file} has a line longer than ${MAX_LINE_BYTES} characters.`);
       const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
       this.unread = chunk.subarray(0, readSync(this.descriptor, chunk, 0, CHUNK_BYTES, this.from ? at.bytes : null));
       if (this.unread.length === 0) break;

@@ -1,0 +1,83 @@
+import { type Generation, log, type SavedSeat } from "../../server/internal.js";
+import type { Rules } from "../../world/index.js";
+import {
+  blankOptions,
+  carryOver,
+  compileRules,
+  DamagedSave,
+  describeWorld,
+  hashWorld,
+  type SavedWorld,
+  readSave,
+  Simulation,
+} from "../../world/internal.js";
+import { Playback } from "../recording/journal.js";
+import type { SavedSession } from "../room/session.js";
+import { inSlices } from "../room/slices.js";
+import { HASHED_PER_KIND } from "./world-log.js";
+
+/** What a kept room has beside its world. Part of kept-room format 1. */
+export interface RoomMetadata {
+  game: string;
+  seats: SavedSeat[];
+  revision: number;
+  /** No schema object has had this id or a higher one. */
+  nextRefId: number;
+  /** How many recordings the room has started. */
+  recordings: number;
+}
+
+export interface SavedRoom extends SavedSession {
+  seats: SavedSeat[];
+}
+
+/** Undefined if the snapshot is damaged. Throws, with the cause, if the game cannot go on from it. */
+export async function loadRoom(generation: Generation, rules: Rules, room: string): Promise<SavedRoom | undefined> {
+  const saved = await inSlices(readSave(generation.snapshot)).catch((error: unknown) => {
+    if (!(error instanceof DamagedSave)) throw error;
+  });
+  if (!saved) return undefined;
+  const hasMore = generation.entries.some((entry) => !("snapshot" in entry));
+  const world = hasMore ? await inSlices(replayLog(saved, generation.entries, rules, room)) : saved;
+  // This throws if the world does not fit the game, which must be known before a room is made.
+  carryOver(world, rules);
+  const metadata = generation.metadata as RoomMetadata;
+  return { ...metadata, world, auths: new Map(metadata.seats.map(({ id, auth }) => [id, auth])) };
+}
+
+/** The log is played with the machines and the rules that it was written under. No task is run: it has their results. */
+function* replayLog(saved: SavedWorld, entries: object[], { code }: Rules, room: string): Generator<void, SavedWorld> {
+  const world = new Simulation(oldRules(saved, code), {
+    ...blankOptions(saved),
+    rulesVersion: saved.rulesVersion,
+    onFault() {},
+    takeJob() {},
+  });
+  yield* world.populate(saved);
+  let playback = new Playback(world);
+  let differsAt: number | undefined;
+  for (const entry of entries) {
+    if ("snapshot" in entry) playback = new Playback(world);
+    else playback.apply(entry);
+    if ("hash" in entry && entry.hash !== hashWorld(world, HASHED_PER_KIND)) differsAt ??= world.tick;
+    yield;
+  }
+  if (differsAt !== undefined)
+    log.warn(
+      { room },
+      `By tick ${differsAt} the room went another way than before its crash. The game's code has changed, or keeps state of its own.`,
+    );
+  return describeWorld(world);
+}
+
+function oldRules({ game }: SavedWorld, code: Rules["code"]): Rules {
+  try {
+    return compileRules(game, code);
+  } catch (error) {
+    const [problem] = (error as Error).message.split("\n");
+    const remedy = "Run the release that it had once more, and stop that with SIGTERM.";
+    throw new Error(`Its process crashed, and its machines do not run with the game's new code. ${problem} ${remedy}`, {
+      cause: error,
+    });
+  }
+}

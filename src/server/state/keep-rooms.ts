@@ -1,0 +1,52 @@
+import { matchMaker, type Server } from "@colyseus/core";
+import { httpServerOf } from "../colyseus/private/current-server.js";
+import { FolderStore } from "./folder-store.js";
+import { Keeper } from "./keeper.js";
+import { holdReturningClients } from "./returning.js";
+import type { Store } from "./store.js";
+
+const keepers = new WeakMap<Server, { location: string; keeper: Promise<Keeper> }>();
+
+/** Has a server keep rooms in `location`, a folder or a Redis URL. All calls for one server share one keeper. */
+export async function keepRooms(server: Server, location: string): Promise<Keeper> {
+  const http = await httpServerOf(server);
+  if (!http) throw new Error("Keeping rooms needs a transport on Node's HTTP server, such as WebSocketTransport.");
+  if (http.listening)
+    throw new Error("Give the option state before the server listens, or returning players would find no room.");
+
+  const start = async () => {
+    // The lease is named after the process id, which Colyseus sets in the background.
+    await matchMaker.onReady;
+    const keeper = new Keeper(await openStore(location));
+    await keeper.start(http);
+    holdReturningClients(http, keeper);
+    // `onBeforeShutdown` holds only one callback, which is left to the user.
+    const shutDown = server.gracefullyShutdown.bind(server);
+    server.gracefullyShutdown = (...args) => keeper.handOver().then(() => shutDown(...args));
+    return keeper;
+  };
+
+  const shared = keepers.get(server) ?? { location, keeper: start() };
+  if (shared.location !== location) throw new Error("A server has one store. Give all its games the same state.");
+  keepers.set(server, shared);
+  return shared.keeper.catch((error: unknown) => {
+    keepers.delete(server);
+    throw error;
+  });
+}
+
+/** Undefined if the server keeps no rooms. */
+export function keeperOf(server: Server): Promise<Keeper> | undefined {
+  return keepers.get(server)?.keeper;
+}
+
+async function openStore(location: string): Promise<Store> {
+  if (/^rediss?:\/\//.test(location) && URL.canParse(location))
+    return (await import("./redis-store.js")).RedisStore.open(location);
+  // It may hold a password, so it is not repeated.
+  if (location.includes("://") || location === "")
+    throw new Error("--state takes a folder, or a URL such as redis://127.0.0.1:6379.");
+  return FolderStore.open(location).catch((error: Error) => {
+    throw new Error(`Cannot keep rooms in ${location}: ${error.message}`, { cause: error });
+  });
+}

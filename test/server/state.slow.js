@@ -1,0 +1,132 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { Client } from "@colyseus/sdk";
+import { WebSocket } from "ws";
+import { write } from "../support/files.js";
+import { COUNTER, filesIn, leaveAll, leavesFile, metric, scored, stay, stop, tallyFolder } from "../support/kept.js";
+import { freePort, play, run, serve, stopAll } from "../support/processes.js";
+import { until } from "../support/wait.js";
+
+describe("Rooms kept in a folder, through kills and failures,", () => {
+  let folder, state, port, leaves, server;
+  const up = async (args = [], env = {}) =>
+    (server = await serve([folder, `--port=${port}`, `--state=${state}`, ...args], { LEAVES: leaves.path, ...env }));
+  const files = () => filesIn(state);
+  const roomsIn = (place) => readdirSync(join(state, place));
+  const messages = () => server.logs().map(({ msg }) => msg);
+  const isStored = (game, tick = game.tick) =>
+    until(() => files().some((path) => /log/.test(path) && readFileSync(path, "utf8").includes(`"tick":${tick},`)));
+
+  beforeEach(async () => {
+    [folder, state, port, leaves] = [tallyFolder(), join(write({}), "state"), await freePort(), leavesFile()];
+  });
+  afterEach(() => (leaveAll(), stopAll()));
+
+  it("lose under a second to SIGKILL, and keep a seat that was taken just before", async () => {
+    await up();
+    const ada = await scored(await stay(server.url), 5);
+    await until(() => ada.tick > 70);
+    const bo = await stay(server.url);
+    await stop(server, "SIGKILL");
+    await up();
+    await until(() => ada.isBack() && bo.isBack());
+    const { tick } = server.logs().find(({ msg }) => msg === "Room restored.");
+    assert.ok(ada.statuses[0].tick - tick <= 30, `from ${ada.statuses[0].tick} to ${tick}`);
+    assert.equal(ada.me.params.score, 5);
+    assert.ok(!messages().some((message) => message.includes("another way")));
+  });
+
+  it("keep the seat of a client whose reconnection is overtaken by an earlier request of its own", async () => {
+    await up();
+    const { room } = await play(server.url, { name: "tally" });
+    room.reconnection.enabled = false;
+    room.connection.close(4010);
+    await room.left;
+    // A write to a pipe that nobody reads never ends, so the reconnection waits for the store.
+    const log = files().find((path) => path.endsWith("log.1"));
+    await run("mkfifo", [`${log}.pipe`]);
+    renameSync(`${log}.pipe`, log);
+    const [roomId, token] = room.reconnectionToken.split(":");
+    const query = `sessionId=${room.sessionId}&reconnectionToken=${token}`;
+    const overtaken = new WebSocket(`ws://127.0.0.1:${port}/any/${roomId}?${query}`);
+    await once(overtaken, "open");
+    const closed = once(overtaken, "close");
+    const back = await new Client(server.url).reconnect(room.reconnectionToken);
+    back.reconnection.enabled = false;
+    await closed;
+    assert.deepEqual([back.sessionId, leaves.read()], [room.sessionId, []]);
+  });
+
+  it("keep their clients waiting while the process has no space for their NPCs", async () => {
+    await up();
+    const games = [await stay(server.url), await stay(server.url, "tally", { create: true })];
+    await stop(server, "SIGTERM");
+    await up(["--max-npcs=1"]);
+    const back = await until(() => games.find((game) => game.isBack()));
+    const waiting = games.find((game) => game !== back);
+    await assert.rejects(stay(server.url, "tally", { roomId: waiting.room.roomId }), /on its way/);
+    await back.leave();
+    await until(() => waiting.isBack());
+  });
+
+  it("go on when the disk is full, count it, and are kept again once there is space", async () => {
+    await up();
+    const ada = await stay(server.url);
+    const log = files().find((path) => path.endsWith("log.1"));
+    rmSync(log);
+    symlinkSync("/dev/full", log);
+    await until(() => messages().some((message) => message.includes("ENOSPC")));
+    await scored(ada, 3);
+    assert.ok((await metric(server, "state_failures_total")) > 0);
+    rmSync(log);
+    await until(() => files().some((path) => path.endsWith("world.2")));
+    await scored(ada, 1);
+    await isStored(ada);
+    await stop(server, "SIGKILL");
+    await up();
+    await until(() => ada.isBack());
+    assert.equal(ada.me.params.score, 4);
+  });
+
+  it("take a changed game by name after a crash, and leave a room untouched that no longer fits", async () => {
+    await up();
+    const ada = await scored(await stay(server.url), 6);
+    await isStored(ada);
+    await stop(server, "SIGKILL");
+    const doubled = JSON.parse(JSON.stringify(COUNTER).replace("add.amount", "add.amount * factor"));
+    folder = tallyFolder({ player: { machine: { ...doubled, params: { factor: 2, score: 0 } } } });
+    await up();
+    await until(() => ada.isBack());
+    await ada.fire("add");
+    await until(() => ada.me.params.score === 8);
+
+    await stop(server, "SIGTERM");
+    const contents = () => files().map((path) => [path, readFileSync(path, "latin1")]);
+    const before = contents();
+    folder = tallyFolder({ world: "top" });
+    await up();
+    await until(() => ada.status === "ended");
+    assert.match(messages().join(), /is left as it is\. .*its world is side, and the game's is top/);
+    assert.deepEqual(contents(), before);
+  });
+
+  it("set aside one that kills its process each time, and no other", async function () {
+    this.timeout(120_000);
+    await up();
+    const [sick, well] = [await stay(server.url), await stay(server.url, "tally", { create: true })];
+    await sick.fire("poison");
+    await stop(server, "SIGTERM");
+    let deaths = 0;
+    for (; ; deaths++) {
+      assert.ok(deaths < 8);
+      await up([], { POISON: "1" }).catch(() => {});
+      await until(() => server.child.signalCode || (roomsIn("set-aside").length > 0 && well.status === "playing"));
+      if (!server.child.signalCode) break;
+    }
+    assert.deepEqual([deaths, roomsIn("set-aside")], [5, [sick.room.roomId]]);
+    await until(() => sick.status === "ended");
+    await scored(well, 1);
+  });
+});
