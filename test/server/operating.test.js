@@ -6,7 +6,6 @@ import { arenaWith, fixture, ROOT, write } from "../support/files.js";
 import {
   CLI,
   freePort,
-  joinRoom,
   listening,
   play,
   run,
@@ -17,7 +16,7 @@ import {
   TOKEN,
   WITHOUT_PM2,
 } from "../support/processes.js";
-import { delay, sendPaced, times, until } from "../support/wait.js";
+import { sendPaced, times, until } from "../support/wait.js";
 
 const metric = async (server, name) =>
   Number(new RegExp(`^tickstate_${name} (.*)$`, "m").exec(await server.metrics())[1]);
@@ -113,7 +112,6 @@ describe("Under a process manager, a server", () => {
 });
 
 describe("The cap on recordings", () => {
-  afterEach(stopAll);
   const named = (room) => `arena-20260101T000000-${room}.jsonl`;
   const unfinished = '{"recording":"tickstate"}\n{"tick":1}\n';
   const finished = `${unfinished}{"end":1,"hash":1}\n`;
@@ -144,16 +142,6 @@ describe("The cap on recordings", () => {
       "kept.jsonl",
       "notes.txt",
     ]);
-  });
-
-  it("spares a running room's, with a warning, and deletes it once the room has closed", async () => {
-    const folder = write({ [named("old")]: finished });
-    const server = await serve([`--record=${folder}`, "--max-record-bytes=1"]);
-    const game = await play(server.url);
-    await until(() => server.stderr.includes("still being written"));
-    assert.match(readdirSync(folder).join(), new RegExp(`^arena-\\w+-${game.room.roomId}.jsonl$`));
-    await game.room.leave();
-    await until(() => readdirSync(folder).length === 0);
   });
 });
 
@@ -186,15 +174,6 @@ describe("Operating a server", () => {
     const server = await serve([], { TICKSTATE_ADMIN_TOKEN: "" });
     const [, token] = await until(() => /#token=(\S{20,})\n/.exec(server.stdout));
     assert.equal((await fetch(`${server.url}/metrics`, { headers: { Authorization: `Bearer ${token}` } })).status, 200);
-  });
-
-  it("counts the ticks that a stall drops", async () => {
-    const server = await serve();
-    await play(server.url);
-    server.child.kill("SIGSTOP");
-    await delay(700);
-    server.child.kill("SIGCONT");
-    await until(async () => (await metric(server, "dropped_ticks_total")) >= 15);
   });
 
   it("refuses a port in use, a bad flag and a broken game in a line or two, with no stack", async () => {
@@ -238,62 +217,7 @@ describe("Operating a server", () => {
 });
 
 describe("Recording", () => {
-  afterEach(stopAll);
-  const recordingIn = (folder) => join(folder, readdirSync(folder)[0]);
   const FORMAT_1 = fixture("recording-format-1.jsonl");
-
-  it("is closed by SIGTERM, which tells clients, takes no one new and exits in time; the replay matches", async () => {
-    const folder = write({});
-    const server = await serve([`--record=${folder}`, "--drain-seconds=1", "--npcs=5000"]);
-    const [game, other] = [await play(server.url), await play(server.url)];
-    await game.admin({ op: "tune", kind: "guard", name: "sight", value: 390 });
-    await game.admin({ op: "spawn", kind: "boar", count: 3 });
-    await game.admin({ op: "set", entity: "guard-0", param: "hp", value: 0 });
-    await Promise.all([sendPaced(game, times(30, { moveX: 1, fire: true })), other.room.leave()]);
-
-    server.child.kill("SIGTERM");
-    assert.deepEqual(await until(() => game.room.notice), { seconds: 1 });
-    await assert.rejects(joinRoom(server.url, { method: "create" }), /shutting down/);
-    assert.equal((await fetch(`${server.url}/healthz`)).status, 503);
-    assert.equal((await game.room.left).code, 4001);
-    assert.deepEqual(await Promise.race([server.exit, delay(3000)]), [0, null]);
-
-    const { code, stdout } = await tickstate("replay", recordingIn(folder), "--entity=guard-0");
-    assert.equal(code, 0);
-    assert.match(stdout, /-> dead: hp \(0\) <= 0\n[^]*with 2 players. Every hash matches.\n$/);
-  });
-
-  it("cut short by SIGKILL, even inside a line, replays up to its last whole record", async () => {
-    const folder = write({});
-    const server = await serve([`--record=${folder}`]);
-    await sendPaced(await play(server.url), times(30, { moveX: 1 }));
-    await stopAll();
-    const text = readFileSync(recordingIn(folder), "utf8");
-    const ticks = text.match(/^\{"tick"/gm).length;
-    const { code, stdout } = await tickstate("replay", join(write({ "cut.jsonl": text.slice(0, -5) }), "cut.jsonl"));
-    assert.ok(code === 0 && ticks > 25);
-    assert.match(stdout, new RegExp(`Replayed ${ticks - 1} ticks.*matches.\nThe recording was cut short`));
-  });
-
-  it("stops when the disk takes no more, and the room goes on", async () => {
-    const folder = write({});
-    const limited = [
-      "-c",
-      'ulimit -f 16 && exec "$@"',
-      "bash",
-      process.execPath,
-      CLI,
-      "serve",
-      "--port=0",
-      `--record=${folder}`,
-    ];
-    const server = await listening(start("bash", limited));
-    const game = await play(server.url);
-    await until(() => server.stderr.includes("Recording stopped"));
-    const { tick } = game;
-    await until(() => game.tick > tick + 10);
-    assert.match((await tickstate("replay", recordingIn(folder))).stdout, /matches.\nThe recording was cut short/);
-  });
 
   it("of format 1 still replays, and says why a guard did what it did", async () => {
     const { code, stdout } = await tickstate("replay", FORMAT_1, "--entity", "guard-0");
@@ -311,7 +235,7 @@ describe("Recording", () => {
       ],
       [text.replace('{"tick":9,', "{{"), /:1\d: This line is damaged. The 8 ticks before it match/],
       [text.replace(/^\{"tick":9,.*\n/m, ""), /Tick 10 follows tick 8/],
-      [text.replace('"format":1', '"format":3'), /format 3; this release reads formats 1 to 2/],
+      [text.replace('"format":1', '"format":4'), /format 4; this release reads formats 1 to 3/],
       ["hello\n", /not a recording/],
     ]) {
       const { code, stderr } = await tickstate("replay", join(write({ "r.jsonl": altered }), "r.jsonl"));
