@@ -1,25 +1,32 @@
-// The fixture is what a process left in its store when it was killed in mid-raid. It is never rewritten.
+// Each fixture is what a release left in its store when it was killed in mid-game. They are never rewritten.
 import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@colyseus/sdk";
 import { Redis } from "ioredis";
 import { attach } from "tickstate/client";
+import { loadGame } from "tickstate/content";
 import * as code from "../../dist/rooms/raid/moves.js";
+import { Session } from "../../dist/src/game/index.js";
+import { loadRoom } from "../../dist/src/game/persistence/load-room.js";
+import { readGenerations } from "../../dist/src/server/state/generations.js";
+import { RULES_VERSION } from "../../dist/src/world/save/past-rules.js";
 import { fixture, need, write } from "../support/files.js";
-import { startRedis } from "../support/kept.js";
-import { freePort, serve, stopAll } from "../support/processes.js";
+import { hostHere, startRedis } from "../support/kept.js";
+import { freePort, stopAll } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
 const stored = (...path) => fixture(join("kept-room-format-1", ...path));
 const { lease, room, tick, match, seats } = JSON.parse(readFileSync(stored("held.json")));
 
+function folderWith(source, owner) {
+  const state = write({});
+  cpSync(source, join(state, owner), { recursive: true });
+  return state;
+}
+
 const STORES = {
-  async "a folder"() {
-    const state = write({});
-    cpSync(stored("running"), join(state, "running"), { recursive: true });
-    return state;
-  },
+  "a folder": () => folderWith(stored("running"), "running"),
   async Redis(test) {
     const [program, port] = [need(test, "redis-server", "redis-server"), await freePort()];
     await startRedis(program, port);
@@ -36,25 +43,64 @@ const STORES = {
 };
 
 describe("Kept-room format 1", () => {
-  afterEach(stopAll);
+  let server;
+
+  /** Resolves to the tick at which the room came back. */
+  async function restore(game, state) {
+    server = await hostHere(fixture(game), { state });
+    return (await until(() => server.logs().find(({ msg }) => msg === "Room restored."))).tick;
+  }
+
+  async function reconnect(token, options) {
+    const joined = await new Client(server.url).reconnect(token);
+    joined.reconnection.enabled = false;
+    return attach(joined, options);
+  }
+
+  // The log's hashes are checked as it is played, and a difference is a warning.
+  const assertExact = () => assert.doesNotMatch(JSON.stringify(server.logs()), /another way|passed over/);
+
+  before(() => (process.env.RAID_SCORES = write({})));
+  afterEach(async () => {
+    await server?.stop();
+    await stopAll();
+  });
 
   for (const [name, fill] of Object.entries(STORES)) {
     it(`has a room in ${name} that comes back whole, with its seats`, async function () {
-      const server = await serve([fixture("edition-2/raid"), `--state=${await fill(this)}`], {
-        RAID_SCORES: write({}),
-      });
-      const restored = () => server.logs().find(({ msg }) => msg === "Room restored.");
-      await until(restored);
-      assert.equal(restored().tick, tick);
+      assert.equal(await restore("edition-2/raid", await fill(this)), tick);
       for (const { token, ...seat } of seats) {
-        const joined = await new Client(server.url).reconnect(token);
-        joined.reconnection.enabled = false;
-        const game = await attach(joined, { code });
+        const game = await reconnect(token, { code });
         const { id, name, kind } = game.players.get(game.me.id);
         assert.deepEqual([{ id, name, kind }, game.match.states], [seat, match]);
       }
-      // The log's hashes are checked as it is played, and a difference is a warning.
-      assert.doesNotMatch(server.stderr, /another way|passed over/);
+      assertExact();
     });
   }
+
+  describe("with a game of edition 1", () => {
+    const { lease, room, tick, seat, body } = JSON.parse(readFileSync(fixture("kept-room-edition-1/held.json")));
+    const rooms = fixture(`kept-room-edition-1/running/${lease}`);
+
+    it("has the world that its client last saw, under today's rules", async () => {
+      const read = async (part) => readFileSync(join(rooms, room, part));
+      const { value: generation } = await readGenerations(readdirSync(join(rooms, room)), read).next();
+      const rules = await loadGame(fixture("release-f1b2f30/quarry"));
+      const saved = await loadRoom(generation, rules, room);
+      const session = new Session(rules, { saved, maxInView: 1, onFault: assert.fail });
+      await session.ready;
+      const { x, y, params } = session.world.entity(seat.id);
+      assert.deepEqual([session.world.tick, { x, y, hp: params.hp }], [tick, body]);
+      assert.equal(session.world.rulesVersion, RULES_VERSION);
+      await session.close();
+    });
+
+    it("has its log played by that edition's rules, and goes on with its seat", async () => {
+      assert.equal(await restore("release-f1b2f30/quarry", folderWith(rooms, "free")), tick);
+      const game = await reconnect(seat.token);
+      assert.deepEqual([game.me.id, game.players.get(seat.id).kind], [seat.id, seat.kind]);
+      await until(() => game.tick > tick + 2);
+      assertExact();
+    });
+  });
 });
