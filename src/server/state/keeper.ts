@@ -1,7 +1,6 @@
 import type { Server as HttpServer } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
 import { LocalDriver, matchMaker, ServerError } from "@colyseus/core";
-import { quote } from "../../fsm/internal.js";
 import { ListingFence } from "../colyseus/workarounds/listing-fence.js";
 import { createRoomWithId } from "../colyseus/workarounds/room-id.js";
 import { log } from "../log.js";
@@ -164,7 +163,7 @@ export class Keeper {
     await Promise.resolve(matchMaker.driver.remove(room)).catch(throwTemporary);
     const { game } = generation.metadata;
     const load = this.loaders.get(game);
-    if (!load) throw new Error(`It is of the game ${quote(game)}, which this process does not host.`);
+    if (!load) throw new Error(`It is of the game ${JSON.stringify(game)}, which this process does not host.`);
     const saved = await load(generation, room);
     if (!saved) return false;
     this.arrivals.set(room, { held, stored, saved });
