@@ -157,7 +157,10 @@ describe("Any machine, under any script", () => {
     forAllMachines((setup) => {
       const awake = history(setup, (population) => (population.store.dueAt.fill(0), population));
       assert.deepEqual(history(setup), awake);
-      const early = (population) => (population.store.physical[0] || population.scheduler.reschedule(0), population);
+      const early = (population) => (
+        population.store.mayHavePhysics[0] || population.scheduler.reschedule(0),
+        population
+      );
       assert.deepEqual(history(setup, early), awake);
     }));
 

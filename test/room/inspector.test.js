@@ -32,16 +32,16 @@ describe("The inspector", () => {
 
   it("traces the selected entity alone, with reasons, and nothing once it is closed", async () => {
     const { transitions } = table.world.find("guard-0").population.store.listeners;
-    assert.equal(transitions.hears(0), false);
+    assert.equal(transitions.hasListener(0), false);
     await game.admin({ op: "select", entity: "guard-0" });
-    assert.deepEqual([transitions.hears(0), transitions.hears(1)], [true, false]);
+    assert.deepEqual([transitions.hasListener(0), transitions.hasListener(1)], [true, false]);
     const traced = () => inspections.flatMap((inspection) => inspection.transitions);
     await table.runUntil(game, { moveX: 1 }, () => traced().some(({ to }) => to === "chase"));
     assert.match(traced().at(-1).reason, /^distance \(\d+\) < sight \(200\)$/);
     assert.deepEqual(inspections.at(-1).entity.active, ["guard", "chase"]);
     assert.equal(inspections.at(-1).entity.title, undefined);
     await game.admin({ op: "close" });
-    assert.equal(transitions.hears(0), false);
+    assert.equal(transitions.hasListener(0), false);
   });
 
   it("pauses, steps one tick and resumes", async () => {

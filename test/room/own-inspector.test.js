@@ -142,7 +142,7 @@ describe("A server of one's own", () => {
     assert.match(inspection.transitions[0].reason, /hp.*1.*brave/);
     leave();
     await until(() => (room.run(), room.goblins.tick > 4));
-    assert.equal(room.goblins.store.listeners.transitions.hears(7), false);
+    assert.equal(room.goblins.store.listeners.transitions.hasListener(7), false);
   });
 
   it("follows players as they come and go, with any machines, and tunes them all", async () => {
