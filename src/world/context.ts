@@ -1,10 +1,11 @@
 import type { Job } from "../fsm/internal.js";
-import type { PastRules } from "./save/past-rules.js";
+import type { PastRules } from "./past/rules.js";
 import type { Effect } from "./effects/effects.js";
 import type { Entity } from "./entities/entity.js";
 import type { Pool } from "./entities/pool.js";
 import type { Spawn } from "./terrain/map.js";
-import type { Point, Space } from "./movement/movement.js";
+import type { Point } from "./movement/movement.js";
+import type { Space } from "./movement/space.js";
 
 export type Change =
   | "added"

@@ -1,8 +1,8 @@
 import type { WorldContext } from "./context.js";
-import { pastRules } from "./save/past-rules.js";
+import { pastRules } from "./past/rules.js";
 import { placesByName } from "./entities/placement.js";
 import type { GameData } from "./rules.js";
-import { createSpace } from "./movement/spaces.js";
+import { Space } from "./movement/space.js";
 import { teamNames } from "./match/teams.js";
 
 type Setting = Omit<GameData, "kinds"> & { copies: number };
@@ -12,7 +12,7 @@ export function predictionContext(game: Setting, onTeleport: () => void): WorldC
   return {
     tickRate: game.tickRate,
     past: pastRules(),
-    space: createSpace(game, game.copies),
+    space: new Space(game, game.copies),
     spawns: game.spawns,
     teams: teamNames(game),
     places: placesByName(game),

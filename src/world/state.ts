@@ -18,9 +18,9 @@ import type { Pool } from "./entities/pool.js";
 import { Refs } from "./entities/refs.js";
 import { Match } from "./match/match.js";
 import { teamNames } from "./match/teams.js";
-import { createSpace } from "./movement/spaces.js";
+import { Space } from "./movement/space.js";
 import { kindsOf, type Rules } from "./rules.js";
-import { pastRules, RULES_VERSION } from "./save/past-rules.js";
+import { pastRules, RULES_VERSION } from "./past/rules.js";
 import type { Box } from "./terrain/map.js";
 import type { WorldOptions } from "./world.js";
 
@@ -71,7 +71,7 @@ export class WorldState {
     }
     if (data.spawns.length > MAX_INDEXED) throw new RangeError(`A game has at most ${MAX_INDEXED} spawns.`);
     const past = pastRules(rulesVersion);
-    const space = createSpace(data, copiesFor(data, npcs), past);
+    const space = new Space(data, copiesFor(data, npcs), past);
     this.rules = rules;
     this.listeners = options;
     this.seed = seed | 0;

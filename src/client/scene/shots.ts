@@ -1,6 +1,6 @@
 import type { GameState, Shot } from "../../protocol/index.js";
 import type { Frame } from "../../world/index.js";
-import { createSpace, MOMENTS_PER_TICK, rewindTicks, type ShotEffect, displacement } from "../../world/internal.js";
+import { trace, Space, MOMENTS_PER_TICK, rewindTicks, type ShotEffect, displacement } from "../../world/internal.js";
 import type { GameInfo } from "../connection/handshake.js";
 
 export interface SentFrame {
@@ -27,7 +27,7 @@ export class Shots {
   private lag = 0;
 
   constructor(private readonly info: GameInfo) {
-    this.space = info.rewind ? createSpace(info, info.copies) : undefined;
+    this.space = info.rewind ? new Space(info, info.copies) : undefined;
   }
 
   /** `frames` are those that this patch acknowledged, in order. */
@@ -54,7 +54,7 @@ export class Shots {
       const until = Math.max(movedAt, paused ? tick : tick + (lag ?? patchEvery + 1));
       const [dx, dy] = [vx, vy].map((speed) => displacement(speed, movedAt, until, tickRate));
       // An own shot reaches a wall a round trip before the server says so.
-      const end = lag === undefined ? undefined : this.space!.trace({ x, y }, dx, dy, []);
+      const end = lag === undefined ? undefined : trace(this.space!, { x, y }, dx, dy, []);
       if (end && (end.x !== x + dx || end.y !== y + dy)) return [];
       return { x: x + dx, y: y + dy, vx, vy, doer };
     });

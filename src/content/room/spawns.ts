@@ -1,6 +1,6 @@
 import type { Code } from "../../fsm/index.js";
 import { quote, suggest } from "../../fsm/internal.js";
-import { createSpace, type GameData, type Place, type Spawn, teamNames } from "../../world/internal.js";
+import { Space, type GameData, type Place, type Spawn, teamNames } from "../../world/internal.js";
 import { worldCalls } from "../checks/calls.js";
 import type { LoadedKind } from "./kinds.js";
 import type { CheckedRoom } from "./room-file.js";
@@ -86,7 +86,7 @@ function startRemedy({ objects }: GameMap): string {
 }
 
 function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: LoadedKind[], sources: Sources) {
-  const space = createSpace(data, 1);
+  const space = new Space(data, 1);
   const isTop = data.world === "top";
   const players = kinds.filter(({ role }) => role === "player");
   const starts = ["player", ...teamNames(data)];

@@ -1,7 +1,8 @@
 import type { Model, State, Variable } from "../../fsm/internal.js";
 import { type Body, NONE } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
-import { FIRST_SENSES, type PastRules } from "../save/past-rules.js";
+import { trace } from "../past/trace.js";
+import { FIRST_SENSES, type PastRules } from "../past/rules.js";
 import * as steering from "../movement/steering.js";
 
 /** What `distance` reads with no target. */
@@ -38,7 +39,7 @@ function seesTarget({ ref, target, targetX, targetDy, x, y }: Body, { kind, cont
   if (target === 0) return false;
   const from = { x, y: y - Math.ceil(kind.height / 2) };
   const to = { x: targetX, y: y + targetDy - Math.ceil(Math.min(kind.height / 2, SEEN_ABOVE_FEET)) };
-  const end = context.space.trace(from, to.x - x, to.y - from.y, [ref, target]);
+  const end = trace(context.space, from, to.x - x, to.y - from.y, [ref, target]);
   return end.x === to.x && end.y === to.y;
 }
 

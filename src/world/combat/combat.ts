@@ -9,6 +9,7 @@ import type { Pool } from "../entities/pool.js";
 import type { Box } from "../terrain/map.js";
 import type { Point } from "../movement/movement.js";
 import { MOMENTS_PER_TICK, type Rewind } from "./rewind.js";
+import { trace } from "../past/trace.js";
 import { areEnemies } from "../match/teams.js";
 import { displacement } from "../movement/displacement.js";
 
@@ -73,7 +74,7 @@ export class Combat {
     const { vx, vy = 0 } = shot;
     const wantedX = displacement(vx, tick - 1, tick, tickRate);
     const wantedY = displacement(vy, tick - 1, tick, tickRate);
-    const to = space.trace(from, wantedX, wantedY, [shot.doer]);
+    const to = trace(space, from, wantedX, wantedY, [shot.doer]);
     shot.x = to.x;
     shot.y = to.y;
     shot.ticksLeft--;

@@ -1,5 +1,5 @@
 import type { Value } from "../../fsm/index.js";
-import type { PastRules } from "../save/past-rules.js";
+import type { PastRules } from "../past/rules.js";
 import type { Box } from "../terrain/map.js";
 
 interface Blow {

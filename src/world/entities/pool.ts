@@ -6,7 +6,7 @@ import type { Change, WorldContext } from "../context.js";
 import type { Spawn } from "../terrain/map.js";
 import { Membership } from "../match/membership.js";
 import type { Movement } from "../movement/movement.js";
-import { NO_MOVEMENT } from "../movement/none/space.js";
+import { NO_MOVEMENT } from "../movement/none/movement.js";
 import { moveWall } from "../movement/physics.js";
 import type { Frame } from "./player.js";
 import type { Kind, Role } from "../rules.js";

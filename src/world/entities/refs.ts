@@ -1,4 +1,4 @@
-import type { PastRules } from "../save/past-rules.js";
+import type { PastRules } from "../past/rules.js";
 import { NONE } from "./body.js";
 
 const MAX_REF = 0x7fffffff;

@@ -1,8 +1,5 @@
-import type { Blocks } from "../terrain/blocks.js";
 import type { Body } from "../entities/body.js";
 import type { FlowFields } from "./top/flow-field.js";
-
-/* All that the rest of the world knows of terrain and physics. Each kind of world implements it in a folder of its own. */
 
 /** A count of ticks that stands for no end. Infinity would make every such count a float. */
 export const FOREVER = 2 ** 30 - 1;
@@ -24,19 +21,6 @@ export interface Point {
 export interface Size {
   width: number;
   height: number;
-}
-
-/** The map, repeated side by side. */
-export interface Space {
-  readonly copies: number;
-  /** Of one copy. */
-  readonly mapWidth: number;
-  readonly width: number;
-  readonly height: number;
-  readonly blocks: Blocks;
-  movementFor(kind: Size & { gravity?: number }): Movement;
-  /** Where a point that moves by `dx` and `dy` ends: there, or at the first wall that is not one of the refs in `passes`. */
-  trace(from: Point, dx: number, dy: number, passes: number[]): Point;
 }
 
 /** How a kind is steered. `steering.ts` has what each does. */

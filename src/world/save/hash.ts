@@ -1,7 +1,7 @@
 import { hashInstance, hashShared, mix, mixNumber, mixText } from "../../fsm/internal.js";
 import type { Pool } from "../entities/pool.js";
 import type { WorldState } from "../state.js";
-import { FIRST_SENSES } from "./past-rules.js";
+import { FIRST_SENSES } from "../past/rules.js";
 
 /*
  * Recordings store these hashes, so they read only what the rules decide, and nothing that depends on who is asleep.

@@ -1,5 +1,5 @@
 import { unpack } from "./format.js";
-import { rulesVersionOf } from "./past-rules.js";
+import { rulesVersionOf } from "../past/rules.js";
 import type { SavedPool, SavedWorld } from "./save.js";
 
 type Format1<T> = Omit<T, "pool"> & { herd: SavedPool };

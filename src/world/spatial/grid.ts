@@ -1,6 +1,6 @@
 import { NONE } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
-import type { Space } from "../movement/movement.js";
+import type { Space } from "../movement/space.js";
 import { displacement } from "../movement/displacement.js";
 
 /** Cells are 256 by 64 pixels, since a side view is searched across more than up and down. */

@@ -1,6 +1,6 @@
 import type { KindLook, Sprite } from "../../../client/index.js";
 import type { ShapeName } from "../../../protocol/internal.js";
-import { createSpace } from "../../../world/internal.js";
+import { Space } from "../../../world/internal.js";
 import type { SheetPainter } from "../art/sheet.js";
 import { colorOf, teamColor } from "./colors.js";
 import { FIGURES, type Stance } from "./figures.js";
@@ -47,7 +47,7 @@ export class Sprites {
     private readonly game: Showing,
   ) {
     this.stamps = new Stamps(screen);
-    this.blocks = createSpace(game.info, 1).blocks;
+    this.blocks = new Space(game.info, 1).blocks;
     this.isTop = game.info.world === "top";
   }
 

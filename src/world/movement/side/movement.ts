@@ -2,7 +2,7 @@ import { type Body, NONE } from "../../entities/body.js";
 import type { Collider } from "../../terrain/collider.js";
 import { FOREVER, TOP_OF_SKY, type Movement, Style } from "../movement.js";
 import { ticksShortOf, displacement } from "../displacement.js";
-import type { PastRules } from "../../save/past-rules.js";
+import type { PastRules } from "../../past/rules.js";
 import { Arc, FASTEST_FALL } from "./arc.js";
 import { Walkways } from "./walkways.js";
 

@@ -1,16 +1,8 @@
-import type { Blocks } from "./blocks.js";
 import type { Point } from "../movement/movement.js";
-import type { Terrain } from "./terrain.js";
+import type { Space } from "../movement/space.js";
 
 /** Where a point that moves by `dx` and `dy` ends: there, or in the first pixel of a wall. It passes the entities in `passes`. */
-export function trace(
-  terrain: Terrain,
-  blocks: Blocks,
-  { x, y }: Point,
-  dx: number,
-  dy: number,
-  passes: number[],
-): Point {
+export function trace({ terrain, blocks }: Space, { x, y }: Point, dx: number, dy: number, passes: number[]): Point {
   if (dy === 0 && blocks.isEmpty) {
     const direction = dx < 0 ? -1 : 1;
     return { x: x + direction * terrain.toWall(x, y, y + 1, direction, Math.abs(dx)), y };
