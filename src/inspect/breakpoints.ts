@@ -1,13 +1,13 @@
 import type { Population } from "../fsm/index.js";
 import { Driver, quote, type State, type Transition } from "../fsm/internal.js";
 import type { Breakpoint } from "../protocol/internal.js";
-import type { Instance, Member, Subject } from "./subject.js";
+import type { Instance, NamedPopulation, Subject } from "./subject.js";
 
 const MAX_BREAKPOINTS = 100;
 
 interface Entry {
   breakpoint: Breakpoint;
-  /** Whom it is for, unless it is for a kind. */
+  /** The instance that it is for. Undefined if it is for a whole kind. */
   instance?: Instance;
 }
 
@@ -77,7 +77,7 @@ export class Breakpoints {
     }
   }
 
-  private listenTo(kind: string, { population, nameOf }: Member): () => void {
+  private listenTo(kind: string, { population, nameOf }: NamedPopulation): () => void {
     const driver = new Driver(population);
     const check = (id: number, isMet: (breakpoint: Breakpoint) => boolean) => {
       for (const { breakpoint, instance } of this.entries.values()) {

@@ -4,4 +4,4 @@ export type { Populations } from "./populations.js";
 export { mountInspector, showRoom } from "./rooms.js";
 export { withInspectorRoutes } from "./routes.js";
 export { Viewers } from "./viewers.js";
-export type { Edit, Instance, Member, Subject } from "./subject.js";
+export type { Edit, Instance, NamedPopulation, Subject } from "./subject.js";

@@ -3,6 +3,7 @@ import { Inspector } from "./inspector.js";
 import { NamedPopulations, type Populations } from "./populations.js";
 import { type AnyRoom, isShown, mountInspector, showRoom } from "./rooms.js";
 
+/** The options of `inspect`. */
 export interface InspectOptions {
   /** One for the whole server. By default that of `host`, or else TICKSTATE_ADMIN_TOKEN. With none, nobody gets in. */
   adminToken?: string;

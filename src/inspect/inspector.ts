@@ -8,7 +8,10 @@ import { search } from "./search.js";
 import type { Instance, Subject } from "./subject.js";
 
 const CENSUS_MS = 500;
-/** After these an admin is sent inspections. Pausing is one, so that a room is resumed when its last admin goes. */
+/**
+ * After one of these an admin is sent inspections. They include `pause`, so that the room resumes when its last admin
+ * goes.
+ */
 const OPENING: AdminRequest["op"][] = ["open", "select", "look", "break", "pause", "step"];
 
 interface Watcher {

@@ -1,13 +1,13 @@
 import { type Machine, Population, type Value } from "../fsm/index.js";
 import { Driver, quote } from "../fsm/internal.js";
 import type { Loop } from "../server/internal.js";
-import type { Edit, Instance, Member, Subject } from "./subject.js";
+import type { Edit, Instance, NamedPopulation, Subject } from "./subject.js";
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- of any machine
 type Any = Population<any>;
 type Fixed = Any | ReadonlyMap<unknown, Any> | ReadonlySet<Any> | readonly Any[] | { readonly [key: string]: Any };
 
-/** A population or a collection of them, which is read again at each look; or a function that returns either. */
+/** A population or a collection of them, which is read again at each inspection; or a function that returns either. */
 export type Populations = Fixed | (() => Fixed | Iterable<Any>);
 
 /**
@@ -47,10 +47,10 @@ export class NamedPopulations implements Subject {
   }
 
   /** A kind has one machine, so a collection with several makes a kind of each. An empty one makes none. */
-  kinds(): Map<string, Member[]> {
-    const kinds = new Map<string, Member[]>();
+  kinds(): Map<string, NamedPopulation[]> {
+    const kinds = new Map<string, NamedPopulation[]>();
     for (const [name, given] of Object.entries(this.named)) {
-      const byMachine = new Map<Machine, Member[]>();
+      const byMachine = new Map<Machine, NamedPopulation[]>();
       for (const member of membersOf(name, typeof given === "function" ? given() : given)) {
         const { machine } = member.population;
         if (!byMachine.has(machine)) byMachine.set(machine, []);
@@ -84,7 +84,7 @@ export class NamedPopulations implements Subject {
       },
       params: () =>
         [...population.machine.model.params].map(([name, param]): [string, Value] => [name, driver.valueOf(id, param)]),
-      // Only a spawn enters the root, and then the id has gone to a newcomer.
+      // Only a spawn enters the root state, so the id now belongs to another instance.
       release: driver.onMove((moved, entered) => {
         if (moved === id && entered && !entered.parent) isGone = true;
       }),
@@ -122,23 +122,23 @@ export class NamedPopulations implements Subject {
     return population?.has(id) ? { population, id } : undefined;
   }
 
-  private members(): Member[] {
+  private members(): NamedPopulation[] {
     return [...this.kinds().values()].flat();
   }
 }
 
-function memberOf(label: string, population: Population): Member {
+function memberOf(label: string, population: Population): NamedPopulation {
   return { label, population, nameOf: (id) => `${label}/${id}` };
 }
 
-function membersOf(name: string, given: unknown): Member[] {
+function membersOf(name: string, given: unknown): NamedPopulation[] {
   if (given instanceof Population) return [memberOf(name, given)];
   if (typeof given !== "object" || given === null) throw notAPopulation(name);
   const entries =
     given instanceof Map
       ? [...given]
       : Object.entries(Symbol.iterator in given ? [...(given as Iterable<unknown>)] : given);
-  return entries.map(([key, value], index): Member => {
+  return entries.map(([key, value], index): NamedPopulation => {
     const label = `${name}/${typeof key === "object" ? (key?.sessionId ?? index) : String(key)}`;
     if (!(value instanceof Population)) throw notAPopulation(label);
     return memberOf(label, value);

@@ -37,7 +37,7 @@ const adminRequest: z.ZodType<AdminRequest> = z.discriminatedUnion("op", [
   z.object({ op: z.literal("seek"), to: z.union([z.int(), z.enum(["back", "previous", "next"])]) }),
 ]);
 
-/** Throws, with the cause, if it is not one. */
+/** Throws, with the cause, if the message is not a valid request. */
 export function parseRequest(message: unknown): AdminRequest {
   const { data, error } = adminRequest.safeParse(message);
   if (data) return data;

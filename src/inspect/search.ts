@@ -1,10 +1,10 @@
 import { Driver, type State } from "../fsm/internal.js";
 import type { ListedKind, Search } from "../protocol/internal.js";
-import type { Member, Subject } from "./subject.js";
+import type { NamedPopulation, Subject } from "./subject.js";
 
 const MAX_LISTED = 50;
 
-/** The first instances of each kind that fit. A word fits an instance's name or id, or part of its label or a state. */
+/** The first instances of each kind that match. A word matches an instance's name or id, or part of its label or a state. */
 export function search(subject: Subject, { text, kind: onlyKind, state }: Search): ListedKind[] {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   const kinds = [...subject.kinds()].filter(([kind]) => kind === (onlyKind ?? kind));
@@ -26,7 +26,7 @@ export function search(subject: Subject, { text, kind: onlyKind, state }: Search
   });
 }
 
-function* fitting(member: Member, words: string[], stateName: string | undefined): Generator<number> {
+function* fitting(member: NamedPopulation, words: string[], stateName: string | undefined): Generator<number> {
   const { population } = member;
   const driver = new Driver(population);
   const states = population.machine.model.states.filter(({ parent }) => parent);
@@ -53,7 +53,7 @@ function* fitting(member: Member, words: string[], stateName: string | undefined
 }
 
 /** The id in a word such as `12` or `guard-12`. */
-function idNamed(member: Member, word: string): number | undefined {
+function idNamed(member: NamedPopulation, word: string): number | undefined {
   const digits = /(?<!\d)\d+$/.exec(word)?.[0];
   if (digits === undefined) return undefined;
   const id = Number(digits);

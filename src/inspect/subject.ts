@@ -1,8 +1,10 @@
 import type { Population, Value } from "../fsm/index.js";
 import type { Abilities, AdminReply, AdminRequest, Camera, Inspection } from "../protocol/internal.js";
 
+/** A request that changes a room. */
 export type Edit = Extract<AdminRequest, { op: "tune" | "set" | "fire" | "spawn" }>;
 
+/** One instance that an admin has selected. */
 export interface Instance {
   /** Once false, it stays false, even if another gets its name. */
   readonly exists: boolean;
@@ -22,23 +24,23 @@ export interface Instance {
 }
 
 /** A population, and what its instances are called. */
-export interface Member {
+export interface NamedPopulation {
   population: Population;
   nameOf(id: number): string;
   /** What a player is called. */
   title?: string;
-  /** A search that fits this finds all its instances. */
+  /** A search that matches this finds all its instances. */
   label: string;
 }
 
 /** What an inspector looks at: any populations, whose instances have names. */
 export interface Subject {
-  /** The room's. A population may be on a clock of its own. */
+  /** The room's tick. A population may be on a clock of its own. */
   tick(): number;
   status(): Pick<Inspection, "revision" | "tickMs" | "problems" | "warnings">;
   abilities(): Abilities;
-  /** The first member of each kind gives its machine and its tuning. */
-  kinds(): Map<string, Member[]>;
+  /** The populations of each kind. The first gives the kind's machine and tuning. */
+  kinds(): Map<string, NamedPopulation[]>;
   find(name: string): Instance | undefined;
   /** Why an instance is frozen, if that is known. */
   faultOf?(name: string): string | undefined;

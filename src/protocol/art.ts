@@ -27,7 +27,7 @@ export interface Frame extends Rectangle {
 
 /** In the world's coordinates. */
 export interface MapArt {
-  /** `wallsOf` the map that this is a picture of. A running room may have an older one. */
+  /** The `wallsOf` hash of the map that this art shows. A running room may have an older map. */
   walls: string;
   background?: Color;
   parallaxOrigin: { x: number; y: number };
@@ -53,7 +53,7 @@ export const FLIP = { diagonal: 1, vertical: 2, horizontal: 4 };
 export const FLIPS = 8;
 
 /** A part of a tile layer, measured in cells. `runs` is pairs of a cell and a count, row by row. */
-export interface Patch extends Rectangle {
+export interface TileChunk extends Rectangle {
   runs: number[];
 }
 
@@ -66,7 +66,7 @@ export interface TileObject {
 }
 
 export type LayerContent =
-  | { type: "tiles"; patches: Patch[] }
+  | { type: "tiles"; patches: TileChunk[] }
   | { type: "objects"; objects: TileObject[] }
   | { type: "image"; image: number; repeatX: boolean; repeatY: boolean }
   /** What blocks, in the page's own style. It stands in for tiles that have no picture. */
@@ -113,6 +113,7 @@ export interface Sheet {
   turns: boolean;
 }
 
+/** A hash of a map's collision tiles. */
 export function wallsOf(map: { columns: number; tileWidth: number; tileHeight: number; runs: number[] }): string {
   const numbers = [map.columns, map.tileWidth, map.tileHeight, ...map.runs];
   return numbers.reduce((hash, number) => (Math.imul(hash, 16777619) ^ number) >>> 0, 1).toString(36);

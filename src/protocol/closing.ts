@@ -1,2 +1,5 @@
-/** The reason with which a room closes its sockets to go to another process. The SDK uses that close code too, when offline. */
+/**
+ * The close reason of a room that moves to another process. The code alone does not say so: the SDK uses it when
+ * offline too.
+ */
 export const ROOM_IS_MOVING = "The room is moving to another process.";

@@ -13,7 +13,6 @@ const ENCODED_FIELDS = [
   "vx",
   "y",
   "vy",
-
   "movedAt",
   "teleports",
 ] as const;

@@ -1,2 +1,2 @@
-export { Checkpoint, Entity, GameState, Input, KindInfo, Leaf, Params, PlayerInfo, Shot, States } from "./schemas.js";
+export { Entity, GameState, Input, KindInfo, Params, States } from "./schemas.js";
 export { type ActiveState, activeStates, type StateChange, StateReader, syncedParams } from "./states.js";

@@ -2,6 +2,7 @@
 export { ROOM_IS_MOVING } from "./closing.js";
 export { PLAIN_FIELDS, type PlainField } from "./fields.js";
 export { type Pose, POSES, type ShapeName, SHAPES } from "./looks.js";
+export { Leaf, PlayerInfo, Shot } from "./schemas.js";
 export type * from "./messages.js";
 export type * from "./timeline.js";
 export * from "./art.js";

@@ -15,7 +15,7 @@ export interface Breakpoint {
   transition?: Omit<TransitionId, "state">;
 }
 
-/** Each word of `text` must fit. `kind` and `state` are whole names. */
+/** Each word of `text` must match. `kind` and `state` are whole names. */
 export interface Search {
   text: string;
   kind?: string;
@@ -60,7 +60,7 @@ export interface Abilities {
 
 export interface AdminReply {
   error?: string;
-  /** What was done, where that cannot be seen. */
+  /** What was done, if the inspector cannot show the result. */
   notice?: string;
   /** In answer to `open`. */
   outlines?: { kind: string; outline: Outline; triggers: [name: string, fields: Field[]][] }[];
@@ -89,7 +89,7 @@ export interface ListedRoom {
   address?: string;
 }
 
-/** The first instances of a kind that fit a search. */
+/** The first instances of a kind that match a search. */
 export interface ListedKind {
   kind: string;
   /** `title` is what a player is called. */
@@ -144,13 +144,13 @@ export interface Inspection extends RoomStatus {
   warnings: string[];
   kinds: { kind: string; tuning: Field[]; count: number; faulted: number; states: [string, number][] }[];
   entity?: InspectedEntity;
-  /** Of that entity, since the last inspection. */
+  /** The selected entity's transitions since the last inspection. */
   transitions: TracedTransition[];
-  /** After a seek in a recording, they take the place of all that were sent before. */
+  /** Set after a seek in a recording: `transitions` replaces all that were sent before. */
   restartsLog?: boolean;
   timeline?: Timeline;
   breakpoints: Breakpoint[];
-  /** The breakpoint that the room is paused at, and who met it. */
+  /** The breakpoint that the room is paused at, and the entity that hit it. */
   stoppedAt?: { breakpoint: Breakpoint; entity: string; tick: number };
   /** What the camera shows, as a client's `Scene`. */
   scene?: unknown;

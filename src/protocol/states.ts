@@ -11,6 +11,7 @@ export interface SyncedStates {
 /** Values by name, with booleans as 0 and 1. */
 export type SyncedParams = { forEach(visit: (value: number, name: string) => void): void };
 
+/** A room's `kinds`, on either side of the wire. */
 export type Kinds = {
   readonly [index: number]: {
     name: string;
@@ -19,7 +20,9 @@ export type Kinds = {
   };
 };
 
+/** An active leaf state. */
 export interface ActiveState {
+  /** The state's name. */
   name: string;
   /** The room's tick at which it was entered. */
   since: number;
@@ -48,17 +51,23 @@ export function syncedParams(
   return Object.fromEntries(entries);
 }
 
+/** One entry into a leaf state. */
 export interface StateChange {
+  /** The leaf that it replaced. */
   from: string;
+  /** The leaf that was entered. */
   to: string;
+  /** The room's tick at which that happened. */
   tick: number;
 }
 
 /** Turns one entity's synced states into each leaf it entered, once and in order. */
 export class StateReader {
+  /** The active leaves as of the last `read`. */
   states: ActiveState[];
   private trail: string | undefined;
 
+  /** Starts from the entity's present states, which `read` does not report. */
   constructor(
     private readonly kinds: Kinds,
     private readonly synced: SyncedStates,

@@ -3,7 +3,7 @@ export type SeekTarget = number | "back" | "previous" | "next";
 
 /** Where the selected entity's transitions are in a recording. */
 export interface Marks {
-  /** Without those too close to another to be drawn. */
+  /** Their ticks, leaving out those too close together to be drawn. */
   ticks: number[];
   count: number;
   /** The nearest before and after the tick on show. */
@@ -18,7 +18,7 @@ export interface Timeline {
   name: string;
   tickRate: number;
   first: number;
-  /** So far, while it is being indexed. */
+  /** The last tick, or the last one found so far while it is being indexed. */
   last: number;
   /** From 0 to 1, while it is being indexed. */
   progress?: number;

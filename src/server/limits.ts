@@ -1,13 +1,14 @@
 /** What one process accepts. Past any of them, a client gets a refusal that names it. */
 export interface Limits {
+  /** Open rooms; 512 by default. */
   maxRooms: number;
-  /** Over all rooms. */
+  /** Players in all rooms together; 4,096 by default. */
   maxPlayers: number;
-  /** Messages a second from one client, with a burst of twice that after a stall. */
+  /** Messages a second from one client, with a burst of twice that after a stall; 500 by default. */
   maxMessageRate: number;
-  /** Of an HTTP request. */
+  /** The size of an HTTP request's body; 16 KiB by default. */
   maxBodyBytes: number;
-  /** Waiting to go to one client. */
+  /** Bytes waiting to be sent to one client; 4 MiB by default. */
   maxSendBufferBytes: number;
 }
 
@@ -19,7 +20,7 @@ export const DEFAULT_LIMITS: Limits = {
   maxSendBufferBytes: 4 * 1024 * 1024,
 };
 
-/** Says which limit it is as both the setting and the flag spell it. */
+/** The message for a limit that was passed. It names both the option and the flag. */
 export function pastLimit(name: string, value: number): string {
   return `Past the limit ${name} (--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}) of ${value}.`;
 }
@@ -31,11 +32,11 @@ export function serverFull(name: string, value: number): string {
 
 /** What one public address may ask of one process. */
 export interface AddressLimits {
-  /** Rooms in which it has a seat. */
+  /** Rooms in which one address has a seat; 256 by default. */
   maxRoomsPerAddress: number;
-  /** Seats that are reserved, taken or kept for a reconnection. */
+  /** Seats of one address that are reserved, taken or kept for a reconnection; 1,024 by default. */
   maxSeatsPerAddress: number;
-  /** Attempts to join in a minute, which may all come at once. */
+  /** Attempts to join by one address in a minute, which may all come at once; 3,000 by default. */
   maxJoinsPerAddress: number;
 }
 

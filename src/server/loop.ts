@@ -8,13 +8,17 @@ import { recordPhase, recordTick, totals } from "./metrics.js";
 /** `tickMs` is a moving average over about this many ticks. */
 const AVERAGED_TICKS = 16;
 
+/** What `runTicks` runs, and how often. */
 export interface TickOptions {
+  /** Ticks a second. */
   tickRate: number;
   /** Ticks between patches; 1 by default. */
   patchEvery?: number;
   /** One tick. Call `lap` as each phase ends to have it timed. */
   tick(lap: (phase: string) => void): void;
+  /** Called before each patch is sent. Write the room's state here. */
   beforePatch?(): void;
+  /** Called after each patch has been sent. */
   afterPatch?(): void;
 }
 
@@ -28,7 +32,9 @@ export interface Loop {
 const loops = new WeakMap<object, Loop>();
 const gates = new WeakMap<object, () => boolean>();
 
-/** `mayTick` is asked before each tick of the room, which is left out if it says no. Patches go on. */
+/**
+ * `mayTick` is called before each of the room's ticks, which is skipped if it returns false. Patches are still sent.
+ */
 export function gateTicks(room: object, mayTick: () => boolean): void {
   gates.set(room, mayTick);
 }
@@ -47,7 +53,10 @@ export function loopOf(room: object): Loop | undefined {
 export function runTicks(
   room: Pick<Room, "setFixedTimestep" | "clock" | "broadcastPatch" | "patchRate">,
   options: TickOptions,
-): { readonly tickMs: number } {
+): {
+  /** How long a tick takes, as a moving average. */
+  readonly tickMs: number;
+} {
   const { tickRate, patchEvery = 1 } = options;
   const loop: Loop = { tickMs: 0, tick: 0 };
   loops.set(room, loop);

@@ -6,6 +6,7 @@ import { Encoder, type Schema, StateView } from "@colyseus/schema";
  */
 Encoder.BUFFER_SIZE = Math.max(Encoder.BUFFER_SIZE, 512 * 1024);
 
+/** How an `Interest` makes and removes schema objects. */
 export interface InterestOptions<Key, Item> {
   /** Makes the schema object for a key that someone now sees, and puts it in the room's state. */
   create(key: Key): Item;
@@ -18,7 +19,7 @@ interface Shared<Item> {
   viewers: number;
 }
 
-/** Who sees what. Only what somebody sees has a schema object. */
+/** Tracks which views hold which keys. A key has a schema object only while some view holds it. */
 export class Interest<Key, Item extends Schema> {
   private readonly shared = new Map<Key, Shared<Item>>();
   /** For each view, the round in which it was last shown each key. */
@@ -26,8 +27,10 @@ export class Interest<Key, Item extends Schema> {
   private readonly unseen: Key[] = [];
   private round = 0;
 
+  /** Starts with no views. */
   constructor(private readonly options: InterestOptions<Key, Item>) {}
 
+  /** Whether the view holds this key. */
   sees(view: StateView, key: Key): boolean {
     return this.views.get(view)?.has(key) ?? false;
   }
@@ -53,12 +56,13 @@ export class Interest<Key, Item extends Schema> {
     });
   }
 
+  /** Releases all that a view holds. Call it when its client leaves. */
   forget(view: StateView): void {
     for (const key of this.views.get(view)?.keys() ?? []) this.release(key);
     this.views.delete(view);
   }
 
-  /** Call after each patch, so that the views have first been told of what left them. */
+  /** Disposes of the objects that no view holds. Call it after each patch, which has told clients of their removal. */
   sweep(): void {
     for (const key of this.unseen) {
       const shared = this.shared.get(key);

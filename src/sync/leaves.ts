@@ -1,10 +1,10 @@
 import type { State } from "../fsm/internal.js";
 
 /** Of the entries between two patches, only this many of the newest are sent. */
-const LONGEST_TRAIL = 256;
+const MAX_TRAIL = 256;
 
 /** One entry into a leaf. */
-export interface Visit {
+export interface LeafEntry {
   state: State;
   since: number;
   from: State;
@@ -14,14 +14,14 @@ export interface Visit {
 
 /** The active leaves of one instance, and what it has entered since the last patch. */
 export class Leaves {
-  visits: Visit[] = [];
-  /** Every entry since the last patch. Mostly the new leaves say it all, in their own order, and there is none. */
-  trail: Visit[] | undefined = undefined;
+  entries: LeafEntry[] = [];
+  /** Every entry since the last patch. Undefined in the usual case, where the new leaves show them all in order. */
+  trail: LeafEntry[] | undefined = undefined;
 
-  /** For states that have changed with no transition. A leaf that it already had keeps its tick. */
+  /** Sets the leaves after a change with no transition, such as a reload. A leaf that was active keeps its tick. */
   replace(states: State[], enteredAt: (state: State) => number): void {
     this.startTrail();
-    this.visits = states.map((state) => {
+    this.entries = states.map((state) => {
       const since = this.named(state)?.since ?? enteredAt(state);
       return { state, since, from: state, isNew: false };
     });
@@ -29,58 +29,59 @@ export class Leaves {
 
   /** `states` are the leaves after a move into `entered`. */
   move(states: State[], entered: State | undefined, now: number): void {
-    if (this.trail || !entered || !this.movePlainly(states, entered, now)) this.moveWithTrail(states, entered, now);
+    if (this.trail || !entered || !this.moveWithoutTrail(states, entered, now))
+      this.moveWithTrail(states, entered, now);
   }
 
-  /** Call once they have been written. */
-  settle(): void {
-    for (const visit of this.visits) visit.isNew = false;
+  /** Call once the leaves have been written to the target. */
+  markWritten(): void {
+    for (const entry of this.entries) entry.isNew = false;
     this.trail = undefined;
   }
 
-  /** Takes a move that changes one leaf, if neither that leaf nor a later one is new. Returns whether it did. */
-  private movePlainly(states: State[], entered: State, now: number): boolean {
-    const { visits } = this;
-    if (states.length !== visits.length) return false;
+  /** Applies a move that changes one leaf, if neither that leaf nor a later one is new. Returns whether it did. */
+  private moveWithoutTrail(states: State[], entered: State, now: number): boolean {
+    const { entries } = this;
+    if (states.length !== entries.length) return false;
     let index = 0;
     while (!entered.contains(states[index])) index++;
-    const visit = visits[index];
-    if (visit.isNew || (visit.state === states[index] && visit.since === now)) return false;
-    for (let later = index + 1; later < visits.length; later++)
-      if (visits[later].isNew || entered.contains(states[later])) return false;
-    visit.from = visit.state;
-    visit.state = states[index];
-    visit.since = now;
-    visit.isNew = true;
+    const entry = entries[index];
+    if (entry.isNew || (entry.state === states[index] && entry.since === now)) return false;
+    for (let later = index + 1; later < entries.length; later++)
+      if (entries[later].isNew || entered.contains(states[later])) return false;
+    entry.from = entry.state;
+    entry.state = states[index];
+    entry.since = now;
+    entry.isNew = true;
     return true;
   }
 
   private moveWithTrail(states: State[], entered: State | undefined, now: number): void {
     const trail = this.startTrail();
-    this.visits = states.map((state) => {
+    this.entries = states.map((state) => {
       const kept = entered?.contains(state) ? undefined : this.named(state);
       if (kept) return kept;
-      const visit = { state, since: now, from: this.nearest(state), isNew: true };
-      if (trail.push(visit) > LONGEST_TRAIL) trail.shift();
-      return visit;
+      const entry = { state, since: now, from: this.nearest(state), isNew: true };
+      if (trail.push(entry) > MAX_TRAIL) trail.shift();
+      return entry;
     });
   }
 
-  private startTrail(): Visit[] {
-    return (this.trail ??= this.visits.filter(({ isNew }) => isNew));
+  private startTrail(): LeafEntry[] {
+    return (this.trail ??= this.entries.filter(({ isNew }) => isNew));
   }
 
   /** By name, since a reload makes new states. */
-  private named({ name }: State): Visit | undefined {
-    return this.visits.find(({ state }) => state.name === name);
+  private named({ name }: State): LeafEntry | undefined {
+    return this.entries.find(({ state }) => state.name === name);
   }
 
   /** The old leaf that `state` replaces: the first that shares its innermost possible ancestor. */
   private nearest(state: State): State {
-    const { visits } = this;
-    for (let ancestor: State | undefined = state; ancestor && visits.length > 1; ancestor = ancestor.parent) {
-      for (const leaf of visits) if (ancestor.contains(leaf.state)) return leaf.state;
+    const { entries } = this;
+    for (let ancestor: State | undefined = state; ancestor && entries.length > 1; ancestor = ancestor.parent) {
+      for (const leaf of entries) if (ancestor.contains(leaf.state)) return leaf.state;
     }
-    return visits[0].state;
+    return entries[0].state;
   }
 }

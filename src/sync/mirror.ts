@@ -28,16 +28,16 @@ class Tracked extends Leaves {
 
   constructor(
     readonly id: number,
-    readonly kind: Catalogued,
+    readonly kind: DeclaredKind,
     readonly target: Target,
   ) {
     super();
   }
 }
 
-interface Catalogued {
+interface DeclaredKind {
   name: string;
-  /** As last declared. */
+  /** The machine that was last declared for this kind. */
   machine?: object;
   index: number;
   /** Only ever added to, so a state keeps its number when its machine is reloaded. */
@@ -53,14 +53,15 @@ interface Catalogued {
  * ```
  */
 export class StateMirror {
-  /** @internal Hears of each target that `flush` has written to. */
+  /** @internal Called with each target that `flush` has written to. */
   onWrite: ((target: object) => void) | undefined = undefined;
-  private readonly catalogue = new Map<string, Catalogued>();
+  private readonly declared = new Map<string, DeclaredKind>();
   private readonly groups = new Map<object, Group>();
-  /** Those that have params to write. */
+  /** One for each tracked instance that has synced params. */
   private readonly writers = new Set<ParamWriter>();
   private readonly changed: Tracked[] = [];
 
+  /** `kinds` is the array of `KindInfo` in the room's state, which the mirror fills. */
   constructor(
     private readonly kinds: { readonly [index: number]: KindInfo; push(kind: KindInfo): number },
     /** The room's tick. A population may be on a clock of its own. */
@@ -69,10 +70,10 @@ export class StateMirror {
 
   /** Lists a machine's states by name in `kinds`. Tracking does this too, when it first meets the machine. */
   declare<N extends Names>(machine: Machine<N>, name = machine.id): void {
-    let kind = this.catalogue.get(name);
+    let kind = this.declared.get(name);
     if (!kind) {
       kind = { name, index: this.kinds.push(new KindInfo({ name })) - 1, numbers: new Map() };
-      this.catalogue.set(name, kind);
+      this.declared.set(name, kind);
     }
     for (const state of machine.model.states) if (state.isLeaf) this.numberOf(kind, state);
     kind.machine = machine;
@@ -81,10 +82,11 @@ export class StateMirror {
     if (String(flags) !== String([...(info.flags ?? [])])) info.flags = new ArraySchema(...flags);
   }
 
+  /** Keeps `target` equal to the states of an instance, and to its params that are synced as `view` or `room`. */
   track<N extends Names>(machines: Population<N>, id: number, target: Target, kindName = machines.machine.id): void {
     const population = machines as unknown as Population;
-    if (!this.catalogue.has(kindName)) this.declare(machines.machine, kindName);
-    const kind = this.catalogue.get(kindName)!;
+    if (!this.declared.has(kindName)) this.declare(machines.machine, kindName);
+    const kind = this.declared.get(kindName)!;
     const group = this.groups.get(population) ?? this.createGroup(population);
     const tracked = new Tracked(id, kind, target);
     this.stopParams(group.tracked.get(id));
@@ -106,6 +108,7 @@ export class StateMirror {
     return () => this.writers.delete(writer);
   }
 
+  /** Stops tracking an instance. Call it when the instance or its target goes. */
   untrack<N extends Names>(population: Population<N>, id: number): void {
     const group = this.groups.get(population);
     this.stopParams(group?.tracked.get(id));
@@ -129,6 +132,7 @@ export class StateMirror {
     }
   }
 
+  /** Writes all that has changed to the targets. Call it before each patch. */
   flush(): void {
     for (const tracked of this.changed) {
       this.write(tracked);
@@ -174,18 +178,18 @@ export class StateMirror {
   }
 
   private write(tracked: Tracked): void {
-    const { target, visits, written, kind, trail } = tracked;
-    for (let i = written - 1; i >= visits.length && i > 0; i--) target.more!.delete(String(i));
-    for (let i = 0; i < visits.length; i++) {
+    const { target, entries, written, kind, trail } = tracked;
+    for (let i = written - 1; i >= entries.length && i > 0; i--) target.more!.delete(String(i));
+    for (let i = 0; i < entries.length; i++) {
       // Where there is a trail, leaves may also have changed places.
-      if (!trail && !visits[i].isNew) continue;
+      if (!trail && !entries[i].isNew) continue;
       if (i >= written) {
         target.more ??= mapFor(target);
         target.more.set(String(i), leafFor(target));
       }
       const leaf = i === 0 ? target : target.more!.get(String(i))!;
-      leaf.state = this.numberOf(kind, visits[i].state);
-      leaf.since = visits[i].since;
+      leaf.state = this.numberOf(kind, entries[i].state);
+      leaf.since = entries[i].since;
     }
     if (trail?.length) {
       const steps = trail.map(
@@ -193,12 +197,12 @@ export class StateMirror {
       );
       target.trail = steps.join(" ");
     }
-    tracked.written = visits.length;
+    tracked.written = entries.length;
     tracked.isChanged = false;
-    tracked.settle();
+    tracked.markWritten();
   }
 
-  private numberOf({ index, numbers }: Catalogued, { name }: State): number {
+  private numberOf({ index, numbers }: DeclaredKind, { name }: State): number {
     let number = numbers.get(name);
     if (number === undefined) numbers.set(name, (number = this.kinds[index].states.push(name) - 1));
     return number;

@@ -1,5 +1,5 @@
 import { MapSchema, Schema } from "@colyseus/schema";
-import { Leaf } from "../protocol/index.js";
+import { Leaf } from "../protocol/internal.js";
 
 /* A mirror's target is a schema object, or a plain one for a `ViewedMap`. What is put into it must be of the same sort. */
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { matchMaker } from "@colyseus/core";
 import { Metadata } from "@colyseus/schema";
-import * as protocol from "tickstate/protocol";
+import * as protocol from "../../dist/src/protocol/schemas.js";
 import { ROOT, write } from "../support/files.js";
 import { joinRaid } from "../support/plain-raider.js";
 import { seeded } from "../support/random.js";

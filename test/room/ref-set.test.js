@@ -10,11 +10,11 @@ describe("A set of refs", () => {
   it("answers as a Set does, however it was filled before", () =>
     forAll(upTo(4, round), 100, (rounds) => {
       const set = new RefSet();
-      for (const [refs, ticked] of rounds) {
+      for (const [refs, deleted] of rounds) {
         const plain = new Set(refs);
         set.fill(refs);
-        for (const one of ticked) assert.equal(set.tickOff(one), plain.delete(one));
-        for (const one of [...refs, ...ticked]) assert.equal(set.has(one), plain.has(one));
+        for (const one of deleted) assert.equal(set.delete(one), plain.delete(one));
+        for (const one of [...refs, ...deleted]) assert.equal(set.has(one), plain.has(one));
       }
     }));
 });

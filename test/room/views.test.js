@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { ClientState } from "@colyseus/core";
 import { $refId, Decoder, Encoder, Metadata, StateView } from "@colyseus/schema";
 import { loadGame } from "tickstate/content";
-import { GameState, Shot } from "tickstate/protocol";
+import { GameState, Shot } from "../../dist/src/protocol/schemas.js";
 import { Interest } from "tickstate/sync";
 import { World } from "tickstate/world";
 import { Roster } from "../../dist/src/client/scene/roster.js";

@@ -1,7 +1,7 @@
 // Every request goes to loopback. The other addresses are only text in a forwarded header.
 import assert from "node:assert/strict";
 import { Client } from "@colyseus/sdk";
-import { addressReader } from "../../dist/src/server/guards/addresses.js";
+import { addressReader } from "../../dist/src/server/guards/client-address.js";
 import { serve, stopAll, tickstate } from "../support/processes.js";
 import { until } from "../support/wait.js";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Metadata } from "@colyseus/schema";
-import * as protocol from "tickstate/protocol";
+import * as protocol from "../../dist/src/protocol/schemas.js";
 import { ARENA, arenaWith, fixture, ROOT, write } from "../support/files.js";
 import { run, serve, stopAll, tickstate } from "../support/processes.js";
 

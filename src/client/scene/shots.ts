@@ -1,4 +1,5 @@
-import type { GameState, Shot } from "../../protocol/index.js";
+import type { GameState } from "../../protocol/index.js";
+import type { Shot } from "../../protocol/internal.js";
 import type { Frame } from "../../world/index.js";
 import { trace, Space, MOMENTS_PER_TICK, rewindTicks, type ShotEffect, displacement } from "../../world/internal.js";
 import type { GameInfo } from "../connection/handshake.js";

@@ -1,6 +1,6 @@
 import { Driver } from "../../fsm/internal.js";
 import type { Scene, Sprite } from "../../client/index.js";
-import type { Instance, Member, Subject } from "../../inspect/index.js";
+import type { Instance, NamedPopulation, Subject } from "../../inspect/index.js";
 import type { Camera } from "../../protocol/internal.js";
 import { type Entity, npcName, type WorldView } from "../../world/internal.js";
 
@@ -21,10 +21,10 @@ export function worldSubject(worldOf: () => WorldView): Pick<Subject, "tick" | "
   };
 }
 
-function membersOf(world: WorldView): Map<string, Member[]> {
+function membersOf(world: WorldView): Map<string, NamedPopulation[]> {
   const alone = [...world.players.values(), world.matchMachine].flatMap((one) => one?.entity ?? []);
   const byPopulation = new Map(alone.map((entity) => [entity.population, entity]));
-  const kinds = [...world.kinds()].map(([kind, populations]): [string, Member[]] => [
+  const kinds = [...world.kinds()].map(([kind, populations]): [string, NamedPopulation[]] => [
     kind,
     populations.map((population) => {
       const entity = byPopulation.get(population);

@@ -10,17 +10,17 @@ const MARGIN = 96;
 /** A client's view of entities. */
 export interface EntityViewer {
   recipient: Recipient;
-  /** Of those that it sees. */
+  /** The refs of the entities that it sees. */
   refs: number[];
 }
 
-interface Place {
+interface PlayerPosition {
   ref: number;
   x: number;
   y: number;
 }
 
-/** What the view that is being refilled had. By refs alone, so that the entities which stay are not looked at. */
+/** The previous refs of the view that is being refilled. */
 const seen = new RefSet();
 
 /** Which entities each client sees. Only what somebody sees is watched and kept for the wire. */
@@ -29,20 +29,20 @@ export class EntityViews {
   private readonly synced = new Map<number, SyncedEntity>();
   private readonly stale: SyncedEntity[] = [];
   /** The names of entities that have gone but are still seen. A newcomer of such a name is not shown yet. */
-  private readonly restingNames = new Set<string>();
-  /** As of this patch. They are read once for all views, when the first is refilled. */
-  private playerPlaces: Place[] | undefined;
+  private readonly departedNames = new Set<string>();
+  /** Read once a patch, for all views. */
+  private playerPositions: PlayerPosition[] | undefined;
 
   constructor(
     private readonly world: WorldView,
     private readonly map: ViewedMap,
     private readonly mirror: StateMirror,
     private readonly maxInView: number,
-    /** Hears of an entity that has waited for its name, and may now be shown. */
+    /** Called with an entity that can now be shown, because the last one of its name has left every view. */
     private readonly onNameFree: (ref: number) => void,
   ) {}
 
-  /** Has it read again for the next patch. Returns undefined if nobody sees it. */
+  /** Marks an entity to be read again for the next patch. Returns undefined if nobody sees it. */
   markStale(ref: number): SyncedEntity | undefined {
     const synced = this.synced.get(ref);
     if (synced && !synced.isStale) {
@@ -56,15 +56,15 @@ export class EntityViews {
     for (const ref of this.synced.keys()) this.markStale(ref);
   }
 
-  /** For one that is seen and has left the world. Its id may go to a newcomer at once. */
+  /** Call when an entity that is in a view has left the world. Its id may be reused at once. */
   noteGone({ entity }: SyncedEntity): void {
     this.mirror.untrack(entity.population, entity.id);
-    this.restingNames.add(entity.name);
+    this.departedNames.add(entity.name);
   }
 
   /** Before the calls of `show` for a patch. */
   begin(): void {
-    this.playerPlaces = undefined;
+    this.playerPositions = undefined;
   }
 
   show(viewer: EntityViewer, own: Entity): void {
@@ -72,7 +72,7 @@ export class EntityViews {
     const { recipient, refs: old } = viewer;
     seen.fill(old);
     viewer.refs = this.around(own);
-    for (const ref of viewer.refs) if (!seen.tickOff(ref)) map.add(recipient, synced.get(ref) ?? this.create(ref));
+    for (const ref of viewer.refs) if (!seen.delete(ref)) map.add(recipient, synced.get(ref) ?? this.create(ref));
     for (const ref of old) if (seen.has(ref)) map.remove(recipient, synced.get(ref)!);
   }
 
@@ -94,8 +94,8 @@ export class EntityViews {
       const isNear = beyond <= 0 || (beyond <= MARGIN && seen.has(ref));
       if (isNear && !this.waitsForName(ref)) refs.push(ref);
     };
-    this.playerPlaces ??= this.placePlayers();
-    for (const { ref, x: otherX, y: otherY } of this.playerPlaces) consider(ref, otherX, otherY);
+    this.playerPositions ??= this.readPlayerPositions();
+    for (const { ref, x: otherX, y: otherY } of this.playerPositions) consider(ref, otherX, otherY);
     const [reachX, reachY] = [width / 2 + MARGIN, height / 2 + MARGIN];
     this.world.searchNpcs({ left: x - reachX, top: y - reachY, right: x + reachX, bottom: y + reachY }, consider);
     if (refs.length <= this.maxInView) return refs;
@@ -110,15 +110,15 @@ export class EntityViews {
     return nearest.slice(0, this.maxInView).map(([ref]) => ref);
   }
 
-  private placePlayers(): Place[] {
-    const places = [];
-    for (const { entity } of this.world.players.values()) places.push({ ref: entity.ref, x: entity.x, y: entity.y });
-    return places;
+  private readPlayerPositions(): PlayerPosition[] {
+    const positions = [];
+    for (const { entity } of this.world.players.values()) positions.push({ ref: entity.ref, x: entity.x, y: entity.y });
+    return positions;
   }
 
-  /** So that clients see the last entity of that name leave in one patch, and this one come in the next. */
+  /** An entity that reuses a name waits a patch, so that clients first see the previous one leave. */
   private waitsForName(ref: number): boolean {
-    return this.restingNames.size > 0 && !this.synced.has(ref) && this.restingNames.has(this.world.byRef(ref)!.name);
+    return this.departedNames.size > 0 && !this.synced.has(ref) && this.departedNames.has(this.world.byRef(ref)!.name);
   }
 
   private create(ref: number): SyncedEntity {
@@ -137,7 +137,7 @@ export class EntityViews {
     entity.watch(false);
     this.synced.delete(ref);
     // One that has left the world was untracked then, and its id may now be another's.
-    const hasLeftWorld = this.restingNames.delete(name);
+    const hasLeftWorld = this.departedNames.delete(name);
     if (!hasLeftWorld) return this.mirror.untrack(population, id);
     const successor = this.world.find(name);
     if (successor) this.onNameFree(successor.ref);

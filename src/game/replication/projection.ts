@@ -4,33 +4,34 @@ import { Entry, type Ids, type Patch, Recipient, ViewedMap } from "../../sync/in
 import type { Change, Entity, WorldView } from "../../world/internal.js";
 import { SyncedCheckpoint } from "./checkpoints.js";
 import { type EntityViewer, EntityViews } from "./entity-views.js";
-import { Listing } from "./listing.js";
+import { PlayerListing } from "./player-listing.js";
 import { type ShotViewer, ShotViews } from "./shot-views.js";
 import { MACHINE_BITS, SyncedEntity } from "./synced-entity.js";
 
-/** Who is in a view is decided this often, or as soon as its player has moved far, as on respawning. */
+/** A view is refilled this often, or as soon as its player has moved `FAR_MOVE` pixels, as on respawning. */
 const VIEW_SECONDS = 0.4;
 const FAR_MOVE = 128;
 /** With more new entities than this in one patch, refilling every view is the cheaper way. */
-const MAX_ARRIVALS_PLACED = 256;
-/** A checkpoint goes out after whatever a client cannot have predicted, and this often in any case. */
+const MAX_ARRIVALS_CHECKED = 256;
+/** A checkpoint is sent after any change that a client cannot predict, and at least this often. */
 const CHECKPOINT_SECONDS = 1;
 
 /** The maps of the state of which each client sees a part. */
 const VIEWED = ["entities", "shots", "checkpoints", "own"] as const;
 type Maps = Record<(typeof VIEWED)[number], ViewedMap>;
 
-interface Seat {
+/** What one player is sent. */
+interface PlayerView {
   entity: Entity;
   checkpoint: SyncedCheckpoint;
-  listing: Listing;
+  listing: PlayerListing;
   /** While its client is connected. */
   client: { recipient: Recipient; entityViewer: EntityViewer; shotViewer: ShotViewer } | undefined;
   /** Whether a client of it may have been sent a state before. */
   hasConnected: boolean;
   /** Set when an entity has come or gone in its view. */
   isStale: boolean;
-  /** Spreads the periodic work of all seats over the patches. */
+  /** Spreads the periodic work of all views over the patches. */
   phase: number;
   /** Where the view was last filled from. */
   x: number;
@@ -44,8 +45,8 @@ export class Projection {
   private readonly entities: EntityViews;
   private readonly shots: ShotViews;
   /** By ref. */
-  private readonly seats = new Map<number, Seat>();
-  private readonly viewers = new WeakMap<Recipient, Seat>();
+  private readonly views = new Map<number, PlayerView>();
+  private readonly viewers = new WeakMap<Recipient, PlayerView>();
   /** The refs added since the last patch. */
   private readonly added: number[] = [];
   private patches = 0;
@@ -89,10 +90,10 @@ export class Projection {
   join(name: string, hasConnected: boolean): void {
     const player = this.world.players.get(name)!;
     const { entity } = player;
-    this.seats.set(entity.ref, {
+    this.views.set(entity.ref, {
       entity,
       checkpoint: new SyncedCheckpoint(this.maps.checkpoints, player),
-      listing: new Listing(entity, this.state, this.mirror, this.maps.own),
+      listing: new PlayerListing(entity, this.state, this.mirror, this.maps.own),
       client: undefined,
       hasConnected,
       isStale: true,
@@ -104,9 +105,9 @@ export class Projection {
 
   leave(name: string): void {
     this.disconnect(name);
-    const { entity, listing } = this.seatOf(name);
+    const { entity, listing } = this.viewOf(name);
     listing.remove();
-    this.seats.delete(entity.ref);
+    this.views.delete(entity.ref);
   }
 
   /**
@@ -115,32 +116,32 @@ export class Projection {
    */
   connect(name: string): Recipient {
     this.disconnect(name);
-    const seat = this.seatOf(name);
+    const view = this.viewOf(name);
     const recipient = new Recipient(this.wire.patch);
     // A client that comes back may have kept its decoder, with all that it saw.
-    if (seat.hasConnected) for (const map of VIEWED) this.maps[map].sendEmpty(recipient);
+    if (view.hasConnected) for (const map of VIEWED) this.maps[map].sendEmpty(recipient);
     const entityViewer = { recipient, refs: [] };
-    seat.client = { recipient, entityViewer, shotViewer: this.shots.open(recipient) };
-    seat.hasConnected = true;
-    seat.isStale = true;
-    seat.checkpoint.isStale = true;
-    this.viewers.set(recipient, seat);
+    view.client = { recipient, entityViewer, shotViewer: this.shots.open(recipient) };
+    view.hasConnected = true;
+    view.isStale = true;
+    view.checkpoint.isStale = true;
+    this.viewers.set(recipient, view);
     return recipient;
   }
 
   disconnect(name: string): void {
-    const seat = this.seatOf(name);
-    if (!seat.client) return;
-    const { recipient, entityViewer, shotViewer } = seat.client;
-    for (const own of [seat.checkpoint, seat.listing.own]) if (own.viewers.length > 0) own.map.forget(recipient, own);
+    const view = this.viewOf(name);
+    if (!view.client) return;
+    const { recipient, entityViewer, shotViewer } = view.client;
+    for (const own of [view.checkpoint, view.listing.own]) if (own.viewers.length > 0) own.map.forget(recipient, own);
     this.entities.close(entityViewer);
     this.shots.close(shotViewer);
-    seat.client = undefined;
+    view.client = undefined;
   }
 
   /** Has the player's checkpoint sent with the next patch. */
   resendCheckpoint(name: string): void {
-    this.seatOf(name).checkpoint.isStale = true;
+    this.viewOf(name).checkpoint.isStale = true;
   }
 
   /** Before a patch. `predicts` says whose client wants the whole state of its own player. */
@@ -152,19 +153,19 @@ export class Projection {
     this.entities.begin();
     this.state.tick = this.world.tick;
     this.patches++;
-    for (const seat of this.seats.values()) {
-      const { entity, checkpoint, client } = seat;
+    for (const view of this.views.values()) {
+      const { entity, checkpoint, client } = view;
       // A player is on a clock of its own, so its motion must be checked even if it has had no frame.
       this.entities.markStale(entity.ref);
-      seat.listing.update(client?.recipient);
+      view.listing.update(client?.recipient);
       if (!client) continue;
       const { recipient, entityViewer, shotViewer } = client;
       const { x, y } = entity;
-      const turn = this.patches + seat.phase;
-      if (turn % viewPeriod === 0 || seat.isStale || Math.abs(x - seat.x) + Math.abs(y - seat.y) > FAR_MOVE) {
-        seat.isStale = false;
-        seat.x = x;
-        seat.y = y;
+      const turn = this.patches + view.phase;
+      if (turn % viewPeriod === 0 || view.isStale || Math.abs(x - view.x) + Math.abs(y - view.y) > FAR_MOVE) {
+        view.isStale = false;
+        view.x = x;
+        view.y = y;
         this.entities.show(entityViewer, entity);
       }
       shotViewer.x = x;
@@ -184,31 +185,32 @@ export class Projection {
   private onChange(ref: number, change: Change): void {
     const synced = this.entities.markStale(ref);
     if (change === "stepped") return;
-    const seat = this.seats.get(ref);
+    const view = this.views.get(ref);
     if (change === "teleported") synced?.noteTeleport();
-    if (seat && (change === "affected" || change === "teleported")) seat.checkpoint.isStale = true;
-    if (change === "added" && this.added.length <= MAX_ARRIVALS_PLACED) this.added.push(ref);
+    if (view && (change === "affected" || change === "teleported")) view.checkpoint.isStale = true;
+    if (change === "added" && this.added.length <= MAX_ARRIVALS_CHECKED) this.added.push(ref);
     if (change === "removed" && synced) {
       for (const viewer of synced.viewers) this.viewers.get(viewer)!.isStale = true;
       this.entities.noteGone(synced);
     }
   }
 
-  /** Has the views refilled that something new has appeared in. */
+  /** Marks as stale each view in which a new entity has appeared. */
   private noteArrivals(): void {
     if (this.added.length === 0) return;
     const { width, height } = this.world.rules.data.view;
-    const isTooMany = this.added.length > MAX_ARRIVALS_PLACED;
+    const isTooMany = this.added.length > MAX_ARRIVALS_CHECKED;
     const arrivals = this.added.splice(0).flatMap((ref) => this.world.byRef(ref) ?? []);
-    const places = arrivals.map(({ x, y }) => ({ x, y }));
-    for (const seat of this.seats.values()) {
-      const { x, y } = seat.entity;
-      seat.isStale ||=
-        isTooMany || places.some((other) => Math.abs(other.x - x) <= width / 2 && Math.abs(other.y - y) <= height / 2);
+    const positions = arrivals.map(({ x, y }) => ({ x, y }));
+    for (const view of this.views.values()) {
+      const { x, y } = view.entity;
+      view.isStale ||=
+        isTooMany ||
+        positions.some((other) => Math.abs(other.x - x) <= width / 2 && Math.abs(other.y - y) <= height / 2);
     }
   }
 
-  private seatOf(name: string): Seat {
-    return this.seats.get(this.world.find(name)!.ref)!;
+  private viewOf(name: string): PlayerView {
+    return this.views.get(this.world.find(name)!.ref)!;
   }
 }

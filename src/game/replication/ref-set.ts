@@ -1,9 +1,9 @@
 /**
- * A set of refs that is filled, asked and thrown away for each refill of a view. It is a hash table in one small array,
- * which is several times quicker for that than a `Set`.
+ * A set of refs, filled again for each refill of a view. It is an open-addressing hash table in one reused array.
+ * With a `Set` in its place, a tick of 200 players in the arena takes about a tenth longer.
  */
 export class RefSet {
-  /** 0 in a free slot, and the negative of a ref that has been ticked off. */
+  /** 0 in a free slot, and the negative of a ref that has been deleted. */
   private slots = new Int32Array(0);
   private bits = 0;
 
@@ -15,13 +15,12 @@ export class RefSet {
     for (const ref of refs) this.slots[this.slotOf(ref)] = ref;
   }
 
-  /** False too once it has been ticked off. */
   has(ref: number): boolean {
     return this.slots[this.slotOf(ref)] === ref;
   }
 
   /** Returns whether it had the ref. */
-  tickOff(ref: number): boolean {
+  delete(ref: number): boolean {
     const slot = this.slotOf(ref);
     if (this.slots[slot] !== ref) return false;
     this.slots[slot] = -ref;

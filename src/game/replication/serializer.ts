@@ -6,7 +6,7 @@ import { Ids, Patch, type Recipient, SHORT_IDS_END } from "../../sync/internal.j
 
 const NOTHING = new Uint8Array(0);
 
-/** What is a client's own in each message. */
+/** The part of each message that differs by client. */
 export interface Part {
   recipient: Recipient;
   inputs: { readonly used?: number };
@@ -20,7 +20,7 @@ export class GameSerializer implements Serializer<GameState> {
   readonly id = "schema";
   readonly ids: Ids;
   readonly patch = new Patch();
-  /** The monitor looks for this name. */
+  /** `@colyseus/monitor` reads the field of this name. */
   private readonly encoder: Encoder<GameState>;
   private readonly sweepRefCounts: () => void;
   private readonly parts = new WeakMap<Client, Part>();
@@ -28,7 +28,7 @@ export class GameSerializer implements Serializer<GameState> {
   private hasSentState = false;
 
   constructor(
-    /** A new one. Its viewed maps stay empty. */
+    /** A new state. Its viewed maps stay empty, since `ViewedMap` encodes them. */
     state: GameState,
     /** Gives a client's own part, as it connects. */
     private readonly connect: (sessionId: string) => Part | undefined,
@@ -54,7 +54,7 @@ export class GameSerializer implements Serializer<GameState> {
     if (!client || !timing) return this.encoder.encodeAll();
     const part = this.connect(client.sessionId);
     if (part) this.parts.set(client, part);
-    // Or the room's first patch would add all of this again, and some versions of the C# SDK would hold each name twice.
+    // Otherwise the first patch repeats the full state, and the C# SDK may then append each array element twice.
     if (!this.hasSentState) this.encoder.discardChanges();
     this.hasSentState = true;
     return this.frame(true, client, timing, this.encoder.encodeAll());

@@ -8,10 +8,10 @@ class SyncedShot extends Entry {
   readonly vx: number;
   readonly vy: number | undefined;
   readonly doer: number | undefined;
-  /** 1 for each viewer that sees it, by the viewer's `place`. */
+  /** 1 for each viewer that sees it, by the viewer's `slot`. */
   seenBy: number[] = [];
   /** The last tick in which it was in the world. */
-  flewAt = 0;
+  lastTick = 0;
 
   constructor(
     map: ViewedMap,
@@ -32,13 +32,13 @@ class SyncedShot extends Entry {
 export interface ShotViewer {
   recipient: Recipient;
   /** Its index among the viewers. */
-  place: number;
+  slot: number;
   x: number;
   y: number;
   count: number;
 }
 
-/** Which shots each client sees. Nearly all stay as they were, so only the crossings of a view's edge cost anything. */
+/** Which shots each client sees. A shot is sent only when it enters or leaves a view. */
 export class ShotViews {
   private readonly synced = new Map<ShotEffect, SyncedShot>();
   private readonly viewers: (ShotViewer | undefined)[] = [];
@@ -51,16 +51,16 @@ export class ShotViews {
 
   open(recipient: Recipient): ShotViewer {
     const free = this.viewers.indexOf(undefined);
-    const place = free < 0 ? this.viewers.length : free;
-    const viewer = { recipient, place, x: 0, y: 0, count: 0 };
-    this.viewers[place] = viewer;
-    for (const shot of this.synced.values()) shot.seenBy[place] = 0;
+    const slot = free < 0 ? this.viewers.length : free;
+    const viewer = { recipient, slot, x: 0, y: 0, count: 0 };
+    this.viewers[slot] = viewer;
+    for (const shot of this.synced.values()) shot.seenBy[slot] = 0;
     return viewer;
   }
 
-  close({ recipient, place }: ShotViewer): void {
-    this.viewers[place] = undefined;
-    for (const shot of this.synced.values()) if (shot.seenBy[place]) this.map.forget(recipient, shot);
+  close({ recipient, slot }: ShotViewer): void {
+    this.viewers[slot] = undefined;
+    for (const shot of this.synced.values()) if (shot.seenBy[slot]) this.map.forget(recipient, shot);
   }
 
   /** Before a patch, once the viewers have been moved. */
@@ -69,26 +69,26 @@ export class ShotViews {
     const { shots } = effects;
     for (const shot of shots) {
       const synced = this.synced.get(shot);
-      if (synced) synced.flewAt = tick;
+      if (synced) synced.lastTick = tick;
     }
     for (const [shot, synced] of this.synced) {
-      if (synced.flewAt === tick && synced.viewers.length > 0) continue;
-      for (const viewer of this.viewers) if (viewer) viewer.count -= synced.seenBy[viewer.place];
+      if (synced.lastTick === tick && synced.viewers.length > 0) continue;
+      for (const viewer of this.viewers) if (viewer) viewer.count -= synced.seenBy[viewer.slot];
       this.map.removeForAll(synced);
       this.synced.delete(shot);
     }
-    for (const shot of shots) this.place(shot);
+    for (const shot of shots) this.updateShot(shot);
   }
 
-  private place(shot: ShotEffect): void {
+  private updateShot(shot: ShotEffect): void {
     const { x, y } = shot;
     const { width, height } = this.world.rules.data.view;
     let synced = this.synced.get(shot);
     for (const viewer of this.viewers) {
       if (!viewer) continue;
-      // As numbers, since a branch on either would go each way at random.
+      // `&` and not `&&`, because the CPU cannot predict either branch.
       const near = Number(2 * Math.abs(x - viewer.x) <= width) & Number(2 * Math.abs(y - viewer.y) <= height);
-      if (near === (synced ? synced.seenBy[viewer.place] : 0)) continue;
+      if (near === (synced ? synced.seenBy[viewer.slot] : 0)) continue;
       if (near === 0) this.hide(viewer, synced!);
       else if (viewer.count < this.maxInView) {
         synced ??= this.create(shot);
@@ -98,13 +98,13 @@ export class ShotViews {
   }
 
   private reveal(viewer: ShotViewer, shot: SyncedShot): void {
-    shot.seenBy[viewer.place] = 1;
+    shot.seenBy[viewer.slot] = 1;
     viewer.count++;
     this.map.add(viewer.recipient, shot);
   }
 
   private hide(viewer: ShotViewer, shot: SyncedShot): void {
-    shot.seenBy[viewer.place] = 0;
+    shot.seenBy[viewer.slot] = 0;
     viewer.count--;
     this.map.remove(viewer.recipient, shot);
   }

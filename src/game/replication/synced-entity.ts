@@ -19,14 +19,14 @@ const READERS_IN_ORDER = PLAIN_FIELDS.map((field) => READERS[field]);
 const PLAIN_BITS = PLAIN_FIELDS.map((field) => bitsOf(EntitySchema, field));
 const POSITION_BITS = bitsOf(EntitySchema, "x", "y");
 const MOTION_BITS = bitsOf(EntitySchema, "x", "y", "vx", "vy", "movedAt");
-/** What the mirror writes. */
+/** The fields that the `StateMirror` writes. */
 export const MACHINE_BITS = bitsOf(EntitySchema, "state", "since", "more", "trail", "params");
 /** A flag or an angle is not sent until it is set, so a game that has none pays no byte for it. */
 const UNSENT = PLAIN_FIELDS.map((field): unknown => (field === "aim" || field === "heading" ? 0 : false));
 
 /**
- * A player whose frames come early or late is a few pixels off its straight line in many patches. Up to this far, the
- * line's start is shifted, which takes half the bytes of a new one.
+ * A player whose frames come early or late is often a few pixels from where clients extrapolate it. Up to this
+ * distance only `x` and `y` are corrected, which takes half the bytes of sending its motion again.
  */
 const MAX_SHIFT = 16;
 

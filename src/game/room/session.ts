@@ -1,5 +1,4 @@
 import { createHash, randomInt } from "node:crypto";
-import { ArraySchema, MapSchema } from "@colyseus/schema";
 import { z } from "zod";
 import type { GameInfo } from "../../client/internal.js";
 import type { Fault, Value } from "../../fsm/index.js";
@@ -131,7 +130,7 @@ export class Session {
       revision,
     });
     state.buttons.push(...data.buttons);
-    Object.assign(state, { teams: new ArraySchema(...teamNames(data)), players: new MapSchema() });
+    state.teams.push(...teamNames(data));
     this.world = new Simulation(rules, {
       seed,
       npcs,

@@ -18,7 +18,7 @@ interface Report {
   clients: number;
 }
 
-/** The processes of a cluster tell each other their load, so that newcomers go past those that are overloaded. */
+/** The processes of a cluster tell each other their load, so that newcomers are not sent to an overloaded one. */
 export class Peers {
   private readonly reports = new Map<string, Report & { at: number }>();
 
@@ -48,7 +48,7 @@ export class Peers {
     skipRoomsOf((id) => this.divert(id) !== id);
   }
 
-  /** `processId`, or if that is overloaded, another if any is open. */
+  /** Returns `processId`, or the least busy open process if that one is overloaded. */
   divert(processId: string): string {
     return (this.isOverloaded(processId) && this.leastBusy()) || processId;
   }

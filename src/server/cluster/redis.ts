@@ -11,7 +11,7 @@ export async function connectRedis(url: string, options: RedisOptions = {}): Pro
   // ioredis would take such a database for 0, and join the wrong cluster.
   if (/^rediss?:$/.test(protocol) && !/^\/?\d*$/.test(pathname))
     throw new Error("The path of a Redis URL is the number of a database, as in redis://127.0.0.1:6379/1.");
-  // Hosted Redis is often routed by the name in the TLS handshake, which Node sends only if told. An address is no name.
+  // Hosted Redis is often routed by the name in the TLS handshake, which Node sends only if told. TLS allows no IP address there.
   const named = protocol === "rediss:" && !hostname.startsWith("[") && !isIP(hostname);
   const redis = new Redis(url, {
     // With a limit on retries, the driver would cache a failed query and never repeat it.

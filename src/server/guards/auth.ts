@@ -3,7 +3,7 @@ import { jwtVerify } from "jose";
 import { log } from "../log.js";
 import { refusal } from "../metrics.js";
 
-/** Returns what becomes `client.auth`, or anything falsy to refuse. */
+/** Decides who may join. Returns what becomes `client.auth`, or anything falsy to refuse. */
 export type AuthHook = (token: string | undefined, context: AuthContext) => unknown;
 
 export interface AuthOptions {
@@ -21,7 +21,7 @@ const UNAUTHORIZED = 401;
 /** The least that RFC 7518, section 3.2, allows for HS256. */
 const SECRET_BYTES = 32;
 
-/** The one hook that the options add up to, if they ask for any. */
+/** Combines the JWT check and the `auth` hook into one hook. Undefined if the options have neither. */
 export function authOf({ jwtSecret, jwtAudience: audience, jwtIssuer: issuer, auth }: AuthOptions) {
   for (const [name, value] of Object.entries({ secret: jwtSecret, audience, issuer })) {
     if (value === "") throw new Error(`The JWT ${name} is empty.`);
@@ -39,7 +39,7 @@ export function authOf({ jwtSecret, jwtAudience: audience, jwtIssuer: issuer, au
   };
 }
 
-/** Who the client is, or true where nobody asks. Throws to refuse. */
+/** Returns the client's identity, or true if there is no hook. Throws to refuse. */
 export async function identify(auth: AuthHook | undefined, token: string | undefined, context: AuthContext) {
   if (!auth) return true;
   try {

@@ -7,7 +7,7 @@ import { interceptMatchmaking, isRoomFull } from "../colyseus/workarounds/matchm
 import { onEachRoomType } from "../colyseus/private/room-types.js";
 import { transportServers } from "../colyseus/private/transport.js";
 import { catchUnhandledRejections } from "../colyseus/workarounds/unhandled-rejections.js";
-import { type AddressOptions, guardAddresses } from "./address.js";
+import { type AddressOptions, guardAddresses } from "./address-limits.js";
 import { type AuthOptions, authOf } from "./auth.js";
 import { corsHeaders, guardHttp } from "./http.js";
 import { type Admission, guardRooms, isUnavailable } from "./room.js";
@@ -18,6 +18,7 @@ import { refusal, status } from "../metrics.js";
 import { OVERLOADED, watchOverload } from "./overload.js";
 import type { Peers } from "../cluster/peers.js";
 
+/** The limits and checks of `guardServer` and `host`. */
 export interface GuardOptions extends AddressOptions, AuthOptions, Partial<Limits> {
   /** Origins of pages that may connect, or `*`. The server's own always may; with none listed, so may loopback. */
   origins?: string[];
@@ -36,6 +37,7 @@ export function guardServer(server: Server, options: GuardOptions = {}): void {
   applyGuards(server, options);
 }
 
+/** `guardServer` for `host`, which also needs the open rooms and a way to drain. */
 export function applyGuards(server: Server, options: GuardOptions, peers?: Peers): Admission {
   const { http, sockets } = transportServers(server);
   if (!http || !sockets)

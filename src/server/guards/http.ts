@@ -6,7 +6,7 @@ import { filterRequests } from "../colyseus/workarounds/request-filter.js";
 import { pastLimit } from "../limits.js";
 import { refusal } from "../metrics.js";
 import { originChecker } from "./origins.js";
-import { turnstile } from "./turnstile.js";
+import { joinThrottle } from "./join-throttle.js";
 
 const METHODS = new Set(["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]);
 const REQUEST_SECONDS = 10;
@@ -17,18 +17,18 @@ type Refused = [status: number, message: string];
 export function guardHttp(server: Server, maxBodyBytes: number, origins: string[]): void {
   server.headersTimeout = server.requestTimeout = REQUEST_SECONDS * 1000;
   const isAllowed = originChecker(origins);
-  const inTurn = turnstile();
+  const throttle = joinThrottle();
   filterRequests(server, {
     request(request, response, proceed) {
       const refused = checkHead(request, maxBodyBytes, isAllowed);
       if (refused) return refuse(response, refused);
       // A request is destroyed, and its body lost, if its client goes while it waits.
-      const proceedInTurn = () =>
-        inTurn(() => {
+      const proceedThrottled = () =>
+        throttle(() => {
           if (!request.destroyed) proceed();
         });
       holdBody(request, maxBodyBytes, {
-        onWhole: request.url!.includes("/matchmake/") ? proceedInTurn : proceed,
+        onWhole: request.url!.includes("/matchmake/") ? proceedThrottled : proceed,
         onTooLarge: () => refuse(response, tooLarge(maxBodyBytes)),
       });
     },
@@ -37,7 +37,7 @@ export function guardHttp(server: Server, maxBodyBytes: number, origins: string[
       // An error with no listener would end the process. Node has removed its own, and `ws` has not yet added one.
       socket.on("error", () => socket.destroy());
       if (refused) refuseUpgrade(socket, refused);
-      else inTurn(proceed);
+      else throttle(proceed);
     },
   });
 }

@@ -24,13 +24,13 @@ export interface Sample {
  * dropping ticks, and ends after as long without. A stall is one sample however long it lasts.
  */
 export function overloadDetector(seconds: number): (sample: Sample) => boolean {
-  const most = Math.max(2, Math.ceil((seconds * 1000) / SAMPLE_MS));
+  const maxLevel = Math.max(2, Math.ceil((seconds * 1000) / SAMPLE_MS));
   let level = 0;
   let overloaded = false;
   return ({ ms, msInTicks, droppedTicks }) => {
     const isBehind = droppedTicks > 0 && msInTicks >= ms * MIN_SHARE_IN_TICKS;
-    level = isBehind ? Math.min(most, level + 1) : Math.max(0, level - 1);
-    if (level === most) overloaded = true;
+    level = isBehind ? Math.min(maxLevel, level + 1) : Math.max(0, level - 1);
+    if (level === maxLevel) overloaded = true;
     if (level === 0) overloaded = false;
     return overloaded;
   };
@@ -65,7 +65,7 @@ export function watchOverload(http: Server, rooms: Set<Room>, seconds: number): 
 
 /**
  * Node may accept only one connection in each turn of its event loop, and rooms that are behind make every turn long.
- * So a connection that follows dropped ticks holds the rooms back for one tick, in which those behind it are answered.
+ * So a connection that follows dropped ticks postpones the next tick, which leaves time to accept the waiting ones.
  */
 function leaveTimeForConnections(http: Server, rooms: Set<Room>): void {
   let droppedTicks = totals.droppedTicks;

@@ -12,6 +12,7 @@ import { log } from "../log.js";
 import { refusal, status } from "../metrics.js";
 import { OVERLOADED } from "./overload.js";
 
+/** What decides whether a new room or player is let in. */
 export interface Admission {
   limits: Limits;
   auth: AuthHook | undefined;
@@ -56,7 +57,7 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
     const asked = (handler.filterOptions as string[]).filter((key) => key in merged).map((key) => [key, merged[key]]);
     return onCreate({ ...Object.fromEntries(asked), ...handler.options });
   });
-  // Colyseus calls the leaving hooks after a refusal too, but the room has not heard of what we refused.
+  // Colyseus calls the leaving hooks after a refusal too, but the room's `onJoin` never ran for that client.
   const refused = new WeakSet<Client>();
   wrapHook(room, "onJoin", (onJoin, client: Client, ...rest) => {
     refused.add(client);

@@ -10,7 +10,7 @@ import { type Limits, pastLimit } from "../limits.js";
 import { log, withinLogBudget } from "../log.js";
 import { refusal, totals } from "../metrics.js";
 
-/** Unreliable input is left out: WebSocket clients never need it, and three bytes of it hang the decoder. */
+/** Unreliable input is left out: WebSocket clients never need it, and a frame of three bytes can hang its decoder. */
 const CLIENT_CODES = new Set<number>([
   Protocol.JOIN_ROOM,
   Protocol.LEAVE_ROOM,

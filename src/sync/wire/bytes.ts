@@ -3,7 +3,7 @@ import { copiedInto } from "../../fsm/internal.js";
 
 /** The byte that starts the changes of another object, whose id follows. */
 const SWITCH = 255;
-/** The most that a number takes, or an operation with its index. */
+/** The most bytes that a number, or an operation with its index, takes. */
 const NUMBER_BYTES = 9;
 
 export type Primitive = number | string | boolean;
@@ -20,7 +20,7 @@ export class Bytes {
     this.view = new DataView(this.array.buffer);
   }
 
-  /** It holds until the next write. */
+  /** The bytes from `start` on. They are valid until the next write. */
   since(start: number): Uint8Array {
     return this.array.subarray(start, this.offset);
   }

@@ -3,7 +3,7 @@ import type { Layout } from "./layout.js";
 /** Ids below this take one or two bytes, and the others three or more. */
 export const SHORT_IDS_END = 255;
 
-/** Numbers that are given out again, which keeps them short. */
+/** Reuses released numbers, so that they stay small and take few bytes. */
 export class Pool {
   private readonly free: number[] = [];
 
@@ -19,8 +19,8 @@ export class Pool {
 }
 
 /**
- * The ids of objects on the wire. One is used again only for an object of the same type, so a decoder that still has the
- * old object comes to no harm.
+ * The ids of objects on the wire. One is reused only for an object of the same type, because a decoder may still hold the
+ * previous object under that id.
  */
 export class Ids {
   private readonly pools = new Map<Layout, Pool>();
@@ -33,10 +33,10 @@ export class Ids {
     private readonly short: number[],
   ) {}
 
-  /** Short ids are kept for the types that are named often. */
-  poolFor(layout: Layout, isBusy: boolean): Pool {
+  /** The few short ids go to the types that change often, since each change repeats the id. */
+  poolFor(layout: Layout, changesOften: boolean): Pool {
     if (!this.pools.has(layout))
-      this.pools.set(layout, new Pool(() => (isBusy ? this.short.pop() : undefined) ?? this.next()));
+      this.pools.set(layout, new Pool(() => (changesOften ? this.short.pop() : undefined) ?? this.next()));
     return this.pools.get(layout)!;
   }
 

@@ -38,7 +38,10 @@ export function layoutOf(schema: typeof Schema): StructLayout {
   return structs.get(schema)!;
 }
 
-/** Fields as bits. Those past the 32nd share bits with the first, so that some are compared for nothing. */
+/**
+ * A mask with one bit for each field. Fields past the 32nd share bits with the first, which only costs extra
+ * comparisons.
+ */
 export const ALL_FIELDS = -1;
 
 export function bitsOf(schema: new () => Schema, ...fields: string[]): number {

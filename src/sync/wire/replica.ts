@@ -29,19 +29,19 @@ type Held = Primitive | Replica | undefined;
 abstract class Replica {
   readonly id: number;
   private readonly pool: Pool;
-  /** Whether the present `update` has named this object yet. */
+  /** Whether the current `update` has written this object's id yet. */
   private hasBegun = false;
 
   constructor(
     layout: Layout,
     protected readonly ids: Ids,
-    isBusy: boolean,
+    changesOften: boolean,
   ) {
-    this.pool = ids.poolFor(layout, isBusy);
+    this.pool = ids.poolFor(layout, changesOften);
     this.id = this.pool.take();
   }
 
-  /** Takes the value, and writes what brings a client from the last one to it. Of a struct, it looks only at `fields`. */
+  /** Writes the operations that turn the previous value into this one. Of a struct, only `fields` are compared. */
   update(value: unknown, out: Bytes, fields = ALL_FIELDS): void {
     this.hasBegun = false;
     this.writeChanges(value, out, fields);
@@ -52,10 +52,10 @@ abstract class Replica {
     for (const held of this.contents()) if (held instanceof Replica) held.release();
   }
 
-  /** For a client that has only just been given its id. */
+  /** Writes the whole value, for a client that has only just been given its id. */
   abstract writeWhole(out: Bytes): void;
 
-  /** False if the value cannot be reached by changing this object. */
+  /** False if the value needs a new object, as an array of another length does. */
   fits(_value: unknown): boolean {
     return true;
   }
@@ -93,9 +93,9 @@ export class StructReplica extends Replica {
   constructor(
     private readonly layout: StructLayout,
     ids: Ids,
-    isBusy: boolean,
+    changesOften: boolean,
   ) {
-    super(layout, ids, isBusy);
+    super(layout, ids, changesOften);
     this.held = layout.names.map(() => undefined);
   }
 
@@ -198,7 +198,7 @@ class MapReplica extends Replica {
   }
 }
 
-/** Of one length. An array that grows or shrinks is replaced. */
+/** An array of fixed length. One that grows or shrinks is replaced. */
 class ListReplica extends Replica {
   private readonly held: (Primitive | undefined)[];
 

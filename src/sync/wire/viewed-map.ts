@@ -10,20 +10,20 @@ const ROOT_ID = 0;
 /** One entry of a viewed map. A subclass has the fields of the map's type as plain properties. */
 export abstract class Entry {
   readonly viewers: Recipient[] = [];
-  /* The rest belongs to the map. */
+  /* Only the map writes the remaining fields. */
   replica: StructReplica | undefined = undefined;
   index = -1;
   /** The bits of the fields that may have changed. */
   touched = 0;
-  /** Those who get it whole in this patch. */
+  /** The viewers that get the whole entry in this patch. */
   newViewers: Recipient[] | undefined = undefined;
 
   constructor(
     readonly map: ViewedMap,
-    /** Undefined for any key that no other entry has. */
+    /** If undefined, the map makes up a unique key. */
     public key: string | undefined,
-    /** Whether it is named on the wire many times a second. */
-    readonly isBusy = false,
+    /** Whether it changes many times a second, and so should get a short id. */
+    readonly changesOften = false,
   ) {}
 
   /** Call when fields may have changed. `bitsOf` gives their bits. */
@@ -95,8 +95,8 @@ export class ViewedMap {
   /** Completes this map's part of the patch. */
   flush(): void {
     const { touched, arriving, leaving } = this;
-    // Additions come straight after the removals, so that the map is named once. They touch new entries, whose replicas
-    // the changes then fill. Wholes come last, so that a new viewer is not also sent the changes.
+    // Additions come straight after the removals, so that the map is selected once. Sending the changes then fills the
+    // replicas of new entries. Whole entries come last, so that a new viewer is not also sent the changes.
     for (const entry of arriving) this.sendAddition(entry);
     for (const entry of touched) this.sendChanges(entry);
     for (const entry of arriving) this.sendWhole(entry);
@@ -106,7 +106,7 @@ export class ViewedMap {
     if (leaving.length > 0) this.leaving = [];
   }
 
-  /** Has what follows be taken as this map's. Returns where that will start. */
+  /** Selects this map in each viewer's decoder. Returns the offset at which the map's operations start. */
   private open(viewers: Recipient[]): number {
     const { patch } = this;
     for (const viewer of viewers) {
@@ -163,8 +163,8 @@ export class ViewedMap {
   private create(entry: Entry): StructReplica {
     entry.index = this.indexes.take();
     entry.key ??= entry.index.toString(36);
-    entry.replica = new StructReplica(this.layout, this.ids, entry.isBusy);
-    // This fills the replica. Nobody is given what it writes, since all get the whole.
+    entry.replica = new StructReplica(this.layout, this.ids, entry.changesOften);
+    // `sendChanges` then fills the replica. It has no viewers yet, so those bytes go to nobody.
     entry.touch();
     return entry.replica;
   }

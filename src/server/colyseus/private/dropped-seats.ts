@@ -2,8 +2,8 @@ import { type Client, ClientState, CloseCode, matchMaker, type Room } from "@col
 import { wrapMethod } from "../workarounds/wrap-method.js";
 
 /**
- * Colyseus keeps a seat only for a client that it has seen. This has it count one that it has not, and then drop it,
- * so that `onDrop` is called and the rest goes as for any client. Call it in `onCreate`, before setting `maxClients`.
+ * Colyseus keeps a seat only for a client that it has seen. This adds a stand-in client and drops it at once, so that
+ * `onDrop` can hold its seat as for any client. Call it in `onCreate`, before setting `maxClients`.
  */
 export function dropUnseenClient(room: Room, client: Pick<Client, "sessionId" | "reconnectionToken" | "auth">): void {
   const unseen = { ...client, state: ClientState.JOINED } as Room["clients"][number];

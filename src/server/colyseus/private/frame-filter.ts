@@ -3,9 +3,9 @@ import type { WebSocket } from "ws";
 import { readInput } from "../formats/own-inputs.js";
 
 export interface FrameFilter {
-  /** Asked first, of every message, ping and pong. */
+  /** Called first, for every message, ping and pong. False drops it. */
   admits(): boolean;
-  /** Asked next, of every message. */
+  /** Called next, for every message. False drops it. */
   accepts(frame: Buffer): boolean;
   /** Calls `deliver` to hand the frame on. With simulated latency it is called again, as the room gets the frame. */
   dispatch(frame: Buffer, deliver: () => void): void;
@@ -16,7 +16,7 @@ const filters = new WeakMap<object, FrameFilter>();
 let emitting = false;
 
 // Simulated latency wraps `_onMessage` and calls the original from a timer, outside `emit`. This is installed on import,
-// so that it is that original. It also diverts the inputs of a socket that has no guards.
+// so that the timer calls the filter. It also diverts the inputs of a socket that has no guards.
 const onMessage = Room.prototype["_onMessage"];
 function filteredOnMessage(this: Room, client: Client, frame: Buffer) {
   const filter = filters.get(client.ref);
@@ -40,7 +40,7 @@ export function filterFrames(socket: WebSocket, filter: FrameFilter): void {
     if (event !== "message") return emit(event, ...args);
     const frame = args[0] as Buffer;
     if (!filter.admits() || !filter.accepts(frame)) return true;
-    // Inputs are nearly all the messages there are, so they take the short way unless latency is simulated.
+    // Inputs are nearly all the messages there are, so they bypass Colyseus unless latency is simulated.
     const isRead = Room.prototype["_onMessage"] === filteredOnMessage ? readInput(socket, frame) : undefined;
     if (isRead === false) filter.onMalformed();
     if (isRead === undefined) dispatch(filter, emit, args);

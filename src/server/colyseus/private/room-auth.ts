@@ -8,7 +8,7 @@ import { wrapMethod } from "../workarounds/wrap-method.js";
  */
 const IDENTITY = "tickstate:identity";
 
-type Seat = [options: Record<string, unknown> | undefined, auth: Record<string, unknown> | undefined];
+type Reservation = [options: Record<string, unknown> | undefined, auth: Record<string, unknown> | undefined];
 
 /**
  * Runs `identify`, which throws to refuse, before the room's static `onAuth`, which can still refuse. That may be the
@@ -25,8 +25,8 @@ export function prependAuth(
     // A result can echo a client's options, as the anonymous tokens of `@colyseus/auth` do.
     if (IDENTITY in Object(result)) return false;
     const refused = result === false || result === null || result === undefined;
-    const roomKnowsBetter = result !== true && Base.onAuth !== Room.onAuth;
-    if (refused || roomKnowsBetter || identity === true) return result;
+    const roomGaveIdentity = result !== true && Base.onAuth !== Room.onAuth;
+    if (refused || roomGaveIdentity || identity === true) return result;
     return { [IDENTITY]: identity, sessionId: (result as { sessionId?: string }).sessionId };
   };
 }
@@ -35,7 +35,7 @@ export function prependAuth(
 export function unpackSeats(room: Room): void {
   const identities = new WeakMap<Client, unknown>();
   wrapMethod(room, "_onJoin", (join, client: Client, ...rest) => {
-    const seat = room["_reservedSeats"][client.sessionId] as Seat | undefined;
+    const seat = room["_reservedSeats"][client.sessionId] as Reservation | undefined;
     delete seat?.[0]?.[FROM_CLIENT];
     const identity = seat?.[1]?.[IDENTITY];
     if (identity) {

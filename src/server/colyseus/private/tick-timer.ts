@@ -3,11 +3,11 @@ import type { Room } from "@colyseus/core";
 /** Node's timer, with the two private fields that are read here. */
 type Timer = NodeJS.Timeout & { _onTimeout: () => void; _destroyed: boolean };
 
-const LONGEST_INTERVAL_MS = 2 ** 31 - 1;
+const MAX_INTERVAL_MS = 2 ** 31 - 1;
 
 interface Shared {
   timer: NodeJS.Timeout;
-  /** Each room's tick, by the idle timer that Colyseus clears when that room is done. */
+  /** Each room's tick, by a placeholder timer that never fires. Colyseus clears that timer when the room closes. */
   ticks: Map<Timer, () => void>;
 }
 
@@ -24,7 +24,7 @@ export function shareTickTimer(room: Pick<Room, "setFixedTimestep">, tickRate: n
   // A user's test may have put fakes in place of Node's timers.
   if (!tick) return;
   clearInterval(own);
-  const idle = setInterval(() => {}, LONGEST_INTERVAL_MS) as Timer;
+  const idle = setInterval(() => {}, MAX_INTERVAL_MS) as Timer;
   Object.assign(room, { _simulationInterval: idle });
   const shared = sharedByRate.get(tickRate) ?? start(tickRate);
   shared.ticks.set(idle, tick);
@@ -50,7 +50,7 @@ function start(tickRate: number): Shared {
   const timer = setInterval(() => {
     for (const [idle, tick] of ticks) {
       if (idle._destroyed) ticks.delete(idle);
-      else runApart(tick);
+      else runIsolated(tick);
     }
     if (ticks.size > 0) return;
     clearInterval(timer);
@@ -62,7 +62,7 @@ function start(tickRate: number): Shared {
 }
 
 /** A throw still goes uncaught, as from a timer of its own, but only after the other rooms have had their tick. */
-function runApart(tick: () => void): void {
+function runIsolated(tick: () => void): void {
   try {
     tick();
   } catch (error) {

@@ -14,7 +14,7 @@ export function boundClosingWaits(presence: Presence, driver: Required<Pick<Matc
   const hdel = presence.hdel.bind(presence);
   driver.remove = (roomId) => briefly(remove(roomId), false);
   driver.cleanup = (processId) => briefly(cleanup(processId), undefined);
-  // Rooms use this one too, and need its true answer.
+  // Rooms call `hdel` too and need its real result, so it is bounded only at shutdown.
   presence.hdel = (key, field) =>
     matchMaker.state === matchMaker.MatchMakerState.SHUTTING_DOWN ? briefly(hdel(key, field), false) : hdel(key, field);
 }

@@ -2,15 +2,16 @@ import type { MatchMakerDriver } from "@colyseus/core";
 
 /**
  * Colyseus writes and deletes a room's listing by its id, whichever process has the room by now. This lets a process
- * leave the listings of some rooms alone. While `doubt` gives a promise, every write waits for it.
+ * leave the listings of some rooms alone. While `pendingLeaseCheck` returns a promise, every write
+ * waits for it.
  */
 export class ListingFence {
   private readonly closed = new Set<string>();
 
-  constructor(driver: MatchMakerDriver, doubt: () => Promise<void> | undefined) {
+  constructor(driver: MatchMakerDriver, pendingLeaseCheck: () => Promise<void> | undefined) {
     const { update, persist, remove } = driver;
     const fenced = async <T>(roomId: string, write: () => T | Promise<T>, otherwise: T) => {
-      const pending = doubt();
+      const pending = pendingLeaseCheck();
       if (pending) await pending;
       return this.closed.has(roomId) ? otherwise : write();
     };

@@ -6,7 +6,7 @@ const TIMESTEPS = ["setFixedTimestep", "setTimestep"] as const;
 /**
  * Colyseus runs timesteps, clock timers and patches from plain Node timers, so a throw in one ends the process.
  * This sends the first such throw to `onError`, and runs none of them afterwards. A room with `onUncaughtException`
- * hears what Colyseus would tell it, and only what that hook throws in turn counts.
+ * still gets its errors from Colyseus, and only a throw in that hook goes to `onError`.
  */
 export function catchTickErrors(room: Room, onError: (error: unknown) => void): void {
   let failed = false;
@@ -45,7 +45,7 @@ export function catchTickErrors(room: Room, onError: (error: unknown) => void): 
     wrapMethod(room, "onUncaughtException", (hook, error: unknown, method: (typeof TIMESTEPS)[number]) =>
       (TIMESTEPS.includes(method) ? caught(hook) : hook)(error, method),
     );
-    // Timers took hold of the hook in the room's constructor, so its throws are caught where timers are run.
+    // The room's constructor bound the unwrapped hook to the clock's timers, so its throws are caught in `clock.tick`.
     room.clock.tick = caught(room.clock.tick.bind(room.clock) as Method);
     return;
   }

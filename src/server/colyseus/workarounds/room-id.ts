@@ -1,6 +1,6 @@
 import { type IRoomCache, matchMaker } from "@colyseus/core";
 
-/** Marks the options of a room that is restored, and so is no newcomer. */
+/** Marks the options of a room that is restored, which the limits on new rooms do not apply to. */
 export const RESTORED = "tickstate:restored";
 
 /** Only this call, which is meant for requests from other processes, makes a room under a given id. */

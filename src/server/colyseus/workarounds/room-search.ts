@@ -2,7 +2,7 @@ import { matchMaker } from "@colyseus/core";
 
 /**
  * Colyseus offers a newcomer the first open room, whatever its process, and has no hook to pass one over.
- * This wraps the driver's search, which only then asks for `locked: false`.
+ * This wraps the driver's search. Only a search for a newcomer's room has the condition `locked: false`.
  */
 export function skipRoomsOf(isSkipped: (processId: string) => boolean): void {
   const { driver } = matchMaker;

@@ -1,4 +1,4 @@
-import type { Patch } from "../../../protocol/internal.js";
+import type { TileChunk } from "../../../protocol/internal.js";
 import type { Box, TileMap } from "../../../world/internal.js";
 import { newCanvas, type Screen } from "../render/screen.js";
 import type { Tiles } from "./tiles.js";
@@ -22,7 +22,7 @@ export class TileLayer {
   private readonly reach: number;
 
   constructor(
-    patches: Patch[],
+    patches: TileChunk[],
     private readonly tiles: Tiles,
     private readonly grid: Pick<TileMap, "tileWidth" | "tileHeight">,
     private readonly order: string,
@@ -106,7 +106,7 @@ export class TileLayer {
   }
 }
 
-function unpack({ width, height, runs }: Patch): Uint32Array {
+function unpack({ width, height, runs }: TileChunk): Uint32Array {
   const cells = new Uint32Array(width * height);
   let start = 0;
   for (let run = 0; run < runs.length; run += 2) {

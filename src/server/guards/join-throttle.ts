@@ -4,7 +4,7 @@ const MAX_PER_TURN = 8;
 const MAX_WAITING = 1024;
 
 /** Returns a function that runs work in order, a few in each turn of the event loop, so that rooms tick in between. */
-export function turnstile(): (work: () => void) => void {
+export function joinThrottle(): (work: () => void) => void {
   const waiting: (() => void)[] = [];
   let passed = 0;
 

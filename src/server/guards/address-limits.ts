@@ -1,6 +1,6 @@
 import type { Server } from "node:http";
 import { ServerError } from "@colyseus/core";
-import { addressReader } from "./addresses.js";
+import { addressReader } from "./client-address.js";
 import { interceptByAddress } from "../colyseus/workarounds/client-address.js";
 import { heldSeats } from "../colyseus/private/held-seats.js";
 import { type AddressLimits, DEFAULT_ADDRESS_LIMITS, pastLimit } from "../limits.js";
@@ -15,7 +15,7 @@ export interface AddressOptions extends Partial<AddressLimits> {
 }
 
 /** What one address has asked for and been given. */
-class Visitor {
+class AddressUsage {
   /** Session ids by room id. Some may have ended since the last `recount`. */
   readonly rooms = new Map<string, Set<string>>();
   /** Requests that are under way. Each may end in a seat and a room. */
@@ -63,32 +63,32 @@ export function guardAddresses(http: Server, options: AddressOptions): () => voi
   for (const name of Object.keys(limits) as (keyof AddressLimits)[]) limits[name] = options[name] ?? limits[name];
   const refuse = (limit: keyof AddressLimits) =>
     new ServerError(TOO_MANY_REQUESTS, refusal(limit, pastLimit(limit, limits[limit])));
-  const visitors = new Map<string, Visitor>();
+  const usages = new Map<string, AddressUsage>();
 
   const addressOf = addressReader(options.trustProxy ?? []);
   const restore = interceptByAddress(http, addressOf, async ({ address, method, name }, proceed) => {
     if (method === "reconnect") return proceed();
-    const visitor = visitors.get(address) ?? new Visitor();
-    visitors.set(address, visitor);
-    if (!visitor.attempt(limits.maxJoinsPerAddress)) throw refuse("maxJoinsPerAddress");
+    const usage = usages.get(address) ?? new AddressUsage();
+    usages.set(address, usage);
+    if (!usage.attempt(limits.maxJoinsPerAddress)) throw refuse("maxJoinsPerAddress");
     const roomId = method === "joinById" ? name : undefined;
-    if (visitor.limitReached(limits, roomId)) await visitor.recount();
-    const limit = visitor.limitReached(limits, roomId);
+    if (usage.limitReached(limits, roomId)) await usage.recount();
+    const limit = usage.limitReached(limits, roomId);
     if (limit) throw refuse(limit);
-    visitor.pending++;
+    usage.pending++;
     try {
       const seat = await proceed();
-      visitor.rooms.set(seat.roomId, (visitor.rooms.get(seat.roomId) ?? new Set<string>()).add(seat.sessionId));
+      usage.rooms.set(seat.roomId, (usage.rooms.get(seat.roomId) ?? new Set<string>()).add(seat.sessionId));
       return seat;
     } finally {
-      visitor.pending--;
+      usage.pending--;
     }
   });
 
   const forgetIdle = setInterval(() => {
-    for (const [address, visitor] of visitors) {
-      if (visitor.rooms.size > 0) void visitor.recount();
-      else if (visitor.pending === 0 && performance.now() - visitor.lastAttemptAt > MINUTE_MS) visitors.delete(address);
+    for (const [address, usage] of usages) {
+      if (usage.rooms.size > 0) void usage.recount();
+      else if (usage.pending === 0 && performance.now() - usage.lastAttemptAt > MINUTE_MS) usages.delete(address);
     }
   }, MINUTE_MS).unref();
   return () => {

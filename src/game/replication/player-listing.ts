@@ -1,4 +1,5 @@
-import { type GameState, type Params, PlayerInfo } from "../../protocol/index.js";
+import { type GameState, type Params } from "../../protocol/index.js";
+import { PlayerInfo } from "../../protocol/internal.js";
 import type { StateMirror } from "../../sync/index.js";
 import { Entry, type Recipient, type ViewedMap } from "../../sync/internal.js";
 import type { Entity } from "../../world/internal.js";
@@ -7,11 +8,11 @@ class OwnParams extends Entry {
   params: Params["params"] = undefined;
 }
 
-/** What is sent of a player beside its entity: its line in the room's list, and the params for its own client alone. */
-export class Listing {
+/** What is sent of a player beside its entity: its entry in `state.players`, and the params for its own client alone. */
+export class PlayerListing {
   readonly own: OwnParams;
   private readonly info: PlayerInfo;
-  /** As in `info`, which is slower to read. */
+  /** A copy of `info.team`, because a schema's getter is slower to read. */
   private team: number;
   private readonly stopInfo: () => void;
   private stopOwn: (() => void) | undefined;
@@ -27,7 +28,7 @@ export class Listing {
     this.team = teamIndex;
     this.own = new OwnParams(ownMap, name);
     this.stopInfo = mirror.trackParams(entity.population, entity.id, "room", this.info);
-    state.players!.set(name, this.info);
+    state.players.set(name, this.info);
   }
 
   /** Before a patch. `viewer` is its client, while that is connected. */
@@ -43,6 +44,6 @@ export class Listing {
   remove(): void {
     this.stopOwn?.();
     this.stopInfo();
-    this.state.players!.delete(this.entity.name);
+    this.state.players.delete(this.entity.name);
   }
 }

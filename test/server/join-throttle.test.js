@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { turnstile } from "../../dist/src/server/guards/turnstile.js";
+import { joinThrottle } from "../../dist/src/server/guards/join-throttle.js";
 
-describe("The turnstile for joins", () => {
+describe("The throttle for joins", () => {
   const upTo = (count) => Array.from({ length: count }, (_, i) => i);
 
   it("lets eight through in each turn of the event loop, in order, and the next at once when it is idle", async () => {
-    const [inTurn, done] = [turnstile(), []];
+    const [inTurn, done] = [joinThrottle(), []];
     for (const i of upTo(20)) inTurn(() => done.push(i));
     for (const count of [8, 16, 20, 20]) {
       assert.deepEqual(done, upTo(count));
@@ -17,7 +17,7 @@ describe("The turnstile for joins", () => {
   });
 
   it("keeps no more than 1,024 waiting", () => {
-    const [inTurn, done] = [turnstile(), []];
+    const [inTurn, done] = [joinThrottle(), []];
     for (const i of upTo(2000)) inTurn(() => done.push(i));
     assert.deepEqual(done, upTo(2000 - 1024));
   });
