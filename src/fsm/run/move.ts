@@ -11,11 +11,6 @@ export function scopeOf(target: State, run: Pick<Run, "isActive" | "activeChild"
   return run.activeChild(ancestor);
 }
 
-/** `scopeOf` for a transition of the active state `source`, with a shortcut for a move between siblings. */
-export function scopeFrom(source: State, target: State, run: Run): State {
-  return source.parent === target.parent && source.parent?.initial !== undefined ? source : scopeOf(target, run);
-}
-
 /** Where a `pop` or `revert` listed in `state` returns to, if there is anything to return to. */
 export function returnTarget(kind: "pop" | "revert", state: State, run: Pick<Run, "store" | "id">): State | undefined {
   const { previousSlot, stackSlot } = state.parent!;

@@ -4,7 +4,7 @@ import type { Fault, Self } from "../types.js";
 import { consumeTrigger } from "./choose.js";
 import { NEVER } from "../store/due.js";
 import { type Cause, explain } from "../explain/explain.js";
-import { move, perform, returnTarget, scopeFrom, scopeOf } from "./move.js";
+import { move, perform, returnTarget, scopeOf } from "./move.js";
 import { execute, type Instruction } from "./program.js";
 import { Status, type Store } from "../store/store.js";
 
@@ -168,7 +168,7 @@ export class Run {
     const returns = kind === "pop" || kind === "revert";
     choice.transition = transition;
     choice.target = returns ? (returnTarget(kind, source, this) ?? source.parent!.initial) : target;
-    choice.left = returns ? source : target === undefined ? undefined : scopeFrom(source, target, this);
+    choice.left = returns ? source : target === undefined ? undefined : scopeOf(target, this);
     choice.cause = this.store.listeners.transitions.hasListener(this.id)
       ? explain(transition, target, this)
       : undefined;
