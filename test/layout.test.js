@@ -1,8 +1,32 @@
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import { ESLint } from "eslint";
 import { ROOT } from "./support/files.js";
 
 const eslint = new ESLint({ cwd: ROOT });
+
+const SOURCES = ["src", "rooms", "loadtest"]
+  .flatMap((folder) => readdirSync(join(ROOT, folder), { recursive: true, withFileTypes: true }))
+  .filter((entry) => entry.isFile())
+  .map(({ parentPath, name }) => relative(ROOT, join(parentPath, name)));
+
+describe("The source", () => {
+  it("has about twenty files in a folder, at most", () => {
+    const counts = new Map();
+    for (const file of SOURCES) counts.set(dirname(file), (counts.get(dirname(file)) ?? 0) + 1);
+    assert.ok(counts.has(join("src", "fsm", "run")));
+    assert.deepEqual(
+      [...counts].filter(([, count]) => count > 22),
+      [],
+    );
+  });
+
+  it("mentions editions in eight files, at most", () => {
+    const files = SOURCES.filter((file) => /edition/i.test(readFileSync(join(ROOT, file), "utf8")));
+    assert.ok(files.length > 0 && files.length <= 8, `These mention editions: ${files.join(", ")}`);
+  });
+});
 
 describe("The linter refuses", () => {
   for (const [what, filePath, code, message] of [
