@@ -92,6 +92,7 @@ export interface Behaviour<N extends Names = Names> {
   onExit?(self: Self<N>, argument: any): void;
 }
 
+/** @inline */
 export interface TaskInput<N extends Names = Names, Owner = any> {
   /** A copy, as of the end of the step in which the state was entered. */
   params: Readable<N>;

@@ -10,11 +10,13 @@ import { clearPoint } from "../entities/placement.js";
 import { aimAt } from "./targets.js";
 import * as steering from "../movement/steering.js";
 
+/** @inline */
 export interface Alert {
   trigger: string;
   radius: number;
 }
 
+/** @inline */
 export interface SpawnNpcs {
   kind: string;
   count?: number;
@@ -26,6 +28,7 @@ export interface SpawnNpcs {
   params?: Record<string, Value>;
 }
 
+/** @inline */
 export interface Send {
   /** A ref, `match`, a group, or the name of objects in the map. */
   to: number | string;

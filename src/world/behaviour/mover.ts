@@ -5,7 +5,10 @@ import { type Point, TOP_OF_SKY, wholeSpeed } from "../movement/movement.js";
 import { placeBody, respawn } from "../movement/physics.js";
 import * as steering from "../movement/steering.js";
 
-/** An axis that is left out keeps its speed. */
+/**
+ * An axis that is left out keeps its speed.
+ * @inline
+ */
 export interface Velocity {
   x?: number;
   y?: number;

@@ -14,12 +14,14 @@ interface Blow {
   angle?: number | "toTarget";
 }
 
+/** @inline */
 export interface Strike extends Blow {
   reach: number;
   /** To all sides, and not only ahead. */
   around?: boolean;
 }
 
+/** @inline */
 export interface Shoot extends Blow {
   speed: number;
   range: number;
