@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { worldActions } from "../dist/src/world/behaviour/actions.js";
 import { SENSES } from "../dist/src/world/behaviour/senses.js";
 import { ROOT, write } from "./support/files.js";
-import { CLI, run, serve, stopAll, tickstate } from "./support/processes.js";
+import { run, serve, stopAll, tickstate, tickstateIn } from "./support/processes.js";
 import { project, typeCheck } from "./support/project.js";
 import { HERO, unityProject } from "./support/unity.js";
 
@@ -28,37 +28,37 @@ describe("The docs", () => {
   for (const page of PAGES) {
     it(`${page} has samples and links that work`, async () => {
       const folder = project(page === "docs/unity.md" ? unityProject(HERO) : {});
-      const node = async (...args) => {
-        const { code, stdout, output } = await run(process.execPath, args, { cwd: folder });
-        assert.equal(code, 0, `${args.join(" ")}\n${output}`);
+      const succeed = async (running) => {
+        const { code, stdout, output } = await running;
+        assert.equal(code, 0, output);
         return stdout;
       };
+      const command = (...args) => succeed(tickstateIn(folder, ...args));
       const saved = new Set();
       for (const [, language, text] of read(page).matchAll(/^```(\w+)\n([^]*?)^```/gm)) {
         const [, name, appends] = /^(?:#|\/\/) ([\w./]+\.\w+)(, at the end)?\n/.exec(text) ?? [];
         if (name) write({ [name]: appends ? (old) => old + text : text }, folder);
         if (language === "yaml") saved.add(name ?? assert.fail(`This sample has no name:\n${text}`));
-        if (language === "ts")
-          assert.equal((await typeCheck(write({ "sample.ts": text }, folder), "sample.ts")).output, "");
+        if (language === "ts") assert.equal(typeCheck(write({ "sample.ts": text }, folder), "sample.ts").output, "");
         if (language === "js") {
           write(
             { "sample.js": text.replaceAll("http://127.0.0.1:2567", server.url).replace(/listen\(\d+/, "listen(0") },
             folder,
           );
           assert.equal(
-            await node("sample.js"),
+            await succeed(run(process.execPath, ["sample.js"], { cwd: folder })),
             [...text.matchAll(/\/\/ prints (.*)/g)].map(([, line]) => `${line}\n`).join(""),
           );
         }
-        for (const [, command] of language === "sh"
+        for (const [, line] of language === "sh"
           ? text.matchAll(/^npx tickstate ((?:init|check|test|diagram|import) [^#\n]*)/gm)
           : []) {
-          await node(CLI, ...command.trim().split(" "));
+          await command(...line.trim().split(" "));
         }
       }
-      if (saved.size > 0) await node(CLI, "check", ...saved);
+      if (saved.size > 0) await command("check", ...saved);
       const tests = [...saved].filter((name) => name.endsWith(".test.yaml"));
-      if (tests.length > 0) await node(CLI, "test", ...tests);
+      if (tests.length > 0) await command("test", ...tests);
       for (const [, link] of read(page).matchAll(/\]\((?!http|#)([^)#]+)/g))
         assert.ok(existsSync(join(ROOT, dirname(page), link)), link);
     });

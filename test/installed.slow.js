@@ -71,7 +71,7 @@ for (const [how, install] of Object.entries(INSTALLS)) {
         door.goto(0, "shot");
         // @ts-expect-error
         await server.host({}, { prot: 1 });`;
-      assert.equal((await typeCheck(write({ "use.ts": use }, folder), "use.ts")).output, "");
+      assert.equal(typeCheck(write({ "use.ts": use }, folder), "use.ts").output, "");
     });
 
     it("writes the C# classes", async () => {

@@ -1,112 +1,27 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { findMax } from "../../dist/loadtest/measure.js";
-import { htmlReport } from "../../dist/loadtest/report.js";
-import { arenaWith, write } from "../support/files.js";
-import { CLI, run, serve, start, stopAll, tickstate, TOKEN } from "../support/processes.js";
+import { write } from "../support/files.js";
+import { tickstate } from "../support/processes.js";
 import { smallFolder } from "../support/small-game.js";
-import { until } from "../support/wait.js";
 
-const BRIEFLY = ["--seconds=1", "--warmup=0.5", "--clients=4"];
-
+// The runs that measure take real time, and are in loadtest.slow.js.
 describe("tickstate loadtest", () => {
-  afterEach(stopAll);
-
-  it("sweeps a folder beside the baseline, and writes its reports", async () => {
-    const [json, html] = ["r.json", "r.html"].map((name) => join(write({}), name));
-    const { code, stdout } = await tickstate(
-      "loadtest",
-      arenaWith({ "room.yaml": (text) => text.replace("tickRate: 30", "tickRate: 40") }, "mine"),
-      ...BRIEFLY,
-      "--rooms=2",
-      "--npcs=200,400",
-      "--baseline=200",
-      `--json=${json}`,
-      `--html=${html}`,
-    );
-    const { results } = JSON.parse(readFileSync(json, "utf8"));
-    assert.deepEqual(
-      [code, results.map(({ label, npcs, errors }) => [label, npcs, errors])],
-      [
-        0,
-        [
-          ["mine", 200, []],
-          ["mine", 400, []],
-          ["baseline", 200, []],
-        ],
-      ],
-    );
-    for (const { server, bytesPerClient, latencyMs, inView } of results) {
-      assert.ok(
-        [
-          server.tickMs.p99,
-          server.cpuMsPerTick,
-          server.transitionsPerSecond,
-          server.phaseMs.machines,
-          bytesPerClient,
-          latencyMs.p50,
-        ].every((value) => value > 0),
-      );
-      assert.ok(inView > 80 && inView < 130, String(inView));
-    }
-    assert.match(stdout, /Tick p99, ms +[\d.]+ +[\d.]+ +[\d.]+\n/);
-    assert.match(stdout, /Ticks a second +40 +40 +40\n/);
-    assert.match(readFileSync(html, "utf8"), /for 1 s after 0.5 s of warm-up, with seed 1[^]*The baseline is a stock/);
-    assert.doesNotMatch(readFileSync(html, "utf8"), /<script|<link|src=/);
-    assert.doesNotMatch(htmlReport([{ ...results[0], label: "<b>" }], ["<b>"], "<b>"), /<b>/);
-  });
-
   it("refuses, before measuring, what it could not measure or write", async () => {
     const folder = write({});
     for (const [args, message] of [
       [[smallFolder({}), "--npcs=2000"], /has no NPC spawn to multiply/],
       [[smallFolder({}), "--find-max"], /leave out --find-max/],
       [[smallFolder({ maxPlayers: 3 })], /seats 3. For 4 clients, give --rooms 2/],
+      [["--server=s.ts"], /--server needs --room/],
+      [["--room=mine"], /--room goes with/],
       [["--npcs=1,000"], /Write a thousand as 1000/],
       [[`--html=${folder}`], /is a folder/],
       [[`--html=${folder}/r`, `--json=${folder}/r`], /the same file/],
     ]) {
-      const { code, stderr } = await tickstate("loadtest", ...args, ...BRIEFLY);
+      const { code, stderr } = await tickstate("loadtest", ...args, "--clients=4");
       assert.deepEqual([code, stderr.includes("joining")], [1, false]);
       assert.match(stderr, message);
     }
-  });
-
-  it("is not put off by what other code sends to the parent process", async () => {
-    const folder = arenaWith({
-      "room.yaml": (text) => `${text}module: code.mjs\n`,
-      "code.mjs": 'process.send?.("ready"); process.send?.({ type: "axm:action" }); export const actions = {};',
-    });
-    const { code, stdout } = await tickstate("loadtest", folder, ...BRIEFLY, "--npcs=10");
-    assert.deepEqual([code, /Errors +(\d+)/.exec(stdout)?.[1]], [0, "0"]);
-  });
-
-  it("measures a server that is already running, and exits 1 past a budget", async () => {
-    const { url } = await serve();
-    const env = { ...process.env, TICKSTATE_ADMIN_TOKEN: TOKEN };
-    const { code, stdout } = await run(
-      process.execPath,
-      [CLI, "loadtest", `--url=${url}`, ...BRIEFLY, "--budget-bytes=10", "--budget-p99=10000"],
-      { env },
-    );
-    assert.deepEqual([code, stdout.match(/Budget missed at 15 NPCs: \w+/g)], [1, ["Budget missed at 15 NPCs: bytes"]]);
-  });
-
-  it("leaves no process behind when it is killed", async () => {
-    const test = start(process.execPath, [CLI, "loadtest", "--npcs=10", "--clients=1", "--seconds=30"]);
-    await until(() => test.stderr.includes("warming up"));
-    const processes = async () =>
-      (await run("ps", ["-A", "-o", "pid=,ppid=,stat="])).stdout
-        .trim()
-        .split("\n")
-        .map((line) => line.trim().split(/ +/));
-    const children = (await processes()).filter(([, parent]) => Number(parent) === test.child.pid).map(([pid]) => pid);
-    assert.equal(children.length, 2);
-    test.child.kill("SIGKILL");
-    await until(
-      async () => !(await processes()).some(([pid, , state]) => children.includes(pid) && !state.startsWith("Z")),
-    );
   });
 
   it("searches to within a tenth of the most that holds", async () => {

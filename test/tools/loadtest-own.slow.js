@@ -75,8 +75,6 @@ describe("tickstate loadtest with a bot of one's own", () => {
   });
 
   for (const [what, files, args, message] of [
-    ["no room", {}, ["--server=s.ts"], /--server needs --room/],
-    ["a room without a server", {}, ["--room=mine"], /--room goes with/],
     ["an entry that throws", { "s.ts": '\nthrow new Error("no");' }, OWN, /s.ts:2: error: Cannot load/],
     ["an entry that never listens", { "s.ts": "export {};" }, OWN, /ended without listening/],
     ["a module that is no bot", { "b.ts": "export const a = 1;" }, OWN, /b.ts exports no bot/],
