@@ -20,6 +20,11 @@ describe("What blocks", () => {
     ["tiles with solid as 1 and 0", { layers: [ground()], tilesets: tiles({ solid: 1 }, { solid: 0 }) }, ".... ##.."],
     ["a layer with solid as 1", { layers: [sky(), ground(marked({ solid: 1 }))] }, ".... ####"],
     [
+      "an image layer marked solid",
+      { layers: [{ type: "imagelayer", ...marked({ solid: true }) }, ground()] },
+      ".... ####",
+    ],
+    [
       "a solid rectangle",
       { layers: [sky(), objects("Walls", [{ ...floor, ...marked({ solid: true }) }])] },
       ".... ##..",

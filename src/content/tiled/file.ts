@@ -8,7 +8,7 @@ import { fromXml } from "./xml.js";
 
 export const MAX_MAP_BYTES = 16 * 1024 * 1024;
 
-/** What to do about a file of some program that is empty, cannot be parsed, or has a wrong value. */
+/** The remedies to suggest for an exported file that is empty, cannot be parsed, or has a wrong value. */
 export type Remedies = Record<"empty" | "broken" | "wrong", string>;
 
 const TILED: Remedies = {
@@ -17,7 +17,7 @@ const TILED: Remedies = {
   wrong: "Open it in Tiled and save it again.",
 };
 
-/** Tiled's XML, or any editor's JSON. Lines are only looked for when one is asked for, and then only once. */
+/** Tiled's XML, or any editor's JSON. Line numbers are worked out only when one is first needed. */
 export class ExportedFile {
   private outline: JsonOutline | undefined;
   private lineStarts: number[] | undefined;
@@ -26,7 +26,7 @@ export class ExportedFile {
     readonly file: string,
     readonly data: unknown,
     private readonly text: string,
-    readonly isXml: boolean,
+    private readonly isXml: boolean,
     private readonly sources: Sources,
     private readonly remedies: Remedies,
   ) {}
@@ -34,7 +34,7 @@ export class ExportedFile {
   static read(file: string, sources: Sources, namedAt?: SourceLocation, remedies = TILED): ExportedFile | undefined {
     const text = sources.readText(file, MAX_MAP_BYTES, namedAt);
     if (text === undefined) return undefined;
-    // Not by the name: Tiled saves either format under whatever name it is given.
+    // Go by the content, since Tiled saves either format under any extension.
     const isXml = /^\s*</.test(text);
     const broken = (line: number | undefined, why: string) =>
       sources.error({ file, line }, `Broken ${isXml ? "XML" : "JSON"}: ${why.replace(/\.$/, "")}.`, remedies.broken);
@@ -53,7 +53,7 @@ export class ExportedFile {
     return validate(schema, data, (inner) => this.locationOf([...path, ...inner]), this.sources, this.remedies.wrong);
   }
 
-  /** The place of the deepest part of `path` that is there. */
+  /** The location of the value at `path`, or of its nearest parent that exists. */
   locationOf(path: PropertyKey[]): SourceLocation {
     return { file: this.file, line: this.isXml ? this.xmlLine(path) : this.jsonPart(path).line };
   }

@@ -58,8 +58,8 @@ export function readMap(
   const tilesets = new Tilesets(map.tilesets, file, sources);
   const sets = [...new Set(tilesets.sets)].filter((set) => set !== undefined);
   const allLayers = readLayers(map.layers, file, sources);
-  // The marks on XML's image layers have never counted, and what blocks must not change.
-  const layers = allLayers.filter(({ layer }) => !file.isXml || layer.type !== "imagelayer");
+  // An image layer is only drawn, so its marks have no say in what blocks.
+  const layers = allLayers.filter(({ layer }) => layer.type !== "imagelayer");
   const objects = readObjects(layers, file, tilesets, sources);
   const spawns = readSpawns(objects, kinds, isTop, sources);
   if (solid && !checkNames(solid, layers, sources)) return undefined;
@@ -106,7 +106,7 @@ export function readMap(
 }
 
 function checkNames(solid: NonNullable<MapSettings["solid"]>, layers: PlacedLayer[], sources: Sources): boolean {
-  const known = new Set(layers.filter(({ layer }) => layer.type !== "imagelayer").map(({ layer }) => layer.name));
+  const known = new Set(layers.map(({ layer }) => layer.name));
   const unknown = solid.filter(({ name }) => !known.has(name));
   for (const { name, location } of unknown) {
     sources.error(location, `The map has no tile layer, object layer or group ${quote(name)}.`, suggest(name, known));
