@@ -3,9 +3,9 @@ import { importModule, Sources } from "../src/content/internal.js";
 import { fraction, mix } from "../src/fsm/internal.js";
 
 export interface BotContext {
-  /** From 0, across all rooms. */
+  /** The bot's number, counted from 0 across all rooms. */
   index: number;
-  /** From 0 up to 1, by the seed and the index. */
+  /** A number from 0 up to 1. The sequence depends on the run's seed and the bot's index. */
   random(): number;
 }
 

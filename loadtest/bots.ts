@@ -34,7 +34,7 @@ export interface BotReport {
   latencyMs: { p50?: number; p99?: number };
   inView?: number;
   errors: string[];
-  /** Of one core. */
+  /** The bots' CPU use, as a share of one core. */
   cpuShare: number;
   lateFrameShare: number;
 }
@@ -52,7 +52,7 @@ function addError(error: unknown): void {
   if (period.errors.length < MAX_ERRORS) period.errors.push(String(error));
 }
 
-/** With the place in the bot's module, which its message alone would not give. */
+/** Records an error with its location in the bot's module, which its message alone would not give. */
 function addThrown(error: unknown): void {
   addError(error instanceof Error ? error.stack!.split("\n", 2).join(" ").replace(/ +/g, " ") : error);
 }

@@ -16,7 +16,7 @@ export function isGame({ state }: Room): boolean {
   return state?.buttons?.[0] === "cancel" && state.tickRate !== undefined;
 }
 
-/** The classes of a game. There are none to be had from a server that does not serve the page. */
+/** The classes of a game. Empty if the server does not serve the page. */
 export async function fetchClasses(url: string, game: string): Promise<string[]> {
   const response = await fetch(
     `${url.replace(/^ws/, "http").replace(/\/$/, "")}/games/${encodeURIComponent(game)}.json`,
@@ -55,7 +55,7 @@ function fireAny(room: Room, commands: Command[], { random }: BotContext): void 
   );
 }
 
-/** A steady walker's `x` is not sent again, so a bot that went by that alone would not know that it had strayed. */
+/** The bot's position now. The server does not resend the `x` of a steady walker, so it is extrapolated. */
 function positionOf({ state, sessionId }: Room): { x: number; y: number } | undefined {
   const { entities, tick, tickRate } = state as GameState;
   const me = entities?.get(sessionId);

@@ -11,15 +11,15 @@ export interface Plan extends Omit<BotOptions, "url"> {
 
 export interface Result extends Omit<BotReport, "cpuShare" | "lateFrameShare"> {
   label: string;
-  /** In each room. */
+  /** NPCs in each room. */
   npcs?: number;
   clients: number;
   rooms: number;
   seconds: number;
   tickRate?: number;
-  /** From asking for the first room to being in it. */
+  /** The time from asking for the first room to being in it. */
   createMs: number;
-  /** If so, the figures understate what the server holds, and the latency is partly the bots' own. */
+  /** If the bots fell behind, the figures understate what the server holds, and the latency is partly their own. */
   botsWereTheLimit: boolean;
   botCpuShare: number;
   /** Absent for a server that gives no figures. */
@@ -28,7 +28,7 @@ export interface Result extends Omit<BotReport, "cpuShare" | "lateFrameShare"> {
 
 /** A figure that the server cannot give is absent. Ticks are timed by `runTicks`. */
 interface ServerFigures extends Partial<Pick<Stats, "tickMs" | "phaseMs" | "droppedTicks" | "faults">> {
-  /** All threads of the process, over the ticks of all rooms. */
+  /** The CPU time of all the process's threads, divided by the ticks of all rooms. */
   cpuMsPerTick?: number;
   cpuShare: number;
   transitionsPerSecond?: number;

@@ -21,7 +21,7 @@ process.once("beforeExit", () => fail(`${entry} ended without listening. Name th
 const { listen } = Server.prototype;
 Server.prototype.listen = function (this: Server, ...args: unknown[]) {
   this.once("listening", () => {
-    // Later, so that the transport has had its own turn.
+    // Deferred, so that the transport's own listener runs first.
     setImmediate(() => {
       if (this.listenerCount("upgrade") > 0) announce((this.address() as { port: number }).port);
     });

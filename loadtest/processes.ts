@@ -4,7 +4,7 @@ import { on, once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Stats } from "../src/server/internal.js";
 
-/** A child process that answers messages. Each of ours exits when its parent goes, however that happens. */
+/** A child process that answers messages. It exits when its parent does, even if the parent is killed. */
 export class Child {
   private readonly process: ChildProcess;
   private readonly exit: Promise<unknown>;
@@ -36,7 +36,7 @@ export class Child {
     return reply;
   }
 
-  /** Hears each line of standard error. */
+  /** Calls the listener with each line of standard error. */
   onLog(listener: (line: string) => void): void {
     createInterface({ input: this.process.stderr! }).on("line", listener);
   }

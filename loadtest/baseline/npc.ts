@@ -13,7 +13,7 @@ export class Npc {
   readonly machine = new StateMachine(this as unknown as GameEntity);
   x: number;
   ticksInState = 0;
-  /** Of the nearest player in sight. */
+  /** The x of the nearest player in sight. */
   targetX: number | undefined;
   cell = -1;
   private readonly leftWall: number;

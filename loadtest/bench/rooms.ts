@@ -10,7 +10,7 @@ import { figure, formatTable } from "../table.js";
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const BASELINE = new URL("../baseline/server.js", import.meta.url);
 
-/** The arena's. */
+/** The arena's rates. */
 const [TICK_RATE, PATCH_EVERY] = [30, 2];
 
 interface Load {
@@ -49,7 +49,7 @@ if (!(rounds >= 1 && seconds >= 1)) throw new Error("--rounds and --seconds take
 /** `checkout` is a built copy of this project, or undefined for the baseline. */
 async function run(checkout: string | undefined, { npcs, ...load }: Load): Promise<Result> {
   const flags = ["--port=0", `--npcs=${npcs}`, "--seed=1"];
-  // A run past capacity is measured, not turned away. The first release has no such flag, and turns nobody away.
+  // A run past capacity is measured, not turned away.
   const env = { TICKSTATE_OVERLOAD_SECONDS: "0" };
   const server = await (checkout === undefined
     ? startServer(BASELINE, [npcs, TICK_RATE, PATCH_EVERY].map(String))

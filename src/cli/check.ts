@@ -43,7 +43,7 @@ export async function check(paths: string[], { module }: { module?: string }): P
     const found = isFolder(path) ? filesIn(path, /\.(ya?ml|jsonc?)$/i) : [path];
     if (found.length === 0)
       sources.error({ file: path }, "There is no game or machine here.", "Name a folder with YAML or JSON files.");
-    // Games first: one may use files outside its own folder.
+    // Check games first, since a game may use files outside its own folder.
     const rooms = found.filter(isRoomFile);
     for (const room of rooms) await checkInGame(room);
     for (const file of found) {
@@ -102,7 +102,7 @@ async function checkAlone(file: string, inFolder: boolean, module: string | unde
   if (inFolder && isJson && !isOurs && trial.problems[0]?.line === undefined) return undefined;
 
   const scope = await scopeFor(file, module, sources);
-  // Without it, every name in it would be one more error.
+  // Stop if the game's code did not load: each use of its names would be a false error.
   if (!scope) return undefined;
   // Only the check of its whole game can tell that a param is unused.
   const ofCases = { ...scope, isReadElsewhere: () => true };

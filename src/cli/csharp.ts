@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { shipped } from "./paths.js";
 
-/** The same in any namespace, so that a change of namespace leaves no second copy. */
+/** The file's name does not depend on the namespace, so a change of namespace leaves no second copy. */
 const FILE = "Tickstate.cs";
 const GENERATOR_HEADER = /^\/\/ GENERATED USING @colyseus\/schema /m;
 const IDENTIFIER = /^[\p{L}_][\p{L}\p{Nd}_]*$/u;

@@ -45,7 +45,7 @@ export function animate(
   for (const leaf of kind.model.states.filter(({ isLeaf }) => isLeaf)) {
     const owner = selfAndAncestors(leaf).find(({ name, parent }) => parent && find(name, poses.get(name)));
     if (!owner) continue;
-    // A state inside a region says more than one that holds all the regions.
+    // The animation of a state inside a region wins over that of a state which holds the regions.
     const rank = selfAndAncestors(owner.parent).filter(({ parallel }) => parallel).length;
     states.push([leaf.name, { animation: use(find(owner.name, poses.get(owner.name))!), rank }]);
   }
@@ -58,12 +58,12 @@ export function animate(
   return { animations, states, still: use(still ?? first), moving: use(moving ?? first) };
 }
 
-/** A state and all that hold it, from the inside out. */
+/** A state, then its parent, and so on up to the root. */
 function selfAndAncestors(state: State | undefined): State[] {
   return state ? [state, ...selfAndAncestors(state.parent)] : [];
 }
 
-/** The sheet's tags and the room file's animations, by their plain names. */
+/** The sheet's tags and the room file's animations, by their normalized names. */
 function readClips(kind: KindLook, sheet: SlicedSheet, sources: Sources): Map<string, Clip> {
   const tags = new Map([...sheet.tags].map(([name, clip]) => [normalize(name), clip]));
   const entries = Object.entries(kind.look.animations).map(([name, written]) => ({

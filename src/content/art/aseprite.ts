@@ -84,13 +84,13 @@ export function readAseprite(
   return { frames, tags };
 }
 
-/** Older releases wrote the image's whole path on the artist's machine. */
+/** Some versions of Aseprite write the image's absolute path on the artist's machine. */
 function findImage(sheet: string, written: string): string {
   const path = resolveBeside(sheet, written);
   return win32.isAbsolute(written) && !existsSync(path) ? resolveBeside(sheet, win32.basename(written)) : path;
 }
 
-/** As in Aseprite, each way of a ping-pong counts as one repeat, and the frame at a turn is shown once. */
+/** As in Aseprite, each pass of a ping-pong counts as one repeat, and the frame at a turn is shown once. */
 function clipOf({ from, to, direction, repeat }: z.output<typeof tag>): Clip {
   const first = Array.from({ length: to - from + 1 }, (_, index) => from + index);
   if (direction.endsWith("reverse")) first.reverse();

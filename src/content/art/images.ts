@@ -21,7 +21,7 @@ export interface ArtFile {
   bytes: Buffer;
 }
 
-/** `index` is its place in the art's list of images. */
+/** `index` is its position in the art's list of images. */
 export interface Image {
   index: number;
   width: number;

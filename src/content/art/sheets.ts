@@ -33,7 +33,7 @@ export function readSheets(
     const { scale, faces, anchor, fps } = look;
     const turns = look.turns && room.room.world === "top";
     const frames = sheet.frames.map(({ whole, ...frame }): Sheet["frames"][number] => {
-      // What turns has its middle on the body's.
+      // A sprite that rotates is centred on the middle of the body.
       const { x, y } = anchor ?? { x: whole.width / 2, y: turns ? (whole.height + height / scale) / 2 : whole.height };
       return { ...frame, ms: fps ? 1000 / fps : frame.ms, left: frame.left - x, top: frame.top - y };
     });

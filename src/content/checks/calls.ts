@@ -10,7 +10,7 @@ const WITHOUT_BODY = [...MATCH_ONLY, "spawn", "send"];
 const WITHOUT_MOVEMENT = [...WITHOUT_BODY, "respawn", "alert", "despawn", "setTarget", "setHome", "team"];
 const MOVING = Object.keys(worldActions).filter((name) => !WITHOUT_MOVEMENT.includes(name));
 /** The actions that take an `angle`. */
-export const AIMED = ["shoot", "strike"];
+const AIMED = ["shoot", "strike"];
 
 /** A machine's uses of the world's actions. The game's own code may have taken over a name. */
 export function worldCalls({ model }: Machine, code: Code | undefined): Call[] {
@@ -149,7 +149,7 @@ class CallCheck {
     return meanings.length > 1;
   }
 
-  /** Each value must be declared in one of these tables at least, and have its type wherever it is. */
+  /** Each value must be declared in at least one table, and have the right type in every table that declares it. */
   private checkValues(values: unknown, tables: Map<string, Variable>[], missing: string, remedy: string): void {
     for (const [name, value] of Object.entries(values ?? {})) {
       const location = this.sources.locationOf([values!, name]) ?? this.locationOf();

@@ -64,7 +64,7 @@ export class GameNames {
       this.sources.error(location, `Unknown team ${quote(name)}.`, suggest(name, this.teams));
   }
 
-  /** The map's objects are left out, since they clash only where a machine names one. */
+  /** Reports names with two meanings, and unknown teams. A map's object clashes only where a machine names it. */
   checkRoomFile({ room, locationOf }: CheckedRoom): void {
     const check = (name: string, path: PropertyKey[]) => {
       const meanings = this.meaningsOf(name).slice(0, this.places.has(name) ? -1 : undefined);

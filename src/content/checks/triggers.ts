@@ -12,41 +12,26 @@ const FIRED_ON: Record<Role, string[]> = {
   match: ["joined", "left"],
 };
 
-/** The fields that a kind declares for the triggers that the world fires on it. */
-export function worldFields({ role, machine }: LoadedKind, sources: Sources) {
-  return FIRED_ON[role].flatMap((trigger) =>
-    [...(machine.model.triggers.get(trigger)?.fields ?? [])].map(([field, { boolean }]) => ({
-      trigger,
-      field,
-      boolean,
-      isGiven: Object.hasOwn(WORLD_TRIGGERS[trigger], field),
-      location: locationOfField(machine, trigger, field, sources),
-    })),
-  );
-}
+/** Checks the fields that a kind declares for the triggers that the world fires on it. */
+export function checkWorldTriggers({ role, machine }: LoadedKind, { kinds }: GameNames, sources: Sources): void {
+  const sends = kinds.flatMap(({ machine }) => machine.model.calls.filter(({ name }) => name === "send"));
+  const isSent = (trigger: string, field: string) =>
+    sends.some(({ argument }) => Object(argument).trigger === trigger && field in Object(Object(argument).with));
 
-export function checkWorldTriggers(kind: LoadedKind, { kinds }: GameNames, sources: Sources): void {
-  const sent = kinds.flatMap(({ machine }) => machine.model.calls.filter(({ name }) => name === "send"));
-  for (const { trigger, field, boolean, isGiven, location } of worldFields(kind, sources)) {
+  for (const trigger of FIRED_ON[role]) {
     const given = WORLD_TRIGGERS[trigger];
-    if (isGiven && boolean !== (typeof given[field] === "boolean")) {
-      sources.error(
-        location,
-        `The world sets ${trigger}.${field} to a ${typeof given[field]}.`,
-        `Start it at ${given[field]}.`,
-      );
-    } else if (!isGiven) {
-      const isSent = sent.some(
-        ({ argument }) => Object(argument).trigger === trigger && field in Object(Object(argument).with),
-      );
-      if (isSent) continue;
-      // A field unlike any of the world's may be for the machine's own firings.
-      const remedy = suggest(field, Object.keys(given));
-      sources[remedy.startsWith("Did") ? "error" : "warn"](
-        location,
-        `The world gives ${trigger} no field ${quote(field)}.`,
-        remedy,
-      );
+    for (const [field, { boolean }] of machine.model.triggers.get(trigger)?.fields ?? []) {
+      const location = locationOfField(machine, trigger, field, sources);
+      if (Object.hasOwn(given, field)) {
+        if (boolean === (typeof given[field] === "boolean")) continue;
+        const message = `The world sets ${trigger}.${field} to a ${typeof given[field]}.`;
+        sources.error(location, message, `Start it at ${given[field]}.`);
+      } else if (!isSent(trigger, field)) {
+        // Only warn if it resembles none of the world's fields: the machine may fire the trigger with it.
+        const remedy = suggest(field, Object.keys(given));
+        const report = remedy.startsWith("Did") ? "error" : "warn";
+        sources[report](location, `The world gives ${trigger} no field ${quote(field)}.`, remedy);
+      }
     }
   }
 }

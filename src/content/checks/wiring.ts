@@ -6,7 +6,7 @@ import type { SourceLocation, Sources } from "../source/sources.js";
 
 /* Checks of the names by which machines, the world and the map reach each other. */
 
-/** A name one letter from these, such as `spawned` or `targets`, is no slip. */
+/** A name one letter from these senses, such as `spawned` or `targets`, is a real word and not a typo. */
 const EXACT_MATCH_SENSES = ["spawner", "target", "targetX", "targetY", "immune"];
 
 export function checkSenses({ model, definition }: Machine, buttons: string[], sources: Sources): void {
@@ -41,7 +41,7 @@ export function checkSenses({ model, definition }: Machine, buttons: string[], s
   }
 }
 
-/** For an NPC, which a client has only while it is in view. */
+/** Refuses an NPC's param that is synced to the whole room, since a client has an NPC only while it is in view. */
 export function checkSync(kind: string, { model, definition }: Machine, sources: Sources): void {
   for (const [{ name }, scope] of model.synced) {
     if (scope !== "room") continue;
@@ -95,7 +95,7 @@ export function checkMessages(machines: Machine[], sources: Sources): void {
   for (const { definition } of machines) visit(definition);
 }
 
-/** The params that a spawn sets, as the machine's types. Maps may carry properties for other tools, hence the warning. */
+/** Converts a spawn's properties to params. An unknown one is only a warning, since it may be for another tool. */
 export function spawnParams(
   given: [string, unknown][],
   machines: Machine[],

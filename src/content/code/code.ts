@@ -23,7 +23,7 @@ interface LoadedModule {
   exports: Exports;
   code: Code;
   browserSource?: string;
-  /** Its code together with that of a shared module. */
+  /** Its code merged with that of each shared module, cached so that the object stays the same. */
   merged: WeakMap<LoadedModule, Code>;
 }
 
@@ -31,7 +31,7 @@ const TABLES = ["actions", "guards", "behaviours", "tasks"] as const;
 const HOOKS = ["onJoin", "onLeave"] as const;
 const SERVER_ONLY = ["tasks", ...HOOKS];
 
-/** A module runs again only when its files change, since a world takes other objects for other code. */
+/** The last load of each module. It is reused until a file changes, since a world treats new objects as new code. */
 const latest = new Map<string, LoadedModule | undefined>();
 
 /** Undefined if either has an error. */
@@ -107,7 +107,7 @@ async function load({ path, location }: NamedFile, sources: Sources): Promise<Lo
     return last;
   }
 
-  // Node's own copy shares its variables with a program that imports the same file, but Node never runs it again.
+  // A plain import shares variables with a program that imports the same file. It works once: Node caches it.
   const isFirstScript = !latest.has(key) && /\.[cm]?js$/i.test(path) && textOf(path) !== undefined;
   const loading = new SourcesWithTexts();
   const exported = await (isFirstScript ? importWithNode : importModule)(path, loading, location);

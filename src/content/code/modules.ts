@@ -33,7 +33,7 @@ export async function importModule(
   return runCode(code).catch((thrown) => reportThrow(thrown, file, sources));
 }
 
-/** The same for a JavaScript file that exists, by a plain `import()`. It is compiled only to learn its files. */
+/** Like `importModule`, but by a plain `import()`. The file must exist, and is compiled only to list its imports. */
 export async function importWithNode(
   file: string,
   sources: Sources,
@@ -66,7 +66,7 @@ export function reportBuildFailure(error: unknown, file: string, sources: Source
       ? { file: useImport(resolve(position.file), file, sources), line: position.line }
       : { file };
     const missing = /^Could not resolve "(.*)"/.exec(text)?.[1];
-    // A watcher then waits for it.
+    // Listed so that a watcher notices when the file is created.
     if (missing?.startsWith("."))
       for (const path of candidatePaths(resolve(dirname(location.file), missing))) useImport(path, file, sources);
     if (missing && isBuiltin(missing))
@@ -82,14 +82,14 @@ export function reportBuildFailure(error: unknown, file: string, sources: Source
 function reportThrow(thrown: unknown, file: string, sources: Sources): undefined {
   const error = thrown instanceof Error ? thrown : new Error(String(thrown));
   const location = locationInStack(error, file, sources) ?? { file };
-  // By name, since the module may have another copy of this package.
+  // Tests the name and not the class, since the module may use another copy of this package.
   if (error.name === "DefinitionError")
     for (const problem of (error as DefinitionError).problems)
       sources.add(problem, problem.file ? undefined : location);
   else sources.error(location, `Cannot load ${file}: ${error.message.replace(/\.$/, "")}.`, "Mend the code.");
 }
 
-/** From a new file each time, since Node runs a URL once, and Node 20 ignores the source map of a data: URL. */
+/** Runs a bundle from a new file, since Node runs a URL only once and Node 20 ignores a data: URL's source map. */
 async function runCode(code: string): Promise<Exports> {
   process.setSourceMapsEnabled(true);
   const folder = await mkdtemp(join(tmpdir(), "tickstate-module-"));
@@ -107,7 +107,7 @@ function candidatePaths(path: string): string[] {
   return [path, path.replace(/js$/, "ts"), `${path}.ts`, `${path}.js`];
 }
 
-/** The innermost call that is in a file of this load. */
+/** The location of the innermost stack frame that is in a file of this load. */
 function locationInStack({ stack = "" }: Error, entry: string, sources: Sources): SourceLocation | undefined {
   for (const [, written, line] of stack.matchAll(/^ +at (?:.*? \()?(.+):(\d+):\d+\)?$/gm)) {
     const path = written.startsWith("file:") ? fileURLToPath(written) : written;

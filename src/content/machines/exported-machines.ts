@@ -9,14 +9,14 @@ import type { SourceLocation, Sources } from "../source/sources.js";
 /** A machine as a file gives it, not yet checked. */
 export interface UncheckedMachine {
   file: string;
-  /** Of its export. */
+  /** The name of its export, if the file is a module. */
   name?: string;
   definition: unknown;
-  /** What it was given by `defineMachine`, if it has been through that. */
+  /** The code that was passed to `defineMachine`, if the export is the result of that call. */
   code?: Code;
 }
 
-/** So that the cases of a test file run their module once. */
+/** The modules that each load has run, so that the cases of a test file share one run. */
 const imported = new WeakMap<Sources, Map<string, Exports | undefined>>();
 
 /** Splits `machines.ts#goblin`. Any other file may have a # in its name. */
@@ -59,7 +59,7 @@ export function idOf({ definition }: UncheckedMachine): unknown {
   return Object(definition).id;
 }
 
-/** The only one of `all`. To have several is an error. */
+/** The single machine in `all`. Reports an error if there are several. */
 export function onlyOne(
   all: UncheckedMachine[],
   sources: Sources,
@@ -74,7 +74,7 @@ export function onlyOne(
   );
 }
 
-/** The one machine that a reference names. The scope's code is for a definition that brings none. */
+/** The one machine that a reference names. The scope's code is used if the definition has none of its own. */
 export async function readOneMachine(reference: string, scope: Scope, sources: Sources, namedAt?: SourceLocation) {
   const written = onlyOne(await readUncheckedMachines(reference, sources, namedAt), sources, namedAt);
   return (
@@ -93,7 +93,7 @@ function machinesIn(exports: Exports, file: string): UncheckedMachine[] {
   return Object.entries({ ...grouped, ...exports }).flatMap(([name, value]) => written(name, value));
 }
 
-/** By shape, since the module may have another copy of this package. */
+/** Tests the shape and not the class, since the module may use another copy of this package. */
 function isMachine(value: unknown): value is Machine {
   return value instanceof Object && "definition" in value && "model" in value;
 }

@@ -16,7 +16,7 @@ export interface Scope {
   isReadElsewhere?(param: string): boolean;
 }
 
-/** A path as one file names another. People on Windows write backslashes. */
+/** Resolves a path that is written in `file` against that file's folder. Backslashes count as slashes. */
 export function resolveBeside(file: string, path: string): string {
   return isAbsolute(path) ? path : join(dirname(file), path.replaceAll("\\", "/"));
 }

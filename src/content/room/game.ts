@@ -23,11 +23,13 @@ import { checkButtons, checkMessages, checkSenses, checkSync } from "../checks/w
 
 const DEFAULT_REWIND_SECONDS = 0.5;
 
+/** A loaded game folder. `new World(game)` runs it. */
 export interface Game extends Rules {
+  /** The problems that did not stop it from loading, each with its file and line. */
   warnings: Problem[];
   /** Every file that was read. */
   files: string[];
-  /** @internal */
+  /** @internal The files that the page draws the game with. */
   art?: ServedArt;
 }
 
@@ -46,7 +48,7 @@ export function gameFrom(rules: RulesWithArt, sources: Sources): Game {
 export async function readGame(folder: string, sources: Sources): Promise<RulesWithArt | undefined> {
   const file = findRoomFile(folder);
   if (!file) {
-    // A watcher then waits for any of them.
+    // Listed so that a watcher notices when one of them is created.
     for (const name of ROOM_FILES) sources.files.add(join(folder, name));
     return sources.error(
       { file: folder },
@@ -55,7 +57,7 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
     );
   }
   const written = readRoomFile(file, sources);
-  // Without its code and its match, every name in them would be one more error.
+  // Stop if the code or the match did not load: each use of their names would be a false error.
   const scope = written && (await readScope(file, sources, written.raw));
   if (!scope) return undefined;
   const listed = readKinds(file, written.raw, scope, sources);

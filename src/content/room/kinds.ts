@@ -10,7 +10,7 @@ import type { Sources } from "../source/sources.js";
 export interface ListedKind {
   name: string;
   role: Role;
-  /** To it in the room file. */
+  /** The keys that lead to it in the room file. */
   path: string[];
   /** Undefined if it did not load. */
   machine: Machine | undefined;

@@ -155,7 +155,7 @@ export interface CheckedRoom {
   locationOf(path: PropertyKey[]): SourceLocation;
 }
 
-/** It has no `room` if a setting is wrong. */
+/** A room file as it was read. `room` is undefined if a setting is wrong. */
 export type UncheckedRoom = Omit<CheckedRoom, "room"> & { room: RoomFile | undefined };
 
 export function findRoomFile(folder: string): string | undefined {
@@ -176,7 +176,7 @@ export function readRoomFile(file: string, sources: Sources): UncheckedRoom | un
   return { room: isWhole ? room : undefined, raw: Object(raw), locationOf };
 }
 
-/** Checks the keys that depend on others. Returns whether all is well. */
+/** Checks the keys that depend on others. Returns true if there is no problem. */
 function checkNeeded(raw: Raw, locationOf: CheckedRoom["locationOf"], sources: Sources): boolean {
   const problems: [path: PropertyKey[], message: string, remedy: string][] = [];
   const need = (value: unknown, ...path: PropertyKey[]) => {

@@ -21,7 +21,7 @@ const MAX_DEPTH = 80;
 const MAX_VALUES = 100_000;
 const MAX_SYNTAX_ERRORS = 10;
 const TAG_REMEDY = "Write not in place of !, as in: when: not grounded.";
-/** Lines that the parser would report as many other things. */
+/** Mistakes for which the parser gives many misleading errors. Each is reported once, by its real cause. */
 const COMMON_MISTAKES: [pattern: RegExp, message: string, remedy: string][] = [
   [/^[ \t]*(```|~~~)/m, "This line is a Markdown fence.", "Remove it, and any other."],
   [/^<{7} /m, "A merge conflict starts here.", "Keep one side, and remove the markers."],
@@ -37,7 +37,7 @@ class LimitError extends Error {
   }
 }
 
-/** A YAML or JSON file as plain data whose lines `sources` remembers. Undefined if it cannot be read. */
+/** Reads a YAML or JSON file as plain data, and tells `sources` each value's line. Undefined if it cannot be read. */
 export function readDocument(file: string, sources: Sources, namedAt?: SourceLocation): unknown {
   // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
   const written = sources.readText(file, MAX_BYTES, namedAt)?.replaceAll("\u00a0", " ");

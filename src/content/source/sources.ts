@@ -8,7 +8,7 @@ export interface SourceLocation {
   line?: number;
 }
 
-/** Of errors, and of warnings, in one file. */
+/** How many errors, and how many warnings, are listed for one file. */
 const MAX_PROBLEMS = 50;
 
 const READ_ERRORS: Record<string, [message: string, remedy: string]> = {
@@ -31,7 +31,7 @@ export class Sources {
     if (namedAt) this.references.push({ file, namedAt });
   }
 
-  /** `namedAt` is where another file refers to this one, which is what to mend if it cannot be read. */
+  /** `namedAt` is where another file refers to this one. A file that is missing is reported there. */
   readText(file: string, maxBytes: number, namedAt?: SourceLocation): string | undefined {
     this.use(file, namedAt);
     try {
@@ -47,14 +47,14 @@ export class Sources {
     }
   }
 
-  /** The name under which a file was read, however its path is spelt. */
+  /** The name under which this load read a file, given any path to it. */
   find(file: string): string | undefined {
     const path = resolve(file);
     return this.files.has(file) ? file : [...this.files].find((read) => resolve(read) === path);
   }
 
   /**
-   * Takes over what another load found in one file, in the files that it names, and on the lines that name it.
+   * Copies another load's problems: those in one file, in the files that it names, and on the lines that name it.
    * False if that load did not read it.
    */
   copyProblems(other: Sources, path: string): boolean {
@@ -84,7 +84,7 @@ export class Sources {
     return location && { file: location.file, line: location.lines.get(key) ?? location.line };
   }
 
-  /** The place of the deepest part of `path` that is there. */
+  /** The location of the value at `path`, or of its nearest parent that exists. */
   locationAtPath(root: object, path: readonly PropertyKey[]): SourceLocation | undefined {
     const [key, ...rest] = path as (string | number)[];
     const inner: unknown = key !== undefined && Object.hasOwn(root, key) ? root[key as keyof object] : undefined;
@@ -118,7 +118,7 @@ export class Sources {
     this.add({ severity: "warning", message, remedy }, location);
   }
 
-  /** The problems file by file, in line order. A file's warnings wait for its errors, which often cause them. */
+  /** The problems file by file, in line order. A file with errors shows no warnings, since errors often cause them. */
   sorted(): Problem[] {
     const broken = new Set(this.problems.filter(({ severity }) => severity === "error").map(({ file }) => file));
     const shown = this.problems.filter(({ severity, file }) => severity === "error" || !broken.has(file));

@@ -4,7 +4,7 @@ import type { SourceLocation, Sources } from "./sources.js";
 
 const MAX_ISSUES = 50;
 
-/** Parses `data`, or reports each thing wrong with it at the place that `locationOf` gives for its path. */
+/** Parses `data`, or reports each thing wrong with it at the location that `locationOf` gives for its path. */
 export function validate<T>(
   schema: z.ZodType<T>,
   data: unknown,

@@ -50,7 +50,7 @@ export interface Case {
   name: string;
   /** Undefined if it did not load. */
   machine: Machine | undefined;
-  /** What the script has said that guards answer. */
+  /** The result that the script has set for each guard. */
   answers: Map<string, boolean>;
   options: { seed?: number; tickRate?: number };
   script: Raw[];
@@ -72,7 +72,7 @@ export async function readCases(file: string, scope: Scope, sources: Sources): P
   if (raw === undefined || !validate(caseFile, raw, locationOf, sources, "See machine tests in docs/tools.md."))
     return [];
   const cases: Case[] = [];
-  // As written and not as parsed: the order of a line's keys matters, and so does where each is.
+  // Uses the raw data and not zod's copy, which loses the order of a line's keys and their locations.
   for (const [index, written] of (raw as z.output<typeof caseFile>).entries()) {
     const { name, script, seed = 1, tickRate } = written;
     const location = locationOf([index, "machine"]);
@@ -92,7 +92,7 @@ export async function readCases(file: string, scope: Scope, sources: Sources): P
   return cases;
 }
 
-/** A guard mostly asks about the world, which a test does not have. So it runs only while it has no answer. */
+/** Lets a script set a guard's result, since a test has no world for the guard to read. Otherwise the guard runs. */
 function withAnswers(code: Code | undefined, answers: Map<string, boolean>): Code | undefined {
   if (!code?.guards) return code;
   const guards = { ...code.guards };

@@ -27,7 +27,7 @@ function describe({ source, target, kind, trigger, condition }: Transition): str
 
 /** Which states and transitions the cases of a test run have reached. */
 export class Coverage {
-  /** By definition, since each case loads its machine anew. */
+  /** Keyed by the definition's JSON, since each case loads its machine anew. */
   private readonly machines = new Map<string, Reached>();
 
   watch(population: Population): void {

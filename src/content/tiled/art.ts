@@ -27,11 +27,11 @@ export interface MapForArt {
   origin: { x: number; y: number };
 }
 
-/** What Tiled shows of a map, if it has any picture. Nothing that is wrong with that keeps a game from loading. */
+/** What Tiled shows of a map, if it has any picture. Problems with pictures are only warnings. */
 export function readMapArt(read: MapForArt, images: Images, sources: Sources): MapArt | undefined {
   const { map, origin } = read;
   const contents = new LayerContents(read, images, sources);
-  // XML's layers are listed by type. JSON's have no offset, and are in order.
+  // XML's layers are parsed by type, so sort them by their offset in the text. JSON's are already in order.
   const shown = read.layers.filter(isShown).sort((a, b) => a.layer.offset - b.layer.offset);
   const layers: ArtLayer[] = [];
   for (const placed of shown) {

@@ -14,7 +14,7 @@ const points = z.array(z.object({ x: z.number(), y: z.number() })).optional();
 const classes = { type: z.string().optional(), class: z.string().optional() };
 const size = z.int().min(0).max(1_000_000);
 
-/* What only the page uses has a default in place of a wrong value, so that it cannot keep a game from loading. */
+/* Fields that only the page uses fall back to a default when wrong, so that they cannot keep a game from loading. */
 const text = z.string().optional().catch(undefined);
 const amount = (otherwise: number) => z.coerce.number().catch(otherwise);
 const flag = z
@@ -77,7 +77,7 @@ export const layer = z.object({
   repeatx: flag,
   repeaty: flag,
   draworder: text,
-  /** In an XML text. */
+  /** Where the layer starts in an XML file's text. */
   offset: amount(0),
   /** Each is checked when the walk reaches it, so that nesting can be limited. */
   layers: z.array(z.unknown()).default([]),

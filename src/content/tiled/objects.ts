@@ -22,7 +22,7 @@ export interface MapShape {
   properties: format.Properties;
   layer: PlacedLayer;
   location: () => SourceLocation;
-  /** For a tile object that is shown. `index` is its place in its layer. */
+  /** For a tile object that is shown. `index` is its position in its layer. */
   picture?: Omit<TileObject, "cell"> & { tile: FoundTile; gid: number; index: number };
 }
 
@@ -47,7 +47,7 @@ export function readObjects(
       return { ...toShape(object, tile, placed, location), picture: pictureOf(object, tile, index) };
     }),
   );
-  // By id, because the two formats list layers in different orders.
+  // Sorted by id, because the two formats list layers in different orders.
   return shapes.sort((a, b) => a.id - b.id);
 }
 
@@ -129,7 +129,7 @@ function formOfArea({ text, ellipse, capsule, rotation = 0 }: format.MapObject):
   return ellipse || capsule || rotation % 90 !== 0 ? "other" : "rectangle";
 }
 
-/** The object's box before it is turned, from its position. */
+/** The object's box before rotation, relative to its position. */
 function frameOf(object: format.MapObject, tile: FoundTile | undefined) {
   const [width, height] = [object.width || tile?.width || 0, object.height || tile?.height || 0];
   if (!object.gid) return { left: 0, top: 0, width, height };

@@ -10,13 +10,13 @@ import type { FoundTile, Tileset } from "./tilesets.js";
 /** A tile's three flips are its number's top bits. */
 const FLIP_SHIFT = 29;
 
-/** Tiled writes #AARRGGBB or #RRGGBB, in places with no #. */
+/** Tiled writes #AARRGGBB or #RRGGBB, sometimes with no #. */
 export function readColor(text: string | undefined): Color | undefined {
   const digits = /^#?([\da-f]{6}|[\da-f]{8})$/i.exec(text ?? "")?.[1].padStart(8, "f");
   return digits ? ([2, 4, 6, 0].map((at) => parseInt(digits.slice(at, at + 2), 16) / 255) as Color) : undefined;
 }
 
-/** Undefined if there is no such property. */
+/** Whether the property `mark` is true. Undefined if there is no such property. */
 export function isMarked(properties: Properties, mark: string): boolean | undefined {
   const found = properties.find(({ name }) => name.toLowerCase() === mark);
   return found && /^(true|yes|1)$/i.test(String(found.value));

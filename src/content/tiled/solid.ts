@@ -1,4 +1,4 @@
-/* The choice of what blocks. The rest of the folder reads the map and lays out what is chosen here. */
+/* Decides which layers, tiles and objects of a map block. */
 
 import { Tile } from "../../world/internal.js";
 import { classOf, type Properties, type TileEntry } from "./format.js";
@@ -9,7 +9,7 @@ const SOLID = /^(solid|collides?|collidable|collision)$/i;
 const PLATFORM = /^(platform|one[-_ ]?way)$/i;
 const YES = /^\s*(true|yes|1)\s*$/i;
 
-/** What a layer, a tile or an object says of itself. */
+/** Whether a layer, a tile or an object is marked as solid or as a platform. */
 export interface Marks {
   solid?: boolean;
   platform?: boolean;
@@ -28,7 +28,7 @@ function marksOf(properties: Properties = [], className?: string): Marks {
 }
 
 export class Solidity {
-  /** Whether nothing is said to be solid, so that every tile is unless it says otherwise. */
+  /** True if nothing is marked solid. Every tile then blocks unless it is marked otherwise. */
   readonly isAssumed: boolean;
   private readonly layers = new Map<PlacedLayer | undefined, Marks>();
   private readonly unmarkedLayersAreScenery: boolean;

@@ -35,7 +35,7 @@ export function readSpawns(shapes: MapShape[], kinds: string[], isTop: boolean, 
       zones.find(({ box }) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom);
     return {
       kind,
-      // With no class, its name is only its kind.
+      // An object with no class uses its name as its kind, so it has no name of its own.
       name: (shape.className && shape.name) || undefined,
       x,
       y,

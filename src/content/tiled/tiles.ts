@@ -9,7 +9,7 @@ const MAX_TILES = 1_000_000;
 const MAX_TILES_IN_ALL_LAYERS = 16_000_000;
 const EMPTY_BOX = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
 
-/** Lays what blocks on one grid, from any number of layers and rectangles, wherever an infinite map has them. */
+/** Merges the blocking tiles of all layers and rectangles into one grid. In an infinite map they may lie anywhere. */
 export class TileCollector {
   /** Their boxes are in tiles, and so is `drawn`, the box around every tile that blocks. */
   private readonly patches: { box: Box; tiles: Uint8Array }[] = [];
@@ -50,7 +50,7 @@ export class TileCollector {
     const middle = Math.floor((pixels.left + pixels.right) / 2 / tilewidth);
     const left = Math.min(middle, Math.round(pixels.left / tilewidth));
     const right = Math.max(middle + 1, Math.round(pixels.right / tilewidth));
-    // The top is what is stood on, so it is never the side that gives way.
+    // A thin rectangle grows downward, since entities stand on its top.
     const top = Math.round(pixels.top / tileheight);
     const box = { left, top, right, bottom: Math.max(top + 1, Math.round(pixels.bottom / tileheight)) };
     this.count(area(box));

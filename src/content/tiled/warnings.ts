@@ -1,4 +1,4 @@
-/* Says where the world will not be what the map's author sees or means. */
+/* Warnings for where the game's world will differ from what the map's author sees in Tiled. */
 
 import { quote } from "../../fsm/internal.js";
 import type { SourceLocation, Sources } from "../source/sources.js";

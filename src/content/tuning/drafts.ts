@@ -14,7 +14,7 @@ import { type SourceLocation, Sources } from "../source/sources.js";
 
 /** Changes to text files, which can be read as if they were made, and are then written together. */
 export class Drafts {
-  /** By real path, so that a link stays one, and two names of a file share a draft. */
+  /** Keyed by real path, so that a symbolic link is not replaced, and two names of a file share a draft. */
   private readonly drafts = new Map<string, { file: string; old: string; text: string }>();
 
   edit(file: string, change: (text: string) => string): void {
@@ -35,7 +35,7 @@ export class Drafts {
     })();
   }
 
-  /** Each is written beside its file, and none takes its file's place until all are whole. The first goes last. */
+  /** Writes every draft to a temporary file, and only then renames them over the files, in reverse order of editing. */
   write(): void {
     const suffix = `.${randomUUID()}.tmp`;
     const begun: string[] = [];

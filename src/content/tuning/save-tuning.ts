@@ -17,7 +17,7 @@ import { Sources } from "../source/sources.js";
 type TuningValue = Value | string;
 type HostedGame = Rules & { files?: string[] };
 
-/** Hides the error of binary fractions, as in 0.0571 * 1000. */
+/** Significant digits to write, which rounds away floating-point error as in 0.0571 * 1000. */
 const DIGITS = 15;
 
 /**

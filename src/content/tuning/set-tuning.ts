@@ -25,10 +25,10 @@ function entryOf(map: YAMLMap, name: string): Entry | undefined {
   return (map.items as Entry[]).find(({ key }) => isScalar(key) && key.source === name);
 }
 
-/** Makes one change. The library's own printer would lay the whole file out again. */
+/** Makes one change to the text itself, since the YAML library's printer would reformat the whole file. */
 class Editor {
   readonly root: YAMLMap;
-  /** What `readDocument` parses, with each character in its place. */
+  /** The text as `readDocument` would parse it, with every character at its original offset. */
   private plain: string;
 
   constructor(
@@ -55,7 +55,7 @@ class Editor {
     return splice(this.text, at, at, ` ${text}`);
   }
 
-  /** On a line of its own if `after` has one, so that a comment stays with what it is about. */
+  /** Adds an entry after `after`: on a new line if `after` has its own, so that a trailing comment stays with it. */
   add(map: YAMLMap, entry: string, after = map.items.at(-1) as Entry | undefined): string {
     const { text, plain } = this;
     if (!after) return splice(text, map.range![0] + 1, map.range![0] + 1, ` ${entry} `);
@@ -72,7 +72,7 @@ class Editor {
     return splice(splice(text, lineEnd, lineEnd, line), end, end, ",");
   }
 
-  /** The range of a block takes in the line break after it. */
+  /** Where a node's text ends. The library's range for a block also includes the line break after it. */
   private endOf(node: Node): number {
     return this.plain.slice(0, node.range![1]).trimEnd().length;
   }

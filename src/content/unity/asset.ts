@@ -16,7 +16,7 @@ const HEAD = /^--- !u!\d+ &(-?\d+).*\n(\w+):/gm;
 export const SAVE_AGAIN = "Restore the file, or open it in Unity and save it again.";
 
 const MAX_FLOAT = 3.4e38;
-/** Unity writes these too, and a machine's numbers are finite. */
+/** Unity can write these values, but a machine's numbers must be finite. */
 const NOT_FINITE = new Map<unknown, number>([
   ["Infinity", MAX_FLOAT],
   ["-Infinity", -MAX_FLOAT],

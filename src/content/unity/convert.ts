@@ -75,10 +75,11 @@ export class Converter {
     return parameter.type !== "trigger" || this.flags.has(parameter);
   }
 
-  /** One with no states is still a region, so that each region has its layer's index. */
+  /** A layer with no states still becomes a region, so that each region has its layer's index. */
   private writeLayer({ root, states, anyState }: Layer, index: number): StateDefinition | null {
     if (states.length === 0) return null;
-    // An exit time goes by the current state, so from the first that has one they are listed in each state.
+    // An exit time depends on the current state. So the first Any State transition that has one, and all after it,
+    // are copied into each state.
     const firstTimed = anyState.findIndex(({ exitTime }) => exitTime !== undefined);
     const shared = firstTimed < 0 ? anyState : anyState.slice(0, firstTimed);
     const any = shared.map((transition, i) => this.writeAny(transition, i === shared.length - 1));
@@ -92,7 +93,10 @@ export class Converter {
     return { initial, any: unlessEmpty(any), states: children };
   }
 
-  /** Unity passes over one that may not return to its state. Ours would shut out those below it. */
+  /**
+   * Unity skips an Any State transition to the current state unless it may return there. A machine would stop at
+   * it and try no later one, so it gets a condition that excludes that state.
+   */
   private writeAny(transition: Transition, isLast: boolean): Route {
     const route = this.routes.write(transition);
     if (transition.mayReturnToSelf || isGate(transition.to)) return { ...route, reenter: true };
@@ -146,7 +150,7 @@ function holds([name, state]: [string, StateDefinition | null], leaf: string): b
   return name === leaf || [...(state?.states ?? [])].some((child) => holds(child, leaf));
 }
 
-/** One of ours waits for one trigger. Of those that a transition needs together, all but one must be flags. */
+/** The triggers to write as boolean params: a machine's transition waits for one trigger, and Unity's for many. */
 function findFlags(layers: Layer[]): Set<Parameter> {
   const flags = new Set<Parameter>();
   for (const { root, states, anyState } of layers) {

@@ -4,12 +4,12 @@ import type { NameTable } from "./names.js";
 import type { ImportWarnings } from "./notes.js";
 import type { Route } from "./routes.js";
 
-/** Seconds after which a time that has been missed comes again. */
+/** A number of seconds so large that the timer never fires. */
 const NEVER = 1e9;
 
 export interface Guess {
   seconds: number;
-  /** Of the clip's length. */
+  /** The exit time as a fraction of the clip's length. */
   share: number;
 }
 
@@ -37,8 +37,9 @@ export class ExitTimeValues {
 }
 
 /**
- * The exit times of one state. Most are plain timers. One with a speed multiplier is kept in a param, which is set on
- * entry. So is one with conditions in a loop, which Unity tests only as the time passes: a last transition moves it on.
+ * The exit times of one state. Most become plain timers. Two kinds are kept in a param that is set on entry: a time
+ * with a speed multiplier, and a time with conditions in a looping clip. Unity tests those conditions only as the time
+ * passes, so an extra last transition moves the param on to the next loop.
  */
 export class ExitTimes {
   /** The params to set on entry. */
@@ -98,7 +99,7 @@ export class ExitTimes {
   }
 }
 
-/** Down, because a timer rounds up to whole ticks, and Unity writes two thirds as 0.6666667. */
+/** Rounds down, because a timer rounds up to whole ticks, and Unity writes two thirds as 0.6666667. */
 export function toMilliseconds(seconds: number): number {
   return Math.floor(Math.min(seconds, NEVER) * 1000 + 0.01) / 1000;
 }

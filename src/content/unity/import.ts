@@ -26,7 +26,7 @@ export function importController(file: string): { yaml: string; warnings: Proble
   return { yaml, warnings: notes.warnings(file) };
 }
 
-/** With a line for each transition, action and trigger. */
+/** The definition as a YAML document, with one line for each transition, action and trigger. */
 function documentOf(definition: object): Document {
   const document = new Document(definition, { aliasDuplicateObjects: false });
   visit(document, {

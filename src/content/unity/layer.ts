@@ -115,7 +115,7 @@ export class LayerReader {
     return asset.read(reference.fileID, shape);
   }
 
-  /** An Exit in the list is that of `group`. Only a gate's transitions may have no test. */
+  /** A transition to Exit leads to the Exit node of `group`. Only a gate's transitions may be unconditional. */
   private readList(list: Reference[], source: string, group: Group, isOfGate = false): Transition[] {
     const { asset, notes } = this.context;
     const leaveOut = (why: string) => {
@@ -140,7 +140,7 @@ export class LayerReader {
           return leaveOut(`whose test does not fit the type of ${quote(m_ConditionEvent)}`);
         conditions.push({ parameter, test, threshold });
       }
-      // A state starts past the time 0, so Unity first comes to it at the end of the clip.
+      // A state starts just after time 0, so Unity first reaches an exit time of 0 at the end of the clip.
       const time = written.m_ExitTime > 0 ? written.m_ExitTime : 1;
       const exitTime = written.m_HasExitTime && !isOfGate ? time : undefined;
       if (!isOfGate && exitTime === undefined && conditions.length === 0)

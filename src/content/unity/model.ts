@@ -4,7 +4,7 @@ export interface Controller {
   name: string;
   parameters: Parameter[];
   layers: Layer[];
-  /** Those that the Animator needs to play a state, such as a blend tree's. */
+  /** The parameters that the Animator needs to play a state, such as a blend tree's. */
   playback: Set<Parameter>;
 }
 
@@ -16,7 +16,7 @@ export interface Parameter {
 
 export interface Layer {
   root: Group;
-  /** In all its groups. */
+  /** The states of the layer and of all its sub-state machines. */
   states: State[];
   anyState: Transition[];
 }
@@ -61,7 +61,7 @@ export interface Transition {
   conditions: Condition[];
   /** In lengths of the current state, and above 0. */
   exitTime?: number;
-  /** For Any State. */
+  /** Whether an Any State transition may lead to the current state. */
   mayReturnToSelf?: boolean;
 }
 

@@ -3,7 +3,7 @@ import { SENSES } from "../../world/internal.js";
 import { type Controller, type Group, groupsIn, type Layer, type Parameter, type State } from "./model.js";
 import type { ImportWarnings } from "./notes.js";
 
-/** Room for a number that tells two alike apart. */
+/** Leaves space for the number that is added to a duplicate name. */
 const MAX_STEM_LENGTH = LIMITS.nameLength - 6;
 
 /** Gives out names that are each used once. */
@@ -100,7 +100,7 @@ function isStateName(name: string): boolean {
   return name === asStateName(name) && !/^(\d*|<<)$/.test(name);
 }
 
-/** Without what a file or `in("…")` could not hold. */
+/** Replaces the characters that a file or `in("…")` could not hold. */
 function asStateName(name: string): string {
   return name.replace(/[\p{Cc}\p{Zl}\p{Zp}\u00a0\\]/gu, " ").replaceAll('"', "'");
 }

@@ -54,7 +54,7 @@ const KINDS = {
 
 export type WarningKind = keyof typeof KINDS;
 
-/** What an import has to say. Each kind is said once, with all that it applies to. */
+/** Collects an import's warnings. Each kind is printed once, with everything that it applies to. */
 export class ImportWarnings {
   private readonly subjects = new Map<string, Set<string>>();
 

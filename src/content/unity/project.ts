@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 const MAX_ENTRIES = 500_000;
 const GUID = /^guid: (\w+)/m;
 
-/** Finds assets by the guids in their `.meta` files: in the folder round a controller, and then in its package or project. */
+/** Finds assets by the guids in their `.meta` files: in the controller's folder, and then in its package or project. */
 export class Project {
   private readonly paths = new Map<string, string>();
   private readonly metas: Generator<string>;
@@ -15,7 +15,7 @@ export class Project {
     this.metas = metasIn([folder, ...foldersOfProject(folder)]);
   }
 
-  /** It looks no further than it must. */
+  /** The path of the asset with this guid. The search stops as soon as it is found. */
   find(guid: string): string | undefined {
     while (!this.paths.has(guid)) {
       const { value: meta, done } = this.metas.next();
@@ -27,7 +27,7 @@ export class Project {
   }
 }
 
-/** Empty if it cannot be read, which makes it one more missing clip. */
+/** A file's text, or "" if it cannot be read. Its clip then counts as missing. */
 export function readIfThere(file: string): string {
   try {
     return readFileSync(file, "utf8");

@@ -33,8 +33,9 @@ export interface Junction {
 }
 
 /**
- * Writes transitions, and the junctions that they lead through. Unity's gates still see a trigger that the transition
- * into them has used, and ours would not. So a gate gets a junction of its own, without those tests, for such a case.
+ * Writes transitions, and the junctions that they lead through. In Unity, an Entry or Exit node still sees a trigger
+ * that the transition into it has consumed. A machine does not, so such a transition leads to a copy of the junction
+ * without the tests of that trigger.
  */
 export class Routes {
   readonly junctions: Junction[] = [];

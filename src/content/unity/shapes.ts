@@ -60,7 +60,7 @@ export const stateShape = z.object({
   m_TimeParameter: text,
 });
 
-/** One from an Entry node or a sub-state machine has none of the times. */
+/** A transition from an Entry node or a sub-state machine has none of the timing fields. */
 export const transitionShape = z.object({
   m_Conditions: listOf(
     z.object({ m_ConditionMode: z.string(), m_ConditionEvent: z.string(), m_EventTreshold: number }),

@@ -12,6 +12,7 @@ interface Reloadable {
 
 type Populations = Reloadable | Iterable<Reloadable>;
 
+/** The callbacks of `watchMachine`. */
 export interface WatchMachineOptions {
   /** Called for each new machine, once its populations have it. */
   onReload?(machine: Machine): void;
@@ -19,7 +20,7 @@ export interface WatchMachineOptions {
   onError?(error: Error): void;
 }
 
-/** Without the world's actions, which a room of one's own cannot run. */
+/** Defines a machine without the world's actions, which a hand-written room cannot run. */
 const define = (definition: MachineDefinition, code?: Code) => defineMachine(definition, code) as unknown as Machine;
 
 /**
@@ -66,7 +67,7 @@ export async function watchMachine(
     return next;
   };
 
-  // The first read finds the files to watch, and a wrong path at once.
+  // The first read finds the files to watch, and throws at once for a wrong path.
   const first = new Sources();
   await read(first);
   first.assertClean(undefined);

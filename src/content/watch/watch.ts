@@ -2,11 +2,13 @@ import { join, resolve, sep } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
 import { Sources } from "../source/sources.js";
 
-/** Editors and git write in several steps. */
+/** How long to wait after the last change, since editors and git write a file in several steps. */
 const SETTLE_MS = 100;
 const POLL_MS = 100;
 
+/** Files that are being watched. */
 export interface Watcher {
+  /** Stops watching. Until then the watcher keeps the process alive. */
   close(): Promise<void>;
 }
 
@@ -39,7 +41,7 @@ export async function watchFiles<T>(
         backend: "polling",
         pollingInterval: POLL_MS,
         ignoreInitial: true,
-        // A folder may be named by mistake.
+        // If the path is a folder, by mistake, do not poll everything in it.
         ignored: (path) => resolve(path).startsWith(join(resolve(file), sep)),
       });
       watcher.on("all", onChange).on("ready", ready);
@@ -59,7 +61,7 @@ export async function watchFiles<T>(
     if (closed) return;
     const added = [...sources.files].filter((file) => !watchers.has(file));
     if (added.length > 0) {
-      // One of them could change between being read and being watched.
+      // Read again once they are watched, since one could have changed in between.
       await Promise.all(added.map(add));
       return reload();
     }
