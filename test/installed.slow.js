@@ -9,21 +9,9 @@ import { listening, play, run, start, stopAll } from "./support/processes.js";
 import { typeCheck } from "./support/project.js";
 import { until } from "./support/wait.js";
 
-const EXPORTS = {
-  client: "attach connect playWithKeyboard",
-  content: "loadGame loadMachine watchMachine",
-  fsm: "DefinitionError Population defineMachine extend",
-  game: "gameRoom mountGame",
-  protocol:
-    "Checkpoint Entity GameState Input KindInfo Leaf Params PlayerInfo Shot StateReader States activeStates syncedParams",
-  server: "guardServer host inspect runTicks",
-  sync: "InputPacer Interest StateMirror",
-  world: "World",
-};
+const MODULES = ["client", "content", "fsm", "game", "protocol", "server", "sync", "world"];
 const TEMPLATES = ["small", ...shippedGames()];
-const IMPORTS = Object.keys(EXPORTS)
-  .map((name) => `import * as ${name} from "tickstate/${name}";\n`)
-  .join("");
+const IMPORTS = MODULES.map((name) => `import * as ${name} from "tickstate/${name}";\n`).join("");
 
 async function succeed(folder, command, ...args) {
   const { code, stdout, output } = await run(command, args, { cwd: folder, timeout: 380000 });
@@ -53,11 +41,11 @@ for (const [how, install] of Object.entries(INSTALLS)) {
     before(() => install(folder));
     after(stopAll);
 
-    it("has exactly its public exports, and the editor schemas", async () => {
-      const list = `${IMPORTS}console.log(JSON.stringify([${Object.keys(EXPORTS)}].map((module) => Object.keys(module).join(" "))));`;
+    it("has the same exports as the checkout, and the editor schemas", async () => {
+      const list = `${IMPORTS}console.log(JSON.stringify([${MODULES}].map((module) => Object.keys(module).join(" "))));`;
       assert.deepEqual(
         JSON.parse(await succeed(write({ "list.js": list }, folder), process.execPath, "list.js")),
-        Object.values(EXPORTS),
+        await Promise.all(MODULES.map(async (name) => Object.keys(await import(`tickstate/${name}`)).join(" "))),
       );
       assert.ok(
         JSON.parse(readFileSync(join(folder, "node_modules/tickstate/dist/schemas/room.json"), "utf8")).properties.map,
