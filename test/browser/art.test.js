@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { aseprite, COLORS, gameWithArt, mapWith, png, tileLayer } from "../support/art.js";
 import { useChromium } from "../support/browser.js";
 import { ROOT, write } from "../support/files.js";
-import { listening, serve, start, stopAll, TOKEN } from "../support/processes.js";
+import { useHost } from "../support/page-host.js";
+import { listening, serve, start, TOKEN } from "../support/processes.js";
 
 const [H, V, D] = [0x80000000, 0x40000000, 0x20000000];
 const WIDTH = 640;
@@ -106,7 +107,7 @@ const GAMES = {
 
 describe("Art, in Chromium", () => {
   const open = useChromium();
-  afterEach(stopAll);
+  const host = useHost();
 
   async function play(url, viewport = { width: WIDTH, height: HEIGHT }) {
     const page = await open(url, { viewport });
@@ -117,8 +118,8 @@ describe("Art, in Chromium", () => {
   }
 
   /** With the page's own frames stopped, so that a test alone says what time it is. */
-  async function still(folder, ...flags) {
-    const page = await play((await serve([folder, ...flags])).url);
+  async function still(folder, options) {
+    const page = await play((await host(folder, options)).url);
     await page.evaluate(() => new Promise((done) => (window.requestAnimationFrame = () => done())));
     return page;
   }
@@ -140,7 +141,7 @@ describe("Art, in Chromium", () => {
 
   it("draws an infinite XML map with a spaced tileset and a transparent colour, in each copy", async () => {
     const npcs = "npcs: { it: { machine: hero.yaml } }\nspawns: [{ kind: it, x: 72, y: 144 }]\n";
-    const page = await still(gameWithArt("xml", GAMES.xml, undefined, npcs), "--npcs=200");
+    const page = await still(gameWithArt("xml", GAMES.xml, undefined, npcs), { npcs: 200 });
     const { columns, copies } = await page.evaluate(() => window.tickstate.game.map);
     assert.ok(copies > 1);
     for (const left of [0, (copies - 1) * columns * 16])
@@ -252,7 +253,7 @@ describe("Art, in Chromium", () => {
   });
 
   it("shows enough round the player on any screen, and no more than the server sends", async () => {
-    const { url } = await serve([gameWithArt("wide", { "map.tmj": mapWith([tileLayer([1])], { width: 400 }) })]);
+    const { url } = await host(gameWithArt("wide", { "map.tmj": mapWith([tileLayer([1])], { width: 400 }) }));
     const page = await play(url);
     for (const [width, height] of [
       [320, 568],

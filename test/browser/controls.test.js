@@ -126,7 +126,7 @@ describe("The page's controls and layout, in Chromium", () => {
     await plug(page, [0, 0, 0, 0], 0, 9, 15);
     for (const state of ["jump", "run", "prepared"]) await page.entered(state);
     // No state now listens for it.
-    await page.locator("#commands form").waitFor({ state: "hidden" });
+    await page.hides("#commands form");
   });
 
   for (const game of GAMES) {
@@ -141,7 +141,7 @@ describe("The page's controls and layout, in Chromium", () => {
           await page.setViewportSize({ width, height });
           if (game === "arena") {
             await page.evaluate(() => dispatchEvent(new Event("blur")));
-            await page.locator("#meter").waitFor({ state: "hidden" });
+            await page.hides("#meter");
             await page.evaluate(() => dispatchEvent(new KeyboardEvent("keydown", { code: "KeyK" })));
             await page.shows("#meter");
           }

@@ -1,23 +1,26 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { useChromium } from "../support/browser.js";
-import { arenaWith, ROOT, write } from "../support/files.js";
-import { play, serve, stopAll, TOKEN } from "../support/processes.js";
+import { ARENA, arenaWith, ROOT, write } from "../support/files.js";
+import { useHost } from "../support/page-host.js";
+import { play, serve, TOKEN } from "../support/processes.js";
 import { smallFolder } from "../support/small-game.js";
 import { until } from "../support/wait.js";
 
 describe("The inspector's page, in Chromium", () => {
   const open = useChromium();
-  afterEach(stopAll);
+  const host = useHost();
 
   /** A room with one player in it, and an admin who watches. */
-  async function watch(args = [], joining = {}) {
-    const server = await serve(["--seed=1", ...args]);
+  async function watch(starting = host(ARENA, { seed: 1 }), joining = {}) {
+    const server = await starting;
     const game = await play(server.url, joining);
     const page = await open(`${server.url}/inspector#token=${TOKEN}`);
     await page.click("#rooms a");
+    await page.shows("#search");
     page.select = async (text, name = text) => {
       await page.fill("#search", text);
+      await page.shows(`#found [value="${name}"]`);
       await page.click(`#found [value="${name}"]`);
       await page.shows("#entity-name", name);
     };
@@ -33,7 +36,7 @@ describe("The inspector's page, in Chromium", () => {
   }
 
   it("watches a room with no seat, and moves the camera by search, drag and zoom", async () => {
-    const { game, page } = await watch(["--npcs=20000"]);
+    const { game, page } = await watch(host(ARENA, { seed: 1, npcs: 20000 }));
     await page.draws(game.me.id);
     assert.equal(game.players.size, 1);
     await page.select("guard-3000");
@@ -115,7 +118,7 @@ describe("The inspector's page, in Chromium", () => {
       },
     };
     const folder = smallFolder({ npcs: { bell: { machine } }, spawns: [{ kind: "bell", x: 90, y: 128 }] });
-    const { page } = await watch([folder], { name: folder.split("/").at(-1) });
+    const { page } = await watch(host(folder, { seed: 1 }), { name: folder.split("/").at(-1) });
     await page.select("bell-0");
     await page.selectOption("#break-at", { label: "entering <b>ringing</b>" });
     await page.click("#break-kind");
@@ -133,7 +136,7 @@ describe("The inspector's page, in Chromium", () => {
     }
     await page.shows("#log li", "</b> -> quiet");
     await page.click("#breakpoints button");
-    await page.locator("#breakpoints").waitFor({ state: "hidden" });
+    await page.hides("#breakpoints");
   });
 
   it("keeps the list when the entity is selected again, and says when it has left", async () => {
@@ -151,7 +154,7 @@ describe("The inspector's page, in Chromium", () => {
   });
 
   it("spawns at the camera, and keeps a refusal in sight with the panel scrolled", async () => {
-    const { page } = await watch(["--npcs=20", "--max-npcs=25"]);
+    const { page } = await watch(serve(["--seed=1", "--npcs=20", "--max-npcs=25"]));
     await page.select("guard-0");
     await page.draws("guard-0");
     const count = Number(/\d+/.exec(await page.textContent('[data-kind="guard"] b')));
@@ -166,7 +169,7 @@ describe("The inspector's page, in Chromium", () => {
 
   it("shows what a reload warns of, and what only new rooms get", async () => {
     const folder = arenaWith({});
-    const { page } = await watch([folder, "--watch"]);
+    const { page } = await watch(serve([folder, "--seed=1", "--watch"]));
     await page.shows("#kinds b", "guard");
     write({ "guard.yaml": (text) => text.replace("tuning:", "tuning:\n  unread: 1") }, folder);
     await page.shows("#messages .warning", "unread");
@@ -175,7 +178,7 @@ describe("The inspector's page, in Chromium", () => {
   });
 
   it("inspects the match like any entity, and a game with no world", async () => {
-    const { page } = await watch([join(ROOT, "rooms/dice")], { name: "dice" });
+    const { page } = await watch(host(join(ROOT, "rooms/dice"), { seed: 1 }), { name: "dice" });
     await page.click("#select-match");
     await page.shows("#entity-name", "match");
     await page.shows("#graph .leaf.active");

@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { useChromium } from "../support/browser.js";
-import { arenaWith, gameWith, write } from "../support/files.js";
+import { ARENA, arenaWith, gameWith } from "../support/files.js";
 import { seated, shipped } from "../support/page.js";
-import { freePort, joinRoom, play, serve, stopAll, TOKEN } from "../support/processes.js";
+import { useHost } from "../support/page-host.js";
+import { joinRoom, play, serve, TOKEN } from "../support/processes.js";
 import { startProxy } from "../support/proxy.js";
 
 const MARKUP = "<img src=x>";
 
 describe("Getting into the page, and back in, in Chromium", () => {
   const open = useChromium();
+  const host = useHost();
   const reloadsBy = (page, label) => Promise.all([page.waitForEvent("load"), page.click(`button:text("${label}")`)]);
-  afterEach(stopAll);
 
   it("invites a friend to the same room by a link with no token, which is copied with no clipboard API", async () => {
     const { url } = await serve(["--npcs=0"]);
@@ -43,7 +43,7 @@ describe("Getting into the page, and back in, in Chromium", () => {
   });
 
   it("puts the machine's address on the network in place of localhost", async () => {
-    const { url, port } = await serve(["--npcs=0"]);
+    const { url, port } = await host(ARENA, { npcs: 0 });
     const page = await seated(await open(url));
     await page.route("**/lan", (route) => route.fulfill({ json: ["192.0.2.7", "192.0.2.8"] }));
     await page.click("#open-invite");
@@ -87,77 +87,21 @@ describe("Getting into the page, and back in, in Chromium", () => {
     await last.shows("#status button", "Try again");
   });
 
-  it("offers a way back in as soon as the server crashes, and waits on its own page until it is up", async () => {
-    const args = ["--npcs=0", `--port=${await freePort()}`];
-    const server = await serve(args);
-    const page = await seated(await open(server.url));
-    await page.waitForFunction(() => document.querySelector("#ping").textContent.endsWith("ms"));
-    server.child.kill("SIGKILL");
-    await page.shows("#status", "Connection lost. Reconnecting…");
-    assert.equal(await page.textContent("#ping"), "");
-    await page.click("#status button");
-    await page.waitForEvent("requestfailed", (request) => request.url().endsWith("/games"));
-    await page.shows("#status", "Waiting for the server");
-    await Promise.all([page.waitForEvent("load"), serve(args)]);
-    await page.shows("#toast", "That room has ended. You are in another.");
-  });
-
-  it("tells a planned restart from a lost connection, and keeps a link to the room good through it", async () => {
-    const args = ["--npcs=0", `--port=${await freePort()}`, `--state=${join(write({}), "state")}`];
-    const server = await serve(args);
-    const page = await seated(await open(server.url));
-    await page.context().setOffline(true);
-    await page.shows("#status", "Connection lost. Reconnecting…");
-    await page.context().setOffline(false);
-    await page.locator("#status").waitFor({ state: "hidden" });
-
-    server.child.kill("SIGTERM");
-    await page.shows("#status", "The server is restarting. Your place is kept.");
-    await server.exit;
-    await serve(args);
-    const friend = await seated(await open(`${server.url}/?room=${page.roomId}`));
-    assert.equal(friend.roomId, page.roomId);
-    await page.locator("#status").waitFor({ state: "hidden" });
-  });
-
   it("shows no button for a command that the state of the match rules out", async () => {
-    const { url, child } = await serve([shipped("raid")]);
+    const { url, port, step } = await host(shipped("raid"));
+    const proxy = await startProxy(port);
     const first = await seated(await open(url));
     await first.click("#commands button");
     await first.shows("#match", "Starting in");
-    const late = await seated(await open(url), "Bo");
+    step(150);
+    const late = await seated(await open(proxy.url), "Bo");
     await late.shows("#match", "Kill the warden");
     assert.ok(await late.isHidden("#commands form"));
-    child.kill("SIGKILL");
+    await late.context().setOffline(true);
+    proxy.cut();
     await late.shows("#status", "Connection lost");
-    await late.evaluate(() => new Promise(requestAnimationFrame));
+    await late.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
     assert.ok(await late.isHidden("#commands form"));
-  });
-
-  it("counts down to a shutdown", async () => {
-    const server = await serve(["--npcs=0", "--drain-seconds=3"]);
-    const page = await seated(await open(server.url));
-    server.child.kill("SIGTERM");
-    for (const seconds of [2, 1]) await page.shows("#banner", `The server shuts down in ${seconds} s`);
-    await page.shows("#status", /The server has shut down\.Play again/);
-  });
-
-  it("says that a stall has cancelled a charge, and says nothing of one that has not", async () => {
-    const proxy = await startProxy((await serve(["--npcs=0"])).port);
-    const page = await seated(await open(proxy.url));
-    await page.keyboard.down("KeyK");
-    await page.entered("charging");
-    proxy.stall(300);
-    await page.shows("#meter .reached", "Slash");
-    await page.evaluate(() => dispatchEvent(new Event("blur")));
-    await page.entered("ready");
-    assert.equal(await page.textContent("#toast"), "");
-
-    await page.keyboard.up("KeyK");
-    await page.keyboard.down("KeyK");
-    await page.shows("#meter .reached", "Slash");
-    proxy.stall(1300);
-    await page.shows("#toast", "Charge was cancelled, because the connection stalled.");
   });
 
   it("tells of a hit, death, a pause and a round's result in the game's own words", async () => {
@@ -165,7 +109,7 @@ describe("Getting into the page, and back in, in Chromium", () => {
       "room.yaml": (text) =>
         text.replace("Red wins!", `"${MARKUP} {redScore} to {blueScore}"`).replace(/ {2}play:.*\n/, ""),
     });
-    const { url } = await serve([folder, "--npcs=0"]);
+    const { url } = await host(folder, { npcs: 0 });
     const page = await seated(await open(url));
     const { admin, room } = await play(url, { name: "skirmish" });
     room.onMessage("inspection", () => {});

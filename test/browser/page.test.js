@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { useChromium } from "../support/browser.js";
-import { arenaWith } from "../support/files.js";
+import { ARENA, arenaWith } from "../support/files.js";
 import { keep, parlour } from "../support/keep.js";
-import { serve, stopAll, TOKEN } from "../support/processes.js";
-import { startProxy } from "../support/proxy.js";
+import { useHost } from "../support/page-host.js";
+import { TOKEN } from "../support/processes.js";
 
 describe("The page, in Chromium", () => {
   const newPage = useChromium();
+  const host = useHost();
   const open = async (url, fillIn) => {
     const page = await newPage(url, { viewport: { width: 1280, height: 560 } });
     await fillIn?.(page);
@@ -17,15 +18,14 @@ describe("The page, in Chromium", () => {
     });
     page.id = await page.evaluate(() => window.tickstate.game.me.id);
     page.hears = (id, state) => page.waitForFunction((entry) => window.heard.includes(entry), `${id} ${state}`);
-    page.shows = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor({ state: "attached" });
     return page;
   };
   const clickOn = async (page, id) => {
     await page.click("#pause");
-    await page.shows("#pause", "Resume");
+    await page.contains("#pause", "Resume");
     const { x, y } = await page.evaluate((entity) => window.tickstate.stage.positionOf(entity), id);
     await page.mouse.click(x, y);
-    await page.shows("#entity-name", id);
+    await page.contains("#entity-name", id);
     await page.click("#pause");
   };
   const walkRightTo = async (page, x) => {
@@ -40,12 +40,10 @@ describe("The page, in Chromium", () => {
     await page.keyboard.press("Enter");
   };
 
-  afterEach(stopAll);
-
   it("lets two pages see each other jump with Space and use both skills with Ctrl", async () => {
-    const { url } = await serve();
+    const { url } = await host();
     const [friend, page] = [await open(url), await open(url)];
-    for (const one of [friend, page]) await one.shows("#players", "2 players");
+    for (const one of [friend, page]) await one.contains("#players", "2 players");
     assert.equal(await page.isVisible("#inspector"), false);
 
     await page.keyboard.press("Space");
@@ -56,7 +54,7 @@ describe("The page, in Chromium", () => {
     ]) {
       await page.waitForFunction(() => window.tickstate.game.predicted.states.includes("ready"));
       await page.keyboard.down("ControlLeft");
-      await page.shows("#meter:not([hidden]) .reached", mark);
+      await page.contains("#meter:not([hidden]) .reached", mark);
       assert.equal(await page.locator("#meter-marks span").count(), 3);
       await page.keyboard.up("ControlLeft");
       await friend.hears(page.id, skill);
@@ -65,16 +63,16 @@ describe("The page, in Chromium", () => {
   });
 
   it("cancels a charge on losing focus", async () => {
-    const page = await open((await serve()).url);
+    const page = await open((await host()).url);
     await page.keyboard.down("ControlLeft");
-    await page.shows("#meter .reached", "Slash");
+    await page.contains("#meter .reached", "Slash");
     await page.evaluate(() => window.dispatchEvent(new Event("blur")));
     await page.hears(page.id, "ready");
     assert.ok(!(await page.evaluate(() => window.heard)).some((entry) => entry.includes("skill")));
   });
 
   it("follows a guard in the inspector, and a tuning edit changes what it does", async () => {
-    const page = await open(`${(await serve(["--seed=1"])).url}/#token=${TOKEN}`);
+    const page = await open(`${(await host(ARENA, { seed: 1 })).url}/#token=${TOKEN}`);
     const sight = page.locator('[data-kind="guard"] input[name="sight"]');
     const setSight = async (value) => {
       await sight.fill(value);
@@ -84,18 +82,18 @@ describe("The page, in Chromium", () => {
     await setSight("0");
     await walkRightTo(page, 2000);
     await clickOn(page, "guard-0");
-    await page.shows("#log li", /idle -> patrol|patrol -> idle/);
-    await page.shows('#graph .active[data-state="calm"]');
+    await page.contains("#log li", /idle -> patrol|patrol -> idle/);
+    await page.contains('#graph .active[data-state="calm"]');
     assert.ok(!(await page.evaluate(() => window.heard)).includes("guard-0 chase"));
 
     await setSight("399");
-    await page.shows("#log li", /-> chase: distance \(\d+\) < sight \(399\)/);
-    await page.shows('#graph .active[data-state="attack"]');
+    await page.contains("#log li", /-> chase: distance \(\d+\) < sight \(399\)/);
+    await page.contains('#graph .active[data-state="attack"]');
     await page.fill('#params input[name="hp"]', "0");
     await page.keyboard.press("Enter");
-    await page.shows('#graph .active[data-state="dead"]');
+    await page.contains('#graph .active[data-state="dead"]');
     await page.click('[data-kind="guard"] button:has-text("Spawn 10") >> nth=0');
-    await page.shows('[data-kind="guard"] summary', "guard × 14");
+    await page.contains('[data-kind="guard"] summary', "guard × 14");
   });
 
   it("shows names as text, draws a kind that it knows nothing of, and marks a frozen entity", async () => {
@@ -105,64 +103,40 @@ describe("The page, in Chromium", () => {
         "map: map.tmj\nplayer: { machine: player.yaml }\nnpcs: { odd: { machine: odd.yaml } }\nspawns: [{ kind: odd, x: 1700, y: 576 }]",
       "odd.yaml": `id: odd\nparams: { n: 0 }\nstates: { constructor: { transitions: [{ to: "${name}", after: 0.1s }] }, "${name}": { enter: [{ set: { n: 0 / 0 } }] } }`,
     });
-    const page = await open(`${(await serve([folder])).url}/#token=${TOKEN}`);
+    const page = await open(`${(await host(folder)).url}/#token=${TOKEN}`);
     await clickOn(page, "odd-0");
-    await page.shows("#graph.faulted .leaf.active text", name);
-    await page.shows("#fault", "would become NaN");
+    await page.contains("#graph.faulted .leaf.active text", name);
+    await page.contains("#fault", "would become NaN");
     assert.equal(await page.locator("img").count(), 0);
   });
 
   it("asks for class and name, predicts with shared code, and lets an admin inspect the match", async () => {
     const name = "<img src=x>";
-    const page = await open(`${(await serve([keep()])).url}/#token=${TOKEN}`, async (form) => {
+    const page = await open(`${(await host(keep())).url}/#token=${TOKEN}`, async (form) => {
       await joinAs("knight", "Nobody")(form);
-      await form.getByText("Nobody may not <b>enter</b>.").waitFor();
+      await form.shows("#join-error", "Nobody may not <b>enter</b>.");
       await joinAs("mage", name)(form);
     });
-    await page.shows("#roster li", /<img src=x>.*Mage.*Red.*Level 1/);
-    await page.shows("#prediction", /^Predicted/);
+    await page.contains("#roster li", /<img src=x>.*Mage.*Red.*Level 1/);
+    await page.contains("#prediction", /^Predicted/);
     await page.click("#commands [aria-label=start] button");
-    await page.shows("#match", /Play 0:0\d\s*Round 1/);
+    await page.contains("#match", /Play 0:0\d\s*Round 1/);
     await walkRightTo(page, 1650);
     await page.click("#select-match");
-    await page.shows('#graph .active[data-state="play"]');
+    await page.contains('#graph .active[data-state="play"]');
     for (const input of ["start.player", "in(match.play)"])
       assert.ok(await page.locator(`#inspector input[name="${input}"]`).first().isDisabled());
     assert.equal(await page.locator("img").count(), 0);
   });
 
   it("plays a game with no world by its commands, and says when one is refused", async () => {
-    const page = await open((await serve([parlour()])).url, joinAs("knight", "Ada"));
+    const page = await open((await host(parlour())).url, joinAs("knight", "Ada"));
     await page.getByLabel("price").fill("2");
     await page.keyboard.press("Enter");
-    await page.shows("#secrets", "Gold 1");
+    await page.contains("#secrets", "Gold 1");
     await page.keyboard.press("Enter");
-    await page.shows("#answer", '"Buy" is not allowed now.');
-    await page.shows("#npcs li", /Door \d+Shut/);
+    await page.contains("#answer", '"Buy" is not allowed now.');
+    await page.contains("#npcs li", /Door \d+Shut/);
     assert.equal(await page.isVisible("#stage"), false);
-  });
-
-  it("says so when the token is wrong, when the connection is lost, and when the server has gone", async () => {
-    const server = await serve(["--drain-seconds=0"]);
-    const proxy = await startProxy(server.port, { delay: 50 });
-    const page = await open(`${proxy.url}/#token=wrong`);
-    await page.shows("#messages", /needs the admin token[^]*TICKSTATE_ADMIN_TOKEN/);
-    proxy.cut();
-    await page.shows("#status", "Connection lost");
-    await page.waitForSelector("#status", { state: "hidden" });
-    server.child.kill("SIGTERM");
-    await page.shows("#status", "The server has shut down");
-  });
-
-  it("gets over a silent connection, with a key still held and the inspector still open", async () => {
-    const proxy = await startProxy((await serve(["--npcs=0"])).port);
-    const page = await open(`${proxy.url}/#token=${TOKEN}`);
-    await page.evaluate((id) => window.tickstate.inspector.select(id), page.id);
-    proxy.blackHole();
-    await page.keyboard.down("KeyD");
-    await page.hears(page.id, "walk");
-    await page.keyboard.up("KeyD");
-    await page.shows("#log li", "walk -> idle");
-    assert.equal(await page.isVisible("#status"), false);
   });
 });

@@ -55,7 +55,7 @@ describe("A recording's page, in Chromium", () => {
     await page.waitForFunction(() => window.tickstate?.view.stage?.positionOf("ada"));
     assert.ok((await page.locator("#marks i").count()) > 5);
     assert.equal(await page.locator("#params input:enabled, .save").count(), 0);
-    await page.locator("#log li").first().waitFor();
+    await page.shows("#log li");
     const logged = () => page.locator("#log time").allTextContents();
     const earlier = [...new Set((await logged()).map(Number))].filter((tick) => tick < 297);
     await page.click("#previous");
@@ -70,7 +70,7 @@ describe("A recording's page, in Chromium", () => {
     await page.shows("#gone", "not in the room at this tick");
     await page.keyboard.press("End");
     await page.shows("#graph", "novel");
-    await page.locator("#gone").waitFor({ state: "hidden" });
+    await page.hides("#gone");
 
     await page.goTo(100);
     await page.click("#forward");
@@ -89,7 +89,7 @@ describe("A recording's page, in Chromium", () => {
     const phone = { viewport: { width: 320, height: 640 }, isMobile: true, hasTouch: true };
     const { page } = await watch(join(write({ "r.jsonl": flawed }), "r.jsonl"), phone);
     await page.shows("#flaws", /differs at tick 40\..*cut short/);
-    await page.locator("#marks .differs").waitFor();
+    await page.shows("#marks .differs");
     await page.tap("#slider");
     await page.shows("#clock", /^tick (99|100)$/);
     const [bar, panel] = await Promise.all(["#timeline", "#inspector"].map((id) => page.locator(id).boundingBox()));
@@ -106,7 +106,7 @@ describe("A recording's page, in Chromium", () => {
     await page.click("#select-match");
     await page.shows("#tape", /\d transitions/);
     await page.click("#next");
-    await page.locator("#log li").first().waitFor();
+    await page.shows("#log li");
 
     assert.match(server.url, /^http:\/\/127\.0\.0\.1:/);
     assert.equal((await fetch(`${server.url}/inspector/events?room=recording`)).status, 401);

@@ -9,7 +9,8 @@ import { World } from "../../dist/src/world/index.js";
 import { MOMENTS_PER_TICK } from "../../dist/src/world/internal.js";
 import { useChromium } from "../support/browser.js";
 import { ROOT, write } from "../support/files.js";
-import { serve, stopAll, TOKEN } from "../support/processes.js";
+import { useHost } from "../support/page-host.js";
+import { TOKEN } from "../support/processes.js";
 import { seeded } from "../support/random.js";
 
 const SKIRMISH = join(ROOT, "rooms/skirmish");
@@ -55,7 +56,7 @@ async function recordSkirmish(file) {
 async function bundleReplay() {
   const stub = write({ "fs.js": "export let readSync;" });
   const { outputFiles } = await build({
-    entryPoints: [join(ROOT, "dist/src/game/playhead.js")],
+    entryPoints: [join(ROOT, "dist/src/game/replay/playhead.js")],
     alias: { "node:fs": join(stub, "fs.js") },
     bundle: true,
     globalName: "bundled",
@@ -66,10 +67,10 @@ async function bundleReplay() {
 
 describe("The skirmish, in Chromium", () => {
   const open = useChromium();
-  afterEach(stopAll);
+  const host = useHost();
 
   it("aims and fires with the mouse over the stage, and leaves the mouse to the page elsewhere", async () => {
-    const page = await open(`${(await serve([SKIRMISH, "--seed=1"])).url}/#token=${TOKEN}`);
+    const page = await open(`${(await host(SKIRMISH, { seed: 1 })).url}/#token=${TOKEN}`);
     await page.click("#join button");
     await page.waitForFunction(() => window.tickstate?.stage.positionOf(window.tickstate.game.me.id));
     await page.evaluate(() => {

@@ -18,9 +18,9 @@ describe("Liar's dice", () => {
   const seenBy = (game, other) => game.players.get(other.me.id).params;
   const fire = (game, ...command) => table.meanwhile(game.fire(...command));
 
-  async function stepUntil(done, most = 1000) {
+  async function stepUntil(done, maxTicks = 1000) {
     for (let tick = 0; !done(); tick++) {
-      assert.ok(tick < most, `Still not true after ${most} ticks: ${done}`);
+      assert.ok(tick < maxTicks, `Still not true after ${maxTicks} ticks: ${done}`);
       table.room.stepNow();
     }
     await table.step(1);

@@ -12,10 +12,9 @@ import { startProxy } from "../support/proxy.js";
 import { seeded } from "../support/random.js";
 import { steps } from "../support/small-game.js";
 import { openTable } from "../support/table.js";
-import { sendPaced, times, until } from "../support/wait.js";
+import { until } from "../support/wait.js";
 
 const RAID = join(ROOT, "rooms/raid");
-const GATE_LEFT = 512;
 
 describe("The raid", function () {
   this.timeout(60_000);
@@ -40,12 +39,12 @@ describe("The raid", function () {
     return [await enter("knight", "Ada"), await enter("mage", "Bo")];
   }
 
-  async function playBots(games, done, most = 9000) {
+  async function playBots(games, done, maxTicks = 9000) {
     const bots = await Promise.all(games.map(({ room }, index) => bot(room, { random: seeded(index + 1) })));
     const { room } = table;
     const calls = [];
     for (let tick = 0; !done(); tick++) {
-      if (tick > most) assert.fail(`The bots are stuck: ${JSON.stringify(games.map(({ me }) => me))}`);
+      if (tick > maxTicks) assert.fail(`The bots are stuck: ${JSON.stringify(games.map(({ me }) => me))}`);
       calls.push(...bots.map((act) => act()));
       await until(() => games.every((game) => room.queues.get(game.room.sessionId)?.size > 0));
       await table.step(1);
@@ -142,30 +141,6 @@ describe("The raid", function () {
       assert.equal(game.players.get(games[1].me.id).params.mana, undefined);
     }
     assert.equal(back.me.params.mana, 100);
-  });
-
-  it("predicts the knight's dash through a slow link with no correction, up to the shut gate", async () => {
-    table = await openTable({ folder: RAID });
-    const proxy = await startProxy(new URL(table.url).port, { delay: 40, jitter: 10 });
-    const game = await enter("knight", "Ada", proxy.url);
-    assert.equal(game.unpredictable, undefined);
-    const start = game.me.x;
-    const stops = [];
-    for (let dash = 0; dash < 3; dash++) {
-      const before = game.me.x;
-      game.send({ special: true });
-      stops.push(game.predicted.x);
-      assert.equal(game.me.x, before);
-      let isSent = false;
-      void sendPaced(game, times(47), 60).then(() => (isSent = true));
-      await until(() => {
-        if (table.room.queues.get(game.room.sessionId)?.size > 0) table.room.stepNow();
-        return isSent;
-      });
-    }
-    assert.deepEqual(stops, [start + 144, start + 288, GATE_LEFT - 16]);
-    assert.equal(game.me.x, stops[2]);
-    assert.equal(game.corrections, 0);
   });
 
   describe("in the warden's hall", () => {

@@ -8,7 +8,7 @@ export const phone = (width, height) => ({ viewport: { width, height }, isMobile
 
 /** Waits until the page plays, through its form if it asks. `page.entered` then waits for a state of the own player. */
 export async function seated(page, name = "Ada") {
-  await page.locator("#join, body[data-world] #hud").filter({ visible: true }).waitFor();
+  await page.shows("#join:visible, body[data-world] #hud:visible");
   if (await page.isVisible("#join")) {
     await page.fill("#name", name);
     await page.click("#join button");
