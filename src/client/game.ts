@@ -5,9 +5,9 @@ import type { EntityState } from "../world/index.js";
 import { MOMENTS_PER_TICK, type TileMap } from "../world/internal.js";
 import { checkCommand, sendCommand } from "./connection/commands.js";
 import { type Controls, toFrame } from "./input/controls.js";
-import type { Command, GameInfo, KindLook } from "./connection/handshake.js";
+import type { Command, GameInfo, KindLook } from "./connection/game-info.js";
 import { OwnPlayer } from "./prediction/own-player.js";
-import type { Entry, Predictor } from "./prediction/predictor.js";
+import type { StateEntry, Predictor } from "./prediction/predictor.js";
 import { type MatchView, type PlayerView, Roster, type Transition } from "./scene/roster.js";
 import { type Scene, spriteAt } from "./scene/scene.js";
 import { fetchSetup, type Setup, type SharedCode } from "./connection/setup.js";
@@ -16,7 +16,7 @@ import { LEFT, type Status, type StatusListener, type StatusSignal } from "./con
 import { PlaybackClock } from "./scene/timeline.js";
 
 /** What keeps a Game connected. It also tells the Game of each patch. */
-export interface Link {
+export interface Connection {
   readonly status: StatusSignal;
   readonly code: SharedCode | undefined;
   leave(): Promise<void>;
@@ -35,7 +35,7 @@ export class Game {
   private clock!: PlaybackClock;
   private shots!: Shots;
   private readonly transitionListeners = new Set<(transition: Transition) => void>();
-  private readonly effectListeners = new Set<(entry: Entry) => void>();
+  private readonly effectListeners = new Set<(entry: StateEntry) => void>();
   private aim = 0;
   private fetching = false;
 
@@ -43,7 +43,7 @@ export class Game {
   constructor(
     room: Room,
     setup: Setup,
-    private readonly link: Link,
+    private readonly connection: Connection,
   ) {
     this.roster = new Roster(room.sessionId);
     this.useRoom(room, setup);
@@ -52,7 +52,7 @@ export class Game {
   /** @internal Starts afresh all that counts frames or ticks, since a restored room's tick may have gone back. */
   useRoom(room: Room, setup: Setup): void {
     const { info } = setup;
-    const announce = (entry: Entry) => this.effectListeners.forEach((listener) => listener(entry));
+    const announce = (entry: StateEntry) => this.effectListeners.forEach((listener) => listener(entry));
     this.current = room;
     this.setup = setup;
     this.own = new OwnPlayer(room, this.roster, info, announce);
@@ -66,19 +66,19 @@ export class Game {
   }
 
   get status(): Status {
-    return this.link.status.value;
+    return this.connection.status.value;
   }
 
   /** Hears each change of `status`. Returns the call that stops it. */
   onStatus(listener: StatusListener): () => void {
-    return this.link.status.listen(listener);
+    return this.connection.status.listen(listener);
   }
 
   /** Ends the game at once, in any status. Resolves when its socket is closed. */
   leave(): Promise<void> {
     if (this.status === "ended") return Promise.resolve();
-    this.link.status.set("ended", LEFT);
-    return this.link.leave();
+    this.connection.status.set("ended", LEFT);
+    return this.connection.leave();
   }
 
   /** @internal */
@@ -224,7 +224,7 @@ export class Game {
     this.fetching = true;
     // If the connection drops meanwhile, the next patch asks again.
     const { room } = this;
-    const setup = await fetchSetup(room, this.link.code).catch(() => undefined);
+    const setup = await fetchSetup(room, this.connection.code).catch(() => undefined);
     this.fetching = false;
     if (!setup || room !== this.room) return;
     this.setup = setup;

@@ -3,7 +3,7 @@ export { attach, type AttachOptions } from "./connection/attach.js";
 export { connect, type ConnectOptions } from "./connection/connect.js";
 export type { Controls } from "./input/controls.js";
 export type { Game } from "./game.js";
-export type { Command, KindLook } from "./connection/handshake.js";
+export type { Command, KindLook } from "./connection/game-info.js";
 export { playWithKeyboard } from "./input/keyboard.js";
 export type { MatchView, PlayerView, Transition } from "./scene/roster.js";
 export type { Scene, Sprite } from "./scene/scene.js";

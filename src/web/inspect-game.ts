@@ -1,5 +1,5 @@
 import type { Game } from "../client/index.js";
-import { Inspector } from "./inspect/inspector.js";
+import { Inspector } from "./inspect/panel/inspector.js";
 
 /** Opens the panel over a player's own connection to a game. Every request carries the admin token. */
 export function inspectGame(game: Game, token: string, onSelect?: (entity: string | undefined) => void): Inspector {

@@ -1,17 +1,17 @@
 import type { Game } from "../client/index.js";
 import { byId } from "./dom.js";
 import { inspectGame } from "./inspect-game.js";
-import { Board } from "./play/hud/board.js";
+import { Scoreboard } from "./play/hud/scoreboard.js";
 import { Commands } from "./play/hud/commands.js";
 import { showConnection, showStatus } from "./play/hud/connection.js";
 import { Hud } from "./play/hud/hud.js";
 import { Input } from "./play/input/input.js";
 import { offerInvite } from "./play/hud/invite.js";
-import { enter } from "./play/join.js";
+import { enter } from "./play/join/join.js";
 import { offerMenu } from "./play/hud/menu.js";
-import { explain, refusalWayBack } from "./play/refusals.js";
-import { showingOf } from "./play/render/showing.js";
-import { findSite, secrets, type Site } from "./play/site.js";
+import { explain, recoveryActionsFor } from "./play/join/refusals.js";
+import { stageSourceOf } from "./play/render/stage-source.js";
+import { findSite, tokens, type Site } from "./play/join/site.js";
 import { Stage } from "./play/render/stage.js";
 
 addEventListener("hashchange", () => location.reload());
@@ -24,23 +24,23 @@ function play(site: Site, game: Game): void {
 
   document.body.dataset.world = game.info.world ?? "side";
   const canvas = byId<HTMLCanvasElement>("stage");
-  const stage = game.info.world === "none" ? undefined : new Stage(canvas, showingOf(game));
+  const stage = game.info.world === "none" ? undefined : new Stage(canvas, stageSourceOf(game));
   // A deploy may change the map.
-  game.onStatus((status) => status === "playing" && stage?.use(showingOf(game)));
+  game.onStatus((status) => status === "playing" && stage?.use(stageSourceOf(game)));
   const input = stage && new Input(game, canvas, stage);
   showConnection(game);
   offerMenu(site, game);
   offerInvite(site, game);
 
-  const token = secrets.get("token");
-  const [hud, board, commands] = [new Hud(game, token !== null), new Board(game), new Commands(game)];
+  const token = tokens.get("token");
+  const [hud, scoreboard, commands] = [new Hud(game, token !== null), new Scoreboard(game), new Commands(game)];
   const markSelected = (id: string | undefined) => {
     if (stage) stage.selected = id;
   };
   const inspector = token === null ? undefined : inspectGame(game, token, markSelected);
   if (inspector) {
-    board.onSelect = (id) => void inspector.select(id);
-    stage?.onSelect(board.onSelect);
+    scoreboard.onSelect = (id) => void inspector.select(id);
+    stage?.onSelect(scoreboard.onSelect);
   }
   // For the browser's console.
   Object.assign(window, { tickstate: { game, stage, inspector } });
@@ -51,7 +51,7 @@ function play(site: Site, game: Game): void {
     input?.update();
     stage?.draw(scene, now);
     hud.update(scene);
-    board.update();
+    scoreboard.update();
     commands.update();
   });
 }
@@ -61,4 +61,4 @@ async function start(): Promise<void> {
   play(site, await enter(site));
 }
 
-start().catch((error: Error) => showStatus(explain(error), refusalWayBack(error)));
+start().catch((error: Error) => showStatus(explain(error), recoveryActionsFor(error)));

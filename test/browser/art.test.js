@@ -111,7 +111,7 @@ describe("Art, in Chromium", () => {
 
   async function play(url, viewport = { width: WIDTH, height: HEIGHT }) {
     const page = await open(url, { viewport });
-    await page.waitForFunction(() => window.tickstate?.stage.gallery.isReady);
+    await page.waitForFunction(() => window.tickstate?.stage.art.isReady);
     // The stage is then the whole window.
     await page.evaluate(() => (document.querySelector("#controls").style.display = "none"));
     return page;

@@ -21,7 +21,7 @@ describe("A recording's page, in Chromium", () => {
       await page.press("#tick", "Enter");
       await page.isAt(tick);
     };
-    await page.shows("#tape", "select an entity");
+    await page.shows("#timeline-status", "select an entity");
     return { server, page };
   }
 
@@ -51,7 +51,7 @@ describe("A recording's page, in Chromium", () => {
 
     await page.fill("#search", "ada");
     await page.click('#found [value="ada"]');
-    await page.shows("#tape", /\d transitions/);
+    await page.shows("#timeline-status", /\d transitions/);
     await page.waitForFunction(() => window.tickstate?.view.stage?.positionOf("ada"));
     assert.ok((await page.locator("#marks i").count()) > 5);
     assert.equal(await page.locator("#params input:enabled, .save").count(), 0);
@@ -104,7 +104,7 @@ describe("A recording's page, in Chromium", () => {
     const file = fixture("edition-2/dice.jsonl");
     const { server, page } = await watch(file);
     await page.click("#select-match");
-    await page.shows("#tape", /\d transitions/);
+    await page.shows("#timeline-status", /\d transitions/);
     await page.click("#next");
     await page.shows("#log li");
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { playWithKeyboard } from "tickstate/client";
 import { World } from "tickstate/world";
-import { Effects } from "../../dist/src/client/scene/effects.js";
+import { Effects } from "../../dist/src/client/prediction/effects.js";
 import { mix } from "../../dist/src/fsm/store/random.js";
 import { hurt } from "../../dist/src/world/combat/health.js";
 import { CHECKPOINT_VERSION } from "../../dist/src/world/entities/player.js";

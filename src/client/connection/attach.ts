@@ -1,5 +1,5 @@
 import type { Room } from "@colyseus/sdk";
-import { Game, type Link } from "../game.js";
+import { Game, type Connection } from "../game.js";
 import { fetchSetup, type SharedCode } from "./setup.js";
 import { leaveRoom, retryAfterRefusals } from "./socket.js";
 import { describeClose, StatusSignal } from "./status.js";
@@ -30,14 +30,14 @@ function start(room: Room, code?: SharedCode): Promise<Game> {
   retryAfterRefusals(room);
   // The SDK warns of any message that has no listener.
   room.onMessage("shutdown", () => {});
-  const link = linkTo(room, code);
+  const connection = sdkConnection(room, code);
   return new Promise((resolve, reject) => {
     room.onLeave((code, reason) =>
       reject(new Error(`The room was left before the player was known: ${reason || code}`)),
     );
     fetchSetup(room, code)
       .then((setup) => {
-        const game = new Game(room, setup, link);
+        const game = new Game(room, setup, connection);
         room.onStateChange(() => {
           game.onPatch();
           if (game.isReady) resolve(game);
@@ -48,7 +48,7 @@ function start(room: Room, code?: SharedCode): Promise<Game> {
 }
 
 /** Leaves reconnecting to the SDK, which goes back to the same process only. */
-function linkTo(room: Room, code?: SharedCode): Link {
+function sdkConnection(room: Room, code?: SharedCode): Connection {
   const status = new StatusSignal();
   room.onDrop((code, reason) => room.reconnection.enabled && status.set("reconnecting", describeClose(code, reason)));
   room.onLeave((code, reason) => status.set("ended", describeClose(code, reason)));

@@ -1,7 +1,7 @@
 import type { Room } from "@colyseus/sdk";
 import type { Value } from "../../fsm/index.js";
 import { checkFields, quote, suggest, type Trigger } from "../../fsm/internal.js";
-import type { Command } from "./handshake.js";
+import type { Command } from "./game-info.js";
 
 /** Throws what the server would answer to a wrong name or field. */
 export function checkCommand(commands: readonly Command[], name: string, given: unknown): void {

@@ -1,7 +1,7 @@
 import { CloseCode, type Room } from "@colyseus/sdk";
 import type { GameState } from "../../protocol/index.js";
-import { Game, type Link } from "../game.js";
-import { Seat } from "./seat.js";
+import { Game, type Connection } from "../game.js";
+import { RoomJoiner } from "./room-joiner.js";
 import { fetchInfo, loadSetup, type Setup, type SharedCode } from "./setup.js";
 import { abandon, abandonWhenSilent, leaveRoom } from "./socket.js";
 import { describeClose, StatusSignal } from "./status.js";
@@ -22,7 +22,7 @@ export interface ConnectOptions {
 /** What a server holds a seat for, if it is of a release that does not say. */
 const DEFAULT_RECONNECT_SECONDS = 20;
 const FIRST_WAIT_MS = 100;
-const LONGEST_WAIT_MS = 1000;
+const MAX_WAIT_MS = 1000;
 const FINAL_CODES: number[] = [CloseCode.CONSENTED, CloseCode.SERVER_SHUTDOWN];
 
 /**
@@ -38,20 +38,20 @@ export async function connect(url: string, game: string, options: ConnectOptions
   if (code !== undefined && typeof code !== "object" && typeof code !== "function")
     throw new TypeError('The option "code" is for the shared code of the game. Give a join option another name.');
   if (roomId !== undefined && create) throw new TypeError('Give either "roomId" or "create", and not both.');
-  const seat = new Seat(url, authToken);
+  const joiner = new RoomJoiner(url, authToken);
   const method = roomId !== undefined ? "joinById" : create ? "create" : "joinOrCreate";
-  const room = await seat.take(method, roomId ?? game, joinOptions);
+  const room = await joiner.join(method, roomId ?? game, joinOptions);
   return new Promise((resolve, reject) => {
-    const link = new LastingLink(seat, room, code, resolve);
-    link.status.listen((status, reason) => {
+    const connection = new ReconnectingConnection(joiner, room, code, resolve);
+    connection.status.listen((status, reason) => {
       if (status === "ended") reject(new Error(`The room was left before the player was known: ${reason}`));
     });
-    link.run().catch(reject);
+    connection.run().catch(reject);
   });
 }
 
 /** Gives a Game one connection after another, until its seat is gone. */
-class LastingLink implements Link {
+class ReconnectingConnection implements Connection {
   readonly status = new StatusSignal();
   private readonly stop = new AbortController();
   private game: Game | undefined;
@@ -60,7 +60,7 @@ class LastingLink implements Link {
   private deadline: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
-    private readonly seat: Seat,
+    private readonly joiner: RoomJoiner,
     private room: Room,
     readonly code: SharedCode | undefined,
     private readonly onReady: (game: Game) => void,
@@ -82,7 +82,7 @@ class LastingLink implements Link {
       const { code, reason } = await this.play(this.room);
       this.status.set(FINAL_CODES.includes(code) ? "ended" : "reconnecting", describeClose(code, reason));
       // A client that is thrown out each time must not come back at full speed.
-      if (performance.now() - joinedAt > LONGEST_WAIT_MS) this.attempts = 0;
+      if (performance.now() - joinedAt > MAX_WAIT_MS) this.attempts = 0;
       const room = await this.rejoin();
       if (!room) {
         // An error that closed the room says more than that the room is gone.
@@ -138,7 +138,7 @@ class LastingLink implements Link {
       if (this.attempts > 0) await sleep(backoff(this.attempts), signal);
       this.attempts++;
       try {
-        return await this.seat.retake(signal);
+        return await this.joiner.rejoin(signal);
       } catch {
         // Only the server's own word that the seat is gone is final.
       }
@@ -159,7 +159,7 @@ class LastingLink implements Link {
 
 /** With jitter, so that the clients of a process that stopped do not all come back at once. */
 function backoff(attempts: number): number {
-  return Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** (attempts - 1)) * (0.5 + Math.random() / 2);
+  return Math.min(MAX_WAIT_MS, FIRST_WAIT_MS * 2 ** (attempts - 1)) * (0.5 + Math.random() / 2);
 }
 
 /** Resolves early if `signal` aborts. */

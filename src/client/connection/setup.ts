@@ -1,6 +1,6 @@
 import type { Room } from "@colyseus/sdk";
 import type { Code } from "../../fsm/index.js";
-import type { GameInfo } from "./handshake.js";
+import type { GameInfo } from "./game-info.js";
 
 /** `version` differs whenever the server's shared code does. */
 export type SharedCode = Code | ((version: string, game: string) => Promise<Code>);

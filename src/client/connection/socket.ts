@@ -1,5 +1,5 @@
 import { CloseCode, type Room } from "@colyseus/sdk";
-import type { GameInfo } from "./handshake.js";
+import type { GameInfo } from "./game-info.js";
 
 const SILENCE_MS = 2250;
 const CHECK_MS = 250;
@@ -31,9 +31,9 @@ export async function leaveRoom(room: Room): Promise<void> {
  * client that was itself held up reads what has arrived before it blames the server.
  */
 export function abandonWhenSilent(room: Room, { tickRate, patchEvery }: GameInfo): void {
-  const mostChecks = (SILENCE_MS + (1000 * patchEvery) / tickRate) / CHECK_MS;
+  const maxChecks = (SILENCE_MS + (1000 * patchEvery) / tickRate) / CHECK_MS;
   let checks = 0;
-  const timer = setInterval(() => ++checks > mostChecks && abandon(room, "The server has gone silent."), CHECK_MS);
+  const timer = setInterval(() => ++checks > maxChecks && abandon(room, "The server has gone silent."), CHECK_MS);
   room.onStateChange(() => (checks = 0));
   room.onLeave(() => clearInterval(timer));
 }

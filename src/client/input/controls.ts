@@ -1,7 +1,7 @@
 import { quote, suggest } from "../../fsm/internal.js";
 import type { Frame } from "../../world/index.js";
 import { wholeAngle } from "../../world/internal.js";
-import type { GameInfo } from "../connection/handshake.js";
+import type { GameInfo } from "../connection/game-info.js";
 
 /** `moveX` and `moveY` are -1, 0 or 1, `aim` is in degrees, and the rest are the game's buttons. */
 export type Controls = Record<string, number | boolean | undefined>;

@@ -19,7 +19,7 @@ export class Sampler {
   /** Buttons that went down in a pause. They count for nothing until they are let go. */
   private readonly ignored = new Set<string>();
   private sent = new Set<string>();
-  private owesCancel = false;
+  private isCancelPending = false;
   /** The first frames must not go in a bunch, since the server would keep them queued for good. */
   private nextFrameAt = -Infinity;
   private readonly timer = setInterval(() => this.sendDue(), POLL_MS);
@@ -48,7 +48,7 @@ export class Sampler {
   /** Lets go of everything, and sends `cancel`: at once, or in a pause when that ends, since a step would take it. */
   cancel(): void {
     for (const all of [this.sources, this.tapped, this.ignored, this.sent]) all.clear();
-    this.owesCancel = true;
+    this.isCancelPending = true;
     if (this.game.paused) return;
     this.game.send(this.sample());
     this.nextFrameAt += this.tickMs;
@@ -78,8 +78,8 @@ export class Sampler {
   }
 
   private sample(): Controls {
-    if (this.owesCancel) {
-      this.owesCancel = false;
+    if (this.isCancelPending) {
+      this.isCancelPending = false;
       return { cancel: true };
     }
     const { info } = this.game;

@@ -1,9 +1,9 @@
 import type { Room } from "@colyseus/sdk";
 import type { GameState, Input } from "../../protocol/index.js";
 import type { EntityState, Frame } from "../../world/index.js";
-import { Effects } from "../scene/effects.js";
-import type { GameInfo } from "../connection/handshake.js";
-import { type Entry, type Predictor, predictorFor } from "./predictor.js";
+import { Effects } from "./effects.js";
+import type { GameInfo } from "../connection/game-info.js";
+import { type StateEntry, type Predictor, predictorFor } from "./predictor.js";
 import type { Roster } from "../scene/roster.js";
 import type { Sprite } from "../scene/scene.js";
 import type { Setup } from "../connection/setup.js";
@@ -34,7 +34,7 @@ export class OwnPlayer {
     private readonly room: Room,
     private readonly roster: Roster,
     private readonly info: GameInfo,
-    onEffect: (entry: Entry) => void,
+    onEffect: (entry: StateEntry) => void,
   ) {
     this.input = room.input<Input>();
     this.smoother = new Smoother(1000 / info.tickRate);
@@ -122,7 +122,7 @@ export class OwnPlayer {
   }
 
   /** Announces those of the `confirmed` entries, and of the predicted ones, that have not been announced. */
-  announce(confirmed: Entry[]): void {
+  announce(confirmed: StateEntry[]): void {
     for (const { from, to } of confirmed) this.effects.confirm({ from, to });
     if (this.predictor?.ready)
       this.effects.predict(this.predictor.entriesAfter(this.input.lastProcessed), this.patches);
@@ -134,6 +134,6 @@ export class OwnPlayer {
     if (!predictor?.ready) return {};
     const states = predicted.states.map((name) => ({ name, seconds: predictor.population.timeIn(0, name) }));
     const heading = this.info.world === "top" && { heading: predictor.heading };
-    return { ...predicted, ...this.smoother.place(predicted, now), states, ...heading };
+    return { ...predicted, ...this.smoother.positionAt(predicted, now), states, ...heading };
   }
 }

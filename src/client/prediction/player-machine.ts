@@ -1,7 +1,7 @@
 import { type Code, DefinitionError, type Machine, type MachineDefinition } from "../../fsm/index.js";
 import { quote } from "../../fsm/internal.js";
 import { defineWorldMachine, type MatchOutline } from "../../world/internal.js";
-import type { CodeOutline } from "../connection/handshake.js";
+import type { CodeOutline } from "../connection/game-info.js";
 
 /** A player's machine as a client runs it, or else the first thing that it lacks, such as `guard "isRich"`. */
 export function definePredicted(

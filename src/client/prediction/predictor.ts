@@ -2,11 +2,11 @@ import type { Machine, Population } from "../../fsm/index.js";
 import type { StateChange } from "../../protocol/index.js";
 import type { EntityState, Frame } from "../../world/index.js";
 import { CHECKPOINT_VERSION, type Kind, Player, predictionContext, type ShotEffect } from "../../world/internal.js";
-import type { GameInfo } from "../connection/handshake.js";
+import type { GameInfo } from "../connection/game-info.js";
 import { definePredicted } from "./player-machine.js";
 import type { Setup } from "../connection/setup.js";
 
-export type Entry = Omit<StateChange, "tick">;
+export type StateEntry = Omit<StateChange, "tick">;
 
 interface Outcome {
   words: Int32Array;
@@ -14,10 +14,10 @@ interface Outcome {
   visible: string;
 }
 
-interface Sent extends Outcome {
+interface PendingFrame extends Outcome {
   seq: number;
   frame: Frame;
-  entries: Entry[];
+  entries: StateEntry[];
 }
 
 /** A predictor of the own player, or why there can be none. */
@@ -38,9 +38,9 @@ export class Predictor {
   /** Those that the last frame fired. */
   shots: ShotEffect[] = [];
   private readonly player: Player;
-  private pending: Sent[] = [];
+  private pending: PendingFrame[] = [];
   private confirmed: Outcome | undefined;
-  private entries: Entry[] = [];
+  private entries: StateEntry[] = [];
   private walls = "[]";
   /** Whether the pending frames were played among walls that have since changed. */
   private isStale = false;
@@ -74,7 +74,7 @@ export class Predictor {
   }
 
   /** The leaves entered by frames that the server has not confirmed. */
-  entriesAfter(ack: number): Entry[] {
+  entriesAfter(ack: number): StateEntry[] {
     return this.pending.flatMap(({ seq, entries }) => (seq > ack ? entries : []));
   }
 

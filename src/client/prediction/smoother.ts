@@ -5,7 +5,7 @@ interface Point {
 
 const FADE_MS = 80;
 /** A larger correction is shown at once. */
-const MAX_FADED = 300;
+const MAX_FADED_DISTANCE = 300;
 
 /** Where to draw the own player: gliding from frame to frame, with each correction fading out and not jumping. */
 export class Smoother {
@@ -24,7 +24,7 @@ export class Smoother {
   onCorrection(from: Point, to: Point, now: number): void {
     const left = Math.exp((this.error.at - now) / FADE_MS);
     const [x, y] = [this.error.x * left + from.x - to.x, this.error.y * left + from.y - to.y];
-    this.error = Math.abs(x) + Math.abs(y) > MAX_FADED ? { x: 0, y: 0, at: now } : { x, y, at: now };
+    this.error = Math.abs(x) + Math.abs(y) > MAX_FADED_DISTANCE ? { x: 0, y: 0, at: now } : { x, y, at: now };
   }
 
   /** Draws the player right where it is, as after a teleport. */
@@ -33,7 +33,7 @@ export class Smoother {
     this.error = { x: 0, y: 0, at: this.error.at };
   }
 
-  place({ x, y }: Point, now: number): Point {
+  positionAt({ x, y }: Point, now: number): Point {
     const { step, error } = this;
     const behind = 1 - Math.min(1, Math.max(0, (now - step.at) / this.tickMs));
     const left = Math.min(1, Math.exp((error.at - now) / FADE_MS));

@@ -21,7 +21,7 @@ export interface MatchView extends Pick<EntityState, "states" | "params"> {
   since: number[];
 }
 
-export interface Known {
+export interface TrackedEntity {
   entity: EntityState;
   wire: Entity;
   reader: StateReader;
@@ -31,7 +31,7 @@ export interface Known {
 /** The entities in view, the players of the room and the match, as of the last patch. */
 export class Roster {
   readonly entities = new Map<string, EntityState>();
-  readonly known = new Map<string, Known>();
+  readonly known = new Map<string, TrackedEntity>();
   readonly players = new Map<string, PlayerView>();
   match: MatchView | undefined;
 

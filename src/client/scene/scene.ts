@@ -1,6 +1,6 @@
 import type { EntityState } from "../../world/index.js";
-import type { GameInfo } from "../connection/handshake.js";
-import type { Known } from "./roster.js";
+import type { GameInfo } from "../connection/game-info.js";
+import type { TrackedEntity } from "./roster.js";
 import type { ShotSprite } from "./shots.js";
 
 /** An entity at one instant of drawing. */
@@ -21,7 +21,7 @@ export interface Scene {
 }
 
 /** An entity as it was at `tick`, which may be fractional. */
-export function spriteAt({ entity, wire, timeline }: Known, tick: number, info: GameInfo): Sprite {
+export function spriteAt({ entity, wire, timeline }: TrackedEntity, tick: number, info: GameInfo): Sprite {
   const { x, y, facing, aim, heading, states } = timeline.at(tick);
   const sprite: Sprite = {
     ...entity,

@@ -2,7 +2,7 @@ import type { GameState } from "../../protocol/index.js";
 import type { Shot } from "../../protocol/internal.js";
 import type { Frame } from "../../world/index.js";
 import { trace, Space, MOMENTS_PER_TICK, rewindTicks, type ShotEffect, displacement } from "../../world/internal.js";
-import type { GameInfo } from "../connection/handshake.js";
+import type { GameInfo } from "../connection/game-info.js";
 
 export interface SentFrame {
   seq: number;
@@ -36,11 +36,11 @@ export class Shots {
     if (!this.info.rewind) return;
     const moment = frames.at(-1)?.frame.moment;
     if (moment) this.lag = tick - moment / MOMENTS_PER_TICK;
-    const mostLag = rewindTicks(this.info);
+    const maxLag = rewindTicks(this.info);
     shots?.forEach((shot) => {
       if (shot.doer !== ownRef || this.lags.has(shot)) return;
       // One that was not predicted has about the lag of the last frame.
-      this.lags.set(shot, Math.min(this.lagOf(shot, frames) ?? this.lag, mostLag));
+      this.lags.set(shot, Math.min(this.lagOf(shot, frames) ?? this.lag, maxLag));
     });
   }
 

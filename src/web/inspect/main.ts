@@ -1,10 +1,10 @@
 /* The page at /inspector. */
 import type { Inspection } from "../../protocol/internal.js";
 import { byId, setText } from "../dom.js";
-import type { Watch } from "../watch.js";
+import type { Spectator } from "../spectator.js";
 import { Api, Unauthorized } from "./api.js";
-import { Inspector } from "./inspector.js";
-import type { Link } from "./link.js";
+import { Inspector } from "./panel/inspector.js";
+import type { AdminConnection } from "./connection.js";
 import { showRooms } from "./rooms.js";
 import { TimelineBar } from "./timeline.js";
 
@@ -14,7 +14,7 @@ const REFRESH_MS = 1000;
 const api = new Api(new URLSearchParams(location.hash.slice(1)).get("token") ?? "");
 const room = new URLSearchParams(location.search).get("room");
 let inspector: Inspector | undefined;
-let view: Watch | undefined;
+let view: Spectator | undefined;
 let bar: TimelineBar | undefined;
 let viewer = "";
 let isWatching = false;
@@ -24,15 +24,15 @@ function showNotice(text: string): void {
   byId("notice").hidden = !text;
 }
 
-const link: Link = {
+const connection: AdminConnection = {
   request: (request) => api.request(room!, viewer, request),
   spawnPoint: () => view?.centre,
   onSelect: (entity) => view?.select(entity),
   async onOpen(reply) {
     if (!reply.game) return;
     // Only a game has a world to draw.
-    const { Watch } = await import("../watch.js");
-    view ??= new Watch(byId("view"), link, (entity) => void inspector!.select(entity));
+    const { Spectator } = await import("../spectator.js");
+    view ??= new Spectator(byId("view"), connection, (entity) => void inspector!.select(entity));
     view.useGame(reply);
     // For the browser's console.
     Object.assign(window, { tickstate: { inspector, view } });
@@ -60,7 +60,7 @@ async function watch(room: string): Promise<void> {
       } else if (inspector) {
         void inspector.reopen();
       } else {
-        inspector = new Inspector(link);
+        inspector = new Inspector(connection);
       }
     }
   } finally {

@@ -1,9 +1,9 @@
 import type { AdminRequest, Inspection, SeekTarget, Timeline } from "../../protocol/internal.js";
 import { html, rebuild, setText, svg } from "../dom.js";
-import type { Ask } from "./link.js";
+import type { Ask } from "./connection.js";
 import "./timeline.css";
 
-const LEAP_SECONDS = 5;
+const SKIP_SECONDS = 5;
 /** Shapes in a box of 12 by 12. Fonts draw these signs at odd sizes, or as emoji. */
 const ICONS = {
   play: "M2 1l9 5-9 5z",
@@ -39,12 +39,12 @@ export class TimelineBar {
   private readonly tick = html("input", { id: "tick", type: "number", required: true });
   private readonly slider = html("input", { id: "slider", type: "range", ariaLabel: "Position" });
   private readonly marks = html("div", { id: "marks" });
-  private readonly status = html("p", { id: "tape" });
+  private readonly status = html("p", { id: "timeline-status" });
   private readonly flaws = html("p", { id: "flaws", role: "status" });
   private readonly waiting: AdminRequest[] = [];
   private isDragged = false;
   private isPaused = true;
-  private leap = 1;
+  private skipTicks = 1;
 
   constructor(private readonly ask: Ask) {
     const { play, back, step, previous, next, tick, slider } = this;
@@ -73,7 +73,7 @@ export class TimelineBar {
     const { name, first, last, tickRate, progress, differsAt, cutShort, marks } = timeline;
     document.title = `${name} · Tickstate`;
     this.isPaused = paused;
-    this.leap = LEAP_SECONDS * tickRate;
+    this.skipTicks = SKIP_SECONDS * tickRate;
     label(this.play, paused ? "play" : "pause", paused ? "Play" : "Pause", "Space");
     for (const input of [this.slider, this.tick]) Object.assign(input, { min: first, max: last });
     if (!this.isDragged && this.waiting.length === 0) this.slider.value = String(tick);
@@ -110,9 +110,9 @@ export class TimelineBar {
     if (event.key === " " && target.closest("button, summary")) return;
     // The camera and the graph take the arrows while they have the focus.
     if (event.key.startsWith("Arrow") && target.closest("canvas, #graph")) return;
-    const leapBy = (sign: number) => this.seek((this.slider.valueAsNumber += sign * this.leap));
-    const back = () => (event.shiftKey ? leapBy(-1) : this.seek("back"));
-    const forward = () => (event.shiftKey ? leapBy(1) : this.send({ op: "step" }));
+    const skip = (sign: number) => this.seek((this.slider.valueAsNumber += sign * this.skipTicks));
+    const back = () => (event.shiftKey ? skip(-1) : this.seek("back"));
+    const forward = () => (event.shiftKey ? skip(1) : this.send({ op: "step" }));
     const action = {
       " ": () => this.toggle(),
       arrowleft: back,

@@ -1,5 +1,5 @@
 import type { Edge, Outline } from "../../../fsm/internal.js";
-import type { Place } from "../breakpoints.js";
+import type { BreakpointLocation } from "../panel/breakpoints.js";
 import type { Tree } from "./tree.js";
 
 /** More arrows than this between a folded state and another are drawn as one. */
@@ -22,7 +22,7 @@ export interface Box {
 }
 
 /** A transition, with one of its targets. */
-export interface Route extends Required<Place> {
+export interface Route extends Required<BreakpointLocation> {
   to: string | undefined;
 }
 

@@ -1,5 +1,5 @@
 import { svg } from "../../dom.js";
-import type { Place } from "../breakpoints.js";
+import type { BreakpointLocation } from "../panel/breakpoints.js";
 import type { Route } from "./diagram.js";
 import { FOLD_WIDTH, type Layout, type Point, type Rect } from "./layout.js";
 import { FONT, LINE_HEIGHT, type Text } from "./text.js";
@@ -7,7 +7,7 @@ import { FONT, LINE_HEIGHT, type Text } from "./text.js";
 const CORNER = 6;
 
 export interface Clicks {
-  choose(place: Place): void;
+  choose(place: BreakpointLocation): void;
   reveal(state: string): void;
   toggleFold(state: string): void;
   /** On an arrow that stands for several transitions. */

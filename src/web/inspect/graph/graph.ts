@@ -1,24 +1,24 @@
 import type { Outline } from "../../../fsm/internal.js";
 import type { Breakpoint, InspectedEntity, Inspection, TracedTransition } from "../../../protocol/internal.js";
 import { html, setText } from "../../dom.js";
-import type { Place } from "../breakpoints.js";
+import type { BreakpointLocation } from "../panel/breakpoints.js";
 import { Diagram, type Route } from "./diagram.js";
 import { Drawing } from "./drawing.js";
 import "./graph.css";
-import { Placer, type Rect } from "./layout.js";
-import { type Arrangement, Memory } from "./memory.js";
+import { LayoutEngine, type Rect } from "./layout.js";
+import { type Arrangement, ArrangementStore } from "./arrangements.js";
 import { Tree } from "./tree.js";
 import { middleOf, type View, Viewport } from "./viewport.js";
 
 /** The least scale at which labels can be read. */
-const READABLE = 0.75;
+const MIN_READABLE_SCALE = 0.75;
 const ZOOM_STEP = 1.4;
 
 function button(id: string, text: string, title: string, onclick: () => void): HTMLButtonElement {
   return html("button", { id: `graph-${id}`, title, onclick }, text);
 }
 
-function isSame(a: Place, b: Place | undefined): boolean {
+function isSame(a: BreakpointLocation, b: BreakpointLocation | undefined): boolean {
   return (
     a.state === b?.state && a.transition?.list === b.transition?.list && a.transition?.index === b.transition?.index
   );
@@ -57,8 +57,8 @@ export class Graph {
     ),
     html("div", { className: "canvas" }, this.viewport.element, this.status),
   );
-  private readonly placer = new Placer();
-  private readonly memory = new Memory();
+  private readonly layoutEngine = new LayoutEngine();
+  private readonly arrangements = new ArrangementStore();
   private key = "";
   private tree!: Tree;
   private arrangement: Arrangement = { folded: new Set() };
@@ -67,10 +67,10 @@ export class Graph {
   private entity!: InspectedEntity;
   private breakpoints: Breakpoint[] = [];
   private taken: Route[] = [];
-  private chosen: Place | undefined;
+  private chosen: BreakpointLocation | undefined;
   private visits = 0;
 
-  constructor(private readonly onChoose: (place: Place) => void) {
+  constructor(private readonly onChoose: (place: BreakpointLocation) => void) {
     addEventListener("keydown", ({ key, defaultPrevented }) => {
       if (key === "Escape" && !defaultPrevented) this.fillWindow(false);
     });
@@ -117,7 +117,7 @@ export class Graph {
     this.tree = new Tree(outline);
     if (isSameShape) return false;
     this.key = key;
-    this.arrangement = this.memory.recall(key, () => this.tree.firstFolds(this.entity.active));
+    this.arrangement = this.arrangements.load(key, () => this.tree.firstFolds(this.entity.active));
     this.drawing = this.chosen = undefined;
     this.viewport.show(undefined);
     void this.draw(() => {
@@ -133,12 +133,14 @@ export class Graph {
   /** Lays the machine out again, and calls `then` unless a later call has overtaken this one. */
   private async draw(then: () => void): Promise<void> {
     const diagram = (this.diagram = new Diagram(this.tree, this.arrangement.folded));
-    this.memory.save(this.key);
+    this.arrangements.save(this.key);
     setText(this.foldAll, this.arrangement.folded.size > 0 ? "Unfold" : "Fold");
     this.foldAll.hidden = this.tree.groups().length === 0;
     this.element.ariaBusy = "true";
     setText(this.status, "Laying out…");
-    const layout = await this.placer.place(diagram).catch((error: unknown) => String(Object(error).message ?? error));
+    const layout = await this.layoutEngine
+      .layOut(diagram)
+      .catch((error: unknown) => String(Object(error).message ?? error));
     if (diagram !== this.diagram) return;
     this.element.ariaBusy = "false";
     if (typeof layout === "string") return setText(this.status, `The graph could not be laid out. ${layout}`);
@@ -210,11 +212,17 @@ export class Graph {
     const rects = this.rectsOf(states);
     if (rects.length === 0) return this.fitting();
     const together = this.viewport.fitting(around(rects));
-    const scale = Math.max(READABLE, Math.min(together.scale, this.arrangement.view?.scale ?? this.fitting().scale));
+    const scale = Math.max(
+      MIN_READABLE_SCALE,
+      Math.min(together.scale, this.arrangement.view?.scale ?? this.fitting().scale),
+    );
     const rect = rects[turn % rects.length];
     // Of a group that is too large, its name.
-    const one = this.viewport.fitting(rect).scale < READABLE ? { x: rect.x, y: rect.y } : middleOf(rect);
-    return this.viewport.within({ ...(together.scale >= READABLE ? together : one), scale }, this.drawing!.bounds);
+    const one = this.viewport.fitting(rect).scale < MIN_READABLE_SCALE ? { x: rect.x, y: rect.y } : middleOf(rect);
+    return this.viewport.within(
+      { ...(together.scale >= MIN_READABLE_SCALE ? together : one), scale },
+      this.drawing!.bounds,
+    );
   }
 
   /** The view until the user chooses one. */
@@ -243,7 +251,7 @@ export class Graph {
 
   private keepView(): void {
     this.arrangement.view = this.viewport.view;
-    this.memory.save(this.key);
+    this.arrangements.save(this.key);
   }
 
   private zoomBy(factor: number): void {

@@ -45,12 +45,12 @@ const PACKED = {
 };
 
 /** Places diagrams with ELK. That is large and can be slow, so it is fetched at first use and runs in a worker. */
-export class Placer {
+export class LayoutEngine {
   private elk: Promise<ELK> | undefined;
   private fail: ((error: Error) => void) | undefined;
 
   /** Rejects if it is asked again before it has finished. */
-  async place(diagram: Diagram): Promise<Layout> {
+  async layOut(diagram: Diagram): Promise<Layout> {
     this.fail?.(new Error("Another layout was asked for."));
     const { graph, read } = translate(diagram);
     const elk = (this.elk ??= this.start());

@@ -27,11 +27,11 @@ function piecesOf(text: string, width: number): string[] {
 }
 
 /** Breaks text into lines as this browser's fonts will draw it. */
-export function wrap(text: string, width: number, mostLines = Infinity): Text {
+export function wrap(text: string, width: number, maxLines = Infinity): Text {
   const lines = [""];
   for (const piece of piecesOf(text, width)) {
     if (lines.at(-1) === "" || widthOf(lines.at(-1) + piece) <= width) lines[lines.length - 1] += piece;
-    else if (lines.length < mostLines) lines.push(piece);
+    else if (lines.length < maxLines) lines.push(piece);
     else {
       lines[lines.length - 1] += "…";
       break;

@@ -14,7 +14,7 @@ export interface LayerPainter {
   bounds?: Pick<Box, "left" | "right">;
   /** With the layer's 0, 0 at `x`, `y` of the world. */
   draw(screen: Screen, x: number, y: number, now: number): void;
-  tidy?(now: number): void;
+  evict?(now: number): void;
 }
 
 export function painterOf(layer: ArtLayer, map: MapArt, grid: TileMap, images: Images): LayerPainter | undefined {

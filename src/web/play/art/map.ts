@@ -37,7 +37,7 @@ export class MapPainter {
       const first = bounds ? Math.max(0, Math.ceil((left - x - bounds.right) / mapWidth)) : 0;
       const last = bounds ? Math.min(copies - 1, Math.floor((right - x - bounds.left) / mapWidth)) : 0;
       for (let copy = first; copy <= last; copy++) painter?.draw(screen, x + copy * mapWidth, y, now);
-      painter?.tidy?.(now);
+      painter?.evict?.(now);
     }
   }
 }

@@ -1,8 +1,8 @@
 import type { KindLook, Sprite } from "../../../client/index.js";
 import { type Animation, type Clip, type Sheet, type Side, SIDES } from "../../../protocol/internal.js";
 import { DEGREE } from "../render/pen.js";
-import type { Moment } from "../render/sprites.js";
-import type { Stamps } from "../render/stamps.js";
+import type { SpriteStatus } from "../render/sprites.js";
+import type { BitmapCache } from "../render/bitmap-cache.js";
 import type { Images } from "./images.js";
 import { frameAt } from "./timing.js";
 
@@ -30,26 +30,26 @@ export class SheetPainter {
     this.reach = Math.max(...reaches) * sheet.scale;
   }
 
-  draw(stamps: Stamps, sprite: Sprite, kind: KindLook, { isMoving, isHit, isDead, angle }: Moment): void {
+  draw(bitmaps: BitmapCache, sprite: Sprite, kind: KindLook, { isMoving, isHit, isDead, angle }: SpriteStatus): void {
     const { frames, animations, scale, faces, turns, still, moving } = this.sheet;
     const own = this.ownAnimation(sprite);
     const animation = animations[own?.animation ?? (isMoving && !isDead ? moving : still)];
     const { clip, isMirrored } = turns ? this.clipFor(animation, faces, faces) : this.facing(animation, sprite, angle);
     // With no picture of its own for death, it lies where it fell.
-    const hasFallen = isDead && !own;
-    const ms = hasFallen ? 0 : (own ?? sprite.states[0]).seconds * 1000;
+    const isLyingDown = isDead && !own;
+    const ms = isLyingDown ? 0 : (own ?? sprite.states[0]).seconds * 1000;
     const durations = clip.frames.map((frame) => clip.ms ?? frames[frame].ms);
     const frame = clip.frames[frameAt(durations, ms, clip.once || isDead).index];
     const turn = turns ? Math.round((angle ?? 0) / TURN_STEP) * TURN_STEP - SIDES.indexOf(faces) * 90 : 0;
 
-    const key = `sheet ${this.id} ${frame} ${isMirrored} ${isHit} ${hasFallen} ${turn}`;
-    const reach = this.reach + (turns || hasFallen ? Math.max(kind.width, kind.height) : 0);
-    stamps.draw(key, sprite.x, sprite.y, reach, reach, ({ context }) => {
+    const key = `sheet ${this.id} ${frame} ${isMirrored} ${isHit} ${isLyingDown} ${turn}`;
+    const reach = this.reach + (turns || isLyingDown ? Math.max(kind.width, kind.height) : 0);
+    bitmaps.draw(key, sprite.x, sprite.y, reach, reach, ({ context }) => {
       const { image, x, y, width, height, left, top } = frames[frame];
       const picture = isHit ? this.images.flashed(image) : this.images.get(image);
       context.imageSmoothingEnabled = context.getTransform().a * scale < 1;
-      if (hasFallen) context.globalAlpha = FALLEN_OPACITY;
-      if (turns || hasFallen) {
+      if (isLyingDown) context.globalAlpha = FALLEN_OPACITY;
+      if (turns || isLyingDown) {
         context.translate(0, -(turns ? kind.height : Math.min(kind.width, kind.height)) / 2);
         context.rotate((turns ? turn : -90) * DEGREE);
         context.translate(0, kind.height / 2);

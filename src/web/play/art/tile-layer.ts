@@ -4,20 +4,20 @@ import { newCanvas, type Screen } from "../render/screen.js";
 import type { Tiles } from "./tiles.js";
 
 /** In the world's pixels. */
-const SIDE = 256;
+const CHUNK_SIZE = 256;
 /** Of those that are out of sight. */
-const MAX_SPARE_SQUARES = 32;
+const MAX_HIDDEN_CHUNKS = 32;
 
 /** `context` is absent if no tile reaches it. `until` is when an animated tile in it next changes. */
-interface Square {
+interface Chunk {
   context?: CanvasRenderingContext2D;
   until: number;
   usedAt: number;
 }
 
-/** A tile layer, painted once in squares that are then drawn whole. */
+/** A tile layer, painted once in chunks that are then drawn whole. */
 export class TileLayer {
-  private readonly squares = new Map<string, Square>();
+  private readonly chunks = new Map<string, Chunk>();
   private readonly patches;
   private readonly reach: number;
 
@@ -37,61 +37,62 @@ export class TileLayer {
     const { patches, reach } = this;
     const { tileWidth, tileHeight } = this.grid;
     return {
-      left: patches.reduce((least, { x }) => Math.min(least, x), Infinity) * tileWidth - reach,
-      top: patches.reduce((least, { y }) => Math.min(least, y), Infinity) * tileHeight - reach,
-      right: patches.reduce((most, { x, width }) => Math.max(most, x + width), -Infinity) * tileWidth + reach,
-      bottom: patches.reduce((most, { y, height }) => Math.max(most, y + height), -Infinity) * tileHeight + reach,
+      left: patches.reduce((min, { x }) => Math.min(min, x), Infinity) * tileWidth - reach,
+      top: patches.reduce((min, { y }) => Math.min(min, y), Infinity) * tileHeight - reach,
+      right: patches.reduce((max, { x, width }) => Math.max(max, x + width), -Infinity) * tileWidth + reach,
+      bottom: patches.reduce((max, { y, height }) => Math.max(max, y + height), -Infinity) * tileHeight + reach,
     };
   }
 
   /** With the layer's 0, 0 at `x`, `y` of the world. */
   draw(screen: Screen, x: number, y: number, now: number): void {
     const { left, top, right, bottom } = screen.view;
-    for (let row = Math.floor((top - y) / SIDE); row * SIDE < bottom - y; row++) {
-      for (let column = Math.floor((left - x) / SIDE); column * SIDE < right - x; column++) {
+    for (let row = Math.floor((top - y) / CHUNK_SIZE); row * CHUNK_SIZE < bottom - y; row++) {
+      for (let column = Math.floor((left - x) / CHUNK_SIZE); column * CHUNK_SIZE < right - x; column++) {
         const key = `${column} ${row}`;
-        const square = this.squares.get(key) ?? { until: -Infinity, usedAt: now };
-        if (square.until <= now) this.paint(square, column * SIDE, row * SIDE, now);
-        square.usedAt = now;
-        this.squares.set(key, square);
-        if (square.context) screen.put(square.context.canvas, x + column * SIDE, y + row * SIDE, SIDE, SIDE);
+        const chunk = this.chunks.get(key) ?? { until: -Infinity, usedAt: now };
+        if (chunk.until <= now) this.paint(chunk, column * CHUNK_SIZE, row * CHUNK_SIZE, now);
+        chunk.usedAt = now;
+        this.chunks.set(key, chunk);
+        if (chunk.context)
+          screen.put(chunk.context.canvas, x + column * CHUNK_SIZE, y + row * CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE);
       }
     }
   }
 
   /** Call after each frame. */
-  tidy(now: number): void {
-    const spare = [...this.squares].filter(([, { usedAt }]) => usedAt !== now);
-    spare.sort(([, a], [, b]) => b.usedAt - a.usedAt);
-    for (const [key] of spare.slice(MAX_SPARE_SQUARES)) this.squares.delete(key);
+  evict(now: number): void {
+    const hidden = [...this.chunks].filter(([, { usedAt }]) => usedAt !== now);
+    hidden.sort(([, a], [, b]) => b.usedAt - a.usedAt);
+    for (const [key] of hidden.slice(MAX_HIDDEN_CHUNKS)) this.chunks.delete(key);
   }
 
-  private paint(square: Square, left: number, top: number, now: number): void {
+  private paint(chunk: Chunk, left: number, top: number, now: number): void {
     const { tileWidth, tileHeight } = this.grid;
-    square.until = Infinity;
-    square.context?.clearRect(0, 0, SIDE, SIDE);
+    chunk.until = Infinity;
+    chunk.context?.clearRect(0, 0, CHUNK_SIZE, CHUNK_SIZE);
     for (const { column, row, cell } of this.cellsNear(left, top)) {
       const { width, height, offset, frames } = this.tiles.of(cell);
       // The offset stretches with the tile.
       const x = column * tileWidth + (offset.x * width) / frames[0].width - left;
       const bottom = (row + 1) * tileHeight + (offset.y * height) / frames[0].height - top;
       const longer = Math.max(width, height);
-      if (x >= SIDE || x + longer <= 0 || bottom <= 0 || bottom - longer >= SIDE) continue;
-      square.context ??= Object.assign(newCanvas(SIDE, SIDE), {
+      if (x >= CHUNK_SIZE || x + longer <= 0 || bottom <= 0 || bottom - longer >= CHUNK_SIZE) continue;
+      chunk.context ??= Object.assign(newCanvas(CHUNK_SIZE, CHUNK_SIZE), {
         globalAlpha: this.opacity,
         imageSmoothingEnabled: false,
       });
-      const leftMs = this.tiles.draw(square.context, cell, { x, y: bottom - height, width, height }, now);
-      square.until = Math.min(square.until, now + leftMs);
+      const leftMs = this.tiles.draw(chunk.context, cell, { x, y: bottom - height, width, height }, now);
+      chunk.until = Math.min(chunk.until, now + leftMs);
     }
   }
 
-  /** Those whose tiles may reach a square, in the order in which they are drawn. */
+  /** Those whose tiles may reach a chunk, in the order in which they are drawn. */
   private cellsNear(left: number, top: number) {
     const { reach } = this;
     const { tileWidth, tileHeight } = this.grid;
-    const [firstColumn, endColumn] = [Math.floor((left - reach) / tileWidth), (left + SIDE + reach) / tileWidth];
-    const [firstRow, endRow] = [Math.floor((top - reach) / tileHeight) - 1, (top + SIDE + reach) / tileHeight];
+    const [firstColumn, endColumn] = [Math.floor((left - reach) / tileWidth), (left + CHUNK_SIZE + reach) / tileWidth];
+    const [firstRow, endRow] = [Math.floor((top - reach) / tileHeight) - 1, (top + CHUNK_SIZE + reach) / tileHeight];
     const found = [];
     for (const { x, y, width, height, cells } of this.patches) {
       for (let row = Math.max(y, firstRow); row < Math.min(y + height, endRow); row++) {

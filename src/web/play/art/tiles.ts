@@ -20,7 +20,7 @@ export class Tiles {
     const reachOf = ({ width, height, offset, frames: [frame] }: TileArt) =>
       Math.max(width, height) +
       Math.max(Math.abs((offset.x * width) / frame.width), Math.abs((offset.y * height) / frame.height));
-    return this.tiles.reduce((most, tile) => Math.max(most, reachOf(tile)), 0);
+    return this.tiles.reduce((max, tile) => Math.max(max, reachOf(tile)), 0);
   }
 
   /** Fills `box` with a cell's tile as it is at `now`. Returns for how many more milliseconds it looks like that. */

@@ -1,8 +1,8 @@
 import type { Game } from "../../../client/index.js";
 import { ROOM_IS_MOVING } from "../../../protocol/internal.js";
 import { byId, html, setText } from "../../dom.js";
-import { withoutSettings } from "../refusals.js";
-import { planFor, restart, type WayBack } from "../restart.js";
+import { withoutLimitName } from "../join/refusals.js";
+import { planFor, restart, type RecoveryAction } from "../join/restart.js";
 
 const PING_MS = 1000;
 const RESTARTING = "The server is restarting. Your place is kept.";
@@ -11,11 +11,11 @@ const LOST = "Connection lost. Reconnecting…";
 let isRestarting = false;
 
 /** Says why the game cannot be played just now, with a button for each way back in. With no text, it is hidden. */
-export function showStatus(text = "", ways: WayBack[] = []): void {
+export function showStatus(text = "", actions: RecoveryAction[] = []): void {
   // A player who has asked to get back in need not ask again when the reason changes.
   if (isRestarting && text) return;
   isRestarting = false;
-  const button = ({ label, plan, isLastResort }: WayBack) => {
+  const button = ({ label, plan, isLastResort }: RecoveryAction) => {
     const onclick = () => {
       showStatus("Waiting for the server. You will be back in as soon as it answers.");
       isRestarting = true;
@@ -23,7 +23,7 @@ export function showStatus(text = "", ways: WayBack[] = []): void {
     };
     return html("button", { className: isLastResort ? "" : "primary", onclick }, label);
   };
-  byId("status").replaceChildren(html("p", {}, text), ...ways.map(button));
+  byId("status").replaceChildren(html("p", {}, text), ...actions.map(button));
   byId("status").hidden = text === "";
   if (text) for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
@@ -40,6 +40,6 @@ export function showConnection(game: Game): void {
     if (status === "playing") showStatus();
     else if (status === "reconnecting")
       showStatus(reason === ROOM_IS_MOVING ? RESTARTING : LOST, [{ label: "Start again", plan, isLastResort: true }]);
-    else showStatus(withoutSettings(reason!), [{ label: "Play again", plan }]);
+    else showStatus(withoutLimitName(reason!), [{ label: "Play again", plan }]);
   });
 }

@@ -1,7 +1,7 @@
 import { encode } from "uqr";
 import type { Game } from "../../../client/index.js";
 import { byId, html, setText, svg } from "../../dom.js";
-import { addressOf, secrets, type Site } from "../site.js";
+import { addressOf, tokens, type Site } from "../join/site.js";
 import { toast } from "./toast.js";
 
 const THIS_MACHINE = /^((.+\.)?localhost|127\.[\d.]+|\[::1?\]|0\.0\.0\.0)$/;
@@ -62,7 +62,7 @@ export function offerInvite(site: Site, game: Game): void {
   byId("copy").onclick = async () => toast((await copy(field)) ? "Copied." : "Copy it by hand.", "copied");
   byId("open-invite").onclick = async () => {
     const { hosts, note } = await findHosts(site);
-    setText(byId("invite-note"), secrets.has("auth") ? `${note} Your friend needs a token of their own.` : note);
+    setText(byId("invite-note"), tokens.has("auth") ? `${note} Your friend needs a token of their own.` : note);
     choice.replaceChildren(...hosts.map((host) => html("option", {}, host)));
     choice.hidden = hosts.length < 2;
     showLink();

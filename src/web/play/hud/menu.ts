@@ -1,7 +1,7 @@
 import type { Game } from "../../../client/index.js";
 import { byId, html, setText } from "../../dom.js";
-import { planFor, restart } from "../restart.js";
-import { addressOf, type Site } from "../site.js";
+import { planFor, restart } from "../join/restart.js";
+import { addressOf, type Site } from "../join/site.js";
 import { nameOf } from "./words.js";
 
 /** How to play, a way to join as someone else, and the server's other games. */

@@ -2,7 +2,7 @@ import type { Game } from "../../../client/index.js";
 import { listenToKeyboard, Sampler } from "../../../client/internal.js";
 import { byId, rebuild } from "../../dom.js";
 import { Gamepads } from "./gamepads.js";
-import { gamepadHints, keyHints } from "../hud/hints.js";
+import { gamepadHints, keyHints } from "./hints.js";
 import { aimWithMouse } from "./mouse.js";
 import type { Stage } from "../render/stage.js";
 import { touchControls } from "./touch.js";

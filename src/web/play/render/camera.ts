@@ -2,7 +2,7 @@ import type { GameInfo } from "../../../client/internal.js";
 import type { Terrain } from "../../../world/internal.js";
 
 /** How much of the world a player sees. A short screen shows less height, so that figures do not get too small. */
-const SHOWN = { height: 640, leastHeight: 480, leastWidth: 640 };
+const SHOWN = { height: 640, minHeight: 480, minWidth: 640 };
 /** Of the box that the server sends. The rest is for what is only partly in sight. */
 const SENT_SHARE = 0.85;
 const REACH_SHARE = 0.96;
@@ -19,8 +19,8 @@ export interface FreeCamera {
 
 type Point = { x: number; y: number };
 
-function clamp(value: number, least: number, most: number): number {
-  return Math.max(least, Math.min(most, value));
+function clamp(value: number, min: number, max: number): number {
+  return Math.max(min, Math.min(max, value));
 }
 
 /** Follows a player, and never shows more than the server sends, so nothing is seen to pop in. */
@@ -32,7 +32,7 @@ export class PlayerCamera {
   follow(me: Point, now: number, { view, world }: GameInfo, terrain: Terrain): FreeCamera {
     const [clientWidth, clientHeight] = [this.canvas.clientWidth || 1, this.canvas.clientHeight || 1];
     const scale = Math.max(
-      Math.min(clientHeight / clamp(clientHeight, SHOWN.leastHeight, SHOWN.height), clientWidth / SHOWN.leastWidth),
+      Math.min(clientHeight / clamp(clientHeight, SHOWN.minHeight, SHOWN.height), clientWidth / SHOWN.minWidth),
       clientHeight / (view.height * SENT_SHARE),
       clientWidth / (view.width * SENT_SHARE),
     );

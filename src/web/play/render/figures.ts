@@ -28,7 +28,7 @@ export function eye(pen: Pen, color: string, x: number, y: number, shut: boolean
 }
 
 function arm(pen: Pen, color: string, angle: number, blade = 0): void {
-  pen.apart((context) => {
+  pen.withSavedState((context) => {
     context.translate(1, -25);
     context.rotate(angle);
     if (blade > 0) pen.line(STEEL, 3, 10, 0, 10 + blade, -blade * 0.75);

@@ -1,22 +1,22 @@
 import type { KindLook, Sprite } from "../../../client/index.js";
 import { teamColor } from "./colors.js";
-import { Crowd } from "./crowd.js";
+import { LabelStacker } from "./label-stacker.js";
 import { fontOf } from "./pen.js";
 import { poseOf } from "./poses.js";
-import type { Recent } from "./recent.js";
+import type { Activity } from "./activity.js";
 import type { Screen } from "./screen.js";
-import type { Showing } from "./showing.js";
-import { Stamps } from "./stamps.js";
+import type { StageSource } from "./stage-source.js";
+import { BitmapCache } from "./bitmap-cache.js";
 
 const [GREEN, RED, GOLD, BLUE, WHITE] = ["#7bd389", "#ff6b7a", "#ffd166", "#8fdcff", "#ffffff"];
 const BAR = { width: 30, height: 4, lift: 12 };
 const LINE = 13;
-const WIDEST = 260;
+const MAX_TEXT_WIDTH = 260;
 const CHANGE_MS = 900;
 /** A camera that is further out than this shrinks the labels too. */
 const MIN_SCALE = 0.45;
 const MAX_RISE = 5 * LINE;
-const MAX_WIDTHS = 2000;
+const MAX_CACHED_WIDTHS = 2000;
 
 interface Line {
   color: string;
@@ -26,31 +26,31 @@ interface Line {
 
 /** What stands over an entity: its health, its name, and for those who want them its states. */
 export class Labels {
-  private readonly stamps: Stamps;
+  private readonly bitmaps: BitmapCache;
   /** The canvas's pixels for each of a label's. */
   private unit = 1;
   private showsStatesOf = { player: false, npc: false };
-  private readonly crowd = new Crowd();
+  private readonly stacker = new LabelStacker();
   private readonly widths = new Map<string, number>();
 
   constructor(
     private readonly screen: Screen,
-    private readonly game: Showing,
+    private readonly game: StageSource,
   ) {
-    this.stamps = new Stamps(screen);
+    this.bitmaps = new BitmapCache(screen);
   }
 
   begin(showsStatesOf: { player: boolean; npc: boolean }): void {
     const { scale } = this.screen;
     // On a phone the world is drawn small, and text must still be read.
     this.unit = Math.max(scale, Math.min(1, scale / MIN_SCALE)) * devicePixelRatio;
-    this.stamps.begin(this.unit);
+    this.bitmaps.begin(this.unit);
     this.showsStatesOf = showsStatesOf;
-    this.crowd.clear();
-    if (this.widths.size > MAX_WIDTHS) this.widths.clear();
+    this.stacker.clear();
+    if (this.widths.size > MAX_CACHED_WIDTHS) this.widths.clear();
   }
 
-  draw(sprite: Sprite, kind: KindLook, recent: Recent, now: number, isSelected: boolean): void {
+  draw(sprite: Sprite, kind: KindLook, activity: Activity, now: number, isSelected: boolean): void {
     const { screen, game } = this;
     const { x, y, hp, maxHp, faulted } = sprite;
     const isMe = sprite.id === game.me?.id;
@@ -62,7 +62,7 @@ export class Labels {
     }
     const head = y - kind.height;
     // A monster has no bar until it is hurt.
-    if (maxHp > 0 && hp > 0 && (showsStates || isPlayer || hp < maxHp)) this.drawBar(sprite, head, recent, now);
+    if (maxHp > 0 && hp > 0 && (showsStates || isPlayer || hp < maxHp)) this.drawBar(sprite, head, activity, now);
 
     const lines: Line[] = [];
     if (showsStates) {
@@ -92,7 +92,7 @@ export class Labels {
   }
 
   /** The health that it has just lost or won, as a number that rises and fades. */
-  drawChange({ x, y, id }: Sprite, kind: KindLook, { change, changedAt }: Recent, now: number): void {
+  drawChange({ x, y, id }: Sprite, kind: KindLook, { change, changedAt }: Activity, now: number): void {
     const age = (now - changedAt) / CHANGE_MS;
     if (age >= 1 || Math.abs(change) < 0.5) return;
     const color = change > 0 ? GREEN : id === this.game.me?.id ? RED : GOLD;
@@ -107,14 +107,14 @@ export class Labels {
     const { screen, unit } = this;
     const width = Math.max(10, ...lines.map((line) => this.widthOf(line))) + 4;
     const height = (lines.length + Number(hasArrow)) * LINE;
-    return this.crowd.place({ x: screen.x(x) / unit, bottom: screen.y(head) / unit - lift, width, height }, MAX_RISE);
+    return this.stacker.place({ x: screen.x(x) / unit, bottom: screen.y(head) / unit - lift, width, height }, MAX_RISE);
   }
 
   private widthOf({ size, text }: Line): number {
     const key = `${size} ${text}`;
     if (!this.widths.has(key)) {
       this.screen.context.font = fontOf(size);
-      this.widths.set(key, Math.min(WIDEST, this.screen.context.measureText(text).width));
+      this.widths.set(key, Math.min(MAX_TEXT_WIDTH, this.screen.context.measureText(text).width));
     }
     return this.widths.get(key)!;
   }
@@ -124,12 +124,12 @@ export class Labels {
   }
 
   private write(color: string, size: number, text: string, x: number, y: number, lift: number): void {
-    this.stamps.draw(`${color} ${size} ${text}`, x, y - this.inWorld(lift), WIDEST / 2 + 3, size + 4, (pen) =>
-      pen.text(color, size, text, 0, 0, WIDEST),
+    this.bitmaps.draw(`${color} ${size} ${text}`, x, y - this.inWorld(lift), MAX_TEXT_WIDTH / 2 + 3, size + 4, (pen) =>
+      pen.text(color, size, text, 0, 0, MAX_TEXT_WIDTH),
     );
   }
 
-  private drawBar({ x, hp, maxHp }: Sprite, head: number, { change, changedAt }: Recent, now: number): void {
+  private drawBar({ x, hp, maxHp }: Sprite, head: number, { change, changedAt }: Activity, now: number): void {
     const { screen, unit } = this;
     const [left, top] = [
       screen.x(x) - Math.round((BAR.width / 2) * unit),
@@ -153,7 +153,7 @@ export class Labels {
   }
 
   private drawSkull(x: number, head: number): void {
-    this.stamps.draw("skull", x, head, 12, 12, (pen) => {
+    this.bitmaps.draw("skull", x, head, 12, 12, (pen) => {
       pen.oval("#0c1120b0", 0, -2, 9.5);
       pen.oval("#e6ebf5", 0, -4, 6.5, 5.5);
       pen.box("#e6ebf5", -3.5, -1, 7, 5, 1);

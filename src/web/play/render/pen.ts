@@ -2,8 +2,8 @@ export const TAU = 2 * Math.PI;
 export const DEGREE = TAU / 360;
 
 /** The size at which a sign is set, and the canvas's pixels for each of its own. */
-const SIGN = { size: 15, zoom: 2 };
-const signs = new Map<string, ImageBitmap>();
+const GLYPH = { size: 15, zoom: 2 };
+const glyphs = new Map<string, ImageBitmap>();
 
 export const fontOf = (size: number) => `600 ${size}px system-ui, sans-serif`;
 
@@ -33,25 +33,25 @@ export class Pen {
     this.stroke(color, width, (path) => path.arc(x, y, Math.max(0, radius), from, to));
   }
 
-  text(color: string, size: number, text: string, x: number, y: number, mostWidth?: number): void {
+  text(color: string, size: number, text: string, x: number, y: number, maxWidth?: number): void {
     const { context } = this;
     Object.assign(context, { font: fontOf(size), textAlign: "center", fillStyle: color });
     Object.assign(context, { strokeStyle: "#0c1120b0", lineWidth: 3, lineJoin: "round" });
-    context.strokeText(text, x, y, mostWidth);
-    context.fillText(text, x, y, mostWidth);
+    context.strokeText(text, x, y, maxWidth);
+    context.fillText(text, x, y, maxWidth);
   }
 
   /** One character, of the few that effects use. It is set once, since text at a new size or place is slow. */
-  sign(color: string, size: number, character: string, x: number, y: number): void {
+  glyph(color: string, size: number, character: string, x: number, y: number): void {
     const key = color + character;
-    if (!signs.has(key)) signs.set(key, setSign(color, character));
+    if (!glyphs.has(key)) glyphs.set(key, renderGlyph(color, character));
     const side = (size * 4) / 3;
     this.context.imageSmoothingEnabled = true;
-    this.context.drawImage(signs.get(key)!, x - side / 2, y - size, side, side);
+    this.context.drawImage(glyphs.get(key)!, x - side / 2, y - size, side, side);
   }
 
   /** Whatever `draw` changes of the transform or the opacity is undone afterwards. */
-  apart(draw: (context: Pen["context"]) => void): void {
+  withSavedState(draw: (context: Pen["context"]) => void): void {
     this.context.save();
     draw(this.context);
     this.context.restore();
@@ -72,12 +72,12 @@ export class Pen {
   }
 }
 
-function setSign(color: string, character: string): ImageBitmap {
-  const side = (SIGN.size * 4) / 3;
-  const canvas = new OffscreenCanvas(side * SIGN.zoom, side * SIGN.zoom);
+function renderGlyph(color: string, character: string): ImageBitmap {
+  const side = (GLYPH.size * 4) / 3;
+  const canvas = new OffscreenCanvas(side * GLYPH.zoom, side * GLYPH.zoom);
   const context = canvas.getContext("2d")!;
-  context.scale(SIGN.zoom, SIGN.zoom);
-  new Pen(context).text(color, SIGN.size, character, side / 2, SIGN.size);
+  context.scale(GLYPH.zoom, GLYPH.zoom);
+  new Pen(context).text(color, GLYPH.size, character, side / 2, GLYPH.size);
   return canvas.transferToImageBitmap();
 }
 

@@ -20,14 +20,14 @@ function gait(speed: number, lean: number) {
 
 function emote(text: string, color: string) {
   return (pen: Pen, t: number, side: number, top: number) =>
-    pen.sign(color, 15, text, side * 19, top + 4 + Math.sin(t * 5) * 2);
+    pen.glyph(color, 15, text, side * 19, top + 4 + Math.sin(t * 5) * 2);
 }
 
 /** Calls `draw` for each of some particles with how far through its life it is, fading as it goes. */
 function particles(pen: Pen, t: number, count: number, rate: number, draw: (age: number, index: number) => void): void {
   for (let index = 0; index < count; index++) {
     const age = (t * rate + index / count) % 1;
-    pen.apart((context) => {
+    pen.withSavedState((context) => {
       context.globalAlpha *= 1 - age;
       draw(age, index);
     });
@@ -39,7 +39,7 @@ function once(
   draw: (pen: Pen, progress: number, side: number, top: number) => void,
 ): PoseDrawing["effect"] {
   return (pen, t, side, top) =>
-    pen.apart((context) => {
+    pen.withSavedState((context) => {
       if (t >= seconds) return;
       context.globalAlpha *= 1 - (t / seconds) ** 2;
       draw(pen, t / seconds, side, top);
@@ -74,7 +74,7 @@ export const POSE_DRAWINGS: Record<Pose, PoseDrawing> = {
     stance: (t) => ({ height: 0.8 + Math.sin(t * 2) * 0.02, lean: 0.15, eyesShut: true }),
     effect: (pen, t, side, top) =>
       particles(pen, t, 2, 0.5, (age) =>
-        pen.sign("#cfd6e4", 9 + age * 6, "z", side * (16 + age * 10), top + 12 - age * 14),
+        pen.glyph("#cfd6e4", 9 + age * 6, "z", side * (16 + age * 10), top + 12 - age * 14),
       ),
   },
   work: {

@@ -48,7 +48,7 @@ export class Screen {
 
   /** Draws with 0, 0 at this point of the world. */
   at(x: number, y: number, draw: (pen: Pen) => void, zoom = this.zoom): void {
-    this.pen.apart((context) => {
+    this.pen.withSavedState((context) => {
       context.setTransform(zoom, 0, 0, zoom, this.x(x), this.y(y));
       draw(this.pen);
     });

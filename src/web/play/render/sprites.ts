@@ -7,10 +7,10 @@ import { FIGURES, type Stance } from "./figures.js";
 import { OVERHEAD_FIGURES } from "./overhead.js";
 import { DEGREE, type Pen } from "./pen.js";
 import { POSE_DRAWINGS, poseOf } from "./poses.js";
-import type { Recent } from "./recent.js";
+import type { Activity } from "./activity.js";
 import type { Screen } from "./screen.js";
-import type { Showing } from "./showing.js";
-import { Stamps } from "./stamps.js";
+import type { StageSource } from "./stage-source.js";
+import { BitmapCache } from "./bitmap-cache.js";
 
 const FIGURE_HEIGHT = 44;
 /** No figure is drawn further than this from its feet, or from its middle when seen from above. */
@@ -20,11 +20,11 @@ const FLASH_MS = 160;
 const MOVING_MS = 120;
 const DEAD_OPACITY = 0.55;
 const STANDING: Stance = { lean: 0, stride: 0, arm: 0.9, height: 1, eyesShut: false, isUsed: false };
-/** A stance is rounded to these, so that a crowd shares a few stamps. */
+/** A stance is rounded to these, so that a crowd shares a few bitmaps. */
 const STEPS = { lean: 0.04, stride: 0.2, arm: 0.1, height: 0.02, degrees: 5 };
 
 /** What one frame shows of an entity, beside its states. Angles are degrees, and only some worlds have them. */
-export interface Moment {
+export interface SpriteStatus {
   isMoving: boolean;
   isHit: boolean;
   isDead: boolean;
@@ -38,26 +38,26 @@ function round(value: number, step: number): number {
 
 /** Draws entities, each from its kind's sheet or else as a figure. */
 export class Sprites {
-  private readonly stamps: Stamps;
+  private readonly bitmaps: BitmapCache;
   private readonly blocks;
   private readonly isTop: boolean;
 
   constructor(
     private readonly screen: Screen,
-    private readonly game: Showing,
+    private readonly game: StageSource,
   ) {
-    this.stamps = new Stamps(screen);
+    this.bitmaps = new BitmapCache(screen);
     this.blocks = new Space(game.info, 1).blocks;
     this.isTop = game.info.world === "top";
   }
 
   begin(): void {
-    this.stamps.begin(this.screen.zoom);
+    this.bitmaps.begin(this.screen.zoom);
   }
 
-  draw(sprite: Sprite, kind: KindLook, sheet: SheetPainter | undefined, recent: Recent, now: number): void {
+  draw(sprite: Sprite, kind: KindLook, sheet: SheetPainter | undefined, activity: Activity, now: number): void {
     const { screen } = this;
-    const isMoving = now - recent.movedAt < MOVING_MS;
+    const isMoving = now - activity.movedAt < MOVING_MS;
     // A first state with no pose of its own is drawn by what the body does.
     const poses = sprite.states.map(
       ({ name }, index) => poseOf(kind, name) ?? (index > 0 ? "none" : isMoving ? "walk" : "idle"),
@@ -66,18 +66,21 @@ export class Sprites {
     const heading = this.isTop ? sprite.heading : undefined;
     const aim = this.game.info.aim && kind.role === "player" ? sprite.aim : undefined;
     const angles = { heading, aim: aim ?? heading };
-    const moment = { isMoving, isDead, isHit: now - recent.hitAt < FLASH_MS, angle: angles.aim };
-    const color = moment.isHit ? "#ffffff" : this.colorOf(sprite, kind);
+    const status = { isMoving, isDead, isHit: now - activity.hitAt < FLASH_MS, angle: angles.aim };
+    const color = status.isHit ? "#ffffff" : this.colorOf(sprite, kind);
 
     if (sheet) {
       if (this.game.info.teams?.includes(sprite.team)) this.drawTeamRing(sprite, kind);
-      sheet.draw(this.stamps, sprite, kind, { ...moment, angle: this.isTop ? moment.angle : undefined });
+      sheet.draw(this.bitmaps, sprite, kind, { ...status, angle: this.isTop ? status.angle : undefined });
     } else {
       if (sprite.solid) this.drawWall(sprite, kind);
-      const stance = { ...STANDING, isUsed: kind.look.shape === "door" ? !sprite.solid : this.hasMovedOn(sprite) };
+      const stance = {
+        ...STANDING,
+        isUsed: kind.look.shape === "door" ? !sprite.solid : this.hasLeftFirstState(sprite),
+      };
       poses.forEach((pose, index) => Object.assign(stance, POSE_DRAWINGS[pose].stance?.(sprite.states[index].seconds)));
       screen.context.globalAlpha = isDead ? DEAD_OPACITY : 1;
-      this.drawFigure(sprite, kind, color, stance, moment.angle ?? 0);
+      this.drawFigure(sprite, kind, color, stance, status.angle ?? 0);
     }
 
     const middle = -kind.height / 2;
@@ -111,13 +114,13 @@ export class Sprites {
     const reach = FIGURE_REACH * scale;
     if (overhead) {
       const degrees = round(angle, STEPS.degrees);
-      return this.stamps.draw(`${key} ${degrees}`, x, y - kind.height / 2, reach, reach, (pen) => {
+      return this.bitmaps.draw(`${key} ${degrees}`, x, y - kind.height / 2, reach, reach, (pen) => {
         pen.context.rotate(degrees * DEGREE);
         pen.context.scale(scale, scale);
         overhead(pen, color, stance);
       });
     }
-    this.stamps.draw(`${key} ${facing}`, x, y - Math.abs(stance.lean) * 5, reach, reach, (pen) => {
+    this.bitmaps.draw(`${key} ${facing}`, x, y - Math.abs(stance.lean) * 5, reach, reach, (pen) => {
       pen.context.scale(facing * scale, scale * stance.height);
       pen.context.rotate(stance.lean);
       FIGURES[shape](pen, color, stance);
@@ -137,18 +140,18 @@ export class Sprites {
   private colorOf({ id, team }: Sprite, { name, role, look }: KindLook): string {
     const { info, me } = this.game;
     if (info.teams?.includes(team)) return teamColor(team);
-    const isTwin = role === "player" && name === me?.kind && id !== me.id;
-    return isTwin ? colorOf(id) : (look.color ?? colorOf(name));
+    const isSameClass = role === "player" && name === me?.kind && id !== me.id;
+    return isSameClass ? colorOf(id) : (look.color ?? colorOf(name));
   }
 
-  private hasMovedOn({ kind, states }: Sprite): boolean {
+  private hasLeftFirstState({ kind, states }: Sprite): boolean {
     return this.game.firstStateOf(kind) !== states[0].name;
   }
 
   /** A sheet cannot wear its team's colour, so it stands on it. */
   private drawTeamRing({ x, y, team }: Sprite, { width }: KindLook): void {
     const radius = width / 2 + 5;
-    this.stamps.draw(`team ${team} ${width}`, x, y, radius, radius, (pen) =>
+    this.bitmaps.draw(`team ${team} ${width}`, x, y, radius, radius, (pen) =>
       pen.oval(teamColor(team), 0, 0, radius, radius / 3),
     );
   }

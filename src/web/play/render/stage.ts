@@ -1,18 +1,18 @@
 import type { KindLook, Scene, Sprite } from "../../../client/index.js";
 import { Terrain } from "../../../world/internal.js";
-import { Gallery } from "../art/gallery.js";
+import { ArtLoader } from "../art/loader.js";
 import { type FreeCamera, PlayerCamera } from "./camera.js";
 import { drawFloor } from "./floor.js";
 import { Labels } from "./labels.js";
-import { type Recent, track } from "./recent.js";
+import { type Activity, trackActivity } from "./activity.js";
 import { drawGround, Sky } from "./scenery.js";
 import { Screen } from "./screen.js";
-import type { Showing } from "./showing.js";
+import type { StageSource } from "./stage-source.js";
 import { Sprites } from "./sprites.js";
 
 export type { FreeCamera };
 
-const NIGHT = "#0c1120";
+const BACKGROUND = "#0c1120";
 const OFF_SCREEN = 220;
 const CLICK_MARGIN = 14;
 const SHOT_TRAIL = 22;
@@ -22,28 +22,28 @@ const ART_WAIT_MS = 600;
 /** The canvas: a camera, and everything it sees. */
 export class Stage {
   selected: string | undefined;
-  readonly gallery = new Gallery();
+  readonly art = new ArtLoader();
   readonly screen: Screen;
   private readonly camera: PlayerCamera;
   private readonly sky = new Sky();
-  private game!: Showing;
+  private game!: StageSource;
   private kinds!: Map<string, KindLook>;
   private sprites!: Sprites;
   private labels!: Labels;
   private terrain!: Terrain;
-  private recent = new Map<string, Recent>();
+  private activity = new Map<string, Activity>();
   private drawn: Sprite[] = [];
   private isForAdmin = false;
   private startedAt: number | undefined;
 
-  constructor(canvas: HTMLCanvasElement, game: Showing) {
+  constructor(canvas: HTMLCanvasElement, game: StageSource) {
     this.screen = new Screen(canvas);
     this.camera = new PlayerCamera(canvas);
     this.use(game);
   }
 
   /** Call again when the map may have changed. */
-  use(game: Showing): void {
+  use(game: StageSource): void {
     this.game = game;
     this.kinds = new Map(game.info.kinds.map((kind) => [kind.name, kind]));
     this.sprites = new Sprites(this.screen, game);
@@ -53,21 +53,21 @@ export class Stage {
 
   /** With no camera, it follows the own player. */
   draw({ entities, shots }: Scene, now: number, camera?: FreeCamera): void {
-    const { screen, gallery, game, terrain } = this;
+    const { screen, art, game, terrain } = this;
     const { info } = game;
     const myId = game.me?.id;
     const me = entities.find(({ id }) => id === myId);
     screen.frame(camera ?? this.camera.follow(me!, now, info, terrain));
-    gallery.update(info, game.page);
-    this.recent = track(this.recent, entities, now, info.world === "top");
-    this.drawn = this.inOrder(entities, me);
+    art.update(info, game.page);
+    this.activity = trackActivity(this.activity, entities, now, info.world === "top");
+    this.drawn = this.inDrawOrder(entities, me);
     this.startedAt ??= now;
-    if (!gallery.isReady && now - this.startedAt < ART_WAIT_MS) return screen.fill(NIGHT);
+    if (!art.isReady && now - this.startedAt < ART_WAIT_MS) return screen.fill(BACKGROUND);
 
     const drawWalls = () => (info.world === "top" ? drawFloor : drawGround)(screen, terrain);
-    if (gallery.map?.background || info.world === "top") screen.fill(gallery.map?.background ?? NIGHT);
+    if (art.map?.background || info.world === "top") screen.fill(art.map?.background ?? BACKGROUND);
     else this.sky.draw(screen);
-    if (gallery.map) gallery.map.draw(screen, terrain, now, false, drawWalls);
+    if (art.map) art.map.draw(screen, terrain, now, false, drawWalls);
     else drawWalls();
     this.drawEntities(now);
     for (const { x, y, vx, vy } of shots) {
@@ -77,7 +77,7 @@ export class Stage {
         pen.oval("#fff3c4", 0, 0, 4.5, 3);
       });
     }
-    gallery.map?.draw(screen, terrain, now, true, drawWalls);
+    art.map?.draw(screen, terrain, now, true, drawWalls);
     this.drawLabels(now);
   }
 
@@ -101,35 +101,35 @@ export class Stage {
   }
 
   /** Those near the view, from back to front. */
-  private inOrder(entities: Sprite[], me: Sprite | undefined): Sprite[] {
+  private inDrawOrder(entities: Sprite[], me: Sprite | undefined): Sprite[] {
     const near = entities.filter((sprite) => sprite === me || this.isNearView(sprite));
     // Art that is seen from above stands up from the floor, so what is lower on the screen is nearer.
-    if (this.game.info.world === "top" && this.gallery.sheets.size > 0) return near.sort((a, b) => a.y - b.y);
+    if (this.game.info.world === "top" && this.art.sheets.size > 0) return near.sort((a, b) => a.y - b.y);
     const depthOf = (sprite: Sprite) => (sprite === me ? 2 : Number(this.kindOf(sprite).role === "player"));
     return near.sort((a, b) => depthOf(a) - depthOf(b));
   }
 
   private drawEntities(now: number): void {
-    const { sprites, gallery, recent } = this;
+    const { sprites, art, activity } = this;
     sprites.begin();
     for (const sprite of this.drawn)
-      sprites.draw(sprite, this.kindOf(sprite), gallery.sheets.get(sprite.kind), recent.get(sprite.id)!, now);
+      sprites.draw(sprite, this.kindOf(sprite), art.sheets.get(sprite.kind), activity.get(sprite.id)!, now);
   }
 
   private drawLabels(now: number): void {
-    const { labels, gallery, recent } = this;
-    labels.begin({ player: this.isForAdmin, npc: this.isForAdmin || gallery.showsStates });
+    const { labels, art, activity } = this;
+    labels.begin({ player: this.isForAdmin, npc: this.isForAdmin || art.showsStates });
     // The first gets the best place. By id, names do not swap places as players pass each other.
     const myId = this.game.me?.id;
     const rankOf = ({ id, name }: Sprite) => (id === myId ? 1 : id === name ? 0 : 2);
     for (const sprite of [...this.drawn].sort((a, b) => rankOf(a) - rankOf(b) || (a.id < b.id ? -1 : 1)))
-      labels.draw(sprite, this.kindOf(sprite), recent.get(sprite.id)!, now, sprite.id === this.selected);
-    for (const sprite of this.drawn) labels.drawChange(sprite, this.kindOf(sprite), recent.get(sprite.id)!, now);
+      labels.draw(sprite, this.kindOf(sprite), activity.get(sprite.id)!, now, sprite.id === this.selected);
+    for (const sprite of this.drawn) labels.drawChange(sprite, this.kindOf(sprite), activity.get(sprite.id)!, now);
   }
 
   private isNearView({ x, y, kind }: Sprite): boolean {
     const { left, top, right, bottom } = this.screen.view;
-    const reach = Math.max(OFF_SCREEN, this.gallery.sheets.get(kind)?.reach ?? 0);
+    const reach = Math.max(OFF_SCREEN, this.art.sheets.get(kind)?.reach ?? 0);
     return x > left - reach && x < right + reach && y > top - reach && y < bottom + reach;
   }
 

@@ -7,12 +7,12 @@ import { clock, describeParams, describeStates, labelOf, nameOf, titleOf } from 
 
 const MAX_ROWS = 50;
 /** In a larger room, people come and go too often for each to be news. */
-const MAX_GREETED = 16;
+const MAX_ANNOUNCED_PLAYERS = 16;
 
 type Params = EntityState["params"];
 
 /** The match, the players and the own player's secrets. With no world, the NPCs in place of a stage. */
-export class Board {
+export class Scoreboard {
   /** Told of a click on a row. */
   onSelect: ((id: string) => void) | undefined;
   private names: Map<string, string> | undefined;
@@ -44,7 +44,7 @@ export class Board {
       game.info.world === "none" ? [...game.entities.values()].filter(({ id }) => !game.players.has(id)) : [];
     this.showRows("npcs", "Also here", npcs);
     this.showMatch();
-    this.greet();
+    this.announceJoins();
   }
 
   /** It goes by the text, so that a change too small to see rebuilds nothing. */
@@ -73,9 +73,9 @@ export class Board {
     this.showValues(byId("match-params"), match.params);
   }
 
-  private greet(): void {
+  private announceJoins(): void {
     const { players } = this.game;
-    if (players.size > MAX_GREETED) {
+    if (players.size > MAX_ANNOUNCED_PLAYERS) {
       this.names = undefined;
       return;
     }

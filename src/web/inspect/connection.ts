@@ -6,7 +6,7 @@ export type Ask = (request: AdminRequest, options?: { isQuiet: boolean }) => Pro
 export type KindOutline = NonNullable<AdminReply["outlines"]>[number];
 
 /** The panel's way to a room. */
-export interface Link {
+export interface AdminConnection {
   request(request: AdminRequest): Promise<AdminReply>;
   /** Shown under the error when the inspector cannot be opened. */
   remedy?: string;

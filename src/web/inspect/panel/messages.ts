@@ -1,5 +1,5 @@
-import type { Inspection } from "../../protocol/internal.js";
-import { html, rebuild } from "../dom.js";
+import type { Inspection } from "../../../protocol/internal.js";
+import { html, rebuild } from "../../dom.js";
 
 const SHOWN_MS = 8000;
 

@@ -10,7 +10,7 @@ interface Box {
 const SLACK = 0.01;
 
 /** Stacks boxes so that none covers another. */
-export class Crowd {
+export class LabelStacker {
   private placed: Box[] = [];
 
   clear(): void {
@@ -18,9 +18,9 @@ export class Crowd {
   }
 
   /** Takes the lowest free place at or above the box, and says how far up that is. There may be none within reach. */
-  place(box: Box, mostRise: number): number | undefined {
+  place(box: Box, maxRise: number): number | undefined {
     const column = this.placed.filter(({ x, width }) => Math.abs(x - box.x) < (width + box.width) / 2);
-    for (let { bottom } = box; box.bottom - bottom <= mostRise + SLACK;) {
+    for (let { bottom } = box; box.bottom - bottom <= maxRise + SLACK;) {
       const hit = column.find(
         (other) => bottom > other.bottom - other.height + SLACK && other.bottom > bottom - box.height + SLACK,
       );

@@ -1,5 +1,5 @@
 import { ErrorCode } from "@colyseus/sdk";
-import type { WayBack } from "./restart.js";
+import type { RecoveryAction } from "./restart.js";
 import { Unreachable } from "./site.js";
 
 const TOO_MANY_REQUESTS = 429;
@@ -10,29 +10,29 @@ const NO_ANSWER = /failed to fetch|load failed|networkerror|network error/i;
 export class NoSuchGame extends Error {}
 
 /** Whether the room that was asked for has ended or is full. Colyseus gives both one code. */
-export function isRoomShut(error: Error): boolean {
+export function isRoomUnavailable(error: Error): boolean {
   return (error as { code?: unknown }).code === ErrorCode.MATCHMAKE_INVALID_ROOM_ID;
 }
 
 /** Why a join failed, for a player. */
 export function explain(error: Error): string {
   const { message, code } = error as Error & { code?: unknown };
-  if (FULL_ROOM.test(message) && isRoomShut(error)) return "That room is full, or locked against new players.";
-  if (isRoomShut(error)) return "That room has ended.";
+  if (FULL_ROOM.test(message) && isRoomUnavailable(error)) return "That room is full, or locked against new players.";
+  if (isRoomUnavailable(error)) return "That room has ended.";
   if (code === TOO_MANY_REQUESTS) return "The server is full for your network. Try again shortly.";
   if (error instanceof Unreachable || !message || NO_ANSWER.test(message)) return "The server cannot be reached.";
-  return withoutSettings(message);
+  return withoutLimitName(message);
 }
 
 /** The name of a limit is for the operator. */
-export function withoutSettings(message: string): string {
+export function withoutLimitName(message: string): string {
   return message.replace(/ ?Past the limit .*/, "") || "The server has closed the connection.";
 }
 
-export function refusalWayBack(error: Error): WayBack[] {
+export function recoveryActionsFor(error: Error): RecoveryAction[] {
   const game = new URLSearchParams(location.search).get("game");
   if (error instanceof NoSuchGame) return [{ label: "Play another game", plan: {} }];
   const another = { label: "Join another room", plan: { game: game ?? undefined } };
-  if (!isRoomShut(error)) return [{ label: "Try again" }];
+  if (!isRoomUnavailable(error)) return [{ label: "Try again" }];
   return FULL_ROOM.test(error.message) ? [{ label: "Try again" }, another] : [another];
 }

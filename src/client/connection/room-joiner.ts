@@ -4,11 +4,11 @@ import { abandon } from "./socket.js";
 /** The first request may go out on a kept-alive connection that is as dead as the socket, so it is not given long. */
 const FIRST_REQUEST_MS = 1000;
 /** A server may hold a request for 4 s while the room is between processes. */
-const LONGEST_STEP_MS = 5000;
+const MAX_STEP_MS = 5000;
 const GONE: unknown[] = [ErrorCode.MATCHMAKE_INVALID_ROOM_ID, ErrorCode.MATCHMAKE_EXPIRED];
 
 /** The SDK's own `reconnect` cannot be called off, and does not tell which of its two steps failed. */
-class SeatClient extends Client {
+class TrackingClient extends Client {
   /** The room whose socket was opened last, joined or not. */
   latest: Room | undefined;
 
@@ -23,7 +23,7 @@ class SeatClient extends Client {
 }
 
 /** Runs `step` with a signal that aborts with `outer`, or after `ms`. */
-async function bounded<T>(outer: AbortSignal, ms: number, step: (signal: AbortSignal) => Promise<T>): Promise<T> {
+async function withTimeout<T>(outer: AbortSignal, ms: number, step: (signal: AbortSignal) => Promise<T>): Promise<T> {
   outer.throwIfAborted();
   const controller = new AbortController();
   const abort = () => controller.abort();
@@ -38,29 +38,29 @@ async function bounded<T>(outer: AbortSignal, ms: number, step: (signal: AbortSi
 }
 
 /** A player's place in a room, and the way back to it through the server's address. */
-export class Seat {
-  private readonly client: SeatClient;
+export class RoomJoiner {
+  private readonly client: TrackingClient;
   /** The newest first. A server that missed the last acknowledgement of a join knows only the one before. */
   private tokens: string[] = [];
   private requestMs = FIRST_REQUEST_MS;
 
   constructor(url: string, authToken?: string) {
-    this.client = new SeatClient(url);
+    this.client = new TrackingClient(url);
     if (authToken !== undefined) this.client.auth.token = authToken;
   }
 
-  async take(method: "joinOrCreate" | "create" | "joinById", target: string, options: object): Promise<Room> {
+  async join(method: "joinOrCreate" | "create" | "joinById", target: string, options: object): Promise<Room> {
     const room = await this.client[method](target, options);
     this.tokens = [room.reconnectionToken];
     return room;
   }
 
   /** One attempt. Resolves to undefined if the server says that the seat is gone, and rejects if it may still be there. */
-  async retake(stop: AbortSignal): Promise<Room | undefined> {
+  async rejoin(stop: AbortSignal): Promise<Room | undefined> {
     for (const token of this.tokens) {
-      const reservation = await bounded(stop, this.requestMs, (signal) => this.reserve(token, signal));
+      const reservation = await withTimeout(stop, this.requestMs, (signal) => this.reserve(token, signal));
       if (!reservation) continue;
-      const room = await bounded(stop, LONGEST_STEP_MS, (signal) => this.open(reservation, signal));
+      const room = await withTimeout(stop, MAX_STEP_MS, (signal) => this.open(reservation, signal));
       this.tokens = [room.reconnectionToken, token];
       this.requestMs = FIRST_REQUEST_MS;
       return room;
@@ -75,7 +75,7 @@ export class Seat {
       const { data } = await this.client.http.post(`/matchmake/reconnect/${roomId}`, request);
       return { ...(data as SeatReservation), reconnectionToken };
     } catch (error) {
-      if (signal.aborted) this.requestMs = Math.min(2 * this.requestMs, LONGEST_STEP_MS);
+      if (signal.aborted) this.requestMs = Math.min(2 * this.requestMs, MAX_STEP_MS);
       // The code in the body, since proxies use the same numbers as statuses for their own timeouts.
       if (GONE.includes((error as ServerError).data?.code)) return undefined;
       throw error;

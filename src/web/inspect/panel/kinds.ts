@@ -1,7 +1,7 @@
-import type { Abilities, Inspection } from "../../protocol/internal.js";
-import { html, rebuild, setText } from "../dom.js";
+import type { Abilities, Inspection } from "../../../protocol/internal.js";
+import { html, rebuild, setText } from "../../dom.js";
 import { showFields } from "./fields.js";
-import type { Ask, Link } from "./link.js";
+import type { Ask, AdminConnection } from "../connection.js";
 
 type Kind = Inspection["kinds"][number];
 
@@ -11,7 +11,7 @@ export class Kinds {
 
   constructor(
     private readonly ask: Ask,
-    private readonly link: Link,
+    private readonly connection: AdminConnection,
     private readonly find: (kind: string, state: string) => void,
   ) {}
 
@@ -27,8 +27,8 @@ export class Kinds {
     this.element.querySelectorAll("details").forEach((details, index) => {
       const { kind, count, faulted, states, tuning } = kinds[index];
       setText(details.querySelector("b")!, `${kind} × ${count.toLocaleString()}`);
-      details.querySelectorAll<HTMLElement>(".census button").forEach((button, place) => {
-        const [state, inState] = states[place];
+      details.querySelectorAll<HTMLElement>(".census button").forEach((button, stateIndex) => {
+        const [state, inState] = states[stateIndex];
         if (button.hidden !== (inState === 0)) button.hidden = inState === 0;
         if (inState > 0) setText(button, `${state} ${inState.toLocaleString()}`);
       });
@@ -48,7 +48,7 @@ export class Kinds {
     const spawn = (count: number) =>
       html(
         "button",
-        { onclick: () => this.ask({ op: "spawn", kind, count, at: this.link.spawnPoint?.() }) },
+        { onclick: () => this.ask({ op: "spawn", kind, count, at: this.connection.spawnPoint?.() }) },
         `Spawn ${count}`,
       );
     const buttons = abilities.spawn.includes(kind) ? [1, 10, 100].map(spawn) : [];

@@ -1,7 +1,7 @@
 import type { Game } from "../../../client/index.js";
 import { html } from "../../dom.js";
-import { padBindings, startCommand } from "../input/gamepads.js";
-import { nameOf } from "./words.js";
+import { padBindings, startCommand } from "./gamepads.js";
+import { nameOf } from "../hud/words.js";
 
 const KEY_NAMES: Record<string, string> = {
   ArrowLeft: "←",

@@ -1,6 +1,6 @@
-import type { Outline, Verdict } from "../../fsm/internal.js";
-import type { InspectedEntity } from "../../protocol/internal.js";
-import { html, rebuild, setText } from "../dom.js";
+import type { Outline, Verdict } from "../../../fsm/internal.js";
+import type { InspectedEntity } from "../../../protocol/internal.js";
+import { html, rebuild, setText } from "../../dom.js";
 import "./why-not.css";
 
 const OUTCOMES: Record<Verdict["outcome"], string> = { yes: "next", maybe: "maybe", no: "no", there: "holds" };

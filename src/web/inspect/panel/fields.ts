@@ -1,6 +1,6 @@
-import type { Value } from "../../fsm/index.js";
-import type { Field } from "../../protocol/internal.js";
-import { html, rebuild, setText } from "../dom.js";
+import type { Value } from "../../../fsm/index.js";
+import type { Field } from "../../../protocol/internal.js";
+import { html, rebuild, setText } from "../../dom.js";
 import { formatNumber, parseNumber } from "./values.js";
 
 const ARROWS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1 };

@@ -1,31 +1,31 @@
-import type { Game } from "../../client/index.js";
+import type { Game } from "../../../client/index.js";
 import { addressOf, findSite } from "./site.js";
 
 const RETRY_MS = 1000;
 
 /** How the page is to join once it has loaded again. */
-export interface Plan {
+export interface JoinPlan {
   game?: string;
   /** If this has ended, any other will do. */
   room?: string;
   /** With a choice, the form is skipped. With "ask" it is shown, even for a game that would start at once. */
-  choice?: Choice | "ask";
+  choice?: JoinChoice | "ask";
 }
 
-export interface Choice {
+export interface JoinChoice {
   kind?: string;
   name?: string;
 }
 
 /** The plan that the last load left. It is used once, so that a reload by hand starts afresh. */
-export function takePlan(): Plan | undefined {
-  const plan: Plan | undefined = history.state?.plan;
+export function takePlan(): JoinPlan | undefined {
+  const plan: JoinPlan | undefined = history.state?.plan;
   history.replaceState(null, "");
   return plan;
 }
 
 /** The same player in the same room. */
-export function planFor(game: Game): Plan {
+export function planFor(game: Game): JoinPlan {
   return { game: game.room.name, room: game.room.roomId, choice: { kind: game.me.kind, name: savedName() } };
 }
 
@@ -33,7 +33,7 @@ export function planFor(game: Game): Plan {
  * Loads the page again once the server answers, since until then the browser would show its own error page. With no
  * plan it keeps the address. It is called off if `isWanted` turns false.
  */
-export async function restart(plan?: Plan, isWanted = () => true): Promise<void> {
+export async function restart(plan?: JoinPlan, isWanted = () => true): Promise<void> {
   while (isWanted() && !(await findSite().catch(() => false)))
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   if (!isWanted()) return;
@@ -61,9 +61,9 @@ export function saveName(name = ""): void {
 }
 
 /** A button that restarts the page. */
-export interface WayBack {
+export interface RecoveryAction {
   label: string;
-  plan?: Plan;
+  plan?: JoinPlan;
   /** Waiting is better, so it does not stand out. */
   isLastResort?: boolean;
 }

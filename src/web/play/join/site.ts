@@ -1,5 +1,5 @@
 /** Tokens are in the fragment, which a browser sends to no server and no proxy's log. */
-export const secrets = new URLSearchParams(location.hash.slice(1));
+export const tokens = new URLSearchParams(location.hash.slice(1));
 
 const REQUEST_MS = 5000;
 

@@ -1,8 +1,8 @@
-import type { Value } from "../../fsm/index.js";
-import type { Field } from "../../protocol/internal.js";
-import { html, rebuild } from "../dom.js";
+import type { Value } from "../../../fsm/index.js";
+import type { Field } from "../../../protocol/internal.js";
+import { html, rebuild } from "../../dom.js";
 import { showFields } from "./fields.js";
-import type { Ask, KindOutline } from "./link.js";
+import type { Ask, KindOutline } from "../connection.js";
 
 /** Fires a trigger of the selected entity, with its fields. */
 export class Triggers {

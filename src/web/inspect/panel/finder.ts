@@ -1,6 +1,6 @@
-import type { ListedKind, Search } from "../../protocol/internal.js";
-import { html, rebuild, setText } from "../dom.js";
-import type { Ask } from "./link.js";
+import type { ListedKind, Search } from "../../../protocol/internal.js";
+import { html, rebuild, setText } from "../../dom.js";
+import type { Ask } from "../connection.js";
 
 const REFRESH_MS = 700;
 

@@ -1,17 +1,19 @@
-import type { Abilities, AdminReply, Inspection } from "../../protocol/internal.js";
-import { byId, html, setText } from "../dom.js";
+import type { Abilities, AdminReply, Inspection } from "../../../protocol/internal.js";
+import { byId, html, setText } from "../../dom.js";
 import { Breakpoints } from "./breakpoints.js";
 import { EntityPanel } from "./entity.js";
 import { Finder } from "./finder.js";
 import { Kinds } from "./kinds.js";
-import type { Ask, KindOutline, Link } from "./link.js";
+import type { Ask, KindOutline, AdminConnection } from "../connection.js";
 import { Messages } from "./messages.js";
 import "./panel.css";
 
 /** The panel that shows why an entity does what it does. */
 export class Inspector {
   readonly ask: Ask = async (request, options) => {
-    const reply = await this.link.request(request).catch((error: Error): AdminReply => ({ error: error.message }));
+    const reply = await this.connection
+      .request(request)
+      .catch((error: Error): AdminReply => ({ error: error.message }));
     if (reply.error && !options?.isQuiet) this.messages.say("error", reply.error);
     if (reply.notice) this.messages.say("notice", reply.notice);
     return reply;
@@ -32,8 +34,8 @@ export class Inspector {
   private revision: number | undefined;
   private stoppedAt: number | undefined;
 
-  constructor(private readonly link: Link) {
-    this.kinds = new Kinds(this.ask, link, (kind, state) => this.finder.find(kind, state));
+  constructor(private readonly connection: AdminConnection) {
+    this.kinds = new Kinds(this.ask, connection, (kind, state) => this.finder.find(kind, state));
     const toolbar = html(
       "div",
       { className: "row" },
@@ -60,7 +62,7 @@ export class Inspector {
     const { error } = await this.ask({ op: "select", entity: entity ?? null });
     if (error) return;
     this.selected = entity;
-    this.link.onSelect?.(entity);
+    this.connection.onSelect?.(entity);
   }
 
   /** Call when the server has forgotten this panel, as it does with a lost connection. */
@@ -95,13 +97,14 @@ export class Inspector {
   private async open(): Promise<void> {
     const reply = await this.ask({ op: "open" });
     const { outlines, abilities, game, error } = reply;
-    if (!outlines || !abilities) return this.messages.show({ problems: [this.link.remedy ?? error!], warnings: [] });
+    if (!outlines || !abilities)
+      return this.messages.show({ problems: [this.connection.remedy ?? error!], warnings: [] });
     this.outlines = outlines;
     this.abilities = abilities;
     this.breakpoints.useOutlines(outlines);
     this.sections.hidden = false;
     this.pause.hidden = this.step.hidden = !abilities.pause;
     this.match.hidden = !game?.hasMatch;
-    this.link.onOpen?.(reply);
+    this.connection.onOpen?.(reply);
   }
 }

@@ -5,12 +5,12 @@ import type { GameInfo } from "../client/internal.js";
 import type { Outline } from "../fsm/internal.js";
 import type { AdminReply, Camera, Inspection } from "../protocol/internal.js";
 import { html } from "./dom.js";
-import type { Link } from "./inspect/link.js";
+import type { AdminConnection } from "./inspect/connection.js";
 import { type FreeCamera, Stage } from "./play/render/stage.js";
 
 const ZOOM_RANGE: [number, number] = [0.2, 4];
 const ZOOM_STEP = 1.5;
-const LOOK_MS = 100;
+const SEND_CAMERA_MS = 100;
 /** Is asked for beyond the canvas, so that nothing pops in as the camera moves. */
 const MARGIN = 200;
 const KEY_PIXELS = 120;
@@ -21,8 +21,8 @@ const KEYS: Record<string, [x: number, y: number]> = {
   ArrowDown: [0, -1],
 };
 /** What moves further than this between two scenes is drawn there at once. */
-const LEAP = 160;
-const LONGEST_BLEND_MS = 250;
+const MAX_BLEND_DISTANCE = 160;
+const MAX_BLEND_MS = 250;
 
 function firstLeafOf({ name, children }: Outline): string {
   return children.length > 0 ? firstLeafOf(children[0]) : name;
@@ -33,7 +33,7 @@ function blend(from: Scene, to: Scene, share: number): Scene {
   const before = new Map(from.entities.map((sprite) => [sprite.ref, sprite]));
   const entities = to.entities.map((sprite) => {
     const old = before.get(sprite.ref);
-    if (!old || Math.hypot(sprite.x - old.x, sprite.y - old.y) > LEAP) return sprite;
+    if (!old || Math.hypot(sprite.x - old.x, sprite.y - old.y) > MAX_BLEND_DISTANCE) return sprite;
     const states = sprite.states.map((state, index) => {
       const { name, seconds } = old.states[index] ?? state;
       return name === state.name ? { name, seconds: seconds + (state.seconds - seconds) * share } : state;
@@ -44,7 +44,7 @@ function blend(from: Scene, to: Scene, share: number): Scene {
 }
 
 /** A game's room as an admin sees it with no seat: through a camera that is dragged and zoomed, or follows an entity. */
-export class Watch {
+export class Spectator {
   stage: Stage | undefined;
   private readonly canvas = html("canvas", { tabIndex: 0, ariaLabel: "The room. Drag it, or use the arrow keys." });
   private readonly followButton = html("button", { id: "follow", hidden: true }, "Follow");
@@ -57,13 +57,13 @@ export class Watch {
     gapMs: 1,
   };
   private selected: Inspection["entity"];
-  private looked = "";
+  private sentCamera = "";
   /** How far down the canvas a followed entity stands. From the side, there is more to see above it than below. */
   private feetShare = 0.5;
 
   constructor(
     private readonly container: HTMLElement,
-    private readonly link: Link,
+    private readonly connection: AdminConnection,
     private readonly onPick: (entity: string) => void,
   ) {
     const { canvas, target, followButton } = this;
@@ -97,7 +97,7 @@ export class Watch {
     const page = game!.path === undefined ? undefined : `../${game!.path}`;
     const showing = { info, page, firstStateOf: (kind: string) => firstStates.get(kind) };
     // A new stream has no camera yet.
-    this.looked = "";
+    this.sentCamera = "";
     if (this.stage) return this.stage.use(showing);
 
     this.container.hidden = false;
@@ -106,7 +106,7 @@ export class Watch {
     this.stage.onSelect(this.onPick);
     const start = game!.start ?? info.spawns.find(({ kind }) => kind !== "") ?? { x: 0, y: 0 };
     this.lookAt(start);
-    setInterval(() => this.look(), LOOK_MS);
+    setInterval(() => this.sendCamera(), SEND_CAMERA_MS);
     requestAnimationFrame(() => this.draw());
   }
 
@@ -118,7 +118,7 @@ export class Watch {
   show({ scene, entity }: Inspection): void {
     const now = performance.now();
     const { to, at } = this.scenes;
-    if (scene) this.scenes = { from: to, to: scene as Scene, at: now, gapMs: Math.min(now - at, LONGEST_BLEND_MS) };
+    if (scene) this.scenes = { from: to, to: scene as Scene, at: now, gapMs: Math.min(now - at, MAX_BLEND_MS) };
     this.selected = entity;
     this.followButton.hidden = !entity?.place;
   }
@@ -142,15 +142,15 @@ export class Watch {
     this.zoom.translateTo(this.target, x, y, [clientWidth / 2, clientHeight * this.feetShare]);
   }
 
-  private look(): void {
+  private sendCamera(): void {
     const { scale } = this.camera;
     const [width, height] = [this.canvas.clientWidth, this.canvas.clientHeight].map(
       (size) => Math.ceil(size / scale) + 2 * MARGIN,
     );
     const camera: Camera = { ...this.centre!, width, height };
-    if (JSON.stringify(camera) === this.looked) return;
-    this.looked = JSON.stringify(camera);
-    this.link.request({ op: "look", camera }).catch(() => (this.looked = ""));
+    if (JSON.stringify(camera) === this.sentCamera) return;
+    this.sentCamera = JSON.stringify(camera);
+    this.connection.request({ op: "look", camera }).catch(() => (this.sentCamera = ""));
   }
 
   private draw(): void {

@@ -3,7 +3,7 @@ import type { GameInfo } from "../../../client/internal.js";
 import type { GameState } from "../../../protocol/index.js";
 
 /** What the stage needs to know of a room, whether it draws for a player or for one who only watches. */
-export interface Showing {
+export interface StageSource {
   readonly info: GameInfo;
   readonly me?: { id: string; kind: string };
   /** The way from this page to the game's, beside which its art is served. Absent if it has no page. */
@@ -12,7 +12,7 @@ export interface Showing {
   firstStateOf(kind: string): string | undefined;
 }
 
-export function showingOf(game: Game): Showing {
+export function stageSourceOf(game: Game): StageSource {
   return {
     page: "",
     get info() {

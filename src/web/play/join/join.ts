@@ -1,12 +1,12 @@
 import { Client, ErrorCode, ServerError } from "@colyseus/sdk";
-import { connect, type Game } from "../../client/index.js";
-import { byId, html, setText } from "../dom.js";
-import { showStatus } from "./hud/connection.js";
-import { explain, isRoomShut, NoSuchGame } from "./refusals.js";
-import { type Choice, savedName, saveName, takePlan } from "./restart.js";
-import { addressOf, describe, type Listing, secrets, type Site, urlOf } from "./site.js";
-import { toast } from "./hud/toast.js";
-import { nameOf } from "./hud/words.js";
+import { connect, type Game } from "../../../client/index.js";
+import { byId, html, setText } from "../../dom.js";
+import { showStatus } from "../hud/connection.js";
+import { explain, isRoomUnavailable, NoSuchGame } from "./refusals.js";
+import { type JoinChoice, savedName, saveName, takePlan } from "./restart.js";
+import { addressOf, describe, type Listing, tokens, type Site, urlOf } from "./site.js";
+import { toast } from "../hud/toast.js";
+import { nameOf } from "../hud/words.js";
 
 /** Joins the game or the room in the page's address. */
 export async function enter(site: Site): Promise<Game> {
@@ -22,7 +22,7 @@ export async function enter(site: Site): Promise<Game> {
   };
   setGame(listing.name);
 
-  const join = async (choice: Choice) => {
+  const join = async (choice: JoinChoice) => {
     const game = await (invitedTo
       ? takeSeat(site, listing, choice, invitedTo)
       : joinAny(site, listing, choice, plan?.room));
@@ -52,22 +52,22 @@ async function throwIfEnded(site: Site, roomId: string): Promise<void> {
   }
 }
 
-function takeSeat(site: Site, { name }: Listing, choice: Choice, roomId?: string): Promise<Game> {
+function takeSeat(site: Site, { name }: Listing, choice: JoinChoice, roomId?: string): Promise<Game> {
   return connect(site.root, name, {
     ...choice,
     roomId,
-    authToken: secrets.get("auth") ?? undefined,
+    authToken: tokens.get("auth") ?? undefined,
     code: (version, game) => import(/* @vite-ignore */ urlOf(game, `/shared.js?version=${version}`)),
   });
 }
 
 /** Joins the room that the player was in if it can, and says so when it has to be another. */
-async function joinAny(site: Site, listing: Listing, choice: Choice, lastRoom?: string): Promise<Game> {
+async function joinAny(site: Site, listing: Listing, choice: JoinChoice, lastRoom?: string): Promise<Game> {
   let news = "";
   try {
     if (lastRoom) return await takeSeat(site, listing, choice, lastRoom);
   } catch (error) {
-    if (!isRoomShut(error as Error)) throw error;
+    if (!isRoomUnavailable(error as Error)) throw error;
     news = `${explain(error as Error)} You are in another.`;
   }
   if ((await describe(listing.name)).isFull) news ||= "Every room was full or locked, so you are in a new one.";
@@ -77,7 +77,7 @@ async function joinAny(site: Site, listing: Listing, choice: Choice, lastRoom?: 
 }
 
 /** Asks for a class and a name until a join is accepted, or the room turns out to be shut. */
-function ask(listing: Listing, join: (choice: Choice) => Promise<Game>): Promise<Game> {
+function ask(listing: Listing, join: (choice: JoinChoice) => Promise<Game>): Promise<Game> {
   const form = byId<HTMLFormElement>("join");
   const nameField = byId<HTMLInputElement>("name");
   const option = (kind: string, index: number) =>
@@ -108,7 +108,7 @@ function ask(listing: Listing, join: (choice: Choice) => Promise<Game>): Promise
       try {
         resolve(await join({ kind, name }));
       } catch (error) {
-        if (isRoomShut(error as Error)) return reject(error);
+        if (isRoomUnavailable(error as Error)) return reject(error);
         setText(byId("join-error"), explain(error as Error));
         button.disabled = false;
       }

@@ -1,4 +1,4 @@
-import type { Entry } from "../prediction/predictor.js";
+import type { StateEntry } from "./predictor.js";
 
 /**
  * Announces each leaf that the own player enters exactly once: when it is first predicted, or else when the server
@@ -9,26 +9,26 @@ export class Effects {
   private announced: { to: string; expires: number }[] = [];
 
   constructor(
-    private readonly announce: (entry: Entry) => void,
+    private readonly announce: (entry: StateEntry) => void,
     /** For how many patches an entry that was predicted and then withdrawn may still turn up. */
-    private readonly patience: number,
+    private readonly gracePatches: number,
   ) {}
 
-  confirm(entry: Entry): void {
+  confirm(entry: StateEntry): void {
     const index = this.announced.findIndex(({ to }) => to === entry.to);
     if (index < 0) this.announce(entry);
     else this.announced.splice(index, 1);
   }
 
   /** `entries` are all that are now predicted and unconfirmed. */
-  predict(entries: Entry[], patches: number): void {
+  predict(entries: StateEntry[], patches: number): void {
     const unmatched = this.announced.filter(({ expires }) => expires >= patches);
-    const fresh: Entry[] = [];
+    const fresh: StateEntry[] = [];
     this.announced = entries.map((entry) => {
       const index = unmatched.findIndex(({ to }) => to === entry.to);
       if (index < 0) fresh.push(entry);
       else unmatched.splice(index, 1);
-      return { to: entry.to, expires: patches + this.patience };
+      return { to: entry.to, expires: patches + this.gracePatches };
     });
     this.announced.push(...unmatched);
     fresh.forEach(this.announce);

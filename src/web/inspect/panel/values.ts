@@ -1,4 +1,4 @@
-import { parseSeconds } from "../../fsm/internal.js";
+import { parseSeconds } from "../../../fsm/internal.js";
 
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 /** Hides the error of binary fractions, as in 0.1 + 0.2, and nothing that was typed. */

@@ -1,10 +1,10 @@
-import type { Value } from "../../fsm/index.js";
-import type { Abilities, InspectedEntity, Inspection } from "../../protocol/internal.js";
-import { html, setText } from "../dom.js";
+import type { Value } from "../../../fsm/index.js";
+import type { Abilities, InspectedEntity, Inspection } from "../../../protocol/internal.js";
+import { html, setText } from "../../dom.js";
 import type { Breakpoints } from "./breakpoints.js";
 import { showFields } from "./fields.js";
-import { Graph } from "./graph/index.js";
-import type { Ask, KindOutline } from "./link.js";
+import { Graph } from "../graph/index.js";
+import type { Ask, KindOutline } from "../connection.js";
 import { Triggers } from "./triggers.js";
 import { WhyNot } from "./why-not.js";
 
@@ -20,7 +20,7 @@ export class EntityPanel {
   private readonly name = html("h2", { id: "entity-name" }, "Select an entity to see its machine");
   private readonly gone = html("p", { id: "gone", role: "status", hidden: true }, "It is no longer in the room.");
   private readonly fault = html("p", { id: "fault", hidden: true });
-  private readonly graph = new Graph((place) => this.breakpoints.choose(place));
+  private readonly graph = new Graph((location) => this.breakpoints.choose(location));
   private readonly whyNot = new WhyNot((state) => this.graph.reveal(state));
   private readonly log = html("ol", { id: "log", reversed: true });
   private readonly params = html("div", { id: "params", className: "fields" });

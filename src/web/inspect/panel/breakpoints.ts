@@ -1,29 +1,32 @@
-import type { Outline } from "../../fsm/internal.js";
-import type { Breakpoint, InspectedEntity, Inspection } from "../../protocol/internal.js";
-import { html, rebuild, setText } from "../dom.js";
-import type { Ask, KindOutline } from "./link.js";
+import type { Outline } from "../../../fsm/internal.js";
+import type { Breakpoint, InspectedEntity, Inspection } from "../../../protocol/internal.js";
+import { html, rebuild, setText } from "../../dom.js";
+import type { Ask, KindOutline } from "../connection.js";
 
 /** A state, or one of its transitions. */
-export type Place = Pick<Breakpoint, "state" | "transition">;
+export type BreakpointLocation = Pick<Breakpoint, "state" | "transition">;
 
-/** Every place in a machine, in the order written, with what it is called. */
-function placesIn(state: Outline, isRoot = true): [Place, string][] {
-  const transitions = new Map<string, [Place, string]>();
+/** Every location in a machine, in the order written, with what it is called. */
+function locationsIn(state: Outline, isRoot = true): [BreakpointLocation, string][] {
+  const transitions = new Map<string, [BreakpointLocation, string]>();
   for (const { priority, index, label } of state.edges) {
     const targets = state.edges
       .filter((edge) => edge.priority === priority && edge.index === index)
       .flatMap(({ to }) => to ?? []);
-    const place: Place = { state: state.name, transition: { list: priority ? "any" : "transitions", index } };
-    transitions.set(keyOf(place), [
-      place,
+    const location: BreakpointLocation = {
+      state: state.name,
+      transition: { list: priority ? "any" : "transitions", index },
+    };
+    transitions.set(keyOf(location), [
+      location,
       `${state.name}${targets.length > 0 ? ` -> ${targets.join(" or ")}` : ""}: ${label || "always"}`,
     ]);
   }
-  const own: [Place, string][] = isRoot ? [] : [[{ state: state.name }, `entering ${state.name}`]];
-  return [...own, ...transitions.values(), ...state.children.flatMap((child) => placesIn(child, false))];
+  const own: [BreakpointLocation, string][] = isRoot ? [] : [[{ state: state.name }, `entering ${state.name}`]];
+  return [...own, ...transitions.values(), ...state.children.flatMap((child) => locationsIn(child, false))];
 }
 
-function keyOf({ state, transition }: Place): string {
+function keyOf({ state, transition }: BreakpointLocation): string {
   return JSON.stringify([state, transition?.list, transition?.index]);
 }
 
@@ -40,23 +43,24 @@ export class Breakpoints {
   );
   private readonly list = html("ul");
   readonly element = html("section", { id: "breakpoints", hidden: true }, html("h2", {}, "Breakpoints"), this.list);
-  private places = new Map<string, Map<string, [Place, string]>>();
+  private locations = new Map<string, Map<string, [BreakpointLocation, string]>>();
 
   constructor(private readonly ask: Ask) {}
 
   useOutlines(outlines: KindOutline[]): void {
-    const byKey = (outline: Outline) => new Map(placesIn(outline).map((entry) => [keyOf(entry[0]), entry]));
-    this.places = new Map(outlines.map(({ kind, outline }) => [kind, byKey(outline)]));
+    const byKey = (outline: Outline) => new Map(locationsIn(outline).map((entry) => [keyOf(entry[0]), entry]));
+    this.locations = new Map(outlines.map(({ kind, outline }) => [kind, byKey(outline)]));
   }
 
-  /** Puts a place in the form. */
-  choose(place: Place): void {
-    this.choice.value = keyOf(place);
+  /** Puts a location in the form. */
+  choose(location: BreakpointLocation): void {
+    this.choice.value = keyOf(location);
   }
 
   describe(breakpoint: Breakpoint): string {
     return (
-      this.places.get(breakpoint.kind)?.get(keyOf(breakpoint))?.[1] ?? `${breakpoint.state} (no longer in the machine)`
+      this.locations.get(breakpoint.kind)?.get(keyOf(breakpoint))?.[1] ??
+      `${breakpoint.state} (no longer in the machine)`
     );
   }
 
@@ -74,12 +78,12 @@ export class Breakpoints {
   }
 
   private showForm({ id, kind }: InspectedEntity): void {
-    const places = this.places.get(kind) ?? new Map<string, [Place, string]>();
-    const options = [...places].map(([value, [, label]]) => [value, label]);
+    const locations = this.locations.get(kind) ?? new Map<string, [BreakpointLocation, string]>();
+    const options = [...locations].map(([value, [, label]]) => [value, label]);
     rebuild(this.choice, options, () => options.map(([value, label]) => html("option", { value }, label)));
     const add = (entity?: string) => {
-      const place = places.get(this.choice.value)?.[0];
-      if (place) void this.ask({ op: "break", breakpoint: { kind, entity, ...place }, isOn: true });
+      const location = locations.get(this.choice.value)?.[0];
+      if (location) void this.ask({ op: "break", breakpoint: { kind, entity, ...location }, isOn: true });
     };
     this.forEntity.onclick = () => add(id);
     this.forKind.onclick = () => add();

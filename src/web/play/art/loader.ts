@@ -7,7 +7,7 @@ import { SheetPainter } from "./sheet.js";
 const RETRY_MS = 3000;
 
 /** A game's art, fetched again whenever the game may have changed. */
-export class Gallery {
+export class ArtLoader {
   map: MapPainter | undefined;
   sheets = new Map<string, SheetPainter>();
   showsStates = false;

@@ -7,10 +7,10 @@ export interface Arrangement {
 }
 
 /** Keeps each kind's arrangement for as long as the tab is open, or the page if the browser refuses storage. */
-export class Memory {
+export class ArrangementStore {
   private readonly known = new Map<string, Arrangement>();
 
-  recall(key: string, firstFolds: () => string[]): Arrangement {
+  load(key: string, firstFolds: () => string[]): Arrangement {
     if (!this.known.has(key)) this.known.set(key, load(key) ?? { folded: new Set(firstFolds()) });
     return this.known.get(key)!;
   }

@@ -3,20 +3,20 @@ import { newCanvas, type Screen } from "./screen.js";
 
 /** In the canvas's pixels. */
 const MAX_AREA = 512 * 512;
-const MAX_AREA_IN_ALL = 8_000_000;
-const MAX_STAMPS = 4000;
+const MAX_TOTAL_AREA = 8_000_000;
+const MAX_BITMAPS = 4000;
 /** Making one costs several times what drawing it does, so they are made over some frames. */
 const MAX_NEW_PER_FRAME = 12;
 
-interface Stamp {
+interface CachedBitmap {
   image: ImageBitmap;
   left: number;
   top: number;
 }
 
 /** Keeps small drawings as pixels, since copying those is much quicker than filling paths or setting text again. */
-export class Stamps {
-  private readonly stamps = new Map<string, Stamp>();
+export class BitmapCache {
+  private readonly bitmaps = new Map<string, CachedBitmap>();
   private readonly scratch = newCanvas(1, 1, true);
   private zoom = 1;
   private area = 0;
@@ -26,9 +26,9 @@ export class Stamps {
 
   /** Call once a frame, with the canvas's pixels for each of a drawing's. */
   begin(zoom: number): void {
-    if (zoom !== this.zoom || this.area > MAX_AREA_IN_ALL || this.stamps.size > MAX_STAMPS) {
-      for (const { image } of this.stamps.values()) image.close();
-      this.stamps.clear();
+    if (zoom !== this.zoom || this.area > MAX_TOTAL_AREA || this.bitmaps.size > MAX_BITMAPS) {
+      for (const { image } of this.bitmaps.values()) image.close();
+      this.bitmaps.clear();
       this.area = 0;
     }
     this.zoom = zoom;
@@ -38,12 +38,12 @@ export class Stamps {
   /** Draws at a point of the world. `paint` must always draw the same for `key`, and within reach of 0, 0. */
   draw(key: string, x: number, y: number, reachX: number, reachY: number, paint: (pen: Pen) => void): void {
     const { screen } = this;
-    const stamp = this.stamps.get(key) ?? this.make(key, reachX, reachY, paint);
-    if (stamp) screen.context.drawImage(stamp.image, screen.x(x) + stamp.left, screen.y(y) + stamp.top);
+    const bitmap = this.bitmaps.get(key) ?? this.make(key, reachX, reachY, paint);
+    if (bitmap) screen.context.drawImage(bitmap.image, screen.x(x) + bitmap.left, screen.y(y) + bitmap.top);
     else screen.at(x, y, paint, this.zoom);
   }
 
-  private make(key: string, reachX: number, reachY: number, paint: (pen: Pen) => void): Stamp | undefined {
+  private make(key: string, reachX: number, reachY: number, paint: (pen: Pen) => void): CachedBitmap | undefined {
     const { scratch, zoom } = this;
     const [middleX, middleY] = [Math.ceil(reachX * zoom) + 1, Math.ceil(reachY * zoom) + 1];
     if (4 * middleX * middleY > MAX_AREA || this.allowance-- <= 0) return undefined;
@@ -52,18 +52,18 @@ export class Stamps {
     paint(new Pen(scratch));
 
     const pixels = scratch.getImageData(0, 0, 2 * middleX, 2 * middleY);
-    const { left, top, width, height } = drawnPart(pixels);
+    const { left, top, width, height } = opaqueBounds(pixels);
     const trimmed = new OffscreenCanvas(width, height);
     trimmed.getContext("2d")!.putImageData(pixels, -left, -top);
-    const stamp = { image: trimmed.transferToImageBitmap(), left: left - middleX, top: top - middleY };
-    this.stamps.set(key, stamp);
+    const bitmap = { image: trimmed.transferToImageBitmap(), left: left - middleX, top: top - middleY };
+    this.bitmaps.set(key, bitmap);
     this.area += width * height;
-    return stamp;
+    return bitmap;
   }
 }
 
 /** At least one pixel. */
-function drawnPart({ data, width, height }: ImageData) {
+function opaqueBounds({ data, width, height }: ImageData) {
   let [left, top, right, bottom] = [width, height, 0, 0];
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
