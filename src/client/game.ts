@@ -13,9 +13,9 @@ import { type Scene, spriteAt } from "./scene/scene.js";
 import { fetchSetup, type Setup, type SharedCode } from "./connection/setup.js";
 import { Shots } from "./scene/shots.js";
 import { LEFT, type Status, type StatusListener, type StatusSignal } from "./connection/status.js";
-import { PlaybackClock } from "./scene/timeline.js";
+import { PlaybackClock } from "./scene/playback-clock.js";
 
-/** What keeps a Game connected. It also tells the Game of each patch. */
+/** Keeps a Game connected, and calls its `onPatch` for each patch. */
 export interface Connection {
   readonly status: StatusSignal;
   readonly code: SharedCode | undefined;
@@ -49,7 +49,7 @@ export class Game {
     this.useRoom(room, setup);
   }
 
-  /** @internal Starts afresh all that counts frames or ticks, since a restored room's tick may have gone back. */
+  /** @internal Resets everything that counts frames or ticks, since a restored room's tick may have gone back. */
   useRoom(room: Room, setup: Setup): void {
     const { info } = setup;
     const announce = (entry: StateEntry) => this.effectListeners.forEach((listener) => listener(entry));
@@ -65,11 +65,12 @@ export class Game {
     return this.current;
   }
 
+  /** Whether the game is playing, reconnecting or ended. */
   get status(): Status {
     return this.connection.status.value;
   }
 
-  /** Hears each change of `status`. Returns the call that stops it. */
+  /** Calls `listener` with each change of `status`. Returns a function that removes it. */
   onStatus(listener: StatusListener): () => void {
     return this.connection.status.listen(listener);
   }
@@ -86,30 +87,32 @@ export class Game {
     return this.setup.info;
   }
 
-  /** It repeats `copies` times to the right. */
+  /** The map's tiles. The world is this map repeated `copies` times to the right. */
   get map(): TileMap & { copies: number } {
     return { ...this.info.map, copies: this.info.copies };
   }
 
+  /** The game's kinds of players and NPCs, with their sizes and looks. */
   get kinds(): KindLook[] {
     return this.info.kinds.map(({ name, role, width, height, look }) => ({ name, role, width, height, look }));
   }
 
-  /** Those that the own player's class can fire. */
+  /** The commands that the own player's class can fire. */
   get commands(): readonly Command[] {
     return this.info.kinds.find(({ name }) => name === this.me.kind)!.commands ?? [];
   }
 
-  /** All in the room, in view or not, by id. */
+  /** Every player in the room, in view or not, by id. */
   get players(): ReadonlyMap<string, PlayerView> {
     return this.roster.players;
   }
 
-  /** Undefined in a game that has none. */
+  /** The match's states and synced params, or undefined in a game with no match. */
   get match(): MatchView | undefined {
     return this.roster.match;
   }
 
+  /** The server's ticks per second. */
   get tickRate(): number {
     return this.info.tickRate;
   }
@@ -124,6 +127,7 @@ export class Game {
     return this.roster.entities;
   }
 
+  /** The own player, as the server confirmed it. */
   get me(): EntityState {
     return this.own.confirmed;
   }
@@ -168,19 +172,28 @@ export class Game {
     this.own.send(frame);
   }
 
-  /** Hears each leaf that an entity in view enters: confirmed, once and in order. Returns the call that stops it. */
+  /**
+   * Calls `listener` for each leaf state that an entity in view enters, once and in order, as the server confirms it.
+   * Returns a function that removes it.
+   */
   onTransition(listener: (transition: Transition) => void): () => void {
     this.transitionListeners.add(listener);
     return () => this.transitionListeners.delete(listener);
   }
 
-  /** Hears each leaf that the own player enters, once, as early as it is known: for sounds and effects. */
+  /**
+   * Calls `listener` once for each leaf state that the own player enters, as soon as it is predicted or confirmed. Use
+   * it for sounds and effects. Returns a function that removes it.
+   */
   onEffect(listener: (entry: { from: string; to: string }) => void): () => void {
     this.effectListeners.add(listener);
     return () => this.effectListeners.delete(listener);
   }
 
-  /** What to draw at `now`, at any frame rate: the own player predicted, and all else interpolated. In a pause, all as confirmed. */
+  /**
+   * What to draw at `now`, a time from `performance.now()`. The own player is predicted and everything else is
+   * interpolated. In a pause, everything is as the server confirmed it.
+   */
   scene(now = performance.now()): Scene {
     const tick = this.clock.tickAt(now, this.paused);
     const entities = [...this.roster.known.values()].map((known) => {
@@ -218,7 +231,7 @@ export class Game {
     for (const transition of transitions) this.transitionListeners.forEach((listener) => listener(transition));
   }
 
-  /** The server has reloaded its machines. */
+  /** Fetches the game again, after the server has reloaded its machines. */
   private async refetch(): Promise<void> {
     if (this.fetching) return;
     this.fetching = true;

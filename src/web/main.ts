@@ -19,7 +19,7 @@ addEventListener("hashchange", () => location.reload());
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 function play(site: Site, game: Game): void {
-  // Otherwise the player would stand there until its time to reconnect is up.
+  // Without this, the player would stay in the room until its seat expires.
   addEventListener("pagehide", () => void game.leave());
 
   document.body.dataset.world = game.info.world ?? "side";

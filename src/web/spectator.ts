@@ -11,7 +11,7 @@ import { type FreeCamera, Stage } from "./play/render/stage.js";
 const ZOOM_RANGE: [number, number] = [0.2, 4];
 const ZOOM_STEP = 1.5;
 const SEND_CAMERA_MS = 100;
-/** Is asked for beyond the canvas, so that nothing pops in as the camera moves. */
+/** How far beyond the canvas entities are requested, so that none pops in as the camera moves. */
 const MARGIN = 200;
 const KEY_PIXELS = 120;
 const KEYS: Record<string, [x: number, y: number]> = {
@@ -20,7 +20,7 @@ const KEYS: Record<string, [x: number, y: number]> = {
   ArrowUp: [0, 1],
   ArrowDown: [0, -1],
 };
-/** What moves further than this between two scenes is drawn there at once. */
+/** An entity that moves further than this between two scenes is not interpolated. */
 const MAX_BLEND_DISTANCE = 160;
 const MAX_BLEND_MS = 250;
 
@@ -28,7 +28,7 @@ function firstLeafOf({ name, children }: Outline): string {
   return children.length > 0 ? firstLeafOf(children[0]) : name;
 }
 
-/** `to`, with its entities `share` of the way there from where they were in `from`. */
+/** Interpolates the entities of `to` from their positions in `from`. */
 function blend(from: Scene, to: Scene, share: number): Scene {
   const before = new Map(from.entities.map((sprite) => [sprite.ref, sprite]));
   const entities = to.entities.map((sprite) => {
@@ -43,7 +43,7 @@ function blend(from: Scene, to: Scene, share: number): Scene {
   return { ...to, entities };
 }
 
-/** A game's room as an admin sees it with no seat: through a camera that is dragged and zoomed, or follows an entity. */
+/** Shows a room to an admin who has no seat, through a camera that is dragged and zoomed or follows an entity. */
 export class Spectator {
   stage: Stage | undefined;
   private readonly canvas = html("canvas", { tabIndex: 0, ariaLabel: "The room. Drag it, or use the arrow keys." });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { basename } from "node:path";
 import { createInterface } from "node:readline";
 import { World } from "tickstate/world";
-import { PlaybackClock } from "../../dist/src/client/scene/timeline.js";
+import { PlaybackClock } from "../../dist/src/client/scene/playback-clock.js";
 import { Shots } from "../../dist/src/client/scene/shots.js";
 import { play, serve, stopAll } from "../support/processes.js";
 import { startProxy } from "../support/proxy.js";

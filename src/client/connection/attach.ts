@@ -4,15 +4,17 @@ import { fetchSetup, type SharedCode } from "./setup.js";
 import { leaveRoom, retryAfterRefusals } from "./socket.js";
 import { describeClose, StatusSignal } from "./status.js";
 
+/** The options of `attach`. */
 export interface AttachOptions {
-  /** The exports of the game's `shared` module, or a call that loads them, which is made again after a reload. */
+  /** The game's shared code, for prediction. A function that loads it is called again after each reload. */
   code?: SharedCode;
 }
 
 const attached = new WeakMap<Room, Promise<Game>>();
 
 /**
- * Resolves once the own player is known. It sends no input by itself.
+ * Makes a Game of a room that was joined with `@colyseus/sdk`, and resolves once the own player is known. It sends no
+ * input by itself.
  * ```ts
  * const game = await attach(await new Client(url).joinOrCreate("arena"));
  * game.send({ moveX: 1, jump: true });
@@ -53,7 +55,8 @@ function sdkConnection(room: Room, code?: SharedCode): Connection {
   room.onDrop((code, reason) => room.reconnection.enabled && status.set("reconnecting", describeClose(code, reason)));
   room.onLeave((code, reason) => status.set("ended", describeClose(code, reason)));
   room.onReconnect(() => {
-    // An attempt that the SDK had planned before `leave` cannot be called off. It acknowledges the join after this call.
+    // A retry that the SDK scheduled before `leave` cannot be cancelled, so leave again once it has acknowledged the
+    // join.
     if (status.value === "ended") queueMicrotask(() => void leaveRoom(room));
     else status.set("playing");
   });

@@ -6,20 +6,25 @@ import { fetchInfo, loadSetup, type Setup, type SharedCode } from "./setup.js";
 import { abandon, abandonWhenSilent, leaveRoom } from "./socket.js";
 import { describeClose, StatusSignal } from "./status.js";
 
-/** All but the four that are named here go to the server as the options of the join, such as `name` and `kind`. */
+/**
+ * The options of `connect`. Any that is not listed here goes to the server with the join, such as `name` and `kind`.
+ */
 export interface ConnectOptions {
   /** Joins this room, whatever its game. */
   roomId?: string;
   /** Opens a new room, even if another has a free seat. */
   create?: boolean;
-  /** For a server that asks who its players are. */
+  /** The player's token, for a server that asks for one. */
   authToken?: string;
-  /** The exports of the game's `shared` module, or a call that loads them, which is made again for each connection. */
+  /**
+   * The game's shared code, for prediction. A function that loads it is called again for each connection and reload.
+   */
   code?: SharedCode;
+  /** Goes to the server as an option of the join. */
   [joinOption: string]: unknown;
 }
 
-/** What a server holds a seat for, if it is of a release that does not say. */
+/** How long to keep reconnecting if the connection drops before the server has described the game. */
 const DEFAULT_RECONNECT_SECONDS = 20;
 const FIRST_WAIT_MS = 100;
 const MAX_WAIT_MS = 1000;
@@ -50,7 +55,7 @@ export async function connect(url: string, game: string, options: ConnectOptions
   });
 }
 
-/** Gives a Game one connection after another, until its seat is gone. */
+/** Reconnects a Game whenever its socket closes, until its seat is gone. */
 class ReconnectingConnection implements Connection {
   readonly status = new StatusSignal();
   private readonly stop = new AbortController();
@@ -81,11 +86,11 @@ class ReconnectingConnection implements Connection {
       const joinedAt = performance.now();
       const { code, reason } = await this.play(this.room);
       this.status.set(FINAL_CODES.includes(code) ? "ended" : "reconnecting", describeClose(code, reason));
-      // A client that is thrown out each time must not come back at full speed.
+      // The backoff is reset only by a connection that lasted, so a client that is dropped at once keeps backing off.
       if (performance.now() - joinedAt > MAX_WAIT_MS) this.attempts = 0;
       const room = await this.rejoin();
       if (!room) {
-        // An error that closed the room says more than that the room is gone.
+        // If an error closed the room, its text is the more useful reason.
         const isExplained = code === CloseCode.WITH_ERROR && reason;
         return this.status.set("ended", isExplained ? reason : "The room has ended, or no longer holds this seat.");
       }
@@ -106,7 +111,7 @@ class ReconnectingConnection implements Connection {
   }
 
   private async prepare(room: Room): Promise<void> {
-    // A large map may hold up the patches behind it, so until it is here only the request's own timeout counts.
+    // A large map may delay the patches behind it, so the check for silence starts only after it has arrived.
     const info = await fetchInfo(room).catch(() => undefined);
     if (!room.connection.isOpen) return;
     if (!info) return abandon(room, "The server did not describe the game.");
@@ -140,7 +145,7 @@ class ReconnectingConnection implements Connection {
       try {
         return await this.joiner.rejoin(signal);
       } catch {
-        // Only the server's own word that the seat is gone is final.
+        // Try again after any failure. Only the server's answer that the seat is gone is final.
       }
     }
     return undefined;
@@ -148,7 +153,7 @@ class ReconnectingConnection implements Connection {
 
   private startDeadline(): void {
     const { kept, reconnectSeconds = DEFAULT_RECONNECT_SECONDS } = this.game?.info ?? {};
-    // The time of a kept room's seat runs only while some process has the room.
+    // A kept room's seats do not expire while no process has the room, so the client cannot know a deadline.
     if (kept) return;
     this.deadline = setTimeout(() => {
       this.status.set("ended", `The server could not be reached for ${reconnectSeconds} s.`);

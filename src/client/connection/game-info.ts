@@ -1,37 +1,42 @@
 import type { MachineDefinition, Shape, Value } from "../../fsm/index.js";
 import type { GameData, Kind, MatchOutline } from "../../world/internal.js";
 
-/** A trigger that this client may fire. Each field has its default, which gives its type. */
+/** A trigger that this client may send with `Game.fire`. */
 export interface Command {
+  /** The trigger's name. */
   name: string;
+  /** The default of each field, which also gives its type. */
   fields: Record<string, Value>;
 }
 
-/** What a renderer needs of a kind. */
+/** What a renderer needs to know of a kind: its name, role, size and look. */
 export type KindLook = Required<Pick<Kind, "name" | "role" | "width" | "height" | "look">>;
 
-/** What a player's machine uses of the game's own code, beside shared guards and behaviours. */
+/** The parts of the game's own code that a player's machine uses, other than shared guards and behaviours. */
 export interface CodeOutline {
-  /** The actions of `module`. Their arguments are still worked out, since one may draw a random number. */
+  /**
+   * Server-only actions, which the client skips. Their arguments are still evaluated, since one may draw a random
+   * number.
+   */
   skipped: { name: string; takes?: Shape }[];
   tasks: string[];
   sharedActions: string[];
 }
 
 export interface DescribedKind extends KindLook, Pick<Kind, "gravity"> {
-  /** The rest is for classes of players only. */
+  /** This and the fields below are set only for classes of players. */
   commands?: Command[];
-  /** Both are there if it can be predicted. */
+  /** `definition` and `code` are set if the class can be predicted. */
   definition?: MachineDefinition;
   code?: CodeOutline;
-  /** Why it cannot be, otherwise. */
+  /** Why the class cannot be predicted. */
   serverOnly?: string;
 }
 
 /** The answer to the request `game`: enough to draw it and to predict a player, and no NPC's or match's machine. */
 export interface GameInfo extends Omit<GameData, "kinds"> {
   kinds: DescribedKind[];
-  /** With only its synced params. */
+  /** The match's states and synced params. */
   match?: MatchOutline;
   /** A hash of the shared code, if there is any. */
   sharedVersion?: string;

@@ -7,7 +7,10 @@ const FIRST_REQUEST_MS = 1000;
 const MAX_STEP_MS = 5000;
 const GONE: unknown[] = [ErrorCode.MATCHMAKE_INVALID_ROOM_ID, ErrorCode.MATCHMAKE_EXPIRED];
 
-/** The SDK's own `reconnect` cannot be called off, and does not tell which of its two steps failed. */
+/**
+ * Exposes the room that is being joined, so that a join can be aborted. The SDK's own `reconnect` cannot be, and does
+ * not say which of its two steps failed.
+ */
 class TrackingClient extends Client {
   /** The room whose socket was opened last, joined or not. */
   latest: Room | undefined;
@@ -37,10 +40,12 @@ async function withTimeout<T>(outer: AbortSignal, ms: number, step: (signal: Abo
   }
 }
 
-/** A player's place in a room, and the way back to it through the server's address. */
+/** Joins a room, and rejoins it through the server's address with the reconnection token. */
 export class RoomJoiner {
   private readonly client: TrackingClient;
-  /** The newest first. A server that missed the last acknowledgement of a join knows only the one before. */
+  /**
+   * Reconnection tokens, newest first. A server that missed the last join's acknowledgement knows only the older one.
+   */
   private tokens: string[] = [];
   private requestMs = FIRST_REQUEST_MS;
 
@@ -76,7 +81,7 @@ export class RoomJoiner {
       return { ...(data as SeatReservation), reconnectionToken };
     } catch (error) {
       if (signal.aborted) this.requestMs = Math.min(2 * this.requestMs, MAX_STEP_MS);
-      // The code in the body, since proxies use the same numbers as statuses for their own timeouts.
+      // Read the code from the body, since proxies use the same numbers as HTTP statuses for their own timeouts.
       if (GONE.includes((error as ServerError).data?.code)) return undefined;
       throw error;
     }

@@ -2,7 +2,9 @@ import type { Room } from "@colyseus/sdk";
 import type { Code } from "../../fsm/index.js";
 import type { GameInfo } from "./game-info.js";
 
-/** `version` differs whenever the server's shared code does. */
+/**
+ * The exports of a game's `shared` module, or a function that loads them. `version` changes whenever that code does.
+ */
 export type SharedCode = Code | ((version: string, game: string) => Promise<Code>);
 
 /** One revision of a game, with the shared code that goes with it. */

@@ -11,7 +11,7 @@ export function abandon(room: Room, reason: string): void {
   room.reconnection.enabled = false;
   // What still arrives would be decoded into a state that the SDK has torn down.
   connection.events.onmessage = undefined;
-  // With this code alone, the SDK reports the close at once.
+  // This is the only code for which the SDK reports the close at once.
   connection.close(CloseCode.MAY_TRY_RECONNECT, reason);
   // The `ws` package would keep a Node process alive for 30 s more, waiting for an answer.
   (connection.transport as { ws?: { terminate?(): void } }).ws?.terminate?.();
@@ -27,8 +27,8 @@ export async function leaveRoom(room: Room): Promise<void> {
 }
 
 /**
- * Abandons the socket when patches stop, which come even from a paused room. It counts checks and not time, so a
- * client that was itself held up reads what has arrived before it blames the server.
+ * Abandons the socket when patches stop. Even a paused room sends them. It counts timer calls and not time, so that a
+ * client that was itself stalled first reads what has arrived.
  */
 export function abandonWhenSilent(room: Room, { tickRate, patchEvery }: GameInfo): void {
   const maxChecks = (SILENCE_MS + (1000 * patchEvery) / tickRate) / CHECK_MS;
@@ -39,8 +39,8 @@ export function abandonWhenSilent(room: Room, { tickRate, patchEvery }: GameInfo
 }
 
 /**
- * The SDK tries again when a socket closes, and on Node 22 one that cannot connect has an error and never closes. This
- * closes it for the SDK at the error, once, on any runtime.
+ * The SDK retries when a socket closes, but on Node 22 a socket that cannot connect only reports an error. This reports
+ * that error to the SDK as a close, once.
  */
 export function retryAfterRefusals(room: Room): void {
   room.onError(() => {

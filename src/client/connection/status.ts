@@ -1,8 +1,9 @@
 import { CloseCode } from "@colyseus/sdk";
 
+/** The state of a Game's connection. "ended" is final. */
 export type Status = "playing" | "reconnecting" | "ended";
 
-/** `reason` is a sentence for people. There is none with "playing". */
+/** Called with each new status. `reason` is a sentence for players, and is absent with "playing". */
 export type StatusListener = (status: Status, reason?: string) => void;
 
 export const LEFT = "You left the room.";
@@ -29,7 +30,7 @@ export class StatusSignal {
     if (this.value === status || this.value === "ended") return;
     this.value = status;
     for (const listener of [...this.listeners]) {
-      // An earlier listener has left the game, and all have heard of that.
+      // An earlier listener changed the status again, and every listener has been told of that.
       if (this.value !== status) return;
       try {
         listener(status, reason);

@@ -3,7 +3,10 @@ import type { Frame } from "../../world/index.js";
 import { wholeAngle } from "../../world/internal.js";
 import type { GameInfo } from "../connection/game-info.js";
 
-/** `moveX` and `moveY` are -1, 0 or 1, `aim` is in degrees, and the rest are the game's buttons. */
+/**
+ * The input of one frame. `moveX` and `moveY` are -1, 0 or 1, `aim` is in degrees, and any other key is one of the
+ * game's buttons.
+ */
 export type Controls = Record<string, number | boolean | undefined>;
 
 export function toFrame({ moveX, moveY, ...rest }: Controls, info: GameInfo, lastAim: number): Frame {

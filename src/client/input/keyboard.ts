@@ -3,17 +3,18 @@ import { Sampler } from "./sampler.js";
 
 /** Keys pressed in one of these are meant for the page. */
 const FIELDS = "input, select, textarea, dialog";
-/** So is a click on one of these. */
+/** Clicks on these are meant for the page. */
 const CLICKABLE = `${FIELDS}, a, button, label, summary`;
 
+/** The options of `playWithKeyboard`. */
 export interface KeyboardOptions {
-  /** Asked for each frame of a game with `aim`: degrees, or undefined to keep the last. */
+  /** Called for each frame in a game with `aim`. Returns degrees, or undefined to keep the last aim. */
   aim?: () => number | undefined;
 }
 
 /**
- * Samples the keyboard and the mouse's buttons with the game's key bindings, and sends one frame for each tick. Returns
- * the call that stops it. A tap between two ticks counts once, and losing focus sends `cancel` at once.
+ * Samples the keyboard and the mouse's buttons with the game's key bindings, and sends one frame for each tick. A tap
+ * between two ticks counts once, and losing focus sends `cancel` at once. Returns a function that stops it.
  */
 export function playWithKeyboard(game: Game, target: EventTarget = window, { aim }: KeyboardOptions = {}): () => void {
   const sampler = new Sampler(game);
@@ -49,12 +50,12 @@ export function listenToKeyboard(game: Game, sampler: Sampler, target: EventTarg
     mousedown(event: Event) {
       const code = mouseCode(event);
       if (!isForGame(event, code, CLICKABLE)) return;
-      // The main button must still take the focus out of a field.
+      // The main button keeps its default, so that a click takes the focus out of a field.
       if (code !== "Mouse0") event.preventDefault();
       sampler.hold(code, controlsOf(game, code));
     },
     mouseup(event: Event) {
-      // The side buttons would leave the page.
+      // The side buttons would go back or forward in the browser's history.
       if (sampler.release(mouseCode(event))) event.preventDefault();
     },
     contextmenu(event: Event) {

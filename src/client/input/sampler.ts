@@ -2,7 +2,7 @@ import type { Controls } from "./controls.js";
 import type { Game } from "../game.js";
 
 const POLL_MS = 4;
-/** A page that was held up sends at most this much of what it missed, which is what the server still waits for. */
+/** After a stall, at most this much of the missed input is sent. The server waits no longer for it. */
 const CATCH_UP_MS = 800;
 
 /**
@@ -10,17 +10,17 @@ const CATCH_UP_MS = 800;
  * right, up or down. A tap between two ticks counts once.
  */
 export class Sampler {
-  /** Asked for each frame of a game with `aim`: degrees, or undefined to keep the last. */
+  /** Called for each frame in a game with `aim`. Returns degrees, or undefined to keep the last aim. */
   aim: (() => number | undefined) | undefined;
   /** The controls that each source holds. */
   private readonly sources = new Map<unknown, string[]>();
   /** Pressed since the last frame. */
   private readonly tapped = new Set<string>();
-  /** Buttons that went down in a pause. They count for nothing until they are let go. */
+  /** Buttons that were pressed during a pause. They are ignored until they are released. */
   private readonly ignored = new Set<string>();
   private sent = new Set<string>();
   private isCancelPending = false;
-  /** The first frames must not go in a bunch, since the server would keep them queued for good. */
+  /** The first frames must not be sent all at once, since they would stay queued on the server and add lag. */
   private nextFrameAt = -Infinity;
   private readonly timer = setInterval(() => this.sendDue(), POLL_MS);
 
@@ -45,7 +45,7 @@ export class Sampler {
     return wasHeld;
   }
 
-  /** Lets go of everything, and sends `cancel`: at once, or in a pause when that ends, since a step would take it. */
+  /** Releases everything and sends `cancel`. In a pause it is sent afterwards, since a single step would consume it. */
   cancel(): void {
     for (const all of [this.sources, this.tapped, this.ignored, this.sent]) all.clear();
     this.isCancelPending = true;
@@ -83,7 +83,7 @@ export class Sampler {
       return { cancel: true };
     }
     const { info } = this.game;
-    // One that was let go and pressed again since the last frame is up for this frame, so the press is seen.
+    // A control that was released and pressed again since the last frame is sent as up first, so the new press is seen.
     const active = Object.keys(info.keys).filter((control) =>
       this.tapped.has(control) ? !this.sent.has(control) : this.isDown(control) && !this.ignored.has(control),
     );

@@ -1,8 +1,8 @@
 import type { StateEntry } from "./predictor.js";
 
 /**
- * Announces each leaf that the own player enters exactly once: when it is first predicted, or else when the server
- * confirms it. A replay, or the same entry a few frames later than predicted, stays silent.
+ * Announces each leaf state that the own player enters exactly once: when it is first predicted, or else when the
+ * server confirms it. Replaying frames does not announce it again.
  */
 export class Effects {
   /** Announced and not yet confirmed. */
@@ -10,7 +10,7 @@ export class Effects {
 
   constructor(
     private readonly announce: (entry: StateEntry) => void,
-    /** For how many patches an entry that was predicted and then withdrawn may still turn up. */
+    /** For how many patches a withdrawn prediction may still be confirmed without being announced again. */
     private readonly gracePatches: number,
   ) {}
 
@@ -20,7 +20,7 @@ export class Effects {
     else this.announced.splice(index, 1);
   }
 
-  /** `entries` are all that are now predicted and unconfirmed. */
+  /** Announces the new ones among `entries`, which are all the unconfirmed predictions. */
   predict(entries: StateEntry[], patches: number): void {
     const unmatched = this.announced.filter(({ expires }) => expires >= patches);
     const fresh: StateEntry[] = [];

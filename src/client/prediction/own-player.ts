@@ -10,7 +10,7 @@ import type { Setup } from "../connection/setup.js";
 import type { SentFrame } from "../scene/shots.js";
 import { Smoother } from "./smoother.js";
 
-/** Beyond this the server has long since played for the client, and replaying them all would only cost time. */
+/** The server has already filled in for frames that are older than this, so they are not replayed. */
 const MAX_UNACKNOWLEDGED = 256;
 const CANCEL = 1;
 
@@ -19,7 +19,7 @@ export class OwnPlayer {
   predictor: Predictor | undefined;
   /** Why there is no predictor. Both are undefined until the first patch gives the player's class. */
   unpredictable: string | undefined;
-  /** The buttons that were down when the server last began to play for this client. */
+  /** The buttons that were held when the server last cancelled input because frames came too late. */
   interrupted: string[] | undefined;
   private readonly input;
   private readonly smoother: Smoother;
@@ -55,7 +55,7 @@ export class OwnPlayer {
     return { ...confirmed, ...predictor.read(), ...predictor.details(Object.keys(confirmed.params)) };
   }
 
-  /** The frames that the last patch acknowledged. Ask before `reconcile`, which forgets them. */
+  /** The frames that the last patch acknowledged. Read it before `reconcile`, which drops them. */
   get acknowledged(): SentFrame[] {
     return this.unacknowledged.filter(({ seq }) => seq <= this.input.lastProcessed);
   }
@@ -86,8 +86,8 @@ export class OwnPlayer {
   }
 
   /**
-   * Takes a patch, and returns whether it contradicts the prediction. While the predictor is of an older revision of the
-   * machines, it runs on unchecked.
+   * Checks the prediction against a patch, and returns whether it was wrong. Nothing is checked while the predictor has
+   * outdated machines.
    */
   reconcile(isOutdated: boolean, now: number): boolean {
     const { predictor, roster } = this;
@@ -97,7 +97,7 @@ export class OwnPlayer {
     this.held = this.acknowledged.at(-1)?.frame.buttons ?? this.held;
     this.unacknowledged = this.unacknowledged.filter(({ seq }) => seq > ack);
     const words = Int32Array.from((this.room.state as GameState).checkpoints?.get(sessionId)?.words ?? []);
-    // Not every patch has a checkpoint, and only one that came with this patch is as of its ack.
+    // Not every patch has a checkpoint, and only one that came with this patch matches its ack.
     const isNew =
       words.length > 0 &&
       (words.length !== this.checkpoint.length || words.some((word, i) => word !== this.checkpoint[i]));
@@ -114,21 +114,24 @@ export class OwnPlayer {
     return wasWrong;
   }
 
-  /** A checkpoint starts with the buttons of the last frame that was played. A `cancel` that was not sent is the server's. */
+  /**
+   * `played` is the buttons of the server's last frame. If it holds a `cancel` that this client did not send, the
+   * server has cancelled the hold.
+   */
   private noticeInterruption(played: number): void {
     if (played !== CANCEL || this.held === 0 || this.held & CANCEL) return;
     this.interrupted = this.info.buttons.filter((_, bit) => (this.held >> bit) & 1);
     this.held = 0;
   }
 
-  /** Announces those of the `confirmed` entries, and of the predicted ones, that have not been announced. */
+  /** Announces each confirmed or predicted entry that has not been announced yet. */
   announce(confirmed: StateEntry[]): void {
     for (const { from, to } of confirmed) this.effects.confirm({ from, to });
     if (this.predictor?.ready)
       this.effects.predict(this.predictor.entriesAfter(this.input.lastProcessed), this.patches);
   }
 
-  /** What prediction changes in its sprite. */
+  /** The fields of the own player's sprite that prediction replaces. */
   spriteAt(now: number): Partial<Sprite> {
     const { predictor, predicted } = this;
     if (!predictor?.ready) return {};

@@ -10,7 +10,7 @@ export function definePredicted(
   shared: Code = {},
   match?: MatchOutline,
 ): { machine: Machine } | { lacks: string } {
-  // The world may have an action of the same name, which would hide that this one is missing.
+  // A built-in action of the same name would otherwise hide that a shared one is missing.
   const absent = sharedActions.find((name) => !Object.hasOwn(shared.actions ?? {}, name));
   if (absent !== undefined) return { lacks: `action ${quote(absent)}` };
 

@@ -10,7 +10,7 @@ export type StateEntry = Omit<StateChange, "tick">;
 
 interface Outcome {
   words: Int32Array;
-  /** What a player could see of it. Clocks may be put right without anyone noticing. */
+  /** The visible part of the state. A difference in hidden clocks does not count as a correction. */
   visible: string;
 }
 
@@ -33,16 +33,16 @@ export function predictorFor({ info, code }: Setup, me: EntityState): Predictor 
 
 /** Runs the own player ahead of the server, and replays the unconfirmed frames whenever the server disagrees. */
 export class Predictor {
-  /** Whether the last frame put the player somewhere without moving it there. */
+  /** Whether the last frame teleported the player. */
   teleported = false;
-  /** Those that the last frame fired. */
+  /** The shots that the last frame fired. */
   shots: ShotEffect[] = [];
   private readonly player: Player;
   private pending: PendingFrame[] = [];
   private confirmed: Outcome | undefined;
   private entries: StateEntry[] = [];
   private walls = "[]";
-  /** Whether the pending frames were played among walls that have since changed. */
+  /** Whether solid entities have changed since the pending frames were applied. */
   private isStale = false;
 
   constructor(
@@ -58,7 +58,7 @@ export class Predictor {
     const kind: Kind = { ...info.kinds[kindIndex], definition: machine.definition, range: 0 };
     this.player = new Player(context, { name: me.id, kind, kindIndex, machine, seed: 0, buttons: info.buttons });
     const { population } = this.player.pool;
-    // The server reports a fault; here it only has to freeze the same way.
+    // The server reports faults. Here the machine only has to freeze in the same way.
     population.onFault(() => {});
     // Any start will do, since the first checkpoint replaces everything.
     this.player.enter(me.ref, { spawn: -1, x: 0, y: 0, facing: 1, waypoint: 0 });
@@ -119,7 +119,7 @@ export class Predictor {
       return false;
     }
 
-    // With no frame at stake, the server is only playing for a silent client.
+    // With no frame sent, nothing was predicted: the server is filling in frames for an idle client.
     const wasPredicted = acknowledged !== undefined || this.pending.length > 0;
     this.player.load(words);
     this.isStale = false;
@@ -135,7 +135,7 @@ export class Predictor {
     this.confirmed = undefined;
   }
 
-  /** It holds the own player alone, under the id 0. */
+  /** A population of one: the own player, with the id 0. */
   get population(): Population {
     return this.player.entity.population;
   }
@@ -149,7 +149,7 @@ export class Predictor {
     return { x, y, facing, hp, states: population.states(0) };
   }
 
-  /** Its team, and the named params. */
+  /** The predicted team, and the predicted values of these params. */
   details(names: string[]): Pick<EntityState, "team" | "params"> {
     const { entity } = this.player;
     // Around a reload, the server may already sync a param that this machine lacks.

@@ -7,7 +7,7 @@ const FADE_MS = 80;
 /** A larger correction is shown at once. */
 const MAX_FADED_DISTANCE = 300;
 
-/** Where to draw the own player: gliding from frame to frame, with each correction fading out and not jumping. */
+/** Smooths the own player's drawn position: it interpolates between input frames and fades out each correction. */
 export class Smoother {
   private step = { x: 0, y: 0, at: 0 };
   private error = { x: 0, y: 0, at: 0 };
@@ -16,7 +16,7 @@ export class Smoother {
 
   onFrame(from: Point, to: Point, now: number): void {
     const [x, y] = [to.x - from.x, to.y - from.y];
-    // Frames are meant to be evenly spaced, whenever their timer happened to fire.
+    // Treat frames as evenly spaced, however late their timer fired.
     const at = Math.min(now, Math.max(now - this.tickMs, this.step.at + this.tickMs));
     this.step = { x, y, at };
   }

@@ -7,15 +7,19 @@ import {
   syncedParams,
 } from "../../protocol/index.js";
 import type { EntityState } from "../../world/index.js";
-import { BUILT_IN_TEAMS, displacement } from "../../world/internal.js";
+import { displacement } from "../../world/internal.js";
 import { Timeline } from "./timeline.js";
 
+/** An entity has entered a leaf state. */
 export interface Transition extends StateChange {
+  /** The entity, as in `Game.entities`. */
   entity: EntityState;
 }
 
+/** A player as the whole room knows it, in view or not. */
 export type PlayerView = Pick<EntityState, "id" | "ref" | "name" | "kind" | "team" | "params">;
 
+/** The match's active leaf states and synced params. */
 export interface MatchView extends Pick<EntityState, "states" | "params"> {
   /** For each of `states`, the tick in which it was entered. */
   since: number[];
@@ -37,7 +41,7 @@ export class Roster {
 
   constructor(private readonly ownId: string) {}
 
-  /** Returns what the entities entered since the last patch, in order. */
+  /** Reads a patch, and returns the transitions since the last one, in order. */
   update(state: GameState): Transition[] {
     this.updatePlayers(state);
     this.updateMatch(state);
@@ -78,8 +82,8 @@ export class Roster {
     wires?.forEach((wire, id) => {
       let known = this.known.get(id);
       if (known?.wire !== wire) {
-        // After a reconnect the schema objects are new, and whoever holds the entity should not notice.
-        // After a crash, a ref from the lost second may have gone to one of another kind.
+        // After a reconnect the schema objects are new, but the caller's entity objects must stay the same.
+        // A crash undoes up to a second, so the same ref may now belong to an entity of another kind.
         const isSame = known?.entity.ref === wire.ref && known?.entity.kind === kinds[wire.kind].name;
         const kept = isSame ? known!.entity : undefined;
         const entity = kept ?? {
@@ -104,7 +108,7 @@ export class Roster {
       entity.x = wire.x + displacement(wire.vx, wire.movedAt, tick, tickRate);
       entity.y = wire.y + displacement(wire.vy ?? 0, wire.movedAt, tick, tickRate);
       entity.name = this.players.get(id)?.name ?? id;
-      entity.team = (teams ?? BUILT_IN_TEAMS)[wire.team ?? 0];
+      entity.team = teams![wire.team ?? 0];
       entity.params = syncedParams(kinds, wire, own?.get(id));
       entity.facing = wire.facing;
       entity.hp = wire.hp;

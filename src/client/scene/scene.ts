@@ -3,20 +3,32 @@ import type { GameInfo } from "../connection/game-info.js";
 import type { TrackedEntity } from "./roster.js";
 import type { ShotSprite } from "./shots.js";
 
-/** An entity at one instant of drawing. */
+/** An entity as it is to be drawn in one frame. */
 export interface Sprite extends Omit<EntityState, "states"> {
+  /** Its full health, or 0 if it has none. */
   maxHp: number;
+  /** Whether a fault has frozen its machine. */
   faulted: boolean;
+  /** Whether it blocks movement now. */
   solid: boolean;
   /** Where a player aims, in a game with `aim`. In degrees, 0 to the right and 90 down. */
   aim?: number;
-  /** The way it faces in `top`, in the same degrees. */
+  /** The direction that it faces in a `top` world, in degrees like `aim`. */
   heading?: number;
-  states: { name: string; seconds: number }[];
+  /** Its active leaf states, each with the seconds spent in it. */
+  states: {
+    /** The state's name. */
+    name: string;
+    /** The time since it was entered. */
+    seconds: number;
+  }[];
 }
 
+/** Everything to draw in one frame. */
 export interface Scene {
+  /** The players and NPCs in view. */
   entities: Sprite[];
+  /** The shots in view. */
   shots: ShotSprite[];
 }
 

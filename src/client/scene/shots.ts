@@ -7,14 +7,19 @@ import type { GameInfo } from "../connection/game-info.js";
 export interface SentFrame {
   seq: number;
   frame: Frame;
-  /** Those that it was predicted to fire. */
+  /** The shots that this frame was predicted to fire. */
   shots?: ShotEffect[];
 }
 
+/** A shot as it is to be drawn in one frame. */
 export interface ShotSprite {
+  /** Its horizontal position, in pixels. */
   x: number;
+  /** Its vertical position, in pixels from the top. */
   y: number;
+  /** Its speed to the right, in pixels per second. */
   vx: number;
+  /** Its speed downward, in pixels per second. */
   vy: number;
   /** The ref of whoever fired it. It is 0 in a game with neither `aim` nor `rewind`. */
   doer: number;
@@ -44,14 +49,14 @@ export class Shots {
     });
   }
 
-  /** While entities are drawn at `tick`. */
+  /** The shots to draw when entities are drawn at `tick`. */
   at({ shots, paused }: GameState, tick: number): ShotSprite[] {
     const { tickRate, patchEvery } = this.info;
     return [...(shots?.values() ?? [])].flatMap((shot) => {
       const { x, y, vx, vy = 0, doer = 0, movedAt } = shot;
       const lag = this.lags.get(shot);
-      // An own shot is drawn among the entities as it is judged. Others are few ticks old when they vanish, so they
-      // are drawn nearer the present than entities.
+      // An own shot is drawn with the lag at which the server tests its hits. Other shots are short-lived, so they
+      // are drawn closer to the present than entities are.
       const until = Math.max(movedAt, paused ? tick : tick + (lag ?? patchEvery + 1));
       const [dx, dy] = [vx, vy].map((speed) => displacement(speed, movedAt, until, tickRate));
       // An own shot reaches a wall a round trip before the server says so.
@@ -61,7 +66,10 @@ export class Shots {
     });
   }
 
-  /** The frame that fired a shot gives its moment, and how far it has flown gives the tick of that frame. */
+  /**
+   * Finds the frame that fired a shot, and returns its lag: the tick of firing, from the distance flown, minus its
+   * moment.
+   */
   private lagOf({ x, y, vx, vy = 0, movedAt }: Shot, frames: SentFrame[]): number | undefined {
     const { tickRate, patchEvery } = this.info;
     for (const { frame, shots = [] } of frames) {

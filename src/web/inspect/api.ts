@@ -2,7 +2,7 @@ import type { AdminReply, AdminRequest, ListedRoom, RoomEvent } from "../../prot
 
 export class Unauthorized extends Error {}
 
-/** A page that has fallen behind skips the inspections that the next one makes needless. */
+/** Drops queued inspections that a later one replaces, so that a slow page catches up. */
 function withoutBacklog(events: RoomEvent[]): RoomEvent[] {
   const isNeeded = ({ inspection }: RoomEvent) =>
     !inspection || inspection.transitions.length > 0 || inspection.restartsLog;

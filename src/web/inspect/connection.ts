@@ -5,14 +5,14 @@ export type Ask = (request: AdminRequest, options?: { isQuiet: boolean }) => Pro
 
 export type KindOutline = NonNullable<AdminReply["outlines"]>[number];
 
-/** The panel's way to a room. */
+/** How the panel reaches a room: over a player's socket, or over HTTP. */
 export interface AdminConnection {
   request(request: AdminRequest): Promise<AdminReply>;
   /** Shown under the error when the inspector cannot be opened. */
   remedy?: string;
   /** Where to spawn, for an admin who has no player. */
   spawnPoint?(): { x: number; y: number } | undefined;
-  /** Hears the answer to each `open`, which is asked again when the machines change. */
+  /** Called with the answer to each `open`, which is sent again when the machines change. */
   onOpen?(reply: AdminReply): void;
   onSelect?(entity: string | undefined): void;
 }

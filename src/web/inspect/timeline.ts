@@ -4,7 +4,7 @@ import type { Ask } from "./connection.js";
 import "./timeline.css";
 
 const SKIP_SECONDS = 5;
-/** Shapes in a box of 12 by 12. Fonts draw these signs at odd sizes, or as emoji. */
+/** SVG paths in a box of 12 by 12. Fonts draw these symbols at odd sizes, or as emoji. */
 const ICONS = {
   play: "M2 1l9 5-9 5z",
   pause: "M2 1h3v10H2zM7 1h3v10H7z",
@@ -136,12 +136,12 @@ export class TimelineBar {
   }
 
   private seek(to: SeekTarget): void {
-    // Of the places that a drag passes while a seek is under way, only the last matters.
+    // While a seek is under way, only the latest position of a drag is kept.
     if (typeof to === "number") this.waiting.splice(1);
     void this.send({ op: "seek", to });
   }
 
-  /** One at a time, so that they are done in order. */
+  /** Sends requests one at a time, so that they are handled in order. */
   private async send(request: AdminRequest): Promise<void> {
     if (this.waiting.push(request) > 1) return;
     for (; this.waiting.length > 0; this.waiting.shift()) await this.ask(this.waiting[0]);

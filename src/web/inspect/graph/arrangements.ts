@@ -1,6 +1,6 @@
 import type { View } from "./viewport.js";
 
-/** How a kind's graph was left. It has no view until the user has chosen one. */
+/** The folds and the view of a kind's graph. It has no view until the user has chosen one. */
 export interface Arrangement {
   folded: Set<string>;
   view?: View;
@@ -20,7 +20,7 @@ export class ArrangementStore {
     try {
       sessionStorage.setItem(`tickstate graph ${key}`, JSON.stringify({ folded: [...folded], view }));
     } catch {
-      // It is still known to this page.
+      // The browser refuses storage, so the arrangement lasts only as long as the page.
     }
   }
 }

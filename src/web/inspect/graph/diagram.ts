@@ -10,7 +10,7 @@ const CROWDED = 60;
 const MAX_PASSED = 12;
 
 export interface Box {
-  /** A note is where an arrow starts or ends when no state will do. */
+  /** A note is a box that is no state, such as the source of an `any` transition or the target of a `pop`. */
   type: "leaf" | "group" | "folded" | "note";
   text: string;
   hint: string;
@@ -31,7 +31,7 @@ export interface Arrow {
   to: Box;
   text: string;
   hint: string;
-  /** Several only where an end is folded. */
+  /** The transitions that it stands for. There are several only if an end is folded. */
   routes: Route[];
 }
 
@@ -44,7 +44,7 @@ const ENDINGS: Partial<Record<Edge["kind"], [text: string, hint: string]>> = {
   stay: ["stays", "Runs its actions, and leaves no state."],
 };
 
-/** The boxes and arrows that show a machine with some of its states folded. It has no sizes or places. */
+/** The boxes and arrows of a machine with some of its states folded, before layout. */
 export class Diagram {
   readonly root: Box;
   readonly arrows: Arrow[] = [];
@@ -124,7 +124,7 @@ export class Diagram {
       : this.note(group, group, "otherwise", `Tried when nothing inside ${group.text} has chosen.`);
   }
 
-  /** One for each owner and text. */
+  /** Returns the note with this owner and text, and creates it at first use. */
   private note(parent: Box, owner: Box, text: string, hint: string): Box {
     const key = JSON.stringify([keyOf(owner), text]);
     if (!this.notes.has(key)) {

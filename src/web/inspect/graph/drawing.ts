@@ -10,7 +10,7 @@ export interface Clicks {
   choose(place: BreakpointLocation): void;
   reveal(state: string): void;
   toggleFold(state: string): void;
-  /** On an arrow that stands for several transitions. */
+  /** Called for a click on an arrow that stands for several transitions. */
   unfold(routes: Route[]): void;
 }
 

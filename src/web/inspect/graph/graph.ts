@@ -10,7 +10,7 @@ import { type Arrangement, ArrangementStore } from "./arrangements.js";
 import { Tree } from "./tree.js";
 import { middleOf, type View, Viewport } from "./viewport.js";
 
-/** The least scale at which labels can be read. */
+/** The smallest scale at which labels can be read. */
 const MIN_READABLE_SCALE = 0.75;
 const ZOOM_STEP = 1.4;
 
@@ -99,7 +99,7 @@ export class Graph {
     setText(this.full, isFull ? "Shrink" : "Expand");
   }
 
-  /** Unfolds the way to a state, and goes there. */
+  /** Unfolds a state's ancestors, and moves the view to it. */
   reveal(state: string): void {
     this.chosen = { state };
     this.mark();
@@ -110,7 +110,7 @@ export class Graph {
     return this.element.classList.contains("full");
   }
 
-  /** Returns whether it is another machine, or has been changed. */
+  /** Returns whether the machine differs from the one that is shown. */
   private useMachine(key: string, outline: Outline): boolean {
     if (key === this.key && outline === this.tree.root) return false;
     const isSameShape = key === this.key && JSON.stringify(outline) === JSON.stringify(this.tree.root);
@@ -179,7 +179,10 @@ export class Graph {
     drawing.markArrows("taken", (route) => taken.some((other) => isSame(route, other) && route.to === other.to));
   }
 
-  /** A draw or `best` has an arrow for each target, and the one taken leads nearest to the leaf that was entered. */
+  /**
+   * A random or `best` transition has an arrow for each target. The one taken is the nearest to the leaf that was
+   * entered.
+   */
   private routesOf({ transition: written, to: leaf }: TracedTransition): Route[] {
     if (!written) return [];
     const { state, list, index } = written;
@@ -207,7 +210,7 @@ export class Graph {
     return this.viewport.fitting(this.drawing!.bounds);
   }
 
-  /** A view of all these states if they can be read together, and else of the one whose turn it is. */
+  /** A view of all these states if they are readable together, or else of each in turn. */
   private viewOf(states: string[], turn = 0): View {
     const rects = this.rectsOf(states);
     if (rects.length === 0) return this.fitting();
@@ -217,7 +220,7 @@ export class Graph {
       Math.min(together.scale, this.arrangement.view?.scale ?? this.fitting().scale),
     );
     const rect = rects[turn % rects.length];
-    // Of a group that is too large, its name.
+    // If a group is too large to fit, show its name.
     const one = this.viewport.fitting(rect).scale < MIN_READABLE_SCALE ? { x: rect.x, y: rect.y } : middleOf(rect);
     return this.viewport.within(
       { ...(together.scale >= MIN_READABLE_SCALE ? together : one), scale },
@@ -230,7 +233,7 @@ export class Graph {
     if (this.drawing) this.viewport.look(this.viewOf(this.activeLeaves()));
   }
 
-  /** Goes after a move that left the view, unless the user is pointing at something. */
+  /** Pans to a transition that left the view, unless the user is pointing at something. */
   private follow(before: string[]): void {
     const { active } = this.entity;
     const left = before.filter((name) => !active.includes(name));
@@ -272,7 +275,7 @@ export class Graph {
     else void this.draw(then);
   }
 
-  /** Keeps its button where it is on the screen. */
+  /** Folds or unfolds a state, and keeps its button at the same position on the screen. */
   private toggleFold(state: string): void {
     const { folded } = this.arrangement;
     const before = this.drawing!.rectOf(state)!;

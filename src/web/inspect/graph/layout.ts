@@ -4,7 +4,7 @@ import { type Text, wrap } from "./text.js";
 
 const [NAME_WIDTH, LABEL_WIDTH, LABEL_LINES] = [180, 130, 6];
 const PADDING = 10;
-/** Beside the name of a state that folds, for its button. */
+/** The space for the fold button, beside a state's name. */
 export const FOLD_WIDTH = 24;
 
 export interface Point {
@@ -17,9 +17,9 @@ export interface Rect extends Point {
   height: number;
 }
 
-/** All places are measured from the machine's top left corner. */
+/** All positions are measured from the machine's top left corner. */
 export interface Layout {
-  /** Each before those inside it. */
+  /** Parents come before their children. */
   boxes: { box: Box; rect: Rect; text: Text }[];
   arrows: { arrow: Arrow; points: Point[]; label: Rect; text: Text }[];
 }
@@ -44,7 +44,7 @@ const PACKED = {
   "elk.spacing.nodeNode": "10",
 };
 
-/** Places diagrams with ELK. That is large and can be slow, so it is fetched at first use and runs in a worker. */
+/** Lays diagrams out with ELK, which is large and can be slow, so it is fetched at first use and runs in a worker. */
 export class LayoutEngine {
   private elk: Promise<ELK> | undefined;
   private fail: ((error: Error) => void) | undefined;

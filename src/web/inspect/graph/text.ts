@@ -16,7 +16,7 @@ function widthOf(text: string): number {
   return canvas.measureText(text.trimEnd()).width;
 }
 
-/** Pieces that each fit a line: split at spaces, or else between words, or else between letters. */
+/** Splits text into pieces that each fit a line: at spaces, or else between words, or else between letters. */
 function piecesOf(text: string, width: number): string[] {
   const split = (piece: string, by: Intl.Segmenter) =>
     widthOf(piece) <= width ? [piece] : Array.from(by.segment(piece), ({ segment }) => segment);

@@ -6,7 +6,7 @@ import type { Point, Rect } from "./layout.js";
 const [MIN_SCALE, MAX_SCALE] = [0.005, 3];
 const MARGIN = 12;
 
-/** The point of the drawing that is in the middle, and the scale. So it holds at any size of window. */
+/** The point of the drawing at the centre, and the scale. This does not depend on the size of the window. */
 export interface View extends Point {
   scale: number;
 }
@@ -15,14 +15,14 @@ export function middleOf({ x, y, width, height }: Rect): Point {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-/** An SVG whose content is dragged, pinched and wheeled. */
+/** An SVG that is panned by dragging, and zoomed by pinching or with the wheel. */
 export class Viewport {
   private readonly content = svg("g");
   readonly element = svg("svg", { role: "group", "aria-label": "The machine's states and transitions" }, this.content);
   private readonly zoom = zoom<SVGElement, unknown>().scaleExtent([MIN_SCALE, MAX_SCALE]).clickDistance(4);
   view: View = { x: 0, y: 0, scale: 1 };
 
-  /** `onMove` is for the user's own moves. */
+  /** `onMove` is called only when the user pans or zooms. */
   constructor(onMove: () => void, onResize: () => void) {
     this.zoom.on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<SVGElement, unknown>) => {
       this.content.setAttribute("transform", transform.toString());

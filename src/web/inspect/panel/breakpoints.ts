@@ -6,7 +6,7 @@ import type { Ask, KindOutline } from "../connection.js";
 /** A state, or one of its transitions. */
 export type BreakpointLocation = Pick<Breakpoint, "state" | "transition">;
 
-/** Every location in a machine, in the order written, with what it is called. */
+/** Every breakpoint location in a machine, in source order, with its label. */
 function locationsIn(state: Outline, isRoot = true): [BreakpointLocation, string][] {
   const transitions = new Map<string, [BreakpointLocation, string]>();
   for (const { priority, index, label } of state.edges) {
@@ -52,7 +52,7 @@ export class Breakpoints {
     this.locations = new Map(outlines.map(({ kind, outline }) => [kind, byKey(outline)]));
   }
 
-  /** Puts a location in the form. */
+  /** Selects a location in the form. */
   choose(location: BreakpointLocation): void {
     this.choice.value = keyOf(location);
   }

@@ -5,7 +5,7 @@ import { formatNumber, parseNumber } from "./values.js";
 
 const ARROWS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1 };
 const TIME_STEP = 0.1;
-/** What is read-only changes too fast to be read in full. */
+/** Read-only values change quickly, so fewer digits are shown. */
 const SENSE_DIGITS = 6;
 
 /** Resolves to the cause if the value is refused. */
@@ -38,7 +38,7 @@ function fieldOf([name, value, { isTime, isReadOnly } = {}]: Field, edit: Edit |
     type: isFlag ? "checkbox" : "text",
     disabled: isReadOnly || !edit,
     autocomplete: "off",
-    // Or else its name would take in the message beside it.
+    // Without this, its accessible name would include the error message beside it.
     ariaLabel: name,
   });
   const message = html("small", { role: "alert" });

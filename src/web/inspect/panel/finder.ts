@@ -15,7 +15,7 @@ export class Finder {
   });
   private readonly list = html("div", { id: "found" });
   readonly element = html("section", { id: "find" }, this.input, this.list);
-  /** Set by a click on a count, whose names must fit whole. */
+  /** Set by a click on a state's count. Its kind and state must match exactly. */
   private exact: Search | undefined;
   private selected: string | undefined;
   private askedAt = -Infinity;

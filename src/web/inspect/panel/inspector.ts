@@ -73,7 +73,7 @@ export class Inspector {
 
   show(inspection: Inspection): void {
     const { revision, paused, tick, tickMs, stoppedAt } = inspection;
-    // The first time too, since the machines may have changed after they were asked for.
+    // This includes the first inspection, since the machines may have changed after they were fetched.
     if (revision !== this.revision) void this.open();
     this.revision = revision;
     const { abilities } = this;

@@ -5,14 +5,14 @@ const SHOWN_MS = 8000;
 
 type Level = "error" | "warning" | "notice" | "stop";
 
-/** What the panel has to say. It stays in sight however the panel is scrolled. */
+/** The panel's errors and notices. They stay in sight when the panel is scrolled. */
 export class Messages {
   readonly element = html("div", { id: "messages", role: "alert" });
   private lasting: [Level, string][] = [];
   private passing: [Level, string][] = [];
   private timer: ReturnType<typeof setTimeout> | undefined;
 
-  /** For some seconds, in place of the last. */
+  /** Shows a message for a few seconds, replacing the last such message. */
   say(level: Level, text: string): void {
     this.passing = [[level, text]];
     clearTimeout(this.timer);
@@ -23,7 +23,7 @@ export class Messages {
     this.draw();
   }
 
-  /** Until the next call. */
+  /** Shows these until the next call. */
   show({ problems, warnings }: Pick<Inspection, "problems" | "warnings">, stop?: string): void {
     const all: [Level, string][] = [
       ["stop", stop ?? ""],

@@ -1,7 +1,7 @@
 import { parseSeconds } from "../../../fsm/internal.js";
 
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
-/** Hides the error of binary fractions, as in 0.1 + 0.2, and nothing that was typed. */
+/** Enough digits for anything typed, and few enough to hide rounding errors such as that of 0.1 + 0.2. */
 const DIGITS = 15;
 
 export function formatNumber(value: number, isTime = false): string {
@@ -9,7 +9,7 @@ export function formatNumber(value: number, isTime = false): string {
   return `${shown}${isTime ? "s" : ""}`;
 }
 
-/** A time comes back in seconds. Throws, with the remedy, if the text is not one. */
+/** Parses a number, or a time into seconds. Throws an error that says what to type. */
 export function parseNumber(typed: string, isTime = false): number {
   const text = typed.trim().replace("−", "-");
   if (/\d,\d/.test(text)) throw new Error("Write decimals with a point, as in 1.5, and thousands with no comma.");

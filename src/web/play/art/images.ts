@@ -22,13 +22,13 @@ export class Images {
     return new Images(await Promise.all(pictures));
   }
 
-  /** With each of its channels multiplied by `tint`'s. */
+  /** An image, with each channel multiplied by that of `tint`. */
   get(index: number, tint?: Color): Picture | undefined {
     if (!tint || tint.every((part) => part === 1)) return this.pictures[index];
     return this.copy(index, String(tint), (value, channel) => value * tint[channel]);
   }
 
-  /** Nearly white, for the moment of a hit. */
+  /** A nearly white copy of an image, for the flash of a hit. */
   flashed(index: number): Picture | undefined {
     return this.copy(index, "flash", (value, channel) => (channel === 3 ? value : 204 + value / 5));
   }

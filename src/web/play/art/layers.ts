@@ -10,9 +10,9 @@ import { Tiles } from "./tiles.js";
 const MIN_REPEAT = 128;
 
 export interface LayerPainter {
-  /** From side to side of all that it draws. Without them, it repeats by itself. */
+  /** The horizontal extent of the layer. Absent if the layer repeats without end. */
   bounds?: Pick<Box, "left" | "right">;
-  /** With the layer's 0, 0 at `x`, `y` of the world. */
+  /** Draws the layer with its origin at `x`, `y` of the world. */
   draw(screen: Screen, x: number, y: number, now: number): void;
   evict?(now: number): void;
 }
@@ -76,7 +76,7 @@ function imagePainter(layer: ArtLayer & { type: "image" }, images: Images): Laye
   };
 }
 
-/** Where each repeat begins that covers some of `from` to `to`. */
+/** The start of each repeat that overlaps the range from `from` to `to`. */
 function starts(origin: number, size: number, from: number, to: number): number[] {
   const first = Math.floor((from - origin) / size);
   return Array.from({ length: Math.ceil((to - origin) / size) - first }, (_, index) => origin + (first + index) * size);

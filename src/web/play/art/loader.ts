@@ -11,12 +11,12 @@ export class ArtLoader {
   map: MapPainter | undefined;
   sheets = new Map<string, SheetPainter>();
   showsStates = false;
-  /** Whether the first try is over, with or without art. */
+  /** Whether the first load has finished, with or without art. */
   isReady = false;
   private info: GameInfo | undefined;
   private text = "";
 
-  /** Call each frame. `page` is the way to the game's page; a game with none has no art to fetch. */
+  /** Call each frame. `page` is the relative URL of the game's page. A game with no page has no art to fetch. */
   update(info: GameInfo, page: string | undefined): void {
     if (info === this.info) return;
     this.info = info;
@@ -51,7 +51,7 @@ export class ArtLoader {
     this.text = text;
     this.showsStates = art.showStates ?? false;
     this.sheets = new Map(art.sheets.map(([kind, sheet]) => [kind, new SheetPainter(sheet, images)]));
-    // A running room keeps its walls when the map is edited, and so keeps the picture of them.
+    // A running room keeps its old walls when the map is edited, so it keeps the old art too.
     if (!art.map) this.map = undefined;
     else if (art.map.walls === wallsOf(info.map)) this.map = new MapPainter(art.map, info.map, images);
   }

@@ -22,7 +22,7 @@ export class MapPainter {
     });
   }
 
-  /** Either the layers behind the entities, or those in front. */
+  /** Draws either the layers behind the entities or those in front of them. */
   draw(screen: Screen, { mapWidth, copies }: Terrain, now: number, isForeground: boolean, drawWalls: () => void): void {
     const { left, top, right, bottom } = screen.view;
     const { parallaxOrigin } = this.art;

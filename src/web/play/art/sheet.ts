@@ -35,7 +35,7 @@ export class SheetPainter {
     const own = this.ownAnimation(sprite);
     const animation = animations[own?.animation ?? (isMoving && !isDead ? moving : still)];
     const { clip, isMirrored } = turns ? this.clipFor(animation, faces, faces) : this.facing(animation, sprite, angle);
-    // With no picture of its own for death, it lies where it fell.
+    // With no death animation, the sprite is drawn on its side.
     const isLyingDown = isDead && !own;
     const ms = isLyingDown ? 0 : (own ?? sprite.states[0]).seconds * 1000;
     const durations = clip.frames.map((frame) => clip.ms ?? frames[frame].ms);
@@ -68,14 +68,14 @@ export class SheetPainter {
     return best;
   }
 
-  /** Seen from above, it has an `angle`. */
+  /** Picks the clip for the direction that the entity faces. `angle` is set only in a `top` world. */
   private facing(animation: Animation, { facing }: Sprite, angle: number | undefined) {
     const across = angle === undefined ? 0 : Math.round(Math.cos(angle * DEGREE) * 100);
     const level = (across || facing) < 0 ? "left" : "right";
     return this.clipFor(animation, angle === undefined ? level : SIDES[Math.round(angle / 90) & 3], level);
   }
 
-  /** `level` is the nearer of left and right to `side`. */
+  /** Falls back from `side` to `level`, the nearer of left and right, and then to a mirrored clip. */
   private clipFor(animation: Animation, side: Side, level: Side): { clip: Clip; isMirrored: boolean } {
     const opposite = OPPOSITE[level as keyof typeof OPPOSITE];
     const exact = animation[side] ?? animation[level];

@@ -3,9 +3,9 @@ import type { Box, TileMap } from "../../../world/internal.js";
 import { newCanvas, type Screen } from "../render/screen.js";
 import type { Tiles } from "./tiles.js";
 
-/** In the world's pixels. */
+/** The side of a chunk, in world pixels. */
 const CHUNK_SIZE = 256;
-/** Of those that are out of sight. */
+/** How many chunks stay cached while they are out of view. */
 const MAX_HIDDEN_CHUNKS = 32;
 
 /** `context` is absent if no tile reaches it. `until` is when an animated tile in it next changes. */
@@ -15,7 +15,7 @@ interface Chunk {
   usedAt: number;
 }
 
-/** A tile layer, painted once in chunks that are then drawn whole. */
+/** A tile layer, cached as square chunks. */
 export class TileLayer {
   private readonly chunks = new Map<string, Chunk>();
   private readonly patches;
@@ -32,7 +32,7 @@ export class TileLayer {
     this.reach = tiles.reach;
   }
 
-  /** Around all that it draws. */
+  /** The box around everything that the layer draws. */
   get bounds(): Box {
     const { patches, reach } = this;
     const { tileWidth, tileHeight } = this.grid;
@@ -44,7 +44,7 @@ export class TileLayer {
     };
   }
 
-  /** With the layer's 0, 0 at `x`, `y` of the world. */
+  /** Draws the layer with its origin at `x`, `y` of the world. */
   draw(screen: Screen, x: number, y: number, now: number): void {
     const { left, top, right, bottom } = screen.view;
     for (let row = Math.floor((top - y) / CHUNK_SIZE); row * CHUNK_SIZE < bottom - y; row++) {
@@ -60,7 +60,7 @@ export class TileLayer {
     }
   }
 
-  /** Call after each frame. */
+  /** Drops the chunks that have been out of view the longest. Call it after each frame. */
   evict(now: number): void {
     const hidden = [...this.chunks].filter(([, { usedAt }]) => usedAt !== now);
     hidden.sort(([, a], [, b]) => b.usedAt - a.usedAt);
@@ -87,7 +87,7 @@ export class TileLayer {
     }
   }
 
-  /** Those whose tiles may reach a chunk, in the order in which they are drawn. */
+  /** The cells whose tiles may overlap a chunk, in drawing order. */
   private cellsNear(left: number, top: number) {
     const { reach } = this;
     const { tileWidth, tileHeight } = this.grid;

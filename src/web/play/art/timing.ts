@@ -1,4 +1,4 @@
-/** Which of some frames is shown `ms` after the first began, and for how much longer. */
+/** The frame that is shown `ms` into an animation, and the time until the next. */
 export function frameAt(durations: number[], ms: number, once = false): { index: number; leftMs: number } {
   const total = durations.reduce((sum, duration) => sum + duration, 0);
   if (durations.length === 1 || (once && ms >= total)) return { index: durations.length - 1, leftMs: Infinity };

@@ -17,8 +17,8 @@ export class Commands {
   }
 
   /**
-   * False only where that is sure: it goes to the predicted player at once, and no active state listens for it, or the
-   * match or the player's team rules it out.
+   * False only if the command is sure to be refused: it is an unbuffered trigger of the predicted player, and no active
+   * state listens for it, or the match or the player's team rules it out.
    */
   private mayBeTaken(name: string): boolean {
     const { predictor } = this.game;

@@ -10,9 +10,9 @@ const LOST = "Connection lost. Reconnecting…";
 
 let isRestarting = false;
 
-/** Says why the game cannot be played just now, with a button for each way back in. With no text, it is hidden. */
+/** Says why the game cannot be played now, with a button for each action. With no text, the notice is hidden. */
 export function showStatus(text = "", actions: RecoveryAction[] = []): void {
-  // A player who has asked to get back in need not ask again when the reason changes.
+  // Once the player has chosen to restart, a new reason does not bring the buttons back.
   if (isRestarting && text) return;
   isRestarting = false;
   const button = ({ label, plan, isLastResort }: RecoveryAction) => {

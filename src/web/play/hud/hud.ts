@@ -37,13 +37,13 @@ export class Hud {
     const isDead = me.maxHp > 0 && me.hp <= 0;
     this.showHealth(me);
     byId("hurt").classList.toggle("dead", isDead);
-    setText(byId("own-name"), game.players.has(me.id) ? me.name : "You");
+    setText(byId("own-name"), me.name);
     const names = me.states.map(({ name }) => name);
     const states = isAdmin ? names : describeStates(game, { states: names, params: me.params }, true);
     rebuild(byId("states"), states, () => states.map((text) => html("span", {}, text)));
     const headline = game.status === "playing" ? this.headline(isDead) : "";
     setText(byId("banner"), headline);
-    // It need not be said twice.
+    // Hide the match's states while the banner has the same text.
     byId("match-states").hidden = headline !== "" && headline === byId("match-states").textContent.trim();
     if (isAdmin) setText(byId("prediction"), game.unpredictable ? `Not predicted. ${game.unpredictable}` : "Predicted");
     showMeter(game);
@@ -65,7 +65,7 @@ export class Hud {
     this.hp = hp;
   }
 
-  /** The one thing that matters most just now. */
+  /** The banner's text: the most important notice, if there is any. */
   private headline(isDead: boolean): string {
     const { game, shutdownAt } = this;
     if (shutdownAt !== undefined)

@@ -49,14 +49,14 @@ export function offerInvite(site: Site, game: Game): void {
     field.value = url.href;
     byId("invite-code").replaceChildren(...(choice.value ? [qrCode(url.href)] : []));
     share.hidden = !choice.value;
-    // Nor has it `navigator.share`, so the link opens a message.
+    // Over plain HTTP a browser has no `navigator.share`, so the link opens a text message or an email.
     share.href = `${matchMedia("(pointer: coarse)").matches ? "sms:?&" : "mailto:?"}body=${encodeURIComponent(url.href)}`;
   };
   choice.onchange = showLink;
   share.onclick = (event) => {
     if (!navigator.share) return;
     event.preventDefault();
-    // It rejects when the player thinks better of it.
+    // It rejects when the player cancels.
     navigator.share({ title: document.title, url: field.value }).catch(() => {});
   };
   byId("copy").onclick = async () => toast((await copy(field)) ? "Copied." : "Copy it by hand.", "copied");

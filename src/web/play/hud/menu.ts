@@ -17,9 +17,8 @@ export function offerMenu({ games }: Site, game: Game): void {
 
   const hasClasses = game.kinds.filter(({ role }) => role === "player").length > 1;
   const change = byId("change");
-  change.hidden = game.players.size === 0;
   setText(change, `Join again with another name${hasClasses ? " or class" : ""}`);
-  // A room closes with its last player, which is no news to that player.
+  // A room closes when its last player leaves, so a lone player does not ask for the same room.
   const room = () => (game.players.size > 1 ? game.room.roomId : undefined);
   change.onclick = () => void restart({ ...planFor(game), room: room(), choice: "ask" });
   byId("open-menu").onclick = () => byId<HTMLDialogElement>("menu").showModal();

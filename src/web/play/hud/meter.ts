@@ -9,7 +9,7 @@ interface Reading {
   marks: { seconds: number; to: string }[];
 }
 
-/** For an active state that times several outcomes, such as a charge: how far it is, and each threshold. */
+/** The time in an active state that has timers of several lengths, such as a charge, and each timer's length. */
 function read(player: Population): Reading | undefined {
   const driver = new Driver(player);
   for (const state of driver.activeLeaves(0)) {

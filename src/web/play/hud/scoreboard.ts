@@ -6,19 +6,19 @@ import { toast } from "./toast.js";
 import { clock, describeParams, describeStates, labelOf, nameOf, titleOf } from "./words.js";
 
 const MAX_ROWS = 50;
-/** In a larger room, people come and go too often for each to be news. */
+/** In a larger room, joins and leaves are too frequent to announce. */
 const MAX_ANNOUNCED_PLAYERS = 16;
 
 type Params = EntityState["params"];
 
-/** The match, the players and the own player's secrets. With no world, the NPCs in place of a stage. */
+/** Lists the match, the players and the own player's private params. With no world, it also lists the NPCs. */
 export class Scoreboard {
-  /** Told of a click on a row. */
+  /** Called when a row is clicked. */
   onSelect: ((id: string) => void) | undefined;
   private names: Map<string, string> | undefined;
 
   constructor(private readonly game: Game) {
-    // Only a click sets it, so that until then the style sheet can go by the size of the screen.
+    // `data-roster` is unset until the first click, so that the style sheet can choose by the size of the screen.
     byId("players").onclick = () => {
       const isOpen = byId("roster").offsetParent === null;
       byId("hud").dataset.roster = isOpen ? "open" : "shut";
@@ -47,7 +47,7 @@ export class Scoreboard {
     this.announceJoins();
   }
 
-  /** It goes by the text, so that a change too small to see rebuilds nothing. */
+  /** The key is the formatted text, so that a change too small to see rebuilds nothing. */
   private showValues(element: Element, params: Params, heading?: string): void {
     const values = describeParams(this.game, params);
     rebuild(element, values, () => [
@@ -62,7 +62,7 @@ export class Scoreboard {
     byId("match").hidden = !match;
     if (!match) return;
     const states = match.states.flatMap((name, index) => {
-      // A label says for itself whether time matters.
+      // The elapsed time is shown only for a state with no label.
       const time =
         labelOf(game.info, name) === undefined ? clock(Math.max(0, tick - match.since[index]) / tickRate) : "";
       return describeStates(game, { states: [name], params: match.params }).map((text) => [text, time]);

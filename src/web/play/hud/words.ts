@@ -18,7 +18,7 @@ function asWords(name: string): string {
     .replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
 }
 
-/** For what cannot be hidden, such as a button. */
+/** The label of something that is always shown, such as a button, so an empty label is ignored. */
 export function nameOf(game: Labelled, name: string): string {
   return labelOf(game, name) || asWords(name);
 }
@@ -43,7 +43,7 @@ function format(game: Game, value: Params[string], style?: string): string {
   return found ? titleOf(game, found) : "Someone";
 }
 
-/** One that names no synced param or no style is left as it was written, so that the mistake shows. */
+/** Fills a label's placeholders. One with an unknown param or style is left as written, so that the mistake shows. */
 function fill(game: Game, label: string, params: Params): string {
   return label.replace(PLACEHOLDER, (written, name: string, style?: string) =>
     Object.hasOwn(params, name) && (style === undefined || PLACEHOLDER_STYLES.includes(style))
@@ -52,7 +52,7 @@ function fill(game: Game, label: string, params: Params): string {
   );
 }
 
-/** With `onlyLabelled`, the others are left out: nobody needs telling that they run. */
+/** The text of each state. With `onlyLabelled`, states that have no label are left out. */
 export function describeStates(
   game: Game,
   { states, params }: Pick<EntityState, "states" | "params">,

@@ -3,7 +3,7 @@ import { controlsOf, type Sampler } from "../../../client/internal.js";
 import { byId } from "../../dom.js";
 import { aimWith, directionsOf } from "./sticks.js";
 
-/** By their index in the standard layout. */
+/** The buttons' names, by their index in the standard layout. */
 const PAD_BUTTONS = ["A", "B", "X", "Y", "LB", "RB", "LT", "RT", "Back", "Start", "L3", "R3"];
 const D_PAD = Object.entries({ up: 12, down: 13, left: 14, right: 15 });
 /** The order in which a game's buttons are given out. */
@@ -26,7 +26,7 @@ export function startCommand(game: Game): string | undefined {
   return game.commands.find(({ fields }) => Object.keys(fields).length === 0)?.name;
 }
 
-/** All connected gamepads, as one. */
+/** Merges the input of all connected gamepads. */
 export class Gamepads {
   private wasStartDown = false;
 

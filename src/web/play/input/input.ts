@@ -30,7 +30,7 @@ export class Input {
     addEventListener("keydown", ({ defaultPrevented }) => {
       if (defaultPrevented) this.device = "keyboard";
     });
-    // A phone that changes apps need not tell of lost focus.
+    // A phone that switches apps may send no blur event.
     document.addEventListener("visibilitychange", () => document.hidden && sampler.cancel());
     game.onStatus((status) => {
       if (status !== "ended") return;

@@ -4,7 +4,7 @@ import { html } from "../../dom.js";
 import { aimWith, directionsOf } from "./sticks.js";
 import { nameOf } from "../hud/words.js";
 
-/** How far out the aim stick also presses what the left mouse button does, since a thumb cannot do both. */
+/** Past this deflection the aim stick also acts as the left mouse button, since one thumb cannot aim and press. */
 const PRESSES_AT = 0.75;
 /** More buttons than this are drawn smaller. */
 const MAX_LARGE = 4;
@@ -13,7 +13,7 @@ const MAX_LARGE = 4;
 function follow(element: HTMLElement, sampler: Sampler, holds: (event: PointerEvent) => string[]): HTMLElement {
   let finger: number | undefined;
   element.onpointerdown = (event) => {
-    // Or the browser would make a click of it, which a game may have bound.
+    // Otherwise the browser would also send a click, which a game may have bound.
     event.preventDefault();
     if (finger !== undefined) return;
     finger = event.pointerId;
@@ -26,7 +26,7 @@ function follow(element: HTMLElement, sampler: Sampler, holds: (event: PointerEv
     if (pointerId !== finger) return;
     finger = undefined;
     element.classList.remove("held");
-    // The system took the finger, so what it held must not fire as if let go.
+    // The system cancelled the touch, so a held button must not fire as if it were released.
     if (type === "pointercancel") sampler.cancel();
     else sampler.release(element);
   };

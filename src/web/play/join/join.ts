@@ -76,7 +76,7 @@ async function joinAny(site: Site, listing: Listing, choice: JoinChoice, lastRoo
   return game;
 }
 
-/** Asks for a class and a name until a join is accepted, or the room turns out to be shut. */
+/** Asks for a class and a name until a join is accepted, or the room turns out to be full or ended. */
 function ask(listing: Listing, join: (choice: JoinChoice) => Promise<Game>): Promise<Game> {
   const form = byId<HTMLFormElement>("join");
   const nameField = byId<HTMLInputElement>("name");

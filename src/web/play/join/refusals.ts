@@ -24,7 +24,7 @@ export function explain(error: Error): string {
   return withoutLimitName(message);
 }
 
-/** The name of a limit is for the operator. */
+/** Removes the sentence that names a server's limit, which is meant for the operator. */
 export function withoutLimitName(message: string): string {
   return message.replace(/ ?Past the limit .*/, "") || "The server has closed the connection.";
 }

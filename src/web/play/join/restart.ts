@@ -6,7 +6,7 @@ const RETRY_MS = 1000;
 /** How the page is to join once it has loaded again. */
 export interface JoinPlan {
   game?: string;
-  /** If this has ended, any other will do. */
+  /** The room to return to. If it has ended, another is joined. */
   room?: string;
   /** With a choice, the form is skipped. With "ask" it is shown, even for a game that would start at once. */
   choice?: JoinChoice | "ask";
@@ -17,14 +17,14 @@ export interface JoinChoice {
   name?: string;
 }
 
-/** The plan that the last load left. It is used once, so that a reload by hand starts afresh. */
+/** The plan that was stored before the page reloaded. It is used once, so that a manual reload starts afresh. */
 export function takePlan(): JoinPlan | undefined {
   const plan: JoinPlan | undefined = history.state?.plan;
   history.replaceState(null, "");
   return plan;
 }
 
-/** The same player in the same room. */
+/** A plan that joins the same room with the same class and name. */
 export function planFor(game: Game): JoinPlan {
   return { game: game.room.name, room: game.room.roomId, choice: { kind: game.me.kind, name: savedName() } };
 }
@@ -56,7 +56,7 @@ export function saveName(name = ""): void {
   try {
     localStorage.setItem(NAME_KEY, name);
   } catch {
-    // See above.
+    // The browser refuses storage, so the name is not remembered.
   }
 }
 
@@ -64,6 +64,6 @@ export function saveName(name = ""): void {
 export interface RecoveryAction {
   label: string;
   plan?: JoinPlan;
-  /** Waiting is better, so it does not stand out. */
+  /** Whether waiting is the better choice, in which case the button is not highlighted. */
   isLastResort?: boolean;
 }

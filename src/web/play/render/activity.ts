@@ -3,7 +3,7 @@ import type { Sprite } from "../../../client/index.js";
 /** Changes of health that follow each other within this are shown as one. */
 const MERGE_MS = 250;
 
-/** What an entity has just done, which its state does not say. Times are the page's. */
+/** When an entity last moved and its health last changed. Times are from `performance.now()`. */
 export interface Activity {
   x: number;
   y: number;
@@ -15,7 +15,7 @@ export interface Activity {
   changedAt: number;
 }
 
-/** What is known of each of `sprites`, given what was known at the last frame. */
+/** Updates the last frame's activity with `sprites`, and forgets the entities that have gone. */
 export function trackActivity(
   last: Map<string, Activity>,
   sprites: Sprite[],
@@ -36,7 +36,7 @@ export function trackActivity(
     if (x !== activity.x || (isTop && y !== activity.y)) activity.movedAt = now;
     const change = hp - activity.hp;
     if (change < 0) activity.hitAt = now;
-    // Coming back to life is no healing.
+    // A respawn is not shown as healing.
     if (change && Number.isFinite(change) && activity.hp > 0) {
       if (now - activity.changedAt < MERGE_MS && change * activity.change > 0) activity.change += change;
       else Object.assign(activity, { change, changedAt: now });

@@ -1,11 +1,11 @@
 import { Pen } from "./pen.js";
 import { newCanvas, type Screen } from "./screen.js";
 
-/** In the canvas's pixels. */
+/** The limits of one bitmap and of all of them, in canvas pixels. */
 const MAX_AREA = 512 * 512;
 const MAX_TOTAL_AREA = 8_000_000;
 const MAX_BITMAPS = 4000;
-/** Making one costs several times what drawing it does, so they are made over some frames. */
+/** Caching a drawing costs several times as much as drawing it, so the work is spread over frames. */
 const MAX_NEW_PER_FRAME = 12;
 
 interface CachedBitmap {
@@ -14,7 +14,7 @@ interface CachedBitmap {
   top: number;
 }
 
-/** Keeps small drawings as pixels, since copying those is much quicker than filling paths or setting text again. */
+/** Caches small drawings as bitmaps, since copying one is much quicker than filling paths or setting text again. */
 export class BitmapCache {
   private readonly bitmaps = new Map<string, CachedBitmap>();
   private readonly scratch = newCanvas(1, 1, true);
@@ -24,7 +24,7 @@ export class BitmapCache {
 
   constructor(private readonly screen: Screen) {}
 
-  /** Call once a frame, with the canvas's pixels for each of a drawing's. */
+  /** Call at the start of each frame. `zoom` is canvas pixels per unit of a drawing. */
   begin(zoom: number): void {
     if (zoom !== this.zoom || this.area > MAX_TOTAL_AREA || this.bitmaps.size > MAX_BITMAPS) {
       for (const { image } of this.bitmaps.values()) image.close();
@@ -35,7 +35,10 @@ export class BitmapCache {
     this.allowance = MAX_NEW_PER_FRAME;
   }
 
-  /** Draws at a point of the world. `paint` must always draw the same for `key`, and within reach of 0, 0. */
+  /**
+   * Draws at a point of the world. `paint` must always draw the same for one `key`, within `reachX` and `reachY` of 0,
+   * 0.
+   */
   draw(key: string, x: number, y: number, reachX: number, reachY: number, paint: (pen: Pen) => void): void {
     const { screen } = this;
     const bitmap = this.bitmaps.get(key) ?? this.make(key, reachX, reachY, paint);
@@ -62,7 +65,7 @@ export class BitmapCache {
   }
 }
 
-/** At least one pixel. */
+/** The box around the pixels that are not transparent. It is at least one pixel in size. */
 function opaqueBounds({ data, width, height }: ImageData) {
   let [left, top, right, bottom] = [width, height, 0, 0];
   for (let y = 0; y < height; y++) {

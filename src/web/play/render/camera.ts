@@ -3,14 +3,14 @@ import type { Terrain } from "../../../world/internal.js";
 
 /** How much of the world a player sees. A short screen shows less height, so that figures do not get too small. */
 const SHOWN = { height: 640, minHeight: 480, minWidth: 640 };
-/** Of the box that the server sends. The rest is for what is only partly in sight. */
+/** The fraction of the server's view box that is shown. The rest is a margin for entities that are partly visible. */
 const SENT_SHARE = 0.85;
 const REACH_SHARE = 0.96;
 /** Leaves room for the meter under a player on the lowest floor. */
 const BELOW_MAP = 48;
 const LAG_MS = 140;
 
-/** The middle of the canvas in the world, and CSS pixels for each of the world's. */
+/** The world position of the canvas's centre, and CSS pixels per world pixel. */
 export interface FreeCamera {
   x: number;
   y: number;

@@ -1,4 +1,4 @@
-/** A hue from a name, so that what has no colour of its own still differs. */
+/** Hashes a name to a hue, for what has no colour of its own. */
 export function colorOf(name: string): string {
   return `hsl(${[...name].reduce((hue, letter) => (hue * 31 + letter.codePointAt(0)!) % 360, 7)} 65% 64%)`;
 }

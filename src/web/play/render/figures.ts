@@ -8,10 +8,10 @@ export interface Stance {
   stride: number;
   /** 0 points ahead, and a positive angle down. */
   arm: number;
-  /** Of its full height. */
+  /** A fraction of its full height. */
   height: number;
   eyesShut: boolean;
-  /** For a thing: whether it is open, pulled or raised. */
+  /** For an object such as a door: whether it is open, pulled or raised. */
   isUsed: boolean;
 }
 

@@ -17,7 +17,9 @@ export class LabelStacker {
     this.placed = [];
   }
 
-  /** Takes the lowest free place at or above the box, and says how far up that is. There may be none within reach. */
+  /**
+   * Puts the box at the lowest free position at or above its own. Returns how far it rose, or undefined past `maxRise`.
+   */
   place(box: Box, maxRise: number): number | undefined {
     const column = this.placed.filter(({ x, width }) => Math.abs(x - box.x) < (width + box.width) / 2);
     for (let { bottom } = box; box.bottom - bottom <= maxRise + SLACK;) {

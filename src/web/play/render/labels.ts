@@ -24,10 +24,10 @@ interface Line {
   text: string;
 }
 
-/** What stands over an entity: its health, its name, and for those who want them its states. */
+/** Draws what is above an entity's head: its health bar, its name and, if asked, its states. */
 export class Labels {
   private readonly bitmaps: BitmapCache;
-  /** The canvas's pixels for each of a label's. */
+  /** Canvas pixels per label pixel. */
   private unit = 1;
   private showsStatesOf = { player: false, npc: false };
   private readonly stacker = new LabelStacker();
@@ -66,7 +66,7 @@ export class Labels {
 
     const lines: Line[] = [];
     if (showsStates) {
-      // Of the further regions, only those that are doing something.
+      // Regions after the first are listed only if their state has a pose.
       const states = sprite.states.filter(({ name }, index) => index === 0 || poseOf(kind, name));
       const color = faulted ? RED : isSelected ? GOLD : isMe ? BLUE : "#cfd6e4";
       lines.push({ color, size: 11, text: (faulted ? "frozen: " : "") + states.map(({ name }) => name).join(" + ") });
@@ -77,7 +77,7 @@ export class Labels {
       const color = isDown ? "#9aa3b5" : game.info.teams?.length ? teamColor(sprite.team) : WHITE;
       lines.push({ color, size: 12, text: sprite.name });
     }
-    // A player's are above the states of whatever it is fighting.
+    // A player's labels are higher, to clear those of the NPC that it is fighting.
     let lift = BAR.lift + (isPlayer && this.showsStatesOf.npc ? 17 : 4);
     const rise = isNamed || isMe ? this.findRoom(lines, isMe, x, head, lift) : 0;
     if (rise !== undefined) {
@@ -102,7 +102,7 @@ export class Labels {
     this.screen.context.globalAlpha = 1;
   }
 
-  /** How much higher the lines must be to clear the names so far. In too thick a crowd they are left out. */
+  /** How far the lines must rise to clear the labels drawn so far. Undefined if there is no room. */
   private findRoom(lines: Line[], hasArrow: boolean, x: number, head: number, lift: number): number | undefined {
     const { screen, unit } = this;
     const width = Math.max(10, ...lines.map((line) => this.widthOf(line))) + 4;

@@ -19,8 +19,8 @@ function head(pen: Pen, hair: string): void {
 }
 
 /**
- * The creatures as a `top` world shows them. Each fills a box 44 wide round 0, 0, and faces right.
- * Things have none: they are known best from the side.
+ * The figures of a `top` world. Each fills a box 44 wide around 0, 0, and faces right. Objects such as doors have none,
+ * and are drawn from the side.
  */
 export const OVERHEAD_FIGURES: Partial<Record<ShapeName, Figure>> = {
   person(pen, color, stance) {

@@ -1,13 +1,13 @@
 export const TAU = 2 * Math.PI;
 export const DEGREE = TAU / 360;
 
-/** The size at which a sign is set, and the canvas's pixels for each of its own. */
+/** The font size at which glyphs are cached, and their oversampling. */
 const GLYPH = { size: 15, zoom: 2 };
 const glyphs = new Map<string, ImageBitmap>();
 
 export const fontOf = (size: number) => `600 ${size}px system-ui, sans-serif`;
 
-/** The few marks that everything is drawn with. */
+/** The drawing primitives, on a 2D canvas. */
 export class Pen {
   constructor(readonly context: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D) {}
 
@@ -41,7 +41,7 @@ export class Pen {
     context.fillText(text, x, y, maxWidth);
   }
 
-  /** One character, of the few that effects use. It is set once, since text at a new size or place is slow. */
+  /** Draws one character from a cached bitmap, since setting text at a new size or position is slow. */
   glyph(color: string, size: number, character: string, x: number, y: number): void {
     const key = color + character;
     if (!glyphs.has(key)) glyphs.set(key, renderGlyph(color, character));

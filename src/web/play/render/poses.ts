@@ -3,7 +3,9 @@ import type { Pose } from "../../../protocol/internal.js";
 import type { Stance } from "./figures.js";
 import { type Pen, TAU } from "./pen.js";
 
-/** `t` is the seconds in the state. Both are functions of it alone, so a correction cannot play one twice. */
+/**
+ * `t` is the seconds in the state. Both functions depend on no other time, so a correction cannot play an effect twice.
+ */
 interface PoseDrawing {
   stance?(t: number): Partial<Stance>;
   /** Drawn over the figure, with its feet at 0, 0. `side` is its facing, and `top` the y of its head. */
@@ -23,7 +25,7 @@ function emote(text: string, color: string) {
     pen.glyph(color, 15, text, side * 19, top + 4 + Math.sin(t * 5) * 2);
 }
 
-/** Calls `draw` for each of some particles with how far through its life it is, fading as it goes. */
+/** Calls `draw` for each of `count` fading particles, with its age from 0 to 1. */
 function particles(pen: Pen, t: number, count: number, rate: number, draw: (age: number, index: number) => void): void {
   for (let index = 0; index < count; index++) {
     const age = (t * rate + index / count) % 1;

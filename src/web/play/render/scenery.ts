@@ -26,7 +26,7 @@ export class Sky {
   }
 }
 
-/** What blocks in a `side` world, in the page's own style. */
+/** Draws the solid tiles and platforms of a `side` world that has no art. */
 export function drawGround(screen: Screen, terrain: Terrain): void {
   screen.at(0, 0, (pen) => paintGround(pen, terrain, screen.view));
 }

@@ -9,9 +9,9 @@ import { Pen } from "./pen.js";
 export class Screen {
   readonly context: CanvasRenderingContext2D;
   view: Box = { left: 0, top: 0, right: 1, bottom: 1 };
-  /** CSS pixels for each of the world's. */
+  /** CSS pixels per world pixel. */
   scale = 1;
-  /** The canvas's pixels for each of the world's. */
+  /** Canvas pixels per world pixel. */
   zoom = 1;
   private readonly pen: Pen;
 
@@ -26,13 +26,13 @@ export class Screen {
     if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
     this.scale = scale;
     const zoom = (this.zoom = scale * devicePixelRatio);
-    // On a whole pixel, so that the map and what stands on it move as one.
+    // Snap the view to a whole pixel, so that sprites do not jitter against the map.
     const left = Math.round(x * zoom - canvas.width / 2) / zoom;
     const top = Math.round(y * zoom - canvas.height / 2) / zoom;
     this.view = { left, top, right: left + canvas.width / zoom, bottom: top + canvas.height / zoom };
   }
 
-  /** The nearest line between the canvas's pixels. */
+  /** Converts a world coordinate to the nearest whole canvas pixel. */
   x(inWorld: number): number {
     return Math.round(inWorld * this.zoom) - Math.round(this.view.left * this.zoom);
   }

@@ -20,15 +20,15 @@ const FLASH_MS = 160;
 const MOVING_MS = 120;
 const DEAD_OPACITY = 0.55;
 const STANDING: Stance = { lean: 0, stride: 0, arm: 0.9, height: 1, eyesShut: false, isUsed: false };
-/** A stance is rounded to these, so that a crowd shares a few bitmaps. */
+/** A stance is rounded to these steps, so that a crowd shares a few cached bitmaps. */
 const STEPS = { lean: 0.04, stride: 0.2, arm: 0.1, height: 0.02, degrees: 5 };
 
-/** What one frame shows of an entity, beside its states. Angles are degrees, and only some worlds have them. */
+/** What a frame shows of an entity besides its states. */
 export interface SpriteStatus {
   isMoving: boolean;
   isHit: boolean;
   isDead: boolean;
-  /** The way that it aims, or else the way that it goes. */
+  /** Its aim, or else its heading, in degrees. Undefined if it has neither. */
   angle: number | undefined;
 }
 
@@ -58,7 +58,7 @@ export class Sprites {
   draw(sprite: Sprite, kind: KindLook, sheet: SheetPainter | undefined, activity: Activity, now: number): void {
     const { screen } = this;
     const isMoving = now - activity.movedAt < MOVING_MS;
-    // A first state with no pose of its own is drawn by what the body does.
+    // If the first region's state has no pose, the entity walks or idles according to its movement.
     const poses = sprite.states.map(
       ({ name }, index) => poseOf(kind, name) ?? (index > 0 ? "none" : isMoving ? "walk" : "idle"),
     );
@@ -148,7 +148,7 @@ export class Sprites {
     return this.game.firstStateOf(kind) !== states[0].name;
   }
 
-  /** A sheet cannot wear its team's colour, so it stands on it. */
+  /** A sprite sheet is not tinted, so a ring at its feet shows its team's colour. */
   private drawTeamRing({ x, y, team }: Sprite, { width }: KindLook): void {
     const radius = width / 2 + 5;
     this.bitmaps.draw(`team ${team} ${width}`, x, y, radius, radius, (pen) =>
@@ -156,7 +156,7 @@ export class Sprites {
     );
   }
 
-  /** The tiles that it blocks, which may be more than its figure covers. */
+  /** Draws the tiles that a solid entity blocks, which may be more than its figure covers. */
   private drawWall({ x, y }: Sprite, kind: KindLook): void {
     const { left, top, right, bottom } = this.blocks.set(0, kind, Math.round(x), Math.round(y));
     this.screen.at(left, top, (pen) => pen.box("#4a5678", 0, 0, right - left, bottom - top, 2));

@@ -6,7 +6,7 @@ import type { GameState } from "../../../protocol/index.js";
 export interface StageSource {
   readonly info: GameInfo;
   readonly me?: { id: string; kind: string };
-  /** The way from this page to the game's, beside which its art is served. Absent if it has no page. */
+  /** The relative URL of the game's page, under which its art is served. Absent if it has no page. */
   readonly page?: string;
   /** The first leaf of the kind's machine. */
   firstStateOf(kind: string): string | undefined;

@@ -16,7 +16,7 @@ const BACKGROUND = "#0c1120";
 const OFF_SCREEN = 220;
 const CLICK_MARGIN = 14;
 const SHOT_TRAIL = 22;
-/** For this long it waits for the art, and then draws without it until it comes. */
+/** How long the stage waits for the art before it draws without it. */
 const ART_WAIT_MS = 600;
 
 /** The canvas: a camera, and everything it sees. */
@@ -87,7 +87,9 @@ export class Stage {
     return sprite && this.middleOf(sprite);
   }
 
-  /** Lets the pointer select entities, and tells `listener` of each. Whoever does that is shown their states. */
+  /**
+   * Lets clicks select entities, and calls `listener` with each. This is for admins, so it also turns on state labels.
+   */
   onSelect(listener: (id: string) => void): void {
     const { canvas } = this.screen;
     this.isForAdmin = true;
@@ -100,7 +102,7 @@ export class Stage {
     };
   }
 
-  /** Those near the view, from back to front. */
+  /** The entities near the view, from back to front. */
   private inDrawOrder(entities: Sprite[], me: Sprite | undefined): Sprite[] {
     const near = entities.filter((sprite) => sprite === me || this.isNearView(sprite));
     // Art that is seen from above stands up from the floor, so what is lower on the screen is nearer.
@@ -119,7 +121,7 @@ export class Stage {
   private drawLabels(now: number): void {
     const { labels, art, activity } = this;
     labels.begin({ player: this.isForAdmin, npc: this.isForAdmin || art.showsStates });
-    // The first gets the best place. By id, names do not swap places as players pass each other.
+    // Earlier labels get the lower positions. Sorting by id keeps names from swapping as players pass each other.
     const myId = this.game.me?.id;
     const rankOf = ({ id, name }: Sprite) => (id === myId ? 1 : id === name ? 0 : 2);
     for (const sprite of [...this.drawn].sort((a, b) => rankOf(a) - rankOf(b) || (a.id < b.id ? -1 : 1)))
