@@ -97,6 +97,7 @@ describe("The inspector's graph and why-not, in Chromium", () => {
     page.drawn = () => page.shows('#graph[aria-busy="false"]');
     page.select = async (entity) => {
       await page.fill("#search", entity);
+      await page.shows(`#found [value="${entity}"]`);
       await page.click(`#found [value="${entity}"]`);
       await page.shows("#entity-name", entity);
       await page.drawn();

@@ -7,36 +7,38 @@ import { play, serve, TOKEN } from "../support/processes.js";
 import { smallFolder } from "../support/small-game.js";
 import { until } from "../support/wait.js";
 
+/** A room with one player in it, and an admin who watches. */
+async function watch(open, starting, joining = {}) {
+  const server = await starting;
+  const game = await play(server.url, joining);
+  const page = await open(`${server.url}/inspector/?room=${game.room.roomId}#token=${TOKEN}`);
+  await page.shows("#search");
+  page.select = async (text, name = text) => {
+    await page.fill("#search", text);
+    await page.shows(`#found [value="${name}"]`);
+    await page.click(`#found [value="${name}"]`);
+    await page.shows("#entity-name", name);
+  };
+  page.type = async (selector, text, key = "Enter") => {
+    await page.fill(selector, text);
+    await page.press(selector, key);
+  };
+  page.hasValue = (selector, value) =>
+    page.waitForFunction(([selector, value]) => document.querySelector(selector)?.value === value, [selector, value]);
+  page.draws = (id) => page.waitForFunction((id) => window.tickstate?.view.stage?.positionOf(id), id);
+  page.tick = async () => Number(/\d+/.exec(await page.textContent("#clock")));
+  return { server, game, page };
+}
+
 describe("The inspector's page, in Chromium", () => {
   const open = useChromium();
   const host = useHost();
 
-  /** A room with one player in it, and an admin who watches. */
-  async function watch(starting = host(ARENA, { seed: 1 }), joining = {}) {
-    const server = await starting;
-    const game = await play(server.url, joining);
-    const page = await open(`${server.url}/inspector#token=${TOKEN}`);
-    await page.click("#rooms a");
-    await page.shows("#search");
-    page.select = async (text, name = text) => {
-      await page.fill("#search", text);
-      await page.shows(`#found [value="${name}"]`);
-      await page.click(`#found [value="${name}"]`);
-      await page.shows("#entity-name", name);
-    };
-    page.type = async (selector, text, key = "Enter") => {
-      await page.fill(selector, text);
-      await page.press(selector, key);
-    };
-    page.hasValue = (selector, value) =>
-      page.waitForFunction(([selector, value]) => document.querySelector(selector)?.value === value, [selector, value]);
-    page.draws = (id) => page.waitForFunction((id) => window.tickstate?.view.stage?.positionOf(id), id);
-    page.tick = async () => Number(/\d+/.exec(await page.textContent("#clock")));
-    return { server, game, page };
-  }
-
   it("watches a room with no seat, and moves the camera by search, drag and zoom", async () => {
-    const { game, page } = await watch(host(ARENA, { seed: 1, npcs: 20000 }));
+    const { server, game, page } = await watch(open, host(ARENA, { seed: 1, npcs: 20000 }));
+    await page.goto(`${server.url}/inspector#token=${TOKEN}`);
+    await page.shows("#rooms a");
+    await page.click("#rooms a");
     await page.draws(game.me.id);
     assert.equal(game.players.size, 1);
     await page.select("guard-3000");
@@ -56,8 +58,76 @@ describe("The inspector's page, in Chromium", () => {
     assert.equal(await centre(), before + 100);
   });
 
+  it("fires a trigger with its fields, stops at a breakpoint, and steps one tick", async () => {
+    const machine = {
+      triggers: ["tap", { ring: { times: 1, loud: false } }],
+      states: {
+        quiet: { transitions: [{ to: "<b>ringing</b>", on: "ring", when: "ring.times == 3 and ring.loud" }] },
+        "<b>ringing</b>": { transitions: [{ to: "quiet", after: "0.05s" }] },
+      },
+    };
+    const folder = smallFolder({ npcs: { bell: { machine } }, spawns: [{ kind: "bell", x: 90, y: 128 }] });
+    const { page } = await watch(open, host(folder, { seed: 1 }), { name: folder.split("/").at(-1) });
+    await page.select("bell-0");
+    await page.selectOption("#break-at", { label: "entering <b>ringing</b>" });
+    await page.click("#break-kind");
+    await page.shows("#breakpoints li", "Any bell, entering <b>ringing</b>");
+    await page.selectOption("#trigger", "ring");
+    await page.fill('#trigger-fields [name="times"]', "3");
+    await page.check('#trigger-fields [name="loud"]');
+    await page.click("#fire");
+    await page.shows("#messages", /Paused in tick \d+: bell-0, entering <b>ringing/);
+    const tick = await page.tick();
+    assert.equal(await page.textContent("#log time"), String(tick));
+    for (const ahead of [1, 2]) {
+      await page.click("#step");
+      await page.shows("#clock", `tick ${tick + ahead} `);
+    }
+    await page.shows("#log li", "</b> -> quiet");
+    await page.click("#breakpoints button");
+    await page.hides("#breakpoints");
+  });
+
+  it("spawns at the camera, and keeps a refusal in sight with the panel scrolled", async () => {
+    const { page } = await watch(open, serve(["--seed=1", "--npcs=20", "--max-npcs=25"]));
+    await page.select("guard-0");
+    await page.draws("guard-0");
+    const count = Number(/\d+/.exec(await page.textContent('[data-kind="guard"] b')));
+    await page.click('[data-kind="guard"] button:text-is("Spawn 1")');
+    await page.draws(`guard-${count}`);
+    await page.click('[data-kind="guard"] button:text-is("Spawn 100")');
+    await page.shows("#messages .error", "25");
+    assert.ok((await page.evaluate(() => document.querySelector("#inspector").scrollTop)) > 100);
+    const { y } = await page.locator("#messages .error").boundingBox();
+    assert.ok(y > 0 && y < 100);
+  });
+
+  it("shows what a reload warns of, and what only new rooms get", async () => {
+    const folder = arenaWith({});
+    const { page } = await watch(open, serve([folder, "--seed=1", "--watch"]));
+    await page.shows("#kinds b", "guard");
+    write({ "guard.yaml": (text) => text.replace("tuning:", "tuning:\n  unread: 1") }, folder);
+    await page.shows("#messages .warning", "unread");
+    write({ "room.yaml": (text) => `${text}\nmaxSpawned: 7\n` }, folder);
+    await page.shows("#messages .warning", "new rooms only");
+  });
+
+  it("inspects the match like any entity, and a game with no world", async () => {
+    const { page } = await watch(open, host(join(ROOT, "rooms/dice"), { seed: 1 }), { name: "dice" });
+    await page.click("#select-match");
+    await page.shows("#entity-name", "match");
+    await page.shows("#graph .leaf.active");
+    assert.ok(await page.isHidden("#view"));
+  });
+});
+
+describe("The inspector's panel on one arena, in Chromium", () => {
+  const open = useChromium(after);
+  const host = useHost(after);
+  let server, game, page;
+  before(async () => ({ server, game, page } = await watch(open, host(ARENA, { seed: 1 }))));
+
   it("counts each kind by state, and lists those in a state", async () => {
-    const { page } = await watch();
     await page.select("guard-2");
     await page.type('#params [name="hp"]', "0");
     await page.click('[data-kind="guard"] .census button:text("dead 1")');
@@ -65,7 +135,6 @@ describe("The inspector's page, in Chromium", () => {
   });
 
   it("takes a time with its unit, and says beside the field what else is wrong", async () => {
-    const { page, game } = await watch();
     await page.select("guard-0");
     const field = '[data-kind="guard"] [name="attackTime"]';
     const stored = async () => {
@@ -98,7 +167,6 @@ describe("The inspector's page, in Chromium", () => {
   });
 
   it("shows a number exactly, steps it with the arrows, and locks what the world sets", async () => {
-    const { page, game } = await watch();
     await page.select(game.me.id);
     const hp = '#params [name="hp"]';
     await page.type(hp, "1234567");
@@ -109,38 +177,7 @@ describe("The inspector's page, in Chromium", () => {
     assert.ok(await page.isDisabled('#params [name="moveX"]'));
   });
 
-  it("fires a trigger with its fields, stops at a breakpoint, and steps one tick", async () => {
-    const machine = {
-      triggers: ["tap", { ring: { times: 1, loud: false } }],
-      states: {
-        quiet: { transitions: [{ to: "<b>ringing</b>", on: "ring", when: "ring.times == 3 and ring.loud" }] },
-        "<b>ringing</b>": { transitions: [{ to: "quiet", after: "0.05s" }] },
-      },
-    };
-    const folder = smallFolder({ npcs: { bell: { machine } }, spawns: [{ kind: "bell", x: 90, y: 128 }] });
-    const { page } = await watch(host(folder, { seed: 1 }), { name: folder.split("/").at(-1) });
-    await page.select("bell-0");
-    await page.selectOption("#break-at", { label: "entering <b>ringing</b>" });
-    await page.click("#break-kind");
-    await page.shows("#breakpoints li", "Any bell, entering <b>ringing</b>");
-    await page.selectOption("#trigger", "ring");
-    await page.fill('#trigger-fields [name="times"]', "3");
-    await page.check('#trigger-fields [name="loud"]');
-    await page.click("#fire");
-    await page.shows("#messages", /Paused in tick \d+: bell-0, entering <b>ringing/);
-    const tick = await page.tick();
-    assert.equal(await page.textContent("#log time"), String(tick));
-    for (const ahead of [1, 2]) {
-      await page.click("#step");
-      await page.shows("#clock", `tick ${tick + ahead} `);
-    }
-    await page.shows("#log li", "</b> -> quiet");
-    await page.click("#breakpoints button");
-    await page.hides("#breakpoints");
-  });
-
   it("keeps the list when the entity is selected again, and says when it has left", async () => {
-    const { page, server } = await watch();
     const other = await play(server.url);
     await page.select(other.me.id);
     const running = setInterval(() => other.send({ moveX: 1 }), 30);
@@ -151,37 +188,5 @@ describe("The inspector's page, in Chromium", () => {
     assert.match(await page.textContent("#log"), /idle -> /);
     await other.leave();
     await page.shows("#gone", "no longer in the room");
-  });
-
-  it("spawns at the camera, and keeps a refusal in sight with the panel scrolled", async () => {
-    const { page } = await watch(serve(["--seed=1", "--npcs=20", "--max-npcs=25"]));
-    await page.select("guard-0");
-    await page.draws("guard-0");
-    const count = Number(/\d+/.exec(await page.textContent('[data-kind="guard"] b')));
-    await page.click('[data-kind="guard"] button:text-is("Spawn 1")');
-    await page.draws(`guard-${count}`);
-    await page.click('[data-kind="guard"] button:text-is("Spawn 100")');
-    await page.shows("#messages .error", "25");
-    assert.ok((await page.evaluate(() => document.querySelector("#inspector").scrollTop)) > 100);
-    const { y } = await page.locator("#messages .error").boundingBox();
-    assert.ok(y > 0 && y < 100);
-  });
-
-  it("shows what a reload warns of, and what only new rooms get", async () => {
-    const folder = arenaWith({});
-    const { page } = await watch(serve([folder, "--seed=1", "--watch"]));
-    await page.shows("#kinds b", "guard");
-    write({ "guard.yaml": (text) => text.replace("tuning:", "tuning:\n  unread: 1") }, folder);
-    await page.shows("#messages .warning", "unread");
-    write({ "room.yaml": (text) => `${text}\nmaxSpawned: 7\n` }, folder);
-    await page.shows("#messages .warning", "new rooms only");
-  });
-
-  it("inspects the match like any entity, and a game with no world", async () => {
-    const { page } = await watch(host(join(ROOT, "rooms/dice"), { seed: 1 }), { name: "dice" });
-    await page.click("#select-match");
-    await page.shows("#entity-name", "match");
-    await page.shows("#graph .leaf.active");
-    assert.ok(await page.isHidden("#view"));
   });
 });

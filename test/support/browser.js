@@ -20,7 +20,7 @@ const FLAGS = [
   `--disable-features=${OWN_PAGES},${SERVICES},PaintHolding`,
 ];
 const FRAME_MS = 100;
-const POLL_MS = 20;
+const POLL_MS = 40;
 const TIMEOUT_MS = 30_000;
 
 /** One for each process. Playwright ends it when the process exits. */
@@ -68,17 +68,19 @@ function addWaits(page) {
 
 /**
  * Returns a call that opens a page in a context of its own, with Playwright's options for a context. Pages are closed
- * after each test, which fails if one of them has thrown.
+ * after each test, or with `after` as the hook, after the suite. A test fails if one of them has thrown.
  */
-export function useChromium() {
+export function useChromium(closeHook = afterEach) {
   let browser;
   let errors = [];
   before(async function () {
     const executablePath = need(this, "chromium", "chromium", "chromium-browser", "google-chrome");
     browser = await (launched ??= chromium.launch({ executablePath, args: FLAGS, handleSIGTERM: false }));
   });
-  afterEach(async () => {
+  closeHook(async () => {
     for (const context of browser?.contexts() ?? []) await context.close();
+  });
+  afterEach(() => {
     const thrown = errors;
     errors = [];
     assert.deepEqual(thrown, []);

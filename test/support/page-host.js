@@ -10,11 +10,12 @@ log.level = "silent";
 
 /**
  * Returns a call that hosts a game and its page in this process, with the options of `mountGame`. Its rooms tick by
- * the clock, and `step` runs further ticks at once. The server is closed after each test.
+ * the clock, and `step` runs further ticks at once. The server is closed after each test, or with `after` as the hook,
+ * after the suite.
  */
-export function useHost() {
+export function useHost(closeHook = afterEach) {
   let hosted, name;
-  afterEach(async () => {
+  closeHook(async () => {
     await stopAll();
     await hosted?.drain();
     // Colyseus keeps room types from one server to the next.
