@@ -2,7 +2,6 @@ import { ArraySchema } from "@colyseus/schema";
 import type { Machine, Names, Population, SyncScope } from "../fsm/index.js";
 import { Driver, type State } from "../fsm/internal.js";
 import { KindInfo, type Params, type States } from "../protocol/index.js";
-import { IdMap } from "./id-map.js";
 import { Leaves } from "./leaves.js";
 import { ParamWriter } from "./params.js";
 import { leafFor, mapFor } from "./parts.js";
@@ -15,7 +14,7 @@ const SEEN_BY_ALL: SyncScope[] = ["view", "room"];
 interface Group {
   population: Population;
   driver: Driver;
-  tracked: IdMap<Tracked>;
+  tracked: Map<number, Tracked>;
   stop: () => void;
 }
 
@@ -155,7 +154,7 @@ export class StateMirror {
 
   private createGroup(population: Population): Group {
     const driver = new Driver(population);
-    const tracked = new IdMap<Tracked>();
+    const tracked = new Map<number, Tracked>();
     const stop = driver.onMove((id, entered) => {
       const one = tracked.get(id);
       if (!one) return;

@@ -1,6 +1,6 @@
 /**
  * A set of refs, filled again for each refill of a view. It is an open-addressing hash table in one reused array.
- * With a `Set` in its place, a tick of 200 players in the arena takes about a tenth longer.
+ * With a `Set` in its place, a tick of 200 players in the arena takes 15 to 25% longer.
  */
 export class RefSet {
   /** 0 in a free slot, and the negative of a ref that has been deleted. */

@@ -13,11 +13,9 @@ export type Write = (bytes: Uint8Array, value: never, at: { offset: number }) =>
 export class Bytes {
   offset = 0;
   private array: Uint8Array;
-  private view: DataView;
 
   constructor(capacity: number) {
     this.array = new Uint8Array(capacity);
-    this.view = new DataView(this.array.buffer);
   }
 
   /** The bytes from `start` on. They are valid until the next write. */
@@ -49,18 +47,15 @@ export class Bytes {
     this.number(id);
   }
 
-  /** Writes earlier bytes again. They are few, and a loop over words is several times quicker for them than `copyWithin`. */
+  /** Writes earlier bytes again. */
   repeat(start: number, end: number): void {
     this.reserve(end - start);
-    const { view, offset } = this;
-    for (let at = 0; at < end - start; at += 4) view.setInt32(offset + at, view.getInt32(start + at, true), true);
+    this.array.copyWithin(this.offset, start, end);
     this.offset += end - start;
   }
 
-  /** With a word to spare, since `repeat` reads and writes whole words. */
   private reserve(count: number): void {
-    if (this.offset + count + 4 <= this.array.length) return;
-    this.array = copiedInto(new Uint8Array(2 * (this.offset + count + 4)), this.array);
-    this.view = new DataView(this.array.buffer);
+    if (this.offset + count <= this.array.length) return;
+    this.array = copiedInto(new Uint8Array(2 * (this.offset + count)), this.array);
   }
 }
