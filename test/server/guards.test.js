@@ -271,10 +271,17 @@ describe("tickstate serve", () => {
     );
     assert.match(await server.metrics(), /^tickstate_faults_total 3$/m);
   });
+});
 
-  it("needs a valid JWT once it has a secret, and logs neither", async () => {
-    const secret = "a secret of quite sufficient length";
-    const server = await serve(["--log-level=debug"], { TICKSTATE_JWT_SECRET: secret });
+describe("tickstate serve with a JWT secret and origins", () => {
+  const secret = "a secret of quite sufficient length";
+  let server;
+  before(async () => {
+    server = await serve(["--log-level=debug", "--origins=https://game.example/"], { TICKSTATE_JWT_SECRET: secret });
+  });
+  after(stopAll);
+
+  it("needs a valid JWT, and logs neither that nor the secret", async () => {
     const sign = (key, expires) =>
       new SignJWT({ sessionId: "guard-0" })
         .setProtectedHeader({ alg: "HS256" })
@@ -289,7 +296,6 @@ describe("tickstate serve", () => {
   });
 
   it("lets in the origins that it is given, and no others", async () => {
-    const server = await serve(["--origins=https://game.example/"]);
     const status = async (origin) => (await fetch(`${server.url}/games`, { headers: { origin } })).status;
     assert.deepEqual(
       await Promise.all(["https://game.example", "http://game.example", "http://localhost:5173", "null"].map(status)),
