@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { get } from "node:http";
+import { once } from "node:events";
+import { createServer, get } from "node:http";
 import { join } from "node:path";
-import { lanHosts } from "../../dist/src/cli/lan.js";
+import { lanHosts, withLanRoute } from "../../dist/src/cli/lan.js";
 import { write } from "../support/files.js";
 import { serve, stopAll, TOKEN } from "../support/processes.js";
 import { until } from "../support/wait.js";
@@ -47,10 +48,12 @@ describe("The addresses for a friend", () => {
   });
 
   it("are told only to a page on the server's machine", async () => {
-    const { url } = await serve();
+    const server = createServer(withLanRoute((_request, response) => response.writeHead(404).end(), "127.0.0.1"));
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const url = `http://127.0.0.1:${server.address().port}`;
     const status = (headers) =>
       new Promise((resolve) => get(`${url}/lan`, { headers }, (response) => resolve(response.resume().statusCode)));
     const asked = [{}, { Host: "game.example" }, { "X-Forwarded-For": "203.0.113.9" }];
-    assert.deepEqual(await Promise.all(asked.map(status)), [200, 404, 404]);
+    assert.deepEqual(await Promise.all(asked.map(status)).finally(() => server.close()), [200, 404, 404]);
   });
 });

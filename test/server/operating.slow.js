@@ -1,14 +1,98 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { write } from "../support/files.js";
+import { arenaWith, ROOT, write } from "../support/files.js";
 import { metric } from "../support/kept.js";
-import { CLI, joinRoom, listening, play, serve, start, stopAll, tickstate } from "../support/processes.js";
+import {
+  CLI,
+  freePort,
+  joinRoom,
+  listening,
+  play,
+  run,
+  serve,
+  start,
+  stopAll,
+  tickstate,
+} from "../support/processes.js";
 import { delay, sendPaced, times, until } from "../support/wait.js";
 
-describe("A server, in real time,", () => {
+const redirected = (redirection, ...args) => ["-c", `exec "$@" ${redirection}`, "bash", process.execPath, CLI, ...args];
+
+describe("Output that cannot be written", () => {
+  afterEach(stopAll);
+
+  async function playsOn(redirection, prepare = () => {}) {
+    const port = await freePort();
+    const server = start("bash", redirected(redirection, "serve", `--port=${port}`, "--drain-seconds=0"));
+    prepare(server.child);
+    // Each new room is a log line.
+    const create = () => play(`http://127.0.0.1:${port}`, { method: "create" });
+    const game = await until(() => create().catch(() => undefined));
+    await create();
+    server.child.kill("SIGTERM");
+    assert.equal((await game.room.left).code, 4001);
+    assert.deepEqual(await server.exit, [0, null]);
+  }
+
+  it("to a full disk costs a server only the lines, and fails another command", async function () {
+    if (!existsSync("/dev/full")) this.skip();
+    await playsOn(">/dev/full 2>/dev/full");
+    const { code, stderr } = await run(
+      "bash",
+      redirected(">/dev/full", "diagram", join(ROOT, "rooms/arena/guard.yaml")),
+    );
+    assert.match(stderr, /^error: Cannot write the output: ENOSPC.*\n$/);
+    assert.equal(code, 1);
+  });
+
+  it("to pipes whose reader has gone costs only the lines", () =>
+    playsOn("", ({ stdout, stderr }) => [stdout, stderr].forEach((pipe) => pipe.destroy())));
+
+  it("to a reader that has stalled is not kept without bound", async () => {
+    const flood = `import { log } from "./dist/src/server/log.js";
+      for (let i = 0; i < 10000; i++) log.info("x".repeat(1000));
+      console.log(process.stderr.writableLength);`;
+    const logger = start(process.execPath, ["--input-type=module", "-e", flood], { cwd: ROOT });
+    logger.child.stderr.pause();
+    const waiting = Number(await until(() => logger.stdout));
+    logger.child.stderr.resume();
+    assert.ok(waiting > 1e6 && waiting < 1.1e6, String(waiting));
+  });
+});
+
+describe("A server's process", () => {
   afterEach(stopAll);
   const recordingIn = (folder) => join(folder, readdirSync(folder)[0]);
+
+  it("takes PORT, after --port and TICKSTATE_PORT", async () => {
+    const port = await freePort();
+    const portWith = async (env, ...args) =>
+      (await listening(start(process.execPath, [CLI, "serve", ...args], { env: { PORT: port, ...env } }))).port;
+    assert.equal(await portWith({}), port);
+    // PORT is taken by now, so these would not start on it.
+    for (const other of await Promise.all([portWith({ TICKSTATE_PORT: "0" }), portWith({}, "--port=0")]))
+      assert.notEqual(other, port);
+  });
+
+  it("refuses a port in use, a bad flag and a broken game in a line or two, with no stack", async () => {
+    const { port } = await serve();
+    const broken = arenaWith({ "guard.yaml": (text) => text.replace("to: patrol", "to: patorl") });
+    for (const [args, message] of [
+      [[`--port=${port}`], /port is already in use/],
+      [["--npcs=many"], /--npcs.*whole number/],
+      [["--prot=1"], /Did you mean --port/],
+      [["--redis=redis://:hunter2@127.0.0.1:1"], /needs --public-address/],
+      [[broken], /guard.yaml:\d+: error in state "idle": Unknown state "patorl". Did you mean "patrol"/],
+      [["--max-record-bytes=1e9"], /needs --record/],
+      [["--redis=redis://:hunter2@127.0.0.1:1/one", "--public-address=a"], /number of a database/],
+      [["nowhere"], /not a folder with a room.yaml/],
+    ]) {
+      const { code, output } = await tickstate("serve", ...args);
+      assert.match(output, message);
+      assert.ok(code === 1 && output.trim().split("\n").length <= 3 && !/ {4}at |hunter2/.test(output), output);
+    }
+  });
 
   it("counts the ticks that a stall drops", async () => {
     const server = await serve();

@@ -6,7 +6,7 @@ import { Client } from "@colyseus/sdk";
 import { WebSocket } from "ws";
 import { write } from "../support/files.js";
 import { COUNTER, filesIn, leaveAll, leavesFile, metric, scored, stay, stop, tallyFolder } from "../support/kept.js";
-import { freePort, play, run, serve, stopAll } from "../support/processes.js";
+import { freePort, play, run, serve, stopAll, tickstate } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
 describe("Rooms kept in a folder, through kills and failures,", () => {
@@ -129,4 +129,23 @@ describe("Rooms kept in a folder, through kills and failures,", () => {
     await until(() => sick.status === "ended");
     await scored(well, 1);
   });
+
+  it("leave no lease behind when the port is in use", async () => {
+    await up();
+    const other = write({});
+    assert.match((await tickstate("serve", folder, `--port=${port}`, `--state=${other}`)).stderr, /already in use/);
+    assert.deepEqual(readdirSync(join(other, "running")), []);
+  });
+
+  for (const [args, expected] of [
+    [["--state=postgres://user:secret@host/db"], /^error: --state takes a folder, or a URL such as redis:[^@]*$/],
+    [["--state=/dev/null/state"], /^error: Cannot keep rooms in \/dev\/null\/state: ENOTDIR/],
+    [["--state=state", "--reconnect-seconds=0"], /^error: --state needs --reconnect-seconds above 0/],
+  ]) {
+    it(`are refused with ${args.join(" ")}`, async () => {
+      const { code, stderr } = await tickstate("serve", folder, "--port=0", ...args);
+      assert.deepEqual(code, 1);
+      assert.match(stderr, expected);
+    });
+  }
 });

@@ -6,6 +6,7 @@ import { Client } from "@colyseus/sdk";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { SignJWT } from "jose";
 import { mountGame } from "tickstate/game";
+import { host } from "tickstate/server";
 import { write } from "../support/files.js";
 import {
   captureLog,
@@ -87,13 +88,6 @@ describe("Rooms kept in a folder", () => {
     } finally {
       restore();
     }
-  });
-
-  it("leave no lease behind when the port is in use", async () => {
-    await command();
-    const other = write({});
-    assert.match((await tickstate("serve", folder, `--port=${port}`, `--state=${other}`)).stderr, /already in use/);
-    assert.deepEqual(readdirSync(join(other, "running")), []);
   });
 
   it("take back a client that has only the SDK's own reconnection", async () => {
@@ -196,15 +190,15 @@ describe("Rooms kept in a folder", () => {
     }
   });
 
-  for (const [args, expected] of [
-    [["--state=postgres://user:secret@host/db"], /^error: --state takes a folder, or a URL such as redis:[^@]*$/],
-    [["--state=/dev/null/state"], /^error: Cannot keep rooms in \/dev\/null\/state: ENOTDIR/],
-    [["--state=state", "--reconnect-seconds=0"], /^error: --state needs --reconnect-seconds above 0/],
+  for (const [options, expected] of [
+    [{ state: "postgres://user:secret@host/db" }, /--state takes a folder, or a URL such as redis:[^@]*$/],
+    [{ state: "/dev/null/state" }, /Cannot keep rooms in \/dev\/null\/state: ENOTDIR/],
+    [{ reconnectSeconds: 0 }, /--state needs --reconnect-seconds above 0/],
   ]) {
-    it(`are refused with ${args.join(" ")}`, async () => {
-      const { code, stderr } = await tickstate("serve", folder, "--port=0", ...args);
-      assert.deepEqual(code, 1);
-      assert.match(stderr, expected);
-    });
+    it(`are refused by mountGame with ${JSON.stringify(options)}`, () =>
+      assert.rejects(
+        host({}, { port, beforeListen: (own) => mountGame(own, folder, { state, ...options }) }),
+        expected,
+      ));
   }
 });
