@@ -88,7 +88,10 @@ export class Game {
   }
 
   /** The map's tiles. The world is this map repeated `copies` times to the right. */
-  get map(): TileMap & { copies: number } {
+  get map(): TileMap & {
+    /** How many times the map is repeated. */
+    copies: number;
+  } {
     return { ...this.info.map, copies: this.info.copies };
   }
 
