@@ -10,7 +10,7 @@ import * as code from "../../dist/rooms/raid/moves.js";
 import { Session } from "../../dist/src/game/index.js";
 import { loadRoom } from "../../dist/src/game/persistence/load-room.js";
 import { readGenerations } from "../../dist/src/server/state/generations.js";
-import { RULES_VERSION } from "../../dist/src/world/save/past-rules.js";
+import { RULES_VERSION } from "../../dist/src/world/past/rules.js";
 import { fixture, need, write } from "../support/files.js";
 import { hostHere, startRedis } from "../support/kept.js";
 import { freePort, stopAll } from "../support/processes.js";
