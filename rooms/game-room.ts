@@ -102,7 +102,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
     private seats!: Seats;
     private kept: KeptRoom | undefined;
     private npcs = 0;
-    private isLockedByMatch = false;
+    private isLockedBySession = false;
     private isEnding = false;
 
     override async onCreate() {
@@ -121,6 +121,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
           this.seats.restore(saved.seats.find((seat) => seat.id === id) ?? { id, tokenHashes: [] });
       }
       this.maxClients = session.rules.data.maxPlayers;
+      await this.followLock();
       const firstWrite = session.ready.then(() => kept?.start(session, this.seats));
       if (saved) await firstWrite;
       this.startTicking();
@@ -237,17 +238,20 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
 
     /** Locks or closes the room as the match asks. It runs after a patch, so that clients first see the state that asked. */
     private followMatch() {
-      const { ending, world } = this.session;
-      if (world.resolver.isLocked !== this.isLockedByMatch) {
-        this.isLockedByMatch = world.resolver.isLocked;
-        void (this.isLockedByMatch ? this.lock() : this.unlock());
-      }
+      const { ending } = this.session;
+      void this.followLock();
       if (!ending || this.isEnding || this.kept?.hasMoved) return;
       this.isEnding = true;
       const code = ending.isFault ? CloseCode.WITH_ERROR : CloseCode.CONSENTED;
       const reason = Buffer.from(ending.reason).subarray(0, REASON_BYTES).toString();
       for (const client of this.clients) client.leave(code, reason);
       void this.disconnect(code);
+    }
+
+    private async followLock() {
+      if (this.session.isLocked === this.isLockedBySession) return;
+      this.isLockedBySession = this.session.isLocked;
+      await (this.isLockedBySession ? this.lock() : this.unlock());
     }
 
     private countNpcs(npcs: number) {

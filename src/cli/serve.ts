@@ -4,7 +4,7 @@ import { defineGameRoom, type HostedGame, type RoomSettings } from "../../rooms/
 import { type Game, loadGame } from "../content/index.js";
 import { saveTuning } from "../content/internal.js";
 import { formatProblem, quote } from "../fsm/internal.js";
-import { watchGame, withGameRoutes } from "../game/index.js";
+import { differsBeyondMachines, watchGame, withGameRoutes } from "../game/index.js";
 import { mountInspector } from "../inspect/index.js";
 import { host, type HostOptions, log } from "../server/internal.js";
 import { pastLimit } from "../server/limits.js";
@@ -127,16 +127,13 @@ function checkOptions(options: ServeOptions): void {
 
 function reloadOnChange(folder: string, first: Game, hosted: HostedGame): Promise<void> {
   const game = first.data.name;
-  const apartFromMachines = ({ data }: Pick<Game, "data">) =>
-    JSON.stringify({ ...data, kinds: data.kinds.map((kind) => ({ ...kind, definition: 0 })) });
   const onError = (error: Error) => {
     hosted.problems = error.message.split("\n");
     for (const problem of hosted.problems) log.error({ game }, "Not reloaded: %s", problem);
   };
   const onLoad = async (loaded: Game) => {
     // This compares with the first load, since rooms from before any of the reloads may still be running.
-    const rest =
-      apartFromMachines(loaded) === apartFromMachines(first) ? [] : ["The map and settings reach new rooms only."];
+    const rest = differsBeyondMachines(loaded.data, first.data) ? ["The map and settings reach new rooms only."] : [];
     const warnings = loaded.warnings.map(formatProblem);
     hosted.rules = loaded;
     hosted.problems = [];

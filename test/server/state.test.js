@@ -156,6 +156,29 @@ describe("Rooms kept in a folder", () => {
     await assert.rejects(stay(server.url, "tally", { roomId }), /not found/);
   });
 
+  it("keep their players and take no newcomers once the settings were edited, until the edit is undone", async () => {
+    await up();
+    const [original, ada] = [folder, await scored(await stay(server.url), 3)];
+    const { roomId } = ada.room;
+    assert.equal(ada.info.isOutdated, false);
+    await server.stop();
+    folder = tallyFolder({ maxPlayers: 3 });
+    await up();
+    await until(() => server.logs().some(({ msg }) => msg === "Room restored."));
+    const bo = await stay(server.url);
+    assert.deepEqual([bo.room.roomId === roomId, bo.info.isOutdated, bo.info.maxPlayers], [false, false, 3]);
+    await assert.rejects(stay(server.url, "tally", { roomId }), /locked/);
+    await until(() => ada.isBack());
+    assert.deepEqual([ada.room.roomId, ada.me.params.score, ada.info.isOutdated], [roomId, 3, true]);
+
+    await server.stop();
+    folder = original;
+    await up();
+    await until(() => ada.isBack(2));
+    assert.equal(ada.info.isOutdated, false);
+    assert.equal((await stay(server.url, "tally", { roomId })).room.roomId, roomId);
+  });
+
   it("fall back to the snapshot before one that was cut off, and lose nothing by it", async () => {
     await up();
     const ada = await scored(await stay(server.url), 4);

@@ -47,4 +47,6 @@ export interface GameInfo extends Omit<GameData, "kinds"> {
   reconnectSeconds?: number;
   /** Whether the room outlives its process. */
   kept?: boolean;
+  /** Whether the game's map or settings have been edited since the room opened. Such a room takes no newcomers. */
+  isOutdated: boolean;
 }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import {
   type CodeOutline,
   type Command,
@@ -11,6 +12,7 @@ import { initialOf, type Model } from "../../fsm/internal.js";
 import type { Rules } from "../../world/index.js";
 import {
   CHECKPOINT_VERSION,
+  type GameData,
   kindsOf,
   type MatchOutline,
   outlineMatch,
@@ -19,7 +21,7 @@ import {
 } from "../../world/internal.js";
 
 /** What every client of a room is told of its game. */
-export function describeGame(rules: Rules, world: WorldView, revision: number): GameInfo {
+export function describeGame(rules: Rules, world: WorldView, revision: number, isOutdated = false): GameInfo {
   const { data, shared } = rules;
   const populations = world.kinds();
   const machineOf = (kind: string) => populations.get(kind)![0].machine;
@@ -51,8 +53,16 @@ export function describeGame(rules: Rules, world: WorldView, revision: number): 
     sharedVersion: shared && createHash("sha256").update(shared.source).digest("hex").slice(0, 16),
     copies: world.copies,
     revision,
+    isOutdated,
     checkpointVersion: CHECKPOINT_VERSION,
   };
+}
+
+/** Whether two versions of a game differ in more than their machines, which are all that a running room can replace. */
+export function differsBeyondMachines(one: GameData, other: GameData): boolean {
+  const settingsOf = (data: GameData) =>
+    JSON.parse(JSON.stringify({ ...data, map: 0, kinds: data.kinds.map((kind) => ({ ...kind, definition: 0 })) }));
+  return !isDeepStrictEqual(one.map, other.map) || !isDeepStrictEqual(settingsOf(one), settingsOf(other));
 }
 
 export function isPredictable({ kinds }: GameInfo, kindName: string): boolean {

@@ -17,6 +17,7 @@ export function outline(games: Map<string, OutlinedGame>, asked: string, url: st
   const { rules, sessions = new Set<Session>() } = games.get(name)!;
   const { data } = rules;
   const isFull = ({ world, rules }: Session) => world.resolver.isLocked || world.players.size >= rules.data.maxPlayers;
+  const current = [...sessions].filter(({ isOutdated }) => !isOutdated);
   return JSON.stringify({
     name,
     kinds: kindsOf(data, "player").map(([, kind]) => kind.name),
@@ -24,6 +25,6 @@ export function outline(games: Map<string, OutlinedGame>, asked: string, url: st
     match: kindsOf(data, "match").length > 0,
     about: data.about,
     labels: data.labels,
-    isFull: sessions.size > 0 && [...sessions].every(isFull),
+    isFull: current.length > 0 && current.every(isFull),
   });
 }

@@ -18,7 +18,7 @@ import {
 import { applyCommand, type Command, NOT_RUNNING } from "./commands.js";
 import { noteFault } from "./faults.js";
 import { admit, CLOSING_SECONDS, PendingTasks } from "./hooks.js";
-import { describeGame, isPredictable } from "./info.js";
+import { describeGame, differsBeyondMachines, isPredictable } from "./info.js";
 import type { WorldObserver, Frames } from "../recording/journal.js";
 import { Projection } from "../replication/projection.js";
 import { Recorder } from "../recording/recorder.js";
@@ -95,6 +95,8 @@ export class Session {
   running = false;
   /** How many recordings the room has started, in this process and earlier ones. */
   recordings: number;
+  /** Whether the game's map or settings have been edited since the room opened. */
+  isOutdated: boolean;
   private closed = false;
   private movesCounted = 0;
   private described: { info: GameInfo; json: string } | undefined;
@@ -111,6 +113,7 @@ export class Session {
     this.serializer = new GameSerializer(state, connect, saved?.nextRefId);
     const rules = saved ? carryOver(saved.world, given) : given;
     const { data } = rules;
+    this.isOutdated = !!saved && (saved.world.npcs !== options.npcs || differsBeyondMachines(data, given.data));
     const { seed = drawSeed(), npcs } = saved ? blankOptions(saved.world) : options;
     this.seed = seed;
     this.recordings = saved?.recordings ?? 0;
@@ -222,6 +225,11 @@ export class Session {
     return this.pacers.has(player);
   }
 
+  /** Whether the room takes no newcomers. An outdated one would hide the edit from them. */
+  get isLocked(): boolean {
+    return this.isOutdated || this.world.resolver.isLocked;
+  }
+
   /** Why the room must close now, if it must. */
   get ending(): { isFault: boolean; reason: string } | undefined {
     const fault = this.matchFault;
@@ -299,6 +307,7 @@ export class Session {
     const endsRecording = hasNewCode && this.recorder !== undefined;
     if (endsRecording) this.stopRecording();
     this.world.redefine(rules);
+    this.isOutdated = differsBeyondMachines(this.rules.data, rules.data);
     this.announce({ op: "redefine", kinds: rules.data.kinds });
     if (endsRecording) this.startRecording(this.world.save());
     this.projection.refresh();
@@ -308,7 +317,8 @@ export class Session {
 
   get info(): { info: GameInfo; json: string } {
     if (!this.described) {
-      const info = { ...describeGame(this.rules, this.world, this.state.revision), ...this.options.seatTerms };
+      const game = describeGame(this.rules, this.world, this.state.revision, this.isOutdated);
+      const info = { ...game, ...this.options.seatTerms };
       this.described = { info, json: JSON.stringify(info) };
     }
     return this.described;
