@@ -40,3 +40,4 @@ export { type Verdict, whyNot } from "./explain/why-not.js";
 export { hashInstance, hashShared, mixNumber, mixText } from "./save/hash.js";
 export { Restoration, type SavedPopulation, savePopulation } from "./save/restore.js";
 export { type Legend, legendOf } from "./save/table.js";
+export { Cipher, type RandomKeys } from "./store/cipher.js";

@@ -1,5 +1,6 @@
-import type { Job } from "../fsm/internal.js";
+import type { Cipher, Job } from "../fsm/internal.js";
 import type { PastRules } from "./past/rules.js";
+import type { Names } from "./behaviour/names.js";
 import type { Effect } from "./effects/effects.js";
 import type { Entity } from "./entities/entity.js";
 import type { Pool } from "./entities/pool.js";
@@ -22,6 +23,8 @@ export interface WorldContext {
   tickRate: number;
   /** All false, unless an earlier release's play is being replayed. */
   past: PastRules;
+  /** The room's secret, from which all keys for random draws come. Without one, draws come from seeds. */
+  secret: Cipher | undefined;
   space: Space;
   spawns: Spawn[];
   teams: string[];
@@ -39,5 +42,9 @@ export interface WorldContext {
   near(point: Point, radius: number, group: string | undefined): Entity[];
   /** From now on, updates the position of the entity's `keptTarget` in each tick. */
   keepTarget(ref: number): void;
+  /** Checks the names that a game's code gives. A predicting client knows too few of them. */
+  names: Names | undefined;
+  /** The index of the spawn at which a player starts once it is on this team, if that changes. */
+  startFor(player: Pool, team: number): number | undefined;
   startTask(pool: Pool, job: Job): void;
 }

@@ -14,7 +14,7 @@ export { copyForPlayer } from "./entities/placement.js";
 export { CHECKPOINT_VERSION, Player } from "./entities/player.js";
 export { compileRules, defineWorldMachine, type GameData, type Kind, kindsOf, type Role } from "./rules.js";
 export { SENSES } from "./behaviour/senses.js";
-export { trace } from "./past/trace.js";
+export { isClearLine } from "./terrain/rays.js";
 export { Terrain } from "./terrain/terrain.js";
 export { Space } from "./movement/space.js";
 export { type MatchOutline, outlineMatch } from "./behaviour/inputs.js";

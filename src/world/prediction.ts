@@ -24,6 +24,9 @@ export function predictionContext(game: Setting, onTeleport: () => void): WorldC
     lagOf: () => 0,
     byRef: () => undefined,
     near: () => [],
+    secret: undefined,
+    names: undefined,
+    startFor: () => undefined,
     keepTarget() {},
     startTask() {},
   };

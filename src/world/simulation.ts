@@ -133,6 +133,7 @@ export class Simulation extends WorldState implements World {
     assertBeforeLastTick(this.tick);
     this.tick++;
     this.isStepping = true;
+    for (const { pool } of this.players.values()) (pool.moves ??= []).length = 0;
     this.matchMachine?.step(this.groups);
     this.publishMatch();
     if (this.rules.data.world === "none") for (const player of this.players.values()) player.apply({});
@@ -143,7 +144,7 @@ export class Simulation extends WorldState implements World {
     lap?.("senses");
     for (const pool of pools) pool.population.step();
     lap?.("machines");
-    for (const pool of pools) pool.move();
+    this.moveNpcs();
     lap?.("physics");
     this.rewind.record(this.tick);
     this.resolver.applyEffects(this.tick);
@@ -152,6 +153,16 @@ export class Simulation extends WorldState implements World {
     this.isStepping = false;
     this.requests.settle();
     this.endCall();
+  }
+
+  private moveNpcs(): void {
+    const { pools } = this.npcs;
+    if (this.context.past.unswept) return pools.forEach((pool) => pool.move());
+    for (const pool of pools) pool.population.physics();
+    this.sweeps.begin();
+    this.resolver.prepare();
+    this.touches.prepare();
+    for (const pool of pools) pool.stepBodies();
   }
 
   entity(name: string): EntityState | undefined {
@@ -178,9 +189,10 @@ export class Simulation extends WorldState implements World {
     }
   }
 
-  spawn(kind: string, count: number, x: number, y: number): void {
-    this.npcs.spawnAround(kind, count, x, y);
+  spawn(kind: string, count: number, x: number, y: number): string[] {
+    const ids = this.npcs.spawnAround(kind, count, x, y);
     this.endCall();
+    return ids;
   }
 
   redefine(rules: Rules): void {
@@ -252,8 +264,8 @@ export class Simulation extends WorldState implements World {
 }
 
 /** For the empty world that a saved one is put into. */
-export function blankOptions({ seed, npcs }: SavedWorld): SimulationOptions {
-  return { seed, npcs, unpopulated: true };
+export function blankOptions({ seed, key, npcs }: SavedWorld): SimulationOptions {
+  return { seed, key, npcs, unpopulated: true };
 }
 
 function finish<T>(work: Generator<void, T>): T {

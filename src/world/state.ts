@@ -1,8 +1,10 @@
 import type { Fault, Population } from "../fsm/index.js";
-import { mix } from "../fsm/internal.js";
-import { Targets } from "./behaviour/targets.js";
+import { Cipher, mix } from "../fsm/internal.js";
+import { Names } from "./behaviour/names.js";
+import { Targets } from "./targets/targets.js";
 import { type WorldJob, worldJob } from "./behaviour/tasks.js";
 import { Rewind } from "./combat/rewind.js";
+import { Sweeps } from "./combat/sweeps.js";
 import { Touches } from "./combat/touches.js";
 import type { Change, WorldContext } from "./context.js";
 import { EffectQueue } from "./effects/effects.js";
@@ -17,6 +19,7 @@ import { Players } from "./entities/players.js";
 import type { Pool } from "./entities/pool.js";
 import { Refs } from "./entities/refs.js";
 import { Match } from "./match/match.js";
+import { startAfterChange } from "./match/seating.js";
 import { teamNames } from "./match/teams.js";
 import { Space } from "./movement/space.js";
 import { kindsOf, type Rules } from "./rules.js";
@@ -27,6 +30,8 @@ import type { WorldOptions } from "./world.js";
 export interface StateOptions extends WorldOptions {
   /** From the header of a stored file that is being replayed. */
   rulesVersion?: number;
+  /** Four random 32-bit words. With them, nobody who lacks them can foresee a draw. */
+  key?: readonly number[];
 }
 
 /** What a room's replication and its inspector read of a world. */
@@ -53,6 +58,7 @@ export class WorldState {
   readonly groups: Groups;
   readonly matchMachine: Match | undefined;
   readonly targets: Targets;
+  readonly sweeps: Sweeps;
   readonly touches: Touches;
   readonly rewind: Rewind;
   readonly effects: EffectQueue;
@@ -82,6 +88,7 @@ export class WorldState {
     this.context = {
       tickRate: data.tickRate,
       past,
+      secret: options.key && new Cipher(options.key),
       space,
       spawns: data.spawns,
       teams: teamNames(data),
@@ -91,12 +98,17 @@ export class WorldState {
         if (this.resolver.admits(effect)) this.effects.pending.push(effect);
       },
       report: (ref, change) => {
-        if (change === "teleported") this.rewind.noteTeleport(ref, this.tick);
+        if (change === "teleported") {
+          this.rewind.noteTeleport(ref, this.tick);
+          this.sweeps.noteTeleport(ref);
+        }
         this.onChange?.(ref, change);
       },
       lagOf: (moment) => this.rewind.lagOf(moment, this.tick),
       byRef: (ref) => this.byRef(ref),
       near: (point, radius, group) => this.groups.near(point, radius, group),
+      names: past.uncheckedNames ? undefined : new Names(this),
+      startFor: (pool, team) => startAfterChange(this.context, this.players, pool, team),
       keepTarget: (ref) => this.targets.keepers.add(ref),
       startTask: (pool, job) => this.jobs.push(worldJob(pool, job, this.players)),
     };
@@ -105,7 +117,8 @@ export class WorldState {
     this.npcs = new Npcs(context, this.refs, rules, this.seed);
     this.groups = new Groups(context, this.npcs, this.players, data);
     this.targets = new Targets(context, this.npcs, this.players);
-    this.touches = new Touches(this.npcs, this.players, this.groups);
+    this.sweeps = new Sweeps(context, this.groups);
+    this.touches = new Touches(this.npcs, this.players, this.groups, this.sweeps);
     this.rewind = new Rewind(data, this.npcs, this.players);
     const matchKind = kindsOf(data, "match").at(0);
     this.matchMachine =
@@ -117,6 +130,8 @@ export class WorldState {
       players: this.players,
       groups: this.groups,
       rewind: this.rewind,
+      sweeps: this.sweeps,
+      data,
       match: this.matchMachine,
       populate: () => Array.from(this.npcs.populate(options.npcs)),
       warn: (message) => options.onWarning?.(message),

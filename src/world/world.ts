@@ -65,8 +65,11 @@ export interface World {
   set(entity: string, param: string, value: Value): void;
   /** Sets a tuning value for all of a kind. */
   tune(kind: string, name: string, value: Value): void;
-  /** Adds NPCs of a kind on the floor around a point, which becomes their home. */
-  spawn(kind: string, count: number, x: number, y: number): void;
+  /**
+   * Adds one NPC of a kind at a point, or several on the floor around it, and returns their ids. A point in a wall is
+   * moved clear of it. Where each starts becomes its home.
+   */
+  spawn(kind: string, count: number, x: number, y: number): string[];
   /** Takes the machines of `rules`, kind by kind. The map, the settings and the list of kinds stay as they are. */
   redefine(rules: Rules): void;
   /** Everything that later ticks depend on, in a format that every later release reads. */

@@ -1,10 +1,12 @@
 // Releases made these fixtures. Never rewrite them: a difference is a broken promise.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
 import { replay } from "../../dist/src/game/index.js";
 import { compileRules, hashFormat1, hashWorld } from "../../dist/src/world/internal.js";
+import { pastRules } from "../../dist/src/world/past/rules.js";
+import * as oddCode from "../fixtures/release-be6a2ba/code.mjs";
 import * as quarryCode from "../fixtures/release-f1b2f30/quarry/code.mjs";
 import { fixture, write } from "../support/files.js";
 import { longRun } from "../support/long-run.js";
@@ -36,6 +38,27 @@ describe("A recording of an earlier release", () => {
     assert.ok(under(3).differsAt > 0);
     assert.throws(() => under(99), /played by version 99 of the rules; this release knows 1 to \d+\. Use a newer/);
   });
+});
+
+describe("The recordings of release be6a2ba", () => {
+  const files = readdirSync(fixture("release-be6a2ba")).filter((name) => name.endsWith(".jsonl"));
+  const differing = () =>
+    files.filter(
+      (name) => replay(fixture(`release-be6a2ba/${name}`), { code: { ...oddCode } }).differsAt !== undefined,
+    );
+
+  it("replay exactly", () => assert.deepEqual(differing(), []));
+
+  for (const rule of Object.keys(pastRules(2)).filter((name) => pastRules(2)[name])) {
+    it(`need the past rule ${rule}`, () => {
+      pastRules(2)[rule] = false;
+      try {
+        assert.notDeepEqual(differing(), []);
+      } finally {
+        pastRules(2)[rule] = true;
+      }
+    });
+  }
 });
 
 describe("The rules of an earlier release", () => {

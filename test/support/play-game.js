@@ -138,7 +138,8 @@ export class Play {
 /** Plays a case on a bare world. The hooks are given the world, and `afterTick` the faults so far. */
 export function playWorld(game, { atStart, beforeTick, afterTick, onCommand }) {
   const play = new Play(game);
-  const world = new World(play.rules, { seed: game.seed, onFault: play.onFault });
+  const key = game.seed % 2 ? [game.seed, 1, 2, 3] : undefined;
+  const world = new World(play.rules, { seed: game.seed, key, onFault: play.onFault });
   play.world = world;
   play.apply = (command) => {
     applyCommand(world, command);

@@ -227,8 +227,10 @@ describe("A blow at an angle", () => {
     assert.deepEqual(hitBy({ strike: { damage: 1, reach: 130, around: true } }, [ON_LINE, BESIDE]), [false, true]);
   });
 
-  it("as a strike passes through a wall", () => {
-    assert.deepEqual(hitBy(STRIKE, [ON_LINE], OPEN.with(4, "#".repeat(30))), [true]);
+  it("as a strike is stopped by a wall, unless it goes through", () => {
+    const walled = OPEN.with(4, "#".repeat(30));
+    assert.deepEqual(hitBy(STRIKE, [ON_LINE], walled), [false]);
+    assert.deepEqual(hitBy({ strike: { ...STRIKE.strike, through: true } }, [ON_LINE], walled), [true]);
   });
 
   /** The dummy crosses the line of fire in tick 10, at 10 px a tick, and the strike is made `late` ticks after that. */

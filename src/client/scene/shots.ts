@@ -1,7 +1,14 @@
 import type { GameState } from "../../protocol/index.js";
 import type { Shot } from "../../protocol/internal.js";
 import type { Frame } from "../../world/index.js";
-import { trace, Space, MOMENTS_PER_TICK, rewindTicks, type ShotEffect, displacement } from "../../world/internal.js";
+import {
+  isClearLine,
+  Space,
+  MOMENTS_PER_TICK,
+  rewindTicks,
+  type ShotEffect,
+  displacement,
+} from "../../world/internal.js";
 import type { GameInfo } from "../connection/game-info.js";
 
 export interface SentFrame {
@@ -60,8 +67,7 @@ export class Shots {
       const until = Math.max(movedAt, paused ? tick : tick + (lag ?? patchEvery + 1));
       const [dx, dy] = [vx, vy].map((speed) => displacement(speed, movedAt, until, tickRate));
       // An own shot reaches a wall a round trip before the server says so.
-      const end = lag === undefined ? undefined : trace(this.space!, { x, y }, dx, dy, []);
-      if (end && (end.x !== x + dx || end.y !== y + dy)) return [];
+      if (lag !== undefined && !isClearLine(this.space!, x, y, x + dx, y + dy)) return [];
       return { x: x + dx, y: y + dy, vx, vy, doer };
     });
   }

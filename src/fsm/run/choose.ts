@@ -1,6 +1,6 @@
 import { type Cooldown, type Model, type State, type Timer, type Transition, type Trigger } from "../define/model.js";
 import { ask, END, execute, Instruction, Op } from "./program.js";
-import { fraction, mix } from "../store/random.js";
+import { fraction } from "../store/random.js";
 import type { Run } from "./run.js";
 import { UNFIRED } from "../store/store.js";
 
@@ -159,7 +159,7 @@ export function waitingTicks(timer: Timer, enteredAt: number, run: Pick<Run, "st
   const min = store.ticks(run.read(timer.min));
   if (timer.max === timer.min) return min;
   const spread = Math.max(0, store.ticks(run.read(timer.max)) - min);
-  return min + ((fraction(mix(mix(~store.seed, run.id) ^ timer.salt, enteredAt)) * (spread + 1)) | 0);
+  return min + ((fraction(store.drawForTimer(run.id, timer.salt, enteredAt)) * (spread + 1)) | 0);
 }
 
 function drawTarget({ weights }: Transition, run: Run): State | undefined {

@@ -2,6 +2,7 @@ import type { State, Transition, Trigger, Variable } from "../define/model.js";
 import type { Value } from "../types.js";
 import type { FieldValues } from "../store/fields.js";
 import type { Population } from "./population.js";
+import type { RandomKeys } from "../store/cipher.js";
 import { fraction } from "../store/random.js";
 import { Evaluator } from "../explain/evaluator.js";
 import { Status } from "../store/store.js";
@@ -37,6 +38,15 @@ export class Driver {
   /** Changes of state so far. */
   get moves(): number {
     return this.population.store.moves;
+  }
+
+  /** With keys, random draws come from those and not from the seed. */
+  get keys(): RandomKeys | undefined {
+    return this.population.store.keys;
+  }
+
+  set keys(keys: RandomKeys | undefined) {
+    this.population.store.keys = keys;
   }
 
   reserve(capacity: number): void {

@@ -258,6 +258,7 @@ export class Population<N extends Names = Names> {
     const store = new Store(model, old.tickRate, old.seed, old.listeners);
     store.reserve(old.dueAt.length);
     store.moves = old.moves;
+    store.keys = old.keys;
     const migration = new Migration(legendOf(old.model), tableForReload(old, model), store);
     for (let id = 0; id < old.end; id++) {
       migration.takeValues(id, old.owners[id]);

@@ -17,6 +17,7 @@ import type { FieldValues } from "./fields.js";
 import { Firings, NO_STATE } from "./firings.js";
 import type { Listeners } from "./listeners.js";
 import { BehaviourObjects } from "./objects.js";
+import type { RandomKeys } from "./cipher.js";
 import { mix } from "./random.js";
 
 export const enum Status {
@@ -45,6 +46,7 @@ export function toNumber(variable: Variable, value: unknown): number {
 export class Store {
   tick = 0;
   stepping = false;
+  keys: RandomKeys | undefined = undefined;
   moves = 0;
   /** Goes up with each change of tuning. */
   tuningVersion = 0;
@@ -255,7 +257,14 @@ export class Store {
 
   /** The next hash in the instance's own stream. */
   draw(id: number): number {
-    return mix(mix(this.seed, id), this.words[id * this.rowWords + this.model.drawsSlot]++);
+    const position = this.words[id * this.rowWords + this.model.drawsSlot]++;
+    return this.keys ? this.keys.draws.encrypt(id, position) : mix(mix(this.seed, id), position);
+  }
+
+  /** The hash for one timer of an instance, which is the same each time that it is asked for. */
+  drawForTimer(id: number, salt: number, enteredAt: number): number {
+    if (this.keys) return this.keys.timers.encrypt(mix(salt, id), enteredAt);
+    return mix(mix(~this.seed, id) ^ salt, enteredAt);
   }
 
   isActive(id: number, state: State): boolean {

@@ -27,6 +27,7 @@ export class Recorder implements WorldObserver {
       rulesVersion: world.rulesVersion,
       startedAt: new Date().toISOString(),
       seed: world.seed,
+      key: world.context.secret?.key,
       npcs: world.npcsAsked,
       hasCode: code !== undefined,
       game: data,

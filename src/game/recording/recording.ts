@@ -12,6 +12,8 @@ export interface RecordingHeader {
   rulesVersion?: number;
   startedAt: string;
   seed: number;
+  /** The secret of its random draws, unless they come from the seed. */
+  key?: readonly number[];
   npcs?: number;
   /** Whether a replay needs the game's module. Code is never stored, so opening a recording never runs any. */
   hasCode: boolean;

@@ -47,6 +47,7 @@ export class Playhead {
     this.faults = new Map(faults);
     const options: SimulationOptions = {
       seed: header.seed,
+      key: header.key,
       npcs: header.npcs,
       rulesVersion: rulesVersionOf(header),
       onFault: (entity, fault) => {

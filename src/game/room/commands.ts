@@ -44,7 +44,7 @@ export function applyCommand(world: Simulation, command: Command): void {
     case "set":
       return world.set(command.entity, command.param, command.value);
     case "spawn":
-      return world.spawn(command.kind, command.count, command.x, command.y);
+      return void world.spawn(command.kind, command.count, command.x, command.y);
     case "redefine":
       return world.redefine(compileRules({ ...world.rules.data, kinds: command.kinds }, world.rules.code));
   }

@@ -1,4 +1,4 @@
-import { createHash, randomInt } from "node:crypto";
+import { createHash, getRandomValues, randomInt } from "node:crypto";
 import { z } from "zod";
 import type { GameInfo } from "../../client/internal.js";
 import type { Fault, Value } from "../../fsm/index.js";
@@ -56,7 +56,7 @@ export interface GameSource {
 
 export interface SessionOptions {
   saved?: SavedSession;
-  /** Without it, the room's seed and each player's are random. */
+  /** With it, random draws repeat from run to run. Without it, they come from a secret key. */
   seed?: number;
   npcs?: number;
   maxInView: number;
@@ -136,6 +136,7 @@ export class Session {
     state.teams.push(...teamNames(data));
     this.world = new Simulation(rules, {
       seed,
+      key: saved?.world.key ?? (options.seed === undefined ? drawKey() : undefined),
       npcs,
       onFault,
       onWarning: options.onWarning,
@@ -379,6 +380,10 @@ export class Session {
     if (!rewind) frame.moment = undefined;
     return frame;
   }
+}
+
+function drawKey(): number[] {
+  return [...getRandomValues(new Int32Array(4))];
 }
 
 function drawSeed(): number {

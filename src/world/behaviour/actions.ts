@@ -1,8 +1,24 @@
 import type { Action, Shape } from "../../fsm/index.js";
+import { shotOf, strikeOf } from "../combat/blows.js";
+import type { Effect } from "../effects/effects.js";
+import type { Pool } from "../entities/pool.js";
 import { Actor } from "./actor.js";
+import { alertOf, sendOf, spawnOf } from "./messages.js";
 
 function action<Argument>(takes: Shape, act: (actor: Actor, argument: Argument) => void): Action {
   return { takes, run: (self, argument) => act(self.owner, argument) };
+}
+
+/** Its names were checked at load, so it does without the checks that `Actor` makes for code. */
+function effect<Argument>(
+  takes: Shape,
+  make: (pool: Pool, id: number, argument: Argument) => Effect | undefined,
+): Action {
+  return action(takes, ({ pool, id }, argument: Argument) => {
+    // The owner in a machine test has no pool.
+    const made = pool && make(pool, id, argument);
+    if (made) pool.context.enqueue(made);
+  });
 }
 
 const SPAWN: Shape = {
@@ -31,19 +47,23 @@ export const worldActions: Record<string, Action> = {
   goToCall: action("number", (actor, speed: number) => actor.goToCall(speed)),
   chase: action("number", (actor, speed: number) => actor.chase(speed)),
   flee: action("number", (actor, speed: number) => actor.flee(speed)),
-  strike: action(
-    { damage: "number", reach: "number", around: "boolean?", effect: "string?", angle: "reference?" },
-    (actor, strike: never) => actor.strike(strike),
+  strike: effect(
+    {
+      damage: "number",
+      reach: "number",
+      around: "boolean?",
+      through: "boolean?",
+      effect: "string?",
+      angle: "reference?",
+    },
+    strikeOf,
   ),
-  shoot: action(
-    { damage: "number", speed: "number", range: "number", effect: "string?", angle: "reference?" },
-    (actor, shot: never) => actor.shoot(shot),
-  ),
-  alert: action({ trigger: "string", radius: "number" }, (actor, alert: never) => actor.alert(alert)),
-  spawn: action(SPAWN, (actor, npcs: never) => actor.spawn(npcs)),
+  shoot: effect({ damage: "number", speed: "number", range: "number", effect: "string?", angle: "reference?" }, shotOf),
+  alert: effect({ trigger: "string", radius: "number" }, alertOf),
+  spawn: effect(SPAWN, spawnOf),
   follow: action("number", (actor, speed: number) => actor.follow(speed)),
   despawn: action("nothing", (actor) => actor.despawn()),
-  send: action(SEND, (actor, message: never) => actor.send(message)),
+  send: effect(SEND, sendOf),
   setTarget: action("number", (actor, ref: number) => actor.setTarget(ref)),
   velocity: action(VELOCITY, (actor, velocity: never) => actor.velocity(velocity)),
   teleport: action("reference", (actor, place: never) => actor.teleport(place)),

@@ -1,40 +1,14 @@
-import type { Value } from "../../fsm/index.js";
 import { quote, suggest } from "../../fsm/internal.js";
 import { type Shoot, shotOf, type Strike, strikeOf } from "../combat/blows.js";
 import type { PlainEffect } from "../effects/effects.js";
-import type { Point } from "../movement/movement.js";
+import { type Alert, alertOf, type Send, sendOf, type SpawnNpcs, spawnOf } from "./messages.js";
+import { locate } from "./places.js";
 import { Mover } from "./mover.js";
 import { Neighbor } from "./neighbor.js";
 import { placeBody } from "../movement/physics.js";
-import { clearPoint } from "../entities/placement.js";
-import { aimAt } from "./targets.js";
+import { clearPoint } from "../entities/clear-point.js";
+import { aimAt } from "../targets/targets.js";
 import * as steering from "../movement/steering.js";
-
-/** @inline */
-export interface Alert {
-  trigger: string;
-  radius: number;
-}
-
-/** @inline */
-export interface SpawnNpcs {
-  kind: string;
-  count?: number;
-  /** From the spawner, or from `at`. */
-  dx?: number;
-  dy?: number;
-  /** A ref, or the name of objects in the map. */
-  at?: number | string;
-  params?: Record<string, Value>;
-}
-
-/** @inline */
-export interface Send {
-  /** A ref, `match`, a group, or the name of objects in the map. */
-  to: number | string;
-  trigger: string;
-  with?: Record<string, Value>;
-}
 
 /** The entity behind `self.owner` in a game's machines. Like `self`, it is reused: do not keep it. */
 export class Actor extends Mover {
@@ -52,6 +26,8 @@ export class Actor extends Mover {
   set team(name: string) {
     const { teams } = this.pool.context;
     if (!teams.includes(name)) throw new RangeError(`there is no team ${quote(name)}. ${suggest(name, teams)}`);
+    const start = this.pool.isPlayer ? this.pool.context.startFor(this.pool, teams.indexOf(name)) : undefined;
+    if (start !== undefined) this.moveHome(start);
     this.pool.teams.move(this.id, teams.indexOf(name));
     this.pool.report(this.id, "affected");
   }
@@ -60,6 +36,7 @@ export class Actor extends Mover {
   near(radius: number, group?: string): Neighbor[] {
     const { ref, x, y } = this.body;
     this.noteUnforeseen();
+    if (group !== undefined) this.pool.context.names?.checkGroup(group);
     const entities = this.pool.context.near({ x, y }, radius, group);
     return entities.filter((entity) => entity.ref !== ref).map((entity) => new Neighbor(entity));
   }
@@ -69,25 +46,27 @@ export class Actor extends Mover {
    * them.
    */
   strike(strike: Strike): void {
+    this.checkTrigger(strike.effect);
     this.pool.context.enqueue(strikeOf(this.pool, this.id, strike));
   }
 
   /** Fires a shot at `speed`, which hits the first enemy within `range` for `damage`. */
   shoot(shot: Shoot): void {
+    this.checkTrigger(shot.effect);
     this.pool.context.enqueue(shotOf(this.pool, this.id, shot));
   }
 
   /** Fires `trigger` on the NPCs within `radius` that declare it. */
-  alert({ trigger, radius }: Alert): void {
-    const { x, y, ref } = this.body;
-    this.pool.context.enqueue({ type: "alert", doer: ref, x, y, radius, trigger });
+  alert(alert: Alert): void {
+    this.checkTrigger(alert.trigger);
+    this.pool.context.enqueue(alertOf(this.pool, this.id, alert));
   }
 
   /** Puts it, at rest, at the entity with this ref or at the map's object with this name. */
   teleport(place: number | string): void {
     const { pool, id } = this;
-    const wanted = this.locate(place);
-    const point = wanted && clearPoint(pool.movement, wanted);
+    const wanted = locate(pool, id, place);
+    const point = wanted && clearPoint(pool.context, pool.movement, wanted);
     if (!point) return;
     steering.reset(pool.movement, this.body);
     placeBody(pool, id, point);
@@ -101,29 +80,17 @@ export class Actor extends Mover {
     this.noteUnforeseen();
     if (ref === 0) this.body.keptTarget = 0;
     if (!target?.isAlive) return;
-    aimAt(pool, id, ref, target.x, target.y);
+    aimAt(pool, id, target);
     this.body.keptTarget = ref;
     pool.context.keepTarget(this.ref);
     pool.sense(id, pool.senses.withTarget);
   }
 
   /** Adds `count` NPCs of `kind` with `params`, at an offset of `dx` and `dy` from itself or from the place `at`. */
-  spawn({ kind, count = 1, dx = 0, dy = 0, at, params }: SpawnNpcs): void {
-    const from = at === undefined ? this : this.locate(at);
-    if (!from || !(count >= 1)) return;
-    const { x, y } = this.inWorld(from.x + dx, from.y + dy);
-    const { ref, facing } = this.body;
-    const given = params && finiteValues(params);
-    this.pool.context.enqueue({
-      type: "spawn",
-      doer: ref,
-      kind,
-      count: Math.floor(count),
-      x,
-      y,
-      facing,
-      params: given,
-    });
+  spawn(npcs: SpawnNpcs): void {
+    this.pool.context.names?.checkSpawn(npcs.kind, npcs.params);
+    const effect = spawnOf(this.pool, this.id, npcs);
+    if (effect) this.pool.context.enqueue(effect);
   }
 
   /** Removes this NPC. Throws for a player or the match. */
@@ -135,8 +102,9 @@ export class Actor extends Mover {
   /**
    * Fires `trigger`, `with` fields, on the recipient `to`: a ref, `match`, a group, or the name of spawns in the map.
    */
-  send({ to, trigger, with: fields = {} }: Send): void {
-    this.pool.context.enqueue({ type: "send", doer: this.ref, to, trigger, fields: finiteValues(fields) });
+  send(message: Send): void {
+    this.pool.context.names?.checkSend(message.to, message.trigger, message.with);
+    this.pool.context.enqueue(sendOf(this.pool, this.id, message));
   }
 
   /** Shuts the room to newcomers. Only the match may call it. */
@@ -164,6 +132,16 @@ export class Actor extends Mover {
     if (!this.pool.context.sharedActions.has(name)) this.noteUnforeseen();
   }
 
+  private checkTrigger(name: string | undefined): void {
+    if (name !== undefined) this.pool.context.names?.checkTrigger(name);
+  }
+
+  private moveHome(spawn: number): void {
+    const { x, y } = this.pool.context.spawns[spawn];
+    const homeX = this.pool.originOf(this.id) + x;
+    Object.assign(this.body, { spawn, homeX, homeY: y });
+  }
+
   private noteUnforeseen(): void {
     if (this.pool.isPlayer) this.pool.report(this.id, "affected");
   }
@@ -171,21 +149,6 @@ export class Actor extends Mover {
   private actOnRoom(type: PlainEffect["type"]): void {
     if (this.pool.role !== "match") throw new Error(`only the match can ${type}`);
     this.pool.context.enqueue({ type, doer: this.ref });
-  }
-
-  /** Undefined for a ref that has gone. */
-  private locate(place: number | string): Point | undefined {
-    const { pool, id } = this;
-    const { places } = pool.context;
-    if (typeof place === "number") {
-      this.noteUnforeseen();
-      const entity = pool.context.byRef(place);
-      return entity && { x: entity.x, y: entity.y };
-    }
-    const points = places.get(place);
-    if (!points) throw new RangeError(`the map has no object ${quote(place)}. ${suggest(place, places.keys())}`);
-    const { x, y } = points[points.length > 1 ? Math.floor(pool.driver.random(id) * points.length) : 0];
-    return { x: pool.originOf(id) + x, y };
   }
 }
 
@@ -203,12 +166,3 @@ export const INERT_ACTOR = {
   team: "neutral",
   near: () => [],
 };
-
-/** A copy. A throw here freezes only the sender; one when the effect lands would end the room. */
-function finiteValues(values: Record<string, Value>): Record<string, Value> {
-  for (const [name, value] of Object.entries(values)) {
-    if (typeof value !== "boolean" && !Number.isFinite(value))
-      throw new RangeError(`${quote(name)} is ${quote(value)}`);
-  }
-  return { ...values };
-}

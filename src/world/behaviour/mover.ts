@@ -1,7 +1,7 @@
 import { vectorOf } from "../spatial/angles.js";
 import { MAX_INDEXED } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
-import { type Point, TOP_OF_SKY, wholeSpeed } from "../movement/movement.js";
+import { inWorld } from "./places.js";
 import { placeBody, respawn } from "../movement/physics.js";
 import * as steering from "../movement/steering.js";
 
@@ -24,7 +24,7 @@ export class Mover {
   /** @internal */
   id = 0;
   /** @internal */
-  protected readonly pool: Pool;
+  readonly pool: Pool;
 
   /** @internal */
   constructor(pool: Pool) {
@@ -90,7 +90,7 @@ export class Mover {
 
   /** Launches it upwards at `speed`, in pixels a second. */
   jump(speed: number): void {
-    this.body.launch(-wholeSpeed(speed));
+    steering.jump(this.pool.movement, this.body, speed);
   }
 
   /** Goes to the next point of its path, or with no path to 96 pixels on alternate sides of its home. */
@@ -163,7 +163,7 @@ export class Mover {
 
   /** Puts it at a point. Returns false, and leaves it where it was, if a wall or a solid entity is there. */
   place(x: number, y: number): boolean {
-    const point = this.inWorld(x, y);
+    const point = inWorld(this.pool.context.space, x, y);
     const { movement, context } = this.pool;
     if (movement.overlapsWall(point.x, point.y) || context.space.blocks.enters(movement, this, point)) return false;
     placeBody(this.pool, this.id, point);
@@ -177,16 +177,6 @@ export class Mover {
     body.callDy += body.homeY - body.y;
     body.homeX = body.x;
     body.homeY = body.y;
-  }
-
-  /** @internal */
-  protected inWorld(x: number, y: number): Point {
-    if (Number.isNaN(x + y)) throw new RangeError(`${x}, ${y} is not a point`);
-    const { width, height } = this.pool.context.space;
-    return {
-      x: Math.max(0, Math.min(width - 1, Math.round(x))),
-      y: Math.max(TOP_OF_SKY, Math.min(height, Math.round(y))),
-    };
   }
 
   /** Straight to a point. A body that walks goes by `x` alone. */

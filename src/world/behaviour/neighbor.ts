@@ -23,12 +23,16 @@ export class Neighbor {
 
   /** Reads one of its params. Undefined if its kind has no such param. */
   get(param: string): Value | undefined {
-    return this.#entity.param(param);
+    const value = this.#entity.param(param);
+    if (value === undefined) this.#entity.pool.context.names?.checkParam(param);
+    return value;
   }
 
   /** Whether it is in a state. False if its kind has no such state. */
   in(state: string): boolean {
     const { population, id } = this.#entity;
-    return population.machine.model.statesByName.has(state) && population.in(id, state);
+    if (population.machine.model.statesByName.has(state)) return population.in(id, state);
+    this.#entity.pool.context.names?.checkState(state);
+    return false;
   }
 }

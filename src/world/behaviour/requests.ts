@@ -29,7 +29,7 @@ export class Requests {
     const lastTick = population.tick + 1 + Math.ceil(Math.min(trigger.bufferSeconds, LONGEST_WAIT_SECONDS) * tickRate);
     const request: Request = { entity, lastTick, isTaken: false, stop, answer };
     this.pending.push(request);
-    driver.fire(entity.id, trigger, fields, receipt);
+    entity.pool.fire(entity.id, trigger.name, fields, receipt);
   }
 
   /** Answers those that have been taken or never can be; with `all`, the rest too. */

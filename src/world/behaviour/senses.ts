@@ -1,14 +1,13 @@
 import type { Model, State, Variable } from "../../fsm/internal.js";
 import { type Body, NONE } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
-import { trace } from "../past/trace.js";
+import { seesFeet } from "../past/trace.js";
+import { isClearLine } from "../terrain/rays.js";
 import { FIRST_SENSES, type PastRules } from "../past/rules.js";
 import * as steering from "../movement/steering.js";
 
 /** What `distance` reads with no target. */
 const NO_DISTANCE = 9999;
-/** A target is visible if the point this far above its feet is. */
-const SEEN_ABOVE_FEET = 8;
 
 /** When a sense can next change. `sleep.ts` wakes an entity for each of these. */
 type Changes =
@@ -35,12 +34,13 @@ function bit(holds: boolean): number {
   return holds ? 1 : 0;
 }
 
-function seesTarget({ ref, target, targetX, targetDy, x, y }: Body, { kind, context }: Pool): boolean {
+/** From middle to middle, which is the line that a shot at the target takes. */
+function seesTarget(body: Body, pool: Pool): boolean {
+  const { ref, target, targetX, targetDy, targetMiddle, x, y } = body;
+  const { past, space } = pool.context;
   if (target === 0) return false;
-  const from = { x, y: y - Math.ceil(kind.height / 2) };
-  const to = { x: targetX, y: y + targetDy - Math.ceil(Math.min(kind.height / 2, SEEN_ABOVE_FEET)) };
-  const end = trace(context.space, from, to.x - x, to.y - from.y, [ref, target]);
-  return end.x === to.x && end.y === to.y;
+  if (past.sightAtFeet) return seesFeet(body, pool);
+  return isClearLine(space, x, y - pool.middle, targetX, y + targetDy - targetMiddle, ref, target);
 }
 
 /** The params that the world keeps up to date, in any machine that declares them. */

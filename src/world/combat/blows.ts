@@ -1,8 +1,10 @@
 import { angleOf, vectorOf, wholeAngle } from "../spatial/angles.js";
-import type { ShotEffect, StrikeEffect } from "../effects/effects.js";
+import type { Ray, ShotEffect, StrikeEffect } from "../effects/effects.js";
 import { boxAround } from "../spatial/geometry.js";
 import type { Pool } from "../entities/pool.js";
 import type { Box } from "../terrain/map.js";
+import { rayToWall } from "../terrain/rays.js";
+import type { Terrain } from "../terrain/terrain.js";
 import { type Point, Style, wholeSpeed } from "../movement/movement.js";
 import * as steering from "../movement/steering.js";
 
@@ -19,6 +21,8 @@ export interface Strike extends Blow {
   reach: number;
   /** To all sides, and not only ahead. */
   around?: boolean;
+  /** Passes walls and solid entities, which otherwise stop it. */
+  through?: boolean;
 }
 
 /** @inline */
@@ -27,15 +31,15 @@ export interface Shoot extends Blow {
   range: number;
 }
 
-const LONGEST_FLIGHT_SECONDS = 10;
-const LONGEST_LINE = 2 ** 20;
+const MAX_FLIGHT_SECONDS = 10;
+const MAX_LINE = 2 ** 20;
 
 export function strikeOf(pool: Pool, id: number, strike: Strike): StrikeEffect {
   const { reach, around } = strike;
   const { kind, movement } = pool;
   const angle = angleFor(pool, id, strike);
   const { x, y, facing } = pool.body(id);
-  const middle = { x, y: y - (kind.height >> 1) };
+  const middle = { x, y: y - pool.middle };
   if (around && movement.style === Style.TopDown) {
     const effect = strikeIn(boxAround(middle, 0, 0, reach), middle, undefined, pool, id, strike);
     effect.radius = reach;
@@ -44,7 +48,7 @@ export function strikeOf(pool: Pool, id: number, strike: Strike): StrikeEffect {
   if (!around && angle !== undefined) {
     // As thick as the body is high, so that at 0 degrees it is the same as a strike ahead.
     const pad = Math.min(kind.height, reach) >> 1;
-    const [start, way] = [vectorOf(angle, pad), vectorOf(angle, Math.min(reach, LONGEST_LINE) - 2 * pad)];
+    const [start, way] = [vectorOf(angle, pad), vectorOf(angle, Math.min(reach, MAX_LINE) - 2 * pad)];
     const from = { x: middle.x + start.x, y: middle.y + start.y };
     const effect = strikeIn(boxAround(from, way.x, way.y, pad), from, angle, pool, id, strike);
     effect.line = { dx: way.x, dy: way.y, pad };
@@ -67,18 +71,34 @@ function strikeIn(
   angle: number | undefined,
   pool: Pool,
   id: number,
-  blow: Blow,
+  blow: Strike,
 ): StrikeEffect {
   const { doer, team, damage, trigger, lag } = blowOf(pool, id, blow);
   const { left, right, top, bottom } = box;
-  return { type: "strike", doer, team, damage, trigger, lag, angle, x, y, left, right, top, bottom };
+  const body = pool.body(id);
+  const origin = blow.through || pool.context.past.throughWalls ? undefined : { x: body.x, y: body.y - pool.middle };
+  return { type: "strike", doer, team, damage, trigger, lag, angle, x, y, left, right, top, bottom, origin };
 }
 
 export function shotOf(pool: Pool, id: number, shot: Shoot): ShotEffect {
-  const { speed, range } = shot;
+  const { past, space } = pool.context;
+  const speed = wholeSpeed(shot.speed);
   const angle = angleFor(pool, id, shot);
-  const { x, y, facing } = pool.body(id);
-  const velocity = angle === undefined ? { x: wholeSpeed(speed * facing), y: 0 } : vectorOf(angle, wholeSpeed(speed));
+  const { x, y: feet, facing, target, targetX, targetDy, targetMiddle } = pool.body(id);
+  const y = feet - pool.middle;
+  const toTarget = { x: targetX - x, y: targetDy + pool.middle - targetMiddle };
+  const isAimed =
+    shot.angle === "toTarget" && target !== 0 && !past.sightAtFeet && (toTarget.x !== 0 || toTarget.y !== 0);
+  let velocity = angle === undefined ? { x: wholeSpeed(shot.speed * facing), y: 0 } : vectorOf(angle, speed);
+  // Straight at the middle that it sees, since the nearest whole degree may meet a wall or miss.
+  let direction = velocity;
+  if (isAimed) {
+    const scale = speed / Math.sqrt(toTarget.x * toTarget.x + toTarget.y * toTarget.y);
+    velocity = { x: wholeSpeed(toTarget.x * scale), y: wholeSpeed(toTarget.y * scale) };
+    direction = { x: toTarget.x * Math.sign(speed), y: toTarget.y * Math.sign(speed) };
+  }
+  const seconds = Math.min(MAX_FLIGHT_SECONDS, Math.abs(shot.range / shot.speed));
+  const range = Math.min(Math.abs(shot.range) || 0, Math.abs(speed) * MAX_FLIGHT_SECONDS);
   const { doer, team, damage, trigger, lag } = blowOf(pool, id, shot);
   return {
     type: "shot",
@@ -88,11 +108,19 @@ export function shotOf(pool: Pool, id: number, shot: Shoot): ShotEffect {
     trigger,
     lag,
     x,
-    y: y - (pool.kind.height >> 1),
+    y,
     vx: velocity.x,
     vy: velocity.y || undefined,
-    ticksLeft: Math.ceil(Math.min(LONGEST_FLIGHT_SECONDS, Math.abs(range / speed)) * pool.tickRate),
+    ticksLeft: Math.ceil(seconds * pool.tickRate),
+    ray: past.unswept ? undefined : rayOf(space.terrain, { x, y }, direction, Math.abs(speed) / pool.tickRate, range),
   };
+}
+
+/** `direction` is in whole numbers, of any length. */
+export function rayOf(terrain: Terrain, { x, y }: Point, direction: Point, step: number, range: number): Ray {
+  const size = Math.sqrt(direction.x * direction.x + direction.y * direction.y) || 1;
+  const length = Math.min(range, size * rayToWall(terrain, x, y, direction.x, direction.y, range / size));
+  return { x, y, dx: direction.x / size, dy: direction.y / size, step, flown: 0, length };
 }
 
 function blowOf(pool: Pool, id: number, { damage, effect }: Blow) {

@@ -14,8 +14,16 @@ export function canBeHit(pool: Pool, id: number): boolean {
   return hpOf(pool, id) > 0 && !(pool.immune && pool.driver.read(id, pool.immune));
 }
 
+/** An NPC may be spawned with another full hp. A player that joins with less is only wounded. */
 export function fullHp(pool: Pool, id: number): number {
-  return Number(pool.given.get(id)?.hp ?? pool.spawnOf(id)?.params?.hp ?? pool.hp?.initial ?? 0);
+  const given = pool.isPlayer && !pool.context.past.joinedHpIsFull ? undefined : pool.given.get(id)?.hp;
+  return Number(given ?? pool.spawnOf(id)?.params?.hp ?? pool.hp?.initial ?? 0);
+}
+
+/** The decimal that was meant, so that ten blows of 0.1 take exactly 1. A true fraction such as a third stays as it is. */
+function withoutError(value: number): number {
+  const decimal = Math.round(value * 1e6) / 1e6;
+  return Math.abs(value - decimal) < 1e-8 ? decimal : value;
 }
 
 export function setHp({ hp, driver }: Pool, id: number, value: number): void {
@@ -25,9 +33,10 @@ export function setHp({ hp, driver }: Pool, id: number, value: number): void {
 /** Returns the hp that it really lost. `trigger` is fired beside `hit`. */
 export function hurt(pool: Pool, id: number, damage: number, trigger?: string, source = 0, angle = 0): number {
   const before = hpOf(pool, id);
-  setHp(pool, id, Math.max(0, before - damage));
+  const { looseHp } = pool.context.past;
+  setHp(pool, id, Math.max(0, looseHp ? before - damage : withoutError(before - Math.max(0, damage))));
   // Infinite hp less infinite hp is no number.
-  const lost = before - hpOf(pool, id) || 0;
+  const lost = (looseHp ? before - hpOf(pool, id) : withoutError(before - hpOf(pool, id))) || 0;
   const fields = pool.context.past.silentContact ? undefined : { damage: lost, source, angle };
   pool.fire(id, "hit", fields);
   if (trigger !== undefined) pool.fire(id, trigger, fields);

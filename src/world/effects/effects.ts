@@ -1,5 +1,6 @@
 import type { Value } from "../../fsm/index.js";
 import type { PastRules } from "../past/rules.js";
+import type { Point } from "../movement/movement.js";
 import type { Box } from "../terrain/map.js";
 
 interface Blow {
@@ -23,6 +24,8 @@ export interface StrikeEffect extends Blow, Box {
   line?: { dx: number; dy: number; pad: number };
   /** The same for a circle round `x` and `y`. */
   radius?: number;
+  /** The striker's middle, from which walls hide a victim. Undefined for one that passes walls. */
+  origin?: Point;
 }
 
 export interface ShotEffect extends Blow {
@@ -33,6 +36,20 @@ export interface ShotEffect extends Blow {
   /** Undefined for one that flies level. */
   vy: number | undefined;
   ticksLeft: number;
+  /** What it hits is judged on this. Its position, which goes by whole speeds, is for clients. */
+  ray: Ray | undefined;
+}
+
+/** The exact line of a shot. Lengths are in pixels from its start. */
+export interface Ray extends Point {
+  /** Its direction, with a length of 1. */
+  dx: number;
+  dy: number;
+  /** The length that it covers in a tick. */
+  step: number;
+  flown: number;
+  /** To the end of its range, or to the map's wall. */
+  length: number;
 }
 
 export interface AlertEffect {
@@ -60,6 +77,8 @@ export interface SpawnEffect {
   count: number;
   x: number;
   y: number;
+  /** The feet of the spawner or of the place. No wall may be between there and the newcomers. */
+  origin: Point | undefined;
   facing: number;
   params: Record<string, Value> | undefined;
 }

@@ -1,5 +1,11 @@
 import { quote } from "../../fsm/internal.js";
-import { Combat } from "../combat/combat.js";
+import { Shots } from "../combat/shots.js";
+import { landAlert, landStrike } from "../combat/strikes.js";
+import type { Sweeps } from "../combat/sweeps.js";
+import { Victims } from "../combat/victims.js";
+import { dealTeamsAgain } from "../match/seating.js";
+import { flyUnswept } from "../past/shots.js";
+import type { GameData } from "../rules.js";
 import type { WorldContext } from "../context.js";
 import type { Effect, EffectQueue, SendEffect, SpawnEffect } from "./effects.js";
 import type { Groups, Members } from "../entities/groups.js";
@@ -27,6 +33,8 @@ export interface EffectTargets {
   players: Players;
   groups: Groups;
   rewind: Rewind;
+  sweeps: Sweeps;
+  data: GameData;
   match: Match | undefined;
   /** Adds the NPCs that the room starts with. */
   populate(): void;
@@ -39,7 +47,8 @@ export class EffectResolver {
   isClosed = false;
   /** The most NPCs that `spawn` may bring the room to. */
   maxNpcs = MAX_NPCS;
-  private readonly combat: Combat;
+  private readonly victims: Victims;
+  private readonly shots: Shots;
   private budget = 0;
   private maxReached = 0;
   private dropped = 0;
@@ -49,7 +58,14 @@ export class EffectResolver {
   private readonly woken = new Set<string>();
 
   constructor(private readonly world: EffectTargets) {
-    this.combat = new Combat(world.context, world.npcs.grid, world.groups, world.rewind);
+    const { context, groups, players, rewind, sweeps } = world;
+    this.victims = new Victims(context, groups, rewind);
+    this.shots = new Shots(context, groups, players, sweeps, this.victims);
+  }
+
+  /** Call before the NPCs move. */
+  prepare(): void {
+    this.shots.prepare(this.world.effects.pending, REACHED_PER_BUDGET * this.fullBudget);
   }
 
   /** Whether the queue has room for this. It is never longer than could land, so that its memory is bounded too. */
@@ -70,7 +86,7 @@ export class EffectResolver {
     const limit = this.fullBudget;
     this.budget = limit;
     this.maxReached = context.past.unlimitedBlows ? Infinity : REACHED_PER_BUDGET * limit;
-    this.combat.reached = 0;
+    this.victims.reached = 0;
     groups.prepareForBlows();
     // Clearing allocates, even when there is nothing to clear.
     if (this.woken.size > 0) this.woken.clear();
@@ -92,13 +108,16 @@ export class EffectResolver {
   /** Returns whether the effect goes on in the next tick. */
   private apply(effect: Effect, tick: number): boolean {
     const isBlow = effect.type === "shot" || effect.type === "strike" || effect.type === "alert";
-    if (isBlow && this.combat.reached >= this.maxReached) {
+    const { context, npcs } = this.world;
+    const isUnprepared = effect.type === "shot" && effect.ray && !this.shots.canFly(effect);
+    if (isUnprepared || (isBlow && this.victims.reached >= this.maxReached)) {
       this.dropped++;
       return false;
     }
-    if (effect.type === "shot") return this.combat.fly(effect, tick);
-    if (effect.type === "strike") this.combat.strike(effect, tick);
-    else if (effect.type === "alert") this.combat.alert(effect);
+    if (effect.type === "shot")
+      return effect.ray ? this.shots.fly(effect, tick) : flyUnswept(effect, this.victims, context, tick);
+    if (effect.type === "strike") landStrike(effect, this.victims, context.space, tick);
+    else if (effect.type === "alert") landAlert(effect, this.victims, npcs.grid);
     else if (effect.type === "solid") this.moveWall(effect.doer);
     else if (effect.type === "reset") this.reset();
     else if (effect.type === "close") this.isClosed = true;
@@ -176,6 +195,7 @@ export class EffectResolver {
     // What the old round did, its exit actions included, must not reach the new one.
     effects.keepOnly(({ doer }) => doer === 0);
     context.space.blocks.clear();
+    if (!context.past.startsInTurn) dealTeamsAgain(context, this.world.data, players);
     for (const player of players.values()) {
       const kept = effects.pending.length;
       player.pool.population.despawn(0);

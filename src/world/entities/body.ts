@@ -30,6 +30,7 @@ const RARE_FIELDS = [
   "callDy",
   "spawner",
   "keptTarget",
+  "targetMiddle",
 ];
 
 const FIRST_SHORT = BYTE_FIELDS.length / 2;
@@ -107,6 +108,8 @@ export class Body {
   declare targetX: number;
   declare targetDy: number;
   declare distance: number;
+  /** How far the target's middle is above its feet. */
+  declare targetMiddle: number;
   /** Where the last alert that it heard came from, measured from home. */
   declare callDx: number;
   declare callDy: number;

@@ -95,10 +95,20 @@ export class Groups {
     });
   }
 
-  /** The same for players too. It skips the players or the NPCs if none of them is an enemy, but may visit friends. */
+  hasEnemyNpc(team: number): boolean {
+    for (const { teams } of this.npcs.pools) if (hasEnemy(team, teams.counts)) return true;
+    return false;
+  }
+
+  /** As of `prepareForBlows`. */
+  hasEnemyPlayer(team: number): boolean {
+    return hasEnemy(team, this.playersByTeam);
+  }
+
+  /** The same as `forEachNpcTouching` for players too. It skips the players or the NPCs if none of them is an enemy, but may visit friends. */
   forEachEnemyTouching(team: number, box: Box, visit: Visit): void {
-    if (this.npcs.pools.some(({ teams }) => hasEnemy(team, teams.counts))) this.forEachNpcTouching(box, visit);
-    if (!hasEnemy(team, this.playersByTeam)) return;
+    if (this.hasEnemyNpc(team)) this.forEachNpcTouching(box, visit);
+    if (!this.hasEnemyPlayer(team)) return;
     this.lineUp ??= this.lineUpPlayers();
     // A solid player's wall stays behind until its own effect has landed, so it could be anywhere.
     const pad = this.context.space.blocks.isEmpty ? this.reachX : Infinity;

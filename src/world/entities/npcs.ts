@@ -2,10 +2,11 @@ import { mix, quote } from "../../fsm/internal.js";
 import { NO_SPAWN, NONE } from "./body.js";
 import type { WorldContext } from "../context.js";
 import type { SpawnEffect } from "../effects/effects.js";
-import { Entity } from "./entity.js";
+import { Entity, npcName } from "./entity.js";
 import { Grid, handleOf } from "../spatial/grid.js";
 import { Pool, type SpatialIndex } from "./pool.js";
-import { clearPoint, placeAt, type Placement, scatter } from "./placement.js";
+import { clearPoint } from "./clear-point.js";
+import { placeAt, type Placement, scatter } from "./placement.js";
 import type { Refs } from "./refs.js";
 import { kindsOf, type Rules } from "../rules.js";
 import { addEntity } from "./spawning.js";
@@ -63,8 +64,8 @@ export class Npcs implements SpatialIndex {
     }
   }
 
-  spawnAround(kind: string, count: number, x: number, y: number): void {
-    const { space, spawns } = this.context;
+  spawnAround(kind: string, count: number, x: number, y: number): string[] {
+    const { space, spawns, past } = this.context;
     const pool = this.poolNamed(kind);
     if (!pool) throw new Error(`There is no kind of NPC ${quote(kind)}.`);
     const isInside = x >= 0 && x < space.width && y <= pool.movement.pitY;
@@ -72,17 +73,29 @@ export class Npcs implements SpatialIndex {
       throw new RangeError("Give a whole count, and whole pixels inside the world.");
     }
     if (this.count + count > MAX_NPCS) throw new RangeError(`A room holds at most ${MAX_NPCS} NPCs.`);
-    const spawn = { kind, x: x % space.mapWidth, y: Math.max(y, HIGHEST_SPAWN) };
+    const wanted = { x, y: Math.max(y, HIGHEST_SPAWN) };
+    const point = past.scatteredSpawn ? wanted : clearPoint(this.context, pool.movement, wanted);
+    if (!point) throw new RangeError(`There is no room for a ${kind} at ${x}, ${y}, which is deep inside a wall.`);
+    const spawn = { kind, x: point.x % space.mapWidth, y: point.y };
+    const origin = point.x - spawn.x;
     const batchSeed = mix(this.seed, spawns.length + this.batches++);
-    for (let n = 0; n < count; n++) this.add(pool, scatter(pool, spawn, NO_SPAWN, x - spawn.x, mix(batchSeed, n)));
+    const isExact = count === 1 && !past.scatteredSpawn;
+    return Array.from({ length: Math.max(0, count) }, (_, n) => {
+      const id = npcName(kind, pool.driver.nextId());
+      this.add(
+        pool,
+        isExact ? placeAt(spawn, NO_SPAWN, origin) : scatter(pool, spawn, NO_SPAWN, origin, mix(batchSeed, n)),
+      );
+      return id;
+    });
   }
 
   /** Returns why nothing was added, if so. */
-  spawnBy({ doer, kind, count, facing, params, ...wanted }: SpawnEffect): string | undefined {
+  spawnBy({ doer, kind, count, facing, params, origin, ...wanted }: SpawnEffect): string | undefined {
     const pool = this.poolNamed(kind);
     if (!pool) return "there is no such kind of NPC";
-    const point = clearPoint(pool.movement, wanted);
-    if (!point) return `${wanted.x}, ${wanted.y} is deep inside a wall`;
+    const point = clearPoint(this.context, pool.movement, wanted, origin);
+    if (!point) return `walls leave no room for it at ${wanted.x}, ${wanted.y}`;
     for (let n = 0; n < count; n++)
       this.add(pool, { spawn: NO_SPAWN, ...point, facing, waypoint: 0, spawner: doer, params });
     return undefined;
@@ -92,20 +105,33 @@ export class Npcs implements SpatialIndex {
     for (const pool of this.pools) for (const id of pool.ids()) pool.population.despawn(id);
   }
 
-  /** Visits those that have enemies among the NPCs, apart from the largest team. With one team, that is none. */
-  forEachOffLargestTeam(visit: (pool: Pool, id: number) => void): void {
-    const usual = this.pools[0]?.teams.usual;
-    if (this.pools.every(({ teams }) => teams.usual === usual && teams.strays.size === 0)) return;
-    const sizes = this.context.teams.map((_, team) =>
-      this.pools.reduce((sum, { teams }) => sum + teams.counts[team], 0),
-    );
-    sizes[NEUTRAL] = 0;
-    if (sizes.filter((size) => size > 0).length < 2) return;
-    const largest = sizes.indexOf(Math.max(...sizes));
-    const isOutside = (team: number) => team !== largest && team !== NEUTRAL;
+  /** The team with the most NPCs, leaving out the neutral. */
+  largestTeam(): number {
+    let largest = NEUTRAL;
+    for (let team = 0, max = 0; team < this.context.teams.length; team++) {
+      let size = 0;
+      for (const { teams } of this.pools) size += teams.counts[team];
+      if (team === NEUTRAL || size <= max) continue;
+      largest = team;
+      max = size;
+    }
+    return largest;
+  }
+
+  forEach(visit: (pool: Pool, id: number) => void): void {
     for (const pool of this.pools) {
-      const { teams } = pool;
-      for (const id of isOutside(teams.usual) ? pool.ids() : teams.strays) if (isOutside(teams.of(id))) visit(pool, id);
+      for (let id = 0, { end } = pool.driver; id < end; id++) if (pool.population.has(id)) visit(pool, id);
+    }
+  }
+
+  /** Visits those that are neither on this team nor neutral. It does not pass through a kind that is of either. */
+  forEachOffTeam(team: number, visit: (pool: Pool, id: number) => void): void {
+    const isOff = (other: number) => other !== team && other !== NEUTRAL;
+    for (const pool of this.pools) {
+      const { teams, population } = pool;
+      if (!isOff(teams.usual)) for (const id of teams.strays) if (isOff(teams.of(id))) visit(pool, id);
+      const end = isOff(teams.usual) ? pool.driver.end : 0;
+      for (let id = 0; id < end; id++) if (population.has(id) && isOff(teams.of(id))) visit(pool, id);
     }
   }
 

@@ -2,15 +2,12 @@ import type { Value } from "../../fsm/index.js";
 import { fraction, mix } from "../../fsm/internal.js";
 import type { Pool } from "./pool.js";
 import type { Spawn } from "../terrain/map.js";
-import type { Movement, Point } from "../movement/movement.js";
+import type { Point } from "../movement/movement.js";
 import type { GameData } from "../rules.js";
 
 const NPCS_IN_VIEW = 100;
 const WIDEST_WORLD = 2 ** 30;
 const DEFAULT_SCATTER = 128;
-/** How far, and in what steps, a body that would be in a wall is moved to be clear of it. */
-const MAX_NUDGE = 256;
-const NUDGE = 4;
 const GOLDEN_RATIO = 0.6180339887498949;
 
 /** Where an entity starts, and as what. */
@@ -23,6 +20,8 @@ export interface Placement {
   waypoint: number;
   spawner?: number;
   team?: number;
+  /** Whether the room chose a player's team, and so may choose again. */
+  isDealt?: boolean;
   /** Set on top of those of its spawn. */
   params?: Record<string, Value>;
 }
@@ -74,20 +73,4 @@ export function placesByName({ places = [] }: Pick<GameData, "places">): Map<str
     byName.get(name)!.push({ x: Math.round(x), y: Math.round(y) });
   }
   return byName;
-}
-
-/** This point or, if a body there would be in a wall, the nearest clear one straight up, across or down. */
-export function clearPoint(movement: Movement, { x, y }: Point): Point | undefined {
-  if (!movement.overlapsWall(x, y)) return { x, y };
-  for (let pixels = NUDGE; pixels <= MAX_NUDGE; pixels += NUDGE) {
-    const points = [
-      { x, y: y - pixels },
-      { x: x - pixels, y },
-      { x: x + pixels, y },
-      { x, y: y + pixels },
-    ];
-    const clear = points.find((point) => !movement.overlapsWall(point.x, point.y));
-    if (clear) return clear;
-  }
-  return undefined;
 }

@@ -1,5 +1,5 @@
 import type { Machine } from "../../fsm/index.js";
-import type { Trigger, Variable } from "../../fsm/internal.js";
+import { Cipher, type Trigger, type Variable } from "../../fsm/internal.js";
 import { wholeAngle } from "../spatial/angles.js";
 import { SAVED_BODY_WORDS } from "./body.js";
 import type { WorldContext } from "../context.js";
@@ -28,6 +28,9 @@ export interface Frame {
 /** Raise it when `save` changes, or what a frame does. A client of another release then stops predicting. */
 export const CHECKPOINT_VERSION = 5;
 
+/** Where each part of a checkpoint starts. */
+const Word = { Buttons: 0, HasKeys: 1, DrawsKey: 2, TimersKey: 6, Body: 10, Machine: 10 + SAVED_BODY_WORDS };
+
 export interface PlayerOptions {
   name: string;
   kind: Kind;
@@ -44,6 +47,8 @@ export class Player {
   entity!: Entity;
   /** As it joined. */
   placement!: Placement;
+  /** The step, on its own clock, for which the key of its draws was made. */
+  keyedAt = 0;
   private readonly name: string;
   private readonly buttonNames: string[];
   private buttons: Buttons;
@@ -56,6 +61,7 @@ export class Player {
   }
 
   enter(ref: number, placement: Placement, title = this.name): void {
+    this.deriveKeys(ref);
     addEntity(this.pool, ref, placement);
     this.resume(placement, title);
     this.restartIfDespawned();
@@ -63,14 +69,18 @@ export class Player {
 
   /** Once its pool has its one body. */
   resume(placement: Placement, title: string): void {
+    this.deriveKeys(this.pool.body(0).ref);
     this.placement = placement;
     this.entity = new Entity(this.pool, 0, this.name, title);
   }
 
-  /** After its machine has been despawned, starts it again as it joined, under the same ref. */
+  /** After its machine has been despawned, starts it again as it joined but with full hp, under the same ref. */
   reenter(): void {
     const { ref, title } = this.entity;
-    this.enter(ref, this.placement, title);
+    const params = { ...this.placement.params };
+    delete params.hp;
+    const keepsHp = !this.placement.params || this.pool.context.past.joinedHpIsFull;
+    this.enter(ref, keepsHp ? this.placement : { ...this.placement, params }, title);
     this.pool.report(0, "teleported");
   }
 
@@ -79,6 +89,7 @@ export class Player {
     const { pool } = this;
     const { driver, population } = pool;
     if (!driver.isLive(0)) return;
+    if (pool.wasFired) this.changeKey();
     const pressed = buttons & ~pool.frame.buttons;
     pool.frame = { moveX, moveY, buttons, moment: moment && Math.round(moment) };
     if (aim !== undefined) pool.body(0).aim = wholeAngle(aim);
@@ -98,28 +109,54 @@ export class Player {
     if (!pool.isTravelling(0)) body.at = pool.movedThrough = 0;
   }
 
+  /**
+   * Its client holds its keys, to predict with. So the step that takes a command or a blow has a new one, which the client
+   * is sent only afterwards.
+   */
+  private changeKey(): void {
+    const { pool } = this;
+    pool.wasFired = false;
+    if (!pool.context.secret) return;
+    this.keyedAt = pool.population.tick + 1;
+    this.deriveKeys(this.entity.ref);
+    pool.report(0, "affected");
+  }
+
+  private deriveKeys(ref: number): void {
+    const { context, driver } = this.pool;
+    const { secret } = context;
+    if (secret)
+      driver.keys = { draws: secret.derive(ref, this.keyedAt), timers: driver.keys?.timers ?? secret.derive(ref, -1) };
+  }
+
   redefine(machine: Machine): void {
     this.buttons = buttonsOf(machine, this.buttonNames);
     this.pool.redefine(machine);
     this.restartIfDespawned();
   }
 
-  /** Everything that later frames depend on, as 32-bit words: the held buttons, the body and the machine. */
+  /** Everything that later frames depend on, as 32-bit words: the held buttons, its keys, the body and the machine. */
   save(): Int32Array {
     const { pool } = this;
+    const { keys } = pool.driver;
     const machine = pool.population.save(0);
-    const saved = new Int32Array(1 + SAVED_BODY_WORDS + machine.length);
-    saved[0] = pool.frame.buttons;
-    saved.set(pool.body(0).save(), 1);
-    saved.set(machine, 1 + SAVED_BODY_WORDS);
+    const saved = new Int32Array(Word.Machine + machine.length);
+    saved[Word.Buttons] = pool.frame.buttons;
+    if (keys) saved.set([1, ...keys.draws.key, ...keys.timers.key], Word.HasKeys);
+    saved.set(pool.body(0).save(), Word.Body);
+    saved.set(machine, Word.Machine);
     return saved;
   }
 
   load(saved: Int32Array): void {
     const { pool } = this;
-    pool.frame = { ...pool.frame, buttons: saved[0] };
-    pool.body(0).load(saved.subarray(1, 1 + SAVED_BODY_WORDS));
-    pool.population.load(0, saved.subarray(1 + SAVED_BODY_WORDS));
+    const cipherAt = (at: number) => new Cipher([...saved.subarray(at, at + 4)]);
+    pool.frame = { ...pool.frame, buttons: saved[Word.Buttons] };
+    pool.driver.keys = saved[Word.HasKeys]
+      ? { draws: cipherAt(Word.DrawsKey), timers: cipherAt(Word.TimersKey) }
+      : undefined;
+    pool.body(0).load(saved.subarray(Word.Body, Word.Machine));
+    pool.population.load(0, saved.subarray(Word.Machine));
     pool.movedThrough = pool.body(0).at;
     pool.sleep.wake(0);
   }

@@ -1,11 +1,11 @@
 import { type Machine, Population, type Value } from "../../fsm/index.js";
-import { Driver, type FieldValues, type Host, mix, type Variable } from "../../fsm/internal.js";
+import { Driver, type FieldValues, type Host, mix, mixText, type Variable } from "../../fsm/internal.js";
 import { Actor } from "../behaviour/actor.js";
 import { Body } from "./body.js";
 import type { Change, WorldContext } from "../context.js";
 import type { Spawn } from "../terrain/map.js";
 import { Membership } from "../match/membership.js";
-import type { Movement } from "../movement/movement.js";
+import type { Move, Movement } from "../movement/movement.js";
 import { NO_MOVEMENT } from "../movement/none/movement.js";
 import { moveWall } from "../movement/physics.js";
 import type { Frame } from "./player.js";
@@ -43,6 +43,8 @@ export class Pool implements Host {
   readonly kindIndex: number;
   readonly role: Role;
   readonly tickRate: number;
+  /** How far a body's middle is above its feet. Sight and shots go from there. */
+  readonly middle: number;
   readonly population: Population;
   readonly driver: Driver;
   readonly movement: Movement;
@@ -56,6 +58,8 @@ export class Pool implements Host {
   solid: Variable | undefined;
   /** Whether its entities look for targets. */
   hunts = false;
+  /** Whether they prefer a target that they can see. */
+  prefersVisible = false;
   /** Whether its machine has the trigger `touch`. */
   feelsTouch = false;
   /** Whether a step ends at a ledge that it would have passed, so that the machine sees it. */
@@ -64,8 +68,12 @@ export class Pool implements Host {
   movedThrough = 0;
   /** The furthest up or down that any of them has been able to sense. */
   verticalRange = 0;
+  /** For a player: whether the world or a command has fired a trigger on it since its last step. */
+  wasFired = false;
   /** A player's latest input. */
   frame: Frame = { moveX: 0, moveY: 0, buttons: 0 };
+  /** For a player on a server: its move in each frame of this tick. */
+  moves: Move[] | undefined = undefined;
   readonly index: SpatialIndex | undefined;
   /** The one `owner` of all its instances, which `ownerOf` points at each in turn. */
   readonly actor = new Actor(this);
@@ -78,6 +86,7 @@ export class Pool implements Host {
     this.kind = kind;
     this.kindIndex = kindIndex;
     this.role = role;
+    this.middle = kind.height >> 1;
     this.index = index;
     this.cursor = new Body(role === "npc" ? context.spawns : undefined);
     this.tickRate = context.tickRate;
@@ -90,6 +99,10 @@ export class Pool implements Host {
       takeJob: (job) => context.startTask(this, job),
     });
     this.driver = new Driver(this.population);
+    if (context.secret && role !== "player") {
+      const label = mixText(0, kind.name);
+      this.driver.keys = { draws: context.secret.derive(0, label), timers: context.secret.derive(0, ~label) };
+    }
     this.bind(machine);
   }
 
@@ -212,10 +225,12 @@ export class Pool implements Host {
   }
 
   /** Fires a trigger with those of the fields that it declares, and returns whether this kind has it. */
-  fire(id: number, name: string, fields?: FieldValues): boolean {
+  fire(id: number, name: string, fields?: FieldValues, receipt?: number): boolean {
     const trigger = this.population.machine.model.triggers.get(name);
-    if (trigger) this.driver.fire(id, trigger, fields);
-    return trigger !== undefined;
+    if (!trigger) return false;
+    this.driver.fire(id, trigger, fields, receipt);
+    this.wasFired = true;
+    return true;
   }
 
   report(id: number, change: Change): void {
@@ -225,6 +240,10 @@ export class Pool implements Host {
   /** Runs the machines' physics lists, then moves the bodies of all who are awake through one tick. */
   move(): void {
     this.population.physics();
+    this.stepBodies();
+  }
+
+  stepBodies(): void {
     this.sleep.stepAwake();
     this.movedThrough++;
   }
@@ -237,6 +256,7 @@ export class Pool implements Host {
     const sensesTarget = this.senses.withTarget.length > 0;
     const actsOnTarget = model.calls.some(({ name }) => TARGET_ACTIONS.includes(name));
     this.hunts = past.onlySensesHunt ? sensesTarget && !this.isPlayer : sensesTarget || actsOnTarget;
+    this.prefersVisible = !past.sightAtFeet && model.params.has("targetVisible");
     this.feelsTouch = model.triggers.has("touch");
     this.hp = model.params.get("hp");
     this.pausesAtLedges = !past.passesLedges && model.params.has("ledgeAhead");

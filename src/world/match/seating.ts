@@ -18,17 +18,73 @@ export function seat(
   const team = teamOf(context, data, players, template, seating.team);
   const params = seating.params && paramsOf(template, seating.params);
 
-  const { spawns, space, teams } = context;
+  const { spawns, space, teams, past } = context;
   const lists = startsFor(context, template, team);
-  const starts = lists.find((list) => list.length > 0);
+  const starts = lists.find(hasAny);
   if (!starts && data.world !== "none")
     throw new Error(`The map has no start for a ${template.kind.name} of ${teams[team]}.`);
   // Teams fill in turns, so a team's own starts go by its size and not by the seat.
   const turn = starts === lists[0] ? sizeOf(players, team) : players.seats;
-  const start = starts?.[turn % starts.length];
+  const start = starts && emptiest(starts, past.startsInTurn ? [] : startsInUse(players), turn);
   const origin = copyForPlayer(players.seats, space.copies) * space.mapWidth;
   const place = start ? placeAt(start, spawns.indexOf(start), origin) : placeAt({ kind: "", x: 0, y: 0 }, NO_SPAWN, 0);
-  return { template, placement: { ...place, team, params } };
+  return { template, placement: { ...place, team, params, isDealt: isDealt(data, template, seating.team) } };
+}
+
+/** The index of the start for a player that changes to this team. Undefined if its starts stay the same. */
+export function startAfterChange(
+  context: WorldContext,
+  players: Players,
+  pool: Pool,
+  team: number,
+): number | undefined {
+  const [before, after] = [pool.teams.of(0), team].map((one) => startsFor(context, pool, one).find(hasAny));
+  if (context.past.startsInTurn || !after || after[0] === before?.[0]) return undefined;
+  return context.spawns.indexOf(emptiest(after, startsInUse(players)));
+}
+
+/** Before a new round: evens out the teams that the room has dealt, by moving those who joined last. */
+export function dealTeamsAgain(context: WorldContext, data: GameData, players: Players): void {
+  const all = [...players.values()];
+  const size = (team: number | undefined) => all.filter(({ placement }) => placement.team === team).length;
+  for (const player of all.toReversed()) {
+    const { pool, placement } = player;
+    if (!placement.isDealt || !data.teams?.length) continue;
+    const [team] = dealtTeams(context, data, pool).sort((a, b) => size(a) - size(b));
+    if (size(placement.team) - size(team) < 2) continue;
+    const starts = startsFor(context, pool, team).find(hasAny);
+    const inUse = all.flatMap((other) => (other === player ? [] : context.spawns[other.placement.spawn]));
+    const start = starts && emptiest(starts, inUse);
+    const place = start && placeAt(start, context.spawns.indexOf(start), pool.originOf(0));
+    player.placement = { ...placement, ...place, team };
+  }
+}
+
+function hasAny(list: Spawn[]): boolean {
+  return list.length > 0;
+}
+
+function startsInUse(players: Players): (Spawn | undefined)[] {
+  return Array.from(players.values(), ({ pool }) => pool.spawnOf(0));
+}
+
+/** The start that the fewest have. Of several, the first from `turn` on. */
+function emptiest(starts: Spawn[], inUse: (Spawn | undefined)[], turn = 0): Spawn {
+  const users = new Map<Spawn | undefined, number>();
+  for (const start of inUse) users.set(start, (users.get(start) ?? 0) + 1);
+  const inTurn = starts.map((_, index) => starts[(turn + index) % starts.length]);
+  return inTurn.reduce((best, start) => ((users.get(start) ?? 0) < (users.get(best) ?? 0) ? start : best));
+}
+
+function isDealt(data: GameData, template: Pool, wanted: string | undefined): boolean {
+  return wanted === undefined && template.kind.team === undefined && Boolean(data.teams?.length);
+}
+
+/** A restored room may have gained a team for which the map that it kept has no start. */
+function dealtTeams(context: WorldContext, data: GameData, template: Pool): number[] {
+  const all = data.teams!.map((name) => context.teams.indexOf(name));
+  const placed = all.filter((team) => startsFor(context, template, team).some(hasAny));
+  return placed.length > 0 ? placed : all;
 }
 
 /** The team's starts, the kind's, and anyone's. */
@@ -62,11 +118,8 @@ function teamOf(
   if (wanted !== undefined && !teams.includes(wanted))
     throw new Error(`There is no team ${quote(wanted)}. ${suggest(wanted, teams)}`);
   if (wanted !== undefined) return teams.indexOf(wanted);
-  if (template.kind.team !== undefined || !data.teams?.length) return template.teams.usual;
-  const all = data.teams.map((name) => teams.indexOf(name));
-  // A restored room may have gained a team for which the map that it kept has no start.
-  const placed = all.filter((team) => startsFor(context, template, team).some((list) => list.length > 0));
-  const listed = placed.length > 0 ? placed : all;
+  if (!isDealt(data, template, wanted)) return template.teams.usual;
+  const listed = dealtTeams(context, data, template);
   const sizes = listed.map((team) => sizeOf(players, team));
   return listed[sizes.indexOf(Math.min(...sizes))];
 }

@@ -12,6 +12,7 @@ export class FreeMovement implements Movement {
   readonly height: number;
   readonly spaceWidth: number;
   readonly pitY: number;
+  fastest = 0;
   readonly style: Style = Style.Flies;
   readonly floats = true;
 

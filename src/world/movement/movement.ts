@@ -18,6 +18,12 @@ export interface Point {
   y: number;
 }
 
+/** A straight move of a body's feet. */
+export interface Move extends Point {
+  dx: number;
+  dy: number;
+}
+
 export interface Size {
   width: number;
   height: number;
@@ -46,6 +52,8 @@ export interface Movement {
   readonly spaceWidth: number;
   /** A body at this height or below has fallen out of the map. */
   readonly pitY: number;
+  /** The highest speed along an axis that any such body has been given. */
+  fastest: number;
   /** Paths round walls, in a world that has them. */
   readonly flowFields?: FlowFields;
 

@@ -16,10 +16,12 @@ export function stepBody(pool: Pool, id: number): void {
     if (pool.population.has(id)) index?.update(pool, id);
     return;
   }
+  const { x, y } = body;
   if (updateSolid(pool, id)) {
     steering.reset(movement, body);
     body.at++;
   } else movement.step(body, pool.pausesAtLedges);
+  pool.moves?.push({ x, y, dx: body.x - x, dy: body.y - y });
   if (body.y >= movement.pitY) onLost(pool, id);
   pool.sense(id, pool.senses.withContact);
   if (index) pool.sleep.fallAsleep(id, index.update(pool, id));

@@ -4,8 +4,9 @@ import { Blocks } from "../terrain/blocks.js";
 import { Collider } from "../terrain/collider.js";
 import { Terrain } from "../terrain/terrain.js";
 import { FreeMovement } from "./free-movement.js";
-import type { Movement, Size } from "./movement.js";
+import type { Movement, Point, Size } from "./movement.js";
 import { NO_MOVEMENT } from "./none/movement.js";
+import { FASTEST_FALL } from "./side/arc.js";
 import { SideMovement } from "./side/movement.js";
 import { TopMovement } from "./top/movement.js";
 
@@ -17,6 +18,8 @@ export class Space {
   readonly mapWidth: number;
   readonly width: number;
   readonly height: number;
+  /** `fastest` in the saved world that this one goes on from. */
+  fastestBefore = 0;
   /** By size and gravity, so that kinds and players that are alike share their tables and paths. */
   private readonly movements = new Map<string, Movement>();
 
@@ -38,6 +41,22 @@ export class Space {
     const key = `${width} ${height} ${gravity}`;
     if (!this.movements.has(key)) this.movements.set(key, this.createMovement(kind, gravity));
     return this.movements.get(key)!;
+  }
+
+  /** The highest speed along an axis that any body has been given. Searches for moving bodies are widened by it. */
+  get fastest(): number {
+    let fastest = this.fastestBefore;
+    for (const movement of this.movements.values()) fastest = Math.max(fastest, movement.fastest);
+    return fastest;
+  }
+
+  /** The furthest that any body goes in one step, across and up or down. */
+  maxStep(): Point {
+    const { fastest } = this;
+    const { tickRate, world } = this.data;
+    // The step at the top of a jump can cover two ticks' worth.
+    const down = world === "top" ? fastest : 2 * Math.max(fastest, FASTEST_FALL);
+    return { x: Math.ceil(fastest / tickRate), y: Math.ceil(down / tickRate) };
   }
 
   private createMovement(size: Size, gravity: number): Movement {

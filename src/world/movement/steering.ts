@@ -20,14 +20,24 @@ export function reset(movement: Movement, body: Body): void {
 export function setVelocity(movement: Movement, body: Body, vx: number | undefined, vy: number | undefined): void {
   const { style } = movement;
   if (style === Style.Fixed) return;
-  if (vx !== undefined) body.vx = wholeSpeed(vx);
-  if (vy !== undefined && style === Style.Walks) body.launch(wholeSpeed(vy));
-  else if (vy !== undefined) body.vy = wholeSpeed(vy);
+  if (vx !== undefined) body.vx = speedFor(movement, vx);
+  if (vy !== undefined && style === Style.Walks) body.launch(speedFor(movement, vy));
+  else if (vy !== undefined) body.vy = speedFor(movement, vy);
   // A walker that only jumps keeps its goal.
   if (vx !== undefined || style !== Style.Walks) body.goalX = NONE;
   if (style !== Style.TopDown) return;
   body.following = 0;
   face(movement, body, body.vx, body.vy);
+}
+
+export function jump(movement: Movement, body: Body, speed: number): void {
+  body.launch(movement.style === Style.Fixed ? -wholeSpeed(speed) : -speedFor(movement, speed));
+}
+
+function speedFor(movement: Movement, speed: number): number {
+  const whole = wholeSpeed(speed);
+  if (Math.abs(whole) > movement.fastest) movement.fastest = Math.abs(whole);
+  return whole;
 }
 
 /** Sets it going the way it faces, or backwards at a negative speed, until a wall stops it. */

@@ -32,11 +32,38 @@ const TODAY = {
   passesLedges: false,
   /** No ref held a byte of 255. */
   refsSkip255: false,
+  /** A player respawned with the hp that it had joined with. */
+  joinedHpIsFull: false,
+  /** Damage below 0 healed, and hp kept the errors of floating point. */
+  looseHp: false,
+  /** Strikes and spawns passed walls. */
+  throughWalls: false,
+  /** Sight was a line to the target's feet, the target was the nearest seen or not, and `toTarget` was in whole degrees. */
+  sightAtFeet: false,
+  /** Shots and touches met bodies only where those were at the end of a tick, and a shot's range was in whole ticks. */
+  unswept: false,
+  /** Players took starts in turn, kept theirs when they changed team, and were not dealt to teams again at a reset. */
+  startsInTurn: false,
+  /** A misspelt name from code did nothing. */
+  uncheckedNames: false,
+  /** `World.spawn` scattered even one NPC, and did not move any clear of a wall. */
+  scatteredSpawn: false,
 };
 
 export type PastRules = Readonly<typeof TODAY>;
 
-const VERSION_2: PastRules = { ...TODAY, refsSkip255: true };
+const VERSION_2: PastRules = {
+  ...TODAY,
+  refsSkip255: true,
+  joinedHpIsFull: true,
+  looseHp: true,
+  throughWalls: true,
+  sightAtFeet: true,
+  unswept: true,
+  startsInTurn: true,
+  uncheckedNames: true,
+  scatteredSpawn: true,
+};
 const VERSION_1: PastRules = {
   ...VERSION_2,
   fewerSenses: true,

@@ -1,3 +1,5 @@
+import type { Body } from "../entities/body.js";
+import type { Pool } from "../entities/pool.js";
 import type { Point } from "../movement/movement.js";
 import type { Space } from "../movement/space.js";
 
@@ -29,4 +31,12 @@ export function trace({ terrain, blocks }: Space, { x, y }: Point, dx: number, d
     [column, row] = [nextColumn, nextRow];
   }
   return { x: x + dx, y: y + dy };
+}
+
+/** With `sightAtFeet`, a target was visible if the point just above its feet was. */
+export function seesFeet({ ref, target, targetX, targetDy, x, y }: Body, { kind, context }: Pool): boolean {
+  const from = { x, y: y - Math.ceil(kind.height / 2) };
+  const to = { x: targetX, y: y + targetDy - Math.ceil(Math.min(kind.height / 2, 8)) };
+  const end = trace(context.space, from, to.x - x, to.y - from.y, [ref, target]);
+  return end.x === to.x && end.y === to.y;
 }

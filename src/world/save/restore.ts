@@ -1,4 +1,5 @@
 import { Restoration } from "../../fsm/internal.js";
+import { rayOf } from "../combat/blows.js";
 import { NONE } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
 import { register } from "../entities/spawning.js";
@@ -19,11 +20,13 @@ export function* fillWorld(world: WorldState, saved: SavedWorld): Generator<void
     pools.push(new PoolRestoration(world, saved, pool, kind.pool));
     yield* pools.at(-1)!.takeBodies();
   }
-  for (const { id, name, kind, placement, pool } of saved.players) {
+  for (const { id, name, kind, placement, pool, keyedAt = 0, wasFired = false } of saved.players) {
     const template = players.templates.find((one) => one.kind.name === kind)!;
     const player = world.createPlayer(id, template, pool.machines.seed);
     pools.push(new PoolRestoration(world, saved, player.pool, pool));
     yield* pools.at(-1)!.takeBodies();
+    player.keyedAt = keyedAt;
+    player.pool.wasFired = wasFired;
     player.resume(placement, name);
     players.add(player);
   }
@@ -45,8 +48,17 @@ function restoreRoom(world: WorldState, saved: SavedWorld): void {
   Object.assign(world.resolver, saved.room);
   for (const name of saved.objectNames) world.npcs.named.set(name, new Set());
   world.rewind.load(saved.rewind);
+  const { space, past, tickRate } = world.context;
+  space.fastestBefore = saved.fastest ?? 0;
   world.effects.pending = saved.effects;
-  for (const block of saved.blocks) world.context.space.blocks.add(block);
+  for (const shot of world.effects.shots) {
+    if (shot.ray || past.unswept) continue;
+    // It was fired under rules that had no rays.
+    const { vx, vy = 0, ticksLeft } = shot;
+    const step = Math.sqrt(vx * vx + vy * vy) / tickRate;
+    shot.ray = rayOf(space.terrain, shot, { x: vx, y: vy }, step, step * ticksLeft);
+  }
+  for (const block of saved.blocks) space.blocks.add(block);
   world.touches.overlaps = new Map(saved.touches.map(([player, touched]) => [player, new Set(touched)]));
 }
 
@@ -72,6 +84,7 @@ class PoolRestoration {
   /** With the machines' values, but none of their states. */
   *takeBodies(): Generator<void> {
     const { world, whole, pool, saved } = this;
+    const { space } = world.context;
     const count = saved.awake.length;
     pool.reserve(count);
     pool.movedThrough = saved.movedThrough;
@@ -84,6 +97,8 @@ class PoolRestoration {
       if (!pool.population.has(id)) continue;
       pool.body(id).cell = NONE;
       pool.catchUp(id);
+      const { vx, vy } = pool.body(id);
+      space.fastestBefore = Math.max(space.fastestBefore, Math.abs(vx), Math.abs(vy));
       register(pool, id, pool.teams.of(id), given.get(id));
       if (pool.role === "npc") world.npcs.adopt(pool, id);
       world.targets.adopt(pool, id);

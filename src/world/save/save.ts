@@ -36,6 +36,8 @@ export interface SavedPlayer {
   name: string;
   kind: string;
   placement: Placement;
+  keyedAt?: number;
+  wasFired?: boolean;
   pool: SavedPool;
 }
 
@@ -45,12 +47,16 @@ export interface SavedWorld {
   rulesVersion: number;
   game: GameData;
   seed: number;
+  /** The secret of its random draws, unless they come from the seed. */
+  key?: readonly number[];
   /** As the world was asked for. `copiesFor` gives from it how often the map is repeated. */
   npcs?: number;
   tick: number;
   lastRef: number;
   seats: number;
   batches: number;
+  /** The highest speed that any body has been given. Format 1 has none. */
+  fastest?: number;
   /** Of the map's objects that have had NPCs. */
   objectNames: string[];
   room: { isLocked: boolean; isClosed: boolean; maxNpcs: number };
@@ -78,19 +84,22 @@ export function describeWorld(world: WorldState): SavedWorld {
     rulesVersion: world.rulesVersion,
     game: rules.data,
     seed: world.seed,
+    key: world.context.secret?.key,
     npcs: world.npcsAsked,
     tick: world.tick,
     lastRef: world.refs.last,
     seats: players.seats,
     batches: npcs.batches,
+    fastest: world.context.space.fastest,
     objectNames: [...npcs.named.keys()],
     room: { isLocked, isClosed, maxNpcs },
     bodyLegend: BODY_LEGEND,
     kinds: poolsOf(world).map((pool) => {
       return { name: pool.kind.name, legend: legendOf(pool.population.machine.model), pool: describePool(pool) };
     }),
-    players: Array.from(players.values(), ({ entity, placement, pool }) => {
-      return { id: entity.name, name: entity.title, kind: entity.kind, placement, pool: describePool(pool) };
+    players: Array.from(players.values(), ({ entity, placement, keyedAt, pool }) => {
+      const { name: id, title: name, kind } = entity;
+      return { id, name, kind, placement, keyedAt, wasFired: pool.wasFired, pool: describePool(pool) };
     }),
     effects: world.effects.pending,
     blocks: world.context.space.blocks.all(),

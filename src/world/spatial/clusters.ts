@@ -31,14 +31,3 @@ export function clustersOf<T extends Point>(points: T[]): Cluster<T>[] {
   }
   return clusters;
 }
-
-/** In points that are in order of `x`, the index of the first that is not to the left of this one. */
-export function firstFrom(points: Point[], x: number): number {
-  let low = 0;
-  for (let high = points.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (points[middle].x < x) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}

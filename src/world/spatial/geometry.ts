@@ -20,19 +20,32 @@ export function overlap(a: Box, b: Box): boolean {
 }
 
 /** The share of its way at which a line enters a box that is `pad` larger all round; Infinity if it never does. */
-export function entry({ x, y }: Point, dx: number, dy: number, box: Box, pad: number): number {
+export function entry(x: number, y: number, dx: number, dy: number, box: Box, pad: number): number {
+  const left = box.left - pad - x;
+  const right = box.right + pad - x;
+  const top = box.top - pad - y;
+  const bottom = box.bottom + pad - y;
+  if ((dx === 0 && (left > 0 || right < 0)) || (dy === 0 && (top > 0 || bottom < 0))) return Infinity;
   let enters = 0;
   let leaves = 1;
-  for (const [from, way, low, high] of [
-    [x, dx, box.left - pad, box.right + pad],
-    [y, dy, box.top - pad, box.bottom + pad],
-  ]) {
-    if (way === 0 && (from < low || from > high)) return Infinity;
-    if (way === 0) continue;
-    enters = Math.max(enters, Math.min((low - from) / way, (high - from) / way));
-    leaves = Math.min(leaves, Math.max((low - from) / way, (high - from) / way));
+  if (dx !== 0) {
+    enters = Math.max(enters, (dx > 0 ? left : right) / dx);
+    leaves = Math.min(leaves, (dx > 0 ? right : left) / dx);
+  }
+  if (dy !== 0) {
+    enters = Math.max(enters, (dy > 0 ? top : bottom) / dy);
+    leaves = Math.min(leaves, (dy > 0 ? bottom : top) / dy);
   }
   return enters <= leaves ? enters : Infinity;
+}
+
+/** The box of a body with its feet at a point. */
+export function boxAt({ halfWidth, height }: { halfWidth: number; height: number }, x: number, y: number): Box {
+  return { left: x - halfWidth, right: x + halfWidth, top: y - height, bottom: y };
+}
+
+export function padded({ left, right, top, bottom }: Box, across: number, down: number): Box {
+  return { left: left - across, right: right + across, top: top - down, bottom: bottom + down };
 }
 
 export function isWithin({ x, y }: Point, radius: number, { left, right, top, bottom }: Box): boolean {

@@ -1,4 +1,4 @@
-import { overlap } from "../spatial/geometry.js";
+import { boxAt, overlap } from "../spatial/geometry.js";
 import type { Box, TileMap } from "./map.js";
 import type { Movement, Point, Size } from "../movement/movement.js";
 
@@ -82,9 +82,10 @@ export class Blocks {
   }
 
   /** Whether a body would be in a block at `to` that it is not in at `from`. */
-  enters({ halfWidth, height }: Movement, from: Point, to: Point): boolean {
-    const boxAt = ({ x, y }: Point) => ({ left: x - halfWidth, right: x + halfWidth, top: y - height, bottom: y });
-    return !this.isEmpty && this.within(boxAt(to)).some((block) => !overlap(block, boxAt(from)));
+  enters(movement: Movement, from: Point, to: Point): boolean {
+    if (this.isEmpty) return false;
+    const before = boxAt(movement, from.x, from.y);
+    return this.within(boxAt(movement, to.x, to.y)).some((block) => !overlap(block, before));
   }
 
   /** How far a box can go one way, with `dx` or `dy` as 1 or -1; at most `max`. It may leave a block that it is in. */

@@ -1,5 +1,5 @@
 import type { Blocks } from "./blocks.js";
-import type { Box } from "./map.js";
+import { boxAt } from "../spatial/geometry.js";
 import type { Size } from "../movement/movement.js";
 import type { Terrain } from "./terrain.js";
 
@@ -19,17 +19,17 @@ export class Collider {
 
   toWall(x: number, y: number, direction: number, max: number): number {
     const free = this.terrain.toWall(this.front(x, direction), y - this.height, y, direction, max);
-    return this.blocks.isEmpty ? free : this.blocks.sweep(this.boxAt(x, y), direction, 0, free);
+    return this.blocks.isEmpty ? free : this.blocks.sweep(boxAt(this, x, y), direction, 0, free);
   }
 
   toFloor(x: number, y: number, max: number, platformsToo: boolean): number {
     const free = this.terrain.toFloor(x - this.halfWidth, x + this.halfWidth, y, max, platformsToo);
-    return this.blocks.isEmpty ? free : this.blocks.sweep(this.boxAt(x, y), 0, 1, free);
+    return this.blocks.isEmpty ? free : this.blocks.sweep(boxAt(this, x, y), 0, 1, free);
   }
 
   toCeiling(x: number, y: number, max: number): number {
     const free = this.terrain.toCeiling(x - this.halfWidth, x + this.halfWidth, y - this.height, max);
-    return this.blocks.isEmpty ? free : this.blocks.sweep(this.boxAt(x, y), 0, -1, free);
+    return this.blocks.isEmpty ? free : this.blocks.sweep(boxAt(this, x, y), 0, -1, free);
   }
 
   /** How far its front stays over a floor. */
@@ -56,7 +56,7 @@ export class Collider {
 
   /** Of the map alone, since a body may be inside a solid entity. */
   overlapsWall(x: number, y: number): boolean {
-    return this.terrain.overlaps(this.boxAt(x, y));
+    return this.terrain.overlaps(boxAt(this, x, y));
   }
 
   /** Whether nothing is in the box round a body at both of these points. */
@@ -68,10 +68,6 @@ export class Collider {
       bottom: Math.max(y, toY),
     };
     return !this.terrain.overlaps(box) && (this.blocks.isEmpty || this.blocks.within(box).length === 0);
-  }
-
-  private boxAt(x: number, y: number): Box {
-    return { left: x - this.halfWidth, right: x + this.halfWidth, top: y - this.height, bottom: y };
   }
 
   /** The first pixel outside the body. */

@@ -7,6 +7,7 @@ export const NO_MOVEMENT: Movement = {
   floats: false,
   style: Style.Fixed,
   spaceWidth: 1,
+  fastest: 0,
   pitY: FOREVER,
   step() {},
   fallSpeed: () => 0,

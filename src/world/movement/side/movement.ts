@@ -17,6 +17,7 @@ export class SideMovement implements Movement {
   readonly height: number;
   readonly spaceWidth: number;
   readonly pitY: number;
+  fastest = 0;
   readonly style = Style.Walks;
   readonly floats = false;
   private readonly arc: Arc;

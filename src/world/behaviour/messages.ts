@@ -1,0 +1,71 @@
+import type { Value } from "../../fsm/index.js";
+import { quote } from "../../fsm/internal.js";
+import type { AlertEffect, SendEffect, SpawnEffect } from "../effects/effects.js";
+import type { Pool } from "../entities/pool.js";
+import { inWorld, locate } from "./places.js";
+
+/* The effects of `alert`, `send` and `spawn`. Those of `strike` and `shoot` are in `combat/blows.ts`. */
+
+/** @inline */
+export interface Alert {
+  trigger: string;
+  radius: number;
+}
+
+/** @inline */
+export interface SpawnNpcs {
+  kind: string;
+  count?: number;
+  /** From the spawner, or from `at`. */
+  dx?: number;
+  dy?: number;
+  /** A ref, or the name of objects in the map. */
+  at?: number | string;
+  params?: Record<string, Value>;
+}
+
+/** @inline */
+export interface Send {
+  /** A ref, `match`, a group, or the name of objects in the map. */
+  to: number | string;
+  trigger: string;
+  with?: Record<string, Value>;
+}
+
+export function alertOf(pool: Pool, id: number, { trigger, radius }: Alert): AlertEffect {
+  const { x, y, ref } = pool.body(id);
+  return { type: "alert", doer: ref, x, y, radius, trigger };
+}
+
+export function sendOf(pool: Pool, id: number, { to, trigger, with: fields = {} }: Send): SendEffect {
+  return { type: "send", doer: pool.body(id).ref, to, trigger, fields: finiteValues(fields) };
+}
+
+/** Undefined if there is nothing to spawn, or its place has gone. */
+export function spawnOf(pool: Pool, id: number, npcs: SpawnNpcs): SpawnEffect | undefined {
+  const { kind, count = 1, dx = 0, dy = 0, at, params } = npcs;
+  const { ref: doer, x, y, facing } = pool.body(id);
+  const from = at === undefined ? { x, y } : locate(pool, id, at);
+  if (!from || !(count >= 1)) return undefined;
+  const wanted = inWorld(pool.context.space, from.x + dx, from.y + dy);
+  const origin = pool.context.past.throughWalls ? undefined : from;
+  return {
+    type: "spawn",
+    doer,
+    kind,
+    count: Math.floor(count),
+    ...wanted,
+    origin,
+    facing,
+    params: params && finiteValues(params),
+  };
+}
+
+/** A copy. A throw here freezes only the sender; one when the effect lands would end the room. */
+function finiteValues(values: Record<string, Value>): Record<string, Value> {
+  for (const [name, value] of Object.entries(values)) {
+    if (typeof value !== "boolean" && !Number.isFinite(value))
+      throw new RangeError(`${quote(name)} is ${quote(value)}`);
+  }
+  return { ...values };
+}

@@ -1,0 +1,46 @@
+import type { AlertEffect, StrikeEffect } from "../effects/effects.js";
+import type { Space } from "../movement/space.js";
+import { angleOf } from "../spatial/angles.js";
+import { entry, isWithin } from "../spatial/geometry.js";
+import type { Grid } from "../spatial/grid.js";
+import type { Box } from "../terrain/map.js";
+import { isClearLine } from "../terrain/rays.js";
+import type { Victim, Victims } from "./victims.js";
+
+export function landStrike(strike: StrikeEffect, victims: Victims, space: Space, tick: number): void {
+  const reached = victims.within(strike, strike, tick).filter((victim) => {
+    const box = victims.boxOf(victim);
+    return reaches(strike, box) && !isSheltered(strike, victim, box, space);
+  });
+  // By ref, since the grid's order depends on who has slept.
+  for (const victim of reached.sort((a, b) => a.ref - b.ref)) {
+    const y = strike.radius === undefined ? victim.y : victim.y - victim.pool.middle;
+    victims.hit(victim, strike, strike.angle ?? angleOf(victim.x - strike.x, y - strike.y));
+  }
+}
+
+function reaches(strike: StrikeEffect, box: Box): boolean {
+  const { x, y, line, radius } = strike;
+  if (line) return entry(x, y, line.dx, line.dy, box, line.pad) <= 1;
+  return radius === undefined || isWithin(strike, radius, box);
+}
+
+/** Whether walls hide from the striker both the victim's middle and the nearest pixel of its box. */
+function isSheltered({ origin, doer }: StrikeEffect, { pool, ref, x, y }: Victim, box: Box, space: Space): boolean {
+  if (!origin || isClearLine(space, origin.x, origin.y, x, y - pool.middle, doer, ref)) return false;
+  const nearestX = Math.max(box.left, Math.min(box.right - 1, origin.x));
+  const nearestY = Math.max(box.top, Math.min(box.bottom - 1, origin.y));
+  return !isClearLine(space, origin.x, origin.y, nearestX, nearestY, doer, ref);
+}
+
+/** An alert is a sound, so it passes walls. */
+export function landAlert({ doer, x, y, radius, trigger }: AlertEffect, victims: Victims, grid: Grid): void {
+  grid.search(x - radius, y - radius, x + radius, y + radius, (pool, id, npcX, npcY) => {
+    victims.reached++;
+    const near = (npcX - x) * (npcX - x) + (npcY - y) * (npcY - y) <= radius * radius;
+    if (!near || pool.body(id).ref === doer || !pool.fire(id, trigger)) return;
+    const body = pool.body(id);
+    body.callDx = x - body.homeX;
+    body.callDy = y - body.homeY;
+  });
+}

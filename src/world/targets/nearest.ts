@@ -1,0 +1,104 @@
+import { holds } from "../spatial/geometry.js";
+import { ROW_BITS } from "../spatial/point-grid.js";
+import type { Box } from "../terrain/map.js";
+import type { Candidates } from "./candidates.js";
+
+/** One hunter's search for its nearest enemy. Distances are rounded, and of two as near the lower ref wins. It is reused. */
+export class NearestSearch {
+  /** What has been found. `ref` is 0 if nothing has. */
+  ref = 0;
+  foundX = 0;
+  foundY = 0;
+  middle = 0;
+  distance = 0;
+  /** Pairs of `x` and `y` at which enemies are passed over. */
+  readonly skipped: number[] = [];
+  zone: Box | undefined = undefined;
+  /** The left edge of the copy of the map that the zone is in. */
+  zoneOrigin = 0;
+  private x = 0;
+  private y = 0;
+  private team = 0;
+  private rise = 0;
+  /** The largest square of a distance that rounds to no more than `distance`. */
+  private limit = 0;
+
+  /** `rise` is how far up and down it looks. */
+  start(x: number, y: number, team: number, range: number, rise: number): void {
+    this.x = x;
+    this.y = y;
+    this.team = team;
+    this.rise = rise;
+    this.ref = 0;
+    this.distance = range;
+    this.limit = range * range + range;
+  }
+
+  /** Goes through the rows from its own outwards, until they are further off than the best so far. */
+  scan(candidates: Candidates): void {
+    const { grid } = candidates;
+    const { x, y } = this;
+    const across = Math.max(0, grid.left - x, x - grid.right);
+    if (grid.count === 0 || candidates.onlyTeam === this.team || across > this.distance) return;
+    const own = grid.rowOf(y);
+    if (own >= grid.firstRow && own <= grid.lastRow) this.scanRow(candidates, own, 0);
+    for (let up = Math.min(own - 1, grid.lastRow), down = Math.max(own + 1, grid.firstRow); ; up--, down++) {
+      const above = y + 1 - ((up + 1) << ROW_BITS);
+      const below = (down << ROW_BITS) - y;
+      const goesUp = up >= grid.firstRow && this.canReach(across, above);
+      if (goesUp) this.scanRow(candidates, up, above);
+      if (down <= grid.lastRow && this.canReach(across, below)) this.scanRow(candidates, down, below);
+      else if (!goesUp) return;
+    }
+  }
+
+  private canReach(across: number, gap: number): boolean {
+    return gap <= this.rise && gap <= this.distance && across * across + gap * gap <= this.limit;
+  }
+
+  /** Outwards on each side. No point of the row is nearer up or down than `gap`. */
+  private scanRow(candidates: Candidates, row: number, gap: number): void {
+    const { grid, teams } = candidates;
+    const { xs, ys, values } = grid;
+    const { x, y, team } = this;
+    const first = grid.firstFrom(row, x);
+    for (let i = first, end = grid.startOf(row + 1); i < end;) {
+      const dx = xs[i] - x;
+      if (dx > this.distance || dx * dx + gap * gap > this.limit) break;
+      if (teams[values[i]] === team) i = candidates.otherTeamRight[i];
+      else this.offer(candidates, i, dx, ys[i++] - y);
+    }
+    for (let i = first - 1, start = grid.startOf(row); i >= start;) {
+      const dx = xs[i] - x;
+      if (-dx > this.distance || dx * dx + gap * gap > this.limit) break;
+      if (teams[values[i]] === team) i = candidates.otherTeamLeft[i];
+      else this.offer(candidates, i, dx, ys[i--] - y);
+    }
+  }
+
+  private offer(candidates: Candidates, index: number, dx: number, dy: number): void {
+    if (Math.abs(dy) <= this.distance && dx * dx + dy * dy <= this.limit) this.consider(candidates, index, dx, dy);
+  }
+
+  private consider(candidates: Candidates, index: number, dx: number, dy: number): void {
+    const candidate = candidates.grid.values[index];
+    const ref = candidates.refs[candidate];
+    const distance = (Math.sqrt(dx * dx + dy * dy) + 0.5) | 0;
+    if (Math.abs(dy) > this.rise || (distance === this.distance && this.ref !== 0 && ref > this.ref)) return;
+    const x = this.x + dx;
+    const y = this.y + dy;
+    if ((this.zone !== undefined || this.skipped.length > 0) && this.isExcluded(x, y)) return;
+    this.ref = ref;
+    this.foundX = x;
+    this.foundY = y;
+    this.middle = candidates.middles[candidate];
+    this.distance = distance;
+    this.limit = distance * distance + distance;
+  }
+
+  private isExcluded(x: number, y: number): boolean {
+    const { zone, skipped } = this;
+    for (let i = 0; i < skipped.length; i += 2) if (skipped[i] === x && skipped[i + 1] === y) return true;
+    return zone !== undefined && !holds(zone, x - this.zoneOrigin, y);
+  }
+}

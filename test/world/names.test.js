@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { bareWorld, doing, openField } from "../support/bare-world.js";
+
+/** The faults of a wolf whose code does `act`. */
+function faultsOf(act) {
+  const faults = [];
+  bareWorld({
+    rows: openField(9, 3),
+    kinds: {
+      player: doing({}),
+      sheep: doing({}, { params: { wool: 1 }, triggers: [{ scare: { by: 0 } }] }),
+      wolf: doing({ enter: ["act"] }),
+    },
+    spawns: ["sheep", "wolf"].map((kind) => ({ kind, name: `old ${kind}`, x: 100, y: 60 })),
+    code: { actions: { act: ({ owner }) => void act(owner) } },
+    options: { onFault: (_id, { error }) => faults.push(error.message) },
+  });
+  return faults;
+}
+
+describe("A name from code", () => {
+  for (const [right, wrong, act] of [
+    ["monsters", "monstres", (owner, name) => owner.near(50, name)],
+    ["wool", "woll", (owner, name) => owner.near(50)[0].get(name)],
+    ["idle", "idel", (owner, name) => owner.near(50)[0].in(name)],
+    ["sheep", "shep", (owner, to) => owner.send({ to, trigger: "scare" })],
+    ["old sheep", "old shep", (owner, to) => owner.send({ to, trigger: "scare" })],
+    ["scare", "scar", (owner, trigger) => owner.send({ to: 1, trigger })],
+    ["by", "bye", (owner, name) => owner.send({ to: "monsters", trigger: "scare", with: { [name]: 1 } })],
+    ["scare", "scared", (owner, trigger) => owner.alert({ trigger, radius: 9 })],
+    ["scare", "skare", (owner, effect) => owner.strike({ damage: 1, reach: 9, effect })],
+    ["scare", "scre", (owner, effect) => owner.shoot({ damage: 1, speed: 9, range: 9, effect })],
+    ["sheep", "sheeps", (owner, kind) => owner.spawn({ kind })],
+    ["wool", "wol", (owner, name) => owner.spawn({ kind: "sheep", params: { [name]: 2 } })],
+  ]) {
+    it(`is a fault that names it when it is ${wrong} for ${right}`, () => {
+      assert.deepEqual(
+        faultsOf((owner) => act(owner, right)),
+        [],
+      );
+      assert.match(String(faultsOf((owner) => act(owner, wrong))), new RegExp(`"${wrong}". Did you mean "${right}"`));
+    });
+  }
+});
