@@ -19,6 +19,7 @@ import { PlaybackClock } from "./scene/playback-clock.js";
 export interface Connection {
   readonly status: StatusSignal;
   readonly code: SharedCode | undefined;
+  readonly resumeToken: string;
   leave(): Promise<void>;
 }
 
@@ -63,6 +64,14 @@ export class Game {
   /** The SDK's room. After `connect`, it is a new one each time that the status returns to "playing". */
   get room(): Room {
     return this.current;
+  }
+
+  /**
+   * Gives this seat to a later `connect(url, game, { resume })`, as after a page is reloaded. It stays the same for as
+   * long as the seat lasts. Whoever has it can play as this player, so keep it secret.
+   */
+  get resumeToken(): string {
+    return this.connection.resumeToken;
   }
 
   /** Whether the game is playing, reconnecting or ended. */

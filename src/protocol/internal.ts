@@ -7,3 +7,4 @@ export type * from "./messages.js";
 export type * from "./timeline.js";
 export * from "./art.js";
 export { PLACEHOLDER, PLACEHOLDER_STYLES } from "./labels.js";
+export { RESUME_PREFIX } from "./resume.js";

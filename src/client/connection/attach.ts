@@ -1,5 +1,6 @@
 import type { Room } from "@colyseus/sdk";
 import { Game, type Connection } from "../game.js";
+import { resumeTokenOf } from "./room-joiner.js";
 import { fetchSetup, type SharedCode } from "./setup.js";
 import { leaveRoom, retryAfterRefusals } from "./socket.js";
 import { describeClose, StatusSignal } from "./status.js";
@@ -60,5 +61,5 @@ function sdkConnection(room: Room, code?: SharedCode): Connection {
     if (status.value === "ended") queueMicrotask(() => void leaveRoom(room));
     else status.set("playing");
   });
-  return { status, code, leave: () => leaveRoom(room) };
+  return { status, code, resumeToken: resumeTokenOf(room), leave: () => leaveRoom(room) };
 }

@@ -1,10 +1,10 @@
 import { CloseCode, type Room } from "@colyseus/sdk";
 import type { GameState } from "../../protocol/index.js";
 import { Game, type Connection } from "../game.js";
-import { RoomJoiner } from "./room-joiner.js";
-import { fetchInfo, loadSetup, type Setup, type SharedCode } from "./setup.js";
+import { resumeTokenOf, RoomJoiner } from "./room-joiner.js";
+import { fetchInfo, loadSetup, NotAGameError, type Setup, type SharedCode } from "./setup.js";
 import { abandon, abandonWhenSilent, leaveRoom } from "./socket.js";
-import { describeClose, StatusSignal } from "./status.js";
+import { describeClose, SEAT_GONE, StatusSignal } from "./status.js";
 
 /**
  * The options of `connect`. Any that is not listed here goes to the server with the join, such as `name` and `kind`.
@@ -14,6 +14,11 @@ export interface ConnectOptions {
   roomId?: string;
   /** Opens a new room, even if another has a free seat. */
   create?: boolean;
+  /**
+   * The `resumeToken` of an earlier Game, whose seat this one takes. That Game ends. If the seat is gone, `connect`
+   * rejects with an error whose `code` is 524.
+   */
+  resume?: string;
   /** The player's token, for a server that asks for one. */
   authToken?: string;
   /**
@@ -39,15 +44,17 @@ const FINAL_CODES: number[] = [CloseCode.CONSENTED, CloseCode.SERVER_SHUTDOWN];
  * ```
  */
 export async function connect(url: string, game: string, options: ConnectOptions = {}): Promise<Game> {
-  const { roomId, create, authToken, code, ...joinOptions } = options;
+  const { roomId, create, resume, authToken, code, ...joinOptions } = options;
   if (code !== undefined && typeof code !== "object" && typeof code !== "function")
     throw new TypeError('The option "code" is for the shared code of the game. Give a join option another name.');
   if (roomId !== undefined && create) throw new TypeError('Give either "roomId" or "create", and not both.');
+  if (resume !== undefined && (roomId !== undefined || create))
+    throw new TypeError('The option "resume" names its own room, so give neither "roomId" nor "create" with it.');
   const joiner = new RoomJoiner(url, authToken);
   const method = roomId !== undefined ? "joinById" : create ? "create" : "joinOrCreate";
-  const room = await joiner.join(method, roomId ?? game, joinOptions);
+  const room = await (resume === undefined ? joiner.join(method, roomId ?? game, joinOptions) : joiner.resume(resume));
   return new Promise((resolve, reject) => {
-    const connection = new ReconnectingConnection(joiner, room, code, resolve);
+    const connection = new ReconnectingConnection(joiner, room, resume ?? resumeTokenOf(room), code, resolve);
     connection.status.listen((status, reason) => {
       if (status === "ended") reject(new Error(`The room was left before the player was known: ${reason}`));
     });
@@ -67,6 +74,7 @@ class ReconnectingConnection implements Connection {
   constructor(
     private readonly joiner: RoomJoiner,
     private room: Room,
+    readonly resumeToken: string,
     readonly code: SharedCode | undefined,
     private readonly onReady: (game: Game) => void,
   ) {
@@ -92,7 +100,7 @@ class ReconnectingConnection implements Connection {
       if (!room) {
         // If an error closed the room, its text is the more useful reason.
         const isExplained = code === CloseCode.WITH_ERROR && reason;
-        return this.status.set("ended", isExplained ? reason : "The room has ended, or no longer holds this seat.");
+        return this.status.set("ended", isExplained ? reason : SEAT_GONE);
       }
       this.room = room;
     }
@@ -112,7 +120,9 @@ class ReconnectingConnection implements Connection {
 
   private async prepare(room: Room): Promise<void> {
     // A large map may delay the patches behind it, so the check for silence starts only after it has arrived.
-    const info = await fetchInfo(room).catch(() => undefined);
+    const info = await fetchInfo(room).catch((error: unknown) => {
+      if (error instanceof NotAGameError) throw error;
+    });
     if (!room.connection.isOpen) return;
     if (!info) return abandon(room, "The server did not describe the game.");
     abandonWhenSilent(room, info);

@@ -1,4 +1,6 @@
-import { Client, ErrorCode, type Room, type SeatReservation, type ServerError } from "@colyseus/sdk";
+import { Client, ErrorCode, type Room, type SeatReservation, ServerError } from "@colyseus/sdk";
+import { RESUME_PREFIX } from "../../protocol/internal.js";
+import { SEAT_GONE } from "./status.js";
 import { abandon } from "./socket.js";
 
 /** The first request may go out on a kept-alive connection that is as dead as the socket, so it is not given long. */
@@ -6,6 +8,15 @@ const FIRST_REQUEST_MS = 1000;
 /** A server may hold a request for 4 s while the room is between processes. */
 const MAX_STEP_MS = 5000;
 const GONE: unknown[] = [ErrorCode.MATCHMAKE_INVALID_ROOM_ID, ErrorCode.MATCHMAKE_EXPIRED];
+const UNAVAILABLE = 503;
+/** How often a resume asks again for a room that is between processes. */
+const MAX_RESUME_ATTEMPTS = 5;
+const RESUME_WAIT_MS = 500;
+
+/** The token that resumes the seat of a room that has just been joined. */
+export function resumeTokenOf({ reconnectionToken }: Room): string {
+  return reconnectionToken.replace(":", `:${RESUME_PREFIX}`);
+}
 
 /**
  * Exposes the room that is being joined, so that a join can be aborted. The SDK's own `reconnect` cannot be, and does
@@ -58,6 +69,27 @@ export class RoomJoiner {
     const room = await this.client[method](target, options);
     this.tokens = [room.reconnectionToken];
     return room;
+  }
+
+  /** Takes the seat of an earlier Game. */
+  async resume(token: string): Promise<Room> {
+    if (typeof token !== "string" || !/^[\w-]+:[\w.-]+$/.test(token))
+      throw new TypeError('The option "resume" takes the resumeToken of an earlier game.');
+    this.tokens = [token];
+    this.requestMs = MAX_STEP_MS;
+    const { signal } = new AbortController();
+    for (let attempt = 1; ; attempt++) {
+      try {
+        const room = await this.rejoin(signal);
+        if (!room) throw new ServerError(ErrorCode.MATCHMAKE_EXPIRED, SEAT_GONE);
+        // Reconnecting with the resume token would take the seat back from a client that has resumed it since.
+        this.tokens = [room.reconnectionToken];
+        return room;
+      } catch (error) {
+        if ((error as ServerError).code !== UNAVAILABLE || attempt === MAX_RESUME_ATTEMPTS) throw error;
+        await new Promise((resolve) => setTimeout(resolve, RESUME_WAIT_MS));
+      }
+    }
   }
 
   /** One attempt. Resolves to undefined if the server says that the seat is gone, and rejects if it may still be there. */

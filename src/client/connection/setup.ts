@@ -17,8 +17,22 @@ export async function fetchSetup(room: Room, code?: SharedCode): Promise<Setup> 
   return loadSetup(await fetchInfo(room), code);
 }
 
+/** The room is not that of a game folder, so asking again is of no use. */
+export class NotAGameError extends Error {
+  constructor({ name }: Room) {
+    super(
+      `The room "${name}" is not that of a Tickstate game folder, which connect() and attach() need. ` +
+        "Join a hand-written room with @colyseus/sdk alone.",
+    );
+  }
+}
+
 export async function fetchInfo(room: Room): Promise<GameInfo> {
-  return JSON.parse((await room.request("game")) as string);
+  const answer = await room.request("game").catch((error: Error) => {
+    throw error.name === "no_handler" ? new NotAGameError(room) : error;
+  });
+  if (typeof answer !== "string" || !answer.startsWith("{")) throw new NotAGameError(room);
+  return JSON.parse(answer);
 }
 
 export async function loadSetup(info: GameInfo, code?: SharedCode): Promise<Setup> {

@@ -7,6 +7,7 @@ export type Status = "playing" | "reconnecting" | "ended";
 export type StatusListener = (status: Status, reason?: string) => void;
 
 export const LEFT = "You left the room.";
+export const SEAT_GONE = "The room has ended, or no longer holds this seat.";
 
 /** Why a socket was closed, for people. */
 export function describeClose(code: number, reason?: string): string {

@@ -1,14 +1,24 @@
 import { createHash, randomUUID } from "node:crypto";
-import { type Client, ClientState, type Room } from "@colyseus/core";
+import { type Client, ClientState, CloseCode, type Room } from "@colyseus/core";
+import { RESUME_PREFIX } from "../../protocol/internal.js";
 import { countAsBack, countAsJoined, dropUnseenClient, translateTokens } from "../colyseus/private/dropped-seats.js";
 import { endStaleSocketsOnReconnect } from "../colyseus/workarounds/stale-socket.js";
 import { roomIsMoving } from "./failures.js";
+
+const RESUMED = "This player has been resumed somewhere else.";
 
 /** What is stored of a seat. It has only hashes of its tokens, so reading it gives nobody the seat. */
 export interface SavedSeat {
   id: string;
   tokenHashes: string[];
+  /** Of the token that resumes the seat. */
+  resumeHash?: string;
   auth?: unknown;
+}
+
+interface ShownToken {
+  hash: string;
+  resumes: boolean;
 }
 
 interface Seat extends SavedSeat {
@@ -18,12 +28,14 @@ interface Seat extends SavedSeat {
 
 /**
  * The reconnection tokens of a room's seats. A client gets a new token with each connection, and until it has
- * acknowledged that one, the token that it came with is valid too.
+ * acknowledged that one, the token that it came with is valid too. The first token also resumes the seat for as long
+ * as that lasts, which ends the client that had it.
  */
 export class Seats {
   private readonly seats = new Map<string, Seat>();
-  /** Clients that came back, with the hash of the token that they showed. */
-  private readonly shown = new WeakMap<Client, string>();
+  /** Clients that came back, with the token that they showed. */
+  private readonly shown = new WeakMap<Client, ShownToken>();
+  private readonly replaced = new WeakSet<Client>();
 
   /** While `isMoving`, a client is told to try again, because another process may have newer tokens. */
   constructor(
@@ -33,10 +45,22 @@ export class Seats {
     endStaleSocketsOnReconnect(room);
     const translate = (token: string) => {
       if (isMoving()) throw roomIsMoving();
-      const hash = hashOf(token);
-      return [...this.seats.values()].find(({ tokenHashes }) => tokenHashes.includes(hash))?.token ?? token;
+      const { hash, resumes } = readToken(token);
+      const seat = [...this.seats.values()].find(
+        ({ tokenHashes, resumeHash }) => tokenHashes.includes(hash) || (resumes && resumeHash === hash),
+      );
+      if (seat && resumes) this.endClientOf(seat);
+      return seat?.token ?? token;
     };
-    translateTokens(room, translate, (client, token) => this.shown.set(client, hashOf(token)));
+    translateTokens(room, translate, (client, token) => this.shown.set(client, readToken(token)));
+  }
+
+  /** Colyseus goes on to drop the client, but with a code that would have it reconnect. */
+  private endClientOf({ id }: Seat): void {
+    const client = this.room.clients.getById(id);
+    if (!client) return;
+    this.replaced.add(client);
+    client.leave(CloseCode.CONSENTED, RESUMED);
   }
 
   /** Call when a client joins or comes back. */
@@ -44,7 +68,10 @@ export class Seats {
     countAsBack(client);
     const { sessionId: id, reconnectionToken: token, auth } = client;
     const shown = this.shown.get(client);
-    this.seats.set(id, { id, token, auth, tokenHashes: shown ? [shown, hashOf(token)] : [hashOf(token)] });
+    const hash = hashOf(token);
+    const resumeHash = shown?.resumes ? shown.hash : (this.seats.get(id)?.resumeHash ?? hash);
+    const tokenHashes = shown && !shown.resumes ? [shown.hash, hash] : [hash];
+    this.seats.set(id, { id, token, auth, tokenHashes, resumeHash });
   }
 
   /** Ends a client's old token once it has acknowledged the new one. Call it regularly. */
@@ -57,7 +84,9 @@ export class Seats {
     const seat = this.seats.get(client.sessionId);
     if (seat) seat.token = client.reconnectionToken;
     if (this.shown.has(client)) countAsJoined(client);
-    void this.room.allowReconnection(client, seconds).catch(() => {});
+    // The client that resumes needs time to connect, however briefly seats are held.
+    const minSeconds = this.replaced.has(client) ? this.room.seatReservationTimeout : 0;
+    void this.room.allowReconnection(client, Math.max(seconds, minSeconds)).catch(() => {});
   }
 
   free(client: Client): void {
@@ -65,7 +94,12 @@ export class Seats {
   }
 
   save(): SavedSeat[] {
-    return Array.from(this.seats.values(), ({ id, tokenHashes, auth }) => ({ id, tokenHashes, auth }));
+    return Array.from(this.seats.values(), ({ id, tokenHashes, resumeHash, auth }) => ({
+      id,
+      tokenHashes,
+      resumeHash,
+      auth,
+    }));
   }
 
   /** Call in `onCreate`. The seat starts as that of a dropped client, so the room's `onDrop` is called. */
@@ -74,6 +108,11 @@ export class Seats {
     this.seats.set(saved.id, { ...saved, token });
     dropUnseenClient(this.room, { sessionId: saved.id, reconnectionToken: token, auth: saved.auth });
   }
+}
+
+function readToken(token: string): ShownToken {
+  const resumes = token.startsWith(RESUME_PREFIX);
+  return { hash: hashOf(resumes ? token.slice(RESUME_PREFIX.length) : token), resumes };
 }
 
 function hashOf(token: string): string {
