@@ -1,5 +1,5 @@
 import type { Code, Declared, Declaring, MachineDefinition, Names, NamesOf, Triggers, Values } from "../types.js";
-import { isRaw, type Raw } from "./grammar.js";
+import { isRaw } from "./grammar.js";
 import { Machine } from "./machine.js";
 import type { Site } from "./problems.js";
 
@@ -51,8 +51,8 @@ export function extend(
 ): MachineDefinition;
 export function extend(base: object, patch: object, given: object = {}): unknown {
   const code: Code = given;
-  if (!(base instanceof Machine)) return mergeState(base as Raw, patch as Raw);
-  return new Machine(mergeState(base.definition as unknown as Raw, patch as Raw) as unknown as MachineDefinition, {
+  if (!(base instanceof Machine)) return mergeKeys(base, patch, mergeStateKey);
+  return new Machine(mergeKeys(base.definition, patch, mergeStateKey) as MachineDefinition, {
     actions: { ...base.code.actions, ...code.actions },
     guards: { ...base.code.guards, ...code.guards },
     behaviours: { ...base.code.behaviours, ...code.behaviours },
@@ -74,53 +74,43 @@ interface Entry {
   site: Site;
 }
 
-function entriesOf(container: object): [string, Entry][] {
-  const list = Array.isArray(container);
-  return Object.entries(container).map(([key, value]) => [key, { value, site: [container, list ? Number(key) : key] }]);
-}
-
-function buildObject(entries: Map<string, Entry>, origin: object): Raw {
-  const built = Object.fromEntries([...entries].map(([key, { value }]) => [key, value]));
-  const sites = new Map<Site[1], Site>([...entries].map(([key, { site }]) => [key, site]));
-  origins.set(built, sites.set(undefined, [origin]));
-  return built;
-}
-
 function buildList(entries: Entry[], origin: object): unknown[] {
   const built = entries.map(({ value }) => value);
   origins.set(built, new Map<Site[1], Site>(entries.map(({ site }, index) => [index, site])).set(undefined, [origin]));
   return built;
 }
 
-function mergeKeys(base: Raw, patch: Raw, merge: (key: string, old: unknown, value: unknown) => unknown): Raw {
-  const entries = new Map(entriesOf(base));
-  for (const [key, { value, site }] of entriesOf(patch)) {
-    entries.set(key, { value: merge(key, entries.get(key)?.value, value), site });
+type Merge = (key: string, old: unknown, value: unknown) => unknown;
+
+function mergeKeys(base: object, patch: object, merge: Merge): object {
+  const values = new Map<string, unknown>(Object.entries(base));
+  const sites = new Map<Site[1], Site>([[undefined, [patch]]]);
+  for (const key of values.keys()) sites.set(key, [base, key]);
+  for (const [key, value] of Object.entries(patch)) {
+    values.set(key, merge(key, values.get(key), value));
+    sites.set(key, [patch, key]);
   }
-  return buildObject(entries, patch);
+  const built = Object.fromEntries(values);
+  origins.set(built, sites);
+  return built;
 }
 
-function mergeState(base: Raw, patch: Raw): Raw {
-  return mergeKeys(base, patch, (key, old, value) => {
-    if (key === "params" || key === "tuning" || key === "sync")
-      return mergeMaps(old, value, (_name, _old, replacement) => replacement);
-    if (key === "states" || key === "regions") return mergeMaps(old, value, mergeChild);
-    if (key === "triggers") return mergeTriggers(old, value);
-    return Array.isArray(value) ? inherit(old, value) : value;
-  });
-}
-
-function mergeChild(_name: string, old: unknown, value: unknown): unknown {
-  return isRaw(value) ? mergeState(isRaw(old) ? old : {}, value) : (value ?? old);
+function mergeStateKey(key: string, old: unknown, value: unknown): unknown {
+  if (key === "params" || key === "tuning" || key === "sync")
+    return mergeMaps(old, value, (_name, _old, replacement) => replacement);
+  if (key === "states" || key === "regions")
+    return mergeMaps(old, value, (_name, oldChild, child) => mergeMaps(oldChild, child, mergeStateKey));
+  if (key === "triggers") return mergeTriggers(old, value);
+  return Array.isArray(value) ? inherit(old, value) : value;
 }
 
 /** What is not a map is passed on as it is, for the checks at load to report. */
-function mergeMaps(old: unknown, value: unknown, merge: Parameters<typeof mergeKeys>[2]): unknown {
+function mergeMaps(old: unknown, value: unknown, merge: Merge): unknown {
   return isRaw(value) ? mergeKeys(isRaw(old) ? old : {}, value, merge) : (value ?? old);
 }
 
 function itemsOf(list: unknown): Entry[] {
-  return Array.isArray(list) ? entriesOf(list).map(([, entry]) => entry) : [];
+  return Array.isArray(list) ? list.flatMap((value, index) => ({ value, site: [list, index] })) : [];
 }
 
 function mergeTriggers(old: unknown, value: unknown): unknown {
