@@ -34,7 +34,7 @@ export function layOut(model: Model): void {
   for (const trigger of model.plainTriggers) trigger.slot = words.take(2);
   for (const cooldown of model.cooldowns) cooldown.slot = words.take(1);
 
-  const transitions = states.flatMap((state) => [...state.any, ...state.transitions]);
+  const transitions = states.flatMap((state) => state.outgoing);
   const remembers = transitions.some(({ kind, history }) => history !== "none" || kind === "pop" || kind === "revert");
   const stacked = new Set(transitions.filter(({ kind }) => kind === "push").map(({ target }) => target!.parent));
   const bits = new Allocator(words.end * WORD_BITS);

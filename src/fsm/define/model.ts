@@ -161,6 +161,11 @@ export class State {
   get isLeaf(): boolean {
     return this.children.length === 0;
   }
+
+  /** The transitions of both its lists. */
+  get outgoing(): Transition[] {
+    return [...this.any, ...this.transitions];
+  }
 }
 
 /** A definition, checked and laid out. It holds nothing of any instance. */
@@ -197,9 +202,7 @@ export class Model {
 
   /** The states that list a transition which reads this value. */
   statesReading(variable: Variable): State[] {
-    return this.states.filter(({ any, transitions }) =>
-      [...any, ...transitions].some(({ reads }) => reads.has(variable)),
-    );
+    return this.states.filter(({ outgoing }) => outgoing.some(({ reads }) => reads.has(variable)));
   }
 
   /** Adds a param, a field or a tuning value. */

@@ -28,31 +28,20 @@ export function outline(machine: Machine): Outline {
   return outlineOf(machine.model.states[0]);
 }
 
-function outlineOf({ name, parallel, instant, initial, invoke, any, transitions, children }: State): Outline {
-  const edges = [...any, ...transitions].flatMap(edgesOf);
+function outlineOf({ name, parallel, instant, initial, invoke, outgoing, children }: State): Outline {
   return {
     name,
     parallel,
     instant,
     initial: initial?.name,
     task: invoke?.name,
-    edges,
+    edges: outgoing.flatMap(edgesOf),
     children: children.map(outlineOf),
   };
 }
 
-function edgesOf({
-  kind,
-  list,
-  index,
-  trigger,
-  timer,
-  cooldown,
-  condition,
-  target,
-  weights,
-  history,
-}: Transition): Edge[] {
+function edgesOf(transition: Transition): Edge[] {
+  const { kind, list, index, trigger, timer, cooldown, condition, target, weights, history } = transition;
   const verb = { to: "", weights: "draw", best: "best", push: "push", pop: "pop", revert: "revert", stay: "do" }[kind];
   const needs = [
     trigger && `on ${trigger.name}`,

@@ -5,7 +5,7 @@ import type { Variable } from "./model.js";
 export function timesOf(machine: Machine): Set<Variable> {
   const { model, definition } = machine;
   const timers = model.states
-    .flatMap(({ any, transitions }) => [...any, ...transitions])
+    .flatMap((state) => state.outgoing)
     .flatMap(({ timer, cooldown }) => [timer, cooldown?.timer]);
   const waitedFor = new Set(timers.flatMap((timer) => (timer ? [timer.min, timer.max] : [])));
   const written = new Map(Object.entries({ ...definition.params, ...definition.tuning }));

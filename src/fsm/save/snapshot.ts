@@ -148,6 +148,7 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
     assert(parent.initial && state(name).parent === parent, `${quote(name)} is not a child of ${quote(parent.name)}.`);
     return state(name).index;
   };
+  const pastTick = (tick: number, what: string) => whole(tick, `tick of ${what}`, -LAST_TICK, store.tick);
   const byState = <T>(record: Record<string, T>, what: string) =>
     entries(record, what).map(([name, value]) => [state(name), value] as const);
 
@@ -158,7 +159,7 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
     const children = one.children.filter((inner) => active.has(inner)).length;
     const legal = (!one.parent || active.has(one.parent)) && children === (one.initial ? 1 : one.children.length);
     assert(legal, `The active states in and around ${quote(one.name)} cannot be active together.`);
-    store.markActive(id, one, whole(enteredAt, "tick of entry", -LAST_TICK, store.tick));
+    store.markActive(id, one, pastTick(enteredAt, "entry"));
   }
 
   const { words } = store;
@@ -178,16 +179,11 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
   for (const [name, ticks] of entries(saved.triggers, "triggers")) {
     const { slot, fields } = lookUp(model.triggers, "trigger", name, model.id);
     assert(!fields && Array.isArray(ticks) && ticks.length <= 2, `The trigger ${quote(name)} has ${quote(ticks)}.`);
-    ticks.forEach((tick, i) => (words[row + slot + i] = whole(tick, "tick of firing", -LAST_TICK, store.tick)));
+    ticks.forEach((tick, i) => (words[row + slot + i] = pastTick(tick, "firing")));
   }
   const cooldowns = new Map(model.cooldowns.map((cooldown) => [cooldown.name, cooldown]));
   for (const [name, tick] of entries(saved.cooldowns ?? {}, "cooldowns")) {
-    words[row + lookUp(cooldowns, "cooldown", name, model.id).slot] = whole(
-      tick,
-      "tick of cooldown",
-      -LAST_TICK,
-      store.tick,
-    );
+    words[row + lookUp(cooldowns, "cooldown", name, model.id).slot] = pastTick(tick, "cooldown");
   }
   for (const { trigger: name, tick, fields, from } of saved.firings ?? []) {
     const trigger = lookUp(model.triggers, "trigger", name, model.id);
@@ -195,7 +191,7 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
     checkFields(trigger, fields);
     store.firings.put(id, {
       trigger,
-      tick: whole(tick, "tick of firing", -LAST_TICK, store.tick),
+      tick: pastTick(tick, "firing"),
       from: from === undefined ? NO_STATE : state(from).index,
       values: [...trigger.fields!].map(([key, { initial }]) => Number(fields[key] ?? initial)),
     });
