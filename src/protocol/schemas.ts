@@ -189,8 +189,6 @@ export const Checkpoint = schema(
   },
   "Checkpoint",
 );
-/** An instance of the schema `Checkpoint`. */
-export type Checkpoint = SchemaType<typeof Checkpoint>;
 
 /** The state of a game's room. */
 export const GameState = schema(

@@ -5,6 +5,7 @@ import { copiedInto } from "../../fsm/internal.js";
 const SWITCH = 255;
 /** The most bytes that a number, or an operation with its index, takes. */
 const NUMBER_BYTES = 9;
+const FIRST_BYTES = 4096;
 
 export type Primitive = number | string | boolean;
 export type Write = (bytes: Uint8Array, value: never, at: { offset: number }) => void;
@@ -12,11 +13,7 @@ export type Write = (bytes: Uint8Array, value: never, at: { offset: number }) =>
 /** A buffer that grows. Values are written by Colyseus's own functions. */
 export class Bytes {
   offset = 0;
-  private array: Uint8Array;
-
-  constructor(capacity: number) {
-    this.array = new Uint8Array(capacity);
-  }
+  private array = new Uint8Array(FIRST_BYTES);
 
   /** The bytes from `start` on. They are valid until the next write. */
   since(start: number): Uint8Array {

@@ -4,7 +4,7 @@ import type { Layout } from "./layout.js";
 export const SHORT_IDS_END = 255;
 
 /** Reuses released numbers, so that they stay small and take few bytes. */
-export class Pool {
+export class IdPool {
   private readonly free: number[] = [];
 
   constructor(private readonly next: () => number) {}
@@ -23,8 +23,8 @@ export class Pool {
  * previous object under that id.
  */
 export class Ids {
-  private readonly pools = new Map<Layout, Pool>();
-  private readonly freed: [Pool, number][] = [];
+  private readonly pools = new Map<Layout, IdPool>();
+  private readonly freed: [IdPool, number][] = [];
 
   constructor(
     /** Gives an id that nothing in the state has had. */
@@ -34,14 +34,14 @@ export class Ids {
   ) {}
 
   /** The few short ids go to the types that change often, since each change repeats the id. */
-  poolFor(layout: Layout, changesOften: boolean): Pool {
+  poolFor(layout: Layout, changesOften: boolean): IdPool {
     if (!this.pools.has(layout))
-      this.pools.set(layout, new Pool(() => (changesOften ? this.short.pop() : undefined) ?? this.next()));
+      this.pools.set(layout, new IdPool(() => (changesOften ? this.short.pop() : undefined) ?? this.next()));
     return this.pools.get(layout)!;
   }
 
   /** A decoder forgets an object only at the end of the patch that removed it. */
-  releaseAfterPatch(pool: Pool, id: number): void {
+  releaseAfterPatch(pool: IdPool, id: number): void {
     this.freed.push([pool, id]);
   }
 

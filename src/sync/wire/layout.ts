@@ -4,7 +4,7 @@ import type { Write } from "./bytes.js";
 /** How a value of a schema's type is written. */
 export type Layout = PrimitiveLayout | StructLayout | MapLayout | ListLayout;
 
-export interface PrimitiveLayout {
+interface PrimitiveLayout {
   form: "primitive";
   write: Write;
 }

@@ -1,15 +1,9 @@
 import { Bytes } from "./bytes.js";
 
-const FIRST_BYTES = 4096;
-
 /** The part of a room's next patch that differs by client. Each piece is written once, however many get it. */
 export class Patch extends Bytes {
   /** The recipients that have a part of this patch. */
   readonly recipients: Recipient[] = [];
-
-  constructor() {
-    super(FIRST_BYTES);
-  }
 
   /** Gives each recipient the bytes written since `start`. */
   share(start: number, recipients: Recipient[], openMap?: object): void {

@@ -1,14 +1,7 @@
 import { OPERATION } from "@colyseus/schema";
 import type { Bytes, Primitive } from "./bytes.js";
-import type { Ids, Pool } from "./ids.js";
-import {
-  ALL_FIELDS,
-  type Layout,
-  type ListLayout,
-  type MapLayout,
-  type PrimitiveLayout,
-  type StructLayout,
-} from "./layout.js";
+import type { Ids, IdPool } from "./ids.js";
+import { ALL_FIELDS, type Layout, type ListLayout, type MapLayout, type StructLayout } from "./layout.js";
 
 /*
  * A replica is what clients hold of one object. It turns the changes of a plain value into the operations of
@@ -28,7 +21,7 @@ type Held = Primitive | Replica | undefined;
 
 abstract class Replica {
   readonly id: number;
-  private readonly pool: Pool;
+  private readonly pool: IdPool;
   /** Whether the current `update` has written this object's id yet. */
   private hasBegun = false;
 
@@ -71,15 +64,11 @@ abstract class Replica {
   }
 
   protected hold(layout: Layout, value: unknown): Held {
-    return layout.form === "primitive" ? (value as Primitive) : replicaOf(layout, this.ids, value);
+    if (layout.form === "primitive") return value as Primitive;
+    if (layout.form === "struct") return new StructReplica(layout, this.ids, false);
+    if (layout.form === "map") return new MapReplica(layout, this.ids);
+    return new ListReplica(layout, this.ids, value as ArrayLike<Primitive>);
   }
-}
-
-function replicaOf(layout: Exclude<Layout, PrimitiveLayout>, ids: Ids, value: unknown): Replica {
-  if (layout.form === "struct") return new StructReplica(layout, ids, false);
-  return layout.form === "map"
-    ? new MapReplica(layout, ids)
-    : new ListReplica(layout, ids, value as ArrayLike<Primitive>);
 }
 
 function writeHeld(layout: Layout, held: Held, out: Bytes): void {

@@ -1,5 +1,5 @@
 import { Metadata, OPERATION, type Schema } from "@colyseus/schema";
-import { type Ids, Pool } from "./ids.js";
+import { type Ids, IdPool } from "./ids.js";
 import { ALL_FIELDS, layoutOf, type StructLayout } from "./layout.js";
 import type { Patch, Recipient } from "./patch.js";
 import { StructReplica } from "./replica.js";
@@ -42,7 +42,7 @@ export class ViewedMap {
   private readonly field: number;
   private readonly layout: StructLayout;
   private readonly id: number;
-  private readonly indexes: Pool;
+  private readonly indexes: IdPool;
   private arriving: Entry[] = [];
   private leaving: Entry[] = [];
 
@@ -57,7 +57,7 @@ export class ViewedMap {
     this.layout = layoutOf(types[name].map);
     this.id = ids.poolFor({ form: "map", of: this.layout }, true).take();
     let count = 0;
-    this.indexes = new Pool(() => count++);
+    this.indexes = new IdPool(() => count++);
   }
 
   /** An entry may be added for a viewer or removed for it once before each `flush`. */
