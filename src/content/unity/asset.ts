@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { Composer, LineCounter } from "yaml";
 import { z } from "zod";
@@ -100,17 +101,13 @@ function readText(file: string): string {
   if (!stats.isFile()) refuse({ file }, "This is not a file.", "Name a .controller file.");
   if (stats.size > MAX_MEBIBYTES << 20)
     refuse({ file }, `The file is larger than ${MAX_MEBIBYTES} MiB.`, "Move the clips that it holds into files.");
-  let text = "\0";
-  try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, "\n");
-  } catch (error) {
-    if (!(error instanceof TypeError)) throw error;
-  }
-  if (text.includes("\0")) {
+  const bytes = readFileSync(file);
+  if (!isUtf8(bytes) || bytes.includes(0)) {
     const remedy =
       "For a binary controller, set Edit > Project Settings > Editor > Asset Serialization to Force Text in Unity. Save a text file as UTF-8.";
     refuse({ file }, "The file is binary, or is not UTF-8 text.", remedy);
   }
+  const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
   if (text.startsWith("version https://git-lfs"))
     refuse({ file }, "This is a Git LFS pointer, and not the file itself.", "Run git lfs pull.");
   const conflict = text.search(/^<{7} /m);

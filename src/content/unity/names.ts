@@ -8,13 +8,9 @@ const MAX_STEM_LENGTH = LIMITS.nameLength - 6;
 
 /** Gives out names that are each used once. */
 class Namespace {
-  private readonly taken = new Set<string>();
+  readonly taken = new Set<string>();
 
   constructor(private readonly separator: string) {}
-
-  isFree(name: string): boolean {
-    return !this.taken.has(name);
-  }
 
   take(wanted: string): string {
     let name = wanted.length > LIMITS.nameLength ? wanted.slice(0, MAX_STEM_LENGTH) : wanted;
@@ -41,12 +37,13 @@ export class NameTable {
     this.nameStates(layers);
     for (const group of layers.flatMap(({ root }) => groupsIn(root))) {
       if (group.entry.branches.length === 0 && !layers.some(({ root }) => root === group)) continue;
-      const keeps = isStateName(group.name) && this.states.isFree(group.name);
-      this.give(group, keeps ? group.name : `${asStateName(group.name)} states`.trim(), this.states);
+      this.give(
+        group,
+        this.isUnusedStateName(group.name) ? group.name : `${asStateName(group.name)} states`.trim(),
+        this.states,
+      );
     }
-    this.id = this.states.take(
-      isStateName(name) && this.states.isFree(name) ? name : `${asStateName(name)} controller`.trim(),
-    );
+    this.id = this.states.take(this.isUnusedStateName(name) ? name : `${asStateName(name)} controller`.trim());
 
     const params = parameters.filter(isParam);
     for (const param of params.filter(keepsName)) this.give(param, param.name, this.values);
@@ -77,10 +74,14 @@ export class NameTable {
       const counts = new Map<string, number>();
       for (const { name } of states) counts.set(name, (counts.get(name) ?? 0) + 1);
       for (const state of states) {
-        const keeps = counts.get(state.name) === 1 && isStateName(state.name) && this.states.isFree(state.name);
+        const keeps = counts.get(state.name) === 1 && this.isUnusedStateName(state.name);
         this.give(state, keeps ? state.name : asStateName(state.path), this.states);
       }
     }
+  }
+
+  private isUnusedStateName(name: string): boolean {
+    return isStateName(name) && !this.states.taken.has(name);
   }
 
   private give(part: State | Group | Parameter, wanted: string, namespace: Namespace): void {
