@@ -90,7 +90,7 @@ describe("Rooms kept in a folder, through kills and failures,", () => {
     assert.equal(ada.me.params.score, 4);
   });
 
-  it("take a changed game by name after a crash, and leave a room untouched that no longer fits", async () => {
+  it("take a changed game by name after a crash, and keep one that no longer fits for a rollback", async () => {
     await up();
     const ada = await scored(await stay(server.url), 6);
     await isStored(ada);
@@ -104,12 +104,18 @@ describe("Rooms kept in a folder, through kills and failures,", () => {
 
     await stop(server, "SIGTERM");
     const contents = () => files().map((path) => [path, readFileSync(path, "latin1")]);
-    const before = contents();
+    const [before, fitting] = [contents(), folder];
     folder = tallyFolder({ world: "top" });
     await up();
-    await until(() => ada.status === "ended");
+    await assert.rejects(stay(server.url, "tally", { roomId: ada.room.roomId }), /on its way/);
     assert.match(messages().join(), /is left as it is\. .*its world is side, and the game's is top/);
     assert.deepEqual(contents(), before);
+
+    await stop(server, "SIGTERM");
+    folder = fitting;
+    await up();
+    await until(() => ada.isBack(2));
+    assert.equal(ada.me.params.score, 8);
   });
 
   it("set aside one that kills its process each time, and no other", async function () {

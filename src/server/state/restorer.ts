@@ -38,7 +38,7 @@ export class Restorer {
     private readonly start: Start,
   ) {}
 
-  /** Whether a client should be told that this free room is gone. */
+  /** Whether no process that runs now is likely to restore this free room. */
   hasGivenUp(room: string): boolean {
     return this.retries.isFinal(room);
   }

@@ -25,8 +25,7 @@ export function holdReturningClients(http: Server, keeper: Keeper): void {
     return proceed().catch(async (error: ServerError) => {
       // The room may have started to move since.
       if (error.code !== ErrorCode.MATCHMAKE_INVALID_ROOM_ID || !error.message.match(/disposed|not found/)) throw error;
-      const owner = await ownerOf(keeper, roomId);
-      throw isGone(keeper, roomId, owner) ? error : roomIsMoving();
+      throw isGone(await ownerOf(keeper, roomId)) ? error : roomIsMoving();
     });
   });
 
@@ -43,7 +42,7 @@ export function holdReturningClients(http: Server, keeper: Keeper): void {
   });
 }
 
-/** Waits until the room runs somewhere or is known to be gone, and returns false if that takes too long. */
+/** Waits until the room runs somewhere or is known to be gone, and returns false if it is still between processes. */
 async function waitForRoom(keeper: Keeper, roomId: string): Promise<boolean> {
   for (const end = performance.now() + MAX_HOLD_MS; performance.now() < end; await delay(POLL_MS)) {
     const local = matchMaker.getLocalRoomById(roomId);
@@ -52,7 +51,9 @@ async function waitForRoom(keeper: Keeper, roomId: string): Promise<boolean> {
     if (keeper.isStopping) return false;
     if (keeper.has(roomId) && matchMaker.getLocalRoomById(roomId)) return true;
     const owner = await ownerOf(keeper, roomId);
-    if (isGone(keeper, roomId, owner)) return true;
+    if (isGone(owner)) return true;
+    // Another release may restore it, so its clients go on trying. There is no use in holding their requests.
+    if (owner === FREE && keeper.restorer.hasGivenUp(roomId)) return false;
     const listing = await matchMaker.getRoomById(roomId);
     const isElsewhere = listing && listing.processId !== matchMaker.processId;
     if (isElsewhere && (owner === UNKNOWN || keeper.lease.isLive(owner!, listing.processId))) return true;
@@ -64,6 +65,6 @@ function ownerOf({ store }: Keeper, roomId: string): Promise<string | undefined>
   return store.ownerOf(roomId).catch(() => UNKNOWN);
 }
 
-function isGone({ restorer }: Keeper, roomId: string, owner: string | undefined): boolean {
-  return owner === undefined || owner === SET_ASIDE || (owner === FREE && restorer.hasGivenUp(roomId));
+function isGone(owner: string | undefined): boolean {
+  return owner === undefined || owner === SET_ASIDE;
 }
