@@ -301,7 +301,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       this.kept?.end();
       if (!game.sessions.delete(this.session)) return;
       await this.session.close();
-      log.info({ room: this.roomId }, this.kept?.hasMoved ? "Room handed over." : "Room closed.");
+      log.info({ room: this.roomId }, this.kept?.hasMoved ? "Room stopped for a move." : "Room closed.");
     }
   };
 }

@@ -71,7 +71,8 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   const stop = async (seconds: number) => {
     stopping = true;
     log.info({ seconds }, "Draining.");
-    await drain(seconds);
+    // Rooms that were not saved have been logged.
+    await drain(seconds).catch(() => process.exit(1));
     process.exit(0);
   };
   process.on("SIGTERM", () => stop(options.drainSeconds));

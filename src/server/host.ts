@@ -50,7 +50,8 @@ export interface Host {
   server: Server;
   /**
    * Takes no one new, tells the clients, and closes the rooms when they are empty or after `seconds`.
-   * Kept rooms are handed over at once. A second call can bring that time forward.
+   * A second call can bring that time forward. Kept rooms are handed over at once. If any could not be saved, it
+   * rejects once the server has closed, with an error that names them.
    */
   drain(seconds?: number): Promise<void>;
 }
@@ -96,7 +97,6 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
   await options.beforeListen?.(server);
   const admission = applyGuards(server, options, peers);
   const keeper = await keeperOf(server);
-  if (keeper) keeper.hasSpace = () => admission.rooms.size < admission.limits.maxRooms;
 
   await listenOrThrow(server, http, port, address).catch(async (error: NodeJS.ErrnoException) => {
     await keeper?.handOver();
@@ -116,6 +116,12 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
 
   let deadline = Infinity;
   let closing: Promise<void> | undefined;
+  const announce = (seconds: number) => {
+    for (const room of admission.rooms) {
+      void room.lock();
+      room.broadcast("shutdown", { seconds });
+    }
+  };
   const closeWhenDue = async () => {
     while (performance.now() < deadline && [...admission.rooms].some(({ clients }) => clients.length > 0))
       await delay(50);
@@ -133,16 +139,14 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
     server,
     async drain(seconds = 0) {
       const due = performance.now() + seconds * 1000;
-      if (due >= deadline) return closing;
-      deadline = due;
+      const isSooner = due < deadline;
+      deadline = Math.min(deadline, due);
       admission.draining = true;
       cluster?.leave();
-      if (keeper) await keeper.handOver();
-      for (const room of admission.rooms) {
-        void room.lock();
-        room.broadcast("shutdown", { seconds });
-      }
+      const unsaved = keeper && (await keeper.handOver());
+      if (isSooner) announce(seconds);
       await (closing ??= closeWhenDue());
+      if (unsaved) throw unsaved;
     },
   };
 }

@@ -100,7 +100,7 @@ describe("Rooms kept on the Redis of a cluster", () => {
     const commands = [];
     monitor.on("monitor", (_time, args, source) => commands.push({ args, source }));
     owner.child.kill("SIGCONT");
-    await until(() => owner.stderr.includes("Room handed over."));
+    await until(() => owner.stderr.includes("Room stopped for a move."));
     const { tick } = games[0];
     await until(() => games[0].tick > tick + 30);
     monitor.disconnect();
@@ -133,7 +133,7 @@ describe("Rooms kept on the Redis of a cluster", () => {
     void room.leave();
     await until(() => games[0].isBack());
     owner.child.kill("SIGCONT");
-    await until(() => owner.stderr.includes("Room handed over."));
+    await until(() => owner.stderr.includes("Room stopped for a move."));
     assert.ok(leaves.read().length <= 1 && games[0].players.has(games[0].me.id));
     await games[1].leave();
     await until(() => games[0].players.size === 1);

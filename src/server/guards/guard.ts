@@ -16,6 +16,7 @@ import { DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS, type Limits } from "../limits
 import { log } from "../log.js";
 import { refusal, status } from "../metrics.js";
 import { OVERLOADED, watchOverload } from "./overload.js";
+import { limitRestores } from "../state/keep-rooms.js";
 import type { Peers } from "../cluster/peers.js";
 
 /** The limits and checks of `guardServer` and `host`. */
@@ -45,6 +46,7 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
   const given = Object.entries(DEFAULT_LIMITS).map(([name, value]) => [name, options[name as keyof Limits] ?? value]);
   const limits = Object.fromEntries(given) as Limits;
   const admission: Admission = { limits, auth: authOf(options), draining: false, rooms: new Set() };
+  limitRestores(server, () => limits.maxRooms - admission.rooms.size);
 
   sockets.prependListener("connection", (socket) => guardSocket(socket, limits));
 

@@ -6,6 +6,7 @@ import { holdReturningClients } from "./returning.js";
 import type { Store } from "./store.js";
 
 const keepers = new WeakMap<Server, { location: string; keeper: Promise<Keeper> }>();
+const roomsLeft = new WeakMap<Server, () => number>();
 
 /** Has a server keep rooms in `location`, a folder or a Redis URL. All calls for one server share one keeper. */
 export async function keepRooms(server: Server, location: string): Promise<Keeper> {
@@ -17,12 +18,16 @@ export async function keepRooms(server: Server, location: string): Promise<Keepe
   const start = async () => {
     // The lease is named after the process id, which Colyseus sets in the background.
     await matchMaker.onReady;
-    const keeper = new Keeper(await openStore(location));
+    const keeper = new Keeper(await openStore(location), () => roomsLeft.get(server)?.() ?? Infinity);
     await keeper.start(http);
     holdReturningClients(http, keeper);
     // `onBeforeShutdown` holds only one callback, which is left to the user.
     const shutDown = server.gracefullyShutdown.bind(server);
-    server.gracefullyShutdown = (...args) => keeper.handOver().then(() => shutDown(...args));
+    server.gracefullyShutdown = async (exit, error) => {
+      // Colyseus exits with a failure if it is given an error.
+      const unsaved = await keeper.handOver();
+      return shutDown(exit, error ?? unsaved);
+    };
     return keeper;
   };
 
@@ -33,6 +38,11 @@ export async function keepRooms(server: Server, location: string): Promise<Keepe
     keepers.delete(server);
     throw error;
   });
+}
+
+/** Has the server restore no more rooms than `left` gives, whether it keeps rooms already or will later. */
+export function limitRestores(server: Server, left: () => number): void {
+  roomsLeft.set(server, left);
 }
 
 /** Undefined if the server keeps no rooms. */

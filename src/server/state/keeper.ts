@@ -17,6 +17,9 @@ const HEARTBEAT_MS = 250;
 const FLUSH_MS = 500;
 /** How long a process that is stopping waits for the store. */
 const HAND_OVER_SECONDS = 8;
+/** How long of that it tries again to save a room. The rest is left for freeing the rooms. */
+const SAVE_SECONDS = 4;
+const SAVE_RETRY_MS = 500;
 
 export interface MovableRoom extends RoomSource {
   /** Stops the room with no hook called, and tells its clients to reconnect. Resolves once it is unlisted. */
@@ -30,22 +33,27 @@ export type Load = (generation: Generation, room: string) => Promise<unknown>;
 export class Keeper {
   readonly lease: Lease;
   readonly restorer: Restorer;
-  /** Whether this process may take another room. */
-  hasSpace = () => true;
   private readonly loaders = new Map<string, Load>();
   private readonly rooms = new Map<string, { room: MovableRoom; writer: RoomWriter }>();
   /** Restored rooms that are being created. */
   private readonly arrivals = new Map<string, { held: HeldRoom; stored: StoredGenerations; saved: unknown }>();
   /** Rooms that have been lost, and are still closing here. */
   private readonly leaving = new Set<string>();
-  private readonly removals = new Set<Promise<void>>();
+  /** Rooms that have ended, and are still in the store. */
+  private readonly removals = new Map<string, Promise<void>>();
+  /** Rooms that have been stopped for a hand-over, and are not saved yet. */
+  private readonly unsaved = new Set<string>();
   private readonly fence: ListingFence | undefined;
   private renewing: Promise<void> | undefined;
   private restoring: Promise<void> | undefined;
-  private handingOver: Promise<void> | undefined;
+  private handingOver: Promise<Error | undefined> | undefined;
   private timers: NodeJS.Timeout[] = [];
 
-  constructor(readonly store: Store) {
+  /** `roomsLeft` says how many more rooms this process may take. */
+  constructor(
+    readonly store: Store,
+    private readonly roomsLeft = () => Infinity,
+  ) {
     this.lease = new Lease(store, () => this.loseAll());
     this.restorer = new Restorer(store, (...found) => this.restore(...found));
     const isCluster = !(matchMaker.driver instanceof LocalDriver);
@@ -110,25 +118,28 @@ export class Keeper {
     if (!writer) return;
     this.rooms.delete(roomId);
     const removal = writer.stop().then(() => retryUntilDone(() => this.store.remove(writer.held)));
-    this.removals.add(removal);
-    void removal.then(() => this.removals.delete(removal));
+    this.removals.set(roomId, removal);
+    void removal.then(() => this.removals.delete(roomId));
   }
 
-  /** Saves and frees every room, and ends the lease. */
-  handOver(): Promise<void> {
+  /** Saves and frees every room, and ends the lease. If anything was not saved, it logs and resolves to an error. */
+  handOver(): Promise<Error | undefined> {
     return (this.handingOver ??= this.releaseAll());
   }
 
-  private async releaseAll(): Promise<void> {
+  private async releaseAll(): Promise<Error | undefined> {
+    const saveBy = performance.now() + SAVE_SECONDS * 1000;
+    const releaseEach = async () => {
+      await this.restorer.endProbations();
+      await Promise.all([...this.rooms.keys()].map((roomId) => this.release(roomId, saveBy)));
+    };
     const handOverAll = async () => {
       await this.lease.pendingCheck();
-      await this.restorer.endProbations();
-      await Promise.all([...this.rooms.keys()].map((roomId) => this.release(roomId)));
+      await releaseEach();
       // A room may have been in the middle of its restore.
       await this.restoring;
-      await this.restorer.endProbations();
-      await Promise.all([...this.rooms.keys()].map((roomId) => this.release(roomId)));
-      await Promise.all(this.removals);
+      await releaseEach();
+      await Promise.all(this.removals.values());
       this.timers.forEach(clearInterval);
       await this.renewing;
       await this.store.evict(this.lease.id).catch(reportFailure);
@@ -136,20 +147,42 @@ export class Keeper {
     await Promise.race([handOverAll(), delay(HAND_OVER_SECONDS * 1000, undefined, { ref: false })]);
     this.timers.forEach(clearInterval);
     this.store.close();
+    return this.reportUnsaved();
   }
 
-  private async release(roomId: string): Promise<void> {
+  private reportUnsaved(): Error | undefined {
+    const [rooms, ended] = [[...this.unsaved, ...this.rooms.keys()], [...this.removals.keys()]];
+    if (rooms.length + ended.length === 0) return undefined;
+    const message =
+      `The store failed, and these rooms were not saved: ${[...rooms, ...ended].join(", ")}. ` +
+      "They will come back as they were last written.";
+    log.error({ rooms, ended }, "%s", message);
+    return new Error(message);
+  }
+
+  private async release(roomId: string, saveBy: number): Promise<void> {
     const { room, writer } = this.rooms.get(roomId)!;
     this.rooms.delete(roomId);
+    this.unsaved.add(roomId);
     await room.closeForMove(false);
-    await writer.finish();
+    while (!(await writer.finish())) {
+      if (performance.now() > saveBy) return writer.stop();
+      await delay(SAVE_RETRY_MS);
+    }
+    this.unsaved.delete(roomId);
+    log.info({ room: roomId }, "Room handed over.");
     await this.store.move(roomId, writer.held.lease, FREE).catch(reportFailure);
   }
 
   private restoreFree(): void {
+    // Several are restored at once, and each needs its space before it has been created.
+    const taken = new Set<string>();
     const leaseFor = (room: string) => {
       const isHere = this.leaving.has(room) || matchMaker.getLocalRoomById(room) !== undefined;
-      return this.isStopping || isHere || !this.hasSpace() ? undefined : this.lease.id;
+      const arriving = [...taken].filter((other) => other !== room && !this.rooms.has(other));
+      if (this.isStopping || isHere || arriving.length >= this.roomsLeft()) return undefined;
+      taken.add(room);
+      return this.lease.id;
     };
     this.restoring ??= this.restorer
       .restoreFree(leaseFor)

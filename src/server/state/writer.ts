@@ -78,12 +78,14 @@ export class RoomWriter {
     await Promise.race([write(), delay(MAX_WAIT_MS, undefined, { ref: false })]);
   }
 
-  /** Ends with a snapshot, so that the next process has nothing to replay. */
-  async finish(): Promise<void> {
+  /** Ends with a snapshot, so that the next process has nothing to replay. False if that failed: it can be tried again. */
+  async finish(): Promise<boolean> {
     this.writeLine();
     await this.saving;
     await this.snapshot();
+    if (!this.isLogging) return false;
     await this.stop();
+    return true;
   }
 
   /** Resolves once no write is under way. */
