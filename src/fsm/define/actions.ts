@@ -171,15 +171,19 @@ export function compileBehaviour(written: unknown, state: State, context: Contex
   }
 
   const what = `the behaviour ${quote(name)}`;
-  const call = (method: keyof Behaviour) => (run: Run) =>
-    refusePromise(objectFor(run)[method]!(run.self, argument), what);
+  const call = (method: keyof Behaviour): Effect => {
+    const reason = `chosen by ${what}, in ${method}`;
+    return (run) => {
+      const outerReason = run.gotoReason;
+      run.gotoReason = reason;
+      const next = refusePromise(objectFor(run)[method]!(run.self, argument), what);
+      if (method === "onUpdate" && typeof next === "string") run.self.goto(next);
+      run.gotoReason = outerReason;
+    };
+  };
   if (sample.onEnter) state.enter.push(call("onEnter"));
+  if (sample.onUpdate) state.update.push(call("onUpdate"));
   if (sample.onPhysics) state.physics.push(call("onPhysics"));
   if (sample.onExit) state.exit.push(call("onExit"));
-  if (sample.onUpdate) {
-    state.update.push((run) => {
-      const next = refusePromise(objectFor(run).onUpdate!(run.self, argument), what);
-      if (typeof next === "string") run.self.goto(next);
-    });
-  }
+  if (sample.onUpdate || sample.onPhysics) state.runningBehaviour = name;
 }

@@ -143,6 +143,8 @@ export class State {
   behaviourClass: (new () => Behaviour) | undefined = undefined;
   /** The name of `behaviourClass` in the definition. */
   behaviourName: string | undefined = undefined;
+  /** The name of its behaviour, if that runs in every step and so may leave the state. */
+  runningBehaviour: string | undefined = undefined;
   invoke: Invoke | undefined = undefined;
 
   constructor(

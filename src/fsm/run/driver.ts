@@ -1,6 +1,7 @@
 import type { State, Transition, Trigger, Variable } from "../define/model.js";
 import type { Value } from "../types.js";
 import type { FieldValues } from "../store/fields.js";
+import type { TakeListener } from "../store/listeners.js";
 import type { Population } from "./population.js";
 import type { RandomKeys } from "../store/cipher.js";
 import { fraction } from "../store/random.js";
@@ -116,7 +117,7 @@ export class Driver {
    * Listens for every transition that is taken, even one that changes no state. Returns a function that removes the
    * listener.
    */
-  onTake(listener: (id: number, transition: Transition, receipt: number) => void): () => void {
+  onTake(listener: TakeListener): () => void {
     const { listeners } = this.population.store;
     listeners.takeListeners = [...listeners.takeListeners, listener];
     return () => (listeners.takeListeners = listeners.takeListeners.filter((other) => other !== listener));

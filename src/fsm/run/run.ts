@@ -10,6 +10,7 @@ import { Status, type Store } from "../store/store.js";
 
 export const MAX_MOVES = 32;
 const MAX_OWN_FIRINGS = 1024;
+const PLAIN_GOTO = "goto";
 
 interface Trace {
   exited: State[];
@@ -35,6 +36,8 @@ export class Run {
   isDryRun = false;
   /** The trigger of the firing whose round is running. */
   firing: Trigger | undefined = undefined;
+  /** The reason given for a `goto` that is asked for now. A behaviour sets it while it runs. */
+  gotoReason = PLAIN_GOTO;
   readonly self: Self;
   private receipt = 0;
   private ownFirings = 0;
@@ -46,6 +49,7 @@ export class Run {
   private readonly choices: Choice[] = [];
   private choiceCount = 0;
   private readonly gotos: State[] = [];
+  private readonly gotoReasons: string[] = [];
   private gotoCount = 0;
   /** Instant states in order of entry. One that is left before its turn becomes undefined. */
   private readonly instants: (State | undefined)[] = [];
@@ -187,7 +191,7 @@ export class Run {
       const { trigger, cooldown } = transition;
       if (trigger !== undefined && !trigger.fields) consumeTrigger(trigger, this);
       if (cooldown !== undefined) this.store.words[this.row + cooldown.slot] = this.store.tick;
-      this.store.listeners.taken(this.id, transition, trigger?.fields ? this.receipt : 0);
+      this.store.listeners.taken(this.id, transition, trigger?.fields ? this.receipt : 0, cause);
       if (left !== undefined) this.take(left, target!, transition, cause);
       else perform(transition.effects, transition.source, this);
     }
@@ -231,6 +235,7 @@ export class Run {
   }
 
   requestGoto(state: State): void {
+    this.gotoReasons[this.gotoCount] = this.gotoReason;
     this.gotos[this.gotoCount++] = state;
   }
 
@@ -243,11 +248,10 @@ export class Run {
   private takeRequests(): void {
     for (let goto = 0, instant = 0; !this.despawning && (goto < this.gotoCount || instant < this.instantCount);) {
       if (goto < this.gotoCount) {
+        const reason = this.gotoReasons[goto];
         const target = this.gotos[goto++];
         if (this.isActive(target)) continue;
-        const cause = this.store.listeners.transitions.hasListener(this.id)
-          ? { reason: "goto", values: {} }
-          : undefined;
+        const cause = this.store.listeners.transitions.hasListener(this.id) ? { reason, values: {} } : undefined;
         this.take(scopeOf(target, this), target, undefined, cause);
       } else {
         const state = this.instants[instant++];
@@ -288,6 +292,7 @@ export class Run {
     complete(this.states[0]);
     this.dropRequests();
     this.traced = undefined;
+    this.gotoReason = PLAIN_GOTO;
     store.status[id] = Status.Frozen;
     store.firings.drop(id);
     if (store.model.hasTasks) store.noteTaskChange(id);

@@ -1,7 +1,11 @@
 import type { State, Transition } from "../define/model.js";
+import type { Cause } from "../explain/explain.js";
 import type { Fault, ParamEvent, TaskError, TransitionEvent } from "../types.js";
 
 const ALL = -1;
+
+/** `cause` is given only for an instance that has a listener for its transitions. */
+export type TakeListener = (id: number, transition: Transition, receipt: number, cause: Cause | undefined) => void;
 
 /**
  * Listeners, each for one instance or for all. Lists are copied on write, so a listener may remove itself while called.
@@ -50,15 +54,15 @@ export class Listeners {
   readonly faults = new Channel<Fault>(this.thrown);
   readonly taskErrors = new Channel<TaskError>(this.thrown);
   /** These two lists are copied on write, as a channel's are. */
-  takeListeners: ((id: number, transition: Transition, receipt: number) => void)[] = [];
+  takeListeners: TakeListener[] = [];
   moveListeners: ((id: number, entered: State | undefined) => void)[] = [];
 
   moved(id: number, entered: State | undefined): void {
     for (const mover of this.moveListeners) mover(id, entered);
   }
 
-  taken(id: number, transition: Transition, receipt: number): void {
-    for (const taker of this.takeListeners) taker(id, transition, receipt);
+  taken(id: number, transition: Transition, receipt: number, cause: Cause | undefined): void {
+    for (const taker of this.takeListeners) taker(id, transition, receipt, cause);
   }
 
   /** Ids are reused, so an instance's listeners go with it. */
