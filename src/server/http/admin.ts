@@ -21,6 +21,8 @@ export function isToken(given: unknown, token: string | undefined): boolean {
   return typeof given === "string" && !!token && timingSafeEqual(digest(given), digest(token));
 }
 
+/** A header holds only ASCII, so a token with other letters may come percent-encoded. */
 export function isAdmin({ headers }: IncomingMessage, token: string | undefined): boolean {
-  return isToken(headers.authorization?.replace(/^Bearer /i, ""), token);
+  const given = headers.authorization?.replace(/^Bearer /i, "");
+  return isToken(given, token) || isToken(given, token && encodeURI(token));
 }
