@@ -1,4 +1,6 @@
+import { PAUSE_MESSAGE } from "../protocol/index.js";
 import { adminTokenOf, currentServer, gateTicks, log, loopOf, setAdminToken } from "../server/internal.js";
+import { asSingleStep } from "../sync/internal.js";
 import { Inspector } from "./inspector.js";
 import { NamedPopulations, type Populations } from "./populations.js";
 import { type AnyRoom, isShown, mountInspector, showRoom } from "./rooms.js";
@@ -20,7 +22,7 @@ const servers = new WeakSet<object>();
 export function inspect(room: AnyRoom, populations: Record<string, Populations>, options: InspectOptions = {}): void {
   if (isShown(room)) throw new Error("This room is already inspected. Name all its populations in one call.");
   const inspector = new Inspector(new NamedPopulations(populations, () => loopOf(room)));
-  gateTicks(room, () => inspector.takeTick());
+  followPauses(room, inspector);
   showRoom(room, inspector);
 
   const server = currentServer();
@@ -31,4 +33,23 @@ export function inspect(room: AnyRoom, populations: Record<string, Populations>,
   servers.add(server);
   if (!adminTokenOf(server)) log.warn("/inspector refuses everyone until TICKSTATE_ADMIN_TOKEN is set.");
   mountInspector(server).catch((error: Error) => log.error("%s", error.message));
+}
+
+/** Holds back a paused room's ticks, and tells its clients, including those who come during the pause. */
+function followPauses(room: AnyRoom, inspector: Inspector): void {
+  const told = new Set<object>();
+  gateTicks(room, (tick) => {
+    const mayTick = inspector.takeTick();
+    const { isPaused } = inspector.pause;
+    if (isPaused || told.size > 0) {
+      for (const client of room.clients) {
+        if (told.has(client) === isPaused) continue;
+        told.add(client);
+        client.send(PAUSE_MESSAGE, isPaused);
+      }
+      if (!isPaused) told.clear();
+    }
+    if (!isPaused) tick();
+    else if (mayTick) asSingleStep(tick);
+  });
 }

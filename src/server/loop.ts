@@ -30,13 +30,13 @@ export interface Loop {
 }
 
 const loops = new WeakMap<object, Loop>();
-const gates = new WeakMap<object, () => boolean>();
+const gates = new WeakMap<object, (tick: () => void) => void>();
 
 /**
- * `mayTick` is called before each of the room's ticks, which is skipped if it returns false. Patches are still sent.
+ * `gate` is given each of the room's ticks, and may run it or skip it. Patches are sent either way.
  */
-export function gateTicks(room: object, mayTick: () => boolean): void {
-  gates.set(room, mayTick);
+export function gateTicks(room: object, gate: (tick: () => void) => void): void {
+  gates.set(room, gate);
 }
 
 /** The loop of a room that uses `runTicks`. */
@@ -69,14 +69,17 @@ export function runTicks(
     lapStart = now;
   };
 
+  const tick = () => {
+    loop.tick++;
+    options.tick(lap);
+  };
   const step = () => {
     totals.droppedTicks += countDropped();
     const start = performance.now();
     lapStart = start;
-    if (gates.get(room)?.() ?? true) {
-      loop.tick++;
-      options.tick(lap);
-    }
+    const gate = gates.get(room);
+    if (gate) gate(tick);
+    else tick();
     if (++ticks % patchEvery === 0) {
       options.beforePatch?.();
       lap("views");

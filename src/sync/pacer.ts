@@ -24,6 +24,18 @@ const DRIFT_PER_TICK = 0.05;
 /** A queue that stays longer than this for a whole second only adds lag, so its idle frames are dropped. */
 const MAX_BACKLOG_SECONDS = 0.05;
 
+let isSingleStep = false;
+
+/** Runs one tick of a paused room, in which every pacer gives exactly one frame. */
+export function asSingleStep(tick: () => void): void {
+  isSingleStep = true;
+  try {
+    tick();
+  } finally {
+    isSingleStep = false;
+  }
+}
+
 /**
  * Paces one player's frames so that its clock is never ahead of the room's, nor more than 0.8 s behind.
  * A hold is then as many steps as the client sent, whatever the network did, and sending faster gains nothing.
@@ -61,6 +73,7 @@ export class InputPacer<Frame> {
 
   /** The frames to apply in this tick, in order. */
   take(queue: InputQueue<Frame>): Frame[] {
+    if (isSingleStep) return [this.takeOne(queue)];
     const { tickRate, silence, holdsButton } = this.options;
     const frames: Frame[] = [];
     const margin = 0.8 * tickRate;
