@@ -16,6 +16,7 @@ import {
   startServer,
 } from "../../loadtest/index.js";
 import { loadGame } from "../content/index.js";
+import { quote } from "../fsm/internal.js";
 import { type GameData, kindsOf, MAX_NPCS } from "../world/internal.js";
 import { ReportedFailure } from "./failure.js";
 import { isFolder } from "./files.js";
@@ -29,7 +30,8 @@ interface Options {
   warmup: number;
   seed: number;
   findMax?: boolean;
-  baseline?: true | number[];
+  /** Text is the game's folder, written after the flag. */
+  baseline?: true | number[] | string;
   url?: string;
   server?: string;
   room?: string;
@@ -49,6 +51,10 @@ const BOT_FILES = ["bot.ts", "bot.js"];
 const DEFAULT_NPCS = 1000;
 
 export async function loadtest(given: string | undefined, options: Options): Promise<void> {
+  if (typeof options.baseline === "string") {
+    if (given !== undefined) throw new Error(`--baseline takes counts of NPCs, and not ${quote(options.baseline)}.`);
+    return loadtest(options.baseline, { ...options, baseline: true });
+  }
   checkOptions(given, options);
   const { clients, rooms, seconds, warmup, seed, url, server, room } = options;
   const folder = given ?? defaultGames()[0];

@@ -176,7 +176,12 @@ function createProgram(): Command {
     .option("--warmup <seconds>", "how long bots play before that", numberFrom(0, 600, false), 3)
     .option("--seed <n>", "seed of the rooms and the bots", seed, 1)
     .option("--find-max", "search for the most NPCs that hold the tick rate")
-    .option("--baseline [list]", "also measure a stock Colyseus room, at these or the same NPC counts", listOf(npcs))
+    .option(
+      "--baseline [list]",
+      "also measure a stock Colyseus room, at these or the same NPC counts",
+      // Commander gives the flag whatever word follows it, which may be the folder.
+      (text) => (/^[\d_,\se]+$/.test(text) && /^\d/.test(text) ? listOf(npcs)(text) : text),
+    )
     .option("--url <url>", "use this server; its figures need TICKSTATE_ADMIN_TOKEN")
     .option("--server <entry>", "start this JavaScript or TypeScript file's Colyseus server, in place of a game")
     .option("--room <name>", "the room to join, with --server or --url")
