@@ -4,7 +4,7 @@ import { defineGameRoom, type HostedGame, type RoomSettings } from "../../rooms/
 import { type Game, loadGame } from "../content/index.js";
 import { saveTuning } from "../content/internal.js";
 import { formatProblem, quote } from "../fsm/internal.js";
-import { differsBeyondMachines, watchGame, withGameRoutes } from "../game/index.js";
+import { watchGame, withGameRoutes } from "../game/index.js";
 import { mountInspector } from "../inspect/index.js";
 import { host, type HostOptions, log } from "../server/internal.js";
 import { pastLimit } from "../server/limits.js";
@@ -133,19 +133,18 @@ function reloadOnChange(folder: string, first: Game, hosted: HostedGame): Promis
     for (const problem of hosted.problems) log.error({ game }, "Not reloaded: %s", problem);
   };
   const onLoad = async (loaded: Game) => {
-    // This compares with the first load, since rooms from before any of the reloads may still be running.
-    const rest = differsBeyondMachines(loaded.data, first.data) ? ["The map and settings reach new rooms only."] : [];
     const warnings = loaded.warnings.map(formatProblem);
     hosted.rules = loaded;
     hosted.problems = [];
-    hosted.warnings = [...warnings, ...rest];
+    hosted.warnings = warnings;
     for (const warning of warnings) log.warn("%s", warning);
     // One room at a time, so that the others keep ticking.
     for (const session of [...hosted.sessions]) {
       await session.redefine(hosted.rules).catch(onError);
       await nextTurn();
     }
-    log.info({ game }, "%s", ["Reloaded.", ...rest].join(" "));
+    const isAnyOutdated = [...hosted.sessions].some(({ isOutdated }) => isOutdated);
+    log.info({ game }, isAnyOutdated ? "Reloaded. The map and settings reach new rooms only." : "Reloaded.");
   };
   return watchGame(folder, first, { onLoad, onError });
 }

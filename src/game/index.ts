@@ -10,4 +10,3 @@ export { watchGame } from "./room/watch.js";
 export { withGameRoutes } from "./room/routes.js";
 export { keepGame, KeptRoom } from "./persistence/kept-room.js";
 export type { SavedRoom } from "./persistence/load-room.js";
-export { differsBeyondMachines } from "./room/info.js";

@@ -8,6 +8,7 @@ import { worldSubject } from "./world-subject.js";
 
 /** How far ahead of its own player an admin spawns NPCs. */
 const SPAWN_DISTANCE = 160;
+const OUTDATED = "The map and settings reach new rooms only.";
 
 /** A running game, as something to inspect and edit. */
 export function sessionSubject(session: Session, options: SessionOptions): Subject {
@@ -19,7 +20,7 @@ export function sessionSubject(session: Session, options: SessionOptions): Subje
       revision: session.state.revision,
       tickMs: tickMs?.() ?? 0,
       problems: source.problems,
-      warnings: source.warnings,
+      warnings: session.isOutdated ? [...source.warnings, OUTDATED] : source.warnings,
     }),
     abilities() {
       const spawn = kindsOf(world.rules.data, "npc").map(([, { name }]) => name);
