@@ -159,6 +159,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
         tickMs: () => loopOf(this)?.tickMs ?? 0,
         maxInView: settings.maxViewEntities,
         seatTerms: { reconnectSeconds, kept: this.kept !== undefined },
+        keep: this.kept?.flush.bind(this.kept),
         queueOf: (player) => this.queues.get(player) ?? NO_FRAMES,
         onFault: (entity, { message, moves, error }) => {
           totals.faults++;

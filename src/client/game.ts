@@ -3,7 +3,7 @@ import type { Value } from "../fsm/index.js";
 import type { GameState } from "../protocol/index.js";
 import type { EntityState } from "../world/index.js";
 import { MOMENTS_PER_TICK, type TileMap } from "../world/internal.js";
-import { checkCommand, sendCommand } from "./connection/commands.js";
+import { type Answer, checkCommand, sendCommand } from "./connection/commands.js";
 import { type Controls, toFrame } from "./input/controls.js";
 import type { Command, GameInfo, KindLook } from "./connection/game-info.js";
 import { OwnPlayer } from "./prediction/own-player.js";
@@ -168,11 +168,14 @@ export class Game {
    * Sends a command, and resolves to whether a transition took it. A wrong name or field throws at once. It rejects
    * if the connection is lost before the answer, or past the rate limit.
    */
-  fire(name: string, fields: Record<string, Value> = {}): Promise<boolean> {
+  fire(name: string, fields?: Record<string, Value>): Promise<boolean>;
+  /** The same, but it resolves to the whole answer, which also says whether the command was kept. */
+  fire(name: string, fields: Record<string, Value>, options: { details: true }): Promise<Answer>;
+  fire(name: string, fields: Record<string, Value> = {}, options?: { details: true }): Promise<boolean | Answer> {
     checkCommand(this.commands, name, fields);
     if (this.status === "ended" || !this.room.connection.isOpen)
       return Promise.reject(new Error("The command was not sent, because the connection is not open."));
-    return sendCommand(this.room, name, fields);
+    return sendCommand(this.room, name, fields).then((answer) => (options?.details ? answer : answer.taken));
   }
 
   /** Sends one input frame, if connected. What is left out is 0 or false, but `aim` keeps its last value. */

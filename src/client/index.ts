@@ -1,5 +1,6 @@
 export type { EntityState } from "../world/index.js";
 export { attach, type AttachOptions } from "./connection/attach.js";
+export type { Answer } from "./connection/commands.js";
 export { connect, type ConnectOptions } from "./connection/connect.js";
 export type { Controls } from "./input/controls.js";
 export type { Game } from "./game.js";

@@ -144,7 +144,7 @@ describe("Rooms kept on the Redis of a cluster", () => {
     const { door, owner, games } = await twoProcesses(tallyFolder(), "tally", [{}, {}]);
     const { roomId } = games[0].room;
     await stop(redisServer, "SIGKILL");
-    await until(() => owner.stderr.includes("The store of --state failed"));
+    await until(() => owner.stderr.includes("The store of kept rooms failed"));
     const { tick } = games[0];
     await games[0].fire("add", { amount: 9 });
     await until(() => games[0].tick > tick + 90);

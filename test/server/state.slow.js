@@ -1,11 +1,24 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { mock } from "node:test";
 import { Client } from "@colyseus/sdk";
 import { WebSocket } from "ws";
-import { write } from "../support/files.js";
-import { COUNTER, filesIn, leaveAll, leavesFile, metric, scored, stay, stop, tallyFolder } from "../support/kept.js";
+import { FolderStore } from "../../dist/src/server/state/folder-store.js";
+import { need, write } from "../support/files.js";
+import {
+  COUNTER,
+  filesIn,
+  hostHere,
+  leaveAll,
+  leavesFile,
+  metric,
+  scored,
+  stay,
+  stop,
+  tallyFolder,
+} from "../support/kept.js";
 import { freePort, play, run, serve, stopAll, tickstate } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
@@ -16,13 +29,16 @@ describe("Rooms kept in a folder, through kills and failures,", () => {
   const files = () => filesIn(state);
   const roomsIn = (place) => readdirSync(join(state, place));
   const messages = () => server.logs().map(({ msg }) => msg);
-  const isStored = (game, tick = game.tick) =>
-    until(() => files().some((path) => /log/.test(path) && readFileSync(path, "utf8").includes(`"tick":${tick},`)));
 
   beforeEach(async () => {
     [folder, state, port, leaves] = [tallyFolder(), join(write({}), "state"), await freePort(), leavesFile()];
   });
-  afterEach(() => (leaveAll(), stopAll()));
+  afterEach(async () => {
+    mock.restoreAll();
+    leaveAll();
+    await stopAll();
+    await server?.stop?.();
+  });
 
   it("lose under a second to SIGKILL, and keep a seat that was taken just before", async () => {
     await up();
@@ -38,16 +54,32 @@ describe("Rooms kept in a folder, through kills and failures,", () => {
     assert.ok(!messages().some((message) => message.includes("another way")));
   });
 
-  it("keep the seat of a client whose reconnection is overtaken by an earlier request of its own", async () => {
+  it("keep every command that was answered before SIGKILL", async () => {
     await up();
+    const ada = await stay(server.url);
+    for (let kills = 1; kills <= 3; kills++) {
+      assert.deepEqual(await ada.fire("add", {}, { details: true }), { taken: true, kept: true });
+      await stop(server, "SIGKILL");
+      await up();
+      await until(() => ada.isBack(kills));
+      assert.equal(ada.me.params.score, kills);
+    }
+  });
+
+  it("keep the seat of a client whose reconnection is overtaken by an earlier request of its own", async () => {
+    process.env.LEAVES = leaves.path;
+    server = await hostHere(folder, { port, state });
     const { room } = await play(server.url, { name: "tally" });
     room.reconnection.enabled = false;
     room.connection.close(4010);
     await room.left;
-    // A write to a pipe that nobody reads never ends, so the reconnection waits for the store.
-    const log = files().find((path) => path.endsWith("log.1"));
-    await run("mkfifo", [`${log}.pipe`]);
-    renameSync(`${log}.pipe`, log);
+    // The reconnection waits for a write that does not end.
+    const { append } = FolderStore.prototype;
+    let resume;
+    const stalled = new Promise((resolve) => (resume = resolve));
+    mock.method(FolderStore.prototype, "append", function (...args) {
+      return stalled.then(() => append.apply(this, args));
+    });
     const [roomId, token] = room.reconnectionToken.split(":");
     const query = `sessionId=${room.sessionId}&reconnectionToken=${token}`;
     const overtaken = new WebSocket(`ws://127.0.0.1:${port}/any/${roomId}?${query}`);
@@ -57,6 +89,7 @@ describe("Rooms kept in a folder, through kills and failures,", () => {
     back.reconnection.enabled = false;
     await closed;
     assert.deepEqual([back.sessionId, leaves.read()], [room.sessionId, []]);
+    resume();
   });
 
   it("keep their clients waiting while the process has no space for their NPCs", async () => {
@@ -71,19 +104,18 @@ describe("Rooms kept in a folder, through kills and failures,", () => {
     await until(() => waiting.isBack());
   });
 
-  it("go on when the disk is full, count it, and are kept again once there is space", async () => {
+  it("go on when the disk is full, say so in answers, and are kept again once there is space", async function () {
+    const prlimit = need(this, "util-linux", "prlimit");
+    const limitFiles = (bytes) => run(prlimit, [`--pid=${server.child.pid}`, `--fsize=${bytes}:`]);
     await up();
     const ada = await stay(server.url);
-    const log = files().find((path) => path.endsWith("log.1"));
-    rmSync(log);
-    symlinkSync("/dev/full", log);
-    await until(() => messages().some((message) => message.includes("ENOSPC")));
-    await scored(ada, 3);
+    await limitFiles(1);
+    assert.deepEqual(await ada.fire("add", { amount: 3 }, { details: true }), { taken: true, kept: false });
+    await until(() => ada.me.params.score === 3 && messages().some((message) => message.includes("EFBIG")));
     assert.ok((await metric(server, "state_failures_total")) > 0);
-    rmSync(log);
+    await limitFiles("unlimited");
     await until(() => files().some((path) => path.endsWith("world.2")));
-    await scored(ada, 1);
-    await isStored(ada);
+    assert.deepEqual(await ada.fire("add", {}, { details: true }), { taken: true, kept: true });
     await stop(server, "SIGKILL");
     await up();
     await until(() => ada.isBack());
@@ -93,7 +125,6 @@ describe("Rooms kept in a folder, through kills and failures,", () => {
   it("take a changed game by name after a crash, and keep one that no longer fits for a rollback", async () => {
     await up();
     const ada = await scored(await stay(server.url), 6);
-    await isStored(ada);
     await stop(server, "SIGKILL");
     const doubled = JSON.parse(JSON.stringify(COUNTER).replace("add.amount", "add.amount * factor"));
     folder = tallyFolder({ player: { machine: { ...doubled, params: { factor: 2, score: 0 } } } });

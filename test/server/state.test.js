@@ -179,6 +179,20 @@ describe("Rooms kept in a folder", () => {
     assert.equal((await stay(server.url, "tally", { roomId })).room.roomId, roomId);
   });
 
+  it("answer the command that ends their match before they close", async () => {
+    const match = { triggers: ["quit"], states: { on: { transitions: [{ on: "quit", do: ["close"] }] } } };
+    folder = tallyFolder({
+      match: "match.json",
+      files: { "match.json": JSON.stringify({ id: "match", ...match }) },
+      commands: ["quit"],
+      patchEvery: 1,
+    });
+    await up();
+    const ada = await stay(server.url);
+    assert.equal(await ada.fire("quit"), true);
+    await until(() => ada.status === "ended");
+  });
+
   it("fall back to the snapshot before one that was cut off, and lose nothing by it", async () => {
     await up();
     const ada = await scored(await stay(server.url), 4);

@@ -16,8 +16,17 @@ export function checkCommand(commands: readonly Command[], name: string, given: 
   checkFields({ name, fields: new Map(fields) } as Trigger, given);
 }
 
-export async function sendCommand(room: Room, name: string, fields: Record<string, Value>): Promise<boolean> {
-  const answer = (await room.request("fire", { name, fields })) as { taken: boolean } | { error: string };
+/** The server's answer to a command. */
+export interface Answer {
+  /** Whether a transition took it. */
+  taken: boolean;
+  /** Whether it is in the server's store. If not, a crash of the server may undo it. */
+  kept: boolean;
+}
+
+export async function sendCommand(room: Room, name: string, fields: Record<string, Value>): Promise<Answer> {
+  const answer = (await room.request("fire", { name, fields })) as
+    { taken: boolean; kept?: boolean } | { error: string };
   if ("error" in answer) throw new Error(answer.error);
-  return answer.taken;
+  return { taken: answer.taken, kept: answer.kept ?? false };
 }

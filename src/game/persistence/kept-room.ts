@@ -80,9 +80,9 @@ export class KeptRoom {
     await this.flush();
   }
 
-  /** Resolves once a crash would not lose what has happened so far, or after a second if the store is slower. */
-  async flush(): Promise<void> {
-    await this.writer?.flush();
+  /** Resolves to true once a crash would not lose what has happened so far. False if the store fails, or takes a second. */
+  async flush(): Promise<boolean> {
+    return (await this.writer?.flush()) ?? false;
   }
 
   private async closeForMove(session: Session, isLost: boolean): Promise<void> {
@@ -93,6 +93,7 @@ export class KeptRoom {
     session.suspend();
     this.hasMoved = true;
     await nextTurn();
+    while (session.isAnswering) await delay(10);
     // A room cannot be disconnected during `onCreate`.
     while (!matchMaker.getLocalRoomById(room.roomId) && room.clock.running) await delay(10);
     // `disconnect` takes no reason.

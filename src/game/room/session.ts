@@ -1,8 +1,7 @@
 import { createHash, getRandomValues, randomInt } from "node:crypto";
-import { z } from "zod";
 import type { GameInfo } from "../../client/internal.js";
 import type { Fault, Value } from "../../fsm/index.js";
-import { quote, suggest } from "../../fsm/internal.js";
+import { quote } from "../../fsm/internal.js";
 import { Inspector } from "../../inspect/index.js";
 import { GameState } from "../../protocol/index.js";
 import { InputPacer, type InputQueue, type PacerOptions } from "../../sync/index.js";
@@ -15,6 +14,7 @@ import {
   type WorldJob,
   Simulation,
 } from "../../world/internal.js";
+import { type Answer, Answers } from "./answers.js";
 import { applyCommand, type Command, NOT_RUNNING } from "./commands.js";
 import { noteFault } from "./faults.js";
 import { admit, CLOSING_SECONDS, PendingTasks } from "./hooks.js";
@@ -27,11 +27,6 @@ import { sessionSubject } from "../inspection/session-subject.js";
 import { inSlices } from "./slices.js";
 
 const CANCEL: Frame = { moveX: 0, moveY: 0, buttons: 1 };
-
-const fireRequest = z.object({
-  name: z.string(),
-  fields: z.record(z.string(), z.union([z.number(), z.boolean()])).nullish(),
-});
 
 /** What a session needs to go on from where another process stopped. */
 export interface SavedSession {
@@ -62,6 +57,8 @@ export interface SessionOptions {
   maxInView: number;
   /** What clients are told of their seats. */
   seatTerms?: Pick<GameInfo, "reconnectSeconds" | "kept">;
+  /** Resolves to whether all that has happened so far is in the store. */
+  keep?(): Promise<boolean>;
   queueOf(player: string): InputQueue<Frame> & { readonly used?: number };
   onFault(entity: string, fault: Fault): void;
   /** Called for a failure that stops nothing, such as that of a task. */
@@ -91,6 +88,7 @@ export class Session {
   private readonly pacing: PacerOptions<Frame>;
   private readonly auths: Map<string, unknown>;
   private readonly pendingTasks = new PendingTasks();
+  private readonly answers: Answers;
   private recorder: Recorder | undefined;
   running = false;
   /** How many recordings the room has started, in this process and earlier ones. */
@@ -144,6 +142,7 @@ export class Session {
       takeJob: (job) => this.pendingTasks.add(this.runJob(job)),
       unpopulated: true,
     });
+    this.answers = new Answers(this.world, (command) => this.announce(command), options.keep);
     this.projection = new Projection(this.world, state, this.serializer, options.maxInView);
     this.inspector = new Inspector(sessionSubject(this, options));
     this.ready = this.populate();
@@ -240,7 +239,8 @@ export class Session {
     }
     if (this.running && this.world.matchMachine?.pool.driver.isLive(0) === false)
       return { isFault: true, reason: "The match had a fault before the room was restored." };
-    return this.world.resolver.isClosed ? { isFault: false, reason: "The match is over." } : undefined;
+    const isOver = this.world.resolver.isClosed && !this.isAnswering;
+    return isOver ? { isFault: false, reason: "The match is over." } : undefined;
   }
 
   /** Asks the game's `onJoin`, and then seats the player. Throws, with the cause, to refuse it. */
@@ -249,24 +249,16 @@ export class Session {
     this.join(player, await admit(this.rules, auth, options), auth);
   }
 
-  /** A client's command. It is answered after the step that decides it. */
-  async fire(player: string, request: unknown): Promise<{ taken: boolean } | { error: string }> {
-    // It would be in the last snapshot, though its client is told that it failed.
-    if (!this.running) return { error: NOT_RUNNING };
-    const { commands = [] } = this.rules.data;
-    const { data } = fireRequest.safeParse(request);
-    if (!data) return { error: "A command is { name, fields }, and its fields are finite numbers or booleans." };
-    const [trigger, fields] = [data.name, data.fields ?? {}];
-    if (!commands.includes(trigger))
-      return { error: `This game has no command ${quote(trigger)}. ${suggest(trigger, commands)}` };
-    try {
-      return await new Promise((resolve) => {
-        this.world.fire(player, trigger, fields, (taken) => resolve({ taken }));
-        this.announce({ op: "fire", entity: player, trigger, fields });
-      });
-    } catch (error) {
-      return { error: (error as Error).message };
-    }
+  /** A client's command. */
+  async fire(player: string, request: unknown): Promise<Answer> {
+    // It would be in the last snapshot though its client is told that it failed, or would hold up the room's end.
+    if (!this.running || this.world.resolver.isClosed) return { error: NOT_RUNNING };
+    return this.answers.fire(player, request);
+  }
+
+  /** Whether an answer waits for the store. It would be lost if its client were disconnected now. */
+  get isAnswering(): boolean {
+    return this.answers.waiting > 0;
   }
 
   join(player: string, seating: Seating = {}, auth?: unknown): void {

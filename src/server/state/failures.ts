@@ -14,7 +14,7 @@ export function reportFailure(error: unknown, room?: string): void {
   totals.stateFailures++;
   if (performance.now() - loggedAt < LOG_EVERY_MS) return;
   loggedAt = performance.now();
-  log.error({ room }, "The store of --state failed, and games go on unsaved: %s", (error as Error).message);
+  log.error({ room }, "The store of kept rooms failed, and games go on unsaved: %s", (error as Error).message);
 }
 
 export function roomIsMoving(): ServerError {

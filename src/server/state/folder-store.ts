@@ -1,36 +1,42 @@
+import { randomUUID } from "node:crypto";
 import { existsSync, utimesSync } from "node:fs";
-import { appendFile, mkdir, readdir, readFile, rename, rm, stat } from "node:fs/promises";
+import { appendFile, readdir, readFile, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { FREE, type HeldRoom, isRoomId, SET_ASIDE, type Store } from "./store.js";
+import { makeFolder, makeFolders, PRIVATE_FILE, succeeds, syncFolder, unlessMissing } from "./files.js";
+import { FREE, type HeldRoom, isRoomId, SET_ASIDE, type Store, type Sync } from "./store.js";
+import { WriteAheadLog } from "./write-ahead.js";
 
 const RUNNING = "running";
-const PRIVATE_FOLDER = 0o700;
-const PRIVATE_FILE = 0o600;
 /** A room is given this ending before it is deleted, so that half of one is never restored. */
 const ENDED = ".ended";
 
 /**
  * `free/<room>`, `set-aside/<room>` and `running/<lease>/<room>`, with a file for each part. A heartbeat sets the
  * time of the lease's folder. Every write goes by path, so renaming that folder shuts its process out.
+ * The lease's folder also has its `WriteAheadLog`.
  */
 export class FolderStore implements Store {
+  /** Of each lease under which this process has written. */
+  private readonly logs = new Map<string, WriteAheadLog>();
+
   private constructor(private readonly root: string) {}
 
   static async open(root: string): Promise<FolderStore> {
-    for (const folder of [FREE, SET_ASIDE, RUNNING])
-      await mkdir(join(root, folder), { recursive: true, mode: PRIVATE_FOLDER });
+    for (const folder of [FREE, SET_ASIDE, RUNNING]) await makeFolders(join(root, folder));
     return new FolderStore(root);
   }
 
   async addLease(lease: string) {
     await FolderStore.open(this.root);
-    await mkdir(this.folderOf(lease), { recursive: true, mode: PRIVATE_FOLDER });
+    await makeFolder(this.folderOf(lease));
   }
 
   async heartbeat(lease: string) {
     // Synchronous, because in the thread pool it could wait for seconds behind snapshots.
     const touch = async () => utimesSync(this.folderOf(lease), new Date(), new Date());
-    return succeeds(touch());
+    if (await succeeds(touch())) return true;
+    await this.closeLog(lease);
+    return false;
   }
 
   async leases() {
@@ -44,8 +50,10 @@ export class FolderStore implements Store {
 
   /** If this is cut off, what is left looks like another silent lease, and is evicted in turn. */
   async evict(lease: string) {
-    const evicted = `${lease}.evicted`;
+    await this.closeLog(lease);
+    const evicted = `evicted.${randomUUID()}`;
     if (!(await succeeds(rename(this.folderOf(lease), this.folderOf(evicted))))) return;
+    await WriteAheadLog.recover(this.folderOf(evicted));
     for (const room of await this.roomsIn(evicted)) await this.move(room, evicted, FREE);
     await rm(this.folderOf(evicted), { recursive: true, force: true });
   }
@@ -63,17 +71,19 @@ export class FolderStore implements Store {
 
   async create(held: HeldRoom) {
     const owner = await this.ownerOf(held.room);
-    if (owner === undefined) await mkdir(this.pathOf(held), { mode: PRIVATE_FOLDER });
+    if (owner === undefined) await makeFolder(this.pathOf(held));
     return owner === undefined || owner === held.lease;
   }
 
-  move(room: string, from: string, to: string) {
+  async move(room: string, from: string, to: string) {
+    await this.logs.get(from)?.settle(room);
     return succeeds(rename(join(this.folderOf(from), room), join(this.folderOf(to), room)));
   }
 
   async remove(held: HeldRoom) {
     const path = this.pathOf(held);
     await succeeds(rename(path, path + ENDED));
+    this.logs.get(held.lease)?.forget(held.room);
     await rm(path + ENDED, { recursive: true, force: true });
   }
 
@@ -81,19 +91,40 @@ export class FolderStore implements Store {
     return readdir(this.pathOf(held));
   }
 
-  read(held: HeldRoom, part: string) {
+  async read(held: HeldRoom, part: string) {
+    await this.settle(held, part);
     return readFile(this.pathOf(held, part));
   }
 
-  append(held: HeldRoom, part: string, bytes: Uint8Array, sync = false) {
-    return appendFile(this.pathOf(held, part), bytes, { mode: PRIVATE_FILE, flush: sync });
+  async append(held: HeldRoom, part: string, bytes: Uint8Array, sync?: Sync) {
+    if (sync === "grouped") return this.logOf(held.lease).append(`${held.room}/${part}`, bytes);
+    await appendFile(this.pathOf(held, part), bytes, { mode: PRIVATE_FILE, flush: sync === "whole" });
+    if (sync) await syncFolder(this.pathOf(held));
   }
 
-  drop(held: HeldRoom, part: string) {
-    return rm(this.pathOf(held, part), { force: true });
+  async drop(held: HeldRoom, part: string) {
+    await this.settle(held, part);
+    await rm(this.pathOf(held, part), { force: true });
   }
 
-  close() {}
+  close() {
+    for (const lease of this.logs.keys()) void this.closeLog(lease);
+  }
+
+  private logOf(lease: string): WriteAheadLog {
+    if (!this.logs.has(lease)) this.logs.set(lease, new WriteAheadLog(this.folderOf(lease)));
+    return this.logs.get(lease)!;
+  }
+
+  private async closeLog(lease: string): Promise<void> {
+    const log = this.logs.get(lease);
+    this.logs.delete(lease);
+    await log?.close();
+  }
+
+  private async settle({ lease, room }: HeldRoom, part: string): Promise<void> {
+    await this.logs.get(lease)?.settle(`${room}/${part}`);
+  }
 
   private leaseNames(): Promise<string[]> {
     return this.foldersIn(join(this.root, RUNNING));
@@ -115,16 +146,4 @@ export class FolderStore implements Store {
   private pathOf({ lease, room }: HeldRoom, part = ""): string {
     return join(this.folderOf(lease), room, part);
   }
-}
-
-async function unlessMissing<T>(work: Promise<T>): Promise<T | undefined> {
-  return work.catch((error: NodeJS.ErrnoException) => {
-    if (error.code === "ENOENT") return undefined;
-    throw error;
-  });
-}
-
-/** False if what it works on is missing. */
-async function succeeds(work: Promise<unknown>): Promise<boolean> {
-  return (await unlessMissing(work.then(() => true))) ?? false;
 }

@@ -1,12 +1,10 @@
-import { crc32 } from "node:zlib";
+import { decodeLines } from "./lines.js";
 
 /*
  * A room is kept in numbered generations. `world.<n>` is a snapshot, and `log.<n>` is what happened after it, as lines
  * of a checksum, a space and a `LogLine` in JSON. This is kept-room format 1.
  */
 export const FORMAT = 1;
-const CHECKSUM_DIGITS = 8;
-const NEWLINE = 10;
 
 /** What a room stores beside its world. Its loader knows the other keys. */
 export interface Metadata {
@@ -37,22 +35,8 @@ export function generationOf(part: string): number {
   return Number(/^(?:world|log)\.(\d+)$/.exec(part)?.[1]);
 }
 
-export function encodeLine(line: LogLine): Buffer {
-  const json = JSON.stringify(line);
-  return Buffer.from(`${crc32(json).toString(16).padStart(CHECKSUM_DIGITS, "0")} ${json}\n`);
-}
-
-/** The lines up to the first that is cut off or damaged, and how many bytes they take. */
 function decodeLog(log: Buffer): { lines: LogLine[]; bytes: number } {
-  const lines: LogLine[] = [];
-  let bytes = 0;
-  for (let end = log.indexOf(NEWLINE); end >= 0; end = log.indexOf(NEWLINE, bytes)) {
-    const json = log.subarray(bytes + CHECKSUM_DIGITS + 1, end);
-    if (json.length === 0 || crc32(json) !== parseInt(log.toString("latin1", bytes, bytes + CHECKSUM_DIGITS), 16))
-      break;
-    lines.push(JSON.parse(json.toString()));
-    bytes = end + 1;
-  }
+  const { lines, bytes } = decodeLines<LogLine>(log);
   if (lines.length > 0 && lines[0].format !== FORMAT)
     throw new Error(`The room is kept in format ${lines[0].format}; this release reads format ${FORMAT}.`);
   return { lines, bytes };

@@ -10,6 +10,12 @@ export interface HeldRoom {
 }
 
 /**
+ * Has an append wait until it is safe from a power cut, as far as the store can tell. `whole` covers all of the part.
+ * `grouped` is for frequent small additions to a part that was begun with `whole`, and shares a flush with other rooms.
+ */
+export type Sync = "whole" | "grouped";
+
+/**
  * Where rooms are kept. Each room has one owner: `FREE`, `SET_ASIDE`, or the lease of the process that runs it.
  * It is made of named parts, which only grow. A call that takes a `HeldRoom` fails unless the room is under that lease.
  */
@@ -33,8 +39,7 @@ export interface Store {
 
   parts(held: HeldRoom): Promise<string[]>;
   read(held: HeldRoom, part: string): Promise<Buffer>;
-  /** With `sync`, it waits for the part to be safe from a power cut, as far as the store can tell. */
-  append(held: HeldRoom, part: string, bytes: Uint8Array, sync?: boolean): Promise<void>;
+  append(held: HeldRoom, part: string, bytes: Uint8Array, sync?: Sync): Promise<void>;
   drop(held: HeldRoom, part: string): Promise<void>;
 
   close(): void;

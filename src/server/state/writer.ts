@@ -1,6 +1,6 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { reportFailure } from "./failures.js";
-import { encodeLine, FORMAT, type LogLine, type Metadata, generationOf } from "./generations.js";
+import { FORMAT, type LogLine, type Metadata, generationOf } from "./generations.js";
+import { encodeLine } from "./lines.js";
 import type { HeldRoom, Store } from "./store.js";
 
 const PIECE_BYTES = 1024 * 1024;
@@ -43,6 +43,8 @@ export class RoomWriter {
   private unwrittenBytes = 0;
   /** The log's writes, in order. After one has failed, the rest are not tried. */
   private writes = Promise.resolve();
+  /** Lines that wait for the write before them, and will then be written together. */
+  private queued: { part: string; lines: Buffer[] } | undefined;
   private saving: Promise<void> | undefined;
 
   constructor(
@@ -67,15 +69,28 @@ export class RoomWriter {
     if (this.isLogging ? this.source.isSnapshotDue() : performance.now() >= this.retryAt) void this.snapshot();
   }
 
-  /** Resolves once the room as it is now could be restored, or after `MAX_WAIT_MS`. */
-  async flush(): Promise<void> {
-    const write = async () => {
-      this.maintain();
-      if (this.restorable < this.firstLogged || !this.isLogging) await this.saving;
-      this.writeLine();
-      await this.writes.catch(() => {});
-    };
-    await Promise.race([write(), delay(MAX_WAIT_MS, undefined, { ref: false })]);
+  /** Resolves to true once the room as it is now could be restored. False if the store fails, or after `MAX_WAIT_MS`. */
+  flush(): Promise<boolean> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, MAX_WAIT_MS, false).unref();
+      void this.writeAll()
+        .then(resolve, () => resolve(false))
+        .finally(() => clearTimeout(timer));
+    });
+  }
+
+  private async writeAll(): Promise<boolean> {
+    if (!this.isLogging) this.maintain();
+    if (!this.isRestorable) await this.saving;
+    this.writeLine();
+    if (!this.isRestorable) return false;
+    await this.writes;
+    return true;
+  }
+
+  /** Whether the log has had no gap since a whole snapshot. */
+  private get isRestorable(): boolean {
+    return this.isLogging && this.restorable >= this.firstLogged;
   }
 
   /** Ends with a snapshot, so that the next process has nothing to replay. False if that failed: it can be tried again. */
@@ -109,9 +124,13 @@ export class RoomWriter {
     if (line.facts) this.metadataJson = JSON.stringify(line.facts);
     this.logBytes += bytes.length;
     this.unwrittenBytes += bytes.length;
+    if (this.queued?.part === part) return void this.queued.lines.push(bytes);
+    const queued = (this.queued = { part, lines: [bytes] });
     this.writes = this.writes.then(async () => {
-      await this.store.append(this.held, part, bytes);
-      this.unwrittenBytes -= bytes.length;
+      if (this.queued === queued) this.queued = undefined;
+      const lines = Buffer.concat(queued.lines);
+      await this.store.append(this.held, part, lines, line.format ? "whole" : "grouped");
+      this.unwrittenBytes -= lines.length;
     });
     this.writes.catch((error) => this.fail(error));
   }
@@ -138,8 +157,8 @@ export class RoomWriter {
     await this.writes;
     for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
       if (this.isStopped) return;
-      const isLast = at + PIECE_BYTES >= bytes.length;
-      await this.store.append(this.held, `world.${generation}`, bytes.subarray(at, at + PIECE_BYTES), isLast);
+      const sync = at + PIECE_BYTES >= bytes.length ? "whole" : undefined;
+      await this.store.append(this.held, `world.${generation}`, bytes.subarray(at, at + PIECE_BYTES), sync);
     }
     // The generation before is kept too, in case this one is damaged later.
     const before = this.restorable;
@@ -150,8 +169,14 @@ export class RoomWriter {
   private async startAfresh(): Promise<void> {
     await this.writes.catch(() => {});
     this.writes = Promise.resolve();
+    this.queued = undefined;
     this.unwrittenBytes = 0;
+    // A log that follows a whole snapshot has answered commands in it, even if its own snapshot failed.
+    const isFollowing = this.firstLogged > 0 && this.restorable >= this.firstLogged;
+    const unfinished = isFollowing && this.generation > this.restorable;
+    if (isFollowing) this.highestKept = this.generation;
     if (!(await this.store.create(this.held))) return this.onLost();
+    if (unfinished) await this.store.drop(this.held, `world.${this.generation}`);
     await this.dropParts((number) => number > this.highestKept);
     this.generation = this.highestKept;
     this.firstLogged = this.highestKept + 1;

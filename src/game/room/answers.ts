@@ -1,0 +1,52 @@
+import { z } from "zod";
+import type { Value } from "../../fsm/index.js";
+import { quote, suggest } from "../../fsm/internal.js";
+import type { Simulation } from "../../world/internal.js";
+import type { Command } from "./commands.js";
+
+const fireRequest = z.object({
+  name: z.string(),
+  fields: z.record(z.string(), z.union([z.number(), z.boolean()])).nullish(),
+});
+
+/** `kept` is left out by a room that has no store. */
+export type Answer = { taken: boolean; kept?: boolean } | { error: string };
+
+/** Fires clients' commands. Each is answered after the step that decides it, once that step is in the store. */
+export class Answers {
+  /** How many commands have been decided, and are not answered yet. */
+  waiting = 0;
+
+  constructor(
+    private readonly world: Simulation,
+    private readonly announce: (command: Command) => void,
+    private readonly keep?: () => Promise<boolean>,
+  ) {}
+
+  async fire(player: string, request: unknown): Promise<Answer> {
+    const { commands = [] } = this.world.rules.data;
+    const { data } = fireRequest.safeParse(request);
+    if (!data) return { error: "A command is { name, fields }, and its fields are finite numbers or booleans." };
+    if (!commands.includes(data.name))
+      return { error: `This game has no command ${quote(data.name)}. ${suggest(data.name, commands)}` };
+    let taken: boolean;
+    try {
+      taken = await this.decide(player, data.name, data.fields ?? {});
+    } catch (error) {
+      return { error: (error as Error).message };
+    }
+    const answer = this.keep ? { taken, kept: await this.keep() } : { taken };
+    this.waiting--;
+    return answer;
+  }
+
+  private decide(player: string, trigger: string, fields: Record<string, Value>): Promise<boolean> {
+    return new Promise((resolve) => {
+      this.world.fire(player, trigger, fields, (taken) => {
+        this.waiting++;
+        resolve(taken);
+      });
+      this.announce({ op: "fire", entity: player, trigger, fields });
+    });
+  }
+}
