@@ -92,7 +92,7 @@ export function remoteServer(url: string, token: string | undefined): Target {
       const address = `${url.replace(/^ws/, "http").replace(/\/$/, "")}/stats${collect ? "?collect" : ""}`;
       const request = {
         method: "POST",
-        headers: { Authorization: `Bearer ${token}`, Connection: "close" },
+        headers: { Authorization: `Bearer ${encodeURI(token)}`, Connection: "close" },
         signal: AbortSignal.timeout(60_000),
       };
       const response = await fetch(address, request).catch((error: Error) => {

@@ -1,5 +1,6 @@
 import type { Room } from "@colyseus/sdk";
 import { Predict } from "@colyseus/sdk/predict";
+import { PAUSE_MESSAGE } from "tickstate/protocol";
 import { Controls, type Workshop } from "./schemas.js";
 import { type Frame, ME, newSmith, stepSmith } from "./smith.js";
 
@@ -14,6 +15,8 @@ export function predictSmith(room: Room<unknown, Workshop>) {
   const load = () => machine.load(ME, figure.saved.split(",").map(Number));
   const now = () => ({ x: body.x, y: body.y, state: machine.states(ME)[0], bruises: machine.get(ME, "bruises") });
   let corrections = 0;
+  let isPaused = false;
+  room.onMessage(PAUSE_MESSAGE, (paused: boolean) => (isPaused = paused));
 
   // At each acknowledgement the SDK resets `body` to the figure, calls `adopt`, and steps the later frames again.
   const { body } = predict.sim({
@@ -34,6 +37,7 @@ export function predictSmith(room: Room<unknown, Workshop>) {
     predict,
     figure,
     send(frame: Frame) {
+      if (isPaused) return;
       Object.assign(input.data, frame);
       input.send();
       predicted = now();

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { Sources } from "../content/internal.js";
 import { quote } from "../fsm/internal.js";
 import { replay } from "../game/index.js";
+import { describeReferent, describeTransition } from "../protocol/internal.js";
 import { isFolder, plural, scopeOfFlag } from "./files.js";
 import { serveReplay } from "./serve-replay.js";
 
@@ -22,8 +23,9 @@ export async function replayFile(
   const { ticks, players, differsAt, complete, sawEntity } = replay(file, {
     code,
     entity,
-    onTransition: ({ from, to, reason }, tick, { game }) => {
-      console.log(`tick ${tick} (${(tick / game.tickRate).toFixed(2)}s) ${from} -> ${to}: ${reason}`);
+    onTransition: (traced, tick, { game }) => {
+      const refs = (traced.refs ?? []).map(([name, referent]) => `; ${name} is ${describeReferent(referent)}`);
+      console.log(`tick ${tick} (${(tick / game.tickRate).toFixed(2)}s) ${describeTransition(traced)}${refs.join("")}`);
     },
   });
 

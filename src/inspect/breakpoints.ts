@@ -1,7 +1,8 @@
 import type { Population } from "../fsm/index.js";
 import { Driver, quote, type State, type Transition } from "../fsm/internal.js";
-import type { Breakpoint } from "../protocol/internal.js";
+import type { Breakpoint, TracedTransition } from "../protocol/internal.js";
 import type { Instance, NamedPopulation, Subject } from "./subject.js";
+import { trace } from "./trace.js";
 
 const MAX_BREAKPOINTS = 100;
 
@@ -15,10 +16,13 @@ interface Entry {
 export class Breakpoints {
   private readonly entries = new Map<string, Entry>();
   private readonly listening = new Map<Population, () => void>();
+  /** This tick's transitions by entity, since which of them will hit a breakpoint is not known beforehand. */
+  private readonly traced = new Map<string, TracedTransition[]>();
 
   constructor(
     private readonly subject: Subject,
-    private readonly onHit: (breakpoint: Breakpoint, entity: string) => void,
+    /** `transitions` are the entity's in this tick. The list is whole once the tick has ended. */
+    private readonly onHit: (breakpoint: Breakpoint, entity: string, transitions: TracedTransition[]) => void,
   ) {}
 
   get all(): Breakpoint[] {
@@ -51,11 +55,13 @@ export class Breakpoints {
   clear(): void {
     for (const breakpoint of this.all) this.remove(breakpoint);
     this.keepOnly(new Set());
+    this.traced.clear();
   }
 
   /** Call before each tick, since populations come and go with players. */
   listen(): void {
     if (this.entries.size + this.listening.size === 0) return;
+    this.traced.clear();
     for (const { breakpoint, instance } of this.entries.values())
       if (instance?.exists === false && !instance.mayReturn) this.remove(breakpoint);
     const kinds = new Set(this.all.map(({ kind }) => kind));
@@ -79,12 +85,17 @@ export class Breakpoints {
 
   private listenTo(kind: string, { population, nameOf }: NamedPopulation): () => void {
     const driver = new Driver(population);
+    const transitionsOf = (id: number) => {
+      const name = nameOf(id);
+      if (!this.traced.has(name)) this.traced.set(name, []);
+      return this.traced.get(name)!;
+    };
     const check = (id: number, isMet: (breakpoint: Breakpoint) => boolean) => {
       for (const { breakpoint, instance } of this.entries.values()) {
         const isFor = instance
           ? instance.population === population && instance.id === id && instance.exists
           : breakpoint.kind === kind;
-        if (isFor && isMet(breakpoint)) this.onHit(breakpoint, nameOf(id));
+        if (isFor && isMet(breakpoint)) this.onHit(breakpoint, nameOf(id), transitionsOf(id));
       }
     };
     const hasEntered = (id: number, entered: State, name: string) => {
@@ -92,6 +103,7 @@ export class Breakpoints {
       return !!state && entered.contains(state) && driver.isActive(id, state);
     };
     const stops = [
+      trace(this.subject, population, undefined, (traced, id) => transitionsOf(id).push(traced)),
       driver.onMove((id, entered) => {
         if (entered) check(id, ({ state, transition }) => !transition && hasEntered(id, entered, state));
       }),

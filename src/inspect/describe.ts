@@ -1,17 +1,18 @@
 import type { Machine, Population, Value } from "../fsm/index.js";
 import { Driver, initialOf, outline, timesOf, type Variable, whyNot } from "../fsm/internal.js";
 import type { AdminReply, Field, InspectedEntity, Traits } from "../protocol/internal.js";
-import type { Instance, Subject } from "./subject.js";
+import type { Instance, Refs, Subject } from "./subject.js";
 
 const MAX_VERDICTS = 200;
 
 const times = new WeakMap<Machine, Set<Variable>>();
 
-function fieldOf(machine: Machine, variable: Variable, value: Value, isReadOnly = false): Field {
+function fieldOf(machine: Machine, variable: Variable, value: Value, isReadOnly = false, refs?: Refs): Field {
   if (!times.has(machine)) times.set(machine, timesOf(machine));
   const traits: Traits = {};
   if (times.get(machine)!.has(variable)) traits.isTime = true;
   if (isReadOnly) traits.isReadOnly = true;
+  if (value !== 0 && refs?.paramsOf(machine).has(variable.name)) traits.referent = refs.referent(Number(value));
   if (!Number.isFinite(Number(value))) traits.text = String(value);
   return Object.keys(traits).length > 0 ? [variable.name, value, traits] : [variable.name, value];
 }
@@ -32,16 +33,18 @@ export function describeTuning(population: Population): Field[] {
 }
 
 export function describeEntity(subject: Subject, name: string, instance: Instance): InspectedEntity {
-  const { kind, title, population, id } = instance;
+  const { kind, title, ref, population, id } = instance;
   const { machine } = population;
   const values = instance.params();
   const params = values.map(([param, value]): Field => {
     const variable = machine.model.params.get(param)!;
-    return fieldOf(machine, variable, value, variable.isField || variable.isInput || instance.isSense?.(param));
+    const isReadOnly = variable.isField || variable.isInput || instance.isSense?.(param);
+    return fieldOf(machine, variable, value, isReadOnly, subject.refs);
   });
   return {
     id: name,
     title,
+    ref,
     kind,
     active: new Driver(population).activeStates(id).map((state) => state.name),
     params,

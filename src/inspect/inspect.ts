@@ -1,6 +1,6 @@
 import { PAUSE_MESSAGE } from "../protocol/index.js";
+import { asSingleStep } from "../protocol/internal.js";
 import { adminTokenOf, currentServer, gateTicks, log, loopOf, setAdminToken } from "../server/internal.js";
-import { asSingleStep } from "../sync/internal.js";
 import { Inspector } from "./inspector.js";
 import { NamedPopulations, type Populations } from "./populations.js";
 import { type AnyRoom, isShown, mountInspector, showRoom } from "./rooms.js";

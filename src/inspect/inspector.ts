@@ -2,10 +2,12 @@ import { type StateCounts, countStates } from "../fsm/internal.js";
 import type { AdminReply, AdminRequest, Camera, Inspection, TracedTransition } from "../protocol/internal.js";
 import { Breakpoints } from "./breakpoints.js";
 import { describeEntity, describeMachine, describeTuning } from "./describe.js";
+import { checkEdit } from "./edits.js";
 import { Pause } from "./pause.js";
 import { parseRequest } from "./requests.js";
 import { search } from "./search.js";
 import type { Instance, Subject } from "./subject.js";
+import { trace } from "./trace.js";
 
 const CENSUS_MS = 500;
 /**
@@ -22,7 +24,7 @@ interface Watcher {
   camera?: Camera;
 }
 
-/** Serves those who have shown the admin token. Only the entities that they select are traced. */
+/** Serves those who have shown the admin token. Only what they select or set a breakpoint on is traced. */
 export class Inspector {
   readonly pause = new Pause();
   private readonly watchers = new Map<string, Watcher>();
@@ -31,9 +33,9 @@ export class Inspector {
   private census = { at: -Infinity, tick: -1, kinds: new Map<string, StateCounts>() };
 
   constructor(readonly subject: Subject) {
-    this.breakpoints = new Breakpoints(subject, (breakpoint, entity) => {
+    this.breakpoints = new Breakpoints(subject, (breakpoint, entity, transitions) => {
       this.pause.pause();
-      this.stoppedAt ??= { breakpoint, entity, tick: subject.tick() };
+      this.stoppedAt ??= { breakpoint, entity, tick: subject.tick(), transitions };
     });
   }
 
@@ -121,6 +123,8 @@ export class Inspector {
       }
       case "close":
         return this.close(admin);
+      case "ping":
+        return;
       case "select":
         return this.select(this.watchers.get(admin)!, request.entity ?? undefined);
       case "search":
@@ -141,6 +145,7 @@ export class Inspector {
           throw new Error("Tuning is saved only for a game that is served with --watch.");
         return { notice: await subject.save(request.kind) };
       default:
+        checkEdit(subject, request);
         return subject.edit(request, admin);
     }
   }
@@ -149,9 +154,8 @@ export class Inspector {
     const found = entity === undefined ? undefined : this.subject.find(entity);
     if (entity !== undefined && !found) throw new Error("There is no such entity.");
     watcher.stop?.();
-    const stopTracing = found?.population.onTransition(({ from, to, reason, transition }) => {
-      watcher.transitions.push({ tick: this.subject.tick(), from, to, reason, transition });
-    }, found.id);
+    const stopTracing =
+      found && trace(this.subject, found.population, found.id, (traced) => watcher.transitions.push(traced));
     watcher.entity = entity;
     watcher.instance = found;
     watcher.transitions = [];

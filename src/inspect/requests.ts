@@ -14,7 +14,7 @@ const breakpoint = z.object({
 });
 
 const adminRequest: z.ZodType<AdminRequest> = z.discriminatedUnion("op", [
-  z.object({ op: z.enum(["open", "close", "pause", "step", "resume"]) }),
+  z.object({ op: z.enum(["open", "close", "ping", "pause", "step", "resume"]) }),
   z.object({ op: z.literal("select"), entity: z.string().nullable() }),
   z.object({
     op: z.literal("search"),

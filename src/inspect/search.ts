@@ -4,19 +4,27 @@ import type { NamedPopulation, Subject } from "./subject.js";
 
 const MAX_LISTED = 50;
 
-/** The first instances of each kind that match. A word matches an instance's name or id, or part of its label or a state. */
+/**
+ * The first instances of each kind that match. A word matches an instance's name or id, or part of its label or a state.
+ * A search that is only a number, as in `12` or `#12`, also finds whoever has that ref.
+ */
 export function search(subject: Subject, { text, kind: onlyKind, state }: Search): ListedKind[] {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   const kinds = [...subject.kinds()].filter(([kind]) => kind === (onlyKind ?? kind));
+  const ref = Number(/^#?(\d+)$/.exec(text.trim())?.[1] ?? 0);
+  const holder = ref > 0 ? subject.refs?.referent(ref).entity : undefined;
+  const referent = holder === undefined ? undefined : subject.find(holder);
   return kinds.map(([kind, members]) => {
     const instances: ListedKind["instances"] = [];
     for (const member of members) {
       const { population, title } = member;
-      for (const id of fitting(member, words, state)) {
+      const refId = referent?.population === population ? referent.id : undefined;
+      for (const id of withFirst(refId, fitting(member, words, state))) {
         if (instances.length === MAX_LISTED) return { kind, instances, hasMore: true };
         instances.push({
           name: member.nameOf(id),
           title,
+          ref: id === refId ? ref : undefined,
           states: population.states(id),
           frozen: population.faulted(id),
         });
@@ -24,6 +32,11 @@ export function search(subject: Subject, { text, kind: onlyKind, state }: Search
     }
     return { kind, instances, hasMore: false };
   });
+}
+
+function* withFirst(first: number | undefined, ids: Iterable<number>): Generator<number> {
+  if (first !== undefined) yield first;
+  for (const id of ids) if (id !== first) yield id;
 }
 
 function* fitting(member: NamedPopulation, words: string[], stateName: string | undefined): Generator<number> {

@@ -1,5 +1,5 @@
-import type { Population, Value } from "../fsm/index.js";
-import type { Abilities, AdminReply, AdminRequest, Camera, Inspection } from "../protocol/internal.js";
+import type { Machine, Population, Value } from "../fsm/index.js";
+import type { Abilities, AdminReply, AdminRequest, Camera, Inspection, Referent } from "../protocol/internal.js";
 
 /** A request that changes a room. */
 export type Edit = Extract<AdminRequest, { op: "tune" | "set" | "fire" | "spawn" }>;
@@ -13,6 +13,7 @@ export interface Instance {
   kind: string;
   /** What a player is called. */
   title?: string;
+  ref?: number;
   population: Population;
   id: number;
   params(): [name: string, value: Value][];
@@ -33,6 +34,13 @@ export interface NamedPopulation {
   label: string;
 }
 
+/** How a world's machines name its entities by number. */
+export interface Refs {
+  /** The params of a machine that hold refs, triggers' fields included. */
+  paramsOf(machine: Machine): ReadonlySet<string>;
+  referent(ref: number): Referent;
+}
+
 /** What an inspector looks at: any populations, whose instances have names. */
 export interface Subject {
   /** The room's tick. A population may be on a clock of its own. */
@@ -42,6 +50,7 @@ export interface Subject {
   /** The populations of each kind. The first gives the kind's machine and tuning. */
   kinds(): Map<string, NamedPopulation[]>;
   find(name: string): Instance | undefined;
+  refs?: Refs;
   /** Why an instance is frozen, if that is known. */
   faultOf?(name: string): string | undefined;
   /** Throws, with the cause, to refuse it. */

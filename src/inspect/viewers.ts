@@ -4,11 +4,15 @@ import type { AdminReply, Inspection, RoomEvent } from "../protocol/internal.js"
 import type { Inspector } from "./inspector.js";
 
 const SEND_MS = 100;
+/** The page sends a request every few seconds. One that has not for this long has hung, and may hold a room paused. */
+const MAX_SILENT_MS = 10_000;
 const MAX_UNSENT_BYTES = 1024 * 1024;
 
 /** The streams of those who look at a room from `/inspector`. With none, it has no timer. */
 export class Viewers {
   private readonly streams = new Map<string, ServerResponse>();
+  /** Counted in updates and not by the clock, so that a stall of this process is not held against a viewer. */
+  private readonly silentMs = new Map<string, number>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -17,7 +21,7 @@ export class Viewers {
     private readonly isOpen: () => boolean,
   ) {}
 
-  /** Sends server-sent events until the viewer goes or the room closes. */
+  /** Sends server-sent events until the viewer goes or falls silent, or the room closes. */
   stream(response: ServerResponse): void {
     if (response.closed) return;
     const viewer = randomUUID();
@@ -35,11 +39,13 @@ export class Viewers {
 
   async handle(viewer: string, request: unknown): Promise<AdminReply> {
     if (!this.streams.has(viewer)) return { error: "This inspector's stream has ended. Open the room again." };
+    this.silentMs.delete(viewer);
     return this.inspector.handle(viewer, request);
   }
 
   private forget(viewer: string): void {
     this.streams.delete(viewer);
+    this.silentMs.delete(viewer);
     this.inspector.close(viewer);
     if (this.streams.size > 0) return;
     clearInterval(this.timer);
@@ -48,7 +54,9 @@ export class Viewers {
 
   private update(): void {
     for (const [viewer, response] of this.streams) {
-      if (!this.isOpen()) {
+      const silentMs = (this.silentMs.get(viewer) ?? 0) + SEND_MS;
+      this.silentMs.set(viewer, silentMs);
+      if (!this.isOpen() || silentMs > MAX_SILENT_MS) {
         this.forget(viewer);
         response.end();
         continue;

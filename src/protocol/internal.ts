@@ -8,3 +8,5 @@ export type * from "./timeline.js";
 export * from "./art.js";
 export { PLACEHOLDER, PLACEHOLDER_STYLES } from "./labels.js";
 export { RESUME_PREFIX } from "./resume.js";
+export { describeReferent, describeTransition } from "./traces.js";
+export { asSingleStep, isSingleStep } from "./pause.js";

@@ -33,6 +33,7 @@ export interface Camera {
 export type AdminRequest =
   | { op: "open" }
   | { op: "close" }
+  | { op: "ping" }
   | { op: "select"; entity: string | null }
   | ({ op: "search" } & Search)
   | { op: "look"; camera: Camera }
@@ -71,13 +72,24 @@ export interface AdminReply {
   found?: ListedKind[];
 }
 
+/** Whom a ref stands for. `entity` is absent if that one has left the room. */
+export interface Referent {
+  ref: number;
+  entity?: string;
+  /** What a player is called. */
+  title?: string;
+}
+
 export interface TracedTransition {
   tick: number;
   from: string;
-  to: string;
+  /** Absent for a transition that has only `do`. `from` is then the state that lists it. */
+  to?: string;
   reason: string;
   /** Absent for a `goto`. */
   transition?: TransitionId;
+  /** The refs in its reason, as they were at the time. */
+  refs?: [variable: string, Referent][];
 }
 
 /** A row of `/inspector/rooms`. */
@@ -92,8 +104,8 @@ export interface ListedRoom {
 /** The first instances of a kind that match a search. */
 export interface ListedKind {
   kind: string;
-  /** `title` is what a player is called. */
-  instances: { name: string; title?: string; states: string[]; frozen: boolean }[];
+  /** `title` is what a player is called. `ref` is given if the search named it. */
+  instances: { name: string; title?: string; ref?: number; states: string[]; frozen: boolean }[];
   hasMore: boolean;
 }
 
@@ -118,6 +130,8 @@ export interface Traits {
   isReadOnly?: boolean;
   /** In place of a value that JSON cannot hold, such as Infinity. */
   text?: string;
+  /** The value is a ref. */
+  referent?: Referent;
 }
 
 export type Field = [name: string, value: Value, traits?: Traits];
@@ -125,6 +139,7 @@ export type Field = [name: string, value: Value, traits?: Traits];
 export interface InspectedEntity {
   id: string;
   title?: string;
+  ref?: number;
   kind: string;
   active: string[];
   params: Field[];
@@ -150,8 +165,8 @@ export interface Inspection extends RoomStatus {
   restartsLog?: boolean;
   timeline?: Timeline;
   breakpoints: Breakpoint[];
-  /** The breakpoint that the room is paused at, and the entity that hit it. */
-  stoppedAt?: { breakpoint: Breakpoint; entity: string; tick: number };
+  /** The breakpoint that the room is paused at, the entity that hit it, and that entity's transitions in the tick. */
+  stoppedAt?: { breakpoint: Breakpoint; entity: string; tick: number; transitions: TracedTransition[] };
   /** What the camera shows, as a client's `Scene`. */
   scene?: unknown;
 }

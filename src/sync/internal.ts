@@ -3,4 +3,3 @@ export { Ids, SHORT_IDS_END } from "./wire/ids.js";
 export { bitsOf } from "./wire/layout.js";
 export { Patch, Recipient } from "./wire/patch.js";
 export { Entry, ViewedMap } from "./wire/viewed-map.js";
-export { asSingleStep } from "./pacer.js";

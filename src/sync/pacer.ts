@@ -1,3 +1,5 @@
+import { isSingleStep } from "../protocol/internal.js";
+
 /** What a pacer needs of `room.inputs.get(sessionId)`. */
 export interface InputQueue<Frame> {
   /** How many frames are waiting. */
@@ -23,18 +25,6 @@ const MAX_FRAMES_PER_TICK = 4;
 const DRIFT_PER_TICK = 0.05;
 /** A queue that stays longer than this for a whole second only adds lag, so its idle frames are dropped. */
 const MAX_BACKLOG_SECONDS = 0.05;
-
-let isSingleStep = false;
-
-/** Runs one tick of a paused room, in which every pacer gives exactly one frame. */
-export function asSingleStep(tick: () => void): void {
-  isSingleStep = true;
-  try {
-    tick();
-  } finally {
-    isSingleStep = false;
-  }
-}
 
 /**
  * Paces one player's frames so that its clock is never ahead of the room's, nor more than 0.8 s behind.

@@ -88,6 +88,37 @@ describe("The inspector's page, in Chromium", () => {
     await page.hides("#breakpoints");
   });
 
+  it("shows what stopped one of a kind, logs a do, names a behaviour, and asks nothing of a closed room", async () => {
+    const machine = {
+      params: { pokes: 0 },
+      triggers: ["poke"],
+      any: [{ on: "poke", do: [{ set: { pokes: "pokes + 1" } }] }],
+      states: { calm: { transitions: [{ to: "cross", when: "pokes > 1" }] }, cross: { behaviour: "sulk" } },
+    };
+    const code = "export const behaviours = { sulk: { onUpdate() {} } };";
+    const spawns = [90, 150].map((x) => ({ kind: "cat", x, y: 128 }));
+    const folder = smallFolder({ npcs: { cat: { machine } }, spawns, code });
+    const { game, page } = await watch(open, host(folder, { seed: 1 }), { name: folder.split("/").at(-1) });
+    await page.select("cat-0");
+    await page.click("#fire");
+    await page.shows("#log li", "cat (do): on poke");
+    await page.selectOption("#break-at", { label: "calm -> cross: pokes > 1" });
+    await page.click("#break-kind");
+    await page.shows("#breakpoints li");
+    await game.admin({ op: "set", entity: "cat-1", param: "pokes", value: 5 });
+    await page.shows("#entity-name", "cat-1");
+    for (const place of ["#log li", "#messages .stop"]) await page.shows(place, "calm -> cross: pokes (5) > 1");
+    await page.shows("#why-not .maybe", 'the behaviour "sulk"');
+
+    await game.leave();
+    await page.shows("#notice", "This room has closed.");
+    const asked = [];
+    page.on("request", (request) => asked.push(new URL(request.url()).pathname));
+    await page.getByLabel("Zoom in").click();
+    await until(() => asked.length > 1);
+    assert.deepEqual([...new Set(asked)], ["/inspector/rooms"]);
+  });
+
   it("spawns at the camera, and keeps a refusal in sight with the panel scrolled", async () => {
     const { page } = await watch(open, serve(["--seed=1", "--npcs=20", "--max-npcs=25"]));
     await page.select("guard-0");
@@ -104,12 +135,20 @@ describe("The inspector's page, in Chromium", () => {
 
   it("shows what a reload warns of, and what only new rooms get", async () => {
     const folder = arenaWith({});
-    const { page } = await watch(open, serve([folder, "--seed=1", "--watch"]));
+    const { server, game, page } = await watch(open, serve([folder, "--seed=1", "--watch"]));
     await page.shows("#kinds b", "guard");
     write({ "guard.yaml": (text) => text.replace("tuning:", "tuning:\n  unread: 1") }, folder);
     await page.shows("#messages .warning", "unread");
     write({ "room.yaml": (text) => `${text}\nmaxSpawned: 7\n` }, folder);
     await page.shows("#messages .warning", "new rooms only");
+    // This room opens with the edit, so it is the one to lack the undoing.
+    const { room } = await play(server.url, { name: game.info.name });
+    const newer = await open(`${server.url}/inspector/?room=${room.roomId}#token=${TOKEN}`);
+    await newer.shows("#messages .warning", "unread");
+    assert.doesNotMatch(await newer.textContent("#messages"), /new rooms only/);
+    write({ "room.yaml": (text) => text.replace("maxSpawned: 7", "") }, folder);
+    await newer.shows("#messages .warning", "new rooms only");
+    await page.locator("#messages", { hasNotText: "new rooms only" }).waitFor();
   });
 
   it("inspects the match like any entity, and a game with no world", async () => {

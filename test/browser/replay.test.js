@@ -6,6 +6,7 @@ import { useChromium } from "../support/browser.js";
 import { ARENA, fixture, write } from "../support/files.js";
 import { CLI, listening, start, stopAll, tickstate } from "../support/processes.js";
 import { record, reload } from "../support/recordings.js";
+import { smallGame } from "../support/small-game.js";
 
 describe("A recording's page, in Chromium", () => {
   const open = useChromium();
@@ -81,6 +82,36 @@ describe("A recording's page, in Chromium", () => {
     await page.click("#play");
     await page.shows("#messages", `entering jump`);
     await page.shows("#log li", new RegExp(`^${await page.tick()}.*-> jump`));
+  });
+
+  it("names, links and finds who killed an NPC", async () => {
+    const victim = {
+      params: { hp: 10, killer: 0 },
+      triggers: [{ hit: { damage: 0, source: 0 } }],
+      states: {
+        alive: { transitions: [{ to: "dead", when: "hp <= 0" }] },
+        dead: { transitions: [{ on: "hit", do: [{ set: { killer: "hit.source" } }] }] },
+      },
+    };
+    const player = { machine: { states: { idle: { update: [{ strike: { damage: 10, reach: 99, around: true } }] } } } };
+    const game = await smallGame({
+      player,
+      npcs: { rat: { machine: victim } },
+      spawns: [{ kind: "rat", x: 60, y: 128 }],
+    });
+    const file = await record(game, { ticks: 10, commands: { 2: [{ op: "join", player: "p1", name: "Ada" }] } });
+    const { stdout } = await tickstate("replay", file, "--entity=rat-0");
+    const [, ref] =
+      /dead \(do\): on hit \(damage 10, source (\d+)\); hit.source is Ada\n/.exec(stdout) ?? assert.fail(stdout);
+    const { page } = await watch(file);
+    await page.goTo(10);
+    await page.click('#found [value="rat-0"]');
+    await page.shows('#params label:has([name="killer"]) .referent', "Ada");
+    await page.shows("#log .referent", "Ada");
+    await page.click("#log .referent");
+    await page.shows("#entity-name", `Ada (player p1) #${ref}`);
+    await page.fill("#search", `#${ref}`);
+    await page.shows("#found", new RegExp(`^Ada#${ref} · idle$`));
   });
 
   it("fits a phone, and says where a recording differs and that it is cut short", async () => {

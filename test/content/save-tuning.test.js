@@ -3,6 +3,7 @@ import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync 
 import { join } from "node:path";
 import { loadGame } from "tickstate/content";
 import { saveTuning } from "../../dist/src/content/internal.js";
+import { Session } from "../../dist/src/game/index.js";
 import { useChromium } from "../support/browser.js";
 import { arenaWith, write } from "../support/files.js";
 import { joinRoom, serve, stopAll, TOKEN } from "../support/processes.js";
@@ -129,6 +130,33 @@ describe("Saving tuning", () => {
     write({ "base.yaml": `# New\n${BASE}` }, folder);
     await save({ speed: 2, wait: 0.5 });
     assert.equal(filesOf(folder)["base.yaml"], `# New\n${BASE.replace("speed: 1", "speed: 2")}`);
+  });
+
+  it("saves a kind that reads the match, and a match that counts", async () => {
+    const waits = (when) =>
+      `tuning: { limit: 1 }\nstates: { a: { transitions: [{ to: b, when: ${when} > limit }] }, b: {} }`;
+    const files = {
+      "match.yaml": `id: match\nparams: { round: 2 }\n${waits("count(players)")}`,
+      "imp.yaml": `id: imp\n${waits("match.round")}`,
+    };
+    const room = {
+      world: "none",
+      match: "match.yaml",
+      player: { machine: "base.yaml" },
+      npcs: { imp: { machine: "imp.yaml" } },
+    };
+    for (const kind of ["match", "imp"]) {
+      const folder = write({ ...files, "base.yaml": BASE, "room.json": JSON.stringify(room) });
+      const rules = await loadGame(folder);
+      const source = { problems: [], warnings: [], saveTuning: (...args) => saveTuning(folder, ...args, [rules]) };
+      const session = new Session(rules, { source, maxInView: 1, onFault: assert.fail });
+      await session.ready;
+      await session.inspector.handle("admin", { op: "tune", kind, name: "limit", value: 7 });
+      assert.deepEqual(await session.inspector.handle("admin", { op: "save", kind }), {
+        notice: `Saved limit: 7 to ${kind}.yaml.`,
+      });
+      await session.close();
+    }
   });
 
   describe("from the page", () => {

@@ -40,6 +40,35 @@ describe("Why not", () => {
     it(`says "${expected}"`, () => assert.deepEqual(said(withList({ to: "there", ...transition })), [expected]));
   }
 
+  it("names a behaviour that may leave its state, and that has", () => {
+    const waits = { onUpdate: (self) => (self.get("a") > 0 ? "there" : undefined) };
+    const jumps = { onEnter: (self) => self.goto("far") };
+    const states = {
+      here: { behaviour: "waits", transitions: [{ to: "far", when: "flag" }] },
+      there: { behaviour: "jumps" },
+      far: { enter: [{ goto: "end" }] },
+      end: null,
+    };
+    const population = new Population(
+      defineMachine({ id: "m", ...declared, states }, { behaviours: { waits, jumps } }),
+    );
+    population.spawn();
+    assert.deepEqual(said(population), [
+      "no | needs flag",
+      'maybe | asks code: the behaviour "waits" may choose any state',
+    ]);
+    assert.deepEqual(said(population, [["flag", true]]), ["yes", "no | here -> far leaves the state first"]);
+    const reasons = [];
+    population.onTransition(({ reason }) => reasons.push(reason));
+    population.set(0, "a", 1);
+    population.step();
+    assert.deepEqual(reasons, [
+      'chosen by the behaviour "waits", in onUpdate',
+      'chosen by the behaviour "jumps", in onEnter',
+      "goto",
+    ]);
+  });
+
   it("names what shuts a transition out", () => {
     const any = [
       { to: "here", when: "a == 0" },

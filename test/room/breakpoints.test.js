@@ -54,7 +54,12 @@ describe("Breakpoints", () => {
       await breakOn(breakpoint);
       await game.admin({ op: "set", entity: "lamp-1", param: "level", value: 1 });
       assert.equal(await ticksRun(), ticks);
-      assert.deepEqual([last.paused, last.stoppedAt], [true, { breakpoint, entity: "lamp-1", tick: table.world.tick }]);
+      const { transitions, ...stoppedAt } = last.stoppedAt;
+      assert.deepEqual([last.paused, stoppedAt], [true, { breakpoint, entity: "lamp-1", tick: table.world.tick }]);
+      assert.deepEqual(
+        transitions.map(({ to, reason }) => `${to}: ${reason}`),
+        state === "bright" ? ["bright: after 0.1s"] : ["choose: level (1) > 0", "dim: always"],
+      );
       await game.admin({ op: "resume" });
       assert.deepEqual([await ticksRun(), last.stoppedAt], [10, undefined]);
     });
@@ -66,6 +71,8 @@ describe("Breakpoints", () => {
     assert.deepEqual([await ticksRun(), statesOf("lamp-0")], [10, ["bright"]]);
     await poke("lamp-1");
     assert.deepEqual([await ticksRun(), table.world.entity("lamp-1").params.level], [1, 2]);
+    const [{ from, to, reason }] = last.stoppedAt.transitions;
+    assert.deepEqual([from, to, reason], ["lamp", undefined, "on poke (amount 2)"]);
   });
 
   it("cover players who join later", async () => {

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { write } from "../support/files.js";
+import { smallFolder } from "../support/small-game.js";
 import { openTable } from "../support/table.js";
 import { times, until } from "../support/wait.js";
 
@@ -128,5 +130,59 @@ describe("The inspector", () => {
       /takes a number/,
     );
     assert.match((await game.admin({ op: "spawn", kind: "guard", count: 1e9 })).error, /At most 10000/);
+  });
+});
+
+describe("The inspector, in small games", () => {
+  let table, game;
+  const open = async (folder) => {
+    table = await openTable({ folder });
+    game = await table.join();
+    game.room.onMessage("inspection", () => {});
+  };
+  afterEach(() => table.close());
+
+  it("spawns in a game with no map", async () => {
+    const room = { world: "none", player: { machine: "m.yaml" }, npcs: { robot: { machine: "m.yaml" } } };
+    await open(write({ "room.json": JSON.stringify(room), "m.yaml": "id: m\nstates: { idle: {} }" }));
+    const { inspector } = table.room.session;
+    for (const count of [1, 10])
+      assert.deepEqual(await inspector.handle("seatless", { op: "spawn", kind: "robot", count }), {});
+    assert.equal(table.world.npcCount, 11);
+  });
+
+  it("spawns on the floor at a point that is in it", async () => {
+    await open(smallFolder({ npcs: { rock: {} } }));
+    for (const count of [1, 10]) await game.admin({ op: "spawn", kind: "rock", count, at: { x: 300, y: 140 } });
+    await table.step(10);
+    assert.deepEqual(
+      times(11).map((_, id) => table.world.entity(`rock-${id}`).y),
+      Array(11).fill(128),
+    );
+  });
+
+  it("refuses a value that makes no sense, and keeps the old one", async () => {
+    const tuning = { rest: "1s", power: 5, speed: 10 };
+    const enter = [{ walk: "speed" }, { strike: { damage: "power", reach: 10 } }];
+    const transitions = [{ to: "idle", reenter: true, after: "rest", when: "match.round > 9" }];
+    const files = { "match.yaml": "id: match\nparams: { round: 0 }\nstates: { play: {} }" };
+    await open(
+      smallFolder({
+        npcs: { imp: { machine: { tuning, states: { idle: { enter, transitions } } } } },
+        match: "match.yaml",
+        files,
+      }),
+    );
+    const tune = async (name, value) => (await game.admin({ op: "tune", kind: "imp", name, value })).error;
+    assert.match(await tune("rest", -1), /"rest" is a time, which cannot be negative/);
+    assert.match(await tune("power", -1), /"power" is the damage of strike, which cannot be negative/);
+    assert.match(await tune("speed", 1e300), /"speed" cannot be further from 0 than/);
+    assert.match(await tune("match.round", 3), /The room sets "match.round"/);
+    assert.equal(await tune("speed", -20), undefined);
+    const [imps] = table.world.kinds().get("imp");
+    assert.deepEqual(
+      Object.keys(tuning).map((name) => imps.tuning(name)),
+      [1, 5, -20],
+    );
   });
 });

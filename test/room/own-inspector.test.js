@@ -1,14 +1,19 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { matchMaker, Protocol, Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { chromium } from "playwright-core";
 import { defineMachine, Population } from "tickstate/fsm";
 import { gameRoom, mountGame } from "tickstate/game";
+import { PAUSE_MESSAGE } from "tickstate/protocol";
 import { guardServer, host, inspect, runTicks } from "tickstate/server";
+import { InputPacer } from "tickstate/sync";
+import { Inspector, Viewers } from "../../dist/src/inspect/index.js";
 import { log } from "../../dist/src/server/log.js";
 import { ARENA, need } from "../support/files.js";
 import { joinRoom, play, stopAll, TOKEN } from "../support/processes.js";
-import { until } from "../support/wait.js";
+import { times, until } from "../support/wait.js";
 
 log.level = "silent";
 
@@ -29,12 +34,13 @@ class Cave extends Room {
   players = new Map();
   extra = () => [];
   looks = 0;
+  onTick = () => {};
 
   onCreate({ adminToken, ownLoop }) {
     for (let count = 0; count < 60; count++) this.goblins.spawn();
     const extra = () => (this.looks++, this.extra());
     inspect(this, { goblins: this.goblins, players: this.players, extra }, { adminToken });
-    if (!ownLoop) runTicks(this, { tickRate: 30, tick: () => this.goblins.step() });
+    if (!ownLoop) runTicks(this, { tickRate: 30, tick: () => (this.goblins.step(), this.onTick()) });
   }
 
   setFixedTimestep(step, rate) {
@@ -145,6 +151,58 @@ describe("A server of one's own", () => {
     assert.equal(room.goblins.store.listeners.transitions.hasListener(7), false);
   });
 
+  it("tells its clients of a pause, and gives a lagging one a single frame in a step", async () => {
+    await listen();
+    const room = await cave();
+    const join = async () => {
+      const told = [];
+      (await joinRoom(url, { name: "cave" })).onMessage(PAUSE_MESSAGE, (isPaused) => told.push(isPaused));
+      return told;
+    };
+    const early = await join();
+    const [waiting, played] = [[1], []];
+    const queue = {
+      get size() {
+        return waiting.length;
+      },
+      next: () => waiting.shift(),
+      peek: () => waiting,
+    };
+    const pacer = new InputPacer({ tickRate: 30, silence: 0, holdsButton: () => true });
+    room.onTick = () => played.push(pacer.take(queue));
+    room.run(3);
+    const { ask } = await view(room);
+    await ask({ op: "pause" });
+    room.run();
+    const late = await join();
+    waiting.push(2, 3);
+    for (let steps = 0; steps < 3; steps++) await ask({ op: "step" });
+    room.run(5);
+    assert.deepEqual(played, [[1], [], [], [2], [3], [3]]);
+    await ask({ op: "resume" });
+    room.run(2);
+    await until(() => early.length + late.length === 4);
+    for (const told of [early, late]) assert.deepEqual(told, [true, false]);
+  });
+
+  it("resumes once its admin has been silent for ten seconds", async () => {
+    const inspector = new Inspector({ tick: () => 0, abilities: () => ({ pause: true }) });
+    const viewers = new Viewers(inspector, () => true);
+    const server = createServer((_, response) => viewers.stream(response)).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    close = () => server.close().closeAllConnections();
+    const { body } = await fetch(`http://127.0.0.1:${server.address().port}`);
+    const [, viewer] = /"viewer":"(.*?)"/.exec(Buffer.from((await body.getReader().read()).value));
+    const wait = (seconds) => times(10 * seconds).forEach(() => viewers.update());
+    for (const op of ["pause", "ping"]) {
+      await viewers.handle(viewer, { op });
+      wait(9);
+      assert.equal(inspector.pause.isPaused, true);
+    }
+    wait(2);
+    assert.equal(inspector.pause.isPaused, false);
+  });
+
   it("follows players as they come and go, with any machines, and tunes them all", async () => {
     await listen();
     const room = await cave();
@@ -223,11 +281,14 @@ describe("A server of one's own", () => {
   it("shows a room in Chromium, where a tuning edit changes what it does", async function () {
     const page = await newPage(this);
     await listen();
-    const room = await cave();
+    const room = await cave({ adminToken: "пароль 100%" });
     room.addPlayer("<b>Ann</b>");
     await page.goto(`${url}/inspector`);
-    await page.fill("#token", TOKEN);
-    await page.click("#login button");
+    for (const token of ["чужой", "пароль 100%"]) {
+      await page.shows("#notice", "This needs the admin token.");
+      await page.fill("#token", token);
+      await Promise.all([page.waitForEvent("load"), page.click("#login button")]);
+    }
     await page.click("#rooms a");
     await page.shows("#found button", "players/<b>Ann</b>/0");
     await page.click('[value="goblins/1"]');

@@ -148,7 +148,7 @@ describe("Seeking in a recording", () => {
       const { look, select, seek } = await open(file);
       await seek(35);
       await select("moth-0");
-      assert.deepEqual(look().timeline.marks.ticks, [40]);
+      assert.deepEqual(look().timeline.marks.ticks, [40, 50]);
       const seen = [];
       for (const tick of [0, 45, 85, 35]) seen.push((await seek(tick)).entity?.active.at(-1));
       assert.deepEqual(seen, [undefined, "fly", undefined, "egg"]);

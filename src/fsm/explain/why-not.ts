@@ -1,4 +1,5 @@
 import type { State, Transition, Trigger } from "../define/model.js";
+import { quote } from "../define/problems.js";
 import type { Value } from "../types.js";
 import { scopeOf } from "../run/move.js";
 import type { Population } from "../run/population.js";
@@ -6,8 +7,11 @@ import { type TransitionCheck, checkTransition } from "./check-transition.js";
 import { Evaluator } from "./evaluator.js";
 
 /** What the next step would do with a transition. */
-export interface Verdict extends Pick<Transition, "list" | "index"> {
+export interface Verdict {
   state: string;
+  /** `behaviour` stands for the state's code, which may ask for any state. */
+  list: Transition["list"] | "behaviour";
+  index: number;
   /** `maybe`: it depends on code, a draw or an earlier move. `there`: it holds, but its target is already active. */
   outcome: "yes" | "maybe" | "no" | "there";
   why: string[];
@@ -22,7 +26,7 @@ interface Blocker {
 }
 
 /**
- * A verdict on each transition out of the active states, in the order tried. `params` are read in place of those that
+ * A verdict on each transition out of the active states, in the order tried, and then on each behaviour that may leave its state. `params` are read in place of those that
  * are stored. It follows the rules of choose.ts, but changes nothing and calls no code.
  */
 export function whyNot(population: Population, id: number, params: [name: string, value: Value][] = []): Verdict[] {
@@ -44,12 +48,20 @@ export function whyNot(population: Population, id: number, params: [name: string
     mayHaveMoved ||= round!.mayChoose;
   }
 
-  return [...step.findings].map(([transition, inStep]) => {
+  const verdicts = [...step.findings].map(([transition, inStep]): Verdict => {
     const { source, list, index } = transition;
-    const frozen: Finding = { outcome: "no", why: ["the instance is frozen"] };
-    const finding = population.faulted(id) ? frozen : (rounds.get(transition) ?? inStep);
-    return { state: source.name, list, index, ...finding };
+    return { state: source.name, list, index, ...(rounds.get(transition) ?? inStep) };
   });
+  for (const state of store.active(id)) {
+    if (state.runningBehaviour === undefined) continue;
+    const leaver = step.leaverOf(state);
+    const finding: Finding = leaver
+      ? { outcome: "no", why: [`${leaver} leaves the state first`] }
+      : { outcome: "maybe", why: [`asks code: the behaviour ${quote(state.runningBehaviour)} may choose any state`] };
+    verdicts.push({ state: state.name, list: "behaviour", index: 0, ...finding });
+  }
+  const frozen: Finding = { outcome: "no", why: ["the instance is frozen"] };
+  return population.faulted(id) ? verdicts.map((verdict) => ({ ...verdict, ...frozen })) : verdicts;
 }
 
 /** One pass of choosing: that of the step itself, or that of a firing with data. */
@@ -64,6 +76,12 @@ class Round {
     private readonly firing: Trigger | undefined,
   ) {
     this.mayChoose = this.tryState(evaluator.store.model.states[0], undefined) !== undefined;
+  }
+
+  /** The name of a chosen transition that is certain to leave a state. */
+  leaverOf(state: State): string | undefined {
+    const leavesIt = (left: State) => left.contains(state);
+    return this.moves.find(({ isCertain, leaves }) => isCertain && leaves.length > 0 && leaves.every(leavesIt))?.name;
   }
 
   /** `chosen` is an earlier choice that blocks this state's transitions. Returns the choice that blocks later ones. */

@@ -10,6 +10,7 @@ import { worldSubject } from "./world-subject.js";
 export class ReplaySubject implements Subject {
   head: Playhead;
   private readonly reader = worldSubject(() => this.head.world);
+  readonly refs = this.reader.refs;
   private problems: string[] = [];
 
   constructor(readonly recording: SeekableRecording) {
@@ -56,6 +57,7 @@ export class ReplaySubject implements Subject {
       },
       kind: last.kind,
       title: last.title,
+      ref: last.ref,
       id: last.id,
       params: () => now().params(),
       isSense: (param) => now().isSense!(param),

@@ -1,13 +1,16 @@
-import type { Value } from "../../fsm/index.js";
-import { quote } from "../../fsm/internal.js";
+import type { Machine, Value } from "../../fsm/index.js";
+import { isRaw, quote } from "../../fsm/internal.js";
 import type { Edit, Subject } from "../../inspect/index.js";
-import { kindsOf, type Simulation } from "../../world/internal.js";
+import { kindsOf, type Simulation, worldActions } from "../../world/internal.js";
 import { NOT_RUNNING } from "../room/commands.js";
 import type { Session, SessionOptions } from "../room/session.js";
 import { worldSubject } from "./world-subject.js";
 
 /** How far ahead of its own player an admin spawns NPCs. */
 const SPAWN_DISTANCE = 160;
+const ORIGIN = { x: 0, y: 0 };
+/** The fields of the world's actions that mean nothing below 0. A speed may be negative. */
+const AMOUNTS = ["damage", "reach", "range", "radius", "count"];
 const OUTDATED = "The map and settings reach new rooms only.";
 
 /** A running game, as something to inspect and edit. */
@@ -39,14 +42,33 @@ export function sessionSubject(session: Session, options: SessionOptions): Subje
 
 function applyEdit(session: Session, edit: Edit, admin: string): void {
   if (!session.running) throw new Error(NOT_RUNNING);
+  const { world } = session;
+  if (edit.op === "tune" && Number(edit.value) < 0) {
+    const machine = world.kinds().get(edit.kind)?.[0].machine;
+    const use = machine && useAsAmount(machine, edit.name);
+    if (use) throw new RangeError(`${quote(edit.name)} is ${use}, which cannot be negative.`);
+  }
   if (edit.op !== "spawn") return session.command(edit);
-  const { kind, count, at = session.world.players.get(admin)?.entity.ahead(SPAWN_DISTANCE) } = edit;
+  const { kind, count } = edit;
+  const at =
+    world.rules.data.world === "none" ? ORIGIN : (edit.at ?? world.players.get(admin)?.entity.ahead(SPAWN_DISTANCE));
   if (!at) throw new Error("Say where to spawn.");
   session.command({ op: "spawn", kind, count, ...at });
 }
 
+/** Where a machine gives a value as it is to a field that takes an amount, as in "the damage of strike". */
+function useAsAmount({ model }: Machine, value: string): string | undefined {
+  for (const { name, argument } of model.calls) {
+    const field = isRaw(argument) && AMOUNTS.find((key) => argument[key] === value);
+    if (field && Object.hasOwn(worldActions, name)) return `the ${field} of ${name}`;
+  }
+  return undefined;
+}
+
+/** Without the hidden values in which the world keeps what the machine reads of the room. */
 function tuningOf(world: Simulation, kind: string): Map<string, Value> {
   const population = world.kinds().get(kind)?.[0];
   if (!population) throw new Error(`There is no kind ${quote(kind)}.`);
-  return new Map([...population.machine.model.tuning.keys()].map((name) => [name, population.tuning(name)]));
+  const declared = [...population.machine.model.tuning].filter(([, { isInput }]) => !isInput);
+  return new Map(declared.map(([name]) => [name, population.tuning(name)]));
 }

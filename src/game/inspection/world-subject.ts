@@ -3,13 +3,14 @@ import type { Scene, Sprite } from "../../client/index.js";
 import type { Instance, NamedPopulation, Subject } from "../../inspect/index.js";
 import type { Camera } from "../../protocol/internal.js";
 import { type Entity, npcName, type WorldView } from "../../world/internal.js";
+import { refsOf } from "./refs.js";
 
 const MAX_DRAWN = 1000;
 /** A camera's box is cut to this many views across and down, which bounds the search for what is in it. */
 const MAX_VIEWS = 4;
 
 /** What an inspector reads of a world. It only reads, so being looked at changes nothing. */
-export function worldSubject(worldOf: () => WorldView): Pick<Subject, "tick" | "kinds" | "find" | "scene"> {
+export function worldSubject(worldOf: () => WorldView): Pick<Subject, "tick" | "kinds" | "find" | "refs" | "scene"> {
   return {
     tick: () => worldOf().tick,
     kinds: () => membersOf(worldOf()),
@@ -17,6 +18,7 @@ export function worldSubject(worldOf: () => WorldView): Pick<Subject, "tick" | "
       const entity = worldOf().find(name);
       return entity && instanceOf(worldOf(), entity);
     },
+    refs: refsOf(worldOf),
     scene: (camera) => sceneOf(worldOf(), camera),
   };
 }
@@ -50,6 +52,7 @@ function instanceOf(world: WorldView, entity: Entity): Instance {
     },
     kind,
     title: ownTitle(entity),
+    ref: entity.ref || undefined,
     population,
     id,
     params: () => entity.params(),

@@ -1,5 +1,7 @@
+import { trace } from "../../inspect/index.js";
 import type { Marks, TracedTransition } from "../../protocol/internal.js";
 import type { Entity } from "../../world/internal.js";
+import { refsOf } from "../inspection/refs.js";
 import type { Playhead } from "./playhead.js";
 import { inSlices } from "../room/slices.js";
 import type { SeekableRecording } from "./seekable-recording.js";
@@ -63,13 +65,12 @@ export class History {
   }
 
   private *run(head: Playhead): Generator<void> {
+    const subject = { tick: () => this.through + 1, refs: refsOf(() => head.world) };
     let entity: Entity | undefined;
     while (entity?.exists !== false) {
       if (!entity) {
         entity = this.findIn(head);
-        entity?.population.onTransition(({ from, to, reason, transition }) => {
-          this.transitions.push({ tick: this.through + 1, from, to, reason, transition });
-        }, entity.id);
+        if (entity) trace(subject, entity.population, entity.id, (traced) => this.transitions.push(traced));
       }
       if (!head.next()) break;
       this.through = head.world.tick;

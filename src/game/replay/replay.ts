@@ -1,5 +1,8 @@
 import { closeSync, openSync } from "node:fs";
-import type { Code, TransitionEvent } from "../../fsm/index.js";
+import type { Code } from "../../fsm/index.js";
+import { trace } from "../../inspect/index.js";
+import type { TracedTransition } from "../../protocol/internal.js";
+import { refsOf } from "../inspection/refs.js";
 import { Playhead } from "./playhead.js";
 import type { RecordingHeader } from "../recording/recording.js";
 import { DamagedLine, RecordReader } from "../recording/record-reader.js";
@@ -7,7 +10,7 @@ import { DamagedLine, RecordReader } from "../recording/record-reader.js";
 export interface ReplayOptions {
   code?: Code;
   entity?: string;
-  onTransition?(event: Pick<TransitionEvent, "from" | "to" | "reason">, tick: number, header: RecordingHeader): void;
+  onTransition?(event: Omit<TracedTransition, "tick">, tick: number, header: RecordingHeader): void;
 }
 
 export interface ReplayResult {
@@ -33,7 +36,8 @@ export function replay(file: string, { code, entity, onTransition }: ReplayOptio
       const found = entity === undefined || result.sawEntity ? undefined : world.find(entity);
       if (!found) return;
       result.sawEntity = true;
-      found.population.onTransition((event) => onTransition?.(event, world.tick, header), found.id);
+      const subject = { tick: () => world.tick, refs: refsOf(() => world) };
+      trace(subject, found.population, found.id, (traced) => onTransition?.(traced, traced.tick, header));
     };
     result.players = head.players;
     follow();

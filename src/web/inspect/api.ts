@@ -33,7 +33,7 @@ export class Api {
   }
 
   private async fetch(route: string, query: Record<string, string>, init?: RequestInit): Promise<Response> {
-    const headers = { Authorization: `Bearer ${this.token}` };
+    const headers = { Authorization: `Bearer ${encodeURI(this.token)}` };
     const response = await fetch(`${route}?${new URLSearchParams(query)}`, { ...init, headers });
     if (response.ok) return response;
     const { error } = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));

@@ -9,6 +9,8 @@ import { showRooms } from "./rooms.js";
 import { TimelineBar } from "./timeline.js";
 
 const REFRESH_MS = 1000;
+/** The server lets go of a viewer that sends nothing. */
+const PING_MS = 2000;
 
 /** The token is in the fragment, which a browser sends to no server and no proxy's log. */
 const api = new Api(new URLSearchParams(location.hash.slice(1)).get("token") ?? "");
@@ -25,7 +27,8 @@ function showNotice(text: string): void {
 }
 
 const connection: AdminConnection = {
-  request: (request) => api.request(room!, viewer, request),
+  request: (request) =>
+    isWatching ? api.request(room!, viewer, request) : Promise.reject(new Error("The room is not connected.")),
   spawnPoint: () => view?.centre,
   onSelect: (entity) => view?.select(entity),
   async onOpen(reply) {
@@ -50,9 +53,15 @@ function showTimeline(inspection: Inspection): void {
 
 async function watch(room: string): Promise<void> {
   isWatching = true;
+  let pingedAt = performance.now();
   try {
     for await (const event of api.events(room)) {
       viewer = event.viewer;
+      // Not from a timer, which a tab in the background runs only once a minute.
+      if (performance.now() - pingedAt > PING_MS) {
+        pingedAt = performance.now();
+        void inspector?.ask({ op: "ping" }, { isQuiet: true });
+      }
       if (event.inspection) {
         inspector?.show(event.inspection);
         view?.show(event.inspection);

@@ -183,7 +183,7 @@ export class Graph {
    * A random or `best` transition has an arrow for each target. The one taken is the nearest to the leaf that was
    * entered.
    */
-  private routesOf({ transition: written, to: leaf }: TracedTransition): Route[] {
+  private routesOf({ transition: written, from, to: leaf = from }: TracedTransition): Route[] {
     if (!written) return [];
     const { state, list, index } = written;
     const edges = this.tree.states.get(state)?.edges ?? [];

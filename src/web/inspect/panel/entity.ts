@@ -1,14 +1,13 @@
 import type { Value } from "../../../fsm/index.js";
 import type { Abilities, InspectedEntity, Inspection } from "../../../protocol/internal.js";
-import { html, setText } from "../../dom.js";
+import { html, rebuild, setText } from "../../dom.js";
 import type { Breakpoints } from "./breakpoints.js";
 import { showFields } from "./fields.js";
 import { Graph } from "../graph/index.js";
 import type { Ask, KindOutline } from "../connection.js";
+import { Log } from "./log.js";
 import { Triggers } from "./triggers.js";
 import { WhyNot } from "./why-not.js";
-
-const LOG_LENGTH = 200;
 
 function titleOf({ id, kind, title }: InspectedEntity): string {
   if (title) return `${title} (${kind} ${id})`;
@@ -22,9 +21,10 @@ export class EntityPanel {
   private readonly fault = html("p", { id: "fault", hidden: true });
   private readonly graph = new Graph((location) => this.breakpoints.choose(location));
   private readonly whyNot = new WhyNot((state) => this.graph.reveal(state));
-  private readonly log = html("ol", { id: "log", reversed: true });
+  private readonly log = new Log();
   private readonly params = html("div", { id: "params", className: "fields" });
   private readonly paramsBox = html("div", {}, html("h3", {}, "Params"), this.params);
+  private readonly machine = html("div", { id: "machine" });
   private readonly details = html("div", { id: "details", hidden: true });
   readonly element = html("section", { id: "entity" }, this.name, this.gone, this.details);
   private readonly triggers: Triggers;
@@ -33,38 +33,50 @@ export class EntityPanel {
   constructor(
     private readonly ask: Ask,
     private readonly breakpoints: Breakpoints,
+    select: (entity: string) => void,
   ) {
+    this.details.onclick = ({ target }) => {
+      const link = (target as Element).closest<HTMLButtonElement>(".referent");
+      if (link) select(link.value);
+    };
     this.triggers = new Triggers(ask);
-    const log = [html("h3", {}, "Transitions"), this.log];
+    const log = [html("h3", {}, "Transitions"), this.log.element];
+    this.machine.append(this.fault, this.graph.element, breakpoints.form);
     this.details.append(
-      html("div", { id: "machine" }, this.fault, this.graph.element, breakpoints.form),
+      this.machine,
       html("div", { id: "facts" }, this.whyNot.element, ...log, this.paramsBox, this.triggers.element),
     );
   }
 
   show(inspection: Inspection, outlines: KindOutline[], abilities: Abilities): void {
-    const { entity, transitions, restartsLog, timeline } = inspection;
+    const { entity, restartsLog, timeline, stoppedAt } = inspection;
     const isGone = !entity && this.shown !== undefined;
     this.gone.hidden = !isGone;
     if (timeline) setText(this.gone, "It is not in the room at this tick.");
-    this.details.inert = isGone;
+    // Its log stays of use: it may name whoever killed it.
+    for (const part of [this.machine, this.paramsBox, this.triggers.element]) part.inert = isGone;
     this.element.classList.toggle("gone", isGone);
     if (isGone) this.graph.fillWindow(false);
     const described = outlines.find(({ kind }) => kind === entity?.kind);
+    // The last transitions of one that has gone arrive without it.
+    if (isGone) for (const traced of inspection.transitions) this.log.add(traced);
     if (!entity || !described) return;
-    if (entity.id !== this.shown || restartsLog) this.log.replaceChildren();
+    const isAnother = entity.id !== this.shown;
+    if (isAnother || restartsLog) this.log.clear();
+    // One that a breakpoint has stopped is selected only afterwards. A recording sends its whole past anyway.
+    const { transitions } = isAnother && !timeline && stoppedAt?.entity === entity.id ? stoppedAt : inspection;
     this.shown = entity.id;
     this.details.hidden = false;
-    setText(this.name, titleOf(entity));
+    rebuild(this.name, [titleOf(entity), entity.ref], () => [
+      titleOf(entity),
+      entity.ref === undefined ? "" : html("span", { className: "dim", title: "Its ref" }, ` #${entity.ref}`),
+    ]);
     setText(this.fault, entity.fault ?? "");
     this.fault.hidden = !entity.fault;
 
-    this.graph.show(entity, described.outline, inspection);
+    this.graph.show(entity, described.outline, { ...inspection, transitions });
     this.whyNot.show(entity, described.outline);
-    for (const { tick, from, to, reason } of transitions) {
-      this.log.prepend(html("li", {}, html("time", {}, String(tick)), `${from} -> ${to}: ${reason}`));
-    }
-    while (this.log.children.length > LOG_LENGTH) this.log.lastChild!.remove();
+    for (const traced of transitions) this.log.add(traced);
 
     const set = async (param: string, value: Value) =>
       (await this.ask({ op: "set", entity: entity.id, param, value }, { isQuiet: true })).error;

@@ -1,6 +1,7 @@
 import type { Value } from "../../../fsm/index.js";
 import type { Field } from "../../../protocol/internal.js";
 import { html, rebuild, setText } from "../../dom.js";
+import { linkTo } from "./referent.js";
 import { formatNumber, parseNumber } from "./values.js";
 
 const ARROWS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1 };
@@ -21,7 +22,8 @@ export function showFields(container: HTMLElement, owner: unknown, fields: Field
   ]);
   rebuild(container, [owner, shapes, !edit], () => fields.map((field) => fieldOf(field, edit)));
   container.querySelectorAll("input").forEach((input, index) => {
-    const [, value, { isTime, isReadOnly, text } = {}] = fields[index];
+    const [, value, { isTime, isReadOnly, text, referent } = {}] = fields[index];
+    rebuild(input.parentElement!.querySelector(".whom")!, referent ?? null, () => (referent ? [linkTo(referent)] : []));
     if (input === document.activeElement || input.ariaInvalid || input.ariaBusy) return;
     if (typeof value === "boolean") input.checked = value;
     else
@@ -86,7 +88,14 @@ function fieldOf([name, value, { isTime, isReadOnly } = {}]: Field, edit: Edit |
     else if (!commit(steps) || steps) return;
     input.blur();
   };
-  return html("label", { title: isReadOnly ? "The room sets this." : "" }, name, input, message);
+  return html(
+    "label",
+    { title: isReadOnly ? "The room sets this." : "" },
+    name,
+    input,
+    message,
+    html("span", { className: "whom" }),
+  );
 }
 
 function stepped(value: number, steps: number, isTime = false): number {

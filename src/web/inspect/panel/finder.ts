@@ -10,7 +10,7 @@ export class Finder {
     id: "search",
     type: "search",
     maxLength: 200,
-    placeholder: "Find by id, name, kind or state",
+    placeholder: "Find by id, ref, name, kind or state",
     ariaLabel: "Find an entity",
   });
   private readonly list = html("div", { id: "found" });
@@ -74,9 +74,12 @@ export class Finder {
     );
     const instances = kinds.flatMap((kind) => kind.instances);
     this.list.querySelectorAll("button").forEach((button, index) => {
-      const { name, states, frozen } = instances[index];
+      const { name, ref, states, frozen } = instances[index];
       button.ariaCurrent = name === this.selected ? "true" : null;
-      setText(button.querySelector("span")!, `${states.join(", ")}${frozen ? " (frozen)" : ""}`);
+      setText(
+        button.querySelector("span")!,
+        `${ref === undefined ? "" : `#${ref} · `}${states.join(", ")}${frozen ? " (frozen)" : ""}`,
+      );
     });
   }
 }

@@ -1,4 +1,4 @@
-import type { Abilities, AdminReply, Inspection } from "../../../protocol/internal.js";
+import { type Abilities, type AdminReply, describeTransition, type Inspection } from "../../../protocol/internal.js";
 import { byId, html, setText } from "../../dom.js";
 import { Breakpoints } from "./breakpoints.js";
 import { EntityPanel } from "./entity.js";
@@ -7,6 +7,8 @@ import { Kinds } from "./kinds.js";
 import type { Ask, KindOutline, AdminConnection } from "../connection.js";
 import { Messages } from "./messages.js";
 import "./panel.css";
+
+const MAX_STOP_LINES = 4;
 
 /** The panel that shows why an entity does what it does. */
 export class Inspector {
@@ -21,7 +23,7 @@ export class Inspector {
   private readonly messages = new Messages();
   private readonly finder = new Finder(this.ask, (entity) => void this.select(entity));
   private readonly breakpoints = new Breakpoints(this.ask);
-  private readonly entity = new EntityPanel(this.ask, this.breakpoints);
+  private readonly entity = new EntityPanel(this.ask, this.breakpoints, (entity) => void this.select(entity));
   private readonly kinds: Kinds;
   private readonly pause = html("button", { id: "pause" }, "Pause");
   private readonly step = html("button", { id: "step", onclick: () => this.ask({ op: "step" }) }, "Step");
@@ -83,7 +85,10 @@ export class Inspector {
     setText(this.clock, `tick ${tick}${tickMs > 0 ? ` · ${tickMs.toFixed(2)} ms` : ""}`);
     const stop =
       stoppedAt &&
-      `Paused in tick ${stoppedAt.tick}: ${stoppedAt.entity}, ${this.breakpoints.describe(stoppedAt.breakpoint)}`;
+      [
+        `Paused in tick ${stoppedAt.tick}: ${stoppedAt.entity}, ${this.breakpoints.describe(stoppedAt.breakpoint)}`,
+        ...stoppedAt.transitions.slice(0, MAX_STOP_LINES).map(describeTransition),
+      ].join("\n");
     this.messages.show(inspection, paused ? stop : undefined);
     if (stoppedAt && stoppedAt.tick !== this.stoppedAt && stoppedAt.entity !== this.selected)
       void this.select(stoppedAt.entity);

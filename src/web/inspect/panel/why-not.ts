@@ -43,13 +43,14 @@ export class WhyNot {
       (sum, own) => sum + new Set(own.map((edge) => `${edge.priority} ${edge.index}`)).size,
       0,
     );
-    const more =
-      count > verdicts.length ? [html("li", { className: "dim" }, `And ${count - verdicts.length} more.`)] : [];
+    const unlisted = count - verdicts.filter(({ list }) => list !== "behaviour").length;
+    const more = unlisted > 0 ? [html("li", { className: "dim" }, `And ${unlisted} more.`)] : [];
     return [...this.rows.map(({ element }) => element), ...more];
   }
 
   private rowOf({ state, list, index }: Verdict, outline: Outline | undefined): Row {
-    const edges = outline?.edges.filter((edge) => edge.index === index && edge.priority === (list === "any")) ?? [];
+    const written = outline?.edges.filter((edge) => edge.index === index && edge.priority === (list === "any")) ?? [];
+    const edges = list === "behaviour" ? [{ to: "any state", kind: list, label: list }] : written;
     const targets = edges.map(({ to, kind }) => to ?? kind).join(" or ");
     const name = html(
       "button",
