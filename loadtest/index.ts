@@ -1,5 +1,6 @@
+export { type Budgets, findCapacity, missedBudgets } from "./capacity.js";
 export { describeHardware } from "./hardware.js";
-export { findMax, holdsTickRate, measure, type Result } from "./measure.js";
+export { measure, type Result } from "./measure.js";
 export { remoteServer, startOwnServer, startServer } from "./processes.js";
 export { htmlReport } from "./report.js";
 export { figure, formatTable, notesOf, rowsOf } from "./table.js";

@@ -86,22 +86,3 @@ function serverFigures(stats: Stats, idle: Stats, isGame: boolean): ServerFigure
     residentBytes: stats.residentBytes,
   };
 }
-
-export function holdsTickRate({ server, tickRate, errors }: Result): boolean {
-  if (!server?.tickMs || !tickRate) return false;
-  return server.tickMs.p99 <= 1000 / tickRate && server.droppedTicks === 0 && errors.length === 0;
-}
-
-/** The most NPCs for which `holds` is true, to within a tenth; 0 if it is not even for a few. */
-export async function findMax(start: number, max: number, holds: (npcs: number) => Promise<boolean>): Promise<number> {
-  let good = 0;
-  let bad = Infinity;
-  let npcs = Math.min(max, Math.max(100, start));
-  while (true) {
-    if (await holds(npcs)) good = npcs;
-    else bad = npcs;
-    if (good === max || bad <= 100 || bad <= good * 1.1) return good;
-    const next = bad === Infinity ? good * 4 : good === 0 ? bad / 4 : Math.sqrt(good * bad);
-    npcs = Math.min(max, Math.trunc(Number(next.toPrecision(3))));
-  }
-}

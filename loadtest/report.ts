@@ -1,5 +1,5 @@
 import type { Result } from "./measure.js";
-import { figure, nameOf, rowsOf } from "./table.js";
+import { figure, MISSING, nameOf, sectionsOf } from "./table.js";
 
 const COLORS = ["#2f7ed8", "#e8833a", "#3aa675", "#a05ec4", "#d9b23a", "#d64f64", "#4fb8c9", "#8a94a3"];
 const RUNS_A_TABLE = 4;
@@ -31,12 +31,23 @@ function chart(title: string, results: Result[], partsOf: (result: Result) => Pa
   return `<h2>${title}</h2>\n<div class="chart">\n${rows.join("\n")}\n</div>\n<p class="legend">${legend.join("\n")}</p>`;
 }
 
-function table(results: Result[]): string {
-  const rows = rowsOf(results).map((row, index) => {
-    const cell = index === 0 ? "th" : "td";
-    return `<tr>${row.map((text) => `<${cell}>${escape(text)}</${cell}>`).join("")}</tr>`;
+/** The runs from `first` on. Each section repeats the headings, and a figure that no run has is left out. */
+function table(results: Result[], first: number): string {
+  const shown = <T>(cells: T[]) => cells.slice(first, first + RUNS_A_TABLE);
+  const headings = shown(results).map(({ label, npcs }) => {
+    const count = npcs === undefined ? "" : `<small>${figure(npcs)} NPCs</small>`;
+    return `<th scope="col">${escape(label)}${count}</th>`;
   });
-  return `<div class="table"><table>\n${rows.join("\n")}\n</table></div>`;
+  const sections = sectionsOf(results).flatMap(([title, figures]) => {
+    const rows = figures
+      .filter(({ cells }) => cells.some((cell) => cell !== MISSING))
+      .map(({ name, meaning, cells }) => {
+        const values = shown(cells).map((cell) => `<td>${cell}</td>`);
+        return `<tr><th scope="row">${escape(name)}<small>${escape(meaning)}</small></th>${values.join("")}</tr>`;
+      });
+    return rows.length === 0 ? [] : [`<tr class="section"><th>${escape(title)}</th>${headings.join("")}</tr>`, ...rows];
+  });
+  return `<div class="table"><table>\n${sections.join("\n")}\n</table></div>`;
 }
 
 /** One file that needs nothing else: no script, font or image. */
@@ -67,9 +78,7 @@ export function htmlReport(results: Result[], notes: string[], machine: string):
     ),
   ];
   const tables: string[] = [];
-  for (let first = 0; first < results.length; first += RUNS_A_TABLE) {
-    tables.push(table(results.slice(first, first + RUNS_A_TABLE)));
-  }
+  for (let first = 0; first < results.length; first += RUNS_A_TABLE) tables.push(table(results, first));
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -79,8 +88,12 @@ export function htmlReport(results: Result[], notes: string[], machine: string):
   body { font: 15px system-ui, sans-serif; color: #1d2733; max-width: 800px; margin: 2em auto; padding: 0 1em; }
   table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
   td, th { padding: 4px 10px; text-align: right; border-bottom: 1px solid #e3e8ee; white-space: pre; }
-  td:first-child { text-align: left; }
-  th, p, .chart { white-space: normal; overflow-wrap: anywhere; }
+  th:first-child { text-align: left; }
+  th[scope="row"] { font-weight: normal; white-space: pre-wrap; min-width: 12em; }
+  th[scope="col"], p, .chart { white-space: normal; overflow-wrap: anywhere; }
+  th[scope="col"] { min-width: 5em; }
+  .section th { padding-top: 1.6em; border-bottom: 2px solid #1d2733; vertical-align: bottom; }
+  small { display: block; color: #5b6878; font-weight: normal; }
   h2 { font-size: 16px; margin: 1.6em 0 0.6em; }
   .table { overflow-x: auto; margin-top: 2em; }
   .chart { display: grid; grid-template-columns: fit-content(40%) 1fr auto; gap: 6px 10px; align-items: center; }

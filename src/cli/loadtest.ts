@@ -1,13 +1,14 @@
 import { accessSync, constants, existsSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import {
+  type Budgets,
   describeHardware,
   figure,
-  findMax,
+  findCapacity,
   formatTable,
-  holdsTickRate,
   htmlReport,
   measure,
+  missedBudgets,
   notesOf,
   remoteServer,
   type Result,
@@ -22,7 +23,7 @@ import { ReportedFailure } from "./failure.js";
 import { isFolder } from "./files.js";
 import { defaultGames, shipped } from "./paths.js";
 
-interface Options {
+interface Options extends Budgets {
   npcs?: number[];
   clients: number;
   rooms: number;
@@ -38,9 +39,6 @@ interface Options {
   bot?: string;
   json?: string;
   html?: string;
-  budgetP99?: number;
-  budgetBytes?: number;
-  budgetDropped?: number;
 }
 
 const BASELINE = "baseline";
@@ -69,6 +67,7 @@ export async function loadtest(given: string | undefined, options: Options): Pro
   const counts = data ? npcCounts(data, options) : [0];
   const results: Result[] = [];
   const notes: string[] = [];
+  const missed: string[] = [];
 
   const startTarget = (npcs: number, isBaseline: boolean) => {
     if (url) return remoteServer(url, process.env.TICKSTATE_ADMIN_TOKEN);
@@ -109,22 +108,22 @@ export async function loadtest(given: string | undefined, options: Options): Pro
     );
     return results.at(-1)!;
   };
+  /** Resolves to the answer of --find-max. Budgets are for the game, and not for the baseline. */
   const sweep = async (list: number[], isBaseline: boolean) => {
+    const budgets = isBaseline ? {} : options;
     if (!options.findMax) {
-      for (const npcs of list) await run(npcs, isBaseline);
+      for (const npcs of list) {
+        const result = await run(npcs, isBaseline);
+        if (!isBaseline) missed.push(...missedBudgets(result, budgets));
+      }
       return undefined;
     }
-    const max = await findMax(list[0], Math.floor(MAX_NPCS / rooms), async (npcs) =>
-      holdsTickRate(await run(npcs, isBaseline)),
-    );
-    notes.push(
-      `${isBaseline ? BASELINE : game} holds ${figure(max)} NPCs a room: the most found with the p99 tick inside its interval and none dropped.`,
-    );
-    return max;
+    const max = Math.floor(MAX_NPCS / rooms);
+    const { npcs, note } = await findCapacity(list[0], max, (count) => run(count, isBaseline), budgets);
+    (npcs === 0 && !isBaseline ? missed : notes).push(note);
+    return npcs;
   };
   const maxNpcs = await sweep(counts, false);
-  const missed = missedBudgets(options.findMax ? results.filter(({ npcs }) => npcs === maxNpcs) : results, options);
-  if (maxNpcs === 0) missed.push("No count of NPCs held the tick rate.");
   if (options.baseline) await sweep(options.baseline === true ? counts : options.baseline, true);
 
   notes.push(`Each run was measured for ${seconds} s after ${warmup} s of warm-up, with seed ${seed}.`);
@@ -178,24 +177,4 @@ function npcCounts({ name, kinds, spawns }: GameData, { npcs, findMax }: Options
     return npcs ?? [DEFAULT_NPCS];
   if (!findMax && !npcs?.some((count) => count > 0)) return [0];
   throw new Error(`${name} has no NPC spawn to multiply. Add one, or leave out ${findMax ? "--find-max" : "--npcs"}.`);
-}
-
-function missedBudgets(results: Result[], { budgetP99, budgetBytes, budgetDropped }: Options): string[] {
-  return results.flatMap(({ npcs, server, bytesPerClient, errors }) => {
-    const budgets = [
-      ["the p99 tick, in ms,", server?.tickMs?.p99, budgetP99],
-      ["bytes a second a client", bytesPerClient, budgetBytes],
-      ["dropped ticks", server?.droppedTicks, budgetDropped],
-    ] as const;
-    const at = npcs === undefined ? "" : ` at ${figure(npcs)} NPCs`;
-    const missed = budgets.flatMap(([name, actual, budget]) => {
-      if (budget === undefined) return [];
-      if (actual === undefined)
-        return [`Budget not checked${at}: the server gave no figure for ${name.replace(/,$/, "")}.`];
-      return actual > budget
-        ? [`Budget missed${at}: ${name} came to ${Number(actual.toFixed(2))}, over ${budget}.`]
-        : [];
-    });
-    return errors.length + (server?.faults ?? 0) > 0 ? [...missed, `The run${at} had errors.`] : missed;
-  });
 }

@@ -1,8 +1,17 @@
 import assert from "node:assert/strict";
-import { findMax } from "../../dist/loadtest/measure.js";
+import { findCapacity, findMax } from "../../dist/loadtest/capacity.js";
+import { htmlReport } from "../../dist/loadtest/report.js";
+import { rowsOf } from "../../dist/loadtest/table.js";
 import { write } from "../support/files.js";
 import { tickstate } from "../support/processes.js";
 import { smallFolder } from "../support/small-game.js";
+
+/** A run whose tick takes 1 ms for each 1,000 NPCs, and whose rooms take 5 MB and 100 bytes for each NPC. */
+function resultWith(npcs) {
+  const ms = npcs / 1000;
+  const server = { tickMs: { p99: ms }, cpuMsPerTick: ms, phaseMs: {}, droppedTicks: 0, memoryBytes: 5e6 + 100 * npcs };
+  return { label: "cave", npcs, rooms: 1, tickRate: 25, bytesPerClient: 500, latencyMs: {}, errors: [], server };
+}
 
 // The runs that measure take real time, and are in loadtest.slow.js.
 describe("tickstate loadtest", () => {
@@ -12,6 +21,7 @@ describe("tickstate loadtest", () => {
       [[smallFolder({}), "--npcs=2000"], /has no NPC spawn to multiply/],
       [[smallFolder({}), "--find-max"], /leave out --find-max/],
       [[smallFolder({ maxPlayers: 3 })], /seats 3. For 4 clients, give --rooms 2/],
+      [["--baseline", smallFolder({ maxPlayers: 3 })], /seats 3/],
       [["--server=s.ts"], /--server needs --room/],
       [["--room=mine"], /--room goes with/],
       [["--npcs=1,000"], /Write a thousand as 1000/],
@@ -22,6 +32,40 @@ describe("tickstate loadtest", () => {
       assert.deepEqual([code, stderr.includes("joining")], [1, false]);
       assert.match(stderr, message);
     }
+  });
+
+  it("searches within the budgets, and answers with the count that the game kept", async () => {
+    const search = (budgets, kept = (npcs) => npcs) =>
+      findCapacity(1000, 4e6, async (npcs) => resultWith(kept(npcs)), budgets);
+    for (const [found, limit] of [
+      [await search({}), 40_000],
+      [await search({ budgetP99: 5 }), 5000],
+      [await search({ budgetP99: 5 }, (npcs) => 2 * npcs + 7), 5000],
+    ]) {
+      assert.ok(found.npcs <= limit && found.npcs >= limit / 1.1, found.note);
+      assert.ok(found.note.startsWith(`cave holds ${found.npcs.toLocaleString("en")} NPCs`), found.note);
+    }
+    for (const [found, cause] of [
+      [await search({ budgetBytes: 10 }), /bytes a second a client came to 500, over 10/],
+      [await search({}, () => 3), /It kept only 3 of/],
+    ]) {
+      assert.equal(found.npcs, 0);
+      assert.match(found.note, cause);
+    }
+  });
+
+  it("reports what a further NPC costs without the rooms' own memory, and says what figures mean", () => {
+    const results = [100, 200, 50_000].map(resultWith);
+    assert.deepEqual(
+      rowsOf(results)
+        .find(([name]) => /further NPC/.test(name))
+        .slice(1),
+      ["-", "-", "100"],
+    );
+    const html = htmlReport(results, [], "");
+    assert.match(html, /<th>Memory<\/th><th scope="col">cave<small>100 NPCs/);
+    assert.match(html, /Tick p99, ms<small>99 of 100 were quicker/);
+    assert.doesNotMatch(html, /Input confirmed/);
   });
 
   it("searches to within a tenth of the most that holds", async () => {
