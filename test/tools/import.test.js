@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { loadGame } from "tickstate/content";
+import { World } from "tickstate/world";
 import { ROOT, write } from "../support/files.js";
 import { play, serve, stopAll, tickstateIn } from "../support/processes.js";
 import { HERO, unityProject } from "../support/unity.js";
@@ -50,5 +52,17 @@ describe("tickstate import", () => {
     await sendPaced(game, [...times(6), ...times(8, { moveX: 1 }), { Attack: true }, ...times(4)]);
     await until(() => seen.size === 3);
     assert.deepEqual([...seen], ["Idle", "Run", "Swing"]);
+
+    const jumping = (text) => text.replace("knight.yaml", "jumper.yaml").replace("Attack:", "Jump: [Space], Attack:");
+    const world = new World(await loadGame(join(write({ "knights/room.yaml": jumping }, folder), "knights")));
+    world.join("ada");
+    const states = [...times(30), { buttons: 2 }, ...times(60)].map((frame) => {
+      world.step([["ada", { moveX: 0, moveY: 0, buttons: 0, ...frame }]]);
+      return world.entity("ada").states[0];
+    });
+    assert.deepEqual(
+      states.filter((state, tick) => state !== states[tick - 1]),
+      ["Idle", "Rise", "Fall", "Idle"],
+    );
   });
 });
