@@ -7,7 +7,7 @@ import type { Code } from "../fsm/index.js";
 import { ReplayInspector, ReplaySubject, SeekableRecording, withGameRoutes } from "../game/index.js";
 import { Viewers, withInspectorRoutes } from "../inspect/index.js";
 import { cannotListen, under } from "../server/internal.js";
-import { chooseAdminToken } from "./admin-token.js";
+import { chooseAdminToken, tokenFragment } from "./admin-token.js";
 import { ownHost } from "./lan.js";
 
 const ROOM = "recording";
@@ -41,7 +41,7 @@ export async function serveReplay(file: string, code: Code | undefined, { module
     throw cannotListen(host, port, error);
   });
 
-  const url = `http://${ownHost(host)}:${(server.address() as AddressInfo).port}/${page}#token=${encodeURIComponent(token)}`;
+  const url = `http://${ownHost(host)}:${(server.address() as AddressInfo).port}/${page}${tokenFragment(token)}`;
   console.log(`Open the recording at ${url}`);
   await recording.indexed;
   const { first, last, differsAt, cutShort } = recording;

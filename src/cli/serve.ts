@@ -8,7 +8,7 @@ import { watchGame, withGameRoutes } from "../game/index.js";
 import { mountInspector } from "../inspect/index.js";
 import { host, type HostOptions, log } from "../server/internal.js";
 import { pastLimit } from "../server/limits.js";
-import { chooseAdminToken } from "./admin-token.js";
+import { chooseAdminToken, tokenFragment } from "./admin-token.js";
 import { roomNameMistake } from "./files.js";
 import { isEveryAddress, lanHosts, ownHost, withLanRoute } from "./lan.js";
 import { defaultGames, shipped } from "./paths.js";
@@ -94,7 +94,7 @@ function rulesIn(games: Map<string, HostedGame>): HostedGame["rules"][] {
 
 function printAddresses(games: string[], host: string, port: number, adminToken: string): void {
   const url = `http://${ownHost(host)}:${port}/`;
-  const token = `#token=${encodeURIComponent(adminToken)}`;
+  const token = tokenFragment(adminToken);
   const friends = lanHosts(host).map((name) => `http://${name}:${port}/`);
   console.log(`Tickstate is hosting ${games.join(", ")}.`);
   console.log(`  Play:                     ${url}`);

@@ -11,9 +11,21 @@ function write(line: string): void {
   if (process.stderr.writableLength < MAX_UNWRITTEN_BYTES) process.stderr.write(render(line));
 }
 
+/** An error's other fields may hold secrets. One from Redis has the failed command, which may be AUTH with its password. */
+function describeError(error: unknown): unknown {
+  if (!(error instanceof Error)) return error;
+  const { type, message, stack, code } = pino.stdSerializers.err(error);
+  return { type, message, stack, code };
+}
+
 /** To standard error, which keeps logs apart from the printed admin address. JSON, unless that is a terminal. */
 export const log = pino(
-  { base: undefined, formatters: { level: (level) => ({ level }) }, timestamp: pino.stdTimeFunctions.isoTime },
+  {
+    base: undefined,
+    formatters: { level: (level) => ({ level }) },
+    timestamp: pino.stdTimeFunctions.isoTime,
+    serializers: { err: describeError },
+  },
   { write },
 );
 
@@ -23,7 +35,7 @@ let lines = 0;
 
 /** Whether to log something that a client can cause at will. The metrics still count them all. */
 export function withinLogBudget(): boolean {
-  const now = Math.floor(Date.now() / 1000);
+  const now = Math.floor(performance.now() / 1000);
   if (now !== second) {
     second = now;
     lines = 0;

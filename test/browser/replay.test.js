@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { loadGame } from "tickstate/content";
 import { useChromium } from "../support/browser.js";
 import { ARENA, fixture, write } from "../support/files.js";
-import { CLI, listening, start, stopAll, tickstate } from "../support/processes.js";
+import { CLI, listening, start, stopAll, tickstate, TOKEN } from "../support/processes.js";
 import { record, reload } from "../support/recordings.js";
 import { smallGame } from "../support/small-game.js";
 
@@ -14,7 +14,7 @@ describe("A recording's page, in Chromium", () => {
 
   async function watch(file, options) {
     const server = await listening(start(process.execPath, [CLI, "replay", file, "--serve", "--port=0"]));
-    const page = await open(/http\S+/.exec(server.stdout)[0], options);
+    const page = await open(/http\S+/.exec(server.stdout)[0].replace("<TICKSTATE_ADMIN_TOKEN>", TOKEN), options);
     page.isAt = (tick) => page.shows("#clock", new RegExp(`^tick ${tick}$`));
     page.tick = async () => Number(/\d+/.exec(await page.textContent("#clock")));
     page.goTo = async (tick) => {

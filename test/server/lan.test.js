@@ -4,7 +4,7 @@ import { createServer, get } from "node:http";
 import { join } from "node:path";
 import { lanHosts, withLanRoute } from "../../dist/src/cli/lan.js";
 import { write } from "../support/files.js";
-import { serve, stopAll, TOKEN } from "../support/processes.js";
+import { serve, stopAll } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
 describe("The addresses for a friend", () => {
@@ -38,7 +38,7 @@ describe("The addresses for a friend", () => {
   it("are printed by serve, or else what to add, with the inspector's", async () => {
     const local = await serve();
     await until(() => local.stdout.includes("add --host 0.0.0.0"));
-    assert.ok(local.stdout.includes(`${local.url}/inspector#token=${TOKEN}\n`));
+    assert.ok(local.stdout.includes(`${local.url}/inspector#token=<TICKSTATE_ADMIN_TOKEN>\n`));
 
     const open = await serve(["--host=0.0.0.0"]);
     await until(() => open.stdout.includes("friend"));

@@ -96,7 +96,8 @@ describe("Operating a server", () => {
 
   it("listens on loopback, prints both addresses, and answers /healthz, the page and /metrics", async () => {
     const server = await serve();
-    await until(() => server.stdout.includes(`http://127.0.0.1:${server.port}/#token=${TOKEN}`));
+    await until(() => server.stdout.includes(`http://127.0.0.1:${server.port}/#token=<TICKSTATE_ADMIN_TOKEN>`));
+    assert.ok(!(server.stdout + server.stderr).includes(TOKEN));
     const status = async (path, headers) => (await fetch(server.url + path, { headers })).status;
     assert.deepEqual(
       [
