@@ -1,9 +1,11 @@
 import type { Room } from "@colyseus/core";
 import "./colyseus/private/members.js";
-import { droppedTickCounter } from "./colyseus/formats/dropped-ticks.js";
+import { useMonotonicClock } from "./colyseus/private/monotonic-clock.js";
 import { setTimestepWithoutPatchTimer } from "./colyseus/workarounds/patch-timer.js";
-import { shareTickTimer } from "./colyseus/private/tick-timer.js";
+import { takeOverTimestep } from "./colyseus/private/tick-timer.js";
 import { recordPhase, recordTick, totals } from "./metrics.js";
+import { SlowRoomWatch } from "./ticks/slow-room.js";
+import { scheduleTicks } from "./ticks/timer.js";
 
 /** `tickMs` is a moving average over about this many ticks. */
 const AVERAGED_TICKS = 16;
@@ -51,7 +53,7 @@ export function loopOf(room: object): Loop | undefined {
  * ```
  */
 export function runTicks(
-  room: Pick<Room, "setFixedTimestep" | "clock" | "broadcastPatch" | "patchRate">,
+  room: Pick<Room, "setFixedTimestep" | "clock" | "broadcastPatch" | "patchRate" | "roomId" | "roomName">,
   options: TickOptions,
 ): {
   /** How long a tick takes, as a moving average. */
@@ -60,7 +62,6 @@ export function runTicks(
   const { tickRate, patchEvery = 1 } = options;
   const loop: Loop = { tickMs: 0, tick: 0 };
   loops.set(room, loop);
-  const countDropped = droppedTickCounter(room, tickRate);
   let ticks = 0;
   let lapStart = 0;
   const lap = (phase: string) => {
@@ -74,7 +75,6 @@ export function runTicks(
     options.tick(lap);
   };
   const step = () => {
-    totals.droppedTicks += countDropped();
     const start = performance.now();
     lapStart = start;
     const gate = gates.get(room);
@@ -92,6 +92,26 @@ export function runTicks(
     loop.tickMs += (ms - loop.tickMs) / AVERAGED_TICKS;
   };
   setTimestepWithoutPatchTimer(room, step, tickRate, (1000 * patchEvery) / tickRate);
-  shareTickTimer(room, tickRate);
+  schedule(room, tickRate, loop);
   return loop;
+}
+
+function schedule(room: Pick<Room, "clock" | "roomId" | "roomName">, tickRate: number, loop: Loop): void {
+  const timestep = takeOverTimestep(room, tickRate);
+  if (!timestep) return;
+  useMonotonicClock(room);
+  const watch = new SlowRoomWatch(room, tickRate, loop);
+  scheduleTicks({
+    tickRate,
+    isClosed: timestep.isClosed,
+    step() {
+      timestep.step();
+      watch.afterTick();
+    },
+    onDropped(ticks) {
+      totals.droppedTicks += ticks;
+      watch.onDropped();
+    },
+    onClosed: () => watch.end(),
+  });
 }

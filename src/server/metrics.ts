@@ -21,6 +21,8 @@ export const totals = {
 
 export const status = { overloaded: false };
 
+export const slowRooms = new Set<{ labels: { room: string; game: string }; tickMs: number }>();
+
 export const registry = new Registry();
 const registers = [registry];
 
@@ -61,6 +63,17 @@ for (const [name, help, read] of [
     },
   });
 }
+
+new Gauge({
+  name: "tickstate_slow_room_tick_seconds",
+  help: "The mean tick of each room that cannot keep up.",
+  labelNames: ["room", "game"],
+  registers,
+  collect() {
+    this.reset();
+    for (const { labels, tickMs } of slowRooms) this.set(labels, tickMs / 1000);
+  },
+});
 
 const tickSeconds = new Histogram({
   name: "tickstate_tick_seconds",

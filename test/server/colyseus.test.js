@@ -25,7 +25,7 @@ import { WebSocket } from "ws";
 import { divertInputs, readInput } from "../../dist/src/server/colyseus/formats/own-inputs.js";
 import { stateFrame } from "../../dist/src/server/colyseus/formats/state-frames.js";
 import { need, ROOT, write } from "../support/files.js";
-import { freePort, joinRoom, listening, start, stopAll, WITHOUT_PM2 } from "../support/processes.js";
+import { freePort, joinRoom, listening, run, start, stopAll, WITHOUT_PM2 } from "../support/processes.js";
 import { delay, until } from "../support/wait.js";
 
 const startStock = (...args) =>
@@ -437,7 +437,7 @@ describe("Stock Colyseus still needs", function () {
     assert.equal((await create("plain", { patchRate: null })).input().patchRate, undefined);
   });
 
-  it("dropped-ticks.ts: five steps are run after a stall of twenty, and the rest are dropped", () => {
+  it("tick-timer.ts: five steps are run at once after a stall of twenty, and the rest are dropped", () => {
     const steps = countSteps(({ room, pass, setTimestep }) => {
       setTimestep();
       room.patchRate = null;
@@ -445,6 +445,27 @@ describe("Stock Colyseus still needs", function () {
       pass(50);
     });
     assert.equal(steps, 5 + 1);
+  });
+
+  it("monotonic-clock.ts: a room reads the system's clock, and stops for as long as that is set back", () => {
+    assert.equal(new Room().clock.now, Date.now);
+    const steps = countSteps(({ room, pass, setTimestep }) => {
+      setTimestep();
+      room.patchRate = null;
+      room.clock.currentTime += 60_000;
+      for (let step = 0; step < 20; step++) pass(50);
+    });
+    assert.equal(steps, 0);
+  });
+
+  it("well-formed-text.ts: half of a surrogate pair is written one byte longer than it is said to be", async () => {
+    const script = `
+      import { encode } from "@colyseus/schema";
+      const [bytes, at] = [new Uint8Array(8), { offset: 0 }];
+      encode.string(bytes, "\\ud83d", at);
+      console.log(String(bytes[0] & 31), String(at.offset - 1));`;
+    const { stdout } = await run(process.execPath, ["--input-type=module", "-e", script], { cwd: ROOT });
+    assert.equal(stdout, "3 4\n");
   });
 
   it("Encoder.BUFFER_SIZE in src/sync/interest.ts: with views, a state that outgrows the buffer is corrupt", () => {

@@ -4,6 +4,24 @@ import { runTicks } from "tickstate/server";
 import { delay, until } from "../support/wait.js";
 
 describe("Rooms that use runTicks", () => {
+  it("go on, with their timers, when the system clock is set back", async () => {
+    const { now } = Date;
+    let [offset, ticks, hasRung] = [0, 0, false];
+    Date.now = () => now() + offset;
+    const room = new Room();
+    try {
+      room.autoDispose = false;
+      room.__init();
+      runTicks(room, { tickRate: 60, tick: () => ticks++ });
+      room.clock.setTimeout(() => (hasRung = true), 30);
+      offset = -3_600_000;
+      await until(() => ticks > 3 && hasRung, 5000);
+    } finally {
+      Date.now = now;
+      clearInterval(room._simulationInterval);
+    }
+  });
+
   it("tick in one turn of the event loop, however far apart they started, until they are done", async () => {
     let turn = 0;
     const turns = [[], []];
@@ -20,7 +38,6 @@ describe("Rooms that use runTicks", () => {
       await delay(20);
     }
     await until(() => turns[1].length >= 8);
-    // Each room counts its own time, so now and then one has no tick to run.
     assert.ok(turns[1].filter((one) => turns[0].includes(one)).length >= 4);
 
     clearInterval(rooms[0]._simulationInterval);

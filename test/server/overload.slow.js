@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Client } from "@colyseus/sdk";
 import { need, ROOT, write } from "../support/files.js";
-import { freePort, joinRoom, listening, start, stopAll, WITHOUT_PM2 } from "../support/processes.js";
+import { leaveAll, stay, tallyFolder } from "../support/kept.js";
+import { freePort, joinRoom, listening, serve, start, stopAll, WITHOUT_PM2 } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
 describe("An overloaded process", () => {
@@ -15,7 +16,7 @@ describe("An overloaded process", () => {
     await until(() => server.stderr.includes("takes no new players"));
   };
   const portOf = (room) => Number(new URL(room.connection.url).port);
-  afterEach(stopAll);
+  afterEach(() => (leaveAll(), stopAll()));
 
   it("refuses newcomers, lets a dropped player back, and opens again", async () => {
     const server = await startBusy();
@@ -39,6 +40,42 @@ describe("An overloaded process", () => {
     room.send("tickMs", 0);
     await until(() => server.stderr.includes("on time again"));
     assert.equal((await joinRoom(server.url)).roomId, room.roomId);
+  });
+
+  it("slows only the room whose game burns time, and names it until it recovers", async () => {
+    const code = `
+      let ms = 0;
+      export const actions = {
+        burn() { for (const end = performance.now() + ms; performance.now() < end; ); },
+        heat() { ms = 200 - ms; },
+      };`;
+    const transitions = (to) => [{ on: "flip", to, do: ["heat"] }];
+    const states = {
+      cool: { transitions: transitions("hot") },
+      hot: { update: ["burn"], transitions: transitions("cool") },
+    };
+    const folder = tallyFolder({ code, commands: ["flip"], player: { machine: { triggers: ["flip"], states } } });
+    const server = await serve([folder]);
+    const [slow, neighbour] = [
+      await stay(server.url, "tally", { create: true }),
+      await stay(server.url, "tally", { create: true }),
+    ];
+    const { roomId } = slow.room;
+    await slow.fire("flip");
+    const line = await until(() => server.stderr.split("\n").find((line) => line.includes("cannot keep up")));
+    assert.deepEqual([JSON.parse(line).room, JSON.parse(line).game], [roomId, "tally"]);
+    assert.deepEqual((await server.metrics()).match(/(?<=^tickstate_slow_room_tick_seconds)\S+/gm), [
+      `{room="${roomId}",game="tally"}`,
+    ]);
+    const [slowFrom, neighbourFrom] = [slow.tick, neighbour.tick];
+    await until(() => slow.tick >= slowFrom + 8);
+    // Each slow tick lasts six of the neighbour's.
+    assert.ok(neighbour.tick - neighbourFrom >= 5 * 8, `${neighbour.tick - neighbourFrom} ticks`);
+
+    await slow.fire("flip");
+    await until(() => server.stderr.includes("keeps up again"));
+    assert.doesNotMatch(await server.metrics(), /^tickstate_slow_room/m);
+    assert.deepEqual([slow.statuses, neighbour.statuses], [[], []]);
   });
 
   it("sends newcomers to another in its cluster", async function () {

@@ -4,6 +4,7 @@ import type { Room } from "@colyseus/core";
 import { postponeTick } from "../colyseus/private/tick-timer.js";
 import { log } from "../log.js";
 import { status, totals } from "../metrics.js";
+import { postponeTurn } from "../ticks/timer.js";
 
 export const OVERLOADED = "The server is full: it is too busy to take more players now. Try again shortly.";
 
@@ -72,6 +73,7 @@ function leaveTimeForConnections(http: Server, rooms: Set<Room>): void {
   http.on("connection", () => {
     if (droppedTicks === totals.droppedTicks) return;
     droppedTicks = totals.droppedTicks;
+    postponeTurn();
     for (const room of rooms) postponeTick(room);
   });
 }

@@ -5,30 +5,35 @@ type Timer = NodeJS.Timeout & { _onTimeout: () => void; _destroyed: boolean };
 
 const MAX_INTERVAL_MS = 2 ** 31 - 1;
 
-interface Shared {
-  timer: NodeJS.Timeout;
-  /** Each room's tick, by a placeholder timer that never fires. Colyseus clears that timer when the room closes. */
-  ticks: Map<Timer, () => void>;
+/** A room's fixed timestep, which runs only when it is told to. */
+export interface Timestep {
+  /** Advances the room's clock, and runs one step. */
+  step(): void;
+  isClosed(): boolean;
 }
 
-const sharedByRate = new Map<number, Shared>();
-const sharedByIdle = new WeakMap<Timer, Shared>();
-
 /**
- * Colyseus gives each room a private timer, so a process with many small rooms wakes for each with cold caches. This runs
- * the room's tick from one timer with all others of its rate. Call it after `setFixedTimestep`.
+ * Colyseus gives each room a timer of its own, which runs up to five steps at once however long they take. This stops
+ * that timer, and hands over its work. Call it after `setFixedTimestep`. Undefined if a user's test has put fakes in place
+ * of Node's timers.
  */
-export function shareTickTimer(room: Pick<Room, "setFixedTimestep">, tickRate: number): void {
+export function takeOverTimestep(room: Pick<Room, "clock">, tickRate: number): Timestep | undefined {
   const own = timerOf(room);
-  const tick = own?._onTimeout;
-  // A user's test may have put fakes in place of Node's timers.
-  if (!tick) return;
+  const onTimer = own?._onTimeout;
+  if (!onTimer) return undefined;
   clearInterval(own);
-  const idle = setInterval(() => {}, MAX_INTERVAL_MS) as Timer;
-  Object.assign(room, { _simulationInterval: idle });
-  const shared = sharedByRate.get(tickRate) ?? start(tickRate);
-  shared.ticks.set(idle, tick);
-  sharedByIdle.set(idle, shared);
+  // This never fires. Colyseus clears it when the room closes.
+  const placeholder = setInterval(() => {}, MAX_INTERVAL_MS) as Timer;
+  Object.assign(room, { _simulationInterval: placeholder });
+
+  // Colyseus runs as many steps as fit in `deltaTime`. The clock's own timers have had the real time by then.
+  const { clock } = room;
+  const advance = clock.tick.bind(clock);
+  clock.tick = () => {
+    advance();
+    if (!placeholder._destroyed) clock.deltaTime = 1000 / tickRate;
+  };
+  return { step: onTimer, isClosed: () => placeholder._destroyed };
 }
 
 /**
@@ -36,38 +41,9 @@ export function shareTickTimer(room: Pick<Room, "setFixedTimestep">, tickRate: n
  * The time is still counted, so the room catches up on it.
  */
 export function postponeTick(room: Room): void {
-  const own = timerOf(room);
-  (own && (sharedByIdle.get(own)?.timer ?? own))?.refresh();
+  timerOf(room)?.refresh();
 }
 
 function timerOf(room: object): Timer | undefined {
   return (room as { _simulationInterval?: Timer })._simulationInterval;
-}
-
-function start(tickRate: number): Shared {
-  const ticks = new Map<Timer, () => void>();
-  const tickMs = 1000 / tickRate;
-  const timer = setInterval(() => {
-    for (const [idle, tick] of ticks) {
-      if (idle._destroyed) ticks.delete(idle);
-      else runIsolated(tick);
-    }
-    if (ticks.size > 0) return;
-    clearInterval(timer);
-    sharedByRate.delete(tickRate);
-  }, tickMs);
-  const shared = { timer, ticks };
-  sharedByRate.set(tickRate, shared);
-  return shared;
-}
-
-/** A throw still goes uncaught, as from a timer of its own, but only after the other rooms have had their tick. */
-function runIsolated(tick: () => void): void {
-  try {
-    tick();
-  } catch (error) {
-    process.nextTick(() => {
-      throw error;
-    });
-  }
 }
