@@ -1,13 +1,5 @@
 import { join } from "node:path";
-import {
-  type Client,
-  ClientState,
-  CloseCode,
-  type RegisteredHandler,
-  Room,
-  type Server,
-  ServerError,
-} from "@colyseus/core";
+import { type Client, CloseCode, type RegisteredHandler, Room, type Server, ServerError } from "@colyseus/core";
 import {
   FrameQueue,
   type GameSource,
@@ -28,6 +20,7 @@ import {
   refusal,
   type RoomClass,
   runTicks,
+  SeatLimits,
   Seats,
   totals,
   withinLogBudget,
@@ -37,8 +30,6 @@ import type { Rules } from "../src/world/index.js";
 import { kindsOf } from "../src/world/internal.js";
 
 const NO_FRAMES = new FrameQueue();
-const GAME_REQUESTS_PER_SECOND = 10;
-const COMMANDS_PER_SECOND = 20;
 const REFUSED = 403;
 /** A close frame holds 123 bytes. A character that is cut in half is replaced by one of 3 bytes. */
 const REASON_BYTES = 120;
@@ -63,20 +54,6 @@ export interface HostedGame extends GameSource {
   readonly sessions: Set<Session>;
 }
 
-/** Counts each client's requests in the present second. */
-class RateCounter {
-  private readonly counts = new WeakMap<Client, { second: number; count: number }>();
-
-  count(client: Client): number {
-    // Answers pile up until a client acknowledges its join, so all that time counts as one second.
-    const second = client.state === ClientState.JOINING ? 0 : Math.floor(Date.now() / 1000);
-    const last = this.counts.get(client);
-    const count = last?.second === second ? last.count + 1 : 1;
-    this.counts.set(client, { second, count });
-    return count;
-  }
-}
-
 /** Defines a game's room on a server, and has its rooms kept if `settings.state` is given. */
 export async function defineGameRoom(
   server: Server,
@@ -98,6 +75,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
     override inputs = this.defineInput(Input, { bufferMaxSize: 0 });
     private readonly queues = new Map<string, FrameQueue>();
     private readonly predicting = new Set<string>();
+    private readonly limits = new Map<string, SeatLimits>();
     private session!: Session;
     private seats!: Seats;
     private kept: KeptRoom | undefined;
@@ -204,29 +182,22 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
 
     private listen() {
       const { session } = this;
-      const [asked, fired] = [new RateCounter(), new RateCounter()];
+      const limitsOf = (client: Client) => this.limits.get(client.sessionId)!;
       this.onMessage("fire", (client, request: unknown) => {
         if (!session.has(client.sessionId)) return { error: "This client has no player yet." };
-        if (fired.count(client) <= COMMANDS_PER_SECOND) return session.fire(client.sessionId, request);
-        return {
-          error: refusal("maxMessageRate", `A client may fire at most ${COMMANDS_PER_SECOND} commands a second.`),
-        };
+        const error = limitsOf(client).refuseCommand();
+        return error ? { error } : session.fire(client.sessionId, request);
       });
-      // The answer holds the whole map, so asking for it is rate-limited.
-      const mayDescribe = (client: Client) => {
-        if (asked.count(client) <= GAME_REQUESTS_PER_SECOND) return true;
-        client.leave(CloseCode.WITH_ERROR, refusal("maxMessageRate", "Too many game requests."));
-        return false;
-      };
-      this.onMessage("describe", (client) => {
-        if (mayDescribe(client)) client.send("description", session.info.json);
-      });
-      this.onMessage("game", (client) => {
-        if (!mayDescribe(client)) return;
-        this.predicting.add(client.sessionId);
-        if (session.has(client.sessionId)) session.projection.resendCheckpoint(client.sessionId);
-        return session.info.json;
-      });
+      this.onMessage("describe", (client) =>
+        limitsOf(client).describe(client, session.info.json, () => client.send("description", session.info.json)),
+      );
+      this.onMessage("game", (client) =>
+        limitsOf(client).describe(client, session.info.json, () => {
+          this.predicting.add(client.sessionId);
+          if (session.has(client.sessionId)) session.projection.resendCheckpoint(client.sessionId);
+          return session.info.json;
+        }),
+      );
       this.onMessage("admin", async (client, message?: { token?: unknown }) => {
         const allowed = isToken(message?.token, settings.adminToken) && session.has(client.sessionId);
         return JSON.stringify(
@@ -276,6 +247,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       const queue = new FrameQueue();
       this.queues.set(client.sessionId, queue);
       divertInputs(client, queue);
+      if (!this.limits.has(client.sessionId)) this.limits.set(client.sessionId, new SeatLimits());
       this.seats.take(client);
       await this.kept?.flush();
     }
@@ -294,6 +266,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       this.seats.free(client);
       this.queues.delete(client.sessionId);
       this.predicting.delete(client.sessionId);
+      this.limits.delete(client.sessionId);
       if (this.session.has(client.sessionId)) this.session.leave(client.sessionId);
     }
 

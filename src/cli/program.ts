@@ -1,13 +1,12 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError, Option } from "commander";
-import { DEFAULT_ADDRESS_LIMITS, DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS } from "../server/limits.js";
+import { DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS } from "../server/limits.js";
 import { ReportedFailure } from "./failure.js";
 import { listOf, numberFrom, setting } from "./flags.js";
 import { shipped, shippedGames } from "./paths.js";
 import { peerAdvice, requirePeers } from "./peers.js";
 
 const MAX_NPCS = 4_000_000;
-const { maxRoomsPerAddress, maxSeatsPerAddress, maxJoinsPerAddress } = DEFAULT_ADDRESS_LIMITS;
 const count = (max: number) => numberFrom(1, max);
 const npcs = numberFrom(0, MAX_NPCS);
 const seed = numberFrom(-(2 ** 31), 2 ** 32 - 1);
@@ -73,13 +72,16 @@ function createProgram(): Command {
     ]),
     setting("--max-rooms <n>", "rooms in this process", count(1e6), DEFAULT_LIMITS.maxRooms),
     setting("--max-players <n>", "players in this process", count(1e6), DEFAULT_LIMITS.maxPlayers),
-    setting("--max-rooms-per-address <n>", "rooms that one address is in", count(1e6), maxRoomsPerAddress),
-    setting("--max-seats-per-address <n>", "seats that one address holds", count(1e6), maxSeatsPerAddress),
+    setting("--max-rooms-per-address <n>", "rooms that one address is in; by default half of --max-rooms", count(1e6)),
+    setting(
+      "--max-seats-per-address <n>",
+      "seats that one address holds; by default a quarter of --max-players",
+      count(1e6),
+    ),
     setting(
       "--max-joins-per-address <n>",
-      "attempts to join a minute from one address",
+      "attempts to join a minute from one address; by default it follows --max-players",
       count(1e9),
-      maxJoinsPerAddress,
     ),
     setting("--trust-proxy <list>", "addresses or ranges of proxies whose X-Forwarded-For is believed", listOf(String)),
     setting(

@@ -17,3 +17,6 @@ export { keepRooms } from "./state/keep-rooms.js";
 export type { RoomWriter } from "./state/writer.js";
 export { stateFrame, type Timing } from "./colyseus/formats/state-frames.js";
 export { divertInputs, type InputReader } from "./colyseus/formats/own-inputs.js";
+export { SeatLimits } from "./guards/seat-limits.js";
+export { withinJoinTime } from "./guards/time-limit.js";
+export { encodeWellFormed } from "./colyseus/private/well-formed-text.js";

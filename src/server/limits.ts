@@ -32,19 +32,20 @@ export function serverFull(name: string, value: number): string {
 
 /** What one public address may ask of one process. */
 export interface AddressLimits {
-  /** Rooms in which one address has a seat; 256 by default. */
+  /** Rooms in which one address has a seat. By default half of `maxRooms`, and at least 2. */
   maxRoomsPerAddress: number;
-  /** Seats of one address that are reserved, taken or kept for a reconnection; 1,024 by default. */
+  /** Seats of one address that are reserved, taken or kept for a reconnection. By default a quarter of `maxPlayers`. */
   maxSeatsPerAddress: number;
-  /** Attempts to join by one address in a minute, which may all come at once; 3,000 by default. */
+  /** Attempts to join by one address in a minute, which may all come at once. By default three for each seat of its default share, and at least 60. */
   maxJoinsPerAddress: number;
 }
 
-/** High, because a whole school or office can be behind one address. */
-export const DEFAULT_ADDRESS_LIMITS: AddressLimits = {
-  maxRoomsPerAddress: 256,
-  maxSeatsPerAddress: 1024,
-  maxJoinsPerAddress: 3000,
-};
+/** A large share of the process, because a whole school or office can be behind one address. */
+export function defaultAddressLimits({ maxRooms, maxPlayers }: Limits): AddressLimits {
+  // An address that is at its limit of rooms can join only by id, so a limit of one would keep out its second player.
+  const maxRoomsPerAddress = Math.max(2, Math.floor(maxRooms / 2));
+  const maxSeatsPerAddress = Math.ceil(maxPlayers / 4);
+  return { maxRoomsPerAddress, maxSeatsPerAddress, maxJoinsPerAddress: Math.max(60, 3 * maxSeatsPerAddress) };
+}
 
 export const DEFAULT_OVERLOAD_SECONDS = 2;

@@ -1,7 +1,15 @@
 import { type Client, ClientState, type Serializer } from "@colyseus/core";
 import { Encoder, Reflection } from "@colyseus/schema";
 import type { GameState } from "../../protocol/index.js";
-import { nextRefId, refCountSweeper, skipRefIds, stateFrame, takeRefId, type Timing } from "../../server/internal.js";
+import {
+  encodeWellFormed,
+  nextRefId,
+  refCountSweeper,
+  skipRefIds,
+  stateFrame,
+  takeRefId,
+  type Timing,
+} from "../../server/internal.js";
 import { Ids, Patch, type Recipient, SHORT_IDS_END } from "../../sync/internal.js";
 
 const NOTHING = new Uint8Array(0);
@@ -35,6 +43,7 @@ export class GameSerializer implements Serializer<GameState> {
     /** For a restored room: the ids below it may be known to its clients. */
     firstId = 0,
   ) {
+    encodeWellFormed(state);
     this.encoder = new Encoder(state);
     this.sweepRefCounts = refCountSweeper(state);
     skipRefIds(state, firstId);

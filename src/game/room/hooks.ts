@@ -1,9 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { z } from "zod";
-import { quote } from "../../fsm/internal.js";
+import { withinJoinTime } from "../../server/internal.js";
 import type { Rules, Seating } from "../../world/index.js";
+import { cleanName } from "./names.js";
 
-const MAX_NAME_LENGTH = 32;
 /** How long a closing room waits for its tasks and for `onLeave`. */
 export const CLOSING_SECONDS = 10;
 
@@ -17,25 +17,13 @@ const seating = z.strictObject({
 /** The player that a client starts as. What the game's `onJoin` returns overrides what the client asked for. Throws to refuse. */
 export async function admit({ onJoin }: Rules, auth: unknown, given: unknown): Promise<Seating> {
   const options: Record<string, unknown> = Object(given);
-  const returned = seating.safeParse((await onJoin?.({ auth, options })) ?? {});
+  const returned = seating.safeParse((await withinJoinTime("The game's onJoin", onJoin?.({ auth, options }))) ?? {});
   if (!returned.success) {
     const [{ path, message }] = returned.error.issues;
     throw new TypeError(`The game's onJoin returned a wrong ${path.join(".") || "value"}: ${message}.`);
   }
   const { kind = options.kind, name = options.name, team, params } = returned.data;
   return { kind: kind === undefined || kind === null ? undefined : String(kind), name: cleanName(name), team, params };
-}
-
-function cleanName(name: unknown): string | undefined {
-  if (name === undefined || name === null) return undefined;
-  if (typeof name !== "string") throw new TypeError(`The name is ${quote(name)}; give text.`);
-  // Bidirectional control characters would let a name reverse the text beside it.
-  const clean = name
-    .normalize()
-    .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ")
-    .trim();
-  if ([...clean].length > MAX_NAME_LENGTH) throw new RangeError(`A name has at most ${MAX_NAME_LENGTH} characters.`);
-  return clean || undefined;
 }
 
 /** The tasks, hooks and writes that are under way. A closing room waits for them. */

@@ -18,6 +18,7 @@ import { type Answer, Answers } from "./answers.js";
 import { applyCommand, type Command, NOT_RUNNING } from "./commands.js";
 import { noteFault } from "./faults.js";
 import { admit, CLOSING_SECONDS, PendingTasks } from "./hooks.js";
+import { uniqueName } from "./names.js";
 import { describeGame, differsBeyondMachines, isPredictable } from "./info.js";
 import type { WorldObserver, Frames } from "../recording/journal.js";
 import { Projection } from "../replication/projection.js";
@@ -262,7 +263,8 @@ export class Session {
   }
 
   join(player: string, seating: Seating = {}, auth?: unknown): void {
-    const name = seating.name ?? `Player ${this.world.players.seats + 1}`;
+    const others = Array.from(this.world.players.values(), ({ entity }) => entity.title);
+    const name = uniqueName(seating.name ?? `Player ${this.world.players.seats + 1}`, others);
     this.auths.set(player, auth);
     try {
       this.command({ op: "join", player, seed: this.nextPlayerSeed(), ...seating, name });

@@ -3,8 +3,9 @@ import { ServerError } from "@colyseus/core";
 import { addressReader } from "./client-address.js";
 import { interceptByAddress } from "../colyseus/workarounds/client-address.js";
 import { heldSeats } from "../colyseus/private/held-seats.js";
-import { type AddressLimits, DEFAULT_ADDRESS_LIMITS, pastLimit } from "../limits.js";
+import { type AddressLimits, defaultAddressLimits, type Limits, pastLimit } from "../limits.js";
 import { refusal } from "../metrics.js";
+import { TokenBucket } from "./token-bucket.js";
 
 const TOO_MANY_REQUESTS = 429;
 const MINUTE_MS = 60_000;
@@ -21,17 +22,17 @@ class AddressUsage {
   /** Requests that are under way. Each may end in a seat and a room. */
   pending = 0;
   lastAttemptAt = performance.now();
-  private attempts = 0;
+  private readonly attempts: TokenBucket;
   private recounting: Promise<unknown> | undefined;
 
-  /** Counts an attempt in a leaky bucket, unless that is full. */
-  attempt(perMinute: number): boolean {
-    const now = performance.now();
-    this.attempts = Math.max(0, this.attempts - ((now - this.lastAttemptAt) / MINUTE_MS) * perMinute);
-    this.lastAttemptAt = now;
-    if (this.attempts + 1 > perMinute) return false;
-    this.attempts++;
-    return true;
+  constructor(attemptsPerMinute: number) {
+    this.attempts = new TokenBucket(attemptsPerMinute / 60, attemptsPerMinute);
+  }
+
+  /** Counts an attempt to join, unless there have been too many. */
+  attempt(): boolean {
+    this.lastAttemptAt = performance.now();
+    return this.attempts.take();
   }
 
   /** The limit that one more seat would pass. `roomId` is where it would be, if that is known. */
@@ -58,8 +59,8 @@ class AddressUsage {
 }
 
 /** Limits what each public address may ask of this process. Returns a function that undoes it. */
-export function guardAddresses(http: Server, options: AddressOptions): () => void {
-  const limits = { ...DEFAULT_ADDRESS_LIMITS };
+export function guardAddresses(http: Server, options: AddressOptions, processLimits: Limits): () => void {
+  const limits = defaultAddressLimits(processLimits);
   for (const name of Object.keys(limits) as (keyof AddressLimits)[]) limits[name] = options[name] ?? limits[name];
   const refuse = (limit: keyof AddressLimits) =>
     new ServerError(TOO_MANY_REQUESTS, refusal(limit, pastLimit(limit, limits[limit])));
@@ -68,9 +69,9 @@ export function guardAddresses(http: Server, options: AddressOptions): () => voi
   const addressOf = addressReader(options.trustProxy ?? []);
   const restore = interceptByAddress(http, addressOf, async ({ address, method, name }, proceed) => {
     if (method === "reconnect") return proceed();
-    const usage = usages.get(address) ?? new AddressUsage();
+    const usage = usages.get(address) ?? new AddressUsage(limits.maxJoinsPerAddress);
     usages.set(address, usage);
-    if (!usage.attempt(limits.maxJoinsPerAddress)) throw refuse("maxJoinsPerAddress");
+    if (!usage.attempt()) throw refuse("maxJoinsPerAddress");
     const roomId = method === "joinById" ? name : undefined;
     if (usage.limitReached(limits, roomId)) await usage.recount();
     const limit = usage.limitReached(limits, roomId);

@@ -1,7 +1,8 @@
 import { type AuthContext, ServerError } from "@colyseus/core";
 import { jwtVerify } from "jose";
-import { log } from "../log.js";
+import { log, withinLogBudget } from "../log.js";
 import { refusal } from "../metrics.js";
+import { withinJoinTime } from "./time-limit.js";
 
 /** Decides who may join. Returns what becomes `client.auth`, or anything falsy to refuse. */
 export type AuthHook = (token: string | undefined, context: AuthContext) => unknown;
@@ -9,7 +10,7 @@ export type AuthHook = (token: string | undefined, context: AuthContext) => unkn
 export interface AuthOptions {
   /** Joining needs a JWT signed with this (HS256, HS384 or HS512). Its claims become `client.auth`. */
   jwtSecret?: string;
-  /** The JWT's `aud` must name this. */
+  /** The JWT's `aud` must name this. Without it, a JWT that has an `aud` is refused. */
   jwtAudience?: string;
   /** The JWT's `iss` must be this. */
   jwtIssuer?: string;
@@ -35,6 +36,11 @@ export function authOf({ jwtSecret, jwtAudience: audience, jwtIssuer: issuer, au
   const checks = { algorithms: ["HS256", "HS384", "HS512"], audience, issuer };
   return async (token: string | undefined, context: AuthContext) => {
     const { payload } = await jwtVerify(token ?? "", key, checks);
+    // RFC 7519, section 4.1.3: a token that names its audience is for nobody else.
+    if (audience === undefined && payload.aud !== undefined) {
+      if (withinLogBudget()) log.warn("A JWT has an aud, and this server has no jwtAudience (--jwt-audience).");
+      return false;
+    }
     return auth ? auth(token, context) : payload;
   };
 }
@@ -43,10 +49,10 @@ export function authOf({ jwtSecret, jwtAudience: audience, jwtIssuer: issuer, au
 export async function identify(auth: AuthHook | undefined, token: string | undefined, context: AuthContext) {
   if (!auth) return true;
   try {
-    const identity = await auth(token, context);
+    const identity = await withinJoinTime("The auth hook", auth(token, context));
     if (identity) return identity;
   } catch {
-    // A hook that throws refuses the client. Its message is not for the client to read.
+    // A hook that throws or hangs refuses the client. Its message is not for the client to read.
   }
   throw new ServerError(UNAUTHORIZED, refusal("auth", "Joining needs a valid token."));
 }

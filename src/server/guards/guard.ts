@@ -2,7 +2,6 @@ import { type Server, ServerError } from "@colyseus/core";
 import "../colyseus/private/members.js";
 import { replaceCorsHeaders } from "../colyseus/workarounds/cors.js";
 import "../colyseus/workarounds/global-websocket.js";
-import { answerHeldSeats } from "../colyseus/private/held-seats.js";
 import { interceptMatchmaking, isRoomFull } from "../colyseus/workarounds/matchmaking.js";
 import { onEachRoomType } from "../colyseus/private/room-types.js";
 import { transportServers } from "../colyseus/private/transport.js";
@@ -50,10 +49,7 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
 
   sockets.prependListener("connection", (socket) => guardSocket(socket, limits));
 
-  const restoreRoomTypes = onEachRoomType((handler) => {
-    guardRooms(handler, admission);
-    handler.on("create", answerHeldSeats);
-  });
+  const restoreRoomTypes = onEachRoomType((handler) => guardRooms(handler, admission));
   const restoreMatchmaking = interceptMatchmaking(async (method, proceed) => {
     if (admission.draining && method !== "reconnect")
       throw new ServerError(503, refusal("draining", "The server is shutting down."));
@@ -66,7 +62,7 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
     });
   });
 
-  const restoreAddresses = guardAddresses(http, options);
+  const restoreAddresses = guardAddresses(http, options, limits);
   watchOverload(http, admission.rooms, options.overloadSeconds ?? DEFAULT_OVERLOAD_SECONDS);
   guardHttp(http, limits.maxBodyBytes, options.origins ?? []);
   const restoreCors = replaceCorsHeaders(corsHeaders);

@@ -1,6 +1,9 @@
 import { type Client, CloseCode, matchMaker, type RegisteredHandler, type Room, ServerError } from "@colyseus/core";
 import { FROM_CLIENT } from "../colyseus/workarounds/matchmaking.js";
 import { handleReconnectionRejections } from "../colyseus/workarounds/reconnection.js";
+import { answerHeldSeats } from "../colyseus/private/held-seats.js";
+import { useMonotonicClock } from "../colyseus/private/monotonic-clock.js";
+import { encodeWellFormed } from "../colyseus/private/well-formed-text.js";
 import { prependAuth, unpackSeats } from "../colyseus/private/room-auth.js";
 import { subclassRoom } from "../colyseus/private/room-class.js";
 import { wrapHook, wrapMethod } from "../colyseus/workarounds/wrap-method.js";
@@ -11,6 +14,7 @@ import { type Limits, serverFull } from "../limits.js";
 import { log } from "../log.js";
 import { refusal, status } from "../metrics.js";
 import { OVERLOADED } from "./overload.js";
+import { inheritLimits } from "./socket.js";
 
 /** What decides whether a new room or player is let in. */
 export interface Admission {
@@ -24,15 +28,29 @@ const UNAVAILABLE = 503;
 /** A room cannot be disconnected while it is still being created. */
 const closeOnceCreated = new WeakMap<Room, () => void>();
 
-/** Limits who gets into the handler's rooms, and keeps what a room throws from reaching the others. */
-export function guardRooms(handler: RegisteredHandler, admission: Admission): void {
+/**
+ * Limits who gets into the handler's rooms, and keeps what a room throws from reaching the others. A handler outlives its
+ * server, so this returns a function that undoes it.
+ */
+export function guardRooms(handler: RegisteredHandler, admission: Admission): () => void {
+  const { klass } = handler;
   const Subclass = subclassRoom(handler, (room) => {
     enforceLimits(room, handler, admission);
     containErrors(room);
     unpackSeats(room);
+    answerHeldSeats(room);
+    useMonotonicClock(room);
   });
-  handler.on("create", (room) => closeOnceCreated.get(room)?.());
   prependAuth(Subclass, (token, context) => identify(admission.auth, token, context));
+  const onCreated = (room: Room) => {
+    encodeWellFormed(room.state);
+    closeOnceCreated.get(room)?.();
+  };
+  handler.on("create", onCreated);
+  return () => {
+    handler.off("create", onCreated);
+    if (handler.klass === Subclass) handler.klass = klass;
+  };
 }
 
 /** Whether this is a refusal to create a room. One that comes from another process has only its message left. */
@@ -72,6 +90,15 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
     if (!room[name]) continue;
     wrapMethod(room, name, (hook, client: Client, ...rest) => refused.has(client) || hook(client, ...rest));
   }
+  wrapMethod(room, "allowReconnection", (allow, client: Client, seconds: number) => {
+    const { ref } = client;
+    const reconnection = allow(client, seconds) as Promise<Client>;
+    reconnection.then(
+      (back) => inheritLimits(ref, back.ref),
+      () => {},
+    );
+    return reconnection;
+  });
   wrapHook(room, "onDispose", (onDispose) => {
     if (rooms.delete(room)) return onDispose();
   });

@@ -9,6 +9,7 @@ import { decodeStrictly } from "../colyseus/formats/strict-decoding.js";
 import { type Limits, pastLimit } from "../limits.js";
 import { log, withinLogBudget } from "../log.js";
 import { refusal, totals } from "../metrics.js";
+import { TokenBucket } from "./token-bucket.js";
 
 /** Unreliable input is left out: WebSocket clients never need it, and a frame of three bytes can hang its decoder. */
 const CLIENT_CODES = new Set<number>([
@@ -21,27 +22,31 @@ const CLIENT_CODES = new Set<number>([
   Protocol.ROOM_INPUT_RELIABLE,
 ]);
 const CLOSE_WAIT_MS = 1000;
+const guards = new WeakMap<object, SocketGuard>();
 
 /** Checks what a socket receives and sends. Each reconnection is a new socket, and so is checked as well. */
 export function guardSocket(socket: WebSocket, limits: Limits): void {
   const guard = new SocketGuard(socket, limits);
+  guards.set(socket, guard);
   truncateCloseReasons(socket);
   beforeEachSend(socket, (bytes) => guard.beforeSend(bytes));
   filterFrames(socket, guard);
 }
 
+/** Has the socket of a client that reconnected go on with the message limit of its earlier one. */
+export function inheritLimits(earlier: object, socket: object): void {
+  const [from, to] = [guards.get(earlier), guards.get(socket)];
+  if (from && to) to.messages = from.messages;
+}
+
 class SocketGuard implements FrameFilter {
   private hasEnded = false;
-  /** A token bucket that holds two seconds of messages. */
-  private tokens: number;
-  private filledAt = performance.now();
 
   constructor(
     private readonly socket: WebSocket,
     private readonly limits: Limits,
-  ) {
-    this.tokens = 2 * limits.maxMessageRate;
-  }
+    public messages = new TokenBucket(limits.maxMessageRate, 2 * limits.maxMessageRate),
+  ) {}
 
   beforeSend(bytes: number): void {
     const { maxSendBufferBytes } = this.limits;
@@ -52,10 +57,7 @@ class SocketGuard implements FrameFilter {
 
   admits(): boolean {
     const { maxMessageRate } = this.limits;
-    const now = performance.now();
-    this.tokens = Math.min(2 * maxMessageRate, this.tokens + ((now - this.filledAt) / 1000) * maxMessageRate) - 1;
-    this.filledAt = now;
-    if (this.tokens < 0) this.end("maxMessageRate", pastLimit("maxMessageRate", maxMessageRate));
+    if (!this.messages.take()) this.end("maxMessageRate", pastLimit("maxMessageRate", maxMessageRate));
     return !this.hasEnded;
   }
 

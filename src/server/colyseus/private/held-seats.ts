@@ -5,7 +5,10 @@ const METHOD = "tickstate:heldSeats";
 /** Colyseus has no event for a seat that expires, so `heldSeats` asks the room. This lets `room` answer. */
 export function answerHeldSeats(room: Room): void {
   const isHeld = (id: string) => id in room["_reservedSeats"] || room.clients.getById(id) !== undefined;
-  Object.defineProperty(room, METHOD, { value: (sessionIds: string[]) => sessionIds.filter(isHeld) });
+  Object.defineProperty(room, METHOD, {
+    configurable: true,
+    value: (sessionIds: string[]) => sessionIds.filter(isHeld),
+  });
 }
 
 /** Those of `sessionIds` that are reserved, taken or kept for a reconnection, in a room of any process. */
