@@ -16,3 +16,13 @@ export function wrapHook(room: Room, name: "onCreate" | "onJoin" | "onDispose", 
   room[name] ??= () => {};
   wrapMethod(room, name, around);
 }
+
+/** An object's methods by name, its own and those of its classes. */
+export function methodsOf(target: object): Map<string, Method> {
+  const methods = new Map<string, Method>();
+  for (let owner = target; owner !== Object.prototype; owner = Object.getPrototypeOf(owner)) {
+    for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(owner)))
+      if (typeof value === "function" && name !== "constructor" && !methods.has(name)) methods.set(name, value);
+  }
+  return methods;
+}
