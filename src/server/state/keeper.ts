@@ -56,6 +56,7 @@ export class Keeper {
   ) {
     this.lease = new Lease(store, () => this.loseAll());
     this.restorer = new Restorer(store, (...found) => this.restore(...found));
+    store.onDataLost = () => this.rooms.forEach(({ writer }) => writer.rewrite());
     const isCluster = !(matchMaker.driver instanceof LocalDriver);
     if (isCluster) this.fence = new ListingFence(matchMaker.driver, () => this.lease.pendingCheck());
   }

@@ -1,78 +1,42 @@
+import { randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
 import { connectRedis } from "../cluster/redis.js";
+import { log } from "../log.js";
+import { DATA_LOST, type Known, MAX_ENDED, PREFIX, SCRIPTS } from "./redis-scripts.js";
 import { FREE, type HeldRoom, SET_ASIDE, type Store } from "./store.js";
 
-const PREFIX = "tickstate:state:";
 const TIMEOUT_MS = 2000;
-/** A process that is frozen for longer than this learns of its eviction room by room, as its writes fail. */
-const TOMBSTONE_SECONDS = 7 * 24 * 3600;
-
-/*
- * leases             a hash of each lease's heartbeat count
- * evicted:<lease>    tells an eviction from a Redis that has lost its data
- * in:<owner>         a set of rooms
- * room:<id>          a set of parts
- * room:<id>:<part>   a list of pieces
- */
-const PRELUDE = `
-  local function key(name) return "${PREFIX}" .. name end
-  local function isIn(owner, room) return redis.call("SISMEMBER", key("in:" .. owner), room) == 1 end
-  local function isLease(owner) return redis.call("HEXISTS", key("leases"), owner) == 1 end
-  local function ownerOf(room)
-    for _, owner in ipairs({ "${FREE}", "${SET_ASIDE}", unpack(redis.call("HKEYS", key("leases"))) }) do
-      if isIn(owner, room) then return owner end
-    end
-    return false
-  end`;
-const HELD = `
-  local lease, room, part = ARGV[1], ARGV[2], ARGV[3]
-  if not isIn(lease, room) then return redis.error_reply("This process does not hold the room.") end
-  local parts, pieces = key("room:" .. room), key("room:" .. room .. ":" .. (part or ""))`;
-
-const SCRIPTS = {
-  heartbeat: `
-    if redis.call("EXISTS", key("evicted:" .. ARGV[1])) == 1 then return 0 end
-    redis.call("HINCRBY", key("leases"), ARGV[1], 1)
-    return 1`,
-  evict: `
-    redis.call("SET", key("evicted:" .. ARGV[1]), 1, "EX", ${TOMBSTONE_SECONDS})
-    redis.call("SUNIONSTORE", key("in:${FREE}"), key("in:${FREE}"), key("in:" .. ARGV[1]))
-    redis.call("DEL", key("in:" .. ARGV[1]))
-    redis.call("HDEL", key("leases"), ARGV[1])`,
-  ownerOf: `return ownerOf(ARGV[1])`,
-  create: `
-    local lease, room = ARGV[1], ARGV[2]
-    if not isLease(lease) then return redis.error_reply("This process has no lease.") end
-    if (ownerOf(room) or lease) ~= lease then return 0 end
-    redis.call("SADD", key("in:" .. lease), room)
-    return 1`,
-  move: `
-    local room, from, to = ARGV[1], ARGV[2], ARGV[3]
-    if to ~= "${FREE}" and to ~= "${SET_ASIDE}" and not isLease(to) then return 0 end
-    return redis.call("SMOVE", key("in:" .. from), key("in:" .. to), room)`,
-  remove: `
-    local lease, room = ARGV[1], ARGV[2]
-    if redis.call("SREM", key("in:" .. lease), room) == 0 then return end
-    for _, part in ipairs(redis.call("SMEMBERS", key("room:" .. room))) do
-      redis.call("UNLINK", key("room:" .. room .. ":" .. part))
-    end
-    redis.call("DEL", key("room:" .. room))`,
-  parts: `${HELD} return redis.call("SMEMBERS", parts)`,
-  pieces: `${HELD} return redis.call("LRANGE", pieces, ARGV[4], ARGV[5])`,
-  append: `${HELD} redis.call("SADD", parts, part) redis.call("RPUSH", pieces, ARGV[4])`,
-  drop: `${HELD} redis.call("SREM", parts, part) redis.call("UNLINK", pieces)`,
-};
 /** A part is read a few pieces at a time, so that no reply blocks Redis for long. */
 const PIECES_PER_READ = 8;
+const ENDED_PER_READ = 2000;
+/** After Redis has lost data, the other processes get this long to put back what they know. */
+const SETTLE_MS = 2500;
 
 type Script = keyof typeof SCRIPTS;
 type Argument = string | number | Buffer;
 
-/** Each call is one script, so nothing comes between its check of the holder and its write. */
+/**
+ * Redis loses acknowledged writes when it restarts from a dump or fails over. So each call first checks that this
+ * process's last write is still there. If it is not, the process takes back its rooms, and deletes those that have ended.
+ */
 export class RedisStore implements Store {
+  onDataLost = () => {};
+  private readonly client = randomUUID();
+  private calls = 0;
+  private acknowledged = 0;
+  private readonly ownLeases = new Set<string>();
+  private readonly held = new Map<string, Known["held"][string]>();
+  /** Rooms that have ended in any process, since that one may be gone by the time Redis forgets. Oldest first. */
+  private readonly ended = new Set<string>();
+  private lastEndedId = "0";
+  /** Rooms whose parts may have a gap. They are neither read nor added to, until `create` starts them afresh. */
+  private outdated = new Set<string>();
+  private recovering: Promise<void> | undefined;
+  private settledAt = 0;
+
   private constructor(private readonly redis: Redis) {
-    for (const [name, lua] of Object.entries(SCRIPTS))
-      redis.defineCommand(`state_${name}`, { numberOfKeys: 0, lua: `${PRELUDE}\n${lua}` });
+    for (const [name, { lua }] of Object.entries(SCRIPTS))
+      redis.defineCommand(`state_${name}`, { numberOfKeys: 0, lua });
   }
 
   static async open(url: string): Promise<RedisStore> {
@@ -88,62 +52,145 @@ export class RedisStore implements Store {
   }
 
   async heartbeat(lease: string) {
-    return (await this.run("heartbeat", lease)) === 1;
+    const holds = (await this.run("heartbeat", lease)) === 1;
+    if (holds) this.ownLeases.add(lease);
+    else this.forgetLease(lease);
+    return holds;
   }
 
   async leases() {
-    return new Map(Object.entries(await this.redis.hgetall(`${PREFIX}leases`)));
+    const [heartbeats] = await Promise.all([this.redis.hgetall(`${PREFIX}leases`), this.readEnded()]);
+    return new Map(Object.entries(heartbeats));
   }
 
   async evict(lease: string) {
     await this.run("evict", lease);
+    this.forgetLease(lease);
   }
 
-  freeRooms() {
-    return this.redis.smembers(`${PREFIX}in:${FREE}`);
+  async freeRooms() {
+    const rooms = await this.run<Buffer[]>("freeRooms");
+    return this.isSettling ? [] : rooms.map(String);
   }
 
   async ownerOf(room: string) {
-    return (await this.run<Buffer | null>("ownerOf", room))?.toString();
+    const owner = (await this.run<Buffer | null>("ownerOf", room))?.toString();
+    if (owner === undefined && this.isSettling) throw new Error(DATA_LOST);
+    return owner;
   }
 
   async create({ lease, room }: HeldRoom) {
-    return (await this.run("create", lease, room)) === 1;
+    // The room runs here even if this call fails.
+    if (!this.held.has(room)) this.held.set(room, { lease, claim: 0 });
+    const isOurs = (await this.run("create", lease, room)) === 1;
+    if (!isOurs) this.forgetRoom({ lease, room });
+    this.outdated.delete(room);
+    return isOurs;
   }
 
   async move(room: string, from: string, to: string) {
-    return (await this.run("move", room, from, to)) === 1;
+    const claim = await this.run("move", room, from, to);
+    this.forgetRoom({ lease: from, room });
+    if (claim > 0 && to !== FREE && to !== SET_ASIDE) this.held.set(room, { lease: to, claim });
+    return claim > 0;
   }
 
   async remove({ lease, room }: HeldRoom) {
-    await this.run("remove", lease, room);
+    if ((await this.run("remove", lease, room)) === 1) this.rememberEnded(room);
+    this.forgetRoom({ lease, room });
   }
 
-  async parts({ lease, room }: HeldRoom) {
-    return (await this.run<Buffer[]>("parts", lease, room)).map(String);
+  async parts(held: HeldRoom) {
+    return (await this.runOnParts<Buffer[]>("parts", held)).map(String);
   }
 
-  async read({ lease, room }: HeldRoom, part: string) {
+  async read(held: HeldRoom, part: string) {
     const pieces: Buffer[] = [];
     for (let from = 0; pieces.length === from; from += PIECES_PER_READ)
-      pieces.push(...(await this.run<Buffer[]>("pieces", lease, room, part, from, from + PIECES_PER_READ - 1)));
+      pieces.push(...(await this.runOnParts<Buffer[]>("pieces", held, part, from, from + PIECES_PER_READ - 1)));
     return Buffer.concat(pieces);
   }
 
-  async append({ lease, room }: HeldRoom, part: string, bytes: Uint8Array) {
-    await this.run("append", lease, room, part, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  async append(held: HeldRoom, part: string, bytes: Uint8Array) {
+    await this.runOnParts("append", held, part, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   }
 
-  async drop({ lease, room }: HeldRoom, part: string) {
-    await this.run("drop", lease, room, part);
+  async drop(held: HeldRoom, part: string) {
+    await this.runOnParts("drop", held, part);
   }
 
   close() {
     this.redis.disconnect();
   }
 
+  private get isSettling(): boolean {
+    return performance.now() < this.settledAt;
+  }
+
+  private forgetLease(lease: string): void {
+    this.ownLeases.delete(lease);
+    for (const room of this.held.keys()) this.forgetRoom({ lease, room });
+  }
+
+  private forgetRoom({ lease, room }: HeldRoom): void {
+    if (this.held.get(room)?.lease !== lease) return;
+    this.held.delete(room);
+    this.outdated.delete(room);
+  }
+
+  private rememberEnded(room: string): void {
+    this.ended.add(room);
+    if (this.ended.size > MAX_ENDED) this.ended.delete(this.ended.values().next().value!);
+  }
+
+  private async readEnded(): Promise<void> {
+    const streams = await this.redis.xread("COUNT", ENDED_PER_READ, "STREAMS", `${PREFIX}ended`, this.lastEndedId);
+    for (const [id, [, room]] of streams?.[0][1] ?? []) {
+      this.rememberEnded(room);
+      this.lastEndedId = id;
+    }
+  }
+
+  private async recover(): Promise<void> {
+    const stored = (await this.send<Buffer[]>("allRooms", 0)).map(String);
+    const known: Known = {
+      leases: [...this.ownLeases],
+      held: Object.fromEntries(this.held),
+      ended: stored.filter((room) => this.ended.has(room) && !this.held.has(room)),
+    };
+    this.outdated = new Set(this.held.keys());
+    this.lastEndedId = "0";
+    this.settledAt = performance.now() + SETTLE_MS;
+    await this.send("recover", 0, JSON.stringify(known));
+    this.onDataLost();
+    const counts = { rooms: this.held.size, ended: known.ended.length };
+    log.warn(counts, "Redis has lost data. This process writes its rooms again, and deletes those that have ended.");
+  }
+
   private run<T = number>(script: Script, ...args: Argument[]): Promise<T> {
+    return this.withRecovery(() => this.send<T>(script, this.acknowledged, ...args));
+  }
+
+  private runOnParts<T>(script: Script, { lease, room }: HeldRoom, ...args: Argument[]): Promise<T> {
+    return this.withRecovery(async () => {
+      if (this.outdated.has(room)) throw new Error("Redis has lost the room's last writes.");
+      return this.send<T>(script, this.acknowledged, lease, room, ...args);
+    });
+  }
+
+  private withRecovery<T>(call: () => Promise<T>): Promise<T> {
+    return call().catch(async (error: Error) => {
+      if (!error.message.includes(DATA_LOST)) throw error;
+      await (this.recovering ??= this.recover().finally(() => (this.recovering = undefined)));
+      return call();
+    });
+  }
+
+  private async send<T>(script: Script, acknowledged: number, ...args: Argument[]): Promise<T> {
     const commands = this.redis as unknown as Record<string, (...args: Argument[]) => Promise<T>>;
-    return commands[`state_${script}Buffer`](...args);
+    const call = ++this.calls;
+    const result = await commands[`state_${script}Buffer`](this.client, call, acknowledged, ...args);
+    if (SCRIPTS[script].isWrite) this.acknowledged = Math.max(this.acknowledged, call);
+    return result;
   }
 }

@@ -42,6 +42,8 @@ export interface Store {
   append(held: HeldRoom, part: string, bytes: Uint8Array, sync?: Sync): Promise<void>;
   drop(held: HeldRoom, part: string): Promise<void>;
 
+  /** A store calls this on finding that it has lost writes which it had taken. Each room must then be written afresh. */
+  onDataLost?: () => void;
   close(): void;
 }
 

@@ -103,6 +103,13 @@ export class RoomWriter {
     return true;
   }
 
+  /** Starts with a new snapshot at the next `maintain`, as the store no longer has what was written. */
+  rewrite(): void {
+    this.isLogging = false;
+    this.entries = [];
+    this.retryAt = 0;
+  }
+
   /** Resolves once no write is under way. */
   async stop(): Promise<void> {
     this.isStopped = true;
