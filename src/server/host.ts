@@ -95,6 +95,7 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
   if (options.adminToken) setAdminToken(server, options.adminToken);
   for (const [name, room] of Object.entries(rooms)) server.define(name, room);
   await options.beforeListen?.(server);
+  cluster?.watch(http);
   const admission = applyGuards(server, options, peers);
   const keeper = await keeperOf(server);
 
@@ -102,14 +103,12 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
     await keeper?.handOver();
     throw cannotListen(address, port, error);
   });
+  const whyUnready = () => {
+    if (admission.draining) return "draining";
+    return cluster && !cluster.isUp() ? "Redis is unavailable" : undefined;
+  };
   wrapRouter(http, (router) =>
-    withRoutes(
-      options.routes?.(router) ?? router,
-      options.adminToken,
-      options.page,
-      () => admission.draining,
-      options.games,
-    ),
+    withRoutes(options.routes?.(router) ?? router, options.adminToken, options.page, whyUnready, options.games),
   );
   cluster?.start();
   if (cluster) await peers.start(http, admission);

@@ -210,6 +210,14 @@ describe("Stock Colyseus still needs", function () {
     assert.equal(await matchMaker.driver.findOne({ roomId }), undefined);
   });
 
+  it("listings.ts: the listing of a room that this process does not have is left as it is", async () => {
+    await matchMaker.setup();
+    await matchMaker.driver.persist({ roomId: "ended", processId: matchMaker.processId }, true);
+    await matchMaker.restoreMissingRoomCaches();
+    await matchMaker.healthCheckAllProcesses();
+    assert.equal(await matchMaker.driver.remove("ended"), true);
+  });
+
   it("dropped-seats.ts: no seat is kept for a client that has not acknowledged its join", async () => {
     const client = { sessionId: "new", reconnectionToken: "token", _enqueuedMessages: [] };
     await assert.rejects(async () => new Room().allowReconnection(client, 1), { code: "not joined" });

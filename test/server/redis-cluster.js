@@ -5,8 +5,9 @@ import { until } from "../support/wait.js";
 export const roomsOf = async (server) => Number(/^tickstate_rooms (\d+)/m.exec(await server.metrics())[1]);
 export const hostOf = (game) => Number(new URL(game.room.connection.url).port);
 
-export async function startRedis(program, port) {
-  const redis = start(program, ["--port", String(port), "--bind", "127.0.0.1", "--save", "", "--dir", write({})]);
+export async function startRedis(program, port, ...flags) {
+  const defaults = ["--bind", "127.0.0.1", "--save", "", "--dir", write({})];
+  const redis = start(program, ["--port", String(port), ...defaults, ...flags]);
   await until(() => redis.stdout.includes("Ready to accept"));
   return redis;
 }

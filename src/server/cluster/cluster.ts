@@ -1,17 +1,27 @@
+import type { Server } from "node:http";
 import { matchMaker, type Presence, type ServerOptions } from "@colyseus/core";
-import { RedisDriver } from "@colyseus/redis-driver";
 import { DatabasePresence } from "../colyseus/private/channels.js";
+import { correctListings } from "../colyseus/private/listings.js";
 import { boundClosingWaits } from "../colyseus/workarounds/closing-waits.js";
 import { liveProcessIds } from "../colyseus/formats/processes.js";
 import { log } from "../log.js";
-import { connectRedis } from "./redis.js";
+import { createDriver } from "./driver.js";
+import { hideRedisErrors } from "./errors.js";
+import { RedisHealth } from "./health.js";
+import { connectRedis, reconnectWhenSilent } from "./redis.js";
 
 const HEARTBEAT_MS = 1000;
+/** Correcting the listings reads all of them, so it is done only this often, and after a failure. */
+const CORRECT_MS = 10_000;
 /** A room that was just asked for counts as load for this long, by which time it is in the room list. */
 const PENDING_MS = 1000;
 
 export interface Cluster {
   options: ServerOptions;
+  /** Whether Redis is there for matchmaking. */
+  isUp(): boolean;
+  /** Call before the guards are applied. */
+  watch(http: Server): void;
   /** Call once the server listens. */
   start(): void;
   /** Stops others from sending new rooms here. */
@@ -22,23 +32,29 @@ export async function joinCluster(url: string, publicAddress: string): Promise<C
   const redis = await connectRedis(url);
   let heartbeat: NodeJS.Timeout | undefined;
   let leaving = false;
-  const presence = new DatabasePresence(redis);
-  const driver = new RedisDriver(redis);
-  // The two share a connection, which the presence closes.
-  driver.shutdown = async () => {};
+  let correctAt = 0;
+  const correctSoon = () => (correctAt = 0);
+  const presence = hideRedisErrors(new DatabasePresence(redis));
+  const driver = createDriver(redis, correctSoon);
+  const health = new RedisHealth(redis, presence);
   boundClosingWaits(presence, driver);
-  redis.on("ready", () => log.info("Redis is back."));
+  reconnectWhenSilent(presence.subscriber);
+  redis.on("ready", correctSoon);
 
   const beat = async () => {
     // These two are cheap. They list this process and its rooms again if Redis has lost its data.
     await matchMaker.stats.persist(true);
     await matchMaker.restoreMissingRoomCaches();
+    if (performance.now() >= correctAt) {
+      correctAt = performance.now() + CORRECT_MS;
+      await correctListings();
+    }
     // Colyseus pings each process that is no longer subscribed, and removes its rooms if it does not answer.
-    await matchMaker.healthCheckAllProcesses();
+    if (health.isUp) await matchMaker.healthCheckAllProcesses();
   };
   const schedule = () => {
     if (leaving) return;
-    const report = (error: unknown) => log.warn({ err: error }, "The cluster heartbeat failed.");
+    const report = (error: unknown) => health.isUp && log.warn({ err: error }, "The cluster heartbeat failed.");
     heartbeat = setTimeout(() => beat().catch(report).then(schedule), HEARTBEAT_MS);
   };
 
@@ -49,6 +65,8 @@ export async function joinCluster(url: string, publicAddress: string): Promise<C
       publicAddress,
       selectProcessIdToCreateRoom: leastLoaded(presence),
     },
+    isUp: () => health.isUp,
+    watch: (http) => health.watch(http),
     start: schedule,
     leave() {
       leaving = true;
@@ -69,13 +87,13 @@ function leastLoaded(presence: Presence): () => Promise<string> {
       presence.smembers(DRAINING),
       matchMaker.query(),
     ]);
-    pending = pending.filter(({ until }) => until > Date.now());
+    pending = pending.filter(({ until }) => until > performance.now());
     const load = (id: string) => [...rooms, ...pending].filter(({ processId }) => processId === id).length;
     let processId = matchMaker.processId;
     for (const id of live) {
       if (!draining.includes(id) && load(id) < load(processId)) processId = id;
     }
-    pending.push({ processId, until: Date.now() + PENDING_MS });
+    pending.push({ processId, until: performance.now() + PENDING_MS });
     return processId;
   };
 }

@@ -32,7 +32,8 @@ export class Peers {
       const { overloaded } = status;
       const open = !overloaded && !admission.draining && admission.rooms.size < admission.limits.maxRooms;
       const report: Report = { processId, overloaded, open, clients: matchMaker.stats.local.ccu };
-      await presence.publish(CHANNEL, report);
+      // A failure has been logged, and the next report is soon due.
+      await Promise.resolve(presence.publish(CHANNEL, report)).catch(() => {});
     };
     let sending: Promise<void> | undefined;
     const timer = setInterval(() => {

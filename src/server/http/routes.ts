@@ -10,12 +10,12 @@ type Route = (request: IncomingMessage) => Answer | Promise<Answer>;
 const text = (status: number, body: string): Answer => [status, { "Content-Type": "text/plain" }, `${body}\n`];
 const json = (value: unknown): Answer => [200, { "Content-Type": "application/json" }, JSON.stringify(value)];
 
-/** Answers our routes and passes the rest on. */
+/** Answers our routes and passes the rest on. `whyUnready` says why the process takes no players, if it takes none. */
 export function withRoutes(
   next: RequestListener,
   adminToken: string | undefined,
   page: string | undefined,
-  isDraining: () => boolean,
+  whyUnready: () => string | undefined,
   games?: string[],
 ): RequestListener {
   const forAdmin =
@@ -24,8 +24,12 @@ export function withRoutes(
       isAdmin(request, adminToken)
         ? route(request)
         : text(401, refusal("admin", "This needs the admin token, as Authorization: Bearer <token>."));
+  const health = () => {
+    const reason = whyUnready();
+    return reason ? text(503, reason) : text(200, "ok");
+  };
   const routes = new Map<string, Route>([
-    ["GET /healthz", () => (isDraining() ? text(503, "draining") : text(200, "ok"))],
+    ["GET /healthz", health],
     ["GET /games", () => json(games ?? Object.keys(matchMaker.getAllHandlers()))],
     ["GET /metrics", forAdmin(async () => [200, { "Content-Type": registry.contentType }, await registry.metrics()])],
     ["POST /stats", forAdmin(({ url }) => json(takeStats(url!.endsWith("?collect"))))],

@@ -4,6 +4,8 @@ import { checkMembers } from "./members.js";
 
 checkMembers({ RedisPresence });
 
+const JOIN_COUNT_PREFIX = "ch:";
+
 type Listener = Parameters<RedisPresence["subscribe"]>[1];
 
 /**
@@ -16,6 +18,17 @@ export class DatabasePresence extends RedisPresence {
   constructor(redis: Redis) {
     super(redis);
     this.prefix = redis.options.db ? `db${redis.options.db}:` : "";
+  }
+
+  /** The second connection, which only listens. */
+  get subscriber(): Redis {
+    return this.sub as Redis;
+  }
+
+  /** If its count of concurrent joins fails, Colyseus never answers the join. It goes on as the only one instead. */
+  override hincrbyex(key: string, field: string, value: number, seconds: number) {
+    const count = super.hincrbyex(key, field, value, seconds);
+    return key.startsWith(JOIN_COUNT_PREFIX) ? count.catch(() => 1) : count;
   }
 
   override subscribe(topic: string, listener: Listener) {
