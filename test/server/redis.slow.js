@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { Redis } from "ioredis";
-import { need, write } from "../support/files.js";
+import { need, ROOT, write } from "../support/files.js";
 import { leaveAll, leavesFile, metric, scored, stay, stop, tallyFolder } from "../support/kept.js";
-import { freePort, serve, stopAll, tickstate } from "../support/processes.js";
+import { freePort, listening, serve, start, stopAll, tickstate } from "../support/processes.js";
 import { until } from "../support/wait.js";
 import { hostOf, startRedis } from "./redis-cluster.js";
 
@@ -31,10 +31,10 @@ async function startEndpoint(target) {
 describe("A cluster with kept rooms, as its Redis fails,", () => {
   let program, folder, leaves, dir, port, redisServer, redis, clients;
   const clientOf = (port) => clients[clients.push(new Redis(port, "127.0.0.1").on("error", () => {})) - 1];
-  const member = async (redisPort = port) => {
+  const member = async (redisPort = port, env = {}) => {
     const [own, url] = [await freePort(), `redis://127.0.0.1:${redisPort}`];
     const flags = [`--port=${own}`, `--public-address=127.0.0.1:${own}`, `--redis=${url}`, `--state=${url}`];
-    return serve([folder, ...flags, "--overload-seconds=0"], { LEAVES: leaves.path });
+    return serve([folder, ...flags, "--overload-seconds=0"], { LEAVES: leaves.path, ...env });
   };
   const create = (server) => stay(server.url, "tally", { create: true });
   const healthIs = (status, ...servers) =>
@@ -185,6 +185,38 @@ describe("A cluster with kept rooms, as its Redis fails,", () => {
       assert.doesNotMatch(one.stderr, /handed over/);
     });
   }
+
+  it("has a user's own server exit with a failure too", async () => {
+    const own = await freePort();
+    const script = `
+      import { Server } from "@colyseus/core";
+      import { WebSocketTransport } from "@colyseus/ws-transport";
+      import { mountGame } from "tickstate/game";
+      const server = new Server({ transport: new WebSocketTransport(), greet: false });
+      await mountGame(server, ${JSON.stringify(folder)}, { state: "redis://127.0.0.1:${port}" });
+      await server.listen(${own}, "127.0.0.1");
+      console.log("http://127.0.0.1:${own}/");`;
+    const server = await listening(start(process.execPath, ["--input-type=module", "-e", script], { cwd: ROOT }));
+    const { room } = await create(server);
+    await redis.config("SET", "maxmemory", "1");
+    assert.deepEqual(await stop(server, "SIGTERM"), [1, null]);
+    assert.ok(server.stderr.includes(`not saved: ${room.roomId}`));
+  });
+
+  it("evicts only a dead process while the processes' clocks jump back and forth", async () => {
+    const jumping = `const { now } = Date; Date.now = () => now() + (Math.floor(now() / 1000) % 3 - 1) * 3600e3;`;
+    const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(jumping)}` };
+    const [one, two] = await Promise.all([member(port, env), member(port, env)]);
+    const games = [await create(one), await create(one)];
+    await until(() => games.every(({ tick }) => tick > 100));
+    assert.deepEqual(
+      [games.map(hostOf).sort(), games.flatMap(({ statuses }) => statuses)],
+      [[one.port, two.port].sort(), []],
+    );
+    await stop(two, "SIGKILL");
+    await until(() => games.some((game) => game.isBack()));
+    assert.equal(await metric(one, "rooms"), 2);
+  });
 
   it("saves its rooms on SIGTERM if Redis has space again in time", async () => {
     const one = await member();

@@ -138,7 +138,10 @@ describe("Rooms kept in a folder, through kills and failures,", () => {
     const [before, fitting] = [contents(), folder];
     folder = tallyFolder({ world: "top" });
     await up();
-    await assert.rejects(stay(server.url, "tally", { roomId: ada.room.roomId }), /on its way/);
+    await assert.rejects(
+      stay(server.url, "tally", { roomId: ada.room.roomId }),
+      /this version of the game cannot run it/,
+    );
     assert.match(messages().join(), /is left as it is\. .*its world is side, and the game's is top/);
     assert.deepEqual(contents(), before);
 

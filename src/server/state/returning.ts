@@ -1,9 +1,9 @@
 import type { Server } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
-import { ErrorCode, matchMaker, type ServerError } from "@colyseus/core";
+import { ErrorCode, matchMaker, ServerError } from "@colyseus/core";
 import { interceptMatchmaking } from "../colyseus/workarounds/matchmaking.js";
 import { filterRequests } from "../colyseus/workarounds/request-filter.js";
-import { roomIsMoving } from "./failures.js";
+import { roomIsMoving, UNAVAILABLE } from "./failures.js";
 import type { Keeper } from "./keeper.js";
 import { FREE, isRoomId, SET_ASIDE } from "./store.js";
 
@@ -11,6 +11,7 @@ const MAX_HOLD_MS = 4000;
 const POLL_MS = 100;
 /** A room's owner while the store is down. */
 const UNKNOWN = "";
+const NOT_RESTORED = "The room is saved, but this version of the game cannot run it.";
 const SOCKET_PATH = /\/([\w-]+)\?(?:.*&)?reconnectionToken=/;
 
 /** Makes a client wait for a room that is moving between processes. Colyseus would say that the room is gone. */
@@ -21,7 +22,8 @@ export function holdReturningClients(http: Server, keeper: Keeper): void {
   interceptMatchmaking(async (method, proceed, roomId) => {
     if (isClosed) return proceed();
     if ((method !== "reconnect" && method !== "joinById") || !isRoomId(roomId)) return proceed();
-    if (!(await waitForRoom(keeper, roomId))) throw roomIsMoving();
+    if (!(await waitForRoom(keeper, roomId)))
+      throw keeper.restorer.hasGivenUp(roomId) ? new ServerError(UNAVAILABLE, NOT_RESTORED) : roomIsMoving();
     return proceed().catch(async (error: ServerError) => {
       // The room may have started to move since.
       if (error.code !== ErrorCode.MATCHMAKE_INVALID_ROOM_ID || !error.message.match(/disposed|not found/)) throw error;
