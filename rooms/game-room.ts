@@ -11,6 +11,7 @@ import {
 } from "../src/game/index.js";
 import { showRoom } from "../src/inspect/index.js";
 import { type GameState, Input } from "../src/protocol/index.js";
+import { RESUME_PREFIX } from "../src/protocol/internal.js";
 import {
   divertInputs,
   isToken,
@@ -86,7 +87,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
     override async onCreate() {
       const kept = (this.kept = keeper && new KeptRoom(keeper, this));
       const saved = kept?.saved;
-      this.seats = new Seats(this, () => !!kept && (kept.hasMoved || kept.isCheckingLease));
+      this.seats = new Seats(this, RESUME_PREFIX, () => !!kept && (kept.hasMoved || kept.isCheckingLease));
       const session = (this.session = this.createSession(saved));
       this.state = session.state;
       game.sessions.add(session);

@@ -1,6 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
 import { type Client, ClientState, CloseCode, type Room } from "@colyseus/core";
-import { RESUME_PREFIX } from "../../protocol/internal.js";
 import { countAsBack, countAsJoined, dropUnseenClient, translateTokens } from "../colyseus/private/dropped-seats.js";
 import { endStaleSocketsOnReconnect } from "../colyseus/workarounds/stale-socket.js";
 import { roomIsMoving } from "./failures.js";
@@ -37,22 +36,26 @@ export class Seats {
   private readonly shown = new WeakMap<Client, ShownToken>();
   private readonly replaced = new WeakSet<Client>();
 
-  /** While `isMoving`, a client is told to try again, because another process may have newer tokens. */
+  /**
+   * A token that starts with `resumePrefix` resumes its seat. While `isMoving`, a client is told to try again, because
+   * another process may have newer tokens.
+   */
   constructor(
     private readonly room: Room,
+    resumePrefix: string,
     isMoving: () => boolean,
   ) {
     endStaleSocketsOnReconnect(room);
     const translate = (token: string) => {
       if (isMoving()) throw roomIsMoving();
-      const { hash, resumes } = readToken(token);
+      const { hash, resumes } = readToken(token, resumePrefix);
       const seat = [...this.seats.values()].find(
         ({ tokenHashes, resumeHash }) => tokenHashes.includes(hash) || (resumes && resumeHash === hash),
       );
       if (seat && resumes) this.endClientOf(seat);
       return seat?.token ?? token;
     };
-    translateTokens(room, translate, (client, token) => this.shown.set(client, readToken(token)));
+    translateTokens(room, translate, (client, token) => this.shown.set(client, readToken(token, resumePrefix)));
   }
 
   /** Colyseus goes on to drop the client, but with a code that would have it reconnect. */
@@ -110,9 +113,9 @@ export class Seats {
   }
 }
 
-function readToken(token: string): ShownToken {
-  const resumes = token.startsWith(RESUME_PREFIX);
-  return { hash: hashOf(resumes ? token.slice(RESUME_PREFIX.length) : token), resumes };
+function readToken(token: string, resumePrefix: string): ShownToken {
+  const resumes = token.startsWith(resumePrefix);
+  return { hash: hashOf(resumes ? token.slice(resumePrefix.length) : token), resumes };
 }
 
 function hashOf(token: string): string {
