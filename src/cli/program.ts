@@ -38,6 +38,8 @@ function createProgram(): Command {
     .description("Authoritative state machines for multiplayer games, on Colyseus.")
     .version(JSON.parse(readFileSync(shipped("package.json"), "utf8")).version)
     .showHelpAfterError("Add --help to see what it takes.")
+    // An argument that is quoted back may be a URL with a password.
+    .configureOutput({ outputError: (text, write) => write(text.replace(/:\/\/\S*@/g, "://…@")) })
     .exitOverride();
 
   // Each command loads its code when it is run, so the small ones start quickly.
