@@ -64,7 +64,7 @@ export async function defineGameRoom(
 ): Promise<RegisteredHandler> {
   const { state, reconnectSeconds } = settings;
   if (state !== undefined && reconnectSeconds === 0)
-    throw new Error("--state needs --reconnect-seconds above 0, or a restored room would have nobody to wait for.");
+    throw new Error("Kept rooms need reconnectSeconds above 0, or a restored room would have nobody to wait for.");
   const keeper = state === undefined ? undefined : await keepGame(server, state, name, game);
   return server.define(name, gameRoom(game, settings, keeper));
 }

@@ -32,7 +32,7 @@ for (const [key, name, help] of [
   ["faults", "faults", "Entities frozen by an error or a loop."],
   ["bytesSent", "sent_bytes", "WebSocket payload sent."],
   ["bytesReceived", "received_bytes", "WebSocket payload received."],
-  ["stateFailures", "state_failures", "Calls to the store of --state that failed."],
+  ["stateFailures", "state_failures", "Calls to the store of kept rooms that failed."],
   ["restoredRooms", "restored_rooms", "Rooms brought back from the store."],
   ["unrestoredRooms", "unrestored_rooms", "Saved rooms that were refused or set aside."],
   ["lostRooms", "lost_rooms", "Rooms that other processes took from this one."],

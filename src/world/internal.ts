@@ -23,7 +23,7 @@ export { predictionContext } from "./prediction.js";
 export { WORLD_TRIGGERS } from "./behaviour/triggers.js";
 export type { WorldJob } from "./behaviour/tasks.js";
 export { carryOver } from "./save/carry-over.js";
-export { DamagedSave } from "./save/format.js";
+export { DamagedSave, pack, seal } from "./save/format.js";
 export { readSave } from "./save/read.js";
 export { describeWorld, type SavedWorld } from "./save/save.js";
 export { blankOptions, Simulation, type SimulationOptions } from "./simulation.js";

@@ -51,9 +51,9 @@ export class Simulation extends WorldState implements World {
   }
 
   /** The world is copied before this returns, and may go on while the rest is done. */
-  saveInSlices(allocate?: (length: number) => Uint8Array<ArrayBuffer>): Generator<void, Uint8Array> {
+  saveInSlices(): Generator<void, Uint8Array> {
     if (this.isStepping) throw new Error("save() cannot be called during a step.");
-    return seal(pack(describeWorld(this), allocate));
+    return seal(pack(describeWorld(this)));
   }
 
   /** Fills the world, from its map or as it was saved. Yields often, so that other rooms can run. */

@@ -8,7 +8,7 @@ import { readGenerations } from "../../dist/src/server/state/generations.js";
 import { FREE } from "../../dist/src/server/state/store.js";
 import { RoomWriter } from "../../dist/src/server/state/writer.js";
 import { write } from "../support/files.js";
-import { until } from "../support/wait.js";
+import { delay, until } from "../support/wait.js";
 
 log.level = "silent";
 
@@ -45,7 +45,7 @@ describe("Writing rooms to a folder", () => {
     it("brings a room up to date before it moves, and leaves no segment behind", async () => {
       await add(cave, "a");
       await store.move("cave", "ours", FREE);
-      assert.deepEqual([await freed(cave), readdirSync(join(root, "running/ours"))], [">a", ["town"]]);
+      assert.deepEqual([await freed(cave), readdirSync(join(root, "running/ours"))], [">a", ["process", "town"]]);
     });
 
     it("writes nothing old into a part that was made anew, or a room that has ended", async () => {
@@ -75,7 +75,10 @@ describe("Writing rooms to a folder", () => {
     await until(() => writer.flush());
     snapshot = () => (failures++, Promise.reject(new Error("ENOSPC")));
     fail(new Error("ENOSPC"));
-    await until(() => ((skippedMs += 3000), writer.maintain(), failures > 2));
+    for (; failures < 3; skippedMs += 3000) {
+      writer.maintain();
+      await delay(5);
+    }
     await writer.stop();
 
     const parts = await store.parts(cave);

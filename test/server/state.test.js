@@ -27,7 +27,7 @@ describe("Rooms kept in a folder", () => {
   let folder, state, port, leaves, server;
   const up = async (options) => (server = await hostHere(folder, { port, state, ...options }));
   const command = async () => (server = await serve([folder, `--port=${port}`, `--state=${state}`]));
-  const files = () => filesIn(state);
+  const files = () => filesIn(state).filter((path) => !/(\.gitignore|process|ahead\.\d+)$/.test(path));
   const roomsIn = (owner) => readdirSync(join(state, owner));
   const messages = () => server.logs().map(({ msg }) => msg);
 
@@ -119,9 +119,9 @@ describe("Rooms kept in a folder", () => {
     room.reconnection.enabled = false;
     const { roomId, sessionId, reconnectionToken } = room;
     await server.stop();
-    const stored = files().map((path) => readFileSync(path, "latin1"));
+    const stored = filesIn(state).map((path) => readFileSync(path, "latin1"));
     for (const text of [reconnectionToken.split(":")[1], authToken]) assert.ok(!stored.join().includes(text));
-    assert.deepEqual(new Set([state, ...files()].map((path) => statSync(path).mode & 0o077)), new Set([0]));
+    assert.deepEqual(new Set([state, ...filesIn(state)].map((path) => statSync(path).mode & 0o077)), new Set([0]));
 
     await up({ jwtSecret: secret });
     const client = new Client(server.url);
@@ -179,6 +179,59 @@ describe("Rooms kept in a folder", () => {
     assert.equal((await stay(server.url, "tally", { roomId })).room.roomId, roomId);
   });
 
+  it("store their map once and not in each snapshot, and keep it after the game's is edited", async () => {
+    const rowsWith = (tile) => [...Array(400).fill(".#".repeat(100)), tile.repeat(200)];
+    const settings = (tile) => ({
+      rows: [".".repeat(200), ".".repeat(200), ".".repeat(200), ".".repeat(200), ...rowsWith(tile)],
+    });
+    folder = tallyFolder(settings("#"));
+    await up();
+    const ada = await stay(server.url);
+    const { map } = ada.info;
+    await server.stop();
+    const sizeOf = (part) => statSync(join(state, "free", ada.room.roomId, part)).size;
+    assert.ok(map.runs.length > 100_000 && sizeOf("world.2") < 20_000, `${sizeOf("world.2")} bytes`);
+
+    folder = tallyFolder(settings("."));
+    for (const times of [1, 2]) {
+      await up();
+      await until(() => ada.isBack(times));
+      assert.deepEqual([ada.info.isOutdated, ada.info.map], [true, map]);
+      await server.stop();
+    }
+  });
+
+  it("mend a damaged map from the game's own", async () => {
+    await up();
+    const ada = await scored(await stay(server.url), 2);
+    await server.stop();
+    const path = join(state, "free", ada.room.roomId, "map");
+    const whole = readFileSync(path);
+    truncateSync(path, 10);
+    await up();
+    await until(() => ada.isBack());
+    await server.stop();
+    assert.deepEqual([ada.me.params.score, readFileSync(path)], [2, whole]);
+  });
+
+  it("are left alone by a server of another port or game, until a client looks for one there", async () => {
+    await up();
+    const ada = await scored(await stay(server.url), 2);
+    const { roomId, reconnectionToken } = ada.room;
+    await server.stop();
+    await until(() => ada.status === "reconnecting");
+    await ada.leave();
+    for (const other of [{ name: "other" }, { port: 0 }]) {
+      await server.stop();
+      await up(other);
+      await until(() => messages().some((message) => message.includes("is left for the server of its own")));
+      assert.deepEqual([roomsIn("free"), messages().length], [[roomId], 1]);
+    }
+    const back = await new Client(server.url).reconnect(reconnectionToken);
+    assert.equal(back.roomId, roomId);
+    await back.leave();
+  });
+
   it("answer the command that ends their match before they close", async () => {
     const match = { triggers: ["quit"], states: { on: { transitions: [{ on: "quit", do: ["close"] }] } } };
     folder = tallyFolder({
@@ -228,9 +281,9 @@ describe("Rooms kept in a folder", () => {
   });
 
   for (const [options, expected] of [
-    [{ state: "postgres://user:secret@host/db" }, /--state takes a folder, or a URL such as redis:[^@]*$/],
+    [{ state: "postgres://user:secret@host/db" }, /: Rooms are kept in a folder, or at a URL such as redis:[^@]*$/],
     [{ state: "/dev/null/state" }, /Cannot keep rooms in \/dev\/null\/state: ENOTDIR/],
-    [{ reconnectSeconds: 0 }, /--state needs --reconnect-seconds above 0/],
+    [{ reconnectSeconds: 0 }, /: Kept rooms need reconnectSeconds above 0/],
   ]) {
     it(`are refused by mountGame with ${JSON.stringify(options)}`, () =>
       assert.rejects(

@@ -12,7 +12,7 @@ import { loadRoom } from "../../dist/src/game/persistence/load-room.js";
 import { readGenerations } from "../../dist/src/server/state/generations.js";
 import { RULES_VERSION } from "../../dist/src/world/past/rules.js";
 import { fixture, need, write } from "../support/files.js";
-import { hostHere, startRedis } from "../support/kept.js";
+import { hostHere, startRedis, tallyFolder } from "../support/kept.js";
 import { freePort, stopAll } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
@@ -102,5 +102,26 @@ describe("Kept-room format 1", () => {
       await until(() => game.tick > tick + 2);
       assertExact();
     });
+  });
+});
+
+describe("Kept-room format 2", () => {
+  const stored = (name) => fixture(join("kept-room-format-2", name));
+  const { token, port, score, map } = JSON.parse(readFileSync(stored("held.json")));
+
+  it("has a room whose last command is in the write-ahead log, with its own map and home", async () => {
+    const state = folderWith(stored("running"), "running");
+    const server = await hostHere(tallyFolder({ rows: [...Array(4).fill("....."), "#####"], spawns: [] }), { state });
+    try {
+      const left = await until(() => server.logs().find(({ msg }) => msg.includes("is left for the server")));
+      assert.deepEqual([left.game, left.port], ["tally", port]);
+      const joined = await new Client(server.url).reconnect(token);
+      joined.reconnection.enabled = false;
+      const game = await attach(joined);
+      assert.deepEqual([game.me.params.score, game.info.map], [score, map]);
+      assert.doesNotMatch(JSON.stringify(server.logs()), /another way|passed over/);
+    } finally {
+      await server.stop();
+    }
   });
 });

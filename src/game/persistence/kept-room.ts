@@ -18,6 +18,7 @@ import { type Keeper, keepRooms, nextRefId, type RoomWriter, type Seats } from "
 import type { Rules } from "../../world/index.js";
 import type { Session } from "../room/session.js";
 import { loadRoom, type RoomMetadata, type SavedRoom } from "./load-room.js";
+import { encodeMap, MAP_PART } from "./stored-map.js";
 import { WorldLog } from "./world-log.js";
 
 /** More schema objects than a room makes between two writes of its log. */
@@ -72,6 +73,7 @@ export class KeptRoom {
     });
     this.writer = keeper.keep(room.roomId, {
       metadata,
+      fixedParts: { [MAP_PART]: encodeMap(session.rules.data.map).bytes },
       snapshot: () => worldLog.snapshot(),
       isSnapshotDue: () => worldLog.isSnapshotDue(),
       closeForMove: (isLost) => this.closeForMove(session, isLost),

@@ -14,9 +14,10 @@ import {
 import { Playback } from "../recording/journal.js";
 import type { SavedSession } from "../room/session.js";
 import { inSlices } from "../room/slices.js";
+import { findMap, MAP_PART } from "./stored-map.js";
 import { HASHED_PER_KIND } from "./world-log.js";
 
-/** What a kept room has beside its world. Part of kept-room format 1. */
+/** What a kept room has beside its world. Part of the kept-room format. */
 export interface RoomMetadata {
   game: string;
   seats: SavedSeat[];
@@ -33,9 +34,7 @@ export interface SavedRoom extends SavedSession {
 
 /** Undefined if the snapshot is damaged. Throws, with the cause, if the game cannot go on from it. */
 export async function loadRoom(generation: Generation, rules: Rules, room: string): Promise<SavedRoom | undefined> {
-  const saved = await inSlices(readSave(generation.snapshot)).catch((error: unknown) => {
-    if (!(error instanceof DamagedSave)) throw error;
-  });
+  const saved = await readSnapshot(generation, rules);
   if (!saved) return undefined;
   const hasMore = generation.entries.some((entry) => !("snapshot" in entry));
   const world = hasMore ? await inSlices(replayLog(saved, generation.entries, rules, room)) : saved;
@@ -43,6 +42,19 @@ export async function loadRoom(generation: Generation, rules: Rules, room: strin
   carryOver(world, rules);
   const metadata = generation.metadata as RoomMetadata;
   return { ...metadata, world, auths: new Map(metadata.seats.map(({ id, auth }) => [id, auth])) };
+}
+
+async function readSnapshot({ snapshot, read }: Generation, rules: Rules): Promise<SavedWorld | undefined> {
+  const saved = await inSlices(readSave(snapshot)).catch((error: unknown) => {
+    if (!(error instanceof DamagedSave)) throw error;
+  });
+  if (!saved) return undefined;
+  const hash: unknown = saved.game.map;
+  // In format 1 a snapshot has the map itself.
+  if (typeof hash !== "string") return saved;
+  const map = await findMap(hash, rules.data.map, () => read(MAP_PART));
+  if (!map) throw new Error("Its stored map is damaged. It comes back once the game has that map again.");
+  return { ...saved, game: { ...saved.game, map } };
 }
 
 /** The log is played with the machines and the rules that it was written under. No task is run: it has their results. */

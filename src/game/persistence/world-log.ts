@@ -1,7 +1,8 @@
-import { hashWorld, type Simulation } from "../../world/internal.js";
+import { describeWorld, hashWorld, pack, seal, type Simulation } from "../../world/internal.js";
 import { type Frames, Journal, type WorldObserver } from "../recording/journal.js";
 import type { Command } from "../room/commands.js";
 import { inSlices } from "../room/slices.js";
+import { encodeMap } from "./stored-map.js";
 
 const SNAPSHOT_SECONDS = 15;
 /** A snapshot is due sooner once the ticks since the last have taken this long, which a restore must spend again. */
@@ -11,7 +12,7 @@ const REPLAY_MS_PER_BYTE = 1e-4;
 /** The buffer for snapshots is made this much larger than needed, so that a growing world seldom needs a new one. */
 const HEADROOM = 1.1;
 const HASH_EVERY = 120;
-/** How many NPCs of each kind are in a hash of the log. Part of kept-room format 1. */
+/** How many NPCs of each kind are in a hash of the log. Part of the kept-room format. */
 export const HASHED_PER_KIND = 8;
 /** Marks where a snapshot was taken. From there on, frames name players by their order in that snapshot. */
 const SNAPSHOT_ENTRY = { snapshot: true };
@@ -37,7 +38,9 @@ export class WorldLog implements WorldObserver {
     this.replayMs = 0;
     this.journal = new Journal(this.world);
     this.write(SNAPSHOT_ENTRY);
-    return inSlices(this.world.saveInSlices((length) => this.allocate(length)));
+    const saved = describeWorld(this.world);
+    const game = { ...saved.game, map: encodeMap(saved.game.map).hash };
+    return inSlices(seal(pack({ ...saved, game }, (length) => this.allocate(length))));
   }
 
   private allocate(length: number): Uint8Array<ArrayBuffer> {

@@ -1,12 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, utimesSync } from "node:fs";
-import { appendFile, readdir, readFile, rename, rm, stat } from "node:fs/promises";
+import { access, appendFile, constants, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { hostname } from "node:os";
 import { join } from "node:path";
 import { makeFolder, makeFolders, PRIVATE_FILE, succeeds, syncFolder, unlessMissing } from "./files.js";
 import { FREE, type HeldRoom, isRoomId, SET_ASIDE, type Store, type Sync } from "./store.js";
 import { WriteAheadLog } from "./write-ahead.js";
 
 const RUNNING = "running";
+/** In a lease's folder: the id and the host of its process. */
+const PROCESS = "process";
 /** A room is given this ending before it is deleted, so that half of one is never restored. */
 const ENDED = ".ended";
 
@@ -22,13 +25,16 @@ export class FolderStore implements Store {
   private constructor(private readonly root: string) {}
 
   static async open(root: string): Promise<FolderStore> {
-    for (const folder of [FREE, SET_ASIDE, RUNNING]) await makeFolders(join(root, folder));
-    return new FolderStore(root);
+    const store = new FolderStore(root);
+    await store.prepare();
+    await store.evictDead();
+    return store;
   }
 
   async addLease(lease: string) {
-    await FolderStore.open(this.root);
+    await this.prepare();
     await makeFolder(this.folderOf(lease));
+    await writeFile(join(this.folderOf(lease), PROCESS), `${process.pid} ${hostname()}`, { mode: PRIVATE_FILE });
   }
 
   async heartbeat(lease: string) {
@@ -111,6 +117,27 @@ export class FolderStore implements Store {
     for (const lease of this.logs.keys()) void this.closeLog(lease);
   }
 
+  private async prepare(): Promise<void> {
+    // A folder that was there already may hold the user's own files.
+    if (await makeFolders(this.root)) await writeFile(join(this.root, ".gitignore"), "*\n", { mode: PRIVATE_FILE });
+    for (const folder of [FREE, SET_ASIDE, RUNNING]) {
+      await makeFolders(join(this.root, folder));
+      await access(join(this.root, folder), constants.W_OK);
+    }
+  }
+
+  /**
+   * Spares a restart the wait for the lease of a process that was killed on this machine. It is done only once, because
+   * containers can share a host name and not see each other's processes.
+   */
+  private async evictDead(): Promise<void> {
+    for (const lease of await this.leaseNames()) {
+      const holder = await unlessMissing(readFile(join(this.folderOf(lease), PROCESS), "utf8"));
+      const [pid, host] = holder?.split(" ") ?? [];
+      if (host === hostname() && !isRunning(Number(pid))) await this.evict(lease);
+    }
+  }
+
   private logOf(lease: string): WriteAheadLog {
     if (!this.logs.has(lease)) this.logs.set(lease, new WriteAheadLog(this.folderOf(lease)));
     return this.logs.get(lease)!;
@@ -145,5 +172,14 @@ export class FolderStore implements Store {
 
   private pathOf({ lease, room }: HeldRoom, part = ""): string {
     return join(this.folderOf(lease), room, part);
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    // Signal 0 is not sent: it only asks.
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "ESRCH";
   }
 }

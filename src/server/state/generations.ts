@@ -2,9 +2,10 @@ import { decodeLines } from "./lines.js";
 
 /*
  * A room is kept in numbered generations. `world.<n>` is a snapshot, and `log.<n>` is what happened after it, as lines
- * of a checksum, a space and a `LogLine` in JSON. This is kept-room format 1.
+ * of a checksum, a space and a `LogLine` in JSON. This is kept-room format 2. It differs from format 1 in that a
+ * snapshot may refer to the room's other parts.
  */
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 /** What a room stores beside its world. Its loader knows the other keys. */
 export interface Metadata {
@@ -28,6 +29,8 @@ export interface Generation {
   snapshot: Buffer;
   entries: object[];
   metadata: Metadata;
+  /** Reads one of the room's other parts. A missing one is empty. */
+  read(part: string): Promise<Buffer>;
 }
 
 /** NaN for a part that is neither a snapshot nor a log. */
@@ -37,8 +40,8 @@ export function generationOf(part: string): number {
 
 function decodeLog(log: Buffer): { lines: LogLine[]; bytes: number } {
   const { lines, bytes } = decodeLines<LogLine>(log);
-  if (lines.length > 0 && lines[0].format !== FORMAT)
-    throw new Error(`The room is kept in format ${lines[0].format}; this release reads format ${FORMAT}.`);
+  if (lines.length > 0 && lines[0].format !== 1 && lines[0].format !== FORMAT)
+    throw new Error(`The room is kept in format ${lines[0].format}; this release reads formats 1 to ${FORMAT}.`);
   return { lines, bytes };
 }
 
@@ -61,6 +64,7 @@ export async function* readGenerations(
       snapshot: await read(`world.${number}`),
       entries: lines.flatMap(({ entries = [] }) => entries),
       metadata: lines.findLast(({ facts }) => facts)!.facts!,
+      read: async (part) => (parts.includes(part) ? read(part) : Buffer.alloc(0)),
     };
   }
 }

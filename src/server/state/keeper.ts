@@ -7,6 +7,7 @@ import { log } from "../log.js";
 import { totals } from "../metrics.js";
 import { throwTemporary, reportFailure, UNAVAILABLE, retryUntilDone } from "./failures.js";
 import type { Generation } from "./generations.js";
+import { Homes } from "./homes.js";
 import { Lease } from "./lease.js";
 import { Restorer } from "./restorer.js";
 import { FREE, type HeldRoom, type Store } from "./store.js";
@@ -33,6 +34,7 @@ export type Load = (generation: Generation, room: string) => Promise<unknown>;
 export class Keeper {
   readonly lease: Lease;
   readonly restorer: Restorer;
+  readonly homes: Homes;
   private readonly loaders = new Map<string, Load>();
   private readonly rooms = new Map<string, { room: MovableRoom; writer: RoomWriter }>();
   /** Restored rooms that are being created. */
@@ -58,6 +60,7 @@ export class Keeper {
     this.restorer = new Restorer(store, (...found) => this.restore(...found));
     store.onDataLost = () => this.rooms.forEach(({ writer }) => writer.rewrite());
     const isCluster = !(matchMaker.driver instanceof LocalDriver);
+    this.homes = new Homes(store, isCluster, (game) => this.isDefined(game));
     if (isCluster) this.fence = new ListingFence(matchMaker.driver, () => this.lease.pendingCheck());
   }
 
@@ -65,7 +68,7 @@ export class Keeper {
   async start(http: HttpServer): Promise<void> {
     await this.lease.renew().catch((error: Error) => {
       this.store.close();
-      throw new Error(`Cannot write to the store of --state: ${error.message}`, { cause: error });
+      throw new Error(`Cannot write to the store of kept rooms: ${error.message}`, { cause: error });
     });
     const heartbeat = () => {
       if (this.lease.pendingCheck()) return;
@@ -78,6 +81,7 @@ export class Keeper {
       if (!this.lease.pendingCheck()) for (const { writer } of this.rooms.values()) writer.maintain();
     };
     this.timers = [setInterval(heartbeat, HEARTBEAT_MS).unref(), setInterval(flush, FLUSH_MS).unref()];
+    this.homes.follow(http);
     http.once("listening", heartbeat);
   }
 
@@ -108,7 +112,8 @@ export class Keeper {
     const { held = { lease: this.lease.id, room: roomId }, stored } = this.arrivals.get(roomId) ?? {};
     if (held.lease !== this.lease.id)
       throw new ServerError(UNAVAILABLE, "This process lost the room while restoring it.");
-    const writer = new RoomWriter(this.store, held, room, () => void this.lose(roomId), stored);
+    const fixedParts = { ...room.fixedParts, ...this.homes.partsFor(room.metadata().game) };
+    const writer = new RoomWriter(this.store, held, { ...room, fixedParts }, () => void this.lose(roomId), stored);
     this.rooms.set(roomId, { room, writer });
     return writer;
   }
@@ -179,14 +184,16 @@ export class Keeper {
     // Several are restored at once, and each needs its space before it has been created.
     const taken = new Set<string>();
     const leaseFor = (room: string) => {
+      if (!this.homes.isOurs(room)) return undefined;
       const isHere = this.leaving.has(room) || matchMaker.getLocalRoomById(room) !== undefined;
       const arriving = [...taken].filter((other) => other !== room && !this.rooms.has(other));
       if (this.isStopping || isHere || arriving.length >= this.roomsLeft()) return undefined;
       taken.add(room);
       return this.lease.id;
     };
-    this.restoring ??= this.restorer
-      .restoreFree(leaseFor)
+    this.restoring ??= this.homes
+      .refresh()
+      .then(() => this.restorer.restoreFree(leaseFor))
       .catch(reportFailure)
       .finally(() => (this.restoring = undefined));
   }

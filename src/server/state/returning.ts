@@ -54,6 +54,7 @@ async function waitForRoom(keeper: Keeper, roomId: string): Promise<boolean> {
     if (keeper.has(roomId) && matchMaker.getLocalRoomById(roomId)) return true;
     const owner = await ownerOf(keeper, roomId);
     if (isGone(owner)) return true;
+    if (owner === FREE) keeper.homes.adopt(roomId);
     // Another release may restore it, so its clients go on trying. There is no use in holding their requests.
     if (owner === FREE && keeper.restorer.hasGivenUp(roomId)) return false;
     const listing = await matchMaker.getRoomById(roomId);

@@ -15,6 +15,8 @@ export interface RoomSource {
   snapshot(): Promise<Uint8Array>;
   isSnapshotDue(): boolean;
   metadata(): Metadata;
+  /** Parts that do not change while the room runs, by name. They are written before its first snapshot. */
+  fixedParts?: Record<string, Uint8Array>;
 }
 
 /** What the store already has of a restored room. */
@@ -185,8 +187,19 @@ export class RoomWriter {
     if (!(await this.store.create(this.held))) return this.onLost();
     if (unfinished) await this.store.drop(this.held, `world.${this.generation}`);
     await this.dropParts((number) => number > this.highestKept);
+    await this.writeFixedParts();
     this.generation = this.highestKept;
     this.firstLogged = this.highestKept + 1;
+  }
+
+  private async writeFixedParts(): Promise<void> {
+    const { store, held } = this;
+    const parts = await store.parts(held);
+    for (const [part, bytes] of Object.entries(this.source.fixedParts ?? {})) {
+      if (parts.includes(part) && (await store.read(held, part)).equals(bytes)) continue;
+      await store.drop(held, part);
+      await store.append(held, part, bytes, "whole");
+    }
   }
 
   private async dropParts(isDropped: (generation: number) => boolean): Promise<void> {
