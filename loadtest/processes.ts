@@ -15,7 +15,8 @@ export class Child {
     // A server of our own must not join the user's cluster or record into their folder.
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("TICKSTATE_"));
     this.process = fork(script, args, {
-      env: { ...Object.fromEntries(inherited), ...env },
+      // It keeps rooms only if it is given --state, which comes before this variable.
+      env: { ...Object.fromEntries(inherited), TICKSTATE_NO_STATE: "1", ...env },
       execArgv: ["--expose-gc"],
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });

@@ -39,7 +39,8 @@ export interface MountOptions extends GameOptions {
   path?: string;
   /**
    * A folder or a Redis URL in which the game's rooms outlive the process. It must be given before the server listens,
-   * and all games of a server that have it share one.
+   * and all games of a server that have it share one. By default rooms are not kept, since the server's disk and
+   * shutdown are yours to arrange.
    */
   state?: string;
 }

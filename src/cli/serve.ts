@@ -1,4 +1,5 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
+import { resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { defineGameRoom, type HostedGame, type RoomSettings } from "../../rooms/game-room.js";
 import { type Game, loadGame } from "../content/index.js";
@@ -14,8 +15,11 @@ import { isEveryAddress, lanHosts, ownHost, withLanRoute } from "./lan.js";
 import { defaultGames, shipped } from "./paths.js";
 import { keepRecordingsWithin } from "./recordings.js";
 
+const STATE_FOLDER = ".tickstate";
+
 type ServeOptions = HostOptions &
-  Omit<RoomSettings, "adminToken"> & {
+  Omit<RoomSettings, "adminToken" | "state"> & {
+    state?: string | false;
     host: string;
     watch?: boolean;
     drainSeconds: number;
@@ -26,6 +30,7 @@ type ServeOptions = HostOptions &
 export async function serve(folders: string[], options: ServeOptions): Promise<void> {
   log.level = options.logLevel;
   checkOptions(options);
+  const state = chooseState(options);
   const adminToken = chooseAdminToken();
 
   const games = new Map<string, HostedGame>();
@@ -59,7 +64,8 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
       games: [...games.keys()],
       routes: (next) => withGameRoutes(withLanRoute(next, options.host), games),
       async beforeListen(server) {
-        for (const [name, game] of games) await defineGameRoom(server, name, game, { ...options, adminToken });
+        for (const [name, game] of games)
+          await defineGameRoom(server, name, game, { ...options, adminToken, state }).catch(adviseOnState);
       },
     },
   );
@@ -85,6 +91,19 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   process.send?.({ port });
   // For PM2's wait_ready.
   process.send?.("ready");
+}
+
+/** Where rooms are kept, if they are. */
+function chooseState({ state, redis, reconnectSeconds }: ServeOptions): string | undefined {
+  if (state === false) return undefined;
+  if (reconnectSeconds > 0) return state ?? redis ?? resolve(STATE_FOLDER);
+  if (state === undefined) return undefined;
+  throw new Error("--state needs --reconnect-seconds above 0, or a restored room would have nobody to wait for.");
+}
+
+function adviseOnState(error: Error): never {
+  if (!(error.cause as NodeJS.ErrnoException | undefined)?.path) throw error;
+  throw new Error(`${error.message}. Give --state a folder that can be written, or add --no-state.`, { cause: error });
 }
 
 /** The rules of new rooms, and of each running room. */

@@ -15,11 +15,12 @@ import {
   leavesFile,
   metric,
   scored,
+  startRedis,
   stay,
   stop,
   tallyFolder,
 } from "../support/kept.js";
-import { freePort, play, run, serve, stopAll, tickstate } from "../support/processes.js";
+import { CLI, freePort, listening, play, run, serve, start, stopAll, tickstate } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
 describe("Rooms kept in a folder, through kills and failures,", () => {
@@ -134,7 +135,7 @@ describe("Rooms kept in a folder, through kills and failures,", () => {
     await until(() => ada.me.params.score === 8);
 
     await stop(server, "SIGTERM");
-    const contents = () => files().map((path) => [path, readFileSync(path, "latin1")]);
+    const contents = () => filesIn(join(state, "free")).map((path) => [path, readFileSync(path, "latin1")]);
     const [before, fitting] = [contents(), folder];
     folder = tallyFolder({ world: "top" });
     await up();
@@ -170,6 +171,80 @@ describe("Rooms kept in a folder, through kills and failures,", () => {
     await scored(well, 1);
   });
 
+  it("are each kept for its own server when two ports share the folder", async () => {
+    const other = await serve([folder, `--state=${state}`], { LEAVES: leaves.path });
+    await up();
+    const [ada, bo] = [await scored(await stay(server.url), 1), await scored(await stay(other.url), 2)];
+    await stop(server, "SIGKILL");
+    await until(() => other.stderr.includes("is left for the server of its own"));
+    await up();
+    await until(() => ada.isBack());
+    assert.deepEqual([ada.me.params.score, bo.me.params.score, bo.statuses, leaves.read()], [1, 2, [], []]);
+  });
+
+  describe("with no flag,", () => {
+    const env = () => ({ LEAVES: leaves.path, TICKSTATE_NO_STATE: undefined });
+    const upIn = async (cwd, ...args) =>
+      (server = await listening(
+        start(process.execPath, [CLI, "serve", folder, `--port=${port}`, ...args], { cwd, env: env() }),
+      ));
+
+    it("are in .tickstate, which git ignores, and come back after a kill with no wait for its lease", async function () {
+      const [git, cwd] = [need(this, "git", "git"), write({})];
+      await upIn(cwd);
+      const ada = await scored(await stay(server.url), 3);
+      await stop(server, "SIGKILL");
+      await upIn(cwd);
+      await until(() => ada.isBack());
+      assert.deepEqual([ada.me.params.score, readdirSync(cwd)], [3, [".tickstate"]]);
+      assert.doesNotMatch(server.stderr, /gone silent/);
+      await run(git, ["init"], { cwd });
+      assert.equal((await run(git, ["status", "--porcelain"], { cwd })).output, "");
+    });
+
+    for (const flag of ["--no-state", "--reconnect-seconds=0"]) {
+      it(`are not kept with ${flag}`, async () => {
+        const cwd = write({});
+        await upIn(cwd, flag);
+        const ada = await stay(server.url);
+        assert.deepEqual(await ada.fire("add", {}, { details: true }), { taken: true, kept: false });
+        assert.deepEqual([ada.info.kept, readdirSync(cwd)], [false, []]);
+      });
+    }
+
+    it("are in the Redis of --redis", async function () {
+      const [cwd, redisPort] = [write({}), await freePort()];
+      await startRedis(need(this, "redis-server", "redis-server"), redisPort);
+      const cluster = [`--redis=redis://127.0.0.1:${redisPort}`, `--public-address=127.0.0.1:${port}`];
+      await upIn(cwd, ...cluster);
+      const ada = await scored(await stay(server.url), 3);
+      await stop(server, "SIGTERM");
+      await upIn(cwd, ...cluster);
+      await until(() => ada.isBack());
+      assert.deepEqual([ada.me.params.score, readdirSync(cwd)], [3, []]);
+    });
+
+    it("are not left behind by a load test", async () => {
+      const cwd = write({});
+      const args = [CLI, "loadtest", folder, "--clients=1", "--seconds=0.5", "--warmup=0"];
+      const { code, output } = await run(process.execPath, args, { cwd, env: { ...process.env, ...env() } });
+      assert.deepEqual([code, readdirSync(cwd)], [0, []], output);
+    });
+
+    it("are refused at the start, with the cause, on a read-only disk", async function () {
+      const [unshare, cwd] = [need(this, "util-linux", "unshare"), write({})];
+      const readOnly = (...command) =>
+        run(unshare, ["-rm", "sh", "-c", 'mount -t tmpfs -o ro none "$0" && cd "$0" && exec "$@"', cwd, ...command], {
+          env: { ...process.env, ...env() },
+        });
+      // Some systems let no user mount anything.
+      if ((await readOnly("true")).code !== 0) this.skip();
+      const { code, stderr } = await readOnly(process.execPath, CLI, "serve", folder, "--port=0");
+      assert.equal(code, 1);
+      assert.match(stderr, /^error: Cannot keep rooms in \S+\.tickstate: EROFS.*or add --no-state\.\n$/);
+    });
+  });
+
   it("leave no lease behind when the port is in use", async () => {
     await up();
     const other = write({});
@@ -178,7 +253,10 @@ describe("Rooms kept in a folder, through kills and failures,", () => {
   });
 
   for (const [args, expected] of [
-    [["--state=postgres://user:secret@host/db"], /^error: --state takes a folder, or a URL such as redis:[^@]*$/],
+    [
+      ["--state=postgres://user:secret@host/db"],
+      /^error: Rooms are kept in a folder, or at a URL such as redis:[^@]*$/,
+    ],
     [["--state=/dev/null/state"], /^error: Cannot keep rooms in \/dev\/null\/state: ENOTDIR/],
     [["--state=state", "--reconnect-seconds=0"], /^error: --state needs --reconnect-seconds above 0/],
   ]) {

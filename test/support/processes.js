@@ -14,6 +14,9 @@ export const TOKEN = "the-admin-token";
 /** Colyseus loads @pm2/io if it can, which would hide an unhandled rejection. */
 export const WITHOUT_PM2 = ["--import", new URL("without-pm2.js", import.meta.url).href];
 
+// Servers inherit this, and keep rooms only if a test gives them --state.
+process.env.TICKSTATE_NO_STATE = "1";
+
 // The SDK narrates every reconnection.
 console.info = () => {};
 
