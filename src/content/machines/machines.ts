@@ -14,6 +14,8 @@ export interface Scope {
   match?: MatchOutline;
   /** Whether something outside the machine reads this param. */
   isReadElsewhere?(param: string): boolean;
+  /** The triggers that clients may fire on the machine in this file. */
+  commandsOf?(file: string): unknown[];
 }
 
 /** Resolves a path that is written in `file` against that file's folder. Backslashes count as slashes. */
@@ -50,12 +52,13 @@ export function readDefinition(
 export function machineFrom(
   data: unknown,
   file: string,
-  { code, match, isReadElsewhere }: Scope,
+  { code, match, isReadElsewhere, commandsOf }: Scope,
   sources: Sources,
   define = defineWorldMachine,
 ): Machine | undefined {
   const definition = withBase(data, [file], sources);
   if (definition === undefined) return undefined;
+  if (commandsOf) queueCommands(definition, commandsOf(file));
   try {
     const machine = define(definition, code, match);
     for (const warning of machine.warnings) {
@@ -73,6 +76,18 @@ export function machineFrom(
     }
     return undefined;
   }
+}
+
+/**
+ * Turns each command's bare trigger into one with empty fields, so that every firing counts and has its own answer.
+ * The list is changed in place, since its lines are known by its identity.
+ */
+function queueCommands(definition: MachineDefinition, commands: unknown[]): void {
+  const { triggers } = Object(definition);
+  if (!Array.isArray(triggers)) return;
+  triggers.forEach((trigger, index) => {
+    if (typeof trigger === "string" && commands.includes(trigger)) triggers[index] = { [trigger]: {} };
+  });
 }
 
 /** Declaring these does something even if the machine never reads them: a kind can be hurt, or looks for a target. */

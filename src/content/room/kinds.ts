@@ -28,9 +28,11 @@ export function readKinds(file: string, raw: Raw, scope: GameScope, sources: Sou
     const location = sources.locationAtPath(raw, [...path, "machine"]);
     // onLeave is given all of a player's params.
     const isReadElsewhere = () => role === "player" && scope.onLeave !== undefined;
+    // An NPC may share a player's file.
+    const commandsOf = role === "player" ? scope.commandsOf : undefined;
     const machine =
       typeof written === "string"
-        ? readMachine(resolveBeside(file, written), { ...scope, isReadElsewhere }, sources, location)
+        ? readMachine(resolveBeside(file, written), { ...scope, isReadElsewhere, commandsOf }, sources, location)
         : undefined;
     return { name: path.at(-1)!, role, path, machine };
   };

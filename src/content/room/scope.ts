@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { MachineDefinition } from "../../fsm/index.js";
 import { isRaw, type Raw } from "../../fsm/internal.js";
 import { outlineMatch } from "../../world/internal.js";
@@ -33,5 +34,14 @@ export async function readScope(
     ...code,
     matchDefinition,
     match: isRaw(matchDefinition) ? outlineMatch(matchDefinition) : undefined,
+    commandsOf: (file) => (Array.isArray(raw.commands) && takesCommands(file, roomFile, raw) ? raw.commands : []),
   };
+}
+
+/** Whether this file is the machine of a player or of the match. */
+function takesCommands(file: string, roomFile: string, raw: Raw): boolean {
+  const classes = [raw.player, ...Object.values(Object(raw.players))];
+  return [raw.match, ...classes.map((settings) => Object(settings).machine)].some(
+    (path) => typeof path === "string" && resolve(resolveBeside(roomFile, path)) === resolve(file),
+  );
 }
