@@ -85,6 +85,12 @@ function startRemedy({ objects }: GameMap): string {
   return `Give the map's ${quote(likely.label)} the class player, or write ${listing} in the room file.`;
 }
 
+/** Whether feet at `y` are in a floor whose top is `floorY`: inside a wall, or in a platform with no nearer floor below. */
+function isSunk(movement: ReturnType<Space["movementFor"]>, x: number, y: number, floorY: number): boolean {
+  if (y <= floorY || movement.restingY(x, floorY) !== floorY || movement.overlapsWall(x, floorY)) return false;
+  return movement.overlapsWall(x, y) || movement.restingY(x, y) - y > y - floorY;
+}
+
 function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: LoadedKind[], sources: Sources) {
   const space = new Space(data, 1);
   const isTop = data.world === "top";
@@ -120,8 +126,9 @@ function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: LoadedKi
     if (x < 0 || x >= space.width || written > space.height || (isTop && written < 0))
       return sources.error(at(), `${described} is outside the map.`, "Move it in.");
     // A spawn placed by eye is often a little into the floor.
-    const sunk = isTop ? 0 : written % data.map.tileHeight;
-    const y = sunk > 0 && movement.restingY(x, written - sunk) === written - sunk ? written - sunk : written;
+    const tileTop = written - (written % data.map.tileHeight);
+    const isLifted = !isTop && using.some((user) => isSunk(movements[kinds.indexOf(user)], x, written, tileTop));
+    const y = isLifted ? tileTop : written;
     // A map where nothing blocks has a warning of its own.
     const hasFloors = !isTop && data.map.runs.length > 2;
     if (movement.overlapsWall(x, y)) {
