@@ -30,6 +30,10 @@ function compileAction(item: unknown, context: Context): Effect | Effect[] {
   if (name === "inherited") throw STRAY_INHERITED;
   if (name === "set") return compileSet(argument, context);
   if (name === "fire") return compileFire(argument, context);
+  if (isMeantAsMove(name, argument, context)) {
+    const message = name === "goto" ? `"goto" goes to a state, not to a point.` : `Unknown action ${quote(name)}.`;
+    throw new Mistake(message, "To go to a point, write { moveTo: { x: …, y: …, speed: … } }.");
+  }
   if (name === "goto") {
     const state = context.state(argument);
     context.gotos.push({ from: context.current!, to: state });
@@ -47,6 +51,14 @@ function compileAction(item: unknown, context: Context): Effect | Effect[] {
   }
   const read = compileArgument(argument, action.takes, name, context);
   return (run) => refusePromise(action.run(run.self, read(run)), what);
+}
+
+/** Where `moveTo` exists, a name such as `goTo` is a guess at it, though its spelling is nearer to `goto`. */
+function isMeantAsMove(name: string, argument: unknown, { actions, model }: Context): boolean {
+  if (!actions.has("moveTo") || actions.has(name)) return false;
+  if (name === "goto") return isRaw(argument) || Array.isArray(argument);
+  const namesState = typeof argument === "string" && model.statesByName.has(argument);
+  return /^(walk|run|fly|travel|navigate)_?to/i.test(name) || (/^go_?to/i.test(name) && !namesState);
 }
 
 function compileSet(assignments: unknown, context: Context): Effect[] {

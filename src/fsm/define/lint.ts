@@ -42,6 +42,7 @@ export function findInstantRings(context: Context): void {
 export function warn(declared: DeclarationSites, context: Context): void {
   for (const state of context.model.states) {
     context.current = state;
+    warnOfUntestedAny(state, context);
     warnOfDeadTransitions(state.any, context);
     warnOfDeadTransitions(state.transitions, context);
   }
@@ -59,6 +60,17 @@ export function warn(declared: DeclarationSites, context: Context): void {
   for (const [value, site] of declared) {
     if (!used.has(value)) context.report(site, `Nothing uses ${quote(value.name)}.`, "Use it or remove it.", "warning");
   }
+}
+
+/** One is fine as the last choice of a list that picks among all the state's children. */
+function warnOfUntestedAny({ any, children }: State, context: Context): void {
+  const untested = any.find(isUnconditional);
+  if (!untested) return;
+  const targets = any.slice(0, any.indexOf(untested) + 1).flatMap(targetsOf);
+  const picksAll = children.every((child) => targets.some((target) => child.contains(target)));
+  if (untested.kind === "to" && !untested.reenter && picksAll) return;
+  const message = "This any transition has no test, so it holds in every step and overrules the states inside.";
+  context.report(untested.site, message, "Give it on, when or after.", "warning");
 }
 
 function warnOfDeadTransitions(list: Transition[], context: Context): void {
