@@ -18,6 +18,15 @@ describe("An imported exit time", () => {
     assert.equal(stay({ clip: 2, speed: 0 }, 1), Infinity);
   });
 
+  it("is noted if it may share a tick with a later one that is listed above it", () => {
+    const notes = (...exits) => {
+      const go = exits.map((exit, index) => ({ to: ["A", "B"][index], exit }));
+      return imported(oneLayer({}, { states: { Act: { clip: 1, go }, A: {}, B: {} } })).warnings.join();
+    };
+    assert.match(notes(0.3, 0.291), /one tick may pass both.*"Act"/);
+    assert.deepEqual([notes(0.291, 0.3), notes(0.6, 0.3), notes(0.3, 0.3)], ["", "", ""]);
+  });
+
   it("of 0 comes at the end of the clip", () => {
     assert.equal(imported(ends({ clip: 2, go: [{ to: "Done", exit: 0 }] })).stay(), 20);
   });

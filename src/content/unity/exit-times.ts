@@ -6,6 +6,8 @@ import type { Route } from "./routes.js";
 
 /** A number of seconds so large that the timer never fires. */
 const NEVER = 1e9;
+/** The tick rate is not known yet, so this is a tick at 10 a second. */
+const LONG_TICK_SECONDS = 0.1;
 
 export interface Guess {
   seconds: number;
@@ -47,6 +49,8 @@ export class ExitTimes {
   /** To go after the state's own transitions. */
   readonly reschedules: Route[] = [];
   private readonly params = new Map<string, string>();
+  /** The exit times so far, in the order of their transitions. */
+  private readonly listed: number[] = [];
   private readonly guessNames = new Map<number, string>();
 
   constructor(
@@ -57,6 +61,7 @@ export class ExitTimes {
 
   /** What `after` is for a transition that has an exit time. */
   after({ exitTime, conditions }: Transition): string {
+    this.noteCloseTimes(exitTime!);
     const isPassing = this.state.motion.loops && conditions.length > 0;
     const time = this.timeOf(exitTime!);
     if (!isPassing && !this.state.multiplier) return typeof time === "number" ? `${toMilliseconds(time)}s` : time;
@@ -70,6 +75,16 @@ export class ExitTimes {
       if (isPassing) this.reschedules.push({ after: param, do: [{ set: new Map([[param, next]]) }] });
     }
     return this.params.get(key)!;
+  }
+
+  /** Notes an exit time that comes just before one that is listed above it, and so may lose to it. */
+  private noteCloseTimes(exitTime: number): void {
+    const { state, listed } = this;
+    const { names, notes } = this.exitTimeValues;
+    const tick = (LONG_TICK_SECONDS * Math.abs(state.speed)) / state.motion.seconds;
+    if (listed.some((above) => above > exitTime && above - exitTime < tick))
+      notes.add("closeExits", quote(names.of(state)));
+    listed.push(exitTime);
   }
 
   /** The seconds that so many lengths of the state take, as a number or an expression. */

@@ -30,6 +30,10 @@ const KINDS = {
     "As in Unity, these layers start in their default states, and try their Entry transitions only after an Exit",
     "To choose at the start, lead from the default state to Exit.",
   ],
+  closeExits: [
+    "These states have exit times so close that one tick may pass both, and then the first in the list is taken, not the earlier",
+    "In Unity, move the transition with the earlier time up, or set the times further apart.",
+  ],
   multiplier: [
     "A speed multiplier is read only on entering these states",
     "Set it beforehand. At 0, no exit time comes.",
