@@ -99,8 +99,11 @@ export interface Clip {
 export type Animation = Partial<Record<Side | "any", Clip>>;
 
 export interface Sheet {
-  /** `left` and `top` place each frame's corner, from the entity's feet. */
-  frames: (Frame & { left: number; top: number })[];
+  /**
+   * `left` and `top` place each frame's corner, from the entity's feet. One that `isRotated` lies in its image a quarter
+   * turn clockwise, and its width and height are those of the upright frame.
+   */
+  frames: (Frame & { left: number; top: number; isRotated?: boolean })[];
   animations: Animation[];
   /** The leaves that have an animation. Of those that are active, the last of the highest `rank` is shown. */
   states: [leaf: string, { animation: number; rank: number }][];

@@ -171,6 +171,13 @@ describe("Art, in Chromium", () => {
     assert.equal(await show(inStates(9.05, "dead")), "KK KM");
   });
 
+  it("draws a frame upright that was packed on its side", async () => {
+    const frames = { "stand.png": { frame: { x: 0, y: 0, w: 16, h: 24 }, rotated: true } };
+    const files = { "hero.png": png(["CBR", "MYG"]), "hero.json": JSON.stringify({ frames, meta: {} }) };
+    const page = await still(gameWithArt("rotated", files, "{ sheet: hero.json }"));
+    assert.equal(await squares(page, 92, 76, 2, 3, { entities: [inStates(0, "stand", "free")] }), "RG BY CM");
+  });
+
   it("picks a grid's frames by heading when seen from above", async () => {
     const animations = "{ idle_down: 1, idle_up: 2, idle_right: 0 }";
     const look = `{ sheet: hero.png, grid: { width: 8, height: 4 }, scale: 2, animations: ${animations} }`;

@@ -4,7 +4,8 @@ import { flags, layer, load, objects, picture, warningsOf } from "../support/map
 const marked = (values) => ({ properties: flags(values) });
 const sky = (more) => layer("Background", ["2222", "....", "....", "...."], more);
 const ground = (more) => layer("Ground", ["....", "....", "....", "1123"], more);
-const tiles = (...list) => [{ name: "Cave", tiles: list.map((values, id) => ({ id, ...marked(values) })) }];
+const CAVE = { name: "Cave", ...marked({ placeholder: true }) };
+const tiles = (...list) => [{ ...CAVE, tiles: list.map((values, id) => ({ id, ...marked(values) })) }];
 const floor = { x: 3, y: 90, width: 70, height: 40 };
 /** The top and bottom rows. */
 const ends = (game) => `${picture(game)[0]} ${picture(game)[3]}`;
@@ -82,7 +83,7 @@ describe("What blocks", () => {
 });
 
 describe("One warning names", () => {
-  const cave = (more) => ({ layers: [ground()], tilesets: [{ name: "Cave", tilewidth: 32, tileheight: 32, ...more }] });
+  const cave = (more) => ({ layers: [ground()], tilesets: [{ ...CAVE, tilewidth: 32, tileheight: 32, ...more }] });
   const shaped = (id) => ({ id, objectgroup: { objects: [{ x: 0, y: 16, width: 32, height: 16 }] } });
   const odd = [floor, { ...floor, id: 7, ellipse: true }, { ...floor, id: 8, rotation: 30 }];
   for (const [what, map, expected, room] of [

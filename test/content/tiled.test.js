@@ -53,7 +53,7 @@ describe("The arena's map gives the same world", () => {
       (map) => (map.tilesets = [{ firstgid: 1, source: "sets\\t.tsj" }]),
       {
         "sets/t.tsj":
-          '{ "tiles": [{ "id": 1, "properties": [{ "name": "platform", "type": "bool", "value": true }] }] }',
+          '{ "properties": { "placeholder": true }, "tiles": [{ "id": 1, "properties": [{ "name": "platform", "type": "bool", "value": true }] }] }',
       },
     ],
     "with scenery": [

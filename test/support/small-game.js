@@ -16,7 +16,7 @@ export function tiledMap(rows, objects = []) {
     height,
     tilewidth: TILE,
     tileheight: TILE,
-    tilesets: [{ firstgid: 1, name: "tiles", tilecount: 1 }],
+    tilesets: [{ firstgid: 1, name: "tiles", tilecount: 1, properties: [{ name: "placeholder", value: true }] }],
     layers: [
       { type: "tilelayer", name: "Ground", width, height, data, properties: [{ name: "solid", value: true }] },
       { type: "objectgroup", name: "Objects", objects: objects.map((object, i) => ({ id: i + 1, ...object })) },

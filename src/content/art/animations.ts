@@ -1,7 +1,7 @@
 import { type Model, quote, type State, suggest } from "../../fsm/internal.js";
 import { type Animation, type Clip, POSES, type Sheet, SIDES } from "../../protocol/internal.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
-import type { SlicedSheet } from "./aseprite.js";
+import type { SlicedSheet } from "./atlas.js";
 import type { LookSettings } from "./look.js";
 
 const RANGE = /^(\d+) ?(?:-|\.\.) ?(\d+)$/;
@@ -18,7 +18,10 @@ export interface KindLook {
 
 /** Artists write "Walk Up" where a machine has walk_up. */
 function normalize(name: string): string {
-  return name.trim().toLowerCase().replace(/[ -]+/g, "_");
+  return name
+    .trim()
+    .toLowerCase()
+    .replace(/[ /-]+/g, "_");
 }
 
 /** Which frames each state of a kind shows. */
@@ -51,7 +54,7 @@ export function animate(
   }
   const [still, moving] = [find("idle", "walk", "run"), find("walk", "run", "idle")];
   if (states.length === 0 && !still && sheet.tags.size > 1) {
-    const remedy = `Name its tags after states, or pair them under animations, as in idle: ${quote([...sheet.tags.keys()][0])}.`;
+    const remedy = `Name its tags or frames after states, or pair them under animations, as in idle: ${quote([...sheet.tags.keys()][0])}.`;
     sources.warn(kind.locationOf("sheet"), `No tag of the sheet is named after a state of ${kind.name}.`, remedy);
   }
   const first = { any: [...clips.values()][0] ?? { frames: [...sheet.frames.keys()], once: false } };

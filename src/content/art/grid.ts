@@ -13,8 +13,12 @@ export function sliceGrid(image: Image, { width, height, margin, spacing }: Grid
   const fit = (whole: number, part: number) =>
     part > 0 ? Math.max(0, Math.floor((whole - margin + spacing) / (part + spacing))) : 0;
   const columns = fit(image.width, width);
+  const rows = fit(image.height, height);
+  const fills = (whole: number, part: number, cells: number) => whole <= 2 * margin + cells * (part + spacing);
   return {
-    count: columns * fit(image.height, height),
+    count: columns * rows,
+    /** Whether no more than a margin and a spacing are left over. */
+    isExact: fills(image.width, width, columns) && fills(image.height, height, rows),
     cell: (number: number): Omit<Frame, "ms"> => ({
       image: image.index,
       x: margin + (number % columns) * (width + spacing),

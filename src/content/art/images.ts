@@ -3,6 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { imageSize } from "image-size";
 import type { Art, Color } from "../../protocol/internal.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
+import { IS_WHOLE } from "./damage.js";
 
 const MAX_BYTES = 16 * 1024 * 1024;
 const MAX_BYTES_IN_ALL = 128 * 1024 * 1024;
@@ -73,6 +74,7 @@ export class Images {
     const { type = "", width = 0, height = 0 } = measure(bytes) ?? {};
     if (!Object.hasOwn(TYPES, type) || !(width > 0 && height > 0))
       return wrong("is not a PNG, JPEG, GIF, WebP or BMP", "Export it as a PNG.");
+    if (!IS_WHOLE[type](bytes)) return wrong("is damaged or cut short", "Export or copy it again.");
     if (Math.max(width, height) > MAX_PIXELS_PER_SIDE)
       return wrong(`is ${width} by ${height}`, `Keep each side within ${MAX_PIXELS_PER_SIDE} pixels.`);
     const path = `art/${createHash("sha256").update(bytes).digest("hex").slice(0, 20)}.${type}`;

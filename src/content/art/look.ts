@@ -11,7 +11,7 @@ const frames = z.union([z.int().min(0), z.array(z.int().min(0)).min(1).max(MAX_F
 
 /** A kind's `look` in the room file. */
 export const look = z.strictObject({
-  sheet: z.string().describe("The JSON that Aseprite exports, or with grid an image."),
+  sheet: z.string().describe("The JSON that Aseprite or TexturePacker exports, or with grid an image."),
   grid: z
     .strictObject({ width: pixels, height: pixels, margin: gap, spacing: gap })
     .optional()

@@ -5,7 +5,7 @@ import { resolveBeside } from "../machines/machines.js";
 import type { CheckedRoom } from "../room/room-file.js";
 import type { Sources } from "../source/sources.js";
 import { animate, type KindLook } from "./animations.js";
-import { type SlicedSheet, readAseprite } from "./aseprite.js";
+import { type SlicedSheet, readAtlas } from "./atlas.js";
 import { sliceGrid } from "./grid.js";
 import type { Images } from "./images.js";
 import { MAX_FRAMES } from "./look.js";
@@ -53,17 +53,20 @@ function readSheet(
     return sources.error(location, `${quote(look.sheet)} is Aseprite's own file, which is not read.`, remedy);
   }
   if (/\.json$/i.test(path)) {
-    if (look.grid)
-      return sources.error(locationOf("grid"), "Aseprite's JSON says where its frames are.", "Remove grid.");
-    return readAseprite(path, location, images, sources);
+    if (look.grid) return sources.error(locationOf("grid"), "The JSON says where its frames are.", "Remove grid.");
+    return readAtlas(path, location, images, sources);
   }
   const image = images.add(path, location, "error");
   if (!image) return undefined;
   const grid = look.grid ?? { ...image, margin: 0, spacing: 0 };
-  const { count, cell } = sliceGrid(image, grid);
+  const { count, cell, isExact } = sliceGrid(image, grid);
   if (count === 0 || count > MAX_FRAMES) {
     const message = `The image is ${image.width} by ${image.height}, and holds ${count} frames of ${grid.width} by ${grid.height}.`;
     return sources.error(locationOf("grid"), message, `Give the size of one frame. A sheet has 1 to ${MAX_FRAMES}.`);
+  }
+  if (!isExact) {
+    const message = `The image is ${image.width} by ${image.height}, which frames of ${grid.width} by ${grid.height} do not fill.`;
+    sources.warn(locationOf("grid"), message, "Give the size of one frame, with any margin and spacing.");
   }
   const common = { ms: GRID_FRAME_MS, left: 0, top: 0, whole: grid };
   return { frames: Array.from({ length: count }, (_, number) => ({ ...cell(number), ...common })), tags: new Map() };

@@ -2,7 +2,7 @@ import { Mistake } from "../../fsm/internal.js";
 import { type ArtLayer, type Color, type LayerContent, type MapArt, wallsOf } from "../../protocol/internal.js";
 import type { TileMap } from "../../world/internal.js";
 import type { Images } from "../art/images.js";
-import { resolveBeside } from "../machines/machines.js";
+import { findBeside } from "../source/paths.js";
 import type { Sources } from "../source/sources.js";
 import { decode } from "./decode.js";
 import type { TiledMap } from "./format.js";
@@ -97,12 +97,7 @@ class LayerContents {
   private imageOf({ layer, location }: PlacedLayer): LayerContent | undefined {
     if (!layer.image) return undefined;
     const at = location(["image"]);
-    const image = this.images.add(
-      resolveBeside(at.file, layer.image),
-      at,
-      "warning",
-      readColor(layer.transparentcolor),
-    );
+    const image = this.images.add(findBeside(at.file, layer.image), at, "warning", readColor(layer.transparentcolor));
     return image && { type: "image", image: image.index, repeatX: !!layer.repeatx, repeatY: !!layer.repeaty };
   }
 

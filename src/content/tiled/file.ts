@@ -2,7 +2,7 @@ import { XMLValidator } from "fast-xml-parser";
 import type { z } from "zod";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import { validate } from "../source/validate.js";
-import { type JsonOutline, outlineJson } from "./json.js";
+import { isTooDeep, type JsonOutline, MAX_DEPTH, outlineJson } from "./json.js";
 import { countUpTo } from "./search.js";
 import { fromXml } from "./xml.js";
 
@@ -38,12 +38,15 @@ export class ExportedFile {
     const isXml = /^\s*</.test(text);
     const broken = (line: number | undefined, why: string) =>
       sources.error({ file, line }, `Broken ${isXml ? "XML" : "JSON"}: ${why.replace(/\.$/, "")}.`, remedies.broken);
+    const tooDeep = () => sources.error({ file }, `The file nests deeper than ${MAX_DEPTH}.`, "Flatten it.");
     if (text.trim() === "") return sources.error({ file }, "The file is empty.", remedies.empty);
     try {
       const valid = !isXml || XMLValidator.validate(text);
       if (valid !== true) return broken(valid.err.line, valid.err.msg);
-      return new ExportedFile(file, isXml ? fromXml(text) : JSON.parse(text), text, isXml, sources, remedies);
+      const data: unknown = isXml ? fromXml(text) : JSON.parse(text);
+      return !isXml && isTooDeep(data) ? tooDeep() : new ExportedFile(file, data, text, isXml, sources, remedies);
     } catch (error) {
+      if ((error as Error).message === "Maximum nested tags exceeded") return tooDeep();
       const mistake = isXml ? undefined : outlineJson(text).mistake;
       return broken(mistake?.line, mistake?.message ?? (error as Error).message.split("\n")[0]);
     }

@@ -54,6 +54,7 @@ const chunk = z.object({ x: z.int().default(0), y: z.int().default(0), width: si
 
 export const layer = z.object({
   type: z.string(),
+  class: text,
   name: z.string().default(""),
   /** In tiles. Only early releases of Tiled could move a layer this way. */
   x: number,
@@ -113,6 +114,7 @@ export const tileset = z.preprocess(
   z.object({
     firstgid: z.int().default(1),
     source: z.string().optional(),
+    class: text,
     name: z.string().default(""),
     tilewidth: number,
     tileheight: number,
@@ -145,6 +147,17 @@ export const map = z.object({
   layers: z.array(z.unknown()),
 });
 
+const propertyType = z.object({
+  name: z.string(),
+  type: z.string().default("enum"),
+  /** What may have this class, such as `object`, `tile` or `layer`. */
+  useAs: z.array(z.string()).default([]),
+  members: properties,
+});
+
+export const project = z.object({ propertyTypes: z.array(propertyType).default([]) });
+
+export type PropertyType = z.output<typeof propertyType>;
 export type TiledMap = z.output<typeof map>;
 export type TileEntry = z.output<typeof tile>;
 export type MapObject = z.output<typeof mapObject>;

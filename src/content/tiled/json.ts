@@ -1,6 +1,6 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 
-const MAX_DEPTH = 200;
+export const MAX_DEPTH = 200;
 
 /** Where an object, an array or a property starts. Array items that are not containers, such as tiles, are left out. */
 export interface JsonOutline {
@@ -9,6 +9,12 @@ export interface JsonOutline {
 }
 
 class StopParsing extends Error {}
+
+/** Whether parsed data nests deeper than the limit, so that code which recurses into it could run out of stack. */
+export function isTooDeep(value: unknown, depth = 1): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth > MAX_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
+}
 
 /** The lines of a JSON text, as far as its first mistake. */
 export function outlineJson(text: string): { root?: JsonOutline; mistake?: { line: number; message: string } } {

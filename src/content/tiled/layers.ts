@@ -1,6 +1,7 @@
 import type { SourceLocation, Sources } from "../source/sources.js";
 import type { ExportedFile } from "./file.js";
 import * as format from "./format.js";
+import type { Project } from "./project.js";
 
 const MAX_GROUP_DEPTH = 32;
 
@@ -18,6 +19,7 @@ export interface PlacedLayer {
 export function readLayers(
   layers: unknown[],
   file: ExportedFile,
+  project: Project,
   sources: Sources,
   group?: PlacedLayer,
 ): PlacedLayer[] {
@@ -28,6 +30,7 @@ export function readLayers(
     const path = [...(group?.path ?? []), "layers", index];
     const layer = file.parse(format.layer, written, path);
     if (!layer) return [];
+    layer.properties = project.withDefaults("layer", layer.class, layer.properties);
     const [x, y] = [(group?.x ?? 0) + layer.offsetx, (group?.y ?? 0) + layer.offsety];
     const placed = {
       layer,
@@ -37,6 +40,6 @@ export function readLayers(
       x,
       y,
     };
-    return layer.type === "group" ? [placed, ...readLayers(layer.layers, file, sources, placed)] : [placed];
+    return layer.type === "group" ? [placed, ...readLayers(layer.layers, file, project, sources, placed)] : [placed];
   });
 }

@@ -8,6 +8,7 @@ import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
 import { type PlacedLayer, readLayers } from "./layers.js";
 import { readObjects, type MapShape } from "./objects.js";
+import { Project } from "./project.js";
 import { Solidity } from "./solid.js";
 import { isForSpawning, type MapSpawn, readSpawns, warnOfIgnored } from "./spawns.js";
 import { TileCollector } from "./tiles.js";
@@ -55,9 +56,10 @@ export function readMap(
     );
   }
   const { kinds = [], isTop = false, solid, usedNames, images = new Images(sources) } = settings ?? {};
-  const tilesets = new Tilesets(map.tilesets, file, sources);
+  const project = new Project({ file: path }, sources);
+  const tilesets = new Tilesets(map.tilesets, file, project, sources);
   const sets = [...new Set(tilesets.sets)].filter((set) => set !== undefined);
-  const allLayers = readLayers(map.layers, file, sources);
+  const allLayers = readLayers(map.layers, file, project, sources);
   // An image layer is only drawn, so its marks have no say in what blocks.
   const layers = allLayers.filter(({ layer }) => layer.type !== "imagelayer");
   const objects = readObjects(layers, file, tilesets, sources);

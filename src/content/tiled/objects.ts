@@ -1,6 +1,6 @@
 import type { TileObject } from "../../protocol/internal.js";
 import type { Box } from "../../world/internal.js";
-import { resolveBeside } from "../machines/machines.js";
+import { findBeside } from "../source/paths.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
@@ -39,12 +39,14 @@ export function readObjects(
   const shapes = layers.flatMap((placed) =>
     placed.layer.objects.map((own, index) => {
       const location = () => map.locationOf([...placed.path, "objects", index]);
-      const path = own.template && resolveBeside(map.file, own.template);
+      const path = own.template && findBeside(map.file, own.template);
       if (path && !templates.has(path)) templates.set(path, readTemplate(path, tilesets, sources, location()));
       const base = path ? templates.get(path) : undefined;
       const tile = own.gid ? tilesets.find(own.gid) : base?.tile;
       const object = base ? inherit(own, base.object) : own;
-      return { ...toShape(object, tile, placed, location), picture: pictureOf(object, tile, index) };
+      const shape = toShape(object, tile, placed, location);
+      const properties = tilesets.project.withDefaults("object", shape.className, shape.properties);
+      return { ...shape, properties, picture: pictureOf(object, tile, index) };
     }),
   );
   // Sorted by id, because the two formats list layers in different orders.
@@ -61,7 +63,7 @@ function readTemplate(path: string, ofMap: Tilesets, sources: Sources, namedAt: 
   const template = file?.parse(format.template);
   if (!file || !template) return undefined;
   const { object, tileset } = template;
-  const tilesets = new Tilesets(tileset ? [tileset] : [], file, sources, ofMap.files);
+  const tilesets = new Tilesets(tileset ? [tileset] : [], file, ofMap.project, sources, ofMap.files);
   return { object, tile: object.gid ? tilesets.find(object.gid) : undefined };
 }
 
@@ -103,7 +105,7 @@ function toShape(
   const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)].map((list) =>
     list.sort((a, b) => a - b),
   );
-  const properties = [...(tile?.entry?.properties ?? []), ...object.properties];
+  const properties = [...(tile?.entry?.ownProperties ?? []), ...object.properties];
   return {
     id,
     name,

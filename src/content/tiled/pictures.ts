@@ -2,7 +2,7 @@ import { quote } from "../../fsm/internal.js";
 import { type Color, FLIPS, type Frame, type TileArt } from "../../protocol/internal.js";
 import { sliceGrid } from "../art/grid.js";
 import type { Image, Images } from "../art/images.js";
-import { resolveBeside } from "../machines/machines.js";
+import { findBeside } from "../source/paths.js";
 import type { Sources } from "../source/sources.js";
 import type { Properties, TiledMap } from "./format.js";
 import type { FoundTile, Tileset } from "./tilesets.js";
@@ -64,7 +64,12 @@ export class Pictures {
   private partOf(set: Tileset, id: number): Omit<Frame, "ms"> | undefined {
     const entry = set.byId.get(id);
     if (!set.image) {
-      const image = entry?.image && this.read(set, entry.image, ["tiles", set.tiles.indexOf(entry)]);
+      if (!entry?.image) {
+        const lack = set.tiles.some(({ image }) => image) ? `no image for tile ${id}` : "no image file";
+        const message = `The tileset ${quote(set.name)} has ${lack}, so the map is not drawn as in Tiled.`;
+        return this.sources.warn(set.location(), message, "Give it one, or the property placeholder: true.");
+      }
+      const image = this.read(set, entry.image, ["tiles", set.tiles.indexOf(entry)]);
       if (!image) return undefined;
       const { x, y, width, height } = entry;
       return { image: image.index, x, y, width: width || image.width, height: height || image.height };
@@ -81,6 +86,6 @@ export class Pictures {
   /** Only warns, since a game is played without its map's images. */
   private read(set: Tileset, image: string, path: PropertyKey[]): Image | undefined {
     const location = set.location([...path, "image"]);
-    return this.images.add(resolveBeside(location.file, image), location, "warning", readColor(set.transparentcolor));
+    return this.images.add(findBeside(location.file, image), location, "warning", readColor(set.transparentcolor));
   }
 }

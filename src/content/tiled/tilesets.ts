@@ -1,14 +1,18 @@
-import { resolveBeside } from "../machines/machines.js";
+import { findBeside } from "../source/paths.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import { ExportedFile } from "./file.js";
 import * as format from "./format.js";
+import type { Project } from "./project.js";
 import { countUpTo } from "./search.js";
 
 /** The top four bits of a tile's number say how it is flipped and turned. */
 const ID_BITS = 0x0fffffff;
 
+/** `properties` includes the defaults of the tile's class, and `ownProperties` does not. */
+type TileEntry = format.TileEntry & { ownProperties: format.Properties };
+
 export interface Tileset extends format.Tileset {
-  byId: Map<number, format.TileEntry>;
+  byId: Map<number, TileEntry>;
   location: (inner?: PropertyKey[]) => SourceLocation;
 }
 
@@ -17,7 +21,7 @@ export interface FoundTile {
   set: Tileset;
   /** Within its tileset. */
   id: number;
-  entry: format.TileEntry | undefined;
+  entry: TileEntry | undefined;
   width: number;
   height: number;
 }
@@ -31,15 +35,16 @@ export class Tilesets {
   constructor(
     listed: format.Tileset[],
     from: ExportedFile,
+    readonly project: Project,
     sources: Sources,
     readonly files = new Map<string, Tileset | undefined>(),
   ) {
     const entries = listed.map((entry, index) => {
       const { firstgid, source } = entry;
       const location: Tileset["location"] = (inner = []) => from.locationOf(["tilesets", index, ...inner]);
-      if (!source) return { firstgid, set: indexed(entry, location) };
-      const path = resolveBeside(from.file, source);
-      if (!files.has(path)) files.set(path, readTileset(path, sources, location()));
+      if (!source) return { firstgid, set: indexed(entry, project, location) };
+      const path = findBeside(from.file, source);
+      if (!files.has(path)) files.set(path, readTileset(path, project, sources, location()));
       return { firstgid, set: files.get(path) };
     });
     // An empty tileset has the same first number as the next. The sort is stable, so the later is found, as in Tiled.
@@ -68,12 +73,18 @@ export class Tilesets {
   }
 }
 
-function readTileset(path: string, sources: Sources, namedAt: SourceLocation): Tileset | undefined {
+function readTileset(path: string, project: Project, sources: Sources, namedAt: SourceLocation): Tileset | undefined {
   const file = ExportedFile.read(path, sources, namedAt);
   const set = file?.parse(format.tileset);
-  return file && set && indexed(set, (inner = []) => file.locationOf(inner));
+  return file && set && indexed(set, project, (inner = []) => file.locationOf(inner));
 }
 
-function indexed(set: format.Tileset, location: Tileset["location"]): Tileset {
-  return { ...set, location, byId: new Map(set.tiles.map((tile) => [tile.id, tile])) };
+function indexed(set: format.Tileset, project: Project, location: Tileset["location"]): Tileset {
+  const tiles = set.tiles.map((tile) => ({
+    ...tile,
+    ownProperties: tile.properties,
+    properties: project.withDefaults("tile", format.classOf(tile), tile.properties),
+  }));
+  const properties = project.withDefaults("tileset", set.class, set.properties);
+  return { ...set, properties, tiles, location, byId: new Map(tiles.map((tile) => [tile.id, tile])) };
 }

@@ -1,4 +1,5 @@
 import { XMLParser } from "fast-xml-parser";
+import { MAX_DEPTH } from "./json.js";
 
 type Element = Record<string | symbol, unknown>;
 
@@ -18,6 +19,7 @@ const parser = new XMLParser({
   // Without this, references such as &#233; are left as they are.
   htmlEntities: true,
   captureMetaData: true,
+  maxNestedTags: MAX_DEPTH,
   isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
 });
 

@@ -45,7 +45,7 @@ export class SheetPainter {
     const key = `sheet ${this.id} ${frame} ${isMirrored} ${isHit} ${isLyingDown} ${turn}`;
     const reach = this.reach + (turns || isLyingDown ? Math.max(kind.width, kind.height) : 0);
     bitmaps.draw(key, sprite.x, sprite.y, reach, reach, ({ context }) => {
-      const { image, x, y, width, height, left, top } = frames[frame];
+      const { image, x, y, width, height, left, top, isRotated } = frames[frame];
       const picture = isHit ? this.images.flashed(image) : this.images.get(image);
       context.imageSmoothingEnabled = context.getTransform().a * scale < 1;
       if (isLyingDown) context.globalAlpha = FALLEN_OPACITY;
@@ -55,7 +55,10 @@ export class SheetPainter {
         context.translate(0, kind.height / 2);
       }
       context.scale(isMirrored ? -scale : scale, scale);
-      if (picture) context.drawImage(picture, x, y, width, height, left, top, width, height);
+      context.translate(left, isRotated ? top + height : top);
+      if (isRotated) context.transform(0, -1, 1, 0, 0, 0);
+      const [across, down] = isRotated ? [height, width] : [width, height];
+      if (picture) context.drawImage(picture, x, y, across, down, 0, 0, across, down);
     });
   }
 
