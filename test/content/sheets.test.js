@@ -103,6 +103,11 @@ describe("A TexturePacker sheet", () => {
     assert.deepEqual(await shown(json), { stand: [1, 0] });
   });
 
+  it("has a name found however its accents are written", async () => {
+    const json = sheet(["a1.png", "épée1.png".normalize("NFD")]);
+    assert.deepEqual(await shown(json, "animations: { swing: épée }"), { swing: [1] });
+  });
+
   it("has a warning if no name is a state's", async () => {
     assert.match(warningsOf(await load(sheet(["hop1.png", "skip1.png"]))), /No tag of the sheet/);
   });

@@ -74,7 +74,10 @@ describe("The rules of an earlier release", () => {
   }
 
   it("play its raid as it did", async () => {
-    const world = new World(await loadGame(fixture("edition-2/raid")), { seed: 1, rulesVersion: 2, takeJob() {} });
+    const { data, code } = await loadGame(fixture("edition-2/raid"));
+    // That release stored a command's trigger as it was written.
+    const stored = JSON.parse(JSON.stringify(data).replaceAll('{"ready":{}}', '"ready"'));
+    const world = new World(compileRules(stored, code), { seed: 1, rulesVersion: 2, takeJob() {} });
     const players = ["knight", "mage"].map((kind, index) => [kind, randomFrames(index)]);
     for (const [kind] of players) {
       world.join(kind, { kind });

@@ -16,9 +16,10 @@ export interface KindLook {
   locationOf(...path: string[]): SourceLocation;
 }
 
-/** Artists write "Walk Up" where a machine has walk_up. */
+/** Artists write "Walk Up" where a machine has walk_up, and macOS writes an accent in a file's name as a letter of its own. */
 function normalize(name: string): string {
   return name
+    .normalize()
     .trim()
     .toLowerCase()
     .replace(/[ /-]+/g, "_");
