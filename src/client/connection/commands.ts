@@ -25,8 +25,9 @@ export interface Answer {
 }
 
 export async function sendCommand(room: Room, name: string, fields: Record<string, Value>): Promise<Answer> {
-  const answer = (await room.request("fire", { name, fields })) as
-    { taken: boolean; kept?: boolean } | { error: string };
+  const answer = (await room.request("fire", { name, fields }).catch((cause: Error) => {
+    throw new Error(`The command may or may not have been played: ${cause.message}`, { cause });
+  })) as { taken: boolean; kept?: boolean } | { error: string };
   if ("error" in answer) throw new Error(answer.error);
   return { taken: answer.taken, kept: answer.kept ?? false };
 }

@@ -1,4 +1,5 @@
 import type { MachineDefinition, Shape, Value } from "../../fsm/index.js";
+import type { PublicExpression } from "../../protocol/internal.js";
 import type { GameData, Kind, MatchOutline } from "../../world/internal.js";
 
 /** A trigger that this client may send with `Game.fire`. */
@@ -26,6 +27,8 @@ export interface CodeOutline {
 export interface DescribedKind extends KindLook, Pick<Kind, "gravity"> {
   /** This and the fields below are set only for classes of players. */
   commands?: Command[];
+  /** By command, a condition that is false while the command is sure to be refused. */
+  conditions?: Record<string, PublicExpression>;
   /** `definition` and `code` are set if the class can be predicted. */
   definition?: MachineDefinition;
   code?: CodeOutline;

@@ -1,5 +1,5 @@
 import { quote, suggest } from "../../fsm/internal.js";
-import { PLACEHOLDER, PLACEHOLDER_STYLES } from "../../protocol/internal.js";
+import { PLACEHOLDER, PLACEHOLDER_STYLES, refusalLabel } from "../../protocol/internal.js";
 import type { CheckedRoom } from "../room/room-file.js";
 import type { Sources } from "../source/sources.js";
 import type { GameNames } from "./names.js";
@@ -16,6 +16,7 @@ export function checkLabels(
     ...models.flatMap(({ statesByName, params }) => [...statesByName.keys(), ...params.keys()]),
     ...data.buttons,
     ...commands,
+    ...commands.map(refusalLabel),
     ...models.flatMap(({ triggers }) => commands.flatMap((name) => [...(triggers.get(name)?.fields?.keys() ?? [])])),
     ...kinds.map(({ name }) => name),
     ...teams,
@@ -26,7 +27,10 @@ export function checkLabels(
       warn(`${quote(name)} is no state, param, button, command, field, kind or team.`, suggest(name, known));
       continue;
     }
-    const owners = models.filter(({ statesByName, params }) => statesByName.has(name) || params.has(name));
+    const refused = commands.find((command) => refusalLabel(command) === name);
+    const owners = models.filter(({ statesByName, params, triggers }) =>
+      refused ? triggers.has(refused) : statesByName.has(name) || params.has(name),
+    );
     const synced = new Set(owners.flatMap((model) => [...model.synced.keys()].map((param) => param.name)));
     for (const [written, param, style] of label.matchAll(PLACEHOLDER)) {
       if (owners.length === 0) {

@@ -3,7 +3,7 @@ import { type Node, print } from "../define/syntax.js";
 import type { Value } from "../types.js";
 import type { Store } from "../store/store.js";
 
-const CALCULATIONS: Record<string, (...values: number[]) => number | boolean> = {
+export const CALCULATIONS: Record<string, (...values: number[]) => number | boolean> = {
   "+": (a, b) => a + b,
   "-": (a, b) => a - b,
   "*": (a, b) => a * b,

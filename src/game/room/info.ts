@@ -19,6 +19,7 @@ import {
   teamNames,
   type WorldView,
 } from "../../world/internal.js";
+import { commandConditions } from "./command-conditions.js";
 
 /** What every client of a room is told of its game. */
 export function describeGame(rules: Rules, world: WorldView, revision: number, isOutdated = false): GameInfo {
@@ -36,7 +37,9 @@ export function describeGame(rules: Rules, world: WorldView, revision: number, i
     if (!classes.includes(kind)) return { ...described, role: kind === matchKind ? "match" : "npc" };
     const machine = machineOf(name);
     const commands = commandsOf(data.commands ?? [], machine.model, matchMachine?.model);
-    return { ...described, role: "player", commands, ...predictionOf(machine, rules, match) };
+    const conditions =
+      data.commands && commandConditions(data.commands, { me: machine.model, match: matchMachine?.model });
+    return { ...described, role: "player", commands, conditions, ...predictionOf(machine, rules, match) };
   });
   const starts = new Set(["player", ...teamNames(data), ...classes.map(({ name }) => name)]);
   const named = new Set(classes.flatMap(({ name }) => machineOf(name).model.calls.flatMap(({ names }) => names)));

@@ -9,17 +9,18 @@ export interface OutlinedGame {
   sessions?: Set<Session>;
 }
 
-/** Describes a game, as JSON, to a page that has not joined yet. If `url` names a room of this process, its game is described. */
-export function outline(games: Map<string, OutlinedGame>, asked: string, url: string): string {
+/** Describes a game, as JSON, to a page that has not joined yet. If `url` names a room, that room's game is described. */
+export async function outline(games: Map<string, OutlinedGame>, asked: string, url: string): Promise<string> {
   const roomId = new URLSearchParams(url.split("?")[1]).get("room");
-  const ofRoom = roomId ? matchMaker.getLocalRoomById(roomId)?.roomName : undefined;
-  const name = ofRoom !== undefined && games.has(ofRoom) ? ofRoom : asked;
+  const room = roomId ? await findRoom(roomId) : undefined;
+  const name = room && games.has(room.name) ? room.name : asked;
   const { rules, sessions = new Set<Session>() } = games.get(name)!;
   const { data } = rules;
   const isFull = ({ world, rules }: Session) => world.resolver.isLocked || world.players.size >= rules.data.maxPlayers;
   const current = [...sessions].filter(({ isOutdated }) => !isOutdated);
   return JSON.stringify({
     name,
+    isRoomLocked: room?.locked,
     kinds: kindsOf(data, "player").map(([, kind]) => kind.name),
     world: data.world ?? "side",
     match: kindsOf(data, "match").length > 0,
@@ -27,4 +28,13 @@ export function outline(games: Map<string, OutlinedGame>, asked: string, url: st
     labels: data.labels,
     isFull: current.length > 0 && current.every(isFull),
   });
+}
+
+async function findRoom(roomId: string) {
+  try {
+    return await matchMaker.getRoomById(roomId);
+  } catch {
+    // If the listings cannot be read, the join will say so.
+    return undefined;
+  }
 }

@@ -15,11 +15,12 @@ export function withGameRoutes(
   // A room that is mounted under another name still tells its clients the folder's.
   const keyOf = (name: string) =>
     games.has(name) ? name : [...games].find(([, { rules }]) => encodeURIComponent(rules.data.name) === name)?.[0];
-  return (request, response) => {
+  return async (request, response) => {
     const [, name, part] = ROUTE.exec(request.url!) ?? [];
     const isRead = request.method === "GET" || request.method === "HEAD";
     const key = isRead && name ? keyOf(name) : undefined;
-    const file = key && fileOf(games.get(key)!.rules, part, () => outline(games, key, request.url!));
+    if (!key) return next(request, response);
+    const file = await fileOf(games.get(key)!.rules, part, () => outline(games, key, request.url!));
     if (!file) return next(request, response);
     const headers = {
       "Content-Type": file.type,
@@ -33,9 +34,9 @@ export function withGameRoutes(
   };
 }
 
-function fileOf(rules: Served, part: string, describe: () => string) {
+async function fileOf(rules: Served, part: string, describe: () => Promise<string>) {
   const text = (type: string, body: string) => ({ type: `${type}; charset=utf-8`, bytes: Buffer.from(body) });
-  if (part === ".json") return text("application/json", describe());
+  if (part === ".json") return text("application/json", await describe());
   if (part === "/shared.js") return rules.shared && text("text/javascript", rules.shared.source);
   return rules.art?.get(part.slice(1));
 }
