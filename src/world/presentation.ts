@@ -13,6 +13,8 @@ export interface Presentation {
   about?: string;
   /** What the page calls a state, a param, a button, a command, a field or a class. */
   labels?: Record<string, string>;
+  /** The leaf states of the match in which a small screen too lists the players. */
+  showScores?: string[];
   patchEvery: number;
   view: { width: number; height: number };
   /** The `KeyboardEvent.code`s for each button, and for left, right, up and down. */

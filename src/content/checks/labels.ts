@@ -4,6 +4,19 @@ import type { CheckedRoom } from "../room/room-file.js";
 import type { Sources } from "../source/sources.js";
 import type { GameNames } from "./names.js";
 
+/** Warns of a name in `showScores` that is never an active leaf of the match. */
+export function checkShowScores({ match }: GameNames, { room, locationOf }: CheckedRoom, sources: Sources): void {
+  const leaves = match?.machine.model.states.filter(({ isLeaf }) => isLeaf).map(({ name }) => name) ?? [];
+  for (const [index, name] of (room.showScores ?? []).entries()) {
+    if (leaves.includes(name)) continue;
+    sources.warn(
+      locationOf(["showScores", index]),
+      `${quote(name)} is no leaf state of the match.`,
+      suggest(name, leaves),
+    );
+  }
+}
+
 /** Warns of a label that the page would never show, or would show with its braces. */
 export function checkLabels(
   { data, kinds, teams }: GameNames,

@@ -7,7 +7,7 @@ import { type ServedArt, servedArt } from "../art/served.js";
 import { readSheets } from "../art/sheets.js";
 import { checkCalls } from "../checks/calls.js";
 import { checkInputs } from "../checks/inputs.js";
-import { checkLabels } from "../checks/labels.js";
+import { checkLabels, checkShowScores } from "../checks/labels.js";
 import { GameNames } from "../checks/names.js";
 import { checkCommands, checkWorldTriggers } from "../checks/triggers.js";
 import { checkAim, checkGravity } from "../checks/world.js";
@@ -77,7 +77,7 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
   if (!map || kinds.length < listed.length) return undefined;
 
   const { tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned, about } = room.room;
-  const { labels, aim, rewind = DEFAULT_REWIND_SECONDS } = room.room;
+  const { labels, showScores, aim, rewind = DEFAULT_REWIND_SECONDS } = room.room;
   const data: GameData = {
     name: basename(resolve(folder)),
     tickRate,
@@ -96,6 +96,7 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
     maxSpawned,
     about,
     labels,
+    showScores,
     ...(world !== "none" && { aim, rewind }),
   };
   data.spawns = gatherSpawns(map, room, data, kinds, scope.code, sources);
@@ -156,6 +157,7 @@ function checkWiring(data: GameData, kinds: LoadedKind[], room: CheckedRoom, sco
   names.checkRoomFile(room);
   checkCommands(kinds, room, sources);
   checkLabels(names, room, sources);
+  checkShowScores(names, room, sources);
   checkAim(kinds, room, sources);
   checkGravity(kinds, room, sources);
   for (const kind of kinds) {

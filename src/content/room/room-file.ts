@@ -93,6 +93,10 @@ export const roomFile = z.strictObject({
     .record(z.string(), z.string('expected text, or "" to hide it').max(200))
     .optional()
     .describe("What the page calls a state, a param, a button, a command, a field, a kind or a team."),
+  showScores: z
+    .array(z.string())
+    .optional()
+    .describe("The leaf states of the match in which a small screen too lists the players."),
   showStates: z.boolean().optional().describe("Whether players see each NPC's states over its head, as admins do."),
   maxSpawned: z.int().min(0).max(MAX_NPCS).optional().describe("How many NPCs machines may add; 10000 by default."),
   tickRate: z.int().min(10).max(120).default(30).describe("Ticks a second."),
