@@ -33,7 +33,7 @@ sync:
     bidder: room,
   }
 
-tuning: { tableSize: 3, turnSeconds: 30, lobbyTime: 15s, verdictTime: 5s }
+tuning: { tableSize: 3, turnSeconds: 30, lobbySeconds: 15, verdictTime: 5s }
 
 triggers:
   # Commands. The server fills in `player`, so nobody can move for another.
@@ -49,11 +49,15 @@ states:
       open:
         transitions: [{ to: starting, when: "count(players, ready) > 0" }]
       starting:
+        enter: [{ set: { secondsLeft: lobbySeconds } }]
+        exit: [{ set: { secondsLeft: 0 } }]
         transitions:
           - { to: open, when: "count(players, ready) == 0" }
           - { to: seating, after: 1s, when: "count(players, ready) == count(players)" }
           # Whoever is not ready by then watches this round.
-          - { to: seating, after: lobbyTime }
+          - { to: seating, when: secondsLeft <= 0 }
+          # With no destination only `do` runs, here once a second.
+          - &countDown { after: 1s, cooldown: 1s, do: [{ set: { secondsLeft: secondsLeft - 1 } }] }
 
   seating:
     enter:
@@ -68,7 +72,9 @@ states:
     instant: true
     enter: [{ set: { bidDice: 0, bidFace: 0, found: 0, turn: 0, bidder: 0 } }]
     transitions:
-      - { to: over, when: "count(table, playing) < 2 or count(players, playing) == 0" }
+      - { to: over, when: "count(table, playing) < 2" }
+      # Nobody would want to watch the robots play on.
+      - { to: tie, when: "count(players, playing) == 0" }
       - { to: hand }
 
   hand:
@@ -107,8 +113,7 @@ states:
             do: [{ set: { bidDice: bid.quantity, bidFace: bid.face, bidder: turn, from: turn + 1 } }]
           - { on: liar, when: liar.player == turn and bidder != 0, to: showdown }
           - { to: tooSlow, when: secondsLeft <= 0, do: [{ set: { loser: turn } }] }
-          # With no destination only `do` runs, here once a second.
-          - { after: 1s, cooldown: 1s, do: [{ set: { secondsLeft: secondsLeft - 1 } }] }
+          - *countDown
 
       showdown:
         enter: [{ send: { to: table, trigger: show } }]
@@ -125,6 +130,9 @@ states:
       bidWasALie:
       tooSlow:
 
-  over:
+  result:
     enter: [{ set: { diceInPlay: 0 } }]
     transitions: [{ to: lobby, after: verdictTime }]
+    states:
+      over:
+      tie:

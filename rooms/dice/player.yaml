@@ -34,6 +34,7 @@ states:
     any:
       - { to: out, when: dice == 0 }
       - { to: won, when: in(match.over) }
+      - { to: tied, when: in(match.tie) }
     transitions:
       - { to: shaking, on: roll, do: [{ set: { cup: 0, shown: 0, rest: dice } }] }
       - { to: counting, on: show, do: [{ set: { shown: cup, rest: cup, matches: 0 } }] }
@@ -76,6 +77,8 @@ states:
     transitions:
       - { to: watching, when: in(match.lobby) }
       - { when: shown != 0 and in(match.rolling), do: [{ set: { cup: 0, shown: 0 } }] }
+  tied:
+    transitions: [{ to: watching, when: in(match.lobby) }]
   won:
     enter: [{ set: { wins: wins + 1 } }]
     transitions: [{ to: watching, when: in(match.lobby) }]

@@ -25,7 +25,7 @@ commands: [ready, bid, liar]
 # What players read in place of these names. An empty text hides one.
 labels:
   open: Press Ready to play
-  starting: Waiting for the others
+  starting: Waiting for everyone to press Ready
   seating: Taking seats
   rolling: Rolling the dice
   passing: Next turn
@@ -35,6 +35,8 @@ labels:
   bidWasALie: The bid was a lie
   tooSlow: "{turn:name} was too slow"
   over: The game is over
+  tie: Only robots are left, so they tie
+  round: Round {round}
   bidDice: "{bidder:name} bids {bidDice} of face {bidFace}"
   found: "{found} found"
   secondsLeft: "{secondsLeft} s left"
@@ -49,3 +51,4 @@ labels:
   won: Winner!
   quantity: How many
   liar: Liar!
+  bid.refused: Bid more dice than the last bid, or as many of a higher face. Faces go from 2 to 6, and {diceInPlay} dice are in play.

@@ -121,5 +121,8 @@ regions:
   party:
     states:
       unprepared:
-        transitions: [{ to: prepared, on: ready, when: in(match.lobby) }]
+        transitions:
+          - { to: prepared, on: ready, when: in(match.lobby) }
+          # Whoever joins late, or never answered, is in the raid all the same.
+          - { to: prepared, when: not in(match.lobby) }
       prepared:

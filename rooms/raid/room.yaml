@@ -8,6 +8,7 @@ match: match.yaml
 module: server.ts
 shared: moves.ts
 commands: [ready]
+showScores: [victory, wipe] # even on a phone
 
 buttons:
   jump: [Space]

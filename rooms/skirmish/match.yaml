@@ -21,7 +21,7 @@ states:
       - { on: scored, do: [{ set: { blueScore: blueScore + 1 } }] }
   over:
     transitions:
-      # `reset` puts back the map's NPCs and starts each player afresh, on the same team.
+      # `reset` puts back the map's NPCs and starts each player afresh. It also evens out the teams.
       - { to: play, after: scoresTime, do: [reset, { set: { redScore: 0, blueScore: 0, round: round + 1 } }] }
     states:
       redWins:

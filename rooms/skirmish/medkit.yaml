@@ -7,5 +7,6 @@ states:
   full:
     transitions:
       - { to: empty, on: touch, do: [{ send: { to: touch.other, trigger: heal, with: { amount: amount } } }] }
+  # `touch` comes only when two meet. A new medkit meets whoever stands here, where a refilled one would not.
   empty:
-    transitions: [{ to: full, after: refillTime }]
+    transitions: [{ after: refillTime, do: [{ spawn: { kind: medkit } }, despawn] }]

@@ -9,6 +9,7 @@ solid: [walls] # seen from above, only what is named or marked blocks
 view: { width: 2600, height: 1600 } # the whole map, from any corner
 maxPlayers: 16
 match: match.yaml
+showScores: [redWins, blueWins] # even on a phone
 teams: [red, blue] # each starts at the map's objects of that class
 
 buttons:

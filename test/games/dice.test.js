@@ -75,10 +75,31 @@ describe("Liar's dice", () => {
     const robots = () => [...ada.entities.values()].filter(({ kind }) => kind === "robot");
     await playBots([ada], () => isIn("bidding"));
     assert.equal(robots().length, 2);
-    await playBots([ada], () => assert.ok(!isIn("tooSlow")) || isIn("over"));
+    await playBots([ada], () => assert.ok(!isIn("tooSlow")) || isIn("over") || isIn("tie"));
     await reach("open");
     await table.step(10);
     assert.deepEqual(robots(), []);
+  });
+
+  it("calls it a tie, with no winner, when only robots are left", async () => {
+    const [ada] = await sit(["Ada"]);
+    await fire(ada, "ready");
+    await reach("bidding");
+    table.world.set(ada.me.id, "dice", 1);
+    await stepUntil(() => isIn("over") || isIn("tie"));
+    await table.step(2);
+    const ends = [...ada.entities.values()].map(({ states, params }) => `${states} ${params.wins}`);
+    assert.deepEqual([ada.match.states, ends.sort()], [["tie"], ["out 0", "tied 0", "tied 0"]]);
+  });
+
+  it("counts down in the lobby, and then starts without those who are not ready", async () => {
+    const [ada, bo] = await sit(["Ada", "Bo"]);
+    await fire(ada, "ready");
+    await stepUntil(() => table.world.match.params.secondsLeft === 15);
+    await table.step(100);
+    assert.deepEqual([bo.match.states, bo.match.params.secondsLeft], [["starting"], 5]);
+    await table.step(53);
+    assert.deepEqual([bo.match.states, bo.match.params.secondsLeft, bo.me.states], [["seating"], 0, ["watching"]]);
   });
 
   it("refuses a move out of turn and a bid against the rules", async () => {

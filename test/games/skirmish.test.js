@@ -81,6 +81,8 @@ describe("The skirmish", function () {
     hold(32);
     return { world, hold };
   }
+  const medkitsIn = (world) =>
+    [...world.entities()].filter(({ kind }) => kind === "medkit").map(({ x, y, states }) => [x, y, ...states]);
   const FAR_BLUE = ["blue", 1200, 700];
 
   it("stops shots at cover, and scores a kill in the open", async () => {
@@ -123,6 +125,30 @@ describe("The skirmish", function () {
     hold(20, { moveX: -1 });
     assert.deepEqual([world.entity("ada").hp, world.entity("medkit-0").states], [60, ["empty"]]);
     hold(300);
-    assert.deepEqual(world.entity("medkit-0").states, ["full"]);
+    assert.deepEqual(medkitsIn(world), [[120, 100, "full"]]);
+  });
+
+  it("heals whoever stands on an empty medkit, once it is back", async () => {
+    const { world, hold } = await staged(["red", 120, 100], FAR_BLUE, ["medkit", 120, 100]);
+    world.set("ada", "hp", 10);
+    hold(240);
+    assert.equal(world.entity("ada").hp, 10);
+    hold(60);
+    assert.deepEqual([world.entity("ada").hp, medkitsIn(world)], [60, [[120, 100, "empty"]]]);
+  });
+
+  it("deals the teams again for the next round when one has left, and scores for the new ones", async () => {
+    const { world, hold } = await staged(["red", 60, 100], ["blue", 160, 200]);
+    world.leave("bo");
+    for (const id of ["gone", "bo"]) world.join(id);
+    world.leave("gone");
+    const seats = () => ["ada", "bo"].map((id) => world.entity(id)).map(({ team, x }) => `${team} ${x}`);
+    assert.deepEqual(seats(), ["red 60", "red 60"]);
+    world.set("match", "redScore", 9);
+    world.fire("match", "scored", { isRed: true });
+    hold(220);
+    assert.deepEqual(seats(), ["red 60", "blue 160"]);
+    hold(45, { button: "fire", aim: 45 });
+    assert.deepEqual(world.match.params, { redScore: 1, blueScore: 0, round: 2 });
   });
 });
