@@ -6,6 +6,7 @@ import { SENSES } from "../dist/src/world/behaviour/senses.js";
 import { ROOT, write } from "./support/files.js";
 import { run, serve, stopAll, tickstate, tickstateIn } from "./support/processes.js";
 import { project, typeCheck } from "./support/project.js";
+import { followSamples } from "./support/samples.js";
 import { HERO, unityProject } from "./support/unity.js";
 
 const PAGES = [
@@ -35,9 +36,7 @@ describe("The docs", () => {
       };
       const command = (...args) => succeed(tickstateIn(folder, ...args));
       const saved = new Set();
-      for (const [, language, text] of read(page).matchAll(/^```(\w+)\n([^]*?)^```/gm)) {
-        const [, name, appends] = /^(?:#|\/\/) ([\w./]+\.\w+)(, at the end)?\n/.exec(text) ?? [];
-        if (name) write({ [name]: appends ? (old) => old + text : text }, folder);
+      for (const { language, text, name, commands } of followSamples(page, folder)) {
         if (language === "yaml") saved.add(name ?? assert.fail(`This sample has no name:\n${text}`));
         if (language === "ts") assert.equal(typeCheck(write({ "sample.ts": text }, folder), "sample.ts").output, "");
         if (language === "js") {
@@ -50,11 +49,7 @@ describe("The docs", () => {
             [...text.matchAll(/\/\/ prints (.*)/g)].map(([, line]) => `${line}\n`).join(""),
           );
         }
-        for (const [, line] of language === "sh"
-          ? text.matchAll(/^npx tickstate ((?:init|check|test|diagram|import) [^#\n]*)/gm)
-          : []) {
-          await command(...line.trim().split(" "));
-        }
+        for (const args of commands) await command(...args);
       }
       if (saved.size > 0) await command("check", ...saved);
       const tests = [...saved].filter((name) => name.endsWith(".test.yaml"));
