@@ -5,22 +5,24 @@ import { Scoreboard } from "./play/hud/scoreboard.js";
 import { Commands } from "./play/hud/commands.js";
 import { showConnection, showStatus } from "./play/hud/connection.js";
 import { Hud } from "./play/hud/hud.js";
+import { MatchClock } from "./play/hud/match-clock.js";
 import { Input } from "./play/input/input.js";
 import { offerInvite } from "./play/hud/invite.js";
 import { enter } from "./play/join/join.js";
 import { offerMenu } from "./play/hud/menu.js";
+import { NewRoomOffer } from "./play/hud/new-room.js";
 import { explain, recoveryActionsFor } from "./play/join/refusals.js";
+import { keepSeatThroughReload } from "./play/join/seat.js";
 import { stageSourceOf } from "./play/render/stage-source.js";
 import { findSite, tokens, type Site } from "./play/join/site.js";
 import { Stage } from "./play/render/stage.js";
 
 addEventListener("hashchange", () => location.reload());
-// A page that comes back from the browser's history has given up its seat.
+// A page that comes back from the browser's history has lost its connection.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 function play(site: Site, game: Game): void {
-  // Without this, the player would stay in the room until its seat expires.
-  addEventListener("pagehide", () => void game.leave());
+  keepSeatThroughReload(game);
 
   document.body.dataset.world = game.info.world ?? "side";
   const canvas = byId<HTMLCanvasElement>("stage");
@@ -33,7 +35,11 @@ function play(site: Site, game: Game): void {
   offerInvite(site, game);
 
   const token = tokens.get("token");
-  const [hud, scoreboard, commands] = [new Hud(game, token !== null), new Scoreboard(game), new Commands(game)];
+  const matchClock = new MatchClock(game);
+  const hud = new Hud(game, token !== null, matchClock);
+  const scoreboard = new Scoreboard(game, matchClock);
+  const commands = new Commands(game);
+  const newRoomOffer = new NewRoomOffer(game);
   const markSelected = (id: string | undefined) => {
     if (stage) stage.selected = id;
   };
@@ -53,6 +59,7 @@ function play(site: Site, game: Game): void {
     hud.update(scene);
     scoreboard.update();
     commands.update();
+    newRoomOffer.update();
   });
 }
 

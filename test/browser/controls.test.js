@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { useChromium } from "../support/browser.js";
-import { phone, seated, shipped } from "../support/page.js";
+import { phone, seated, shipped, smallTargets } from "../support/page.js";
 import { serve, stopAll } from "../support/processes.js";
 
 const GAMES = ["arena", "raid", "skirmish", "dice"];
@@ -147,6 +147,7 @@ describe("The page's controls and layout, in Chromium", () => {
           }
           await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
           assert.deepEqual(await page.evaluate(layoutFaults, PARTS), [], size);
+          assert.deepEqual(await smallTargets(page), [], size);
         }
         await page.close();
       }

@@ -78,8 +78,8 @@ describe("Getting into the page, and back in, in Chromium", () => {
     const { url } = await serve([folder, "--max-rooms=2"]);
     const { roomId } = await joinRoom(url);
     const page = await open(`${url}/?room=${roomId}`);
-    await page.click("#join button");
     await page.shows("#status", "That room is full");
+    assert.ok(await page.isHidden("#join"));
     await reloadsBy(page, "Join another room");
     await page.shows("#toast", "Every room was full");
     const last = await open(url);
@@ -97,6 +97,8 @@ describe("Getting into the page, and back in, in Chromium", () => {
     const late = await seated(await open(proxy.url), "Bo");
     await late.shows("#match", "Kill the warden");
     assert.ok(await late.isHidden("#commands form"));
+    await late.shows("#roster", "Bo");
+    await late.waitForFunction(() => !document.querySelector("#roster").textContent.includes("Not ready"));
     await late.context().setOffline(true);
     proxy.cut();
     await late.shows("#status", "Connection lost");

@@ -55,7 +55,7 @@ describe("The page, in Chromium", () => {
       await page.waitForFunction(() => window.tickstate.game.predicted.states.includes("ready"));
       await page.keyboard.down("ControlLeft");
       await page.contains("#meter:not([hidden]) .reached", mark);
-      assert.equal(await page.locator("#meter-marks span").count(), 3);
+      assert.deepEqual(await page.locator("#meter-marks span").allTextContents(), ["Slash", "Blast"]);
       await page.keyboard.up("ControlLeft");
       await friend.hears(page.id, skill);
     }

@@ -23,3 +23,12 @@ export async function seated(page, name = "Ada") {
   const entered = (state) => page.waitForFunction((wanted) => window.entered.includes(wanted), state);
   return Object.assign(page, ids, { entered });
 }
+
+/** The things to press that are shown, and are under 44 px either way. */
+export const smallTargets = (page) =>
+  page.$$eval("button, a, select, #classes label, input:is([type=text], [type=number])", (targets) =>
+    targets.flatMap((target) => {
+      const { width, height } = target.getBoundingClientRect();
+      return width > 0 && Math.min(width, height) < 44 ? `${target.id || target.textContent} ${width}x${height}` : [];
+    }),
+  );

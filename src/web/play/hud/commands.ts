@@ -1,39 +1,25 @@
 import type { Command, Game } from "../../../client/index.js";
-import { Driver, type Transition } from "../../../fsm/internal.js";
+import { refusalLabel } from "../../../protocol/internal.js";
 import { byId, html, rebuild } from "../../dom.js";
+import { mayBeTaken } from "./conditions.js";
 import { toast } from "./toast.js";
-import { nameOf } from "./words.js";
+import { fill, labelOf, nameOf } from "./words.js";
 
 /** A form for each of the game's commands, and a line that says when one is refused. */
 export class Commands {
   constructor(private readonly game: Game) {}
 
   update(): void {
-    const { commands, status } = this.game;
+    const { commands, status, info } = this.game;
     rebuild(byId("commands"), commands, () => commands.map((command) => this.form(command)));
     byId("commands")
       .querySelectorAll("form")
-      .forEach((form, index) => (form.hidden = status !== "playing" || !this.mayBeTaken(commands[index].name)));
-  }
-
-  /**
-   * False only if the command is sure to be refused: it is an unbuffered trigger of the predicted player, and no active
-   * state listens for it, or the match or the player's team rules it out.
-   */
-  private mayBeTaken(name: string): boolean {
-    const { predictor } = this.game;
-    const trigger = predictor?.ready ? predictor.population.machine.model.triggers.get(name) : undefined;
-    if (!trigger || trigger.bufferSeconds > 0) return true;
-    const driver = new Driver(predictor!.population);
-    // A condition on the player's own values, such as `grounded`, would make the button flicker.
-    const isRuledOut = (transition: Transition) =>
-      transition.reads.size > 0 &&
-      [...transition.reads].every(({ isInput }) => isInput) &&
-      driver.failsCondition(0, transition);
-    return driver
-      .activeStates(0)
-      .flatMap(({ any, transitions }) => [...any, ...transitions])
-      .some((transition) => transition.trigger === trigger && !isRuledOut(transition));
+      .forEach((form, index) => {
+        const isPossible = status === "playing" && mayBeTaken(this.game, commands[index].name);
+        form.querySelector("button")!.disabled = !isPossible;
+        // Over a stage, a button that does nothing is only in the way.
+        form.hidden = !isPossible && info.world !== "none";
+      });
   }
 
   private form({ name, fields }: Command): HTMLElement {
@@ -67,9 +53,16 @@ export class Commands {
     const label = nameOf(this.game.info, name);
     toast("", "answer");
     try {
-      if (!(await this.game.fire(name, fields))) toast(`"${label}" is not allowed now.`, "answer");
+      if (!(await this.game.fire(name, fields))) toast(this.refusal(name), "answer");
     } catch (error) {
-      toast(`"${label}" did not get through. ${(error as Error).message}`, "answer");
+      toast(`"${label}": ${(error as Error).message}`, "answer");
     }
+  }
+
+  private refusal(name: string): string {
+    const { game } = this;
+    const label = labelOf(game.info, refusalLabel(name));
+    if (!label) return `"${nameOf(game.info, name)}" is not allowed now.`;
+    return fill(game, label, { ...game.match?.params, ...game.me.params });
   }
 }

@@ -1,5 +1,6 @@
 import type { Game, Scene, Sprite } from "../../../client/index.js";
 import { byId, html, rebuild, setText } from "../../dom.js";
+import type { MatchClock } from "./match-clock.js";
 import { showMeter } from "./meter.js";
 import { toast } from "./toast.js";
 import { describeStates, nameOf } from "./words.js";
@@ -13,15 +14,14 @@ export class Hud {
   private hp: number;
   private interrupted: Game["interrupted"];
   private shutdownAt: number | undefined;
-  private readonly joinedAt: number;
 
   /** An admin also sees the own player's states by their names, and whether it is predicted. */
   constructor(
     private readonly game: Game,
     private readonly isAdmin: boolean,
+    private readonly matchClock: MatchClock,
   ) {
     this.hp = game.me.hp;
-    this.joinedAt = game.tick;
     const listen = () =>
       game.room.onMessage("shutdown", ({ seconds }) => (this.shutdownAt = performance.now() + seconds * 1000));
     listen();
@@ -76,10 +76,9 @@ export class Hud {
 
   /** With no world, the match is in the middle of the page anyway. */
   private announcement(): string {
-    const { match, tick, tickRate, info } = this.game;
+    const { match, info } = this.game;
     if (!match || info.world === "none") return "";
-    const isNew = (since: number) => since > this.joinedAt && tick - since < ANNOUNCE_SECONDS * tickRate;
-    const states = match.states.filter((_, index) => isNew(match.since[index]));
+    const states = match.states.filter((state) => this.matchClock.isNew(state, ANNOUNCE_SECONDS));
     return describeStates(this.game, { states, params: match.params }).join(" · ");
   }
 }

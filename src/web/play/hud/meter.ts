@@ -26,7 +26,10 @@ export function showMeter({ predictor, info, status }: Game): void {
   if (!meter) return;
   const share = (seconds: number) => `${Math.min(100, (100 * seconds) / meter.marks.at(-1)!.seconds)}%`;
   byId("meter-fill").style.width = share(meter.seconds);
-  const marks = meter.marks.map((mark) => ({ ...mark, reached: meter.seconds >= mark.seconds }));
+  // A state that several timers lead to is marked once, where it can first be reached.
+  const marks = meter.marks
+    .filter(({ to }, index) => meter.marks.findIndex((other) => other.to === to) === index)
+    .map((mark) => ({ ...mark, reached: meter.seconds >= mark.seconds }));
   rebuild(byId("meter-marks"), marks, () =>
     marks.map(({ seconds, to, reached }) => {
       const mark = html("span", { className: reached ? "reached" : "" }, nameOf(info, to));

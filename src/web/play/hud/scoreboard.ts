@@ -2,6 +2,7 @@ import type { EntityState, Game, PlayerView } from "../../../client/index.js";
 import type { GameState } from "../../../protocol/index.js";
 import { byId, html, rebuild, setText } from "../../dom.js";
 import { teamColor } from "../render/colors.js";
+import type { MatchClock } from "./match-clock.js";
 import { toast } from "./toast.js";
 import { clock, describeParams, describeStates, labelOf, nameOf, titleOf } from "./words.js";
 
@@ -17,7 +18,10 @@ export class Scoreboard {
   onSelect: ((id: string) => void) | undefined;
   private names: Map<string, string> | undefined;
 
-  constructor(private readonly game: Game) {
+  constructor(
+    private readonly game: Game,
+    private readonly matchClock: MatchClock,
+  ) {
     // `data-roster` is unset until the first click, so that the style sheet can choose by the size of the screen.
     byId("players").onclick = () => {
       const isOpen = byId("roster").offsetParent === null;
@@ -58,13 +62,19 @@ export class Scoreboard {
 
   private showMatch(): void {
     const { game } = this;
-    const { match, tick, tickRate } = game;
+    const { match } = game;
     byId("match").hidden = !match;
     if (!match) return;
-    const states = match.states.flatMap((name, index) => {
+    const isResult = match.states.some((state) => game.info.showScores?.includes(state));
+    // A list that was shut during play opens for the result.
+    if (isResult && !byId("hud").classList.contains("result") && byId("hud").dataset.roster === "shut") {
+      delete byId("hud").dataset.roster;
+      byId("players").ariaExpanded = null;
+    }
+    byId("hud").classList.toggle("result", isResult);
+    const states = match.states.flatMap((name) => {
       // The elapsed time is shown only for a state with no label.
-      const time =
-        labelOf(game.info, name) === undefined ? clock(Math.max(0, tick - match.since[index]) / tickRate) : "";
+      const time = labelOf(game.info, name) === undefined ? clock(this.matchClock.secondsIn(name)) : "";
       return describeStates(game, { states: [name], params: match.params }).map((text) => [text, time]);
     });
     rebuild(byId("match-states"), states, () =>

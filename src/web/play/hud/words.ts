@@ -44,7 +44,7 @@ function format(game: Game, value: Params[string], style?: string): string {
 }
 
 /** Fills a label's placeholders. One with an unknown param or style is left as written, so that the mistake shows. */
-function fill(game: Game, label: string, params: Params): string {
+export function fill(game: Game, label: string, params: Params): string {
   return label.replace(PLACEHOLDER, (written, name: string, style?: string) =>
     Object.hasOwn(params, name) && (style === undefined || PLACEHOLDER_STYLES.includes(style))
       ? format(game, params[name], style)

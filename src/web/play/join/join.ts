@@ -1,9 +1,11 @@
 import { Client, ErrorCode, ServerError } from "@colyseus/sdk";
-import { connect, type Game } from "../../../client/index.js";
+import { connect, type ConnectOptions, type Game } from "../../../client/index.js";
 import { byId, html, setText } from "../../dom.js";
 import { showStatus } from "../hud/connection.js";
 import { explain, isRoomUnavailable, NoSuchGame } from "./refusals.js";
-import { type JoinChoice, savedName, saveName, takePlan } from "./restart.js";
+import { type JoinChoice, takePlan } from "./restart.js";
+import { savedSeat } from "./seat.js";
+import { recall, remember } from "./tab-storage.js";
 import { addressOf, describe, type Listing, tokens, type Site, urlOf } from "./site.js";
 import { toast } from "../hud/toast.js";
 import { nameOf } from "../hud/words.js";
@@ -21,12 +23,14 @@ export async function enter(site: Site): Promise<Game> {
     if (game !== asked) history.replaceState(null, "", addressOf({ game, room: invitedTo }).href + location.hash);
   };
   setGame(listing.name);
+  const resumed = plan ? undefined : await resume(site, listing);
+  if (resumed) return resumed;
 
   const join = async (choice: JoinChoice) => {
     const game = await (invitedTo
-      ? takeSeat(site, listing, choice, invitedTo)
+      ? takeSeat(site, listing, { ...choice, roomId: invitedTo })
       : joinAny(site, listing, choice, plan?.room));
-    // In a cluster, only the room itself may know its game.
+    // A kept room that was between processes had no listing.
     setGame(game.room.name);
     return game;
   };
@@ -34,7 +38,8 @@ export async function enter(site: Site): Promise<Game> {
   const { kinds, match, world } = listing;
   const wantsName = plan?.choice === "ask" || invitedTo !== undefined;
   const needsForm = kinds.length > 1 || match || world === "none" || wantsName;
-  if (!needsForm) return join({ name: savedName() });
+  if (!needsForm) return join({ name: recall("name") });
+  if (listing.isRoomLocked) throw new ServerError(ErrorCode.MATCHMAKE_INVALID_ROOM_ID, "The room is full.");
   if (invitedTo) await throwIfEnded(site, invitedTo);
   return ask(listing, join);
 }
@@ -52,27 +57,38 @@ async function throwIfEnded(site: Site, roomId: string): Promise<void> {
   }
 }
 
-function takeSeat(site: Site, { name }: Listing, choice: JoinChoice, roomId?: string): Promise<Game> {
+function takeSeat(site: Site, { name }: Listing, options: ConnectOptions): Promise<Game> {
   return connect(site.root, name, {
-    ...choice,
-    roomId,
+    ...options,
     authToken: tokens.get("auth") ?? undefined,
     code: (version, game) => import(/* @vite-ignore */ urlOf(game, `/shared.js?version=${version}`)),
   });
+}
+
+/** Takes back the player that this tab had before it was reloaded, if the room still holds its seat. */
+async function resume(site: Site, listing: Listing): Promise<Game | undefined> {
+  const token = savedSeat();
+  try {
+    return token ? await takeSeat(site, listing, { resume: token }) : undefined;
+  } catch (error) {
+    if ((error as ServerError).code !== ErrorCode.MATCHMAKE_EXPIRED) throw error;
+    toast("Your place was no longer held, so you start afresh.");
+    return undefined;
+  }
 }
 
 /** Joins the room that the player was in if it can, and says so when it has to be another. */
 async function joinAny(site: Site, listing: Listing, choice: JoinChoice, lastRoom?: string): Promise<Game> {
   let news = "";
   try {
-    if (lastRoom) return await takeSeat(site, listing, choice, lastRoom);
+    if (lastRoom) return await takeSeat(site, listing, { ...choice, roomId: lastRoom });
   } catch (error) {
     if (!isRoomUnavailable(error as Error)) throw error;
     news = `${explain(error as Error)} You are in another.`;
   }
   if ((await describe(listing.name)).isFull) news ||= "Every room was full or locked, so you are in a new one.";
-  const game = await takeSeat(site, listing, choice);
-  toast(news);
+  const game = await takeSeat(site, listing, { ...choice });
+  if (news) toast(news);
   return game;
 }
 
@@ -91,7 +107,7 @@ function ask(listing: Listing, join: (choice: JoinChoice) => Promise<Game>): Pro
   setText(byId("join-about"), listing.about ?? "");
   byId("classes").append(...listing.kinds.map(option));
   byId("classes").hidden = listing.kinds.length === 1;
-  nameField.value = savedName() ?? "";
+  nameField.value = recall("name") ?? "";
   form.hidden = false;
   showStatus();
   // A phone's keyboard would cover the form.
@@ -104,7 +120,7 @@ function ask(listing: Listing, join: (choice: JoinChoice) => Promise<Game>): Pro
       const name = nameField.value.trim() || undefined;
       const kind = listing.kinds.length > 1 ? (new FormData(form).get("kind") as string) : undefined;
       button.disabled = true;
-      saveName(name);
+      remember("name", name);
       try {
         resolve(await join({ kind, name }));
       } catch (error) {

@@ -1,5 +1,6 @@
 import type { Game } from "../../../client/index.js";
 import { addressOf, findSite } from "./site.js";
+import { recall } from "./tab-storage.js";
 
 const RETRY_MS = 1000;
 
@@ -17,16 +18,21 @@ export interface JoinChoice {
   name?: string;
 }
 
-/** The plan that was stored before the page reloaded. It is used once, so that a manual reload starts afresh. */
+/** The plan that was stored before the page reloaded. It is used once, so that a manual reload keeps the player. */
 export function takePlan(): JoinPlan | undefined {
   const plan: JoinPlan | undefined = history.state?.plan;
   history.replaceState(null, "");
   return plan;
 }
 
+/** Whether the player has chosen to join afresh. */
+export function hasPlan(): boolean {
+  return history.state?.plan !== undefined;
+}
+
 /** A plan that joins the same room with the same class and name. */
 export function planFor(game: Game): JoinPlan {
-  return { game: game.room.name, room: game.room.roomId, choice: { kind: game.me.kind, name: savedName() } };
+  return { game: game.room.name, room: game.room.roomId, choice: { kind: game.me.kind, name: recall("name") } };
 }
 
 /**
@@ -39,25 +45,6 @@ export async function restart(plan?: JoinPlan, isWanted = () => true): Promise<v
   if (!isWanted()) return;
   if (plan) history.replaceState({ plan }, "", addressOf({ game: plan.game }).href + location.hash);
   location.reload();
-}
-
-const NAME_KEY = "tickstate-name";
-
-/** A browser may refuse all storage, and the name is then asked for each time. */
-export function savedName(): string | undefined {
-  try {
-    return localStorage.getItem(NAME_KEY) || undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export function saveName(name = ""): void {
-  try {
-    localStorage.setItem(NAME_KEY, name);
-  } catch {
-    // The browser refuses storage, so the name is not remembered.
-  }
 }
 
 /** A button that restarts the page. */

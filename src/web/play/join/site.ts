@@ -20,6 +20,8 @@ export interface Listing {
   labels?: Record<string, string>;
   /** Whether it has rooms, and none with a free seat. */
   isFull: boolean;
+  /** Whether the room that was named is full, or locked against new players. */
+  isRoomLocked?: boolean;
 }
 
 /** The server gave no answer, or a proxy answered for it. */
