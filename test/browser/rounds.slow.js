@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { useChromium } from "../support/browser.js";
-import { gameWith } from "../support/files.js";
+import { gameWith, need, write } from "../support/files.js";
 import { phone, seated, shipped, smallTargets } from "../support/page.js";
 import { useHost } from "../support/page-host.js";
-import { play } from "../support/processes.js";
+import { play, run, serve } from "../support/processes.js";
 
 describe("The page through a round, in Chromium", () => {
   const open = useChromium();
@@ -46,6 +46,16 @@ describe("The page through a round, in Chromium", () => {
     await page.shows("#answer", '"Ready": The command may or may not have been played');
     await page.hides("#status");
     await page.waitForFunction(() => window.tickstate.game.me.states[0] !== "watching");
+  });
+
+  it("says that a command was played and not saved while the disk is full", async function () {
+    const prlimit = need(this, "util-linux", "prlimit");
+    const server = await serve([shipped("dice"), `--state=${write({})}`]);
+    const page = await seated(await open(server.url));
+    await run(prlimit, [`--pid=${server.child.pid}`, "--fsize=1:"]);
+    await page.click("[aria-label=ready] button");
+    await page.shows("#answer", '"Ready" was played, but the server could not save it');
+    await page.shows("#npcs", "Robot");
   });
 
   it("shows the winner and everyone's scores on a phone, and then clears the stage", async () => {

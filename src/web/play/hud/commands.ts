@@ -53,7 +53,11 @@ export class Commands {
     const label = nameOf(this.game.info, name);
     toast("", "answer");
     try {
-      if (!(await this.game.fire(name, fields))) toast(this.refusal(name), "answer");
+      const { taken, kept } = await this.game.fire(name, fields, { details: true });
+      if (!taken) toast(this.refusal(name), "answer");
+      // A server that keeps no rooms has promised nothing.
+      else if (!kept && this.game.info.kept)
+        toast(`"${label}" was played, but the server could not save it, so a crash may undo it.`, "answer");
     } catch (error) {
       toast(`"${label}": ${(error as Error).message}`, "answer");
     }
