@@ -50,6 +50,7 @@ class ConditionWriter {
 
   /** Holds unless public values show that `node` is not `wanted`. */
   private mayBe(wanted: boolean, node: Node): PublicExpression {
+    // eslint-disable-next-line no-restricted-syntax -- the operand of a syntax node, and not a place in a row
     if (node.kind === "not") return this.mayBe(!wanted, node.operand);
     if (node.kind === "binary" && ["&&", "||"].includes(node.operator)) {
       const needsBoth = (node.operator === "&&") === wanted;
@@ -70,6 +71,7 @@ class ConditionWriter {
       case "in":
         return this.isActive(this.of, node.state);
       case "negate":
+        // eslint-disable-next-line no-restricted-syntax -- the operand of a syntax node, and not a place in a row
         return this.call("-", [{ kind: "constant", value: 0, boolean: false }, node.operand]);
       case "binary":
         return this.call(node.operator, [node.left, node.right]);
