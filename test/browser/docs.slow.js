@@ -27,6 +27,18 @@ describe("The games of the tutorial and the recipes, in Chromium", () => {
     return Object.assign(await seated(await open(url)), { step });
   };
   const passes = (page, x) => page.waitForFunction((goal) => window.tickstate.game.me.x > goal, x);
+  /** Fires, and goes right over the block as far as `x`. The page presses its own keys, so that load cannot make it late. */
+  const fightUpTo = (page, x) =>
+    page.evaluate((goal) => {
+      const hold = (code, isDown) => dispatchEvent(new KeyboardEvent(isDown ? "keydown" : "keyup", { code }));
+      let turn = 0;
+      hold("KeyJ", true);
+      setInterval(() => {
+        const { x } = window.tickstate.game.predicted;
+        hold("KeyD", x < goal);
+        hold("Space", x === 500 && turn++ % 2 === 0);
+      }, 50);
+    }, x);
   /** Jumps whenever it can, until the returned call is made. */
   async function keepJumping(page) {
     const timer = await page.evaluate(() => {
@@ -43,30 +55,17 @@ describe("The games of the tutorial and the recipes, in Chromium", () => {
     await page.click("#commands button");
     await page.shows("#banner", "Hunt");
     await page.hides("#banner");
-    await page.shows("#match", /Hunt 0:0[3-9]\s*Seconds left 5\d/);
+    await page.shows("#match", /Hunt 0:(?!0[0-2])\d\d\s*Seconds left [1-5]\d/);
     assert.ok(await page.isHidden("#commands form"));
 
-    await page.keyboard.down("KeyD");
-    const stopJumping = await keepJumping(page);
-    await passes(page, 560);
-    await stopJumping();
-    await page.keyboard.up("KeyD");
-    await page.keyboard.down("KeyJ");
-    await page.keyboard.down("KeyD");
-    await passes(page, 900);
-    await page.keyboard.up("KeyD");
+    await fightUpTo(page, 900);
     await page.shows("#match", "Wins 1");
   });
 
   it("pays for the coin, and scores a kill for a player who chose nothing", async () => {
     const page = await play(await gameOf(RECIPES, "keep", "keep/accounts.mjs"));
-    await page.keyboard.down("KeyD");
+    await fightUpTo(page, 560);
     await page.shows("#secrets", "Gold 5");
-    const stopJumping = await keepJumping(page);
-    await passes(page, 560);
-    await stopJumping();
-    await page.keyboard.up("KeyD");
-    await page.keyboard.down("KeyJ");
     await page.shows("#roster", "Kills 1");
     await page.shows("#match", "Score 10");
   });

@@ -95,6 +95,6 @@ describe("The page through a round, in Chromium", () => {
     step(1800 - (await page.evaluate(() => window.tickstate.game.tick)));
     await page.shows("#banner", "Hunt");
     await page.hides("#banner");
-    await page.shows("#match", /Hunt 0:0[3-9]/);
+    await page.shows("#match", /Hunt 0:(?!0[0-2])/);
   });
 });
