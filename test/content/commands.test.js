@@ -93,6 +93,26 @@ describe("Commands with no fields", () => {
     }
   });
 
+  it("are not lost from a save in which they were not yet commands", async () => {
+    const old = await started(shop({ "room.yaml": FILES["room.yaml"].replace(/commands.*/, "") }));
+    old.fire("ann", "sell");
+    old.step([["ann", {}]]);
+    for (const name of ["buy", "vote"]) old.fire("ann", name);
+    const world = World.restore(await loadGame(shop()), old.save());
+    world.step([["ann", {}]]);
+    assert.deepEqual([world.entity("ann").params, world.match.params.votes], [{ buys: 1, sells: 1 }, 1]);
+  });
+
+  it("are one while they wait in a buffer, and only the first is answered as taken", async () => {
+    const world = await started(shop({ "base.yaml": FILES["base.yaml"].replace("sell]", "{ sell: 1s }]") }));
+    const answers = [];
+    for (const times of [2, 1]) {
+      for (let sent = 0; sent < times; sent++) world.fire("ann", "sell", {}, (isTaken) => answers.push(isTaken));
+      world.step([["ann", {}]]);
+    }
+    assert.deepEqual([answers, world.entity("ann").params.sells], [[true, false, true], 2]);
+  });
+
   it("leave an NPC's trigger of the same name, and a buffered one, as they are", async () => {
     const { data } = await loadGame(shop({ "base.yaml": FILES["base.yaml"].replace("sell]", "{ sell: 1s }]") }));
     assert.deepEqual(

@@ -70,6 +70,11 @@ export class Migration {
       const tick = table.rows[oldRow + tickCopies[i][1]];
       store.words[row + tickCopies[i][0]] = tick === legend.unfired ? UNFIRED : tick;
     }
+    // A trigger that has gained data keeps the firing that no step has seen yet.
+    for (const { name, at } of legend.triggers) {
+      if (table.rows[oldRow + at[0]] === table.tick && table.status[id] === Status.Live)
+        this.takeFiring(id, { trigger: name, tick: table.tick, fields: {} });
+    }
   }
 
   /**

@@ -6,6 +6,8 @@ const LONGEST_WAIT_SECONDS = 5;
 
 interface Request {
   entity: Entity;
+  trigger: string;
+  receipt: number;
   /** On the entity's own clock. */
   lastTick: number;
   isTaken: boolean;
@@ -20,14 +22,18 @@ export class Requests {
 
   fire(entity: Entity, trigger: Trigger, fields: FieldValues, answer: Request["answer"]): void {
     const { driver, population, tickRate } = entity.pool;
-    // Firings with no data cannot be told apart, and those before one step count as one.
+    // Firings with no data cannot be told apart: those that wait together are one, and it is the first sender's.
     if (trigger.fields) this.lastReceipt = (this.lastReceipt % 0x7fffffff) + 1;
     const receipt = trigger.fields ? this.lastReceipt : 0;
     const stop = driver.onTake((id, transition, taken) => {
-      request.isTaken ||= id === entity.id && transition.trigger?.name === trigger.name && taken === receipt;
+      if (id !== entity.id || transition.trigger?.name !== trigger.name || taken !== receipt) return;
+      const isSame = (other: Request) =>
+        other.entity === entity && other.trigger === trigger.name && other.receipt === receipt;
+      request.isTaken ||= !this.pending.some((other) => other.isTaken && isSame(other));
+      request.lastTick = 0;
     });
     const lastTick = population.tick + 1 + Math.ceil(Math.min(trigger.bufferSeconds, LONGEST_WAIT_SECONDS) * tickRate);
-    const request: Request = { entity, lastTick, isTaken: false, stop, answer };
+    const request: Request = { entity, trigger: trigger.name, receipt, lastTick, isTaken: false, stop, answer };
     this.pending.push(request);
     entity.pool.fire(entity.id, trigger.name, fields, receipt);
   }
