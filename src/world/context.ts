@@ -1,11 +1,14 @@
 import type { Cipher, Job } from "../fsm/internal.js";
 import type { PastRules } from "./past/rules.js";
 import type { Names } from "./behaviour/names.js";
+import type { Neighbor } from "./behaviour/neighbor.js";
 import type { Effect } from "./effects/effects.js";
+import type { Body } from "./entities/body.js";
 import type { Entity } from "./entities/entity.js";
 import type { Pool } from "./entities/pool.js";
 import type { Spawn } from "./terrain/map.js";
 import type { Point } from "./movement/movement.js";
+import type { Paths } from "./navigation/paths.js";
 import type { Space } from "./movement/space.js";
 
 export type Change =
@@ -26,6 +29,10 @@ export interface WorldContext {
   /** The room's secret, from which all keys for random draws come. Without one, draws come from seeds. */
   secret: Cipher | undefined;
   space: Space;
+  paths: Paths;
+  /** Whether players point at the world, and so have the senses for that. */
+  hasPointer: boolean;
+  isPlayer(ref: number): boolean;
   spawns: Spawn[];
   teams: string[];
   /** The map's named objects, in one copy of it. */
@@ -38,13 +45,14 @@ export interface WorldContext {
   /** How many moments in the past the blows of a frame with this moment are judged. */
   lagOf(moment: number | undefined): number;
   byRef(ref: number): Entity | undefined;
-  /** Those whose feet are within `radius`, nearest first. */
-  near(point: Point, radius: number, group: string | undefined): Entity[];
+  /** The others whose feet are within `radius` of a body's, nearest first. */
+  near(body: Body, radius: number, group: string | undefined): Neighbor[];
   /** From now on, updates the position of the entity's `keptTarget` in each tick. */
   keepTarget(ref: number): void;
   /** Checks the names that a game's code gives. A predicting client knows too few of them. */
   names: Names | undefined;
   /** The index of the spawn at which a player starts once it is on this team, if that changes. */
   startFor(player: Pool, team: number): number | undefined;
+  resolveTarget(pool: Pool, id: number): void;
   startTask(pool: Pool, job: Job): void;
 }

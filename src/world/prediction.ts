@@ -1,4 +1,5 @@
 import type { WorldContext } from "./context.js";
+import { Paths } from "./navigation/paths.js";
 import { pastRules } from "./past/rules.js";
 import { placesByName } from "./entities/placement.js";
 import type { GameData } from "./rules.js";
@@ -24,10 +25,14 @@ export function predictionContext(game: Setting, onTeleport: () => void): WorldC
     lagOf: () => 0,
     byRef: () => undefined,
     near: () => [],
+    paths: new Paths(),
+    hasPointer: Boolean(game.pointer),
+    isPlayer: () => false,
     secret: undefined,
     names: undefined,
     startFor: () => undefined,
     keepTarget() {},
+    resolveTarget() {},
     startTask() {},
   };
 }

@@ -20,6 +20,8 @@ export interface Kind {
   team?: string;
   /** In place of the room's. With 0 it flies. */
   gravity?: number;
+  /** How far its members keep from the middles of others that have spacing. */
+  spacing?: number;
 }
 
 /** A game as plain data, which a recording stores. */
@@ -38,6 +40,8 @@ export interface GameData extends Presentation {
   world?: "side" | "top" | "none";
   /** Whether players aim. */
   aim?: boolean;
+  /** Whether players point at the world. */
+  pointer?: boolean;
   /** The most seconds that a blow is judged in the past. None if absent. */
   rewind?: number;
   /** Beside the built-in ones. */

@@ -159,9 +159,11 @@ export class Simulation extends WorldState implements World {
     const { pools } = this.npcs;
     if (this.context.past.unswept) return pools.forEach((pool) => pool.move());
     for (const pool of pools) pool.population.physics();
+    this.context.paths.update();
     this.sweeps.begin();
     this.resolver.prepare();
     this.touches.prepare();
+    this.spacing?.update();
     for (const pool of pools) pool.stepBodies();
   }
 
@@ -230,10 +232,11 @@ export class Simulation extends WorldState implements World {
   }
 
   /** Throws if the frame cannot be applied. */
-  private senderOf(name: string, { moveX = 0, moveY = 0, aim = 0, moment = 0 }: Partial<Frame>): Player {
+  private senderOf(name: string, frame: Partial<Frame>): Player {
+    const { moveX = 0, moveY = 0, aim = 0, moment = 0, pointerX = 0, pointerY = 0 } = frame;
     const player = this.players.get(name);
     if (!player) throw new Error(`There is no player ${quote(name)}.`);
-    if (!Number.isFinite(moveX + moveY + aim + moment))
+    if (!Number.isFinite(moveX + moveY + aim + moment + pointerX + pointerY))
       throw new RangeError(`The frame of ${quote(name)} has a number that is not finite.`);
     return player;
   }

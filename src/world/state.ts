@@ -23,6 +23,8 @@ import { startAfterChange } from "./match/seating.js";
 import { teamNames } from "./match/teams.js";
 import { Space } from "./movement/space.js";
 import { kindsOf, type Rules } from "./rules.js";
+import { Paths } from "./navigation/paths.js";
+import { Spacing } from "./navigation/spacing.js";
 import { pastRules, RULES_VERSION } from "./past/rules.js";
 import type { Box } from "./terrain/map.js";
 import type { WorldOptions } from "./world.js";
@@ -58,6 +60,8 @@ export class WorldState {
   readonly groups: Groups;
   readonly matchMachine: Match | undefined;
   readonly targets: Targets;
+  /** Undefined if no kind of NPC keeps apart. */
+  readonly spacing: Spacing | undefined;
   readonly sweeps: Sweeps;
   readonly touches: Touches;
   readonly rewind: Rewind;
@@ -90,6 +94,9 @@ export class WorldState {
       past,
       secret: options.key && new Cipher(options.key),
       space,
+      paths: new Paths(),
+      hasPointer: Boolean(data.pointer),
+      isPlayer: (ref) => this.players.byRef(ref) !== undefined,
       spawns: data.spawns,
       teams: teamNames(data),
       places: placesByName(data),
@@ -106,9 +113,10 @@ export class WorldState {
       },
       lagOf: (moment) => this.rewind.lagOf(moment, this.tick),
       byRef: (ref) => this.byRef(ref),
-      near: (point, radius, group) => this.groups.near(point, radius, group),
+      near: (body, radius, group) => this.groups.near(body, radius, group),
       names: past.uncheckedNames ? undefined : new Names(this),
       startFor: (pool, team) => startAfterChange(this.context, this.players, pool, team),
+      resolveTarget: (pool, id) => this.targets.resolve(pool, id),
       keepTarget: (ref) => this.targets.keepers.add(ref),
       startTask: (pool, job) => this.jobs.push(worldJob(pool, job, this.players)),
     };
@@ -117,6 +125,8 @@ export class WorldState {
     this.npcs = new Npcs(context, this.refs, rules, this.seed);
     this.groups = new Groups(context, this.npcs, this.players, data);
     this.targets = new Targets(context, this.npcs, this.players);
+    space.hasSpacing = this.npcs.pools.some(({ kind }) => kind.spacing);
+    this.spacing = space.hasSpacing ? new Spacing(context, this.npcs, this.players) : undefined;
     this.sweeps = new Sweeps(context, this.groups);
     this.touches = new Touches(this.npcs, this.players, this.groups, this.sweeps);
     this.rewind = new Rewind(data, this.npcs, this.players);

@@ -62,7 +62,11 @@ const ACTIONS = {
   chase: [2, speed],
   flee: [1, speed],
   follow: [2, speed],
-  strike: [3, fc.record({ damage, reach: fc.constantFrom(30, 300), around: fc.boolean(), effect, angle })],
+  moveTo: [4, fc.oneof(fc.record({ x: between(-50, 1300), y: between(0, 300), speed }), fc.record({ place, speed }))],
+  strike: [
+    3,
+    fc.record({ damage, reach: fc.constantFrom(30, 300), around: fc.boolean(), through: fc.boolean(), effect, angle }),
+  ],
   shoot: [2, fc.record({ damage, speed: fc.constantFrom(300, 3000, -200), range: fc.constant(400), effect, angle })],
   alert: [2, fc.record({ trigger, radius: fc.constantFrom(50, 500) })],
   fire: [1, trigger],
@@ -133,7 +137,7 @@ const nestedMachine = arbitraryMachine(
 );
 
 const ringState = fc.record({
-  motion: sometimes(75, anyAction(["walk", "patrol", "flee", "velocity"])),
+  motion: sometimes(75, anyAction(["walk", "patrol", "flee", "velocity", "moveTo"])),
   actions: upTo(2, action),
   ways: fc.array(fc.oneof({ weight: 4, arbitrary: fc.record({ when: condition }) }, fc.record({ on: trigger })), {
     minLength: 1,
@@ -173,6 +177,7 @@ const kind = fc.record({
   height: fc.constantFrom(30, 10, 44),
   range: fc.constantFrom(400, 80),
   gravity: sometimes(25, fc.constant(0)),
+  spacing: sometimes(35, fc.constantFrom(20, 60)),
   team: sometimes(25, fc.constantFrom(...TEAMS)),
 });
 

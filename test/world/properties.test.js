@@ -51,6 +51,13 @@ describe("Any game, under any script", () => {
       });
     }));
 
+  it("plays the same when nothing looks at it for many ticks, so that sleepers' targets are never searched for", () =>
+    forAll(arbitraryGame, RUNS, (game) => {
+      const hashes = [];
+      play(game, { afterTick: (world) => (hashes[world.tick] = hashWorld(world)) });
+      play(game, { afterTick: (world) => world.tick % 19 === 0 && assert.equal(hashWorld(world), hashes[world.tick]) });
+    }));
+
   it("goes on the same when saved and restored at any tick", () =>
     forAll(fc.tuple(arbitraryGame, fc.integer({ min: 5, max: 60 })), RUNS, ([game, every]) => {
       // The game's own actions reach for the first world, so these games do without them.

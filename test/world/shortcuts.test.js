@@ -139,6 +139,7 @@ describe("In a crowd of players", () => {
           )
           .filter((player) => distanceTo(player) <= pool.kind.range)
           .sort((a, b) => distanceTo(a) - distanceTo(b));
+        pool.resolveTarget(id);
         assert.equal(pool.body(id).target, nearest?.ref ?? 0);
         chosen.add(nearest?.ref);
       }

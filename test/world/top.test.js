@@ -145,13 +145,13 @@ describe("A follower", () => {
     assert.deepEqual(place(steps(world, 60), "wolf-0"), place(world, "ada"));
   });
 
-  it("sets out only for a target that is less than 40 tiles off", () => {
+  it("sets out for a target at any distance in its range", () => {
     const setsOut = (column) => {
-      const npcs = { wolf: { ...follower(24), range: 2000 } };
-      const world = create({ rows: [".".repeat(41)], npcs, spawns: [at("player", column, 0), at("wolf", 0, 0)] });
+      const npcs = { wolf: { ...follower(24), range: 4000 } };
+      const world = create({ rows: [".".repeat(130)], npcs, spawns: [at("player", column, 0), at("wolf", 0, 0)] });
       return steps(world, 5).entity("wolf-0").x > 16;
     };
-    assert.deepEqual([39, 40].map(setsOut), [true, false]);
+    assert.deepEqual([39, 40, 120, 129].map(setsOut), [true, true, true, false]);
   });
 
   const LEDGE = ["........", "........", "######..", "........"];

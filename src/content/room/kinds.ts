@@ -65,10 +65,10 @@ export function describeKind(
   const { definition, model } = machine;
   if (role === "match") return { name, role, definition, width: 1, height: 1, range: 1, look: {} };
   const settings: KindSettings = role === "npc" ? room.npcs[name] : (room.players?.[name] ?? room.player!);
-  const { width, height, range, shape, color, poses, team, gravity } = settings;
+  const { width, height, range, shape, color, poses, team, gravity, spacing } = settings;
   for (const state of Object.keys(poses ?? {}).filter((state) => !model.statesByName.has(state))) {
     const remedy = suggest(state, model.statesByName.keys());
     sources.warn(locationOf([...path, "poses", state]), `${name} has no state ${quote(state)}.`, remedy);
   }
-  return { name, definition, width, height, range, look: { shape, color, poses }, role, team, gravity };
+  return { name, definition, width, height, range, look: { shape, color, poses }, role, team, gravity, spacing };
 }

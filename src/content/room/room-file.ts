@@ -58,6 +58,7 @@ const kind = z.strictObject({
     .optional()
     .describe("By default, monsters for an NPC; heroes or the smallest of teams for a player."),
   gravity: z.int().min(0).max(30000).optional().describe("In place of the room's. With 0 it flies."),
+  spacing: pixels(512).optional().describe("How far its members keep from the middles of others that have spacing."),
 });
 
 export const roomFile = z.strictObject({

@@ -30,6 +30,7 @@ const SPAWN: Shape = {
   params: "values?",
 };
 const SEND: Shape = { to: "reference", trigger: "string", with: "values?" };
+const MOVE_TO: Shape = { x: "number?", y: "number?", place: "reference?", speed: "number" };
 const VELOCITY: Shape = { x: "number?", y: "number?", angle: "number?", speed: "number?" };
 
 /** What a game's machines can do. Speeds are in pixels a second. */
@@ -62,6 +63,7 @@ export const worldActions: Record<string, Action> = {
   alert: effect({ trigger: "string", radius: "number" }, alertOf),
   spawn: effect(SPAWN, spawnOf),
   follow: action("number", (actor, speed: number) => actor.follow(speed)),
+  moveTo: action(MOVE_TO, (actor, goal: never) => actor.moveTo(goal)),
   despawn: action("nothing", (actor) => actor.despawn()),
   send: effect(SEND, sendOf),
   setTarget: action("number", (actor, ref: number) => actor.setTarget(ref)),

@@ -4,7 +4,7 @@ import type { PlainEffect } from "../effects/effects.js";
 import { type Alert, alertOf, type Send, sendOf, type SpawnNpcs, spawnOf } from "./messages.js";
 import { locate } from "./places.js";
 import { Mover } from "./mover.js";
-import { Neighbor } from "./neighbor.js";
+import type { Neighbor } from "./neighbor.js";
 import { placeBody } from "../movement/physics.js";
 import { clearPoint } from "../entities/clear-point.js";
 import { aimAt } from "../targets/targets.js";
@@ -34,11 +34,9 @@ export class Actor extends Mover {
 
   /** The others whose feet are within `radius`, or only those of a group, nearest first. */
   near(radius: number, group?: string): Neighbor[] {
-    const { ref, x, y } = this.body;
     this.noteUnforeseen();
     if (group !== undefined) this.pool.context.names?.checkGroup(group);
-    const entities = this.pool.context.near({ x, y }, radius, group);
-    return entities.filter((entity) => entity.ref !== ref).map((entity) => new Neighbor(entity));
+    return this.pool.context.near(this.body, radius, group);
   }
 
   /**

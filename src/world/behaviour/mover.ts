@@ -1,7 +1,8 @@
 import { vectorOf } from "../spatial/angles.js";
 import { MAX_INDEXED } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
-import { inWorld } from "./places.js";
+import { followByTiles } from "../past/follow.js";
+import { inWorld, locate } from "./places.js";
 import { placeBody, respawn } from "../movement/physics.js";
 import * as steering from "../movement/steering.js";
 
@@ -14,6 +15,15 @@ export interface Velocity {
   y?: number;
   angle?: number;
   speed?: number;
+}
+
+/** @inline */
+export interface MoveTo {
+  x?: number;
+  y?: number;
+  /** A ref, or the name of objects in the map. */
+  place?: number | string;
+  speed: number;
 }
 
 const DEFAULT_PATROL = [96, -96];
@@ -102,19 +112,19 @@ export class Mover {
     const point = points[body.waypoint % points.length];
     const y = pool.spawnOf(this.id)?.pathY?.[body.waypoint % points.length] ?? body.homeY;
     body.waypoint = (body.waypoint + 1) % Math.min(points.length, MAX_INDEXED);
-    this.goTo(origin + point, y, speed);
+    this.findWay(origin + point, y, speed);
   }
 
   /** Goes to its home, which is its spawn unless `setHome` has moved it. */
   goHome(speed: number): void {
     const { homeX, homeY } = this.body;
-    this.goTo(homeX, homeY, speed);
+    this.findWay(homeX, homeY, speed);
   }
 
   /** Goes to where the last alert came from. */
   goToCall(speed: number): void {
     const { homeX, homeY, callDx, callDy } = this.body;
-    this.goTo(homeX + callDx, homeY + callDy, speed);
+    this.findWay(homeX + callDx, homeY + callDy, speed);
   }
 
   /** Faces its target, if it has one. */
@@ -132,11 +142,32 @@ export class Mover {
 
   /** Like `chase`, but round walls. */
   follow(speed: number): void {
-    const { body } = this;
-    const { movement } = this.pool;
-    if (!movement.flowFields) throw new Error("follow needs world: top");
-    if (body.target === 0) this.stop();
-    else steering.follow(movement, body, body.targetX, body.y + body.targetDy, speed);
+    const { body, pool, id } = this;
+    const { movement, context } = pool;
+    if (!movement.navigator) throw new Error("follow needs world: top");
+    const { target, targetX: x } = body;
+    const y = body.y + body.targetDy;
+    if (target === 0) this.stop();
+    else if (context.past.straightWays) followByTiles(movement, body, x, y, speed);
+    else if (!pool.isPlayer && context.isPlayer(target)) context.paths.follow(pool, id, target, x, y, speed);
+    else context.paths.go(pool, id, x, y, speed);
+  }
+
+  /**
+   * Goes to `x` and `y`, or to a `place`, and keeps going until it has `arrived`. From above it goes round walls, and where
+   * there is no way, as near as it can. An axis that is left out stays as it is.
+   */
+  moveTo({ x = this.x, y = this.y, place, speed }: MoveTo): void {
+    if (Number.isNaN(Number(speed))) throw new RangeError(`moveTo was given ${speed} for speed`);
+    const point = place === undefined ? inWorld(this.pool.context.space, x, y) : locate(this.pool, this.id, place);
+    if (point) this.findWay(point.x, point.y, speed);
+  }
+
+  private findWay(x: number, y: number, speed: number): void {
+    const { movement, context } = this.pool;
+    if (!movement.navigator || context.past.straightWays) return this.goTo(x, y, speed);
+    const point = inWorld(context.space, x, y);
+    context.paths.go(this.pool, this.id, point.x, point.y, speed);
   }
 
   /** Goes away from where its target is now, or ahead if it has none. */

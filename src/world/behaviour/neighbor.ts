@@ -1,5 +1,6 @@
 import type { Value } from "../../fsm/index.js";
-import type { Entity } from "../entities/entity.js";
+import { Entity } from "../entities/entity.js";
+import type { Pool } from "../entities/pool.js";
 
 /** Another entity, as `near` lists it. It is valid only until the action returns. */
 export class Neighbor {
@@ -13,26 +14,32 @@ export class Neighbor {
   readonly x: number;
   /** The y of its feet, in pixels. */
   readonly y: number;
-  readonly #entity: Entity;
+  readonly #pool: Pool;
+  readonly #id: number;
 
   /** @internal */
-  constructor(entity: Entity) {
-    ({ ref: this.ref, kind: this.kind, team: this.team, x: this.x, y: this.y } = entity);
-    this.#entity = entity;
+  constructor(pool: Pool, id: number, x: number, y: number) {
+    this.ref = pool.body(id).ref;
+    this.kind = pool.kind.name;
+    this.team = pool.context.teams[pool.teams.of(id)];
+    this.x = x;
+    this.y = y;
+    this.#pool = pool;
+    this.#id = id;
   }
 
   /** Reads one of its params. Undefined if its kind has no such param. */
   get(param: string): Value | undefined {
-    const value = this.#entity.param(param);
-    if (value === undefined) this.#entity.pool.context.names?.checkParam(param);
+    const value = new Entity(this.#pool, this.#id).param(param);
+    if (value === undefined) this.#pool.context.names?.checkParam(param);
     return value;
   }
 
   /** Whether it is in a state. False if its kind has no such state. */
   in(state: string): boolean {
-    const { population, id } = this.#entity;
-    if (population.machine.model.statesByName.has(state)) return population.in(id, state);
-    this.#entity.pool.context.names?.checkState(state);
+    const { population } = this.#pool;
+    if (population.machine.model.statesByName.has(state)) return population.in(this.#id, state);
+    this.#pool.context.names?.checkState(state);
     return false;
   }
 }

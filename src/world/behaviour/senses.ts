@@ -1,5 +1,6 @@
 import type { Model, State, Variable } from "../../fsm/internal.js";
 import { type Body, NONE } from "../entities/body.js";
+import type { WorldContext } from "../context.js";
 import type { Pool } from "../entities/pool.js";
 import { seesFeet } from "../past/trace.js";
 import { isClearLine } from "../terrain/rays.js";
@@ -21,7 +22,10 @@ type Changes =
   | "withFrame"
   | "never";
 
-type Sense = { type: "number" | "boolean" } & (
+type Sense = {
+  type: "number" | "boolean";
+  /** The key of the room file without which it is an ordinary param. */ needs?: "pointer";
+} & (
   | { changes: Changes; read: Read }
   /** The param is the only place where it is kept, and writing it wakes the machine. */
   | { changes: "whenWritten" }
@@ -75,6 +79,8 @@ export const SENSES: Record<string, Sense> = {
   moveX: { type: "number", changes: "withFrame", read: (_body, { frame }) => frame.moveX },
   moveY: { type: "number", changes: "withFrame", read: (_body, { frame }) => frame.moveY },
   aim: { type: "number", changes: "withFrame", read: ({ aim }) => aim },
+  pointerX: { type: "number", needs: "pointer", changes: "withFrame", read: ({ pointerX }) => pointerX },
+  pointerY: { type: "number", needs: "pointer", changes: "withFrame", read: ({ pointerY }) => pointerY },
   fallSpeed: {
     type: "number",
     changes: "withContact",
@@ -118,19 +124,19 @@ export function paramOf(model: Model, name: string, past: PastRules): Variable |
 }
 
 /** All rooms and players share a model's lists, so that they stay in the CPU's cache. */
-const declaredByModel = new WeakMap<Model, DeclaredSenses>();
+const declaredByModel = new WeakMap<Model, DeclaredSenses[]>();
 
-export function sensesOf(model: Model, past: PastRules): DeclaredSenses {
-  if (past.fewerSenses) return findSenses(model, past);
-  if (!declaredByModel.has(model)) declaredByModel.set(model, findSenses(model, past));
-  return declaredByModel.get(model)!;
+export function sensesOf(model: Model, { past, hasPointer }: WorldContext): DeclaredSenses {
+  if (past.fewerSenses) return findSenses(model, past, false);
+  if (!declaredByModel.has(model)) declaredByModel.set(model, []);
+  return (declaredByModel.get(model)![Number(hasPointer)] ??= findSenses(model, past, hasPointer));
 }
 
-function findSenses(model: Model, past: PastRules): DeclaredSenses {
+function findSenses(model: Model, past: PastRules, hasPointer: boolean): DeclaredSenses {
   const declared: DeclaredSenses = { withContact: [], withTarget: [], withMotion: [], withFrame: [], never: [] };
   for (const [name, sense] of Object.entries(SENSES)) {
     const param = paramOf(model, name, past);
-    if (!param || sense.changes === "whenWritten") continue;
+    if (!param || sense.changes === "whenWritten" || (sense.needs && !hasPointer)) continue;
     declared[sense.changes].push({ param, read: sense.read, readers: model.statesReading(param) });
   }
   return declared;

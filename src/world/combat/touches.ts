@@ -2,12 +2,9 @@ import type { Groups } from "../entities/groups.js";
 import type { Npcs } from "../entities/npcs.js";
 import type { Players } from "../entities/players.js";
 import type { Pool } from "../entities/pool.js";
-import { boxAt, padded } from "../spatial/geometry.js";
+import { boxAt, HAIR, padded } from "../spatial/geometry.js";
 import { firstContact, movesOfPlayer, sweptBox, type Sweeps } from "./sweeps.js";
 import type { Victim } from "./victims.js";
-
-/** Boxes that only share an edge do not overlap. */
-const HAIR = 1 / 1024;
 
 /** Fires `touch` on an NPC when a living player meets it within a tick, and did not overlap it as the last one ended. */
 export class Touches {

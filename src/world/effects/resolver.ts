@@ -94,6 +94,7 @@ export class EffectResolver {
     const lastReset = effects.pending.findLast(({ type }) => type === "reset");
     effects.flush((effect) => (effect.type !== "reset" || effect === lastReset) && this.apply(effect, tick));
     if (this.members.size > 0) this.members.clear();
+    if (this.woken.size > 0) this.onWallsChanged();
     if (this.dropped > 0)
       this.world.warn(
         `Machines sent, spawned or struck more than ${limit} in one tick, or reached more than ${this.maxReached} bodies, so ${this.dropped} actions did nothing.`,
@@ -171,6 +172,12 @@ export class EffectResolver {
     if (old) this.wakeAround(old);
     if (entity?.pool.body(entity.id).blocking) this.wakeAround(blocks.set(ref, entity.pool.kind, entity.x, entity.y));
     context.report(ref, "affected");
+  }
+
+  private onWallsChanged(): void {
+    const { context, npcs, players } = this.world;
+    for (const pool of npcs.pools) context.paths.onWallsChanged(pool);
+    for (const { pool } of players.values()) context.paths.onWallsChanged(pool);
   }
 
   /** Sleepers have counted on the walls as they were, and so have predicting clients. */

@@ -31,8 +31,15 @@ const RARE_FIELDS = [
   "spawner",
   "keptTarget",
   "targetMiddle",
+  "destinationX",
+  "destinationY",
+  "searchesFrom",
+  "held",
+  "pointerX",
+  "pointerY",
 ];
 
+const RARE_COUNT = RARE_FIELDS.length;
 const FIRST_SHORT = BYTE_FIELDS.length / 2;
 const FIRST_WORD = (FIRST_SHORT + SHORT_FIELDS.length) / 2;
 const ROW_WORDS = FIRST_WORD + FIELDS.length;
@@ -41,6 +48,8 @@ export const SAVED_BODY_WORDS = WORDS_BEFORE_GRID + RARE_FIELDS.length;
 /** This many bits of an NPC's id are its place in a page of the sparse table. */
 const PAGE_BITS = 8;
 export const NONE = -0x40000000;
+/** The `target` of a sleeper that has yet to be searched for. `Pool.resolveTarget` finds it. */
+export const UNRESOLVED = -1;
 /** The `spawn` of one that has none in the map. */
 export const NO_SPAWN = -1;
 /** The most spawns in a game, and points of a path that are used. */
@@ -78,7 +87,7 @@ export const BODY_LEGEND: BodyLegend = {
 };
 
 /** A cursor over a table of bodies: its fields are those of the selected row. */
-export class Body {
+export class Body extends SparseTable {
   declare ref: number;
   /** The middle of the feet, as of tick `at`. A sleeper's is out of date; see `Pool.xOf` and `yOf`. */
   declare x: number;
@@ -103,7 +112,7 @@ export class Body {
   declare homeDy: number;
   /** The next point of its path. */
   declare waypoint: number;
-  /** The ref of its target, or 0; and where that was as this tick began. */
+  /** The ref of its target, or 0, or for a sleeper UNRESOLVED; and where that was as this tick began. */
   declare target: number;
   declare targetX: number;
   declare targetDy: number;
@@ -125,8 +134,18 @@ export class Body {
   declare heading: number;
   /** The angle that a player aims at. */
   declare aim: number;
-  /** 1 while its goal is only the next point of a way round walls. */
+  /** The point that a player points at. */
+  declare pointerX: number;
+  declare pointerY: number;
+  /** While it is on its way round walls, one more than its speed; else 0. */
   declare following: number;
+  /** Where that way ends, or last ended. */
+  declare destinationX: number;
+  declare destinationY: number;
+  /** For a player, the first step in which it may search for a way again. */
+  declare searchesFrom: number;
+  /** While others keep it from its goal, the speed at which it was going there; else 0. */
+  declare held: number;
   /** Its list in the grid, or NONE; and the handles of its neighbours in that list. */
   declare cell: number;
   declare next: number;
@@ -135,15 +154,17 @@ export class Body {
   table = new Int32Array(0);
   shorts = new Int16Array(0);
   bytes = new Int8Array(0);
-  readonly rare: SparseTable;
   /** Of the selected row. */
   id = 0;
   /** Its first word. */
   start = 0;
+  /** Where the pages of its rare fields are listed, and its place in each. */
+  firstPage = 0;
+  inPage = 0;
 
   /** A table of NPCs is given the game's spawns. Any other holds one body. */
   constructor(private readonly spawns?: Spawn[]) {
-    this.rare = new SparseTable(RARE_FIELDS.length, spawns ? PAGE_BITS : 0);
+    super(RARE_FIELDS.length, spawns ? PAGE_BITS : 0);
   }
 
   get homeY(): number {
@@ -164,17 +185,19 @@ export class Body {
     return this.table.length / ROW_WORDS;
   }
 
-  reserve(capacity: number): void {
+  override reserve(capacity: number): void {
     if (capacity <= this.capacity) return;
     this.table = copiedInto(packedArray(Int32Array, capacity * ROW_WORDS), this.table);
     this.shorts = viewAs(Int16Array, this.table);
     this.bytes = viewAs(Int8Array, this.table);
-    this.rare.reserve(capacity);
+    super.reserve(capacity);
   }
 
   select(id: number): this {
     this.id = id;
     this.start = id * ROW_WORDS;
+    this.firstPage = (id >> PAGE_BITS) * RARE_COUNT;
+    this.inPage = id & ((1 << PAGE_BITS) - 1);
     return this;
   }
 
@@ -185,7 +208,7 @@ export class Body {
 
   clear(): void {
     this.table.fill(0, this.start, this.start + ROW_WORDS);
-    for (let field = 0; field < RARE_FIELDS.length; field++) this.rare.set(this.id, field, 0);
+    for (let field = 0; field < RARE_FIELDS.length; field++) this.set(this.id, field, 0);
   }
 
   /** All but its place in the grid. */
@@ -193,19 +216,18 @@ export class Body {
     const saved = new Int32Array(SAVED_BODY_WORDS);
     for (let word = 0; word < WORDS_BEFORE_GRID; word++) saved[word] = this.table[this.start + word];
     for (let field = 0; field < RARE_FIELDS.length; field++)
-      saved[WORDS_BEFORE_GRID + field] = this.rare.get(this.id, field);
+      saved[WORDS_BEFORE_GRID + field] = this.get(this.id, field);
     return saved;
   }
 
   load(saved: Int32Array): void {
     this.table.set(saved.subarray(0, WORDS_BEFORE_GRID), this.start);
-    for (let field = 0; field < RARE_FIELDS.length; field++)
-      this.rare.set(this.id, field, saved[WORDS_BEFORE_GRID + field]);
+    for (let field = 0; field < RARE_FIELDS.length; field++) this.set(this.id, field, saved[WORDS_BEFORE_GRID + field]);
   }
 
   /** The first `count` bodies. The rows are not copied. */
   saveAll(count: number): SavedBodies {
-    const columns = RARE_FIELDS.map((name, field) => [name, this.rare.column(field, count)]);
+    const columns = RARE_FIELDS.map((name, field) => [name, this.column(field, count)]);
     return { rows: this.table.subarray(0, count * ROW_WORDS), columns: Object.fromEntries(columns) };
   }
 
@@ -270,10 +292,12 @@ FIELDS.forEach((name, index) => {
 RARE_FIELDS.forEach((name, index) =>
   Object.defineProperty(Body.prototype, name, {
     get(this: Body) {
-      return this.rare.get(this.id, index);
+      return this.values[this.pages[this.firstPage + index] + this.inPage];
     },
     set(this: Body, value: number) {
-      this.rare.set(this.id, index, value);
+      const page = this.pages[this.firstPage + index];
+      if (page !== 0) this.values[page + this.inPage] = value;
+      else if (value !== 0) this.set(this.id, index, value);
     },
   }),
 );

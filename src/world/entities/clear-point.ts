@@ -1,6 +1,6 @@
 import type { WorldContext } from "../context.js";
 import { type Movement, type Point, Style } from "../movement/movement.js";
-import { boxAround, boxAt, entry, overlap } from "../spatial/geometry.js";
+import { boxAround, boxAt, entry, HAIR, overlap } from "../spatial/geometry.js";
 import type { Box, TileMap } from "../terrain/map.js";
 import { rayToWall } from "../terrain/rays.js";
 
@@ -32,7 +32,7 @@ export function clearPoint(
     (first, block) => Math.min(first, entry(from.x + 0.5, from.y + 0.5, dx, dy, block, 0)),
     rayToWall(terrain, from.x, from.y, dx, dy, 1),
   );
-  const short = share > 1 ? 1 : Math.max(0, share - 1 / 1024 / Math.max(Math.abs(dx), Math.abs(dy)));
+  const short = share > 1 ? 1 : Math.max(0, share - HAIR / Math.max(Math.abs(dx), Math.abs(dy)));
   const end = { x: Math.floor(from.x + 0.5 + dx * short), y: Math.floor(from.y + 0.5 + dy * short) + 1 };
   const fitsMap = ({ x, y }: Point) => !movement.overlapsWall(x, y);
   const isClear = (point: Point) => fitsMap(point) && blocksIn(boxAt(movement, point.x, point.y)).length === 0;

@@ -143,6 +143,7 @@ export class Entity {
     const sense = pool.senses.withMotion.find(isIt) ?? pool.senses.withTarget.find(isIt);
     if (!sense) return pool.driver.valueOf(id, param);
     pool.catchUp(id);
+    pool.resolveTarget(id);
     const value = sense.read(pool.body(id), pool);
     return param.boolean ? value !== 0 : value;
   }

@@ -1,16 +1,17 @@
 import type { WorldContext } from "../context.js";
-import { Entity } from "./entity.js";
+import { Neighbor } from "../behaviour/neighbor.js";
+import type { Body } from "./body.js";
 import type { Pool } from "./pool.js";
 import type { Box } from "../terrain/map.js";
-import type { Point } from "../movement/movement.js";
+import type { Visit } from "../spatial/grid.js";
 import type { Npcs } from "./npcs.js";
 import type { Players } from "./players.js";
 import type { GameData } from "../rules.js";
 import { hasEnemy } from "../match/teams.js";
 
-export type Members = [pool: Pool, ids: number[]][];
+const MAX_FOR_INSERTION = 24;
 
-type Visit = (pool: Pool, id: number, x: number, y: number) => void;
+export type Members = [pool: Pool, ids: number[]][];
 
 /** Finds players and NPCs alike: by group, which is a kind, a team or `players`, and by where they are. */
 export class Groups {
@@ -69,19 +70,21 @@ export class Groups {
     return members;
   }
 
-  near({ x, y }: Point, radius: number, group: string | undefined): Entity[] {
-    const found: [squared: number, entity: Entity][] = [];
-    const consider = (entity: Entity) => {
-      const squared = (entity.x - x) * (entity.x - x) + (entity.y - y) * (entity.y - y);
-      const belongs = group === undefined || entity.team === group || isOf(entity.pool, group);
-      if (belongs && squared <= radius * radius) found.push([squared, entity]);
+  /** Of two as near, the lower ref comes first. */
+  near({ ref, x, y }: Body, radius: number, group: string | undefined): Neighbor[] {
+    const found: Neighbor[] = [];
+    const team = group === undefined ? -1 : this.context.teams.indexOf(group);
+    const squaredTo = (toX: number, toY: number) => (toX - x) * (toX - x) + (toY - y) * (toY - y);
+    const consider: Visit = (pool, id, otherX, otherY) => {
+      if (!(squaredTo(otherX, otherY) <= radius * radius) || pool.body(id).ref === ref) return;
+      if (group === undefined || pool.teams.of(id) === team || isOf(pool, group))
+        found.push(new Neighbor(pool, id, otherX, otherY));
     };
-    for (const { entity } of this.players.values()) consider(entity);
-    if (group !== "players")
-      this.npcs.grid.search(x - radius, y - radius, x + radius, y + radius, (pool, id) =>
-        consider(new Entity(pool, id)),
-      );
-    return found.sort(([a, one], [b, other]) => a - b || one.ref - other.ref).map(([, entity]) => entity);
+    if (this.players.size > 0)
+      for (const { pool } of this.players.values()) consider(pool, 0, pool.xOf(0), pool.yOf(0));
+    if (group !== "players") this.npcs.grid.search(x - radius, y - radius, x + radius, y + radius, consider);
+    const order = (a: Neighbor, b: Neighbor) => squaredTo(a.x, a.y) - squaredTo(b.x, b.y) || a.ref - b.ref;
+    return found.length > MAX_FOR_INSERTION ? found.sort(order) : sortByInsertion(found, order);
   }
 
   /** Visits the NPCs whose boxes overlap this one. The wall that a solid one makes counts as its box. */
@@ -136,6 +139,17 @@ export class Groups {
   private pools(): Pool[] {
     return [...Array.from(this.players.values(), ({ pool }) => pool), ...this.npcs.pools];
   }
+}
+
+/** The built-in sort takes longer to start than this takes for a few. */
+function sortByInsertion<T>(items: T[], order: (a: T, b: T) => number): T[] {
+  for (let i = 1; i < items.length; i++) {
+    const item = items[i];
+    let at = i;
+    for (; at > 0 && order(items[at - 1], item) > 0; at--) items[at] = items[at - 1];
+    items[at] = item;
+  }
+  return items;
 }
 
 function isOf(pool: Pool, group: string): boolean {

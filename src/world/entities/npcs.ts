@@ -150,6 +150,10 @@ export class Npcs implements SpatialIndex {
     return this.grid.file(pool, id);
   }
 
+  onTick(): void {
+    this.grid.onMove();
+  }
+
   /** Unlinks an NPC from everything that holds its handle, before another can take its id. */
   remove(pool: Pool, id: number): void {
     this.grid.remove(pool, id);

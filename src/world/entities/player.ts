@@ -4,6 +4,7 @@ import { wholeAngle } from "../spatial/angles.js";
 import { SAVED_BODY_WORDS } from "./body.js";
 import type { WorldContext } from "../context.js";
 import { Entity } from "./entity.js";
+import { pathFromWords, pathToWords } from "../navigation/paths.js";
 import { Pool } from "./pool.js";
 import type { Placement } from "./placement.js";
 import type { Kind } from "../rules.js";
@@ -19,6 +20,10 @@ export interface Frame {
   buttons: number;
   /** Whole degrees, 0 to the right and 90 down. Left out, it stays as it was. */
   aim?: number;
+  /** In a game with `pointer`, the x that it points at, in the world's pixels. Left out, it stays as it was. */
+  pointerX?: number;
+  /** The y that it points at. */
+  pointerY?: number;
   /**
    * The tick at which its client was drawing the others, times 8. Left out or 0, its hits are judged without rewinding.
    */
@@ -29,7 +34,15 @@ export interface Frame {
 export const CHECKPOINT_VERSION = 5;
 
 /** Where each part of a checkpoint starts. */
-const Word = { Buttons: 0, HasKeys: 1, DrawsKey: 2, TimersKey: 6, Body: 10, Machine: 10 + SAVED_BODY_WORDS };
+const Word = {
+  Buttons: 0,
+  HasKeys: 1,
+  DrawsKey: 2,
+  TimersKey: 6,
+  PathLength: 10,
+  Body: 11,
+  Path: 11 + SAVED_BODY_WORDS,
+};
 
 export interface PlayerOptions {
   name: string;
@@ -85,7 +98,7 @@ export class Player {
   }
 
   /** A button is a param of its name while held, and a trigger of its name when pressed. */
-  apply({ moveX = 0, moveY = 0, buttons = 0, aim, moment }: Partial<Frame>): void {
+  apply({ moveX = 0, moveY = 0, buttons = 0, aim, moment, pointerX, pointerY }: Partial<Frame>): void {
     const { pool } = this;
     const { driver, population } = pool;
     if (!driver.isLive(0)) return;
@@ -93,6 +106,8 @@ export class Player {
     const pressed = buttons & ~pool.frame.buttons;
     pool.frame = { moveX, moveY, buttons, moment: moment && Math.round(moment) };
     if (aim !== undefined) pool.body(0).aim = wholeAngle(aim);
+    if (pointerX !== undefined) pool.body(0).pointerX = Math.round(pointerX);
+    if (pointerY !== undefined) pool.body(0).pointerY = Math.round(pointerY);
     pool.sense(0, pool.senses.withFrame);
     for (let bit = 0; bit < this.buttons.length; bit++) {
       const { param, trigger } = this.buttons[bit];
@@ -135,16 +150,19 @@ export class Player {
     this.restartIfDespawned();
   }
 
-  /** Everything that later frames depend on, as 32-bit words: the held buttons, its keys, the body and the machine. */
+  /** Everything that later frames depend on, as 32-bit words: the held buttons, its keys, the body, its path and the machine. */
   save(): Int32Array {
     const { pool } = this;
     const { keys } = pool.driver;
     const machine = pool.population.save(0);
-    const saved = new Int32Array(Word.Machine + machine.length);
+    const path = pathToWords(pool.paths.get(0));
+    const saved = new Int32Array(Word.Path + path.length + machine.length);
+    saved[Word.PathLength] = path.length;
     saved[Word.Buttons] = pool.frame.buttons;
     if (keys) saved.set([1, ...keys.draws.key, ...keys.timers.key], Word.HasKeys);
     saved.set(pool.body(0).save(), Word.Body);
-    saved.set(machine, Word.Machine);
+    saved.set(path, Word.Path);
+    saved.set(machine, Word.Path + path.length);
     return saved;
   }
 
@@ -155,8 +173,11 @@ export class Player {
     pool.driver.keys = saved[Word.HasKeys]
       ? { draws: cipherAt(Word.DrawsKey), timers: cipherAt(Word.TimersKey) }
       : undefined;
-    pool.body(0).load(saved.subarray(Word.Body, Word.Machine));
-    pool.population.load(0, saved.subarray(Word.Machine));
+    const pathEnd = Word.Path + saved[Word.PathLength];
+    pool.body(0).load(saved.subarray(Word.Body, Word.Path));
+    if (pathEnd === Word.Path) pool.paths.delete(0);
+    else pool.paths.set(0, pathFromWords(saved.subarray(Word.Path, pathEnd)));
+    pool.population.load(0, saved.subarray(pathEnd));
     pool.movedThrough = pool.body(0).at;
     pool.sleep.wake(0);
   }

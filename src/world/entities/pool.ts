@@ -1,13 +1,14 @@
 import { type Machine, Population, type Value } from "../../fsm/index.js";
-import { Driver, type FieldValues, type Host, mix, mixText, type Variable } from "../../fsm/internal.js";
+import { Driver, type FieldValues, type Host, mix, mixText, type State, type Variable } from "../../fsm/internal.js";
 import { Actor } from "../behaviour/actor.js";
-import { Body } from "./body.js";
+import { Body, UNRESOLVED } from "./body.js";
 import type { Change, WorldContext } from "../context.js";
 import type { Spawn } from "../terrain/map.js";
 import { Membership } from "../match/membership.js";
 import type { Move, Movement } from "../movement/movement.js";
 import { NO_MOVEMENT } from "../movement/none/movement.js";
 import { moveWall } from "../movement/physics.js";
+import type { Path } from "../navigation/paths.js";
 import type { Frame } from "./player.js";
 import type { Kind, Role } from "../rules.js";
 import { type DeclaredSense, type DeclaredSenses, sensesOf, paramOf } from "../behaviour/senses.js";
@@ -22,6 +23,8 @@ export interface SpatialIndex {
   /** Returns how many pixels the entity may walk on before this must be called again. */
   update(pool: Pool, id: number): number;
   remove(pool: Pool, id: number): void;
+  /** A tick has passed for the sleepers that travel. */
+  onTick(): void;
 }
 
 export interface PoolOptions {
@@ -52,12 +55,16 @@ export class Pool implements Host {
   readonly teams: Membership;
   /** By id, the params that an entity was spawned or joined with. */
   readonly given = new Map<number, Record<string, Value>>();
+  /** By id, the ways of those that go round walls. */
+  readonly paths = new Map<number, Path>();
   senses!: DeclaredSenses;
   hp: Variable | undefined;
   immune: Variable | undefined;
   solid: Variable | undefined;
   /** Whether its entities look for targets. */
   hunts = false;
+  /** The states in which a sleeper must be told of its target. */
+  targetReaders: State[] = [];
   /** Whether they prefer a target that they can see. */
   prefersVisible = false;
   /** Whether its machine has the trigger `touch`. */
@@ -138,6 +145,7 @@ export class Pool implements Host {
     if (this.body(id).blocking) moveWall(this, id);
     this.teams.remove(id);
     this.given.delete(id);
+    this.paths.delete(id);
     this.index?.remove(this, id);
   }
 
@@ -202,6 +210,11 @@ export class Pool implements Host {
     body.at = this.movedThrough;
   }
 
+  /** Call before reading the target of one that may be asleep. Waking it does so too. */
+  resolveTarget(id: number): void {
+    if (this.hunts && this.body(id).target === UNRESOLVED) this.context.resolveTarget(this, id);
+  }
+
   spawnOf(id: number): Spawn | undefined {
     const { spawn } = this.body(id);
     return spawn < 0 ? undefined : this.context.spawns[spawn];
@@ -240,19 +253,24 @@ export class Pool implements Host {
   /** Runs the machines' physics lists, then moves the bodies of all who are awake through one tick. */
   move(): void {
     this.population.physics();
+    if (this.isPlayer) this.context.paths.updatePlayer(this);
     this.stepBodies();
   }
 
   stepBodies(): void {
     this.sleep.stepAwake();
     this.movedThrough++;
+    this.index?.onTick();
   }
 
   private bind({ model }: Machine): void {
     const { past } = this.context;
-    this.senses = sensesOf(model, past);
+    this.senses = sensesOf(model, this.context);
     this.immune = paramOf(model, "immune", past);
     this.solid = paramOf(model, "solid", past);
+    const { withTarget } = this.senses;
+    const isSynced = withTarget.some(({ param }) => model.synced.has(param));
+    this.targetReaders = isSynced ? [model.states[0]] : [...new Set(withTarget.flatMap(({ readers }) => readers))];
     const sensesTarget = this.senses.withTarget.length > 0;
     const actsOnTarget = model.calls.some(({ name }) => TARGET_ACTIONS.includes(name));
     this.hunts = past.onlySensesHunt ? sensesTarget && !this.isPlayer : sensesTarget || actsOnTarget;

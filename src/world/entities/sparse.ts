@@ -6,14 +6,14 @@ import { copiedInto, packedArray } from "../../fsm/internal.js";
  */
 export class SparseTable {
   /** For each run of ids, where each field's page starts. */
-  private pages = new Int32Array(0);
-  private values: Int32Array;
+  pages = new Int32Array(0);
+  values: Int32Array;
   private used: number;
-  private readonly mask: number;
+  readonly mask: number;
 
   constructor(
     private readonly fields: number,
-    private readonly pageBits: number,
+    readonly pageBits: number,
   ) {
     this.used = 1 << pageBits;
     this.mask = this.used - 1;

@@ -17,7 +17,7 @@ export class FreeMovement implements Movement {
   readonly floats = true;
 
   constructor(
-    protected readonly collider: Collider,
+    readonly collider: Collider,
     private readonly tickRate: number,
   ) {
     this.halfWidth = collider.halfWidth;
@@ -51,7 +51,7 @@ export class FreeMovement implements Movement {
       body.y += Math.sign(vy) * Math.min(free, wanted);
       if (free <= wanted) body.vy = 0;
     }
-    if (body.vx === 0 && body.vy === 0) body.goalX = NONE;
+    if (body.vx === 0 && body.vy === 0 && body.held === 0) body.goalX = NONE;
     body.at++;
   }
 

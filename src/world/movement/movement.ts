@@ -1,5 +1,6 @@
 import type { Body } from "../entities/body.js";
-import type { FlowFields } from "./top/flow-field.js";
+import type { Collider } from "../terrain/collider.js";
+import type { Navigator } from "../navigation/navigator.js";
 
 /** A count of ticks that stands for no end. Infinity would make every such count a float. */
 export const FOREVER = 2 ** 30 - 1;
@@ -7,6 +8,9 @@ export const FOREVER = 2 ** 30 - 1;
 /** Nothing rises above this, so that a position always fits in 32 bits. */
 export const TOP_OF_SKY = -(2 ** 30);
 const MAX_SPEED = 30000;
+
+/** The most pixels a second by which spacing moves a body beyond its own speed. */
+export const PUSH_SPEED = 240;
 
 /** A speed as a body stores it. */
 export function wholeSpeed(speed: number): number {
@@ -55,7 +59,9 @@ export interface Movement {
   /** The highest speed along an axis that any such body has been given. */
   fastest: number;
   /** Paths round walls, in a world that has them. */
-  readonly flowFields?: FlowFields;
+  readonly navigator?: Navigator;
+  /** Undefined in a world with no map. */
+  readonly collider?: Collider;
 
   /** Moves the body through one tick. With `pausesAtLedges`, the step ends at a ledge that it would have passed. */
   step(body: Body, pausesAtLedges: boolean): void;

@@ -16,12 +16,15 @@ export function stepBody(pool: Pool, id: number): void {
     if (pool.population.has(id)) index?.update(pool, id);
     return;
   }
-  const { x, y } = body;
+  const { x, y, vx } = body;
+  const vy = movement.navigator ? body.vy : 0;
   if (updateSolid(pool, id)) {
     steering.reset(movement, body);
     body.at++;
   } else movement.step(body, pool.pausesAtLedges);
   pool.moves?.push({ x, y, dx: body.x - x, dy: body.y - y });
+  if (movement.navigator && (body.vx !== vx || body.vy !== vy) && body.following > 1)
+    pool.context.paths.resume(pool, id);
   if (body.y >= movement.pitY) onLost(pool, id);
   pool.sense(id, pool.senses.withContact);
   if (index) pool.sleep.fallAsleep(id, index.update(pool, id));

@@ -4,7 +4,7 @@ import { Blocks } from "../terrain/blocks.js";
 import { Collider } from "../terrain/collider.js";
 import { Terrain } from "../terrain/terrain.js";
 import { FreeMovement } from "./free-movement.js";
-import type { Movement, Point, Size } from "./movement.js";
+import { type Movement, type Point, PUSH_SPEED, type Size } from "./movement.js";
 import { NO_MOVEMENT } from "./none/movement.js";
 import { FASTEST_FALL } from "./side/arc.js";
 import { SideMovement } from "./side/movement.js";
@@ -20,6 +20,8 @@ export class Space {
   readonly height: number;
   /** `fastest` in the saved world that this one goes on from. */
   fastestBefore = 0;
+  /** Whether bodies may be pushed as well. */
+  hasSpacing = false;
   /** By size and gravity, so that kinds and players that are alike share their tables and paths. */
   private readonly movements = new Map<string, Movement>();
 
@@ -52,7 +54,7 @@ export class Space {
 
   /** The furthest that any body goes in one step, across and up or down. */
   maxStep(): Point {
-    const { fastest } = this;
+    const fastest = this.fastest + (this.hasSpacing ? PUSH_SPEED : 0);
     const { tickRate, world } = this.data;
     // The step at the top of a jump can cover two ticks' worth.
     const down = world === "top" ? fastest : 2 * Math.max(fastest, FASTEST_FALL);

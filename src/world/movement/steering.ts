@@ -24,7 +24,9 @@ export function setVelocity(movement: Movement, body: Body, vx: number | undefin
   if (vy !== undefined && style === Style.Walks) body.launch(speedFor(movement, vy));
   else if (vy !== undefined) body.vy = speedFor(movement, vy);
   // A walker that only jumps keeps its goal.
-  if (vx !== undefined || style !== Style.Walks) body.goalX = NONE;
+  if (vx === undefined && style === Style.Walks) return;
+  body.goalX = NONE;
+  body.held = 0;
   if (style !== Style.TopDown) return;
   body.following = 0;
   face(movement, body, body.vx, body.vy);
@@ -53,10 +55,15 @@ export function walk(movement: Movement, body: Body, speed: number): void {
 
 /** Sets it going in a direction, such as that of a player's two axes. */
 export function steer(movement: Movement, body: Body, dx: number, dy: number, speed: number): void {
-  face(movement, body, dx, dy);
-  if (!movement.floats) return walk(movement, body, dx === 0 ? 0 : speed);
+  if (!movement.floats) {
+    face(movement, body, dx, dy);
+    return walk(movement, body, dx === 0 ? 0 : speed);
+  }
   const scale = dx === 0 && dy === 0 ? 0 : speed / Math.sqrt(dx * dx + dy * dy);
+  if (dx * body.facing < 0) body.facing = -body.facing;
   setVelocity(movement, body, dx * scale, dy * scale);
+  // With no speed it still turns that way.
+  if (body.vx === 0 && body.vy === 0) face(movement, body, dx, dy);
 }
 
 /** Sets it going straight to a point, or as near as it can get. A walker goes by `x` alone. */
@@ -74,14 +81,6 @@ export function goTo(movement: Movement, body: Body, x: number, y: number, speed
 
 function clampToSky(value: number): number {
   return Math.max(TOP_OF_SKY + 1, Math.min(-TOP_OF_SKY, Math.round(value)));
-}
-
-/** Sets it going along the next part of a path round walls. */
-export function follow(movement: Movement, body: Body, x: number, y: number, speed: number): void {
-  const next = movement.flowFields!.next(body, { x, y });
-  if (!next) return setVelocity(movement, body, 0, 0);
-  goTo(movement, body, next.x, next.y, speed);
-  body.following = next.x === x && next.y === y ? 0 : 1;
 }
 
 /** Turns it towards what is this far from it. A walker's velocity turns with it. */
@@ -104,6 +103,8 @@ export function turn(movement: Movement, body: Body): void {
 
 /** Takes this much from its speed. */
 export function brake(movement: Movement, body: Body, speed: number): void {
+  if (body.following > 1) body.following = 0;
+  if (body.held !== 0) setVelocity(movement, body, 0, undefined);
   if (!movement.floats) {
     body.vx = wholeSpeed(Math.sign(body.vx) * Math.max(0, Math.abs(body.vx) - speed));
     return;

@@ -48,6 +48,8 @@ const TODAY = {
   uncheckedNames: false,
   /** `World.spawn` scattered even one NPC, and did not move any clear of a wall. */
   scatteredSpawn: false,
+  /** From above, only `follow` went round walls, from tile to tile and within 40 of its target. */
+  straightWays: false,
 };
 
 export type PastRules = Readonly<typeof TODAY>;
@@ -63,6 +65,7 @@ const VERSION_2: PastRules = {
   startsInTurn: true,
   uncheckedNames: true,
   scatteredSpawn: true,
+  straightWays: true,
 };
 const VERSION_1: PastRules = {
   ...VERSION_2,

@@ -1,5 +1,6 @@
 import { hashInstance, hashShared, mix, mixNumber, mixText } from "../../fsm/internal.js";
 import type { Pool } from "../entities/pool.js";
+import { pathToWords } from "../navigation/paths.js";
 import type { WorldState } from "../state.js";
 import { FIRST_SENSES } from "../past/rules.js";
 
@@ -61,8 +62,11 @@ function hashPool(start: number, pool: Pool, ids: number[]): number {
   const senses = new Set([...withTarget, ...withMotion].map(({ param }) => param));
   let hash = hashShared(start, pool.population);
   for (const id of ids) {
+    pool.resolveTarget(id);
     const body = pool.body(id);
     hash = mixAll(hash, [pool.xOf(id), pool.yOf(id), ...HASHED_FIELDS.map((field) => body[field])]);
+    if (body.following > 1)
+      hash = mixAll(hash, [body.destinationX, body.destinationY, ...pathToWords(pool.paths.get(id))]);
     hash = hashInstance(hash, pool.population, id, senses);
   }
   return hash;

@@ -103,6 +103,7 @@ class PoolRestoration {
       if (pool.role === "npc") world.npcs.adopt(pool, id);
       world.targets.adopt(pool, id);
     }
+    for (const [id, path] of saved.paths ?? []) world.context.paths.adopt(pool, id, path);
   }
 
   *takeStates(): Generator<void> {

@@ -4,6 +4,7 @@ import type { Block } from "../terrain/blocks.js";
 import { BODY_LEGEND, type BodyLegend, type SavedBodies } from "../entities/body.js";
 import type { Effect } from "../effects/effects.js";
 import type { Pool } from "../entities/pool.js";
+import type { Path } from "../navigation/paths.js";
 import type { Placement } from "../entities/placement.js";
 import type { Frame } from "../entities/player.js";
 import type { SavedRewind } from "../combat/rewind.js";
@@ -26,6 +27,7 @@ export interface SavedPool {
   /** By id, 1 for those that the next tick must look at. When the others are next due is worked out again. */
   awake: Uint8Array;
   given: [id: number, params: Record<string, Value>][];
+  paths?: [id: number, path: Path][];
   /** A body has walked on from its tick `at` through this one, as `displacement` counts. */
   movedThrough: number;
   frame: Frame;
@@ -79,6 +81,7 @@ export function poolsOf(world: WorldState): Pool[] {
 /** It shares the world's memory, so it holds only until the world changes. */
 export function describeWorld(world: WorldState): SavedWorld {
   const { players, npcs, rules } = world;
+  world.targets.resolveAll();
   const { isLocked, isClosed, maxNpcs } = world.resolver;
   return {
     rulesVersion: world.rulesVersion,
@@ -114,6 +117,7 @@ function describePool(pool: Pool): SavedPool {
     bodies: pool.body(0).saveAll(pool.driver.end),
     awake: pool.sleep.whoIsAwake(),
     given: [...pool.given],
+    paths: [...pool.paths],
     movedThrough: pool.movedThrough,
     frame: pool.frame,
   };

@@ -1,3 +1,4 @@
+import type { State } from "../../fsm/internal.js";
 import { Alarms, AWAKE, NO_ALARM, RESTLESS } from "./alarms.js";
 import type { Pool } from "../entities/pool.js";
 import { FOREVER } from "../movement/movement.js";
@@ -12,7 +13,8 @@ import type { DeclaredSense } from "../behaviour/senses.js";
  *   run. This file alone sets the alarm, to the first tick in which a sense that could matter may change.
  * - An alarm is for the body alone, and rings after the machines have stepped. One whose machine needs fresh senses
  *   or has physics to run is restless: it is woken before them.
- * - While an entity sleeps, its position and its `withMotion` senses are out of date. No transition is reading them.
+ * - While an entity sleeps, its position is out of date, and so are the senses of its motion and target that no
+ *   transition is reading.
  * - Whatever runs an entity's code or changes its body calls `wake` first. Its body is then stepped in the next
  *   `Pool.move`, which sets a new alarm.
  */
@@ -44,6 +46,7 @@ export class Sleep {
 
   wake(id: number): void {
     this.pool.catchUp(id);
+    this.pool.resolveTarget(id);
     if (!this.isListed(id)) this.awake[this.count++] = id;
     this.alarms.marks[id] = AWAKE;
   }
@@ -61,8 +64,9 @@ export class Sleep {
   onTargetChanged(id: number): void {
     const { pool } = this;
     const { driver } = pool;
-    if (this.isListed(id) || driver.isDue(id) || !driver.isLive(id)) return;
+    if (this.isListed(id) || driver.isDue(id) || !driver.isLive(id) || !this.isIn(id, pool.targetReaders)) return;
     pool.catchUp(id);
+    pool.resolveTarget(id);
     pool.sense(id, pool.senses.withTarget);
     if (driver.isDue(id)) driver.reschedule(id);
   }
@@ -140,17 +144,17 @@ export class Sleep {
     const { driver, senses } = this.pool;
     if (driver.hasPhysics(id)) return true;
     for (const sense of senses.withMotion) {
-      if (this.isRead(id, sense) && (this.pool.isTravelling(id) || this.isStale(id, sense))) return true;
+      if (this.isIn(id, sense.readers) && (this.pool.isTravelling(id) || this.isStale(id, sense))) return true;
     }
     // The machine may have set one of these itself.
     for (const sense of senses.withTarget) {
-      if (sense.param.isAssigned && this.isStale(id, sense) && this.isRead(id, sense)) return true;
+      if (sense.param.isAssigned && this.isStale(id, sense) && this.isIn(id, sense.readers)) return true;
     }
     return false;
   }
 
-  private isRead(id: number, { readers }: DeclaredSense): boolean {
-    for (const state of readers) if (this.pool.driver.isActive(id, state)) return true;
+  private isIn(id: number, states: State[]): boolean {
+    for (let i = 0; i < states.length; i++) if (this.pool.driver.isActive(id, states[i])) return true;
     return false;
   }
 

@@ -40,18 +40,23 @@ export function vectorOf(degrees: number, length: number): Point {
   return { x: part(sine((angle + 90) % 360)), y: part(sine(angle)) };
 }
 
+/** For each share of the way from across to down, in 256ths, a degree that is not past it. */
+const DEGREES_BY_SHARE = Uint8Array.from({ length: 257 }, (_, share) =>
+  Math.max(
+    0,
+    SINES.findLastIndex((sine, degree) => 256 * sine < share * (sine + SINES[90 - degree])),
+  ),
+);
+
 /** The nearest whole angle; 0 for no direction. */
 export function angleOf(dx: number, dy: number): number {
-  const [across, down] = [Math.abs(dx), Math.abs(dy)];
+  const across = Math.abs(dx);
+  const down = Math.abs(dy);
   // The cross product with a degree's direction falls as the degree grows, and is 0 at the true angle.
-  const cross = (degree: number) => down * SINES[90 - degree] - across * SINES[degree];
-  let low = 0;
-  for (let high = 90; high - low > 1;) {
-    const middle = (low + high) >> 1;
-    if (cross(middle) > 0) low = middle;
-    else high = middle;
-  }
-  const acute = cross(low) <= -cross(low + 1) ? low : low + 1;
+  let low = DEGREES_BY_SHARE[((256 * down) / (across + down)) | 0];
+  let next = down * SINES[89 - low] - across * SINES[low + 1];
+  if (next > 0 && low < 89) next = down * SINES[89 - ++low] - across * SINES[low + 1];
+  const acute = down * SINES[90 - low] - across * SINES[low] <= -next ? low : low + 1;
   const half = dx < 0 ? 180 - acute : acute;
   return dy < 0 ? (360 - half) % 360 : half;
 }

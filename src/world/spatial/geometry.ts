@@ -1,6 +1,9 @@
 import type { Box } from "../terrain/map.js";
 import type { Point } from "../movement/movement.js";
 
+/** A box is made smaller by this, so that what only shares an edge with it does not enter it. */
+export const HAIR = 1 / 1024;
+
 export function boxAround({ x, y }: Point, dx: number, dy: number, pad: number): Box {
   return {
     left: Math.min(x, x + dx) - pad,

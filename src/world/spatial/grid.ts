@@ -1,6 +1,7 @@
 import { NONE } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
 import type { Space } from "../movement/space.js";
+import { PointGrid } from "./point-grid.js";
 import { displacement } from "../movement/displacement.js";
 
 /** Cells are 256 by 64 pixels, since a side view is searched across more than up and down. */
@@ -21,6 +22,12 @@ const MANY = 1024;
 /** How far one that floats may be above or below its cell. */
 const ROW_DRIFT = 96;
 const MIN_RUN = 16;
+
+/** Putting one NPC into the dense copy takes as long as passing this many in the lists, and the copy as many more. */
+const DENSE_COST = 3;
+const DENSE_OVERHEAD = 200;
+
+export type Visit = (pool: Pool, id: number, x: number, y: number) => void;
 
 /** One number for an NPC: its id and its kind. */
 export function handleOf(pool: Pool, id: number): number {
@@ -44,12 +51,24 @@ export class Grid {
   private drift = DRIFT.few;
   /** 0 until something that floats is filed. */
   private rowDrift = 0;
+  /** Where all are just now, by handle. It is made once searches have passed more NPCs than it takes to make it. */
+  private readonly dense: PointGrid;
+  private isDenseFresh = false;
+  /** By searches of the lists, since anyone last moved. */
+  private passed = 0;
+  private count = 0;
 
   constructor({ width, height }: Space) {
     this.columns = (width >> COLUMN_BITS) + 1;
     this.rows = (height >> ROW_BITS) + 1;
     this.rowShift = 32 - Math.clz32(this.rows - 1);
     this.heads = new Int32Array(this.columns * this.rows).fill(NONE);
+    this.dense = new PointGrid(height);
+  }
+
+  onMove(): void {
+    this.isDenseFresh = false;
+    this.passed = 0;
   }
 
   poolOf(handle: number): Pool {
@@ -62,6 +81,7 @@ export class Grid {
 
   /** Refiles the NPC if it must. Returns how far it may walk on before it has to be looked at again. */
   file(pool: Pool, id: number): number {
+    this.onMove();
     if (id >= MANY) this.drift = DRIFT.many;
     const { drift } = this;
     const body = pool.body(id);
@@ -90,6 +110,7 @@ export class Grid {
   private link(pool: Pool, id: number, cell: number): void {
     const body = pool.body(id);
     const next = this.heads[this.headOf(cell)];
+    this.count++;
     body.cell = cell;
     body.next = next;
     body.previous = NONE;
@@ -101,6 +122,8 @@ export class Grid {
     const body = pool.body(id);
     const { cell, next, previous } = body;
     if (cell === NONE) return;
+    this.count--;
+    this.onMove();
     body.cell = NONE;
     if (previous === NONE) this.heads[this.headOf(cell)] = next;
     else this.bodyOf(previous).next = next;
@@ -108,13 +131,9 @@ export class Grid {
   }
 
   /** Visits every NPC whose feet are in the box, edges included, in no particular order. */
-  search(
-    left: number,
-    top: number,
-    right: number,
-    bottom: number,
-    visit: (pool: Pool, id: number, x: number, y: number) => void,
-  ): void {
+  search(left: number, top: number, right: number, bottom: number, visit: Visit): void {
+    if (!this.isDenseFresh && this.passed > DENSE_COST * this.count + DENSE_OVERHEAD) this.fillDense();
+    if (this.isDenseFresh) return this.searchDense(left, top, right, bottom, visit);
     const lastColumn = this.column(right + this.drift);
     const firstRow = this.row(top - this.rowDrift);
     const lastRow = this.row(bottom + this.rowDrift);
@@ -125,12 +144,34 @@ export class Grid {
           const id = this.idOf(handle);
           const body = pool.body(id);
           handle = body.next;
+          this.passed++;
           const x = body.x + displacement(body.vx, body.at, pool.movedThrough, pool.tickRate);
           if (x < left || x > right) continue;
           const y = pool.movement.floats ? pool.yOf(id) : body.y;
           if (y >= top && y <= bottom) visit(pool, id, x, y);
         }
       }
+    }
+  }
+
+  private fillDense(): void {
+    const { dense } = this;
+    dense.clear();
+    for (const pool of this.pools) {
+      for (let id = 0; pool && id < pool.driver.end; id++)
+        if (pool.population.has(id)) dense.add(pool.xOf(id), pool.yOf(id), handleOf(pool, id));
+    }
+    dense.sort();
+    this.isDenseFresh = true;
+  }
+
+  private searchDense(left: number, top: number, right: number, bottom: number, visit: Visit): void {
+    const { dense } = this;
+    const { xs, ys, values } = dense;
+    const lastRow = Math.min(dense.lastRow, dense.rowOf(bottom));
+    for (let row = Math.max(dense.firstRow, dense.rowOf(top)); row <= lastRow; row++) {
+      for (let i = dense.firstFrom(row, left), end = dense.startOf(row + 1); i < end && xs[i] <= right; i++)
+        if (ys[i] >= top && ys[i] <= bottom) visit(this.poolOf(values[i]), this.idOf(values[i]), xs[i], ys[i]);
     }
   }
 

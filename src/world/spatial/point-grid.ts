@@ -1,7 +1,5 @@
 import { copiedInto } from "../../fsm/internal.js";
 
-/** Rows are 64 pixels high. */
-export const ROW_BITS = 6;
 /** So few are sorted sooner by insertion than by counting. */
 const MAX_FOR_INSERTION = 24;
 const MAX_DIGIT_BITS = 12;
@@ -30,7 +28,11 @@ export class PointGrid {
   private spare = { xs: this.xs, ys: this.ys, values: this.values };
 
   /** What is above the map or below it counts as in its first or last row. */
-  constructor(private readonly height: number) {}
+  constructor(
+    private readonly height: number,
+    /** A row is 2 to this power pixels high. */
+    readonly rowBits = 6,
+  ) {}
 
   clear(): void {
     this.count = 0;
@@ -71,7 +73,7 @@ export class PointGrid {
   }
 
   rowOf(y: number): number {
-    return Math.max(0, Math.min(this.height, y)) >> ROW_BITS;
+    return Math.max(0, Math.min(this.height, y)) >> this.rowBits;
   }
 
   /** The index of the first point of a row from `firstRow` on. For the row after the last, it is the count. */

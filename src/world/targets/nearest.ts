@@ -1,5 +1,4 @@
 import { holds } from "../spatial/geometry.js";
-import { ROW_BITS } from "../spatial/point-grid.js";
 import type { Box } from "../terrain/map.js";
 import type { Candidates } from "./candidates.js";
 
@@ -43,8 +42,8 @@ export class NearestSearch {
     const own = grid.rowOf(y);
     if (own >= grid.firstRow && own <= grid.lastRow) this.scanRow(candidates, own, 0);
     for (let up = Math.min(own - 1, grid.lastRow), down = Math.max(own + 1, grid.firstRow); ; up--, down++) {
-      const above = y + 1 - ((up + 1) << ROW_BITS);
-      const below = (down << ROW_BITS) - y;
+      const above = y + 1 - ((up + 1) << grid.rowBits);
+      const below = (down << grid.rowBits) - y;
       const goesUp = up >= grid.firstRow && this.canReach(across, above);
       if (goesUp) this.scanRow(candidates, up, above);
       if (down <= grid.lastRow && this.canReach(across, below)) this.scanRow(candidates, down, below);

@@ -1,5 +1,6 @@
 import { isAlive } from "../combat/health.js";
 import type { WorldContext } from "../context.js";
+import { type Body, UNRESOLVED } from "../entities/body.js";
 import type { Entity } from "../entities/entity.js";
 import type { Npcs } from "../entities/npcs.js";
 import type { Players } from "../entities/players.js";
@@ -14,8 +15,7 @@ import { NearestSearch } from "./nearest.js";
 const MAX_DISTANCE = 0x7fff;
 /** A hunter that prefers what it can see looks at so many of the nearest places where enemies stand. */
 const MAX_LOOKS = 8;
-/** When one NPC in this many is concerned, going through them all is quicker than searching for them. */
-const BUSY_SHARE = 8;
+const TICKS_PER_RECOUNT = 64;
 
 /** Makes this the entity's target for the rest of the tick. */
 export function aimAt(pool: Pool, id: number, { ref, x, y, pool: { middle } }: Entity): void {
@@ -29,21 +29,25 @@ export function aimAt(pool: Pool, id: number, { ref, x, y, pool: { middle } }: E
 }
 
 /**
- * Gives each hunter the nearest living enemy in its range and zone. The players, and the NPCs that are not on the largest
- * team, are the few. An NPC of the largest team is looked at only if it is near one of those, so a million can sleep.
+ * Gives each hunter the nearest living enemy in its range and zone, as they all stood when the tick began.
+ *
+ * - The players, and the NPCs that are not on the largest team, are the few. An NPC of the largest team is looked at only if
+ *   it is near one of those, so a million can sleep.
+ * - A hunter only notes where it stood. The search is made once something reads its target, which for a sleeper may be never.
  */
 export class Targets {
   /** The refs of those that have, or have just given up, a target from `setTarget`. */
   readonly keepers = new Set<number>();
-  /** The handles of the NPCs that have a target, and of those that had one in the tick before. */
-  private hunters: number[] = [];
-  private before: number[] = [];
+  /** The handles of the NPCs that may have a target, and of those that may have had one in the tick before. */
+  private hunters = new Handles();
+  private before = new Handles();
   private readonly few: Candidates;
   /** Those of the largest team that are near the few, if any of the few hunts. */
   private readonly many: Candidates;
   private readonly search = new NearestSearch();
   private largestTeam = NEUTRAL;
   private isManyHunted = false;
+  private updates = 0;
 
   constructor(
     private readonly context: WorldContext,
@@ -56,111 +60,140 @@ export class Targets {
 
   update(): void {
     const { npcs, players, few, many } = this;
+    const { grid } = npcs;
     this.forgetTargets();
-    this.largestTeam = npcs.largestTeam();
-    this.isManyHunted = players.templates.some(({ hunts }) => hunts);
     few.grid.clear();
     many.grid.clear();
-    if (this.isManyHunted || npcs.pools.some(({ hunts }) => hunts)) {
-      for (const { pool } of players.values()) this.addTo(few, pool, 0);
-      npcs.forEachOffTeam(this.largestTeam, this.addToFew);
-      few.sort();
-      this.seekForNpcs();
-      for (const { pool } of players.values()) if (pool.hunts) this.seekForPlayer(pool);
-    }
+    this.isManyHunted = players.templates.some(hunts);
+    if (this.isManyHunted || npcs.pools.some(hunts)) this.gather();
+    few.sort();
+    many.sort();
+    for (const { pool } of players.values()) if (pool.hunts) this.seekForPlayer(pool);
     for (const ref of this.keepers) this.keep(ref);
 
-    for (const handle of this.hunters) this.announce(handle);
-    for (const handle of this.before) if (npcs.grid.bodyOf(handle).target === 0) this.announce(handle);
+    const { hunters, before } = this;
+    for (let i = 0; i < hunters.count; i++) this.announce(hunters.list[i]);
+    for (let i = 0; i < before.count; i++) if (grid.bodyOf(before.list[i]).target === 0) this.announce(before.list[i]);
+  }
+
+  /** Makes the search of one whose target is UNRESOLVED. Until then its target's fields hold its own place and team. */
+  resolve(pool: Pool, id: number): void {
+    const { search } = this;
+    const body = pool.body(id);
+    const { targetX: x, targetDy: y, distance: team } = body;
+    body.target = 0;
+    search.zone = pool.spawnOf(id)?.zone;
+    if (search.zone) search.zoneOrigin = pool.originOf(id);
+    if (!this.findNearest(pool, id, x, y, team)) return;
+    this.takeFound(pool, id, y);
+    if (pool.prefersVisible) this.preferVisible(pool, id, x, y, team);
+  }
+
+  resolveAll(): void {
+    const { grid } = this.npcs;
+    for (const handle of this.hunters.list.slice(0, this.hunters.count))
+      grid.poolOf(handle).resolveTarget(grid.idOf(handle));
   }
 
   /** Takes note of the target of an entity that has been restored. */
   adopt(pool: Pool, id: number): void {
     const { ref, target, keptTarget } = pool.body(id);
     if (keptTarget !== 0) this.keepers.add(ref);
-    if (target !== 0 && pool.role === "npc") this.hunters.push(handleOf(pool, id));
+    if (target !== 0 && pool.role === "npc") this.hunters.add(pool, id);
   }
 
   private forgetTargets(): void {
-    [this.before, this.hunters] = [this.hunters, this.before];
-    this.hunters.length = 0;
+    const { hunters: before, npcs } = this;
+    this.hunters = this.before;
+    this.hunters.count = 0;
+    this.before = before;
     for (const ref of this.keepers) {
-      const keeper = this.npcs.byRef(ref);
-      if (keeper) this.before.push(handleOf(keeper.pool, keeper.id));
+      const keeper = npcs.byRef(ref);
+      if (keeper) before.add(keeper.pool, keeper.id);
     }
-    for (const handle of this.before) this.npcs.grid.bodyOf(handle).target = 0;
+    for (let i = 0; i < before.count; i++) npcs.grid.bodyOf(before.list[i]).target = 0;
   }
 
   private announce(handle: number): void {
-    const { grid } = this.npcs;
-    grid.poolOf(handle).sleep.onTargetChanged(grid.idOf(handle));
+    const pool = this.npcs.grid.poolOf(handle);
+    const id = this.npcs.grid.idOf(handle);
+    // What it can see may change before a later search.
+    if (pool.prefersVisible) pool.resolveTarget(id);
+    pool.sleep.onTargetChanged(id);
   }
 
-  private addTo(candidates: Candidates, pool: Pool, id: number): void {
-    const team = pool.teams.of(id);
-    if (team === NEUTRAL || !isAlive(pool, id)) return;
-    candidates.add(pool.body(id).ref, team, pool.xOf(id), pool.yOf(id), pool.middle);
-  }
-
-  private readonly addToFew = (pool: Pool, id: number): void => {
-    this.isManyHunted ||= pool.hunts;
-    this.addTo(this.few, pool, id);
-  };
-
-  private readonly addToMany = (pool: Pool, id: number): void => {
-    if (pool.teams.of(id) === this.largestTeam) this.addTo(this.many, pool, id);
-  };
-
-  private seekForNpcs(): void {
+  /** Lists the candidates, and has the hunters near them note where they stand. */
+  private gather(): void {
     const { npcs, few } = this;
-    if (few.grid.count === 0) return;
-    const isBusy = (few.grid.count + this.before.length) * BUSY_SHARE >= npcs.count;
-    const forEachConcerned = isBusy ? npcs.forEach.bind(npcs) : this.searchAroundFew();
-    if (this.isManyHunted) forEachConcerned(this.addToMany);
-    this.many.sort();
-    forEachConcerned(this.seekForNpc);
+    const largest = (this.largestTeam = npcs.largestTeam());
+    for (const { pool } of this.players.values()) {
+      const team = pool.teams.of(0);
+      const { ref, x, y } = pool.body(0);
+      if (team !== NEUTRAL && isAlive(pool, 0)) few.add(ref, team, x, y, pool.middle);
+    }
+    let offTeam = 0;
+    for (const pool of npcs.pools) {
+      const count =
+        pool.population.size - pool.teams.counts[largest] - (largest === NEUTRAL ? 0 : pool.teams.counts[NEUTRAL]);
+      this.isManyHunted ||= pool.hunts && count > 0;
+      offTeam += count;
+    }
+    if (few.grid.count + offTeam === 0) return;
+    // Going through them all counts them all as concerned, so now and then a search sees whether they still are.
+    const concerned = offTeam + (++this.updates % TICKS_PER_RECOUNT === 0 ? 0 : this.before.count);
+    if (2 * concerned >= npcs.count) return npcs.forEach(this.note);
+    if (offTeam > 0) npcs.forEachOffTeam(largest, this.note);
+    this.searchAroundFew();
   }
 
-  /** Those of the few that are close together share a search. An NPC may be visited twice. */
-  private searchAroundFew(): (visit: (pool: Pool, id: number) => void) => void {
-    const { npcs, players } = this;
-    const { xs, ys, count } = this.few.grid;
-    const hunting = [...npcs.pools, ...players.templates].filter(({ hunts }) => hunts);
-    const range = Math.max(...hunting.map(({ kind }) => kind.range));
-    const rise = this.isManyHunted ? range : Math.min(range, Math.max(...hunting.map((pool) => pool.verticalRange)));
-    const clusters = clustersOf(Array.from({ length: count }, (_, i) => ({ x: xs[i], y: ys[i] })));
-    return (visit) => {
-      for (const { left, top, right, bottom } of clusters)
-        npcs.grid.search(left - range, top - rise, right + range, bottom + rise, visit);
-    };
-  }
-
-  private readonly seekForNpc = (pool: Pool, id: number): void => {
-    if (pool.hunts && pool.body(id).target === 0 && this.seek(pool, id)) this.hunters.push(handleOf(pool, id));
-  };
-
-  private seekForPlayer(pool: Pool): void {
-    const body = pool.body(0);
-    const { ref, target, targetX, targetDy } = body;
-    body.target = 0;
-    this.seek(pool, 0);
-    const isSame = body.target === target && body.targetX === targetX && body.targetDy === targetDy;
-    if (!isSame || body.keptTarget !== 0) this.context.report(ref, "affected");
-  }
-
-  /** Returns whether it has found a target. */
-  private seek(pool: Pool, id: number): boolean {
-    const { search } = this;
+  private readonly note = (pool: Pool, id: number): void => {
     const team = pool.teams.of(id);
-    if (team === NEUTRAL || !isAlive(pool, id)) return false;
+    const isOfMany = team === this.largestTeam;
+    if (team === NEUTRAL || (isOfMany && !pool.hunts && !this.isManyHunted) || !isAlive(pool, id)) return;
     const x = pool.xOf(id);
     const y = pool.yOf(id);
-    search.zone = pool.spawnOf(id)?.zone;
-    if (search.zone) search.zoneOrigin = pool.originOf(id);
-    if (!this.findNearest(pool, id, x, y, team)) return false;
-    this.takeFound(pool, id, y);
-    if (pool.prefersVisible) this.preferVisible(pool, id, x, y, team);
-    return true;
+    const body = pool.body(id);
+    if (!isOfMany) this.few.add(body.ref, team, x, y, pool.middle);
+    else if (this.isManyHunted) this.many.add(body.ref, team, x, y, pool.middle);
+    if (!pool.hunts || body.target !== 0) return;
+    markUnresolved(body, x, y, team);
+    this.hunters.add(pool, id);
+  };
+
+  private readonly noteOfMany = (pool: Pool, id: number): void => {
+    if (pool.teams.of(id) === this.largestTeam) this.note(pool, id);
+  };
+
+  /** Those of the few that are close together share a search. An NPC may be visited twice. */
+  private searchAroundFew(): void {
+    const { npcs, players } = this;
+    const { xs, ys, count } = this.few.grid;
+    let range = 0;
+    let rise = 0;
+    for (const pools of [npcs.pools, players.templates]) {
+      for (const pool of pools) {
+        if (!pool.hunts) continue;
+        range = Math.max(range, pool.kind.range);
+        rise = Math.max(rise, this.isManyHunted ? range : Math.min(range, pool.verticalRange));
+      }
+    }
+    const points = [];
+    for (let i = 0; i < count; i++) points.push({ x: xs[i], y: ys[i] });
+    for (const { left, top, right, bottom } of clustersOf(points))
+      npcs.grid.search(left - range, top - rise, right + range, bottom + rise, this.noteOfMany);
+  }
+
+  private seekForPlayer(pool: Pool): void {
+    const team = pool.teams.of(0);
+    const body = pool.body(0);
+    const { ref, target, targetX, targetDy, distance, x, y } = body;
+    body.target = 0;
+    if (team !== NEUTRAL && isAlive(pool, 0)) markUnresolved(body, x, y, team);
+    pool.resolveTarget(0);
+    // Its checkpoint stays as its client has predicted it.
+    if (body.target === 0) Object.assign(body, { targetX, targetDy, distance });
+    const isSame = body.target === target && body.targetX === targetX && body.targetDy === targetDy;
+    if (!isSame || body.keptTarget !== 0) this.context.report(ref, "affected");
   }
 
   private findNearest(pool: Pool, id: number, x: number, y: number, team: number): boolean {
@@ -207,7 +240,28 @@ export class Targets {
       return;
     }
     const { pool, id } = keeper;
-    if (pool.body(id).target === 0 && !pool.isPlayer) this.hunters.push(handleOf(pool, id));
+    if (pool.body(id).target === 0 && !pool.isPlayer) this.hunters.add(pool, id);
     aimAt(pool, id, target);
+  }
+}
+
+function hunts(pool: Pool): boolean {
+  return pool.hunts;
+}
+
+function markUnresolved(body: Body, x: number, y: number, team: number): void {
+  body.target = UNRESOLVED;
+  body.targetX = x;
+  body.targetDy = y;
+  body.distance = team;
+}
+
+/** A list that is never shortened, so that a tick does not allocate. */
+class Handles {
+  readonly list: number[] = [];
+  count = 0;
+
+  add(pool: Pool, id: number): void {
+    this.list[this.count++] = handleOf(pool, id);
   }
 }

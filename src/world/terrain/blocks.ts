@@ -16,6 +16,8 @@ export class Blocks {
   isEmpty = true;
   /** Goes up with every change. */
   version = 0;
+  /** Each hears of every block that is added or removed. */
+  readonly listeners: ((block: Block) => void)[] = [];
   private readonly byRef = new Map<number, Block>();
   private readonly strips = new Map<number, Set<Block>>();
 
@@ -46,8 +48,7 @@ export class Blocks {
 
   add(block: Block): void {
     this.byRef.set(block.ref, block);
-    this.isEmpty = false;
-    this.version++;
+    this.onChange(block);
     for (let strip = block.left >> STRIP_BITS; strip <= block.right >> STRIP_BITS; strip++) {
       this.strips.set(strip, (this.strips.get(strip) ?? new Set()).add(block));
     }
@@ -57,8 +58,7 @@ export class Blocks {
     const block = this.byRef.get(ref);
     if (!block) return;
     this.byRef.delete(ref);
-    this.isEmpty = this.byRef.size === 0;
-    this.version++;
+    this.onChange(block);
     for (let strip = block.left >> STRIP_BITS; strip <= block.right >> STRIP_BITS; strip++) {
       this.strips.get(strip)!.delete(block);
       if (this.strips.get(strip)!.size === 0) this.strips.delete(strip);
@@ -66,10 +66,13 @@ export class Blocks {
   }
 
   clear(): void {
-    this.byRef.clear();
-    this.strips.clear();
-    this.isEmpty = true;
+    for (const ref of this.byRef.keys()) this.delete(ref);
+  }
+
+  private onChange(block: Block): void {
+    this.isEmpty = this.byRef.size === 0;
     this.version++;
+    for (const listener of this.listeners) listener(block);
   }
 
   /** Those that overlap a box. One that spans two strips may be listed twice. */

@@ -1,5 +1,5 @@
 import type { Blocks } from "./blocks.js";
-import { boxAt } from "../spatial/geometry.js";
+import { boxAround, boxAt, entry, HAIR, overlap, padded } from "../spatial/geometry.js";
 import type { Size } from "../movement/movement.js";
 import type { Terrain } from "./terrain.js";
 
@@ -56,18 +56,42 @@ export class Collider {
 
   /** Of the map alone, since a body may be inside a solid entity. */
   overlapsWall(x: number, y: number): boolean {
-    return this.terrain.overlaps(boxAt(this, x, y));
+    return this.terrain.hasWallIn(x - this.halfWidth, y - this.height, x + this.halfWidth, y);
   }
 
   /** Whether nothing is in the box round a body at both of these points. */
   isClearBetween(x: number, y: number, toX: number, toY: number): boolean {
-    const box = {
-      left: Math.min(x, toX) - this.halfWidth,
-      right: Math.max(x, toX) + this.halfWidth,
-      top: Math.min(y, toY) - this.height,
-      bottom: Math.max(y, toY),
-    };
-    return !this.terrain.overlaps(box) && (this.blocks.isEmpty || this.blocks.within(box).length === 0);
+    const left = Math.min(x, toX) - this.halfWidth;
+    const right = Math.max(x, toX) + this.halfWidth;
+    const top = Math.min(y, toY) - this.height;
+    const bottom = Math.max(y, toY);
+    if (this.terrain.hasWallIn(left, top, right, bottom)) return false;
+    return this.blocks.isEmpty || this.blocks.within({ left, right, top, bottom }).length === 0;
+  }
+
+  /** Whether a body can go in a straight line from one point to another. It may leave a solid entity that it is in. */
+  isClearLine(x: number, y: number, toX: number, toY: number): boolean {
+    const { halfWidth, height, terrain } = this;
+    const { tileHeight } = terrain.map;
+    const [high, low] = y < toY ? [y, toY] : [toY, y];
+    for (let top = Math.floor((high - height) / tileHeight) * tileHeight; top < low; top += tileHeight) {
+      // Where its feet are as it enters this row of tiles, and as it leaves it.
+      const enters = y === toY ? x : x + ((Math.max(high, top) - y) * (toX - x)) / (toY - y);
+      const leaves = y === toY ? toX : x + ((Math.min(low, top + tileHeight + height) - y) * (toX - x)) / (toY - y);
+      const left = Math.floor(Math.min(enters, leaves)) - halfWidth;
+      const right = Math.ceil(Math.max(enters, leaves)) + halfWidth;
+      if (terrain.hasWallIn(left | 0, top | 0, right | 0, (top | 0) + 1)) return false;
+    }
+    return this.blocks.isEmpty || !this.crossesBlock(x, y, toX - x, toY - y);
+  }
+
+  private crossesBlock(x: number, y: number, dx: number, dy: number): boolean {
+    const { halfWidth, height } = this;
+    const own = boxAt(this, x, y);
+    return this.blocks.within(boxAround({ x, y }, dx, dy, Math.max(halfWidth, height))).some((block) => {
+      const feet = { ...padded(block, halfWidth, 0), bottom: block.bottom + height };
+      return !overlap(block, own) && entry(x, y, dx, dy, feet, -HAIR) <= 1;
+    });
   }
 
   /** The first pixel outside the body. */

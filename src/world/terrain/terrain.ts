@@ -110,6 +110,10 @@ export class Terrain {
   }
 
   overlaps({ left, top, right, bottom }: Box): boolean {
+    return this.hasWallIn(left, top, right, bottom);
+  }
+
+  hasWallIn(left: number, top: number, right: number, bottom: number): boolean {
     return this.toWall(left, top, bottom, 1, right - left) < right - left;
   }
 

@@ -24,7 +24,7 @@ export class SideMovement implements Movement {
   private readonly walkways: Walkways;
 
   constructor(
-    private readonly collider: Collider,
+    readonly collider: Collider,
     private readonly physics: Physics,
   ) {
     this.halfWidth = collider.halfWidth;

@@ -3,12 +3,12 @@ import type { Body } from "../../entities/body.js";
 import { FreeMovement } from "../free-movement.js";
 import { Style } from "../movement.js";
 import { face } from "../steering.js";
-import { FlowFields } from "./flow-field.js";
+import { Navigator } from "../../navigation/navigator.js";
 
 /** Ahead is the way that it last moved. */
 export class TopMovement extends FreeMovement {
   override readonly style = Style.TopDown;
-  readonly flowFields = new FlowFields(this.collider);
+  readonly navigator = new Navigator(this.collider);
 
   override step(body: Body): void {
     const { vx, vy } = body;
