@@ -71,7 +71,9 @@ export class Regions {
   linksOf(region: Region): Region[] {
     const isDiagonal = ({ x, y }: Region) => (x ^ region.x) >> SECTOR_BITS !== 0 && (y ^ region.y) >> SECTOR_BITS !== 0;
     const sides = this.sidesOf(region);
-    return (region.links ??= [...new Set([...sides, ...sides.flatMap((side) => this.sidesOf(side).filter(isDiagonal))])]);
+    return (region.links ??= [
+      ...new Set([...sides, ...sides.flatMap((side) => this.sidesOf(side).filter(isDiagonal))]),
+    ]);
   }
 
   private sidesOf(region: Region): Region[] {
@@ -80,7 +82,9 @@ export class Regions {
     const [left, top] = [region.x & ~IN_SECTOR, region.y & ~IN_SECTOR];
     const cross = (column: number, row: number, dx: number, dy: number) => {
       const own = Array.from({ length: SIDE }, (_, i) => this.regionAt(column + i * dy * dy, row + i * dx * dx));
-      own.forEach((at, i) => at === region && found.add(this.regionAt(column + dx + i * dy * dy, row + dy + i * dx * dx)));
+      own.forEach(
+        (at, i) => at === region && found.add(this.regionAt(column + dx + i * dy * dy, row + dy + i * dx * dx)),
+      );
     };
     if (region.box.left === left) cross(left, top, -1, 0);
     if (region.box.right === left + IN_SECTOR) cross(left + IN_SECTOR, top, 1, 0);
@@ -113,7 +117,9 @@ export class Regions {
   /** For a solid entity that has come or gone. */
   private forget(block: Box): void {
     const { tileWidth, tileHeight, columnsWide, rowsHigh } = this.nodes;
-    const [left, right] = [block.left / tileWidth - columnsWide, block.right / tileWidth].map((at) => at >> SECTOR_BITS);
+    const [left, right] = [block.left / tileWidth - columnsWide, block.right / tileWidth].map(
+      (at) => at >> SECTOR_BITS,
+    );
     const [top, bottom] = [block.top / tileHeight - rowsHigh, block.bottom / tileHeight].map((at) => at >> SECTOR_BITS);
     for (let column = left - 1; column <= right + 1; column++) {
       for (let row = Math.max(0, top - 1); row <= Math.min(this.sectorRows - 1, bottom + 1); row++) {

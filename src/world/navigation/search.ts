@@ -93,7 +93,8 @@ export function searchNodes(regions: Regions, window: Box, start: Node, goal: No
     work++;
     const y = top + ((at / width) | 0);
     const x = left + at - (y - top) * width;
-    const gap = until && regions.regionAt(x, y) === until ? 0 : (x - goal.x) * (x - goal.x) + (y - goal.y) * (y - goal.y);
+    const gap =
+      until && regions.regionAt(x, y) === until ? 0 : (x - goal.x) * (x - goal.x) + (y - goal.y) * (y - goal.y);
     if (gap < bestGap) [best, bestGap] = [at, gap];
     // A bit for each straight step that is open.
     let open = 0;
