@@ -25,6 +25,8 @@ const BATCH = 32;
 const CACHED = 1024;
 
 export class Sleep {
+  /** How many bodies the last tick stepped. That includes all whose machines it stepped, since those are woken first. */
+  stepped = 0;
   private readonly alarms = new Alarms();
   /** The awake and the restless. The first `count` are in use. It is never shortened, so that a tick does not allocate. */
   private readonly awake: number[] = [];
@@ -76,6 +78,7 @@ export class Sleep {
     const { pool, awake, alarms } = this;
     const woken = this.count;
     const end = pool.index ? alarms.addRinging(pool.population.tick, pool.driver.end, awake, woken) : woken;
+    this.stepped = end;
     // The restless are listed again, in places that have been passed.
     this.count = 0;
     for (let i = 0; i < end; i++) {
