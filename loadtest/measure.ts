@@ -27,7 +27,7 @@ export interface Result extends Omit<BotReport, "cpuShare" | "lateFrameShare"> {
 }
 
 /** A figure that the server cannot give is absent. Ticks are timed by `runTicks`. */
-interface ServerFigures extends Partial<Pick<Stats, "tickMs" | "phaseMs" | "droppedTicks" | "faults">> {
+interface ServerFigures extends Partial<Pick<Stats, "tickMs" | "phaseMs" | "droppedTicks" | "faults" | "awakeNpcs">> {
   /** The CPU time of all the process's threads, divided by the ticks of all rooms. */
   cpuMsPerTick?: number;
   cpuShare: number;
@@ -77,10 +77,10 @@ export async function measure(target: Target, plan: Plan, progress: (text: strin
 }
 
 function serverFigures(stats: Stats, idle: Stats, isGame: boolean): ServerFigures {
-  const { ticks, tickMs, phaseMs, droppedTicks, faults, cpuMs, seconds, transitions } = stats;
+  const { ticks, tickMs, phaseMs, droppedTicks, faults, cpuMs, seconds, transitions, awakeNpcs } = stats;
   return {
     ...(ticks > 0 && { tickMs, phaseMs, droppedTicks, cpuMsPerTick: cpuMs / ticks }),
-    ...(isGame && { faults, transitionsPerSecond: transitions / seconds }),
+    ...(isGame && { faults, awakeNpcs, transitionsPerSecond: transitions / seconds }),
     cpuShare: cpuMs / 1000 / seconds,
     memoryBytes: stats.memoryBytes - idle.memoryBytes,
     residentBytes: stats.residentBytes,

@@ -29,6 +29,12 @@ export function sectionsOf(results: Result[]): [title: string, figures: Figure[]
   const phases = [...new Set(results.flatMap(({ server }) => Object.keys(server?.phaseMs ?? {})))];
   const load = [
     row("NPCs a room", "Counted at the end of the run.", (r) => r.npcs),
+    row(
+      "NPCs awake, mean",
+      "Those of a room whose machine or body was stepped in a tick. The rest slept.",
+      (r) => r.server?.awakeNpcs?.mean,
+    ),
+    row("NPCs awake, peak", "The most in any one tick.", (r) => r.server?.awakeNpcs?.peak),
     row("Ticks a second", "The rate that the room aims for.", (r) => r.tickRate),
     row("Rooms", "", (r) => r.rooms),
     row("Clients", "In all rooms together.", (r) => r.clients),

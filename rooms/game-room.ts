@@ -18,6 +18,7 @@ import {
   type Keeper,
   log,
   loopOf,
+  recordAwake,
   refusal,
   type RoomClass,
   runTicks,
@@ -164,7 +165,9 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
         tickRate,
         patchEvery,
         tick: (lap) => {
-          if (!kept?.isCheckingLease) totals.transitions += session.tick(lap);
+          if (kept?.isCheckingLease) return;
+          totals.transitions += session.tick(lap);
+          recordAwake(session.awakeNpcs);
         },
         beforePatch: () => {
           for (const client of this.clients) this.seats.confirm(client);

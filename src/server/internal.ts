@@ -5,7 +5,7 @@ export { currentServer } from "./colyseus/private/current-server.js";
 export { nextRefId, skipRefIds, takeRefId } from "./colyseus/private/ref-ids.js";
 export { log, withinLogBudget } from "./log.js";
 export { gateTicks, type Loop, loopOf } from "./loop.js";
-export { refusal, type Stats, takeStats, totals } from "./metrics.js";
+export { recordAwake, refusal, type Stats, takeStats, totals } from "./metrics.js";
 export { cannotListen } from "./host.js";
 export { mount, under } from "./http/mount.js";
 export { withPage } from "./http/page.js";

@@ -8,6 +8,7 @@ export const totals = {
   ticks: 0,
   droppedTicks: 0,
   transitions: 0,
+  npcSteps: 0,
   faults: 0,
   bytesSent: 0,
   bytesReceived: 0,
@@ -29,6 +30,7 @@ const registers = [registry];
 for (const [key, name, help] of [
   ["droppedTicks", "dropped_ticks", "Ticks skipped because the process was too far behind."],
   ["transitions", "transitions", "Changes of state."],
+  ["npcSteps", "npc_steps", "The NPCs that were awake in each tick, added up."],
   ["faults", "faults", "Entities frozen by an error or a loop."],
   ["bytesSent", "sent_bytes", "WebSocket payload sent."],
   ["bytesReceived", "received_bytes", "WebSocket payload received."],
@@ -114,14 +116,22 @@ export interface Stats {
   rooms: number;
   clients: number;
   npcs: number;
+  /** NPCs whose machine or body was stepped in one tick of one room. Only a game's room counts them. */
+  awakeNpcs?: { mean: number; peak: number };
 }
 
 const tickNanos = createHistogram();
 const phaseTotals = new Map<string, number>();
+let peakAwake: number | undefined;
 let start = { totals: { ...totals }, at: performance.now(), cpu: process.cpuUsage() };
 
 export function recordPhase(phase: string, ms: number): void {
   phaseTotals.set(phase, (phaseTotals.get(phase) ?? 0) + ms);
+}
+
+export function recordAwake(npcs: number): void {
+  totals.npcSteps += npcs;
+  peakAwake = Math.max(peakAwake ?? 0, npcs);
 }
 
 export function recordTick(ms: number): void {
@@ -164,7 +174,9 @@ export function takeStats(collect: boolean): Stats {
     rooms: matchMaker.stats.local.roomCount,
     clients: matchMaker.stats.local.ccu,
     npcs: totals.npcs,
+    awakeNpcs: peakAwake === undefined ? undefined : { mean: since("npcSteps") / ticks, peak: peakAwake },
   };
+  peakAwake = undefined;
   tickNanos.reset();
   phaseTotals.clear();
   start = { totals: { ...totals }, at: performance.now(), cpu: process.cpuUsage() };

@@ -49,6 +49,10 @@ describe("tickstate loadtest", () => {
       assert.ok(inView > 80 && inView < 130, String(inView));
     }
     assert.match(stdout, /Tick p99, ms +[\d.]+ +[\d.]+ +[\d.]+\n/);
+    const [{ mean, peak }, , ofBaseline] = results.map(({ server }) => server.awakeNpcs);
+    assert.ok(mean > 0 && mean <= peak && peak <= 200 && ofBaseline === undefined, `${mean} and ${peak}`);
+    assert.match(stdout, /NPCs awake, mean +\d+ +\d+ +-\n/);
+    assert.match(readFileSync(html, "utf8"), /NPCs awake, peak/);
     assert.match(stdout, /Ticks a second +40 +40 +40\n/);
     assert.match(readFileSync(html, "utf8"), /for 1 s after 0.5 s of warm-up, with seed 1[^]*The baseline is a stock/);
     assert.doesNotMatch(readFileSync(html, "utf8"), /<script|<link|src=/);

@@ -92,6 +92,8 @@ export class Session {
   private readonly answers: Answers;
   private recorder: Recorder | undefined;
   running = false;
+  /** How many NPCs had their machine or body stepped in the last call of `tick`. */
+  awakeNpcs = 0;
   /** How many recordings the room has started, in this process and earlier ones. */
   recordings: number;
   /** Whether the game's map or settings have been edited since the room opened. */
@@ -186,6 +188,7 @@ export class Session {
 
   /** The tick: inputs, then the world's senses, machines, physics and combat. Returns how many transitions it took. */
   tick(lap?: (phase: string) => void): number {
+    this.awakeNpcs = 0;
     if (!this.running || !this.inspector.takeTick()) return 0;
     const isStep = this.inspector.pause.isPaused;
 
@@ -202,6 +205,7 @@ export class Session {
     const start = performance.now();
     this.world.step(frames, lap);
     for (const observer of this.observers) observer.tick(frames, performance.now() - start);
+    for (const { sleep } of this.world.npcs.pools) this.awakeNpcs += sleep.stepped;
 
     const before = this.movesCounted;
     this.movesCounted = this.world.moves;
