@@ -1,4 +1,5 @@
-// What --state costs: the arena without it and with each store, in turns, in many small rooms and in one large one.
+// What keeping costs: the arena with no store and with each, in turns. The part `ticks` has many small rooms and one
+// large one, and in `answers` the players also fire commands. It takes [rounds] [part].
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -9,6 +10,7 @@ import { describeHardware } from "../hardware.js";
 import { measure, type Result } from "../measure.js";
 import { startServer } from "../processes.js";
 import { figure, formatTable } from "../table.js";
+import { type Answered, measureAnswers, writeShop } from "./answers.js";
 
 const CLI = new URL("../../src/cli/main.js", import.meta.url);
 const GAMES = ["arena", "dice"].map((name) => fileURLToPath(new URL(`../../../rooms/${name}`, import.meta.url)));
@@ -36,21 +38,55 @@ async function run({ npcs, ...load }: (typeof LOADS)[number], flags: string[]): 
 }
 
 const STORES: Record<string, () => Promise<string[]>> = {
-  none: async () => [],
+  none: async () => ["--no-state"],
   folder: async () => [`--state=${mkdtempSync(join(folder, "state-"))}`],
   Redis: async () => [`--state=${await startRedis()}`],
 };
 
-const rows = [["", "Store", "CPU a tick, ms", "Against none", "Dropped ticks"]];
-for (const load of LOADS) {
-  for (let round = 0; round < ROUNDS; round++) {
-    let plain: number | undefined;
-    for (const [store, flags] of Object.entries(STORES)) {
-      const { cpuMsPerTick, droppedTicks } = (await run(load, await flags())).server!;
-      plain ??= cpuMsPerTick!;
-      rows.push([load.label, store, figure(cpuMsPerTick, 2), figure(cpuMsPerTick! / plain, 2), figure(droppedTicks)]);
+async function compareTicks(): Promise<string[][]> {
+  const rows = [["", "Store", "CPU a tick, ms", "Against none", "Dropped ticks"]];
+  for (const load of LOADS) {
+    for (let round = 0; round < ROUNDS; round++) {
+      let plain: number | undefined;
+      for (const [store, flags] of Object.entries(STORES)) {
+        const { cpuMsPerTick, droppedTicks } = (await run(load, await flags())).server!;
+        plain ??= cpuMsPerTick!;
+        rows.push([load.label, store, figure(cpuMsPerTick, 2), figure(cpuMsPerTick! / plain, 2), figure(droppedTicks)]);
+      }
     }
   }
+  return rows;
 }
-console.log(`${describeHardware()}\n\n${formatTable(rows)}`);
+
+async function compareAnswers(): Promise<string[][]> {
+  const args = ["serve", writeShop(GAMES[0], folder), "--port=0", "--npcs=200", "--seed=1", "--overload-seconds=0"];
+  const rows = [
+    ["Store", "CPU a tick, ms", "Against none", "Answers/s", "Median, ms", "Added", "Not kept", "Dropped ticks"],
+  ];
+  for (let round = 0; round < ROUNDS; round++) {
+    let plain: Answered | undefined;
+    for (const [store, flags] of Object.entries(STORES)) {
+      const result = await measureAnswers(await startServer(CLI, [...args, ...(await flags())]), SECONDS);
+      plain ??= result;
+      rows.push([
+        store,
+        figure(result.cpuMsPerTick, 3),
+        figure(result.cpuMsPerTick / plain.cpuMsPerTick, 2),
+        figure(result.answersPerSecond),
+        figure(result.medianMs, 1),
+        figure(result.medianMs - plain.medianMs, 1),
+        figure(result.doubtful),
+        figure(result.droppedTicks),
+      ]);
+    }
+  }
+  return rows;
+}
+
+const PARTS = { ticks: compareTicks, answers: compareAnswers };
+const [, , , asked] = process.argv;
+if (asked !== undefined && !Object.hasOwn(PARTS, asked)) throw new Error("The parts are ticks and answers.");
+console.log(describeHardware());
+for (const [part, compare] of Object.entries(PARTS))
+  if ((asked ?? part) === part) console.log(`\n${formatTable(await compare())}`);
 process.exit();
