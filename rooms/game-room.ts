@@ -139,7 +139,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
         tickMs: () => loopOf(this)?.tickMs ?? 0,
         maxInView: settings.maxViewEntities,
         seatTerms: { reconnectSeconds, kept: this.kept !== undefined },
-        keep: this.kept?.flush.bind(this.kept),
+        keep: this.kept && (() => this.kept!.flush({ worldOnly: true })),
         queueOf: (player) => this.queues.get(player) ?? NO_FRAMES,
         onFault: (entity, { message, moves, error }) => {
           totals.faults++;

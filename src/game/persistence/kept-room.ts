@@ -83,8 +83,8 @@ export class KeptRoom {
   }
 
   /** Resolves to true once a crash would not lose what has happened so far. False if the store fails, or takes a second. */
-  async flush(): Promise<boolean> {
-    return (await this.writer?.flush()) ?? false;
+  async flush(options?: { worldOnly: boolean }): Promise<boolean> {
+    return (await this.writer?.flush(options)) ?? false;
   }
 
   private async closeForMove(session: Session, isLost: boolean): Promise<void> {

@@ -7,9 +7,9 @@ import { PRIVATE_FILE, syncFolder, unlessMissing, withFile } from "./files.js";
 import { decodeLines, encodeLine } from "./lines.js";
 
 /** Flushes start at least this far apart. An append waits half of it on average. */
-const GROUP_MS = 20;
+const GROUP_MS = 25;
 /** How long appends stay in a segment before they are copied to their own files. */
-const SEGMENT_MS = 5000;
+const SEGMENT_MS = 10_000;
 const SEGMENT = /^ahead\.(\d+)$/;
 
 /** A segment has a line for each group, which is a list of these. The bytes are read as Latin-1. */

@@ -71,20 +71,24 @@ export class RoomWriter {
     if (this.isLogging ? this.source.isSnapshotDue() : performance.now() >= this.retryAt) void this.snapshot();
   }
 
-  /** Resolves to true once the room as it is now could be restored. False if the store fails, or after `MAX_WAIT_MS`. */
-  flush(): Promise<boolean> {
+  /**
+   * Resolves to true once the room as it is now could be restored. False if the store fails, or after `MAX_WAIT_MS`.
+   * `worldOnly` leaves the metadata to `maintain`, since looking for changes in it costs more than a tick's entries.
+   */
+  flush({ worldOnly = false } = {}): Promise<boolean> {
     return new Promise((resolve) => {
       const timer = setTimeout(resolve, MAX_WAIT_MS, false).unref();
-      void this.writeAll()
+      void this.writeAll(worldOnly)
         .then(resolve, () => resolve(false))
         .finally(() => clearTimeout(timer));
     });
   }
 
-  private async writeAll(): Promise<boolean> {
+  private async writeAll(worldOnly: boolean): Promise<boolean> {
     if (!this.isLogging) this.maintain();
     if (!this.isRestorable) await this.saving;
-    this.writeLine();
+    if (!worldOnly) this.writeLine();
+    else if (this.entries.length > 0) this.append({ entries: this.entries.splice(0) });
     if (!this.isRestorable) return false;
     await this.writes;
     return true;
