@@ -10,7 +10,8 @@ import type { Target } from "../processes.js";
 const ROOMS = 30;
 const PLAYERS_PER_ROOM = 4;
 const COMMANDS_PER_SECOND = 5;
-const WARMUP_SECONDS = 10;
+/** In small rooms V8 takes this long to optimise what they run. */
+const WARMUP_SECONDS = 25;
 
 export interface Answered {
   cpuMsPerTick: number;
