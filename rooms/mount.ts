@@ -23,7 +23,7 @@ export interface GameOptions {
   record?: string;
   /** How long a dropped client's seat is held; 20 by default. */
   reconnectSeconds?: number;
-  /** The most entities that one client is sent; 512 by default. */
+  /** The most entities that one client is sent; 4,096 by default. */
   maxViewEntities?: number;
   /** The most NPCs in all rooms of the process together; 4,000,000 by default. */
   maxNpcs?: number;
@@ -50,7 +50,7 @@ const gameOptions = z.strictObject({
   seed: z.int().optional(),
   record: z.string().optional(),
   reconnectSeconds: z.number().min(0).max(3600).default(20),
-  maxViewEntities: z.int().min(1).max(2048).default(512),
+  maxViewEntities: z.int().min(1).max(16_384).default(4096),
   maxNpcs: z.int().min(0).default(4_000_000),
   adminToken: z.string().optional(),
 });

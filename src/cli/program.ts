@@ -102,7 +102,7 @@ function createProgram(): Command {
       count(1e9),
       DEFAULT_LIMITS.maxSendBufferBytes,
     ),
-    setting("--max-view-entities <n>", "entities sent to one client, nearest first", count(2048), 512),
+    setting("--max-view-entities <n>", "entities sent to one client, nearest first", count(16_384), 4096),
   ]) {
     serve.addOption(option);
   }
