@@ -3,7 +3,7 @@ import { useChromium } from "../support/browser.js";
 import { phone, seated, shipped, smallTargets } from "../support/page.js";
 import { serve, stopAll } from "../support/processes.js";
 
-const GAMES = ["arena", "raid", "skirmish", "dice"];
+const GAMES = ["arena", "raid", "skirmish", "horde", "dice"];
 const PARTS =
   "#vitals, #match, #tools, #board, #meter, #banner, #toast, #commands form, #controls, .stick, #touch button";
 
