@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { describeHardware } from "../../hardware.js";
 import { figure, formatTable } from "../../table.js";
+import { compareWatched, WATCHED } from "./clients.js";
 import { writeBattle, writeHorde, writeNear } from "./games.js";
 import type { Run } from "./run.js";
 import { type Battle, PLAYERS } from "./scenes.js";
@@ -65,6 +66,12 @@ try {
       index === 0 ? "" : figure(median(rounds.map((round) => round[0] / round[index])), 3),
     ]);
     console.log(`\n${formatTable([[crowd, "CPU a tick, ms", "this build over it"], ...rows])}`);
+  }
+  for (const name of Object.keys(WATCHED)) {
+    if (positionals.length > 0 && !positionals.some((word) => name.startsWith(word))) continue;
+    console.log(
+      `\n${formatTable(await compareWatched(name, scratch, { root: ROOT, release }, Number(values.rounds)))}`,
+    );
   }
 } finally {
   rmSync(scratch, { recursive: true });
