@@ -1,5 +1,6 @@
 import type { Machine } from "../../fsm/index.js";
 import { Cipher, type Trigger, type Variable } from "../../fsm/internal.js";
+import { inWorld } from "../behaviour/places.js";
 import { wholeAngle } from "../spatial/angles.js";
 import { SAVED_BODY_WORDS } from "./body.js";
 import type { WorldContext } from "../context.js";
@@ -106,8 +107,7 @@ export class Player {
     const pressed = buttons & ~pool.frame.buttons;
     pool.frame = { moveX, moveY, buttons, moment: moment && Math.round(moment) };
     if (aim !== undefined) pool.body(0).aim = wholeAngle(aim);
-    if (pointerX !== undefined) pool.body(0).pointerX = Math.round(pointerX);
-    if (pointerY !== undefined) pool.body(0).pointerY = Math.round(pointerY);
+    if (pointerX !== undefined || pointerY !== undefined) this.point(pointerX, pointerY);
     pool.sense(0, pool.senses.withFrame);
     for (let bit = 0; bit < this.buttons.length; bit++) {
       const { param, trigger } = this.buttons[bit];
@@ -122,6 +122,14 @@ export class Player {
     // Walking is timed from the last standstill, so it does not depend on how many frames the server made up.
     const body = pool.body(0);
     if (!pool.isTravelling(0)) body.at = pool.movedThrough = 0;
+  }
+
+  /** The pointer is kept within the world, whatever a client sends. */
+  private point(x: number | undefined, y: number | undefined): void {
+    const body = this.pool.body(0);
+    const point = inWorld(this.pool.context.space, x ?? body.pointerX, y ?? body.pointerY);
+    body.pointerX = point.x;
+    body.pointerY = point.y;
   }
 
   /**
