@@ -12,6 +12,8 @@ const WORK_PER_STEP = 500;
 const MAX_DIRECT_TILES = 16;
 /** A body aims no further than this at a time, since a velocity in whole pixels strays from a long line. */
 const MAX_AIM = 256;
+/** When walls change, a player keeps to its old way for this long, so that its client hears in time to predict the turn. */
+const NOTICE_SECONDS = 0.5;
 const NOT_WAITING = -1;
 
 /** Kept only for a body that walls keep from going straight. */
@@ -107,7 +109,7 @@ export class Paths {
   updatePlayer(pool: Pool): void {
     const path = pool.paths.size > 0 ? pool.paths.get(0) : undefined;
     const { tick } = pool.population;
-    if (!path || !isWaiting(pool, 0, path) || tick < pool.body(0).searchesFrom) return;
+    if (!path || !isWaiting(pool, 0, path) || tick < Math.max(path.dueAt, pool.body(0).searchesFrom)) return;
     const work = this.search(pool, 0, path);
     pool.body(0).searchesFrom = tick + Math.floor(work / WORK_PER_STEP);
     // Its client knows only the solid entities in its view.
@@ -116,8 +118,9 @@ export class Paths {
 
   /** Call for each pool when a solid entity has come, moved or gone. Each goes on by its old way until it has a new one. */
   onWallsChanged(pool: Pool): void {
+    const delay = pool.isPlayer ? Math.ceil(NOTICE_SECONDS * pool.tickRate) : 0;
     for (const [id, path] of pool.paths) {
-      if (pool.body(id).following > 1) this.searchAgain(pool, id, path);
+      if (pool.body(id).following > 1) this.searchAgain(pool, id, path, delay);
       else pool.paths.delete(id);
       if (pool.isPlayer) pool.report(id, "affected");
     }
@@ -140,15 +143,16 @@ export class Paths {
     this.request(pool, id, path);
   }
 
-  private searchAgain(pool: Pool, id: number, path: Path): void {
+  private searchAgain(pool: Pool, id: number, path: Path, delay = 0): void {
     path.route = [];
-    this.request(pool, id, path);
+    this.request(pool, id, path, delay);
   }
 
-  private request(pool: Pool, id: number, path: Path): void {
-    if (path.dueAt !== NOT_WAITING) return;
-    path.dueAt = pool.population.tick;
-    this.adopt(pool, id, path);
+  private request(pool: Pool, id: number, path: Path, delay = 0): void {
+    const dueAt = pool.population.tick + delay;
+    const wasWaiting = path.dueAt !== NOT_WAITING;
+    path.dueAt = wasWaiting ? Math.min(path.dueAt, dueAt) : dueAt;
+    if (!wasWaiting) this.adopt(pool, id, path);
   }
 
   /** Returns how much work it was. */
