@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { loadMachine } from "tickstate/content";
 import { write } from "../support/files.js";
 
-const load = (text, code) => loadMachine(join(write({ "m.yaml": `id: m\n${text}` }), "m.yaml"), code);
+const load = (text) => loadMachine(join(write({ "m.yaml": `id: m\n${text}` }), "m.yaml"));
 
 describe("An any transition with no test", () => {
   const states = "params: { low: false }\nstates: { a: { transitions: [{ to: b, when: low }] }, b: {}, c: {} }";
@@ -25,8 +25,7 @@ describe("An any transition with no test", () => {
 });
 
 describe("A guess at the action that goes to a point", () => {
-  const code = { actions: { moveTo() {} } };
-  const entering = (action) => () => load(`states: { a: { enter: [${action}] }, b: {} }`, code);
+  const entering = (action) => () => load(`states: { a: { enter: [${action}] }, b: {} }`);
 
   it("leads to moveTo", () => {
     for (const action of ["goTo", "{ goTo: { x: 1, y: 2 } }", "{ walkTo: door }", "{ goto: { x: 1, y: 2 } }"])

@@ -55,6 +55,7 @@ class CallCheck {
     else if (AIMED.includes(name)) this.checkAngle();
     else if (name === "team") this.names.checkTeam(argument as string, this.locationOf());
     else if (name === "teleport") this.checkPlace(argument);
+    else if (name === "moveTo") this.checkMoveTo();
     else if (name === "velocity") this.checkVelocity();
     else if (name === "spawn") this.checkSpawn();
     else if (name === "send") this.checkSend();
@@ -68,6 +69,23 @@ class CallCheck {
         ? "To use this sense, declare it under params."
         : suggest(angle, ["toTarget", ...this.caller.machine.model.params.keys()]);
     this.error("angle", `An angle is an expression or toTarget, and ${quote(angle)} is neither.`, remedy);
+  }
+
+  private checkMoveTo(): void {
+    const { x, y, place, speed } = this.fields;
+    const axes = [x, y].filter((axis) => axis !== undefined).length;
+    if (typeof speed === "number" && speed <= 0)
+      this.error(
+        "speed",
+        `moveTo needs a speed above 0, and not ${speed}.`,
+        "Give pixels a second. To stand, use stop.",
+      );
+    if (place !== undefined && axes > 0)
+      this.error("place", "moveTo takes x and y, or else a place.", "Remove one or the other.");
+    else if (place !== undefined) this.checkPlace(place, "place");
+    else if (axes === 0) this.error(undefined, "moveTo has nowhere to go.", "Give x and y, or a place.");
+    else if (axes === 1 && this.names.data.world === "top")
+      this.error(undefined, "With world: top moveTo needs both x and y.", `Add ${x === undefined ? "x" : "y"}.`);
   }
 
   private checkVelocity(): void {

@@ -9,8 +9,13 @@ import type { SourceLocation, Sources } from "../source/sources.js";
 /** A name one letter from these senses, such as `spawned` or `targets`, is a real word and not a typo. */
 const EXACT_MATCH_SENSES = ["spawner", "target", "targetX", "targetY", "immune"];
 
-export function checkSenses({ model, definition }: Machine, buttons: string[], sources: Sources): void {
-  const senses = new Map(Object.entries(SENSES));
+export function checkSenses(
+  { model, definition }: Machine,
+  buttons: string[],
+  room: Pick<GameData, "pointer">,
+  sources: Sources,
+): void {
+  const senses = new Map(Object.entries(SENSES).filter(([, { needs }]) => !needs || room[needs]));
   const given = new Map<string, string>([
     ...[...senses].map(([name, { type }]) => [name, type] as const),
     ...buttons.map((name) => [name, "boolean"] as const),

@@ -1,3 +1,5 @@
+import { quote } from "../../fsm/internal.js";
+import { type GameData, SENSES } from "../../world/internal.js";
 import type { LoadedKind } from "../room/kinds.js";
 import type { CheckedRoom } from "../room/room-file.js";
 import type { Sources } from "../source/sources.js";
@@ -20,6 +22,42 @@ export function checkAim(kinds: LoadedKind[], { room, locationOf }: CheckedRoom,
         location,
         "Players do not aim in this game.",
         "Write aim: true in the room file, or rename this param.",
+      );
+  }
+}
+
+/** In a game without `pointer` its senses are ordinary names, so a param of that name gets only a warning. */
+export function checkPointer(kinds: LoadedKind[], { room, locationOf }: CheckedRoom, sources: Sources): void {
+  for (const name of Object.keys(SENSES).filter((name) => SENSES[name].needs === "pointer")) {
+    if (Object.hasOwn(room.buttons, name)) {
+      const message = `${quote(name)} is a sense, so no button can have that name.`;
+      if (room.pointer) sources.error(locationOf(["buttons", name]), message, "Rename it.");
+      continue;
+    }
+    for (const { role, machine } of kinds.filter(({ machine }) => machine.model.params.has(name))) {
+      const location = sources.locationOf([machine.definition.params!, name]);
+      if (role === "player" && !room.pointer) {
+        const remedy = "Write pointer: true in the room file, or rename this param.";
+        sources.warn(location, `Players do not point in this game, so the world does not set ${quote(name)}.`, remedy);
+      } else if (role === "npc") {
+        sources.warn(location, "Only a player has a pointer.", "Give this param another name.");
+      }
+    }
+  }
+}
+
+export function checkSpacing(kinds: LoadedKind[], data: GameData, { locationOf }: CheckedRoom, sources: Sources): void {
+  const spaced = kinds.filter((_, index) => data.kinds[index].spacing);
+  const pushesAny = spaced.some(({ role }) => role === "npc");
+  for (const { path } of spaced) {
+    const location = locationOf([...path, "spacing"]);
+    if (data.world === "none")
+      sources.warn(location, "With world: none there are no bodies to keep apart.", "Remove spacing.");
+    else if (!pushesAny)
+      sources.warn(
+        location,
+        "Players are not pushed, and no NPC has spacing, so this does nothing.",
+        "Give spacing to the NPCs that should keep away, or remove it.",
       );
   }
 }

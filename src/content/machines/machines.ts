@@ -71,11 +71,16 @@ export function machineFrom(
     if (!(error instanceof DefinitionError)) throw error;
     for (const problem of error.problems) {
       const sense = Object.keys(SENSES).find((name) => problem.message === `Unknown param or tuning value "${name}".`);
-      const remedy = sense ? `To use this sense, declare it under params.` : problem.remedy;
+      const remedy = sense ? remedyForSense(sense) : problem.remedy;
       sources.add({ ...problem, remedy }, { file, line: 1 });
     }
     return undefined;
   }
+}
+
+function remedyForSense(name: string): string {
+  const { needs } = SENSES[name];
+  return `To use this sense, declare it under params${needs ? `, with ${needs}: true in the room file` : ""}.`;
 }
 
 /**

@@ -10,7 +10,7 @@ import { checkInputs } from "../checks/inputs.js";
 import { checkLabels, checkShowScores } from "../checks/labels.js";
 import { GameNames } from "../checks/names.js";
 import { checkCommands, checkWorldTriggers } from "../checks/triggers.js";
-import { checkAim, checkGravity } from "../checks/world.js";
+import { checkAim, checkGravity, checkPointer, checkSpacing } from "../checks/world.js";
 import { bindKeys } from "./keys.js";
 import { describeKind, type ListedKind, type LoadedKind, readKinds } from "./kinds.js";
 import { resolveBeside } from "../machines/machines.js";
@@ -70,14 +70,14 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
   const described = kinds.map((kind) => describeKind(kind, room, sources));
   const buttons = ["cancel", ...Object.keys(room.room.buttons)];
   for (const { name, role, machine } of kinds) {
-    if (role !== "match") checkSenses(machine, role === "player" ? buttons : [], sources);
+    if (role !== "match") checkSenses(machine, role === "player" ? buttons : [], room.room, sources);
     if (role === "npc") checkSync(name, machine, sources);
   }
   const sheets = readSheets(file, room, kinds, images, sources);
   if (!map || kinds.length < listed.length) return undefined;
 
   const { tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned, about } = room.room;
-  const { labels, showScores, aim, rewind = DEFAULT_REWIND_SECONDS } = room.room;
+  const { labels, showScores, aim, pointer, rewind = DEFAULT_REWIND_SECONDS } = room.room;
   const data: GameData = {
     name: basename(resolve(folder)),
     tickRate,
@@ -97,7 +97,7 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
     about,
     labels,
     showScores,
-    ...(world !== "none" && { aim, rewind }),
+    ...(world !== "none" && { aim, pointer, rewind }),
   };
   data.spawns = gatherSpawns(map, room, data, kinds, scope.code, sources);
   data.places = gatherPlaces(map, data.spawns);
@@ -159,7 +159,9 @@ function checkWiring(data: GameData, kinds: LoadedKind[], room: CheckedRoom, sco
   checkLabels(names, room, sources);
   checkShowScores(names, room, sources);
   checkAim(kinds, room, sources);
+  checkPointer(kinds, room, sources);
   checkGravity(kinds, room, sources);
+  checkSpacing(kinds, data, room, sources);
   for (const kind of kinds) {
     checkCalls(kind, names, scope.code, sources);
     checkInputs(kind, names, scope, sources);

@@ -20,6 +20,7 @@ const COLOR = 'expected # and six hex digits in quotes, such as "#4f9cf9"';
 const EDITION =
   "expected 2, or no such line. For a game of edition 1, delete the line, and see in CHANGELOG.md what plays differently";
 const REWIND = "expected a time from 0ms to 1s, such as 500ms";
+const SPACING = "expected whole pixels from 1 to 512, such as 20, or no such line";
 const TIME = /^(\d+\.?\d*|\.\d+) ?(ms|s)$/;
 
 const name = z.string().regex(/^[\p{L}_][\p{L}\p{M}\p{N}_]{0,63}$/u, "expected up to 64 letters, digits and _");
@@ -58,7 +59,12 @@ const kind = z.strictObject({
     .optional()
     .describe("By default, monsters for an NPC; heroes or the smallest of teams for a player."),
   gravity: z.int().min(0).max(30000).optional().describe("In place of the room's. With 0 it flies."),
-  spacing: pixels(512).optional().describe("How far its members keep from the middles of others that have spacing."),
+  spacing: z
+    .int(SPACING)
+    .min(1, SPACING)
+    .max(512, SPACING)
+    .optional()
+    .describe("How far its members keep from the middles of others that have spacing."),
 });
 
 export const roomFile = z.strictObject({
@@ -73,6 +79,12 @@ export const roomFile = z.strictObject({
     .optional()
     .describe("side, the default, has gravity and floors; top is seen from above; none has no map."),
   aim: z.boolean().optional().describe("Whether players aim, as with a mouse. Their machines then have the sense aim."),
+  pointer: z
+    .boolean()
+    .optional()
+    .describe(
+      "Whether players point, with a mouse or a tap. Their machines then have the senses pointerX and pointerY.",
+    ),
   rewind: rewind
     .optional()
     .describe("How far back a player's hits may be judged: 500ms by default, up to 1s. 0ms is off."),
@@ -191,6 +203,8 @@ function checkNeeded(raw: Raw, locationOf: CheckedRoom["locationOf"], sources: S
     for (const key of ["map", "solid"].filter((key) => key in raw))
       problems.push([[key], "With world: none there is no map.", `Remove ${key}.`]);
     if (raw.aim === true) problems.push([["aim"], "With world: none there are no bodies to aim.", "Remove aim."]);
+    if (raw.pointer === true)
+      problems.push([["pointer"], "With world: none there is nothing to point at.", "Remove pointer."]);
   } else {
     need(raw.map, "map");
     for (const [index, spawn] of (Array.isArray(raw.spawns) ? raw.spawns : []).entries()) {

@@ -49,7 +49,7 @@ export class NameTable {
     for (const param of params.filter(keepsName)) this.give(param, param.name, this.values);
     for (const param of params.filter((param) => !keepsName(param)))
       this.give(param, asIdentifier(param.name), this.values);
-    for (const param of params) if (Object.hasOwn(SENSES, this.of(param))) notes.add("sense", quote(this.of(param)));
+    for (const param of params) if (isSense(this.of(param))) notes.add("sense", quote(this.of(param)));
     for (const trigger of parameters.filter((parameter) => !isParam(parameter)))
       this.give(trigger, isStateName(trigger.name) ? trigger.name : asIdentifier(trigger.name), this.triggers);
   }
@@ -91,9 +91,14 @@ export class NameTable {
   }
 }
 
+/** Whether it is a sense in every game. */
+function isSense(name: string): boolean {
+  return Object.hasOwn(SENSES, name) && !SENSES[name].needs;
+}
+
 /** A sense's name is kept only with the sense's type. */
 function keepsName({ name, type }: Parameter): boolean {
-  return isIdentifier(name) && (!Object.hasOwn(SENSES, name) || SENSES[name].type === type);
+  return isIdentifier(name) && (!isSense(name) || SENSES[name].type === type);
 }
 
 /** `<<` would merge maps in YAML. */
@@ -109,5 +114,5 @@ function asStateName(name: string): string {
 /** "Vel Y" becomes VelY, and "2nd hit" becomes _2ndHit. */
 function asIdentifier(name: string): string {
   const joined = name.replace(/[^\p{ID_Continue}]+(\p{ID_Continue}?)/gu, (_, next: string) => next.toUpperCase());
-  return isIdentifier(joined) && !Object.hasOwn(SENSES, joined) ? joined : `_${joined}`;
+  return isIdentifier(joined) && !isSense(joined) ? joined : `_${joined}`;
 }
