@@ -63,7 +63,7 @@ function positionOf({ state, sessionId }: Room): { x: number; y: number } | unde
   return me && { x: me.x + covered(me.vx), y: me.y + covered(me.vy) };
 }
 
-/** Wanders, swings its aim, and holds each of the game's buttons now and then for up to 2.5 s. */
+/** Wanders, swings its aim, points near where it started, and holds each of the game's buttons now and then for up to 2.5 s. */
 function wanderer(room: Room, { random }: BotContext, info?: GameInfo): () => void {
   const input = room.input<Input>();
   const { data } = input;
@@ -93,6 +93,10 @@ function wanderer(room: Room, { random }: BotContext, info?: GameInfo): () => vo
       data.moveX = direction(me ? me.x - home!.x : 0);
       if (info?.world === "top") data.moveY = direction(me ? me.y - home!.y : 0);
       if (info?.aim) swing = ((random() * 2 - 1) * MAX_SWING) / state.tickRate;
+      if (info?.pointer && home) {
+        data.pointerX = Math.round(home.x + (random() * 2 - 1) * LEASH);
+        data.pointerY = Math.round(home.y + (random() * 2 - 1) * LEASH);
+      }
       turnsAt = after(0.5, 2);
     }
     aim += swing;

@@ -1,7 +1,7 @@
 import type { Room } from "@colyseus/sdk";
 import type { Value } from "../fsm/index.js";
 import type { GameState } from "../protocol/index.js";
-import type { EntityState } from "../world/index.js";
+import type { EntityState, Frame } from "../world/index.js";
 import { MOMENTS_PER_TICK, type TileMap } from "../world/internal.js";
 import { type Answer, checkCommand, sendCommand } from "./connection/commands.js";
 import { type Controls, toFrame } from "./input/controls.js";
@@ -37,7 +37,7 @@ export class Game {
   private shots!: Shots;
   private readonly transitionListeners = new Set<(transition: Transition) => void>();
   private readonly effectListeners = new Set<(entry: StateEntry) => void>();
-  private aim = 0;
+  private lastFrame: Partial<Frame> = {};
   private fetching = false;
 
   /** @internal */
@@ -178,11 +178,11 @@ export class Game {
     return sendCommand(this.room, name, fields).then((answer) => (options?.details ? answer : answer.taken));
   }
 
-  /** Sends one input frame, if connected. What is left out is 0 or false, but `aim` keeps its last value. */
+  /** Sends one input frame, if connected. What is left out is 0 or false, but the aim and the pointer stay. */
   send(controls: Controls = {}): void {
-    const frame = toFrame(controls, this.info, this.aim);
+    const frame = toFrame(controls, this.info, this.lastFrame);
     if (this.info.world === "none" || this.status === "ended") return;
-    this.aim = frame.aim ?? 0;
+    this.lastFrame = frame;
     if (this.info.rewind) frame.moment = Math.round(this.clock.peek(performance.now(), this.paused) * MOMENTS_PER_TICK);
     this.own.send(frame);
   }
@@ -215,7 +215,7 @@ export class Game {
       const sprite = spriteAt(known, tick, this.info);
       // In a pause every client shows the same tick, so the frames that are still queued are left out.
       if (known.entity !== this.me || this.paused) return sprite;
-      if (this.info.aim) sprite.aim = this.aim;
+      if (this.info.aim) sprite.aim = this.lastFrame.aim ?? 0;
       return { ...sprite, ...this.own.spriteAt(now) };
     });
     return { entities, shots: this.shots.at(this.state, tick) };

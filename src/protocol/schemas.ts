@@ -18,6 +18,10 @@ export const Input = schema(
     aim: t.uint16().optional(),
     /** In a game with `rewind`: 8 times the tick at which the client draws the others, or 0. */
     moment: t.uint32().optional(),
+    /** In a game with `pointer`: the x that the player points at, in the world's pixels. */
+    pointerX: t.int32().optional(),
+    /** The y that it points at. */
+    pointerY: t.int32().optional(),
   },
   "Input",
 );

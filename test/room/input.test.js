@@ -10,7 +10,15 @@ import { until } from "../support/wait.js";
 
 const axis = fc.integer({ min: -128, max: 127 });
 const change = fc.record(
-  { moveX: axis, moveY: axis, buttons: fc.nat(0xffff), aim: fc.nat(0xffff), moment: fc.nat(0xffffffff) },
+  {
+    moveX: axis,
+    moveY: axis,
+    buttons: fc.nat(0xffff),
+    aim: fc.nat(0xffff),
+    moment: fc.nat(0xffffffff),
+    pointerX: fc.integer(),
+    pointerY: fc.integer(),
+  },
   { requiredKeys: [], noNullPrototype: true },
 );
 
@@ -23,9 +31,17 @@ describe("A queue of frames", () => {
       const queue = new FrameQueue();
       const waiting = [];
       for (const [fields, isTaken] of steps) {
-        const { moveX, moveY, buttons, aim = 0, moment = 0 } = Object.assign(input, fields);
+        const { moveX, moveY, buttons, aim = 0, moment = 0, pointerX, pointerY } = Object.assign(input, fields);
         assert.equal(queue.read(Buffer.from(encoder.encode()), 0), true);
-        waiting.push({ moveX: Math.sign(moveX), moveY: Math.sign(moveY), buttons, aim: aim % 360, moment });
+        waiting.push({
+          moveX: Math.sign(moveX),
+          moveY: Math.sign(moveY),
+          buttons,
+          aim: aim % 360,
+          moment,
+          pointerX,
+          pointerY,
+        });
         if (isTaken) assert.deepEqual(queue.next(), waiting.shift());
         assert.deepEqual(queue.peek(), waiting);
       }
@@ -41,7 +57,7 @@ describe("A queue of frames", () => {
   it("refuses an unknown field and a value that is cut off, and takes a deleted field as 0", () => {
     const queue = new FrameQueue();
     const read = (...bytes) => queue.read(Buffer.from(bytes), 0);
-    assert.deepEqual([read(133, 1), read(130, 1), read(255, 1), queue.size], [false, false, false, 0]);
+    assert.deepEqual([read(135, 1), read(130, 1), read(255, 1), queue.size], [false, false, false, 0]);
     assert.deepEqual([read(255, 0, 128, 1), read(64)], [true, true]);
     assert.deepEqual([queue.next().moveX, queue.next().moveX], [1, 0]);
   });

@@ -10,15 +10,25 @@ const CLICKABLE = `${FIELDS}, a, button, label, summary`;
 export interface KeyboardOptions {
   /** Called for each frame in a game with `aim`. Returns degrees, or undefined to keep the last aim. */
   aim?: () => number | undefined;
+  /**
+   * Called for each frame and each press in a game with `pointer`. Returns a point in the world's pixels, or undefined to
+   * keep the last.
+   */
+  pointer?: () => { x: number; y: number } | undefined;
 }
 
 /**
  * Samples the keyboard and the mouse's buttons with the game's key bindings, and sends one frame for each tick. A tap
  * between two ticks counts once, and losing focus sends `cancel` at once. Returns a function that stops it.
  */
-export function playWithKeyboard(game: Game, target: EventTarget = window, { aim }: KeyboardOptions = {}): () => void {
+export function playWithKeyboard(
+  game: Game,
+  target: EventTarget = window,
+  { aim, pointer }: KeyboardOptions = {},
+): () => void {
   const sampler = new Sampler(game);
   sampler.aim = aim;
+  sampler.pointer = pointer;
   const stopListening = listenToKeyboard(game, sampler, target);
   return () => {
     sampler.stop();

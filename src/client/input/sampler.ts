@@ -5,6 +5,8 @@ const POLL_MS = 4;
 /** After a stall, at most this much of the missed input is sent. The server waits no longer for it. */
 const CATCH_UP_MS = 800;
 
+type Point = { x: number; y: number };
+
 /**
  * Sends one frame for each tick, from what any number of devices hold. A control is a button of the game, or left,
  * right, up or down. A tap between two ticks counts once.
@@ -12,6 +14,10 @@ const CATCH_UP_MS = 800;
 export class Sampler {
   /** Called for each frame in a game with `aim`. Returns degrees, or undefined to keep the last aim. */
   aim: (() => number | undefined) | undefined;
+  /** The same in a game with `pointer`, for a point in the world's pixels. */
+  pointer: (() => Point | undefined) | undefined;
+  /** Where the pointer was at the last press that has yet to be sent. It may have moved on by the next frame. */
+  private pressedAt: Point | undefined;
   /** The controls that each source holds. */
   private readonly sources = new Map<unknown, string[]>();
   /** Pressed since the last frame. */
@@ -31,7 +37,9 @@ export class Sampler {
     const { paused, info } = this.game;
     for (const control of controls.filter((control) => !this.isDown(control))) {
       if (!paused) this.tapped.add(control);
-      else if (info.buttons.includes(control)) this.ignored.add(control);
+      if (!info.buttons.includes(control)) continue;
+      if (paused) this.ignored.add(control);
+      else if (info.pointer) this.pressedAt = this.point();
     }
     this.sources.set(source, controls);
     for (const control of this.ignored) if (!this.isDown(control)) this.ignored.delete(control);
@@ -83,6 +91,8 @@ export class Sampler {
       return { cancel: true };
     }
     const { info } = this.game;
+    const isPressDue = info.buttons.some((button) => this.tapped.has(button));
+    const point = info.pointer ? ((isPressDue ? this.pressedAt : undefined) ?? this.point()) : undefined;
     // A control that was released and pressed again since the last frame is sent as up first, so the new press is seen.
     const active = Object.keys(info.keys).filter((control) =>
       this.tapped.has(control) ? !this.sent.has(control) : this.isDown(control) && !this.ignored.has(control),
@@ -92,6 +102,16 @@ export class Sampler {
     const axis = (less: string, more: string) => Number(sent.has(more)) - Number(sent.has(less));
     const buttons = info.buttons.map((button) => [button, sent.has(button)]);
     const controls = { ...Object.fromEntries(buttons), moveX: axis("left", "right"), moveY: axis("up", "down") };
-    return info.aim ? { ...controls, aim: this.aim?.() } : controls;
+    return {
+      ...controls,
+      ...(info.aim && { aim: this.aim?.() }),
+      ...(point && { pointerX: point.x, pointerY: point.y }),
+    };
+  }
+
+  /** A copy, since the caller may go on changing its own. */
+  private point(): Point | undefined {
+    const point = this.pointer?.();
+    return point && { x: point.x, y: point.y };
   }
 }

@@ -5,7 +5,14 @@ import { applyCommand, type Command, command } from "../room/commands.js";
 
 const byFrame = z.array(z.int().nullable()).optional();
 /** Frames go as four numbers each, and name a player by its index in the order of joining. */
-const tickEntry = z.object({ tick: z.int(), frames: z.array(z.int()), aims: byFrame, moments: byFrame });
+const tickEntry = z.object({
+  tick: z.int(),
+  frames: z.array(z.int()),
+  aims: byFrame,
+  moments: byFrame,
+  pointerXs: byFrame,
+  pointerYs: byFrame,
+});
 
 export type Frames = [player: string, frame: Frame][];
 
@@ -34,12 +41,19 @@ export class Journal {
     const flat = [];
     for (const [player, { moveX, moveY, buttons }] of frames)
       flat.push(this.indexes.get(player), moveX, moveY, buttons);
-    return { tick: this.world.tick, frames: flat, aims: listOf(frames, "aim"), moments: listOf(frames, "moment") };
+    return {
+      tick: this.world.tick,
+      frames: flat,
+      aims: listOf(frames, "aim"),
+      moments: listOf(frames, "moment"),
+      pointerXs: listOf(frames, "pointerX"),
+      pointerYs: listOf(frames, "pointerY"),
+    };
   }
 }
 
-/** Undefined if no frame has the key. A frame without it is null in JSON, and leaves the aim as it was. */
-function listOf(frames: Frames, key: "aim" | "moment"): (number | undefined)[] | undefined {
+/** Undefined if no frame has the key. A frame without it is null in JSON, and leaves the aim or the pointer as it was. */
+function listOf(frames: Frames, key: keyof Frame): (number | undefined)[] | undefined {
   return frames.some(([, frame]) => frame[key] !== undefined) ? frames.map(([, frame]) => frame[key]) : undefined;
 }
 
@@ -63,12 +77,20 @@ export class Playback {
       if (parsed.op === "join") players.push(parsed.player);
       return applyCommand(world, parsed);
     }
-    const { tick, frames, aims, moments } = tickEntry.parse(entry);
+    const { tick, frames, aims, moments, pointerXs, pointerYs } = tickEntry.parse(entry);
     if (tick !== world.tick + 1) throw new Error(`Tick ${tick} follows tick ${world.tick}; lines are missing.`);
     world.step(
       Array.from({ length: frames.length / 4 }, (_, i) => {
         const [index, moveX, moveY, buttons] = frames.slice(i * 4, i * 4 + 4);
-        const frame = { moveX, moveY, buttons, aim: aims?.[i] ?? undefined, moment: moments?.[i] ?? undefined };
+        const frame = {
+          moveX,
+          moveY,
+          buttons,
+          aim: aims?.[i] ?? undefined,
+          moment: moments?.[i] ?? undefined,
+          pointerX: pointerXs?.[i] ?? undefined,
+          pointerY: pointerYs?.[i] ?? undefined,
+        };
         return [players[index], frame] as const;
       }),
     );

@@ -7,7 +7,9 @@ import type { Frame } from "../../world/index.js";
 /** Enough for the 0.8 s that the pacer may hold, at any tick rate. When the queue is full, the oldest frame is dropped. */
 const CAPACITY = 128;
 /** How each field is read, by index. */
-const FIELDS = Object.values<"int8" | "uint16" | "uint32">(Metadata.getFields(Input)).map((type) => decode[type]);
+const FIELDS = Object.values<"int8" | "uint16" | "uint32" | "int32">(Metadata.getFields(Input)).map(
+  (type) => decode[type],
+);
 const INDEX_BITS = 0x3f;
 /** This byte and a 0 select the root object of the input schema. A message may start with them. */
 const SWITCH = 255;
@@ -21,7 +23,8 @@ export class FrameQueue implements InputReader, InputQueue<Frame> {
   private head = 0;
   /** A message has only the fields that changed. Most have none, and then this frame is queued again. */
   private latest: Frame = { moveX: 0, moveY: 0, buttons: 0, aim: 0, moment: 0 };
-  private readonly values = FIELDS.map(() => 0);
+  /** By index. A field is undefined until it has been sent. */
+  private readonly values: (number | undefined)[] = FIELDS.map(() => undefined);
 
   read(message: Buffer, offset: number): boolean {
     if (offset < message.length && !this.readChanges(message, offset)) return false;
@@ -50,11 +53,19 @@ export class FrameQueue implements InputReader, InputQueue<Frame> {
       const byte = message[at.offset++];
       const index = byte & INDEX_BITS;
       if (index >= FIELDS.length) return false;
-      values[index] = byte - index === OPERATION.DELETE ? 0 : FIELDS[index](message, at);
+      values[index] = byte - index === OPERATION.DELETE ? undefined : FIELDS[index](message, at);
     }
     if (at.offset > message.length) return false;
-    const [moveX, moveY, buttons, aim, moment] = values;
-    this.latest = { moveX: Math.sign(moveX), moveY: Math.sign(moveY), buttons, aim: aim % 360, moment };
+    const [moveX = 0, moveY = 0, buttons = 0, aim = 0, moment = 0, pointerX, pointerY] = values;
+    this.latest = {
+      moveX: Math.sign(moveX),
+      moveY: Math.sign(moveY),
+      buttons,
+      aim: aim % 360,
+      moment,
+      pointerX,
+      pointerY,
+    };
     return true;
   }
 }

@@ -373,8 +373,9 @@ export class Session {
 
   /** Drops the inputs that the game does not use, so that they reach neither the world nor a recording. */
   private withoutUnused(frame: Frame): Frame {
-    const { aim, rewind } = this.rules.data;
+    const { aim, pointer, rewind } = this.rules.data;
     if (!aim) frame.aim = undefined;
+    if (!pointer) frame.pointerX = frame.pointerY = undefined;
     if (!rewind) frame.moment = undefined;
     return frame;
   }
