@@ -30,12 +30,13 @@ function hint(label: string, keys: string[]): HTMLElement {
 }
 
 export function keyHints({ info }: Game): HTMLElement[] {
-  const { keys, buttons, world, aim } = info;
+  const { keys, buttons, world, aim, pointer } = info;
   const directions = world === "top" ? ["up", "left", "down", "right"] : ["left", "right"];
   const moves = [0, 1, 2].flatMap((i) => directions.map((direction) => keys[direction][i])).filter(Boolean);
   return [
     hint("Move", moves.map(keyName)),
     ...(aim ? [hint("Aim", ["Mouse"])] : []),
+    ...(pointer && !aim ? [hint("Point", ["Mouse"])] : []),
     ...buttons.slice(1).map((button) => hint(nameOf(info, button), keys[button].map(keyName))),
   ];
 }

@@ -3,9 +3,9 @@ import { listenToKeyboard, Sampler } from "../../../client/internal.js";
 import { byId, rebuild } from "../../dom.js";
 import { Gamepads } from "./gamepads.js";
 import { gamepadHints, keyHints } from "./hints.js";
-import { aimWithMouse } from "./mouse.js";
+import { listenToMouse } from "./mouse.js";
 import type { Stage } from "../render/stage.js";
-import { touchControls } from "./touch.js";
+import { pointByTouch, touchControls } from "./touch.js";
 
 type Device = "keyboard" | "touch" | "gamepad";
 
@@ -17,13 +17,16 @@ export class Input {
 
   constructor(
     private readonly game: Game,
-    canvas: HTMLCanvasElement,
+    private readonly canvas: HTMLCanvasElement,
     stage: Stage,
   ) {
     const sampler = (this.sampler = new Sampler(game));
     this.gamepads = new Gamepads(game, sampler);
     const stopListening = listenToKeyboard(game, sampler, window);
-    aimWithMouse(canvas, stage, game, sampler);
+    // Until a device points, a key or a gamepad's button must not send the player to the map's corner.
+    sampler.pointer = () => game.predicted;
+    listenToMouse(stage, game, sampler);
+    pointByTouch(stage, game, sampler);
     addEventListener("pointerdown", ({ pointerType }) => {
       if (pointerType === "touch") this.device = "touch";
     });
@@ -44,7 +47,9 @@ export class Input {
     const { game, sampler } = this;
     if (this.gamepads.poll()) this.device = "gamepad";
     const { device } = this;
-    const layout = [game.info.keys, game.info.aim, game.info.labels];
+    const { keys, aim, pointer, labels } = game.info;
+    const layout = [keys, aim, pointer, labels];
+    this.canvas.classList.toggle("aims", Boolean(aim || pointer));
     byId("touch").hidden = device !== "touch";
     byId("controls").hidden = device === "touch";
     rebuild(byId("touch"), layout, () => touchControls(game, sampler));

@@ -3,20 +3,32 @@ import type { Sampler } from "../../../client/internal.js";
 import { DEGREE } from "../render/pen.js";
 import type { Stage } from "../render/stage.js";
 
-/** Gives the game the mouse over the stage, and leaves it to the page elsewhere. Moving it takes over the aim. */
-export function aimWithMouse(canvas: HTMLCanvasElement, stage: Stage, game: Game, sampler: Sampler): void {
-  const angleTo = ({ clientX, clientY }: MouseEvent) => {
-    const me = stage.positionOf(game.me.id);
-    const { left, top } = canvas.getBoundingClientRect();
-    return me && Math.atan2(clientY - top - me.y, clientX - left - me.x) / DEGREE;
+/** Makes the aim and the pointer follow this spot of the screen, while the camera and the player move under it. */
+export function pointAt({ clientX, clientY }: MouseEvent, stage: Stage, game: Game, sampler: Sampler): void {
+  const { screen } = stage;
+  const onCanvas = () => {
+    const { left, top } = screen.canvas.getBoundingClientRect();
+    return { x: clientX - left, y: clientY - top };
   };
+  sampler.aim = () => {
+    const me = stage.positionOf(game.me.id);
+    const { x, y } = onCanvas();
+    return me && Math.atan2(y - me.y, x - me.x) / DEGREE;
+  };
+  sampler.pointer = () => {
+    const { x, y } = onCanvas();
+    return { x: screen.view.left + x / screen.scale, y: screen.view.top + y / screen.scale };
+  };
+}
+
+/** Gives the game the mouse over the stage, and leaves it to the page elsewhere. Moving it takes over the aim and the pointer. */
+export function listenToMouse(stage: Stage, game: Game, sampler: Sampler): void {
   for (const type of ["mousemove", "mousedown"] as const)
-    addEventListener(type, (event) => (sampler.aim = () => angleTo(event)), true);
+    addEventListener(type, (event) => pointAt(event, stage, game, sampler), true);
   // The game listens on the window. A release reaches it from anywhere, so no button stays down.
   for (const type of ["mousedown", "contextmenu"]) {
     document.addEventListener(type, (event) => {
-      if (event.target !== canvas) event.stopPropagation();
+      if (event.target !== stage.screen.canvas) event.stopPropagation();
     });
   }
-  canvas.classList.toggle("aims", game.info.aim === true);
 }
