@@ -1,7 +1,12 @@
-// Every request goes to loopback. The other addresses are only text in a forwarded header.
+// Every request goes to loopback or to a Unix socket of its own. The other addresses are only text in a forwarded header.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer, get } from "node:http";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { Client } from "@colyseus/sdk";
 import { addressReader } from "../../dist/src/server/guards/client-address.js";
+import { write } from "../support/files.js";
 import { serve, stopAll, tickstate } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
@@ -23,12 +28,32 @@ describe("A request counts against", () => {
     ["nobody on a private IPv6 network", "fd00::1", undefined, [], undefined],
     ["nobody on a link with a zone", "fe80::1%eth0", undefined, [], undefined],
     ["nobody on a Unix socket", undefined, undefined, [], undefined],
+    ["nobody behind a Unix socket, unless loopback is named", undefined, "203.0.113.1", ["10.0.0.0/8"], undefined],
   ]) {
     it(what, () => {
       const request = { socket: { remoteAddress: peer }, headers: { "x-forwarded-for": forwarded } };
       assert.equal(addressReader(proxies)(request), expected);
     });
   }
+
+  it("the client of a proxy on a Unix socket, once loopback is named", async () => {
+    const addressOf = addressReader(["loopback"]);
+    const socketPath = join(write({}), "socket");
+    const server = createServer((request, response) => response.end(String(addressOf(request))));
+    await once(server.listen(socketPath), "listening");
+    const ask = async (headers) => text((await once(get({ socketPath, headers, agent: false }), "response"))[0]);
+    try {
+      assert.equal(await ask({ "X-Forwarded-For": "10.9.9.9, 203.0.113.1" }), "203.0.113.1");
+      assert.equal(await ask({}), "undefined");
+    } finally {
+      server.close();
+    }
+  });
+
+  it("one name for a socket that has closed, whatever it forwards", () => {
+    const request = { socket: { destroyed: true }, headers: { "x-forwarded-for": "10.0.0.1" } };
+    assert.equal(addressReader(["loopback"])(request), "unknown");
+  });
 });
 
 describe("One address", () => {

@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http";
 import ipaddr from "ipaddr.js";
 import proxyaddr from "proxy-addr";
 
+const LOOPBACK = "127.0.0.1";
 const EXEMPT = new Set(["loopback", "private", "uniqueLocal", "linkLocal", "carrierGradeNat"]);
 
 /**
@@ -11,9 +12,10 @@ const EXEMPT = new Set(["loopback", "private", "uniqueLocal", "linkLocal", "carr
 export function addressReader(trustedProxies: string[]): (request: IncomingMessage) => string | undefined {
   const isProxy = compileProxies(trustedProxies);
   return (request) => {
-    const text = withoutPort(proxyaddr(request, (hop = "", index) => isProxy(withoutPort(hop), index)) ?? "");
-    // A Unix socket has no address, and is as local as loopback.
-    if (!text && !request.socket.destroyed) return undefined;
+    // A Unix socket has no address, and is as local as loopback. A socket that has closed has none either.
+    const missing = request.socket.destroyed ? "" : LOOPBACK;
+    const client = proxyaddr(request, (hop = missing, index) => isProxy(withoutPort(hop), index));
+    const text = withoutPort(client ?? missing);
     if (!ipaddr.isValid(text)) return "unknown";
     const address = ipaddr.process(text);
     if (EXEMPT.has(address.range())) return undefined;
