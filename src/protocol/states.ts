@@ -66,6 +66,7 @@ export class StateReader {
   /** The active leaves as of the last `read`. */
   states: ActiveState[];
   private trail: string | undefined;
+  private state: number;
 
   /** Starts from the entity's present states, which `read` does not report. */
   constructor(
@@ -74,13 +75,19 @@ export class StateReader {
   ) {
     this.states = activeStates(kinds, synced);
     this.trail = synced.trail;
+    this.state = synced.state;
   }
 
   /** Call after each patch. Returns what has been entered since the last call. */
   read(): StateChange[] {
     const { kinds, synced, states: before, trail } = this;
+    // Most of a crowd are in one leaf, and in the same as at the last patch.
+    const isOneLeaf = before.length === 1 && !synced.more?.size;
+    if (isOneLeaf && synced.state === this.state && synced.since === before[0].since && synced.trail === trail)
+      return [];
     this.states = activeStates(kinds, synced);
     this.trail = synced.trail;
+    this.state = synced.state;
     if (synced.trail && synced.trail !== trail) {
       const names = kinds[synced.kind].states;
       return synced.trail.split(" ").map((step) => {

@@ -30,6 +30,8 @@ export interface TrackedEntity {
   wire: Entity;
   reader: StateReader;
   timeline: Timeline;
+  /** Whether the last patch had synced params for it. */
+  hadParams: boolean;
 }
 
 /** The entities in view, the players of the room and the match, as of the last patch. */
@@ -79,9 +81,12 @@ export class Roster {
 
   private updateEntities({ entities: wires, own, kinds, teams, tick, tickRate }: GameState): Transition[] {
     const transitions: Transition[] = [];
+    // A schema's array is a proxy, which is slow to index.
+    const teamNames = [...(teams ?? [])];
     wires?.forEach((wire, id) => {
       let known = this.known.get(id);
-      if (known?.wire !== wire) {
+      const isNew = known?.wire !== wire;
+      if (!known || isNew) {
         // After a reconnect the schema objects are new, but the caller's entity objects must stay the same.
         // A crash undoes up to a second, so the same ref may now belong to an entity of another kind.
         const isSame = known?.entity.ref === wire.ref && known?.entity.kind === kinds[wire.kind].name;
@@ -99,23 +104,27 @@ export class Roster {
           states: [],
           params: {},
         };
-        known = { entity, wire, reader: new StateReader(kinds, wire), timeline: new Timeline() };
+        known = { entity, wire, reader: new StateReader(kinds, wire), timeline: new Timeline(), hadParams: false };
         this.known.set(id, known);
         this.entities.set(id, entity);
       }
       const { entity, reader, timeline } = known;
+      const before = reader.states;
       for (const change of reader.read()) transitions.push({ entity, ...change });
-      entity.x = wire.x + displacement(wire.vx, wire.movedAt, tick, tickRate);
-      entity.y = wire.y + displacement(wire.vy ?? 0, wire.movedAt, tick, tickRate);
+      const { states } = reader;
+      if (isNew || states !== before) entity.states = states.map(({ name }) => name);
+      const ownParams = own?.get(id);
+      const hasParams = wire.params !== undefined || ownParams !== undefined;
+      if (isNew || hasParams || known.hadParams) entity.params = syncedParams(kinds, wire, ownParams);
+      known.hadParams = hasParams;
+      const { movedAt, facing, aim = 0, heading = 0, teleports = 0 } = wire;
+      const x = (entity.x = wire.x + displacement(wire.vx, movedAt, tick, tickRate));
+      const y = (entity.y = wire.y + displacement(wire.vy ?? 0, movedAt, tick, tickRate));
       entity.name = this.players.get(id)?.name ?? id;
-      entity.team = teams![wire.team ?? 0];
-      entity.params = syncedParams(kinds, wire, own?.get(id));
-      entity.facing = wire.facing;
+      entity.team = teamNames[wire.team ?? 0];
+      entity.facing = facing;
       entity.hp = wire.hp;
-      entity.states = reader.states.map(({ name }) => name);
-      const { x, y, facing } = entity;
-      const { aim = 0, heading = 0, teleports = 0 } = wire;
-      timeline.add({ tick, x, y, facing, aim, heading, teleports, states: reader.states });
+      timeline.add({ tick, x, y, facing, aim, heading, teleports, states });
     });
     for (const id of this.known.keys()) {
       if (wires?.has(id) || id === this.ownId) continue;

@@ -35,8 +35,15 @@ export interface Scene {
 /** An entity as it was at `tick`, which may be fractional. */
 export function spriteAt({ entity, wire, timeline }: TrackedEntity, tick: number, info: GameInfo): Sprite {
   const { x, y, facing, aim, heading, states } = timeline.at(tick);
+  // Spreading the entity would take several times as long, for each of thousands in each frame.
   const sprite: Sprite = {
-    ...entity,
+    id: entity.id,
+    ref: entity.ref,
+    name: entity.name,
+    kind: entity.kind,
+    team: entity.team,
+    hp: entity.hp,
+    params: entity.params,
     maxHp: wire.maxHp,
     faulted: wire.faulted === true,
     solid: wire.solid === true,

@@ -37,9 +37,12 @@ export class Timeline {
   /** Interpolates at a tick, which may be fractional. It never extrapolates past the last patch. */
   at(tick: number): Sample {
     const { samples } = this;
-    const index = samples.findIndex((sample) => sample.tick >= tick);
-    if (index <= 0) return samples.at(index)!;
-    const [before, after] = [samples[index - 1], samples[index]];
+    let index = samples.length - 1;
+    if (samples[index].tick < tick) return samples[index];
+    while (index > 0 && samples[index - 1].tick >= tick) index--;
+    if (index === 0) return samples[0];
+    const before = samples[index - 1];
+    const after = samples[index];
     if (after.teleports !== before.teleports) return tick < after.tick ? before : after;
     const share = (tick - before.tick) / (after.tick - before.tick);
     const { facing, states } = after.states.every(({ since }) => since <= tick) ? after : before;

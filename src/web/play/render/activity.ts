@@ -8,6 +8,7 @@ export interface Activity {
   x: number;
   y: number;
   hp: number;
+  seenAt: number;
   movedAt: number;
   hitAt: number;
   /** The last change of health, and when it began. */
@@ -15,24 +16,14 @@ export interface Activity {
   changedAt: number;
 }
 
-/** Updates the last frame's activity with `sprites`, and forgets the entities that have gone. */
-export function trackActivity(
-  last: Map<string, Activity>,
-  sprites: Sprite[],
-  now: number,
-  isTop: boolean,
-): Map<string, Activity> {
-  const next = new Map<string, Activity>();
+/** Updates the activity of each of `sprites`, by id, and forgets the entities that have gone. */
+export function trackActivity(all: Map<string, Activity>, sprites: Sprite[], now: number, isTop: boolean): void {
   for (const { id, x, y, hp } of sprites) {
-    const activity = last.get(id) ?? {
-      x,
-      y,
-      hp,
-      movedAt: -Infinity,
-      hitAt: -Infinity,
-      change: 0,
-      changedAt: -Infinity,
-    };
+    let activity = all.get(id);
+    if (!activity) {
+      activity = { x, y, hp, seenAt: now, movedAt: -Infinity, hitAt: -Infinity, change: 0, changedAt: -Infinity };
+      all.set(id, activity);
+    }
     if (x !== activity.x || (isTop && y !== activity.y)) activity.movedAt = now;
     const change = hp - activity.hp;
     if (change < 0) activity.hitAt = now;
@@ -44,7 +35,7 @@ export function trackActivity(
     activity.x = x;
     activity.y = y;
     activity.hp = hp;
-    next.set(id, activity);
+    activity.seenAt = now;
   }
-  return next;
+  if (all.size > sprites.length) for (const [id, { seenAt }] of all) if (seenAt !== now) all.delete(id);
 }

@@ -16,7 +16,7 @@ interface CachedBitmap {
 
 /** Caches small drawings as bitmaps, since copying one is much quicker than filling paths or setting text again. */
 export class BitmapCache {
-  private readonly bitmaps = new Map<string, CachedBitmap>();
+  private readonly bitmaps = new Map<string | number, CachedBitmap>();
   private readonly scratch = newCanvas(1, 1, true);
   private zoom = 1;
   private area = 0;
@@ -39,14 +39,22 @@ export class BitmapCache {
    * Draws at a point of the world. `paint` must always draw the same for one `key`, within `reachX` and `reachY` of 0,
    * 0.
    */
-  draw(key: string, x: number, y: number, reachX: number, reachY: number, paint: (pen: Pen) => void): void {
-    const { screen } = this;
+  draw(key: string | number, x: number, y: number, reachX: number, reachY: number, paint: (pen: Pen) => void): void {
+    const { screen, zoom } = this;
+    const atX = screen.x(x);
+    const atY = screen.y(y);
+    if (!screen.isNear(atX, atY, reachX * zoom + 1, reachY * zoom + 1)) return;
     const bitmap = this.bitmaps.get(key) ?? this.make(key, reachX, reachY, paint);
-    if (bitmap) screen.context.drawImage(bitmap.image, screen.x(x) + bitmap.left, screen.y(y) + bitmap.top);
-    else screen.at(x, y, paint, this.zoom);
+    if (bitmap) screen.context.drawImage(bitmap.image, atX + bitmap.left, atY + bitmap.top);
+    else screen.at(x, y, paint, zoom);
   }
 
-  private make(key: string, reachX: number, reachY: number, paint: (pen: Pen) => void): CachedBitmap | undefined {
+  private make(
+    key: string | number,
+    reachX: number,
+    reachY: number,
+    paint: (pen: Pen) => void,
+  ): CachedBitmap | undefined {
     const { scratch, zoom } = this;
     const [middleX, middleY] = [Math.ceil(reachX * zoom) + 1, Math.ceil(reachY * zoom) + 1];
     if (4 * middleX * middleY > MAX_AREA || this.allowance-- <= 0) return undefined;

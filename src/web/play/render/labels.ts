@@ -50,6 +50,11 @@ export class Labels {
     if (this.widths.size > MAX_CACHED_WIDTHS) this.widths.clear();
   }
 
+  /** Whether `draw` has anything to show for one that is not selected. Most of a crowd have nothing. */
+  hasAny({ id, name, hp, maxHp, faulted }: Sprite, { role }: KindLook): boolean {
+    return role === "player" || this.showsStatesOf.npc || faulted || name !== id || (hp > 0 && hp < maxHp);
+  }
+
   draw(sprite: Sprite, kind: KindLook, activity: Activity, now: number, isSelected: boolean): void {
     const { screen, game } = this;
     const { x, y, hp, maxHp, faulted } = sprite;
@@ -92,9 +97,10 @@ export class Labels {
   }
 
   /** The health that it has just lost or won, as a number that rises and fades. */
-  drawChange({ x, y, id }: Sprite, kind: KindLook, { change, changedAt }: Activity, now: number): void {
+  drawChange({ x, y, id, maxHp }: Sprite, kind: KindLook, { change, changedAt }: Activity, now: number): void {
     const age = (now - changedAt) / CHANGE_MS;
-    if (age >= 1 || Math.abs(change) < 0.5) return;
+    // Of one that any blow kills, the number would say nothing.
+    if (age >= 1 || Math.abs(change) < 0.5 || maxHp === 1) return;
     const color = change > 0 ? GREEN : id === this.game.me?.id ? RED : GOLD;
     const text = `${change > 0 ? "+" : "−"}${Math.round(Math.abs(change))}`;
     this.screen.context.globalAlpha = Math.min(1, 3 * (1 - age));

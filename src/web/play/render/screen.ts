@@ -14,6 +14,9 @@ export class Screen {
   /** Canvas pixels per world pixel. */
   zoom = 1;
   private readonly pen: Pen;
+  /** The canvas's size, which is slow to read from the element. */
+  private width = 0;
+  private height = 0;
 
   constructor(readonly canvas: HTMLCanvasElement) {
     this.context = canvas.getContext("2d", { alpha: false })!;
@@ -24,6 +27,7 @@ export class Screen {
     const { canvas } = this;
     const pixels = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * devicePixelRatio));
     if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
+    [this.width, this.height] = pixels;
     this.scale = scale;
     const zoom = (this.zoom = scale * devicePixelRatio);
     // Snap the view to a whole pixel, so that sprites do not jitter against the map.
@@ -39,6 +43,11 @@ export class Screen {
 
   y(inWorld: number): number {
     return Math.round(inWorld * this.zoom) - Math.round(this.view.top * this.zoom);
+  }
+
+  /** Whether anything within these reaches of a point is on the canvas. All are in canvas pixels. */
+  isNear(x: number, y: number, reachX: number, reachY: number): boolean {
+    return x > -reachX && x < this.width + reachX && y > -reachY && y < this.height + reachY;
   }
 
   fill(color: string): void {

@@ -1,10 +1,9 @@
 import type { KindLook, Sprite } from "../../../client/index.js";
-import type { ShapeName } from "../../../protocol/internal.js";
 import { Space } from "../../../world/internal.js";
 import type { SheetPainter } from "../art/sheet.js";
 import { colorOf, teamColor } from "./colors.js";
-import { FIGURES, type Stance } from "./figures.js";
-import { OVERHEAD_FIGURES } from "./overhead.js";
+import { FigurePainter } from "./figure-painter.js";
+import type { Stance } from "./figures.js";
 import { DEGREE, type Pen } from "./pen.js";
 import { POSE_DRAWINGS, poseOf } from "./poses.js";
 import type { Activity } from "./activity.js";
@@ -12,16 +11,10 @@ import type { Screen } from "./screen.js";
 import type { StageSource } from "./stage-source.js";
 import { BitmapCache } from "./bitmap-cache.js";
 
-const FIGURE_HEIGHT = 44;
-/** No figure is drawn further than this from its feet, or from its middle when seen from above. */
-const FIGURE_REACH = 68;
 const AIM_GAP = 9;
 const FLASH_MS = 160;
 const MOVING_MS = 120;
 const DEAD_OPACITY = 0.55;
-const STANDING: Stance = { lean: 0, stride: 0, arm: 0.9, height: 1, eyesShut: false, isUsed: false };
-/** A stance is rounded to these steps, so that a crowd shares a few cached bitmaps. */
-const STEPS = { lean: 0.04, stride: 0.2, arm: 0.1, height: 0.02, degrees: 5 };
 
 /** What a frame shows of an entity besides its states. */
 export interface SpriteStatus {
@@ -32,13 +25,12 @@ export interface SpriteStatus {
   angle: number | undefined;
 }
 
-function round(value: number, step: number): number {
-  return Math.round(value / step) * step;
-}
-
 /** Draws entities, each from its kind's sheet or else as a figure. */
 export class Sprites {
   private readonly bitmaps: BitmapCache;
+  private readonly painters = new Map<string, FigurePainter>();
+  /** By kind. It is looked up afresh in each frame, since a reload may change it. */
+  private readonly firstStates = new Map<string, string | undefined>();
   private readonly blocks;
   private readonly isTop: boolean;
 
@@ -53,6 +45,7 @@ export class Sprites {
 
   begin(): void {
     this.bitmaps.begin(this.screen.zoom);
+    this.firstStates.clear();
   }
 
   draw(sprite: Sprite, kind: KindLook, sheet: SheetPainter | undefined, activity: Activity, now: number): void {
@@ -74,13 +67,11 @@ export class Sprites {
       sheet.draw(this.bitmaps, sprite, kind, { ...status, angle: this.isTop ? status.angle : undefined });
     } else {
       if (sprite.solid) this.drawWall(sprite, kind);
-      const stance = {
-        ...STANDING,
-        isUsed: kind.look.shape === "door" ? !sprite.solid : this.hasLeftFirstState(sprite),
-      };
+      const isUsed = kind.look.shape === "door" ? !sprite.solid : this.hasLeftFirstState(sprite);
+      const stance: Stance = { lean: 0, stride: 0, arm: 0.9, height: 1, eyesShut: false, isUsed };
       poses.forEach((pose, index) => Object.assign(stance, POSE_DRAWINGS[pose].stance?.(sprite.states[index].seconds)));
-      screen.context.globalAlpha = isDead ? DEAD_OPACITY : 1;
-      this.drawFigure(sprite, kind, color, stance, status.angle ?? 0);
+      if (isDead) screen.context.globalAlpha = DEAD_OPACITY;
+      this.painterOf(kind).draw(this.bitmaps, sprite, color, stance, status.angle ?? 0);
     }
 
     const middle = -kind.height / 2;
@@ -93,7 +84,7 @@ export class Sprites {
         screen.at(sprite.x, sprite.y, (pen) => effect(pen, seconds, sprite.facing, -kind.height));
       else this.turned(sprite, angle, middle, (pen) => effect(pen, seconds, 1, -kind.height));
     });
-    screen.context.globalAlpha = 1;
+    if (isDead) screen.context.globalAlpha = 1;
     if (aim === undefined || isDead) return;
     const x = Math.max(kind.width, kind.height) / 2 + AIM_GAP;
     this.turned(sprite, aim, middle, (pen) =>
@@ -101,30 +92,10 @@ export class Sprites {
     );
   }
 
-  private drawFigure({ x, y, facing }: Sprite, kind: KindLook, color: string, exact: Stance, angle: number): void {
-    const shape = (kind.look.shape ?? (kind.height > kind.width ? "person" : "blob")) as ShapeName;
-    const overhead = this.isTop ? OVERHEAD_FIGURES[shape] : undefined;
-    const scale = (overhead ? Math.max(kind.width, kind.height) : kind.height) / FIGURE_HEIGHT;
-    const stance = { ...exact };
-    let key = `${kind.name} ${color} ${stance.eyesShut} ${stance.isUsed}`;
-    for (const part of ["lean", "stride", "arm", "height"] as const) {
-      stance[part] = round(stance[part], STEPS[part]);
-      key += ` ${Math.round(stance[part] / STEPS[part])}`;
-    }
-    const reach = FIGURE_REACH * scale;
-    if (overhead) {
-      const degrees = round(angle, STEPS.degrees);
-      return this.bitmaps.draw(`${key} ${degrees}`, x, y - kind.height / 2, reach, reach, (pen) => {
-        pen.context.rotate(degrees * DEGREE);
-        pen.context.scale(scale, scale);
-        overhead(pen, color, stance);
-      });
-    }
-    this.bitmaps.draw(`${key} ${facing}`, x, y - Math.abs(stance.lean) * 5, reach, reach, (pen) => {
-      pen.context.scale(facing * scale, scale * stance.height);
-      pen.context.rotate(stance.lean);
-      FIGURES[shape](pen, color, stance);
-    });
+  private painterOf(kind: KindLook): FigurePainter {
+    const { painters } = this;
+    if (!painters.has(kind.name)) painters.set(kind.name, new FigurePainter(kind, this.isTop));
+    return painters.get(kind.name)!;
   }
 
   /** Draws at an entity's feet, turned about the point 0, `y`. */
@@ -145,7 +116,8 @@ export class Sprites {
   }
 
   private hasLeftFirstState({ kind, states }: Sprite): boolean {
-    return this.game.firstStateOf(kind) !== states[0].name;
+    if (!this.firstStates.has(kind)) this.firstStates.set(kind, this.game.firstStateOf(kind));
+    return this.firstStates.get(kind) !== states[0].name;
   }
 
   /** A sprite sheet is not tinted, so a ring at its feet shows its team's colour. */

@@ -31,7 +31,7 @@ export class Stage {
   private sprites!: Sprites;
   private labels!: Labels;
   private terrain!: Terrain;
-  private activity = new Map<string, Activity>();
+  private readonly activity = new Map<string, Activity>();
   private drawn: Sprite[] = [];
   private isForAdmin = false;
   private startedAt: number | undefined;
@@ -59,7 +59,7 @@ export class Stage {
     const me = entities.find(({ id }) => id === myId);
     screen.frame(camera ?? this.camera.follow(me!, now, info, terrain));
     art.update(info, game.page);
-    this.activity = trackActivity(this.activity, entities, now, info.world === "top");
+    trackActivity(this.activity, entities, now, info.world === "top");
     this.drawn = this.inDrawOrder(entities, me);
     this.startedAt ??= now;
     if (!art.isReady && now - this.startedAt < ART_WAIT_MS) return screen.fill(BACKGROUND);
@@ -107,8 +107,10 @@ export class Stage {
     const near = entities.filter((sprite) => sprite === me || this.isNearView(sprite));
     // Art that is seen from above stands up from the floor, so what is lower on the screen is nearer.
     if (this.game.info.world === "top" && this.art.sheets.size > 0) return near.sort((a, b) => a.y - b.y);
-    const depthOf = (sprite: Sprite) => (sprite === me ? 2 : Number(this.kindOf(sprite).role === "player"));
-    return near.sort((a, b) => depthOf(a) - depthOf(b));
+    const npcs: Sprite[] = [];
+    const others: Sprite[] = [];
+    for (const sprite of near) if (sprite !== me) (this.kindOf(sprite).role === "player" ? others : npcs).push(sprite);
+    return npcs.concat(others, me ?? []);
   }
 
   private drawEntities(now: number): void {
@@ -124,7 +126,10 @@ export class Stage {
     // Earlier labels get the lower positions. Sorting by id keeps names from swapping as players pass each other.
     const myId = this.game.me?.id;
     const rankOf = ({ id, name }: Sprite) => (id === myId ? 1 : id === name ? 0 : 2);
-    for (const sprite of [...this.drawn].sort((a, b) => rankOf(a) - rankOf(b) || (a.id < b.id ? -1 : 1)))
+    const labelled = this.drawn.filter(
+      (sprite) => sprite.id === this.selected || labels.hasAny(sprite, this.kindOf(sprite)),
+    );
+    for (const sprite of labelled.sort((a, b) => rankOf(a) - rankOf(b) || (a.id < b.id ? -1 : 1)))
       labels.draw(sprite, this.kindOf(sprite), activity.get(sprite.id)!, now, sprite.id === this.selected);
     for (const sprite of this.drawn) labels.drawChange(sprite, this.kindOf(sprite), activity.get(sprite.id)!, now);
   }
