@@ -1,6 +1,5 @@
 /* What the other folders may use, beside the public names of index.ts. */
 export { ROOM_IS_MOVING } from "./closing.js";
-export { PLAIN_FIELDS, type PlainField } from "./fields.js";
 export { type Pose, POSES, type ShapeName, SHAPES } from "./looks.js";
 export { Leaf, PlayerInfo, Shot } from "./schemas.js";
 export type * from "./messages.js";

@@ -27,7 +27,6 @@ const seen = new RefSet();
 export class EntityViews {
   /** By ref. */
   private readonly synced = new Map<number, SyncedEntity>();
-  private readonly stale: SyncedEntity[] = [];
   /** The names of entities that have gone but are still seen. A newcomer of such a name is not shown yet. */
   private readonly departedNames = new Set<string>();
   /** Read once a patch, for all views. */
@@ -45,15 +44,13 @@ export class EntityViews {
   /** Marks an entity to be read again for the next patch. Returns undefined if nobody sees it. */
   markStale(ref: number): SyncedEntity | undefined {
     const synced = this.synced.get(ref);
-    if (synced && !synced.isStale) {
-      synced.isStale = true;
-      this.stale.push(synced);
-    }
+    synced?.touch(0);
     return synced;
   }
 
-  markAllStale(): void {
-    for (const ref of this.synced.keys()) this.markStale(ref);
+  /** Call when machines have been redefined. */
+  refresh(): void {
+    for (const ref of this.synced.keys()) this.markStale(ref)!.readMaxHp();
   }
 
   /** Call when an entity that is in a view has left the world. Its id may be reused at once. */
@@ -78,11 +75,6 @@ export class EntityViews {
 
   close({ recipient, refs }: EntityViewer): void {
     for (const ref of refs) this.map.forget(recipient, this.synced.get(ref)!);
-  }
-
-  readStale(): void {
-    for (const synced of this.stale) synced.read(this.world.tick);
-    this.stale.length = 0;
   }
 
   private around(own: Entity): number[] {
@@ -124,11 +116,10 @@ export class EntityViews {
   private create(ref: number): SyncedEntity {
     const { world } = this;
     const entity = world.byRef(ref)!;
-    const synced = new SyncedEntity(this.map, entity, world.rules.data.tickRate, () => this.dispose(entity));
+    const synced = new SyncedEntity(this.map, entity, world, () => this.dispose(entity));
     this.synced.set(ref, synced);
     entity.watch(true);
     this.mirror.track(entity.population, entity.id, synced, entity.kind);
-    synced.read(world.tick);
     return synced;
   }
 

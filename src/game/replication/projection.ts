@@ -83,7 +83,7 @@ export class Projection {
   refresh(): void {
     for (const [kind, [{ machine }]] of this.world.kinds()) this.mirror.declare(machine, kind);
     this.mirror.refresh();
-    this.entities.markAllStale();
+    this.entities.refresh();
   }
 
   /** `hasConnected` is for a player of a restored room. */
@@ -172,7 +172,6 @@ export class Projection {
       shotViewer.y = y;
       if ((checkpoint.isStale || turn % checkpointPeriod === 0) && predicts(entity.name)) checkpoint.send(recipient);
     }
-    this.entities.readStale();
     this.mirror.flush();
     const { entities, shots, checkpoints, own } = this.maps;
     entities.flush();

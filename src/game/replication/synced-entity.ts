@@ -1,111 +1,113 @@
+import { Metadata } from "@colyseus/schema";
 import { Entity as EntitySchema } from "../../protocol/index.js";
-import { PLAIN_FIELDS, type PlainField } from "../../protocol/internal.js";
 import { bitsOf, Entry, type ViewedMap } from "../../sync/internal.js";
-import { type Entity, displacement } from "../../world/internal.js";
+import { type Entity, displacement, type WorldView } from "../../world/internal.js";
 
-/** How each plain field is read. Looking getters up by name instead is several times slower. */
-const READERS: Record<PlainField, (entity: Entity) => number | boolean> = {
-  facing: (entity) => entity.facing,
-  hp: (entity) => entity.hp,
-  maxHp: (entity) => entity.maxHp,
-  faulted: (entity) => entity.faulted,
-  ref: (entity) => entity.ref,
-  team: (entity) => entity.teamIndex,
-  solid: (entity) => entity.solid,
-  aim: (entity) => entity.aim,
-  heading: (entity) => entity.heading,
-};
-const READERS_IN_ORDER = PLAIN_FIELDS.map((field) => READERS[field]);
-const PLAIN_BITS = PLAIN_FIELDS.map((field) => bitsOf(EntitySchema, field));
-const POSITION_BITS = bitsOf(EntitySchema, "x", "y");
-const MOTION_BITS = bitsOf(EntitySchema, "x", "y", "vx", "vy", "movedAt");
+type Field = keyof ReturnType<EntitySchema["toJSON"]>;
+
+const FIELDS = Object.keys(Metadata.getFields(EntitySchema)) as Field[];
+const BIT = Object.fromEntries(FIELDS.map((field) => [field, bitsOf(EntitySchema, field)])) as Record<Field, number>;
 /** The fields that the `StateMirror` writes. */
-export const MACHINE_BITS = bitsOf(EntitySchema, "state", "since", "more", "trail", "params");
-/** A flag or an angle is not sent until it is set, so a game that has none pays no byte for it. */
-const UNSENT = PLAIN_FIELDS.map((field): unknown => (field === "aim" || field === "heading" ? 0 : false));
+export const MACHINE_BITS = BIT.state | BIT.since | BIT.more | BIT.trail | BIT.params;
 
 /**
- * A player whose frames come early or late is often a few pixels from where clients extrapolate it. Up to this
- * distance only `x` and `y` are corrected, which takes half the bytes of sending its motion again.
+ * Clients work out a position from `x`, `y` and `movedAt`. When it turns a little, is jostled, or is a player whose
+ * frames come early or late, `x` and `y` are shifted to fit, by up to this much. That saves sending `movedAt` again.
  */
 const MAX_SHIFT = 16;
 
-/** An entity that somebody sees, with its fields as they are on the wire. The mirror writes its states and params. */
-export class SyncedEntity extends Entry {
+/**
+ * An entity that somebody sees, with its fields as they are on the wire. The mirror writes its states and params.
+ * A flag, an angle or `vy` is not sent until it is set, so a game that has none pays no byte for it.
+ */
+export class SyncedEntity extends Entry implements Record<Field, unknown> {
+  x = 0;
+  y = 0;
+  vx = 0;
+  vy: number | undefined = undefined;
+  movedAt = -1;
+  /** Where it really was at `movedAt`. */
+  private trueX = 0;
+  private trueY = 0;
+  facing = 0;
+  heading: number | undefined = undefined;
+  aim: number | undefined = undefined;
+  hp = 0;
+  team = 0;
+  faulted: boolean | undefined = undefined;
+  solid: boolean | undefined = undefined;
   kind = 0;
   state = 0;
   since = 0;
   more: EntitySchema["more"] = undefined;
   trail = undefined as unknown as string;
   params: EntitySchema["params"] = undefined;
-  x = 0;
-  y = 0;
-  vx = 0;
-  vy: number | undefined = undefined;
-  movedAt = -1;
   teleports: number | undefined = undefined;
-  /** Whether it waits to be read again. */
-  isStale = false;
-  /** Where it really was at `movedAt`. */
-  private trueX = 0;
-  private trueY = 0;
-  private readonly sent = UNSENT.slice();
+  maxHp = 0;
+  readonly ref: number;
 
   constructor(
     map: ViewedMap,
     readonly entity: Entity,
-    private readonly tickRate: number,
+    private readonly world: WorldView,
     override readonly onUnseen: () => void,
   ) {
     super(map, entity.name, true);
-    for (const field of PLAIN_FIELDS) this.plain[field] = undefined;
+    this.ref = entity.ref;
+    this.readMaxHp();
   }
 
   noteTeleport(): void {
     this.teleports = ((this.teleports ?? 0) + 1) % 128;
-    this.touch();
+    this.touch(BIT.teleports);
   }
 
-  read(tick: number): void {
-    const { entity, sent, plain } = this;
-    this.isStale = false;
-    if (!entity.exists) return;
-    this.readMotion(tick);
-    for (let i = 0; i < PLAIN_FIELDS.length; i++) {
-      const value = READERS_IN_ORDER[i](entity);
-      if (value === sent[i]) continue;
-      sent[i] = value;
-      plain[PLAIN_FIELDS[i]] = value;
-      this.touch(PLAIN_BITS[i]);
-    }
+  /** It changes only when the machine is redefined. */
+  readMaxHp(): void {
+    if (!this.entity.exists) return;
+    this.maxHp = this.entity.maxHp;
+    this.touch(BIT.maxHp);
   }
 
-  private get plain(): Partial<Record<PlainField, unknown>> {
-    return this as object;
+  /** Reads all that a step can change. A loop over the fields' names would take several times as long. */
+  override read(): void {
+    if (!this.entity.exists) return;
+    const { facing, heading, aim, hp, teamIndex, faulted, solid } = this.entity;
+    this.readMotion(this.world.tick, this.world.rules.data.tickRate);
+    if (facing !== this.facing) this.facing = this.changed(BIT.facing, facing);
+    if (heading !== (this.heading ?? 0)) this.heading = this.changed(BIT.heading, heading);
+    if (aim !== (this.aim ?? 0)) this.aim = this.changed(BIT.aim, aim);
+    if (hp !== this.hp) this.hp = this.changed(BIT.hp, hp);
+    if (teamIndex !== this.team) this.team = this.changed(BIT.team, teamIndex);
+    if (faulted !== (this.faulted ?? false)) this.faulted = this.changed(BIT.faulted, faulted);
+    if (solid !== (this.solid ?? false)) this.solid = this.changed(BIT.solid, solid);
+  }
+
+  private changed<T>(bit: number, value: T): T {
+    this.touch(bit);
+    return value;
   }
 
   /** Motion is only sent again when a client that extrapolates it would go wrong, and then as few fields as will do. */
-  private readMotion(tick: number): void {
-    const { tickRate, movedAt, vy: oldVy = 0 } = this;
-    const { x, y, vx, vy } = this.entity;
-    const isNew = movedAt < 0;
-    if (!isNew && vx === this.vx && vy === oldVy) {
-      const fromX = x - displacement(vx, movedAt, tick, tickRate);
-      const fromY = y - displacement(vy, movedAt, tick, tickRate);
-      if (fromX === this.x && fromY === this.y) return;
-      // An axis with no speed, such as y in a fall, is sent as a plain position, so no shift along it is too large.
-      const shift = Math.max(vx && Math.abs(fromX - this.trueX), vy && Math.abs(fromY - this.trueY));
-      if (shift <= MAX_SHIFT) {
-        this.x = fromX;
-        this.y = fromY;
-        return this.touch(POSITION_BITS);
-      }
+  private readMotion(tick: number, tickRate: number): void {
+    const { movedAt } = this;
+    let { x, y } = this.entity;
+    const { vx, vy } = this.entity;
+    const fromX = vx === 0 ? x : x - displacement(vx, movedAt, tick, tickRate);
+    const fromY = vy === 0 ? y : y - displacement(vy, movedAt, tick, tickRate);
+    // An axis with no speed, such as y in a fall, is sent as a plain position, so no shift along it is too large.
+    const shift = Math.max(vx && Math.abs(fromX - this.trueX), vy && Math.abs(fromY - this.trueY));
+    if (movedAt >= 0 && shift <= MAX_SHIFT) {
+      x = fromX;
+      y = fromY;
+    } else {
+      this.trueX = x;
+      this.trueY = y;
+      this.movedAt = this.changed(BIT.movedAt, tick);
     }
-    this.x = this.trueX = x;
-    this.y = this.trueY = y;
-    this.vx = vx;
-    if (vy !== oldVy) this.vy = vy;
-    if (isNew || vx !== 0 || vy !== 0) this.movedAt = tick;
-    this.touch(MOTION_BITS);
+    if (x !== this.x) this.x = this.changed(BIT.x, x);
+    if (y !== this.y) this.y = this.changed(BIT.y, y);
+    if (vx !== this.vx) this.vx = this.changed(BIT.vx, vx);
+    if (vy !== (this.vy ?? 0)) this.vy = this.changed(BIT.vy, vy);
   }
 }

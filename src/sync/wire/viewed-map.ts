@@ -15,6 +15,8 @@ export abstract class Entry {
   index = -1;
   /** The bits of the fields that may have changed. */
   touched = 0;
+  /** Whether it is listed for the next `flush`. */
+  isListed = false;
   /** The viewers that get the whole entry in this patch. */
   newViewers: Recipient[] | undefined = undefined;
 
@@ -26,11 +28,18 @@ export abstract class Entry {
     readonly changesOften = false,
   ) {}
 
-  /** Call when fields may have changed. `bitsOf` gives their bits. */
+  /** Call when fields may have changed. `bitsOf` gives their bits. With none, it is only asked to `read`. */
   touch(fields = ALL_FIELDS): void {
-    if (this.touched === 0) this.map.touched.push(this);
+    if (!this.isListed) this.map.touched.push(this);
+    this.isListed = true;
     this.touched |= fields;
   }
+
+  /**
+   * Called just before a touched entry is encoded, and may set and touch more fields. With thousands of entries,
+   * each is then fetched from memory once, and not once to read it and again to encode it.
+   */
+  read(): void {}
 
   /** Called when nobody sees it any more. */
   onUnseen(): void {}
@@ -145,6 +154,9 @@ export class ViewedMap {
 
   private sendChanges(entry: Entry): void {
     const { patch } = this;
+    entry.read();
+    entry.isListed = false;
+    if (entry.touched === 0) return;
     const start = patch.offset;
     entry.replica?.update(entry, patch, entry.touched);
     entry.touched = 0;
