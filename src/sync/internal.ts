@@ -3,3 +3,4 @@ export { Ids, SHORT_IDS_END } from "./wire/ids.js";
 export { bitsOf } from "./wire/layout.js";
 export { Patch, Recipient } from "./wire/patch.js";
 export { Entry, ViewedMap } from "./wire/viewed-map.js";
+export { directFields, type FieldWriter } from "./wire/field-writer.js";

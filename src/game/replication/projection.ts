@@ -6,7 +6,7 @@ import { SyncedCheckpoint } from "./checkpoints.js";
 import { type EntityViewer, EntityViews } from "./entity-views.js";
 import { PlayerListing } from "./player-listing.js";
 import { type ShotViewer, ShotViews } from "./shot-views.js";
-import { MACHINE_BITS, SyncedEntity } from "./synced-entity.js";
+import { DIRECT, MACHINE_BITS, SyncedEntity } from "./synced-entity.js";
 
 /** A view is refilled this often, or as soon as its player has moved `FAR_MOVE` pixels, as on respawning. */
 const VIEW_SECONDS = 0.4;
@@ -63,7 +63,8 @@ export class Projection {
       if (target instanceof SyncedEntity) target.touch(MACHINE_BITS);
       else if (target instanceof Entry) target.touch();
     };
-    const maps = VIEWED.map((name) => [name, new ViewedMap(GameState, name, wire.ids, wire.patch)]);
+    const directOf = (name: string) => (name === "entities" ? Object.values(DIRECT) : []);
+    const maps = VIEWED.map((name) => [name, new ViewedMap(GameState, name, wire.ids, wire.patch, directOf(name))]);
     this.maps = Object.fromEntries(maps) as Maps;
     this.entities = new EntityViews(world, this.maps.entities, this.mirror, maxInView, (ref) => this.added.push(ref));
     this.shots = new ShotViews(world, this.maps.shots, maxInView);

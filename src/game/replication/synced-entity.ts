@@ -1,14 +1,27 @@
-import { Metadata } from "@colyseus/schema";
 import { Entity as EntitySchema } from "../../protocol/index.js";
-import { bitsOf, Entry, type ViewedMap } from "../../sync/internal.js";
+import { bitsOf, directFields, Entry, type FieldWriter, type ViewedMap } from "../../sync/internal.js";
 import { type Entity, displacement, type WorldView } from "../../world/internal.js";
 
 type Field = keyof ReturnType<EntitySchema["toJSON"]>;
 
-const FIELDS = Object.keys(Metadata.getFields(EntitySchema)) as Field[];
-const BIT = Object.fromEntries(FIELDS.map((field) => [field, bitsOf(EntitySchema, field)])) as Record<Field, number>;
+/** The fields that `read` writes. */
+export const DIRECT = directFields(
+  EntitySchema,
+  "x",
+  "y",
+  "vx",
+  "vy",
+  "movedAt",
+  "facing",
+  "heading",
+  "aim",
+  "hp",
+  "team",
+  "faulted",
+  "solid",
+);
 /** The fields that the `StateMirror` writes. */
-export const MACHINE_BITS = BIT.state | BIT.since | BIT.more | BIT.trail | BIT.params;
+export const MACHINE_BITS = bitsOf(EntitySchema, "state", "since", "more", "trail", "params");
 
 /**
  * Clients work out a position from `x`, `y` and `movedAt`. When it turns a little, is jostled, or is a player whose
@@ -59,37 +72,34 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
 
   noteTeleport(): void {
     this.teleports = ((this.teleports ?? 0) + 1) % 128;
-    this.touch(BIT.teleports);
+    this.touch();
   }
 
   /** It changes only when the machine is redefined. */
   readMaxHp(): void {
     if (!this.entity.exists) return;
     this.maxHp = this.entity.maxHp;
-    this.touch(BIT.maxHp);
+    this.touch();
   }
 
   /** Reads all that a step can change. A loop over the fields' names would take several times as long. */
-  override read(): void {
+  override read(out: FieldWriter): void {
     if (!this.entity.exists) return;
     const { facing, heading, aim, hp, teamIndex, faulted, solid } = this.entity;
-    this.readMotion(this.world.tick, this.world.rules.data.tickRate);
-    if (facing !== this.facing) this.facing = this.changed(BIT.facing, facing);
-    if (heading !== (this.heading ?? 0)) this.heading = this.changed(BIT.heading, heading);
-    if (aim !== (this.aim ?? 0)) this.aim = this.changed(BIT.aim, aim);
-    if (hp !== this.hp) this.hp = this.changed(BIT.hp, hp);
-    if (teamIndex !== this.team) this.team = this.changed(BIT.team, teamIndex);
-    if (faulted !== (this.faulted ?? false)) this.faulted = this.changed(BIT.faulted, faulted);
-    if (solid !== (this.solid ?? false)) this.solid = this.changed(BIT.solid, solid);
-  }
-
-  private changed<T>(bit: number, value: T): T {
-    this.touch(bit);
-    return value;
+    this.readMotion(out);
+    if (facing !== this.facing) out.write(DIRECT.facing, (this.facing = facing));
+    if (heading !== (this.heading ?? 0)) out.write(DIRECT.heading, (this.heading = heading));
+    if (aim !== (this.aim ?? 0)) out.write(DIRECT.aim, (this.aim = aim));
+    if (hp !== this.hp) out.write(DIRECT.hp, (this.hp = hp));
+    if (teamIndex !== this.team) out.write(DIRECT.team, (this.team = teamIndex));
+    if (faulted !== (this.faulted ?? false)) out.write(DIRECT.faulted, (this.faulted = faulted));
+    if (solid !== (this.solid ?? false)) out.write(DIRECT.solid, (this.solid = solid));
   }
 
   /** Motion is only sent again when a client that extrapolates it would go wrong, and then as few fields as will do. */
-  private readMotion(tick: number, tickRate: number): void {
+  private readMotion(out: FieldWriter): void {
+    const { tick, rules } = this.world;
+    const { tickRate } = rules.data;
     const { movedAt } = this;
     let { x, y } = this.entity;
     const { vx, vy } = this.entity;
@@ -103,11 +113,11 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
     } else {
       this.trueX = x;
       this.trueY = y;
-      this.movedAt = this.changed(BIT.movedAt, tick);
+      out.write(DIRECT.movedAt, (this.movedAt = tick));
     }
-    if (x !== this.x) this.x = this.changed(BIT.x, x);
-    if (y !== this.y) this.y = this.changed(BIT.y, y);
-    if (vx !== this.vx) this.vx = this.changed(BIT.vx, vx);
-    if (vy !== (this.vy ?? 0)) this.vy = this.changed(BIT.vy, vy);
+    if (x !== this.x) out.write(DIRECT.x, (this.x = x));
+    if (y !== this.y) out.write(DIRECT.y, (this.y = y));
+    if (vx !== this.vx) out.write(DIRECT.vx, (this.vx = vx));
+    if (vy !== (this.vy ?? 0)) out.write(DIRECT.vy, (this.vy = vy));
   }
 }

@@ -35,8 +35,8 @@ abstract class Replica {
   }
 
   /** Writes the operations that turn the previous value into this one. Of a struct, only `fields` are compared. */
-  update(value: unknown, out: Bytes, fields = ALL_FIELDS): void {
-    this.hasBegun = false;
+  update(value: unknown, out: Bytes, fields = ALL_FIELDS, hasBegun = false): void {
+    this.hasBegun = hasBegun;
     this.writeChanges(value, out, fields);
   }
 
@@ -88,9 +88,9 @@ export class StructReplica extends Replica {
     this.held = layout.names.map(() => undefined);
   }
 
-  writeWhole(out: Bytes): void {
+  writeWhole(out: Bytes, hasBegun = false): void {
     const { held, layout } = this;
-    out.switchTo(this.id);
+    if (!hasBegun) out.switchTo(this.id);
     for (let index = 0; index < held.length; index++) {
       if (held[index] === undefined) continue;
       out.byte(ADD | index);

@@ -1,4 +1,6 @@
 import { Metadata, OPERATION, type Schema } from "@colyseus/schema";
+import { type DirectField, FieldWriter } from "./field-writer.js";
+import type { Primitive } from "./bytes.js";
 import { type Ids, IdPool } from "./ids.js";
 import { ALL_FIELDS, layoutOf, type StructLayout } from "./layout.js";
 import type { Patch, Recipient } from "./patch.js";
@@ -12,6 +14,8 @@ export abstract class Entry {
   readonly viewers: Recipient[] = [];
   /* Only the map writes the remaining fields. */
   replica: StructReplica | undefined = undefined;
+  /** The id of its replica. */
+  id = -1;
   index = -1;
   /** The bits of the fields that may have changed. */
   touched = 0;
@@ -35,11 +39,8 @@ export abstract class Entry {
     this.touched |= fields;
   }
 
-  /**
-   * Called just before a touched entry is encoded, and may set and touch more fields. With thousands of entries,
-   * each is then fetched from memory once, and not once to read it and again to encode it.
-   */
-  read(): void {}
+  /** Called as a touched entry is encoded. It brings its map's direct fields up to date, and writes those that change. */
+  read(_out: FieldWriter): void {}
 
   /** Called when nobody sees it any more. */
   onUnseen(): void {}
@@ -52,6 +53,9 @@ export class ViewedMap {
   private readonly layout: StructLayout;
   private readonly id: number;
   private readonly indexes: IdPool;
+  private readonly writer: FieldWriter;
+  /** The bits of the fields that are not direct. */
+  private readonly replicated: number;
   private arriving: Entry[] = [];
   private leaving: Entry[] = [];
 
@@ -60,7 +64,11 @@ export class ViewedMap {
     name: string,
     private readonly ids: Ids,
     private readonly patch: Patch,
+    /** Replicas keep no copy of these, so an entry in which nothing else changes is encoded without its replica. */
+    private readonly direct: DirectField[] = [],
   ) {
+    this.writer = new FieldWriter(patch);
+    this.replicated = direct.reduce((bits, { index }) => bits & ~(1 << index), ALL_FIELDS);
     const types = Metadata.getFields(root);
     this.field = Object.keys(types).indexOf(name);
     this.layout = layoutOf(types[name].map);
@@ -153,20 +161,25 @@ export class ViewedMap {
   }
 
   private sendChanges(entry: Entry): void {
-    const { patch } = this;
-    entry.read();
-    entry.isListed = false;
-    if (entry.touched === 0) return;
+    const { patch, writer } = this;
     const start = patch.offset;
-    entry.replica?.update(entry, patch, entry.touched);
+    writer.begin(entry.id);
+    entry.read(writer);
+    if (entry.touched !== 0) entry.replica?.update(entry, patch, entry.touched & this.replicated, writer.hasBegun);
+    entry.isListed = false;
     entry.touched = 0;
     patch.share(start, entry.viewers);
   }
 
   private sendWhole(entry: Entry): void {
-    const { patch } = this;
+    const { patch, writer } = this;
     const start = patch.offset;
-    entry.replica!.writeWhole(patch);
+    writer.begin(entry.id);
+    for (const field of this.direct) {
+      const value = (entry as unknown as Record<string, Primitive | undefined>)[field.name];
+      if (value !== undefined) writer.write(field, value);
+    }
+    entry.replica!.writeWhole(patch, writer.hasBegun);
     patch.share(start, entry.newViewers!);
     for (const viewer of entry.newViewers!) entry.viewers.push(viewer);
     entry.newViewers = undefined;
@@ -176,6 +189,7 @@ export class ViewedMap {
     entry.index = this.indexes.take();
     entry.key ??= entry.index.toString(36);
     entry.replica = new StructReplica(this.layout, this.ids, entry.changesOften);
+    entry.id = entry.replica.id;
     // `sendChanges` then fills the replica. It has no viewers yet, so those bytes go to nobody.
     entry.touch();
     return entry.replica;
