@@ -9,7 +9,7 @@ import { type Pen, TAU } from "./pen.js";
 interface PoseDrawing {
   stance?(t: number): Partial<Stance>;
   /** Drawn over the figure, with its feet at 0, 0. `side` is its facing, and `top` the y of its head. */
-  effect?(pen: Pen, t: number, side: number, top: number): void;
+  effect?(pen: Pen, t: number, side: number, top: number, isFromAbove: boolean): void;
   /** An effect that points somewhere is turned to the way the entity aims, or to the way it goes. */
   turnsWith?: "aim" | "heading";
 }
@@ -38,13 +38,13 @@ function particles(pen: Pen, t: number, count: number, rate: number, draw: (age:
 
 function once(
   seconds: number,
-  draw: (pen: Pen, progress: number, side: number, top: number) => void,
+  draw: (pen: Pen, progress: number, side: number, top: number, isFromAbove: boolean) => void,
 ): PoseDrawing["effect"] {
-  return (pen, t, side, top) =>
+  return (pen, t, side, top, isFromAbove) =>
     pen.withSavedState((context) => {
       if (t >= seconds) return;
       context.globalAlpha *= 1 - (t / seconds) ** 2;
-      draw(pen, t / seconds, side, top);
+      draw(pen, t / seconds, side, top, isFromAbove);
     });
 }
 
@@ -115,10 +115,10 @@ export const POSE_DRAWINGS: Record<Pose, PoseDrawing> = {
   },
   blast: {
     stance: () => ({ arm: -1.5, height: 1.06 }),
-    effect: once(0.7, (pen, progress, _side, top) => {
+    effect: once(0.7, (pen, progress, _side, top, isFromAbove) => {
       const radius = 200 * (1 - (1 - progress) ** 4);
       pen.context.translate(0, top / 2);
-      pen.context.scale(1, 0.62);
+      if (!isFromAbove) pen.context.scale(1, 0.62);
       pen.oval(`${GOLD}38`, 0, 0, radius);
       pen.arc(GOLD, 9, 0, 0, radius);
     }),

@@ -81,8 +81,8 @@ export class Sprites {
       if (!effect || (sheet && !Object.hasOwn(kind.look.poses ?? {}, name))) return;
       const angle = turnsWith && angles[turnsWith];
       if (angle === undefined)
-        screen.at(sprite.x, sprite.y, (pen) => effect(pen, seconds, sprite.facing, -kind.height));
-      else this.turned(sprite, angle, middle, (pen) => effect(pen, seconds, 1, -kind.height));
+        screen.at(sprite.x, sprite.y, (pen) => effect(pen, seconds, sprite.facing, -kind.height, this.isTop));
+      else this.turned(sprite, angle, middle, (pen) => effect(pen, seconds, 1, -kind.height, this.isTop));
     });
     if (isDead) screen.context.globalAlpha = 1;
     if (aim === undefined || isDead) return;
