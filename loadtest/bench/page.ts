@@ -1,5 +1,6 @@
-/* Frames a second of the real page in Chromium, with a crowd in view. CHROMIUM names the browser's file. */
-import { appendFileSync, cpSync, mkdtempSync, rmSync } from "node:fs";
+/* Frames a second of the real page in Chromium, with a crowd in view. It takes the seconds and one game's name.
+   CHROMIUM names the browser's file. */
+import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -12,10 +13,11 @@ const WARM_UP_MS = 3000;
 const SECONDS = Number(process.argv[2] ?? 10);
 const CLI = new URL("../../src/cli/main.js", import.meta.url);
 
-/** Each crowd starts within the box that the first player's screen shows. */
+/** Each crowd starts within the box that the first player's screen shows, or soon comes there. */
 const GAMES = [
   { name: "raid", kinds: ["slime", "slime", "slime", "bat", "sentry"], left: 600, width: 280, top: 320, height: 120 },
   { name: "arena", kinds: ["villager", "robot", "boar", "guard"], left: 1300, width: 600, top: 300, height: 270 },
+  { name: "horde", kinds: ["ghoul"], left: 440, width: 900, top: 50, height: 70, count: 2500 },
 ];
 const SCREENS: Record<string, BrowserContextOptions> = {
   "1280 by 720": { viewport: { width: 1280, height: 720 } },
@@ -30,15 +32,21 @@ interface Watched {
   };
 }
 
-function crowded(folder: string, { name, kinds, left, width, top, height }: (typeof GAMES)[number]): string {
+function crowded(
+  folder: string,
+  { name, kinds, left, width, top, height, count = CROWD }: (typeof GAMES)[number],
+): string {
   const game = join(folder, name);
   cpSync(new URL(`../../../rooms/${name}`, import.meta.url), game, { recursive: true });
-  const spawns = Array.from({ length: CROWD }, (_, index) => ({
+  const spawns = Array.from({ length: count }, (_, index) => ({
     kind: kinds[index % kinds.length],
-    x: left + Math.round((index * width) / CROWD),
+    x: left + Math.round((index * width) / count),
     y: top + ((index * 37) % height),
   }));
   appendFileSync(join(game, "room.yaml"), `spawns: ${JSON.stringify(spawns)}\n`);
+  // Ghouls would stand still once the player had fallen.
+  const ghoul = join(game, "ghoul.yaml");
+  if (name === "horde") writeFileSync(ghoul, readFileSync(ghoul, "utf8").replace(/damage: \d+/, "damage: 0"));
   return game;
 }
 
@@ -95,7 +103,7 @@ const browser = await chromium.launch({
 });
 try {
   const rows = [];
-  for (const game of GAMES) {
+  for (const game of GAMES.filter(({ name }) => name === (process.argv[3] ?? name))) {
     const path = crowded(folder, game);
     for (const [screen, options] of Object.entries(SCREENS)) {
       const server = await startServer(CLI, ["serve", "--port=0", path]);
