@@ -13,11 +13,11 @@ const WARM_UP_MS = 3000;
 const SECONDS = Number(process.argv[2] ?? 10);
 const CLI = new URL("../../src/cli/main.js", import.meta.url);
 
-/** Each crowd starts within the box that the first player's screen shows, or soon comes there. */
+/** Each crowd starts within the box that the first player's screen shows. */
 const GAMES = [
   { name: "raid", kinds: ["slime", "slime", "slime", "bat", "sentry"], left: 600, width: 280, top: 320, height: 120 },
   { name: "arena", kinds: ["villager", "robot", "boar", "guard"], left: 1300, width: 600, top: 300, height: 270 },
-  { name: "horde", kinds: ["ghoul"], left: 440, width: 900, top: 50, height: 70, count: 2500 },
+  { name: "horde", kinds: ["ghoul"], left: 660, width: 470, top: 470, height: 350, count: 2500 },
 ];
 const SCREENS: Record<string, BrowserContextOptions> = {
   "1280 by 720": { viewport: { width: 1280, height: 720 } },

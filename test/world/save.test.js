@@ -191,6 +191,7 @@ describe("A saved world", () => {
     arena: { seatings: [{}, {}], options: { npcs: 300 } },
     raid: { seatings: [{ kind: "knight" }, { kind: "mage", name: "Ada" }], commands: ready(["p0", "p1"]) },
     skirmish: { seatings: [{}, {}, {}, {}] },
+    horde: { seatings: [{}, {}] },
     dice: { seatings: [{}, {}], commands: diceMove },
   };
   for (const [name, { seatings, options, commands }] of Object.entries(SHIPPED)) {
