@@ -19,6 +19,8 @@ export class Crowd {
   /** Where each will be after this tick, once it has had its turn. */
   xs = new Int32Array(0);
   ys = new Int32Array(0);
+  /** By the order in which they were added, their indexes. */
+  indexes = new Int32Array(0);
   /** What `findNeighbours` has found. The first `neighbourCount` are in use. */
   readonly neighbours = new Int32Array(MAX_NEIGHBOURS + MAX_PER_ROW);
   neighbourCount = 0;
@@ -47,19 +49,21 @@ export class Crowd {
     if (index === this.rooms.length) {
       const capacity = 8 + 2 * index;
       this.addedRooms = copiedInto(new Float64Array(capacity), this.addedRooms);
-      [this.rooms, this.xs, this.ys] = [new Float64Array(capacity), new Int32Array(capacity), new Int32Array(capacity)];
+      this.rooms = new Float64Array(capacity);
+      [this.xs, this.ys, this.indexes] = [new Int32Array(capacity), new Int32Array(capacity), new Int32Array(capacity)];
     }
     this.addedRooms[index] = ROOM * spacing;
     this.grid.add(x, y, index);
   }
 
   sort(): void {
-    const { grid, xs, ys, rooms, addedRooms } = this;
+    const { grid, xs, ys, rooms, addedRooms, indexes } = this;
     grid.sort();
     for (let i = 0; i < grid.count; i++) {
       xs[i] = grid.xs[i];
       ys[i] = grid.ys[i];
       rooms[i] = addedRooms[grid.values[i]];
+      indexes[grid.values[i]] = i;
     }
   }
 

@@ -14,6 +14,10 @@ const MAX_DIRECT_TILES = 16;
 const MAX_AIM = 256;
 /** When walls change, a player keeps to its old way for this long, so that its client hears in time to predict the turn. */
 const NOTICE_SECONDS = 0.5;
+/** One that follows, or is pushed about, is aimed afresh once in so many ticks. */
+const TICKS_PER_AIM = 8;
+/** It is so sooner if its goal is within this many pixels, or its destination has moved by as many. */
+const AIM_SLACK = 40;
 const NOT_WAITING = -1;
 
 /** Kept only for a body that walls keep from going straight. */
@@ -57,12 +61,18 @@ export class Paths {
   /** Like `go`, but by the flow field that all who follow this player share, if that has a way. */
   follow(pool: Pool, id: number, player: number, x: number, y: number, speed: number): void {
     const body = pool.body(id);
+    const following = 1 + Math.abs(wholeSpeed(speed));
+    if (body.following === following && !isTimeToAim(pool, body.ref) && isOnCourse(body, x, y)) {
+      body.destinationX = x;
+      body.destinationY = y;
+      return;
+    }
     const point = pool.movement.navigator!.toward(player, x, y, pool.population.tick, body);
     if (!point) return this.go(pool, id, x, y, speed);
     if (pool.paths.size > 0) pool.paths.delete(id);
     body.destinationX = x;
     body.destinationY = y;
-    aim(pool, body, point.x, point.y, 1 + Math.abs(wholeSpeed(speed)));
+    aim(pool, body, point.x, point.y, following);
   }
 
   /** Aims a body that is on its way afresh, since it has met its goal or a wall, or has been pushed. */
@@ -164,6 +174,16 @@ export class Paths {
     this.resume(pool, id);
     return work;
   }
+}
+
+export function isTimeToAim({ population }: Pool, ref: number): boolean {
+  return (population.tick + ref) % TICKS_PER_AIM === 0;
+}
+
+function isOnCourse(body: Body, toX: number, toY: number): boolean {
+  const { goalX } = body;
+  const moved = Math.abs(toX - body.destinationX) + Math.abs(toY - body.destinationY);
+  return goalX !== NONE && moved < AIM_SLACK && Math.abs(goalX - body.x) + Math.abs(body.goalY - body.y) > AIM_SLACK;
 }
 
 /** A path whose body has been steered otherwise is dropped. */

@@ -8,6 +8,7 @@ import { PUSH_SPEED } from "../movement/movement.js";
 import * as steering from "../movement/steering.js";
 import { vectorOf } from "../spatial/angles.js";
 import { Crowd } from "./crowd.js";
+import { isTimeToAim } from "./paths.js";
 
 /** The strain that a body takes to come one pixel nearer its goal, for each pixel of its spacing. */
 const PULL = 0.6;
@@ -20,8 +21,6 @@ const OVERSHOOT = 3;
 /** The turn that a body tries to each side, when a move is no gain or meets a wall. It is 55 degrees. */
 const TURN_COSINE = 0.57;
 const TURN_SINE = 0.82;
-/** One that is pushed about on its way is aimed afresh once in so many ticks. */
-const TICKS_PER_AIM = 8;
 /** Refs that are this many degrees apart go evenly round a circle. */
 const GOLDEN_ANGLE = 137.5;
 /** The `distance` of one that is going nowhere, and of one that nothing pushes: a player, or one that is solid or frozen. */
@@ -79,8 +78,9 @@ export class Spacing {
         if (pool.population.has(id) && isAlive(pool, id)) this.add(pool, id);
     }
     crowd.sort();
-    for (this.at = 0; this.at < crowd.grid.count; this.at++) {
-      const member = this.memberAt(this.at);
+    for (let added = 0; added < crowd.grid.count; added++) {
+      const member = this.members[added];
+      this.at = crowd.indexes[added];
       if (member.distance >= 0) this.advance(member);
       else if (member.distance === IDLE) this.giveWay(member);
     }
@@ -124,7 +124,7 @@ export class Spacing {
     crowd.measure();
 
     if (crowd.strainAfter(toGoalX * share, toGoalY * share) <= crowd.strain) {
-      if (isHeld) this.release(member);
+      if (isHeld) this.walkOn(member);
       crowd.xs[at] += round(toGoalX * share);
       crowd.ys[at] += round(toGoalY * share);
       return;
@@ -134,8 +134,9 @@ export class Spacing {
       pool.sleep.wake(id);
       return steering.setVelocity(pool.movement, pool.body(id), 0, pool.movement.floats ? 0 : undefined);
     }
-    if (isHeld && pool.body(id).following > 1) {
-      if (toGoal < member.spacing || (pool.population.tick + member.ref) % TICKS_PER_AIM === 0) this.release(member);
+    if (isHeld && (toGoal < member.spacing || isTimeToAim(pool, member.ref)) && pool.body(id).following > 1) {
+      pool.sleep.wake(id);
+      this.context.paths.resume(pool, id);
     }
     this.hold(member);
   }
@@ -232,11 +233,15 @@ export class Spacing {
     if (pool.movement.floats) body.vy = 0;
   }
 
-  private release({ pool, id }: Member): void {
+  /** Lets one that was held take its own steps again. */
+  private walkOn({ pool, id }: Member): void {
     pool.sleep.wake(id);
     const body = pool.body(id);
-    if (body.following > 1) this.context.paths.resume(pool, id);
-    else steering.goTo(pool.movement, body, body.goalX, body.goalY, body.held);
+    const { following } = body;
+    steering.goTo(pool.movement, body, body.goalX, body.goalY, body.held);
+    if (following <= 1) return;
+    body.following = following;
+    if (body.goalX === NONE) this.context.paths.resume(pool, id);
   }
 }
 

@@ -2,6 +2,9 @@ import { holds } from "../spatial/geometry.js";
 import type { Box } from "../terrain/map.js";
 import type { Candidates } from "./candidates.js";
 
+/** Among so few, most rows are empty, and it is quicker to look at each point. */
+const MAX_FOR_PLAIN_SCAN = 16;
+
 /** One hunter's search for its nearest enemy. Distances are rounded, and of two as near the lower ref wins. It is reused. */
 export class NearestSearch {
   /** What has been found. `ref` is 0 if nothing has. */
@@ -39,6 +42,7 @@ export class NearestSearch {
     const { x, y } = this;
     const across = Math.max(0, grid.left - x, x - grid.right);
     if (grid.count === 0 || candidates.onlyTeam === this.team || across > this.distance) return;
+    if (grid.count <= MAX_FOR_PLAIN_SCAN) return this.scanAll(candidates);
     const own = grid.rowOf(y);
     if (own >= grid.firstRow && own <= grid.lastRow) this.scanRow(candidates, own, 0);
     for (let up = Math.min(own - 1, grid.lastRow), down = Math.max(own + 1, grid.firstRow); ; up--, down++) {
@@ -49,6 +53,12 @@ export class NearestSearch {
       if (down <= grid.lastRow && this.canReach(across, below)) this.scanRow(candidates, down, below);
       else if (!goesUp) return;
     }
+  }
+
+  private scanAll(candidates: Candidates): void {
+    const { count, xs, ys, values } = candidates.grid;
+    for (let i = 0; i < count; i++)
+      if (candidates.teams[values[i]] !== this.team) this.offer(candidates, i, xs[i] - this.x, ys[i] - this.y);
   }
 
   private canReach(across: number, gap: number): boolean {
