@@ -12,7 +12,15 @@ export { type Box, type Place, type Spawn, Tile, type TileMap } from "./terrain/
 export { MAX_NPCS } from "./entities/npcs.js";
 export { copyForPlayer } from "./entities/placement.js";
 export { CHECKPOINT_VERSION, Player } from "./entities/player.js";
-export { compileRules, defineWorldMachine, type GameData, type Kind, kindsOf, type Role } from "./rules.js";
+export {
+  compileRules,
+  defineWorldMachine,
+  type GameData,
+  hasSameCode,
+  type Kind,
+  kindsOf,
+  type Role,
+} from "./rules.js";
 export { SENSES } from "./behaviour/senses.js";
 export { isClearLine } from "./terrain/rays.js";
 export { Terrain } from "./terrain/terrain.js";

@@ -104,3 +104,7 @@ export function compileRules(data: GameData, code?: Code): Rules {
   const match = definition && outlineMatch(definition);
   return { data, machines: data.kinds.map((kind) => defineWorldMachine(kind.definition, code, match)), code };
 }
+
+export function hasSameCode({ code: one }: Rules, { code: other }: Rules): boolean {
+  return (["actions", "guards", "behaviours", "tasks"] as const).every((key) => one?.[key] === other?.[key]);
+}

@@ -7,7 +7,7 @@ import { MAX_NPCS } from "./entities/npcs.js";
 import type { Frame, Player } from "./entities/player.js";
 import type { MatchState } from "./match/match.js";
 import { seat } from "./match/seating.js";
-import type { Rules } from "./rules.js";
+import { hasSameCode, type Rules } from "./rules.js";
 import { carryOver } from "./save/carry-over.js";
 import { pack, seal } from "./save/format.js";
 import { readSave } from "./save/read.js";
@@ -199,9 +199,7 @@ export class Simulation extends WorldState implements World {
 
   redefine(rules: Rules): void {
     const old = this.rules;
-    const sameCode = (["actions", "guards", "behaviours", "tasks"] as const).every(
-      (key) => rules.code?.[key] === old.code?.[key],
-    );
+    const sameCode = hasSameCode(rules, old);
     const machines = old.data.kinds.map(({ name }, index) => {
       const machine = rules.machines[rules.data.kinds.findIndex((kind) => kind.name === name)] ?? old.machines[index];
       const changed = JSON.stringify(machine.definition) !== JSON.stringify(old.machines[index].definition);

@@ -89,23 +89,25 @@ describe("A game's room", () => {
     assert.match(stderr, /differs from the recording at tick \d+\. The code must be as it was when/);
   });
 
-  it("starts a new recording when its code is reloaded, and both replay", async () => {
-    const game = await table.join();
-    const { session } = table.room;
-    await table.step(10 + (table.world.tick % 2));
-    const rules = await loadGame(folder);
-    await session.redefine({ ...rules, code: { ...rules.code, actions: { ...rules.code.actions } } });
-    await table.run([game, times(10, { moveX: 1 })]);
-    await session.close();
-    const files = readdirSync(record);
-    assert.equal(files.length, 2);
-    for (const file of files) {
-      assert.match(
-        (await tickstate("replay", join(record, file), "--module", folder)).stdout,
-        /1 player.*Every hash matches.\n$/,
-      );
-    }
-  });
+  for (const part of ["actions", "tasks"]) {
+    it(`starts a new recording when its ${part} are reloaded, and both replay`, async () => {
+      const game = await table.join();
+      const { session } = table.room;
+      await table.step(10 + (table.world.tick % 2));
+      const rules = session.rules;
+      await session.redefine({ ...rules, code: { ...rules.code, [part]: { ...rules.code[part] } } });
+      await table.run([game, times(10, { moveX: 1 })]);
+      await session.close();
+      const files = readdirSync(record);
+      assert.equal(files.length, 2);
+      for (const file of files) {
+        assert.match(
+          (await tickstate("replay", join(record, file), "--module", folder)).stdout,
+          /1 player.*Every hash matches.\n$/,
+        );
+      }
+    });
+  }
 
   it("closes when the match has a fault, and says why", async () => {
     const game = await table.join();

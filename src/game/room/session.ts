@@ -13,6 +13,7 @@ import {
   teamNames,
   type WorldJob,
   Simulation,
+  hasSameCode,
 } from "../../world/internal.js";
 import { type Answer, Answers } from "./answers.js";
 import { applyCommand, type Command, NOT_RUNNING } from "./commands.js";
@@ -298,13 +299,10 @@ export class Session {
 
   async redefine(rules: Rules): Promise<void> {
     await this.ready;
-    // Not through command(), which would compile the machines again for each room.
-    const hasNewCode = (["actions", "guards", "behaviours"] as const).some(
-      (key) => rules.code?.[key] !== this.rules.code?.[key],
-    );
     // A replay takes one version of the code, so new code needs a new recording.
-    const endsRecording = hasNewCode && this.recorder !== undefined;
+    const endsRecording = !hasSameCode(rules, this.rules) && this.recorder !== undefined;
     if (endsRecording) this.stopRecording();
+    // Not through command(), which would compile the machines again for each room.
     this.world.redefine(rules);
     this.isOutdated = differsBeyondMachines(this.rules.data, rules.data);
     this.announce({ op: "redefine", kinds: rules.data.kinds });
