@@ -5,6 +5,7 @@ import {
   battleScene,
   HOUND,
   hordeScene,
+  marchScene,
   PLAYERS,
   playerStart,
   type Scene,
@@ -96,6 +97,22 @@ export function writeHorde(parent: string, count: number, keepsApart: boolean): 
   const spawns = [...starts, ...scene.npcs.map(({ x, y }) => ({ kind: "hound", x, y }))];
   const machine = `{ id: hound, states: { hunt: { update: [{ follow: ${HOUND.speed} }] } } }`;
   return writeGame(parent, scene, { npcs: { hound }, spawns }, { "hound.yaml": machine });
+}
+
+/** Each walks to the opposite point of the map when it gets `go`. */
+export function writeMarch(parent: string, count: number): string {
+  const scene = marchScene(count);
+  const size = scene.columns * TILE;
+  const spawns = [{ kind: "player", x: 48, y: 56 }, ...scene.npcs.map(({ x, y }) => ({ kind: "walker", x, y }))];
+  const walker = { machine: "walker.yaml", width: 16, height: 16 };
+  const machine = `
+id: walker
+params: { arrived: true }
+triggers: [{ go: { x: 0, y: 0 } }]
+states:
+  waiting: { transitions: [{ to: walking, on: go, do: [{ moveTo: { x: ${size} - go.x, y: ${size} - go.y, speed: 120 } }] }] }
+  walking: { transitions: [{ to: waiting, when: arrived }] }`;
+  return writeGame(parent, scene, { npcs: { walker }, spawns }, { "walker.yaml": machine });
 }
 
 /** NPCs that stand, and with `asks` call `near(48)` from code in each tick. */

@@ -60,6 +60,21 @@ export function hordeScene(count: number): Scene {
   return { world: "top", columns: 128, rows: 128, isWall, npcs };
 }
 
+/** 1,000 by 1,000 tiles, in rooms of 20 by 20. Two walls in three have a door. */
+export function marchScene(count: number): Scene {
+  const random = seeded();
+  const hasDoor = Array.from({ length: 2 * 50 * 50 }, () => random() < 2 / 3);
+  const isWall = (column: number, row: number) => {
+    const [across, down] = [column % 20, row % 20];
+    const room = 2 * (50 * Math.floor(row / 20) + Math.floor(column / 20));
+    if (across === 0) return !(hasDoor[room] && down >> 1 === 5);
+    return down === 0 && !(hasDoor[room + 1] && across >> 1 === 5);
+  };
+  const inRoom = () => (20 * Math.floor(50 * random()) + 2 + Math.floor(16 * random())) * TILE;
+  const npcs = Array.from({ length: count }, () => ({ x: inRoom(), y: inRoom(), team: 0 }));
+  return { world: "top", columns: 1000, rows: 1000, isWall, npcs };
+}
+
 export function playerStart(index: number): { x: number; y: number } {
   return { x: (9 + 32 * (index % 4)) * TILE, y: (18 + 64 * (index >> 2)) * TILE };
 }
