@@ -58,11 +58,18 @@ export class Simulation extends WorldState implements World {
 
   /** Fills the world, from its map or as it was saved. Yields often, so that other rooms can run. */
   *populate(saved?: SavedWorld): Generator<void> {
+    yield* this.prepareWays();
     yield* saved ? fillWorld(this, saved) : this.populateFromMap();
     this.endCall();
   }
 
   /** A large world is filled over its first ticks, which keeps all its NPCs from being due in the same one. */
+  private *prepareWays(): Generator<void> {
+    const finders = [...this.npcs.pools, ...this.players.templates].filter(({ findsWays }) => findsWays);
+    for (const navigator of new Set(finders.map(({ movement }) => movement.navigator)))
+      if (navigator) yield* navigator.regions.prepare();
+  }
+
   private *populateFromMap(): Generator<void> {
     this.matchMachine?.start();
     this.publishMatch();

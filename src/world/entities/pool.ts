@@ -17,6 +17,7 @@ import { defaultTeam } from "../match/teams.js";
 import { displacement } from "../movement/displacement.js";
 
 const TARGET_ACTIONS = ["chase", "follow", "flee", "faceTarget", "setTarget"];
+const WAY_ACTIONS = ["moveTo", "goHome", "goToCall", "patrol", "follow"];
 
 /** What keeps track of where a pool's entities are. */
 export interface SpatialIndex {
@@ -115,6 +116,10 @@ export class Pool implements Host {
 
   get isPlayer(): boolean {
     return this.role === "player";
+  }
+
+  get findsWays(): boolean {
+    return this.population.machine.model.calls.some(({ name }) => WAY_ACTIONS.includes(name));
   }
 
   /** How many bodies there is room for. */

@@ -8,6 +8,8 @@ const IN_SECTOR = SIDE - 1;
 const UNLABELLED = 0xffff;
 /** A point in a wall stands for an open node up to so many nodes away. */
 const MAX_SNAP = 2;
+/** A node takes two bytes, for each size of body. */
+const MAX_PREPARED_NODES = 4_000_000;
 
 /** Open nodes of one sector that can be reached from each other within it. Its `x` and `y` are the node nearest its centre. */
 export interface Region extends Node {
@@ -36,6 +38,19 @@ export class Regions {
   constructor(readonly nodes: Nodes) {
     this.sectorRows = (Math.max(0, nodes.rows) >> SECTOR_BITS) + 1;
     nodes.collider.blocks.listeners.push((block) => this.forget(block));
+  }
+
+  /** Works out a map that is not too large ahead of time, so that the first searches do not stall a tick. It yields after each sector. */
+  *prepare(): Generator<void> {
+    const { columns, rows } = this.nodes;
+    if (columns * rows > MAX_PREPARED_NODES) return;
+    for (let column = 0; column < columns; column += SIDE) {
+      for (let row = 0; row < rows; row += SIDE) {
+        this.labelAt(column, row);
+        for (const region of this.last.regions) this.linksOf(region);
+        yield;
+      }
+    }
   }
 
   isOpen(column: number, row: number): boolean {
