@@ -75,6 +75,39 @@ describe("Those with spacing", () => {
     });
   }
 
+  const arrivedShortOf = (world, wall) => rats(world).filter(({ x, states }) => states[0] === "there" && x < wall);
+
+  for (const stopped of [{ enter: ["stop"] }, { physics: [{ brake: 900 }] }]) {
+    it(`have not arrived when one of them is stopped on the way, by ${Object.keys(stopped)}`, () => {
+      const { going, there } = GOING.states;
+      const transitions = [{ on: "stun", to: "stopped" }, ...going.transitions];
+      const rat = { ...GOING, triggers: ["stun"], states: { going: { ...going, transitions }, there, stopped } };
+      const world = steps(create({ rat, spawns: many(60, 400, 200) }), 60);
+      for (const { id } of rats(world).filter(({ ref }) => ref % 3 === 0)) world.fire(id, "stun");
+      assert.deepEqual(arrivedShortOf(steps(world, 150), 850), []);
+    });
+  }
+
+  it("have not arrived behind those who wait for a search", () => {
+    // With no way there, each search is long, and so only a few are made in a tick.
+    const rows = openField(80, 80).map((row) => `${row.slice(0, 30)}#${row.slice(31)}`);
+    assert.deepEqual(arrivedShortOf(steps(create({ rows, rat: GOING, spawns: many(400, 300, 300) }), 30), 800), []);
+  });
+
+  it("search no more once they stand as near as they can to a player that they cannot reach", () => {
+    const pen = ["#######", ...Array(3).fill("#.....#"), "#######"].map((row) => `${".".repeat(20)}${row}...`);
+    const rows = [...openField(30, 8), ...pen, ...openField(30, 8)];
+    const spawns = [{ kind: "player", x: 720, y: 340 }, ...many(20, 400, 340)];
+    const world = create({ rows, rat: doing({ update: [{ follow: 120 }] }), spawns });
+    world.join("ada");
+    const { paths } = steps(world, 200).context;
+    let searches = 0;
+    const { search } = paths;
+    paths.search = (...args) => (searches++, search.apply(paths, args));
+    assertAtRestAndApart(world);
+    assert.equal(searches, 0);
+  });
+
   it("are not pushed through the walls of a cell that is too small for them", () => {
     const rows = [".....", ".###.", ".#.#.", ".###.", "....."];
     const world = run(create({ rows, rat: doing({}), spawns: many(30, 80, 88) }), 100);

@@ -139,7 +139,7 @@ export class Body extends SparseTable {
   declare pointerY: number;
   /** While it is on its way round walls, one more than its speed; else 0. */
   declare following: number;
-  /** Where that way ends, or last ended. */
+  /** Where that way ends, or where it last arrived. Both are 0 once it has been stopped on the way. */
   declare destinationX: number;
   declare destinationY: number;
   /** For a player, the first step in which it may search for a way again. */

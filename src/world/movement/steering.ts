@@ -16,8 +16,21 @@ export function reset(movement: Movement, body: Body): void {
   if (style === Style.TopDown && signAcross(body.heading) * body.facing < 0) body.heading = body.facing > 0 ? 0 : 180;
 }
 
-/** Replaces its speed on each axis that is given. Only a body that is seen from above turns to face that way. */
+/**
+ * Replaces its speed on each axis that is given. Only a body that is seen from above turns to face that way. One that was on
+ * its way forgets its destination, so that a crowd does not take it for one that has arrived.
+ */
 export function setVelocity(movement: Movement, body: Body, vx: number | undefined, vy: number | undefined): void {
+  if (body.goalX !== NONE || body.following > 1) body.destinationX = body.destinationY = 0;
+  drive(movement, body, vx, vy);
+}
+
+/** Stops it, and keeps its destination. */
+export function halt(movement: Movement, body: Body): void {
+  drive(movement, body, 0, movement.floats ? 0 : undefined);
+}
+
+function drive(movement: Movement, body: Body, vx: number | undefined, vy: number | undefined): void {
   const { style } = movement;
   if (style === Style.Fixed) return;
   if (vx !== undefined) body.vx = speedFor(movement, vx);
@@ -61,7 +74,7 @@ export function steer(movement: Movement, body: Body, dx: number, dy: number, sp
   }
   const scale = dx === 0 && dy === 0 ? 0 : speed / Math.sqrt(dx * dx + dy * dy);
   if (dx * body.facing < 0) body.facing = -body.facing;
-  setVelocity(movement, body, dx * scale, dy * scale);
+  drive(movement, body, dx * scale, dy * scale);
   // With no speed it still turns that way.
   if (body.vx === 0 && body.vy === 0) face(movement, body, dx, dy);
 }
@@ -103,8 +116,8 @@ export function turn(movement: Movement, body: Body): void {
 
 /** Takes this much from its speed. */
 export function brake(movement: Movement, body: Body, speed: number): void {
+  if (body.held !== 0 || (body.following > 1 && body.goalX === NONE)) setVelocity(movement, body, 0, undefined);
   if (body.following > 1) body.following = 0;
-  if (body.held !== 0) setVelocity(movement, body, 0, undefined);
   if (!movement.floats) {
     body.vx = wholeSpeed(Math.sign(body.vx) * Math.max(0, Math.abs(body.vx) - speed));
     return;
@@ -113,6 +126,7 @@ export function brake(movement: Movement, body: Body, speed: number): void {
   const scale = now > speed ? (now - speed) / now : 0;
   body.vx = wholeSpeed(Math.trunc(body.vx * scale));
   body.vy = wholeSpeed(Math.trunc(body.vy * scale));
+  if (body.destinationX !== 0 && body.vx === 0 && body.vy === 0) setVelocity(movement, body, 0, 0);
 }
 
 /** The angle that is ahead. */

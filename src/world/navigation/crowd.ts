@@ -24,7 +24,10 @@ export class Crowd {
   /** What `findNeighbours` has found. The first `neighbourCount` are in use. */
   readonly neighbours = new Int32Array(MAX_NEIGHBOURS + MAX_PER_ROW);
   neighbourCount = 0;
-  /** What `measure` has found: the strain, the way in which it falls fastest, and how fast that slope changes. */
+  /**
+   * What `measure` has found: the strain, the way in which it falls fastest, and how fast that slope changes.
+   * They start as fractions so that V8 stores them as doubles from the first.
+   */
   strain = 0.5;
   pushX = 0.5;
   pushY = 0.5;
@@ -36,7 +39,7 @@ export class Crowd {
   private readonly apartY = new Float64Array(MAX_NEIGHBOURS + MAX_PER_ROW);
   private readonly pairRooms = new Float64Array(MAX_NEIGHBOURS + MAX_PER_ROW);
   private readonly maxRoom: number;
-  /** Of the member's own room, which scales its strain. */
+  /** What the member's strain is multiplied by. It is smaller for one with more room. */
   private weight = 0.5;
 
   constructor(height: number, maxSpacing: number) {
@@ -90,7 +93,7 @@ export class Crowd {
         apartX[count] = dx;
         apartY[count] = dy;
         pairRooms[count] = room;
-        // As numbers, since a branch would go each way at random.
+        // Counted with arithmetic, since the processor could not predict an `if` here.
         count += Number(dx * dx + dy * dy < (room + step) * (room + step)) & Number(i !== member);
       }
     }
@@ -140,7 +143,7 @@ export class Crowd {
   }
 }
 
-/** With no branch. */
+/** Unlike `Math.max`, it compiles to no branch. */
 function atLeastZero(value: number): number {
   return (value + Math.abs(value)) / 2;
 }

@@ -43,7 +43,12 @@ export class Paths {
     const following = 1 + Math.abs(wholeSpeed(speed));
     const path = pool.paths.size > 0 ? pool.paths.get(id) : undefined;
     const isSame = body.destinationX === x && body.destinationY === y;
-    if (isSame && (body.following === following || (path && hasEnded(path, body)))) return;
+    if (isSame && body.following === following) return;
+    // Another search would find the same end, and one for a place that cannot be reached is the longest kind.
+    if (isSame && path && isNearEnd(pool, path, body)) {
+      body.following = following;
+      return this.resume(pool, id);
+    }
     const isUnderWay = body.following > 1;
     body.destinationX = x;
     body.destinationY = y;
@@ -94,7 +99,7 @@ export class Paths {
       if (!collider.isClearLine(x, y, body.goalX, body.goalY)) this.searchAgain(pool, id, path);
       return;
     }
-    steering.setVelocity(pool.movement, body, 0, 0);
+    steering.halt(pool.movement, body);
     if (x === destinationX && y === destinationY) pool.paths.delete(id);
     else if (!path.isLast || path.toX !== destinationX || path.toY !== destinationY) {
       body.following = following;
@@ -147,7 +152,7 @@ export class Paths {
     const body = pool.body(id);
     const { destinationX: toX, destinationY: toY } = body;
     const path = Object.assign(old ?? { dueAt: NOT_WAITING }, { points: [], route: [], isLast: false, toX, toY });
-    steering.setVelocity(pool.movement, body, 0, 0);
+    steering.halt(pool.movement, body);
     body.following = following;
     pool.paths.set(id, path);
     this.request(pool, id, path);
@@ -193,9 +198,11 @@ function isWaiting(pool: Pool, id: number, path: Path): boolean {
   return pool.paths.has(id);
 }
 
-/** Whether it stands as near to its destination as there is a way. */
-function hasEnded({ isLast, points }: Path, { following, x, y }: Body): boolean {
-  return following === 0 && isLast && points.length === 2 && points[0] === x && points[1] === y;
+/** Whether all that is left of its way is a clear line to the end. */
+function isNearEnd({ movement }: Pool, { isLast, points, toX, toY }: Path, body: Body): boolean {
+  const isCurrent = toX === body.destinationX && toY === body.destinationY;
+  if (!isCurrent || !isLast || points.length !== 2) return false;
+  return movement.navigator!.collider.isClearLine(body.x, body.y, points[0], points[1]);
 }
 
 function tilesBetween({ movement }: Pool, dx: number, dy: number): number {

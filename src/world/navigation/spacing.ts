@@ -10,9 +10,9 @@ import { vectorOf } from "../spatial/angles.js";
 import { Crowd } from "./crowd.js";
 import { isTimeToAim } from "./paths.js";
 
-/** The strain that a body takes to come one pixel nearer its goal, for each pixel of its spacing. */
+/** How much strain a body accepts in order to come one pixel nearer its goal, for each pixel of its spacing. */
 const PULL = 0.6;
-/** A move must gain this share of that, so that a crowd does not creep. */
+/** A move must gain this share of the pull, so that a crowd does not creep. */
 const MIN_GAIN = 0.02;
 /** A body that would be in balance within so much of a pixel stays. */
 const MIN_BALANCE = 0.35;
@@ -45,7 +45,7 @@ class Member {
 
 /**
  * Keeps NPCs apart, just before they move. Each in turn moves only if that lowers the sum of its strain and its distance from
- * its goal. What one gains, the whole crowd gains, so it flows like sand and then comes to rest without trembling.
+ * its goal. The total of those sums can only fall, so the crowd comes to rest without trembling.
  */
 export class Spacing {
   private readonly crowd: Crowd;
@@ -132,7 +132,7 @@ export class Spacing {
     if (this.findMove(member, Math.max(1, step), PULL * member.spacing)) this.shift(member);
     else if (this.hasJoinedTheArrived(member)) {
       pool.sleep.wake(id);
-      return steering.setVelocity(pool.movement, pool.body(id), 0, pool.movement.floats ? 0 : undefined);
+      return steering.halt(pool.movement, pool.body(id));
     }
     if (isHeld && (toGoal < member.spacing || isTimeToAim(pool, member.ref)) && pool.body(id).following > 1) {
       pool.sleep.wake(id);
@@ -201,14 +201,16 @@ export class Spacing {
     return movement.collider!.isClearBetween(x, y, x + dx, y + dy);
   }
 
-  /** For one that can get no nearer: whether its destination is taken, or a neighbour has stopped on the way to the same. */
+  /** For one that can get no nearer: whether its destination is taken, or a neighbour has arrived at the same one. */
   private hasJoinedTheArrived({ pool, id, distance, spacing }: Member): boolean {
     const { neighbours, neighbourCount } = this.crowd;
     if (distance <= 2 * spacing) return true;
     for (let i = 0; i < neighbourCount; i++) {
       const other = this.memberAt(neighbours[i]);
       if (other.distance !== IDLE) continue;
-      const { destinationX, destinationY } = other.pool.body(other.id);
+      const { destinationX, destinationY, following } = other.pool.body(other.id);
+      // It only waits for a search.
+      if (following > 1) continue;
       if (pool.body(id).destinationX === destinationX && pool.body(id).destinationY === destinationY) return true;
     }
     return false;

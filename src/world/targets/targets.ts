@@ -32,7 +32,7 @@ export function aimAt(pool: Pool, id: number, { ref, x, y, pool: { middle } }: E
  * Gives each hunter the nearest living enemy in its range and zone, as they all stood when the tick began.
  *
  * - The players, and the NPCs that are not on the largest team, are the few. An NPC of the largest team is looked at only if
- *   it is near one of those, so a million can sleep.
+ *   it is near one of those, so the rest cost nothing.
  * - A hunter only notes where it stood. The search is made once something reads its target, which for a sleeper may be never.
  */
 export class Targets {
@@ -117,7 +117,7 @@ export class Targets {
   private announce(handle: number): void {
     const pool = this.npcs.grid.poolOf(handle);
     const id = this.npcs.grid.idOf(handle);
-    // What it can see may change before a later search.
+    // Its search cannot be put off, since a solid entity may come or go meanwhile.
     if (pool.prefersVisible) pool.resolveTarget(id);
     pool.sleep.onTargetChanged(id);
   }
@@ -139,7 +139,8 @@ export class Targets {
       offTeam += count;
     }
     if (few.grid.count + offTeam === 0) return;
-    // Going through them all counts them all as concerned, so now and then a search sees whether they still are.
+    // If half of all NPCs are near an enemy, going through them all is quicker than searching. That lists every hunter,
+    // near or not, so the last tick's count is ignored now and then.
     const concerned = offTeam + (++this.updates % TICKS_PER_RECOUNT === 0 ? 0 : this.before.count);
     if (2 * concerned >= npcs.count) return npcs.forEach(this.note);
     if (offTeam > 0) npcs.forEachOffTeam(largest, this.note);
@@ -190,7 +191,7 @@ export class Targets {
     body.target = 0;
     if (team !== NEUTRAL && isAlive(pool, 0)) markUnresolved(body, x, y, team);
     pool.resolveTarget(0);
-    // Its checkpoint stays as its client has predicted it.
+    // With no target these fields mean nothing, but a change would make its checkpoint differ from its client's.
     if (body.target === 0) Object.assign(body, { targetX, targetDy, distance });
     const isSame = body.target === target && body.targetX === targetX && body.targetDy === targetDy;
     if (!isSame || body.keptTarget !== 0) this.context.report(ref, "affected");
