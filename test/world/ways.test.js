@@ -226,6 +226,22 @@ describe("A way", () => {
     assert.deepEqual([placeOf(server, "ada"), plain.entity("ada").params.pointerX], [[300, 150], 7]);
   });
 
+  it("to a player that is taken up in a reload is the same in a world that has just been restored", () => {
+    const spawns = [
+      { kind: "player", ...feet(9, 9) },
+      { kind: "hound", ...feet(5, 4) },
+    ];
+    const hunt = (states) => create(openField(12, 12), spawns, { hound: { states } });
+    const { rules } = hunt({ trot: { enter: [{ follow: 100 }] } });
+    for (let ticks = 20; ticks < 30; ticks++) {
+      const world = hunt({ run: { update: [{ follow: 200 }] } });
+      world.join("ada");
+      const both = [steps(world, ticks), World.restore(world.rules, world.save())];
+      for (const one of both) one.redefine(rules);
+      assert.equal(...both.map((one) => hashWorld(steps(one, 2))), `after ${ticks} ticks`);
+    }
+  });
+
   it("is shared by those who follow a player, who all get there from anywhere", () =>
     forAll(fc.noBias(fc.tuple(fc.nat(), fc.constantFrom(24, 32, 10))), 8, ([seed, size]) => {
       const rows = scattered(50, 40, 0.25, seed).with(20, ".".repeat(50));

@@ -1,4 +1,4 @@
-import type { Body } from "../entities/body.js";
+import { type Body, NONE } from "../entities/body.js";
 import type { Point } from "../movement/movement.js";
 import type { Collider } from "../terrain/collider.js";
 import { FlowField } from "./flow-field.js";
@@ -14,6 +14,10 @@ interface Followed {
   player: number;
   /** The last tick in which it was followed. */
   tick: number;
+  /** The place and the walls that `field` and `end` are for. */
+  x: number;
+  y: number;
+  wallsVersion: number;
   field: FlowField;
   /** Where its followers go: to the player, or as near as they fit. */
   end: Point;
@@ -34,11 +38,14 @@ export class Navigator {
   /** Where to head for, to get to a player that is at `x` and `y`. It is good until the next call. Undefined if no field has a way. */
   toward(player: number, x: number, y: number, tick: number, body: Body): Point | undefined {
     const { nodes, collider } = this;
-    const followed = this.followedAt(player, x, y, tick);
+    const followed = this.followedFor(player, tick);
+    if (!followed) return undefined;
+    followed.tick = tick;
+    this.lead(followed, x, y);
     const { x: fromX, y: fromY } = body;
     const column = nodes.columnOf(fromX);
     const row = nodes.rowOf(fromY);
-    if (!followed?.field.find(column, row)) return undefined;
+    if (!followed.field.find(column, row)) return undefined;
     const { goal, waypoint, next } = followed.field;
     const far = waypoint.x === goal.x && waypoint.y === goal.y ? followed.end : this.feetAt(waypoint.x, waypoint.y);
     // The line is clear from the middle of its node, which is not quite where it stands.
@@ -58,20 +65,23 @@ export class Navigator {
     return this.point;
   }
 
-  private followedAt(player: number, x: number, y: number, tick: number): Followed | undefined {
-    for (const one of this.followed)
-      if (one.player === player) return one.tick === tick ? one : this.lead(one, x, y, tick);
-    if (this.followed.length < MAX_FIELDS)
-      this.followed.push({ player, tick: -1, field: new FlowField(this.regions), end: { x, y } });
-    const spare = this.followed.findLast((one) => one.tick !== tick);
-    return spare && this.lead(Object.assign(spare, { player }), x, y, tick);
+  /** Its field, or else a new one, or the one that has gone unused for longest. */
+  private followedFor(player: number, tick: number): Followed | undefined {
+    const { followed } = this;
+    for (const one of followed) if (one.player === player) return one;
+    if (followed.length < MAX_FIELDS) {
+      const field = new FlowField(this.regions);
+      followed.push({ player, tick: -1, x: NONE, y: NONE, wallsVersion: -1, field, end: { x: 0, y: 0 } });
+    }
+    const oldest = followed.reduce((a, b) => (b.tick < a.tick ? b : a));
+    return oldest.tick === tick ? undefined : Object.assign(oldest, { player });
   }
 
-  private lead(followed: Followed, x: number, y: number, tick: number): Followed {
+  private lead(followed: Followed, x: number, y: number): void {
+    const wallsVersion = this.collider.blocks.version;
+    if (followed.x === x && followed.y === y && followed.wallsVersion === wallsVersion) return;
     const goal = this.regions.nodeFor(x, y);
-    followed.tick = tick;
     followed.field.leadTo(goal);
-    followed.end = this.nodes.approach(goal, { x, y });
-    return followed;
+    Object.assign(followed, { x, y, wallsVersion, end: this.nodes.approach(goal, { x, y }) });
   }
 }

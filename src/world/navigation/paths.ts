@@ -72,7 +72,9 @@ export class Paths {
       body.destinationY = y;
       return;
     }
-    const point = pool.movement.navigator!.toward(player, x, y, pool.population.tick, body);
+    // Between ticks, followers' senses differ on where the player is, and one field must serve them all.
+    const { x: playerX, y: playerY } = pool.context.byRef(player)!;
+    const point = pool.movement.navigator!.toward(player, playerX, playerY, pool.population.tick, body);
     if (!point) return this.go(pool, id, x, y, speed);
     if (pool.paths.size > 0) pool.paths.delete(id);
     body.destinationX = x;
