@@ -35,6 +35,11 @@ describe("A map seen from above", () => {
     assert.equal(warningsOf(await top({ solid: [] })), "");
   });
 
+  it("is not told to make walls of a layer of spawns", async () => {
+    const spawns = objects("spawns", [{ type: "player", x: 16, y: 70, point: true }]);
+    assert.match(warningsOf(await top({ solid: undefined }, { layers: [FLOOR, spawns] })), /solid: \["Ground"\]/);
+  });
+
   it("leaves a spawn where it is put, and warns of one in a wall", async () => {
     assert.deepEqual(spawnsOf(await top()), [["player", 16, 70]]);
     assert.match(warningsOf(await top({ spawns: [{ ...START, x: 80, y: 40 }] })), /overlaps a wall.*box above/);

@@ -62,10 +62,13 @@ export class MapWarnings {
       const message = `The layer ${quote(placed.layer.name)} has a parallax factor, but blocks as if it had none.`;
       sources.warn(placed.location(), message, `If it is scenery, ${listing("the other layers")}.`);
     }
-    const usable = layers.filter(({ layer }) => layer.type === "tilelayer" || layer.objects.length > 0);
-    const likely = (solidity.isTop ? LIKELY_WALLS : LIKELY_SOLID).flatMap((pattern) =>
-      usable.filter(({ layer }) => pattern.test(layer.name)),
+    const patterns = solidity.isTop ? LIKELY_WALLS : LIKELY_SOLID;
+    // Objects are more often spawns than walls, so their layer is suggested only for its name.
+    const isNamedSolid = (name: string) => patterns[0].test(name) || patterns[1].test(name);
+    const usable = layers.filter(
+      ({ layer }) => layer.type === "tilelayer" || (layer.objects.length > 0 && isNamedSolid(layer.name)),
     );
+    const likely = patterns.flatMap((pattern) => usable.filter(({ layer }) => pattern.test(layer.name)));
     const remedy = (among: PlacedLayer[]) => {
       const example = likely.find((placed) => among.includes(placed)) ?? among[0];
       return example
