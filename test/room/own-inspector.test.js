@@ -128,6 +128,19 @@ describe("A server of one's own", () => {
     await assert.rejects(cave({ adminToken: "two" }), /different adminToken/);
   });
 
+  it("lets in a token that is typed in letters that are not Latin, and calls a wrong one wrong", async function () {
+    await listen();
+    const { roomId } = await cave({ adminToken: "пароль-хранителя-пещеры" });
+    const page = await newPage(this);
+    await page.goto(`${url}/inspector/`);
+    await page.fill("#token", "ошибка");
+    await page.press("#token", "Enter");
+    await page.shows("body", /needs the admin token/);
+    await page.fill("#token", "пароль-хранителя-пещеры");
+    await page.press("#token", "Enter");
+    await page.shows("body", roomId);
+  });
+
   it("pauses and steps behind guards, takes no seat, and lets go when the viewer leaves", async () => {
     await listen(guardServer);
     const room = await cave();
