@@ -20,6 +20,7 @@ export {
   type Kind,
   kindsOf,
   type Role,
+  VIEW_MARGIN,
 } from "./rules.js";
 export { SENSES } from "./behaviour/senses.js";
 export { isClearLine } from "./terrain/rays.js";

@@ -4,6 +4,9 @@ import { inputsFor, type MatchOutline, outlineMatch } from "./behaviour/inputs.j
 import type { Place, Spawn, TileMap } from "./terrain/map.js";
 import type { Look, Presentation } from "./presentation.js";
 
+/** What is in a client's view stays until it is this much further out, so that pacing at the edge does not resend it. */
+export const VIEW_MARGIN = 96;
+
 export type Role = "player" | "npc" | "match";
 
 export interface Kind {

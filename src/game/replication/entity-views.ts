@@ -1,11 +1,8 @@
 import type { StateMirror } from "../../sync/index.js";
 import type { Recipient, ViewedMap } from "../../sync/internal.js";
-import type { Entity, WorldView } from "../../world/internal.js";
+import { type Entity, VIEW_MARGIN, type WorldView } from "../../world/internal.js";
 import { RefSet } from "./ref-set.js";
 import { SyncedEntity } from "./synced-entity.js";
-
-/** What is in view stays until it is this much further out, so that pacing at the edge does not resend it. */
-const MARGIN = 96;
 
 /** A client's view of entities. */
 export interface EntityViewer {
@@ -83,19 +80,19 @@ export class EntityViews {
     const refs: number[] = [];
     const consider = (ref: number, otherX: number, otherY: number) => {
       const beyond = Math.max(Math.abs(otherX - x) - width / 2, Math.abs(otherY - y) - height / 2);
-      const isNear = beyond <= 0 || (beyond <= MARGIN && seen.has(ref));
+      const isNear = beyond <= 0 || (beyond <= VIEW_MARGIN && seen.has(ref));
       if (isNear && !this.waitsForName(ref)) refs.push(ref);
     };
     this.playerPositions ??= this.readPlayerPositions();
     for (const { ref, x: otherX, y: otherY } of this.playerPositions) consider(ref, otherX, otherY);
-    const [reachX, reachY] = [width / 2 + MARGIN, height / 2 + MARGIN];
+    const [reachX, reachY] = [width / 2 + VIEW_MARGIN, height / 2 + VIEW_MARGIN];
     this.world.searchNpcs({ left: x - reachX, top: y - reachY, right: x + reachX, bottom: y + reachY }, consider);
     if (refs.length <= this.maxInView) return refs;
 
     const distance = (ref: number) => {
       if (ref === own.ref) return -Infinity;
       const other = this.world.byRef(ref)!;
-      return Math.abs(other.x - x) + Math.abs(other.y - y) - (seen.has(ref) ? MARGIN : 0);
+      return Math.abs(other.x - x) + Math.abs(other.y - y) - (seen.has(ref) ? VIEW_MARGIN : 0);
     };
     // Ties go to the oldest, so that who is seen does not depend on how the grid has filed them.
     const nearest = refs.map((ref) => [ref, distance(ref)]).sort((a, b) => a[1] - b[1] || a[0] - b[0]);

@@ -4,12 +4,10 @@ import type { Box } from "../terrain/map.js";
 import type { Point } from "../movement/movement.js";
 import type { Npcs } from "../entities/npcs.js";
 import type { Players } from "../entities/players.js";
-import type { GameData } from "../rules.js";
+import { type GameData, VIEW_MARGIN } from "../rules.js";
 
 /** A frame's moment counts in these parts of a tick. */
 export const MOMENTS_PER_TICK = 8;
-/** How far a client may be sent entities beyond its view. */
-const MARGIN = 96;
 
 /** The most ticks that a game judges a blow in the past. */
 export function rewindTicks({ rewind = 0, tickRate }: Pick<GameData, "rewind" | "tickRate">): number {
@@ -183,8 +181,8 @@ export class Rewind {
 
   /** All that can be seen from somewhere between these edges. */
   private seenFrom(left: number, right: number, top: number, bottom: number): Box {
-    const across = this.data.view.width / 2 + MARGIN;
-    const down = this.data.view.height / 2 + MARGIN;
+    const across = this.data.view.width / 2 + VIEW_MARGIN;
+    const down = this.data.view.height / 2 + VIEW_MARGIN;
     return { left: left - across, right: right + across, top: top - down, bottom: bottom + down };
   }
 
