@@ -1,7 +1,7 @@
 // Outside `npm test`, because it installs from the registry.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { shippedGames } from "../dist/src/cli/paths.js";
 import { ROOT, write } from "./support/files.js";
@@ -114,5 +114,28 @@ describe("Installed with --legacy-peer-deps", () => {
     await succeed(folder, ...NPM, "--legacy-peer-deps", ...advice.match(/@colyseus[^"]+/g));
     const { url } = await listening(start(bin, ["serve", "--port=0"], { cwd: folder }));
     assert.ok((await play(url)).entities.has("guard-0"));
+  });
+});
+
+describe("The docs' Dockerfile, followed without Docker,", () => {
+  after(stopAll);
+
+  it("copies all that its install needs, and serves with the rooms kept", async () => {
+    const docs = readFileSync(join(ROOT, "docs/deployment.md"), "utf8");
+    const [project, image, state] = [write({ "package.json": "{}" }), write({}), write({})];
+    const name = basename(await tarball());
+    copyFileSync(await tarball(), join(project, name));
+    await succeed(project, "npm", "install", "--no-audit", "--prefer-offline", `./${name}`);
+    await succeed(project, join(project, "node_modules/.bin/tickstate"), "init", "dungeon");
+
+    for (const [, from, to] of docs.matchAll(/^COPY (.*) (\S+)$/gm))
+      await succeed(project, "sh", "-c", `cp -r ${from} "$0"`, join(image, to));
+    // With an empty cache, as in an image, so that the tarball must be there.
+    const install = /^RUN npm (.*?) &&/m.exec(docs)[1].split(" ");
+    await succeed(image, "npm", ...install, "--no-audit", `--cache=${write({})}`);
+    const [, ...args] = JSON.parse(/^CMD (.*)/m.exec(docs)[1]).map((arg) => (arg === "/state" ? state : arg));
+    const { url } = await listening(start(process.execPath, [...args, "--port=0"], { cwd: image }));
+    assert.ok((await play(url, { name: "dungeon" })).entities.has("slime-0"));
+    assert.ok(readdirSync(state).includes("running"));
   });
 });

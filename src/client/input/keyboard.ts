@@ -14,7 +14,7 @@ export interface KeyboardOptions {
    * Called for each frame and each press in a game with `pointer`. Returns a point in the world's pixels, or undefined to
    * keep the last.
    */
-  pointer?: () => { x: number; y: number } | undefined;
+  pointer?: () => Record<"x" | "y", number> | undefined;
 }
 
 /**
