@@ -26,6 +26,7 @@ export {
 export { type Edge, type Outline, outline } from "./define/outline.js";
 export { formatProblem, Mistake, oneLine, quote, type Site, suggest, unknownName } from "./define/problems.js";
 export type { Node } from "./define/syntax.js";
+export type { Column, Table } from "./define/table.js";
 export { CALCULATIONS } from "./explain/evaluator.js";
 export { parseSeconds } from "./define/time.js";
 export { timesOf } from "./define/units.js";

@@ -1,4 +1,5 @@
 import { type Code, defineMachine, type Machine, type MachineDefinition, type Value } from "../fsm/index.js";
+import type { Table } from "../fsm/internal.js";
 import { reportingRuns, worldActions } from "./behaviour/actions.js";
 import { inputsFor, type MatchOutline, outlineMatch } from "./behaviour/inputs.js";
 import type { Place, Spawn, TileMap } from "./terrain/map.js";
@@ -25,6 +26,8 @@ export interface Kind {
   gravity?: number;
   /** How far its members keep from the middles of others that have spacing. */
   spacing?: number;
+  /** The group of all the kinds that one table makes, if it is one of them. */
+  group?: string;
 }
 
 /** A game as plain data, which a recording stores. */
@@ -55,6 +58,8 @@ export interface GameData extends Presentation {
   places?: Place[];
   /** How many NPCs machines may add to those that the room starts with. */
   maxSpawned?: number;
+  /** The tables that expressions read, by name. A client has only the public ones. */
+  tables?: Record<string, Table>;
 }
 
 /** A game ready to run: its data, and a machine for each kind. */

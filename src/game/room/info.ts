@@ -47,6 +47,7 @@ export function describeGame(rules: Rules, world: WorldView, revision: number, i
     ...data,
     kinds,
     match,
+    tables: data.tables && Object.fromEntries(Object.entries(data.tables).filter(([, table]) => table.isPublic)),
     // The players' starts keep their places in the list, because a checkpoint refers to one by its place.
     spawns: data.spawns.map(({ kind, x, y, path, pathY, zone }) =>
       starts.has(kind) ? { kind, x, y, path, pathY, zone } : { kind: "", x: 0, y: 0 },
