@@ -60,7 +60,7 @@ export type Leaf = SchemaType<typeof Leaf>;
 export const States = schema(
   {
     /** An index into the room's `kinds`. */
-    kind: t.uint8(),
+    kind: t.number(),
     /** The first active leaf, as an index into its kind's `states`. */
     state: t.uint16(),
     /** The tick at which that leaf was entered. */
@@ -96,7 +96,7 @@ export type Params = SchemaType<typeof Params>;
 export const Entity = schema(
   {
     /** An index into the room's `kinds`. */
-    kind: t.uint8(),
+    kind: t.number(),
     /** The first active leaf, as an index into its kind's `states`. */
     state: t.uint16(),
     /** The tick at which that leaf was entered. */
@@ -153,7 +153,7 @@ export const PlayerInfo = schema(
     /** What others see it called. */
     name: t.string(),
     /** An index into `kinds`. */
-    kind: t.uint8(),
+    kind: t.number(),
     /** An index into `teams`. */
     team: t.uint8(),
     /** Its params that are synced as `room`. */

@@ -5,6 +5,7 @@ import type { WorldJob } from "./behaviour/tasks.js";
 import { Entity, type EntityState } from "./entities/entity.js";
 import { MAX_NPCS } from "./entities/npcs.js";
 import type { Frame, Player } from "./entities/player.js";
+import type { Pool } from "./entities/pool.js";
 import type { MatchState } from "./match/match.js";
 import { seat } from "./match/seating.js";
 import { hasSameCode, type Rules } from "./rules.js";
@@ -135,11 +136,11 @@ export class Simulation extends WorldState implements World {
     frames: readonly (readonly [player: string, frame: Partial<Frame>])[] = [],
     lap?: (phase: string) => void,
   ): void {
-    const { pools } = this.npcs;
     const senders = frames.map((sent) => this.senderOf(sent[0], sent[1]));
     assertBeforeLastTick(this.tick);
     this.tick++;
     this.isStepping = true;
+    const pools = this.npcs.active.beginTick();
     for (const { pool } of this.players.values()) (pool.moves ??= []).length = 0;
     this.matchMachine?.step(this.groups);
     this.publishMatch();
@@ -151,7 +152,7 @@ export class Simulation extends WorldState implements World {
     lap?.("senses");
     for (const pool of pools) pool.population.step();
     lap?.("machines");
-    this.moveNpcs();
+    this.moveNpcs(pools);
     lap?.("physics");
     this.rewind.record(this.tick);
     this.resolver.applyEffects(this.tick);
@@ -162,8 +163,7 @@ export class Simulation extends WorldState implements World {
     this.endCall();
   }
 
-  private moveNpcs(): void {
-    const { pools } = this.npcs;
+  private moveNpcs(pools: readonly Pool[]): void {
     if (this.context.past.unswept) return pools.forEach((pool) => pool.move());
     for (const pool of pools) pool.population.physics();
     this.context.paths.update();
@@ -180,7 +180,7 @@ export class Simulation extends WorldState implements World {
 
   *entities(): Generator<EntityState> {
     for (const { entity } of this.players.values()) yield entity.state();
-    for (const pool of this.npcs.pools) for (const id of pool.ids()) yield new Entity(pool, id).state();
+    for (const pool of this.npcs.active.pools) for (const id of pool.ids()) yield new Entity(pool, id).state();
   }
 
   set(entity: string, param: string, value: Value): void {
@@ -207,8 +207,10 @@ export class Simulation extends WorldState implements World {
   redefine(rules: Rules): void {
     const old = this.rules;
     const sameCode = hasSameCode(rules, old);
+    const byName = new Map(rules.data.kinds.map(({ name }, index) => [name, rules.machines[index]]));
+    this.npcs.active.catchUpAll();
     const machines = old.data.kinds.map(({ name }, index) => {
-      const machine = rules.machines[rules.data.kinds.findIndex((kind) => kind.name === name)] ?? old.machines[index];
+      const machine = byName.get(name) ?? old.machines[index];
       const changed = JSON.stringify(machine.definition) !== JSON.stringify(old.machines[index].definition);
       return changed || !sameCode ? machine : old.machines[index];
     });
@@ -222,6 +224,7 @@ export class Simulation extends WorldState implements World {
     for (const pool of this.npcs.pools) {
       if (pool.population.machine !== machines[pool.kindIndex]) pool.redefine(machines[pool.kindIndex]);
     }
+    this.context.names?.forget();
     this.endCall();
   }
 
@@ -255,7 +258,9 @@ export class Simulation extends WorldState implements World {
   private publishMatch(): void {
     const match = this.matchMachine;
     if (!match) return;
-    for (const pool of [...this.players.templates, ...this.npcs.pools]) match.publish(pool);
+    const { active } = this.npcs;
+    if (active.hasIdle) match.note();
+    for (const pool of [...this.players.templates, ...active.pools]) match.publish(pool);
     for (const { pool } of this.players.values()) if (match.publish(pool)) pool.report(0, "affected");
   }
 

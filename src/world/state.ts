@@ -133,6 +133,7 @@ export class WorldState {
     const matchKind = kindsOf(data, "match").at(0);
     this.matchMachine =
       matchKind && new Match(context, matchKind, machines[matchKind[0]], mix(this.seed, matchKind[0]));
+    this.npcs.active.onCatchUp = (pool) => this.matchMachine?.publishNoted(pool);
     this.resolver = new EffectResolver({
       context,
       effects: this.effects,
@@ -161,14 +162,14 @@ export class WorldState {
 
   /** Changes of state so far, by all who are here. */
   get moves(): number {
-    let moves = 0;
-    for (const pool of this.npcs.pools) moves += pool.driver.moves;
+    let { moves } = this.npcs.active;
     for (const { pool } of this.players.values()) moves += pool.driver.moves;
     return moves;
   }
 
   /** The populations of each kind. Each player is one, after an empty one that holds their tuning. */
   kinds(): Map<string, Population[]> {
+    this.npcs.active.catchUpAll();
     const kinds = new Map<string, Population[]>();
     for (const template of this.players.templates) {
       const players = this.players.ofKind(template).map(({ pool }) => pool.population);

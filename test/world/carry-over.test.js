@@ -158,7 +158,7 @@ describe("A world restored into a changed game", () => {
     "another game": [{}, classes("knight"), /has no kind in common with/],
     "a kind in another role": [wolf(IDLE), classes("wolf"), /"wolf" was a kind of NPC, and is now a class of player/],
     "the loss of code that a kind needs": [howling, {}, /still has a "wolf", whose machine no longer runs.*howl/],
-    "too many kinds": [manyKinds("old"), manyKinds("new"), /together they have more than \d+ kinds of NPC/],
+    "too many kinds": [manyKinds("old"), manyKinds("new"), /together they have more than \d+ kinds/],
   };
   for (const [what, [before, after, cause]] of Object.entries(REFUSALS)) {
     it(`is refused for ${what}`, () =>

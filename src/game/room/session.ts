@@ -206,7 +206,7 @@ export class Session {
     const start = performance.now();
     this.world.step(frames, lap);
     for (const observer of this.observers) observer.tick(frames, performance.now() - start);
-    for (const { sleep } of this.world.npcs.pools) this.awakeNpcs += sleep.stepped;
+    for (const { sleep } of this.world.npcs.active.pools) this.awakeNpcs += sleep.stepped;
 
     const before = this.movesCounted;
     this.movesCounted = this.world.moves;

@@ -6,47 +6,73 @@ import { SENSES } from "./senses.js";
 
 /** Checks the names that a game's code gives as it runs, as `check` does at load for those in a machine's file. */
 export class Names {
+  /** What has been found among the kinds, of which there may be a thousand. */
+  private readonly found = {
+    groups: new Set<string>(),
+    triggers: new Set<string>(),
+    params: new Set<string>(),
+    states: new Set<string>(),
+    /** The fields of a trigger, by who it is sent to and its name. */
+    fields: new Map<string, Set<string>>(),
+  };
+
   constructor(private readonly world: WorldState) {}
 
+  /** Call once machines have been redefined. */
+  forget(): void {
+    for (const names of Object.values(this.found)) names.clear();
+  }
+
   checkGroup(group: string): void {
-    if (!this.isGroup(group)) fail("There is no group", group, this.groups());
+    if (this.found.groups.has(group)) return;
+    const isKnown = this.groups().includes(group) || group === this.world.matchMachine?.pool.kind.name;
+    if (!isKnown) fail("There is no group", group, this.groups());
+    this.found.groups.add(group);
   }
 
   /** Some kind must declare it. */
   checkTrigger(name: string): void {
+    if (this.found.triggers.has(name)) return;
     triggersIn(this.bodies(), name, "No kind has the trigger");
+    this.found.triggers.add(name);
   }
 
   checkSend(to: number | string, trigger: string, fields: Record<string, Value> = {}): void {
-    const heard = triggersIn(this.receivers(to), trigger, `Nothing that ${quote(to)} reaches has the trigger`);
-    const tables = heard.map((one) => one.fields ?? new Map<string, Variable>());
-    checkValues(fields, tables, `${quote(trigger)} has no field`);
+    const key = typeof to === "number" ? trigger : `${trigger}\n${to}`;
+    let known = this.found.fields.get(key);
+    if (!known) {
+      const heard = triggersIn(this.receivers(to), trigger, `Nothing that ${quote(to)} reaches has the trigger`);
+      known = new Set(heard.flatMap((one) => [...(one.fields?.keys() ?? [])]));
+      this.found.fields.set(key, known);
+    }
+    checkValues(fields, known, `${quote(trigger)} has no field`);
   }
 
   checkSpawn(kind: string, params: Record<string, Value> = {}): void {
-    const { pools } = this.world.npcs;
-    const pool = pools.find((one) => one.kind.name === kind);
-    if (!pool) return fail("There is no kind of NPC", kind, pools.map(nameOf));
-    checkValues(params, [modelOf(pool).params], `${quote(kind)} has no param`);
+    const { npcs } = this.world;
+    const pool = npcs.poolNamed(kind);
+    if (!pool) return fail("There is no kind of NPC", kind, npcs.pools.map(nameOf));
+    checkValues(params, modelOf(pool).params, `${quote(kind)} has no param`);
   }
 
   checkParam(name: string): void {
-    const known = this.bodies().flatMap((pool) => [...modelOf(pool).params.keys()]);
-    if (!known.includes(name) && !Object.hasOwn(SENSES, name)) fail("No kind has the param", name, known);
+    if (this.found.params.has(name)) return;
+    const known = new Set(this.bodies().flatMap((pool) => [...modelOf(pool).params.keys()]));
+    if (!known.has(name) && !Object.hasOwn(SENSES, name)) fail("No kind has the param", name, known);
+    this.found.params.add(name);
   }
 
   checkState(name: string): void {
-    const known = this.bodies().flatMap((pool) => [...modelOf(pool).statesByName.keys()]);
-    if (!known.includes(name)) fail("No kind has the state", name, known);
-  }
-
-  private isGroup(name: string): boolean {
-    const { context, rules } = this.world;
-    return name === "players" || context.teams.includes(name) || rules.data.kinds.some((kind) => kind.name === name);
+    if (this.found.states.has(name)) return;
+    const known = new Set(this.bodies().flatMap((pool) => [...modelOf(pool).statesByName.keys()]));
+    if (!known.has(name)) fail("No kind has the state", name, known);
+    this.found.states.add(name);
   }
 
   private groups(): string[] {
-    return ["players", ...this.world.context.teams, ...this.bodies().map(nameOf)];
+    const bodies = this.bodies();
+    const tables = new Set(bodies.flatMap(({ kind }) => kind.group ?? []));
+    return ["players", ...this.world.context.teams, ...tables, ...bodies.map(nameOf)];
   }
 
   private bodies(): Pool[] {
@@ -59,7 +85,7 @@ export class Names {
     if (to === "players") return players.templates;
     if (to === "match" && matchMachine) return [matchMachine.pool];
     const kinds = [to, ...context.spawns.filter(({ name }) => name === to).map(({ kind }) => kind)];
-    const pools = this.bodies().filter((pool) => kinds.includes(nameOf(pool)));
+    const pools = this.bodies().filter((pool) => pool.kind.group === to || kinds.includes(nameOf(pool)));
     if (pools.length > 0) return pools;
     const named = context.spawns.flatMap(({ name }) => name ?? []);
     return fail("There is no group or named spawn", to, [
@@ -79,11 +105,8 @@ function triggersIn(pools: Pool[], name: string, missing: string): Trigger[] {
   return fail(missing, name, new Set(pools.flatMap((pool) => [...modelOf(pool).triggers.keys()])));
 }
 
-function checkValues(values: Record<string, Value>, tables: Map<string, Variable>[], missing: string): void {
-  for (const name of Object.keys(values)) {
-    if (!tables.some((table) => table.has(name)))
-      fail(missing, name, new Set(tables.flatMap((table) => [...table.keys()])));
-  }
+function checkValues(values: Record<string, Value>, known: Set<string> | Map<string, Variable>, missing: string): void {
+  for (const name of Object.keys(values)) if (!known.has(name)) fail(missing, name, known.keys());
 }
 
 /** The message goes into the middle of a fault's sentence. */

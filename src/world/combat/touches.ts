@@ -23,14 +23,14 @@ export class Touches {
   /** Call before the NPCs move. */
   prepare(): void {
     if (this.near.size > 0) this.near.clear();
-    if (!this.npcs.pools.some(feelsTouch)) return;
+    if (!this.npcs.active.pools.some(feelsTouch)) return;
     for (const { pool } of this.players.values())
       this.near.set(pool, this.sweeps.npcsNear(sweptBox(pool, movesOfPlayer(pool)), feelsTouch));
   }
 
   update(): void {
     const before = this.overlaps;
-    if (before.size === 0 && !this.npcs.pools.some(feelsTouch)) return;
+    if (before.size === 0 && !this.npcs.active.pools.some(feelsTouch)) return;
     this.overlaps = new Map();
     for (const { entity } of this.players.values()) {
       if (!entity.isAlive) continue;

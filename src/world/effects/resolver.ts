@@ -176,7 +176,7 @@ export class EffectResolver {
 
   private onWallsChanged(): void {
     const { context, npcs, players } = this.world;
-    for (const pool of npcs.pools) context.paths.onWallsChanged(pool);
+    for (const pool of npcs.active.pools) context.paths.onWallsChanged(pool);
     for (const { pool } of players.values()) context.paths.onWallsChanged(pool);
   }
 

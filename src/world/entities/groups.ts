@@ -13,7 +13,7 @@ const MAX_FOR_INSERTION = 24;
 
 export type Members = [pool: Pool, ids: number[]][];
 
-/** Finds players and NPCs alike: by group, which is a kind, a team or `players`, and by where they are. */
+/** Finds players and NPCs alike: by group, which is a kind, the kinds of a table, a team or `players`, and by where they are. */
 export class Groups {
   /** How far a body, or the wall that it makes, can reach from its feet. */
   private readonly reachX: number;
@@ -99,7 +99,7 @@ export class Groups {
   }
 
   hasEnemyNpc(team: number): boolean {
-    for (const { teams } of this.npcs.pools) if (hasEnemy(team, teams.counts)) return true;
+    for (const { teams } of this.npcs.active.pools) if (hasEnemy(team, teams.counts)) return true;
     return false;
   }
 
@@ -137,7 +137,7 @@ export class Groups {
   }
 
   private pools(): Pool[] {
-    return [...Array.from(this.players.values(), ({ pool }) => pool), ...this.npcs.pools];
+    return [...Array.from(this.players.values(), ({ pool }) => pool), ...this.npcs.active.pools];
   }
 }
 
@@ -153,5 +153,5 @@ function sortByInsertion<T>(items: T[], order: (a: T, b: T) => number): T[] {
 }
 
 function isOf(pool: Pool, group: string): boolean {
-  return pool.kind.name === group || (group === "players" && pool.isPlayer);
+  return pool.kind.name === group || pool.kind.group === group || (group === "players" && pool.isPlayer);
 }

@@ -1,4 +1,5 @@
 import { mix, quote } from "../../fsm/internal.js";
+import { ActivePools } from "./active-pools.js";
 import { NO_SPAWN, NONE } from "./body.js";
 import type { WorldContext } from "../context.js";
 import type { SpawnEffect } from "../effects/effects.js";
@@ -18,12 +19,15 @@ const HIGHEST_SPAWN = -65536;
 
 /** All the NPCs of a world, and the ways to find them: by name, by ref and by place. */
 export class Npcs implements SpatialIndex {
+  /** One for each kind. What runs in every tick goes through `active` instead. */
   readonly pools: Pool[];
+  readonly active = new ActivePools();
   readonly grid: Grid;
   /** How often `spawnAround` has been called, which sets each call's draws apart. */
   batches = 0;
   /** The refs of those that came from each named object of the map. */
   readonly named = new Map<string, Set<number>>();
+  private readonly byKind: Map<string, Pool>;
 
   constructor(
     private readonly context: WorldContext,
@@ -31,16 +35,18 @@ export class Npcs implements SpatialIndex {
     { data, machines }: Rules,
     private readonly seed: number,
   ) {
-    this.grid = new Grid(context.space);
+    this.grid = new Grid(context.space, this.active);
     this.pools = kindsOf(data, "npc").map(([kindIndex, kind]) => {
       const machine = machines[kindIndex];
       return new Pool(context, { kind, kindIndex, role: "npc", machine, seed: mix(seed, kindIndex), index: this });
     });
     for (const pool of this.pools) this.grid.pools[pool.kindIndex] = pool;
+    this.active.pools = this.pools;
+    this.byKind = new Map(this.pools.map((pool) => [pool.kind.name, pool]));
   }
 
   get count(): number {
-    return this.pools.reduce((sum, pool) => sum + pool.population.size, 0);
+    return this.active.pools.reduce((sum, pool) => sum + pool.population.size, 0);
   }
 
   /** Adds the map's NPCs, or `wanted` in the same mix. Before each, it yields how many there are and will be. */
@@ -52,9 +58,9 @@ export class Npcs implements SpatialIndex {
     });
     if (posts.length === 0) return;
     const count = wanted ?? posts.length;
-    for (const pool of this.pools) {
-      pool.reserve(Math.ceil(count / posts.length) * posts.filter((post) => post.pool === pool).length);
-    }
+    const shares = new Map<Pool, number>();
+    for (const { pool } of posts) shares.set(pool, (shares.get(pool) ?? 0) + Math.ceil(count / posts.length));
+    for (const [pool, share] of shares) pool.reserve(share);
     const isCrowded = count > posts.length || space.copies > 1;
     for (let n = 0; n < count; n++) {
       yield [n, count];
@@ -102,7 +108,7 @@ export class Npcs implements SpatialIndex {
   }
 
   removeAll(): void {
-    for (const pool of this.pools) for (const id of pool.ids()) pool.population.despawn(id);
+    for (const pool of this.active.pools) for (const id of pool.ids()) pool.population.despawn(id);
   }
 
   /** The team with the most NPCs, leaving out the neutral. */
@@ -110,7 +116,7 @@ export class Npcs implements SpatialIndex {
     let largest = NEUTRAL;
     for (let team = 0, max = 0; team < this.context.teams.length; team++) {
       let size = 0;
-      for (const { teams } of this.pools) size += teams.counts[team];
+      for (const { teams } of this.active.pools) size += teams.counts[team];
       if (team === NEUTRAL || size <= max) continue;
       largest = team;
       max = size;
@@ -119,7 +125,7 @@ export class Npcs implements SpatialIndex {
   }
 
   forEach(visit: (pool: Pool, id: number) => void): void {
-    for (const pool of this.pools) {
+    for (const pool of this.active.pools) {
       for (let id = 0, { end } = pool.driver; id < end; id++) if (pool.population.has(id)) visit(pool, id);
     }
   }
@@ -127,12 +133,16 @@ export class Npcs implements SpatialIndex {
   /** Visits those that are neither on this team nor neutral. It does not pass through a kind that is of either. */
   forEachOffTeam(team: number, visit: (pool: Pool, id: number) => void): void {
     const isOff = (other: number) => other !== team && other !== NEUTRAL;
-    for (const pool of this.pools) {
+    for (const pool of this.active.pools) {
       const { teams, population } = pool;
       if (!isOff(teams.usual)) for (const id of teams.strays) if (isOff(teams.of(id))) visit(pool, id);
       const end = isOff(teams.usual) ? pool.driver.end : 0;
       for (let id = 0; id < end; id++) if (population.has(id) && isOff(teams.of(id))) visit(pool, id);
     }
+  }
+
+  poolNamed(kind: string): Pool | undefined {
+    return this.byKind.get(kind);
   }
 
   byName(name: string): Entity | undefined {
@@ -173,6 +183,7 @@ export class Npcs implements SpatialIndex {
 
   private add(pool: Pool, placement: Placement): void {
     const ref = this.refs.next();
+    this.active.activate(pool);
     this.link(ref, handleOf(pool, pool.driver.nextId()), placement.spawn);
     addEntity(pool, ref, placement);
   }
@@ -182,9 +193,5 @@ export class Npcs implements SpatialIndex {
     const name = spawn === NO_SPAWN ? undefined : this.context.spawns[spawn].name;
     if (name) this.named.set(name, (this.named.get(name) ?? new Set()).add(ref));
     this.context.report(ref, "added");
-  }
-
-  private poolNamed(kind: string): Pool | undefined {
-    return this.pools.find((pool) => pool.kind.name === kind);
   }
 }

@@ -1,5 +1,5 @@
 import type { Machine, Value } from "../../fsm/index.js";
-import type { Input } from "../../fsm/internal.js";
+import type { Input, State, Variable } from "../../fsm/internal.js";
 import { NO_SPAWN } from "../entities/body.js";
 import type { WorldContext } from "../context.js";
 import { Entity } from "../entities/entity.js";
@@ -20,6 +20,8 @@ export interface MatchState {
 export class Match {
   readonly pool: Pool;
   entity!: Entity;
+  /** As of the last `note`. */
+  private readonly noted = new Map<Variable | State, number>();
 
   constructor(context: WorldContext, [kindIndex, kind]: [number, Kind], machine: Machine, seed: number) {
     this.pool = new Pool(context, { kind, kindIndex, role: "match", machine, seed });
@@ -50,11 +52,12 @@ export class Match {
   }
 
   /** Gives a pool what its machine reads of the match. Returns whether any of that has changed. */
-  publish({ population, driver }: Pool): boolean {
+  publish({ population, driver }: Pool, noted?: Map<Variable | State, number>): boolean {
     let hasChanged = false;
     for (const input of population.machine.model.inputs) {
       if (input.form !== "." && input.form !== "in") continue;
-      const value = this.read(input);
+      const source = this.sourceOf(input);
+      const value = source ? (noted?.get(source) ?? this.read(source)) : 0;
       if (value === Number(driver.valueOf(0, input.variable))) continue;
       driver.tune(input.variable, value);
       hasChanged = true;
@@ -62,11 +65,23 @@ export class Match {
     return hasChanged;
   }
 
+  /** Keeps what `publish` would give now, for the pools that this tick leaves out. */
+  note(): void {
+    const { params, states } = this.pool.population.machine.model;
+    for (const param of params.values()) this.noted.set(param, this.read(param));
+    for (const state of states) this.noted.set(state, this.read(state));
+  }
+
+  publishNoted(pool: Pool): void {
+    this.publish(pool, this.noted);
+  }
+
   state(): MatchState {
     return { states: this.pool.population.states(0), params: this.entity.declaredParams() };
   }
 
   redefine(machine: Machine): void {
+    this.noted.clear();
     this.pool.redefine(machine);
     this.freezeIfDespawned();
   }
@@ -75,10 +90,13 @@ export class Match {
     if (!this.pool.population.has(0)) this.pool.driver.spawnFrozen(new Error("the match cannot despawn"));
   }
 
-  private read({ form, names: [, name] }: Input): number {
-    const { population, driver } = this.pool;
-    const { params, statesByName } = population.machine.model;
-    if (form === ".") return params.has(name) ? driver.read(0, params.get(name)!) : 0;
-    return statesByName.has(name) && driver.isActive(0, statesByName.get(name)!) ? 1 : 0;
+  private sourceOf({ form, names: [, name] }: Input): Variable | State | undefined {
+    const { params, statesByName } = this.pool.population.machine.model;
+    return form === "." ? params.get(name) : statesByName.get(name);
+  }
+
+  private read(source: Variable | State): number {
+    const { driver } = this.pool;
+    return "isLeaf" in source ? Number(driver.isActive(0, source)) : driver.read(0, source);
   }
 }

@@ -49,7 +49,6 @@ class Member {
  */
 export class Spacing {
   private readonly crowd: Crowd;
-  private readonly pools: Pool[];
   /** In the order in which they were added to the crowd. They are reused. */
   private readonly members: Member[] = [];
   private readonly maxPush: number;
@@ -60,11 +59,10 @@ export class Spacing {
 
   constructor(
     private readonly context: WorldContext,
-    npcs: Npcs,
+    private readonly npcs: Npcs,
     private readonly players: Players,
   ) {
-    this.pools = npcs.pools.filter(({ kind }) => kind.spacing);
-    const spacings = [...this.pools, ...players.templates].map(({ kind }) => kind.spacing ?? 0);
+    const spacings = [...npcs.pools, ...players.templates].map(({ kind }) => kind.spacing ?? 0);
     this.crowd = new Crowd(context.space.height, Math.max(...spacings));
     this.maxPush = Math.floor(PUSH_SPEED / context.tickRate);
   }
@@ -73,7 +71,8 @@ export class Spacing {
     const { crowd } = this;
     crowd.grid.clear();
     for (const { pool } of this.players.values()) if (pool.kind.spacing && isAlive(pool, 0)) this.add(pool, 0);
-    for (const pool of this.pools) {
+    for (const pool of this.npcs.active.pools) {
+      if (!pool.kind.spacing) continue;
       for (let id = 0, { end } = pool.driver; id < end; id++)
         if (pool.population.has(id) && isAlive(pool, id)) this.add(pool, id);
     }

@@ -23,7 +23,7 @@ export function flyUnswept(shot: ShotEffect, victims: Victims, context: WorldCon
     const [stepX, stepY] = before ? [victim.x - before.x, victim.y - before.y] : [0, 0];
     return entry(x + stepX, y + stepY, dx - stepX, dy - stepY, victims.boxOf(victim), 0);
   };
-  const rank = ({ pool, id, ref }: Victim) => (context.past.orderByType ? handleOf(pool, id) : ref);
+  const rank = ({ pool, id, ref }: Victim) => (context.past.orderByType ? handleOf(pool, id) >>> 0 : ref);
   const met = victims.within(shot, area, tick).filter((victim) => timeOf(victim) < Infinity);
   const [first] = met.sort((a, b) => timeOf(a) - timeOf(b) || rank(a) - rank(b));
   if (first) victims.hit(first, shot, angleOf(vx, vy));

@@ -22,18 +22,20 @@ export function carryOver(saved: SavedWorld, rules: Rules): Rules {
   const [old, next] = [saved.game, rules.data];
   const [oldWorld, nextWorld] = [old.world ?? "side", next.world ?? "side"];
   if (oldWorld !== nextWorld) refuse(`its world is ${oldWorld}, and the game's is ${nextWorld}`);
-  if (!next.kinds.some(({ name }) => old.kinds.some((kind) => kind.name === name)))
+  const oldKinds = new Map(old.kinds.map((kind) => [kind.name, kind]));
+  if (!next.kinds.some(({ name }) => oldKinds.has(name)))
     refuse(`it is of ${quote(old.name)}, and has no kind in common with ${quote(next.name)}`);
 
   const kinds = next.kinds.map((kind) => {
-    const before = old.kinds.find(({ name }) => name === kind.name);
+    const before = oldKinds.get(kind.name);
     if (!before) return kind;
     const [was, is] = [roleOf(old, before), roleOf(next, kind)];
     if (was !== is) refuse(`${quote(kind.name)} was ${ROLES[was]}, and is now ${ROLES[is]}`);
     return { ...kind, width: before.width, height: before.height, gravity: before.gravity, team: before.team };
   });
+  const kept = new Set(kinds.map(({ name }) => name));
   const survivors = old.kinds
-    .filter(({ name }) => !kinds.some((kind) => kind.name === name) && hasMembers(saved, name))
+    .filter(({ name }) => !kept.has(name) && hasMembers(saved, name))
     .map((kind) => ({ ...kind, role: roleOf(old, kind) }));
 
   const { map, spawns, places, gravity, tickRate, patchEvery, view, rewind, maxPlayers } = old;
@@ -52,7 +54,7 @@ export function carryOver(saved: SavedWorld, rules: Rules): Rules {
     // Bodies and blows know a team by its place in this list.
     teams: (old.teams ?? next.teams) && [...new Set([...(old.teams ?? []), ...(next.teams ?? [])])],
   };
-  if (kindsOf(data, "npc").length >= MAX_KINDS) refuse(`together they have more than ${MAX_KINDS - 1} kinds of NPC`);
+  if (data.kinds.length > MAX_KINDS) refuse(`together they have more than ${MAX_KINDS} kinds`);
   return { ...rules, data, machines: [...rules.machines, ...survivors.map((kind) => oldMachine(kind, data, rules))] };
 }
 

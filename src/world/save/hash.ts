@@ -35,6 +35,9 @@ const HASHED_FIELDS = [
   "following",
 ] as const;
 
+/** With more kinds of NPC than this, a hash of slices leaves out the empty ones. No earlier release had so many. */
+const MAX_KINDS_ALL_HASHED = 64;
+
 /** Everything that later ticks depend on. */
 export function hashWorld(world: WorldState, max = Infinity): number {
   let hash = mixAll(world.tick, [world.players.seats, world.refs.last, world.npcs.batches]);
@@ -42,7 +45,7 @@ export function hashWorld(world: WorldState, max = Infinity): number {
   for (const { pool } of world.players.values()) {
     hash = hashPool(mixAll(hash, [pool.frame.buttons, pool.movedThrough]), pool, [0]);
   }
-  for (const pool of world.npcs.pools) hash = hashPool(hash, pool, sliceOf(pool, world.tick, max));
+  for (const pool of hashedPools(world, max)) hash = hashPool(hash, pool, sliceOf(pool, world.tick, max));
   if (world.matchMachine) hash = hashPool(mix(hash, Number(world.resolver.isLocked)), world.matchMachine.pool, [0]);
   for (const [player, npcs] of world.touches.overlaps)
     hash = mixAll(hash, [player, ...[...npcs].sort((a, b) => a - b)]);
@@ -55,6 +58,13 @@ export function hashWorld(world: WorldState, max = Infinity): number {
     }
   }
   return hash >>> 0;
+}
+
+function hashedPools({ npcs: { pools, active } }: WorldState, max: number): Pool[] {
+  if (max < Infinity && pools.length > MAX_KINDS_ALL_HASHED)
+    return active.pools.filter(({ population }) => population.size > 0);
+  active.catchUpAll();
+  return pools;
 }
 
 function hashPool(start: number, pool: Pool, ids: number[]): number {
@@ -76,7 +86,7 @@ function hashPool(start: number, pool: Pool, ids: number[]): number {
 export function hashFormat1(world: WorldState, max = Infinity): number {
   let hash = world.tick;
   for (const { pool } of world.players.values()) hash = hashEntityFormat1(hash, pool, 0);
-  for (const pool of world.npcs.pools) {
+  for (const pool of world.npcs.active.pools) {
     for (const id of sliceOf(pool, world.tick, max)) hash = hashEntityFormat1(hash, pool, id);
   }
   for (const { x, y } of world.effects.shots) hash = mixAll(hash, [x, y]);

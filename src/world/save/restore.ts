@@ -1,4 +1,5 @@
-import { Restoration } from "../../fsm/internal.js";
+import type { MachineDefinition } from "../../fsm/index.js";
+import { type Legend, Restoration } from "../../fsm/internal.js";
 import { rayOf } from "../combat/blows.js";
 import { NONE } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
@@ -14,16 +15,18 @@ export function* fillWorld(world: WorldState, saved: SavedWorld): Generator<void
   restoreRoom(world, saved);
 
   const pools: PoolRestoration[] = [];
+  const definitions = new Map(saved.game.kinds.map(({ name, definition }) => [name, definition]));
+  const kinds = new Map(saved.kinds.map((kind) => [kind.name, { ...kind, definition: definitions.get(kind.name)! }]));
   for (const pool of poolsOf(world)) {
-    const kind = saved.kinds.find(({ name }) => name === pool.kind.name);
+    const kind = kinds.get(pool.kind.name);
     if (!kind) continue;
-    pools.push(new PoolRestoration(world, saved, pool, kind.pool));
+    pools.push(new PoolRestoration(world, saved, pool, kind.pool, kind));
     yield* pools.at(-1)!.takeBodies();
   }
   for (const { id, name, kind, placement, pool, keyedAt = 0, wasFired = false } of saved.players) {
     const template = players.templates.find((one) => one.kind.name === kind)!;
     const player = world.createPlayer(id, template, pool.machines.seed);
-    pools.push(new PoolRestoration(world, saved, player.pool, pool));
+    pools.push(new PoolRestoration(world, saved, player.pool, pool, kinds.get(kind)!));
     yield* pools.at(-1)!.takeBodies();
     player.keyedAt = keyedAt;
     player.pool.wasFired = wasFired;
@@ -71,14 +74,13 @@ class PoolRestoration {
     private readonly whole: SavedWorld,
     private readonly pool: Pool,
     private readonly saved: SavedPool,
+    before: { definition: MachineDefinition; legend: Legend },
   ) {
-    const isThisKind = ({ name }: { name: string }) => name === pool.kind.name;
-    const before = whole.game.kinds.find(isThisKind)!;
     // Under other rules, the same machine may have other senses.
     this.hasChanged =
       whole.rulesVersion !== world.rulesVersion ||
       JSON.stringify(before.definition) !== JSON.stringify(pool.population.machine.definition);
-    this.machines = new Restoration(pool.population, whole.kinds.find(isThisKind)!.legend, saved.machines);
+    this.machines = new Restoration(pool.population, before.legend, saved.machines);
   }
 
   /** With the machines' values, but none of their states. */

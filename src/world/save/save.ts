@@ -81,6 +81,7 @@ export function poolsOf(world: WorldState): Pool[] {
 /** It shares the world's memory, so it holds only until the world changes. */
 export function describeWorld(world: WorldState): SavedWorld {
   const { players, npcs, rules } = world;
+  npcs.active.catchUpAll();
   world.targets.resolveAll();
   const { isLocked, isClosed, maxNpcs } = world.resolver;
   return {

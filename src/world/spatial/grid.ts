@@ -1,3 +1,4 @@
+import type { ActivePools } from "../entities/active-pools.js";
 import { NONE } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
 import type { Space } from "../movement/space.js";
@@ -7,10 +8,10 @@ import { displacement } from "../movement/displacement.js";
 /** Cells are 256 by 64 pixels, since a side view is searched across more than up and down. */
 const COLUMN_BITS = 8;
 const ROW_BITS = 6;
-const KIND_BITS = 7;
+const KIND_BITS = 10;
 const KIND_MASK = (1 << KIND_BITS) - 1;
-/** Of NPCs, and one more. Classes of player and the match have their own share of a handle's bits. */
-export const MAX_KINDS = 64;
+/** Classes of player, kinds of NPC and the match together. The other 22 bits of a handle hold any id below MAX_NPCS. */
+export const MAX_KINDS = 1 << KIND_BITS;
 
 /**
  * How far an NPC may be outside the cell it is filed in. Searches are widened by this, so that walkers are seldom refiled.
@@ -29,7 +30,7 @@ const DENSE_OVERHEAD = 200;
 
 export type Visit = (pool: Pool, id: number, x: number, y: number) => void;
 
-/** One number for an NPC: its id and its kind. */
+/** One 32-bit word for an NPC: its id and its kind. It may be negative, but is never NONE, since kind 0 is a player. */
 export function handleOf(pool: Pool, id: number): number {
   return (id << KIND_BITS) | pool.kindIndex;
 }
@@ -58,7 +59,10 @@ export class Grid {
   private passed = 0;
   private count = 0;
 
-  constructor({ width, height }: Space) {
+  constructor(
+    { width, height }: Space,
+    private readonly active: ActivePools,
+  ) {
     this.columns = (width >> COLUMN_BITS) + 1;
     this.rows = (height >> ROW_BITS) + 1;
     this.rowShift = 32 - Math.clz32(this.rows - 1);
@@ -76,7 +80,7 @@ export class Grid {
   }
 
   idOf(handle: number): number {
-    return handle >> KIND_BITS;
+    return handle >>> KIND_BITS;
   }
 
   /** Refiles the NPC if it must. Returns how far it may walk on before it has to be looked at again. */
@@ -157,8 +161,8 @@ export class Grid {
   private fillDense(): void {
     const { dense } = this;
     dense.clear();
-    for (const pool of this.pools) {
-      for (let id = 0; pool && id < pool.driver.end; id++)
+    for (const pool of this.active.pools) {
+      for (let id = 0; id < pool.driver.end; id++)
         if (pool.population.has(id)) dense.add(pool.xOf(id), pool.yOf(id), handleOf(pool, id));
     }
     dense.sort();

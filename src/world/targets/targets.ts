@@ -65,7 +65,7 @@ export class Targets {
     few.grid.clear();
     many.grid.clear();
     this.isManyHunted = players.templates.some(hunts);
-    if (this.isManyHunted || npcs.pools.some(hunts)) this.gather();
+    if (this.isManyHunted || npcs.active.pools.some(hunts)) this.gather();
     few.sort();
     many.sort();
     for (const { pool } of players.values()) if (pool.hunts) this.seekForPlayer(pool);
@@ -132,7 +132,7 @@ export class Targets {
       if (team !== NEUTRAL && isAlive(pool, 0)) few.add(ref, team, x, y, pool.middle);
     }
     let offTeam = 0;
-    for (const pool of npcs.pools) {
+    for (const pool of npcs.active.pools) {
       const count =
         pool.population.size - pool.teams.counts[largest] - (largest === NEUTRAL ? 0 : pool.teams.counts[NEUTRAL]);
       this.isManyHunted ||= pool.hunts && count > 0;
@@ -171,7 +171,7 @@ export class Targets {
     const { xs, ys, count } = this.few.grid;
     let range = 0;
     let rise = 0;
-    for (const pools of [npcs.pools, players.templates]) {
+    for (const pools of [npcs.active.pools, players.templates]) {
       for (const pool of pools) {
         if (!pool.hunts) continue;
         range = Math.max(range, pool.kind.range);
