@@ -8,6 +8,7 @@ const RESERVED = new Map([
   ["players", "the group of all players"],
   ["match", "the match"],
 ]);
+const EXPRESSION_WORDS = ["self", "allies", "enemies"];
 
 /** The names that a game's machines can use: its groups, the match, and the map's objects. */
 export class GameNames {
@@ -46,12 +47,15 @@ export class GameNames {
 
   /** All that a name stands for, outside any one machine. */
   meaningsOf(name: string): string[] {
+    return [...this.groupMeaningsOf(name), ...(this.places.has(name) ? ["an object of the map"] : [])];
+  }
+
+  private groupMeaningsOf(name: string): string[] {
     const kinds = this.bodies.filter((kind) => kind.name === name);
     return [
       ...(RESERVED.has(name) ? [RESERVED.get(name)!] : []),
       ...kinds.map(({ role }) => (role === "npc" ? "a kind of NPC" : "a class of player")),
       ...(this.teams.includes(name) ? ["a team"] : []),
-      ...(this.places.has(name) ? ["an object of the map"] : []),
     ];
   }
 
@@ -67,7 +71,7 @@ export class GameNames {
   /** Reports names with two meanings, and unknown teams. A map's object clashes only where a machine names it. */
   checkRoomFile({ room, locationOf }: CheckedRoom): void {
     const check = (name: string, path: PropertyKey[]) => {
-      const meanings = this.meaningsOf(name).slice(0, this.places.has(name) ? -1 : undefined);
+      const meanings = this.groupMeaningsOf(name);
       if (meanings.length > 1) this.reportClash(name, meanings, locationOf(path));
     };
     this.bodies.forEach(({ name, path }, index) => {
@@ -76,5 +80,9 @@ export class GameNames {
       if (team !== undefined) this.checkTeam(team, locationOf([...path, "team"]));
     });
     room.teams?.forEach((name, index) => RESERVED.has(name) && check(name, ["teams", index]));
+    for (const name of Object.keys(room.tables ?? {})) {
+      const other = EXPRESSION_WORDS.includes(name) ? "a word of expressions" : this.groupMeaningsOf(name)[0];
+      if (other) this.reportClash(name, ["a table", other], locationOf(["tables", name]));
+    }
   }
 }

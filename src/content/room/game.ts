@@ -18,6 +18,7 @@ import { findRoomFile, readRoomFile, type CheckedRoom, ROOM_FILES, type Unchecke
 import { type GameScope, readScope } from "./scope.js";
 import { Sources } from "../source/sources.js";
 import { gatherPlaces, gatherSpawns } from "./spawns.js";
+import { readTables, tablesOf } from "../tables/tables.js";
 import { type GameMap, readMap } from "../tiled/map.js";
 import { checkButtons, checkMessages, checkSenses, checkSync } from "../checks/wiring.js";
 
@@ -60,6 +61,9 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
   // Stop if the code or the match did not load: each use of their names would be a false error.
   const scope = written && (await readScope(file, sources, written.raw));
   if (!scope) return undefined;
+  const tables = readTables(file, written.raw, sources);
+  // Stop if a table did not load, for the same reason.
+  if ([...tables.values()].includes(undefined)) return undefined;
   const listed = readKinds(file, written.raw, scope, sources);
   const images = new Images(sources);
   const map = readMapOf(file, written, listed, images, sources);
@@ -97,6 +101,7 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
     about,
     labels,
     showScores,
+    ...(tables.size > 0 && { tables: tablesOf(tables) }),
     ...(world !== "none" && { aim, pointer, rewind }),
   };
   data.spawns = gatherSpawns(map, room, data, kinds, scope.code, sources);

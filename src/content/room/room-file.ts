@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { isRaw, type Raw } from "../../fsm/internal.js";
+import { isIdentifier, isRaw, type Raw } from "../../fsm/internal.js";
 import { POSES, SHAPES } from "../../protocol/internal.js";
 import { MAX_KINDS, MAX_NPCS } from "../../world/internal.js";
 import { look } from "../art/look.js";
@@ -9,6 +9,7 @@ import { readDocument } from "../source/document.js";
 import { checkKeyCode, DIRECTIONS, KEY_CODES } from "./keys.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import { validate } from "../source/validate.js";
+import { tableEntry } from "../tables/tables.js";
 
 export const ROOM_FILES = ["room.yaml", "room.yml", "room.json"];
 const RESERVED_BUTTONS = ["cancel", "moveX", "moveY", ...Object.keys(DIRECTIONS)];
@@ -133,6 +134,13 @@ export const roomFile = z.strictObject({
     .partial()
     .default({})
     .describe("The keys for the two axes."),
+  tables: z
+    .record(
+      name.refine((table) => isIdentifier(table) && table !== "__proto__", "this name is reserved"),
+      z.union([z.string(), tableEntry], "expected a file, or { file, public }"),
+    )
+    .optional()
+    .describe("Each table that expressions read, with its file: CSV, TSV, YAML or JSON."),
   player: kind.optional(),
   players: z
     .record(

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { DefinitionError, type Problem } from "../../fsm/index.js";
@@ -10,11 +11,6 @@ export interface SourceLocation {
 
 /** How many errors, and how many warnings, are listed for one file. */
 const MAX_PROBLEMS = 50;
-
-const READ_ERRORS: Record<string, [message: string, remedy: string]> = {
-  ENOENT: ["There is no such file.", "Check its name and folder."],
-  ERR_ENCODING_INVALID_ENCODED_DATA: ["The file is not UTF-8 text.", "Save it as UTF-8."],
-};
 
 /** The files of one load: where each value in them was written, and what is wrong with them. */
 export class Sources {
@@ -32,19 +28,26 @@ export class Sources {
   }
 
   /** `namedAt` is where another file refers to this one. A file that is missing is reported there. */
-  readText(file: string, maxBytes: number, namedAt?: SourceLocation): string | undefined {
+  readBytes(file: string, maxBytes: number, namedAt?: SourceLocation): Buffer | undefined {
     this.use(file, namedAt);
     try {
       const stats = statSync(file);
       if (!stats.isFile()) return this.error(namedAt ?? { file }, `${file} is not a file.`, "Name a file.");
       if (stats.size > maxBytes)
         return this.error({ file }, `The file is larger than ${maxBytes / 1024} KiB.`, "Split it.");
-      return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, "\n");
+      return readFileSync(file);
     } catch (error) {
-      const { code = "", message } = error as NodeJS.ErrnoException;
-      if (code === "ENOENT" && namedAt) return this.error(namedAt, `There is no file ${file}.`, READ_ERRORS.ENOENT[1]);
-      return this.error({ file }, ...(READ_ERRORS[code] ?? [`${message}.`, "Make it readable."]));
+      const { code, message } = error as NodeJS.ErrnoException;
+      if (code !== "ENOENT") return this.error({ file }, `${message}.`, "Make it readable.");
+      const missing = namedAt ? `There is no file ${file}.` : "There is no such file.";
+      return this.error(namedAt ?? { file }, missing, "Check its name and folder.");
     }
+  }
+
+  readText(file: string, maxBytes: number, namedAt?: SourceLocation): string | undefined {
+    const bytes = this.readBytes(file, maxBytes, namedAt);
+    if (bytes && !isUtf8(bytes)) return this.error({ file }, "The file is not UTF-8 text.", "Save it as UTF-8.");
+    return bytes && new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
   }
 
   /** The name under which this load read a file, given any path to it. */

@@ -61,11 +61,13 @@ interface Parts {
   innerType?: z.ZodType;
   element?: z.ZodType;
   valueType?: z.ZodType;
+  options?: z.ZodType[];
 }
 
 function keysAt(schema: z.ZodType | undefined, path: PropertyKey[]): string[] {
-  const { shape, innerType, element, valueType } = (schema?.def ?? {}) as Parts;
+  const { shape, innerType, element, valueType, options } = (schema?.def ?? {}) as Parts;
   if (innerType) return keysAt(innerType, path);
+  if (options) return options.flatMap((option) => keysAt(option, path));
   if (path.length === 0) return Object.keys(shape ?? {});
   return keysAt(element ?? valueType ?? shape?.[path[0]], path.slice(1));
 }
