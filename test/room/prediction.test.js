@@ -8,6 +8,7 @@ import { hurt } from "../../dist/src/world/combat/health.js";
 import { CHECKPOINT_VERSION } from "../../dist/src/world/entities/player.js";
 import { compileRules } from "../../dist/src/world/rules.js";
 import { arenaWith } from "../support/files.js";
+import { smallFolder } from "../support/small-game.js";
 import { openTable } from "../support/table.js";
 import { delay, times, until } from "../support/wait.js";
 
@@ -28,6 +29,29 @@ describe("Prediction", () => {
     hurt(table.world.find(game.me.id).pool, 0, 5);
     await table.run([game, times(7, { moveX: 1 })]);
     assert.deepEqual([game.predicted.x, game.predicted.hp, game.corrections], [1680, 95, 1]);
+  });
+
+  it("predicts a slow and a stun to their ends, with one correction for each blow", async () => {
+    const during = (trigger, action) => ({
+      states: {
+        [`before ${trigger}`]: { transitions: [{ on: trigger, to: `after ${trigger}` }] },
+        [`after ${trigger}`]: { update: [action], transitions: [{ after: "0.5s", to: `before ${trigger}` }] },
+      },
+    });
+    const own = { states: { idle: { physics: [{ move: 120 }] } } };
+    const regions = { own, cold: during("chill", { slow: 0.5 }), head: during("daze", "stun") };
+    table = await openTable({ folder: smallFolder({ player: { machine: { triggers: ["chill", "daze"], regions } } }) });
+    const game = await table.join();
+    await table.run([game, times(4 + (table.world.tick % 2), { moveX: 1 })]);
+    for (const [trigger, pixels] of Object.entries({ chill: 90, daze: 56 })) {
+      const [{ x }, before] = [game.predicted, game.corrections];
+      table.world.fire(game.me.id, trigger);
+      await table.run([game, times(2, { moveX: 1 })]);
+      const { corrections } = game;
+      await table.run([game, times(28, { moveX: 1 })]);
+      assert.ok(corrections <= before + 1);
+      assert.deepEqual([game.predicted.x - x, game.me.x - x, game.corrections], [pixels, pixels, corrections]);
+    }
   });
 
   it("hears in the next patch of an edit, and of frames that the server played for it", async () => {
@@ -103,7 +127,7 @@ describe("Prediction", () => {
     const world = new World(compileRules(JSON.parse(header).game), { seed: 1, npcs: 0 });
     world.join("ada");
     for (const frame of times(20, { moveX: 1, buttons: 0b1110 })) world.step([["ada", frame]]);
-    assert.deepEqual([CHECKPOINT_VERSION, world.players.get("ada").save().reduce(mix)], [5, -2019446356]);
+    assert.deepEqual([CHECKPOINT_VERSION, world.players.get("ada").save().reduce(mix)], [5, 1659330378]);
   });
 
   it("interpolates others evenly at any frame rate", async () => {

@@ -25,6 +25,7 @@ const narrow = await loadGame(arenaWith({ "room.yaml": (text) => `${text}view: {
 /** How far outside a view an entity that is already in it may stay, and the longest that a view goes undecided. */
 const MARGIN = 96;
 const VIEW_SECONDS = 0.4;
+const MAX_IN_VIEW = 512;
 
 /** Plays a case as a session, and returns each tick's hash. `watch` takes the session and gives a call for each tick. */
 async function playSession(game, watch = () => () => {}) {
@@ -40,7 +41,7 @@ async function playSession(game, watch = () => () => {}) {
       peek: () => frames,
     };
   };
-  const session = new Session(play.rules, { seed: game.seed, maxInView: 512, queueOf, onFault: play.onFault });
+  const session = new Session(play.rules, { seed: game.seed, maxInView: MAX_IN_VIEW, queueOf, onFault: play.onFault });
   await session.ready;
   let reload;
   play.world = session.world;
@@ -122,7 +123,9 @@ function checkTheRest(world, { name, decoder }) {
     shot.y + flown(shot.vy, shot),
     shot.vx,
   ]);
-  assert.deepEqual(seen.sort(), near.map(({ x, y, vx }) => [x, y, vx]).sort());
+  const real = near.map(({ x, y, vx }) => [x, y, vx]);
+  if (real.length <= MAX_IN_VIEW) assert.deepEqual(seen.sort(), real.sort());
+  else assert.ok(seen.length <= MAX_IN_VIEW && seen.every((shot) => real.some((one) => `${one}` === `${shot}`)));
   for (const map of [own, checkpoints]) assert.ok([...(map?.keys() ?? [])].every((key) => key === name));
 
   const count = (value) => {

@@ -35,6 +35,7 @@ const SENSES = [
 const between = (min, max) => fc.integer({ min, max });
 const trigger = fc.constantFrom(...TRIGGERS);
 const speed = fc.constantFrom("pace", 7, 60, 155, 400, 2500, -80);
+const factor = fc.constantFrom(0.5, 0.5, 0.01, 0, 3);
 const damage = fc.constantFrom(4, 25);
 const effect = sometimes(30, trigger);
 const tuning = { name: fc.constantFrom(...Object.keys(TUNING)), value: fc.constantFrom(0, 0.2, 1, 50, 300) };
@@ -77,6 +78,8 @@ const ACTIONS = {
   velocity: [4, fc.oneof(fc.record({ x: speed, y: speed }), fc.record({ angle: fc.nat(359), speed }))],
   teleport: [2, place],
   setHome: [1],
+  slow: [2, factor],
+  stun: [1],
   team: [2, fc.constantFrom(...TEAMS)],
   lookAround: [2],
   spawnOne: [5, fc.record({ kind: choice, spot: choice })],
@@ -139,6 +142,7 @@ const nestedMachine = arbitraryMachine(
 const ringState = fc.record({
   motion: sometimes(75, anyAction(["walk", "patrol", "flee", "velocity", "moveTo"])),
   actions: upTo(2, action),
+  hindrance: sometimes(15, anyAction(["slow", "stun"])),
   ways: fc.array(fc.oneof({ weight: 4, arbitrary: fc.record({ when: condition }) }, fc.record({ on: trigger })), {
     minLength: 1,
     maxLength: 2,
@@ -148,10 +152,13 @@ const ringState = fc.record({
 
 /** A ring of states, each of which sets off and then waits on a sense. These are the ones that sleep as they walk. */
 const ringMachine = fc.array(ringState, { minLength: 2, maxLength: 4 }).map((sketches) => {
-  const states = sketches.map(({ motion, actions, ways, after }, index) => {
+  const states = sketches.map(({ motion, actions, hindrance, ways, after }, index) => {
     const to = `s${(index + 1) % sketches.length}`;
     const transitions = [...ways, ...(after ? [{ after }] : [])].map((way) => ({ to, ...way }));
-    return [`s${index}`, { enter: motion ? [motion, ...actions] : actions, transitions }];
+    return [
+      `s${index}`,
+      { enter: motion ? [motion, ...actions] : actions, update: hindrance && [hindrance], transitions },
+    ];
   });
   return JSON.parse(JSON.stringify({ id: "m", ...declared, states: Object.fromEntries(states) }));
 });

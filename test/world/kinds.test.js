@@ -91,8 +91,6 @@ describe("A game with a thousand kinds", () => {
     await session.ready;
     session.join("ann");
     const [id] = session.world.spawn("beast999", 1, 200, 100);
-    session.tick();
-    session.beforePatch(() => false);
     const state = new GameState();
     const decoder = new Decoder(state);
     const client = {
@@ -101,6 +99,8 @@ describe("A game with a thousand kinds", () => {
       raw: (bytes) => decoder.decode(bytes, { offset: HEADER_BYTES }),
     };
     client.raw(session.serializer.getFullState(client, { sNow: 0 }));
+    session.tick();
+    session.beforePatch(() => false);
     session.serializer.applyPatches([client], session.state, { sNow: 0 });
     assert.equal(state.kinds[state.entities.get(id).kind].name, "beast999");
   });

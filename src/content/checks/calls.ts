@@ -24,6 +24,13 @@ export function checkCalls(kind: LoadedKind, names: GameNames, code: Code | unde
   for (const call of worldCalls(kind.machine, code)) new CallCheck(call, kind, names, sources).run();
 }
 
+/** Whether a list of actions is the `update` or the `physics` of this state or of one inside it. */
+function runsInEveryTick(list: object, state: unknown): boolean {
+  const { update, physics, states, regions }: Raw = Object(state);
+  const children = [states, regions].flatMap((all) => Object.values(Object(all)));
+  return list === update || list === physics || children.some((child) => runsInEveryTick(list, child));
+}
+
 class CallCheck {
   private readonly fields: Raw;
 
@@ -52,6 +59,7 @@ class CallCheck {
       this.error(undefined, "follow needs world: top.", "Seen from the side, use chase.");
     else if (name === "jump" && world === "top")
       this.error(undefined, "With world: top there is no jump.", "For a dash, use velocity.");
+    else if (name === "slow" || name === "stun") this.checkRenewed();
     else if (AIMED.includes(name)) this.checkAngle();
     else if (name === "team") this.names.checkTeam(argument as string, this.locationOf());
     else if (name === "teleport") this.checkPlace(argument);
@@ -59,6 +67,16 @@ class CallCheck {
     else if (name === "velocity") this.checkVelocity();
     else if (name === "spawn") this.checkSpawn();
     else if (name === "send") this.checkSend();
+  }
+
+  private checkRenewed(): void {
+    const { name, site } = this.call;
+    if (!runsInEveryTick(site[0], this.caller.machine.definition))
+      this.error(
+        undefined,
+        `Here ${name} would last for one tick.`,
+        "Move it to the state's update, and it lasts as long as the state.",
+      );
   }
 
   private checkAngle(): void {

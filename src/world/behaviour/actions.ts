@@ -2,6 +2,7 @@ import type { Action, Shape } from "../../fsm/index.js";
 import { shotOf, strikeOf } from "../combat/blows.js";
 import type { Effect } from "../effects/effects.js";
 import type { Pool } from "../entities/pool.js";
+import { isStunned, slow, stun } from "../movement/pace.js";
 import { Actor } from "./actor.js";
 import { alertOf, sendOf, spawnOf } from "./messages.js";
 
@@ -19,6 +20,13 @@ function effect<Argument>(
     const made = pool && make(pool, id, argument);
     if (made) pool.context.enqueue(made);
   });
+}
+
+/** An effect that a stun prevents. */
+function blow<Argument>(takes: Shape, make: (pool: Pool, id: number, argument: Argument) => Effect): Action {
+  return effect(takes, (pool, id, argument: Argument) =>
+    isStunned(pool.body(id)) ? undefined : make(pool, id, argument),
+  );
 }
 
 const SPAWN: Shape = {
@@ -48,7 +56,7 @@ export const worldActions: Record<string, Action> = {
   goToCall: action("number", (actor, speed: number) => actor.goToCall(speed)),
   chase: action("number", (actor, speed: number) => actor.chase(speed)),
   flee: action("number", (actor, speed: number) => actor.flee(speed)),
-  strike: effect(
+  strike: blow(
     {
       damage: "number",
       reach: "number",
@@ -59,7 +67,7 @@ export const worldActions: Record<string, Action> = {
     },
     strikeOf,
   ),
-  shoot: effect({ damage: "number", speed: "number", range: "number", effect: "string?", angle: "reference?" }, shotOf),
+  shoot: blow({ damage: "number", speed: "number", range: "number", effect: "string?", angle: "reference?" }, shotOf),
   alert: effect({ trigger: "string", radius: "number" }, alertOf),
   spawn: effect(SPAWN, spawnOf),
   follow: action("number", (actor, speed: number) => actor.follow(speed)),
@@ -68,6 +76,8 @@ export const worldActions: Record<string, Action> = {
   send: effect(SEND, sendOf),
   setTarget: action("number", (actor, ref: number) => actor.setTarget(ref)),
   velocity: action(VELOCITY, (actor, velocity: never) => actor.velocity(velocity)),
+  slow: action("number", ({ pool, id }, factor: number) => pool && slow(pool.movement, pool.body(id), factor)),
+  stun: action("nothing", ({ pool, id }) => pool && stun(pool.body(id))),
   teleport: action("reference", (actor, place: never) => actor.teleport(place)),
   setHome: action("nothing", (actor) => actor.setHome()),
   team: action("string", (actor, name: string) => {

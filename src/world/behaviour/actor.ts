@@ -5,6 +5,7 @@ import { type Alert, alertOf, type Send, sendOf, type SpawnNpcs, spawnOf } from 
 import { locate } from "./places.js";
 import { Mover } from "./mover.js";
 import type { Neighbor } from "./neighbor.js";
+import { isStunned } from "../movement/pace.js";
 import { placeBody } from "../movement/physics.js";
 import { clearPoint } from "../entities/clear-point.js";
 import { aimAt } from "../targets/targets.js";
@@ -45,13 +46,13 @@ export class Actor extends Mover {
    */
   strike(strike: Strike): void {
     this.checkTrigger(strike.effect);
-    this.pool.context.enqueue(strikeOf(this.pool, this.id, strike));
+    if (!isStunned(this.body)) this.pool.context.enqueue(strikeOf(this.pool, this.id, strike));
   }
 
   /** Fires a shot at `speed`, which hits the first enemy within `range` for `damage`. */
   shoot(shot: Shoot): void {
     this.checkTrigger(shot.effect);
-    this.pool.context.enqueue(shotOf(this.pool, this.id, shot));
+    if (!isStunned(this.body)) this.pool.context.enqueue(shotOf(this.pool, this.id, shot));
   }
 
   /** Fires `trigger` on the NPCs within `radius` that declare it. */

@@ -3,6 +3,7 @@ import { MAX_INDEXED } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
 import { followByTiles } from "../past/follow.js";
 import { inWorld, locate } from "./places.js";
+import { isStunned } from "../movement/pace.js";
 import { placeBody, respawn } from "../movement/physics.js";
 import * as steering from "../movement/steering.js";
 
@@ -79,18 +80,19 @@ export class Mover {
 
   /** Faces right if `direction` is above 0, and left if it is below. */
   face(direction: number): void {
-    steering.face(this.pool.movement, this.body, direction, 0);
+    if (!isStunned(this.body)) steering.face(this.pool.movement, this.body, direction, 0);
   }
 
   /** Faces the opposite way. */
   turn(): void {
-    steering.turn(this.pool.movement, this.body);
+    if (!isStunned(this.body)) steering.turn(this.pool.movement, this.body);
   }
 
   /** Moves a player at `speed` as its input's `moveX` and `moveY` say. Call it in `physics`. */
   move(speed: number): void {
     const { moveX, moveY } = this.pool.frame;
-    steering.steer(this.pool.movement, this.body, moveX, moveY, speed);
+    if (isStunned(this.body)) steering.steer(this.pool.movement, this.body, 0, 0, speed);
+    else steering.steer(this.pool.movement, this.body, moveX, moveY, speed);
   }
 
   /** Slows it by one tick's worth of `deceleration`, which is in pixels a second squared. */
@@ -100,7 +102,7 @@ export class Mover {
 
   /** Launches it upwards at `speed`, in pixels a second. */
   jump(speed: number): void {
-    steering.jump(this.pool.movement, this.body, speed);
+    if (!isStunned(this.body)) steering.jump(this.pool.movement, this.body, speed);
   }
 
   /** Goes to the next point of its path, or with no path to 96 pixels on alternate sides of its home. */
@@ -130,7 +132,8 @@ export class Mover {
   /** Faces its target, if it has one. */
   faceTarget(): void {
     const { body } = this;
-    if (body.target !== 0) steering.face(this.pool.movement, body, body.targetX - body.x, body.targetDy);
+    if (body.target !== 0 && !isStunned(body))
+      steering.face(this.pool.movement, body, body.targetX - body.x, body.targetDy);
   }
 
   /** Goes straight to where its target is now, or stops if it has none. */
@@ -190,6 +193,7 @@ export class Mover {
     if ((angle === undefined) !== (speed === undefined)) throw new TypeError("velocity takes angle and speed together");
     const wanted = angle === undefined ? { x, y } : vectorOf(angle, speed!);
     steering.setVelocity(this.pool.movement, this.body, wanted.x, wanted.y);
+    if (this.pool.hasPace && (wanted.x !== undefined || this.pool.movement.floats)) this.body.pushed = 1;
   }
 
   /** Puts it at a point. Returns false, and leaves it where it was, if a wall or a solid entity is there. */

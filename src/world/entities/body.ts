@@ -37,6 +37,9 @@ const RARE_FIELDS = [
   "held",
   "pointerX",
   "pointerY",
+  "pace",
+  "nextPace",
+  "pushed",
 ];
 
 const RARE_COUNT = RARE_FIELDS.length;
@@ -146,6 +149,11 @@ export class Body extends SparseTable {
   declare searchesFrom: number;
   /** While others keep it from its goal, the speed at which it was going there; else 0. */
   declare held: number;
+  /** How it was slowed or stunned in its last step, and how it is so far for the next. See `pace.ts`. */
+  declare pace: number;
+  declare nextPace: number;
+  /** 1 while its speed is from `velocity`, which no pace changes. Kept only if its machine can slow or stun it. */
+  declare pushed: number;
   /** Its list in the grid, or NONE; and the handles of its neighbours in that list. */
   declare cell: number;
   declare next: number;

@@ -1,5 +1,6 @@
 import type { Population, Value } from "../../fsm/index.js";
 import { fullHp, hpOf, isAlive } from "../combat/health.js";
+import { pacedSpeed } from "../movement/pace.js";
 import type { Pool } from "./pool.js";
 import type { DeclaredSense } from "../behaviour/senses.js";
 
@@ -98,7 +99,8 @@ export class Entity {
 
   /** 0 unless it floats, since only then does it stay the same. */
   get vy(): number {
-    return this.pool.movement.floats ? this.pool.body(this.id).vy : 0;
+    const body = this.pool.body(this.id);
+    return this.pool.movement.floats ? pacedSpeed(body, body.pace, body.vy) : 0;
   }
 
   get x(): number {
@@ -110,7 +112,8 @@ export class Entity {
   }
 
   get vx(): number {
-    return this.pool.body(this.id).vx;
+    const body = this.pool.body(this.id);
+    return pacedSpeed(body, body.pace, body.vx);
   }
 
   get facing(): number {

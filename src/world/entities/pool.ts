@@ -72,6 +72,8 @@ export class Pool implements Host {
   feelsTouch = false;
   /** Whether a step ends at a ledge that it would have passed, so that the machine sees it. */
   pausesAtLedges = false;
+  /** Whether its machine can slow or stun it. */
+  hasPace = false;
   /** The last tick that bodies have moved through. */
   movedThrough = 0;
   /** The furthest up or down that any of them has been able to sense. */
@@ -281,6 +283,7 @@ export class Pool implements Host {
     this.hunts = past.onlySensesHunt ? sensesTarget && !this.isPlayer : sensesTarget || actsOnTarget;
     this.prefersVisible = !past.sightAtFeet && model.params.has("targetVisible");
     this.feelsTouch = model.triggers.has("touch");
+    this.hasPace = model.calls.some(({ name }) => name === "slow" || name === "stun");
     this.hp = model.params.get("hp");
     this.pausesAtLedges = !past.passesLedges && model.params.has("ledgeAhead");
   }

@@ -2,6 +2,7 @@ import { NONE } from "../entities/body.js";
 import { fullHp, setHp } from "../combat/health.js";
 import type { Pool } from "../entities/pool.js";
 import type { Point } from "./movement.js";
+import { NORMAL, stepAtPace } from "./pace.js";
 import * as steering from "./steering.js";
 
 /* What moves a body: a tick of its pool's movement, or being put somewhere. */
@@ -10,7 +11,10 @@ export function stepBody(pool: Pool, id: number): void {
   const { movement, index } = pool;
   const body = pool.body(id);
   if (body.watched) pool.report(id, "stepped");
+  const pace = (body.pace = body.nextPace);
+  body.nextPace = NORMAL;
   if (!pool.driver.isLive(id)) {
+    body.pace = NORMAL;
     steering.walk(movement, body, 0);
     // It may have respawned before it froze.
     if (pool.population.has(id)) index?.update(pool, id);
@@ -21,13 +25,16 @@ export function stepBody(pool: Pool, id: number): void {
   if (updateSolid(pool, id)) {
     steering.reset(movement, body);
     body.at++;
-  } else movement.step(body, pool.pausesAtLedges);
+  } else if (pace === NORMAL) movement.step(body, pool.pausesAtLedges);
+  else stepAtPace(movement, body, pool.pausesAtLedges);
   pool.moves?.push({ x, y, dx: body.x - x, dy: body.y - y });
   if (movement.navigator && (body.vx !== vx || body.vy !== vy) && body.following > 1)
     pool.context.paths.resume(pool, id);
   if (body.y >= movement.pitY) onLost(pool, id);
   pool.sense(id, pool.senses.withContact);
-  if (index) pool.sleep.fallAsleep(id, index.update(pool, id));
+  const leeway = index?.update(pool, id);
+  // A sleeper's position is worked out from its full velocity.
+  if (leeway !== undefined && pace === NORMAL) pool.sleep.fallAsleep(id, leeway);
   else pool.sleep.stayAwake(id);
 }
 

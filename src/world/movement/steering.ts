@@ -1,6 +1,7 @@
 import { type Body, NONE } from "../entities/body.js";
 import { angleOf, signAcross, vectorOf } from "../spatial/angles.js";
 import { type Movement, Style, TOP_OF_SKY, wholeSpeed } from "./movement.js";
+import { noteHaste } from "./pace.js";
 
 /* What sets a body's velocity, goal and facing. Only `Movement.step` changes its position. */
 
@@ -40,6 +41,8 @@ function drive(movement: Movement, body: Body, vx: number | undefined, vy: numbe
   if (vx === undefined && style === Style.Walks) return;
   body.goalX = NONE;
   body.held = 0;
+  body.pushed = 0;
+  noteHaste(movement, body);
   if (style !== Style.TopDown) return;
   body.following = 0;
   face(movement, body, body.vx, body.vy);

@@ -5,6 +5,7 @@ import type { Npcs } from "../entities/npcs.js";
 import type { Players } from "../entities/players.js";
 import type { Pool } from "../entities/pool.js";
 import { PUSH_SPEED } from "../movement/movement.js";
+import { pacedSpeed } from "../movement/pace.js";
 import * as steering from "../movement/steering.js";
 import { vectorOf } from "../spatial/angles.js";
 import { Crowd } from "./crowd.js";
@@ -23,7 +24,7 @@ const TURN_COSINE = 0.57;
 const TURN_SINE = 0.82;
 /** Refs that are this many degrees apart go evenly round a circle. */
 const GOLDEN_ANGLE = 137.5;
-/** The `distance` of one that is going nowhere, and of one that nothing pushes: a player, or one that is solid or frozen. */
+/** The `distance` of one that is going nowhere, and of one that nothing pushes: a player, or one that is solid, frozen or stunned. */
 const IDLE = -1;
 const FIXED = -2;
 
@@ -38,6 +39,8 @@ class Member {
   toGoalX = 0;
   toGoalY = 0;
   speed = 0;
+  /** With its slows. */
+  pacedSpeed = 0;
   isHeld = false;
   /** Whether its goal is only a turn on its way. */
   isRounding = false;
@@ -99,7 +102,8 @@ export class Spacing {
     member.ref = body.ref;
     member.spacing = pool.kind.spacing!;
     member.toGoalX = member.toGoalY = 0;
-    member.distance = pool.isPlayer || body.blocking !== 0 || !pool.driver.isLive(id) ? FIXED : IDLE;
+    const isRooted = pacedSpeed(body, body.nextPace, 1) === 0;
+    member.distance = pool.isPlayer || body.blocking !== 0 || isRooted || !pool.driver.isLive(id) ? FIXED : IDLE;
     if (member.distance === IDLE && body.goalX !== NONE) readGoal(member, body, x, y);
     this.crowd.add(x, y - pool.middle, member.spacing);
   }
@@ -116,7 +120,7 @@ export class Spacing {
     const { pool, id, toGoalX, toGoalY, isHeld } = member;
     const { crowd, at } = this;
     const toGoal = Math.sqrt(toGoalX * toGoalX + toGoalY * toGoalY);
-    const step = Math.min(toGoal, member.speed / pool.tickRate);
+    const step = Math.min(toGoal, member.pacedSpeed / pool.tickRate);
     const share = step / (toGoal || 1);
     crowd.findNeighbours(at, (step + 1) | 0);
     if (crowd.neighbourCount > 0 && member.isRounding && this.isByWall(member)) this.dropThoseBehind(member);
@@ -261,6 +265,7 @@ function readGoal(member: Member, body: Body, x: number, y: number): void {
   member.toGoalX = goalX - x;
   member.toGoalY = floats ? goalY - y : 0;
   member.speed = held || round(Math.sqrt(vx * vx + vy * vy));
+  member.pacedSpeed = pacedSpeed(body, body.nextPace, member.speed);
   member.isRounding = goalX !== body.destinationX || goalY !== body.destinationY;
   member.isHeld = held !== 0;
 }

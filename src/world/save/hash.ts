@@ -77,6 +77,7 @@ function hashPool(start: number, pool: Pool, ids: number[]): number {
     hash = mixAll(hash, [pool.xOf(id), pool.yOf(id), ...HASHED_FIELDS.map((field) => body[field])]);
     if (body.following > 1)
       hash = mixAll(hash, [body.destinationX, body.destinationY, ...pathToWords(pool.paths.get(id))]);
+    if (body.pace !== 0 || body.nextPace !== 0) hash = mixAll(hash, [body.pace, body.nextPace, body.pushed]);
     hash = hashInstance(hash, pool.population, id, senses);
   }
   return hash;
