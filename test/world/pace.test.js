@@ -134,7 +134,7 @@ describe("A slow and a stun", () => {
     const [player, wolf] = world.rules.data.kinds;
     const definition = { id: "wolf", regions: { own: doing(walking) } };
     world.redefine(compileRules({ ...world.rules.data, kinds: [player, { ...wolf, definition }] }));
-    assert.equal(secondWith(world, {}), 120);
+    assert.deepEqual([secondWith(world, {}), world.find("wolf-0").vx], [120, 120]);
   });
 
   it("are refused at load where they would last one tick", async () => {

@@ -193,7 +193,7 @@ export class Mover {
     if ((angle === undefined) !== (speed === undefined)) throw new TypeError("velocity takes angle and speed together");
     const wanted = angle === undefined ? { x, y } : vectorOf(angle, speed!);
     steering.setVelocity(this.pool.movement, this.body, wanted.x, wanted.y);
-    if (this.pool.hasPace && (wanted.x !== undefined || this.pool.movement.floats)) this.body.pushed = 1;
+    if (this.body.hasPace && (wanted.x !== undefined || this.pool.movement.floats)) this.body.pushed = 1;
   }
 
   /** Puts it at a point. Returns false, and leaves it where it was, if a wall or a solid entity is there. */

@@ -152,13 +152,15 @@ export class Body extends SparseTable {
   /** How it was slowed or stunned in its last step, and how it is so far for the next. See `pace.ts`. */
   declare pace: number;
   declare nextPace: number;
-  /** 1 while its speed is from `velocity`, which no pace changes. Kept only if its machine can slow or stun it. */
+  /** 1 while its speed is from `velocity`, which no pace changes. */
   declare pushed: number;
   /** Its list in the grid, or NONE; and the handles of its neighbours in that list. */
   declare cell: number;
   declare next: number;
   declare previous: number;
 
+  /** Whether their machine can slow or stun these bodies. If not, `pace`, `nextPace` and `pushed` stay 0. */
+  hasPace = false;
   table = new Int32Array(0);
   shorts = new Int16Array(0);
   bytes = new Int8Array(0);

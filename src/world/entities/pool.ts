@@ -72,8 +72,6 @@ export class Pool implements Host {
   feelsTouch = false;
   /** Whether a step ends at a ledge that it would have passed, so that the machine sees it. */
   pausesAtLedges = false;
-  /** Whether its machine can slow or stun it. */
-  hasPace = false;
   /** The last tick that bodies have moved through. */
   movedThrough = 0;
   /** The furthest up or down that any of them has been able to sense. */
@@ -176,6 +174,7 @@ export class Pool implements Host {
 
   /** Gives an entity the senses that its new machine has. */
   afterRedefine(id: number): void {
+    if (!this.cursor.hasPace) Object.assign(this.body(id), { pace: 0, nextPace: 0, pushed: 0 });
     this.sense(id, this.senses.never);
     this.teams.writeInputs(id);
     this.sense(id, this.senses.withContact);
@@ -283,7 +282,7 @@ export class Pool implements Host {
     this.hunts = past.onlySensesHunt ? sensesTarget && !this.isPlayer : sensesTarget || actsOnTarget;
     this.prefersVisible = !past.sightAtFeet && model.params.has("targetVisible");
     this.feelsTouch = model.triggers.has("touch");
-    this.hasPace = model.calls.some(({ name }) => name === "slow" || name === "stun");
+    this.cursor.hasPace = model.calls.some(({ name }) => name === "slow" || name === "stun");
     this.hp = model.params.get("hp");
     this.pausesAtLedges = !past.passesLedges && model.params.has("ledgeAhead");
   }

@@ -26,8 +26,20 @@ export function stun(body: Body): void {
 }
 
 /** The last step counts too, since the state that stuns may come after those that act. */
-export function isStunned({ pace, nextPace }: Body): boolean {
-  return pace === STUNNED || nextPace === STUNNED;
+export function isStunned(body: Body): boolean {
+  return body.hasPace && (body.pace === STUNNED || body.nextPace === STUNNED);
+}
+
+/** Call as the body is stepped. Returns the pace of that step. */
+export function takePace(body: Body): number {
+  body.pace = body.nextPace;
+  body.nextPace = NORMAL;
+  return body.pace;
+}
+
+/** A speed of this body as it will be in its next step. */
+export function nextSpeed(body: Body, speed: number): number {
+  return body.hasPace ? pacedSpeed(body, body.nextPace, speed) : speed;
 }
 
 /** A speed of this body as it really is at a pace. It is 0 only if the body may not move at all. */

@@ -2,7 +2,7 @@ import { NONE } from "../entities/body.js";
 import { fullHp, setHp } from "../combat/health.js";
 import type { Pool } from "../entities/pool.js";
 import type { Point } from "./movement.js";
-import { NORMAL, stepAtPace } from "./pace.js";
+import { NORMAL, stepAtPace, takePace } from "./pace.js";
 import * as steering from "./steering.js";
 
 /* What moves a body: a tick of its pool's movement, or being put somewhere. */
@@ -11,8 +11,7 @@ export function stepBody(pool: Pool, id: number): void {
   const { movement, index } = pool;
   const body = pool.body(id);
   if (body.watched) pool.report(id, "stepped");
-  const pace = (body.pace = body.nextPace);
-  body.nextPace = NORMAL;
+  const pace = body.hasPace ? takePace(body) : NORMAL;
   if (!pool.driver.isLive(id)) {
     body.pace = NORMAL;
     steering.walk(movement, body, 0);

@@ -41,8 +41,10 @@ function drive(movement: Movement, body: Body, vx: number | undefined, vy: numbe
   if (vx === undefined && style === Style.Walks) return;
   body.goalX = NONE;
   body.held = 0;
-  body.pushed = 0;
-  noteHaste(movement, body);
+  if (body.hasPace) {
+    body.pushed = 0;
+    noteHaste(movement, body);
+  }
   if (style !== Style.TopDown) return;
   body.following = 0;
   face(movement, body, body.vx, body.vy);

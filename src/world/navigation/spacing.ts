@@ -5,7 +5,7 @@ import type { Npcs } from "../entities/npcs.js";
 import type { Players } from "../entities/players.js";
 import type { Pool } from "../entities/pool.js";
 import { PUSH_SPEED } from "../movement/movement.js";
-import { pacedSpeed } from "../movement/pace.js";
+import { nextSpeed } from "../movement/pace.js";
 import * as steering from "../movement/steering.js";
 import { vectorOf } from "../spatial/angles.js";
 import { Crowd } from "./crowd.js";
@@ -102,7 +102,7 @@ export class Spacing {
     member.ref = body.ref;
     member.spacing = pool.kind.spacing!;
     member.toGoalX = member.toGoalY = 0;
-    const isRooted = pacedSpeed(body, body.nextPace, 1) === 0;
+    const isRooted = nextSpeed(body, 1) === 0;
     member.distance = pool.isPlayer || body.blocking !== 0 || isRooted || !pool.driver.isLive(id) ? FIXED : IDLE;
     if (member.distance === IDLE && body.goalX !== NONE) readGoal(member, body, x, y);
     this.crowd.add(x, y - pool.middle, member.spacing);
@@ -265,7 +265,7 @@ function readGoal(member: Member, body: Body, x: number, y: number): void {
   member.toGoalX = goalX - x;
   member.toGoalY = floats ? goalY - y : 0;
   member.speed = held || round(Math.sqrt(vx * vx + vy * vy));
-  member.pacedSpeed = pacedSpeed(body, body.nextPace, member.speed);
+  member.pacedSpeed = nextSpeed(body, member.speed);
   member.isRounding = goalX !== body.destinationX || goalY !== body.destinationY;
   member.isHeld = held !== 0;
 }
