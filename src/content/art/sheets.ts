@@ -1,6 +1,6 @@
 import { quote } from "../../fsm/internal.js";
 import type { Art, Sheet } from "../../protocol/internal.js";
-import type { LoadedKind } from "../room/kinds.js";
+import { type LoadedKind, settingsOf } from "../room/kinds.js";
 import { resolveBeside } from "../machines/machines.js";
 import type { CheckedRoom } from "../room/room-file.js";
 import type { Sources } from "../source/sources.js";
@@ -20,14 +20,18 @@ export function readSheets(
   images: Images,
   sources: Sources,
 ): Art["sheets"] {
-  return kinds.flatMap(({ name, role, path, machine }): Art["sheets"] => {
+  // The rows of a table may share a sheet.
+  const read = new Map<string, SlicedSheet | undefined>();
+  return kinds.flatMap((loaded): Art["sheets"] => {
+    const { name, role, row, machine } = loaded;
     if (role === "match") return [];
-    const { npcs, players, player } = room.room;
-    const { look, poses = {}, height } = role === "npc" ? npcs[name] : (players?.[name] ?? player!);
+    const { look, poses = {}, height } = settingsOf(loaded, room.room);
     if (!look) return [];
-    const locationOf = (...inner: string[]) => room.locationOf([...path, "look", ...inner]);
-    const kind = { name, model: machine.model, look, poses, locationOf };
-    const sheet = readSheet(resolveBeside(file, look.sheet), kind, images, sources);
+    const locationOf = (...inner: string[]) => loaded.locationOf("look", ...inner);
+    const kind = { name: row?.group ?? name, model: machine.model, look, poses, locationOf };
+    const key = `${kind.name} ${look.sheet}`;
+    if (!read.has(key)) read.set(key, readSheet(resolveBeside(file, look.sheet), kind, images, sources));
+    const sheet = read.get(key);
     if (!sheet) return [];
 
     const { scale, faces, anchor, fps } = look;

@@ -17,6 +17,8 @@ export class GameNames {
   readonly bodies: LoadedKind[];
   readonly match: LoadedKind | undefined;
   readonly places: Set<string>;
+  /** The groups of kinds that tables make. */
+  readonly tableGroups: string[];
 
   constructor(
     readonly data: GameData,
@@ -26,17 +28,20 @@ export class GameNames {
     this.teams = teamNames(data);
     this.bodies = kinds.filter(({ role }) => role !== "match");
     this.match = kinds.find(({ role }) => role === "match");
+    this.tableGroups = [...new Set(kinds.flatMap(({ row }) => row?.group ?? []))];
     this.places = new Set(data.places?.map(({ name }) => name));
   }
 
   get groups(): string[] {
-    return ["players", ...this.bodies.map(({ name }) => name), ...this.teams];
+    return ["players", ...this.bodies.map(({ name }) => name), ...this.tableGroups, ...this.teams];
   }
 
   /** The kinds that can be in a group. Anyone may change teams. */
   membersOf(group: string): LoadedKind[] {
     if (this.teams.includes(group)) return this.bodies;
-    return this.bodies.filter(({ name, role }) => name === group || (group === "players" && role === "player"));
+    return this.bodies.filter(
+      ({ name, role, row }) => name === group || row?.group === group || (group === "players" && role === "player"),
+    );
   }
 
   /** The kinds of the NPCs whose spawns have this name. */
@@ -55,12 +60,14 @@ export class GameNames {
     return [
       ...(RESERVED.has(name) ? [RESERVED.get(name)!] : []),
       ...kinds.map(({ role }) => (role === "npc" ? "a kind of NPC" : "a class of player")),
+      ...(this.tableGroups.includes(name) ? ["a group of kinds"] : []),
       ...(this.teams.includes(name) ? ["a team"] : []),
     ];
   }
 
   reportClash(name: string, [one, other]: string[], location: SourceLocation | undefined): undefined {
-    return this.sources.error(location, `${quote(name)} is both ${one} and ${other}.`, "Rename one.");
+    const message = one === other ? `${quote(name)} is ${one} twice.` : `${quote(name)} is both ${one} and ${other}.`;
+    return this.sources.error(location, message, "Rename one.");
   }
 
   checkTeam(name: string, location: SourceLocation | undefined): void {
@@ -70,16 +77,17 @@ export class GameNames {
 
   /** Reports names with two meanings, and unknown teams. A map's object clashes only where a machine names it. */
   checkRoomFile({ room, locationOf }: CheckedRoom): void {
-    const check = (name: string, path: PropertyKey[]) => {
+    const check = (name: string, location: SourceLocation) => {
       const meanings = this.groupMeaningsOf(name);
-      if (meanings.length > 1) this.reportClash(name, meanings, locationOf(path));
+      if (meanings.length > 1) this.reportClash(name, meanings, location);
     };
-    this.bodies.forEach(({ name, path }, index) => {
-      check(name, path);
+    this.bodies.forEach((kind, index) => {
+      check(kind.name, kind.locationOf());
       const { team } = this.data.kinds[index];
-      if (team !== undefined) this.checkTeam(team, locationOf([...path, "team"]));
+      if (team !== undefined) this.checkTeam(team, kind.locationOf("team"));
     });
-    room.teams?.forEach((name, index) => RESERVED.has(name) && check(name, ["teams", index]));
+    for (const name of this.tableGroups) check(name, locationOf(["npcs", name]));
+    room.teams?.forEach((name, index) => RESERVED.has(name) && check(name, locationOf(["teams", index])));
     for (const name of Object.keys(room.tables ?? {})) {
       const other = EXPRESSION_WORDS.includes(name) ? "a word of expressions" : this.groupMeaningsOf(name)[0];
       if (other) this.reportClash(name, ["a table", other], locationOf(["tables", name]));

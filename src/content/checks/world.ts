@@ -46,11 +46,11 @@ export function checkPointer(kinds: LoadedKind[], { room, locationOf }: CheckedR
   }
 }
 
-export function checkSpacing(kinds: LoadedKind[], data: GameData, { locationOf }: CheckedRoom, sources: Sources): void {
+export function checkSpacing(kinds: LoadedKind[], data: GameData, sources: Sources): void {
   const spaced = kinds.filter((_, index) => data.kinds[index].spacing);
   const pushesAny = spaced.some(({ role }) => role === "npc");
-  for (const { path } of spaced) {
-    const location = locationOf([...path, "spacing"]);
+  for (const { locationOf } of spaced) {
+    const location = locationOf("spacing");
     if (data.world === "none")
       sources.warn(location, "With world: none there are no bodies to keep apart.", "Remove spacing.");
     else if (!pushesAny)
@@ -62,11 +62,11 @@ export function checkSpacing(kinds: LoadedKind[], data: GameData, { locationOf }
   }
 }
 
-export function checkGravity(kinds: LoadedKind[], { room, raw, locationOf }: CheckedRoom, sources: Sources): void {
-  if (room.world !== "top") return;
-  for (const path of [[], ...kinds.map(({ path }) => path)]) {
-    const settings = path.reduce((within, key) => Object(within[key]), raw);
-    if ("gravity" in settings)
-      sources.warn(locationOf([...path, "gravity"]), "With world: top nothing falls or flies.", "Remove gravity.");
-  }
+export function checkGravity(kinds: LoadedKind[], data: GameData, room: CheckedRoom, sources: Sources): void {
+  if (data.world !== "top") return;
+  const ofKinds = kinds
+    .filter((_, index) => data.kinds[index].gravity !== undefined)
+    .map((kind) => kind.locationOf("gravity"));
+  for (const location of [...("gravity" in room.raw ? [room.locationOf(["gravity"])] : []), ...ofKinds])
+    sources.warn(location, "With world: top nothing falls or flies.", "Remove gravity.");
 }

@@ -1,12 +1,10 @@
-import { dirname, isAbsolute, join, resolve } from "node:path";
-import { type Code, DefinitionError, extend, type Machine, type MachineDefinition } from "../../fsm/index.js";
-import { isRaw, quote } from "../../fsm/internal.js";
+import { type Code, DefinitionError, type Machine, type MachineDefinition } from "../../fsm/index.js";
 import { defineWorldMachine, type MatchOutline, SENSES } from "../../world/internal.js";
-import { MODULE_FILE } from "../code/bundle.js";
-import { readDocument } from "../source/document.js";
+import type { NamedFile } from "../code/code.js";
 import { type SourceLocation, Sources } from "../source/sources.js";
+import { isPartOf, linkDefinition, readMachineFile } from "./links.js";
 
-const MAX_EXTENDS_DEPTH = 16;
+export { resolveBeside } from "./links.js";
 
 /** What a machine can name, beside its own values and the world's actions. */
 export interface Scope {
@@ -16,15 +14,12 @@ export interface Scope {
   isReadElsewhere?(param: string): boolean;
   /** The triggers that clients may fire on the machine in this file. */
   commandsOf?(file: string): unknown[];
-}
-
-/** Resolves a path that is written in `file` against that file's folder. Backslashes count as slashes. */
-export function resolveBeside(file: string, path: string): string {
-  return isAbsolute(path) ? path : join(dirname(file), path.replaceAll("\\", "/"));
+  /** The parts that the room file adds to the machine in this file. */
+  partsOf?(file: string): NamedFile[];
 }
 
 /**
- * A machine from a YAML or JSON file, with whatever it `extends`. It may use the world's actions and `code`.
+ * A machine from a YAML or JSON file, with whatever it `extends` and `include`s. It may use the world's actions and `code`.
  * Throws a `DefinitionError` that gives the file and line of every problem.
  */
 export function loadMachine(file: string, code?: Code): Machine {
@@ -35,28 +30,26 @@ export function loadMachine(file: string, code?: Code): Machine {
 }
 
 export function readMachine(file: string, scope: Scope, sources: Sources, namedAt?: SourceLocation) {
-  return machineFrom(readDefinition(file, sources, namedAt), file, scope, sources);
+  return machineFrom(readMachineFile(file, sources, namedAt), file, scope, sources);
 }
 
-/** The definition in a YAML or JSON file, merged over whatever it `extends` and not yet checked. */
+/** The definition in a YAML or JSON file, with whatever it extends and includes, and not yet checked. */
 export function readDefinition(
   file: string,
   sources: Sources,
   namedAt?: SourceLocation,
 ): MachineDefinition | undefined {
-  if (MODULE_FILE.test(file.replace(/#\w*$/, "")))
-    return sources.error(namedAt ?? { file }, `${file} is a module.`, "Name a YAML or JSON file here.");
-  return withBase(readDocument(file, sources, namedAt), [file], sources);
+  return linkDefinition(readMachineFile(file, sources, namedAt), file, sources);
 }
 
 export function machineFrom(
   data: unknown,
   file: string,
-  { code, match, isReadElsewhere, commandsOf }: Scope,
+  { code, match, isReadElsewhere, commandsOf, partsOf }: Scope,
   sources: Sources,
   define = defineWorldMachine,
 ): Machine | undefined {
-  const definition = withBase(data, [file], sources);
+  const definition = linkDefinition(data, file, sources, partsOf?.(file));
   if (definition === undefined) return undefined;
   if (commandsOf) queueCommands(definition, commandsOf(file));
   try {
@@ -72,7 +65,10 @@ export function machineFrom(
     for (const problem of error.problems) {
       const sense = Object.keys(SENSES).find((name) => problem.message === `Unknown param or tuning value "${name}".`);
       const remedy = sense ? remedyForSense(sense) : problem.remedy;
-      sources.add({ ...problem, remedy }, { file, line: 1 });
+      // A part may be right in one machine and wrong in another.
+      const isInPart = problem.site && isPartOf(definition, sources.locationOf(problem.site)?.file);
+      const message = isInPart ? `${problem.message} It is read here as a part of ${file}.` : problem.message;
+      sources.add({ ...problem, message, remedy }, { file, line: 1 });
     }
     return undefined;
   }
@@ -99,28 +95,4 @@ function queueCommands(definition: MachineDefinition, commands: unknown[]): void
 function isUsedByWorld(param: string): boolean {
   const changes = SENSES[param]?.changes;
   return changes === "whenWritten" || changes === "withTarget";
-}
-
-/** The definition merged over whatever it `extends`. `chain` is the files that led to it, its own last. */
-export function withBase(data: unknown, chain: string[], sources: Sources): MachineDefinition | undefined {
-  if (!isRaw(data) || data.extends === undefined) return data as MachineDefinition | undefined;
-  const location = sources.locationOf([data, "extends"]);
-  if (typeof data.extends !== "string")
-    return sources.error(location, `extends is ${quote(data.extends)}.`, "Name a file.");
-  const file = resolveBeside(chain.at(-1)!, data.extends);
-  if (chain.some((earlier) => resolve(earlier) === resolve(file))) {
-    return sources.error(
-      location,
-      `These files extend each other: ${[...chain, file].join(" -> ")}.`,
-      "Remove one extends.",
-    );
-  }
-  if (chain.length > MAX_EXTENDS_DEPTH)
-    return sources.error(location, `More than ${MAX_EXTENDS_DEPTH} files extend in a row.`, "Merge some.");
-
-  const base = withBase(readDocument(file, sources, location), [...chain, file], sources);
-  if (base === undefined) return undefined;
-  if (!isRaw(base)) return sources.error(location, `${file} is not a machine.`, "Name a file with an id and states.");
-  delete data.extends;
-  return extend(base as MachineDefinition, data);
 }

@@ -64,16 +64,16 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
   const tables = readTables(file, written.raw, sources);
   // Stop if a table did not load, for the same reason.
   if ([...tables.values()].includes(undefined)) return undefined;
-  const listed = readKinds(file, written.raw, scope, sources);
+  const listed = readKinds(file, written, scope, tables, sources);
   const images = new Images(sources);
   const map = readMapOf(file, written, listed, images, sources);
   if (!written.room) return undefined;
 
   const room = { ...written, room: written.room };
   const kinds = listed.filter((kind): kind is LoadedKind => kind.machine !== undefined);
-  const described = kinds.map((kind) => describeKind(kind, room, sources));
+  const described = kinds.map((kind) => describeKind(kind, room.room, sources));
   const buttons = ["cancel", ...Object.keys(room.room.buttons)];
-  for (const { name, role, machine } of kinds) {
+  for (const { name, role, machine } of distinct(kinds)) {
     if (role !== "match") checkSenses(machine, role === "player" ? buttons : [], room.room, sources);
     if (role === "npc") checkSync(name, machine, sources);
   }
@@ -121,6 +121,11 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
   };
 }
 
+/** One kind for each machine, where the rows of a table share one. */
+function distinct(kinds: LoadedKind[]): LoadedKind[] {
+  return kinds.filter(({ row }) => !row?.isRepeat);
+}
+
 function readMapOf(
   file: string,
   { raw, room, locationOf }: UncheckedRoom,
@@ -149,7 +154,7 @@ function readMapOf(
 function checkWiring(data: GameData, kinds: LoadedKind[], room: CheckedRoom, scope: GameScope, sources: Sources): void {
   const players = kinds.filter(({ role }) => role === "player").map(({ machine }) => machine);
   checkMessages(
-    kinds.map(({ machine }) => machine),
+    distinct(kinds).map(({ machine }) => machine),
     sources,
   );
   checkButtons(players, data, (button) => room.locationOf(["buttons", button]), sources);
@@ -165,9 +170,9 @@ function checkWiring(data: GameData, kinds: LoadedKind[], room: CheckedRoom, sco
   checkShowScores(names, room, sources);
   checkAim(kinds, room, sources);
   checkPointer(kinds, room, sources);
-  checkGravity(kinds, room, sources);
-  checkSpacing(kinds, data, room, sources);
-  for (const kind of kinds) {
+  checkGravity(kinds, data, room, sources);
+  checkSpacing(kinds, data, sources);
+  for (const kind of distinct(kinds)) {
     checkCalls(kind, names, scope.code, sources);
     checkInputs(kind, names, scope, sources);
     checkWorldTriggers(kind, names, sources);

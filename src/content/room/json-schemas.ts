@@ -70,10 +70,13 @@ export function jsonSchemas(): { machine: object; room: object } {
   const bare = shapes.filter(([, shape]) => shape === "nothing").map(([name]) => name);
   const builtIn = { set: FORM_SCHEMAS.values, fire: FORM_SCHEMAS.call, goto: FORM_SCHEMAS.name };
   const calls = { ...builtIn, ...Object.fromEntries(shapes.map(([name, shape]) => [name, argumentOf(shape)])) };
+  const top = objectOf({ extends: ["name", "The file of the machine that this is a variant of."], ...MACHINE_KEYS });
+  const include = { ...listOf({ type: "string" }), description: "The files of machines to add as further regions." };
   const machine = {
     $schema: DRAFT,
     title: "Tickstate machine",
-    ...objectOf({ extends: ["name", "The file of the machine that this is a variant of."], ...MACHINE_KEYS }),
+    ...top,
+    properties: { ...top.properties, include },
     patternProperties: SKIPPED_KEYS,
     definitions: {
       state: { ...objectOf(STATE_KEYS), type: ["object", "null"] },

@@ -1,19 +1,35 @@
 import type { Machine } from "../../fsm/index.js";
 import { quote, type Raw, suggest } from "../../fsm/internal.js";
-import { type Kind, type Role } from "../../world/internal.js";
+import { type Kind, MAX_KINDS, type Role } from "../../world/internal.js";
+import type { LookSettings } from "../art/look.js";
+import type { NamedFile } from "../code/code.js";
+import { includesIn } from "../machines/links.js";
 import { resolveBeside, machineFrom, readMachine } from "../machines/machines.js";
-import type { KindSettings, CheckedRoom } from "./room-file.js";
+import type { KindSettings, RoomFile, UncheckedRoom } from "./room-file.js";
 import type { GameScope } from "./scope.js";
-import type { Sources } from "../source/sources.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
+import { TableKinds } from "./table-kinds.js";
+import type { LoadedTables } from "../tables/tables.js";
 
 /** A kind as the room file lists it. */
 export interface ListedKind {
   name: string;
   role: Role;
-  /** The keys that lead to it in the room file. */
+  /** The keys that lead to it, or to its group, in the room file. */
   path: string[];
   /** Undefined if it did not load. */
   machine: Machine | undefined;
+  /** Set if it is a row of a table. */
+  row?: {
+    group: string;
+    /** What its cells set, in place of the group's settings. */
+    settings: Partial<KindSettings>;
+    look?: LookSettings;
+    /** Whether an earlier row has the same machine but for its values, which makes it needless to check. */
+    isRepeat: boolean;
+  };
+  /** Where it is written, or one of its settings. */
+  locationOf(...keys: string[]): SourceLocation;
 }
 
 export type LoadedKind = ListedKind & { machine: Machine };
@@ -22,26 +38,55 @@ export type LoadedKind = ListedKind & { machine: Machine };
  * The players' classes, the NPCs and the match. They are taken from the file as written, so that their machines are
  * checked even if a setting is wrong.
  */
-export function readKinds(file: string, raw: Raw, scope: GameScope, sources: Sources): ListedKind[] {
-  const read = (role: Role, path: string[], settings: unknown): ListedKind => {
-    const written = Object(settings).machine;
-    const location = sources.locationAtPath(raw, [...path, "machine"]);
-    // onLeave is given all of a player's params.
-    const isReadElsewhere = () => role === "player" && scope.onLeave !== undefined;
-    // An NPC may share a player's file.
-    const commandsOf = role === "player" ? scope.commandsOf : undefined;
-    const machine =
-      typeof written === "string"
-        ? readMachine(resolveBeside(file, written), { ...scope, isReadElsewhere, commandsOf }, sources, location)
+export function readKinds(
+  file: string,
+  { raw, locationOf }: UncheckedRoom,
+  scope: GameScope,
+  tables: LoadedTables,
+  sources: Sources,
+): ListedKind[] {
+  const entries = entriesOf(raw);
+  const rowsOf = ({ table }: Raw) => tables.get(table as string)?.table.keys.length ?? 1;
+  const count = entries.reduce((sum, { settings }) => sum + rowsOf(settings), Number("match" in raw));
+
+  const kinds = entries.flatMap(({ role, path, settings }): ListedKind[] => {
+    const listed = {
+      name: path.at(-1)!,
+      role,
+      path,
+      locationOf: (...keys: string[]) => locationOf([...path, ...keys]),
+    };
+    const own =
+      typeof settings.machine === "string"
+        ? { path: resolveBeside(file, settings.machine), location: listed.locationOf("machine") }
         : undefined;
-    return { name: path.at(-1)!, role, path, machine };
-  };
-  const readAll = (role: Role, key: string) =>
-    Object.entries(Object(raw[key])).map(([name, settings]) => read(role, [key, name], settings));
-  const kinds = [
-    ...(raw.players ? readAll("player", "players") : [read("player", ["player"], raw.player)]),
-    ...readAll("npc", "npcs"),
-  ];
+    const kindScope = {
+      ...scope,
+      // onLeave is given all of a player's params.
+      isReadElsewhere: () => role === "player" && scope.onLeave !== undefined,
+      // An NPC may share a player's file.
+      commandsOf: role === "player" ? scope.commandsOf : undefined,
+      partsOf: undefined,
+    };
+    const read = (machine: NamedFile | undefined = own, parts: NamedFile[] = []) => {
+      const partsOf = () => [...parts, ...partsOfKind(settings, file, raw, sources)];
+      return machine && readMachine(machine.path, { ...kindScope, partsOf }, sources, machine.location);
+    };
+    if (role !== "npc" || typeof settings.table !== "string") return [{ ...listed, machine: read() }];
+
+    const table = tables.get(settings.table);
+    const at = listed.locationOf("table");
+    if (!table) {
+      const remedy = suggest(settings.table, tables.keys(), "Name its file under tables.");
+      sources.error(at, `Unknown table ${quote(settings.table)}.`, remedy);
+    } else if (count > MAX_KINDS) {
+      sources.error(at, `With this table the game has ${count} kinds.`, `Keep them within ${MAX_KINDS}.`);
+    } else {
+      const group = { ...listed, roomFile: file, scope: kindScope, readMachine: read, hasMachine: own !== undefined };
+      return new TableKinds(group, table, sources).read();
+    }
+    return [{ ...listed, machine: undefined }];
+  });
   if (scope.matchDefinition === undefined) return kinds;
 
   const isReadElsewhere = (param: string) =>
@@ -51,24 +96,57 @@ export function readKinds(file: string, raw: Raw, scope: GameScope, sources: Sou
   const machine = machineFrom(
     scope.matchDefinition,
     resolveBeside(file, raw.match as string),
-    { ...scope, isReadElsewhere },
+    { ...scope, isReadElsewhere, partsOf: undefined },
     sources,
   );
-  return [...kinds, { name: "match", role: "match", path: ["match"], machine }];
+  const locationInMatch = (...keys: string[]) => locationOf(["match", ...keys]);
+  return [...kinds, { name: "match", role: "match", path: ["match"], machine, locationOf: locationInMatch }];
 }
 
-export function describeKind(
-  { name, role, path, machine }: LoadedKind,
-  { room, locationOf }: CheckedRoom,
-  sources: Sources,
-): Kind {
+/** The players' classes and the NPCs, as the room file has them. */
+function entriesOf(raw: Raw): { role: Role; path: string[]; settings: Raw }[] {
+  const entry = (role: Role, path: string[], settings: unknown) => ({ role, path, settings: Object(settings) });
+  const all = (role: Role, key: string) =>
+    Object.entries(Object(raw[key])).map(([name, settings]) => entry(role, [key, name], settings));
+  return [
+    ...(raw.players ? all("player", "players") : [entry("player", ["player"], raw.player)]),
+    ...all("npc", "npcs"),
+  ];
+}
+
+/** A kind's parts and then the room's. The check of the room file reports a list that is wrong. */
+function partsOfKind(settings: Raw, roomFile: string, raw: Raw, sources: Sources): NamedFile[] {
+  return [settings, raw].flatMap((map) => includesIn(map, roomFile, sources) ?? []);
+}
+
+/** The kind's settings in the room file, with those of its row over them. */
+export function settingsOf({ role, path, row }: ListedKind, room: RoomFile): KindSettings {
+  const settings = role === "npc" ? room.npcs[path[1]] : (room.players?.[path[1]] ?? room.player!);
+  const look = row?.look ? { ...row.look, ...settings.look, sheet: row.look.sheet } : settings.look;
+  return { ...settings, ...row?.settings, look };
+}
+
+export function describeKind(kind: LoadedKind, room: RoomFile, sources: Sources): Kind {
+  const { name, role, row, machine } = kind;
   const { definition, model } = machine;
   if (role === "match") return { name, role, definition, width: 1, height: 1, range: 1, look: {} };
-  const settings: KindSettings = role === "npc" ? room.npcs[name] : (room.players?.[name] ?? room.player!);
-  const { width, height, range, shape, color, poses, team, gravity, spacing } = settings;
+  const { width, height, range, shape, color, poses, team, gravity, spacing } = settingsOf(kind, room);
   for (const state of Object.keys(poses ?? {}).filter((state) => !model.statesByName.has(state))) {
     const remedy = suggest(state, model.statesByName.keys());
-    sources.warn(locationOf([...path, "poses", state]), `${name} has no state ${quote(state)}.`, remedy);
+    sources.warn(kind.locationOf("poses", state), `${row?.group ?? name} has no state ${quote(state)}.`, remedy);
   }
-  return { name, definition, width, height, range, look: { shape, color, poses }, role, team, gravity, spacing };
+  const look = { shape, color, poses };
+  return {
+    name,
+    definition,
+    width,
+    height,
+    range,
+    look,
+    role,
+    team,
+    gravity,
+    spacing,
+    ...(row && { group: row.group }),
+  };
 }

@@ -25,7 +25,7 @@ const SPACING = "expected whole pixels from 1 to 512, such as 20, or no such lin
 const TIME = /^(\d+\.?\d*|\.\d+) ?(ms|s)$/;
 
 const name = z.string().regex(/^[\p{L}_][\p{L}\p{M}\p{N}_]{0,63}$/u, "expected up to 64 letters, digits and _");
-const kindName = name.refine((kind) => !["player", "path", "zone"].includes(kind), "this name is reserved");
+export const kindName = name.refine((kind) => !["player", "path", "zone"].includes(kind), "this name is reserved");
 const listOf = (item: z.ZodString, max: number, example: string) =>
   z
     .array(item, `expected a list of names, such as ${example}`)
@@ -43,8 +43,11 @@ const rewind = z
   .transform((time) => (time === 0 ? 0 : parseFloat(time) / (time.endsWith("ms") ? 1000 : 1)))
   .refine((seconds) => seconds <= 1, REWIND);
 
-const kind = z.strictObject({
+const include = z.array(z.string(), "expected a list of files, such as [poison.yaml]").optional();
+
+export const kind = z.strictObject({
   machine: z.string().describe("The machine's file."),
+  include: include.describe("The files of machines to add to its own, as further regions."),
   width: pixels(512).default(24),
   height: pixels(512).default(44),
   range: pixels(4096).default(400).describe("How far off it notices a player, in pixels."),
@@ -67,6 +70,11 @@ const kind = z.strictObject({
     .optional()
     .describe("How far its members keep from the middles of others that have spacing."),
 });
+
+const npcKind = kind
+  .partial({ machine: true })
+  .extend({ table: z.string().optional().describe("A table, each of whose rows is a kind. This is then their group.") })
+  .meta({ anyOf: [{ required: ["machine"] }, { required: ["table"] }] });
 
 export const roomFile = z.strictObject({
   edition: z
@@ -141,6 +149,7 @@ export const roomFile = z.strictObject({
     )
     .optional()
     .describe("Each table that expressions read, with its file: CSV, TSV, YAML or JSON."),
+  include: include.describe("The files of machines to add to that of every player and NPC, as further regions."),
   player: kind.optional(),
   players: z
     .record(
@@ -151,7 +160,7 @@ export const roomFile = z.strictObject({
     .optional()
     .describe("Each class of player, in place of player. The first is the default."),
   npcs: z
-    .record(kindName, kind)
+    .record(kindName, npcKind)
     .refine((npcs) => Object.keys(npcs).length < MAX_KINDS, `expected at most ${MAX_KINDS - 1} kinds`)
     .default({})
     .describe("Each kind of NPC. An object in the map with a kind as its class spawns one."),
@@ -172,7 +181,7 @@ export const roomFile = z.strictObject({
 
 export type RoomFile = z.output<typeof roomFile>;
 
-export type KindSettings = z.output<typeof kind>;
+export type KindSettings = Omit<z.output<typeof kind>, "machine" | "include">;
 
 export interface CheckedRoom {
   room: RoomFile;
@@ -224,6 +233,8 @@ function checkNeeded(raw: Raw, locationOf: CheckedRoom["locationOf"], sources: S
       }
     }
   }
+  for (const [name, settings] of Object.entries(isRaw(raw.npcs) ? raw.npcs : {}))
+    if (isRaw(settings)) need("machine" in settings ? settings.machine : settings.table, "npcs", name, "machine");
   if (!("players" in raw)) need(raw.player, "player");
   else if ("player" in raw) problems.push([["player"], "There are both player and players.", "Move it into players."]);
   const [players, npcs] = [raw.players ?? { player: raw.player }, raw.npcs].map(

@@ -45,10 +45,14 @@ export function gatherSpawns(
   );
   // Code can spawn any kind.
   const hasCode = (code?.actions || code?.behaviours) !== undefined;
+  // A table may well have rows that are not in use.
+  const used = new Set(
+    kinds.filter(({ name }) => spawnKinds.has(name) || spawnedByAction.has(name)).map(({ path }) => path),
+  );
   kinds.forEach(({ name, role, path }, index) => {
-    if (role === "npc" && !spawnKinds.has(name) && !spawnedByAction.has(name) && !hasCode) {
+    if (role === "npc" && !used.has(path) && !hasCode) {
       const remedy = "Add an object of that class to the map, or list it under spawns.";
-      sources.warn(locationOf(path), `Nothing spawns ${quote(name)}.`, remedy);
+      sources.warn(locationOf(path), `Nothing spawns ${quote(path[1])}.`, remedy);
     }
     if (role !== "player" || data.world === "none" || spawnKinds.has(name) || spawnKinds.has("player")) return;
     const { team } = data.kinds[index];

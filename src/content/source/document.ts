@@ -22,7 +22,7 @@ const MAX_VALUES = 100_000;
 const MAX_SYNTAX_ERRORS = 10;
 const TAG_REMEDY = "Write not in place of !, as in: when: not grounded.";
 /** Mistakes for which the parser gives many misleading errors. Each is reported once, by its real cause. */
-const COMMON_MISTAKES: [pattern: RegExp, message: string, remedy: string][] = [
+export const COMMON_MISTAKES: [pattern: RegExp, message: string, remedy: string][] = [
   [/^[ \t]*(```|~~~)/m, "This line is a Markdown fence.", "Remove it, and any other."],
   [/^<{7} /m, "A merge conflict starts here.", "Keep one side, and remove the markers."],
   [/^ *\t[ \t]*(- |\w+:)/m, "This line is indented with a tab, which YAML forbids.", "Indent with spaces."],

@@ -2,11 +2,19 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { DefinitionError, type Problem } from "../../fsm/index.js";
-import { formatProblem, originOf, type Site } from "../../fsm/internal.js";
+import { formatProblem, originOf, type Raw, type Site } from "../../fsm/internal.js";
 
 export interface SourceLocation {
   file: string;
   line?: number;
+}
+
+/** A key of a map that is put together from several files, with its value and where that is written. */
+export type Entry = [key: string, value: unknown, site: Site];
+
+/** The keys of a map, each where it is written. */
+export function entriesIn(map: object): Entry[] {
+  return Object.entries(map).map(([key, value]) => [key, value, [map, key]]);
 }
 
 /** How many errors, and how many warnings, are listed for one file. */
@@ -17,6 +25,7 @@ export class Sources {
   readonly problems: Problem[] = [];
   readonly files = new Set<string>();
   private readonly locations = new WeakMap<object, SourceLocation & { lines: Map<Site[1], number> }>();
+  private readonly origins = new WeakMap<object, Map<Site[1], Site>>();
   private readonly reported = new Set<string>();
   private readonly counts = new Map<string, number>();
   private readonly references: { file: string; namedAt: SourceLocation }[] = [];
@@ -81,8 +90,24 @@ export class Sources {
     this.locations.set(container, { file, line, lines });
   }
 
+  /** Makes a map whose values keep their locations. The map itself is said to be at `site`. */
+  assemble(entries: Entry[], site: Site): Raw {
+    const map = Object.fromEntries(entries.map(([key, value]) => [key, value]));
+    this.origins.set(map, new Map<Site[1], Site>(entries.map(([key, , site]) => [key, site])).set(undefined, site));
+    return map;
+  }
+
+  /** The same for a list. The entries' keys are not used. */
+  assembleList(entries: Entry[], site: Site): unknown[] {
+    const list = entries.map(([, value]) => value);
+    this.origins.set(list, new Map<Site[1], Site>(entries.map(([, , site], at) => [at, site])).set(undefined, site));
+    return list;
+  }
+
   locationOf(site: Site): SourceLocation | undefined {
     const [container, key] = originOf(site);
+    const origins = this.origins.get(container);
+    if (origins) return this.locationOf(origins.get(key) ?? origins.get(undefined)!);
     const location = this.locations.get(container);
     return location && { file: location.file, line: location.lines.get(key) ?? location.line };
   }

@@ -13,11 +13,11 @@ export interface Shown {
 
 export type Reading = Shown | { type: "boolean"; value: boolean } | { type: "text" | "error" };
 
-/** TRUE and FALSE as spreadsheets write them in each language. */
-const TRUE = `true wahr vrai verdadero vero verdadeiro waar sant sann sand tosi prawda pravda igaz doğru dogru истина
-  істина αληθές αληθες adevărat cert`;
-const FALSE = `false falsch faux falso onwaar falskt usann falsk epätosi fałsz nepravda hamis yanliş yanlış ложь
-  хибність ψευδές ψευδες fals`;
+/** As spreadsheets write them in each language. Only the English may be in small letters, since `sand` is also text. */
+const TRUE = `true True TRUE WAHR VRAI VERDADERO VERO VERDADEIRO WAAR SANT SANN SAND TOSI PRAWDA PRAVDA IGAZ DOĞRU
+  ADEVĂRAT ИСТИНА ІСТИНА ΑΛΗΘΕΣ ΣΩΣΤΌ 참`;
+const FALSE = `false False FALSE FALSCH FAUX FALSO ONWAAR FALSKT USANN FALSK EPÄTOSI FAŁSZ NEPRAVDA HAMIS YANLIŞ
+  FALS ЛОЖЬ ХИБНІСТЬ БРЕХНЯ ΨΕΥΔΕΣ ΛΆΘΟΣ 거짓`;
 const BOOLEANS = new Map([TRUE, FALSE].flatMap((words) => words.split(/\s+/).map((word) => [word, words === TRUE])));
 
 /** #DIV/0!, #NAME? and #N/A in any language, a column too narrow for its number, and LibreOffice's Err:502. */
@@ -38,10 +38,11 @@ function exactly(value: number, unit?: string): Shown {
   return { type: "number", values: { ".": value, ",": value }, unit };
 }
 
-/** What a cell of YAML or JSON is. As in a machine, a string is text unless it is a time. */
+/** What a cell of YAML or JSON is. A time is a number, and so is one in quotes, as converters from CSV write it. */
 export function readValue(cell: NonNullable<Cell>): Reading {
   if (typeof cell === "boolean") return { type: "boolean", value: cell };
   if (typeof cell === "number") return Number.isFinite(cell) ? exactly(cell) : TEXT;
+  if (/^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(cell)) return exactly(Number(cell));
   const seconds = parseSeconds(cell);
   if (seconds !== undefined) return exactly(seconds, cell.includes("ms") ? "ms" : "s");
   return ERROR.test(cell) ? { type: "error" } : TEXT;
@@ -49,8 +50,10 @@ export function readValue(cell: NonNullable<Cell>): Reading {
 
 /** What a cell that a spreadsheet saved is. */
 export function readShown(cell: string): Reading {
-  const boolean = BOOLEANS.get(cell.toLowerCase());
+  const boolean = BOOLEANS.get(cell);
   if (boolean !== undefined) return { type: "boolean", value: boolean };
+  // Seconds that are typed as a machine has them mean the same in any language.
+  if (!cell.endsWith("ms") && parseSeconds(cell) !== undefined) return readValue(cell);
   const [, sign, innerSign, digits, exponent = "e0", written] = (cell.length <= 64 && NUMBER.exec(cell)) || [];
   if (!digits) return ERROR.test(cell) ? { type: "error" } : TEXT;
 

@@ -3,6 +3,8 @@ import type { SourceLocation, Sources } from "../source/sources.js";
 import { type DecimalMark, type Reading, readShown, readValue, type Shown } from "./cells.js";
 import { type Grid, type Row, TABLE_LIMITS } from "./grid.js";
 
+const TOTAL = /^((grand )?totals?|sum|summe|gesamt|totale|totaal|suma|razem|итого|合計|合计):?$/i;
+
 /** What the room file says of how to read a table. */
 export interface TableSettings {
   public?: boolean;
@@ -96,6 +98,11 @@ export class TableBuilder {
       else seen.set(key, row);
       return key;
     });
+    const last = this.grid.rows.at(-1);
+    if (last && this.grid.isFromSpreadsheet && TOTAL.test(keys.at(-1)!)) {
+      const message = `The last row, ${quote(keys.at(-1))}, looks like a sum, but is read as any other.`;
+      this.sources.warn({ file: this.file, line: last.line }, message, "Remove it, or move it up if it is meant.");
+    }
     const isNumber = (key: string) => /^-?\d/.test(key) && String(Number(key)) === key;
     return !isText && keys.length > 0 && keys.every(isNumber) ? keys.map(Number) : keys;
   }
@@ -152,7 +159,8 @@ function decimalMarkOf(drafts: Draft[]): DecimalMark | undefined {
   const marks = new Set<DecimalMark>();
   for (const { readings } of drafts.filter(({ type }) => type === "number")) {
     for (const reading of readings) {
-      if (reading?.type !== "number") continue;
+      // A spreadsheet keeps a time as it was typed, so that says nothing of its language.
+      if (reading?.type !== "number" || reading.unit?.endsWith("s")) continue;
       if (reading.values[","] === undefined) marks.add(".");
       if (reading.values["."] === undefined) marks.add(",");
     }

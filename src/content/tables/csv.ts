@@ -1,5 +1,6 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import { quote } from "../../fsm/internal.js";
+import { COMMON_MISTAKES } from "../source/document.js";
 import { assertSize, type Grid, GridError, type Row, TABLE_LIMITS } from "./grid.js";
 
 /** In order of preference, since a comma may also be in a number or a sentence. */
@@ -27,7 +28,11 @@ export function readCsv(bytes: Uint8Array): Grid {
   assertSize(below.length, header.cells.findLastIndex(Boolean) + 1);
   const rows = below.filter((row) => filled(row) > 0);
   const named = header.cells.flatMap((name, column) => (name ? column : []));
-  for (const row of rows) assertNamed(row, header, separator);
+  for (const row of rows) {
+    const mistake = COMMON_MISTAKES.find(([pattern]) => pattern.test(String(row.cells[0])));
+    if (mistake) throw new GridError(row.line, mistake[1], mistake[2]);
+    assertNamed(row, header, separator);
+  }
   return {
     headings: named.map((column) => ({ text: header.cells[column] as string, line: header.line })),
     rows: rows.map((row) => ({ ...row, cells: named.map((column) => row.cells[column] ?? null) })),

@@ -11,6 +11,7 @@ import {
 } from "js-yaml";
 import { stripComments } from "jsonc-parser";
 import { quote } from "../../fsm/internal.js";
+import { COMMON_MISTAKES } from "../source/document.js";
 import { assertSize, type Cell, type Grid, GridError, type Row, TABLE_LIMITS } from "./grid.js";
 
 const SCHEMA = CORE_SCHEMA.withTags(mergeTag, realMapTag);
@@ -57,8 +58,13 @@ function parseText(text: string): { root: unknown; lines: number[] } {
     return { root: documents[0], lines: linesOf(events, text) };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
+    const isDuplicate = /duplicate/.test(error.reason);
+    for (const [pattern, message, remedy] of isDuplicate ? [] : COMMON_MISTAKES) {
+      const offset = text.search(pattern);
+      if (offset >= 0) throw new GridError(text.slice(0, offset).split("\n").length, message, remedy);
+    }
     const line = (error.mark?.line ?? 0) + 1;
-    if (!/duplicate/.test(error.reason))
+    if (!isDuplicate)
       throw new GridError(line, `This cannot be read: ${error.reason}.`, "Check the indentation, brackets and quotes.");
     const [key] = /^[^"':\n]*/.exec(text.slice(error.mark!.position).replace(/^["']/, ""))!;
     throw new GridError(line, `The key ${quote(key)} is there twice.`, "Rename or remove one.");

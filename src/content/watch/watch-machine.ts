@@ -1,6 +1,7 @@
 import { type Code, defineMachine, type Machine, type MachineDefinition, type Population } from "../../fsm/index.js";
 import { idOf, onlyOne, readUncheckedMachines } from "../machines/exported-machines.js";
-import { machineFrom, withBase } from "../machines/machines.js";
+import { linkDefinition } from "../machines/links.js";
+import { machineFrom } from "../machines/machines.js";
 import { Sources } from "../source/sources.js";
 import { watchFiles, type Watcher } from "./watch.js";
 
@@ -44,10 +45,10 @@ export async function watchMachine(
   if (typeof populations !== "function" && "next" in populations) populations = current();
 
   const read = async (sources: Sources) => {
-    // Bases are read here, so that they are watched even while there is no population.
+    // Bases and parts are read here, so that they are watched even while there is no population.
     const all = (await readUncheckedMachines(file, sources)).map((one) => ({
       ...one,
-      definition: withBase(one.definition, [one.file], sources),
+      definition: linkDefinition(one.definition, one.file, sources),
     }));
     const next = new Map<Population, Machine | undefined>();
     /** Populations that share a machine go on sharing one. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { loadGame } from "tickstate/content";
-import { write } from "../support/files.js";
+import { write } from "../../support/files.js";
 
 const ROOM = "world: none\nplayer: { machine: hero.yaml }\n";
 const HERO = "id: hero\nstates: { idle: }";
@@ -62,7 +62,7 @@ describe("A table", () => {
 
   it("is read from YAML and JSON, as a list or a map", async () => {
     assert.deepEqual(await load(YAML_LIST, { file: "items.yaml" }), ITEMS);
-    assert.deepEqual(await load(JSON_MAP, { file: "items.json" }), { ...ITEMS, key: "key" });
+    assert.deepEqual(await load(JSON_MAP.replace("1200", '"1200"'), { file: "items.json" }), { ...ITEMS, key: "key" });
   });
 
   it("keeps any text, under any separator", async () => {
@@ -104,6 +104,11 @@ describe("A table", () => {
     assert.deepEqual(await valuesOf(["1,000", "1,000,000", "1,00,000", "1.125"]), [1000, 1e6, 1e5, 1.125]);
   });
 
+  it("takes a word for a boolean only as a spreadsheet writes it", async () => {
+    assert.deepEqual(await valuesOf(["SAND", "FALSK", "True"]), [true, false, true]);
+    assert.deepEqual(await valuesOf(["sand", "sand", "grass"]), ["sand", "sand", "grass"]);
+  });
+
   it("takes its decimal mark, its text columns and whether it is public from the room file", async () => {
     assert.deepEqual(await valuesOf(["1.000"], { settings: 'decimal: ","' }), [1000]);
     assert.deepEqual(await valuesOf(["1.125"], { settings: 'decimal: "."' }), [1.125]);
@@ -119,6 +124,7 @@ describe("A table", () => {
       /items.csv:3: .*Row 3, column "x": "1,000" could be 1000 or 1.*decimal:/,
     ],
     ["such a number among marks that disagree", "name;x\na;1.5\nb;1,5\nc;1.000", /:4: .*could be 1 or 1000/],
+    ["such a number beside a time", "name;x;y\na;1.200;1.5s", /"1.200" could be 1.2 or 1200/],
     ["a doubled key", 'Title\nname,x\na,"1\n"\n\na,2', /:6: .*Row 5, column "name": "a" is also the key of row 3/],
     ["a missing key", "name,x\na,1\n,2", /:3: .*the key is empty/],
     ["a stray word", "name,x\na,1\nb,lots\nc,3", /:3: .*Row 3, column "x": "lots" is not a number.*text: \[x\]/],
@@ -134,6 +140,8 @@ describe("A table", () => {
     ["a cell under no name", "name,x\na,1\nb,1,5", /:3: .*Row 3 has "5" in column C, which has no name/],
     ["a quote that is not closed", 'name,x\na,1\nb,"2\nc,3\nd,4', /:3: .*never closed/],
     ["an older encoding", Buffer.from("name,x\na,1\népée,2", "latin1"), /:3: .*not UTF-8.*CSV UTF-8/],
+    ["a Markdown fence", "```csv\nname,x\na,1\nb,2\n```", /:5: .*Markdown fence/],
+    ["a tab in YAML", "a:\n  x: 1\n\ty: 2", /:3: .*indented with a tab/, yaml],
     ["an empty file", "\n", /The table is empty/],
     ["a workbook", "PK", /room.yaml:4: .*export the sheet as CSV/, { file: "items.xlsx" }],
     ["a long cell", `name,x\na,${"x".repeat(4097)}`, /:2: .*more than 4096 characters/],
@@ -153,6 +161,15 @@ describe("A table", () => {
   for (const [what, content, message, options] of refused)
     it(`is refused for ${what}`, () =>
       assert.rejects(load(content, options), ({ message: text }) => (assert.match(text, message), true)));
+
+  it("has a warning for a row of sums", async () => {
+    const files = {
+      "room.yaml": `${ROOM}tables: { items: a.csv }`,
+      "hero.yaml": HERO,
+      "a.csv": "name,x\na,1\nTotal,1",
+    };
+    assert.match((await loadGame(write(files))).warnings[0].message, /"Total", looks like a sum/);
+  });
 
   it("is among the files that are watched", async () => {
     const folder = write({ "room.yaml": `${ROOM}tables: { items: a.tsv }`, "hero.yaml": HERO, "a.tsv": TABBED });
