@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { loadGame } from "tickstate/content";
+import { readGame, watchFiles } from "../../../dist/src/content/internal.js";
 import { write } from "../../support/files.js";
+import { until } from "../../support/wait.js";
 
 const ROOM = "world: none\nplayer: { machine: hero.yaml }\n";
 const HERO = "id: hero\nstates: { idle: }";
@@ -171,8 +173,21 @@ describe("A table", () => {
     assert.match((await loadGame(write(files))).warnings[0].message, /"Total", looks like a sum/);
   });
 
-  it("is among the files that are watched", async () => {
-    const folder = write({ "room.yaml": `${ROOM}tables: { items: a.tsv }`, "hero.yaml": HERO, "a.tsv": TABBED });
-    assert.ok((await loadGame(folder)).files.some((file) => file.endsWith("a.tsv")));
+  it("is read again when its file changes, even after a mistake", async () => {
+    const folder = write({ "room.yaml": `${ROOM}tables: { items: a.csv }`, "hero.yaml": HERO, "a.csv": "name,x\na,1" });
+    let latest;
+    const watching = await watchFiles((await loadGame(folder)).files, {
+      read: (sources) => readGame(folder, sources),
+      onLoad: ({ data }) => (latest = data.tables.items.columns[0].values[0]),
+      onError: ({ message }) => (latest = message),
+    });
+    try {
+      write({ "a.csv": "name,x\na,#N/A" }, folder);
+      await until(() => /a.csv:2/.test(latest));
+      write({ "a.csv": "name,x\na,2" }, folder);
+      await until(() => latest === 2);
+    } finally {
+      await watching.close();
+    }
   });
 });
