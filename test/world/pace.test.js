@@ -111,6 +111,12 @@ describe("A slow and a stun", () => {
     assert.deepEqual([placeOf(steps(world, 240), "wolf-0"), world.entity("wolf-0").params.arrived], [[300, 60], true]);
   });
 
+  it("leave a flyer its goal", () => {
+    const world = worldOf({ enter: [{ moveTo: { x: 160, y: 50, speed: 120 } }] }, { kind: { gravity: 0 } });
+    for (const dazed of [true, false]) secondWith(world, { dazed });
+    assert.deepEqual(placeOf(world, "wolf-0"), [160, 50]);
+  });
+
   it("show in the speed that clients are sent", () => {
     const world = worldOf({ enter: [{ walk: 120 }] });
     const speedWith = (params) => (secondWith(world, params), world.find("wolf-0").vx);
