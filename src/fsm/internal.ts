@@ -25,8 +25,8 @@ export {
 } from "./define/model.js";
 export { type Edge, type Outline, outline } from "./define/outline.js";
 export { formatProblem, Mistake, oneLine, quote, type Site, suggest, unknownName } from "./define/problems.js";
-export type { Node } from "./define/syntax.js";
 export type { Column, Table } from "./define/table.js";
+export type { Node } from "./expression/parse.js";
 export { CALCULATIONS } from "./explain/evaluator.js";
 export { parseSeconds } from "./define/time.js";
 export { timesOf } from "./define/units.js";

@@ -2,7 +2,7 @@ import { execute } from "../run/program.js";
 import type { Run } from "../run/run.js";
 import type { ActionFunction, Behaviour, Shape } from "../types.js";
 import { type Context, splitCall } from "./context.js";
-import { compileFormula, evaluate } from "./expression.js";
+import { compileFormula, evaluate } from "../expression/formula.js";
 import { entriesOf, isCutAtComma, isRaw } from "./grammar.js";
 import { refusePromise } from "./invoke.js";
 import type { Effect, State } from "./model.js";

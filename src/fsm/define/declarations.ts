@@ -2,7 +2,7 @@ import { type Context, splitCall } from "./context.js";
 import { isRaw, LIMITS, type Raw, SYNC_SCOPES } from "./grammar.js";
 import type { Trigger, Variable } from "./model.js";
 import { Mistake, quote, type Site, unknownName } from "./problems.js";
-import { RESERVED } from "./syntax.js";
+import { RESERVED } from "../expression/parse.js";
 import { parseSeconds } from "./time.js";
 
 const IDENTIFIER = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;

@@ -2,7 +2,7 @@ import type { Instruction } from "../run/program.js";
 import type { Run } from "../run/run.js";
 import type { Behaviour, SyncScope, Task, Value } from "../types.js";
 import type { Site } from "./problems.js";
-import type { Node } from "./syntax.js";
+import type { Node } from "../expression/parse.js";
 
 /** Where a number is stored: an index into a row's numbers or, if negative, `~index` into the shared values. */
 export type Operand = number;

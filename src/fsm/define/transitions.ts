@@ -1,6 +1,6 @@
 import { compileActions, STRAY_INHERITED } from "./actions.js";
 import type { Context } from "./context.js";
-import { compileCondition, compileFormula } from "./expression.js";
+import { compileCondition, compileFormula } from "../expression/formula.js";
 import { entriesOf, isRaw, type Raw, TRANSITION_KEYS } from "./grammar.js";
 import type { Cooldown, History, Operand, State, Timer, Transition } from "./model.js";
 import { Mistake, quote, type Site, unknownName } from "./problems.js";

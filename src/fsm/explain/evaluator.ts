@@ -1,5 +1,5 @@
 import type { Operand, State, Trigger, Variable } from "../define/model.js";
-import { type Node, print } from "../define/syntax.js";
+import { type Node, print } from "../expression/parse.js";
 import type { Value } from "../types.js";
 import type { Store } from "../store/store.js";
 

@@ -1,5 +1,5 @@
 import type { State, Transition } from "../define/model.js";
-import { formatValue } from "../define/syntax.js";
+import { formatValue } from "../expression/parse.js";
 import { parseSeconds } from "../define/time.js";
 import type { TransitionEvent } from "../types.js";
 import { waitingTicks } from "../run/choose.js";

@@ -1,11 +1,11 @@
 import { distance } from "fastest-levenshtein";
 import jsep from "jsep";
 import type { Guard, Value } from "../types.js";
-import type { Context } from "./context.js";
-import { isCutAtComma, LIMITS } from "./grammar.js";
-import type { State, Variable } from "./model.js";
-import { Mistake, quote, unknownName } from "./problems.js";
-import { parseSeconds } from "./time.js";
+import type { Context } from "../define/context.js";
+import { isCutAtComma, LIMITS } from "../define/grammar.js";
+import type { State, Variable } from "../define/model.js";
+import { Mistake, quote, unknownName } from "../define/problems.js";
+import { parseSeconds } from "../define/time.js";
 
 /** A type-checked expression. */
 export type Node = { boolean: boolean } & (

@@ -2,10 +2,10 @@ import { callFunction } from "../run/functions.js";
 import { ask, END, execute, Instruction, Op } from "../run/program.js";
 import type { Run } from "../run/run.js";
 import type { Guard, Value } from "../types.js";
-import type { Context } from "./context.js";
-import { refusePromise } from "./invoke.js";
-import { type Condition, type Model, NO_FLAG, type Operand, type State } from "./model.js";
-import { type Node, parseExpression, print } from "./syntax.js";
+import type { Context } from "../define/context.js";
+import { refusePromise } from "../define/invoke.js";
+import { type Condition, type Model, NO_FLAG, type Operand, type State } from "../define/model.js";
+import { type Node, parseExpression, print } from "./parse.js";
 
 const ARITHMETIC: Record<string, Op> = { "+": Op.Add, "-": Op.Subtract, "*": Op.Multiply, "/": Op.Divide };
 
