@@ -3,7 +3,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Client } from "@colyseus/sdk";
-import { loadGame } from "tickstate/content";
 import { write } from "../support/files.js";
 import { tickstate } from "../support/processes.js";
 import { smallFolder } from "../support/small-game.js";

@@ -1,10 +1,13 @@
 import { ColyseusTestServer } from "@colyseus/testing";
-import { Server } from "colyseus";
+import { Room, Server } from "colyseus";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { StateReader } from "tickstate/protocol";
 import { WorkshopRoom } from "../../dist/rooms/workshop/room.js";
 import { freePort, TOKEN } from "../support/processes.js";
 import { until } from "../support/wait.js";
+
+// Importing "colyseus" has every Room check tokens by its own secret, which would refuse those of later tests.
+Room.onAuth = async () => true;
 
 /** Call in a `describe`. Before each test, `onJoined` is given a client in a new workshop room. */
 export function useWorkshop(onJoined) {

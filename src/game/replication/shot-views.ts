@@ -8,7 +8,7 @@ class SyncedShot extends Entry {
   readonly vx: number;
   readonly vy: number | undefined;
   readonly doer: number | undefined;
-  /** 1 for each viewer that sees it, by the viewer's `slot`. */
+  /** 1 for each viewer that sees it, by the viewer's `index`. */
   seenBy: number[] = [];
   /** The last tick in which it was in the world. */
   lastTick = 0;
@@ -31,8 +31,8 @@ class SyncedShot extends Entry {
 /** A client's view of shots, and where it is centred. */
 export interface ShotViewer {
   recipient: Recipient;
-  /** Its index among the viewers. */
-  slot: number;
+  /** Its place among the viewers. */
+  index: number;
   x: number;
   y: number;
   count: number;
@@ -51,16 +51,16 @@ export class ShotViews {
 
   open(recipient: Recipient): ShotViewer {
     const free = this.viewers.indexOf(undefined);
-    const slot = free < 0 ? this.viewers.length : free;
-    const viewer = { recipient, slot, x: 0, y: 0, count: 0 };
-    this.viewers[slot] = viewer;
-    for (const shot of this.synced.values()) shot.seenBy[slot] = 0;
+    const index = free < 0 ? this.viewers.length : free;
+    const viewer = { recipient, index, x: 0, y: 0, count: 0 };
+    this.viewers[index] = viewer;
+    for (const shot of this.synced.values()) shot.seenBy[index] = 0;
     return viewer;
   }
 
-  close({ recipient, slot }: ShotViewer): void {
-    this.viewers[slot] = undefined;
-    for (const shot of this.synced.values()) if (shot.seenBy[slot]) this.map.forget(recipient, shot);
+  close({ recipient, index }: ShotViewer): void {
+    this.viewers[index] = undefined;
+    for (const shot of this.synced.values()) if (shot.seenBy[index]) this.map.forget(recipient, shot);
   }
 
   /** Before a patch, once the viewers have been moved. */
@@ -73,7 +73,7 @@ export class ShotViews {
     }
     for (const [shot, synced] of this.synced) {
       if (synced.lastTick === tick && synced.viewers.length > 0) continue;
-      for (const viewer of this.viewers) if (viewer) viewer.count -= synced.seenBy[viewer.slot];
+      for (const viewer of this.viewers) if (viewer) viewer.count -= synced.seenBy[viewer.index];
       this.map.removeForAll(synced);
       this.synced.delete(shot);
     }
@@ -88,7 +88,7 @@ export class ShotViews {
       if (!viewer) continue;
       // `&` and not `&&`, because the CPU cannot predict either branch.
       const near = Number(2 * Math.abs(x - viewer.x) <= width) & Number(2 * Math.abs(y - viewer.y) <= height);
-      if (near === (synced ? synced.seenBy[viewer.slot] : 0)) continue;
+      if (near === (synced ? synced.seenBy[viewer.index] : 0)) continue;
       if (near === 0) this.hide(viewer, synced!);
       else if (viewer.count < this.maxInView) {
         synced ??= this.create(shot);
@@ -98,13 +98,13 @@ export class ShotViews {
   }
 
   private reveal(viewer: ShotViewer, shot: SyncedShot): void {
-    shot.seenBy[viewer.slot] = 1;
+    shot.seenBy[viewer.index] = 1;
     viewer.count++;
     this.map.add(viewer.recipient, shot);
   }
 
   private hide(viewer: ShotViewer, shot: SyncedShot): void {
-    shot.seenBy[viewer.slot] = 0;
+    shot.seenBy[viewer.index] = 0;
     viewer.count--;
     this.map.remove(viewer.recipient, shot);
   }
