@@ -3,3 +3,4 @@ export type { CodeOutline, Command, DescribedKind, GameInfo } from "./connection
 export { definePredicted } from "./prediction/player-machine.js";
 export { controlsOf, listenToKeyboard } from "./input/keyboard.js";
 export { Sampler } from "./input/sampler.js";
+export { outlineOf } from "./connection/game-info.js";

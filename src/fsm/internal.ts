@@ -1,9 +1,9 @@
 /* What the other folders may use, beside the public names of index.ts. */
-export { isIdentifier } from "./define/declarations.js";
 export { originOf } from "./define/extend.js";
 export {
   type FORMS,
   INVOKE_KEYS,
+  isIdentifier,
   isRaw,
   type Keys,
   LIMITS,
@@ -18,6 +18,7 @@ export {
   initialOf,
   type Input,
   type Model,
+  type QueryUse,
   type State,
   type Transition,
   type Trigger,
@@ -26,8 +27,26 @@ export {
 export { type Edge, type Outline, outline } from "./define/outline.js";
 export { formatProblem, Mistake, oneLine, quote, type Site, suggest, unknownName } from "./define/problems.js";
 export type { Column, Table } from "./define/table.js";
-export type { Node } from "./expression/parse.js";
-export { CALCULATIONS } from "./explain/evaluator.js";
+export { constantNode, type Node } from "./expression/node.js";
+export { formatValue } from "./expression/print.js";
+export type { Asker, HostFunction, Query, Vocabulary } from "./expression/vocabulary.js";
+export { DataMap, emptyOf, isEqual } from "./values/data-map.js";
+export { readDeclaration } from "./values/declare.js";
+export { LimitError } from "./values/limits.js";
+export { carriedOver, keyFromText, toDatum, toPlain } from "./values/plain.js";
+export {
+  BOOLEAN,
+  type Datum,
+  describeType,
+  isNumeric,
+  isSameType,
+  listOf,
+  NUMBER,
+  SIZES,
+  TEXT,
+} from "./values/types.js";
+export type { ElementType, ListType, MapType, RecordType, ScalarType, Type } from "./values/types.js";
+export { CALCULATIONS } from "./expression/calculations.js";
 export { parseSeconds } from "./define/time.js";
 export { timesOf } from "./define/units.js";
 export { copiedInto, packedArray, viewAs } from "./store/arrays.js";
@@ -38,7 +57,6 @@ export { checkFields, type FieldValues } from "./store/fields.js";
 export type { Job, Outcome } from "./run/tasks.js";
 export { fraction, mix } from "./store/random.js";
 export { errorOf } from "./run/scheduler.js";
-export { toNumber } from "./store/store.js";
 export { type Verdict, whyNot } from "./explain/why-not.js";
 export { hashInstance, hashShared, mixNumber, mixText } from "./save/hash.js";
 export { Restoration, type SavedPopulation, savePopulation } from "./save/restore.js";

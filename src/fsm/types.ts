@@ -1,7 +1,15 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- owners and arguments are the host's own types */
 
-/** What a param, a tuning value or a trigger's field holds. */
-export type Value = number | boolean;
+import type { Vocabulary } from "./expression/vocabulary.js";
+
+/** A number, a boolean or text. */
+export type Scalar = number | boolean | string;
+
+/** What a list or a map holds: a scalar, or a flat record of them. */
+export type Element = Scalar | { [field: string]: Scalar };
+
+/** What a param, a tuning value or a trigger's field holds. A list is an array, and a map is an object. */
+export type Value = Scalar | Element[] | { [key: string]: Element };
 
 /** The names that a machine declares. They make a misspelling a compile error; by default any name is accepted. */
 export interface Names {
@@ -56,10 +64,13 @@ export interface Self<N extends Names = Names, Owner = any> {
   despawn(): void;
 }
 
-type Scalar = "number" | "boolean" | "string";
-
-/** `reference` is a number if it reads as an expression, and else a name. `values` is a map of expressions. */
-type Argument = Scalar | "reference" | "values";
+/**
+ * `string` is taken as it is written, and `text` is an expression. `name` is text if it reads as such an expression, and
+ * else as it is written. `reference` may be a number too, and `recipients` a list of numbers. `values` is a map of
+ * expressions, and `amounts` gives pairs of a path such as `bag.sword` and a number.
+ */
+export type Argument =
+  "number" | "boolean" | "string" | "text" | "name" | "reference" | "recipients" | "values" | "amounts";
 
 /** The form of a checked action's argument. A field whose type ends in `?` may be left out. */
 export type Shape = "nothing" | Argument | Readonly<Record<string, Argument | `${Argument}?`>>;
@@ -122,8 +133,8 @@ export interface Code<
   behaviours?: { [K in B]: Behaviour<N> | (new () => Behaviour<N>) };
   /** What a state's `invoke` may start. */
   tasks?: { [K in J]: Task<N> };
-  /** @internal Says whether a form such as `count(wolf)` or `match.round` is a value that the host keeps up to date. */
-  input?: (form: string, names: string[]) => { boolean: boolean; shared: boolean } | undefined;
+  /** @internal */
+  vocabulary?: Vocabulary;
 }
 
 /** `name`, or `{ name: argument }`. */
@@ -135,9 +146,18 @@ type Expression<V> = [NonNullable<V>] extends [never] ? never : string;
 type Time<N extends Names> =
   `${number}${string}s` | `${number}s` | `${string}..${string}` | keyof Readable<N> | keyof N["tuning"];
 
+/** A value as a definition has it, in which text is an expression. */
+type Written = Scalar | readonly Element[] | Readonly<Record<string, Element>>;
+
+/** An element of a param, such as `bag.sword` or `deck[0]`. */
+type Path<N extends Names> = `${keyof N["params"] & string}${"." | "["}${string}`;
+
 type ActionList<N extends Names, A extends string> = readonly (
   | CallDefinition<A>
-  | { set: { [K in keyof N["params"]]?: Value | string } }
+  | { set: { [K in keyof N["params"] | Path<N>]?: Written } }
+  | { add: { [K in keyof N["params"]]?: Written } }
+  | { remove: { [K in keyof N["params"]]?: Written } }
+  | { clear: keyof N["params"] | readonly (keyof N["params"])[] }
   | {
       fire:
         | N["trigger"]
@@ -182,12 +202,41 @@ type Tree<S extends string, Body> = Body & {
   regions?: { [K in S]?: Tree<S, Body> | null };
 };
 
-export type Values = Readonly<Record<string, Value | string>>;
-export type Triggers = readonly (string | Readonly<Record<string, string | Readonly<Record<string, Value>>>>)[];
+type TextDeclaration = { text: string; max?: number };
+type ElementDeclaration = "number" | "boolean" | "text" | Readonly<Record<string, Scalar | TextDeclaration>>;
 
-type Widen<V> = {
-  -readonly [K in keyof V]: V[K] extends boolean ? boolean : V[K] extends number | string ? number : any;
-};
+/** A starting value, or the declaration of text with a limit, a list or a map. */
+type Declaration =
+  | Scalar
+  | TextDeclaration
+  | { list: ElementDeclaration; initial?: readonly Element[]; max?: number; last?: number }
+  | { map: ElementDeclaration; key?: "text" | "number"; initial?: Readonly<Record<string, Element>>; max?: number };
+
+export type Values = Readonly<Record<string, Declaration>>;
+export type Triggers = readonly (string | Readonly<Record<string, string | Values>>)[];
+
+/** A string whose letters are not known may be a time or text. */
+type ScalarOf<D> = D extends boolean
+  ? boolean
+  : D extends number | `${number}${"" | " "}${"s" | "ms"}`
+    ? number
+    : string extends D
+      ? any
+      : string;
+type ElementOf<D> = D extends "number"
+  ? number
+  : D extends "boolean"
+    ? boolean
+    : D extends string
+      ? string
+      : { -readonly [K in keyof D]: ScalarOf<D[K]> };
+type ValueOf<D> = D extends { list: infer E }
+  ? ElementOf<E>[]
+  : D extends { map: infer E }
+    ? Record<string, ElementOf<E>>
+    : ScalarOf<D>;
+
+type Widen<V> = { -readonly [K in keyof V]: 0 extends 1 & V[K] ? any : ValueOf<V[K]> };
 type TriggerName<T> = T extends string ? T : keyof T & string;
 
 type None = Record<never, never>;
@@ -301,6 +350,18 @@ export interface Fault {
   /** What was thrown. */
   error: unknown;
   /** All of the above on one line. */
+  message: string;
+}
+
+/** Something that an instance asked for and did not get, because a limit was in the way. */
+export interface Warning {
+  /** The instance's id. */
+  id: number;
+  /** The population's tick when it happened. */
+  tick: number;
+  /** The machine's id. */
+  machine: string;
+  /** What was left undone, with the name of the param or the text of the expression. */
   message: string;
 }
 

@@ -12,7 +12,10 @@ export function checkEdit(subject: Subject, edit: Edit): void {
     const variable = population?.machine.model.tuning.get(edit.name);
     if (!population || !variable) return;
     checkValue(population.machine, variable, edit.value);
-    if (Math.abs(Number(edit.value)) > Math.max(MAX_MAGNITUDE, Math.abs(variable.initial)))
+    if (
+      typeof edit.value === "number" &&
+      Math.abs(edit.value) > Math.max(MAX_MAGNITUDE, Math.abs(Number(variable.initial)))
+    )
       throw new RangeError(`${quote(edit.name)} cannot be further from 0 than ${MAX_MAGNITUDE.toLocaleString("en")}.`);
   } else if (edit.op === "set") {
     const instance = subject.find(edit.entity);

@@ -8,6 +8,7 @@ import type { Entity } from "./entities/entity.js";
 import type { Pool } from "./entities/pool.js";
 import type { Spawn } from "./terrain/map.js";
 import type { Point } from "./movement/movement.js";
+import type { Others } from "./others/others.js";
 import type { Paths } from "./navigation/paths.js";
 import type { Space } from "./movement/space.js";
 
@@ -35,6 +36,10 @@ export interface WorldContext {
   isPlayer(ref: number): boolean;
   spawns: Spawn[];
   teams: string[];
+  /** The names of the game's kinds, tables of kinds and teams. */
+  groups: Set<string>;
+  /** Undefined on a predicting client, and where no machine reads others. */
+  others: Others | undefined;
   /** The map's named objects, in one copy of it. */
   places: Map<string, Point[]>;
   /** The game's own actions that a predicting client runs too. */
@@ -46,7 +51,7 @@ export interface WorldContext {
   lagOf(moment: number | undefined): number;
   byRef(ref: number): Entity | undefined;
   /** The others whose feet are within `radius` of a body's, nearest first. */
-  near(body: Body, radius: number, group: string | undefined): Neighbor[];
+  near(body: Body, team: number, radius: number, group: string | undefined): Neighbor[];
   /** From now on, updates the position of the entity's `keptTarget` in each tick. */
   keepTarget(ref: number): void;
   /** Checks the names that a game's code gives. A predicting client knows too few of them. */

@@ -5,7 +5,8 @@ export { wholeAngle } from "./spatial/angles.js";
 export type { Change } from "./context.js";
 export { RULES_VERSION, rulesVersionOf } from "./past/rules.js";
 export type { ShotEffect } from "./effects/effects.js";
-export { type Entity, npcName } from "./entities/entity.js";
+export type { Entity } from "./entities/entity.js";
+export { npcName } from "./entities/npc-name.js";
 export { MAX_KINDS } from "./spatial/grid.js";
 export { hashFormat1, hashWorld } from "./save/hash.js";
 export { type Box, type Place, type Spawn, Tile, type TileMap } from "./terrain/map.js";
@@ -19,6 +20,7 @@ export {
   hasSameCode,
   type Kind,
   kindsOf,
+  outlineGame,
   type Role,
   VIEW_MARGIN,
 } from "./rules.js";
@@ -26,7 +28,17 @@ export { SENSES } from "./behaviour/senses.js";
 export { isClearLine } from "./terrain/rays.js";
 export { Terrain } from "./terrain/terrain.js";
 export { Space } from "./movement/space.js";
-export { type MatchOutline, outlineMatch } from "./behaviour/inputs.js";
+export {
+  declaredType,
+  type GameOutline,
+  type MatchOutline,
+  type OutlinedKind,
+  outlineKinds,
+  outlineMatch,
+} from "./others/outline.js";
+export type { Attribute, Onlooker, OthersView, Trait } from "./others/attributes.js";
+export { withoutRows } from "./others/tables.js";
+export { BUILT_IN_GROUPS } from "./others/vocabulary.js";
 export { BUILT_IN_TEAMS, teamNames } from "./match/teams.js";
 export { predictionContext } from "./prediction.js";
 export { WORLD_TRIGGERS } from "./behaviour/triggers.js";

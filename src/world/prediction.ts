@@ -6,7 +6,7 @@ import type { GameData } from "./rules.js";
 import { Space } from "./movement/space.js";
 import { teamNames } from "./match/teams.js";
 
-type Setting = Omit<GameData, "kinds"> & { copies: number };
+type Setting = Omit<GameData, "kinds" | "outline"> & { copies: number };
 
 /** The world of a player that is alone in it. What it does to others is left to the server. */
 export function predictionContext(game: Setting, onTeleport: () => void): WorldContext {
@@ -16,6 +16,8 @@ export function predictionContext(game: Setting, onTeleport: () => void): WorldC
     space: new Space(game, game.copies),
     spawns: game.spawns,
     teams: teamNames(game),
+    groups: new Set(),
+    others: undefined,
     places: placesByName(game),
     sharedActions: new Set(),
     enqueue() {},

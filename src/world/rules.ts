@@ -1,7 +1,8 @@
 import { type Code, defineMachine, type Machine, type MachineDefinition, type Value } from "../fsm/index.js";
 import type { Table } from "../fsm/internal.js";
 import { reportingRuns, worldActions } from "./behaviour/actions.js";
-import { inputsFor, type MatchOutline, outlineMatch } from "./behaviour/inputs.js";
+import { type GameOutline, type KindsOutline, outlineKinds, outlineMatch } from "./others/outline.js";
+import { WorldVocabulary } from "./others/vocabulary.js";
 import type { Place, Spawn, TileMap } from "./terrain/map.js";
 import type { Look, Presentation } from "./presentation.js";
 
@@ -58,6 +59,8 @@ export interface GameData extends Presentation {
   places?: Place[];
   /** How many NPCs machines may add to those that the room starts with. */
   maxSpawned?: number;
+  /** After a reload: what its machines were checked against, which may have kinds that this room lacks. */
+  outline?: KindsOutline;
   /** The tables that expressions read, by name. A client has only the public ones. */
   tables?: Record<string, Table>;
 }
@@ -100,17 +103,27 @@ export function kindsOf<K extends Pick<Kind, "role">>({ kinds }: { kinds: K[] },
   return [...kinds.entries()].filter(([index, kind]) => (kind.role ?? (index === 0 ? "player" : "npc")) === role);
 }
 
-/** Defines a machine that may use the world's actions, and read the match if that is given. */
-export function defineWorldMachine(definition: MachineDefinition, code: Code = {}, match?: MatchOutline): Machine {
+/** Defines a machine that may use the world's actions, and read what the outline has. */
+export function defineWorldMachine(definition: MachineDefinition, code: Code = {}, outline: GameOutline = {}): Machine {
   const own = Object.entries(code.actions ?? {}).map(([name, action]) => [name, reportingRuns(name, action)]);
-  const all: Code = { ...code, actions: { ...worldActions, ...Object.fromEntries(own) }, input: inputsFor(match) };
+  const vocabulary = new WorldVocabulary(outline, definition);
+  const all: Code = { ...code, actions: { ...worldActions, ...Object.fromEntries(own) }, vocabulary };
   return defineMachine(definition, all) as unknown as Machine;
 }
 
+export function outlineGame(data: GameData): GameOutline & { kinds: KindsOutline } {
+  const match = kindsOf(data, "match").at(0)?.[1];
+  const bodies = data.kinds.filter((kind) => kind !== match);
+  return {
+    match: match && outlineMatch(match.definition),
+    tables: data.tables,
+    kinds: data.outline ?? outlineKinds(bodies, data.teams),
+  };
+}
+
 export function compileRules(data: GameData, code?: Code): Rules {
-  const definition = kindsOf(data, "match").at(0)?.[1].definition;
-  const match = definition && outlineMatch(definition);
-  return { data, machines: data.kinds.map((kind) => defineWorldMachine(kind.definition, code, match)), code };
+  const outline = outlineGame(data);
+  return { data, machines: data.kinds.map((kind) => defineWorldMachine(kind.definition, code, outline)), code };
 }
 
 export function hasSameCode({ code: one }: Rules, { code: other }: Rules): boolean {

@@ -1,4 +1,4 @@
-import type { Value } from "../fsm/index.js";
+import type { Machine, Value } from "../fsm/index.js";
 import { assertBeforeLastTick, checkFields, errorOf, mix, type Outcome, quote, suggest } from "../fsm/internal.js";
 import { Requests } from "./behaviour/requests.js";
 import type { WorldJob } from "./behaviour/tasks.js";
@@ -8,7 +8,7 @@ import type { Frame, Player } from "./entities/player.js";
 import type { Pool } from "./entities/pool.js";
 import type { MatchState } from "./match/match.js";
 import { seat } from "./match/seating.js";
-import { hasSameCode, type Rules } from "./rules.js";
+import { hasSameCode, outlineGame, type Rules } from "./rules.js";
 import { carryOver } from "./save/carry-over.js";
 import { pack, seal } from "./save/format.js";
 import { readSave } from "./save/read.js";
@@ -87,6 +87,7 @@ export class Simulation extends WorldState implements World {
     if (this.find(name)) throw new Error(`There is already an entity ${quote(name)}.`);
     const { players, context } = this;
     const { template, placement } = seat(context, this.rules.data, players, options);
+    context.others?.update();
     const seed = options.seed ?? this.nextPlayerSeed();
     const player = this.createPlayer(name, template, seed);
     player.enter(this.refs.next(), placement, options.name);
@@ -98,6 +99,7 @@ export class Simulation extends WorldState implements World {
   leave(name: string): void {
     const player = this.players.get(name);
     if (!player) return;
+    this.context.others?.update();
     this.players.remove(player);
     this.matchMachine?.pool.fire(0, "left", { player: player.entity.ref });
     this.endCall();
@@ -140,6 +142,7 @@ export class Simulation extends WorldState implements World {
     assertBeforeLastTick(this.tick);
     this.tick++;
     this.isStepping = true;
+    this.context.others?.update();
     const pools = this.npcs.active.beginTick();
     for (const { pool } of this.players.values()) (pool.moves ??= []).length = 0;
     this.matchMachine?.step(this.groups);
@@ -153,6 +156,7 @@ export class Simulation extends WorldState implements World {
     for (const pool of pools) pool.population.step();
     lap?.("machines");
     this.moveNpcs(pools);
+    this.context.others?.onMoved();
     lap?.("physics");
     this.rewind.record(this.tick);
     this.resolver.applyEffects(this.tick);
@@ -199,6 +203,7 @@ export class Simulation extends WorldState implements World {
   }
 
   spawn(kind: string, count: number, x: number, y: number): string[] {
+    this.context.others?.update();
     const ids = this.npcs.spawnAround(kind, count, x, y);
     this.endCall();
     return ids;
@@ -208,14 +213,18 @@ export class Simulation extends WorldState implements World {
     const old = this.rules;
     const sameCode = hasSameCode(rules, old);
     const byName = new Map(rules.data.kinds.map(({ name }, index) => [name, rules.machines[index]]));
+    const outline = outlineGame(rules.data);
+    const sameOutline = JSON.stringify(outline) === JSON.stringify(outlineGame(old.data));
     this.npcs.active.catchUpAll();
     const machines = old.data.kinds.map(({ name }, index) => {
       const machine = byName.get(name) ?? old.machines[index];
       const changed = JSON.stringify(machine.definition) !== JSON.stringify(old.machines[index].definition);
-      return changed || !sameCode ? machine : old.machines[index];
+      return changed || !sameCode || (!sameOutline && dependsOnOutline(machine)) ? machine : old.machines[index];
     });
     const kinds = old.data.kinds.map((kind, index) => ({ ...kind, definition: machines[index].definition }));
-    this.rules = { ...rules, data: { ...old.data, kinds }, machines };
+    const data = { ...old.data, kinds, tables: rules.data.tables, outline: outline.kinds };
+    this.rules = { ...rules, data, machines };
+    this.readOthersAfresh(machines);
     this.context.sharedActions = new Set(Object.keys(rules.shared?.code.actions ?? {}));
     const match = this.matchMachine;
     if (match && match.pool.population.machine !== machines[match.pool.kindIndex])
@@ -225,6 +234,7 @@ export class Simulation extends WorldState implements World {
       if (pool.population.machine !== machines[pool.kindIndex]) pool.redefine(machines[pool.kindIndex]);
     }
     this.context.names?.forget();
+    this.readOthersAfresh(machines);
     this.endCall();
   }
 
@@ -274,6 +284,11 @@ export class Simulation extends WorldState implements World {
     while (this.jobs.length > 0 && !this.isStepping) this.takeJob(this.jobs.shift()!);
     if (this.unheard.length > 0) throw errorOf(this.unheard.splice(0));
   }
+}
+
+/** Whether it has tables, or the types of others' values, compiled into it. */
+function dependsOnOutline({ model }: Machine): boolean {
+  return model.queries.length > 0 || model.dataTuning.some(({ isInput }) => isInput);
 }
 
 /** For the empty world that a saved one is put into. */

@@ -1,4 +1,4 @@
-import type { Fault, Population } from "../fsm/index.js";
+import type { Fault, Machine, Population } from "../fsm/index.js";
 import { Cipher, mix } from "../fsm/internal.js";
 import { Names } from "./behaviour/names.js";
 import { Targets } from "./targets/targets.js";
@@ -10,7 +10,9 @@ import type { Change, WorldContext } from "./context.js";
 import { EffectQueue } from "./effects/effects.js";
 import { EffectResolver } from "./effects/resolver.js";
 import { MAX_INDEXED } from "./entities/body.js";
-import { type Entity, npcName } from "./entities/entity.js";
+import type { Entity } from "./entities/entity.js";
+import { npcName } from "./entities/npc-name.js";
+import { Others } from "./others/others.js";
 import { Groups } from "./entities/groups.js";
 import { MAX_NPCS, Npcs } from "./entities/npcs.js";
 import { copiesFor, placesByName } from "./entities/placement.js";
@@ -20,7 +22,7 @@ import type { Pool } from "./entities/pool.js";
 import { Refs } from "./entities/refs.js";
 import { Match } from "./match/match.js";
 import { startAfterChange } from "./match/seating.js";
-import { teamNames } from "./match/teams.js";
+import { groupNames, teamNames } from "./match/teams.js";
 import { Space } from "./movement/space.js";
 import { kindsOf, type Rules } from "./rules.js";
 import { Paths } from "./navigation/paths.js";
@@ -99,6 +101,8 @@ export class WorldState {
       isPlayer: (ref) => this.players.byRef(ref) !== undefined,
       spawns: data.spawns,
       teams: teamNames(data),
+      groups: groupNames(data),
+      others: undefined,
       places: placesByName(data),
       sharedActions: new Set(Object.keys(rules.shared?.code.actions ?? {})),
       enqueue: (effect) => {
@@ -113,7 +117,7 @@ export class WorldState {
       },
       lagOf: (moment) => this.rewind.lagOf(moment, this.tick),
       byRef: (ref) => this.byRef(ref),
-      near: (body, radius, group) => this.groups.near(body, radius, group),
+      near: (body, team, radius, group) => this.groups.near(body, team, radius, group),
       names: past.uncheckedNames ? undefined : new Names(this),
       startFor: (pool, team) => startAfterChange(this.context, this.players, pool, team),
       resolveTarget: (pool, id) => this.targets.resolve(pool, id),
@@ -149,6 +153,7 @@ export class WorldState {
     });
     for (const pool of this.npcs.pools) this.watchFaults(pool, (id) => npcName(pool.kind.name, id));
     if (this.matchMachine) this.watchFaults(this.matchMachine.pool, () => "match");
+    this.readOthersAfresh(machines);
   }
 
   get npcCount(): number {
@@ -200,8 +205,18 @@ export class WorldState {
     return player;
   }
 
+  /** Call when the machines are about to change, and when entities have changed without a word, as in a restore. */
+  readOthersAfresh(machines: Machine[]): void {
+    const { context, npcs, players } = this;
+    const { teams, groups, space } = context;
+    context.others?.close();
+    context.others = Others.of(machines, { npcs, players, teams, groups, height: space.height });
+    for (const pool of [...npcs.pools, ...Array.from(players.values(), ({ pool }) => pool)]) pool.listenForOthers();
+  }
+
   private watchFaults(pool: Pool, nameOf: (id: number) => string): void {
-    const { onFault, onTaskError } = this.listeners;
+    const { onFault, onTaskError, onWarning } = this.listeners;
+    pool.population.onWarning(({ message }) => onWarning?.(message));
     if (onTaskError) pool.population.onTaskError((error) => onTaskError(nameOf(error.id), error));
     pool.population.onFault((fault) => (onFault ? onFault(nameOf(fault.id), fault) : this.unheard.push(fault)));
   }

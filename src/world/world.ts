@@ -70,7 +70,7 @@ export interface World {
    * moved clear of it. Where each starts becomes its home.
    */
   spawn(kind: string, count: number, x: number, y: number): string[];
-  /** Takes the machines of `rules`, kind by kind. The map, the settings and the list of kinds stay as they are. */
+  /** Takes the machines of `rules`, kind by kind, and its tables. The map, the settings and the list of kinds stay as they are. */
   redefine(rules: Rules): void;
   /** Everything that later ticks depend on, in a format that every later release reads. */
   save(): Uint8Array;

@@ -36,7 +36,7 @@ describe("Checks at load", () => {
     "{ to: run, when: hp + 1 }": "is a number, not true or false.",
     "{ to: run, when: hp = 1 }": "To compare, write ==.",
     "{ to: run, when: not hp > 1 }": "Compare it in brackets",
-    "{ to: run, when: hp.constructor }": "Cannot read",
+    "{ to: run, when: hp.constructor }": "is a number, not true or false",
     "{ to: run, when: constructor }": 'Unknown param or tuning value "constructor".',
     "{ to: run, after: 2 }": "The time 2 has no unit. Write 2s or 2ms.",
     "{ to: run, after: 4s..2s }": "Write the shorter first",

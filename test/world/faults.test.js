@@ -73,7 +73,10 @@ describe("An NPC that despawns", () => {
       world.set("slime-0", "hp", 0);
       world.step();
     }
-    assert.deepEqual([world.npcCount, world.context.spawns.length, world.refs.pages.size], [0, 3, 0]);
+    assert.deepEqual(
+      [world.npcCount, world.context.spawns.length, Object.keys(world.refs.handles.pages).length],
+      [0, 3, 0],
+    );
   });
 
   it("keeps its ref for ever, though its name is used again", async () => {

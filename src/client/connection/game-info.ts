@@ -1,6 +1,6 @@
 import type { MachineDefinition, Shape, Value } from "../../fsm/index.js";
 import type { PublicExpression } from "../../protocol/internal.js";
-import type { GameData, Kind, MatchOutline } from "../../world/internal.js";
+import type { GameData, GameOutline, Kind } from "../../world/internal.js";
 
 /** A trigger that this client may send with `Game.fire`. */
 export interface Command {
@@ -37,10 +37,10 @@ export interface DescribedKind extends KindLook, Pick<Kind, "gravity"> {
 }
 
 /** The answer to the request `game`: enough to draw it and to predict a player, and no NPC's or match's machine. */
-export interface GameInfo extends Omit<GameData, "kinds"> {
+export interface GameInfo extends Omit<GameData, "kinds" | "outline"> {
   kinds: DescribedKind[];
-  /** The match's states and synced params. */
-  match?: MatchOutline;
+  /** The match's states and synced params, and the names that players' machines read of others and of private tables. */
+  outline: GameOutline;
   /** A hash of the shared code, if there is any. */
   sharedVersion?: string;
   copies: number;
@@ -52,4 +52,9 @@ export interface GameInfo extends Omit<GameData, "kinds"> {
   kept?: boolean;
   /** Whether the game's map or settings have been edited since the room opened. Such a room takes no newcomers. */
   isOutdated: boolean;
+}
+
+/** What a client checks its player's machine against. */
+export function outlineOf({ outline, tables }: Pick<GameInfo, "outline" | "tables">): GameOutline {
+  return { ...outline, tables: { ...outline.tables, ...tables } };
 }

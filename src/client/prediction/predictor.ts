@@ -2,7 +2,7 @@ import type { Machine, Population } from "../../fsm/index.js";
 import type { StateChange } from "../../protocol/index.js";
 import type { EntityState, Frame } from "../../world/index.js";
 import { CHECKPOINT_VERSION, type Kind, Player, predictionContext, type ShotEffect } from "../../world/internal.js";
-import type { GameInfo } from "../connection/game-info.js";
+import { type GameInfo, outlineOf } from "../connection/game-info.js";
 import { definePredicted } from "./player-machine.js";
 import type { Setup } from "../connection/setup.js";
 
@@ -26,7 +26,7 @@ export function predictorFor({ info, code }: Setup, me: EntityState): Predictor 
     return "The server runs another release of Tickstate. Update the client to match.";
   const kind = info.kinds.find(({ name }) => name === me.kind)!;
   if (!kind.definition) return kind.serverOnly!;
-  const result = definePredicted(kind.definition, kind.code!, code, info.match);
+  const result = definePredicted(kind.definition, kind.code!, code, outlineOf(info));
   if ("machine" in result) return new Predictor(info, me, result.machine);
   return `The player's machine uses shared code (${result.lacks}). Pass it, as attach(room, { code }) or connect(url, game, { code }).`;
 }
@@ -60,8 +60,9 @@ export class Predictor {
     const { population } = this.player.pool;
     // The server reports faults. Here the machine only has to freeze in the same way.
     population.onFault(() => {});
+    population.onWarning(() => {});
     // Any start will do, since the first checkpoint replaces everything.
-    this.player.enter(me.ref, { spawn: -1, x: 0, y: 0, facing: 1, waypoint: 0 });
+    this.player.enter(me.ref, { spawn: -1, x: 0, y: 0, facing: 1, waypoint: 0 }, me.name);
     population.onTransition(({ from, entered }) => {
       const leaves = entered.filter((name) => population.machine.model.statesByName.get(name)!.isLeaf);
       this.entries.push(...leaves.map((to) => ({ from, to })));

@@ -1,5 +1,14 @@
 import type { Code, Machine } from "../../fsm/index.js";
-import { type Call, quote, type Raw, suggest, type Variable } from "../../fsm/internal.js";
+import {
+  type Call,
+  describeType,
+  isIdentifier,
+  isSameType,
+  quote,
+  type Raw,
+  suggest,
+  type Variable,
+} from "../../fsm/internal.js";
 import { worldActions } from "../../world/internal.js";
 import type { LoadedKind } from "../room/kinds.js";
 import type { Sources } from "../source/sources.js";
@@ -7,7 +16,7 @@ import type { GameNames } from "./names.js";
 
 const MATCH_ONLY = ["lock", "unlock", "close", "reset"];
 const WITHOUT_BODY = [...MATCH_ONLY, "spawn", "send"];
-const WITHOUT_MOVEMENT = [...WITHOUT_BODY, "respawn", "alert", "despawn", "setTarget", "setHome", "team"];
+const WITHOUT_MOVEMENT = [...WITHOUT_BODY, "respawn", "alert", "despawn", "setTarget", "setHome", "team", "exchange"];
 const MOVING = Object.keys(worldActions).filter((name) => !WITHOUT_MOVEMENT.includes(name));
 /** The actions that take an `angle`. */
 const AIMED = ["shoot", "strike"];
@@ -61,7 +70,8 @@ class CallCheck {
       this.error(undefined, "With world: top there is no jump.", "For a dash, use velocity.");
     else if (name === "slow" || name === "stun") this.checkRenewed();
     else if (AIMED.includes(name)) this.checkAngle();
-    else if (name === "team") this.names.checkTeam(argument as string, this.locationOf());
+    else if (name === "team") this.checkTeam(argument as string);
+    else if (name === "exchange") this.checkExchange();
     else if (name === "teleport") this.checkPlace(argument);
     else if (name === "moveTo") this.checkMoveTo();
     else if (name === "velocity") this.checkVelocity();
@@ -79,9 +89,27 @@ class CallCheck {
       );
   }
 
+  /** Whether an argument is a name. One that was meant as an expression gets that expression's own error. */
+  private isName(written: unknown, isKnown: boolean, key?: string): written is string {
+    const mistake = this.call.mistakes.get(written as string);
+    if (!mistake) return false;
+    if (isKnown || !/[.([']/.test(written as string) || isIdentifier(written as string)) return true;
+    this.error(key, mistake.message, mistake.remedy);
+    return false;
+  }
+
+  private checkTeam(name: string): void {
+    if (this.isName(name, this.names.teams.includes(name))) this.names.checkTeam(name, this.locationOf());
+  }
+
+  private checkExchange(): void {
+    if (this.fields.give === undefined && this.fields.take === undefined)
+      this.error(undefined, "This exchange moves nothing.", "Add give or take, such as give: { gold: 10 }.");
+  }
+
   private checkAngle(): void {
     const angle = this.fields.angle as string;
-    if (!this.call.names.includes(angle) || angle === "toTarget") return;
+    if (angle === "toTarget" || !this.isName(angle, false, "angle")) return;
     const remedy =
       angle === "aim"
         ? "To use this sense, declare it under params."
@@ -120,6 +148,8 @@ class CallCheck {
 
     const npcs = this.names.bodies.filter(({ role }) => role === "npc");
     const spawned = npcs.find(({ name }) => name === kind);
+    // Which kind an expression gives is known only as it runs.
+    if (!this.isName(kind, spawned !== undefined, "kind")) return;
     if (!spawned) {
       const remedy = suggest(
         kind,
@@ -155,7 +185,11 @@ class CallCheck {
     const { names } = this;
     const to = this.fields.to as string;
     if (this.clashes(to, "to")) return undefined;
-    if (!this.call.names.includes(to)) return names.bodies;
+    if (!this.isName(to, names.meaningsOf(to).length > 0, "to")) return names.bodies;
+    if (["allies", "enemies"].includes(to) && names.meaningsOf(to).length === 0) {
+      const isMatch = this.caller.role === "match";
+      return isMatch ? this.error("to", `The match has no ${to}.`, "Name a team.") : names.bodies;
+    }
     if (to === "match") {
       const remedy = "Name its machine in the room file, as match: match.yaml.";
       return names.match ? [names.match] : this.error("to", "This game has no match.", remedy);
@@ -171,7 +205,7 @@ class CallCheck {
   private checkPlace(written: unknown, key?: string): void {
     const name = written as string;
     const { places } = this.names;
-    if (this.clashes(name, key) || !this.call.names.includes(name) || places.has(name)) return;
+    if (this.clashes(name, key) || places.has(name) || !this.isName(name, false, key)) return;
     const known = places.size > 0 ? [...places, ...this.caller.machine.model.params.keys()] : [];
     const remedy = suggest(name, known, "Give an object of the map that name.");
     this.error(key, `${quote(name)} is no object of the map or ref.`, remedy);
@@ -190,23 +224,22 @@ class CallCheck {
     for (const [name, value] of Object.entries(values ?? {})) {
       const location = this.sources.locationOf([values!, name]) ?? this.locationOf();
       const declared = tables.flatMap((table) => table.get(name) ?? []);
-      const isBoolean = this.isBoolean(value);
+      const type = this.call.types.get(name)!;
+      const other = declared.find((variable) => !isSameType(variable.type, type));
       if (declared.length === 0) {
         const known = new Set(tables.flatMap((table) => [...table.keys()]));
         this.sources.error(location, `${missing} ${quote(name)}.`, suggest(name, known, remedy));
-      } else if (declared.some(({ boolean }) => boolean !== isBoolean)) {
-        const [wanted, given] = isBoolean ? ["number", "boolean"] : ["boolean", "number"];
+      } else if (other) {
+        const [wanted, given] = [other.type, type].map((one) =>
+          one.kind === "boolean" ? "a boolean" : describeType(one),
+        );
         this.sources.error(
           location,
-          `${quote(name)} is a ${wanted}, but ${quote(value)} is a ${given}.`,
-          `Give a ${wanted}.`,
+          `${quote(name)} is ${wanted}, but ${quote(value)} is ${given}.`,
+          `Give ${wanted}.`,
         );
       }
     }
-  }
-
-  private isBoolean(value: unknown): boolean {
-    return this.call.booleans.includes(value);
   }
 
   private locationOf(key?: string) {

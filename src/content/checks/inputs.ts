@@ -9,6 +9,15 @@ import type { GameNames } from "./names.js";
 /** Checks what a kind's expressions read of the room: `team(red)`, `count(wolf)` and `match.round`. */
 export function checkInputs(kind: LoadedKind, names: GameNames, scope: GameScope, sources: Sources): void {
   const isMatch = kind.role === "match";
+  for (const { form, name, site } of isMatch ? kind.machine.model.queries : []) {
+    const needsTeam = form === "name" && ["allies", "enemies"].includes(name) && !names.groups.includes(name);
+    if (needsTeam || (form === "call" && name === "near"))
+      sources.error(
+        sources.locationOf(site),
+        `The match has no body, so it has no ${name}.`,
+        "Name a group, such as players.",
+      );
+  }
   for (const input of kind.machine.model.inputs) {
     const location = sources.locationOf(input.site);
     if (input.form === "team" && isMatch) {
@@ -42,11 +51,15 @@ function isSynced(param: string, { match }: GameNames): boolean {
 }
 
 /** A player is predicted unless it has a guard or a behaviour that only the server has. */
-function isPredicted({ role, machine }: LoadedKind, { data }: GameNames, { code, shared, match }: GameScope): boolean {
+function isPredicted(
+  { role, machine }: LoadedKind,
+  { data }: GameNames,
+  { code, shared, outline }: GameScope,
+): boolean {
   if (role !== "player" || data.world === "none") return false;
   try {
     const { guards, behaviours } = shared?.code ?? {};
-    defineWorldMachine(machine.definition, { ...code, guards, behaviours }, match);
+    defineWorldMachine(machine.definition, { ...code, guards, behaviours }, outline);
     return true;
   } catch (error) {
     if (error instanceof DefinitionError) return false;

@@ -7,8 +7,8 @@ import type { SourceLocation, Sources } from "../source/sources.js";
 import type { GameNames } from "./names.js";
 
 const FIRED_ON: Record<Role, string[]> = {
-  player: ["hit", "landed"],
-  npc: ["hit", "landed", "touch"],
+  player: ["hit", "landed", "exchanged"],
+  npc: ["hit", "landed", "touch", "exchanged"],
   match: ["joined", "left"],
 };
 
@@ -20,10 +20,10 @@ export function checkWorldTriggers({ role, machine }: LoadedKind, { kinds }: Gam
 
   for (const trigger of FIRED_ON[role]) {
     const given = WORLD_TRIGGERS[trigger];
-    for (const [field, { boolean }] of machine.model.triggers.get(trigger)?.fields ?? []) {
+    for (const [field, { type }] of machine.model.triggers.get(trigger)?.fields ?? []) {
       const location = locationOfField(machine, trigger, field, sources);
       if (Object.hasOwn(given, field)) {
-        if (boolean === (typeof given[field] === "boolean")) continue;
+        if (type.kind === typeof given[field]) continue;
         const message = `The world sets ${trigger}.${field} to a ${typeof given[field]}.`;
         sources.error(location, message, `Start it at ${given[field]}.`);
       } else if (!isSent(trigger, field)) {
@@ -53,7 +53,10 @@ export function checkCommands(kinds: LoadedKind[], { room, locationOf }: Checked
         `The world fires ${quote(command)}, so a client may not.`,
         "Give the command another name.",
       );
-    } else if (match?.model.triggers.get(command)?.fields?.get("player")?.boolean) {
+    } else if (
+      match &&
+      (match.model.triggers.get(command)?.fields?.get("player")?.type.kind ?? "number") !== "number"
+    ) {
       const message = `The server sets ${command}.player to the sender's ref.`;
       sources.error(locationOfField(match, command, "player", sources), message, "Start it at 0.");
     }

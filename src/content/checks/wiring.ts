@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
+import { parse } from "yaml";
 import type { Machine, Value } from "../../fsm/index.js";
-import { isRaw, quote, suggest, toNumber } from "../../fsm/internal.js";
+import { isRaw, quote, suggest, isNumeric, toDatum, toPlain, type Variable } from "../../fsm/internal.js";
 import { type GameData, SENSES } from "../../world/internal.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 
@@ -20,18 +21,20 @@ export function checkSenses(
     ...[...senses].map(([name, { type }]) => [name, type] as const),
     ...buttons.map((name) => [name, "boolean"] as const),
   ]);
-  for (const { name, boolean } of [...model.params.values()].filter(({ isField, isInput }) => !isField && !isInput)) {
+  for (const { name, type: declared } of [...model.params.values()].filter(
+    ({ isField, isInput }) => !isField && !isInput,
+  )) {
     const location = sources.locationOf([definition.params!, name]);
     const type = given.get(name);
     const near = [...given.keys()].find((sense) => {
       const maxTypos = sense.length > 7 ? 2 : EXACT_MATCH_SENSES.includes(sense) ? 0 : 1;
       return sense.length > 5 && distance(sense.toLowerCase(), name.toLowerCase()) <= maxTypos;
     });
-    if (type && boolean !== (type === "boolean")) {
+    if (type && declared.kind !== type) {
       sources.error(
         location,
         `The world sets ${quote(name)} to a ${type}.`,
-        `Start it at ${boolean ? "a number" : "false"}.`,
+        `Start it at ${type === "number" ? "a number" : "false"}.`,
       );
     } else if (!type && near && !model.params.has(near)) {
       sources.warn(location, `The world does not set ${quote(name)}.`, `Did you mean ${quote(near)}?`);
@@ -100,6 +103,14 @@ export function checkMessages(machines: Machine[], sources: Sources): void {
   for (const { definition } of machines) visit(definition);
 }
 
+/** Tiled's default type of property is text, and it has no lists or maps, so text is read as what the param holds. */
+function fromProperty({ type }: Variable, written: unknown): unknown {
+  if (type.kind === "text") return typeof written === "number" ? String(written) : written;
+  if (typeof written !== "string") return written;
+  if (!isNumeric(type)) return parse(written);
+  return /^\s*(true|false|-?\d+(\.\d+)?)\s*$/.test(written) ? JSON.parse(written) : written;
+}
+
 /** Converts a spawn's properties to params. An unknown one is only a warning, since it may be for another tool. */
 export function spawnParams(
   given: [string, unknown][],
@@ -117,10 +128,7 @@ export function spawnParams(
       continue;
     }
     try {
-      // Tiled's default type of property is text.
-      const isText = typeof written === "string" && /^\s*(true|false|-?\d+(\.\d+)?)\s*$/.test(written);
-      const number = toNumber(param, isText ? JSON.parse(written) : written);
-      params.push([name, param.boolean ? number !== 0 : number]);
+      params.push([name, toPlain(param.type, toDatum(param, fromProperty(param, written)))]);
     } catch (error) {
       sources.error(location(), (error as Error).message, "Change the value or its type.");
     }

@@ -1,5 +1,5 @@
 import { type Code, DefinitionError, type Machine, type MachineDefinition } from "../../fsm/index.js";
-import { defineWorldMachine, type MatchOutline, SENSES } from "../../world/internal.js";
+import { defineWorldMachine, type GameOutline, SENSES } from "../../world/internal.js";
 import type { NamedFile } from "../code/code.js";
 import { type SourceLocation, Sources } from "../source/sources.js";
 import { isPartOf, linkDefinition, readMachineFile } from "./links.js";
@@ -9,7 +9,9 @@ export { resolveBeside } from "./links.js";
 /** What a machine can name, beside its own values and the world's actions. */
 export interface Scope {
   code?: Code;
-  match?: MatchOutline;
+  outline?: GameOutline;
+  /** In place of `defineWorldMachine`. */
+  define?: typeof defineWorldMachine;
   /** Whether something outside the machine reads this param. */
   isReadElsewhere?(param: string): boolean;
   /** The triggers that clients may fire on the machine in this file. */
@@ -45,15 +47,14 @@ export function readDefinition(
 export function machineFrom(
   data: unknown,
   file: string,
-  { code, match, isReadElsewhere, commandsOf, partsOf }: Scope,
+  { code, outline, define = defineWorldMachine, isReadElsewhere, commandsOf, partsOf }: Scope,
   sources: Sources,
-  define = defineWorldMachine,
 ): Machine | undefined {
   const definition = linkDefinition(data, file, sources, partsOf?.(file));
   if (definition === undefined) return undefined;
   if (commandsOf) queueCommands(definition, commandsOf(file));
   try {
-    const machine = define(definition, code, match);
+    const machine = define(definition, code, outline);
     for (const warning of machine.warnings) {
       const [container, key] = warning.site ?? [];
       const isUsed = container === definition.params && (isUsedByWorld(String(key)) || isReadElsewhere?.(String(key)));

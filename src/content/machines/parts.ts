@@ -1,4 +1,5 @@
-import { isRaw, LIMITS, parseSeconds, quote, type Raw, type Site } from "../../fsm/internal.js";
+import { describeType, isRaw, LIMITS, quote, type Raw, type Site } from "../../fsm/internal.js";
+import { declaredType } from "../../world/internal.js";
 import { entriesIn, type Entry, type Sources } from "../source/sources.js";
 
 /*
@@ -36,15 +37,7 @@ export function withParts(host: Raw, parts: Raw[], sources: Sources): Raw | unde
 
 /** The type of a value as it is declared, in words. Two declarations agree if these are the same. */
 export function typeOfDeclared(value: unknown): string {
-  if (typeof value === "boolean") return "true or false";
-  if (typeof value === "number" || parseSeconds(value) !== undefined) return "a number";
-  if (!isRaw(value)) return typeof value === "string" ? "text" : quote(value);
-  const element = value.list ?? value.map;
-  const fields = Object.entries(isRaw(element) ? element : {}).map(
-    ([key, field]) => `${key} (${typeOfDeclared(field)})`,
-  );
-  const held = isRaw(element) ? `records of ${fields.sort().join(", ")}` : String(element);
-  return "list" in value ? `a list of ${held}` : `a map from ${value.key ?? "text"} to ${held}`;
+  return describeType(declaredType("value", value));
 }
 
 /** Merges what machines declare, by name. The first to declare a name gives its value. */

@@ -18,7 +18,7 @@ import { findRoomFile, readRoomFile, type CheckedRoom, ROOM_FILES, type Unchecke
 import { type GameScope, readScope } from "./scope.js";
 import { Sources } from "../source/sources.js";
 import { gatherPlaces, gatherSpawns } from "./spawns.js";
-import { readTables, tablesOf } from "../tables/tables.js";
+import { tablesOf } from "../tables/tables.js";
 import { type GameMap, readMap } from "../tiled/map.js";
 import { checkButtons, checkMessages, checkSenses, checkSync } from "../checks/wiring.js";
 
@@ -58,12 +58,10 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
     );
   }
   const written = readRoomFile(file, sources);
-  // Stop if the code or the match did not load: each use of their names would be a false error.
+  // Stop if the code, the match or a table did not load: each use of their names would be a false error.
   const scope = written && (await readScope(file, sources, written.raw));
   if (!scope) return undefined;
-  const tables = readTables(file, written.raw, sources);
-  // Stop if a table did not load, for the same reason.
-  if ([...tables.values()].includes(undefined)) return undefined;
+  const tables = scope.tables!;
   const listed = readKinds(file, written, scope, tables, sources);
   const images = new Images(sources);
   const map = readMapOf(file, written, listed, images, sources);

@@ -20,7 +20,7 @@ const ref = (name: string) => ({ $ref: `#/definitions/${name}` });
 const mapOf = (values: object) => ({ type: ["object", "null"], additionalProperties: values });
 const listOf = (...items: object[]) => ({ type: ["array", "null"], items: { anyOf: items } });
 const oneKey = { type: "object", minProperties: 1, maxProperties: 1 };
-const VALUES = mapOf({ type: ["number", "boolean", "string"] });
+const VALUES = mapOf({ type: ["number", "boolean", "string", "array", "object"] });
 
 const FORM_SCHEMAS: Record<keyof typeof FORMS, object> = {
   name: { type: "string" },
@@ -50,7 +50,10 @@ function objectOf(keys: Keys) {
 
 function argumentOf(shape: Shape): object {
   if (shape === "reference") return { type: ["string", "number"] };
+  if (shape === "recipients") return { type: ["string", "number", "array"] };
+  if (shape === "name" || shape === "text") return { type: "string" };
   if (shape === "values") return VALUES;
+  if (shape === "amounts") return { type: ["string", "object"], additionalProperties: { type: ["number", "string"] } };
   if (typeof shape === "string")
     return shape === "nothing" ? { type: "null" } : { type: [...new Set([shape, "string"])] };
   const fields = Object.entries(shape);
@@ -68,7 +71,14 @@ export function jsonSchemas(): { machine: object; room: object } {
     ([name, action]) => [name, (action as { takes: Shape }).takes] as const,
   );
   const bare = shapes.filter(([, shape]) => shape === "nothing").map(([name]) => name);
-  const builtIn = { set: FORM_SCHEMAS.values, fire: FORM_SCHEMAS.call, goto: FORM_SCHEMAS.name };
+  const builtIn = {
+    set: VALUES,
+    add: VALUES,
+    remove: VALUES,
+    clear: { type: ["string", "array"] },
+    fire: FORM_SCHEMAS.call,
+    goto: FORM_SCHEMAS.name,
+  };
   const calls = { ...builtIn, ...Object.fromEntries(shapes.map(([name, shape]) => [name, argumentOf(shape)])) };
   const top = objectOf({ extends: ["name", "The file of the machine that this is a variant of."], ...MACHINE_KEYS });
   const include = { ...listOf({ type: "string" }), description: "The files of machines to add as further regions." };

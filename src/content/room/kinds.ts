@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Machine } from "../../fsm/index.js";
 import { quote, type Raw, suggest } from "../../fsm/internal.js";
 import { type Kind, MAX_KINDS, type Role } from "../../world/internal.js";
@@ -40,7 +41,7 @@ export type LoadedKind = ListedKind & { machine: Machine };
  */
 export function readKinds(
   file: string,
-  { raw, locationOf }: UncheckedRoom,
+  { raw, locationOf }: Pick<UncheckedRoom, "raw" | "locationOf">,
   scope: GameScope,
   tables: LoadedTables,
   sources: Sources,
@@ -63,7 +64,8 @@ export function readKinds(
     const kindScope = {
       ...scope,
       // onLeave is given all of a player's params.
-      isReadElsewhere: () => role === "player" && scope.onLeave !== undefined,
+      isReadElsewhere: (param: string) =>
+        (role === "player" && scope.onLeave !== undefined) || scope.isReadElsewhere?.(param) === true,
       // An NPC may share a player's file.
       commandsOf: role === "player" ? scope.commandsOf : undefined,
       partsOf: undefined,
@@ -117,6 +119,17 @@ function entriesOf(raw: Raw): { role: Role; path: string[]; settings: Raw }[] {
 /** A kind's parts and then the room's. The check of the room file reports a list that is wrong. */
 function partsOfKind(settings: Raw, roomFile: string, raw: Raw, sources: Sources): NamedFile[] {
   return [settings, raw].flatMap((map) => includesIn(map, roomFile, sources) ?? []);
+}
+
+/** The parts that the room file gives to every kind whose machine is `file`. */
+export function partsOfFile(file: string, roomFile: string, raw: Raw, sources: Sources): NamedFile[] {
+  const [first = [], ...others] = entriesOf(raw)
+    .filter(
+      ({ settings: { machine } }) =>
+        typeof machine === "string" && resolve(resolveBeside(roomFile, machine)) === resolve(file),
+    )
+    .map(({ settings }) => partsOfKind(settings, roomFile, raw, sources));
+  return first.filter(({ path }) => others.every((parts) => parts.some((part) => part.path === path)));
 }
 
 /** The kind's settings in the room file, with those of its row over them. */

@@ -172,7 +172,9 @@ export const roomFile = z.strictObject({
         x: coordinate.optional(),
         y: coordinate.optional(),
         path: z.array(pathPoint).min(1).optional().describe("Each patrol point. Seen from the side, its x is enough."),
-        params: z.record(z.string(), z.union([z.number(), z.boolean(), z.string()])).optional(),
+        params: z
+          .record(z.string(), z.union([z.number(), z.boolean(), z.string(), z.array(z.unknown()), z.looseObject({})]))
+          .optional(),
       }),
     )
     .default([])

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { type Code, type Fault, type Machine, Population, type Value } from "../../fsm/index.js";
-import { Driver, isRaw, quote, type Raw, toNumber } from "../../fsm/internal.js";
+import { Driver, isRaw, quote, type Raw, toDatum } from "../../fsm/internal.js";
 import { INERT_ACTOR } from "../../world/internal.js";
 import type { Coverage } from "./coverage.js";
+import { Stage, type StagedEntity } from "./stage.js";
 import { readDocument } from "../source/document.js";
 import { onlyOne, readUncheckedMachines, type UncheckedMachine } from "../machines/exported-machines.js";
 import { resolveBeside, machineFrom, type Scope } from "../machines/machines.js";
@@ -13,7 +14,10 @@ import { validate } from "../source/validate.js";
 const MAX_STEPS = 1_000_000;
 const MAX_TRANSITIONS_SHOWN = 20;
 
-const values = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]));
+const values = z.record(
+  z.string(),
+  z.union([z.number(), z.boolean(), z.string(), z.array(z.unknown()), z.looseObject({})]),
+);
 const names = z.union([z.array(z.string()), z.string()]);
 const firing = z.union([z.string(), z.record(z.string(), values.nullable())]);
 const caseFile = z
@@ -28,6 +32,7 @@ const caseFile = z
           .strictObject({
             set: values,
             tune: values,
+            others: z.record(z.string().regex(/^[1-9]\d*$/, "Give a ref, such as 7"), values.nullable()),
             fire: z.union([firing, z.array(firing)]),
             goto: z.string(),
             step: z.int().min(0).max(MAX_STEPS),
@@ -109,10 +114,13 @@ export function runCase(
   const transitions: string[] = [];
   let trail: string[] = [];
   let fault: Fault | undefined;
+  const stage = new Stage(machine!.id);
+  const { owner } = stage;
   const create = () => {
     // No task is run: the script fires its result.
-    const created = new Population(machine!, { ...options, takeJob: () => {} });
+    const created = new Population(machine!, { ...options, host: stage, takeJob: () => {} });
     coverage?.watch(created);
+    created.onWarning(({ tick, message }) => transitions.push(`tick ${tick}: ${message}`));
     created.onFault((reported) => (fault = reported));
     created.onTransition(({ tick, from, to, exited, entered, reason }) => {
       trail.push(...exited.map((state) => `-${state}`), ...entered.map((state) => `+${state}`));
@@ -121,8 +129,7 @@ export function runCase(
     return created;
   };
   let population = create();
-  const owner = { ...INERT_ACTOR };
-  const id = population.spawn(owner);
+  const id = population.spawn();
   trail = [];
 
   const same = (what: string, expected: unknown, actual: unknown) => {
@@ -134,10 +141,10 @@ export function runCase(
     const driver = new Driver(population);
     for (const [key, value] of Object.entries(given)) {
       const input = machine!.model.inputs.find(({ variable }) => withoutSpaces(variable.name) === withoutSpaces(key));
-      if (!input) otherwise(key, value);
-      else if (input.form !== "team") driver.tune(input.variable, toNumber(input.variable, value));
+      if (!input || input.form === "ref") otherwise(key, value);
+      else if (input.form !== "team") driver.tune(input.variable, toDatum(input.variable, value));
       else {
-        driver.write(id, input.variable, toNumber(input.variable, value));
+        driver.assign(id, input.variable, toDatum(input.variable, value));
         if (value) owner.team = input.names[0];
         else if (owner.team === input.names[0]) owner.team = INERT_ACTOR.team;
       }
@@ -152,6 +159,8 @@ export function runCase(
   const commands: Record<string, (argument: never) => void> = {
     set: (params: Record<string, Value>) => give(params, set),
     tune: (tuning: Record<string, Value>) => give(tuning, (key, value) => population.tune(key, value)),
+    others: (entities: Record<string, StagedEntity | null>) =>
+      Object.entries(entities).forEach(([ref, values]) => stage.put(Number(ref), values)),
     fire: (firings: Firing | Firing[]) => {
       for (const one of [firings].flat()) {
         const calls = typeof one === "string" ? { [one]: null } : one;
@@ -169,7 +178,7 @@ export function runCase(
       if (!wanted) return;
       const saved = JSON.stringify(population.snapshot());
       population = create();
-      population.restore(JSON.parse(saved), { owner: () => owner });
+      population.restore(JSON.parse(saved));
     },
     expect: (states: string | string[]) => same("states", [states].flat(), population.states(id)),
     in: (states: string | string[]) => {

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { MachineDefinition, Value } from "../../fsm/index.js";
-import { formatProblem, parseSeconds, quote } from "../../fsm/internal.js";
+import type { MachineDefinition, Scalar, Value } from "../../fsm/index.js";
+import { formatProblem, parseSeconds, quote, readDeclaration, toPlain } from "../../fsm/internal.js";
 import type { Rules } from "../../world/index.js";
 import type { GameData } from "../../world/internal.js";
 import { readDocument } from "../source/document.js";
@@ -14,7 +14,7 @@ import { setTuning } from "./set-tuning.js";
 import { Sources } from "../source/sources.js";
 
 /** A time is text with its unit. */
-type TuningValue = Value | string;
+type TuningValue = Scalar;
 type HostedGame = Rules & { files?: string[] };
 
 /** Significant digits to write, which rounds away floating-point error as in 0.0571 * 1000. */
@@ -44,6 +44,8 @@ async function save(folder: string, kind: string, values: Map<string, Value>, ru
   const changes = changesTo(before, kind, values, running);
   if (changes.size === 0) return `The files already have this tuning of ${kind}.`;
 
+  const { group } = before.kinds.find(({ name }) => name === kind)!;
+  if (group) throw new Error(`${kind} is a row of the table of ${group}. Write the values there, or in its machine.`);
   const owners = ownersIn(folder, before);
   const own = owners.find((owner) => owner.kind === kind)!;
   const sharer = owners.find((owner) => owner !== own && realpathSync(owner.file) === realpathSync(own.file));
@@ -57,7 +59,9 @@ async function save(folder: string, kind: string, values: Map<string, Value>, ru
     const written: string[] = [];
     for (const name of changes.keys()) {
       const wanted = owner === own ? changes.get(name) : tuningOf(before, owner.kind)?.get(name);
-      if (wanted === tuningIn(readDefinition(owner.file, drafts.sources())).get(name) || wanted === undefined) continue;
+      const current = tuningIn(readDefinition(owner.file, drafts.sources())).get(name);
+      // Another kind whose file lacks the value has it from a part in the room file, which stays as it is.
+      if (wanted === current || wanted === undefined || (current === undefined && owner !== own)) continue;
       assertUnshared(owner, before, running);
       drafts.edit(owner.file, (text) => setTuning(text, /\.jsonc?$/i.test(owner.file), name, wanted));
       written.push(`${name}: ${wanted}`);
@@ -68,11 +72,13 @@ async function save(folder: string, kind: string, values: Map<string, Value>, ru
   }
 
   const after = await load(folder, drafts, "With these values the game would not load");
-  for (const { name, definition } of before.kinds) {
+  for (const { name, definition, group } of before.kinds) {
     const tuning = name === kind ? { tuning: Object.fromEntries([...tuningIn(definition), ...changes]) } : {};
     if (!isDeepStrictEqual(definitionOf(after, name), { ...definition, ...tuning }))
       throw new Error(
-        `Something else in ${name} would change too, through an anchor or a merge in ${own.name}. Edit that file by hand.`,
+        group
+          ? `${name}, of the table of ${group}, would change too. Edit ${own.name} by hand.`
+          : `Something else in ${name} would change too, through an anchor or a merge in ${own.name}. Edit that file by hand.`,
       );
   }
   drafts.write();
@@ -92,7 +98,7 @@ function definitionOf({ kinds }: GameData, kind: string): MachineDefinition | un
 }
 
 function tuningIn(definition: MachineDefinition | undefined): Map<string, TuningValue> {
-  return new Map(Object.entries(definition?.tuning ?? {}));
+  return new Map(Object.entries(definition?.tuning ?? {}) as [string, TuningValue][]);
 }
 
 function tuningOf(data: GameData, kind: string): Map<string, TuningValue> | undefined {
@@ -113,20 +119,32 @@ function changesTo(
   const changes = new Map<string, TuningValue>();
   for (const [name, value] of values) {
     const old = saved.get(name);
+    if (typeof value === "object" || typeof old === "object") {
+      if (old !== undefined && isDeepStrictEqual(value, plainInitial(name, old))) continue;
+      throw new Error(`${quote(name)} has a declaration of its own. Edit it in its file.`);
+    }
     const written = writtenLike(old, value);
-    if (written === writtenLike(old, parseSeconds(old) ?? (old as Value))) continue;
+    if (old !== undefined && written === writtenLike(old, parseSeconds(old) ?? old)) continue;
     if (old === undefined || loaded.some((tuning) => tuning.get(name) !== old))
       throw new Error(`${quote(name)} has been edited in its file since it was loaded. Try again after the reload.`);
-    if (!Number.isFinite(Number(value)) || (typeof old === "string" && Number(value) < 0))
+    if (
+      typeof value !== "string" &&
+      (!Number.isFinite(Number(value)) || (typeof old === "string" && Number(value) < 0))
+    )
       throw new Error(`${quote(name)} is ${written}, which a file cannot hold.`);
     changes.set(name, written);
   }
   return changes;
 }
 
+function plainInitial(name: string, written: unknown): Value {
+  const { type, initial } = readDeclaration(name, written);
+  return toPlain(type, initial);
+}
+
 /** A time keeps the unit of `old`, and the space before it. */
-function writtenLike(old: TuningValue | undefined, value: Value): TuningValue {
-  if (typeof old !== "string") return value;
+function writtenLike(old: TuningValue | undefined, value: Scalar): TuningValue {
+  if (typeof old !== "string" || parseSeconds(old) === undefined) return value;
   const [unit] = /\s*m?s/.exec(old)!;
   const number = Number(value) * (unit.endsWith("ms") ? 1000 : 1);
   return number.toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: DIGITS }) + unit;
@@ -136,13 +154,15 @@ function writtenLike(old: TuningValue | undefined, value: Value): TuningValue {
 function ownersIn(folder: string, { kinds }: GameData) {
   const roomFile = findRoomFile(folder)!;
   const room = Object(readDocument(roomFile, new Sources()));
-  const owners = kinds.map(({ name: kind, role }) => {
-    const settings = [room.players, room.npcs].find((all) => Object.hasOwn(all ?? {}, kind))?.[kind] ?? room.player;
-    const file = resolveBeside(roomFile, role === "match" ? room.match : settings.machine);
-    const sources = new Sources();
-    readDefinition(file, sources);
-    return { kind, file, name: relative(folder, file), depth: sources.files.size };
-  });
+  const owners = kinds
+    .filter(({ group }) => !group)
+    .map(({ name: kind, role }) => {
+      const settings = [room.players, room.npcs].find((all) => Object.hasOwn(all ?? {}, kind))?.[kind] ?? room.player;
+      const file = resolveBeside(roomFile, role === "match" ? room.match : settings.machine);
+      const sources = new Sources();
+      readDefinition(file, sources);
+      return { kind, file, name: relative(folder, file), depth: sources.files.size };
+    });
   return owners.sort((a, b) => a.depth - b.depth);
 }
 

@@ -1,5 +1,6 @@
 import { visit } from "jsonc-parser";
 import { isAlias, isMap, isScalar, type Node, type Pair, parseDocument, type YAMLMap } from "yaml";
+import { parseSeconds } from "../../fsm/internal.js";
 
 type Entry = Pair<Node, Node | null>;
 
@@ -7,7 +8,9 @@ type Entry = Pair<Node, Node | null>;
 export function setTuning(text: string, isJson: boolean, name: string, value: string | number | boolean): string {
   const editor = new Editor(text, isJson);
   const written = (word: typeof value) => (isJson ? JSON.stringify(word) : String(word));
-  const entry = `${written(name)}: ${written(value)}`;
+  const isText = typeof value === "string" && parseSeconds(value) === undefined;
+  const spelt = isText ? JSON.stringify(value) : written(value);
+  const entry = `${written(name)}: ${spelt}`;
 
   const { root } = editor;
   const tuning = entryOf(root, "tuning");
@@ -18,7 +21,7 @@ export function setTuning(text: string, isJson: boolean, name: string, value: st
   const old = entryOf(values, name)?.value;
   if (!old) return editor.add(values, entry);
   const mark = /["']/.exec(text[old.range![0]])?.[0];
-  return editor.replace(old, mark ? mark + value + mark : written(value));
+  return editor.replace(old, mark && !isText ? mark + value + mark : spelt);
 }
 
 function entryOf(map: YAMLMap, name: string): Entry | undefined {

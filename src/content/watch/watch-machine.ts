@@ -60,7 +60,7 @@ export async function watchMachine(
         const one = onlyOne(sameId.length > 0 ? sameId : all, sources);
         successors.set(
           old,
-          one && machineFrom(one.definition, one.file, { code: one.code ?? old.code }, sources, define),
+          one && machineFrom(one.definition, one.file, { code: one.code ?? old.code, define }, sources),
         );
       }
       next.set(population, successors.get(old));

@@ -1,14 +1,19 @@
-import { execute } from "../run/program.js";
+import { readerOf } from "../expression/formula.js";
+import { parseExpression } from "../expression/parse.js";
 import type { Run } from "../run/run.js";
-import type { ActionFunction, Behaviour, Shape } from "../types.js";
+import type { ActionFunction, Behaviour } from "../types.js";
+import { excessOf, trimmed } from "../values/limits.js";
+import type { Datum } from "../values/types.js";
+import { compileArgument, MISSING } from "./arguments.js";
+import { CHANGES } from "./changes.js";
 import { type Context, splitCall } from "./context.js";
-import { compileFormula, evaluate } from "../expression/formula.js";
-import { entriesOf, isCutAtComma, isRaw } from "./grammar.js";
+import { entriesOf, isRaw } from "./grammar.js";
 import { refusePromise } from "./invoke.js";
-import type { Effect, State } from "./model.js";
+import type { Call, Effect, State } from "./model.js";
 import { Mistake, quote, unknownName } from "./problems.js";
 
-export const BUILT_IN_ACTIONS = ["set", "fire", "goto"];
+/** No action of a machine's code may have these names. It may have that of any other built-in one, and then wins. */
+export const RESERVED_ACTIONS = ["set", "fire", "goto"];
 export const STRAY_INHERITED = new Mistake(`"inherited" has no base to stand for.`, "Add extends, or remove it.");
 
 export function compileActions(list: unknown, context: Context): Effect[] {
@@ -28,7 +33,7 @@ function compileAction(item: unknown, context: Context): Effect | Effect[] {
   }
   const [name, argument] = splitCall(item, "action");
   if (name === "inherited") throw STRAY_INHERITED;
-  if (name === "set") return compileSet(argument, context);
+  if (CHANGES.has(name) && !context.actions.has(name)) return CHANGES.get(name)!(argument, context);
   if (name === "fire") return compileFire(argument, context);
   if (isMeantAsMove(name, argument, context)) {
     const message = name === "goto" ? `"goto" goes to a state, not to a point.` : `Unknown action ${quote(name)}.`;
@@ -42,15 +47,20 @@ function compileAction(item: unknown, context: Context): Effect | Effect[] {
 
   const action = context.actions.get(name);
   if (!action && /:\S/.test(name)) throw new Mistake(`Unknown action ${quote(name)}.`, "Put a space after the colon.");
-  if (!action) throw unknownName("action", name, [...BUILT_IN_ACTIONS, ...context.actions.keys()]);
-  context.model.calls.push({ name, argument, site: context.site, names: [], booleans: [] });
+  if (!action)
+    throw unknownName("action", name, new Set([...RESERVED_ACTIONS, ...context.actions.keys(), ...CHANGES.keys()]));
+  const call: Call = { name, argument, site: context.site, names: [], mistakes: new Map(), types: new Map() };
+  context.model.calls.push(call);
   const what = `the action ${quote(name)}`;
   if (typeof action === "function") {
     context.callsUncheckedCode = true;
     return (run) => refusePromise(action(run.self, argument), what);
   }
-  const read = compileArgument(argument, action.takes, name, context);
-  return (run) => refusePromise(action.run(run.self, read(run)), what);
+  const read = compileArgument(argument, action.takes, name, call, context);
+  return (run) => {
+    const value = read(run);
+    if (value !== MISSING) refusePromise(action.run(run.self, value), what);
+  };
 }
 
 /** Where `moveTo` exists, a name such as `goTo` is a guess at it, though its spelling is nearer to `goto`. */
@@ -61,27 +71,13 @@ function isMeantAsMove(name: string, argument: unknown, { actions, model }: Cont
   return /^(walk|run|fly|travel|navigate)_?to/i.test(name) || (/^go_?to/i.test(name) && !namesState);
 }
 
-function compileSet(assignments: unknown, context: Context): Effect[] {
-  if (!isRaw(assignments)) throw new Mistake(`"set" is ${quote(assignments)}.`, "Write { set: { hp: hp - 1 } }.");
-  const compile = (name: string): Effect => {
-    const param = context.param(name);
-    param.isAssigned = true;
-    const { start, operand } = compileFormula(assignments[name], param.boolean ? "boolean" : "number", context);
-    return (run) => {
-      execute(start, run);
-      run.store.write(run.id, param, run.read(operand));
-    };
-  };
-  return entriesOf(assignments).flatMap(([name]) => context.attempt([assignments, name], () => compile(name)) ?? []);
-}
-
 function compileFire(call: unknown, context: Context): Effect {
   const [name, given] = isRaw(call) ? splitCall(call, "trigger") : [call, undefined];
   const trigger = context.trigger(name);
   const written = given ?? {};
   if (!isRaw(written))
     throw new Mistake(`The fields of ${trigger.name} are ${quote(written)}.`, "Write { field: value }.");
-  const formulas = entriesOf(written).map(([key, value]) => {
+  const readers = entriesOf(written).map(([key, value]) => {
     const field = trigger.fields?.get(key);
     if (!field) {
       const otherwise = `Declare it, as in { ${trigger.name}: { ${key}: 0 } }.`;
@@ -89,77 +85,28 @@ function compileFire(call: unknown, context: Context): Effect {
     }
     if (value === Infinity || value === -Infinity)
       throw new Mistake(`${quote(field.name)} is not finite.`, "Give a plain number.");
-    return { field, ...compileFormula(value, field.boolean ? "boolean" : "number", context) };
+    return { field, read: readerOf(parseExpression(value, field.type, context), context.model) };
   });
   if (!trigger.fields) return (run) => run.store.fire(run.id, trigger);
 
+  const values: Datum[] = [];
   return (run) => {
-    for (const { field, start, operand } of formulas) {
-      execute(start, run);
-      if (!Number.isFinite(run.read(operand)))
-        throw new RangeError(`${quote(field.name)} would be ${run.read(operand)}`);
+    for (let i = 0; i < readers.length; i++) {
+      const { field, read } = readers[i];
+      const value = read(run);
+      if (value === undefined) return;
+      if (typeof value === "number" && !Number.isFinite(value))
+        throw new RangeError(`${quote(field.name)} would be ${value}`);
+      values[i] = trimmed(field.type, value);
+      const excess = excessOf(field.type, values[i]);
+      if (excess) return run.store.warn(run.id, `${quote(field.name)} cannot have ${excess}.`);
     }
     run.countFiring();
     const { firings } = run.store;
-    const at = run.store.enqueue(run.id, trigger);
-    for (const { field, operand } of formulas) firings.values[at + field.operand] = run.read(operand);
+    firings.begin(trigger);
+    for (let i = 0; i < readers.length; i++) firings.set(readers[i].field, values[i]);
+    run.store.enqueue(run.id, trigger);
   };
-}
-
-function compileArgument(argument: unknown, shape: Shape, name: string, context: Context): (run: Run) => unknown {
-  const given = argument !== undefined && argument !== null;
-  if (shape === "nothing") {
-    if (given) throw new Mistake(`${quote(name)} takes no argument.`, `Write just ${name}.`);
-    return () => undefined;
-  }
-  if (typeof shape === "string") {
-    if (!given || (shape === "string" && typeof argument !== "string")) {
-      const wanted = shape === "reference" ? "name or a ref" : shape === "values" ? "map of values" : shape;
-      throw new Mistake(`${quote(name)} needs a ${wanted}.`, `Write { ${name}: <${wanted}> }.`);
-    }
-    if (shape === "string") return () => argument;
-    if (shape === "reference") return compileReference(argument, context);
-    if (shape === "values") return compileValues(argument, name, context);
-    const formula = compileFormula(argument, shape, context);
-    return (run) => evaluate(formula, run);
-  }
-
-  const fields = given ? argument : {};
-  const keys = Object.keys(shape);
-  if (!isRaw(fields))
-    throw new Mistake(`${quote(name)} takes fields.`, `Write { ${name}: { ${keys.join(": …, ")}: … } }.`);
-  for (const key of entriesOf(fields)
-    .map(([key]) => key)
-    .filter((key) => !keys.includes(key))) {
-    const { message, remedy } = unknownName(`field of ${name}`, key, keys);
-    context.report([fields, key], message, remedy);
-  }
-  const readers = keys
-    .filter((key) => Object.hasOwn(fields, key) || !shape[key].endsWith("?"))
-    .map((key) => ({ key, read: compileArgument(fields[key], shape[key].replace("?", "") as Shape, key, context) }));
-  return (run) => {
-    const value: Record<string, unknown> = {};
-    for (const { key, read } of readers) value[key] = read(run);
-    return value;
-  };
-}
-
-function compileReference(argument: unknown, context: Context): (run: Run) => unknown {
-  try {
-    const formula = compileFormula(argument, "number", context);
-    return (run) => evaluate(formula, run);
-  } catch (error) {
-    if (!(error instanceof Mistake) || typeof argument !== "string" || isCutAtComma(argument)) throw error;
-    context.model.calls.at(-1)!.names.push(argument);
-    return () => argument;
-  }
-}
-
-function compileValues(argument: unknown, name: string, context: Context): (run: Run) => unknown {
-  if (!isRaw(argument)) throw new Mistake(`${quote(name)} is ${quote(argument)}.`, "Write { name: value }.");
-  const formulas = entriesOf(argument).map(([key, value]) => [key, compileFormula(value, "any", context)] as const);
-  for (const [key, { boolean }] of formulas) if (boolean) context.model.calls.at(-1)!.booleans.push(argument[key]);
-  return (run) => Object.fromEntries(formulas.map(([key, formula]) => [key, evaluate(formula, run)]));
 }
 
 /** Appends a behaviour's methods to the state's action lists. */

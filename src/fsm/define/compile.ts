@@ -1,9 +1,9 @@
 import { linkChoosing } from "../run/choose.js";
 import type { Code } from "../types.js";
-import { BUILT_IN_ACTIONS, compileActions, compileBehaviour } from "./actions.js";
+import { compileActions, compileBehaviour, RESERVED_ACTIONS } from "./actions.js";
 import { Context } from "./context.js";
-import { checkName, declare, declareSync } from "./declarations.js";
-import { isRaw, LIMITS, MACHINE_KEYS, type Raw, STATE_KEYS } from "./grammar.js";
+import { declare, declareSync } from "./declarations.js";
+import { checkName, isRaw, LIMITS, MACHINE_KEYS, type Raw, STATE_KEYS } from "./grammar.js";
 import { compileInvoke } from "./invoke.js";
 import { layOut } from "./layout.js";
 import { findInstantRings, warn } from "./lint.js";
@@ -22,7 +22,7 @@ export function compile(definition: unknown, code: Code): { model: Model; warnin
   const context: Context = new Context(code);
   const { model, problems } = context;
   if (!isRaw(definition)) context.refuse([{}], `${quote(definition)} is not a machine.`, "Give an id and states.");
-  for (const name of BUILT_IN_ACTIONS.filter((name) => context.actions.has(name))) {
+  for (const name of RESERVED_ACTIONS.filter((name) => context.actions.has(name))) {
     context.report([definition], `The action ${quote(name)} is built in.`, "Register yours under another name.");
   }
 

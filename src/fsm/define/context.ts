@@ -1,4 +1,6 @@
 import type { Action, Behaviour, Code, Guard, Task } from "../types.js";
+import type { Vocabulary } from "../expression/vocabulary.js";
+import { emptyOf } from "../values/data-map.js";
 import { entriesOf, FORMS, isRaw, type Keys, LIMITS, type Raw, typeOf } from "./grammar.js";
 import { Model, type State, type Trigger, type Variable } from "./model.js";
 import { DefinitionError, Mistake, type Problem, quote, type Site, unknownName } from "./problems.js";
@@ -11,6 +13,7 @@ export class Context {
   readonly guards: Map<string, Guard>;
   readonly behaviours: Map<string, Behaviour | (new () => Behaviour)>;
   readonly tasks: Map<string, Task>;
+  readonly vocabulary: Vocabulary | undefined;
   readonly used = new Set<Variable | Trigger>();
   readonly cooldownCounts = new Map<string, number>();
   readonly gotos: { from: State; to: State }[] = [];
@@ -29,7 +32,8 @@ export class Context {
   /** The location that is being compiled. */
   site: Site = [{}];
 
-  constructor(private readonly code: Code) {
+  constructor(code: Code) {
+    this.vocabulary = code.vocabulary;
     this.actions = new Map(Object.entries(code.actions ?? {}));
     this.guards = new Map(Object.entries(code.guards ?? {}));
     this.behaviours = new Map(Object.entries(code.behaviours ?? {}));
@@ -93,10 +97,11 @@ export class Context {
   /** Declares an input where it is first read. Undefined if the host has no such thing. */
   input(name: string, form: string, names: string[]): Variable | undefined {
     const known = this.read(name);
-    const type = known ? undefined : this.code.input?.(form, names);
-    if (!type) return known;
+    const input = known ? undefined : this.vocabulary?.input(form, names);
+    if (!input) return known;
     const { model } = this;
-    const variable = model.addVariable(name, type.shared ? "tuning" : "param", type.boolean, 0);
+    const { type, shared } = input;
+    const variable = model.addVariable(name, shared ? "tuning" : "param", { type, initial: emptyOf(type) });
     variable.isInput = true;
     model.inputs.push({ variable, form, names, site: this.site });
     return this.read(name);

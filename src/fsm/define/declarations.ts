@@ -1,22 +1,16 @@
 import { type Context, splitCall } from "./context.js";
-import { isRaw, LIMITS, type Raw, SYNC_SCOPES } from "./grammar.js";
+import { checkIdentifier, checkName, isRaw, LIMITS, type Raw, SYNC_SCOPES } from "./grammar.js";
 import type { Trigger, Variable } from "./model.js";
 import { Mistake, quote, type Site, unknownName } from "./problems.js";
-import { RESERVED } from "../expression/parse.js";
+import { type Declaration, readDeclaration } from "../values/declare.js";
+import { NUMBER } from "../values/types.js";
 import { parseSeconds } from "./time.js";
-
-const IDENTIFIER = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;
 
 /** Where each param, tuning value and trigger is declared. */
 export type DeclarationSites = Map<{ name: string }, Site>;
 
-export function checkName(name: string): void {
-  // JavaScript sorts whole-number keys first, which would silently change the order of states.
-  if (name.length > LIMITS.nameLength || /^\d*$|\p{Cc}/u.test(name)) {
-    const remedy = `Use 1 to ${LIMITS.nameLength} characters on one line, not digits alone.`;
-    throw new Mistake(`${quote(name)} cannot be a name.`, remedy);
-  }
-}
+/** For a value whose declaration is wrong, so that its uses are not reported as unknown names too. */
+const STAND_IN: Declaration = { type: NUMBER, initial: 0 };
 
 export function declare(params: Raw, tuning: Raw, triggers: unknown[], context: Context): DeclarationSites {
   const { model } = context;
@@ -30,9 +24,8 @@ export function declare(params: Raw, tuning: Raw, triggers: unknown[], context: 
   for (const group of [params, tuning]) {
     for (const name of Object.keys(group)) {
       context.attempt([group, name], () => checkVariableName(name, context));
-      const boolean = typeof group[name] === "boolean";
-      const initial = context.attempt([group, name], () => initialValue(name, group[name])) ?? 0;
-      const variable = model.addVariable(name, group === params ? "param" : "tuning", boolean, initial);
+      const declaration = context.attempt([group, name], () => readDeclaration(name, group[name])) ?? STAND_IN;
+      const variable = model.addVariable(name, group === params ? "param" : "tuning", declaration);
       declared.set(variable, [group, name]);
     }
   }
@@ -74,13 +67,13 @@ function declareFields(trigger: string, defaults: Raw, context: Context): Map<st
       context.refuse([defaults], `More than ${2 * LIMITS.values} params and fields.`, "Split the machine.");
     }
     const name = `${trigger}.${key}`;
-    const field = context.model.addVariable(name, "field", typeof value === "boolean", 0);
-    fields.set(key, field);
-    context.attempt([defaults, key], () => {
+    const declaration = context.attempt([defaults, key], () => {
       checkIdentifier(key);
-      field.initial = initialValue(name, value);
-      if (!Number.isFinite(field.initial)) throw new Mistake(`${quote(name)} is not finite.`, "Give a plain number.");
+      if (value === Infinity || value === -Infinity)
+        throw new Mistake(`${quote(name)} is not finite.`, "Give a plain number.");
+      return readDeclaration(name, value);
     });
+    fields.set(key, context.model.addVariable(name, "field", declaration ?? STAND_IN));
   }
   return fields;
 }
@@ -99,23 +92,4 @@ export function declareSync(sync: Raw, context: Context): void {
 function checkVariableName(name: string, context: Context): void {
   if (context.model.params.has(name)) throw new Mistake(`${quote(name)} is both a param and tuning.`, "Rename one.");
   checkIdentifier(name);
-}
-
-/** Whether a name can be written in a condition without quotes. */
-export function isIdentifier(name: string): boolean {
-  return IDENTIFIER.test(name) && !RESERVED.has(name);
-}
-
-function checkIdentifier(name: string): void {
-  checkName(name);
-  if (!isIdentifier(name)) {
-    const remedy = "Use letters, digits and _, start with a letter, and avoid the words of conditions.";
-    throw new Mistake(`${quote(name)} cannot be named in a condition.`, remedy);
-  }
-}
-
-function initialValue(name: string, value: unknown): number {
-  const number = typeof value === "number" || typeof value === "boolean" ? Number(value) : parseSeconds(value);
-  if (number !== undefined && !Number.isNaN(number)) return number + 0;
-  throw new Mistake(`${quote(name)} is ${quote(value)}.`, "Give a number, true, false or a time such as 2s.");
 }

@@ -56,7 +56,7 @@ export function extend(base: object, patch: object, given: object = {}): unknown
     actions: { ...base.code.actions, ...code.actions },
     guards: { ...base.code.guards, ...code.guards },
     behaviours: { ...base.code.behaviours, ...code.behaviours },
-    input: base.code.input,
+    vocabulary: base.code.vocabulary,
     tasks: { ...base.code.tasks, ...code.tasks },
   });
 }

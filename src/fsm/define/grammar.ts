@@ -1,6 +1,16 @@
+import { Mistake, quote } from "./problems.js";
+
 /** The keys of a definition. Both the checks at load and the published JSON Schema are made from these tables. */
 
-export const LIMITS = { states: 1000, depth: 32, values: 256, expressionLength: 1000, nameLength: 100, problems: 200 };
+export const LIMITS = {
+  states: 1000,
+  depth: 32,
+  values: 256,
+  recordFields: 32,
+  expressionLength: 1000,
+  nameLength: 100,
+  problems: 200,
+};
 
 export const FORMS = {
   name: { types: ["string"], expected: "a name" },
@@ -62,15 +72,39 @@ export const SYNC_SCOPES = ["owner", "view", "room"] as const;
 
 export const MACHINE_KEYS = {
   id: ["name", "The machine's name."],
-  params: ["values", "Numbers and booleans that each instance has its own copy of."],
+  params: ["values", "Numbers, booleans, text, lists and maps that each instance has its own copy of."],
   triggers: [
     "triggers",
     "Events. { name: time } is buffered, { name: kept } waits for ever, { name: { field: 0 } } has data.",
   ],
-  tuning: ["values", "Numbers, times and booleans that all instances share."],
+  tuning: ["values", "Values that all instances share."],
   sync: ["scopes", "The params that clients are sent: owner, view or room for each."],
   ...STATE_KEYS,
 } satisfies Keys;
+
+const IDENTIFIER = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;
+const RESERVED = new Set(["and", "or", "not", "true", "false", "null", "this", "in"]);
+
+export function checkName(name: string): void {
+  // JavaScript sorts whole-number keys first, which would silently change the order of states.
+  if (name.length > LIMITS.nameLength || /^\d*$|\p{Cc}/u.test(name)) {
+    const remedy = `Use 1 to ${LIMITS.nameLength} characters on one line, not digits alone.`;
+    throw new Mistake(`${quote(name)} cannot be a name.`, remedy);
+  }
+}
+
+/** Whether a name can be written in a condition without quotes. */
+export function isIdentifier(name: string): boolean {
+  return IDENTIFIER.test(name) && !RESERVED.has(name);
+}
+
+export function checkIdentifier(name: string): void {
+  checkName(name);
+  if (!isIdentifier(name)) {
+    const remedy = "Use letters, digits and _, start with a letter, and avoid the words of conditions.";
+    throw new Mistake(`${quote(name)} cannot be named in a condition.`, remedy);
+  }
+}
 
 export type Raw = Record<string, unknown>;
 

@@ -1,13 +1,18 @@
 import type { Instruction } from "../run/program.js";
 import type { Run } from "../run/run.js";
 import type { Behaviour, SyncScope, Task, Value } from "../types.js";
-import type { Site } from "./problems.js";
-import type { Node } from "../expression/parse.js";
+import type { Mistake, Site } from "./problems.js";
+import type { Node, QueryForm } from "../expression/node.js";
+import type { Query } from "../expression/vocabulary.js";
+import type { Declaration } from "../values/declare.js";
+import { toPlain } from "../values/plain.js";
+import { type Datum, isNumeric, type Type } from "../values/types.js";
 
 /** Where a number is stored: an index into a row's numbers or, if negative, `~index` into the shared values. */
 export type Operand = number;
 
 export const NO_FLAG = -1;
+export const NO_COLUMN = -1;
 
 export interface Variable {
   name: string;
@@ -15,18 +20,30 @@ export interface Variable {
   operand: Operand;
   /** For a param that is true or false, its index among a row's flags. For all others, NO_FLAG. */
   flag: number;
+  /** Text, a list or a map is outside the row: this is its index in the store's `columns`, or in `sharedData`. */
+  column: number;
+  type: Type;
   boolean: boolean;
-  initial: number;
-  /** Set for a trigger's field, such as `hit.damage`. It is kept as a number, and only a firing sets it. */
+  initial: Datum;
+  isTuning: boolean;
+  /** Set for a trigger's field, such as `hit.damage`. It is never a flag, and only a firing sets it. */
   isField: boolean;
   isInput: boolean;
   /** Set once an action or `set` may have written it, in any population. Until then only a host has written it. */
   isAssigned: boolean;
 }
 
-/** A variable's starting value, as a number or a boolean. */
-export function initialOf({ boolean, initial }: Variable): Value {
-  return boolean ? initial !== 0 : initial;
+/** A variable's starting value, as plain data. */
+export function initialOf({ type, initial }: Variable): Value {
+  return toPlain(type, initial);
+}
+
+/** One use of something that expressions ask of the host. */
+export interface QueryUse {
+  form: QueryForm;
+  name: string;
+  query: Query;
+  site: Site;
 }
 
 /** A value that the host keeps up to date. It is a param or a tuning value, named as it is written. */
@@ -46,8 +63,10 @@ export interface Call {
   site: Site;
   /** The `reference` arguments that are names, and not expressions. */
   names: string[];
-  /** The `values` arguments, as written, whose expressions are boolean. */
-  booleans: unknown[];
+  /** Why each of `names` is no expression. */
+  mistakes: Map<string, Mistake>;
+  /** The type of each expression in a `values` argument, by its key. */
+  types: Map<string, Type>;
 }
 
 export interface Trigger {
@@ -182,10 +201,14 @@ export class Model {
   dataTriggers: Trigger[] = [];
   cooldowns: Cooldown[] = [];
   inputs: Input[] = [];
+  queries: QueryUse[] = [];
   calls: Call[] = [];
   synced = new Map<Variable, SyncScope>();
   /** Tuning, constants and scratch values. */
   shared: number[] = [];
+  /** The params and fields that are text, lists or maps, in the order of their columns; and the same for tuning. */
+  dataParams: Variable[] = [];
+  dataTuning: Variable[] = [];
   /** The program's entry point for each state, followed by those of the program for firings' rounds. */
   choosers: Instruction[] = [];
   laneSlots: number[] = [];
@@ -208,11 +231,17 @@ export class Model {
   }
 
   /** Adds a param, a field or a tuning value. */
-  addVariable(name: string, kind: "param" | "field" | "tuning", boolean: boolean, initial: number): Variable {
+  addVariable(name: string, kind: "param" | "field" | "tuning", { type, initial }: Declaration): Variable {
+    const [boolean, isData] = [type.kind === "boolean", !isNumeric(type)];
+    const [isField, isTuning] = [kind === "field", kind === "tuning"];
     const flag = kind === "param" && boolean ? this.flagCount++ : NO_FLAG;
-    const operand = kind === "tuning" || flag !== NO_FLAG ? this.share(initial) : this.numberCount++;
-    const isField = kind === "field";
-    const variable = { name, operand, flag, boolean, initial, isField, isInput: false, isAssigned: false };
+    const isInRow = !isData && !isTuning && flag === NO_FLAG;
+    const operand = isInRow ? this.numberCount++ : this.share(isData ? 0 : (initial as number));
+    const data = isTuning ? this.dataTuning : this.dataParams;
+    const column = isData ? data.length : NO_COLUMN;
+    const traits = { isTuning, isField, isInput: false, isAssigned: false };
+    const variable = { name, operand, flag, column, type, boolean, initial, ...traits };
+    if (isData) data.push(variable);
     (kind === "tuning" ? this.tuning : this.params).set(name, variable);
     return variable;
   }

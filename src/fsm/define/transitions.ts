@@ -1,6 +1,8 @@
 import { compileActions, STRAY_INHERITED } from "./actions.js";
 import type { Context } from "./context.js";
-import { compileCondition, compileFormula } from "../expression/formula.js";
+import { compileCondition, formula } from "../expression/formula.js";
+import { parseExpression } from "../expression/parse.js";
+import { describeType, NUMBER } from "../values/types.js";
 import { entriesOf, isRaw, type Raw, TRANSITION_KEYS } from "./grammar.js";
 import type { Cooldown, History, Operand, State, Timer, Transition } from "./model.js";
 import { Mistake, quote, type Site, unknownName } from "./problems.js";
@@ -130,7 +132,7 @@ function compileScores(weights: Raw, context: Context): Transition["weights"] {
     ([name]) =>
       context.attempt([weights, name], () => ({
         state: destinationState(name, context),
-        ...compileFormula(weights[name], "number", context),
+        ...formula(parseExpression(weights[name], NUMBER, context), context.model),
       })) ?? [],
   );
 }
@@ -152,6 +154,10 @@ function timeOperand(text: string, context: Context): Operand {
   if (/^[-\d.]|^$/.test(text)) throw new Mistake(`${quote(text)} is not a time.`, "Write 0.5s, 200ms or 2s..4s.");
   const variable = context.read(text);
   if (!variable) throw unknownName("param or tuning value", text, context.variableNames(), "Write a time, such as 2s.");
-  if (variable.boolean) throw new Mistake(`${quote(text)} is true or false, not a time.`, "Name a number of seconds.");
+  if (variable.type.kind !== "number")
+    throw new Mistake(
+      `${quote(text)} is ${describeType(variable.type)}, not a time.`,
+      "Name a number of seconds, or a time such as 2s.",
+    );
   return variable.operand;
 }

@@ -33,8 +33,8 @@ export function checkTransition(
   const isStale = !isFired && [...(trigger.fields?.values() ?? [])].some((field) => reads.has(field));
   if (condition && !isStale) {
     const { node, text } = condition;
-    const result = node && evaluator.evaluate(node);
-    if (result === 0) failures.push(`needs ${evaluator.print(node!, 0)}`);
+    const result = node && evaluator.holds(node);
+    if (result === false) failures.push(`needs ${evaluator.print(node!, false)}`);
     if (result === undefined) undecided = `asks code: ${node ? evaluator.print(node, undefined) : text}`;
   }
 
@@ -65,11 +65,11 @@ function waitsOf({ source, timer, cooldown }: Transition, evaluator: Evaluator):
 }
 
 function targetsOf({ kind, target, weights }: Transition, evaluator: Evaluator): State[] {
-  if (kind === "weights") return weights.filter(({ node }) => evaluator.evaluate(node)! > 0).map(({ state }) => state);
+  if (kind === "weights") return weights.filter(({ node }) => evaluator.score(node) > 0).map(({ state }) => state);
   if (kind !== "best") return target ? [target] : [];
   let [best, highest] = [weights[0].state, -Infinity];
   for (const { state, node } of weights) {
-    const score = evaluator.evaluate(node)!;
+    const score = evaluator.score(node);
     if (score > highest) [best, highest] = [state, score];
   }
   return [best];

@@ -1,5 +1,5 @@
 import type { State, Transition } from "../define/model.js";
-import { formatValue } from "../expression/parse.js";
+import { formatValue } from "../expression/print.js";
 import { parseSeconds } from "../define/time.js";
 import type { TransitionEvent } from "../types.js";
 import { waitingTicks } from "../run/choose.js";
@@ -15,7 +15,7 @@ export function explain(transition: Transition, target: State | undefined, { sto
   const evaluator = new Evaluator(store, id);
   const parts: string[] = [];
   if (trigger) {
-    const fields = [...(trigger.fields ?? [])].map(([key, field]) => `${key} ${formatValue(evaluator.valueOf(field))}`);
+    const fields = [...(trigger.fields ?? [])].map(([key, field]) => `${key} ${formatValue(evaluator.plainOf(field))}`);
     parts.push(`on ${trigger.name}${fields.length > 0 ? ` (${fields.join(", ")})` : ""}`);
   }
   if (timer) {
@@ -23,19 +23,24 @@ export function explain(transition: Transition, target: State | undefined, { sto
     const isLiteral = parseSeconds(timer.text) !== undefined;
     parts.push(`after ${timer.text}${isLiteral ? "" : ` (${formatValue(Math.round(seconds * 100) / 100)}s)`}`);
   }
-  if (condition) parts.push(condition.node ? evaluator.print(condition.node, 1) : condition.text);
+  if (condition) parts.push(condition.node ? evaluator.print(condition.node, true) : condition.text);
   if (kind === "best") parts.push(`best of ${printScores(transition, evaluator)}`);
   if (kind === "weights") parts.push(printDraw(transition, target!, evaluator));
   if (kind === "pop" || kind === "revert") parts.push(printReturn(kind, source, evaluator));
   return {
     reason: parts.join(", ") || "always",
     transition: { state: source.name, list, index },
-    values: Object.fromEntries([...reads].map((variable) => [variable.name, evaluator.valueOf(variable)])),
+    values: Object.fromEntries([...reads].map((variable) => [variable.name, evaluator.plainOf(variable)])),
   };
 }
 
 export function printScores({ weights }: Transition, evaluator: Evaluator): string {
-  return weights.map(({ state, node }) => `${state.name} (${formatValue(evaluator.evaluate(node)!)})`).join(", ");
+  return weights
+    .map(
+      ({ state, node }) =>
+        `${state.name} (${evaluator.evaluate(node) === undefined ? "missing" : formatValue(evaluator.score(node))})`,
+    )
+    .join(", ");
 }
 
 export function printReturn(kind: "pop" | "revert", source: State, evaluator: Evaluator): string {
@@ -45,7 +50,7 @@ export function printReturn(kind: "pop" | "revert", source: State, evaluator: Ev
 }
 
 function printDraw({ weights }: Transition, drawn: State, evaluator: Evaluator): string {
-  const shares = weights.map(({ node }) => Math.max(0, evaluator.evaluate(node)!) || 0);
+  const shares = weights.map(({ node }) => Math.max(0, evaluator.score(node)) || 0);
   const total = shares.reduce((sum, share) => sum + share);
   return `drawn, ${formatValue(shares[weights.findIndex(({ state }) => state === drawn)])} in ${formatValue(total)}`;
 }

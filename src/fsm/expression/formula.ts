@@ -1,19 +1,27 @@
+import type { Context } from "../define/context.js";
+import { refusePromise } from "../define/invoke.js";
+import { type Condition, type Model, NO_FLAG, type Operand, type State } from "../define/model.js";
 import { callFunction } from "../run/functions.js";
 import { ask, END, execute, Instruction, Op } from "../run/program.js";
 import type { Run } from "../run/run.js";
 import type { Guard, Value } from "../types.js";
-import type { Context } from "../define/context.js";
-import { refusePromise } from "../define/invoke.js";
-import { type Condition, type Model, NO_FLAG, type Operand, type State } from "../define/model.js";
-import { type Node, parseExpression, print } from "./parse.js";
+import { BOOLEAN, type Datum, NUMBER } from "../values/types.js";
+import { computeOf } from "./compute.js";
+import { constantNode, isArithmetic, type Node, someNode } from "./node.js";
+import { parseExpression } from "./parse.js";
+import { print } from "./print.js";
+
+/* Compiles expressions for a step: arithmetic into instructions, and any other into closures. */
 
 const ARITHMETIC: Record<string, Op> = { "+": Op.Add, "-": Op.Subtract, "*": Op.Multiply, "/": Op.Divide };
 
-/** A compiled expression. Once the instructions from `start` have run, the result is at `operand`. */
+/** Gives an expression's value, or undefined if it reached something missing. */
+export type Reader<T = Datum> = (run: Run) => T | undefined;
+
+/** An expression that gives a number. Once the instructions from `start` have run, the result is at `operand`. */
 export interface Formula {
   start: Instruction;
   operand: Operand;
-  boolean: boolean;
   node: Node;
 }
 
@@ -30,52 +38,84 @@ export function compileCondition(source: unknown, context: Context): Condition {
     };
   }
   const { guardCalls } = context;
-  const node = parseExpression(source, "boolean", context);
+  const node = parseExpression(source, BOOLEAN, context);
+  const read = isArithmetic(node) ? undefined : closureOf(node, true);
   return {
-    link: (yes, no) => branch(node, yes, no, context.model),
+    link: (yes, no) => (read ? ask((run) => read(run) === 1, yes, no) : branch(node, yes, no, context.model)),
     text: print(node),
     callsCode: context.guardCalls > guardCalls,
     node,
   };
 }
 
-export function compileFormula(source: unknown, type: "number" | "boolean" | "any", context: Context): Formula {
-  return formula(parseExpression(source, type, context), context.model);
+/** What is missing gives NaN. */
+export function formula(node: Node, model: Model): Formula {
+  if (isArithmetic(node)) {
+    const operand = place(node, model);
+    return { start: compute(node, operand, END, model), operand, node };
+  }
+  const [read, operand] = [closureOf(node), model.share(0)];
+  const store = (run: Run) => {
+    const value = (read(run) as number | undefined) ?? NaN;
+    run.store.shared[~operand] = value;
+    return true;
+  };
+  return { start: ask(store, END, END), operand, node };
 }
 
-export function evaluate({ start, operand, boolean }: Formula, run: Run): Value {
-  execute(start, run);
-  return boolean ? run.read(operand) !== 0 : run.read(operand);
+export function readerOf(node: Node, model: Model): Reader {
+  if (!isArithmetic(node)) return closureOf(node);
+  const { start, operand } = formula(node, model);
+  return (run) => {
+    execute(start, run);
+    return run.read(operand);
+  };
 }
 
-function formula(node: Node, model: Model): Formula {
-  const operand = place(node, model);
-  return { start: compute(node, operand, END, model), operand, boolean: node.boolean, node };
+/** Holds the expression to its limit of work, and tells the host of a result that a predicting client cannot have had. */
+function closureOf(node: Node, isCondition = false): Reader {
+  const read = computeOf(node);
+  const isRemote = someNode(node, (part) => part.kind === "query" && part.query.isRemote);
+  const isCounted = someNode(
+    node,
+    (part) => part.kind === "collection" || (part.kind === "query" && part.form === "call"),
+  );
+  if (!isRemote && !isCounted) return read;
+  return (run) => {
+    run.work = isCounted ? run.workLimit : 0;
+    run.isAborted = false;
+    const value = read(run);
+    if (run.work < 0) run.onTooMuchWork(node);
+    if (isRemote && (!isCondition || value === 1)) run.host?.onRemoteRead?.(run.id);
+    return run.isAborted ? undefined : value;
+  };
 }
 
 function place(node: Node, model: Model): Operand {
-  return node.kind === "variable" ? node.variable.operand : model.share(node.kind === "constant" ? node.value : 0);
+  return node.kind === "variable"
+    ? node.variable.operand
+    : model.share(node.kind === "constant" ? (node.value as number) : 0);
 }
 
 /** Instructions that leave the node's value at `out`, then go on to `next`. */
 function compute(node: Node, out: Operand, next: Instruction, model: Model): Instruction {
   if (node.kind === "constant" || (node.kind === "variable" && node.variable.flag === NO_FLAG)) return next;
-  const constant = (value: number): Node => ({ kind: "constant", value, boolean: false });
+  const constant = (value: number): Node => constantNode(NUMBER, value);
+  const [first, second] = node.values;
   const apply = (op: Op, left: Node, right: Node) =>
     withOperands(left, right, model, (a, b) => new Instruction(op, a, b, next, next, out));
   const applyFunction = (name: string, left: Node, right: Node) =>
     withOperands(left, right, model, (a, b) => callFunction(name, a, b, out, next));
 
-  if (node.kind === "binary" && node.operator === "%") return applyFunction("%", node.left, node.right);
-  if (node.kind === "negate") return apply(Op.Subtract, constant(0), node.operand);
+  if (node.kind === "binary" && node.operator === "%") return applyFunction("%", first, second);
+  if (node.kind === "negate") return apply(Op.Subtract, constant(0), first);
   if (node.kind === "function") {
     const { name, values } = node;
     const call = (inner: string, some: Node[]): Node => ({ ...node, name: inner, values: some });
     if (name === "clamp") return applyFunction("min", call("max", values.slice(0, 2)), values[2]);
-    const second = values.length > 2 ? call(name, values.slice(1)) : (values[1] ?? constant(0));
-    return applyFunction(name, values[0], second);
+    return applyFunction(name, first, values.length > 2 ? call(name, values.slice(1)) : (second ?? constant(0)));
   }
-  if (node.kind === "binary" && !node.boolean) return apply(ARITHMETIC[node.operator], node.left, node.right);
+  if (node.kind === "binary" && node.type.kind === "number") return apply(ARITHMETIC[node.operator], first, second);
   return branch(node, apply(Op.Add, constant(0), constant(1)), apply(Op.Add, constant(0), constant(0)), model);
 }
 
@@ -94,9 +134,7 @@ function branch(node: Node, yes: Instruction, no: Instruction, model: Model): In
       return new Instruction(Op.Equal, node.variable.operand, model.share(0), no, yes);
     case "not":
     case "negate":
-      return branch(node.operand, no, yes, model);
-    case "function":
-      throw new TypeError("A number is not a condition.");
+      return branch(node.values[0], no, yes, model);
     case "in":
       return ask((run) => run.isActive(node.state), yes, no);
     case "guard": {
@@ -104,7 +142,8 @@ function branch(node: Node, yes: Instruction, no: Instruction, model: Model): In
       return callGuard(node.guard, values, node.caller, yes, no);
     }
     case "binary": {
-      const { operator, left, right } = node;
+      const { operator } = node;
+      const [left, right] = node.values;
       if (operator === "&&") return branch(left, branch(right, yes, no, model), no, model);
       if (operator === "||") return branch(left, yes, branch(right, yes, no, model), model);
       return withOperands(left, right, model, (a, b) => {
@@ -114,6 +153,8 @@ function branch(node: Node, yes: Instruction, no: Instruction, model: Model): In
         return operator.startsWith("<") ? new Instruction(op, a, b, yes, no) : new Instruction(op, b, a, yes, no);
       });
     }
+    default:
+      throw new TypeError(`${print(node)} is not a condition.`);
   }
 }
 
@@ -124,7 +165,11 @@ function callGuard(guard: Guard, values: Formula[], caller: State, yes: Instruct
     run.dueNextStep();
     if (run.isDryRun) return false;
     run.state = caller;
-    for (let i = 0; i < values.length; i++) scratch[i] = evaluate(values[i], run);
+    for (let i = 0; i < values.length; i++) {
+      const { start, operand, node } = values[i];
+      execute(start, run);
+      scratch[i] = node.type.kind === "boolean" ? run.read(operand) !== 0 : run.read(operand);
+    }
     return Boolean(refusePromise(guard(run.self, ...scratch), "a guard"));
   };
   return ask(call, yes, no);

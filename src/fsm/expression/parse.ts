@@ -1,64 +1,99 @@
-import { distance } from "fastest-levenshtein";
 import jsep from "jsep";
-import type { Guard, Value } from "../types.js";
 import type { Context } from "../define/context.js";
-import { isCutAtComma, LIMITS } from "../define/grammar.js";
-import type { State, Variable } from "../define/model.js";
+import { entriesOf, isCutAtComma, isIdentifier, isRaw, LIMITS, type Raw } from "../define/grammar.js";
 import { Mistake, quote, unknownName } from "../define/problems.js";
 import { parseSeconds } from "../define/time.js";
+import { keyFromText } from "../values/plain.js";
+import { BOOLEAN, describeType, isElement, isSameType, isScalar, listOf, NUMBER, SIZES } from "../values/types.js";
+import { type ElementType, type MapType, type RecordType, TEXT, type Type } from "../values/types.js";
+import { checkCall, guardNode, isArrow } from "./calls.js";
+import { Checker, HINT } from "./checker.js";
+import { checkIdentifier, checkMember } from "./members.js";
+import { constantNode, type Node, PRECEDENCE, SYMBOLS, WORDS } from "./node.js";
+import { print } from "./print.js";
 
-/** A type-checked expression. */
-export type Node = { boolean: boolean } & (
-  | { kind: "constant"; value: number }
-  | { kind: "variable"; variable: Variable }
-  | { kind: "not" | "negate"; operand: Node }
-  | { kind: "binary"; operator: string; left: Node; right: Node }
-  | { kind: "function"; name: string; values: Node[] }
-  | { kind: "in"; state: State }
-  | { kind: "guard"; name: string; guard: Guard; values: Node[]; caller: State }
-);
+const TOKEN = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\p{ID_Continue}$]+|=>|\s/gu;
+/** jsep's table of operators is global, so the text is rewritten into what it knows, and its other users are unaffected. */
+const REWRITES = new Map([...SYMBOLS, ["=>", " ? this : "]]);
 
-const PRECEDENCE = new Map(
-  [["||"], ["&&"], ["==", "!="], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/", "%"]].flatMap((operators, level) =>
-    operators.map((operator) => [operator, level] as const),
-  ),
-);
-const SYMBOLS = new Map([
-  ["and", "&&"],
-  ["or", "||"],
-  ["not", "!"],
-]);
-const WORDS = new Map([...SYMBOLS].map(([word, symbol]) => [symbol, word]));
-const TOKEN = /"[^"]*"|'[^']*'|[\p{ID_Continue}$]+|\s/gu;
-const OPERATORS = "Use numbers, params, tuning, + - * / %, < <= > >= == !=, and, or, not, in(state) and guards.";
+/**
+ * Parses `source`, which must come out as `type` if that is given. It is a value, the text of an expression, or a list
+ * or a map of those.
+ */
+export function parseExpression(source: unknown, type: Type | undefined, context: Context): Node {
+  const node = parseSource(source, type, context);
+  if (!type || isSameType(node.type, type)) return node;
+  const isTest = type.kind === "boolean" && node.type.kind === "number";
+  const remedy = isTest ? `Compare it, as in ${print(node)} > 0.` : `Give ${describeType(type)} here.`;
+  throw new Mistake(`${quote(source)} is ${describeType(node.type)}, not ${describeType(type)}.`, remedy);
+}
 
-/** The minimum and maximum number of arguments of each function. */
-const FUNCTIONS = new Map([
-  ["min", [2, Infinity]],
-  ["max", [2, Infinity]],
-  ["abs", [1, 1]],
-  ["floor", [1, 1]],
-  ["round", [1, 1]],
-  ["clamp", [3, 3]],
-  ["random", [2, 2]],
-]);
+function parseSource(source: unknown, type: Type | undefined, context: Context): Node {
+  if (Array.isArray(source)) {
+    const of = type?.kind === "list" ? type.of : undefined;
+    return listNode(
+      source.map((item) => parseExpression(item, of, context)),
+      of,
+    );
+  }
+  if (isRaw(source) && type?.kind === "record") return recordNode(source, type, context);
+  if (isRaw(source)) return mapNode(source, type?.kind === "map" ? type : undefined, context);
+  if (typeof source !== "string") return constant(source);
+  if (source === "" && (type ?? TEXT).kind === "text") return constant(source);
+  try {
+    return parseText(source, context);
+  } catch (error) {
+    const looksLikeText = type?.kind === "text" && /^[^'"()[\]]*$/.test(source) && !source.split(".").every(isKnown);
+    if (!(error instanceof Mistake) || !looksLikeText || error.remedy.startsWith("Did you mean")) throw error;
+    throw new Mistake(error.message, `Text in an expression has quotes of its own: write "'${source}'".`);
+  }
 
-export const RESERVED = new Set([...SYMBOLS.keys(), "true", "false", "null", "this", "in"]);
-
-/** Parses `source`, a value or the text of an expression, which must come out as `type`. */
-export function parseExpression(source: unknown, type: "number" | "boolean" | "any", context: Context): Node {
-  const node = typeof source === "string" ? parseText(source, context) : constant(source);
-  if (type === "any" || node.boolean === (type === "boolean")) return node;
-  throw type === "boolean"
-    ? new Mistake(`${quote(source)} is a number, not true or false.`, `Compare it, as in ${print(node)} > 0.`)
-    : new Mistake(`${quote(source)} is true or false, not a number.`, "Give a number here.");
+  function isKnown(name: string, index: number): boolean {
+    return index > 0 ? isIdentifier(name) : context.model.triggers.has(name) || context.model.params.has(name);
+  }
 }
 
 function constant(value: unknown): Node {
-  if (typeof value === "boolean" || (typeof value === "number" && !Number.isNaN(value))) {
-    return { kind: "constant", value: Number(value), boolean: typeof value === "boolean" };
-  }
-  throw new Mistake(`${quote(value)} is not a number, true or false.`, OPERATORS);
+  if (typeof value === "boolean") return constantNode(BOOLEAN, Number(value));
+  if (typeof value === "string") return constantNode(TEXT, value.toWellFormed());
+  if (typeof value === "number" && !Number.isNaN(value)) return constantNode(NUMBER, value);
+  throw new Mistake(`${quote(value)} is not a number, true or false.`, HINT);
+}
+
+function listNode(values: Node[], of: ElementType | undefined): Node {
+  return { kind: "literal", type: listOf(of ?? elementTypeOf(values)), values };
+}
+
+function elementTypeOf(values: Node[]): ElementType {
+  const type = values.at(0)?.type ?? NUMBER;
+  if (isElement(type) && values.every((value) => isSameType(value.type, type))) return type;
+  const printed = values.map((value) => print(value)).join(", ");
+  throw new Mistake(
+    `${quote(printed)} cannot be the elements of one value.`,
+    "Give numbers, booleans or text, all alike.",
+  );
+}
+
+function recordNode(source: Raw, type: RecordType, context: Context): Node {
+  const names = type.fields.map(({ name }) => name);
+  const values = type.fields.map(({ name, type, initial }) =>
+    Object.hasOwn(source, name) ? parseExpression(source[name], type, context) : constantNode(type, initial),
+  );
+  const unknown = Object.keys(source).find((key) => !names.includes(key));
+  if (unknown !== undefined) throw unknownName("field", unknown, names);
+  return { kind: "literal", type, values };
+}
+
+function mapNode(source: Raw, wanted: MapType | undefined, context: Context): Node {
+  const entries = entriesOf(source);
+  const items = entries.map(([, item]) => parseExpression(item, wanted?.of, context));
+  const type = wanted ?? { kind: "map", key: TEXT, of: elementTypeOf(items), max: SIZES.collection.most };
+  const values = entries.flatMap(([text], index) => {
+    const key = keyFromText(type, text);
+    if (key === undefined) throw new Mistake(`The key ${quote(text)} is not a number.`, "This map's keys are numbers.");
+    return [constant(key), items[index]];
+  });
+  return { kind: "literal", type, values };
 }
 
 function parseText(text: string, context: Context): Node {
@@ -67,148 +102,72 @@ function parseText(text: string, context: Context): Node {
   }
   const seconds = parseSeconds(text);
   if (seconds !== undefined) return constant(seconds);
-  // jsep's table of operators is global, so words become symbols here and other users of it are unaffected.
-  const symbolic = text.replace(TOKEN, (token) => SYMBOLS.get(token) ?? (token.trim() || " "));
+  const rewritten = text.replace(TOKEN, (token) => REWRITES.get(token) ?? (token.trim() || " "));
   let tree: jsep.Expression;
   try {
-    tree = jsep(symbolic);
+    tree = jsep(rewritten);
   } catch (error) {
-    let remedy = /[^=!<>]=[^=]/.test(text) ? "To compare, write ==." : OPERATORS;
+    let remedy = /[^=!<>]=[^=>]/.test(text) ? "To compare, write ==." : HINT;
     if (isCutAtComma(text))
       remedy = "Close the bracket. Inside { } or [ ], YAML splits at a comma, so put the expression in quotes.";
     throw new Mistake(`Cannot read ${quote(text)}: ${(error as { description: string }).description}.`, remedy);
   }
-  return check(tree as jsep.CoreExpression, text, context);
+  return new Checker(text, context, check).check(tree);
 }
 
-function check(tree: jsep.CoreExpression, text: string, context: Context): Node {
-  const child = (inner: jsep.Expression) => check(inner as jsep.CoreExpression, text, context);
-  const need = (node: Node, boolean: boolean, operator: string) => {
-    if (node.boolean === boolean) return node;
-    const word = WORDS.get(operator) ?? operator;
-    throw new Mistake(
-      `In ${quote(text)}, ${quote(word)} needs ${boolean ? "true or false" : "a number"}, and ${print(node)} is not.`,
-      boolean ? `Compare it in brackets, as in (${print(node)} > 0).` : "Join conditions with and, or, not.",
-    );
-  };
-
-  if (tree.type === "Literal") return constant(tree.value);
-  if (tree.type === "Identifier") {
-    const variable = context.read(tree.name);
-    if (variable) return variableNode(variable);
-    if (context.guards.has(tree.name)) return guard(tree.name, [], context);
-    if (context.model.triggers.has(tree.name)) {
-      throw new Mistake(`${quote(tree.name)} is a trigger, not a param.`, `Write on: ${tree.name}.`);
+function check(tree: jsep.CoreExpression, checker: Checker): Node {
+  const { context } = checker;
+  switch (tree.type) {
+    case "Literal":
+      return constant(tree.value);
+    case "Identifier": {
+      const { name } = tree;
+      const isGuard = context.guards.has(name) && !checker.local(name) && !context.variableNames().includes(name);
+      return isGuard ? guardNode(name, [], context) : checkIdentifier(name, checker);
     }
-    throw unknownName("param or tuning value", tree.name, context.variableNames(), "Declare it under params.");
-  }
-  if (tree.type === "MemberExpression" && !tree.computed && tree.object.type === "Identifier") {
-    const [owner, key] = [tree.object.name as string, tree.property.name as string];
-    const variable = context.read(`${owner}.${key}`);
-    if (variable) return variableNode(variable);
-    const trigger = context.model.triggers.get(owner);
-    const otherwise = `Declare it, as in { ${owner}: { ${key}: 0 } }.`;
-    if (trigger) throw unknownName(`field of ${owner}`, key, trigger.fields?.keys() ?? [], otherwise);
-    const input = context.input(`${owner}.${key}`, ".", [owner, key]);
-    if (input) return variableNode(input);
-  }
-  if (tree.type === "UnaryExpression" && (tree.operator === "!" || tree.operator === "-")) {
-    const boolean = tree.operator === "!";
-    return { kind: boolean ? "not" : "negate", operand: need(child(tree.argument), boolean, tree.operator), boolean };
-  }
-  if (tree.type === "BinaryExpression" && PRECEDENCE.has(tree.operator)) {
-    const { operator } = tree;
-    const level = PRECEDENCE.get(operator)!;
-    const [left, right] = [child(tree.left), child(tree.right)];
-    const takesBooleans = level === 2 ? left.boolean : level < 2;
-    for (const side of [left, right]) need(side, takesBooleans, operator);
-    return { kind: "binary", operator, left, right, boolean: level <= 3 };
-  }
-  if (tree.type === "CallExpression" && tree.callee.type === "Identifier") {
-    const name = tree.callee.name as string;
-    if (FUNCTIONS.has(name) && !context.guards.has(name)) {
-      return builtIn(
-        name,
-        tree.arguments.map((argument) => need(child(argument), false, name)),
-        context,
+    case "MemberExpression":
+      return checkMember(tree, checker);
+    case "ArrayExpression":
+      if (tree.elements.includes(null)) break;
+      return listNode(
+        tree.elements.map((element) => checker.check(element!)),
+        undefined,
       );
+    case "UnaryExpression": {
+      if (tree.operator !== "!" && tree.operator !== "-") break;
+      const type = tree.operator === "!" ? BOOLEAN : NUMBER;
+      const operand = checker.need(checker.check(tree.argument), type, WORDS.get(tree.operator) ?? tree.operator);
+      return { kind: type === BOOLEAN ? "not" : "negate", values: [operand], type };
     }
-    const input = context.guards.has(name) ? undefined : inputOf(name, tree.arguments, context);
-    if (input) return variableNode(input);
-    if (name !== "in") return guard(name, tree.arguments.map(child), context);
-    if (tree.arguments.length === 1) {
-      const [{ name: state, value }] = tree.arguments;
-      return { kind: "in", state: context.state(state ?? value), boolean: true };
-    }
+    case "BinaryExpression":
+      if (!PRECEDENCE.has(tree.operator)) break;
+      return binary(tree.operator, [checker.check(tree.left), checker.check(tree.right)], checker);
+    case "ConditionalExpression":
+      return choice(tree, checker);
+    case "CallExpression":
+      if (tree.callee.type === "Identifier") return checkCall(tree.callee.name as string, tree.arguments, checker);
   }
-  throw new Mistake(`Cannot read ${quote(text)}.`, OPERATORS);
+  throw checker.unreadable();
 }
 
-function variableNode(variable: Variable): Node {
-  return { kind: "variable", variable, boolean: variable.boolean };
-}
-
-/** A call whose arguments are all names, as in `count(wolf, dead)` or `in(match.play)`, may be one of the host's inputs. */
-function inputOf(form: string, values: jsep.Expression[], context: Context): Variable | undefined {
-  const [first] = values as jsep.CoreExpression[];
-  const isMember = form === "in" && values.length === 1 && first.type === "MemberExpression";
-  if (form === "in" && !isMember) return undefined;
-  const names = (isMember ? [first.object, first.property] : values).map(({ name, value }) => name ?? value);
-  if (!names.every((name) => typeof name === "string")) return undefined;
-  return context.input(`${form}(${names.join(isMember ? "." : ", ")})`, form, names);
-}
-
-function builtIn(name: string, values: Node[], context: Context): Node {
-  const [min, max] = FUNCTIONS.get(name)!;
-  if (values.length < min || values.length > max) {
-    const example = `${name}(${["a", "b", "c"].slice(0, min).join(", ")})`;
-    throw new Mistake(`${name} is given ${values.length} values.`, `Write ${example}.`);
+function binary(operator: string, values: Node[], checker: Checker): Node {
+  const node = (type: Type): Node => ({ kind: "binary", operator, values, type });
+  const needAll = (type: Type) => values.forEach((side) => checker.need(side, type, WORDS.get(operator) ?? operator));
+  if (operator === "+" && values.some(({ type }) => type.kind === "text")) {
+    const odd = values.find(({ type }) => !isScalar(type) || type.kind === "boolean");
+    if (odd) checker.refuse(odd, "text or a number", operator, "Choose words for it with ? :, or read an element.");
+    return node(TEXT);
   }
-  if (name === "random" && !context.isInAction) {
-    throw new Mistake("random can be used only in actions.", "Set a param to it on entering, or use weights.");
-  }
-  return { kind: "function", name, values, boolean: false };
+  const isEquality = operator === "==" || operator === "!=";
+  needAll(WORDS.has(operator) ? BOOLEAN : isEquality ? values[0].type : NUMBER);
+  return node(PRECEDENCE.get(operator)! < PRECEDENCE.get("+")! ? BOOLEAN : NUMBER);
 }
 
-function guard(name: string, values: Node[], context: Context): Node {
-  const found = context.guards.get(name);
-  if (!found) {
-    const near = [...FUNCTIONS.keys()].filter((known) => distance(known, name) <= 1);
-    throw unknownName("guard", name, [...context.guards.keys(), ...near], "Register it under guards.");
-  }
-  context.callsUncheckedCode = true;
-  context.guardCalls++;
-  return { kind: "guard", name, guard: found, values, caller: context.current!, boolean: true };
-}
-
-export function formatValue(value: Value): string {
-  return String(typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value);
-}
-
-/**
- * The expression as text. With `read`, each name is followed by its value, except one that is a test by itself:
- * `not grounded (false)` would read as a test that failed.
- */
-export function print(node: Node, read?: (variable: Variable) => Value, outer = 0, isTest = node.boolean): string {
-  switch (node.kind) {
-    case "constant":
-      return String(node.boolean ? node.value !== 0 : node.value);
-    case "variable":
-      return node.variable.name + (read && !isTest ? ` (${formatValue(read(node.variable))})` : "");
-    case "not":
-    case "negate":
-      return (node.kind === "not" ? "not " : "-") + print(node.operand, read, Infinity, isTest);
-    case "in":
-      return `in(${node.state.name})`;
-    case "guard":
-    case "function":
-      return `${node.name}(${node.values.map((value) => print(value, read, 0, false)).join(", ")})`;
-    case "binary": {
-      const level = PRECEDENCE.get(node.operator)!;
-      const operator = WORDS.get(node.operator) ?? node.operator;
-      const joinsTests = isTest && WORDS.has(node.operator);
-      const text = `${print(node.left, read, level, joinsTests)} ${operator} ${print(node.right, read, level + 1, joinsTests)}`;
-      return level < outer ? `(${text})` : text;
-    }
-  }
+function choice(tree: jsep.ConditionalExpression, checker: Checker): Node {
+  const { test, consequent, alternate } = tree;
+  if (isArrow(tree))
+    throw checker.unreadable("To compare, write >=. An arrow function belongs in a call, as in sum(dice, d => d).");
+  const values = [checker.need(checker.check(test), BOOLEAN, "?"), checker.check(consequent)];
+  const { type } = values[1];
+  return { kind: "choice", type, values: [...values, checker.need(checker.check(alternate), type, ":")] };
 }

@@ -7,6 +7,7 @@ import type { RandomKeys } from "../store/cipher.js";
 import { fraction } from "../store/random.js";
 import { Evaluator } from "../explain/evaluator.js";
 import { Status } from "../store/store.js";
+import type { Datum } from "../values/types.js";
 import type { Outcome } from "./tasks.js";
 
 /** The owner of a population that keeps its own data under the same ids, and so needs no object for each instance. */
@@ -22,6 +23,8 @@ export interface Host {
   prefetch?(id: number): number;
   /** The instance has been despawned, and its id has not yet been used again. */
   onDespawn(id: number): void;
+  /** An expression of the instance has given a result that may depend on a remote query. */
+  onRemoteRead?(id: number): void;
 }
 
 /**
@@ -83,7 +86,31 @@ export class Driver {
     this.population.store.write(id, param, value);
   }
 
-  /** A param or a tuning value, as its own type. */
+  /** A param or a tuning value of any type, in the engine's own form. */
+  datumOf(id: number, variable: Variable): Datum {
+    return this.population.store.datumOf(id, variable);
+  }
+
+  assign(id: number, param: Variable, value: Datum): void {
+    this.population.store.assign(id, param, value);
+  }
+
+  /** Advances the clock of a population that is empty. */
+  skipTicks(count: number): void {
+    this.population.store.tick += count;
+  }
+
+  /** Has the next step visit the instance. */
+  wake(id: number): void {
+    this.population.store.wake(id);
+  }
+
+  /** Sets the one listener for changes of params. */
+  onWrite(listener: ((id: number, param: Variable) => void) | undefined): void {
+    this.population.store.listeners.onWrite = listener;
+  }
+
+  /** A param or a tuning value, as plain data. */
   valueOf(id: number, variable: Variable): Value {
     return this.population.store.valueOf(id, variable);
   }
@@ -105,7 +132,7 @@ export class Driver {
   }
 
   /** Sets a tuning value. A boolean is 0 or 1. */
-  tune(variable: Variable, value: number): void {
+  tune(variable: Variable, value: Datum): void {
     this.population.store.tune(variable, value);
   }
 
@@ -125,7 +152,7 @@ export class Driver {
 
   /** Takes the tuning of another population of the same machine. */
   copyTuning(from: Population): void {
-    for (const name of from.machine.model.tuning.keys()) this.population.tune(name, from.tuning(name));
+    for (const variable of from.machine.model.tuning.values()) this.tune(variable, from.store.datumOf(0, variable));
   }
 
   isActive(id: number, state: State): boolean {
@@ -156,7 +183,7 @@ export class Driver {
    * Whether a transition's condition is known to be false. No guard is called, so one that depends on a guard is not.
    */
   failsCondition(id: number, { condition }: Transition): boolean {
-    return condition?.node !== undefined && new Evaluator(this.population.store, id).evaluate(condition.node) === 0;
+    return condition?.node !== undefined && new Evaluator(this.population.store, id).holds(condition.node) === false;
   }
 
   /** Whether the next physics pass will visit the instance. */

@@ -1,6 +1,6 @@
 import type { Operand } from "../define/model.js";
 import { ask, type Instruction } from "./program.js";
-import { fraction } from "../store/random.js";
+import { wholeBetween } from "../expression/calculations.js";
 import type { Run } from "./run.js";
 
 /** Writes its result to the shared values, since returning a float would allocate. */
@@ -27,9 +27,7 @@ const FUNCTIONS: Record<string, Calculate> = {
     run.store.shared[out] = Math.round(run.read(a));
   },
   random(run, a, b, out) {
-    const min = Math.ceil(Math.min(run.read(a), run.read(b)));
-    const count = Math.floor(Math.max(run.read(a), run.read(b))) - min + 1;
-    run.store.shared[out] = min + Math.floor(fraction(run.store.draw(run.id)) * count);
+    run.store.shared[out] = wholeBetween(run.read(a), run.read(b), run.random());
   },
 };
 

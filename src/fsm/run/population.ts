@@ -5,7 +5,7 @@ import { loadInstance, saveInstance } from "../save/instance.js";
 import { Migration } from "../save/migrate.js";
 import { load, save, type Snapshot } from "../save/snapshot.js";
 import { legendOf, tableForReload } from "../save/table.js";
-import type { Fault, Fields, Names, ParamEvent, Readable, TaskError, TransitionEvent } from "../types.js";
+import type { Fault, Fields, Names, ParamEvent, Readable, TaskError, TransitionEvent, Warning } from "../types.js";
 import type { Host } from "./driver.js";
 import { checkFields } from "../store/fields.js";
 import { Listeners } from "../store/listeners.js";
@@ -13,7 +13,9 @@ import { enter } from "./move.js";
 import type { Run } from "./run.js";
 import { Scheduler } from "./scheduler.js";
 import { RunningSelf } from "./self.js";
-import { Status, Store, toNumber } from "../store/store.js";
+import { Status, Store } from "../store/store.js";
+import { toDatum } from "../values/plain.js";
+import type { Datum } from "../values/types.js";
 import { type Job, Tasks } from "./tasks.js";
 
 /** The settings of a new population. */
@@ -86,7 +88,7 @@ export class Population<N extends Names = Names> {
     const values = params && Object.entries(params).map(([name, value]) => this.checked(this.settable(name), value));
     const id = store.nextId();
     store.allocate(id, owner);
-    if (values) for (const [param, value] of values) store.write(id, param, value);
+    if (values) for (const [param, value] of values) store.assign(id, param, value);
     this.host?.beforeStart(id);
     this.scheduler.within(id, start);
     return id;
@@ -112,16 +114,16 @@ export class Population<N extends Names = Names> {
     this.scheduler.physics();
   }
 
-  /** Reads a param, or a trigger's field such as `hit.damage`. */
+  /** Reads a param, or a trigger's field such as `hit.damage`. A list or a map is a copy. */
   get<K extends keyof Readable<N>>(id: number, param: K): Readable<N>[K] {
     return this.store.valueOf(this.existing(id), this.param(param as string)) as Readable<N>[K];
   }
 
-  /** Writes a param. Throws if the value is of the wrong type or NaN. */
+  /** Writes a param. Throws if the value is of the wrong type, past the param's limit or NaN. */
   set<K extends keyof N["params"]>(id: number, param: K, value: N["params"][K]): void {
     const variable = this.settable(param as string);
     variable.isAssigned = true;
-    this.store.write(this.existing(id), variable, toNumber(variable, value));
+    this.store.assign(this.existing(id), variable, toDatum(variable, value));
     this.scheduler.flush();
   }
 
@@ -210,6 +212,14 @@ export class Population<N extends Names = Names> {
   }
 
   /**
+   * Listens for actions and conditions that meet a limit, such as a list that is full. Each cause is told at most once a
+   * second. With no listener, they go to the console. Returns a function that removes the listener.
+   */
+  onWarning(listener: (warning: Warning) => void): () => void {
+    return this.store.listeners.warnings.add(listener);
+  }
+
+  /**
    * Saves one instance, for prediction. Only the same definition and release can load it, so store a snapshot instead.
    */
   save(id: number): Int32Array {
@@ -271,6 +281,7 @@ export class Population<N extends Names = Names> {
 
   private adopt(store: Store): void {
     this.store = store;
+    store.host = this.host;
     this.scheduler = new Scheduler(
       store,
       (run) => new RunningSelf(this as unknown as Population, run),
@@ -284,8 +295,8 @@ export class Population<N extends Names = Names> {
     throw new RangeError(`Machine ${quote(this.current.id)} has no instance ${quote(id)}.`);
   }
 
-  private checked(variable: Variable, value: unknown): [Variable, number] {
-    return [variable, toNumber(variable, value)];
+  private checked(variable: Variable, value: unknown): [Variable, Datum] {
+    return [variable, toDatum(variable, value)];
   }
 
   private param(name: string): Variable {

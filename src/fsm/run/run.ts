@@ -1,6 +1,13 @@
-import type { Operand, State, Transition, Trigger } from "../define/model.js";
+import type { Operand, State, Transition, Trigger, Variable } from "../define/model.js";
 import { quote } from "../define/problems.js";
 import type { Fault, Self } from "../types.js";
+import { refusePromise } from "../define/invoke.js";
+import type { Node, NodeOf } from "../expression/node.js";
+import { print } from "../expression/print.js";
+import { Scope } from "../expression/scope.js";
+import { fraction } from "../store/random.js";
+import { toPlain } from "../values/plain.js";
+import type { Datum } from "../values/types.js";
 import { consumeTrigger } from "./choose.js";
 import { NEVER } from "../store/due.js";
 import { type Cause, explain } from "../explain/explain.js";
@@ -25,15 +32,12 @@ class Choice {
 }
 
 /** Steps one instance at a time. It reuses all its working memory, so a step allocates nothing. */
-export class Run {
-  id = -1;
+export class Run extends Scope {
   row = 0;
   /** The state whose action or condition is running, for a fault's report. */
   state: State;
   /** Set when the instance's own code despawns it. It is removed once that code has returned. */
   despawning = false;
-  /** Set while the program runs only to learn when the instance is next due. */
-  isDryRun = false;
   /** The trigger of the firing whose round is running. */
   firing: Trigger | undefined = undefined;
   /** The reason given for a `goto` that is asked for now. A behaviour sets it while it runs. */
@@ -61,10 +65,8 @@ export class Run {
   private moveCount = 0;
   private traced: Trace | undefined = undefined;
 
-  constructor(
-    readonly store: Store,
-    makeSelf: (run: Run) => Self,
-  ) {
+  constructor(store: Store, makeSelf: (run: Run) => Self) {
+    super(store);
     this.states = store.model.states;
     this.state = this.states[0];
     this.chooser = store.model.choosers[0];
@@ -106,7 +108,7 @@ export class Run {
     while (!this.despawning && firings.isReady(id, store.tick)) {
       this.moveCount = 0;
       this.receipt = firings.firstReceipt(id);
-      this.firing = firings.shift(id, store.values, this.row >> 1);
+      this.firing = firings.shift(id, store.values, this.row >> 1, store.columns);
       execute(chooser, this);
       if (this.choiceCount > 0) this.takeChoices();
       this.settle();
@@ -311,6 +313,30 @@ export class Run {
 
   read(operand: Operand): number {
     return operand >= 0 ? this.store.values[(this.row >> 1) + operand] : this.store.shared[~operand];
+  }
+
+  datumOf(variable: Variable): Datum {
+    return this.store.datumOf(this.id, variable);
+  }
+
+  random(): number {
+    return fraction(this.store.draw(this.id));
+  }
+
+  callGuard({ guard, caller, values }: NodeOf<"guard">, given: Datum[]): boolean {
+    // A guard can read anything, so it must be called again in the next step.
+    this.dueNextStep();
+    if (this.isDryRun) return false;
+    this.state = caller;
+    const plain = given.map((value, index) => toPlain(values[index].type, value));
+    return Boolean(refusePromise(guard(this.self, ...plain), "a guard"));
+  }
+
+  onTooMuchWork(node: Node): void {
+    // The limit changes with the population's size, which wakes nobody.
+    this.dueNextStep();
+    if (this.isDryRun) return;
+    this.store.warn(this.id, `${print(node)} went through more elements than one expression may`);
   }
 
   isActive(state: State): boolean {

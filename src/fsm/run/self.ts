@@ -1,6 +1,6 @@
 import type { Self, Value } from "../types.js";
 import type { Population } from "./population.js";
-import { fraction } from "../store/random.js";
+import { LimitError } from "../values/limits.js";
 import type { Run } from "./run.js";
 
 /** The `self` that code is given: the population's methods, bound to the instance that is running. */
@@ -21,7 +21,12 @@ export class RunningSelf implements Self {
     return this.population.get(this.id, param);
   }
   set(param: string, value: Value) {
-    this.population.set(this.id, param, value);
+    try {
+      this.population.set(this.id, param, value);
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      this.run.store.warn(this.id, error.message);
+    }
   }
   tuning(name: string) {
     return this.population.tuning(name);
@@ -48,7 +53,7 @@ export class RunningSelf implements Self {
     return this.population.timeIn(this.id, state);
   }
   random() {
-    return fraction(this.run.store.draw(this.id));
+    return this.run.random();
   }
   despawn() {
     this.population.despawn(this.id);

@@ -1,6 +1,8 @@
 import { STACK_DEPTH, type Variable } from "../define/model.js";
 import { fieldsOf } from "../store/objects.js";
 import type { Population } from "../run/population.js";
+import { DataMap } from "../values/data-map.js";
+import type { Datum, Element } from "../values/types.js";
 import { mix } from "../store/random.js";
 
 /* Recordings store these hashes, so they follow the order of the definition and not the layout of a row. */
@@ -21,11 +23,18 @@ export function mixText(start: number, text: string): number {
   return hash;
 }
 
+function mixDatum(hash: number, datum: Datum): number {
+  if (typeof datum === "number") return mixNumber(hash, datum);
+  if (typeof datum === "string") return mixText(hash, datum);
+  if (datum instanceof DataMap) return mixDatum(mixDatum(hash, datum.keys), datum.values);
+  return (datum as Element[]).reduce(mixDatum, mix(hash, datum.length));
+}
+
 /** Hashes what all instances share. */
 export function hashShared(start: number, population: Population): number {
   const { store } = population;
   let hash = mix(mix(start, store.tick), store.seed);
-  for (const variable of store.model.tuning.values()) hash = mixNumber(hash, store.operand(0, variable.operand));
+  for (const variable of store.model.tuning.values()) hash = mixDatum(hash, store.datumOf(0, variable));
   return hash;
 }
 
@@ -37,7 +46,7 @@ export function hashInstance(start: number, population: Population, id: number, 
   const link = (slot: number) => store.linked(id, slot)?.index ?? 0;
   let hash = mix(mix(mix(start, id), store.status[id]), words[row + model.drawsSlot]);
   for (const param of model.params.values()) {
-    if (!skipped.has(param)) hash = mixNumber(hash, store.read(id, param));
+    if (!skipped.has(param)) hash = mixDatum(hash, store.datumOf(id, param));
   }
   for (const { slot, bufferSeconds } of model.plainTriggers) {
     const oldestUsable = bufferSeconds === Infinity ? 0 : store.tick - store.ticks(bufferSeconds);
@@ -47,7 +56,7 @@ export function hashInstance(start: number, population: Population, id: number, 
   }
   for (const { slot } of model.cooldowns) hash = mix(hash, words[row + slot]);
   for (const { trigger, tick, from, values } of store.firings.list(id)) {
-    hash = values.reduce(mixNumber, mix(mix(mix(hash, trigger.slot), tick), from));
+    hash = values.reduce(mixDatum, mix(mix(mix(hash, trigger.slot), tick), from));
   }
   for (const state of store.active(id)) {
     hash = mix(mix(mix(hash, state.index), store.enteredAt(id, state)), link(state.previousSlot));

@@ -4,12 +4,13 @@ import { maskOf, readBits } from "../store/bits.js";
 import type { Firing } from "../store/firings.js";
 import { fieldsOf } from "../store/objects.js";
 import { Status, type Store, UNFIRED } from "../store/store.js";
+import { describeType } from "../values/types.js";
 import { mixText } from "./hash.js";
 import { WordReader, WordWriter } from "./words.js";
 
 /*
  * One instance as 32-bit words: the fingerprint of its definition, the clock, the seed, flags, its row and the tuning.
- * Then, only in a machine that has them, its waiting firings and the fields of its behaviours.
+ * Then, only in a machine that has them, its text, lists and maps, its waiting firings and the fields of its behaviours.
  */
 
 const FROZEN = 1;
@@ -24,7 +25,8 @@ function fingerprintOf(model: Model): number {
     const lists = [states, params.values(), tuning.values(), plainTriggers, dataTriggers, cooldowns];
     const names = lists.map((list) => Array.from<{ name: string }, string>(list, ({ name }) => name));
     const places = [states.map(({ lane }) => lane), Array.from(params.values(), ({ flag }) => flag)];
-    fingerprints.set(model, mixText(model.rowWords, JSON.stringify([names, places])));
+    const types = [...model.dataParams, ...model.dataTuning].map(({ name, type }) => `${name} ${describeType(type)}`);
+    fingerprints.set(model, mixText(model.rowWords, JSON.stringify([names, places, ...types])));
   }
   return fingerprints.get(model)!;
 }
@@ -41,13 +43,13 @@ export function saveInstance(store: Store, id: number): Int32Array {
   const out = new WordWriter();
   out.words([fingerprintOf(model), store.tick, hasSeed ? store.seed : 0, flags]);
   out.words(store.words.subarray(id * rowWords, (id + 1) * rowWords));
-  for (const { operand } of model.tuning.values()) out.number(store.operand(id, operand));
+  for (const variable of [...model.tuning.values(), ...model.dataParams]) out.datum(store.datumOf(id, variable));
   if (model.dataTriggers.length > 0) {
     const firings = store.firings.list(id);
     out.words([firings.length]);
     for (const { trigger, tick, from, values } of firings) {
       out.words([trigger.slot, tick, from]);
-      for (const value of values) out.number(value);
+      for (const value of values) out.datum(value);
     }
   }
   if (hasObjects(model)) {
@@ -65,17 +67,19 @@ function read(model: Model, saved: ArrayLike<number>) {
   const row = from.words(model.rowWords);
   if (!model.laneSlots.every((slot) => model.states[readBits(row, 0, slot, maskOf(model.linkBits))]))
     throw new Error("It is damaged.");
-  const tuning = [...model.tuning.values()].map((variable) => [variable, from.number()] as const);
+  const tuning = [...model.tuning.values()].map((variable) => [variable, from.datum(variable.type)] as const);
+  const data = model.dataParams.map((param) => [param, from.datum(param.type)] as const);
   const firings: Firing[] = [];
   for (let left = model.dataTriggers.length > 0 ? from.words(1)[0] : 0; left > 0; left--) {
     const [index, firedAt, source] = from.words(3);
     const trigger = model.dataTriggers[index];
     if (!trigger) throw new Error("It is damaged.");
-    firings.push({ trigger, tick: firedAt, from: source, values: [...trigger.fields!].map(() => from.number()) });
+    const values = Array.from(trigger.fields!.values(), ({ type }) => from.datum(type));
+    firings.push({ trigger, tick: firedAt, from: source, values });
   }
   const objects = (hasObjects(model) ? from.value() : []) as object[];
   from.finish();
-  return { tick, seed, flags, row, tuning, firings, objects };
+  return { tick, seed, flags, row, tuning, data, firings, objects };
 }
 
 export function loadInstance(store: Store, id: number, words: ArrayLike<number>): void {
@@ -97,6 +101,7 @@ export function loadInstance(store: Store, id: number, words: ArrayLike<number>)
   for (const state of store.active(id)) if (state.behaviourClass) store.objects.release(id, state);
   const row = id * store.rowWords;
   store.words.set(saved.row, row);
+  for (const [param, value] of saved.data) store.put(id, param, value);
   // Shifts the saved ticks to this population's clock, so that timers keep their remaining time.
   const later = store.tick - saved.tick;
   const ticks = [

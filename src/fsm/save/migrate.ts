@@ -1,10 +1,13 @@
 import type { Raw } from "../define/grammar.js";
-import { STACK_DEPTH, type State, type Variable } from "../define/model.js";
+import { NO_COLUMN, STACK_DEPTH, type State, type Variable } from "../define/model.js";
 import { maskOf, readBits } from "../store/bits.js";
 import { NO_STATE } from "../store/firings.js";
 import { arrive } from "../run/move.js";
 import type { Run } from "../run/run.js";
 import { Status, type Store, UNFIRED } from "../store/store.js";
+import { isEqual } from "../values/data-map.js";
+import { carriedOver } from "../values/plain.js";
+import type { Datum } from "../values/types.js";
 import { inBits, type Legend, type NamedFiring, type StateLegend, type Table } from "./table.js";
 
 type Copy = [to: number, from: number];
@@ -14,6 +17,8 @@ export class Migration {
   private readonly legend: Required<Legend>;
   /** The params that the new definition still has, with the same type. */
   private readonly params: { param: Variable; old: Legend["params"][number] }[];
+  /** The same for text, lists and maps. */
+  private readonly data: { param: Variable; usual: Datum | undefined; others: Map<number, unknown> }[];
   private readonly tickCopies: Copy[];
   private readonly bytes: DataView;
   /** For each new state, the index of the old state of the same name, or -1. */
@@ -33,7 +38,15 @@ export class Migration {
     this.bytes = new DataView(table.rows.buffer, table.rows.byteOffset, table.rows.byteLength);
     this.params = legend.params.flatMap((old) => {
       const param = model.params.get(old.name);
-      return param?.boolean === old.boolean ? { param, old } : [];
+      return param?.boolean === old.boolean && param.column === NO_COLUMN ? { param, old } : [];
+    });
+    this.data = (table.data ?? []).flatMap(({ name, usual, others }) => {
+      const param = model.params.get(name);
+      if (!param || param.column === NO_COLUMN) return [];
+      const carried = carriedOver(param, usual);
+      // Sharing the initial value keeps it out of the next save.
+      const isInitial = carried !== undefined && isEqual(carried, param.initial);
+      return { param, usual: isInitial ? param.initial : carried, others: new Map(others) };
     });
     this.tickCopies = ticksToCopy(legend, store);
     const indexes = new Map(legend.states.map(({ name }, index) => [name, index]));
@@ -49,7 +62,9 @@ export class Migration {
     for (const { name, boolean, initial, value } of table.tuning) {
       // A value tuned at run time is kept, unless the definition's own value has changed.
       const variable = model.tuning.get(name);
-      if (variable?.initial === initial && variable.boolean === boolean) store.tune(variable, value);
+      if (variable?.boolean !== boolean) continue;
+      const [before, now] = [initial, value].map((one) => carriedOver(variable, boolean ? one !== 0 : one));
+      if (before !== undefined && now !== undefined && isEqual(before, variable.initial)) store.tune(variable, now);
     }
     for (const [id, waiting] of table.firings) for (const firing of waiting) this.takeFiring(id, firing);
   }
@@ -66,6 +81,8 @@ export class Migration {
         "bit" in old ? readBits(table.rows, oldRow, old.bit, 1) : this.bytes.getFloat64((oldRow + old.at) * 4, true);
       store.put(id, param, value);
     }
+    for (const { param, usual, others } of this.data)
+      store.put(id, param, (others.has(id) ? carriedOver(param, others.get(id)) : usual) ?? param.initial);
     for (let i = 0; i < tickCopies.length; i++) {
       const tick = table.rows[oldRow + tickCopies[i][1]];
       store.words[row + tickCopies[i][0]] = tick === legend.unfired ? UNFIRED : tick;
@@ -146,9 +163,7 @@ export class Migration {
     const trigger = triggers.get(name);
     const source = from === undefined ? NO_STATE : statesByName.get(from)?.index;
     if (!trigger?.fields || source === undefined) return;
-    const values = [...trigger.fields].map(([key, { boolean, initial }]) =>
-      typeof fields[key] === (boolean ? "boolean" : "number") ? Number(fields[key]) : initial,
-    );
+    const values = [...trigger.fields].map(([key, field]) => carriedOver(field, fields[key]) ?? field.initial);
     this.store.firings.put(id, { trigger, tick, from: source, values }, receipt);
   }
 }

@@ -5,13 +5,16 @@ import { LAST_TICK, NEVER } from "../store/due.js";
 import { checkFields } from "../store/fields.js";
 import { NO_STATE } from "../store/firings.js";
 import { fieldsOf } from "../store/objects.js";
-import { MAX_INSTANCES, Status, Store, toNumber, UNFIRED } from "../store/store.js";
+import { MAX_INSTANCES, Status, Store, UNFIRED } from "../store/store.js";
+import type { Value } from "../types.js";
+import { carriedOver, toDatum } from "../values/plain.js";
+import { isNumeric } from "../values/types.js";
 import { namedFirings } from "./table.js";
 
 const FORMAT = 1;
 
 /** JSON has no infinity, so it is spelt out. */
-type Saved = number | boolean | string | { number: string };
+type Saved = Value | { number: string };
 
 /** Everything is kept by name, so a snapshot outlives a reordering of the definition. */
 export interface InstanceSnapshot {
@@ -30,7 +33,7 @@ export interface InstanceSnapshot {
   /** Only for a machine with cooldowns: the tick in which each was last taken. */
   cooldowns?: Record<string, number>;
   /** Only for a machine whose triggers have data: those that wait, in order. `from` is the state whose task fired it. */
-  firings?: { trigger: string; tick: number; fields: Record<string, number | boolean>; from?: string }[];
+  firings?: { trigger: string; tick: number; fields: Record<string, Value>; from?: string }[];
   draws: number;
   faulted: boolean;
 }
@@ -59,6 +62,11 @@ function encode(value: unknown): Saved {
   throw new TypeError(`A behaviour's field is ${quote(value)}; snapshots hold numbers, booleans and strings.`);
 }
 
+function encodeValue(store: Store, id: number, variable: Variable): Saved {
+  const value = store.valueOf(id, variable);
+  return typeof value === "number" ? encode(value) : value;
+}
+
 function decode(value: unknown): unknown {
   return isRaw(value) && typeof value.number === "string" ? Number(value.number) : value;
 }
@@ -72,7 +80,7 @@ export function save(store: Store): Snapshot {
   const { model, tickRate, seed, tick } = store;
   const instances: InstanceSnapshot[] = [];
   for (let id = 0; id < store.end; id++) if (store.status[id] !== Status.Free) instances.push(saveInstance(store, id));
-  const tuning = byName(model.tuning.values(), (variable) => encode(store.valueOf(0, variable)));
+  const tuning = byName(model.tuning.values(), (variable) => encodeValue(store, 0, variable));
   return { format: FORMAT, machine: model.id, tickRate, seed, tick, tuning, instances };
 }
 
@@ -91,7 +99,7 @@ function saveInstance(store: Store, id: number): InstanceSnapshot {
     Object.fromEntries(Object.entries(fieldsOf(store.objects.of(id, state))).map(([key, v]) => [key, encode(v)]));
   const saved: InstanceSnapshot = {
     id,
-    params: byName(model.params.values(), (param) => encode(store.valueOf(id, param))),
+    params: byName(model.params.values(), (param) => encodeValue(store, id, param)),
     active: byName(active, (state) => store.enteredAt(id, state)),
     previous: byName(active, ({ previousSlot }) => store.linked(id, previousSlot)?.name),
     history: byName(model.states, ({ historySlot }) => store.linked(id, historySlot)?.name),
@@ -193,7 +201,7 @@ function loadInstance(store: Store, saved: InstanceSnapshot): void {
       trigger,
       tick: pastTick(tick, "firing"),
       from: from === undefined ? NO_STATE : state(from).index,
-      values: [...trigger.fields!].map(([key, { initial }]) => Number(fields[key] ?? initial)),
+      values: [...trigger.fields!].map(([key, field]) => carriedOver(field, fields[key]) ?? field.initial),
     });
   }
   for (const [one, fields] of byState(saved.fields, "fields")) {
@@ -216,7 +224,9 @@ function loadFields(object: Raw, fields: Record<string, Saved>): void {
 function readValues(saved: Record<string, Saved>, variables: Map<string, Variable>, what: string, machine: string) {
   const values = entries(saved, what).map(([name, value]) => {
     const variable = lookUp(variables, what, name, machine);
-    return [variable, toNumber(variable, decode(value))] as const;
+    // A reload may have left a list or a map past its limit.
+    const datum = isNumeric(variable.type) ? undefined : carriedOver(variable, value);
+    return [variable, datum ?? toDatum(variable, isNumeric(variable.type) ? decode(value) : value)] as const;
   });
   for (const name of variables.keys()) assert(Object.hasOwn(saved, name), `The ${what} ${quote(name)} is missing.`);
   return values;

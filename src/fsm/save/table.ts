@@ -1,9 +1,10 @@
-import { type Model, NO_FLAG, STACK_DEPTH, type State } from "../define/model.js";
+import { initialOf, type Model, NO_COLUMN, NO_FLAG, STACK_DEPTH, type State, type Variable } from "../define/model.js";
 import { WORD_BITS } from "../store/bits.js";
 import { NO_STATE } from "../store/firings.js";
 import { fieldsOf } from "../store/objects.js";
 import { Status, type Store, UNFIRED } from "../store/store.js";
 import type { Value } from "../types.js";
+import { toPlain } from "../values/plain.js";
 
 /*
  * A whole population as data: its rows as they are, and a legend that says by name what is where in them. A reader goes
@@ -22,7 +23,7 @@ export interface Legend {
   draws: number;
   /**
    * Each is a float64 at `at`, where a boolean is 0 or 1, or else one bit. Fields such as `hit.damage` and inputs such as
-   * `team(red)` are among them.
+   * `team(red)` are among them. Text, lists and maps are in the table's `data` instead.
    */
   params: ({ name: string; boolean: boolean } & ({ at: number } | { bit: number }))[];
   /** The ticks of the last two firings, the latest first. */
@@ -66,7 +67,10 @@ export interface Table {
   /** The population's clock. Every tick in the rows and firings is relative to it. */
   tick: number;
   seed: number;
-  tuning: { name: string; boolean: boolean; initial: number; value: number }[];
+  /** A boolean is 0 or 1. */
+  tuning: { name: string; boolean: boolean; initial: Value; value: Value }[];
+  /** Each param that is text, a list or a map, with the values of the instances that do not have the `usual` one. */
+  data?: { name: string; usual: Value; others: [id: number, value: Value][] }[];
   rows: Int32Array;
   /** By id: 0 for none, 1 for live and 2 for frozen. */
   status: Uint8Array;
@@ -80,9 +84,11 @@ export function legendOf(model: Model): Legend {
     rowWords: model.rowWords,
     linkBits: model.linkBits,
     draws: model.drawsSlot,
-    params: Array.from(model.params.values(), ({ name, boolean, operand, flag }) =>
-      flag === NO_FLAG ? { name, boolean, at: operand * 2 } : { name, boolean, bit: model.flagsSlot + flag },
-    ),
+    params: [...model.params.values()]
+      .filter(({ column }) => column === NO_COLUMN)
+      .map(({ name, boolean, operand, flag }) =>
+        flag === NO_FLAG ? { name, boolean, at: operand * 2 } : { name, boolean, bit: model.flagsSlot + flag },
+      ),
     triggers: model.plainTriggers.map(({ name, slot }) => ({ name, at: [slot, slot + 1] })),
     cooldowns: model.cooldowns.map(({ name, slot }) => ({ name, at: slot })),
     unfired: UNFIRED,
@@ -120,14 +126,17 @@ export function tableOf(store: Store): Table {
   const table: Table = {
     tick,
     seed,
-    tuning: Array.from(model.tuning.values(), ({ name, boolean, initial, operand }) => {
-      return { name, boolean, initial, value: store.operand(0, operand) };
+    tuning: Array.from(model.tuning.values(), (variable) => {
+      const { name, boolean, initial } = variable;
+      if (boolean) return { name, boolean, initial: initial as number, value: store.read(0, variable) };
+      return { name, boolean, initial: initialOf(variable), value: store.valueOf(0, variable) };
     }),
     rows: store.words.subarray(0, end * store.rowWords),
     status: status.subarray(0, end),
     firings: [],
     fields: [],
   };
+  if (model.dataParams.length > 0) table.data = model.dataParams.map((param) => columnOf(store, param));
   if (model.dataTriggers.length > 0) {
     for (let id = 0; id < end; id++) if (store.firings.has(id)) table.firings.push([id, namedFirings(store, id)]);
   }
@@ -140,9 +149,17 @@ export function tableOf(store: Store): Table {
   return table;
 }
 
+function columnOf(store: Store, param: Variable): NonNullable<Table["data"]>[number] {
+  const others: [number, Value][] = [];
+  for (let id = 0; id < store.end; id++) {
+    if (store.datumOf(id, param) !== param.initial) others.push([id, store.valueOf(id, param)]);
+  }
+  return { name: param.name, usual: initialOf(param), others };
+}
+
 export function namedFirings({ firings, model }: Store, id: number): NamedFiring[] {
   return firings.list(id).map(({ trigger, tick, from, values }) => {
-    const fields = [...trigger.fields!].map(([key, { boolean }], i) => [key, boolean ? values[i] !== 0 : values[i]]);
+    const fields = [...trigger.fields!].map(([key, { type }], i) => [key, toPlain(type, values[i])]);
     const firing: NamedFiring = { trigger: trigger.name, tick, fields: Object.fromEntries(fields) };
     if (from !== NO_STATE) firing.from = model.states[from].name;
     return firing;

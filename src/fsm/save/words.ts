@@ -1,3 +1,6 @@
+import { DataMap } from "../values/data-map.js";
+import { type Datum, type Element, isNumeric, type Scalar, type Type } from "../values/types.js";
+
 const number = new Float64Array(1);
 const numberWords = new Int32Array(number.buffer);
 
@@ -22,6 +25,11 @@ export class WordWriter {
   number(value: number): void {
     number[0] = value;
     this.words(numberWords);
+  }
+
+  datum(datum: Datum): void {
+    if (typeof datum === "number") this.number(datum);
+    else this.value(datum instanceof DataMap ? [datum.keys, datum.values] : datum);
   }
 
   value(value: unknown): void {
@@ -54,6 +62,11 @@ export class WordReader {
   number(): number {
     numberWords.set(this.words(2));
     return number[0];
+  }
+
+  datum(type: Type): Datum {
+    if (isNumeric(type)) return this.number();
+    return type.kind === "map" ? new DataMap(...(this.value() as [Scalar[], Element[]])) : (this.value() as Datum);
   }
 
   value(): unknown {

@@ -1,4 +1,5 @@
-import type { Model, Trigger } from "../define/model.js";
+import { type Model, NO_COLUMN, type Trigger, type Variable } from "../define/model.js";
+import type { Datum } from "../values/types.js";
 import { copiedInto } from "./arrays.js";
 
 /* The words of a node. Node 0 is never used, so 0 ends a list. */
@@ -19,28 +20,47 @@ export interface Firing {
   /** The index of the state whose task it is the result of, or NO_STATE. */
   from: number;
   /** In the order of the trigger's fields. */
-  values: number[];
+  values: Datum[];
+}
+
+/** Where a trigger's fields go. Those that are numbers have consecutive operands, and the others consecutive columns. */
+interface Layout {
+  firstOperand: number;
+  numbers: Float64Array;
+  firstColumn: number;
+  data: Datum[];
+}
+
+function layoutOf({ fields }: Trigger): Layout {
+  const numbers = [...fields!.values()].filter(({ column }) => column === NO_COLUMN);
+  const data = [...fields!.values()].filter(({ column }) => column !== NO_COLUMN);
+  return {
+    firstOperand: numbers[0]?.operand ?? 0,
+    numbers: Float64Array.from(numbers, ({ initial }) => initial as number),
+    firstColumn: data[0]?.column ?? 0,
+    data: data.map(({ initial }) => initial),
+  };
 }
 
 /** The queued firings of triggers with data: a linked list for each instance, with nodes from one pool. */
 export class Firings {
-  /** The fields of all nodes. */
-  values = new Float64Array(0);
+  /** The fields of all nodes: the numbers, and by node the others. */
+  private values = new Float64Array(0);
+  private readonly data = new Map<number, Datum[]>();
+  /** The node that `begin` took, until `add` queues it; else 0. */
+  private draft = 0;
+  private draftLayout: Layout | undefined = undefined;
   private nodes = new Int32Array(0);
   private heads = new Int32Array(0);
   private tails = new Int32Array(0);
   private free = 0;
   private end = 1;
   private readonly maxFields: number;
-  /** For each trigger, the operand of its first field and the fields' defaults. The operands are consecutive. */
-  private readonly layouts: { first: number; defaults: Float64Array }[];
+  private readonly layouts: Layout[];
 
   constructor(private readonly model: Model) {
-    this.layouts = model.dataTriggers.map(({ fields }) => {
-      const variables = [...fields!.values()];
-      return { first: variables[0]?.operand ?? 0, defaults: Float64Array.from(variables, ({ initial }) => initial) };
-    });
-    this.maxFields = Math.max(0, ...this.layouts.map(({ defaults }) => defaults.length));
+    this.layouts = model.dataTriggers.map(layoutOf);
+    this.maxFields = Math.max(0, ...this.layouts.map(({ numbers }) => numbers.length));
   }
 
   reserve(capacity: number): void {
@@ -53,13 +73,27 @@ export class Firings {
     return id < this.heads.length && this.heads[id] !== 0;
   }
 
-  /**
-   * Queues a firing with default fields. Each field is then in `values`, at the number returned plus the field's
-   * operand.
-   */
-  add(id: number, trigger: Trigger, tick: number, from: number, receipt: number): number {
-    const node = this.allocate();
-    const { nodes, values } = this;
+  /** Begins a firing with default fields, in place of any that was begun and not added. */
+  begin(trigger: Trigger): void {
+    if (this.draft !== 0) this.release(this.draft);
+    const node = (this.draft = this.allocate());
+    const { numbers, data } = (this.draftLayout = this.layouts[trigger.slot]);
+    for (let i = 0; i < numbers.length; i++) this.values[node * this.maxFields + i] = numbers[i];
+    if (data.length > 0) this.data.set(node, [...data]);
+  }
+
+  /** Sets a field of the firing that was begun. */
+  set({ operand, column }: Variable, value: Datum): void {
+    const { firstOperand, firstColumn } = this.draftLayout!;
+    // Adding 0 turns -0 into 0, which is all that JSON keeps.
+    if (column === NO_COLUMN) this.values[this.draft * this.maxFields + operand - firstOperand] = (value as number) + 0;
+    else this.data.get(this.draft)![column - firstColumn] = value;
+  }
+
+  /** Queues the firing that was begun. */
+  add(id: number, trigger: Trigger, tick: number, from: number, receipt: number): void {
+    const { nodes, draft: node } = this;
+    this.draft = 0;
     const at = node * NODE_WORDS;
     nodes[at + NEXT] = 0;
     nodes[at + TRIGGER] = trigger.slot;
@@ -69,10 +103,6 @@ export class Firings {
     if (this.heads[id] === 0) this.heads[id] = node;
     else nodes[this.tails[id] * NODE_WORDS + NEXT] = node;
     this.tails[id] = node;
-
-    const { first, defaults } = this.layouts[trigger.slot];
-    for (let i = 0; i < defaults.length; i++) values[node * this.maxFields + i] = defaults[i];
-    return node * this.maxFields - first;
   }
 
   /** Whether the instance's first queued firing was fired before this tick. */
@@ -84,13 +114,13 @@ export class Firings {
     return this.nodes[this.heads[id] * NODE_WORDS + RECEIPT];
   }
 
-  /** Dequeues the instance's first firing, and copies its fields into the row whose params start at `start`. */
-  shift(id: number, params: Float64Array, start: number): Trigger {
+  /** Dequeues the instance's first firing, and copies its fields into its columns and the row whose params start at `start`. */
+  shift(id: number, params: Float64Array, start: number, columns: Datum[][]): Trigger {
     const node = this.heads[id];
     const index = this.nodes[node * NODE_WORDS + TRIGGER];
-    const { first, defaults } = this.layouts[index];
-    // Adding 0 turns -0 into 0, which is all that JSON keeps.
-    for (let i = 0; i < defaults.length; i++) params[start + first + i] = this.values[node * this.maxFields + i] + 0;
+    const { firstOperand, numbers, firstColumn, data } = this.layouts[index];
+    for (let i = 0; i < numbers.length; i++) params[start + firstOperand + i] = this.values[node * this.maxFields + i];
+    for (let i = 0; i < data.length; i++) columns[firstColumn + i][id] = this.data.get(node)![i];
     this.heads[id] = this.release(node);
     return this.model.dataTriggers[index];
   }
@@ -119,8 +149,12 @@ export class Firings {
     for (let node = this.has(id) ? this.heads[id] : 0; node !== 0; node = nodes[node * NODE_WORDS + NEXT]) {
       const at = node * NODE_WORDS;
       const trigger = this.model.dataTriggers[nodes[at + TRIGGER]];
-      const start = node * this.maxFields;
-      const values = Array.from(this.values.subarray(start, start + trigger.fields!.size), (value) => value + 0);
+      const { firstOperand, firstColumn } = this.layouts[trigger.slot];
+      const values = Array.from(trigger.fields!.values(), ({ operand, column }) =>
+        column === NO_COLUMN
+          ? this.values[node * this.maxFields + operand - firstOperand]
+          : this.data.get(node)![column - firstColumn],
+      );
       firings.push({ trigger, tick: nodes[at + TICK], from: nodes[at + FROM], receipt: nodes[at + RECEIPT], values });
     }
     return firings;
@@ -128,8 +162,9 @@ export class Firings {
 
   /** Queues a firing as `list` gave it. */
   put(id: number, { trigger, tick, from, values }: Firing, receipt = 0): void {
-    const at = this.add(id, trigger, tick, from, receipt);
-    this.values.set(values, at + this.layouts[trigger.slot].first);
+    this.begin(trigger);
+    [...trigger.fields!.values()].forEach((field, index) => this.set(field, values[index]));
+    this.add(id, trigger, tick, from, receipt);
   }
 
   private allocate(): number {
@@ -150,6 +185,7 @@ export class Firings {
     const next = this.nodes[node * NODE_WORDS + NEXT];
     this.nodes[node * NODE_WORDS + NEXT] = this.free;
     this.free = node;
+    if (this.data.size > 0) this.data.delete(node);
     return next;
   }
 }

@@ -1,6 +1,6 @@
-import type { State, Transition } from "../define/model.js";
+import type { State, Transition, Variable } from "../define/model.js";
 import type { Cause } from "../explain/explain.js";
-import type { Fault, ParamEvent, TaskError, TransitionEvent } from "../types.js";
+import type { Fault, ParamEvent, TaskError, TransitionEvent, Warning } from "../types.js";
 
 const ALL = -1;
 
@@ -53,6 +53,9 @@ export class Listeners {
   readonly params = new Channel<ParamEvent>(this.thrown);
   readonly faults = new Channel<Fault>(this.thrown);
   readonly taskErrors = new Channel<TaskError>(this.thrown);
+  readonly warnings = new Channel<Warning>(this.thrown);
+  /** Hears of each change of a param, without the cost of an event. */
+  onWrite: ((id: number, param: Variable) => void) | undefined = undefined;
   /** These two lists are copied on write, as a channel's are. */
   takeListeners: TakeListener[] = [];
   moveListeners: ((id: number, entered: State | undefined) => void)[] = [];

@@ -1,5 +1,6 @@
 import {
   type Model,
+  NO_COLUMN,
   NO_FLAG,
   type Operand,
   STACK_DEPTH,
@@ -8,12 +9,16 @@ import {
   type Variable,
 } from "../define/model.js";
 import { quote } from "../define/problems.js";
-import { parseSeconds, toTicks } from "../define/time.js";
+import { toTicks } from "../define/time.js";
 import type { Value } from "../types.js";
+import type { Host } from "../run/driver.js";
+import { isEqual } from "../values/data-map.js";
+import { toPlain } from "../values/plain.js";
+import type { Datum } from "../values/types.js";
 import { copiedInto, packedArray, viewAs } from "./arrays.js";
 import { maskOf, readBits, WORD_BITS, writeBits } from "./bits.js";
 import { NEVER } from "./due.js";
-import type { FieldValues } from "./fields.js";
+import { type FieldValues, takeFields } from "./fields.js";
 import { Firings, NO_STATE } from "./firings.js";
 import type { Listeners } from "./listeners.js";
 import { BehaviourObjects } from "./objects.js";
@@ -29,24 +34,12 @@ export const enum Status {
 export const UNFIRED = -0x7fffffff;
 export const MAX_INSTANCES = 2 ** 23;
 
-/** A value from outside as the number that is stored; throws if it is not of the variable's type. */
-export function toNumber(variable: Variable, value: unknown): number {
-  if (variable.boolean) {
-    if (typeof value === "boolean") return value ? 1 : 0;
-  } else {
-    const number = typeof value === "number" ? value : parseSeconds(value);
-    if (number !== undefined && !Number.isNaN(number)) return number + 0;
-  }
-  throw new TypeError(
-    `${quote(variable.name)} takes ${variable.boolean ? "true or false" : "a number"}, not ${quote(value)}.`,
-  );
-}
-
 /** All instances of one machine as rows of plain numbers. `define/layout.ts` has a drawing of a row. */
 export class Store {
   tick = 0;
   stepping = false;
   keys: RandomKeys | undefined = undefined;
+  host: Host | undefined = undefined;
   moves = 0;
   /** Goes up with each change of tuning. */
   tuningVersion = 0;
@@ -64,6 +57,9 @@ export class Store {
   /** Set while an instance may have an active state with physics. It is empty if the machine has no such state. */
   mayHavePhysics = new Uint8Array(0);
   readonly shared: Float64Array;
+  /** For each param that is text, a list or a map, its values by id. */
+  readonly columns: Datum[][];
+  readonly sharedData: Datum[];
   readonly rowWords: number;
   readonly linkMask: number;
   readonly owners: unknown[] = [];
@@ -72,6 +68,8 @@ export class Store {
   /** The instances whose tasks may have to start or stop, each with the states that it has left. */
   readonly taskChanges = new Map<number, Set<State>>();
   private firstFree = 0;
+  /** The tick at which each warning was last given. */
+  private warned: Map<string, number> | undefined = undefined;
 
   constructor(
     readonly model: Model,
@@ -80,6 +78,8 @@ export class Store {
     readonly listeners: Listeners,
   ) {
     this.shared = copiedInto(packedArray(Float64Array, model.shared.length), model.shared);
+    this.columns = model.dataParams.map(() => []);
+    this.sharedData = model.dataTuning.map(({ initial }) => initial);
     this.rowWords = model.rowWords;
     this.linkMask = maskOf(model.linkBits);
     this.firings = new Firings(model);
@@ -94,6 +94,10 @@ export class Store {
     this.status = copiedInto(packedArray(Uint8Array, capacity), this.status);
     if (this.model.hasPhysics) this.mayHavePhysics = copiedInto(packedArray(Uint8Array, capacity), this.mayHavePhysics);
     this.firings.reserve(capacity);
+    for (const { column, initial } of this.model.dataParams) {
+      const values = this.columns[column];
+      this.columns[column] = Array.from({ length: capacity }, (_, id) => values[id] ?? initial);
+    }
   }
 
   /** The lowest free id, so that ids need no place in a snapshot. */
@@ -125,6 +129,7 @@ export class Store {
     }
     this.firings.drop(id);
     this.words.fill(0, id * this.rowWords, (id + 1) * this.rowWords);
+    for (const param of this.model.dataParams) this.put(id, param, param.initial);
     if (id < this.owners.length) this.owners[id] = undefined;
     this.status[id] = Status.Free;
     this.dueAt[id] = NEVER;
@@ -154,17 +159,25 @@ export class Store {
     return this.taskChanges.get(id)!;
   }
 
-  /** A param or a tuning value. A boolean is 0 or 1. */
+  /** A param or a tuning value that is a number or a boolean. A boolean is 0 or 1. */
   read(id: number, { flag, operand }: Variable): number {
     const row = id * this.rowWords;
     if (operand >= 0) return this.values[(row >> 1) + operand];
     return flag === NO_FLAG ? this.shared[~operand] : readBits(this.words, row, this.model.flagsSlot + flag, 1);
   }
 
+  /** A param or a tuning value of any type. */
+  datumOf(id: number, variable: Variable): Datum {
+    const { column } = variable;
+    if (column === NO_COLUMN) return this.read(id, variable);
+    return variable.isTuning ? this.sharedData[column] : this.columns[column][id];
+  }
+
   /** Stores a param without checking it, waking the instance or calling listeners. */
-  put(id: number, { flag, operand }: Variable, value: number): void {
+  put(id: number, { flag, operand, column }: Variable, value: Datum): void {
     const row = id * this.rowWords;
-    if (operand >= 0) this.values[(row >> 1) + operand] = value;
+    if (operand >= 0) this.values[(row >> 1) + operand] = value as number;
+    else if (column !== NO_COLUMN) this.columns[column][id] = value;
     else writeBits(this.words, row, this.model.flagsSlot + flag, 1, value === 0 ? 0 : 1);
   }
 
@@ -173,16 +186,30 @@ export class Store {
     if (old !== value) this.change(id, param, old, value);
   }
 
+  /** `write` for a param of any type. */
+  assign(id: number, param: Variable, value: Datum): void {
+    if (typeof value === "number") return this.write(id, param, value);
+    const old = this.columns[param.column][id];
+    if (isEqual(old, value)) return;
+    this.put(id, param, value);
+    this.noteChange(id, param, old);
+  }
+
   private change(id: number, param: Variable, old: number, value: number): void {
     if (value !== value) throw new RangeError(`${quote(param.name)} would become NaN.`);
     // Adding 0 turns -0 into 0, which is all that JSON keeps.
     this.put(id, param, value + 0);
+    this.noteChange(id, param, old);
+  }
+
+  private noteChange(id: number, param: Variable, old: Datum): void {
     this.wake(id);
+    this.listeners.onWrite?.(id, param);
     if (this.listeners.params.hasListener(id)) this.announce(id, param, old);
   }
 
-  private announce(id: number, param: Variable, old: number): void {
-    const from = param.boolean ? old !== 0 : old;
+  private announce(id: number, param: Variable, old: Datum): void {
+    const from = toPlain(param.type, old);
     this.listeners.params.emit({ id, tick: this.tick, param: param.name, from, to: this.valueOf(id, param) });
   }
 
@@ -191,37 +218,43 @@ export class Store {
   }
 
   valueOf(id: number, variable: Variable): Value {
-    const number = this.read(id, variable);
-    return variable.boolean ? number !== 0 : number;
+    return toPlain(variable.type, this.datumOf(id, variable));
   }
 
-  tune(variable: Variable, value: number): void {
-    if (this.shared[~variable.operand] === value) return;
-    this.shared[~variable.operand] = value;
+  tune(variable: Variable, value: Datum): void {
+    if (isEqual(this.datumOf(0, variable), value)) return;
+    if (typeof value === "number") this.shared[~variable.operand] = value;
+    else this.sharedData[variable.column] = value;
     this.tuningVersion++;
     this.highestWoken = this.end - 1;
     this.dueAt.fill(0, 0, this.end);
   }
 
-  /**
-   * Takes those of `fields` that the trigger declares, unchecked. `receipt` identifies the firing to `Driver.onTake`.
-   */
+  /** Says that a limit was met, at most once a second for each cause. */
+  warn(id: number, cause: string): void {
+    const { tick, model, listeners } = this;
+    this.warned ??= new Map();
+    if (Math.abs(tick - (this.warned.get(cause) ?? -Infinity)) < this.tickRate) return;
+    this.warned.set(cause, tick);
+    const message = `In ${quote(model.id)}, ${cause.replace(/\.$/, "")}, so that was left undone.`;
+    if (listeners.warnings.hasListener(id)) listeners.warnings.emit({ id, tick, machine: model.id, message });
+    else console.warn(message);
+  }
+
+  /** Takes those of `fields` that the trigger declares. `receipt` identifies the firing to `Driver.onTake`. */
   fire(id: number, trigger: Trigger, fields?: FieldValues, receipt = 0, from = NO_STATE): void {
     if (!trigger.fields) return this.mark(id, trigger);
     // A frozen instance would never take it.
     if (this.status[id] !== Status.Live) return;
-    const at = this.enqueue(id, trigger, receipt, from);
-    for (const key in fields) {
-      const field = trigger.fields.get(key);
-      if (!field || fields[key] === undefined) continue;
-      this.firings.values[at + field.operand] = Number(field.boolean ? Boolean(fields[key]) : fields[key]);
-    }
+    const refusal = takeFields(trigger, fields, this.firings);
+    if (refusal) return this.warn(id, refusal);
+    this.enqueue(id, trigger, receipt, from);
   }
 
-  /** Queues a firing with data. Returns the offset of its fields, as `Firings.add` does. */
-  enqueue(id: number, trigger: Trigger, receipt = 0, from = NO_STATE): number {
+  /** Queues the firing with data that `firings.begin` began. */
+  enqueue(id: number, trigger: Trigger, receipt = 0, from = NO_STATE): void {
     this.dueBy(id, this.tick + 1);
-    return this.firings.add(id, trigger, this.tick, from, receipt);
+    this.firings.add(id, trigger, this.tick, from, receipt);
   }
 
   private mark(id: number, trigger: Trigger): void {

@@ -3,10 +3,11 @@ import type { Value } from "../../fsm/index.js";
 import { quote, suggest } from "../../fsm/internal.js";
 import type { Simulation } from "../../world/internal.js";
 import type { Command } from "./commands.js";
+import { values } from "./values.js";
 
 const fireRequest = z.object({
   name: z.string(),
-  fields: z.record(z.string(), z.union([z.number(), z.boolean()])).nullish(),
+  fields: values.nullish(),
 });
 
 /** `kept` is left out by a room that has no store. */
@@ -26,7 +27,10 @@ export class Answers {
   async fire(player: string, request: unknown): Promise<Answer> {
     const { commands = [] } = this.world.rules.data;
     const { data } = fireRequest.safeParse(request);
-    if (!data) return { error: "A command is { name, fields }, and its fields are finite numbers or booleans." };
+    if (!data)
+      return {
+        error: "A command is { name, fields }, and its fields are finite numbers, booleans, text, lists or maps.",
+      };
     if (!commands.includes(data.name))
       return { error: `This game has no command ${quote(data.name)}. ${suggest(data.name, commands)}` };
     let taken: boolean;

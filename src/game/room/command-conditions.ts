@@ -1,4 +1,13 @@
-import { CALCULATIONS, type Model, type Node, type State, type Variable } from "../../fsm/internal.js";
+import {
+  CALCULATIONS,
+  constantNode,
+  isNumeric,
+  type Model,
+  type Node,
+  NUMBER,
+  type State,
+  type Variable,
+} from "../../fsm/internal.js";
 import type { ConditionSubject, PublicExpression } from "../../protocol/internal.js";
 
 type Models = { me: Model; match?: Model };
@@ -50,11 +59,10 @@ class ConditionWriter {
 
   /** Holds unless public values show that `node` is not `wanted`. */
   private mayBe(wanted: boolean, node: Node): PublicExpression {
-    // eslint-disable-next-line no-restricted-syntax -- the operand of a syntax node, and not a place in a row
-    if (node.kind === "not") return this.mayBe(!wanted, node.operand);
+    if (node.kind === "not") return this.mayBe(!wanted, node.values[0]);
     if (node.kind === "binary" && ["&&", "||"].includes(node.operator)) {
       const needsBoth = (node.operator === "&&") === wanted;
-      return (needsBoth ? all : any)(this.mayBe(wanted, node.left), this.mayBe(wanted, node.right));
+      return (needsBoth ? all : any)(...node.values.map((side) => this.mayBe(wanted, side)));
     }
     const value = this.expression(node);
     if (value === undefined) return 1;
@@ -63,18 +71,18 @@ class ConditionWriter {
 
   /** Undefined if it reads anything that is not public. */
   private expression(node: Node): PublicExpression | undefined {
+    if (!isNumeric(node.type)) return undefined;
     switch (node.kind) {
       case "constant":
-        return node.value;
+        return node.value as number;
       case "variable":
         return this.variable(node.variable);
       case "in":
         return this.isActive(this.of, node.state);
       case "negate":
-        // eslint-disable-next-line no-restricted-syntax -- the operand of a syntax node, and not a place in a row
-        return this.call("-", [{ kind: "constant", value: 0, boolean: false }, node.operand]);
+        return this.call("-", [constantNode(NUMBER, 0), ...node.values]);
       case "binary":
-        return this.call(node.operator, [node.left, node.right]);
+        return this.call(node.operator, node.values);
       case "function":
         return this.call(node.name, node.values);
       default:

@@ -1,11 +1,9 @@
 import { z } from "zod";
-import { compileRules, type Kind, type Simulation } from "../../world/internal.js";
+import { compileRules, type GameData, type Kind, type Simulation } from "../../world/internal.js";
+import { value, values } from "./values.js";
 
 /** Why a session takes no command just now. */
 export const NOT_RUNNING = "The room is opening, moving or closing. Try again.";
-
-const value = z.union([z.number(), z.boolean()]);
-const values = z.record(z.string(), value);
 
 /** Everything but input that changes a world, as data, so that a room and its replay do the same. */
 export const command = z.discriminatedUnion("op", [
@@ -24,7 +22,11 @@ export const command = z.discriminatedUnion("op", [
   z.object({ op: z.literal("tune"), kind: z.string(), name: z.string(), value }),
   z.object({ op: z.literal("set"), entity: z.string(), param: z.string(), value }),
   z.object({ op: z.literal("spawn"), kind: z.string(), count: z.int().min(1), x: z.int(), y: z.int() }),
-  z.object({ op: z.literal("redefine"), kinds: z.custom<Kind[]>(Array.isArray) }),
+  z.object({
+    op: z.literal("redefine"),
+    kinds: z.custom<Kind[]>(Array.isArray),
+    tables: z.custom<GameData["tables"]>().optional(),
+  }),
 ]);
 
 export type Command = z.output<typeof command>;
@@ -45,7 +47,9 @@ export function applyCommand(world: Simulation, command: Command): void {
       return world.set(command.entity, command.param, command.value);
     case "spawn":
       return void world.spawn(command.kind, command.count, command.x, command.y);
-    case "redefine":
-      return world.redefine(compileRules({ ...world.rules.data, kinds: command.kinds }, world.rules.code));
+    case "redefine": {
+      const { kinds, tables } = command;
+      return world.redefine(compileRules({ ...world.rules.data, kinds, tables, outline: undefined }, world.rules.code));
+    }
   }
 }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { withinJoinTime } from "../../server/internal.js";
 import type { Rules, Seating } from "../../world/index.js";
 import { cleanName } from "./names.js";
+import { values } from "./values.js";
 
 /** How long a closing room waits for its tasks and for `onLeave`. */
 export const CLOSING_SECONDS = 10;
@@ -11,7 +12,7 @@ const seating = z.strictObject({
   kind: z.string().optional(),
   name: z.string().optional(),
   team: z.string().optional(),
-  params: z.record(z.string(), z.union([z.number(), z.boolean()])).optional(),
+  params: values.optional(),
 });
 
 /** The player that a client starts as. What the game's `onJoin` returns overrides what the client asked for. Throws to refuse. */

@@ -6,6 +6,7 @@ import {
   definePredicted,
   type DescribedKind,
   type GameInfo,
+  outlineOf,
 } from "../../client/internal.js";
 import type { Machine } from "../../fsm/index.js";
 import { initialOf, type Model } from "../../fsm/internal.js";
@@ -14,9 +15,12 @@ import {
   CHECKPOINT_VERSION,
   type GameData,
   kindsOf,
+  type GameOutline,
   type MatchOutline,
+  outlineGame,
   outlineMatch,
   teamNames,
+  withoutRows,
   type WorldView,
 } from "../../world/internal.js";
 import { commandConditions } from "./command-conditions.js";
@@ -29,7 +33,14 @@ export function describeGame(rules: Rules, world: WorldView, revision: number, i
   const classes = kindsOf(data, "player").map(([, kind]) => kind);
   const matchKind = kindsOf(data, "match").at(0)?.[1];
   const matchMachine = matchKind && machineOf(matchKind.name);
-  const match = matchMachine && publicOutline(matchMachine);
+  const tables = data.tables && Object.fromEntries(Object.entries(data.tables).filter(([, table]) => table.isPublic));
+  const outline = {
+    ...outlineReadBy(
+      classes.map(({ name }) => machineOf(name)),
+      data,
+    ),
+    match: matchMachine && publicOutline(matchMachine),
+  };
 
   const kinds = data.kinds.map((kind): DescribedKind => {
     const { name, width, height, look, gravity } = kind;
@@ -39,15 +50,21 @@ export function describeGame(rules: Rules, world: WorldView, revision: number, i
     const commands = commandsOf(data.commands ?? [], machine.model, matchMachine?.model);
     const conditions =
       data.commands && commandConditions(data.commands, { me: machine.model, match: matchMachine?.model });
-    return { ...described, role: "player", commands, conditions, ...predictionOf(machine, rules, match) };
+    return {
+      ...described,
+      role: "player",
+      commands,
+      conditions,
+      ...predictionOf(machine, rules, outlineOf({ outline, tables })),
+    };
   });
   const starts = new Set(["player", ...teamNames(data), ...classes.map(({ name }) => name)]);
   const named = new Set(classes.flatMap(({ name }) => machineOf(name).model.calls.flatMap(({ names }) => names)));
   return {
     ...data,
     kinds,
-    match,
-    tables: data.tables && Object.fromEntries(Object.entries(data.tables).filter(([, table]) => table.isPublic)),
+    outline,
+    tables,
     // The players' starts keep their places in the list, because a checkpoint refers to one by its place.
     spawns: data.spawns.map(({ kind, x, y, path, pathY, zone }) =>
       starts.has(kind) ? { kind, x, y, path, pathY, zone } : { kind: "", x: 0, y: 0 },
@@ -62,10 +79,18 @@ export function describeGame(rules: Rules, world: WorldView, revision: number, i
   };
 }
 
-/** Whether two versions of a game differ in more than their machines, which are all that a running room can replace. */
+/** Whether two versions of a game differ in more than their machines and tables, which are all that a running room can replace. */
 export function differsBeyondMachines(one: GameData, other: GameData): boolean {
   const settingsOf = (data: GameData) =>
-    JSON.parse(JSON.stringify({ ...data, map: 0, kinds: data.kinds.map((kind) => ({ ...kind, definition: 0 })) }));
+    JSON.parse(
+      JSON.stringify({
+        ...data,
+        map: 0,
+        tables: 0,
+        outline: 0,
+        kinds: data.kinds.map((kind) => ({ ...kind, definition: 0 })),
+      }),
+    );
   return !isDeepStrictEqual(one.map, other.map) || !isDeepStrictEqual(settingsOf(one), settingsOf(other));
 }
 
@@ -73,10 +98,26 @@ export function isPredictable({ kinds }: GameInfo, kindName: string): boolean {
   return kinds.some(({ name, definition }) => name === kindName && definition !== undefined);
 }
 
+/** As much as a client needs to check these machines: the names and types that they read, and no values. */
+function outlineReadBy(machines: Machine[], data: GameData): GameOutline {
+  const used = new Set(machines.flatMap(({ model }) => model.queries.map(({ name }) => name)));
+  if (used.size === 0) return {};
+  const { params, states, groups } = outlineGame(data).kinds;
+  const hidden = Object.entries(data.tables ?? {}).filter(([name, { isPublic }]) => used.has(name) && !isPublic);
+  return {
+    kinds: {
+      params: params.filter(([name]) => used.has(name)),
+      states: states.filter((name) => used.has(name)),
+      groups,
+    },
+    tables: Object.fromEntries(hidden.map(([name, table]) => [name, withoutRows(table)])),
+  };
+}
+
 /** The match's states and public params. A class that reads a private param is not predicted, so no checkpoint reveals it. */
 function publicOutline({ definition, model }: Machine): MatchOutline {
   const synced = [...model.synced].filter(([, scope]) => scope !== "owner");
-  const params = Object.fromEntries(synced.map(([param]) => [param.name, initialOf(param)]));
+  const params = Object.fromEntries(synced.map(([param]) => [param.name, definition.params![param.name]]));
   return { states: outlineMatch(definition).states, params };
 }
 
@@ -93,11 +134,11 @@ function commandsOf(names: string[], own: Model, match: Model | undefined): Comm
 function predictionOf(
   { definition, model }: Machine,
   rules: Rules,
-  match?: MatchOutline,
+  outline: GameOutline,
 ): Pick<DescribedKind, "definition" | "code" | "serverOnly"> {
   if (rules.data.world === "none") return { serverOnly: "A game with no world has no movement to predict." };
   const code = outlineCode(model, rules);
-  const result = definePredicted(definition, code, rules.shared?.code, match);
+  const result = definePredicted(definition, code, rules.shared?.code, outline);
   if ("machine" in result) return { definition, code };
   return { serverOnly: `The player's machine uses what only the server has (${result.lacks}).` };
 }

@@ -305,7 +305,7 @@ export class Session {
     // Not through command(), which would compile the machines again for each room.
     this.world.redefine(rules);
     this.isOutdated = differsBeyondMachines(this.rules.data, rules.data);
-    this.announce({ op: "redefine", kinds: rules.data.kinds });
+    this.announce({ op: "redefine", kinds: rules.data.kinds, tables: rules.data.tables });
     if (endsRecording) this.startRecording(this.world.save());
     this.projection.refresh();
     this.described = undefined;

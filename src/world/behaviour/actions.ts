@@ -4,7 +4,7 @@ import type { Effect } from "../effects/effects.js";
 import type { Pool } from "../entities/pool.js";
 import { isStunned, slow, stun } from "../movement/pace.js";
 import { Actor } from "./actor.js";
-import { alertOf, sendOf, spawnOf } from "./messages.js";
+import { alertOf, exchangeOf, sendOf, spawnOf } from "./messages.js";
 
 function action<Argument>(takes: Shape, act: (actor: Actor, argument: Argument) => void): Action {
   return { takes, run: (self, argument) => act(self.owner, argument) };
@@ -30,14 +30,14 @@ function blow<Argument>(takes: Shape, make: (pool: Pool, id: number, argument: A
 }
 
 const SPAWN: Shape = {
-  kind: "string",
+  kind: "name",
   count: "number?",
   dx: "number?",
   dy: "number?",
   at: "reference?",
   params: "values?",
 };
-const SEND: Shape = { to: "reference", trigger: "string", with: "values?" };
+const SEND: Shape = { to: "recipients", trigger: "string", with: "values?" };
 const MOVE_TO: Shape = { x: "number?", y: "number?", place: "reference?", speed: "number" };
 const VELOCITY: Shape = { x: "number?", y: "number?", angle: "number?", speed: "number?" };
 
@@ -74,13 +74,14 @@ export const worldActions: Record<string, Action> = {
   moveTo: action(MOVE_TO, (actor, goal: never) => actor.moveTo(goal)),
   despawn: action("nothing", (actor) => actor.despawn()),
   send: effect(SEND, sendOf),
+  exchange: effect({ with: "number", give: "amounts?", take: "amounts?" }, exchangeOf),
   setTarget: action("number", (actor, ref: number) => actor.setTarget(ref)),
   velocity: action(VELOCITY, (actor, velocity: never) => actor.velocity(velocity)),
   slow: action("number", ({ pool, id }, factor: number) => pool && slow(pool.movement, pool.body(id), factor)),
   stun: action("nothing", ({ pool, id }) => pool && stun(pool.body(id))),
   teleport: action("reference", (actor, place: never) => actor.teleport(place)),
   setHome: action("nothing", (actor) => actor.setHome()),
-  team: action("string", (actor, name: string) => {
+  team: action("name", (actor, name: string) => {
     actor.team = name;
   }),
   lock: action("nothing", (actor) => actor.lock()),

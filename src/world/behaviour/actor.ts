@@ -1,7 +1,16 @@
 import { quote, suggest } from "../../fsm/internal.js";
 import { type Shoot, shotOf, type Strike, strikeOf } from "../combat/blows.js";
 import type { PlainEffect } from "../effects/effects.js";
-import { type Alert, alertOf, type Send, sendOf, type SpawnNpcs, spawnOf } from "./messages.js";
+import {
+  type Alert,
+  alertOf,
+  type Exchange,
+  exchangeOf,
+  type Send,
+  sendOf,
+  type SpawnNpcs,
+  spawnOf,
+} from "./messages.js";
 import { locate } from "./places.js";
 import { Mover } from "./mover.js";
 import type { Neighbor } from "./neighbor.js";
@@ -37,7 +46,7 @@ export class Actor extends Mover {
   near(radius: number, group?: string): Neighbor[] {
     this.noteUnforeseen();
     if (group !== undefined) this.pool.context.names?.checkGroup(group);
-    return this.pool.context.near(this.body, radius, group);
+    return this.pool.context.near(this.body, this.pool.teams.of(this.id), radius, group);
   }
 
   /**
@@ -99,11 +108,19 @@ export class Actor extends Mover {
   }
 
   /**
-   * Fires `trigger`, `with` fields, on the recipient `to`: a ref, `match`, a group, or the name of spawns in the map.
+   * Fires `trigger`, `with` fields, on the recipient `to`: one ref or several, `match`, a group, or the name of spawns in the map.
    */
   send(message: Send): void {
     this.pool.context.names?.checkSend(message.to, message.trigger, message.with);
     this.pool.context.enqueue(sendOf(this.pool, this.id, message));
+  }
+
+  /** Gives and takes amounts, such as `{ gold: 10, "bag.sword": 1 }`, `with` another at the end of the tick, wholly or not at all. */
+  exchange({ with: other, give = {}, take = {} }: Exchange): void {
+    const [given, taken] = [Object.entries(give), Object.entries(take)];
+    if (![...given, ...taken].every(([, amount]) => typeof amount === "number"))
+      throw new TypeError("an amount is a number");
+    this.pool.context.enqueue(exchangeOf(this.pool, this.id, { with: other, give: given, take: taken }));
   }
 
   /** Shuts the room to newcomers. Only the match may call it. */

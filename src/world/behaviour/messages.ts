@@ -1,10 +1,10 @@
 import type { Value } from "../../fsm/index.js";
-import { quote } from "../../fsm/internal.js";
-import type { AlertEffect, SendEffect, SpawnEffect } from "../effects/effects.js";
+import { isRaw, quote } from "../../fsm/internal.js";
+import type { AlertEffect, Amounts, ExchangeEffect, SendEffect, SpawnEffect } from "../effects/effects.js";
 import type { Pool } from "../entities/pool.js";
 import { inWorld, locate } from "./places.js";
 
-/* The effects of `alert`, `send` and `spawn`. Those of `strike` and `shoot` are in `combat/blows.ts`. */
+/* The effects of `alert`, `send`, `exchange` and `spawn`. Those of `strike` and `shoot` are in `combat/blows.ts`. */
 
 /** @inline */
 export interface Alert {
@@ -26,10 +26,18 @@ export interface SpawnNpcs {
 
 /** @inline */
 export interface Send {
-  /** A ref, `match`, a group, or the name of objects in the map. */
-  to: number | string;
+  /** One ref or several, `match`, a group, or the name of objects in the map. */
+  to: number | number[] | string;
   trigger: string;
   with?: Record<string, Value>;
+}
+
+/** @inline */
+export interface Exchange {
+  with: number;
+  /** Amounts by path, such as `gold` or `bag.sword`. */
+  give?: Record<string, number>;
+  take?: Record<string, number>;
 }
 
 export function alertOf(pool: Pool, id: number, { trigger, radius }: Alert): AlertEffect {
@@ -38,7 +46,25 @@ export function alertOf(pool: Pool, id: number, { trigger, radius }: Alert): Ale
 }
 
 export function sendOf(pool: Pool, id: number, { to, trigger, with: fields = {} }: Send): SendEffect {
-  return { type: "send", doer: pool.body(id).ref, to, trigger, fields: finiteValues(fields) };
+  const isRelative = (to === "allies" || to === "enemies") && !pool.context.groups.has(to);
+  return {
+    type: "send",
+    doer: pool.body(id).ref,
+    to: Array.isArray(to) ? [...to] : to,
+    team: isRelative ? pool.teams.of(id) : undefined,
+    trigger,
+    fields: finiteValues(fields),
+  };
+}
+
+export function exchangeOf(
+  pool: Pool,
+  id: number,
+  trade: { with: number; give?: Amounts; take?: Amounts },
+): ExchangeEffect {
+  const { with: other, give = [], take = [] } = trade;
+  // It is the other's ref in a field of `exchanged`.
+  return { type: "exchange", doer: pool.body(id).ref, other: Number.isFinite(other) ? other : 0, give, take };
 }
 
 /** Undefined if there is nothing to spawn, or its place has gone. */
@@ -63,9 +89,11 @@ export function spawnOf(pool: Pool, id: number, npcs: SpawnNpcs): SpawnEffect | 
 
 /** A copy. A throw here freezes only the sender; one when the effect lands would end the room. */
 function finiteValues(values: Record<string, Value>): Record<string, Value> {
+  const copy = { ...values };
   for (const [name, value] of Object.entries(values)) {
-    if (typeof value !== "boolean" && !Number.isFinite(value))
+    if (Array.isArray(value) || isRaw(value)) copy[name] = structuredClone(value);
+    else if (typeof value !== "boolean" && typeof value !== "string" && !Number.isFinite(value))
       throw new RangeError(`${quote(name)} is ${quote(value)}`);
   }
-  return { ...values };
+  return copy;
 }

@@ -2,6 +2,7 @@ import type { Value } from "../../fsm/index.js";
 import { quote, suggest, type Trigger, type Variable } from "../../fsm/internal.js";
 import type { Pool } from "../entities/pool.js";
 import type { WorldState } from "../state.js";
+import { BUILT_IN_GROUPS } from "../others/vocabulary.js";
 import { SENSES } from "./senses.js";
 
 /** Checks the names that a game's code gives as it runs, as `check` does at load for those in a machine's file. */
@@ -37,8 +38,8 @@ export class Names {
     this.found.triggers.add(name);
   }
 
-  checkSend(to: number | string, trigger: string, fields: Record<string, Value> = {}): void {
-    const key = typeof to === "number" ? trigger : `${trigger}\n${to}`;
+  checkSend(to: number | number[] | string, trigger: string, fields: Record<string, Value> = {}): void {
+    const key = typeof to !== "string" ? trigger : `${trigger}\n${to}`;
     let known = this.found.fields.get(key);
     if (!known) {
       const heard = triggersIn(this.receivers(to), trigger, `Nothing that ${quote(to)} reaches has the trigger`);
@@ -72,16 +73,16 @@ export class Names {
   private groups(): string[] {
     const bodies = this.bodies();
     const tables = new Set(bodies.flatMap(({ kind }) => kind.group ?? []));
-    return ["players", ...this.world.context.teams, ...tables, ...bodies.map(nameOf)];
+    return [...BUILT_IN_GROUPS, ...this.world.context.teams, ...tables, ...bodies.map(nameOf)];
   }
 
   private bodies(): Pool[] {
     return [...this.world.players.templates, ...this.world.npcs.pools];
   }
 
-  private receivers(to: number | string): Pool[] {
+  private receivers(to: number | number[] | string): Pool[] {
     const { context, matchMachine, players } = this.world;
-    if (typeof to === "number" || context.teams.includes(to)) return this.bodies();
+    if (typeof to !== "string" || [...context.teams, "allies", "enemies"].includes(to)) return this.bodies();
     if (to === "players") return players.templates;
     if (to === "match" && matchMachine) return [matchMachine.pool];
     const kinds = [to, ...context.spawns.filter(({ name }) => name === to).map(({ kind }) => kind)];

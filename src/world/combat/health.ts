@@ -21,7 +21,7 @@ export function fullHp(pool: Pool, id: number): number {
 }
 
 /** The decimal that was meant, so that ten blows of 0.1 take exactly 1. A true fraction such as a third stays as it is. */
-function withoutError(value: number): number {
+export function withoutError(value: number): number {
   const decimal = Math.round(value * 1e6) / 1e6;
   return Math.abs(value - decimal) < 1e-8 ? decimal : value;
 }

@@ -64,10 +64,23 @@ export interface AlertEffect {
 export interface SendEffect {
   type: "send";
   doer: number;
-  /** A ref, or the name of the match, a group or objects in the map. */
-  to: number | string;
+  /** One ref or several, or the name of the match, a group or objects in the map. */
+  to: number | number[] | string;
+  /** Its doer's, if it is sent to `allies` or `enemies`. */
+  team?: number;
   trigger: string;
   fields: Record<string, Value>;
+}
+
+/** Pairs of a path, such as `gold` or `bag.sword`, and an amount. */
+export type Amounts = [path: string, amount: number][];
+
+export interface ExchangeEffect {
+  type: "exchange";
+  doer: number;
+  other: number;
+  give: Amounts;
+  take: Amounts;
 }
 
 export interface SpawnEffect {
@@ -90,7 +103,7 @@ export interface PlainEffect {
 }
 
 /** What one entity does to others. It holds all that it needs, so it lands even if its doer has gone. */
-export type Effect = StrikeEffect | ShotEffect | AlertEffect | SendEffect | SpawnEffect | PlainEffect;
+export type Effect = StrikeEffect | ShotEffect | AlertEffect | SendEffect | ExchangeEffect | SpawnEffect | PlainEffect;
 
 const RANK_BY_TYPE: Partial<Record<Effect["type"], number>> = { strike: 0, alert: 1, shot: 2 };
 

@@ -8,6 +8,8 @@ import { flyUnswept } from "../past/shots.js";
 import type { GameData } from "../rules.js";
 import type { WorldContext } from "../context.js";
 import type { Effect, EffectQueue, SendEffect, SpawnEffect } from "./effects.js";
+import { exchange } from "./exchange.js";
+import { areEnemies } from "../match/teams.js";
 import type { Groups, Members } from "../entities/groups.js";
 import type { Pool } from "../entities/pool.js";
 import type { Box } from "../terrain/map.js";
@@ -73,8 +75,8 @@ export class EffectResolver {
     const { effects, context } = this.world;
     const { length } = effects.pending;
     if (length < MIN_BUDGET || length < this.fullBudget) return true;
-    // The match must go on however many shots are in flight, and a wall must follow its entity.
-    if (doer === 0 || type === "solid") return true;
+    // The match must go on however many shots are in flight, a wall must follow its entity, and a trade needs its answer.
+    if (doer === 0 || type === "solid" || type === "exchange") return true;
     if (type !== "send" && type !== "spawn" && context.past.unlimitedBlows) return true;
     this.dropped++;
     return false;
@@ -120,6 +122,7 @@ export class EffectResolver {
     if (effect.type === "strike") landStrike(effect, this.victims, context.space, tick);
     else if (effect.type === "alert") landAlert(effect, this.victims, npcs.grid);
     else if (effect.type === "solid") this.moveWall(effect.doer);
+    else if (effect.type === "exchange") exchange(effect, context.byRef(effect.doer), context.byRef(effect.other));
     else if (effect.type === "reset") this.reset();
     else if (effect.type === "close") this.isClosed = true;
     else if (effect.type !== "send" && effect.type !== "spawn") this.isLocked = effect.type === "lock";
@@ -129,16 +132,19 @@ export class EffectResolver {
     return false;
   }
 
-  private send({ to, trigger, fields }: SendEffect): void {
+  private send({ to, team, trigger, fields }: SendEffect): void {
     const { context, match, npcs } = this.world;
     const deliver = (pool: Pool, id: number) => {
       this.budget--;
       if (pool.fire(id, trigger, fields) && pool.isPlayer) pool.report(id, "affected");
     };
     if (to === "match" && match) return deliver(match.pool, 0);
-    const refs = typeof to === "number" ? [to] : npcs.named.get(to);
+    const refs = typeof to === "string" ? npcs.named.get(to) : [to].flat();
     if (!refs) {
-      for (const [pool, ids] of this.membersOf(to as string)) for (const id of ids) deliver(pool, id);
+      const isMeant = (_: string, other: number) => (to === "allies" ? other === team : areEnemies(other, team!));
+      const groups = team === undefined ? [to as string] : context.teams.filter(isMeant);
+      for (const group of groups)
+        for (const [pool, ids] of this.membersOf(group)) for (const id of ids) deliver(pool, id);
       return;
     }
     for (const ref of refs) {

@@ -54,7 +54,7 @@ export class ActivePools {
     const missed = this.ticks - this.idle.get(pool)!;
     if (missed === 0) return;
     this.idle.set(pool, this.ticks);
-    pool.population.store.tick += missed;
+    pool.driver.skipTicks(missed);
     pool.movedThrough += missed;
     this.onCatchUp?.(pool);
   }

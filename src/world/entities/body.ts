@@ -46,6 +46,7 @@ const RARE_COUNT = RARE_FIELDS.length;
 const FIRST_SHORT = BYTE_FIELDS.length / 2;
 const FIRST_WORD = (FIRST_SHORT + SHORT_FIELDS.length) / 2;
 const ROW_WORDS = FIRST_WORD + FIELDS.length;
+const REF_WORD = FIRST_WORD + FIELDS.indexOf("ref");
 const WORDS_BEFORE_GRID = ROW_WORDS - GRID_FIELDS.length;
 export const SAVED_BODY_WORDS = WORDS_BEFORE_GRID + RARE_FIELDS.length;
 /** This many bits of an NPC's id are its place in a page of the sparse table. */
@@ -209,6 +210,11 @@ export class Body extends SparseTable {
     this.firstPage = (id >> PAGE_BITS) * RARE_COUNT;
     this.inPage = id & ((1 << PAGE_BITS) - 1);
     return this;
+  }
+
+  /** It leaves the selected row as it is. */
+  refOf(id: number): number {
+    return this.table[id * ROW_WORDS + REF_WORD];
   }
 
   /** Reads both ends of a row, to bring it into the cache. The result means nothing. */

@@ -1,8 +1,8 @@
 import type { Population, Value } from "../../fsm/index.js";
 import { fullHp, hpOf, isAlive } from "../combat/health.js";
 import { pacedSpeed } from "../movement/pace.js";
+import { npcName } from "./npc-name.js";
 import type { Pool } from "./pool.js";
-import type { DeclaredSense } from "../behaviour/senses.js";
 
 /** A copy of one entity's state, as plain data. */
 export interface EntityState {
@@ -28,10 +28,6 @@ export interface EntityState {
   states: string[];
   /** Its params by name. A client has only the synced ones that it may see. */
   params: Record<string, Value>;
-}
-
-export function npcName(kind: string, id: number): string {
-  return `${kind}-${id}`;
 }
 
 /** One entity, for code outside the world. The world itself keeps no object for an NPC. */
@@ -142,8 +138,7 @@ export class Entity {
     const { pool, id } = this;
     const param = this.population.machine.model.params.get(name);
     if (!param) return undefined;
-    const isIt = (sense: DeclaredSense) => sense.param === param;
-    const sense = pool.senses.withMotion.find(isIt) ?? pool.senses.withTarget.find(isIt);
+    const sense = pool.lazySense(param);
     if (!sense) return pool.driver.valueOf(id, param);
     pool.catchUp(id);
     pool.resolveTarget(id);

@@ -7,7 +7,7 @@ import type { Visit } from "../spatial/grid.js";
 import type { Npcs } from "./npcs.js";
 import type { Players } from "./players.js";
 import type { GameData } from "../rules.js";
-import { hasEnemy } from "../match/teams.js";
+import { areEnemies, hasEnemy } from "../match/teams.js";
 
 const MAX_FOR_INSERTION = 24;
 
@@ -71,13 +71,15 @@ export class Groups {
   }
 
   /** Of two as near, the lower ref comes first. */
-  near({ ref, x, y }: Body, radius: number, group: string | undefined): Neighbor[] {
+  near({ ref, x, y }: Body, ownTeam: number, radius: number, group: string | undefined): Neighbor[] {
     const found: Neighbor[] = [];
-    const team = group === undefined ? -1 : this.context.teams.indexOf(group);
+    const relation = group === undefined || this.context.groups.has(group) ? undefined : group;
+    const team = relation === "allies" ? ownTeam : this.context.teams.indexOf(group!);
     const squaredTo = (toX: number, toY: number) => (toX - x) * (toX - x) + (toY - y) * (toY - y);
     const consider: Visit = (pool, id, otherX, otherY) => {
       if (!(squaredTo(otherX, otherY) <= radius * radius) || pool.body(id).ref === ref) return;
-      if (group === undefined || pool.teams.of(id) === team || isOf(pool, group))
+      const isEnemy = relation === "enemies" && areEnemies(pool.teams.of(id), ownTeam);
+      if (group === undefined || isEnemy || pool.teams.of(id) === team || isOf(pool, group))
         found.push(new Neighbor(pool, id, otherX, otherY));
     };
     if (this.players.size > 0)
@@ -152,6 +154,6 @@ function sortByInsertion<T>(items: T[], order: (a: T, b: T) => number): T[] {
   return items;
 }
 
-function isOf(pool: Pool, group: string): boolean {
+export function isOf(pool: Pool, group: string): boolean {
   return pool.kind.name === group || pool.kind.group === group || (group === "players" && pool.isPlayer);
 }

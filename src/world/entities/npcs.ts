@@ -1,16 +1,17 @@
-import { mix, quote } from "../../fsm/internal.js";
+import { isNumeric, mix, quote } from "../../fsm/internal.js";
 import { ActivePools } from "./active-pools.js";
 import { NO_SPAWN, NONE } from "./body.js";
 import type { WorldContext } from "../context.js";
 import type { SpawnEffect } from "../effects/effects.js";
-import { Entity, npcName } from "./entity.js";
+import { Entity } from "./entity.js";
+import { npcName } from "./npc-name.js";
 import { Grid, handleOf } from "../spatial/grid.js";
 import { Pool, type SpatialIndex } from "./pool.js";
 import { clearPoint } from "./clear-point.js";
 import { placeAt, type Placement, scatter } from "./placement.js";
 import type { Refs } from "./refs.js";
 import { kindsOf, type Rules } from "../rules.js";
-import { addEntity } from "./spawning.js";
+import { addEntity, refusalOf } from "./spawning.js";
 import { NEUTRAL } from "../match/teams.js";
 
 export const MAX_NPCS = 4_000_000;
@@ -100,6 +101,11 @@ export class Npcs implements SpatialIndex {
   spawnBy({ doer, kind, count, facing, params, origin, ...wanted }: SpawnEffect): string | undefined {
     const pool = this.poolNamed(kind);
     if (!pool) return "there is no such kind of NPC";
+    for (const [name, value] of Object.entries(params ?? {})) {
+      const param = pool.population.machine.model.params.get(name);
+      const refusal = param && !isNumeric(param.type) ? refusalOf(param, value) : undefined;
+      if (refusal) return refusal.replace(/\.$/, "");
+    }
     const point = clearPoint(this.context, pool.movement, wanted, origin);
     if (!point) return `walls leave no room for it at ${wanted.x}, ${wanted.y}`;
     for (let n = 0; n < count; n++)
@@ -152,7 +158,7 @@ export class Npcs implements SpatialIndex {
   }
 
   byRef(ref: number): Entity | undefined {
-    const handle = this.refs.handleOf(ref);
+    const handle = this.refs.handles.get(ref);
     return handle === NONE ? undefined : new Entity(this.grid.poolOf(handle), this.grid.idOf(handle));
   }
 
@@ -168,7 +174,7 @@ export class Npcs implements SpatialIndex {
   remove(pool: Pool, id: number): void {
     this.grid.remove(pool, id);
     const { ref } = pool.body(id);
-    this.refs.unlink(ref);
+    this.refs.handles.delete(ref);
     const name = pool.spawnOf(id)?.name;
     if (name) this.named.get(name)!.delete(ref);
     pool.report(id, "removed");
@@ -189,7 +195,7 @@ export class Npcs implements SpatialIndex {
   }
 
   private link(ref: number, handle: number, spawn: number): void {
-    this.refs.link(ref, handle);
+    this.refs.handles.set(ref, handle);
     const name = spawn === NO_SPAWN ? undefined : this.context.spawns[spawn].name;
     if (name) this.named.set(name, (this.named.get(name) ?? new Set()).add(ref));
     this.context.report(ref, "added");

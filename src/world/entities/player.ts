@@ -76,6 +76,7 @@ export class Player {
 
   enter(ref: number, placement: Placement, title = this.name): void {
     this.deriveKeys(ref);
+    this.pool.title = title;
     addEntity(this.pool, ref, placement);
     this.resume(placement, title);
     this.restartIfDespawned();
@@ -85,6 +86,7 @@ export class Player {
   resume(placement: Placement, title: string): void {
     this.deriveKeys(this.pool.body(0).ref);
     this.placement = placement;
+    this.pool.title = title;
     this.entity = new Entity(this.pool, 0, this.name, title);
   }
 

@@ -1,5 +1,5 @@
 import { type Machine, Population, type Value } from "../../fsm/index.js";
-import { Driver, type FieldValues, type Host, mix, mixText, type State, type Variable } from "../../fsm/internal.js";
+import { type Datum, Driver, type FieldValues, mix, mixText, type State, type Variable } from "../../fsm/internal.js";
 import { Actor } from "../behaviour/actor.js";
 import { Body, UNRESOLVED } from "./body.js";
 import type { Change, WorldContext } from "../context.js";
@@ -9,6 +9,8 @@ import type { Move, Movement } from "../movement/movement.js";
 import { NO_MOVEMENT } from "../movement/none/movement.js";
 import { moveWall } from "../movement/physics.js";
 import type { Path } from "../navigation/paths.js";
+import type { Onlooker, OthersView, Trait } from "../others/attributes.js";
+import { npcName } from "./npc-name.js";
 import type { Frame } from "./player.js";
 import type { Kind, Role } from "../rules.js";
 import { type DeclaredSense, type DeclaredSenses, sensesOf, paramOf } from "../behaviour/senses.js";
@@ -42,7 +44,7 @@ export interface PoolOptions {
  * The entities of one kind: their machines and their bodies, under the same ids.
  * `spawning.ts` adds them and `physics.ts` moves them.
  */
-export class Pool implements Host {
+export class Pool implements Onlooker {
   readonly kind: Kind;
   readonly kindIndex: number;
   readonly role: Role;
@@ -78,6 +80,8 @@ export class Pool implements Host {
   verticalRange = 0;
   /** For a player: whether the world or a command has fired a trigger on it since its last step. */
   wasFired = false;
+  /** What a player is called. */
+  title: string | undefined = undefined;
   /** A player's latest input. */
   frame: Frame = { moveX: 0, moveY: 0, buttons: 0 };
   /** For a player on a server: its move in each frame of this tick. */
@@ -86,6 +90,7 @@ export class Pool implements Host {
   /** The one `owner` of all its instances, which `ownerOf` points at each in turn. */
   readonly actor = new Actor(this);
   private readonly cursor: Body;
+  private isListening = false;
 
   constructor(
     readonly context: WorldContext,
@@ -112,6 +117,11 @@ export class Pool implements Host {
       this.driver.keys = { draws: context.secret.derive(0, label), timers: context.secret.derive(0, ~label) };
     }
     this.bind(machine);
+    this.listenForOthers();
+  }
+
+  get others(): OthersView | undefined {
+    return this.context.others;
   }
 
   get isPlayer(): boolean {
@@ -136,6 +146,7 @@ export class Pool implements Host {
     if (!this.context.past.repeatedDraws) this.driver.seekRandom(id, mix(this.body(id).ref, this.population.tick));
     this.sense(id, this.senses.never);
     this.teams.writeInputs(id);
+    this.context.others?.note(this, id);
   }
 
   beforeStep(id: number): void {
@@ -146,7 +157,34 @@ export class Pool implements Host {
     return this.cursor.prefetch(id) ^ this.sleep.markOf(id);
   }
 
+  /** Its client cannot have had the same result. */
+  onRemoteRead(id: number): void {
+    if (this.isPlayer) this.report(id, "affected");
+  }
+
+  refOf(id: number): number {
+    return this.cursor.refOf(id);
+  }
+
+  traitOf(id: number, trait: Trait): Datum {
+    if (trait === "name") return this.title ?? (this.role === "npc" ? npcName(this.kind.name, id) : this.kind.name);
+    if (trait === "kind") return this.kind.name;
+    if (trait === "team") return this.context.teams[this.teams.of(id)];
+    return trait === "x" ? this.xOf(id) : this.yOf(id);
+  }
+
+  /** From now on tells `context.others` of each change, if there is one. A game that reads no others pays nothing. */
+  listenForOthers(): void {
+    const { context, driver } = this;
+    if (this.isListening || !context.others) return;
+    this.isListening = true;
+    driver.onWrite((id, { name }) => context.others?.onWrite(this, id, name));
+    driver.onMove((id) => context.others?.onMove(this, id));
+  }
+
   onDespawn(id: number): void {
+    this.context.others?.pin(this, id);
+    this.context.others?.note(this, id);
     if (this.body(id).blocking) moveWall(this, id);
     this.teams.remove(id);
     this.given.delete(id);
@@ -237,6 +275,14 @@ export class Pool implements Host {
     const zone = this.spawnOf(id)?.zone;
     if (zone) return zone.bottom - zone.top;
     return this.context.past.shortVerticalRange ? 2 * this.kind.height : this.kind.range;
+  }
+
+  /** The sense that this param is, if sleep leaves it out of date. */
+  lazySense(param: Variable): DeclaredSense | undefined {
+    const { withMotion, withTarget } = this.senses;
+    for (const sense of withMotion) if (sense.param === param) return sense;
+    for (const sense of withTarget) if (sense.param === param) return sense;
+    return undefined;
   }
 
   sense(id: number, senses: DeclaredSense[]): void {

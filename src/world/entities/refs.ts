@@ -6,12 +6,37 @@ const PAGE_BITS = 8;
 const PAGE_SIZE = 1 << PAGE_BITS;
 
 /**
- * Gives out refs in order, and finds the handle of the NPC that has one. Consecutive refs share a page, which is
- * dropped with its last NPC, so memory follows the living and not all who have ever lived.
+ * A whole number for each of some refs. Consecutive refs share a page, which is dropped with the last of them, so memory
+ * follows the living and not all who have ever lived.
  */
+export class RefMap {
+  /** A page has a count after its values. */
+  private readonly pages: (Int32Array | undefined)[] = [];
+
+  set(ref: number, value: number): void {
+    const page = (this.pages[ref >> PAGE_BITS] ??= new Int32Array(PAGE_SIZE + 1).fill(NONE, 0, PAGE_SIZE));
+    page[ref % PAGE_SIZE] = value;
+    page[PAGE_SIZE]++;
+  }
+
+  delete(ref: number): void {
+    const page = this.pages[ref >> PAGE_BITS]!;
+    page[ref % PAGE_SIZE] = NONE;
+    // Deleting lets the engine make the array sparse.
+    if (--page[PAGE_SIZE] === 0) delete this.pages[ref >> PAGE_BITS];
+  }
+
+  /** NONE if it has none. Any number may be asked for. */
+  get(ref: number): number {
+    const page = (ref & MAX_REF) === ref ? this.pages[ref >> PAGE_BITS] : undefined;
+    return page === undefined ? NONE : page[ref & (PAGE_SIZE - 1)];
+  }
+}
+
+/** Gives out refs in order, and holds the handle of each NPC by its ref. */
 export class Refs {
   last = 0;
-  private readonly pages = new Map<number, { handles: Int32Array; count: number }>();
+  readonly handles = new RefMap();
 
   constructor(private readonly past: PastRules) {}
 
@@ -21,27 +46,5 @@ export class Refs {
     if (ref > MAX_REF) throw new RangeError("A room can add at most two billion entities in its life.");
     this.last = ref;
     return ref;
-  }
-
-  link(ref: number, handle: number): void {
-    let page = this.pages.get(ref >> PAGE_BITS);
-    if (!page) {
-      page = { handles: new Int32Array(PAGE_SIZE).fill(NONE), count: 0 };
-      this.pages.set(ref >> PAGE_BITS, page);
-    }
-    page.handles[ref % PAGE_SIZE] = handle;
-    page.count++;
-  }
-
-  unlink(ref: number): void {
-    const page = this.pages.get(ref >> PAGE_BITS)!;
-    page.handles[ref % PAGE_SIZE] = NONE;
-    page.count--;
-    if (page.count === 0) this.pages.delete(ref >> PAGE_BITS);
-  }
-
-  /** NONE if no NPC has this ref. */
-  handleOf(ref: number): number {
-    return this.pages.get(Math.floor(ref / PAGE_SIZE))?.handles[ref % PAGE_SIZE] ?? NONE;
   }
 }

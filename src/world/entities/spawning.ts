@@ -1,3 +1,5 @@
+import type { Value } from "../../fsm/index.js";
+import { toDatum, type Variable } from "../../fsm/internal.js";
 import { NONE } from "./body.js";
 import type { Pool } from "./pool.js";
 import type { Spawn } from "../terrain/map.js";
@@ -45,6 +47,21 @@ function startingParams(pool: Pool, id: number): Spawn["params"] {
   const given = pool.given.get(id);
   if (!mapped && !given) return undefined;
   const { params } = pool.population.machine.model;
-  const fits = ([name, value]: [string, unknown]) => params.get(name)?.boolean === (typeof value === "boolean");
-  return Object.fromEntries(Object.entries({ ...mapped, ...given }).filter(fits));
+  return Object.fromEntries(
+    Object.entries({ ...mapped, ...given }).filter(([name, value]) => fits(params.get(name), value)),
+  );
+}
+
+function fits(param: Variable | undefined, value: Value): boolean {
+  return param !== undefined && refusalOf(param, value) === undefined;
+}
+
+/** Why a param cannot take a value, if so. */
+export function refusalOf(param: Variable, value: Value): string | undefined {
+  try {
+    toDatum(param, value);
+    return undefined;
+  } catch (error) {
+    return (error as Error).message;
+  }
 }

@@ -1,5 +1,14 @@
 import type { Machine, Value } from "../../fsm/index.js";
-import type { Input, State, Variable } from "../../fsm/internal.js";
+import {
+  type Datum,
+  emptyOf,
+  type Input,
+  isEqual,
+  isNumeric,
+  isSameType,
+  type State,
+  type Variable,
+} from "../../fsm/internal.js";
 import { NO_SPAWN } from "../entities/body.js";
 import type { WorldContext } from "../context.js";
 import { Entity } from "../entities/entity.js";
@@ -21,7 +30,7 @@ export class Match {
   readonly pool: Pool;
   entity!: Entity;
   /** As of the last `note`. */
-  private readonly noted = new Map<Variable | State, number>();
+  private readonly noted = new Map<Variable | State, Datum>();
 
   constructor(context: WorldContext, [kindIndex, kind]: [number, Kind], machine: Machine, seed: number) {
     this.pool = new Pool(context, { kind, kindIndex, role: "match", machine, seed });
@@ -52,13 +61,13 @@ export class Match {
   }
 
   /** Gives a pool what its machine reads of the match. Returns whether any of that has changed. */
-  publish({ population, driver }: Pool, noted?: Map<Variable | State, number>): boolean {
+  publish({ population, driver }: Pool, noted?: Map<Variable | State, Datum>): boolean {
     let hasChanged = false;
     for (const input of population.machine.model.inputs) {
       if (input.form !== "." && input.form !== "in") continue;
       const source = this.sourceOf(input);
-      const value = source ? (noted?.get(source) ?? this.read(source)) : 0;
-      if (value === Number(driver.valueOf(0, input.variable))) continue;
+      const value = source ? (noted?.get(source) ?? this.read(source)) : emptyOf(input.variable.type);
+      if (isEqual(value, driver.datumOf(0, input.variable))) continue;
       driver.tune(input.variable, value);
       hasChanged = true;
     }
@@ -90,13 +99,18 @@ export class Match {
     if (!this.pool.population.has(0)) this.pool.driver.spawnFrozen(new Error("the match cannot despawn"));
   }
 
-  private sourceOf({ form, names: [, name] }: Input): Variable | State | undefined {
+  private sourceOf({ form, variable, names: [, name] }: Input): Variable | State | undefined {
     const { params, statesByName } = this.pool.population.machine.model;
-    return form === "." ? params.get(name) : statesByName.get(name);
+    if (form !== ".") return statesByName.get(name);
+    // A reload may have changed the param's type.
+    const param = params.get(name);
+    return param && (isSameType(param.type, variable.type) || (isNumeric(param.type) && isNumeric(variable.type)))
+      ? param
+      : undefined;
   }
 
-  private read(source: Variable | State): number {
+  private read(source: Variable | State): Datum {
     const { driver } = this.pool;
-    return "isLeaf" in source ? Number(driver.isActive(0, source)) : driver.read(0, source);
+    return "isLeaf" in source ? Number(driver.isActive(0, source)) : driver.datumOf(0, source);
   }
 }

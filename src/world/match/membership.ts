@@ -66,6 +66,7 @@ export class Membership {
     this.add(id, team);
     this.retally(id);
     this.writeInputs(id);
+    this.pool.context.others?.note(this.pool, id);
   }
 
   /** Sets each `team(name)` that the machine reads. */

@@ -1,4 +1,4 @@
-import { quote, suggest, toNumber } from "../../fsm/internal.js";
+import { quote, suggest, toDatum, toPlain } from "../../fsm/internal.js";
 import { NO_SPAWN } from "../entities/body.js";
 import type { WorldContext } from "../context.js";
 import type { Pool } from "../entities/pool.js";
@@ -130,8 +130,7 @@ function paramsOf({ population, kind }: Pool, given: NonNullable<Seating["params
     const param = params.get(name);
     if (!param || param.isField)
       throw new Error(`A ${kind.name} has no param ${quote(name)}. ${suggest(name, params.keys())}`);
-    const number = toNumber(param, value);
-    return [name, param.boolean ? number !== 0 : number];
+    return [name, toPlain(param.type, toDatum(param, value))];
   });
   return Object.fromEntries(checked);
 }

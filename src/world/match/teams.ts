@@ -10,6 +10,11 @@ export function teamNames({ teams = [] }: Pick<GameData, "teams">): string[] {
   return [...new Set([...BUILT_IN_TEAMS, ...teams])];
 }
 
+/** The groups that a game names itself. */
+export function groupNames(data: Pick<GameData, "teams" | "kinds">): Set<string> {
+  return new Set([...teamNames(data), ...data.kinds.flatMap(({ name, group }) => [name, group ?? name])]);
+}
+
 export function areEnemies(one: number, other: number): boolean {
   return one !== other && one !== NEUTRAL && other !== NEUTRAL;
 }

@@ -38,6 +38,7 @@ export function stepBody(pool: Pool, id: number): void {
 }
 
 export function respawn(pool: Pool, id: number): void {
+  pool.context.others?.pin(pool, id);
   placeAtHome(pool, id);
   setHp(pool, id, fullHp(pool, id));
   onPlaced(pool, id);
@@ -46,6 +47,7 @@ export function respawn(pool: Pool, id: number): void {
 
 /** Puts an entity that is awake at a point, with its speed unchanged. */
 export function placeBody(pool: Pool, id: number, { x, y }: Point): void {
+  pool.context.others?.pin(pool, id);
   const body = pool.body(id);
   body.x = x;
   body.y = y;

@@ -1,7 +1,6 @@
 import { quote } from "../../fsm/internal.js";
 import { MAX_KINDS } from "../spatial/grid.js";
-import { outlineMatch } from "../behaviour/inputs.js";
-import { defineWorldMachine, type GameData, type Kind, kindsOf, type Role, type Rules } from "../rules.js";
+import { defineWorldMachine, type GameData, type Kind, outlineGame, type Role, type Rules } from "../rules.js";
 import type { SavedWorld } from "./save.js";
 
 const ROLES: Record<Role, string> = { player: "a class of player", npc: "a kind of NPC", match: "the match" };
@@ -65,9 +64,8 @@ function hasMembers({ kinds, players }: SavedWorld, kind: string): boolean {
 
 /** Those of a kind that the game no longer has go on with the machine that they had. */
 function oldMachine({ name, definition }: Kind, data: GameData, { code }: Rules) {
-  const match = kindsOf(data, "match").at(0)?.[1].definition;
   try {
-    return defineWorldMachine(definition, code, match && outlineMatch(match));
+    return defineWorldMachine(definition, code, outlineGame(data));
   } catch (error) {
     const [problem] = (error as Error).message.split("\n");
     const cause = `it still has a ${quote(name)}, whose machine no longer runs with the game's code. ${problem}`;

@@ -37,12 +37,14 @@ export function* fillWorld(world: WorldState, saved: SavedWorld): Generator<void
   npcs.batches = saved.batches;
 
   // Last, because a state that is new has its actions run, and those may look at anyone.
+  world.readOthersAfresh(world.rules.machines);
   const isMatchNew = matchMachine?.pool.population.size === 0;
   if (isMatchNew) matchMachine.start();
   else matchMachine?.resume();
   for (const pool of pools) yield* pool.takeStates();
   matchMachine?.freezeIfDespawned();
   for (const player of players.values()) player.restartIfDespawned();
+  world.readOthersAfresh(world.rules.machines);
 }
 
 function restoreRoom(world: WorldState, saved: SavedWorld): void {

@@ -5,7 +5,7 @@ import { loadGame, loadMachine } from "tickstate/content";
 import { Population } from "tickstate/fsm";
 import { World } from "tickstate/world";
 import { parse } from "yaml";
-import { jsonSchemas } from "../../../dist/src/content/internal.js";
+import { jsonSchemas, saveTuning } from "../../../dist/src/content/internal.js";
 import { write } from "../../support/files.js";
 import { tickstateIn } from "../../support/processes.js";
 
@@ -196,17 +196,34 @@ npcs:
   fumes: { machine: poison.yaml }
 spawns: [{ kind: goblin, name: grub }, { kind: fumes }]
 `;
-  const game = (room) =>
-    loadGame(
-      write({
-        "room.yaml": room,
-        "goblin.yaml": GOBLIN,
-        "poison.yaml": POISON,
-        "hero.yaml": "id: hero\nparams: { hp: 9 }\nstates: { idle: }",
-        "glow.yaml": "id: glow\nstates: { dim: }",
-        "match.yaml": "id: round\nstates: { play: { enter: [{ send: { to: goblin, trigger: hit } }] } }",
-      }),
+  const folderOf = (room) =>
+    write({
+      "room.yaml": room,
+      "goblin.yaml": GOBLIN,
+      "poison.yaml": POISON,
+      "hero.yaml": "id: hero\nparams: { hp: 9 }\nstates: { idle: }",
+      "glow.yaml": "id: glow\nstates: { dim: }",
+      "match.yaml": "id: round\nstates: { play: { enter: [{ send: { to: goblin, trigger: hit } }] } }",
+    });
+
+  const game = (room) => loadGame(folderOf(room));
+
+  it("is in the diagram of a kind's machine", async () => {
+    const { output } = await tickstateIn(folderOf(ROOM + INCLUDE), "diagram", "goblin.yaml");
+    assert.match(output, /"idle"[^]*"dim"[^]*"healthy"/);
+  });
+
+  it("has its tuning saved in the file of one kind, unless that is a row of a table", async () => {
+    const room = ROOM.replace("machine: poison.yaml", "table: gases, machine: glow.yaml").replace(
+      "kind: fumes",
+      "kind: smog",
     );
+    const folder = write({ "gases.csv": "name\nsmog" }, folderOf(`${room}${INCLUDE}tables: { gases: gases.csv }`));
+    const save = async (kind) => saveTuning(folder, kind, new Map([["pulse", 2]]), [await loadGame(folder)]);
+    assert.equal(await save("goblin"), "Saved pulse: 2s to goblin.yaml.");
+    assert.equal(await save("player"), "Saved pulse: 2s to hero.yaml.");
+    await assert.rejects(save("smog"), /smog is a row of the table/);
+  });
 
   it("is added to every kind but the match, after the kind's own", async () => {
     const { machines } = await game(ROOM + INCLUDE);

@@ -26,6 +26,7 @@ export function showFields(container: HTMLElement, owner: unknown, fields: Field
     rebuild(input.parentElement!.querySelector(".whom")!, referent ?? null, () => (referent ? [linkTo(referent)] : []));
     if (input === document.activeElement || input.ariaInvalid || input.ariaBusy) return;
     if (typeof value === "boolean") input.checked = value;
+    else if (typeof value !== "number") input.value = JSON.stringify(value);
     else
       input.value =
         text ??

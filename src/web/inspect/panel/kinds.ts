@@ -1,3 +1,4 @@
+import type { Value } from "../../../fsm/index.js";
 import type { Abilities, Inspection } from "../../../protocol/internal.js";
 import { html, rebuild, setText } from "../../dom.js";
 import { showFields } from "./fields.js";
@@ -33,7 +34,7 @@ export class Kinds {
         if (inState > 0) setText(button, `${state} ${inState.toLocaleString()}`);
       });
       setText(details.querySelector("em")!, faulted ? ` ${faulted} frozen` : "");
-      const tune = async (name: string, value: number | boolean) =>
+      const tune = async (name: string, value: Value) =>
         (await this.ask({ op: "tune", kind, name, value }, { isQuiet: true })).error;
       showFields(details.querySelector(".fields")!, kind, tuning, abilities.edit ? tune : undefined);
       if (!entity || details.dataset.shownFor === entity.id) return;

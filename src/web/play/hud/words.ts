@@ -36,6 +36,7 @@ export function clock(seconds: number): string {
 
 function format(game: Game, value: Params[string], style?: string): string {
   if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value !== "number") return JSON.stringify(value);
   if (style === "clock") return clock(value);
   if (style === "digits") return [...String(value)].join(" ");
   if (style !== "name") return String(Math.round(value * 100) / 100);

@@ -1,0 +1,66 @@
+import type { Value } from "../../fsm/index.js";
+import { type Asker, type Datum, toDatum } from "../../fsm/internal.js";
+import { type Attribute, INERT_ACTOR, type Onlooker, type OthersView, type Trait } from "../../world/internal.js";
+
+/** What a script says of another entity: its params and traits, and as `in` its active states. */
+export type StagedEntity = Record<string, Value>;
+
+const USUAL: Record<string, Value> = { name: "", kind: "", team: "monsters", x: 0, y: 0 };
+
+/** The world of a machine test: an owner that stands still, and the others that the script has put there. */
+export class Stage implements Onlooker, OthersView {
+  readonly owner = { ...INERT_ACTOR };
+  readonly others = this;
+  private readonly entities = new Map<number, StagedEntity>();
+
+  constructor(private readonly kind: string) {}
+
+  /** With null, that entity goes. */
+  put(ref: number, values: StagedEntity | null): void {
+    if (values) this.entities.set(ref, { ...USUAL, ...this.entities.get(ref), ...values });
+    else this.entities.delete(ref);
+  }
+
+  read(asker: Asker, ref: number, attribute: Attribute): Datum | undefined {
+    asker.dueNextStep();
+    const entity = this.entities.get(ref);
+    if (!entity) return undefined;
+    if (attribute.source === "state") return Number([entity.in].flat().includes(attribute.name));
+    return Object.hasOwn(entity, attribute.name) ? toDatum(attribute, entity[attribute.name]) : undefined;
+  }
+
+  /** Here a player is whoever is on the team `heroes`, or of the kind `player`. */
+  members(asker: Asker, group: string | undefined): number[] {
+    asker.dueNextStep();
+    const own = this.owner.team;
+    const isMember = ({ kind, team }: StagedEntity) => {
+      if (group === "allies" || group === "enemies")
+        return group === "allies" ? team === own : team !== own && team !== "neutral";
+      return group === "players" ? kind === "player" || team === "heroes" : [undefined, kind, team].includes(group);
+    };
+    return [...this.entities.keys()].filter((ref) => isMember(this.entities.get(ref)!)).sort((a, b) => a - b);
+  }
+
+  near(asker: Asker, radius: number, group: string | undefined): number[] {
+    const distanceOf = (ref: number) =>
+      Math.hypot(Number(this.entities.get(ref)!.x), Number(this.entities.get(ref)!.y));
+    const within = this.members(asker, group).filter((ref) => distanceOf(ref) <= radius);
+    return within.sort((a, b) => distanceOf(a) - distanceOf(b));
+  }
+
+  refOf(): number {
+    return this.owner.ref;
+  }
+
+  traitOf(_id: number, trait: Trait): Datum {
+    return trait === "name" || trait === "kind" ? this.kind : this.owner[trait];
+  }
+
+  ownerOf(): unknown {
+    return this.owner;
+  }
+
+  beforeStart(): void {}
+  beforeStep(): void {}
+  onDespawn(): void {}
+}

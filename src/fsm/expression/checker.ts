@@ -1,0 +1,57 @@
+import type jsep from "jsep";
+import type { Context } from "../define/context.js";
+import { Mistake, quote } from "../define/problems.js";
+import { describeType, isSameType, type Type } from "../values/types.js";
+import type { Node, QueryForm } from "./node.js";
+import { print } from "./print.js";
+import type { Query } from "./vocabulary.js";
+
+export const HINT = "Use params, tuning, numbers, 'text', + - * / %, comparisons, and, or, not, ? : and functions.";
+
+/** What the parts of the type check share while they go through the text of one expression. */
+export class Checker {
+  /** The parameters of the arrow functions that are open, the innermost last. */
+  readonly locals: { name: string; type: Type }[] = [];
+
+  constructor(
+    readonly text: string,
+    readonly context: Context,
+    private readonly checkTree: (tree: jsep.CoreExpression, checker: Checker) => Node,
+  ) {}
+
+  check(tree: jsep.Expression): Node {
+    return this.checkTree(tree as jsep.CoreExpression, this);
+  }
+
+  /** `user` is the operator or function that needs it. */
+  need(node: Node, type: Type, user: string): Node {
+    if (isSameType(node.type, type)) return node;
+    return this.refuse(node, describeType(type), user, remedyFor(node, type));
+  }
+
+  refuse(node: Node, wanted: string, user: string, remedy: string): never {
+    throw new Mistake(`In ${quote(this.text)}, ${quote(user)} needs ${wanted}, and ${print(node)} is not.`, remedy);
+  }
+
+  unreadable(remedy = HINT): Mistake {
+    return new Mistake(`Cannot read ${quote(this.text)}.`, remedy);
+  }
+
+  local(name: string): Node | undefined {
+    const index = this.locals.findLastIndex((local) => local.name === name);
+    return index < 0 ? undefined : { kind: "local", name, index, type: this.locals[index].type, values: [] };
+  }
+
+  query(form: QueryForm, name: string, query: Query, values: Node[]): Node {
+    this.context.model.queries.push({ form, name, query, site: this.context.site });
+    return { kind: "query", form, name, query, values, type: query.type };
+  }
+}
+
+function remedyFor(node: Node, wanted: Type): string {
+  const [has, wants] = [node.type.kind, wanted.kind];
+  if (has === "number" && wants === "boolean") return `Compare it in brackets, as in (${print(node)} > 0).`;
+  if (has === "boolean" && wants === "number") return "Join conditions with and, or, not.";
+  if (has === "list" || has === "map") return `It is ${describeType(node.type)}. Read an element, or its size.`;
+  return `It is ${describeType(node.type)}.`;
+}

@@ -1,0 +1,3 @@
+export function npcName(kind: string, id: number): string {
+  return `${kind}-${id}`;
+}
