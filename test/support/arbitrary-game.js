@@ -10,7 +10,7 @@ import { choice, pick, sometimes, upTo } from "./properties.js";
 const TILES = { empty: 0, solid: 1, platform: 2 };
 const KIND_NAMES = ["player", "ant", "bat", "cat"];
 const BUTTONS = ["cancel", "jump", "fire"];
-const TRIGGERS = ["hit", "alarm", "jump", "touch", "landed"];
+const TRIGGERS = ["hit", "alarm", "jump", "touch", "landed", "say", "exchanged"];
 const TEAMS = ["heroes", "monsters", "neutral", "red"];
 const TUNING = { pace: 90, sight: 120, wait: 0.3 };
 
@@ -30,6 +30,61 @@ const SENSES = [
   [{ fallSpeed: 0 }, ["fallSpeed > 0", "fallSpeed < -50", "fallSpeed == 0"]],
   [{ ref: 0, spawner: 0 }, ["ref % 2 == 0", "spawner > 0"]],
   [{ solid: false, immune: false }, ["solid", "immune"]],
+];
+
+/** Text, lists and maps, each with who is sent it. */
+const DATA = {
+  word: ["axe", "view"],
+  deck: [{ list: "number", initial: [1, 2, 3], max: 5 }, "owner"],
+  bag: [{ map: "number", initial: { axe: 2 }, max: 2 }, "view"],
+  threat: [{ map: "number", key: "number" }, "owner"],
+  log: [{ list: { who: "", n: 0 }, last: 3 }, "view"],
+};
+const TABLES = {
+  items: {
+    key: "id",
+    keys: ["axe", "bow"],
+    columns: [{ name: "price", type: "number", values: [3, 1] }],
+    isPublic: true,
+  },
+  levels: {
+    key: "level",
+    keys: [0, 1, 2],
+    columns: [{ name: "prize", type: "text", values: ["bow", "axe", "__proto__"] }],
+    isPublic: false,
+  },
+};
+
+/** Conditions on those, on tables and on others. */
+const READINGS = [
+  "size(deck) > 3",
+  "bag[word] > 1 or items[word].price == 1",
+  "levels[count].prize == word",
+  "target.hp < 20",
+  "not (hit.source.count > 0)",
+  "in(spawner.s1) or spawner.team == 'red'",
+  "in(players[0].s1)",
+  "players[0].x > self.x",
+  "size(enemies) > 2",
+  "sum(allies, a => a.count + a.bag.axe) % 2 == 1",
+  "size(filter(ant, a => a.homeDistance > 15 or a.target > 0)) > 0",
+  "lowest(near(120), e => e.hp).word == 'axe'",
+  "highest(threat, r => threat[r]).hp < 20",
+];
+const CHANGES = [
+  { add: { deck: "random(0, 3)" } },
+  { remove: { deck: "deck[0]" } },
+  { set: { deck: "shuffle(deck)", count: "deck[1]" } },
+  { set: { word: "draw(levels, l => l + 1) > 0 ? levels[count].prize : 'bow'" } },
+  { set: { "bag[word]": "bag[word] + 1" } },
+  { set: { "threat[hit.source]": "threat[hit.source] + hit.damage" } },
+  { set: { count: "size(near(200, enemies)) + target.y % 2" } },
+  { add: { log: { who: "target.name + self.kind + say.text", n: "size(target.deck)" } } },
+  { set: { "log[0].n": "count" } },
+  { clear: ["threat", "log"] },
+  { send: { to: "near(150, allies)", trigger: "say", with: { text: "word" } } },
+  { exchange: { with: "players[0]", give: { "bag[word]": 1 }, take: { count: 1 } } },
+  { exchange: { with: "draw(allies)", take: { "bag.axe": 1 } } },
 ];
 
 const between = (min, max) => fc.integer({ min, max });
@@ -99,7 +154,11 @@ function anyAction(names) {
   return weighted(table, (name, argument) => (argument ? fc.record({ [name]: argument }) : fc.constant(name)));
 }
 
-const PARAMS = Object.assign({ count: 0 }, ...SENSES.map(([params]) => params));
+const PARAMS = Object.assign(
+  { count: 0 },
+  ...SENSES.map(([params]) => params),
+  ...Object.entries(DATA).map(([name, [declaration]]) => ({ [name]: declaration })),
+);
 const NUMBERS = Object.keys(PARAMS).filter((name) => typeof PARAMS[name] === "number");
 const declared = {
   params: PARAMS,
@@ -109,10 +168,12 @@ const declared = {
     { jump: "0.1s" },
     { touch: { other: 0 } },
     { landed: { victim: 0 } },
+    { say: { text: "" } },
+    { exchanged: { ok: false } },
   ],
   tuning: TUNING,
 };
-const condition = fc.constantFrom(
+const ownCondition = fc.constantFrom(
   "count > 2",
   "pace > 60",
   "team(red)",
@@ -120,6 +181,7 @@ const condition = fc.constantFrom(
   "hit.damage > 5",
   ...SENSES.flatMap(([, conditions]) => conditions),
 );
+const condition = fc.oneof({ weight: 3, arbitrary: ownCondition }, fc.constantFrom(...READINGS));
 const time = fc.constantFrom("0.1s", "0.5s", "0.2s..1s", "2s", "wait");
 
 /** A machine may copy a sense, and may overwrite one. */
@@ -131,6 +193,7 @@ const action = fc.oneof(
   { weight: 1, arbitrary: toggle },
   { weight: 10, arbitrary: anyAction(Object.keys(ACTIONS)) },
   { weight: 1, arbitrary: set },
+  { weight: 4, arbitrary: fc.constantFrom(...CHANGES) },
 );
 
 /** It uses all of the engine, and so is awake most of the time. */
@@ -168,7 +231,8 @@ function withoutUnread(definition, spare) {
   const { params, ...rest } = definition;
   const words = new Set(JSON.stringify(rest).match(/\w+/g));
   const kept = Object.entries(params).filter(([name]) => words.has(name) || spare.includes(name));
-  return { ...definition, params: Object.fromEntries(kept) };
+  const sync = kept.flatMap(([name]) => (name in DATA ? [[name, DATA[name][1]]] : []));
+  return { ...definition, params: Object.fromEntries(kept), sync: Object.fromEntries(sync) };
 }
 
 const machine = fc
@@ -320,7 +384,7 @@ const game = fc
     const spawns = [place(kinds[0], { spot: start }), ...npcs];
     const places = spawns.slice(0, 2).map(({ x, y }) => ({ name: "camp", x, y }));
     kinds.push({ name: "match", role: "match", definition: match, width: 1, height: 1, range: 1, look: {} });
-    const settings = { name: "generated", maxPlayers: 8, maxSpawned: 20, buttons: BUTTONS, keys: {} };
+    const settings = { name: "generated", maxPlayers: 8, maxSpawned: 20, buttons: BUTTONS, keys: {}, tables: TABLES };
     return { ...settings, ...sketch, kinds, spawns, places };
   });
 

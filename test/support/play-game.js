@@ -13,6 +13,13 @@ const STILL = { frame: { moveX: 0, moveY: 0, buttons: 0 }, framesPerTick: 1 };
 const FAIR_FAULTS =
   /moved more than \d+ times|failed on purpose|cannot despawn as it starts|only an NPC can despawn|follow needs world: top/;
 
+function valueLike(declared, number) {
+  if (typeof declared === "boolean") return number > 0;
+  if (typeof declared === "string") return `w${number}`;
+  if (declared.list) return [declared.list === "number" ? number : { n: number }];
+  return declared.map ? { [number]: number } : number;
+}
+
 /** What each command of a script does. One that makes no sense where it stands does nothing. */
 const COMMANDS = {
   hold(play, { player, ...held }) {
@@ -35,7 +42,7 @@ const COMMANDS = {
     const params = Object.entries(found?.population.machine.definition.params ?? {});
     if (params.length === 0) return;
     const [name, initial] = pick(params, param);
-    play.apply({ op: "set", entity: found.name, param: name, value: typeof initial === "boolean" ? value > 0 : value });
+    play.apply({ op: "set", entity: found.name, param: name, value: valueLike(initial, value) });
   },
   tune(play, { kind, name, value }) {
     play.apply({ op: "tune", kind: pick(play.kinds, kind).name, name, value });
@@ -43,7 +50,7 @@ const COMMANDS = {
   reload(play, { kind, definition }) {
     const changed = pick(play.kinds, kind);
     play.kinds = play.kinds.map((one) => (one === changed ? { ...one, definition } : one));
-    play.apply({ op: "redefine", kinds: [...play.kinds, play.matchKind] });
+    play.apply({ op: "redefine", kinds: [...play.kinds, play.matchKind], tables: play.rules.data.tables });
   },
 };
 
@@ -68,6 +75,7 @@ function actionsFor(play) {
         );
     },
     nothing() {},
+    probe: { takes: "values", run: (self, values) => play.onProbe(self.owner, values) },
     vanish: (self) => self.despawn(),
     retune: (self, { name, value }) => self.tune(name, value),
     tuneKind: (_self, { kind, name, value }) => play.world?.tune(pick(play.kinds, kind).name, name, value),
@@ -136,8 +144,8 @@ export class Play {
 }
 
 /** Plays a case on a bare world. The hooks are given the world, and `afterTick` the faults so far. */
-export function playWorld(game, { atStart, beforeTick, afterTick, onCommand }) {
-  const play = new Play(game);
+export function playWorld(game, { atStart, beforeTick, afterTick, onCommand, onProbe }) {
+  const play = Object.assign(new Play(game), { onProbe });
   const key = game.seed % 2 ? [game.seed, 1, 2, 3] : undefined;
   const world = new World(play.rules, { seed: game.seed, key, onFault: play.onFault });
   play.world = world;

@@ -117,7 +117,8 @@ export class Others implements OthersView, CensusListener {
   }
 
   read(asker: Asker, ref: number, attribute: Attribute): Datum | undefined {
-    if (asker.isDryRun && ref !== 0) this.watchers.add(asker.host as Pool, asker.id, attribute.index, ref);
+    if (ref === 0) return undefined;
+    this.watch(asker, attribute.index, ref);
     const entry = this.census.entryOf(ref);
     if (entry === NONE) return undefined;
     const column = this.census.byAttribute[attribute.index];
@@ -125,7 +126,7 @@ export class Others implements OthersView, CensusListener {
   }
 
   members(asker: Asker, group: string): readonly number[] {
-    if (asker.isDryRun) this.watchers.add(asker.host as Pool, asker.id, MEMBERSHIP, 0);
+    this.watch(asker, MEMBERSHIP, 0);
     return this.groupFor(asker, group).refs;
   }
 
@@ -133,6 +134,12 @@ export class Others implements OthersView, CensusListener {
     if (!mayReadPlaces(asker)) return asker.abort();
     const [pool, id] = [asker.host as Pool, asker.id];
     return this.places.near(asker, this.groupFor(asker, group), pool.refOf(id), pool.xOf(id), pool.yOf(id), radius);
+  }
+
+  /** Only the dry run before sleep is listed among the watchers, so one that stays awake never pays for that. */
+  private watch(asker: Asker, topic: number, ref: number): void {
+    if (asker.isDryRun) this.watchers.add(asker.host as Pool, asker.id, topic, ref);
+    else asker.dueNextStep();
   }
 
   private traitOf(asker: Asker, entry: number, trait: Trait): Datum | undefined {
