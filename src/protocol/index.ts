@@ -1,3 +1,3 @@
 export { PAUSE_MESSAGE } from "./pause.js";
-export { Entity, GameState, Input, KindInfo, Params, States } from "./schemas.js";
+export { Data, Entity, GameState, Input, KindInfo, Params, States } from "./schemas.js";
 export { type ActiveState, activeStates, type StateChange, StateReader, syncedParams } from "./states.js";

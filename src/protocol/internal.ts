@@ -1,6 +1,7 @@
 /* What the other folders may use, beside the public names of index.ts. */
 export { ROOM_IS_MOVING } from "./closing.js";
 export { type Pose, POSES, type ShapeName, SHAPES } from "./looks.js";
+export { KEY_PREFIX, plainData } from "./data.js";
 export { Leaf, PlayerInfo, Shot } from "./schemas.js";
 export type * from "./messages.js";
 export type * from "./timeline.js";

@@ -56,6 +56,25 @@ export const Leaf = schema(
 /** An instance of the schema `Leaf`. */
 export type Leaf = SchemaType<typeof Leaf>;
 
+/** A synced param that is text, a list or a map. It has one of those three fields. */
+export const Data = schema(
+  {
+    /** Goes up with each change. */
+    version: t.number(),
+    /** The text. */
+    text: t.string().optional(),
+    /** A list's elements, under whole numbers that rise in the list's order. An element keeps its number. */
+    list: t.map("string").optional(),
+    /** A map's values, each under a colon and its key. */
+    map: t.map("string").optional(),
+    /** Whether the elements are written as JSON. Otherwise they are text. */
+    json: t.boolean().optional(),
+  },
+  "Data",
+);
+/** An instance of the schema `Data`. */
+export type Data = SchemaType<typeof Data>;
+
 /** One machine's active states, for a room's own schema to hold. */
 export const States = schema(
   {
@@ -71,8 +90,10 @@ export const States = schema(
      * Each leaf entered since the last patch, as `from,to,tick`. It changes only when the leaves do not show them all.
      */
     trail: t.string(),
-    /** Synced params by name, with booleans as 0 and 1. */
+    /** Synced numbers by name, and booleans as 0 and 1. */
     params: t.map("float64").optional(),
+    /** Synced text, lists and maps by name. */
+    data: t.map(Data).optional(),
   },
   "States",
 );
@@ -82,8 +103,10 @@ export type States = SchemaType<typeof States>;
 /** Synced params that are sent apart from a `States`, such as those for a player's own client alone. */
 export const Params = schema(
   {
-    /** Synced params by name, with booleans as 0 and 1. */
+    /** Synced numbers by name, and booleans as 0 and 1. */
     params: t.map("float64").optional(),
+    /** Synced text, lists and maps by name. */
+    data: t.map(Data).optional(),
   },
   "Params",
 );
@@ -127,7 +150,7 @@ export const Entity = schema(
     ref: t.uint32(),
     /** Changes when it is put somewhere, as on respawning. */
     teleports: t.uint8().optional(),
-    /** Synced params by name, with booleans as 0 and 1. */
+    /** Synced numbers by name, and booleans as 0 and 1. */
     params: t.map("float64").optional(),
     /** An index into `teams`. */
     team: t.uint8(),
@@ -139,6 +162,8 @@ export const Entity = schema(
     aim: t.uint16().optional(),
     /** In a `top` world, the way it faces, in degrees. Absent means 0. */
     heading: t.uint16().optional(),
+    /** Synced text, lists and maps by name. */
+    data: t.map(Data).optional(),
   },
   "Entity",
 );
@@ -156,8 +181,10 @@ export const PlayerInfo = schema(
     kind: t.number(),
     /** An index into `teams`. */
     team: t.uint8(),
-    /** Its params that are synced as `room`. */
+    /** Its numbers and booleans that are synced as `room`. */
     params: t.map("float64").optional(),
+    /** Its text, lists and maps that are synced as `room`. */
+    data: t.map(Data).optional(),
   },
   "PlayerInfo",
 );

@@ -1,3 +1,6 @@
+import type { Value } from "../fsm/index.js";
+import { plainData, type SyncedData, type SyncedMap } from "./data.js";
+
 /** The fields that carry a machine's states, on either side of the wire. */
 export interface SyncedStates {
   kind: number;
@@ -5,11 +8,9 @@ export interface SyncedStates {
   since: number;
   more?: { size: number; get(key: string): { state: number; since: number } | undefined };
   trail?: string;
-  params?: SyncedParams;
+  params?: SyncedMap<number>;
+  data?: SyncedMap<SyncedData>;
 }
-
-/** Values by name, with booleans as 0 and 1. */
-export type SyncedParams = { forEach(visit: (value: number, name: string) => void): void };
 
 /** A room's `kinds`, on either side of the wire. */
 export type Kinds = {
@@ -37,16 +38,20 @@ export function activeStates(kinds: Kinds, synced: SyncedStates): ActiveState[] 
   return leaves.map(({ state, since }) => ({ name: kinds[synced.kind].states[state], since }));
 }
 
-/** An entity's synced params as their own types. `more` are further `Params` of it, such as its owner's. */
+/**
+ * An entity's synced params as plain data. `more` are further `Params` of it, such as its owner's. A list or a map is the
+ * same object until it changes, so do not change it yourself.
+ */
 export function syncedParams(
   kinds: Kinds,
-  synced: Pick<SyncedStates, "kind" | "params">,
-  ...more: ({ params?: SyncedParams } | undefined)[]
-): Record<string, number | boolean> {
+  synced: Pick<SyncedStates, "kind" | "params" | "data">,
+  ...more: (Pick<SyncedStates, "params" | "data"> | undefined)[]
+): Record<string, Value> {
   const { flags } = kinds[synced.kind];
-  const entries: [string, number | boolean][] = [];
+  const entries: [string, Value][] = [];
   for (const holder of [synced, ...more]) {
     holder?.params?.forEach((value, name) => entries.push([name, flags?.includes(name) ? value !== 0 : value]));
+    holder?.data?.forEach((data, name) => entries.push([name, plainData(data)]));
   }
   return Object.fromEntries(entries);
 }

@@ -3,12 +3,12 @@ import type { Machine, Names, Population, SyncScope } from "../fsm/index.js";
 import { Driver, type State } from "../fsm/internal.js";
 import { KindInfo, type Params, type States } from "../protocol/index.js";
 import { Leaves } from "./leaves.js";
-import { ParamWriter } from "./params.js";
+import { ParamWriter, syncedTo } from "./params.js";
 import { leafFor, mapFor } from "./parts.js";
 
-type Target = Pick<States, "kind" | "state" | "since" | "more" | "trail"> & Partial<Pick<States, "params">>;
+type Target = Pick<States, "kind" | "state" | "since" | "more" | "trail"> & Partial<Pick<States, "params" | "data">>;
 
-const SEEN_BY_ALL: SyncScope[] = ["view", "room"];
+const SEEN_BY_ALL = syncedTo("view", "room");
 
 /** The tracked instances of one population. */
 interface Group {
@@ -101,7 +101,7 @@ export class StateMirror {
    * view holds. Returns the call that stops it.
    */
   trackParams<N extends Names>(population: Population<N>, id: number, scope: SyncScope, target: Params): () => void {
-    const writer = new ParamWriter(population as unknown as Population, id, [scope], target);
+    const writer = new ParamWriter(population as unknown as Population, id, syncedTo(scope), target);
     writer.write();
     this.writers.add(writer);
     return () => this.writers.delete(writer);

@@ -114,7 +114,7 @@ export class Roster {
       const { states } = reader;
       if (isNew || states !== before) entity.states = states.map(({ name }) => name);
       const ownParams = own?.get(id);
-      const hasParams = wire.params !== undefined || ownParams !== undefined;
+      const hasParams = wire.params !== undefined || wire.data !== undefined || ownParams !== undefined;
       if (isNew || hasParams || known.hadParams) entity.params = syncedParams(kinds, wire, ownParams);
       known.hadParams = hasParams;
       const { movedAt, facing, aim = 0, heading = 0, teleports = 0 } = wire;

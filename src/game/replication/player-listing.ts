@@ -6,6 +6,7 @@ import type { Entity } from "../../world/internal.js";
 
 class OwnParams extends Entry {
   params: Params["params"] = undefined;
+  data: Params["data"] = undefined;
 }
 
 /** What is sent of a player beside its entity: its entry in `state.players`, and the params for its own client alone. */

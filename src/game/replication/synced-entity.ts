@@ -21,7 +21,7 @@ export const DIRECT = directFields(
   "solid",
 );
 /** The fields that the `StateMirror` writes. */
-export const MACHINE_BITS = bitsOf(EntitySchema, "state", "since", "more", "trail", "params");
+export const MACHINE_BITS = bitsOf(EntitySchema, "state", "since", "more", "trail", "params", "data");
 
 /**
  * Clients work out a position from `x`, `y` and `movedAt`. When it turns a little, is jostled, or is a player whose
@@ -55,6 +55,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   more: EntitySchema["more"] = undefined;
   trail = undefined as unknown as string;
   params: EntitySchema["params"] = undefined;
+  data: EntitySchema["data"] = undefined;
   teleports: number | undefined = undefined;
   maxHp = 0;
   readonly ref: number;

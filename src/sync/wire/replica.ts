@@ -2,6 +2,7 @@ import { OPERATION } from "@colyseus/schema";
 import type { Bytes, Primitive } from "./bytes.js";
 import type { Ids, IdPool } from "./ids.js";
 import { ALL_FIELDS, type Layout, type ListLayout, type MapLayout, type StructLayout } from "./layout.js";
+import { TrackedMap } from "./tracked-map.js";
 
 /*
  * A replica is what clients hold of one object. It turns the changes of a plain value into the operations of
@@ -135,6 +136,8 @@ export class StructReplica extends Replica {
 class MapReplica extends Replica {
   private readonly entries = new Map<string, { index: number; held: Held }>();
   private nextIndex = 0;
+  /** The map that it last copied, if that one notes its changes. */
+  private source: TrackedMap<unknown> | undefined = undefined;
 
   constructor(
     private readonly layout: MapLayout,
@@ -154,36 +157,52 @@ class MapReplica extends Replica {
     for (const { held } of this.entries.values()) if (typeof held === "object") held.writeWhole(out);
   }
 
+  override release(): void {
+    super.release();
+    if (this.source) this.source.changed = undefined;
+  }
+
   protected writeChanges(map: ReadonlyMap<string, unknown>, out: Bytes): void {
-    const { entries } = this;
-    const { of } = this.layout;
-    map.forEach((value, key) => {
-      const known = entries.get(key);
-      if (known && (of.form !== "primitive" || known.held === value)) return;
-      const entry = known ?? { index: this.nextIndex++, held: undefined };
-      entry.held = this.hold(of, value);
-      entries.set(key, entry);
-      this.writeOperation(known ? REPLACE : ADD, out);
-      out.number(entry.index);
-      if (!known) out.string(key);
-      writeHeld(of, entry.held, out);
-    });
-    if (entries.size > map.size) this.deleteMissing(map, out);
-    if (of.form !== "primitive") entries.forEach(({ held }, key) => (held as Replica).update(map.get(key), out));
+    const { entries, source } = this;
+    if (map === source) {
+      for (const key of source.changed!) {
+        if (map.has(key)) this.writeEntry(key, map.get(key), out);
+        else if (entries.has(key)) this.writeRemoval(key, out);
+      }
+      if (source.changed!.size > 0) source.changed!.clear();
+    } else {
+      map.forEach((value, key) => this.writeEntry(key, value, out));
+      if (entries.size > map.size) for (const key of entries.keys()) if (!map.has(key)) this.writeRemoval(key, out);
+      this.source = map instanceof TrackedMap ? map : undefined;
+      if (this.source) this.source.changed = new Set();
+    }
+    if (this.layout.of.form !== "primitive")
+      entries.forEach(({ held }, key) => (held as Replica).update(map.get(key), out));
   }
 
   protected contents(): Held[] {
-    return Array.from(this.entries.values(), ({ held }) => held);
+    return this.layout.of.form === "primitive" ? [] : Array.from(this.entries.values(), ({ held }) => held);
   }
 
-  private deleteMissing(map: ReadonlyMap<string, unknown>, out: Bytes): void {
-    for (const [key, { index, held }] of this.entries) {
-      if (map.has(key)) continue;
-      this.entries.delete(key);
-      if (typeof held === "object") held.release();
-      this.writeOperation(DELETE, out);
-      out.number(index);
-    }
+  private writeEntry(key: string, value: unknown, out: Bytes): void {
+    const { of } = this.layout;
+    const known = this.entries.get(key);
+    if (known && (of.form !== "primitive" || known.held === value)) return;
+    const entry = known ?? { index: this.nextIndex++, held: undefined };
+    entry.held = this.hold(of, value);
+    this.entries.set(key, entry);
+    this.writeOperation(known ? REPLACE : ADD, out);
+    out.number(entry.index);
+    if (!known) out.string(key);
+    writeHeld(of, entry.held, out);
+  }
+
+  private writeRemoval(key: string, out: Bytes): void {
+    const { index, held } = this.entries.get(key)!;
+    this.entries.delete(key);
+    if (typeof held === "object") held.release();
+    this.writeOperation(DELETE, out);
+    out.number(index);
   }
 }
 
