@@ -11,6 +11,7 @@ import type { StateEntry, Predictor } from "./prediction/predictor.js";
 import { type MatchView, type PlayerView, Roster, type Transition } from "./scene/roster.js";
 import { type Scene, spriteAt } from "./scene/scene.js";
 import { fetchSetup, type Setup, type SharedCode } from "./connection/setup.js";
+import { plainTables, type Tables } from "./connection/tables.js";
 import { Shots } from "./scene/shots.js";
 import { LEFT, type Status, type StatusListener, type StatusSignal } from "./connection/status.js";
 import { PlaybackClock } from "./scene/playback-clock.js";
@@ -39,6 +40,7 @@ export class Game {
   private readonly effectListeners = new Set<(entry: StateEntry) => void>();
   private lastFrame: Partial<Frame> = {};
   private fetching = false;
+  private lastTables: { info: GameInfo; tables: Tables } | undefined;
 
   /** @internal */
   constructor(
@@ -109,6 +111,13 @@ export class Game {
     return this.info.kinds.map(({ name, role, width, height, look }) => ({ name, role, width, height, look }));
   }
 
+  /** The game's public tables, as in `tables.items.sword.price`. An empty cell is left out. A reload makes a new object. */
+  get tables(): Tables {
+    const { info } = this;
+    if (this.lastTables?.info !== info) this.lastTables = { info, tables: plainTables(info.tables) };
+    return this.lastTables.tables;
+  }
+
   /** The commands that the own player's class can fire. */
   get commands(): readonly Command[] {
     return this.info.kinds.find(({ name }) => name === this.me.kind)!.commands ?? [];
@@ -166,7 +175,7 @@ export class Game {
 
   /**
    * Sends a command, and resolves to whether a transition took it. A wrong name or field throws at once. It rejects
-   * if the connection is lost before the answer, or past the rate limit.
+   * if the connection is lost before the answer, past the rate limit, or if the server refuses its text, lists or maps.
    */
   fire(name: string, fields?: Record<string, Value>): Promise<boolean>;
   /** The same, but it resolves to the whole answer, which also says whether the command was kept. */

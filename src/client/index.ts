@@ -10,4 +10,5 @@ export type { MatchView, PlayerView, Transition } from "./scene/roster.js";
 export type { Scene, Sprite } from "./scene/scene.js";
 export type { ShotSprite } from "./scene/shots.js";
 export type { SharedCode } from "./connection/setup.js";
+export type { Tables } from "./connection/tables.js";
 export type { Status, StatusListener } from "./connection/status.js";

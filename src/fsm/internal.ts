@@ -59,6 +59,7 @@ export { fraction, mix } from "./store/random.js";
 export { errorOf } from "./run/scheduler.js";
 export { type Verdict, whyNot } from "./explain/why-not.js";
 export { hashInstance, hashShared, mixNumber, mixText } from "./save/hash.js";
+export { dataVariablesOf } from "./save/instance.js";
 export { Restoration, type SavedPopulation, savePopulation } from "./save/restore.js";
 export { type Legend, legendOf } from "./save/table.js";
 export { Cipher, type RandomKeys } from "./store/cipher.js";

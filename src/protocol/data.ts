@@ -21,12 +21,13 @@ const lastRead = new WeakMap<SyncedData, { version: number; value: Value }>();
 export function plainData(data: SyncedData): Value {
   const last = lastRead.get(data);
   if (last?.version === data.version) return last.value;
-  const value = read(data);
+  const value = readData(data);
   lastRead.set(data, { version: data.version, value });
   return value;
 }
 
-function read({ text = "", list, map, json }: SyncedData): Value {
+/** A `Data` as new plain data. */
+export function readData({ text = "", list, map, json }: SyncedData): Value {
   const entries: [string, Element][] = [];
   (list ?? map)?.forEach((item, key) => entries.push([key, json ? JSON.parse(item) : item]));
   if (list) return entries.sort(([a], [b]) => Number(a) - Number(b)).map(([, element]) => element);

@@ -1,11 +1,12 @@
 /* What the other folders may use, beside the public names of index.ts. */
 export { ROOM_IS_MOVING } from "./closing.js";
 export { type Pose, POSES, type ShapeName, SHAPES } from "./looks.js";
-export { KEY_PREFIX, plainData } from "./data.js";
+export { KEY_PREFIX, readData, type SyncedData } from "./data.js";
 export { Leaf, PlayerInfo, Shot } from "./schemas.js";
 export type * from "./messages.js";
 export type * from "./timeline.js";
 export * from "./art.js";
+export { MAX_MESSAGE_BYTES } from "./sizes.js";
 export { RESUME_PREFIX } from "./resume.js";
 export { describeReferent, describeTransition } from "./traces.js";
 export { asSingleStep, isSingleStep } from "./pause.js";

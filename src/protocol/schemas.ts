@@ -217,6 +217,10 @@ export const Checkpoint = schema(
   {
     /** Whole numbers, which the type `number` writes exactly and mostly in fewer than four bytes. */
     words: t.array("number"),
+    /** Those of its text, lists and maps that are not synced. */
+    data: t.map(Data).optional(),
+    /** Changes with a checkpoint that differs from the last in its text, lists and maps alone. */
+    edits: t.uint8().optional(),
   },
   "Checkpoint",
 );

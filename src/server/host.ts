@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
+import { MAX_MESSAGE_BYTES } from "../protocol/internal.js";
 import { setAdminToken } from "./http/admin.js";
 import { listenOrThrow } from "./colyseus/workarounds/listen.js";
 import { wrapRouter } from "./colyseus/workarounds/router.js";
@@ -82,7 +83,7 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
   const select = cluster?.options.selectProcessIdToCreateRoom;
 
   const http = createServer();
-  const transport = new WebSocketTransport({ server: http });
+  const transport = new WebSocketTransport({ server: http, maxPayload: MAX_MESSAGE_BYTES });
   const server = new Server({
     transport,
     publicAddress,

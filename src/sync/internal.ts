@@ -1,4 +1,5 @@
 /* What the other folders may use, beside the public names of index.ts. */
+export { ParamWriter } from "./params.js";
 export { Ids, SHORT_IDS_END } from "./wire/ids.js";
 export { bitsOf } from "./wire/layout.js";
 export { Patch, Recipient } from "./wire/patch.js";

@@ -9,11 +9,14 @@ export type StatusListener = (status: Status, reason?: string) => void;
 export const LEFT = "You left the room.";
 export const SEAT_GONE = "The room has ended, or no longer holds this seat.";
 
+const MESSAGE_TOO_BIG = 1009;
+
 /** Why a socket was closed, for people. */
 export function describeClose(code: number, reason?: string): string {
   if (reason) return reason;
   if (code === CloseCode.CONSENTED) return "The room was left or closed.";
   if (code === CloseCode.SERVER_SHUTDOWN) return "The server has shut down.";
+  if (code === MESSAGE_TOO_BIG) return "A message was larger than the maxPayload of the server's transport.";
   return `The connection was lost (code ${code}).`;
 }
 

@@ -26,6 +26,7 @@ export class OwnPlayer {
   private readonly effects: Effects;
   private unacknowledged: SentFrame[] = [];
   private checkpoint = new Int32Array(0);
+  private edits: number | undefined;
   private patches = 0;
   /** The buttons of the last frame that the server acknowledged. */
   private held = 0;
@@ -96,19 +97,26 @@ export class OwnPlayer {
     this.patches++;
     this.held = this.acknowledged.at(-1)?.frame.buttons ?? this.held;
     this.unacknowledged = this.unacknowledged.filter(({ seq }) => seq > ack);
-    const words = Int32Array.from((this.room.state as GameState).checkpoints?.get(sessionId)?.words ?? []);
+    const { checkpoints, own, entities } = this.room.state as GameState;
+    const wire = checkpoints?.get(sessionId);
+    const words = Int32Array.from(wire?.words ?? []);
     // Not every patch has a checkpoint, and only one that came with this patch matches its ack.
     const isNew =
       words.length > 0 &&
-      (words.length !== this.checkpoint.length || words.some((word, i) => word !== this.checkpoint[i]));
+      (wire!.edits !== this.edits ||
+        words.length !== this.checkpoint.length ||
+        words.some((word, i) => word !== this.checkpoint[i]));
     this.checkpoint = words;
+    this.edits = wire?.edits;
     if (isNew) this.noticeInterruption(words[0]);
     if (isOutdated || !predictor) return false;
     const solids = [...roster.known.values()].filter(({ wire }) => wire.solid).map(({ entity }) => entity);
     const wallsMoved = predictor.setWalls(solids);
     if (!isNew && !(wallsMoved && predictor.ready)) return false;
     const before = predictor.ready ? predictor.read() : undefined;
-    const wasWrong = predictor.reconcile(isNew ? words : undefined, ack, this.unacknowledged);
+    const holders = [wire, own?.get(sessionId), entities?.get(sessionId)];
+    const source = (name: string) => holders.find((holder) => holder?.data?.has(name))?.data!.get(name);
+    const wasWrong = predictor.reconcile(isNew ? { words, source } : undefined, ack, this.unacknowledged);
     if (before) this.smoother.onCorrection(before, predictor.read(), now);
     if (wasWrong && roster.known.get(sessionId)?.timeline.justTeleported) this.smoother.snap();
     return wasWrong;

@@ -1,15 +1,24 @@
-import type { Machine, Population } from "../../fsm/index.js";
+import type { Machine, Population, Value } from "../../fsm/index.js";
+import { type Datum, toPlain } from "../../fsm/internal.js";
 import type { StateChange } from "../../protocol/index.js";
 import type { EntityState, Frame } from "../../world/index.js";
 import { CHECKPOINT_VERSION, type Kind, Player, predictionContext, type ShotEffect } from "../../world/internal.js";
 import { type GameInfo, outlineOf } from "../connection/game-info.js";
+import { ConfirmedData, type DataSource } from "./confirmed-data.js";
 import { definePredicted } from "./player-machine.js";
 import type { Setup } from "../connection/setup.js";
 
 export type StateEntry = Omit<StateChange, "tick">;
 
+/** The own player as the server has it. */
+export interface Checkpoint {
+  words: Int32Array;
+  source: DataSource;
+}
+
 interface Outcome {
   words: Int32Array;
+  data: Datum[];
   /** The visible part of the state. A difference in hidden clocks does not count as a correction. */
   visible: string;
 }
@@ -38,6 +47,9 @@ export class Predictor {
   /** The shots that the last frame fired. */
   shots: ShotEffect[] = [];
   private readonly player: Player;
+  private readonly confirmedData: ConfirmedData;
+  /** Each list and map as it was last given out, since `details` is called for every frame that is drawn. */
+  private readonly shown = new Map<string, { datum: Datum; value: Value }>();
   private pending: PendingFrame[] = [];
   private confirmed: Outcome | undefined;
   private entries: StateEntry[] = [];
@@ -57,6 +69,7 @@ export class Predictor {
     const kindIndex = info.kinds.findIndex(({ name }) => name === me.kind);
     const kind: Kind = { ...info.kinds[kindIndex], definition: machine.definition, range: 0 };
     this.player = new Player(context, { name: me.id, kind, kindIndex, machine, seed: 0, buttons: info.buttons });
+    this.confirmedData = new ConfirmedData(machine.model);
     const { population } = this.player.pool;
     // The server reports faults. Here the machine only has to freeze in the same way.
     population.onFault(() => {});
@@ -109,20 +122,25 @@ export class Predictor {
    * Takes the server's state as of frame `ack` or, with none, trusts what was predicted for that frame. Returns whether
    * it contradicts what was shown.
    */
-  reconcile(checkpoint: Int32Array | undefined, ack: number, unacknowledged: { seq: number; frame: Frame }[]): boolean {
+  reconcile(checkpoint: Checkpoint | undefined, ack: number, unacknowledged: { seq: number; frame: Frame }[]): boolean {
     const acknowledged = this.pending.findLast(({ seq }) => seq <= ack);
     const expected = acknowledged ?? this.confirmed;
-    const words = checkpoint ?? expected!.words;
+    const words = checkpoint?.words ?? expected!.words;
+    const data = checkpoint ? this.confirmedData.read(checkpoint.source, expected?.data) : expected!.data;
     this.pending = this.pending.filter(({ seq }) => seq > ack);
     const complete = !this.isStale && this.pending.length === unacknowledged.length;
-    if (expected?.words.length === words.length && complete && expected.words.every((word, i) => word === words[i])) {
+    const isRight =
+      expected?.words.length === words.length &&
+      expected.words.every((word, i) => word === words[i]) &&
+      expected.data.every((datum, i) => datum === data[i]);
+    if (complete && isRight) {
       this.confirmed = expected;
       return false;
     }
 
     // With no frame sent, nothing was predicted: the server is filling in frames for an idle client.
     const wasPredicted = acknowledged !== undefined || this.pending.length > 0;
-    this.player.load(words);
+    this.player.load(words, data);
     this.isStale = false;
     this.confirmed = this.outcome();
     this.pending = [];
@@ -154,11 +172,20 @@ export class Predictor {
   details(names: string[]): Pick<EntityState, "team" | "params"> {
     const { entity } = this.player;
     // Around a reload, the server may already sync a param that this machine lacks.
-    const params = names.map((name) => [name, entity.param(name)]).filter(([, value]) => value !== undefined);
+    const params = names.map((name) => [name, this.param(name)]).filter(([, value]) => value !== undefined);
     return { team: entity.team, params: Object.fromEntries(params) };
   }
 
+  private param(name: string): Value | undefined {
+    const { entity, pool } = this.player;
+    const param = pool.population.machine.model.params.get(name);
+    if (param?.type.kind !== "list" && param?.type.kind !== "map") return entity.param(name);
+    const datum = pool.driver.datumOf(0, param);
+    if (this.shown.get(name)?.datum !== datum) this.shown.set(name, { datum, value: toPlain(param.type, datum) });
+    return this.shown.get(name)!.value;
+  }
+
   private outcome(): Outcome {
-    return { words: this.player.save(), visible: JSON.stringify(this.read()) };
+    return { words: this.player.save(), data: this.player.saveData(), visible: JSON.stringify(this.read()) };
   }
 }

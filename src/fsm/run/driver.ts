@@ -6,6 +6,7 @@ import type { Population } from "./population.js";
 import type { RandomKeys } from "../store/cipher.js";
 import { fraction } from "../store/random.js";
 import { Evaluator } from "../explain/evaluator.js";
+import { loadInstance, saveInstance } from "../save/instance.js";
 import { Status } from "../store/store.js";
 import type { Datum } from "../values/types.js";
 import type { Outcome } from "./tasks.js";
@@ -93,6 +94,19 @@ export class Driver {
 
   assign(id: number, param: Variable, value: Datum): void {
     this.population.store.assign(id, param, value);
+  }
+
+  /** As `Population.save`, without the text, lists and maps. */
+  saveNumbers(id: number): Int32Array {
+    return saveInstance(this.population.store, id, false);
+  }
+
+  /** Takes what `saveNumbers` gave, and a value for each of `dataVariablesOf`. */
+  load(id: number, words: ArrayLike<number>, data: readonly Datum[]): void {
+    const { store, tasks, scheduler } = this.population;
+    loadInstance(store, id, words, data);
+    tasks.forgetFinished(id);
+    scheduler.flush();
   }
 
   /** Advances the clock of a population that is empty. */

@@ -1,10 +1,10 @@
-import type { Model } from "../define/model.js";
+import type { Model, Variable } from "../define/model.js";
 import { quote } from "../define/problems.js";
 import { maskOf, readBits } from "../store/bits.js";
 import type { Firing } from "../store/firings.js";
 import { fieldsOf } from "../store/objects.js";
 import { Status, type Store, UNFIRED } from "../store/store.js";
-import { describeType } from "../values/types.js";
+import { type Datum, describeType, isNumeric } from "../values/types.js";
 import { mixText } from "./hash.js";
 import { WordReader, WordWriter } from "./words.js";
 
@@ -35,7 +35,13 @@ function hasObjects({ states }: Model): boolean {
   return states.some(({ behaviourClass }) => behaviourClass);
 }
 
-export function saveInstance(store: Store, id: number): Int32Array {
+/** The tuning values and params that are text, lists or maps. */
+export function dataVariablesOf({ dataTuning, dataParams }: Model): Variable[] {
+  return [...dataTuning, ...dataParams];
+}
+
+/** Without `hasData`, the values of `dataVariablesOf` are left out, for the caller to carry in a cheaper way. */
+export function saveInstance(store: Store, id: number, hasData = true): Int32Array {
   const { model, rowWords } = store;
   // The seed of a larger population would give away the draws of the others.
   const hasSeed = store.size === 1;
@@ -43,7 +49,8 @@ export function saveInstance(store: Store, id: number): Int32Array {
   const out = new WordWriter();
   out.words([fingerprintOf(model), store.tick, hasSeed ? store.seed : 0, flags]);
   out.words(store.words.subarray(id * rowWords, (id + 1) * rowWords));
-  for (const variable of [...model.tuning.values(), ...model.dataParams]) out.datum(store.datumOf(id, variable));
+  for (const variable of model.tuning.values()) if (isNumeric(variable.type)) out.datum(store.datumOf(id, variable));
+  if (hasData) for (const variable of dataVariablesOf(model)) out.datum(store.datumOf(id, variable));
   if (model.dataTriggers.length > 0) {
     const firings = store.firings.list(id);
     out.words([firings.length]);
@@ -60,33 +67,35 @@ export function saveInstance(store: Store, id: number): Int32Array {
 }
 
 /** Parses a saved instance in full before anything is written, so that one which does not fit changes nothing. */
-function read(model: Model, saved: ArrayLike<number>) {
+function read(model: Model, saved: ArrayLike<number>, data: readonly Datum[] | undefined) {
   const from = new WordReader(saved);
   const [fingerprint, tick, seed, flags] = from.words(4);
   if (fingerprint !== fingerprintOf(model)) throw new Error("It was saved from another definition.");
   const row = from.words(model.rowWords);
   if (!model.laneSlots.every((slot) => model.states[readBits(row, 0, slot, maskOf(model.linkBits))]))
     throw new Error("It is damaged.");
-  const tuning = [...model.tuning.values()].map((variable) => [variable, from.datum(variable.type)] as const);
-  const data = model.dataParams.map((param) => [param, from.datum(param.type)] as const);
+  const values = new Map<Variable, Datum>();
+  for (const variable of model.tuning.values()) if (isNumeric(variable.type)) values.set(variable, from.number());
+  dataVariablesOf(model).forEach((variable, i) => values.set(variable, data ? data[i] : from.datum(variable.type)));
   const firings: Firing[] = [];
   for (let left = model.dataTriggers.length > 0 ? from.words(1)[0] : 0; left > 0; left--) {
     const [index, firedAt, source] = from.words(3);
     const trigger = model.dataTriggers[index];
     if (!trigger) throw new Error("It is damaged.");
-    const values = Array.from(trigger.fields!.values(), ({ type }) => from.datum(type));
-    firings.push({ trigger, tick: firedAt, from: source, values });
+    const fields = Array.from(trigger.fields!.values(), ({ type }) => from.datum(type));
+    firings.push({ trigger, tick: firedAt, from: source, values: fields });
   }
   const objects = (hasObjects(model) ? from.value() : []) as object[];
   from.finish();
-  return { tick, seed, flags, row, tuning, data, firings, objects };
+  return { tick, seed, flags, row, values, firings, objects };
 }
 
-export function loadInstance(store: Store, id: number, words: ArrayLike<number>): void {
+/** `data` is given with words that were saved without it. */
+export function loadInstance(store: Store, id: number, words: ArrayLike<number>, data?: readonly Datum[]): void {
   const { model } = store;
   let saved: ReturnType<typeof read>;
   try {
-    saved = read(model, words);
+    saved = read(model, words, data);
   } catch (error) {
     throw new Error(`This is not a saved instance of ${quote(model.id)}. ${(error as Error).message}`, {
       cause: error,
@@ -95,13 +104,13 @@ export function loadInstance(store: Store, id: number, words: ArrayLike<number>)
   if (store.size === 1) {
     store.tick = saved.tick;
     if (saved.flags & HAS_SEED) store.seed = saved.seed;
-    for (const [variable, value] of saved.tuning) store.tune(variable, value);
+    for (const variable of model.tuning.values()) store.tune(variable, saved.values.get(variable)!);
   }
 
   for (const state of store.active(id)) if (state.behaviourClass) store.objects.release(id, state);
   const row = id * store.rowWords;
   store.words.set(saved.row, row);
-  for (const [param, value] of saved.data) store.put(id, param, value);
+  for (const param of model.dataParams) store.put(id, param, saved.values.get(param)!);
   // Shifts the saved ticks to this population's clock, so that timers keep their remaining time.
   const later = store.tick - saved.tick;
   const ticks = [

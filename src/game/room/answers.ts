@@ -7,8 +7,11 @@ import { values } from "./values.js";
 
 const fireRequest = z.object({
   name: z.string(),
-  fields: values.nullish(),
+  fields: z.preprocess(fromJson, values.nullish()),
 });
+
+/** These would let a client's text forge a line, or reverse the text beside it. The marks of direction do neither. */
+const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/u;
 
 /** `kept` is left out by a room that has no store. */
 export type Answer = { taken: boolean; kept?: boolean } | { error: string };
@@ -35,6 +38,7 @@ export class Answers {
       return { error: `This game has no command ${quote(data.name)}. ${suggest(data.name, commands)}` };
     let taken: boolean;
     try {
+      for (const [field, value] of Object.entries(data.fields ?? {})) refuseControls(`${data.name}.${field}`, value);
       taken = await this.decide(player, data.name, data.fields ?? {});
     } catch (error) {
       return { error: (error as Error).message };
@@ -53,4 +57,21 @@ export class Answers {
       this.announce({ op: "fire", entity: player, trigger, fields });
     });
   }
+}
+
+/** Fields may come as JSON text, in which any key is safe. */
+function fromJson(given: unknown): unknown {
+  try {
+    return typeof given === "string" ? JSON.parse(given) : given;
+  } catch {
+    return given;
+  }
+}
+
+function refuseControls(field: string, value: unknown): void {
+  if (typeof value === "object") for (const part of Object.entries(value!).flat()) refuseControls(field, part);
+  const found = typeof value === "string" && CONTROL.exec(value);
+  if (!found) return;
+  const code = found[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+  throw new TypeError(`${quote(field)} cannot have the control character U+${code}.`);
 }

@@ -352,7 +352,8 @@ export class Session {
     // A recording starts once the room is filled.
     await this.ready.catch(() => {});
     if (outcome === undefined || signal.aborted || !this.running) return;
-    this.command({ op: "task", ref, state, outcome: outcome as Record<string, number | boolean> | null });
+    // A copy, since the task's code may go on to change what it returned.
+    this.command({ op: "task", ref, state, outcome: JSON.parse(JSON.stringify(outcome)) });
   }
 
   private async callOnLeave(leaving: Parameters<NonNullable<Rules["onLeave"]>>[0]): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Machine } from "../../fsm/index.js";
-import { Cipher, type Trigger, type Variable } from "../../fsm/internal.js";
+import { Cipher, dataVariablesOf, type Datum, type Trigger, type Variable } from "../../fsm/internal.js";
 import { inWorld } from "../behaviour/places.js";
 import { wholeAngle } from "../spatial/angles.js";
 import { SAVED_BODY_WORDS } from "./body.js";
@@ -160,11 +160,14 @@ export class Player {
     this.restartIfDespawned();
   }
 
-  /** Everything that later frames depend on, as 32-bit words: the held buttons, its keys, the body, its path and the machine. */
+  /**
+   * With `saveData`, everything that later frames depend on. These 32-bit words are the held buttons, its keys, the body,
+   * its path and the machine.
+   */
   save(): Int32Array {
     const { pool } = this;
     const { keys } = pool.driver;
-    const machine = pool.population.save(0);
+    const machine = pool.driver.saveNumbers(0);
     const path = pathToWords(pool.paths.get(0));
     const saved = new Int32Array(Word.Path + path.length + machine.length);
     saved[Word.PathLength] = path.length;
@@ -176,7 +179,13 @@ export class Player {
     return saved;
   }
 
-  load(saved: Int32Array): void {
+  /** Its text, lists and maps, in the order of `dataVariablesOf`. They never change in place, so none is copied. */
+  saveData(): Datum[] {
+    const { driver, population } = this.pool;
+    return dataVariablesOf(population.machine.model).map((variable) => driver.datumOf(0, variable));
+  }
+
+  load(saved: Int32Array, data: readonly Datum[] = this.saveData()): void {
     const { pool } = this;
     const cipherAt = (at: number) => new Cipher([...saved.subarray(at, at + 4)]);
     pool.frame = { ...pool.frame, buttons: saved[Word.Buttons] };
@@ -187,7 +196,7 @@ export class Player {
     pool.body(0).load(saved.subarray(Word.Body, Word.Path));
     if (pathEnd === Word.Path) pool.paths.delete(0);
     else pool.paths.set(0, pathFromWords(saved.subarray(Word.Path, pathEnd)));
-    pool.population.load(0, saved.subarray(pathEnd));
+    pool.driver.load(0, saved.subarray(pathEnd), data);
     pool.movedThrough = pool.body(0).at;
     pool.sleep.wake(0);
   }
