@@ -6,7 +6,6 @@ export { Leaf, PlayerInfo, Shot } from "./schemas.js";
 export type * from "./messages.js";
 export type * from "./timeline.js";
 export * from "./art.js";
-export { MAX_MESSAGE_BYTES } from "./sizes.js";
 export { RESUME_PREFIX } from "./resume.js";
 export { describeReferent, describeTransition } from "./traces.js";
 export { asSingleStep, isSingleStep } from "./pause.js";

@@ -4,7 +4,6 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { MAX_MESSAGE_BYTES } from "../protocol/internal.js";
 import { setAdminToken } from "./http/admin.js";
 import { listenOrThrow } from "./colyseus/workarounds/listen.js";
 import { wrapRouter } from "./colyseus/workarounds/router.js";
@@ -13,6 +12,9 @@ import { colyseusLogger } from "./log.js";
 import { Peers } from "./cluster/peers.js";
 import { withRoutes } from "./http/routes.js";
 import { keeperOf } from "./state/keep-rooms.js";
+
+/** The longest text fits, of any characters. Tickstate's client sends no larger command. */
+const MAX_MESSAGE_BYTES = 32 * 1024;
 
 /** How long rooms get to close once their clients have been disconnected. */
 const CLOSING_SECONDS = 2;

@@ -72,6 +72,7 @@ describe("Prediction with text, lists and maps", () => {
     const game = await open({ params: { worn: "boots", log: { list: "text" } }, sync: { log: "owner" } }, [
       { clear: "log" },
     ]);
+    game.room.onMessage("inspection", () => {});
     await game.admin({ op: "pause" });
     for (const value of [["a"], ["b"]]) {
       table.room.session.command({ op: "set", entity: game.me.id, param: "log", value });

@@ -1,12 +1,10 @@
 import type { Room } from "@colyseus/sdk";
 import type { Value } from "../../fsm/index.js";
 import { BOOLEAN, checkFields, isRaw, NUMBER, quote, suggest, type Trigger, type Type } from "../../fsm/internal.js";
-import { MAX_MESSAGE_BYTES } from "../../protocol/internal.js";
 import type { Command } from "./game-info.js";
 
-/** What a request takes beside a command's fields. A name has at most 100 characters. */
-const ENVELOPE_BYTES = 512;
-const MAX_FIELD_BYTES = MAX_MESSAGE_BYTES - ENVELOPE_BYTES;
+/** A server takes messages of 32 KiB. The rest is for the request itself, with the command's name. */
+const MAX_FIELD_BYTES = 32_000;
 
 /** By what `typeof` gives for a field's default. */
 const TYPES: Record<string, Type> = { number: NUMBER, boolean: BOOLEAN, string: { kind: "text", max: Infinity } };
