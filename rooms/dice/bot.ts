@@ -21,7 +21,7 @@ export default async function bot(room: Room, { random }: { random: () => number
 
 function move(game: Game, random: () => number): Promise<boolean> {
   const { bidDice: quantity, bidFace: face, diceInPlay } = game.match!.params as Record<string, number>;
-  const cup = [...String(game.me.params.cup)].map(Number);
+  const cup = game.me.params.cup as number[];
   const expected = (wanted: number) =>
     cup.filter((die) => die === wanted || die === 1).length + (diceInPlay - cup.length) / 3;
   if (quantity > expected(face) + random() / 2 || quantity === diceInPlay) return game.fire("liar");

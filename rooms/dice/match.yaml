@@ -13,12 +13,9 @@ params:
   turn: 0
   bidder: 0
   loser: 0
-  # How many began this hand.
-  seated: 0
-  # For the roll call: the ref that it counts from, the least gap so far, and the dice so far.
-  from: 0
-  gap: 0
-  sum: 0
+  winner: 0
+  # Those who began this hand, in order of turn.
+  seats: { list: number }
 
 # Clients are sent these and no others.
 sync:
@@ -31,6 +28,7 @@ sync:
     secondsLeft: room,
     turn: room,
     bidder: room,
+    winner: room,
   }
 
 tuning: { tableSize: 3, turnSeconds: 30, lobbySeconds: 15, verdictTime: 5s }
@@ -39,9 +37,6 @@ triggers:
   # Commands. The server fills in `player`, so nobody can move for another.
   - { bid: { player: 0, quantity: 1, face: 2 } }
   - { liar: { player: 0 } }
-  # Answers. One machine cannot read another's params, so the match asks with `send`, and hears two ticks later.
-  - { here: { player: 0, gap: 0, dice: 0 } }
-  - { counted: { matches: 0 } }
 
 states:
   lobby:
@@ -61,7 +56,7 @@ states:
 
   seating:
     enter:
-      - { set: { round: round + 1, loser: 0 } }
+      - { set: { round: round + 1, loser: 0, winner: 0 } }
       # Robots take the empty chairs. A count below 1 adds none.
       - { spawn: { kind: robot, count: "tableSize - count(players, ready)" } }
       - { send: { to: table, trigger: start } }
@@ -72,35 +67,28 @@ states:
     instant: true
     enter: [{ set: { bidDice: 0, bidFace: 0, found: 0, turn: 0, bidder: 0 } }]
     transitions:
-      - { to: over, when: "count(table, playing) < 2" }
+      - { to: over, when: "count(table, playing) < 2", do: [{ set: { winner: "highest(table, p => p.dice)" } }] }
       # Nobody would want to watch the robots play on.
       - { to: tie, when: "count(players, playing) == 0" }
       - { to: hand }
 
   hand:
-    enter: [{ set: { seated: "count(table, playing)", from: loser } }]
+    enter:
+      - set:
+          seats: filter(table, p => in(p.playing))
+          diceInPlay: sum(seats, p => p.dice)
+          # The loser begins, or whoever sits next. A tie goes to the first, so this wraps round the table.
+          turn: "highest(seats, p => p >= loser ? 1 : 0)"
     # Someone has left and taken their dice, so the bids mean nothing. Roll again.
-    any: [{ to: nextHand, when: "count(table, playing) < seated" }]
+    any: [{ to: nextHand, when: "count(table, playing) != size(seats)" }]
     states:
       rolling:
-        enter: [{ send: { to: table, trigger: roll } }]
-        transitions: [{ to: passing, after: 1s }]
-
-      # A roll call. The turn goes to the first ref from `from` on, round the table.
-      passing:
-        enter:
-          - { set: { turn: 0, sum: 0 } }
-          - { send: { to: table, trigger: rollCall, with: { from: from } } }
-        transitions:
-          - on: here
-            when: turn == 0 or here.gap < gap
-            do: [{ set: { turn: here.player, gap: here.gap, sum: sum + here.dice } }]
-          - { on: here, do: [{ set: { sum: sum + here.dice } }] }
-          - { to: bidding, after: 0.3s }
+        enter: [{ send: { to: seats, trigger: roll } }]
+        transitions: [{ to: bidding, after: 1s }]
 
       # A command that no transition takes is refused, and its sender is told. So these conditions are the rules.
       bidding:
-        enter: [{ set: { diceInPlay: sum, secondsLeft: turnSeconds } }]
+        enter: [{ set: { secondsLeft: turnSeconds } }]
         exit: [{ set: { secondsLeft: 0 } }]
         transitions:
           - on: bid
@@ -109,16 +97,20 @@ states:
               and bid.face % 1 == 0 and bid.face >= 2 and bid.face <= 6
               and bid.quantity % 1 == 0 and bid.quantity >= 1 and bid.quantity <= diceInPlay
               and (bid.quantity > bidDice or (bid.quantity == bidDice and bid.face > bidFace))
-            to: passing
-            do: [{ set: { bidDice: bid.quantity, bidFace: bid.face, bidder: turn, from: turn + 1 } }]
+            to: bidding
+            reenter: true
+            do:
+              - set: { bidDice: bid.quantity, bidFace: bid.face, bidder: turn }
+              - set: { turn: "highest(seats, p => p > bidder ? 1 : 0)" }
           - { on: liar, when: liar.player == turn and bidder != 0, to: showdown }
           - { to: tooSlow, when: secondsLeft <= 0, do: [{ set: { loser: turn } }] }
           - *countDown
 
       showdown:
-        enter: [{ send: { to: table, trigger: show } }]
+        enter:
+          - send: { to: seats, trigger: show }
+          - set: { found: "sum(seats, p => size(filter(p.cup, die => die == bidFace or die == 1)))" }
         transitions:
-          - { on: counted, do: [{ set: { found: found + counted.matches } }] }
           - { to: bidWasTrue, after: 1s, when: found >= bidDice, do: [{ set: { loser: turn } }] }
           - { to: bidWasALie, after: 1s, do: [{ set: { loser: bidder } }] }
 

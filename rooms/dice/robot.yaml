@@ -22,26 +22,24 @@ states:
           - set:
               nerve: random(0, 3)
               # One of its own dice, to bid on.
-              choice: max(2, cup % 10)
+              choice: max(2, draw(cup))
         transitions:
           - inherited
           - { when: nerve == 3, do: [{ set: { nerve: 2, choice: "random(2, 6)" } }] }
           # With ones wild, a third of the dice should match.
-          - to: moved
+          - to: waiting
             after: 2s
             when: match.bidDice > match.diceInPlay / 3 + nerve / 2 or match.bidDice == match.diceInPlay
-            do: [{ send: { to: match, trigger: liar, with: { player: ref } } }]
-          - to: moved
+            do: [{ send: { to: match, trigger: liar, with: { player: self } } }]
+          - to: waiting
             after: 2s
             when: choice > match.bidFace
             do:
               - send:
                   to: match
                   trigger: bid
-                  with: { player: ref, face: choice, quantity: "max(match.bidDice, 1, floor(match.diceInPlay / 4))" }
-          - to: moved
+                  with: { player: self, face: choice, quantity: "max(match.bidDice, 1, floor(match.diceInPlay / 4))" }
+          - to: waiting
             after: 2s
             do:
-              [{ send: { to: match, trigger: bid, with: { player: ref, face: choice, quantity: match.bidDice + 1 } } }]
-      moved:
-        transitions: [{ to: waiting, when: not in(match.bidding) }]
+              [{ send: { to: match, trigger: bid, with: { player: self, face: choice, quantity: match.bidDice + 1 } } }]

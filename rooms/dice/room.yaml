@@ -28,13 +28,12 @@ labels:
   starting: Waiting for everyone to press Ready
   seating: Taking seats
   rolling: Rolling the dice
-  passing: Next turn
   bidding: "{turn:name} to bid or call"
   showdown: Cups up!
   bidWasTrue: The bid was true
   bidWasALie: The bid was a lie
   tooSlow: "{turn:name} was too slow"
-  over: The game is over
+  over: "{winner:name} wins"
   tie: Only robots are left, so they tie
   round: Round {round}
   bidDice: "{bidder:name} bids {bidDice} of face {bidFace}"
@@ -44,10 +43,10 @@ labels:
   bidFace: ""
   bidder: ""
   turn: ""
-  cup: Your dice are {cup:digits}
-  shown: Shows {shown:digits}
+  winner: ""
+  cup: Your dice are {cup}
+  shown: Shows {shown}
   waiting: ""
-  showing: ""
   won: Winner!
   quantity: How many
   liar: Liar!

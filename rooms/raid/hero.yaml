@@ -13,7 +13,6 @@ params:
   score: 0
   kills: 0
   lives: 3
-  threat: 0 # all the damage that it has done to the warden
 sync: { score: room, kills: room, lives: room }
 triggers:
   # A button is also a trigger. These wait a moment to be used, so a press that is a little early counts.
@@ -28,7 +27,6 @@ triggers:
   # From other machines, by `send`.
   - { heal: { amount: 0 } }
   - { reward: { points: 0 } }
-  - { provoked: { damage: 0 } }
   - { rally: { flag: 0 } }
   - { rest: {} }
 tuning:
@@ -45,7 +43,6 @@ transitions:
     do: [{ set: { score: score + landed.damage + 25, kills: kills + 1 } }]
   - { on: landed, when: in(match.raid), do: [{ set: { score: score + landed.damage } }] }
   - { on: reward, do: [{ set: { score: score + reward.points } }] }
-  - { on: provoked, do: [{ set: { threat: threat + provoked.damage } }] }
   # One who joins late starts at the party's banner. With none raised the ref is 0, and `teleport` does nothing.
   - { on: rally, do: [{ teleport: rally.flag }, setHome] }
 

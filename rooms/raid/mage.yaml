@@ -32,11 +32,10 @@ regions:
                   - strike: { damage: novaDamage, reach: 180, around: true }
                 transitions: [{ to: free, after: 0.6s }]
               mending:
-                # `mendAllies` is in server.ts. A predicting client skips it, and goes on predicting the rest.
                 enter:
                   - set: { mana: mana - mendCost }
                   - fire: { heal: { amount: mendAmount } }
-                  - mendAllies: { amount: mendAmount, radius: 200 }
+                  - send: { to: "near(200, players)", trigger: heal, with: { amount: mendAmount } }
                 transitions: [{ to: free, after: 0.8s }]
           well:
             transitions: [{ when: mana < 100, cooldown: 0.5s, do: [{ set: { mana: "min(mana + 3, 100)" } }] }]

@@ -1,31 +1,10 @@
-// This runs on the server alone, so it may look at other entities and use Node.
+// This runs on the server alone, so it may use Node.
 import { createHash } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Action, Task } from "tickstate/fsm";
-import type { Actor, EntityState } from "tickstate/world";
-
-export const actions: Record<string, Action> = {
-  /** Turns on the living player within this radius who has hurt it most; of two who tie, the nearer. */
-  targetWorstThreat: {
-    takes: "number",
-    run(self, radius: number) {
-      const boss: Actor = self.owner;
-      const living = boss.near(radius, "players").filter((player) => player.in("alive"));
-      living.sort((one, other) => Number(other.get("threat")) - Number(one.get("threat")));
-      boss.setTarget(living[0]?.ref ?? 0);
-    },
-  },
-
-  mendAllies: {
-    takes: { amount: "number", radius: "number" },
-    run(self, { amount, radius }: { amount: number; radius: number }) {
-      const mage: Actor = self.owner;
-      for (const { ref } of mage.near(radius, "players")) mage.send({ to: ref, trigger: "heal", with: { amount } });
-    },
-  },
-};
+import type { Task } from "tickstate/fsm";
+import type { EntityState } from "tickstate/world";
 
 export const tasks: Record<string, Task> = {
   /** Writes a file for each round, in the folder that RAID_SCORES names or else in a temporary one. */

@@ -11,6 +11,7 @@ params:
   targetX: 0
   targetY: 0
   grounded: true
+  threat: { map: number, key: number } # the damage that each player has done to it, by ref
   # The phases change these.
   pace: 110
   warning: 0.6s
@@ -20,9 +21,7 @@ tuning: { cleaveDamage: 28, slamDamage: 24 }
 enter: [{ set: { fullHp: hp } }]
 states:
   alive:
-    # A machine has no tables, so each player keeps its own threat. `targetWorstThreat` in server.ts compares them.
-    transitions:
-      - { on: hit, do: [{ send: { to: hit.source, trigger: provoked, with: { damage: hit.damage } } }] }
+    transitions: [{ on: hit, do: [{ set: { "threat[hit.source]": "threat[hit.source] + hit.damage" } }] }]
     regions:
       body:
         any: [{ to: roar, on: summon, reenter: true }]
@@ -34,7 +33,10 @@ states:
             enter: [stop, { spawn: { kind: bat, at: roost } }, { spawn: { kind: bat, at: roost } }]
             transitions: [{ to: stalk, after: 1.5s }]
           stalk:
-            enter: [{ targetWorstThreat: 900 }]
+            # It turns on whoever has hurt it most, and the nearer on a tie. With nobody near, the 0 stands.
+            enter:
+              - setTarget: 0
+              - setTarget: highest(filter(near(900, players), p => in(p.alive)), p => threat[p])
             update: [{ chase: pace }]
             transitions:
               - { to: windup, when: distance < 90 and abs(targetY) < 80 }

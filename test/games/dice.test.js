@@ -61,7 +61,7 @@ describe("Liar's dice", () => {
 
     await playBots(games, () => table.world.match.params.round === 2 && table.world.match.params.bidder !== 0);
     assert.equal(games[1].match.params.diceInPlay, 9);
-    for (const { me } of games) assert.match(String(me.params.cup), /^[1-6]{3}$/);
+    for (const { me } of games) assert.match(String(me.params.cup), /^[1-6],[1-6],[1-6]$/);
 
     const { tick } = table.world;
     await table.close();
@@ -123,7 +123,7 @@ describe("Liar's dice", () => {
   ]) {
     it(`counts ones as wild, and takes a die when the ${verdict}`, async () => {
       const games = await begin();
-      const cups = [515, 234, 661];
+      const cups = [[5, 1, 5], [2, 3, 4], [6, 6, 1]]; // prettier-ignore
       games.forEach(({ me }, seat) => table.world.set(me.id, "cup", cups[seat]));
       await fire(games[0], "bid", { quantity, face: 5 });
       await reach("bidding");
@@ -132,7 +132,7 @@ describe("Liar's dice", () => {
       const seen = (param) => games.map((game) => seenBy(games[2], game)[param]);
       assert.deepEqual([games[2].match.params.found, seen("shown"), seen("dice")], [4, cups, dice]);
       await reach("bidding");
-      assert.deepEqual(seen("shown"), [0, 0, 0]);
+      assert.deepEqual(seen("shown"), [[], [], []]);
       assert.equal(games[2].match.params.turn, games[dice.indexOf(2)].me.ref);
     });
   }
@@ -158,7 +158,7 @@ describe("Liar's dice", () => {
     assert.deepEqual([diceInPlay, bidDice, turn, cy.players.size], [6, 0, ada.me.ref, 2]);
     await cy.room.leave();
     await reach("over");
-    assert.deepEqual([ada.me.states, ada.me.params.wins], [["won"], 1]);
+    assert.deepEqual([ada.me.states, ada.me.params.wins, ada.match.params.winner], [["won"], 1, ada.me.ref]);
   });
 
   it("shows a late joiner the match, and goes on when it leaves", async () => {
@@ -169,7 +169,7 @@ describe("Liar's dice", () => {
     await table.step(1);
     assert.deepEqual(late.match, ada.match);
     assert.deepEqual([late.match.params.bidFace, late.match.params.turn, late.me.states], [4, bo.me.ref, ["watching"]]);
-    assert.deepEqual(seenBy(late, ada), { dice: 3, shown: 0, wins: 0 });
+    assert.deepEqual(seenBy(late, ada), { dice: 3, shown: [], wins: 0 });
     assert.equal(await fire(late, "liar"), false);
     await late.room.leave();
     await table.step(5);
@@ -191,13 +191,13 @@ describe("Liar's dice", () => {
 
   it("shows a player who reconnects the hand that was rolled meanwhile", async () => {
     const [ada, , cy] = await begin();
-    const old = cy.me.params.cup;
+    const old = [...cy.me.params.cup];
     const comeBack = await drop(cy);
     for (const state of ["tooSlow", "bidding"])
       for (let tick = 0; tick < 1000 && !isIn(state); tick++) table.room.stepNow();
     await comeBack();
-    assert.notEqual(paramsOf(cy).cup, old);
-    assert.equal(cy.me.params.cup, paramsOf(cy).cup);
+    assert.notDeepEqual(paramsOf(cy).cup, old);
+    assert.deepEqual(cy.me.params.cup, paramsOf(cy).cup);
     assert.deepEqual(cy.match, ada.match);
     assert.equal(seenBy(cy, ada).dice, 2);
   });
@@ -220,7 +220,7 @@ describe("Liar's dice", () => {
     const tells = ({ bytes }) => [...forms, String(TELLTALE)].some((form) => bytes.includes(form));
     const told = () => new Set(sent.filter(tells).map(({ to }) => to));
     try {
-      table.world.set(ada.me.id, "cup", TELLTALE);
+      table.world.set(ada.me.id, "cup", [TELLTALE]);
       await fire(ada, "bid", { quantity: 2, face: 4 });
       await reach("bidding");
       const late = await table.join();

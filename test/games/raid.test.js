@@ -143,6 +143,20 @@ describe("The raid", function () {
     assert.equal(back.me.params.mana, 100);
   });
 
+  it("predicts a mage's mend, though its client cannot tell who is near", async () => {
+    const [ada, bo] = await party();
+    table.world.set(ada.me.id, "hp", 50);
+    await table.runUntil(bo, {}, () => bo.me.states.includes("idle"));
+    const { corrections } = bo;
+    bo.send({ protect: true });
+    assert.ok(bo.predicted.states.includes("mending"));
+    await table.runUntil(bo, {}, () => bo.me.params.mana < 60 && bo.me.states.includes("free"));
+    assert.deepEqual(
+      [table.world.entity(ada.me.id).hp, bo.unpredictable, bo.corrections],
+      [85, undefined, corrections],
+    );
+  });
+
   describe("in the warden's hall", () => {
     let rules;
     let world;
@@ -178,7 +192,7 @@ describe("The raid", function () {
         const other = id === "ada" ? "bo" : "ada";
         hold(1, { [other]: "attack" });
         holdUntil(() => world.entity("warden-0").states[0] === "stalk", { [id]: "attack" });
-        assert.ok(world.entity(other).params.threat > 0);
+        assert.ok(world.entity("warden-0").params.threat[world.entity(other).ref] > 0);
         assert.equal(world.entity("warden-0").params.target, world.entity(id).ref);
       });
     }
