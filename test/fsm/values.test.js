@@ -304,6 +304,7 @@ describe("The check of values and expressions", () => {
     [testing("size(filter(deck, d => d)) > 0"), /needs true or false/],
     [testing("draw(deck) > 0"), /draw can be used only in actions/],
     [testing("hihgest(deck) > 0"), /Did you mean "highest"/],
+    [testing("count(deck, d => d > 1) > 0"), /no "count" that takes an arrow function.*size\(filter/],
     [testing("n.hp > 0"), /Only in a game/],
     [{ transitions: [{ after: "word" }] }, /is text, not a time/],
   ]) {

@@ -39,6 +39,15 @@ const COLLECTION_FUNCTIONS = new Map<string, CollectionFunction>([
   ["shuffle", { example: "shuffle(deck)", gives: listOf }],
 ]);
 
+/** For the functions of lists that other languages have. */
+const INSTEAD = new Map([
+  ["count", "Write size(filter(dice, d => d > 3))."],
+  ["any", "Write size(filter(dice, d => d > 3)) > 0."],
+  ["all", "Write size(filter(dice, d => not (d > 3))) == 0."],
+  ["find", "Write filter(dice, d => d > 3)[0]."],
+  ["map", "Give the arrow function to sum, lowest or highest, or add the elements one at a time."],
+]);
+
 const RANDOM = ["random", "draw", "shuffle"];
 
 export function checkCall(name: string, trees: jsep.Expression[], checker: Checker): Node {
@@ -61,6 +70,8 @@ export function checkCall(name: string, trees: jsep.Expression[], checker: Check
   const isInput = names.every((word) => word !== undefined);
   const input = isInput ? context.input(`${name}(${names.join(", ")})`, name, names) : undefined;
   if (input) return variableNode(input);
+  if (INSTEAD.has(name) && trees.some(isArrow))
+    throw new Mistake(`There is no ${quote(name)} that takes an arrow function.`, INSTEAD.get(name)!);
   throw unknownGuard(name, context);
 }
 
