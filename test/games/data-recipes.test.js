@@ -1,0 +1,279 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import fc from "fast-check";
+import { loadGame } from "tickstate/content";
+import { World } from "tickstate/world";
+import { tickstateIn } from "../support/processes.js";
+import { project } from "../support/project.js";
+import { followSamples } from "../support/samples.js";
+import { steps } from "../support/small-game.js";
+
+const BAD_COUNTS = [-1, 0.5, 1.5, 1e308];
+const BAD_ITEMS = ["", "wand", "hp", "gold", "__proto__", "constructor", "sword.x"];
+
+describe("The recipes with data", () => {
+  const games = {};
+  let world;
+
+  before(async () => {
+    const folder = project({});
+    for (const { commands } of followSamples("docs/data-recipes.md", folder))
+      for (const args of commands) await tickstateIn(folder, ...args);
+    for (const name of ["shop", "vault", "chat", "ferry", "cards", "market", "camp"])
+      games[name] = await loadGame(join(folder, name));
+  });
+
+  function open(name, players = ["ada"], seed = 1) {
+    world = new World(games[name], { seed });
+    for (const id of players) world.join(id, { name: id });
+    world.step();
+  }
+  const of = (id) => world.entity(id).params;
+  const ref = (id) => world.entity(id).ref;
+  const holdings = (id) => [of(id).gold, of(id).bag];
+
+  /** Whether the command was taken. */
+  function ask(id, command, fields) {
+    let answer;
+    world.fire(id, command, fields, (isTaken) => (answer = isTaken));
+    world.step();
+    return answer;
+  }
+  const take = (...command) => assert.equal(ask(...command), true, JSON.stringify(command));
+  const refuse = (...command) => assert.equal(ask(...command), false, JSON.stringify(command));
+
+  describe("have a shop", () => {
+    beforeEach(() => open("shop"));
+
+    it("that sells at the price and buys at half", () => {
+      take("ada", "buy", { item: "potion", count: 3 });
+      refuse("ada", "buy", { item: "sword" });
+      refuse("ada", "sell", { item: "potion", count: 4 });
+      take("ada", "sell", { item: "potion", count: 3 });
+      assert.deepEqual(holdings("ada"), [85, {}]);
+    });
+
+    it("that refuses bad counts and unknown items", () => {
+      take("ada", "buy", { item: "potion", count: 3 });
+      for (const command of ["buy", "sell"]) {
+        for (const count of [0, ...BAD_COUNTS]) refuse("ada", command, { item: "potion", count });
+        for (const item of BAD_ITEMS) refuse("ada", command, { item });
+      }
+      assert.deepEqual(holdings("ada"), [70, { potion: 3 }]);
+    });
+
+    it("whose equipment adds up, and is never both worn and in the bag", () => {
+      world.set("ada", "bag", { sword: 1, dagger: 1, ring: 1, potion: 1 });
+      for (const item of ["sword", "ring"]) take("ada", "equip", { item });
+      for (const item of ["sword", "dagger", "potion", ...BAD_ITEMS]) refuse("ada", "equip", { item });
+      refuse("ada", "sell", { item: "sword" });
+      assert.deepEqual([of("ada").worn, of("ada").damage], [{ finger: "ring", hand: "sword" }, 9]);
+      take("ada", "unequip", { slot: "hand" });
+      for (const slot of ["hand", ...BAD_ITEMS]) refuse("ada", "unequip", { slot });
+      assert.deepEqual([of("ada").bag, of("ada").damage], [{ dagger: 1, potion: 1, sword: 1 }, 1]);
+    });
+  });
+
+  it("have a loot table that draws by weight, once for each key", () => {
+    open("vault");
+    world.set("ada", "keys", 2000);
+    for (let key = 0; key < 2000; key++) take("ada", "open");
+    refuse("ada", "open");
+    for (const [item, expected] of Object.entries({ coin: 1400 * 12.5, potion: 500 * 1.5, crown: 100 }))
+      assert.ok(Math.abs(of("ada").bag[item] / expected - 1) < 0.25, JSON.stringify(of("ada").bag));
+  });
+
+  it("have a chat that keeps the last lines, and that one player cannot flood", () => {
+    open("chat", ["ada", "bo"]);
+    refuse("ada", "say", { text: "" });
+    take("ada", "say", { text: "<b>hi</b>" });
+    refuse("ada", "say", { text: "again" });
+    take("bo", "say", { text: "hello" });
+    assert.throws(() => ask("bo", "say", { text: "x".repeat(121) }), /120/);
+    assert.throws(() => ask("bo", "say", { text: "x", who: "ada" }), /who/);
+    assert.deepEqual(steps(world, 30).match.params.chat, [
+      { who: "ada", text: "<b>hi</b>" },
+      { who: "bo", text: "hello" },
+    ]);
+    for (let line = 0; line < 20; line++) {
+      take("bo", "say", { text: `${line}` });
+      steps(world, 30);
+    }
+    assert.deepEqual([world.match.params.chat.length, world.match.params.chat[0].text], [20, "0"]);
+  });
+
+  it("have a dialogue that takes only the replies on offer", () => {
+    open("ferry");
+    for (const reply of ["Here you are.", ...BAD_ITEMS]) refuse("ada", "answer", { reply });
+    take("ada", "answer", { reply: "How much?" });
+    assert.deepEqual([of("ada").says, of("ada").choices], ["Five gold, paid now.", ["Here you are.", "Too dear."]]);
+    world.set("ada", "gold", 4);
+    refuse("ada", "answer", { reply: "Here you are." });
+    for (const reply of ["Too dear.", "How much?"]) take("ada", "answer", { reply });
+    assert.deepEqual(of("ada").choices, ["Too dear."]);
+    world.set("ada", "gold", 5);
+    for (const reply of ["Too dear.", "How much?", "Here you are."]) take("ada", "answer", { reply });
+    assert.deepEqual([of("ada").says, of("ada").choices, of("ada").gold], ["Mind the step.", [], 0]);
+  });
+
+  it("have a deck whose cards are each played once, by whoever holds them", () => {
+    open("cards", ["ada", "bo"]);
+    steps(world, 20);
+    assert.deepEqual([of("ada").hand.length, of("bo").hand.length], [3, 3]);
+    for (const card of [of("bo").hand[0], world.match.params.deck[0], -1, 0.5]) refuse("ada", "play", { card });
+    for (let turn = 0; turn < 12; turn++) {
+      const id = turn % 2 === 0 ? "ada" : "bo";
+      const [card] = of(id).hand;
+      for (let twice = 0; twice < 2; twice++) world.fire(id, "play", { card });
+      steps(world, 5);
+    }
+    const { pile } = world.match.params;
+    const inOrder = Array.from({ length: 12 }, (_, index) => index + 1);
+    assert.deepEqual(
+      pile.toSorted((one, other) => one - other),
+      inOrder,
+    );
+  });
+
+  describe("have a trade", () => {
+    const START = [100, { potion: 3, sword: 1 }];
+    const seen = (id) => ({ revision: of(id).revision });
+    const settled = (id) => steps(world, 4) && holdings(id);
+
+    // The lower ref makes the exchange, so each takes each part.
+    for (const [seller, buyer] of [
+      ["ada", "bo"],
+      ["bo", "ada"],
+    ]) {
+      // prettier-ignore
+      describe(`in which ${seller} sells`, () => {
+        beforeEach(() => {
+          open("market", ["ada", "bo", "cy"]);
+          take(seller, "trade", { other: ref(buyer) });
+          take(buyer, "trade", { other: ref(seller) });
+          take(seller, "put", { item: "sword" });
+          take(buyer, "pay", { amount: 40 });
+        });
+
+        it("once both accept", () => {
+          take(buyer, "accept", seen(seller));
+          assert.deepEqual(settled(buyer), START);
+          take(seller, "accept", seen(buyer));
+          assert.deepEqual(settled(buyer), [60, { potion: 3, sword: 2 }]);
+          assert.deepEqual(holdings(seller), [140, { potion: 3 }]);
+          for (const id of [seller, buyer]) assert.deepEqual(world.entity(id).states, ["browsing"]);
+        });
+
+        it("and cannot change the offer after the other accepts, or just before", () => {
+          const looked = seen(seller);
+          take(buyer, "accept", looked);
+          world.fire(seller, "put", { item: "sword", count: 0 });
+          take(seller, "accept", seen(buyer));
+          refuse(buyer, "accept", looked);
+          assert.deepEqual(settled(buyer), START);
+        });
+
+        it("and cannot begin again under an old acceptance", () => {
+          take(buyer, "accept", seen(seller));
+          take(seller, "cancel");
+          take(seller, "trade", { other: ref(buyer) });
+          take(seller, "accept", seen(buyer));
+          assert.deepEqual(settled(buyer), START);
+        });
+
+        it("and gains nothing by leaving", () => {
+          take(buyer, "accept", seen(seller));
+          take(seller, "accept", seen(buyer));
+          world.leave(seller);
+          assert.deepEqual([settled(buyer), world.entity(buyer).states], [START, ["browsing"]]);
+        });
+
+        it("and gains nothing by spending what it offered", () => {
+          take(buyer, "accept", seen(seller));
+          world.set(seller, "bag", {});
+          take(seller, "accept", seen(buyer));
+          assert.deepEqual(settled(buyer), START);
+        });
+
+        it("and bad fields and a third player are refused", () => {
+          for (const count of [4, ...BAD_COUNTS]) refuse(seller, "put", { item: "potion", count });
+          for (const item of BAD_ITEMS) refuse(seller, "put", { item });
+          for (const amount of [101, ...BAD_COUNTS]) refuse(buyer, "pay", { amount });
+          for (const other of [0, ref("cy"), 99, ...BAD_COUNTS]) refuse("cy", "trade", { other });
+          take("cy", "trade", { other: ref(seller) });
+          refuse("cy", "accept", seen(seller));
+        });
+      });
+    }
+
+    it("in which any commands move only what both accepted", () => {
+      const ids = ["ada", "bo", "cy"];
+      const move = fc.record({
+        by: fc.constantFrom("ada", "bo", ...ids),
+        other: fc.constantFrom("ada", "bo", ...ids),
+        command: fc.constantFrom("trade", "trade", "put", "pay", "accept", "accept", "accept", "cancel"),
+        count: fc.integer({ min: -1, max: 3 }),
+        endsTick: fc.boolean(),
+      });
+      const worth = ({ gold = 0, bag = {}, ...offer }) => gold + 1000 * (bag.potion ?? offer["bag.potion"] ?? 0);
+      let trades = 0;
+      const property = fc.property(fc.array(move, { minLength: 150, maxLength: 200 }), (moves) => {
+        open("market", ids);
+        // What each player's last acceptance would gain it, as it saw the offers when the tick began.
+        const agreed = {};
+        for (const { by, other, command, count, endsTick } of moves) {
+          const partner = ids.find((id) => ref(id) === of(by).partner) ?? other;
+          const fields = {
+            trade: { other: ref(other) },
+            put: { item: "potion", count },
+            pay: { amount: count },
+            accept: seen(partner),
+          }[command];
+          const theirs = worth(of(partner).offer);
+          world.fire(by, command, fields, (isTaken) => isTaken && command === "accept" && (agreed[by] = theirs));
+          if (!endsTick) continue;
+          const due = ids.map((id) => [worth(of(id)), worth(of(id)) + agreed[id] - worth(of(id).offer)]);
+          world.step();
+          ids.forEach((id, index) => assert.ok(due[index].includes(worth(of(id))), id));
+          if (worth(of("ada")) !== due[0][0]) trades++;
+        }
+      });
+      fc.assert(property, { seed: 1, numRuns: 100 });
+      assert.ok(trades >= 10, `Only ${trades} trades were made.`);
+    });
+  });
+
+  it("have a priest who heals the weakest living ally nearby", () => {
+    open("camp");
+    steps(world, 55);
+    const place = (x, hp) => {
+      const [id] = world.spawn("grunt", 1, x, 384);
+      world.set(id, "hp", hp);
+      return id;
+    };
+    const grunts = [place(540, 12), place(560, 5), place(580, 0), place(40, 1)];
+    world.set("ada", "hp", 1);
+    steps(world, 10);
+    assert.deepEqual(
+      [...grunts, "ada"].map((id) => world.entity(id).hp),
+      [12, 15, 0, 1, 1],
+    );
+  });
+
+  it("have an ogre who chases whoever has hurt it most, and forgets the dead and the gone", () => {
+    open("camp", ["ada", "bo"]);
+    const ogre = "ogre-0";
+    const hit = (id, damage) => take(ogre, "hit", { source: ref(id), damage });
+    const target = () => steps(world, 3) && of(ogre).target;
+    hit("ada", 5);
+    hit("bo", 8);
+    assert.equal(target(), ref("bo"));
+    assert.ok(world.entity(ogre).x < 500);
+    hit("ada", 5);
+    assert.equal(target(), ref("ada"));
+    world.leave("ada");
+    assert.deepEqual([target(), of(ogre).threat], [ref("bo"), { [ref("bo")]: 8 }]);
+    world.set("bo", "hp", 0);
+    assert.deepEqual([steps(world, 3).entity(ogre).states, of(ogre).threat], [["calm"], {}]);
+  });
+});
