@@ -202,12 +202,15 @@ type Tree<S extends string, Body> = Body & {
   regions?: { [K in S]?: Tree<S, Body> | null };
 };
 
+type WrittenTime = `${number}${"" | " "}${"s" | "ms"}`;
+/** The intersection keeps the compiler from widening a time to any string. */
+type ScalarDeclaration = number | boolean | WrittenTime | (string & {});
 type TextDeclaration = { text: string; max?: number };
-type ElementDeclaration = "number" | "boolean" | "text" | Readonly<Record<string, Scalar | TextDeclaration>>;
+type ElementDeclaration = "number" | "boolean" | "text" | Readonly<Record<string, ScalarDeclaration | TextDeclaration>>;
 
 /** A starting value, or the declaration of text with a limit, a list or a map. */
 type Declaration =
-  | Scalar
+  | ScalarDeclaration
   | TextDeclaration
   | { list: ElementDeclaration; initial?: readonly Element[]; max?: number; last?: number }
   | { map: ElementDeclaration; key?: "text" | "number"; initial?: Readonly<Record<string, Element>>; max?: number };
@@ -218,7 +221,7 @@ export type Triggers = readonly (string | Readonly<Record<string, string | Value
 /** A string whose letters are not known may be a time or text. */
 type ScalarOf<D> = D extends boolean
   ? boolean
-  : D extends number | `${number}${"" | " "}${"s" | "ms"}`
+  : D extends number | WrittenTime
     ? number
     : string extends D
       ? any

@@ -1,5 +1,6 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { HEALER } from "./healers.js";
 import {
   type Battle,
   battleScene,
@@ -113,6 +114,27 @@ states:
   waiting: { transitions: [{ to: walking, on: go, do: [{ moveTo: { x: ${size} - go.x, y: ${size} - go.y, speed: 120 } }] }] }
   walking: { transitions: [{ to: waiting, when: arrived }] }`;
   return writeGame(parent, scene, { npcs: { walker }, spawns }, { "walker.yaml": machine });
+}
+
+/** Each paces to and fro, and in each tick finds its weakest ally nearby. */
+export function writeHealers(parent: string, count: number): string {
+  const scene = battleScene({ count });
+  const kinds = ["red", "blue"].map((team) => [
+    `${team}Healer`,
+    { machine: "healer.yaml", width: 16, height: 16, team },
+  ]);
+  const healers = scene.npcs.map(({ x, y, team }) => ({ kind: kinds[team][0] as string, x, y }));
+  const machine = `
+id: healer
+params: { hp: 1, patient: 0 }
+update: [{ set: { patient: "lowest(near(${HEALER.radius}, allies), e => e.hp)" } }]
+states:
+  pacing:
+    enter: [turn, { walk: ${HEALER.speed} }, { set: { hp: "random(1, 100)" } }]
+    transitions: [{ to: pacing, reenter: true, after: ${HEALER.turnSeconds - 1}s..${HEALER.turnSeconds + 1}s }]`;
+  const spawns = [{ kind: "player", x: 64, y: 64 }, ...healers];
+  const settings = { teams: ["red", "blue"], npcs: Object.fromEntries(kinds), spawns };
+  return writeGame(parent, scene, settings, { "healer.yaml": machine });
 }
 
 /** NPCs that stand, and with `asks` call `near(48)` from code in each tick. */

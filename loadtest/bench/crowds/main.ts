@@ -8,7 +8,7 @@ import { parseArgs } from "node:util";
 import { describeHardware } from "../../hardware.js";
 import { figure, formatTable } from "../../table.js";
 import { compareWatched, WATCHED } from "./clients.js";
-import { writeBattle, writeHorde, writeNear } from "./games.js";
+import { writeBattle, writeHealers, writeHorde, writeNear } from "./games.js";
 import type { Run } from "./run.js";
 import { type Battle, PLAYERS } from "./scenes.js";
 
@@ -44,6 +44,10 @@ const CROWDS: Record<string, () => Runs> = {
   "horde of 5,000": () => ({
     "this build": { root: ROOT, folder: writeHorde(scratch, 5000, true), players: PLAYERS },
     Detour: { detour: 5000 },
+  }),
+  "10,000 healers": () => ({
+    "this build": { root: ROOT, folder: writeHealers(scratch, 10_000) },
+    "plain loop": { healers: 10_000 },
   }),
   "near(48) for 10,000": () => ({
     ...onBoth(writeNear(scratch, 10_000, true)),

@@ -3,12 +3,16 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { detourHorde } from "./detour.js";
+import { plainHealers } from "./healers.js";
 import { PlainBattle } from "./loop.js";
 import { type Battle, playerMove } from "./scenes.js";
 
 export type Run =
   /** `root` is a built checkout of Tickstate. */
-  { root: string; folder: string; players?: number } | { loop: Battle; isLazy?: boolean } | { detour: number };
+  | { root: string; folder: string; players?: number }
+  | { loop: Battle; isLazy?: boolean }
+  | { detour: number }
+  | { healers: number };
 
 const WARM_UP_TICKS = 150;
 const TICKS = 150;
@@ -19,6 +23,7 @@ const MAX_MS = 3000;
 
 async function tickOf(run: Run): Promise<() => void> {
   if ("detour" in run) return detourHorde(run.detour);
+  if ("healers" in run) return plainHealers(run.healers);
   if ("loop" in run) {
     const battle = new PlainBattle(run.loop, run.isLazy ?? false);
     return () => battle.step();

@@ -32,7 +32,8 @@ export class Stage implements Onlooker, OthersView {
   /** Here a player is whoever is on the team `heroes`, or of the kind `player`. */
   members(asker: Asker, group: string | undefined): number[] {
     asker.dueNextStep();
-    const own = this.owner.team;
+    // Until the script gives it a team, it is on that of the others that name none.
+    const own = this.owner.team === INERT_ACTOR.team ? USUAL.team : this.owner.team;
     const isMember = ({ kind, team }: StagedEntity) => {
       if (group === "allies" || group === "enemies")
         return group === "allies" ? team === own : team !== own && team !== "neutral";

@@ -1,8 +1,9 @@
 import type { Operand, State, Trigger, Variable } from "../define/model.js";
-import { computeOf } from "../expression/compute.js";
+import { termOf } from "../expression/compute.js";
 import { type Node, someNode } from "../expression/node.js";
 import { formatValue, print, printRead } from "../expression/print.js";
-import { type Compute, Scope } from "../expression/scope.js";
+import { Scope } from "../expression/scope.js";
+import type { Term } from "../expression/term.js";
 import type { Store } from "../store/store.js";
 import type { Value } from "../types.js";
 import { toDatum, toPlain } from "../values/plain.js";
@@ -14,7 +15,7 @@ type Outcome = boolean | "unknown" | "missing";
 /** The outcome of one side of `and` or `or` that decides the result. */
 const SETTLED_BY: Record<string, boolean | undefined> = { "&&": false, "||": true };
 
-const computes = new WeakMap<Node, Compute>();
+const terms = new WeakMap<Node, Term>();
 
 /** Evaluates expressions for one instance without side effects: it writes nothing and calls no guard. */
 export class Evaluator extends Scope {
@@ -75,10 +76,10 @@ export class Evaluator extends Scope {
 
   /** Undefined if something is missing, or it depends on a guard. */
   evaluate(node: Node): Datum | undefined {
-    if (!computes.has(node)) computes.set(node, computeOf(node));
+    if (!terms.has(node)) terms.set(node, termOf(node));
     this.work = this.workLimit;
     this.isAborted = false;
-    const value = computes.get(node)!(this);
+    const value = terms.get(node)!.get(this);
     return this.isAborted ? undefined : value;
   }
 

@@ -1,4 +1,3 @@
-import { NO_FLAG } from "../define/model.js";
 import { quote } from "../define/problems.js";
 import { DataMap, isEqual } from "../values/data-map.js";
 import { type Datum, defaultOf, type Element, isNumeric, type Scalar } from "../values/types.js";
@@ -7,27 +6,18 @@ import { computeCollection } from "./collections.js";
 import type { Node, NodeOf } from "./node.js";
 import { print } from "./print.js";
 import type { Compute, Scope } from "./scope.js";
+import { Term } from "./term.js";
 
 /* Any expression as nested closures. One that is only arithmetic runs sooner as instructions; see `formula.ts`. */
 
-export function computeOf(node: Node): Compute {
-  const parts = node.values.map(computeOf);
+export function termOf(node: Node): Term {
+  return new Term(node, () => computeOf(node));
+}
+
+function computeOf(node: Node): Compute {
+  const parts = node.values.map(termOf);
   const [first, second, third] = parts;
   switch (node.kind) {
-    case "constant": {
-      const { value } = node;
-      return () => value;
-    }
-    case "variable": {
-      const { variable } = node;
-      const { operand } = variable;
-      const isNumber = isNumeric(variable.type) && variable.flag === NO_FLAG;
-      return isNumber ? (scope) => scope.read(operand) : (scope) => scope.datumOf(variable);
-    }
-    case "local": {
-      const { index } = node;
-      return (scope) => scope.locals[index];
-    }
     case "in":
       return (scope) => (scope.isActive(node.state) ? 1 : 0);
     case "not":
@@ -35,7 +25,7 @@ export function computeOf(node: Node): Compute {
     case "negate":
       return withOne(first, (value) => 0 - (value as number));
     case "choice":
-      return withOne(first, (test, scope) => (test === 0 ? third : second)(scope));
+      return withOne(first, (test, scope) => (test === 0 ? third : second).get(scope));
     case "binary":
       return computeBinary(node, first, second);
     case "function":
@@ -48,7 +38,7 @@ export function computeOf(node: Node): Compute {
       return computeElement(node, first, second);
     case "field": {
       const { index } = node;
-      return (scope) => (first(scope) as Scalar[] | undefined)?.[index];
+      return (scope) => (first.get(scope) as Scalar[] | undefined)?.[index];
     }
     case "literal":
       return withAll(parts, (values) => literalOf(node, values));
@@ -56,6 +46,8 @@ export function computeOf(node: Node): Compute {
       return withAll(parts, (values, scope) => (scope.callGuard(node, values) ? 1 : 0));
     case "query":
       return computeQuery(node, first, second);
+    default:
+      throw new TypeError(`${print(node)} needs no closure.`);
   }
 }
 
@@ -66,41 +58,39 @@ export function storable<T extends Datum>(value: T, name: string): T {
   throw new RangeError(`${quote(name)} would hold ${value}`);
 }
 
-function computeBinary({ operator, type, values }: NodeOf<"binary">, left: Compute, right: Compute): Compute {
-  if (operator === "&&") return withOne(left, (value, scope) => (value === 0 ? 0 : right(scope)));
-  if (operator === "||") return withOne(left, (value, scope) => (value === 0 ? right(scope) : 1));
+function computeBinary({ operator, type, values }: NodeOf<"binary">, left: Term, right: Term): Compute {
+  if (operator === "&&") return withOne(left, (value, scope) => (value === 0 ? 0 : right.get(scope)));
+  if (operator === "||") return withOne(left, (value, scope) => (value === 0 ? right.get(scope) : 1));
   if (type.kind === "text") return withTwo(left, right, (a, b) => `${a}${b}`);
   if (!isNumeric(values[0].type)) return withTwo(left, right, (a, b) => Number(isEqual(a, b) === (operator === "==")));
   const calculate = CALCULATIONS[operator];
   return (scope) => {
-    const a = left(scope) as number | undefined;
+    const a = left.get(scope) as number | undefined;
     if (a === undefined) return undefined;
-    const b = right(scope) as number | undefined;
+    const b = right.get(scope) as number | undefined;
     return b === undefined ? undefined : +calculate(a, b);
   };
 }
 
-function computeElement(node: Node, owner: Compute, key: Compute): Compute {
+function computeElement(node: Node, owner: Term, key: Term): Compute {
   const { type } = node.values[0];
   if (type.kind !== "map")
     return withTwo(owner, key, (list, at, scope) => (list as Element[])[at as number] ?? scope.miss(node));
   const absent = type.table ? undefined : defaultOf(type.of);
   return (scope) => {
-    const map = owner(scope) as DataMap | undefined;
+    const map = owner.get(scope) as DataMap | undefined;
     if (map === undefined) return undefined;
-    const wanted = key(scope) as Scalar | undefined;
+    const wanted = key.get(scope) as Scalar | undefined;
     return wanted === undefined ? undefined : (map.get(wanted) ?? absent ?? scope.miss(node));
   };
 }
 
-function computeQuery(node: NodeOf<"query">, first: Compute | undefined, second: Compute | undefined): Compute {
+function computeQuery(node: NodeOf<"query">, first: Term | undefined, second: Term | undefined): Compute {
   const answer = node.query.answer as (scope: Scope, first?: Datum, second?: Datum) => Datum | undefined;
-  const { constant } = node.query;
-  if (constant !== undefined) return () => constant;
   if (!first) return (scope) => answer(scope) ?? scope.miss(node);
   if (second) return withTwo(first, second, (a, b, scope) => answer(scope, a, b) ?? scope.miss(node));
   return (scope) => {
-    const value = first(scope);
+    const value = first.get(scope);
     return value === undefined ? undefined : (answer(scope, value) ?? scope.miss(node));
   };
 }
@@ -117,27 +107,27 @@ function literalOf(node: Node, given: Datum[]): Datum {
 
 /* Each of these computes its parts in order, and stops at the first that is missing. */
 
-function withOne(part: Compute, use: (value: Datum, scope: Scope) => Datum | undefined): Compute {
+function withOne(part: Term, use: (value: Datum, scope: Scope) => Datum | undefined): Compute {
   return (scope) => {
-    const value = part(scope);
+    const value = part.get(scope);
     return value === undefined ? undefined : use(value, scope);
   };
 }
 
-function withTwo(left: Compute, right: Compute, use: (a: Datum, b: Datum, scope: Scope) => Datum | undefined): Compute {
+function withTwo(left: Term, right: Term, use: (a: Datum, b: Datum, scope: Scope) => Datum | undefined): Compute {
   return (scope) => {
-    const a = left(scope);
+    const a = left.get(scope);
     if (a === undefined) return undefined;
-    const b = right(scope);
+    const b = right.get(scope);
     return b === undefined ? undefined : use(a, b, scope);
   };
 }
 
-function withAll(parts: Compute[], use: (values: Datum[], scope: Scope) => Datum): Compute {
+function withAll(parts: Term[], use: (values: Datum[], scope: Scope) => Datum): Compute {
   return (scope) => {
     const values: Datum[] = [];
     for (const part of parts) {
-      const value = part(scope);
+      const value = part.get(scope);
       if (value === undefined) return undefined;
       values.push(value);
     }

@@ -6,10 +6,11 @@ import { ask, END, execute, Instruction, Op } from "../run/program.js";
 import type { Run } from "../run/run.js";
 import type { Guard, Value } from "../types.js";
 import { BOOLEAN, type Datum, NUMBER } from "../values/types.js";
-import { computeOf } from "./compute.js";
+import { termOf } from "./compute.js";
 import { constantNode, isArithmetic, type Node, someNode } from "./node.js";
 import { parseExpression } from "./parse.js";
 import { print } from "./print.js";
+import type { Term } from "./term.js";
 
 /* Compiles expressions for a step: arithmetic into instructions, and any other into closures. */
 
@@ -39,9 +40,10 @@ export function compileCondition(source: unknown, context: Context): Condition {
   }
   const { guardCalls } = context;
   const node = parseExpression(source, BOOLEAN, context);
-  const read = isArithmetic(node) ? undefined : closureOf(node, true);
+  const expression = isArithmetic(node) ? undefined : new DataExpression(node, true);
   return {
-    link: (yes, no) => (read ? ask((run) => read(run) === 1, yes, no) : branch(node, yes, no, context.model)),
+    link: (yes, no) =>
+      expression ? ask((run) => expression.get(run) === 1, yes, no) : branch(node, yes, no, context.model),
     text: print(node),
     callsCode: context.guardCalls > guardCalls,
     node,
@@ -54,9 +56,9 @@ export function formula(node: Node, model: Model): Formula {
     const operand = place(node, model);
     return { start: compute(node, operand, END, model), operand, node };
   }
-  const [read, operand] = [closureOf(node), model.share(0)];
+  const [expression, operand] = [new DataExpression(node), model.share(0)];
   const store = (run: Run) => {
-    const value = (read(run) as number | undefined) ?? NaN;
+    const value = (expression.get(run) as number | undefined) ?? NaN;
     run.store.shared[~operand] = value;
     return true;
   };
@@ -64,7 +66,10 @@ export function formula(node: Node, model: Model): Formula {
 }
 
 export function readerOf(node: Node, model: Model): Reader {
-  if (!isArithmetic(node)) return closureOf(node);
+  if (!isArithmetic(node)) {
+    const expression = new DataExpression(node);
+    return (run) => expression.get(run);
+  }
   const { start, operand } = formula(node, model);
   return (run) => {
     execute(start, run);
@@ -73,22 +78,31 @@ export function readerOf(node: Node, model: Model): Reader {
 }
 
 /** Holds the expression to its limit of work, and tells the host of a result that a predicting client cannot have had. */
-function closureOf(node: Node, isCondition = false): Reader {
-  const read = computeOf(node);
-  const isRemote = someNode(node, (part) => part.kind === "query" && part.query.isRemote);
-  const isCounted = someNode(
-    node,
-    (part) => part.kind === "collection" || (part.kind === "query" && part.form === "call"),
-  );
-  if (!isRemote && !isCounted) return read;
-  return (run) => {
-    run.work = isCounted ? run.workLimit : 0;
+class DataExpression {
+  private readonly term: Term;
+  private readonly isRemote: boolean;
+  private readonly isCounted: boolean;
+
+  constructor(
+    private readonly node: Node,
+    private readonly isCondition = false,
+  ) {
+    this.term = termOf(node);
+    this.isRemote = someNode(node, (part) => part.kind === "query" && part.query.isRemote);
+    this.isCounted = someNode(
+      node,
+      (part) => part.kind === "collection" || (part.kind === "query" && part.form === "call"),
+    );
+  }
+
+  get(run: Run): Datum | undefined {
+    run.work = this.isCounted ? run.workLimit : 0;
     run.isAborted = false;
-    const value = read(run);
-    if (run.work < 0) run.onTooMuchWork(node);
-    if (isRemote && (!isCondition || value === 1)) run.host?.onRemoteRead?.(run.id);
+    const value = this.term.get(run);
+    if (run.work < 0) run.onTooMuchWork(this.node);
+    if (this.isRemote && (!this.isCondition || value === 1)) run.host?.onRemoteRead?.(run.id);
     return run.isAborted ? undefined : value;
-  };
+  }
 }
 
 function place(node: Node, model: Model): Operand {

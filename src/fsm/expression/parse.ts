@@ -137,6 +137,7 @@ function check(tree: jsep.CoreExpression, checker: Checker): Node {
       if (tree.operator !== "!" && tree.operator !== "-") break;
       const type = tree.operator === "!" ? BOOLEAN : NUMBER;
       const operand = checker.need(checker.check(tree.argument), type, WORDS.get(tree.operator) ?? tree.operator);
+      if (type === NUMBER && operand.kind === "constant") return constant(0 - (operand.value as number));
       return { kind: type === BOOLEAN ? "not" : "negate", values: [operand], type };
     }
     case "BinaryExpression":

@@ -9,7 +9,7 @@ import type { Group } from "./group.js";
 
 /** Putting one member into a group's own grid takes as long as passing this many in the grid of all NPCs. */
 const GRID_COST = 2;
-const MAX_FOR_INSERTION = 64;
+const MAX_FOR_RANKING = 64;
 
 /**
  * Where the entries of a census stood when the tick began. NPCs move only after all machines have run, so their bodies
@@ -20,9 +20,10 @@ export class Places {
   private readonly left = new Map<number, Point>();
   /** Goes up whenever bodies have moved. */
   private layout = 0;
-  /** What the running search has found, with the squares of the distances. */
-  private found: number[] = [];
-  private readonly squares: number[] = [];
+  /** What the running search has found: so many refs, with the squares of their distances. */
+  private count = 0;
+  private found = new Int32Array(0);
+  private squares = new Float64Array(0);
 
   constructor(
     private readonly census: Census,
@@ -55,8 +56,12 @@ export class Places {
 
   /** The members other than `own` within `radius` of a point, nearest first, and of two as near the lower ref. */
   near(asker: Asker, group: Group, own: number, x: number, y: number, radius: number): number[] | undefined {
-    this.found = [];
-    if (!(radius >= 0)) return this.found;
+    if (!(radius >= 0)) return [];
+    if (this.found.length <= this.census.size) {
+      this.found = new Int32Array(2 * this.census.size + 1);
+      this.squares = new Float64Array(this.found.length);
+    }
+    this.count = 0;
     if (group.workLayout !== this.layout) {
       group.lastWork = group.work;
       group.work = 0;
@@ -67,7 +72,7 @@ export class Places {
       group.gridLayout === this.layout || Math.max(group.work, group.lastWork) > GRID_COST * group.maxSize;
     if (hasGrid) this.searchOwnGrid(group, own, x, y, radius, asker.work);
     else this.searchNpcGrid(group, own, x, y, radius);
-    return asker.spend(this.found.length) ? this.sorted() : undefined;
+    return asker.spend(this.count) ? this.sorted() : undefined;
   }
 
   /** It stops once it has found more than `max`. */
@@ -77,18 +82,19 @@ export class Places {
     const { found, squares } = this;
     const reach = Math.floor(Math.min(radius, 2 ** 30));
     const lastRow = Math.min(grid.lastRow, grid.rowOf(y + reach));
-    let passed = 1;
+    const [right, limit] = [x + reach, radius * radius];
+    let count = 0;
     for (let row = Math.max(grid.firstRow, grid.rowOf(y - reach)); row <= lastRow; row++) {
       const end = grid.startOf(row + 1);
-      for (let i = grid.firstFrom(row, x - reach); i < end && xs[i] <= x + reach && found.length <= max; i++) {
-        const square = (xs[i] - x) * (xs[i] - x) + (ys[i] - y) * (ys[i] - y);
-        passed++;
-        if (square > radius * radius || values[i] === own) continue;
-        squares[found.length] = square;
-        found.push(values[i]);
+      for (let i = grid.firstFrom(row, x - reach); i < end && xs[i] <= right && count <= max; i++) {
+        // Each is written and then counted or not, which saves a branch that cannot be foreseen.
+        const square = (squares[count] = (xs[i] - x) * (xs[i] - x) + (ys[i] - y) * (ys[i] - y));
+        found[count] = values[i];
+        count += +(square <= limit) & +(values[i] !== own);
       }
     }
-    group.work += passed + this.left.size;
+    this.count = count;
+    group.work += 1 + 2 * count + this.left.size;
   }
 
   private searchNpcGrid(group: Group, own: number, x: number, y: number, radius: number): void {
@@ -96,8 +102,8 @@ export class Places {
     const consider = (entry: number, otherX: number, otherY: number) => {
       const square = (otherX - x) * (otherX - x) + (otherY - y) * (otherY - y);
       if (square > radius * radius || census.refs[entry] === own || !group.includes(entry)) return;
-      squares[found.length] = square;
-      found.push(census.refs[entry]);
+      squares[this.count] = square;
+      found[this.count++] = census.refs[entry];
     };
     group.work += 1 + left.size;
     for (const [entry, point] of left) consider(entry, point.x, point.y);
@@ -121,22 +127,21 @@ export class Places {
   }
 
   private sorted(): number[] {
-    const { found, squares } = this;
-    if (found.length > MAX_FOR_INSERTION) {
-      const order = found.map((_, index) => index).sort((a, b) => squares[a] - squares[b] || found[a] - found[b]);
+    const { count, found, squares } = this;
+    const sorted = new Array<number>(count);
+    if (count > MAX_FOR_RANKING) {
+      const order = Array.from(sorted.keys()).sort((a, b) => squares[a] - squares[b] || found[a] - found[b]);
       return order.map((index) => found[index]);
     }
-    for (let i = 1; i < found.length; i++) {
-      const ref = found[i];
+    // Counting those that come before each takes more comparisons than a sort, but no branch.
+    for (let i = 0; i < count; i++) {
       const square = squares[i];
-      let at = i;
-      for (; at > 0 && (squares[at - 1] > square || (squares[at - 1] === square && found[at - 1] > ref)); at--) {
-        found[at] = found[at - 1];
-        squares[at] = squares[at - 1];
-      }
-      found[at] = ref;
-      squares[at] = square;
+      const ref = found[i];
+      let rank = 0;
+      for (let other = 0; other < count; other++)
+        rank += +(squares[other] < square) | (+(squares[other] === square) & +(found[other] < ref));
+      sorted[rank] = ref;
     }
-    return found;
+    return sorted;
   }
 }
