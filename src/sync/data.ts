@@ -1,12 +1,14 @@
-import { DataMap, type Datum, describeType, type ElementType, toPlain, type Type } from "../fsm/internal.js";
+import { DataMap, type Datum, describeType, type ElementType, quote, toPlain, type Type } from "../fsm/internal.js";
 import type { Data } from "../protocol/index.js";
 import { KEY_PREFIX } from "../protocol/internal.js";
-import { elementsFor, showWithParent } from "./parts.js";
+import { elementsFor, outgrowsViews, showWithParent } from "./parts.js";
 
 /** After so many vain searches in one list, as in a shuffle, the rest is compared place by place. */
 const MAX_VAIN_SEARCHES = 32;
 /** Two ways to line up a list with its last value are compared over this many elements. */
 const LOOKAHEAD = 16;
+/** What an element takes beside its key and its text: the operation, the index and two lengths. */
+const FRAMING_BYTES = 8;
 
 type List = readonly Datum[];
 
@@ -16,9 +18,14 @@ export class DataWriter {
   /** For each element of a list that was sent, its key. */
   private keys: string[] = [];
   private nextKey = 0;
+  /** How much the elements take on the wire, roughly. */
+  private bytes = 0;
+  private hasWarned = false;
+  private readonly elements: Data["list"];
   private readonly typeName: string;
 
   constructor(
+    private readonly name: string,
     private readonly type: Type,
     private readonly data: Data,
   ) {
@@ -26,6 +33,7 @@ export class DataWriter {
     if (type.kind !== "text") data.text = undefined;
     data.list = type.kind === "list" ? elementsFor(data) : undefined;
     data.map = type.kind === "map" ? elementsFor(data) : undefined;
+    this.elements = data.list ?? data.map;
     data.json = "of" in type && type.of.kind !== "text" ? true : undefined;
   }
 
@@ -41,26 +49,25 @@ export class DataWriter {
     if (type.kind === "list") this.writeList(type.of, (sent ?? []) as List, datum as List);
     else if (type.kind === "map") this.writeMap(type.of, (sent ?? DataMap.from([])) as DataMap, datum as DataMap);
     else data.text = datum as string;
-    showWithParent(data.list ?? data.map);
+    showWithParent(this.elements);
+    if (!this.hasWarned && outgrowsViews(data, this.bytes)) this.warn();
     data.version++;
     this.sent = datum;
     return true;
   }
 
   private writeMap(of: ElementType, old: DataMap, { keys, values }: DataMap): void {
-    const map = this.data.map!;
     let at = 0;
     for (let i = 0; i < keys.length; i++) {
-      while (at < old.keys.length && old.keys[at] < keys[i]) map.delete(KEY_PREFIX + old.keys[at++]);
+      while (at < old.keys.length && old.keys[at] < keys[i]) this.remove(KEY_PREFIX + old.keys[at++]);
       const before = old.keys[at] === keys[i] ? old.values[at++] : undefined;
-      if (values[i] !== before) map.set(KEY_PREFIX + keys[i], spell(of, values[i]));
+      if (values[i] !== before) this.put(KEY_PREFIX + keys[i], spell(of, values[i]));
     }
-    while (at < old.keys.length) map.delete(KEY_PREFIX + old.keys[at++]);
+    while (at < old.keys.length) this.remove(KEY_PREFIX + old.keys[at++]);
   }
 
   /** Keys must rise, so an element is removed, replaced or appended, and never inserted. */
   private writeList(of: ElementType, old: List, elements: List): void {
-    const list = this.data.list!;
     const keys: string[] = [];
     let at = 0;
     let searchesLeft = MAX_VAIN_SEARCHES;
@@ -68,15 +75,37 @@ export class DataWriter {
       if (at < old.length && old[at] !== elements[i] && searchesLeft > 0) {
         const found = old.indexOf(elements[i], at);
         const hasMovedUp = found >= 0 && runOf(old, found, elements, i) >= runOf(old, at + 1, elements, i + 1);
-        if (hasMovedUp) while (at < found) list.delete(this.keys[at++]);
+        if (hasMovedUp) while (at < found) this.remove(this.keys[at++]);
         else searchesLeft--;
       }
       keys.push(this.keys[at] ?? String(this.nextKey++));
-      if (old[at] !== elements[i]) list.set(keys[i], spell(of, elements[i]));
+      if (old[at] !== elements[i]) this.put(keys[i], spell(of, elements[i]));
     }
-    while (at < old.length) list.delete(this.keys[at++]);
+    while (at < old.length) this.remove(this.keys[at++]);
     this.keys = keys;
   }
+
+  private put(key: string, element: string): void {
+    this.bytes += bytesOf(key, element) - bytesOf(key, this.elements!.get(key));
+    this.elements!.set(key, element);
+  }
+
+  private remove(key: string): void {
+    this.bytes -= bytesOf(key, this.elements!.get(key));
+    this.elements!.delete(key);
+  }
+
+  private warn(): void {
+    this.hasWarned = true;
+    console.warn(
+      `Tickstate: the synced param ${quote(this.name)} takes ${this.bytes} bytes. With views, a state that outgrows ` +
+        "Encoder.BUFFER_SIZE corrupts clients. Raise that before any room exists, or lower the param's max.",
+    );
+  }
+}
+
+function bytesOf(key: string, element: string | undefined): number {
+  return element === undefined ? 0 : FRAMING_BYTES + Buffer.byteLength(key) + Buffer.byteLength(element);
 }
 
 /** How many elements are the same in both lists, from these places on. */

@@ -68,7 +68,7 @@ export class ParamWriter {
     target.data ??= mapFor(target);
     // One that is there stays, because its version must not start again.
     if (!target.data.has(name)) target.data.set(name, dataFor(target));
-    return new DataWriter(type, target.data.get(name)!);
+    return new DataWriter(name, type, target.data.get(name)!);
   }
 }
 

@@ -1,4 +1,4 @@
-import { $changes, MapSchema, Schema } from "@colyseus/schema";
+import { $changes, Encoder, MapSchema, Schema } from "@colyseus/schema";
 import { Data } from "../protocol/index.js";
 import { Leaf } from "../protocol/internal.js";
 import { TrackedMap } from "./wire/tracked-map.js";
@@ -20,6 +20,12 @@ export function elementsFor(target: object): MapSchema<string> {
  */
 export function showWithParent(map: object | undefined): void {
   if (map instanceof MapSchema) map[$changes].isVisibilitySharedWithParent = true;
+}
+
+/** Whether so many bytes fill most of the buffer of Colyseus's encoder, in a state whose views cannot survive that. */
+export function outgrowsViews(target: object, bytes: number): boolean {
+  if (2 * bytes <= Encoder.BUFFER_SIZE || !(target instanceof Schema)) return false;
+  return (target[$changes]!.root?.activeViews.size ?? 0) > 0;
 }
 
 export function dataFor(target: object): Data {

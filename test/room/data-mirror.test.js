@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { mock } from "node:test";
 import { Decoder, Encoder, schema, StateView, t } from "@colyseus/schema";
 import fc from "fast-check";
 import { defineMachine, Population } from "tickstate/fsm";
@@ -117,5 +118,20 @@ describe("Text, lists and maps in a StateMirror", () => {
       before = owner;
     }
     assert.equal(patch().bytes, 0);
+  });
+
+  it("warn once, before one of them outgrows the buffer that views need", () => {
+    const { heroes, patch } = ownRoom(hero({ log: { list: "text" } }, { log: "owner" }));
+    patch();
+    const warn = mock.method(console, "warn", () => {});
+    const warningsAt = (share, letter) => {
+      heroes.set(0, "log", Array(Math.floor((share * Encoder.BUFFER_SIZE) / 1000)).fill(letter.repeat(1000)));
+      assert.equal(patch().owner.log[0][0], letter);
+      return warn.mock.callCount();
+    };
+    const counts = [warningsAt(0.4, "a"), warningsAt(0.4, "b"), warningsAt(0.6, "c"), warningsAt(0.6, "d")];
+    warn.mock.restore();
+    assert.deepEqual(counts, [0, 0, 1, 1]);
+    assert.match(warn.mock.calls[0].arguments[0], /"log" takes \d+ bytes.*Encoder.BUFFER_SIZE/);
   });
 });

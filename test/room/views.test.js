@@ -5,7 +5,9 @@ import { loadGame } from "tickstate/content";
 import { GameState, Shot } from "../../dist/src/protocol/schemas.js";
 import { Interest } from "tickstate/sync";
 import { World } from "tickstate/world";
+import { ConfirmedData } from "../../dist/src/client/prediction/confirmed-data.js";
 import { Roster } from "../../dist/src/client/scene/roster.js";
+import { isEqual } from "../../dist/src/fsm/internal.js";
 import { FrameQueue } from "../../dist/src/game/room/input.js";
 import { Session } from "../../dist/src/game/room/session.js";
 import { decodeStrictly } from "../../dist/src/server/colyseus/formats/strict-decoding.js";
@@ -183,6 +185,24 @@ describe("Any game, seen through views", () => {
       };
       return playSession(game, withClients(game.data, check, 23));
     }));
+
+  it("gives each client all of its player's text, lists and maps with a checkpoint", async () => {
+    let compared = 0;
+    const check = (world, client) => {
+      const player = world.players.get(client.name);
+      const { model } = player.pool.population.machine;
+      const { checkpoints, own, entities } = client.decoder.state;
+      const holders = [checkpoints, own, entities].map((map) => map?.get(client.name));
+      if (String(holders[0]?.words.toArray()) !== String(player.save())) return;
+      if (client.model !== model) Object.assign(client, { model, data: new ConfirmedData(model) });
+      const source = (name) => holders.find((holder) => holder?.data?.has(name))?.data.get(name);
+      const data = client.data.read(source, undefined);
+      assert.ok(player.saveData().every((datum, index) => isEqual(datum, data[index])));
+      compared += data.length;
+    };
+    await forAll(arbitraryGame, 20, (game) => playSession(game, withClients(game.data, check, 23)));
+    assert.ok(compared > 100, `${compared} values were compared`);
+  });
 });
 
 describe("Views", () => {

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { seeded } from "./random.js";
 
-/** A TCP proxy to a loopback port that delays, jitters and stalls, and keeps the order of bytes. */
-export async function startProxy(port, { delay = 0, jitter = 0 } = {}) {
+/** A TCP proxy to a loopback port that delays, jitters and stalls, and keeps the order of bytes. `onReceive` gets what the server sends. */
+export async function startProxy(port, { delay = 0, jitter = 0, onReceive } = {}) {
   const random = seeded(port);
   const sockets = new Set();
   /** Those that pass on nothing more, not even that they have closed. */
@@ -38,6 +38,7 @@ export async function startProxy(port, { delay = 0, jitter = 0 } = {}) {
         return reply && client.end(reply);
       }
       const upstream = connect(port, "127.0.0.1");
+      if (onReceive) upstream.on("data", onReceive);
       relay(client, upstream);
       relay(upstream, client);
       client.emit("data", head);
