@@ -74,7 +74,7 @@ describe("Prediction with text, lists and maps", () => {
     ]);
     game.room.onMessage("inspection", () => {});
     await game.admin({ op: "pause" });
-    for (const value of [["a"], ["b"]]) {
+    for (const value of [["a"], ["b"], ["c"]]) {
       table.room.session.command({ op: "set", entity: game.me.id, param: "log", value });
       await table.meanwhile(new Promise((resolve) => game.room.onStateChange.once(resolve)));
       assert.deepEqual(game.predicted.params.log, value);
