@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
@@ -85,6 +85,9 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
   const select = cluster?.options.selectProcessIdToCreateRoom;
 
   const http = createServer();
+  // Node's closeAllConnections() leaves out those that were upgraded to WebSockets.
+  const connections = new Set<Socket>();
+  http.on("connection", (socket) => connections.add(socket.once("close", () => connections.delete(socket))));
   const transport = new WebSocketTransport({ server: http, maxPayload: MAX_MESSAGE_BYTES });
   const server = new Server({
     transport,
@@ -127,13 +130,17 @@ export async function host(rooms: Record<string, RoomClass>, options: HostOption
   const closeWhenDue = async () => {
     while (performance.now() < deadline && [...admission.rooms].some(({ clients }) => clients.length > 0))
       await delay(50);
+    const closed = once(http, "close");
     const close = async () => {
-      const closed = once(http, "close");
       await server.gracefullyShutdown(false);
       http.closeAllConnections();
       await closed;
     };
     await Promise.race([close(), delay(CLOSING_SECONDS * 1000, undefined, { ref: false })]);
+    // A room's hook may hang, and a silent client never answers the closing handshake.
+    if (http.listening) transport.shutdown();
+    for (const socket of connections) socket.destroy();
+    await closed;
   };
 
   return {

@@ -1,14 +1,17 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { mock } from "node:test";
-import { matchMaker, Room } from "@colyseus/core";
+import { matchMaker, Room, Server } from "@colyseus/core";
 import { Client } from "@colyseus/sdk";
+import { WebSocketTransport } from "@colyseus/ws-transport";
 import { SignJWT } from "jose";
-import { host } from "tickstate/server";
+import { guardServer, host } from "tickstate/server";
 import { admit } from "../../dist/src/game/room/hooks.js";
 import { identify } from "../../dist/src/server/guards/auth.js";
 import { log } from "../../dist/src/server/log.js";
 import { captureLog, leaveAll, stay, tallyFolder } from "../support/kept.js";
 import { useHost } from "../support/page-host.js";
+import { startProxy } from "../support/proxy.js";
 import { times, until } from "../support/wait.js";
 
 const never = () => new Promise(() => {});
@@ -85,6 +88,36 @@ describe("A guarded server", () => {
     await hosted.drain();
     assert.deepEqual([handler.klass, handler.listenerCount("create")], [Plain, 0]);
     await (await new Client(await start({}, {})).create("plain")).leave();
+  });
+
+  it("is closed by drain though a client has gone silent, and the next server takes joins", async () => {
+    const proxy = await startProxy(new URL(await start({})).port);
+    (await new Client(proxy.url).create("plain")).reconnection.enabled = false;
+    const closed = mock.fn();
+    hosted.server.transport.server.once("close", closed);
+    proxy.blackHole();
+    await hosted.drain();
+    assert.equal(closed.mock.callCount(), 1);
+    await (await new Client(await start({})).create("plain")).leave();
+  });
+
+  it("of a user's own leaves the next server's guards alone, though its last socket closes late", async () => {
+    const server = new Server({ transport: new WebSocketTransport(), greet: false, gracefullyShutdown: false });
+    server.define("plain", Plain);
+    guardServer(server, { maxRooms: 1 });
+    await server.listen(0, "127.0.0.1");
+    const http = server.transport.server;
+    const proxy = await startProxy(http.address().port);
+    (await new Client(proxy.url).create("plain")).reconnection.enabled = false;
+    proxy.blackHole();
+    await server.gracefullyShutdown(false);
+
+    const client = new Client(await start({ maxRooms: 2 }));
+    const rooms = [await client.create("plain"), await client.create("plain")];
+    proxy.cut();
+    await once(http, "close");
+    await assert.rejects(client.create("plain"), { code: 503, message: /maxRooms/ });
+    await Promise.all(rooms.map((room) => room.leave()));
   });
 
   it("logs an error without the fields in which a library leaves secrets", () => {

@@ -70,12 +70,16 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
     log.error({ err: error }, "A promise was rejected and nothing handled it."),
   );
 
-  // These change the whole process, and a test may start another server in it.
+  // These change the whole process. A test may start another server in it before this one's last socket has closed.
+  const restores = [restoreRoomTypes, restoreAddresses, restoreMatchmaking, restoreCors];
+  const restoreOnce = () => restores.splice(0).forEach((restore) => restore());
+  const shutdown = server.transport.shutdown.bind(server.transport);
+  server.transport.shutdown = () => {
+    restoreOnce();
+    shutdown();
+  };
   http.once("close", () => {
-    restoreRoomTypes();
-    restoreAddresses();
-    restoreMatchmaking();
-    restoreCors();
+    restoreOnce();
     restoreRejections();
   });
   return admission;
