@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { appendFileSync, readdirSync } from "node:fs";
+import { appendFileSync, promises, readdirSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { mock } from "node:test";
 import { log } from "../../dist/src/server/log.js";
@@ -23,7 +24,7 @@ describe("Writing rooms to a folder", () => {
     [store, other] = [await FolderStore.open(root), await FolderStore.open(root)];
     await store.addLease("ours");
   });
-  afterEach(() => (mock.restoreAll(), store.close()));
+  afterEach(() => (mock.restoreAll(), syncBuiltinESMExports(), store.close()));
 
   describe("in groups", () => {
     beforeEach(async () => {
@@ -40,6 +41,21 @@ describe("Writing rooms to a folder", () => {
       await other.evict("ours");
       await assert.rejects(add(cave, "late"), /ENOENT/);
       assert.deepEqual([await freed(cave), await freed(town)], [">é🙂\n", ">bc"]);
+    });
+
+    // No kill can show this, since the system still writes what a dead process left in its cache.
+    it("writes a group once, to a file whose writes wait for the disk", async () => {
+      const { open } = promises;
+      const writes = [];
+      mock.method(promises, "open", async (path, flags, mode) => {
+        const file = await open(path, flags, mode);
+        const append = file.appendFile.bind(file);
+        file.appendFile = (line) => append(line).then(() => writes.push(flags));
+        return file;
+      });
+      syncBuiltinESMExports();
+      await Promise.all([add(cave, "a"), add(town, "b")]);
+      assert.deepEqual(writes, ["as"]);
     });
 
     it("brings a room up to date before it moves, and leaves no segment behind", async () => {
