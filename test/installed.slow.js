@@ -1,6 +1,6 @@
 // Outside `npm test`, because it installs from the registry.
 import assert from "node:assert/strict";
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, cpSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { shippedGames } from "../dist/src/cli/paths.js";
@@ -14,14 +14,21 @@ const TEMPLATES = ["small", ...shippedGames()];
 const IMPORTS = MODULES.map((name) => `import * as ${name} from "tickstate/${name}";\n`).join("");
 
 async function succeed(folder, command, ...args) {
-  const { code, stdout, output } = await run(command, args, { cwd: folder, timeout: 380000 });
+  // Installs and builds would starve the tests that run in real time beside them.
+  const { code, stdout, output } = await run("nice", ["-n", "5", command, ...args], { cwd: folder, timeout: 380000 });
   assert.equal(code, 0, output);
   return stdout;
 }
 
 let packed;
+/** Packs a copy with no `prepare`, which would delete the `dist` that other tests are using. The git install runs it. */
 async function tarball() {
-  if (!packed) await succeed(ROOT, "npm", "pack", "--pack-destination", (packed = write({})));
+  if (!packed) {
+    const copy = write({});
+    cpSync(ROOT, copy, { recursive: true, filter: (path) => !["node_modules", ".git"].includes(basename(path)) });
+    await succeed(copy, "npm", "pkg", "delete", "scripts.prepare");
+    await succeed(copy, "npm", "pack", "--pack-destination", (packed = write({})));
+  }
   return join(packed, readdirSync(packed)[0]);
 }
 
@@ -67,7 +74,8 @@ for (const [how, install] of Object.entries(INSTALLS)) {
       assert.match(readFileSync(join(folder, "Assets/Tickstate.cs"), "utf8"), /namespace Tickstate \{[^]*class Input /);
     });
 
-    for (const template of TEMPLATES) {
+    // Every install has the same templates. The raid has code of its own, whose imports depend on the install.
+    for (const template of how === "from a tarball" ? TEMPLATES : ["raid"]) {
       it(`checks, tests and serves the template ${template}`, async () => {
         const name = `my-${template}`;
         await succeed(folder, bin, "init", name, "--template", template);

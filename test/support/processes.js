@@ -119,10 +119,22 @@ export async function play(url, options) {
   return game;
 }
 
+const PORTS_EACH = 100;
+/** Below the ports that the system hands out, and by process, so that no other test takes one while its server restarts. */
+const FIRST_PORT = 11000 + (process.pid % 200) * PORTS_EACH;
+let portsTried = 0;
+
 export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
+  for (let left = PORTS_EACH; left > 0; left--) {
+    const port = FIRST_PORT + (portsTried++ % PORTS_EACH);
+    const server = createServer().listen(port, "127.0.0.1");
+    try {
+      await once(server, "listening");
+    } catch {
+      continue;
+    }
+    await once(server.close(), "close");
+    return port;
+  }
+  throw new Error(`None of the ${PORTS_EACH} ports from ${FIRST_PORT} is free.`);
 }
