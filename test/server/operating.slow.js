@@ -138,11 +138,14 @@ describe("A server's process", () => {
     const folder = write({});
     const server = await serve([`--record=${folder}`]);
     await sendPaced(await play(server.url), times(30, { moveX: 1 }));
+    const read = () => readFileSync(recordingIn(folder), "utf8");
+    const ticksIn = (text) => text.match(/^\{"tick"/gm)?.length;
+    await until(() => ticksIn(read()) > 25);
     await stopAll();
-    const text = readFileSync(recordingIn(folder), "utf8");
-    const ticks = text.match(/^\{"tick"/gm).length;
+    const text = read();
+    const ticks = ticksIn(text);
     const { code, stdout } = await tickstate("replay", join(write({ "cut.jsonl": text.slice(0, -5) }), "cut.jsonl"));
-    assert.ok(code === 0 && ticks > 25);
+    assert.equal(code, 0);
     assert.match(stdout, new RegExp(`Replayed ${ticks - 1} ticks.*matches.\nThe recording was cut short`));
   });
 
