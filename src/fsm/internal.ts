@@ -22,12 +22,13 @@ export {
   type State,
   type Transition,
   type Trigger,
+  type Use,
   type Variable,
 } from "./define/model.js";
 export { type Edge, type Outline, outline } from "./define/outline.js";
 export { formatProblem, Mistake, oneLine, quote, type Site, suggest, unknownName } from "./define/problems.js";
 export type { Column, Table } from "./define/table.js";
-export { constantNode, type Node } from "./expression/node.js";
+export { constantNode, type Node, type NodeOf, someNode } from "./expression/node.js";
 export { formatValue } from "./expression/print.js";
 export type { Asker, HostFunction, Query, Vocabulary } from "./expression/vocabulary.js";
 export { DataMap, emptyOf, isEqual } from "./values/data-map.js";

@@ -1,6 +1,7 @@
 import type { Machine, Population, Value } from "../fsm/index.js";
 import { Driver, initialOf, outline, timesOf, type Variable, whyNot } from "../fsm/internal.js";
 import type { AdminReply, Field, InspectedEntity, Traits } from "../protocol/internal.js";
+import { summarize } from "./collections.js";
 import type { Instance, Refs, Subject } from "./subject.js";
 
 const MAX_VERDICTS = 200;
@@ -8,12 +9,17 @@ const MAX_VERDICTS = 200;
 const times = new WeakMap<Machine, Set<Variable>>();
 
 function fieldOf(machine: Machine, variable: Variable, value: Value, isReadOnly = false, refs?: Refs): Field {
+  const { name, type } = variable;
+  if (type.kind === "list" || type.kind === "map") {
+    const [, start, summary] = summarize({ machine, name, type, value }, refs);
+    return [name, start, { ...summary, isReadOnly }];
+  }
   if (!times.has(machine)) times.set(machine, timesOf(machine));
   const traits: Traits = {};
   if (times.get(machine)!.has(variable)) traits.isTime = true;
   if (isReadOnly) traits.isReadOnly = true;
-  if (value !== 0 && refs?.paramsOf(machine).has(variable.name)) traits.referent = refs.referent(Number(value));
-  if (!Number.isFinite(Number(value))) traits.text = String(value);
+  if (value !== 0 && refs?.slotsOf(machine).has(variable.name)) traits.referent = refs.referent(Number(value));
+  if (typeof value === "number" && !Number.isFinite(value)) traits.text = String(value);
   return Object.keys(traits).length > 0 ? [variable.name, value, traits] : [variable.name, value];
 }
 
@@ -25,10 +31,10 @@ export function describeMachine(kind: string, machine: Machine): NonNullable<Adm
   return { kind, outline: outline(machine), triggers };
 }
 
-export function describeTuning(population: Population): Field[] {
+export function describeTuning(population: Population, refs?: Refs): Field[] {
   const { machine } = population;
   return [...machine.model.tuning].map(([name, variable]) =>
-    fieldOf(machine, variable, population.tuning(name), variable.isInput),
+    fieldOf(machine, variable, population.tuning(name), variable.isInput, refs),
   );
 }
 

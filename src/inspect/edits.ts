@@ -28,6 +28,6 @@ export function checkEdit(subject: Subject, edit: Edit): void {
 function checkValue(machine: Machine, variable: Variable, value: Value): void {
   const name = quote(variable.name);
   if (variable.isInput) throw new Error(`The room sets ${name}.`);
-  if (Number(value) < 0 && timesOf(machine).has(variable))
+  if (typeof value === "number" && value < 0 && timesOf(machine).has(variable))
     throw new RangeError(`${name} is a time, which cannot be negative.`);
 }

@@ -1,8 +1,10 @@
 import { type StateCounts, countStates } from "../fsm/internal.js";
 import type { AdminReply, AdminRequest, Camera, Inspection, TracedTransition } from "../protocol/internal.js";
 import { Breakpoints } from "./breakpoints.js";
+import { readEntries, wholeEdit } from "./collections.js";
 import { describeEntity, describeMachine, describeTuning } from "./describe.js";
 import { checkEdit } from "./edits.js";
+import { LimitsMet } from "./limits-met.js";
 import { Pause } from "./pause.js";
 import { parseRequest } from "./requests.js";
 import { search } from "./search.js";
@@ -29,10 +31,12 @@ export class Inspector {
   readonly pause = new Pause();
   private readonly watchers = new Map<string, Watcher>();
   private readonly breakpoints: Breakpoints;
+  private readonly limitsMet: LimitsMet;
   protected stoppedAt: Inspection["stoppedAt"];
   private census = { at: -Infinity, tick: -1, kinds: new Map<string, StateCounts>() };
 
   constructor(readonly subject: Subject) {
+    this.limitsMet = new LimitsMet(subject);
     this.breakpoints = new Breakpoints(subject, (breakpoint, entity, transitions) => {
       this.pause.pause();
       this.stoppedAt ??= { breakpoint, entity, tick: subject.tick(), transitions };
@@ -69,6 +73,7 @@ export class Inspector {
     if (this.isWatched) return;
     // Nobody else could resume it.
     this.breakpoints.clear();
+    this.limitsMet.clear();
     this.pause.resume();
   }
 
@@ -78,8 +83,11 @@ export class Inspector {
     if (!watcher) return undefined;
     const { subject } = this;
     const { entity, instance, transitions, camera } = watcher;
+    const status = subject.status();
+    this.limitsMet.listen();
     return {
-      ...subject.status(),
+      ...status,
+      warnings: [...status.warnings, ...this.limitsMet.warnings],
       tick: subject.tick(),
       paused: this.pause.isPaused,
       kinds: this.describeKinds(),
@@ -104,7 +112,7 @@ export class Inspector {
     }
     return groups.map(([kind, [{ population }]]) => ({
       kind,
-      tuning: describeTuning(population),
+      tuning: describeTuning(population, this.subject.refs),
       ...this.census.kinds.get(kind)!,
     }));
   }
@@ -129,6 +137,8 @@ export class Inspector {
         return this.select(this.watchers.get(admin)!, request.entity ?? undefined);
       case "search":
         return { found: search(subject, request) };
+      case "entries":
+        return { entries: readEntries(subject, request) };
       case "look":
         this.watchers.get(admin)!.camera = request.camera;
         return;
@@ -144,9 +154,11 @@ export class Inspector {
         if (!subject.save || !subject.abilities().save)
           throw new Error("Tuning is saved only for a game that is served with --watch.");
         return { notice: await subject.save(request.kind) };
-      default:
-        checkEdit(subject, request);
-        return subject.edit(request, admin);
+      default: {
+        const edit = request.op === "entry" ? wholeEdit(subject, request) : request;
+        checkEdit(subject, edit);
+        return subject.edit(edit, admin);
+      }
     }
   }
 

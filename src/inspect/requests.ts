@@ -1,10 +1,22 @@
 import { z } from "zod";
+import type { Value } from "../fsm/index.js";
+import { isRaw } from "../fsm/internal.js";
 import type { AdminRequest } from "../protocol/internal.js";
 
 const MAX_SPAWNED = 10_000;
 const LONGEST_SEARCH = 200;
+const MAX_ENTRIES = 100;
 
-const value = z.union([z.number(), z.boolean()]);
+/** The machine checks the rest. A copy by zod would lose a key `__proto__`. */
+const value = z.custom<Value>(
+  (given) =>
+    ["string", "boolean"].includes(typeof given) || Number.isFinite(given) || Array.isArray(given) || isRaw(given),
+  "Invalid input: expected a number, a boolean, text, a list or a map",
+);
+const holder = z.union([
+  z.object({ entity: z.string(), name: z.string() }),
+  z.object({ kind: z.string(), name: z.string() }),
+]);
 const point = z.object({ x: z.int32(), y: z.int32() });
 const breakpoint = z.object({
   kind: z.string(),
@@ -27,6 +39,20 @@ const adminRequest: z.ZodType<AdminRequest> = z.discriminatedUnion("op", [
   z.object({ op: z.literal("save"), kind: z.string() }),
   z.object({ op: z.literal("set"), entity: z.string(), param: z.string(), value }),
   z.object({ op: z.literal("fire"), entity: z.string(), trigger: z.string(), fields: z.record(z.string(), value) }),
+  z.object({
+    op: z.literal("entries"),
+    of: holder,
+    filter: z.string().max(LONGEST_SEARCH),
+    offset: z.int().min(0),
+    limit: z.int().min(1).max(MAX_ENTRIES),
+  }),
+  z.object({
+    op: z.literal("entry"),
+    of: holder,
+    key: z.string().optional(),
+    value: value.optional(),
+    was: value.optional(),
+  }),
   z.object({
     op: z.literal("spawn"),
     kind: z.string(),

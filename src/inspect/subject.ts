@@ -36,8 +36,8 @@ export interface NamedPopulation {
 
 /** How a world's machines name its entities by number. */
 export interface Refs {
-  /** The params of a machine that hold refs, triggers' fields included. */
-  paramsOf(machine: Machine): ReadonlySet<string>;
+  /** The slots of a machine's values that hold refs, such as `turn`, `hit.source` or `threat{}`. */
+  slotsOf(machine: Machine): ReadonlySet<string>;
   referent(ref: number): Referent;
 }
 

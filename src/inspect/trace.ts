@@ -1,7 +1,10 @@
-import type { Population, TransitionEvent } from "../fsm/index.js";
+import type { Population, TransitionEvent, Value } from "../fsm/index.js";
 import { Driver } from "../fsm/internal.js";
-import type { TracedTransition } from "../protocol/internal.js";
+import { type Referent, refsIn, type TracedTransition } from "../protocol/internal.js";
 import type { Subject } from "./subject.js";
+
+/** Of the refs in one list or map. A reason shows only the start of a long value. */
+const MAX_NAMED = 5;
 
 type Taken = Pick<TransitionEvent, "from" | "reason" | "transition" | "values"> & { to?: string };
 
@@ -20,9 +23,13 @@ export function trace(
   const report = (id: number, taken: Taken) => {
     const { from, to, reason, transition } = taken;
     const traced: TracedTransition = { tick: subject.tick(), from, to, reason, transition };
-    const holdRefs = refs?.paramsOf(population.machine);
-    const named = valuesOf(population, id, taken).filter(([name, value]) => value !== 0 && holdRefs?.has(name));
-    if (named.length > 0) traced.refs = named.map(([name, value]) => [name, refs!.referent(Number(value))]);
+    const slots = refs?.slotsOf(population.machine);
+    const named = valuesOf(population, id, taken).flatMap(([name, value]) =>
+      refsIn(value, name, (slot) => slots?.has(slot) ?? false)
+        .slice(0, MAX_NAMED)
+        .map((ref): [string, Referent] => [typeof value === "object" ? `${ref} in ${name}` : name, refs!.referent(ref)]),
+    );
+    if (named.length > 0) traced.refs = named;
     listener(traced, id);
   };
   // When an instance goes, so does its listener. The other listener must not pass to whoever gets its id.
@@ -38,7 +45,7 @@ export function trace(
 }
 
 /** What a transition's reason shows: the fields of its trigger, and what its condition read. */
-function valuesOf(population: Population, id: number, { transition, values }: Taken): [string, unknown][] {
+function valuesOf(population: Population, id: number, { transition, values }: Taken): [string, Value][] {
   if (!transition) return [];
   const { states, statesByName } = population.machine.model;
   const { trigger } = (statesByName.get(transition.state) ?? states[0])[transition.list][transition.index];

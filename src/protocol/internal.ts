@@ -11,3 +11,4 @@ export { describeReferent, describeTransition } from "./traces.js";
 export { asSingleStep, isSingleStep } from "./pause.js";
 export { PLACEHOLDER, PLACEHOLDER_STYLES, refusalLabel } from "./labels.js";
 export type * from "./conditions.js";
+export { ELEMENTS, fieldSlot, KEYS, refsIn } from "./refs.js";

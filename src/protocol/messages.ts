@@ -1,5 +1,5 @@
 import type { TransitionEvent, Value } from "../fsm/index.js";
-import type { Outline, Verdict } from "../fsm/internal.js";
+import type { ListType, MapType, Outline, Verdict } from "../fsm/internal.js";
 import type { SeekTarget, Timeline } from "./timeline.js";
 
 /* Requests and replies beside the schema. Replies that hold users' names as keys go as JSON text, which keeps any name. */
@@ -30,6 +30,30 @@ export interface Camera {
   height: number;
 }
 
+/** A param of an entity, or a tuning value of a kind. */
+export type Holder = { entity: string; name: string } | { kind: string; name: string };
+
+/** Changes one entry of a list or a map, and leaves the others as they are by then. */
+export interface EntryEdit {
+  of: Holder;
+  /** A map's key or a list's index. Without it, `value` is appended to a list. */
+  key?: string;
+  /** Without it, the entry is removed. */
+  value?: Value;
+  /** What a list had at that index. If it has something else now, the edit is refused. */
+  was?: Value;
+}
+
+/** A page of a list or a map. */
+export interface Entries {
+  /** How many entries fit the filter, and which of those is the first here. */
+  count: number;
+  offset: number;
+  rows: [key: string, value: Value][];
+  /** Whom the refs in `rows` stand for. */
+  referents: Referent[];
+}
+
 export type AdminRequest =
   | { op: "open" }
   | { op: "close" }
@@ -41,6 +65,8 @@ export type AdminRequest =
   | { op: "save"; kind: string }
   | { op: "set"; entity: string; param: string; value: Value }
   | { op: "fire"; entity: string; trigger: string; fields: Record<string, Value> }
+  | { op: "entries"; of: Holder; filter: string; offset: number; limit: number }
+  | ({ op: "entry" } & EntryEdit)
   | { op: "spawn"; kind: string; count: number; at?: { x: number; y: number } }
   | { op: "break"; breakpoint: Breakpoint; isOn: boolean }
   | { op: "seek"; to: SeekTarget }
@@ -70,6 +96,8 @@ export interface AdminReply {
   game?: { info: unknown; hasMatch: boolean; path?: string; start?: { x: number; y: number } };
   /** In answer to `search`. */
   found?: ListedKind[];
+  /** In answer to `entries`. */
+  entries?: Entries;
 }
 
 /** Whom a ref stands for. `entity` is absent if that one has left the room. */
@@ -132,6 +160,11 @@ export interface Traits {
   text?: string;
   /** The value is a ref. */
   referent?: Referent;
+  /**
+   * It is a list or a map, and the value is only the start of it, as text. Its entries are asked for when `version`
+   * changes. `refSlots` are those that hold refs, without the name.
+   */
+  collection?: { type: ListType | MapType; size: number; version: number; refSlots: string[] };
 }
 
 export type Field = [name: string, value: Value, traits?: Traits];
@@ -155,7 +188,7 @@ export interface Inspection extends RoomStatus {
   tickMs: number;
   /** What is wrong with the files as they were last saved. */
   problems: string[];
-  /** What the last reload warned of, or left to new rooms. */
+  /** What the last reload warned of or left to new rooms, and the limits that machines have lately met. */
   warnings: string[];
   kinds: { kind: string; tuning: Field[]; count: number; faulted: number; states: [string, number][] }[];
   entity?: InspectedEntity;

@@ -1,4 +1,5 @@
 import { readerOf } from "../expression/formula.js";
+import { variableNode } from "../expression/node.js";
 import { parseExpression } from "../expression/parse.js";
 import type { Run } from "../run/run.js";
 import type { ActionFunction, Behaviour } from "../types.js";
@@ -85,7 +86,8 @@ function compileFire(call: unknown, context: Context): Effect {
     }
     if (value === Infinity || value === -Infinity)
       throw new Mistake(`${quote(field.name)} is not finite.`, "Give a plain number.");
-    return { field, read: readerOf(parseExpression(value, field.type, context), context.model) };
+    const change = { action: "set" as const, target: variableNode(field) };
+    return { field, read: readerOf(parseExpression(value, field.type, context, { change }), context.model) };
   });
   if (!trigger.fields) return (run) => run.store.fire(run.id, trigger);
 

@@ -8,7 +8,7 @@ import { BOOLEAN, describeType, isSameType, listOf, NUMBER, SIZES, TEXT, type Ty
 import { readPath } from "./changes.js";
 import type { Context } from "./context.js";
 import { entriesOf, isCutAtComma, isRaw } from "./grammar.js";
-import type { Call } from "./model.js";
+import type { Call, Use } from "./model.js";
 import { Mistake, quote, unknownName } from "./problems.js";
 
 /* The arguments of checked actions, which are given to their code as plain data. */
@@ -17,6 +17,7 @@ import { Mistake, quote, unknownName } from "./problems.js";
 export const MISSING = Symbol("missing");
 
 type Read = (run: Run) => unknown;
+type ArgumentUse = NonNullable<Use["argument"]>;
 
 const REFS = listOf(NUMBER);
 const AMOUNTS: Type = { kind: "map", key: TEXT, of: NUMBER, max: SIZES.collection.most };
@@ -42,22 +43,23 @@ export function compileArgument(argument: unknown, shape: Shape, name: string, c
   if (typeof shape !== "string") return compileFields(given ? argument : {}, shape, name, call, context);
   if (!given || ((shape === "string" || shape === "name") && typeof argument !== "string"))
     throw new Mistake(`${quote(name)} needs a ${WANTED[shape]}.`, `Write { ${name}: <${WANTED[shape]}> }.`);
+  const use = { call, field: name };
   switch (shape) {
     case "string":
       return () => argument;
     case "name":
-      return compileNameOr([TEXT], argument, call, context);
+      return compileNameOr([TEXT], argument, use, context);
     case "reference":
-      return compileNameOr([NUMBER, TEXT], argument, call, context);
+      return compileNameOr([NUMBER, TEXT], argument, use, context);
     case "recipients":
-      return compileNameOr([NUMBER, TEXT, REFS], argument, call, context);
+      return compileNameOr([NUMBER, TEXT, REFS], argument, use, context);
     case "values":
       return compileValues(argument, name, call, context);
     case "amounts":
-      return compileAmounts(argument, context);
+      return compileAmounts(argument, use, context);
     default:
       return plainReader(
-        parseExpression(argument, { number: NUMBER, boolean: BOOLEAN, text: TEXT }[shape], context),
+        parseExpression(argument, { number: NUMBER, boolean: BOOLEAN, text: TEXT }[shape], context, { argument: use }),
         context,
       );
   }
@@ -99,11 +101,12 @@ function plainReader(node: Node, { model }: Context): Read {
 }
 
 /** An expression of one of these types, or else a name. A group's name stays a name, since the host knows its members. */
-function compileNameOr(types: Type[], argument: unknown, call: Call, context: Context): Read {
+function compileNameOr(types: Type[], argument: unknown, use: ArgumentUse, context: Context): Read {
+  const { call } = use;
   const { queries } = context.model;
   const queryCount = queries.length;
   try {
-    const node = parseExpression(argument, undefined, context);
+    const node = parseExpression(argument, undefined, context, { argument: use });
     const isGroup = node.kind === "query" && node.form === "name" && node.type.kind !== "number";
     if (!isGroup && types.some((type) => isSameType(type, node.type))) return plainReader(node, context);
     const wanted = describeType(types[0]);
@@ -120,7 +123,7 @@ function compileNameOr(types: Type[], argument: unknown, call: Call, context: Co
 function compileValues(argument: unknown, name: string, call: Call, context: Context): Read {
   if (!isRaw(argument)) throw new Mistake(`${quote(name)} is ${quote(argument)}.`, "Write { name: value }.");
   const readers = entriesOf(argument).map(([key, value]) => {
-    const node = parseExpression(value, undefined, context);
+    const node = parseExpression(value, undefined, context, { argument: { call, field: name, key } });
     call.types.set(key, node.type);
     return { key, read: plainReader(node, context) };
   });
@@ -131,7 +134,7 @@ function compileValues(argument: unknown, name: string, call: Call, context: Con
 }
 
 /** Pairs of a path, such as `gold` or `bag.sword`, and a number. */
-function compileAmounts(argument: unknown, context: Context): Read {
+function compileAmounts(argument: unknown, use: ArgumentUse, context: Context): Read {
   if (!isRaw(argument)) {
     const read = plainReader(parseExpression(argument, AMOUNTS, context), context);
     return (run) => {
@@ -140,7 +143,7 @@ function compileAmounts(argument: unknown, context: Context): Read {
     };
   }
   const readers = entriesOf(argument).map(([path, amount]) => [
-    compileAmountPath(path, context),
+    compileAmountPath(path, use, context),
     readerOf(parseExpression(amount, NUMBER, context), context.model),
   ]);
   return (run) => {
@@ -150,9 +153,9 @@ function compileAmounts(argument: unknown, context: Context): Read {
 }
 
 /** All that follows a dot is the key, as it is in a map of amounts. */
-function compileAmountPath(written: string, context: Context): Reader {
+function compileAmountPath(written: string, use: ArgumentUse, context: Context): Reader {
   const [, name, key] = /^([^.[]*)\.(.*)$/s.exec(written) ?? [];
-  const path = name === undefined ? readPath(written, context) : undefined;
+  const path = name === undefined ? readPath(written, context, use) : undefined;
   const param = path?.param ?? context.param(name);
   const { type } = param;
   const isKeyed = !path || path.key !== undefined;

@@ -1,7 +1,7 @@
 import { indexOfEqual } from "../expression/collections.js";
 import { storable } from "../expression/compute.js";
 import { formula, type Reader, readerOf } from "../expression/formula.js";
-import { isArithmetic, type Node } from "../expression/node.js";
+import { isArithmetic, type Node, variableNode } from "../expression/node.js";
 import { parseExpression } from "../expression/parse.js";
 import { execute } from "../run/program.js";
 import type { Run } from "../run/run.js";
@@ -11,7 +11,7 @@ import { type Datum, defaultOf, describeType, type Element, type ListType, type 
 import type { Scalar } from "../values/types.js";
 import type { Context } from "./context.js";
 import { entriesOf, isIdentifier, isRaw } from "./grammar.js";
-import type { Effect, Variable } from "./model.js";
+import type { Effect, Use, Variable } from "./model.js";
 import { Mistake, quote } from "./problems.js";
 
 /* The actions that change params. Each does all that it lists, in order, or else nothing. */
@@ -80,9 +80,9 @@ function changeAll(changes: Change[], run: Run): void {
   changes.forEach(({ param }, index) => store.assign(id, param, after[index]));
 }
 
-export function readPath(written: string, context: Context): Path {
+export function readPath(written: string, context: Context, argument?: Use["argument"]): Path {
   if (isIdentifier(written)) context.param(written);
-  const node = parseExpression(written, undefined, context);
+  const node = parseExpression(written, undefined, context, { isPath: true, argument });
   const element = node.kind === "field" ? node.values[0] : node;
   const [owner, key] = element.kind === "element" ? element.values : [element];
   if (owner.kind !== "variable") {
@@ -103,7 +103,7 @@ function compileSet(written: string, source: unknown, context: Context): Change 
   const path = readPath(written, context);
   const { param } = path;
   param.isAssigned = true;
-  const node = parseExpression(source, path.node.type, context);
+  const node = parseExpression(source, path.node.type, context, { change: { action: "set", target: path.node } });
   const read = readerOf(node, context.model);
   if (path.key) return { param, next: setElement(path, readerOf(path.key, context.model), read) };
   if (isArithmetic(node)) {
@@ -154,7 +154,8 @@ function compileAdd(name: string, source: unknown, context: Context): Change {
     const remedy = `Write { set: { "${target}": "${target} + …" } }.`;
     throw new Mistake(`add appends to a list, and ${quote(name)} is ${describeType(type)}.`, remedy);
   }
-  const read = readerOf(parseExpression(source, type.of, context), context.model);
+  const change = { action: "add" as const, target: variableNode(param) };
+  const read = readerOf(parseExpression(source, type.of, context, { change }), context.model);
   const next: Reader = (run) => {
     const element = read(run) as Element | undefined;
     if (element === undefined) return undefined;
@@ -169,7 +170,9 @@ function compileRemove(name: string, source: unknown, context: Context): Change 
   const { type } = param;
   if (type.kind !== "list" && type.kind !== "map")
     throw new Mistake(`remove needs a list or a map, and ${quote(name)} is ${describeType(type)}.`, "Use set.");
-  const read = readerOf(parseExpression(source, type.kind === "list" ? type.of : type.key, context), context.model);
+  const change = { action: "remove" as const, target: variableNode(param) };
+  const node = parseExpression(source, type.kind === "list" ? type.of : type.key, context, { change });
+  const read = readerOf(node, context.model);
   const next: Reader = (run) => {
     const wanted = read(run);
     if (wanted === undefined) return undefined;

@@ -69,6 +69,17 @@ export interface Call {
   types: Map<string, Type>;
 }
 
+/** One expression of a machine, and what is done with it. Tools learn from these what a value is for. */
+export interface Use {
+  node: Node;
+  /** Whether it names what an action changes, and so is not read. */
+  isPath?: boolean;
+  /** What it is stored in, added to or removed from. */
+  change?: { action: "set" | "add" | "remove"; target: Node };
+  /** The action that is given it, as which of its fields, and under which key if that field is a map of values. */
+  argument?: { call: Call; field: string; key?: string };
+}
+
 export interface Trigger {
   name: string;
   /** How long a firing waits to be used. Infinity for a `kept` trigger. */
@@ -130,6 +141,8 @@ export interface Transition {
   /** The weights of a draw, or the scores of `best`. */
   weights: { state: State; start: Instruction; operand: Operand; node: Node }[];
   effects: Effect[];
+  /** The expressions of its condition and its actions. */
+  uses: Use[];
   reenter: boolean;
   history: History;
 }
@@ -203,6 +216,7 @@ export class Model {
   inputs: Input[] = [];
   queries: QueryUse[] = [];
   calls: Call[] = [];
+  uses: Use[] = [];
   synced = new Map<Variable, SyncScope>();
   /** Tuning, constants and scratch values. */
   shared: number[] = [];

@@ -35,6 +35,7 @@ function compileTransition(raw: Raw, { source, list, index, site }: TransitionPo
   const reenter = keys.reenter === true;
   const salt = source.index * 4096 + index * 2 + (list === "any" ? 1 : 0);
 
+  const firstUse = context.model.uses.length;
   const reads = (context.reads = new Set());
   const timer = read("after", (time) => compileTimer(time, salt, context));
   const condition = read("when", (when) => compileCondition(when, context));
@@ -67,6 +68,7 @@ function compileTransition(raw: Raw, { source, list, index, site }: TransitionPo
     target,
     weights: weights ?? [],
     effects: compileActions(keys.do, context),
+    uses: context.model.uses.slice(firstUse),
     reenter,
     history: read("history", checkHistory) ?? "none",
   };

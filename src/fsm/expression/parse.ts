@@ -1,6 +1,7 @@
 import jsep from "jsep";
 import type { Context } from "../define/context.js";
 import { entriesOf, isCutAtComma, isIdentifier, isRaw, LIMITS, type Raw } from "../define/grammar.js";
+import type { Use } from "../define/model.js";
 import { Mistake, quote, unknownName } from "../define/problems.js";
 import { parseSeconds } from "../define/time.js";
 import { keyFromText } from "../values/plain.js";
@@ -20,8 +21,9 @@ const REWRITES = new Map([...SYMBOLS, ["=>", " ? this : "]]);
  * Parses `source`, which must come out as `type` if that is given. It is a value, the text of an expression, or a list
  * or a map of those.
  */
-export function parseExpression(source: unknown, type: Type | undefined, context: Context): Node {
+export function parseExpression(source: unknown, type: Type | undefined, context: Context, use?: Omit<Use, "node">): Node {
   const node = parseSource(source, type, context);
+  context.model.uses.push({ node, ...use });
   if (!type || isSameType(node.type, type)) return node;
   const isTest = type.kind === "boolean" && node.type.kind === "number";
   const remedy = isTest ? `Compare it, as in ${print(node)} > 0.` : `Give ${describeType(type)} here.`;

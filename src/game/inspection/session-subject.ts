@@ -43,7 +43,7 @@ export function sessionSubject(session: Session, options: SessionOptions): Subje
 function applyEdit(session: Session, edit: Edit, admin: string): void {
   if (!session.running) throw new Error(NOT_RUNNING);
   const { world } = session;
-  if (edit.op === "tune" && Number(edit.value) < 0) {
+  if (edit.op === "tune" && typeof edit.value === "number" && edit.value < 0) {
     const machine = world.kinds().get(edit.kind)?.[0].machine;
     const use = machine && useAsAmount(machine, edit.name);
     if (use) throw new RangeError(`${quote(edit.name)} is ${use}, which cannot be negative.`);

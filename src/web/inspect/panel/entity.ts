@@ -1,8 +1,7 @@
-import type { Value } from "../../../fsm/index.js";
 import type { Abilities, InspectedEntity, Inspection } from "../../../protocol/internal.js";
 import { html, rebuild, setText } from "../../dom.js";
 import type { Breakpoints } from "./breakpoints.js";
-import { showFields } from "./fields.js";
+import { showValues } from "./collection.js";
 import { Graph } from "../graph/index.js";
 import type { Ask, KindOutline } from "../connection.js";
 import { Log } from "./log.js";
@@ -23,7 +22,8 @@ export class EntityPanel {
   private readonly whyNot = new WhyNot((state) => this.graph.reveal(state));
   private readonly log = new Log();
   private readonly params = html("div", { id: "params", className: "fields" });
-  private readonly paramsBox = html("div", {}, html("h3", {}, "Params"), this.params);
+  private readonly lists = html("div", { id: "lists" });
+  private readonly paramsBox = html("div", {}, html("h3", {}, "Params"), this.params, this.lists);
   private readonly machine = html("div", { id: "machine" });
   private readonly details = html("div", { id: "details", hidden: true });
   readonly element = html("section", { id: "entity" }, this.name, this.gone, this.details);
@@ -78,9 +78,7 @@ export class EntityPanel {
     this.whyNot.show(entity, described.outline);
     for (const traced of transitions) this.log.add(traced);
 
-    const set = async (param: string, value: Value) =>
-      (await this.ask({ op: "set", entity: entity.id, param, value }, { isQuiet: true })).error;
-    showFields(this.params, entity.id, entity.params, abilities.edit ? set : undefined);
+    showValues([this.params, this.lists], { entity: entity.id }, entity.params, this.ask, abilities.edit);
     this.paramsBox.hidden = entity.params.length === 0;
     this.triggers.show(entity.id, described.triggers, abilities.edit);
     this.breakpoints.form.hidden = !abilities.pause;

@@ -2,7 +2,7 @@ import type { Value } from "../../../fsm/index.js";
 import type { Field } from "../../../protocol/internal.js";
 import { html, rebuild, setText } from "../../dom.js";
 import { linkTo } from "./referent.js";
-import { formatNumber, parseNumber } from "./values.js";
+import { formatNumber, parseCollection, parseNumber } from "./values.js";
 
 const ARROWS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1 };
 const TIME_STEP = 0.1;
@@ -16,7 +16,7 @@ type Edit = (name: string, value: Value) => Promise<string | undefined>;
 export function showFields(container: HTMLElement, owner: unknown, fields: Field[], edit: Edit | undefined): void {
   const shapes = fields.map(([name, value, traits]) => [
     name,
-    typeof value === "boolean",
+    typeof value,
     traits?.isTime,
     traits?.isReadOnly,
   ]);
@@ -26,6 +26,7 @@ export function showFields(container: HTMLElement, owner: unknown, fields: Field
     rebuild(input.parentElement!.querySelector(".whom")!, referent ?? null, () => (referent ? [linkTo(referent)] : []));
     if (input === document.activeElement || input.ariaInvalid || input.ariaBusy) return;
     if (typeof value === "boolean") input.checked = value;
+    else if (typeof value === "string") input.value = value;
     else if (typeof value !== "number") input.value = JSON.stringify(value);
     else
       input.value =
@@ -40,7 +41,9 @@ function fieldOf([name, value, { isTime, isReadOnly } = {}]: Field, edit: Edit |
     name,
     type: isFlag ? "checkbox" : "text",
     disabled: isReadOnly || !edit,
+    className: isFlag || typeof value === "number" ? "" : "text",
     autocomplete: "off",
+    spellcheck: false,
     // Without this, its accessible name would include the error message beside it.
     ariaLabel: name,
   });
@@ -53,12 +56,14 @@ function fieldOf([name, value, { isTime, isReadOnly } = {}]: Field, edit: Edit |
   const commit = (steps = 0): boolean => {
     let typed: Value = input.checked;
     try {
-      if (!isFlag) typed = stepped(parseNumber(input.value, isTime), steps, isTime);
+      if (typeof value === "number") typed = stepped(parseNumber(input.value, isTime), steps, isTime);
+      if (typeof value === "string") typed = input.value;
+      if (typeof value === "object") typed = parseCollection(input.value, Array.isArray(value));
     } catch (error) {
       say((error as Error).message);
       return false;
     }
-    if (!isFlag) input.value = formatNumber(typed as number, isTime);
+    if (typeof typed === "number") input.value = formatNumber(typed, isTime);
     input.ariaBusy = "true";
     void edit!(name, typed)
       .then(say)
@@ -81,7 +86,8 @@ function fieldOf([name, value, { isTime, isReadOnly } = {}]: Field, edit: Edit |
     };
   }
   input.onkeydown = (event) => {
-    const steps = isFlag ? undefined : ARROWS[event.key];
+    if (event.isComposing) return;
+    const steps = typeof value === "number" ? ARROWS[event.key] : undefined;
     if (!steps && event.key !== "Enter" && event.key !== "Escape") return;
     event.preventDefault();
     isTyped = false;

@@ -1,7 +1,6 @@
-import type { Value } from "../../../fsm/index.js";
 import type { Abilities, Inspection } from "../../../protocol/internal.js";
 import { html, rebuild, setText } from "../../dom.js";
-import { showFields } from "./fields.js";
+import { showValues } from "./collection.js";
 import type { Ask, AdminConnection } from "../connection.js";
 
 type Kind = Inspection["kinds"][number];
@@ -25,7 +24,7 @@ export class Kinds {
       html("h2", {}, "Kinds and their tuning"),
       ...kinds.map((kind) => this.build(kind, abilities)),
     ]);
-    this.element.querySelectorAll("details").forEach((details, index) => {
+    this.element.querySelectorAll<HTMLDetailsElement>(":scope > details").forEach((details, index) => {
       const { kind, count, faulted, states, tuning } = kinds[index];
       setText(details.querySelector("b")!, `${kind} × ${count.toLocaleString()}`);
       details.querySelectorAll<HTMLElement>(".census button").forEach((button, stateIndex) => {
@@ -34,9 +33,8 @@ export class Kinds {
         if (inState > 0) setText(button, `${state} ${inState.toLocaleString()}`);
       });
       setText(details.querySelector("em")!, faulted ? ` ${faulted} frozen` : "");
-      const tune = async (name: string, value: Value) =>
-        (await this.ask({ op: "tune", kind, name, value }, { isQuiet: true })).error;
-      showFields(details.querySelector(".fields")!, kind, tuning, abilities.edit ? tune : undefined);
+      const parts = [...details.querySelectorAll<HTMLElement>(":scope > div")];
+      showValues(parts, { kind }, tuning, this.ask, abilities.edit);
       if (!entity || details.dataset.shownFor === entity.id) return;
       details.open = kind === entity.kind;
       details.dataset.shownFor = entity.id;
@@ -62,6 +60,7 @@ export class Kinds {
       {},
       html("summary", {}, html("b"), html("span", { className: "census" }, ...states.map(count), html("em"))),
       html("div", { className: "fields" }),
+      html("div"),
       html("p", { className: "row" }, ...buttons),
     );
     details.dataset.kind = kind;

@@ -1,3 +1,4 @@
+import type { Value } from "../../../fsm/index.js";
 import { parseSeconds } from "../../../fsm/internal.js";
 
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
@@ -7,6 +8,17 @@ const DIGITS = 15;
 export function formatNumber(value: number, isTime = false): string {
   const shown = Number.isInteger(value) ? value : Number(value.toPrecision(DIGITS));
   return `${shown}${isTime ? "s" : ""}`;
+}
+
+/** Parses a list or a map. Throws an error that says what to type. */
+export function parseCollection(typed: string, isList: boolean): Value {
+  try {
+    const value = JSON.parse(typed);
+    if (typeof value === "object" && value !== null && Array.isArray(value) === isList) return value;
+  } catch {
+    // The same advice serves.
+  }
+  throw new Error(`Type it as JSON, such as ${isList ? '[1, 2] or ["a", "b"]' : '{ "sword": 1 }'}.`);
 }
 
 /** Parses a number, or a time into seconds. Throws an error that says what to type. */
