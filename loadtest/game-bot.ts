@@ -3,13 +3,12 @@ import type { Command, GameInfo } from "../src/client/internal.js";
 import type { GameState, Input } from "../src/protocol/index.js";
 import { MOMENTS_PER_TICK, displacement, wholeAngle } from "../src/world/internal.js";
 import type { BotContext } from "./bot.js";
+import { drawCommand } from "./bot-commands.js";
 
 /** A bot turns back when it is this many pixels from where it started. */
 const LEASH = 600;
 /** The fastest that a bot swings its aim, in degrees a second. */
 const MAX_SWING = 180;
-/** A command's number is drawn from 0 to this. */
-const MAX_DRAWN = 6;
 
 /** Whether the room has the state of a game folder, as the baseline does too. */
 export function isGame({ state }: Room): boolean {
@@ -31,22 +30,19 @@ export function randomClass(classes: string[], { random }: BotContext): { kind: 
 
 /** Plays any game. Without `info` it only walks left and right and presses buttons. */
 export function gameBot(room: Room, context: BotContext, info?: GameInfo): () => void {
-  const { players, tickRate } = room.state as GameState;
-  const commands = info?.kinds[players?.get(room.sessionId)?.kind ?? 0].commands ?? [];
+  const { tickRate } = room.state as GameState;
   const move = info?.world === "none" ? undefined : wanderer(room, context, info);
   return () => {
     move?.();
-    if (commands.length > 0 && context.random() < 1 / tickRate) fireAny(room, commands, context);
+    if (!info?.commands?.length || context.random() >= 1 / tickRate) return;
+    const command = drawCommand(room, info, context.random);
+    if (command) fire(room, command);
   };
 }
 
-function fireAny(room: Room, commands: Command[], { random }: BotContext): void {
-  const { name, fields } = commands[Math.floor(random() * commands.length)];
-  const draw = (initial: unknown) =>
-    typeof initial === "boolean" ? random() < 0.5 : Math.floor(random() * (MAX_DRAWN + 1));
-  const drawn = Object.fromEntries(Object.entries(fields).map(([field, initial]) => [field, draw(initial)]));
+function fire(room: Room, command: Command): void {
   // A refusal is part of the game, and a lost connection is reported as it happens. An error fails the run.
-  room.request("fire", { name, fields: drawn }).then(
+  room.request("fire", command).then(
     (answer) => {
       const { error } = answer as { error?: string };
       if (error) throw new Error(error);

@@ -38,8 +38,10 @@ export { carriedOver, keyFromText, toDatum, toPlain } from "./values/plain.js";
 export {
   BOOLEAN,
   type Datum,
+  defaultOf,
   describeType,
   isNumeric,
+  isScalar,
   isSameType,
   listOf,
   NUMBER,

@@ -11,8 +11,10 @@ export interface Look {
 export interface Presentation {
   /** How to play, in plain text. */
   about?: string;
-  /** What the page calls a state, a param, a button, a command, a field or a class. */
+  /** What the page calls a state, a param, a button, a command, a field, a class or a text value. */
   labels?: Record<string, string>;
+  /** For a field of a command, such as `buy.item`: the table, param or group that it is picked from, or the values. */
+  choices?: Record<string, string | (string | number)[]>;
   /** The leaf states of the match in which a small screen too lists the players. */
   showScores?: string[];
   patchEvery: number;

@@ -1,5 +1,5 @@
 import type { MachineDefinition, Shape, Value } from "../../fsm/index.js";
-import type { PublicExpression } from "../../protocol/internal.js";
+import type { CommandForm } from "../../protocol/internal.js";
 import type { GameData, GameOutline, Kind } from "../../world/internal.js";
 
 /** A trigger that this client may send with `Game.fire`. */
@@ -25,10 +25,14 @@ export interface CodeOutline {
 }
 
 export interface DescribedKind extends KindLook, Pick<Kind, "gravity"> {
+  /** The slots of its synced params that hold refs, such as `turn` or `chat[].who`. */
+  refs?: string[];
+  /** Those that hold what players wrote, to which no label applies. */
+  typed?: string[];
   /** This and the fields below are set only for classes of players. */
   commands?: Command[];
-  /** By command, a condition that is false while the command is sure to be refused. */
-  conditions?: Record<string, PublicExpression>;
+  /** By command, when it may be taken and how its fields are filled in. */
+  forms?: Record<string, CommandForm>;
   /** `definition` and `code` are set if the class can be predicted. */
   definition?: MachineDefinition;
   code?: CodeOutline;

@@ -1,4 +1,4 @@
-import { quote, suggest } from "../../fsm/internal.js";
+import { initialOf, type Model, type Node, quote, suggest, type Type } from "../../fsm/internal.js";
 import { PLACEHOLDER, PLACEHOLDER_STYLES, refusalLabel } from "../../protocol/internal.js";
 import type { CheckedRoom } from "../room/room-file.js";
 import type { Sources } from "../source/sources.js";
@@ -17,6 +17,21 @@ export function checkShowScores({ match }: GameNames, { room, locationOf }: Chec
   }
 }
 
+/** The text that a machine's values can have from the machine itself, and the fields of its records. */
+function textsOf({ params, tuning, uses }: Model): string[] {
+  const inValue = (value: unknown): string[] => {
+    if (typeof value !== "object") return typeof value === "string" ? [value] : [];
+    return [...(Array.isArray(value) ? [] : Object.keys(value!)), ...Object.values(value!).flatMap(inValue)];
+  };
+  const inType = (type: Type) =>
+    "of" in type && type.of.kind === "record" ? type.of.fields.map(({ name }) => name) : [];
+  const inNode = (node: Node): string[] => (node.kind === "constant" ? inValue(node.value) : node.values.flatMap(inNode));
+  return [
+    ...[...params.values(), ...tuning.values()].flatMap((one) => [...inValue(initialOf(one)), ...inType(one.type)]),
+    ...uses.flatMap(({ node }) => inNode(node)),
+  ];
+}
+
 /** Warns of a label that the page would never show, or would show with its braces. */
 export function checkLabels(
   { data, kinds, teams }: GameNames,
@@ -33,11 +48,17 @@ export function checkLabels(
     ...models.flatMap(({ triggers }) => commands.flatMap((name) => [...(triggers.get(name)?.fields?.keys() ?? [])])),
     ...kinds.map(({ name }) => name),
     ...teams,
+    ...models.flatMap(textsOf),
+    ...Object.values(data.tables ?? {}).flatMap(({ keys, columns }) => [
+      ...keys.map(String),
+      ...columns.flatMap(({ name, type, values }) => (type === "text" ? [name, ...values.map(String)] : name)),
+    ]),
+    ...Object.values(room.choices ?? {}).flatMap((source) => (Array.isArray(source) ? source.map(String) : [])),
   ]);
   for (const [name, label] of Object.entries(room.labels ?? {})) {
     const warn = (message: string, remedy: string) => sources.warn(locationOf(["labels", name]), message, remedy);
     if (!known.has(name)) {
-      warn(`${quote(name)} is no state, param, button, command, field, kind or team.`, suggest(name, known));
+      warn(`${quote(name)} is no state, param, button, command, field, kind, team or text value.`, suggest(name, known));
       continue;
     }
     const refused = commands.find((command) => refusalLabel(command) === name);

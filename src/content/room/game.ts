@@ -7,6 +7,7 @@ import { type ServedArt, servedArt } from "../art/served.js";
 import { readSheets } from "../art/sheets.js";
 import { checkCalls } from "../checks/calls.js";
 import { checkInputs } from "../checks/inputs.js";
+import { checkChoices } from "../checks/choices.js";
 import { checkLabels, checkShowScores } from "../checks/labels.js";
 import { GameNames } from "../checks/names.js";
 import { checkCommands, checkWorldTriggers } from "../checks/triggers.js";
@@ -79,7 +80,7 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
   if (!map || kinds.length < listed.length) return undefined;
 
   const { tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned, about } = room.room;
-  const { labels, showScores, aim, pointer, rewind = DEFAULT_REWIND_SECONDS } = room.room;
+  const { labels, choices, showScores, aim, pointer, rewind = DEFAULT_REWIND_SECONDS } = room.room;
   const data: GameData = {
     name: basename(resolve(folder)),
     tickRate,
@@ -99,6 +100,7 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
     about,
     labels,
     showScores,
+    ...(choices && { choices }),
     ...(tables.size > 0 && { tables: tablesOf(tables) }),
     ...(world !== "none" && { aim, pointer, rewind }),
   };
@@ -165,6 +167,7 @@ function checkWiring(data: GameData, kinds: LoadedKind[], room: CheckedRoom, sco
   names.checkRoomFile(room);
   checkCommands(kinds, room, sources);
   checkLabels(names, room, sources);
+  checkChoices(names, room, sources);
   checkShowScores(names, room, sources);
   checkAim(kinds, room, sources);
   checkPointer(kinds, room, sources);

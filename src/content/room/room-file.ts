@@ -16,6 +16,7 @@ const RESERVED_BUTTONS = ["cancel", "moveX", "moveY", ...Object.keys(DIRECTIONS)
 const MAX_BUTTONS = 15;
 const MAX_TEAMS = 32;
 const MAX_COMMANDS = 256;
+const MAX_CHOICES = 1000;
 const SEE_DOCS = "See the room file in docs/games.md.";
 const COLOR = 'expected # and six hex digits in quotes, such as "#4f9cf9"';
 const EDITION =
@@ -114,7 +115,17 @@ export const roomFile = z.strictObject({
   labels: z
     .record(z.string(), z.string('expected text, or "" to hide it').max(200))
     .optional()
-    .describe("What the page calls a state, a param, a button, a command, a field, a kind or a team."),
+    .describe("What the page calls a state, a param, a button, a command, a field, a kind, a team or a text value."),
+  choices: z
+    .record(
+      z.string(),
+      z.union(
+        [z.string(), z.array(z.union([z.string(), z.number()])).max(MAX_CHOICES)],
+        "expected the name of a table, a param or a group, or a list such as [rock, paper]",
+      ),
+    )
+    .optional()
+    .describe("For a command's field, such as buy.item: the table, synced param, group or values that it is picked from."),
   showScores: z
     .array(z.string())
     .optional()

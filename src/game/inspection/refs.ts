@@ -1,7 +1,7 @@
 import type { Model } from "../../fsm/internal.js";
 import type { Refs } from "../../inspect/index.js";
 import type { WorldView } from "../../world/internal.js";
-import { refSlotsOf } from "../room/ref-slots.js";
+import { Slots } from "../room/slots.js";
 
 const slots = new WeakMap<Model, Set<string>>();
 
@@ -9,7 +9,7 @@ const slots = new WeakMap<Model, Set<string>>();
 export function refsOf(worldOf: () => WorldView): Refs {
   return {
     slotsOf({ model }) {
-      if (!slots.has(model)) for (const [one, found] of refSlotsOf(worldOf())) slots.set(one, found);
+      if (!slots.has(model)) for (const [one, found] of new Slots(worldOf()).refs()) slots.set(one, found);
       return slots.get(model) ?? new Set();
     },
     referent(ref) {

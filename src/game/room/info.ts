@@ -2,14 +2,13 @@ import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import {
   type CodeOutline,
-  type Command,
   definePredicted,
   type DescribedKind,
   type GameInfo,
   outlineOf,
 } from "../../client/internal.js";
 import type { Machine } from "../../fsm/index.js";
-import { initialOf, type Model } from "../../fsm/internal.js";
+import type { Model } from "../../fsm/internal.js";
 import type { Rules } from "../../world/index.js";
 import {
   CHECKPOINT_VERSION,
@@ -23,7 +22,7 @@ import {
   withoutRows,
   type WorldView,
 } from "../../world/internal.js";
-import { commandConditions } from "./command-conditions.js";
+import { pageHints } from "./page-hints.js";
 
 /** What every client of a room is told of its game. */
 export function describeGame(rules: Rules, world: WorldView, revision: number, isOutdated = false): GameInfo {
@@ -42,19 +41,16 @@ export function describeGame(rules: Rules, world: WorldView, revision: number, i
     match: matchMachine && publicOutline(matchMachine),
   };
 
+  const models = classes.map(({ name }) => machineOf(name).model);
+  const hints = pageHints(data, world, models, matchMachine?.model);
   const kinds = data.kinds.map((kind): DescribedKind => {
     const { name, width, height, look, gravity } = kind;
-    const described = { name, width, height, look, gravity };
-    if (!classes.includes(kind)) return { ...described, role: kind === matchKind ? "match" : "npc" };
     const machine = machineOf(name);
-    const commands = commandsOf(data.commands ?? [], machine.model, matchMachine?.model);
-    const conditions =
-      data.commands && commandConditions(data.commands, { me: machine.model, match: matchMachine?.model });
+    const described = { name, width, height, look, gravity, ...hints.get(machine.model) };
+    if (!classes.includes(kind)) return { ...described, role: kind === matchKind ? "match" : "npc" };
     return {
       ...described,
       role: "player",
-      commands,
-      conditions,
       ...predictionOf(machine, rules, outlineOf({ outline, tables })),
     };
   });
@@ -65,6 +61,7 @@ export function describeGame(rules: Rules, world: WorldView, revision: number, i
     kinds,
     outline,
     tables,
+    choices: undefined,
     // The players' starts keep their places in the list, because a checkpoint refers to one by its place.
     spawns: data.spawns.map(({ kind, x, y, path, pathY, zone }) =>
       starts.has(kind) ? { kind, x, y, path, pathY, zone } : { kind: "", x: 0, y: 0 },
@@ -119,16 +116,6 @@ function publicOutline({ definition, model }: Machine): MatchOutline {
   const synced = [...model.synced].filter(([, scope]) => scope !== "owner");
   const params = Object.fromEntries(synced.map(([param]) => [param.name, definition.params![param.name]]));
   return { states: outlineMatch(definition).states, params };
-}
-
-function commandsOf(names: string[], own: Model, match: Model | undefined): Command[] {
-  return names.flatMap((name) => {
-    const trigger = own.triggers.get(name) ?? match?.triggers.get(name);
-    if (!trigger) return [];
-    // The server tells the match who sent it.
-    const fields = [...(trigger.fields ?? [])].filter(([key]) => key !== "player" || own.triggers.has(name));
-    return { name, fields: Object.fromEntries(fields.map(([key, field]) => [key, initialOf(field)])) };
-  });
 }
 
 function predictionOf(

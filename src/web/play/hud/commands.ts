@@ -1,72 +1,148 @@
 import type { Command, Game } from "../../../client/index.js";
-import { refusalLabel } from "../../../protocol/internal.js";
+import type { Value } from "../../../fsm/index.js";
+import { type CommandForm, mayHold, optionsFor, refusalLabel, type Surroundings } from "../../../protocol/internal.js";
 import { byId, html, rebuild } from "../../dom.js";
-import { mayBeTaken } from "./conditions.js";
+import { type Control, controlFor } from "./field-inputs.js";
+import { type NamedOption, nameOption, surroundingsOf } from "./options.js";
 import { toast } from "./toast.js";
-import { fill, labelOf, nameOf } from "./words.js";
+import { fill, labelOf, matchOf, nameOf } from "./words.js";
 
-/** A form for each of the game's commands, and a line that says when one is refused. */
+/** A command with one field and at most this many options has a button for each. */
+const MAX_BUTTONS = 12;
+/** The options of a large table take long to test, so they get at most this share of the time. */
+const TIME_SHARE = 0.05;
+
+/** A form for each of the game's commands. */
 export class Commands {
+  private forms: Form[] = [];
+  private built: unknown;
+
   constructor(private readonly game: Game) {}
 
   update(): void {
-    const { commands, status, info } = this.game;
-    rebuild(byId("commands"), commands, () => commands.map((command) => this.form(command)));
-    byId("commands")
-      .querySelectorAll("form")
-      .forEach((form, index) => {
-        const isPossible = status === "playing" && mayBeTaken(this.game, commands[index].name);
-        form.querySelector("button")!.disabled = !isPossible;
-        // Over a stage, a button that does nothing is only in the way.
-        form.hidden = !isPossible && info.world !== "none";
+    const { game } = this;
+    const { commands = [], forms = {} } = game.info.kinds.find(({ name }) => name === game.me.kind)!;
+    // What is typed outlasts a reload of machines that leaves the forms as they are.
+    if (commands !== this.built) {
+      rebuild(byId("commands"), [commands, commands.map(({ name }) => forms[name].inputs)], () => {
+        this.forms = commands.map((command) => new Form(game, command, forms[command.name]));
+        return this.forms.map(({ element }) => element);
       });
+    }
+    this.built = commands;
+    const known = surroundingsOf(game);
+    this.forms.forEach((form, index) => form.update(forms[commands[index].name], known));
   }
+}
 
-  private form({ name, fields }: Command): HTMLElement {
-    const inputs = Object.entries(fields).map(([field, initial]) => {
-      const input =
-        typeof initial === "boolean"
-          ? html("input", { type: "checkbox", checked: initial })
-          : html("input", { type: "number", step: "any", required: true, value: String(initial) });
-      return { field, input };
-    });
-    const form = html(
-      "form",
-      { ariaLabel: name },
-      ...inputs.map(({ field, input }) => html("label", {}, nameOf(this.game.info, field), input)),
-      html("button", { className: "primary" }, nameOf(this.game.info, name)),
-    );
-    form.onsubmit = (event) => {
+class Form {
+  readonly element: HTMLFormElement;
+  private readonly controls: [field: string, Control][];
+  private readonly button: HTMLButtonElement;
+  private readonly buttons = html("div", { className: "options" });
+  private optionsDueAt = 0;
+  private isSendingText = false;
+
+  constructor(
+    private readonly game: Game,
+    private readonly command: Command,
+    { inputs }: CommandForm,
+  ) {
+    const { name, fields } = command;
+    this.controls = Object.entries(fields).map(([field, initial]) => [
+      field,
+      controlFor(nameOf(game.info, field), initial, inputs[field]),
+    ]);
+    this.button = html("button", { className: "primary" }, nameOf(game.info, name));
+    const elements = this.controls.map(([, { element }]) => element);
+    this.element = html("form", { ariaLabel: name }, ...elements, this.button);
+    this.element.onsubmit = (event) => {
       event.preventDefault();
-      // The keys go back to the game.
-      if (this.game.info.world !== "none") (document.activeElement as HTMLElement | null)?.blur();
-      const values = inputs.map(({ field, input }) => [
-        field,
-        input.type === "checkbox" ? input.checked : input.valueAsNumber,
-      ]);
-      void this.fire(name, Object.fromEntries(values));
+      void this.submit(this.read());
     };
-    return form;
+    this.element.onkeydown = ({ key }) => key === "Escape" ? this.blur() : undefined;
   }
 
-  private async fire(name: string, fields: Command["fields"]): Promise<void> {
-    const label = nameOf(this.game.info, name);
-    toast("", "answer");
-    try {
-      const { taken, kept } = await this.game.fire(name, fields, { details: true });
-      if (!taken) toast(this.refusal(name), "answer");
-      // A server that keeps no rooms has promised nothing.
-      else if (!kept && this.game.info.kept)
-        toast(`"${label}" was played, but the server could not save it, so a crash may undo it.`, "answer");
-    } catch (error) {
-      toast(`"${label}": ${(error as Error).message}`, "answer");
+  update(form: CommandForm, known: Surroundings): void {
+    const { game, element } = this;
+    const start = performance.now();
+    if (start >= this.optionsDueAt) {
+      this.offer(form, known);
+      this.optionsDueAt = start + (performance.now() - start) / TIME_SHARE;
+    }
+    // What is typed is left to the server, whose refusal can say why.
+    const picked = this.controls.filter(([, { offer }]) => offer).map(([field, control]) => [field, control.read()]);
+    const isOpen = game.status === "playing" && picked.every(([, value]) => value !== undefined) && mayHold(form.condition, known);
+    this.button.disabled = !isOpen || !mayHold(form.condition, known, Object.fromEntries(picked));
+    this.buttons.inert = !isOpen;
+    // Over a stage, a button that does nothing is only in the way. But nobody's typing is taken away.
+    const isTyping = document.activeElement?.matches("input") && element.contains(document.activeElement);
+    const isEmptyMenu = this.buttons.isConnected && !isOpen;
+    element.hidden = isEmptyMenu || (!isOpen && !isTyping && game.info.world !== "none");
+  }
+
+  private offer(form: CommandForm, known: Surroundings): void {
+    const { game, controls, buttons } = this;
+    for (const [field, control] of controls) {
+      if (!control.offer) continue;
+      const initial = this.command.fields[field];
+      const options = optionsFor(form, field, initial, known).map((option) => nameOption(game, option));
+      control.offer(options);
+      // Entities come and go, and a button must not turn into another's under a finger.
+      const isSteady = form.inputs[field].choices!.every((choices) => !("group" in choices));
+      const isMenu = controls.length === 1 && typeof initial !== "object" && isSteady && options.length <= MAX_BUTTONS;
+      control.element.hidden = this.button.hidden = isMenu;
+      if (!isMenu) buttons.remove();
+      else if (!buttons.isConnected) this.element.append(buttons);
+      const caption = () => html("span", {}, this.button.textContent!);
+      if (isMenu) rebuild(buttons, options, () => [caption(), ...options.map((option) => this.buttonFor(field, option))]);
     }
   }
 
-  private refusal(name: string): string {
-    const { game } = this;
-    const label = labelOf(game.info, refusalLabel(name));
-    if (!label) return `"${nameOf(game.info, name)}" is not allowed now.`;
-    return fill(game, label, { ...game.match?.params, ...game.me.params });
+  private buttonFor(field: string, { value, name, note, isPossible }: NamedOption): HTMLElement {
+    const onclick = () => this.submit({ [field]: value });
+    const parts = [html("bdi", {}, name), note && html("small", { dir: "auto" }, note)];
+    return html("button", { type: "button", disabled: !isPossible, value: String(value), onclick }, ...parts);
   }
+
+  private read(): Record<string, Value> {
+    return Object.fromEntries(this.controls.map(([field, control]) => [field, control.read()!]));
+  }
+
+  /** The keys go back to the game. */
+  private blur(): void {
+    if (this.game.info.world !== "none") (document.activeElement as HTMLElement | null)?.blur();
+  }
+
+  private async submit(fields: Record<string, Value>): Promise<void> {
+    this.blur();
+    // Text stays in its box until it is taken, so a second Enter would send it twice.
+    if (this.isSendingText) return;
+    this.isSendingText = this.controls.some(([, { onTaken }]) => onTaken);
+    const isTaken = await fire(this.game, this.command.name, fields);
+    this.isSendingText = false;
+    if (isTaken) for (const [field, control] of this.controls) control.onTaken?.(fields[field]);
+  }
+}
+
+/** Resolves to whether the command was taken. If it was not, a line says why. */
+async function fire(game: Game, name: string, fields: Command["fields"]): Promise<boolean> {
+  const label = nameOf(game.info, name);
+  toast("", "answer");
+  try {
+    const { taken, kept } = await game.fire(name, fields, { details: true });
+    if (!taken) toast(refusal(game, name), "answer");
+    // A server that keeps no rooms has promised nothing.
+    else if (!kept && game.info.kept)
+      toast(`"${label}" was played, but the server could not save it, so a crash may undo it.`, "answer");
+    return taken;
+  } catch (error) {
+    toast(`"${label}": ${(error as Error).message}`, "answer");
+    return false;
+  }
+}
+
+function refusal(game: Game, name: string): string {
+  const label = labelOf(game.info, refusalLabel(name));
+  return label ? fill(game, label, game.me, matchOf(game)) : `"${nameOf(game.info, name)}" is not allowed now.`;
 }

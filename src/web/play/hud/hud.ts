@@ -3,7 +3,7 @@ import { byId, html, rebuild, setText } from "../../dom.js";
 import type { MatchClock } from "./match-clock.js";
 import { showMeter } from "./meter.js";
 import { toast } from "./toast.js";
-import { describeStates, nameOf } from "./words.js";
+import { describeStates, matchOf, nameOf } from "./words.js";
 
 const HURT_MS = 450;
 /** For how long a new state of the match is announced. */
@@ -39,7 +39,7 @@ export class Hud {
     byId("hurt").classList.toggle("dead", isDead);
     setText(byId("own-name"), me.name);
     const names = me.states.map(({ name }) => name);
-    const states = isAdmin ? names : describeStates(game, { states: names, params: me.params }, true);
+    const states = isAdmin ? names : describeStates(game, { ...me, states: names }, true);
     rebuild(byId("states"), states, () => states.map((text) => html("span", {}, text)));
     const headline = game.status === "playing" ? this.headline(isDead) : "";
     setText(byId("banner"), headline);
@@ -79,6 +79,6 @@ export class Hud {
     const { match, info } = this.game;
     if (!match || info.world === "none") return "";
     const states = match.states.filter((state) => this.matchClock.isNew(state, ANNOUNCE_SECONDS));
-    return describeStates(this.game, { states, params: match.params }).join(" · ");
+    return describeStates(this.game, { ...matchOf(this.game), states }).join(" · ");
   }
 }

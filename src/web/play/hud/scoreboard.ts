@@ -1,16 +1,15 @@
-import type { EntityState, Game, PlayerView } from "../../../client/index.js";
+import type { Game, PlayerView } from "../../../client/index.js";
 import type { GameState } from "../../../protocol/index.js";
 import { byId, html, rebuild, setText } from "../../dom.js";
 import { teamColor } from "../render/colors.js";
 import type { MatchClock } from "./match-clock.js";
 import { toast } from "./toast.js";
-import { clock, describeParams, describeStates, labelOf, nameOf, titleOf } from "./words.js";
+import { showValues } from "./values.js";
+import { clock, describeStates, labelOf, matchOf, nameOf, titleOf } from "./words.js";
 
 const MAX_ROWS = 50;
 /** In a larger room, joins and leaves are too frequent to announce. */
 const MAX_ANNOUNCED_PLAYERS = 16;
-
-type Params = EntityState["params"];
 
 /** Lists the match, the players and the own player's private params. With no world, it also lists the NPCs. */
 export class Scoreboard {
@@ -37,7 +36,7 @@ export class Scoreboard {
     const only = (isSecret: boolean) =>
       Object.fromEntries(Object.entries(params).filter(([name]) => (own?.has(name) ?? false) === isSecret));
 
-    this.showValues(byId("secrets"), only(true), "Only you see");
+    showValues(game, byId("secret-params"), { kind: game.me.kind, params: only(true) });
     byId("secrets").hidden = !byId("secrets").querySelector(".value");
 
     const players = [...game.players.values()];
@@ -49,15 +48,6 @@ export class Scoreboard {
     this.showRows("npcs", "Also here", npcs);
     this.showMatch();
     this.announceJoins();
-  }
-
-  /** The key is the formatted text, so that a change too small to see rebuilds nothing. */
-  private showValues(element: Element, params: Params, heading?: string): void {
-    const values = describeParams(this.game, params);
-    rebuild(element, values, () => [
-      ...(heading ? [html("h2", {}, heading)] : []),
-      ...values.map(([caption, value]) => html("span", { className: "value" }, `${caption} `, html("b", {}, value))),
-    ]);
   }
 
   private showMatch(): void {
@@ -75,12 +65,12 @@ export class Scoreboard {
     const states = match.states.flatMap((name) => {
       // The elapsed time is shown only for a state with no label.
       const time = labelOf(game.info, name) === undefined ? clock(this.matchClock.secondsIn(name)) : "";
-      return describeStates(game, { states: [name], params: match.params }).map((text) => [text, time]);
+      return describeStates(game, { ...matchOf(game), states: [name] }).map((text) => [text, time]);
     });
     rebuild(byId("match-states"), states, () =>
       states.map(([text, time]) => html("span", {}, text, " ", html("time", {}, time))),
     );
-    this.showValues(byId("match-params"), match.params);
+    showValues(game, byId("match-params"), matchOf(game));
   }
 
   private announceJoins(): void {
@@ -123,7 +113,7 @@ export class Scoreboard {
       const entity = game.entities.get(rows[index].id);
       const states = entity ? describeStates(game, entity, info.world !== "none") : [];
       setText(item.querySelector("em")!, states.join(" · "));
-      this.showValues(item.querySelector(".values")!, rows[index].params);
+      showValues(game, item.querySelector(".values")!, rows[index]);
     });
   }
 }

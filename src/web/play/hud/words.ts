@@ -1,9 +1,16 @@
 /* Turns the names in a game's files into what a player reads: its label, or else the name written as words. */
 import type { EntityState, Game } from "../../../client/index.js";
-import { PLACEHOLDER, PLACEHOLDER_STYLES } from "../../../protocol/internal.js";
+import type { Value } from "../../../fsm/index.js";
+import { ELEMENTS, fieldSlot, KEYS, PLACEHOLDER, PLACEHOLDER_STYLES, rowsOf } from "../../../protocol/internal.js";
 
 type Params = EntityState["params"];
+/** Synced params, and the kind that has them. */
+export type Owner = { kind: string; params: Params };
 type Labelled = { labels?: Record<string, string> };
+
+/** A public table's column of one of these names says what its rows are called. */
+const TITLE_COLUMNS = ["label", "title", "name", "text"];
+const IDENTIFIER = /^\p{Ll}[\p{L}_]*$/u;
 
 export function labelOf({ labels = {} }: Labelled, name: string): string | undefined {
   return Object.hasOwn(labels, name) ? labels[name] : undefined;
@@ -34,43 +41,94 @@ export function clock(seconds: number): string {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
 
-function format(game: Game, value: Params[string], style?: string): string {
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  if (typeof value !== "number") return JSON.stringify(value);
-  if (style === "clock") return clock(value);
-  if (style === "digits") return [...String(value)].join(" ");
-  if (style !== "name") return String(Math.round(value * 100) / 100);
-  const found = [...game.players.values(), ...game.entities.values()].find(({ ref }) => ref === value);
-  return found ? titleOf(game, found) : "Someone";
+export function matchOf({ info, match }: Game): Owner {
+  return { kind: info.kinds.find(({ role }) => role === "match")?.name ?? "", params: match?.params ?? {} };
 }
 
-/** Fills a label's placeholders. One with an unknown param or style is left as written, so that the mistake shows. */
-export function fill(game: Game, label: string, params: Params): string {
-  return label.replace(PLACEHOLDER, (written, name: string, style?: string) =>
-    Object.hasOwn(params, name) && (style === undefined || PLACEHOLDER_STYLES.includes(style))
-      ? format(game, params[name], style)
-      : written,
-  );
+/** The names of those who have gone, since a chat or a list of winners outlasts them. */
+const lastNames = new Map<number, string>();
+const MAX_REMEMBERED = 1000;
+
+export function nameOfRef(game: Game, ref: number): string {
+  if (ref === 0) return "Nobody";
+  for (const all of [game.players, game.entities]) {
+    for (const entity of all.values()) {
+      if (entity.ref !== ref) continue;
+      lastNames.set(ref, titleOf(game, entity));
+      if (lastNames.size > MAX_REMEMBERED) lastNames.delete(lastNames.keys().next().value!);
+      return titleOf(game, entity);
+    }
+  }
+  return lastNames.get(ref) ?? "Someone";
+}
+
+/** What a text value of the game is called: its label, its title in a public table, or else itself as words. */
+export function wordFor({ info }: Game, text: string, isVerbatim = false): string {
+  const label = labelOf(info, text);
+  if (label && label.search(PLACEHOLDER) < 0) return label;
+  for (const table of Object.values(info.tables ?? {})) {
+    const column = table.columns.find(({ name, type }) => type === "text" && TITLE_COLUMNS.includes(name.toLowerCase()));
+    const rows = rowsOf(table);
+    if (column && Object.hasOwn(rows, text) && rows[text][column.name]) return rows[text][column.name] as string;
+  }
+  return !isVerbatim && IDENTIFIER.test(text) ? asWords(text) : text;
+}
+
+export function hintsOf({ info }: Game, kind: string): { refs?: string[]; typed?: string[] } {
+  return info.kinds.find(({ name }) => name === kind) ?? {};
+}
+
+/** Any value of a kind's slot, on one line. */
+export function format(game: Game, kind: string, slot: string, value: Value, style?: string): string {
+  const { refs, typed } = hintsOf(game, kind);
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "string") return typed?.includes(slot) ? value : wordFor(game, value);
+  if (Array.isArray(value))
+    return value.map((element) => format(game, kind, slot + ELEMENTS, element, style)).join(style === "digits" ? " " : ", ");
+  if (typeof value === "object" && slot.endsWith(ELEMENTS))
+    return Object.entries(value)
+      .map(([field, cell]) => format(game, kind, fieldSlot(slot, field), cell))
+      .join(" ");
+  if (typeof value === "object")
+    return Object.entries(value)
+      .map(([key, cell]) => `${formatKey(game, kind, slot, key)} ${format(game, kind, slot + ELEMENTS, cell)}`)
+      .join(", ");
+  if (style === "clock") return clock(value);
+  if (style === "digits") return [...String(value)].join(" ");
+  if (style === "name" || refs?.includes(slot)) return nameOfRef(game, value);
+  return String(Math.round(value * 100) / 100);
+}
+
+export function formatKey(game: Game, kind: string, map: string, key: string): string {
+  const { refs, typed } = hintsOf(game, kind);
+  return refs?.includes(map + KEYS) ? nameOfRef(game, Number(key)) : wordFor(game, key, typed?.includes(map + KEYS));
+}
+
+/**
+ * Fills a label's placeholders from the first owner that has the param. One with an unknown param or style is left as
+ * written, so that the mistake shows.
+ */
+export function fill(game: Game, label: string, ...owners: Owner[]): string {
+  return label.replace(PLACEHOLDER, (written, name: string, style?: string) => {
+    const owner = owners.find(({ params }) => Object.hasOwn(params, name));
+    if (!owner || (style !== undefined && !PLACEHOLDER_STYLES.includes(style))) return written;
+    return isolated(format(game, owner.kind, name, owner.params[name], style));
+  });
+}
+
+/** Keeps text that may run from right to left from reordering the sentence around it. */
+function isolated(text: string): string {
+  return /[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufefc]/.test(text) ? `\u2068${text}\u2069` : text;
 }
 
 /** The text of each state. With `onlyLabelled`, states that have no label are left out. */
-export function describeStates(
-  game: Game,
-  { states, params }: Pick<EntityState, "states" | "params">,
-  onlyLabelled = false,
-): string[] {
-  return states
-    .map((name) => fill(game, labelOf(game.info, name) ?? (onlyLabelled ? "" : asWords(name)), params))
+export function describeStates(game: Game, owner: Owner & { states: string[] }, onlyLabelled = false): string[] {
+  return owner.states
+    .map((name) => fill(game, labelOf(game.info, name) ?? (onlyLabelled ? "" : asWords(name)), owner))
     .filter(Boolean);
 }
 
-/** A label with a placeholder is a whole sentence, which is left out while its param is 0 or false. */
-export function describeParams(game: Game, params: Params): [caption: string, value: string][] {
-  return Object.keys(params)
-    .sort()
-    .flatMap((name): [string, string][] => {
-      const label = labelOf(game.info, name) ?? asWords(name);
-      if (label.search(PLACEHOLDER) >= 0) return params[name] ? [["", fill(game, label, params)]] : [];
-      return label ? [[label, format(game, params[name])]] : [];
-    });
+/** What a param is called. Empty if it is hidden. */
+export function captionOf(game: Game, name: string): string {
+  return labelOf(game.info, name) ?? asWords(name);
 }

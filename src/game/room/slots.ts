@@ -8,49 +8,41 @@ const FIELDS = /\.(source|victim|other|player)$/;
 /** The fields of the world's actions that take refs. */
 const ARGUMENTS = ["send.to", "exchange.with", "spawn.at", "moveTo.to", "setTarget.setTarget", "teleport.teleport"];
 
-/** Whatever is linked to this holds refs. */
-const REF = "ref";
+/** Whatever these places lead to holds refs, or text that a player wrote. */
+const [REF, TYPED] = ["ref", "typed"];
 /** Stands before a param that is reached by its name alone, in whichever machine has it. */
 const ANYONE = "*:";
 
-/**
- * For each machine of a game, the slots of its values that hold refs. A number is a ref if the world fills it with one,
- * if it is used as one, or if it is copied to or from one, or compared with one.
- */
-export function refSlotsOf(world: WorldView): Map<Model, Set<string>> {
-  const models = [...new Set([...world.kinds().values()].map(([{ machine }]) => machine.model))];
-  const finder = new RefFinder(models, world.matchMachine?.pool.population.machine.model);
-  return new Map(models.map((model) => [model, finder.slotsOf(model)]));
-}
-
-/** The endings of the slots in a value of this type. */
-function endingsOf(type: Type): string[] {
-  if (type.kind === "number") return [""];
+/** The endings of the slots of one kind in a value of this type. */
+function endingsOf(type: Type, kind: "number" | "text"): string[] {
   if (type.kind === "record")
-    return type.fields.flatMap((field) => (field.type.kind === "number" ? fieldSlot("", field.name) : []));
-  if (type.kind !== "list" && type.kind !== "map") return [];
-  const keys = type.kind === "map" && type.key.kind === "number" ? [KEYS] : [];
-  return [...keys, ...endingsOf(type.of).map((ending) => ELEMENTS + ending)];
+    return type.fields.flatMap((field) => (field.type.kind === kind ? fieldSlot("", field.name) : []));
+  if (type.kind !== "list" && type.kind !== "map") return type.kind === kind ? [""] : [];
+  const keys = type.kind === "map" && type.key.kind === kind ? [KEYS] : [];
+  return [...keys, ...endingsOf(type.of, kind).map((ending) => ELEMENTS + ending)];
 }
 
 function variablesOf({ params, tuning }: Model): Variable[] {
   return [...params.values(), ...tuning.values()];
 }
 
-/** A place is a slot with its machine's number before it. Those that hold the same sort of number are linked. */
-class RefFinder {
+/**
+ * Follows values through the machines of a game, to learn what each slot holds. A number is a ref if the world fills it
+ * with one, if it is used as one, or if it is copied to or from one, or compared with one.
+ */
+export class Slots {
+  /** A place is a slot with its machine's number before it. Text leads to where it is copied, and numbers lead both ways. */
   private readonly links = new Map<string, string[]>();
   private readonly numbers: Map<Model, number>;
+  private readonly match: Model | undefined;
   private readonly shared = new Set<string>();
-  private readonly refs = new Set([REF]);
   private temporaries = 0;
   private model!: Model;
 
-  constructor(
-    models: Model[],
-    private readonly match: Model | undefined,
-  ) {
-    this.numbers = new Map(models.map((model, index) => [model, index]));
+  constructor(world: WorldView) {
+    const models = new Set([...world.kinds().values()].map(([{ machine }]) => machine.model));
+    this.match = world.matchMachine?.pool.population.machine.model;
+    this.numbers = new Map([...models].map((model, index) => [model, index]));
     for (const model of models) {
       this.model = model;
       for (const use of model.uses) this.follow(use);
@@ -59,16 +51,32 @@ class RefFinder {
       for (const { name, type } of model.params.values()) {
         const place = this.placeIn(model, name);
         if (type.kind === "number" && (SENSES.includes(name) || FIELDS.test(name))) this.link(REF, place, type);
-        if (this.shared.has(name)) this.link(ANYONE + name, place, type);
+        if (!this.shared.has(name)) continue;
+        this.link(ANYONE + name, place, type);
+        this.link(place, ANYONE + name, type);
       }
     }
-    // The loop also visits the places that it adds.
-    for (const place of this.refs) for (const other of this.links.get(place) ?? []) this.refs.add(other);
   }
 
-  slotsOf(model: Model): Set<string> {
-    const slots = variablesOf(model).flatMap(({ name, type }) => endingsOf(type).map((ending) => name + ending));
-    return new Set(slots.filter((slot) => this.refs.has(this.placeIn(model, slot))));
+  /** The slots that hold refs. */
+  refs(): Map<Model, Set<string>> {
+    return this.reachedFrom([REF], "number");
+  }
+
+  /** The slots that hold players' names, or what players type into these fields. */
+  typed(fields: [Model, string][]): Map<Model, Set<string>> {
+    return this.reachedFrom([TYPED, ...fields.map(([model, name]) => this.placeIn(model, name))], "text");
+  }
+
+  private reachedFrom(starts: string[], kind: "number" | "text"): Map<Model, Set<string>> {
+    const reached = new Set(starts);
+    // The loop also visits the places that it adds.
+    for (const place of reached) for (const other of this.links.get(place) ?? []) reached.add(other);
+    const slotsOf = (model: Model) =>
+      variablesOf(model)
+        .flatMap(({ name, type }) => endingsOf(type, kind).map((ending) => name + ending))
+        .filter((slot) => reached.has(this.placeIn(model, slot)));
+    return new Map([...this.numbers.keys()].map((model) => [model, new Set(slotsOf(model))]));
   }
 
   private placeIn(model: Model, slot: string): string {
@@ -80,12 +88,18 @@ class RefFinder {
     return ANYONE + name;
   }
 
-  private link(one: string, other: string, type: Type): void {
+  private link(source: string, target: string, type: Type): void {
     const add = (from: string, to: string) => this.links.get(from)?.push(to) ?? this.links.set(from, [to]);
-    for (const ending of endingsOf(type)) {
-      add(one + ending, other + ending);
-      add(other + ending, one + ending);
+    for (const ending of endingsOf(type, "text")) add(source + ending, target + ending);
+    for (const ending of endingsOf(type, "number")) {
+      add(source + ending, target + ending);
+      add(target + ending, source + ending);
     }
+  }
+
+  /** For two values that are compared, and not copied. */
+  private relate(one: string, other: string, type: Type): void {
+    if (type.kind === "number") this.link(one, other, type);
   }
 
   private markRefs(place: string, type: Type): void {
@@ -93,20 +107,23 @@ class RefFinder {
     else if (type.kind === "number") this.link(REF, place, type);
   }
 
-  private follow({ node, change, argument }: Use): void {
+  private follow({ node, isPath, change, argument }: Use): void {
     const place = this.visit(node, []);
+    const [owner, key] = isPath && node.kind === "element" ? node.values : [];
+    if (key?.type.kind === "text") this.link(this.visit(key, []), this.visit(owner, []) + KEYS, key.type);
     if (change) {
       const target = this.visit(change.target, []);
-      this.link(place, change.action === "set" ? target : memberOf(target, change.target.type), node.type);
+      if (change.action === "remove") this.relate(place, memberOf(target, change.target.type), node.type);
+      else this.link(place, change.action === "set" ? target : target + ELEMENTS, node.type);
     }
     if (!argument) return;
-    const { call, field, key } = argument;
-    if (key === undefined) {
+    const { call, field, key: name } = argument;
+    if (name === undefined) {
       if (ARGUMENTS.includes(`${call.name}.${field}`)) this.markRefs(place, node.type);
     } else if (call.name === "send" && isRaw(call.argument)) {
-      this.link(place, this.anyones(`${call.argument.trigger}.${key}`), node.type);
+      this.link(place, this.anyones(`${call.argument.trigger}.${name}`), node.type);
     } else if (call.name === "spawn") {
-      this.link(place, this.anyones(key), node.type);
+      this.link(place, this.anyones(name), node.type);
     }
   }
 
@@ -120,22 +137,23 @@ class RefFinder {
     const result = `#${this.temporaries++}:`;
     switch (node.kind) {
       case "element":
-        if (first.type.kind === "map") this.link(places[0] + KEYS, places[1], second.type);
+        if (first.type.kind === "map") this.relate(places[0] + KEYS, places[1], second.type);
         return places[0] + ELEMENTS;
       case "field":
         return fieldSlot(places[0], node.name);
       case "choice":
-        for (const place of places.slice(1)) this.link(result, place, node.type);
+        for (const place of places.slice(1)) this.link(place, result, node.type);
         break;
       case "binary":
-        if (node.operator === "==" || node.operator === "!=") this.link(places[0], places[1], first.type);
+        if (node.operator === "==" || node.operator === "!=") this.relate(places[0], places[1], first.type);
+        if (node.type.kind === "text") for (const place of places) this.link(place, result, node.type);
         break;
       case "literal":
-        node.values.forEach((value, index) => this.link(partOf(result, node.type, index), places[index], value.type));
+        node.values.forEach((value, index) => this.link(places[index], partOf(result, node.type, index), value.type));
         break;
       case "query":
         if (node.form === "member" || node.form === "state") this.markRefs(places[0], first.type);
-        if (node.form === "member") return this.anyones(node.name);
+        if (node.form === "member") return node.name === "name" ? TYPED : this.anyones(node.name);
         // `self`, a group or `near`. A table is a map, and so is not marked.
         this.markRefs(result, node.type);
     }
@@ -152,10 +170,10 @@ class RefFinder {
   private collection({ name, values, local, type }: NodeOf<"collection">, locals: string[]): string {
     const member = memberOf(this.visit(values[0], locals), values[0].type);
     const second = values[1] && this.visit(values[1], local ? [...locals, member] : locals);
-    if (name === "has") this.link(member, second, values[1].type);
+    if (name === "has") this.relate(member, second, values[1].type);
     if (["lowest", "highest", "draw"].includes(name)) return member;
     const result = `#${this.temporaries++}:`;
-    if (type.kind === "list") this.link(result + ELEMENTS, member, type.of);
+    if (type.kind === "list") this.link(member, result + ELEMENTS, type.of);
     return result;
   }
 }
