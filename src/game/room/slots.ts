@@ -6,7 +6,7 @@ const SENSES = ["ref", "spawner", "target"];
 /** A blow's `effect` has the fields of `hit` and a command has `player`, so these count in any trigger. */
 const FIELDS = /\.(source|victim|other|player)$/;
 /** The fields of the world's actions that take refs. */
-const ARGUMENTS = ["send.to", "exchange.with", "spawn.at", "moveTo.to", "setTarget.setTarget", "teleport.teleport"];
+const ARGUMENTS = ["send.to", "exchange.with", "spawn.at", "moveTo.place", "setTarget.setTarget", "teleport.teleport"];
 
 /** Whatever these places lead to holds refs, or text that a player wrote. */
 const [REF, TYPED] = ["ref", "typed"];
