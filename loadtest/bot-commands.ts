@@ -28,7 +28,10 @@ export function drawCommand(room: Room, info: GameInfo, random: Random): Command
 
 function fill({ name, fields }: Command, form: CommandForm, known: Surroundings, random: Random): Command | undefined {
   if (!mayHold(form.condition, known)) return undefined;
-  const draws = Object.entries(fields).map(([key, initial]) => ({ key, draw: drawer(form, key, initial, known, random) }));
+  const draws = Object.entries(fields).map(([key, initial]) => ({
+    key,
+    draw: drawer(form, key, initial, known, random),
+  }));
   for (let tries = 0; tries < TRIES; tries++) {
     const entries = draws.map(({ key, draw }) => [key, draw()]);
     const drawn = Object.fromEntries(entries);

@@ -28,7 +28,8 @@ export function summarize(collection: Collection, refs: Refs | undefined): Field
 export function readEntries(subject: Subject, request: Extract<AdminRequest, { op: "entries" }>): Entries {
   const collection = find(subject, request.of);
   const filter = request.filter.trim().toLowerCase();
-  const referentsOf = (rows: Entries["rows"]) => referentsIn(Object.fromEntries(rows) as Value, collection, subject.refs);
+  const referentsOf = (rows: Entries["rows"]) =>
+    referentsIn(Object.fromEntries(rows) as Value, collection, subject.refs);
   const fits = ([key, value]: [string, Value]) => {
     const names = referentsOf([[key, value]]).map(({ entity, title }) => title ?? entity ?? "");
     return [key, ...(typeof value === "object" ? Object.values(value) : [value]), ...names].some((part) =>
@@ -47,7 +48,8 @@ export function readEntries(subject: Subject, request: Extract<AdminRequest, { o
 export function wholeEdit(subject: Subject, edit: EntryEdit): Edit {
   const { of } = edit;
   const collection = find(subject, of);
-  const value = collection.type.kind === "list" ? editList(collection, edit) : editMap(collection, collection.type, edit);
+  const value =
+    collection.type.kind === "list" ? editList(collection, edit) : editMap(collection, collection.type, edit);
   return "entity" in of ? { op: "set", entity: of.entity, param: of.name, value } : { op: "tune", ...of, value };
 }
 

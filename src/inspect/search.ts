@@ -83,7 +83,9 @@ function isTest(word: string): boolean {
 function holds(value: Value, text: string): boolean {
   if (typeof value !== "object") return String(value).toLowerCase() === text;
   const parts: Value[] = Array.isArray(value) ? value : Object.keys(value);
-  return parts.flatMap((part) => (typeof part === "object" ? Object.values(part) : part)).some((part) => holds(part, text));
+  return parts
+    .flatMap((part) => (typeof part === "object" ? Object.values(part) : part))
+    .some((part) => holds(part, text));
 }
 
 /** The id in a word such as `12` or `guard-12`. */

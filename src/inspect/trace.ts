@@ -27,7 +27,10 @@ export function trace(
     const named = valuesOf(population, id, taken).flatMap(([name, value]) =>
       refsIn(value, name, (slot) => slots?.has(slot) ?? false)
         .slice(0, MAX_NAMED)
-        .map((ref): [string, Referent] => [typeof value === "object" ? `${ref} in ${name}` : name, refs!.referent(ref)]),
+        .map((ref): [string, Referent] => [
+          typeof value === "object" ? `${ref} in ${name}` : name,
+          refs!.referent(ref),
+        ]),
     );
     if (named.length > 0) traced.refs = named;
     listener(traced, id);

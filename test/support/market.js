@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { write } from "./files.js";
 
 const ROOM = `
@@ -91,12 +92,15 @@ states:
 
 /** A game with a shop, a hand of cards, a dialogue, a trade, a chat and a quiz. `room` edits its room file. */
 export function marketFolder(room = (text) => text, files = {}) {
-  return write({
-    "room.yaml": room(ROOM),
-    "trader.yaml": TRADER,
-    "match.yaml": MATCH,
-    "items.csv": "key,price\npotion,10\nsword,40\nhalberd,450\niron_ore,2\n",
-    "spells.csv": "key,cost\nxyzzy,5\n",
-    ...files,
-  });
+  return write(
+    {
+      "room.yaml": room(ROOM),
+      "trader.yaml": TRADER,
+      "match.yaml": MATCH,
+      "items.csv": "key,price\npotion,10\nsword,40\nhalberd,450\niron_ore,2\n",
+      "spells.csv": "key,cost\nxyzzy,5\n",
+      ...files,
+    },
+    join(write({}), "market"),
+  );
 }

@@ -14,7 +14,9 @@ describe("The choices of a command's field", () => {
     const { forms } = game.info.kinds.find(({ role }) => role === "player");
     const known = () => ({ me: game.me, match: game.match, tables: game.info.tables, entities: () => [] });
     const options = (command, field) =>
-      optionsFor(forms[command], field, "", known()).map(({ value, isPossible }) => (isPossible ? value : `(${value})`));
+      optionsFor(forms[command], field, "", known()).map(({ value, isPossible }) =>
+        isPossible ? value : `(${value})`,
+      );
     return { game, forms, known, options };
   };
   const fire = (game, name, fields) => table.meanwhile(game.room.request("fire", { name, fields }));
@@ -32,7 +34,7 @@ describe("The choices of a command's field", () => {
       [true, false],
     );
     await fire(game, "choose", { reply: "quest" });
-    await table.sync(table.room);
+    await table.step(2);
     assert.deepEqual(options("choose", "reply").sort(), ["accept", "bye"]);
   });
 
@@ -75,7 +77,7 @@ describe("The choices of a command's field", () => {
     const taken = new Set();
     for (let turn = 0; turn < 70; turn++) {
       const game = games[turn % games.length];
-      await table.sync(table.room);
+      await table.step(2);
       const { name, fields } = drawCommand(game.room, game.info, random);
       const answer = await fire(game, name, fields);
       assert.equal(answer.taken, true, JSON.stringify([name, fields, answer]));

@@ -7,7 +7,8 @@ describe("The inspector, with text, lists and maps", () => {
   const ask = (request) => inspector.handle("admin", request);
   const look = () => inspector.inspectionFor("admin");
   const param = (name) => look().entity.params.find(([one]) => one === name);
-  const read = async (of, more) => (await ask({ op: "entries", of, filter: "", offset: 0, limit: 20, ...more })).entries;
+  const read = async (of, more) =>
+    (await ask({ op: "entries", of, filter: "", offset: 0, limit: 20, ...more })).entries;
   const fire = (name, fields) => table.meanwhile(game.room.request("fire", { name, fields }));
   beforeEach(async () => {
     table = await openTable({ folder: marketFolder() });
@@ -49,12 +50,18 @@ describe("The inspector, with text, lists and maps", () => {
       [{ of: owed, key: "Ada", value: 1 }, /keys of "owed" are numbers/],
     ])
       assert.match((await ask({ op: "entry", ...edit })).error, message);
-    assert.deepEqual((await read(bag)).rows, [["__proto__", 3], ["iron_ore", 5]]);
+    assert.deepEqual((await read(bag)).rows, [
+      ["__proto__", 3],
+      ["iron_ore", 5],
+    ]);
     assert.equal(param("hand")[1], '["AS","2C","QD"]');
     await ask({ op: "entry", of: { kind: "player", name: "odds" }, value: 7 });
     await ask({ op: "tune", kind: "player", name: "greeting", value: "hi there" });
     const { tuning } = look().kinds.find(({ kind }) => kind === "player");
-    assert.deepEqual(tuning.map(([, value]) => value), ["hi there", "[1,2,7]"]);
+    assert.deepEqual(
+      tuning.map(([, value]) => value),
+      ["hi there", "[1,2,7]"],
+    );
   });
 
   it("names the refs that it infers, and finds an entity by a value", async () => {
@@ -68,13 +75,16 @@ describe("The inspector, with text, lists and maps", () => {
     await fire("buy", { item: "sword" });
     assert.match(look().transitions.at(-1).reason, /item "sword".*price \(40\)/);
     const { found } = await ask({ op: "search", text: "bag=sword" });
-    assert.deepEqual(found.flatMap(({ instances }) => instances.map(({ title }) => title)), ["Ada"]);
+    assert.deepEqual(
+      found.flatMap(({ instances }) => instances.map(({ title }) => title)),
+      ["Ada"],
+    );
   });
 
   it("shows that a limit was met", async () => {
     look();
     for (const text of ["one", "two"]) await ask({ op: "fire", entity: game.me.id, trigger: "note", fields: { text } });
-    await table.sync(table.room);
+    await table.step(2);
     assert.match(look().warnings.join(), /Ada: .*"notes" cannot have more than 1/);
   });
 });

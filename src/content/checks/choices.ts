@@ -13,7 +13,10 @@ export function checkChoices(names: GameNames, { room, locationOf }: CheckedRoom
     try {
       const field = fields.get(name);
       if (!field)
-        throw new Mistake(`${quote(name)} is no field of a command.`, suggest(name, fields.keys(), "Write command.field."));
+        throw new Mistake(
+          `${quote(name)} is no field of a command.`,
+          suggest(name, fields.keys(), "Write command.field."),
+        );
       const types = Array.isArray(source)
         ? source.map((value) => (typeof value === "number" ? NUMBER : TEXT))
         : [typeOfSource(source, field, names)];
@@ -51,7 +54,10 @@ function typeOfSource(source: string, field: Variable, { kinds, teams, bodies, d
   const { tables = {} } = data;
   if (Object.hasOwn(tables, source)) {
     if (tables[source].isPublic) return typeof tables[source].keys[0] === "number" ? NUMBER : TEXT;
-    throw new Mistake(`Clients are not sent the table ${quote(source)}.`, "Give it public: true, or list the values here.");
+    throw new Mistake(
+      `Clients are not sent the table ${quote(source)}.`,
+      "Give it public: true, or list the values here.",
+    );
   }
   const groups = ["players", ...bodies.map(({ name }) => name), ...teams];
   if (groups.includes(source)) return NUMBER;

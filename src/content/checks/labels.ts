@@ -25,7 +25,8 @@ function textsOf({ params, tuning, uses }: Model): string[] {
   };
   const inType = (type: Type) =>
     "of" in type && type.of.kind === "record" ? type.of.fields.map(({ name }) => name) : [];
-  const inNode = (node: Node): string[] => (node.kind === "constant" ? inValue(node.value) : node.values.flatMap(inNode));
+  const inNode = (node: Node): string[] =>
+    node.kind === "constant" ? inValue(node.value) : node.values.flatMap(inNode);
   return [
     ...[...params.values(), ...tuning.values()].flatMap((one) => [...inValue(initialOf(one)), ...inType(one.type)]),
     ...uses.flatMap(({ node }) => inNode(node)),
@@ -58,7 +59,10 @@ export function checkLabels(
   for (const [name, label] of Object.entries(room.labels ?? {})) {
     const warn = (message: string, remedy: string) => sources.warn(locationOf(["labels", name]), message, remedy);
     if (!known.has(name)) {
-      warn(`${quote(name)} is no state, param, button, command, field, kind, team or text value.`, suggest(name, known));
+      warn(
+        `${quote(name)} is no state, param, button, command, field, kind, team or text value.`,
+        suggest(name, known),
+      );
       continue;
     }
     const refused = commands.find((command) => refusalLabel(command) === name);

@@ -125,7 +125,9 @@ export const roomFile = z.strictObject({
       ),
     )
     .optional()
-    .describe("For a command's field, such as buy.item: the table, synced param, group or values that it is picked from."),
+    .describe(
+      "For a command's field, such as buy.item: the table, synced param, group or values that it is picked from.",
+    ),
   showScores: z
     .array(z.string())
     .optional()

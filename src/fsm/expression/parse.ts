@@ -21,7 +21,12 @@ const REWRITES = new Map([...SYMBOLS, ["=>", " ? this : "]]);
  * Parses `source`, which must come out as `type` if that is given. It is a value, the text of an expression, or a list
  * or a map of those.
  */
-export function parseExpression(source: unknown, type: Type | undefined, context: Context, use?: Omit<Use, "node">): Node {
+export function parseExpression(
+  source: unknown,
+  type: Type | undefined,
+  context: Context,
+  use?: Omit<Use, "node">,
+): Node {
   const node = parseSource(source, type, context);
   context.model.uses.push({ node, ...use });
   if (!type || isSameType(node.type, type)) return node;

@@ -49,7 +49,9 @@ export class ChoiceFinder {
    * told of them anyway: all are labelled or listed, or one is the field's default.
    */
   private isMenu(constants: (string | number)[], listed: (string | number)[] | undefined): boolean {
-    const takers = this.known.takers.filter((taker) => this.required(taker.condition?.node).some((one) => "values" in one));
+    const takers = this.known.takers.filter((taker) =>
+      this.required(taker.condition?.node).some((one) => "values" in one),
+    );
     if (new Set(takers.map(({ source }) => source)).size === takers.length) return false;
     if (listed) return constants.every((one) => listed.includes(one)) && listed.every((one) => constants.includes(one));
     const { labels = {} } = this.data;
@@ -62,7 +64,9 @@ export class ChoiceFinder {
     if (this.field.type.kind !== "text" && this.field.type.kind !== "number") return [];
     const own = new Set(takers.flatMap(({ uses }) => uses));
     const later = this.used(model.uses.filter((use) => !own.has(use)));
-    const found = takers.map((taker) => [this.required(taker.condition?.node), this.used(taker.uses), later].find((one) => one.length > 0));
+    const found = takers.map((taker) =>
+      [this.required(taker.condition?.node), this.used(taker.uses), later].find((one) => one.length > 0),
+    );
     return takers.some((taker, index) => !found[index] && this.actsOn(taker)) ? [] : found.flatMap((one) => one ?? []);
   }
 

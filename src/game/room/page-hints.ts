@@ -23,7 +23,9 @@ export function pageHints(data: GameData, world: WorldView, classes: Model[], ma
     [...commands.values()]
       .flat()
       .flatMap(({ known, form }) =>
-        known.fields.filter(([key]) => !form.inputs[key].choices).map(([, { name }]): [Model, string] => [known.model, name]),
+        known.fields
+          .filter(([key]) => !form.inputs[key].choices)
+          .map(([, { name }]): [Model, string] => [known.model, name]),
       ),
   );
   const hintsOf = (model: Model): Hints => ({

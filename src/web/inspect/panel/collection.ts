@@ -59,7 +59,12 @@ function withPart(element: Value, name: string, part: Value): Value {
 class CollectionEditor {
   private readonly start = html("span", { className: "dim" });
   private readonly size = html("span");
-  private readonly filter = html("input", { type: "search", maxLength: 200, placeholder: "Filter", ariaLabel: "Filter" });
+  private readonly filter = html("input", {
+    type: "search",
+    maxLength: 200,
+    placeholder: "Filter",
+    ariaLabel: "Filter",
+  });
   private readonly range = html("span", { className: "dim" });
   private readonly previous = html("button", { ariaLabel: "Previous page", onclick: () => this.turn(-1) }, "‹");
   private readonly next = html("button", { ariaLabel: "Next page", onclick: () => this.turn(1) }, "›");
@@ -159,7 +164,12 @@ class CollectionEditor {
 
   private newEntry(): HTMLElement {
     const { type } = this.summary;
-    const key = html("input", { type: "text", placeholder: "New key", ariaLabel: "New key", hidden: type.kind === "list" });
+    const key = html("input", {
+      type: "text",
+      placeholder: "New key",
+      ariaLabel: "New key",
+      hidden: type.kind === "list",
+    });
     const inputs = html("div", { className: "fields" });
     // A map keeps no entry that has the default.
     let value = type.kind === "map" && type.of.kind === "number" ? 1 : blankOf(type.of);

@@ -14,12 +14,7 @@ type Edit = (name: string, value: Value) => Promise<string | undefined>;
 
 /** Shows live values as inputs, leaving alone one that is being edited. `owner` says whose they are. With no `edit`, all are read-only. */
 export function showFields(container: HTMLElement, owner: unknown, fields: Field[], edit: Edit | undefined): void {
-  const shapes = fields.map(([name, value, traits]) => [
-    name,
-    typeof value,
-    traits?.isTime,
-    traits?.isReadOnly,
-  ]);
+  const shapes = fields.map(([name, value, traits]) => [name, typeof value, traits?.isTime, traits?.isReadOnly]);
   rebuild(container, [owner, shapes, !edit], () => fields.map((field) => fieldOf(field, edit)));
   container.querySelectorAll("input").forEach((input, index) => {
     const [, value, { isTime, isReadOnly, text, referent } = {}] = fields[index];

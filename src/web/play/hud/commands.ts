@@ -60,7 +60,7 @@ class Form {
       event.preventDefault();
       void this.submit(this.read());
     };
-    this.element.onkeydown = ({ key }) => key === "Escape" ? this.blur() : undefined;
+    this.element.onkeydown = ({ key }) => (key === "Escape" ? this.blur() : undefined);
   }
 
   update(form: CommandForm, known: Surroundings): void {
@@ -72,7 +72,8 @@ class Form {
     }
     // What is typed is left to the server, whose refusal can say why.
     const picked = this.controls.filter(([, { offer }]) => offer).map(([field, control]) => [field, control.read()]);
-    const isOpen = game.status === "playing" && picked.every(([, value]) => value !== undefined) && mayHold(form.condition, known);
+    const isOpen =
+      game.status === "playing" && picked.every(([, value]) => value !== undefined) && mayHold(form.condition, known);
     this.button.disabled = !isOpen || !mayHold(form.condition, known, Object.fromEntries(picked));
     this.buttons.inert = !isOpen;
     // Over a stage, a button that does nothing is only in the way. But nobody's typing is taken away.
@@ -95,7 +96,8 @@ class Form {
       if (!isMenu) buttons.remove();
       else if (!buttons.isConnected) this.element.append(buttons);
       const caption = () => html("span", {}, this.button.textContent!);
-      if (isMenu) rebuild(buttons, options, () => [caption(), ...options.map((option) => this.buttonFor(field, option))]);
+      if (isMenu)
+        rebuild(buttons, options, () => [caption(), ...options.map((option) => this.buttonFor(field, option))]);
     }
   }
 

@@ -80,7 +80,11 @@ function picker(caption: string, initial: Value): Control {
         const selected = options.find(({ value }) => value === chosen) ?? options.find(({ isPossible }) => isPossible);
         return options.map((option) => {
           const { name, note, isPossible } = option;
-          return html("option", { disabled: !isPossible, selected: option === selected }, note ? `${name} (${note})` : name);
+          return html(
+            "option",
+            { disabled: !isPossible, selected: option === selected },
+            note ? `${name} (${note})` : name,
+          );
         });
       });
     },

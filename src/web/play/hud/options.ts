@@ -33,7 +33,10 @@ function describe(game: Game, { value, from }: Option): [name: string, note?: st
   if ("table" in from) {
     const row = rowsOf(game.info.tables![from.table])[value];
     const columns = from.columns.filter((column) => captionOf(game, column));
-    return [wordFor(game, String(value)), columns.map((column) => `${captionOf(game, column)} ${row[column]}`).join(", ")];
+    return [
+      wordFor(game, String(value)),
+      columns.map((column) => `${captionOf(game, column)} ${row[column]}`).join(", "),
+    ];
   }
   const { kind, params } = from.of === "me" ? game.predicted : matchOf(game);
   const whole = params[from.param] as Record<string, Value>;

@@ -11,6 +11,10 @@ const MAX_ROWS = 50;
 /** In a larger room, joins and leaves are too frequent to announce. */
 const MAX_ANNOUNCED_PLAYERS = 16;
 
+function filterParams(params: PlayerView["params"], isKept: (name: string) => boolean): PlayerView["params"] {
+  return Object.fromEntries(Object.entries(params).filter(([name]) => isKept(name)));
+}
+
 /** Lists the match, the players and the own player's private params. With no world, it also lists the NPCs. */
 export class Scoreboard {
   /** Called when a row is clicked. */
@@ -31,10 +35,10 @@ export class Scoreboard {
 
   update(): void {
     const { game } = this;
-    const own = (game.room.state as GameState).own?.get(game.me.id)?.params;
+    const own = (game.room.state as GameState).own?.get(game.me.id);
     const { params } = game.predicted;
-    const only = (isSecret: boolean) =>
-      Object.fromEntries(Object.entries(params).filter(([name]) => (own?.has(name) ?? false) === isSecret));
+    const isOwn = (name: string) => Boolean(own?.params?.has(name) || own?.data?.has(name));
+    const only = (isSecret: boolean) => filterParams(params, (name) => isOwn(name) === isSecret);
 
     showValues(game, byId("secret-params"), { kind: game.me.kind, params: only(true) });
     byId("secrets").hidden = !byId("secrets").querySelector(".value");
@@ -70,7 +74,12 @@ export class Scoreboard {
     rebuild(byId("match-states"), states, () =>
       states.map(([text, time]) => html("span", {}, text, " ", html("time", {}, time))),
     );
-    showValues(game, byId("match-params"), matchOf(game));
+    // Lists and maps would cover the middle of the stage.
+    const { kind, params } = matchOf(game);
+    const only = (isLong: boolean) => filterParams(params, (name) => (typeof params[name] === "object") === isLong);
+    showValues(game, byId("match-params"), { kind, params: only(false) });
+    showValues(game, byId("match-lists"), { kind, params: only(true) });
+    byId("match-lists").hidden = !byId("match-lists").querySelector(".value");
   }
 
   private announceJoins(): void {

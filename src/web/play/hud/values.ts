@@ -6,8 +6,6 @@ import { captionOf, fill, format, formatKey, hintsOf, type Owner } from "./words
 
 /** Of a long list the last entries are shown, and of a long map the first. */
 const MAX_ENTRIES = 200;
-/** A list that is scrolled to within this many pixels of its end follows new lines. */
-const FOLLOW_PIXELS = 24;
 /** Names change as entities come and go, so even a value that is the same is written again this often. */
 const REFRESH_MS = 500;
 
@@ -44,30 +42,38 @@ export function showValues(game: Game, element: Element, owner: Owner): void {
 function draw(element: HTMLElement, shown: Shown | undefined): void {
   const className = shown ? `value ${shown.form}` : "";
   if (element.className !== className || !shown) Object.assign(element, { className, hidden: !shown });
-  let scrollTop: number | undefined;
+  let scroll: { top: number; height: number } | undefined;
   rebuild(element, shown ?? null, () => {
     const old = element.querySelector(".entries");
-    const isAtEnd = !old || old.scrollHeight - old.scrollTop - old.clientHeight < FOLLOW_PIXELS;
-    if (shown?.form !== "plain") scrollTop = shown?.form === "lines" && isAtEnd ? Number.MAX_SAFE_INTEGER : old?.scrollTop;
+    if (old?.scrollTop) scroll = { top: old.scrollTop, height: old.scrollHeight };
     return shown ? partsOf(shown) : [];
   });
-  const entries = scrollTop ? element.querySelector(".entries") : null;
-  if (entries) entries.scrollTop = Math.min(scrollTop!, entries.scrollHeight);
+  const entries = scroll && element.querySelector(".entries");
+  // Lines scroll from their foot, so they follow the newest unless the player has scrolled back.
+  if (entries) entries.scrollTop = scroll!.top - (shown!.form === "lines" ? entries.scrollHeight - scroll!.height : 0);
 }
 
 function partsOf(shown: Shown): (Node | string)[] {
   if (shown.form === "plain") return [`${shown.caption} `, html("b", { dir: "auto" }, shown.text)];
-  const caption = html("span", { className: "caption" }, shown.caption, shown.more ? ` (${shown.more} more not shown)` : "");
+  const caption = html(
+    "span",
+    { className: "caption" },
+    shown.caption,
+    shown.more ? ` (${shown.more} more not shown)` : "",
+  );
   const entries = html("div", { className: "entries", tabIndex: -1 });
   const text = (words: string) => html("bdi", {}, words);
   if (shown.form === "items") {
-    const item = ([name, amount]: string[]) => html("span", {}, text(name), amount && " ", html("b", { dir: "auto" }, amount));
+    const item = ([name, amount]: string[]) =>
+      html("span", {}, text(name), amount && " ", html("b", { dir: "auto" }, amount));
     entries.append(...shown.items.map(item));
   } else if (shown.form === "lines") {
     entries.role = "log";
-    entries.append(...shown.lines.map(([who, said]) => html("p", {}, html("b", {}, text(who)), who && " ", text(said))));
+    const line = ([who, said]: string[]) => html("p", {}, html("b", {}, text(who)), who && " ", text(said));
+    entries.append(html("div", {}, ...shown.lines.map(line)));
   } else {
-    const row = (tag: "th" | "td", cells: string[]) => html("tr", {}, ...cells.map((cell) => html(tag, {}, text(cell))));
+    const row = (tag: "th" | "td", cells: string[]) =>
+      html("tr", {}, ...cells.map((cell) => html(tag, {}, text(cell))));
     entries.append(html("table", {}, row("th", shown.head), ...shown.rows.map((cells) => row("td", cells))));
   }
   return [caption, entries];
@@ -78,7 +84,8 @@ function describe(game: Game, owner: Owner, name: string): Shown | undefined {
   const { kind, params } = owner;
   const [caption, value] = [captionOf(game, name), params[name]];
   const isEmpty = typeof value === "object" ? Object.keys(value).length === 0 : value === "";
-  if (!caption || isEmpty) return undefined;
+  const { refs = [], typed = [] } = hintsOf(game, kind);
+  if (!caption || isEmpty || (value === 0 && refs.includes(name))) return undefined;
   if (caption.search(PLACEHOLDER) >= 0)
     return value ? { form: "plain", caption: "", text: fill(game, caption, owner) } : undefined;
   if (typeof value !== "object") return { form: "plain", caption, text: format(game, kind, name, value) };
@@ -88,7 +95,6 @@ function describe(game: Game, owner: Owner, name: string): Shown | undefined {
   const entries = isList ? all.slice(-MAX_ENTRIES) : all.slice(0, MAX_ENTRIES);
   const common = { caption, more: all.length - entries.length };
   const slot = name + ELEMENTS;
-  const { refs = [], typed = [] } = hintsOf(game, kind);
   const keyOf = (key: string) => formatKey(game, kind, name, key);
   const [[, first]] = entries;
   if (typeof first !== "object") {

@@ -67,7 +67,9 @@ export function wordFor({ info }: Game, text: string, isVerbatim = false): strin
   const label = labelOf(info, text);
   if (label && label.search(PLACEHOLDER) < 0) return label;
   for (const table of Object.values(info.tables ?? {})) {
-    const column = table.columns.find(({ name, type }) => type === "text" && TITLE_COLUMNS.includes(name.toLowerCase()));
+    const column = table.columns.find(
+      ({ name, type }) => type === "text" && TITLE_COLUMNS.includes(name.toLowerCase()),
+    );
     const rows = rowsOf(table);
     if (column && Object.hasOwn(rows, text) && rows[text][column.name]) return rows[text][column.name] as string;
   }
@@ -84,7 +86,9 @@ export function format(game: Game, kind: string, slot: string, value: Value, sty
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "string") return typed?.includes(slot) ? value : wordFor(game, value);
   if (Array.isArray(value))
-    return value.map((element) => format(game, kind, slot + ELEMENTS, element, style)).join(style === "digits" ? " " : ", ");
+    return value
+      .map((element) => format(game, kind, slot + ELEMENTS, element, style))
+      .join(style === "digits" ? " " : ", ");
   if (typeof value === "object" && slot.endsWith(ELEMENTS))
     return Object.entries(value)
       .map(([field, cell]) => format(game, kind, fieldSlot(slot, field), cell))
@@ -101,7 +105,11 @@ export function format(game: Game, kind: string, slot: string, value: Value, sty
 
 export function formatKey(game: Game, kind: string, map: string, key: string): string {
   const { refs, typed } = hintsOf(game, kind);
-  return refs?.includes(map + KEYS) ? nameOfRef(game, Number(key)) : wordFor(game, key, typed?.includes(map + KEYS));
+  if (refs?.includes(map + KEYS)) return nameOfRef(game, Number(key));
+  // An offer for `exchange` has keys such as `bag.sword`.
+  const [, param, item] = /^([^.]+)\.(.+)$/s.exec(key) ?? [];
+  const isPath = param !== undefined && typeof game.me.params[param] === "object";
+  return wordFor(game, isPath ? item : key, typed?.includes(map + KEYS));
 }
 
 /**
