@@ -22,8 +22,13 @@ export function drawCommand(room: Room, info: GameInfo, random: Random): Command
   const { commands = [], forms = {} } = info.kinds[player?.kind ?? 0];
   if (!player || commands.length === 0) return undefined;
   const known = surroundingsOf(room, info);
-  const possible = commands.flatMap((command) => fill(command, forms[command.name], known, random) ?? []);
-  return pick(possible, random);
+  const untried = [...commands];
+  while (untried.length > 0) {
+    const [command] = untried.splice(Math.floor(random() * untried.length), 1);
+    const filled = fill(command, forms[command.name], known, random);
+    if (filled) return filled;
+  }
+  return undefined;
 }
 
 function fill({ name, fields }: Command, form: CommandForm, known: Surroundings, random: Random): Command | undefined {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { loadGame } from "tickstate/content";
-import { mayBeTaken } from "../../dist/src/web/play/hud/conditions.js";
+import { mayHold } from "../../dist/src/protocol/internal.js";
 import { write } from "../support/files.js";
 import { openTable } from "../support/table.js";
 
@@ -46,6 +46,8 @@ describe("The commands that the page lights", () => {
     [ada, bo] = [await table.join(), await table.join()];
   });
   after(() => table.close());
+  const mayBeTaken = ({ info, me, match }, name) =>
+    mayHold(info.kinds.find((kind) => kind.name === me.kind).forms[name].condition, { me, match });
   const lit = (game) =>
     game.commands
       .map(({ name }) => name)
@@ -76,7 +78,7 @@ describe("The commands that the page lights", () => {
       [
         '"asking" is no leaf state of the match.',
         'No machine with "pass.refused" syncs "secret".',
-        '"sell.refused" is no state, param, button, command, field, kind or team.',
+        '"sell.refused" is no state, param, button, command, field, kind, team or text value.',
       ],
     );
   });

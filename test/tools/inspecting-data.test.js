@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { defineMachine, Population } from "tickstate/fsm";
+import { Inspector } from "../../dist/src/inspect/index.js";
+import { NamedPopulations } from "../../dist/src/inspect/populations.js";
 import { marketFolder } from "../support/market.js";
 import { openTable } from "../support/table.js";
 
@@ -86,5 +89,25 @@ describe("The inspector, with text, lists and maps", () => {
     for (const text of ["one", "two"]) await ask({ op: "fire", entity: game.me.id, trigger: "note", fields: { text } });
     await table.step(2);
     assert.match(look().warnings.join(), /Ada: .*"notes" cannot have more than 1/);
+  });
+});
+
+describe("The inspector, over a plain population", () => {
+  it("reads and edits a list, and fires with text", async () => {
+    const machine = defineMachine({
+      id: "diary",
+      params: { lines: { list: "text" } },
+      triggers: [{ note: { text: "" } }],
+      transitions: [{ on: "note", do: [{ add: { lines: "note.text" } }] }],
+    });
+    const diaries = new Population(machine);
+    const entity = `diaries/${diaries.spawn()}`;
+    const inspector = new Inspector(new NamedPopulations({ diaries }, () => undefined));
+    const of = { entity, name: "lines" };
+    await inspector.handle("admin", { op: "entry", of, value: "first" });
+    await inspector.handle("admin", { op: "fire", entity, trigger: "note", fields: { text: "second" } });
+    diaries.step();
+    const { entries } = await inspector.handle("admin", { op: "entries", of, filter: "", offset: 0, limit: 20 });
+    assert.deepEqual(entries.rows.flat(), ["0", "first", "1", "second"]);
   });
 });
