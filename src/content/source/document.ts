@@ -28,6 +28,9 @@ export const COMMON_MISTAKES: [pattern: RegExp, message: string, remedy: string]
   [/^ *\t[ \t]*(- |\w+:)/m, "This line is indented with a tab, which YAML forbids.", "Indent with spaces."],
 ];
 
+/** An index inside `{ }`, or a choice anywhere. */
+const UNQUOTED_EXPRESSION = /\{.*\w\[| \? .* : /;
+
 class LimitError extends Error {
   constructor(
     message: string,
@@ -66,6 +69,12 @@ function parse(text: string, file: string, sources: Sources): unknown {
     const location = at(pos[0]);
     const source = text.slice(lineCounter.lineStarts[location.line - 1], lineCounter.lineStarts[location.line]);
     if (/:\s+!/.test(source)) sources.error(location, "YAML reads a value that starts with ! as a tag.", TAG_REMEDY);
+    else if (UNQUOTED_EXPRESSION.test(source.replace(/"[^"]*"|'[^']*'/g, "")))
+      sources.error(
+        location,
+        "YAML takes the [ ] or the : of this expression for its own.",
+        "Put it in double quotes.",
+      );
     else sources.error(location, `${message}.`, "Check the indentation, brackets and quotes.");
   }
   if (second) return sources.error(at(second.range[0]), "The file holds more than one document.", "Give each a file.");
