@@ -63,25 +63,18 @@ function drawer(form: CommandForm, key: string, initial: Value, known: Surroundi
 
 function surroundingsOf({ state, sessionId }: Room, { tables }: GameInfo): Surroundings {
   const { players, entities, own, match, kinds, teams } = state as GameState;
-  const [player, entity] = [players!.get(sessionId)!, entities?.get(sessionId)];
+  const entity = entities?.get(sessionId);
   const names = (leaves: { name: string }[]) => leaves.map(({ name }) => name);
-  const bystander = ({ ref, kind, team = 0 }: { ref?: number; kind: number; team?: number }, isPlayer: boolean) => ({
-    ref: ref!,
-    kind: kinds[kind].name,
-    team: teams![team],
-    isPlayer,
-  });
+  const bystander = (id: string) => {
+    const [listed, seen] = [players!.get(id), entities?.get(id)];
+    const one = (listed ?? seen)!;
+    const params = syncedParams(kinds, one, seen, own?.get(id));
+    return { ref: one.ref!, kind: kinds[one.kind].name, team: teams![one.team ?? 0], isPlayer: !!listed, params };
+  };
   return {
-    me: {
-      ...bystander(player, true),
-      states: entity ? names(activeStates(kinds, entity)) : [],
-      params: syncedParams(kinds, player, entity, own?.get(sessionId)),
-    },
+    me: { ...bystander(sessionId), states: entity ? names(activeStates(kinds, entity)) : [] },
     match: match && { states: names(activeStates(kinds, match)), params: syncedParams(kinds, match) },
     tables,
-    entities: () => [
-      ...[...players!.values()].map((one) => bystander(one, true)),
-      ...[...(entities ?? [])].filter(([id]) => !players!.has(id)).map(([, one]) => bystander(one, false)),
-    ],
+    entities: () => [...new Set([...players!.keys(), ...(entities?.keys() ?? [])])].map(bystander),
   };
 }

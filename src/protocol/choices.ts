@@ -10,6 +10,8 @@ export type Choices =
   | { table: string; columns: string[] }
   /** A map's keys, or a list's elements or indexes. */
   | { of: ConditionSubject; param: string; by?: "index" }
+  /** The one value that the entity whose ref is in the player's param `through` has now. */
+  | { through: string; param: string }
   /** The refs of the players and of the entities in view; with a name, only `players` or that kind or team. */
   | { group: string | null };
 
@@ -32,6 +34,7 @@ export interface Bystander {
   kind: string;
   team: string;
   isPlayer: boolean;
+  params: Known["me"]["params"];
 }
 
 export interface Surroundings extends Known {
@@ -64,6 +67,10 @@ export function optionsFor(form: CommandForm, field: string, initial: Value, kno
 function valuesOf(choices: Choices, known: Surroundings): Scalar[] {
   if ("values" in choices) return choices.values;
   if ("table" in choices) return known.tables![choices.table].keys;
+  if ("through" in choices) {
+    const other = known.entities().find(({ ref }) => ref === known.me.params[choices.through]);
+    return other && Object.hasOwn(other.params, choices.param) ? [other.params[choices.param] as Scalar] : [];
+  }
   if ("group" in choices) {
     const { me } = known;
     const rank = ({ ref, isPlayer }: Bystander) => (ref === me.ref ? 2 : Number(!isPlayer));

@@ -54,12 +54,28 @@ describe("The choices of a command's field", () => {
     assert.doesNotMatch(JSON.stringify(game.info), /accept/);
   });
 
+  it("can be what another has now", async () => {
+    const { game, forms, known } = await join((room) =>
+      room.replace("choices: {", "choices: { sell.count: partner.gold,"),
+    );
+    const other = await table.join();
+    const counts = () =>
+      optionsFor(forms.sell, "count", 1, { ...known(), entities: () => [...game.players.values()] }).map(
+        ({ value }) => value,
+      );
+    assert.deepEqual(counts(), []);
+    await fire(game, "give", { to: other.me.ref });
+    await table.step(2);
+    assert.deepEqual(counts(), [51]);
+  });
+
   it("are checked at load if the room file gives them", async () => {
     for (const [entry, message] of [
       ["buy.itme: items", /room\.yaml:9.*no field of a command.*Did you mean "buy\.item"/s],
       ["buy.item: itms", /no table, param, kind or team.*Did you mean "items"/s],
       ["buy.item: spells", /not sent the table "spells".*public: true/s],
       ["buy.item: notes", /not sent "notes".*under sync/s],
+      ["sell.count: partner.bag", /No kind syncs "bag" to others/],
       ["buy.item: players", /is text, so it cannot be picked from "players"/],
       ["sell.count: [1, two]", /is a number, so it cannot be picked/],
     ])

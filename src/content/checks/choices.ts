@@ -38,6 +38,13 @@ function pickedOf(type: Type): Type {
   return type.kind === "list" ? type.of : type.kind === "map" ? type.key : type;
 }
 
+function typeOfOthers(param: string, bodies: GameNames["bodies"]): Type {
+  const seen = bodies.flatMap(({ machine }) => [...machine.model.synced].filter(([, scope]) => scope !== "owner"));
+  const found = seen.find(([{ name }]) => name === param);
+  if (found) return found[0].type;
+  throw new Mistake(`No kind syncs ${quote(param)} to others.`, "List it under sync, as view or room.");
+}
+
 function typeOfSource(source: string, field: Variable, { kinds, teams, bodies, data }: GameNames): Type {
   const params = kinds.flatMap(({ role, machine: { model } }) =>
     [...(role === "npc" ? [] : model.params.values())].map((param) => {
@@ -51,6 +58,12 @@ function typeOfSource(source: string, field: Variable, { kinds, teams, bodies, d
   if (type?.kind === "list") return field.type.kind === "number" ? NUMBER : type.of;
   if (type?.kind === "map") return type.key;
   if (type) throw new Mistake(`${quote(source)} is ${describeType(type)}.`, "Name a list or a map.");
+  const [through, read] = source.split(".");
+  if (
+    read !== undefined &&
+    params.some(({ name, type, isSent }) => name === through && type.kind === "number" && isSent)
+  )
+    return typeOfOthers(read, bodies);
   const { tables = {} } = data;
   if (Object.hasOwn(tables, source)) {
     if (tables[source].isPublic) return typeof tables[source].keys[0] === "number" ? NUMBER : TEXT;

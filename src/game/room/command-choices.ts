@@ -39,6 +39,8 @@ export class ChoiceFinder {
       const isIndex = type.kind === "list" && field.type.kind === "number" && type.of.kind !== "number";
       return [isIndex ? { ...param, by: "index" } : param];
     }
+    const [through, name] = written.split(".");
+    if (name !== undefined && known.param("me", through)) return [{ through, param: name }];
     if (data.tables && Object.hasOwn(data.tables, written)) return [this.table(written)];
     // Another class may be the one that syncs it.
     return this.isGroup(written) ? [{ group: written }] : [];

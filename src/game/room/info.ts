@@ -24,6 +24,9 @@ import {
 } from "../../world/internal.js";
 import { pageHints } from "./page-hints.js";
 
+/** Finding them reads every expression of every kind, so rooms that run the same machines share them. */
+const hintsByRules = new WeakMap<Rules, ReturnType<typeof pageHints>>();
+
 /** What every client of a room is told of its game. */
 export function describeGame(rules: Rules, world: WorldView, revision: number, isOutdated = false): GameInfo {
   const { data, shared } = rules;
@@ -42,7 +45,9 @@ export function describeGame(rules: Rules, world: WorldView, revision: number, i
   };
 
   const models = classes.map(({ name }) => machineOf(name).model);
-  const hints = pageHints(data, world, models, matchMachine?.model);
+  if (!hintsByRules.get(rules)?.has(models[0]))
+    hintsByRules.set(rules, pageHints(data, world, models, matchMachine?.model));
+  const hints = hintsByRules.get(rules)!;
   const kinds = data.kinds.map((kind): DescribedKind => {
     const { name, width, height, look, gravity } = kind;
     const machine = machineOf(name);

@@ -89,8 +89,12 @@ class Form {
       const initial = this.command.fields[field];
       const options = optionsFor(form, field, initial, known).map((option) => nameOption(game, option));
       control.offer(options);
+      const choices = form.inputs[field].choices!;
+      // It has one value, so there is nothing to pick.
+      control.element.hidden = choices.every((source) => "through" in source);
+      if (control.element.hidden) continue;
       // Entities come and go, and a button must not turn into another's under a finger.
-      const isSteady = form.inputs[field].choices!.every((choices) => !("group" in choices));
+      const isSteady = choices.every((source) => !("group" in source));
       const isMenu = controls.length === 1 && typeof initial !== "object" && isSteady && options.length <= MAX_BUTTONS;
       control.element.hidden = this.button.hidden = isMenu;
       if (!isMenu) buttons.remove();

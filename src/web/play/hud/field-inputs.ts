@@ -77,6 +77,7 @@ function picker(caption: string, initial: Value): Control {
     offer(options) {
       rebuild(select, options, () => {
         shown = options;
+        if (options.length === 0) return [html("option", {}, "None")];
         const selected = options.find(({ value }) => value === chosen) ?? options.find(({ isPossible }) => isPossible);
         return options.map((option) => {
           const { name, note, isPossible } = option;

@@ -12,7 +12,7 @@ export interface NamedOption extends Pick<Option, "value" | "isPossible"> {
 export function surroundingsOf(game: Game): Surroundings {
   const { predicted, match, info, players, entities } = game;
   const bystanders = (all: Iterable<Omit<Bystander, "isPlayer">>, isPlayer: boolean) =>
-    [...all].map(({ ref, kind, team }) => ({ ref, kind, team, isPlayer }));
+    [...all].map(({ ref, kind, team, params }) => ({ ref, kind, team, params, isPlayer }));
   const npcs = () => [...entities.values()].filter(({ id }) => !players.has(id));
   return {
     me: predicted,
@@ -28,7 +28,7 @@ export function nameOption(game: Game, option: Option): NamedOption {
 }
 
 function describe(game: Game, { value, from }: Option): [name: string, note?: string] {
-  if ("values" in from) return [wordFor(game, String(value))];
+  if ("values" in from || "through" in from) return [wordFor(game, String(value))];
   if ("group" in from) return [nameOfRef(game, value as number)];
   if ("table" in from) {
     const row = rowsOf(game.info.tables![from.table])[value];
