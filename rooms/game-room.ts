@@ -243,6 +243,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
     }
 
     override onReconnect(client: Client) {
+      this.session.setConnected(client.sessionId, true);
       return this.takeSeat(client);
     }
 

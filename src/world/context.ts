@@ -25,6 +25,8 @@ export type Change =
 /** What entities need of the world around them. A predicting client makes one too. */
 export interface WorldContext {
   tickRate: number;
+  /** Whether this is a client's, which has one player and nobody else. */
+  isPrediction: boolean;
   /** All false, unless an earlier release's play is being replayed. */
   past: PastRules;
   /** The room's secret, from which all keys for random draws come. Without one, draws come from seeds. */

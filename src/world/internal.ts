@@ -1,6 +1,6 @@
 /* What the other folders may use, beside the public names of index.ts. */
 export { worldActions } from "./behaviour/actions.js";
-export { INERT_ACTOR } from "./behaviour/actor.js";
+export { AUDIENCES, INERT_ACTOR } from "./behaviour/actor.js";
 export { wholeAngle } from "./spatial/angles.js";
 export type { Change } from "./context.js";
 export { RULES_VERSION, rulesVersionOf } from "./past/rules.js";

@@ -12,6 +12,7 @@ type Setting = Omit<GameData, "kinds" | "outline"> & { copies: number };
 export function predictionContext(game: Setting, onTeleport: () => void): WorldContext {
   return {
     tickRate: game.tickRate,
+    isPrediction: true,
     past: pastRules(),
     space: new Space(game, game.copies),
     spawns: game.spawns,

@@ -27,6 +27,8 @@ export interface Kind {
   gravity?: number;
   /** How far its members keep from the middles of others that have spacing. */
   spacing?: number;
+  /** It notices only enemies within this many degrees about the way it faces, with no wall between. */
+  fieldOfView?: number;
   /** The group of all the kinds that one table makes, if it is one of them. */
   group?: string;
 }

@@ -105,6 +105,14 @@ export class Simulation extends WorldState implements World {
     this.endCall();
   }
 
+  setConnected(name: string, isConnected: boolean): void {
+    const player = this.players.get(name);
+    if (!player) throw new Error(`There is no player ${quote(name)}.`);
+    player.pool.isConnected = isConnected;
+    this.context.others?.note(player.pool, 0);
+    this.context.report(player.entity.ref, "affected");
+  }
+
   fire(
     entity: string,
     trigger: string,

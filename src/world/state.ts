@@ -93,6 +93,7 @@ export class WorldState {
     this.effects = new EffectQueue(past);
     this.context = {
       tickRate: data.tickRate,
+      isPrediction: false,
       past,
       secret: options.key && new Cipher(options.key),
       space,

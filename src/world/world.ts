@@ -50,6 +50,8 @@ export interface World {
   join(id: string, options?: JoinOptions): void;
   /** Removes a player, if it is there. */
   leave(id: string): void;
+  /** Says what `connected` gives for a player: false while its seat waits for it to come back. */
+  setConnected(id: string, isConnected: boolean): void;
   /** Runs one tick. Each frame advances its player by one step. `lap` is told as each phase ends. */
   step(frames?: readonly (readonly [player: string, frame: Partial<Frame>])[], lap?: (phase: string) => void): void;
   /**

@@ -24,12 +24,15 @@ describe("The raid", () => {
       game.send({ special: true });
       stops.push(game.predicted.x);
       assert.equal(game.me.x, before);
-      let isSent = false;
-      void sendPaced(game, times(47), 60).then(() => (isSent = true));
-      await until(() => {
-        if (table.room.queues.get(game.room.sessionId)?.size > 0) table.room.stepNow();
-        return isSent;
-      });
+      // A few at a time, since the room drops a backlog.
+      for (let sent = 0; sent < 48; sent += 4) {
+        const queue = () => table.room.queues.get(game.room.sessionId);
+        const wanted = sent === 0 ? 3 : 4;
+        await sendPaced(game, times(wanted), 60);
+        await until(() => queue()?.size === 4);
+        while (queue().size > 0) table.room.stepNow();
+      }
+      await until(() => game.me.x === stops.at(-1));
     }
     assert.deepEqual(stops, [start + 144, start + 288, GATE_LEFT - 16]);
     assert.equal(game.me.x, stops[2]);

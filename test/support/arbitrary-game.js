@@ -70,6 +70,9 @@ const READINGS = [
   "size(filter(ant, a => a.homeDistance > 15 or a.target > 0)) > 0",
   "lowest(near(120), e => e.hp).word == 'axe'",
   "highest(threat, r => threat[r]).hp < 20",
+  "sees(target) or sees(players[0])",
+  "distanceTo(camp) > 60 and angleTo(hit.source) > 90",
+  "not connected(players[0]) or not connected()",
 ];
 const CHANGES = [
   { add: { deck: "random(0, 3)" } },
@@ -133,6 +136,8 @@ const ACTIONS = {
   velocity: [4, fc.oneof(fc.record({ x: speed, y: speed }), fc.record({ angle: fc.nat(359), speed }))],
   teleport: [2, place],
   setHome: [1],
+  turnTo: [1, fc.nat(359)],
+  showTo: [3, fc.constantFrom("allies", "everyone")],
   slow: [2, factor],
   stun: [1],
   team: [2, fc.constantFrom(...TEAMS)],
@@ -248,6 +253,7 @@ const kind = fc.record({
   height: fc.constantFrom(30, 10, 44),
   range: fc.constantFrom(400, 80),
   gravity: sometimes(25, fc.constant(0)),
+  fieldOfView: sometimes(25, fc.constantFrom(90, 200)),
   spacing: sometimes(35, fc.constantFrom(20, 60)),
   team: sometimes(25, fc.constantFrom(...TEAMS)),
 });
@@ -402,6 +408,7 @@ const COMMANDS = {
   hold: [6, { player, frame, framesPerTick: fc.constantFrom(1, 1, 1, 0, 2) }],
   join: [2, { player }],
   leave: [1, { player }],
+  connection: [1, { player, isConnected: fc.boolean() }],
   spawn: [2, { kind: choice, spot: choice, count: between(1, 3) }],
   set: [2, { entity: choice, param: choice, value: fc.constantFrom(0, 1, 50) }],
   tune: [1, { kind: choice, ...tuning }],

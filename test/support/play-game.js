@@ -34,6 +34,9 @@ const COMMANDS = {
   leave(play, { player }) {
     if (play.held.delete(player)) play.apply({ op: "leave", player });
   },
+  connection(play, command) {
+    if (play.held.has(command.player)) play.apply(command);
+  },
   spawn(play, { kind, spot, count }) {
     play.apply({ op: "spawn", count, ...play.spotFor(kind, spot) });
   },

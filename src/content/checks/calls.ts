@@ -9,14 +9,24 @@ import {
   suggest,
   type Variable,
 } from "../../fsm/internal.js";
-import { worldActions } from "../../world/internal.js";
+import { AUDIENCES, worldActions } from "../../world/internal.js";
 import type { LoadedKind } from "../room/kinds.js";
 import type { Sources } from "../source/sources.js";
 import type { GameNames } from "./names.js";
 
 const MATCH_ONLY = ["lock", "unlock", "close", "reset"];
 const WITHOUT_BODY = [...MATCH_ONLY, "spawn", "send"];
-const WITHOUT_MOVEMENT = [...WITHOUT_BODY, "respawn", "alert", "despawn", "setTarget", "setHome", "team", "exchange"];
+const WITHOUT_MOVEMENT = [
+  ...WITHOUT_BODY,
+  "respawn",
+  "alert",
+  "despawn",
+  "setTarget",
+  "setHome",
+  "team",
+  "exchange",
+  "showTo",
+];
 const MOVING = Object.keys(worldActions).filter((name) => !WITHOUT_MOVEMENT.includes(name));
 /** The actions that take an `angle`. */
 const AIMED = ["shoot", "strike"];
@@ -71,6 +81,8 @@ class CallCheck {
     else if (name === "slow" || name === "stun") this.checkRenewed();
     else if (AIMED.includes(name)) this.checkAngle();
     else if (name === "team") this.checkTeam(argument as string);
+    else if (name === "showTo" && !AUDIENCES.includes(argument as string))
+      this.error(undefined, `showTo takes allies or everyone, not ${quote(argument)}.`, suggest(argument, AUDIENCES));
     else if (name === "exchange") this.checkExchange();
     else if (name === "teleport") this.checkPlace(argument);
     else if (name === "moveTo") this.checkMoveTo();

@@ -1,5 +1,5 @@
 import { DefinitionError } from "../../fsm/index.js";
-import { type Input, quote, suggest } from "../../fsm/internal.js";
+import { type Input, type QueryUse, quote, suggest } from "../../fsm/internal.js";
 import { defineWorldMachine } from "../../world/internal.js";
 import type { LoadedKind } from "../room/kinds.js";
 import type { GameScope } from "../room/scope.js";
@@ -9,15 +9,7 @@ import type { GameNames } from "./names.js";
 /** Checks what a kind's expressions read of the room: `team(red)`, `count(wolf)` and `match.round`. */
 export function checkInputs(kind: LoadedKind, names: GameNames, scope: GameScope, sources: Sources): void {
   const isMatch = kind.role === "match";
-  for (const { form, name, site } of isMatch ? kind.machine.model.queries : []) {
-    const needsTeam = form === "name" && ["allies", "enemies"].includes(name) && !names.groups.includes(name);
-    if (needsTeam || (form === "call" && name === "near"))
-      sources.error(
-        sources.locationOf(site),
-        `The match has no body, so it has no ${name}.`,
-        "Name a group, such as players.",
-      );
-  }
+  for (const use of kind.machine.model.queries) checkQuery(use, isMatch, names, sources);
   for (const input of kind.machine.model.inputs) {
     const location = sources.locationOf(input.site);
     if (input.form === "team" && isMatch) {
@@ -32,6 +24,23 @@ export function checkInputs(kind: LoadedKind, names: GameNames, scope: GameScope
       const message = `A predicted machine reads ${input.variable.name}, which clients are not sent.`;
       sources.error(location, message, `Write sync: { ${input.names[1]}: room } in the match.`);
     }
+  }
+}
+
+function checkQuery(
+  { form, name, names: words, site }: QueryUse,
+  isMatch: boolean,
+  names: GameNames,
+  sources: Sources,
+): void {
+  const location = sources.locationOf(site);
+  const needsTeam = form === "name" && ["allies", "enemies"].includes(name) && !names.groups.includes(name);
+  if (isMatch && (needsTeam || (form === "call" && name !== "connected")))
+    return sources.error(location, `The match has no body, so it has no ${name}.`, "Name a group, such as players.");
+  const [place] = name === "near" ? [] : words;
+  if (place !== undefined && !names.places.has(place)) {
+    const remedy = suggest(place, names.places, "Give an object of the map that name.");
+    sources.error(location, `${quote(place)} is no object of the map or ref.`, remedy);
   }
 }
 

@@ -145,7 +145,7 @@ function readMapOf(
     images,
     isTop: raw.world === "top",
     solid: room?.solid?.map((name, index) => ({ name, location: locationOf(["solid", index]) })),
-    usedNames: new Set(kinds.flatMap(({ machine }) => machine?.model.calls.flatMap(({ names }) => names) ?? [])),
+    usedNames: new Set(kinds.flatMap(({ machine }) => machine?.model.writtenNames ?? [])),
   };
   return readMap(resolveBeside(file, raw.map), settings, sources, locationOf(["map"]));
 }

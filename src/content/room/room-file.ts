@@ -70,6 +70,12 @@ export const kind = z.strictObject({
     .max(512, SPACING)
     .optional()
     .describe("How far its members keep from the middles of others that have spacing."),
+  fieldOfView: z
+    .int()
+    .min(1)
+    .max(360)
+    .optional()
+    .describe("It notices only enemies within this many degrees about the way it faces, with no wall between."),
 });
 
 const npcKind = kind

@@ -152,7 +152,8 @@ export function runCase(
   };
   const set = (key: string, value: Value) => {
     const isGuard = Object.hasOwn(machine!.code.guards ?? {}, key);
-    if (!isGuard || Object.hasOwn(machine!.definition.params ?? {}, key)) population.set(id, key, value);
+    if (key === "connected()") stage.isConnected = value === true;
+    else if (!isGuard || Object.hasOwn(machine!.definition.params ?? {}, key)) population.set(id, key, value);
     else if (typeof value === "boolean") answers.set(key, value);
     else throw new Error(`The guard ${quote(key)} is true or false, not ${quote(value)}.`);
   };

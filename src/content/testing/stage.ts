@@ -11,6 +11,8 @@ const USUAL: Record<string, Value> = { name: "", kind: "", team: "monsters", x: 
 export class Stage implements Onlooker, OthersView {
   readonly owner = { ...INERT_ACTOR };
   readonly others = this;
+  readonly middle = 0;
+  isConnected = true;
   private readonly entities = new Map<number, StagedEntity>();
 
   constructor(private readonly kind: string) {}
@@ -26,6 +28,7 @@ export class Stage implements Onlooker, OthersView {
     const entity = this.entities.get(ref);
     if (!entity) return undefined;
     if (attribute.source === "state") return Number([entity.in].flat().includes(attribute.name));
+    if (attribute.source === "status") return Number(entity[attribute.name] ?? attribute.name === "connected");
     return Object.hasOwn(entity, attribute.name) ? toDatum(attribute, entity[attribute.name]) : undefined;
   }
 
@@ -40,6 +43,21 @@ export class Stage implements Onlooker, OthersView {
       return group === "players" ? kind === "player" || team === "heroes" : [undefined, kind, team].includes(group);
     };
     return [...this.entities.keys()].filter((ref) => isMember(this.entities.get(ref)!)).sort((a, b) => a - b);
+  }
+
+  bodyOf(asker: Asker, ref: number) {
+    asker.dueNextStep();
+    const entity = this.entities.get(ref);
+    return entity && { x: Number(entity.x), y: Number(entity.y), middle: 0 };
+  }
+
+  /** There are no walls, so the script says who is hidden. */
+  sees(asker: Asker, ref: number): boolean {
+    return this.bodyOf(asker, ref) !== undefined && !this.entities.get(ref)!.hidden;
+  }
+
+  pointsOf(): [] {
+    return [];
   }
 
   near(asker: Asker, radius: number, group: string | undefined): number[] {

@@ -42,6 +42,8 @@ export function initialOf({ type, initial }: Variable): Value {
 export interface QueryUse {
   form: QueryForm;
   name: string;
+  /** The arguments that are bare words. */
+  names: string[];
   query: Query;
   site: Site;
 }
@@ -238,6 +240,11 @@ export class Model {
   physicsLanes: number[] = [];
   hasPhysics = false;
   hasTasks = false;
+
+  /** The bare names that its actions and functions are given, such as places. */
+  get writtenNames(): string[] {
+    return [...this.calls, ...this.queries].flatMap(({ names }) => names);
+  }
 
   /** The states that list a transition which reads this value. */
   statesReading(variable: Variable): State[] {

@@ -153,13 +153,27 @@ function checkHostFunction(name: string, host: HostFunction, trees: jsep.Express
   const names: string[] = [];
   const values = trees.map((tree, index) => {
     const wanted = host.takes[index];
-    if (wanted !== "name") return checker.need(checker.check(tree), wanted, name);
     const word = wordOf(tree);
+    if (typeof wanted !== "string") return checker.need(checker.check(tree), wanted, name);
+    if (wanted === "ref" || (wanted === "place" && (word === undefined || isKnown(word, tree, checker)))) {
+      const node = checkOwner(tree, checker);
+      return wanted === "place" && node.type.kind === "text" ? node : checker.need(node, NUMBER, name);
+    }
     if (word === undefined) throw checker.unreadable(`Give ${name} a name, as in ${host.example}.`);
     names.push(word);
     return { ...constantNode(TEXT, word), name: word };
   });
-  return checker.query("call", name, host.query(names), values);
+  const query = host.query(
+    names,
+    values.map(({ type }) => type),
+  );
+  return checker.query("call", name, query, values, names);
+}
+
+function isKnown(word: string, { type }: jsep.Expression, checker: Checker): boolean {
+  const { context } = checker;
+  if (type !== "Identifier") return false;
+  return word === "self" || Boolean(checker.local(word) ?? context.input(word, "ref", [word]));
 }
 
 function wrongCount(name: string, trees: unknown[], example: string): Mistake {

@@ -42,8 +42,8 @@ export class Checker {
     return index < 0 ? undefined : { kind: "local", name, index, type: this.locals[index].type, values: [] };
   }
 
-  query(form: QueryForm, name: string, query: Query, values: Node[]): Node {
-    this.context.model.queries.push({ form, name, query, site: this.context.site });
+  query(form: QueryForm, name: string, query: Query, values: Node[], names: string[] = []): Node {
+    this.context.model.queries.push({ form, name, names, query, site: this.context.site });
     return { kind: "query", form, name, query, values, type: query.type };
   }
 }

@@ -28,13 +28,14 @@ export interface Query {
   answer(asker: Asker, first: never, second: never): Datum | undefined;
 }
 
-/** A function of the host. An argument that it takes as a `name` is a bare word, and `query` is given those. */
+/** A function of the host. A `name` is a bare word, and a `place` is a ref, text, or a bare word that means nothing else. */
 export interface HostFunction {
-  takes: (Type | "name")[];
+  takes: (Type | "name" | "ref" | "place")[];
   /** How many of its arguments must be given. */
   required: number;
   example: string;
-  query(names: string[]): Query;
+  /** Gets the arguments that are bare words, and the types of all. */
+  query(names: string[], types: Type[]): Query;
 }
 
 /** What a host adds to the names of expressions. Each may throw a `Mistake`. A machine's own names come first. */

@@ -19,6 +19,7 @@ export const command = z.discriminatedUnion("op", [
   z.object({ op: z.literal("fire"), entity: z.string(), trigger: z.string(), fields: values }),
   z.object({ op: z.literal("task"), ref: z.int(), state: z.string(), outcome: values.nullable() }),
   z.object({ op: z.literal("leave"), player: z.string() }),
+  z.object({ op: z.literal("connection"), player: z.string(), isConnected: z.boolean() }),
   z.object({ op: z.literal("tune"), kind: z.string(), name: z.string(), value }),
   z.object({ op: z.literal("set"), entity: z.string(), param: z.string(), value }),
   z.object({ op: z.literal("spawn"), kind: z.string(), count: z.int().min(1), x: z.int(), y: z.int() }),
@@ -41,6 +42,8 @@ export function applyCommand(world: Simulation, command: Command): void {
       return world.finishTask(command.ref, command.state, command.outcome);
     case "leave":
       return world.leave(command.player);
+    case "connection":
+      return world.setConnected(command.player, command.isConnected);
     case "tune":
       return world.tune(command.kind, command.name, command.value);
     case "set":

@@ -60,7 +60,7 @@ export function describeGame(rules: Rules, world: WorldView, revision: number, i
     };
   });
   const starts = new Set(["player", ...teamNames(data), ...classes.map(({ name }) => name)]);
-  const named = new Set(classes.flatMap(({ name }) => machineOf(name).model.calls.flatMap(({ names }) => names)));
+  const named = new Set(classes.flatMap(({ name }) => machineOf(name).model.writtenNames));
   return {
     ...data,
     kinds,

@@ -159,6 +159,7 @@ export class Session {
   private async populate(): Promise<void> {
     const { world, options } = this;
     await inSlices(this.untilClosed(world.populate(options.saved?.world)));
+    for (const player of world.players.keys()) world.setConnected(player, false);
     const start = options.saved && options.record && !this.closed ? await inSlices(world.saveInSlices()) : undefined;
     options.saved = undefined;
     if (this.closed) return;
@@ -285,6 +286,13 @@ export class Session {
     this.pacers.get(player)!.silence();
     this.projection.disconnect(player);
     this.inspector.close(player);
+    this.setConnected(player, false);
+  }
+
+  /** Call when a player's client has come back, too. */
+  setConnected(player: string, isConnected: boolean): void {
+    if (this.running && this.world.players.get(player)?.pool.isConnected === !isConnected)
+      this.command({ op: "connection", player, isConnected });
   }
 
   leave(player: string): void {

@@ -17,8 +17,11 @@ import type { Neighbor } from "./neighbor.js";
 import { isStunned } from "../movement/pace.js";
 import { placeBody } from "../movement/physics.js";
 import { clearPoint } from "../entities/clear-point.js";
+import { isHiddenFrom } from "../targets/sight.js";
 import { aimAt } from "../targets/targets.js";
 import * as steering from "../movement/steering.js";
+
+export const AUDIENCES = ["allies", "everyone"];
 
 /** The entity behind `self.owner` in a game's machines. Like `self`, it is reused: do not keep it. */
 export class Actor extends Mover {
@@ -87,11 +90,22 @@ export class Actor extends Mover {
     const target = pool.context.byRef(ref);
     this.noteUnforeseen();
     if (ref === 0) this.body.keptTarget = 0;
-    if (!target?.isAlive) return;
+    if (!target?.isAlive || isHiddenFrom(target.pool, target.id, pool.teams.of(id))) return;
     aimAt(pool, id, target);
     this.body.keptTarget = ref;
     pool.context.keepTarget(this.ref);
     pool.sense(id, pool.senses.withTarget);
+  }
+
+  /** Hides it from all but its own team, or shows it again. Others cannot then target it, and their clients are not sent it. */
+  showTo(audience: "allies" | "everyone"): void {
+    if (!AUDIENCES.includes(audience)) throw new RangeError(`showTo takes allies or everyone, not ${quote(audience)}`);
+    const { pool, id } = this;
+    const hidden = Number(audience === "allies");
+    if (this.body.hidden === hidden) return;
+    this.body.hidden = hidden;
+    pool.context.others?.note(pool, id);
+    pool.report(id, "affected");
   }
 
   /** Adds `count` NPCs of `kind` with `params`, at an offset of `dx` and `dy` from itself or from the place `at`. */

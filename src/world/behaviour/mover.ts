@@ -7,6 +7,9 @@ import { isStunned } from "../movement/pace.js";
 import { placeBody, respawn } from "../movement/physics.js";
 import * as steering from "../movement/steering.js";
 
+/** A length at which whole pixels tell all whole degrees apart. */
+const UNIT = 16384;
+
 /**
  * An axis that is left out keeps its speed.
  * @inline
@@ -81,6 +84,13 @@ export class Mover {
   /** Faces right if `direction` is above 0, and left if it is below. */
   face(direction: number): void {
     if (!isStunned(this.body)) steering.face(this.pool.movement, this.body, direction, 0);
+  }
+
+  /** Faces an angle in degrees. Seen from the side, that is to the left or the right. */
+  turnTo(angle: number): void {
+    if (!Number.isFinite(angle)) throw new RangeError(`angle is ${angle}`);
+    const { x, y } = vectorOf(angle, UNIT);
+    if (!isStunned(this.body)) steering.face(this.pool.movement, this.body, x, y);
   }
 
   /** Faces the opposite way. */

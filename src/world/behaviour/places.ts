@@ -13,6 +13,9 @@ export function locate(pool: Pool, id: number, place: number | string): Point | 
     return entity && { x: entity.x, y: entity.y };
   }
   const points = places.get(place);
+  // A client is sent only the places that its machine names outright.
+  if (!points && pool.context.isPrediction) return undefined;
+  if (pool.isPlayer && !pool.population.machine.model.writtenNames.includes(place)) pool.report(id, "affected");
   if (!points) throw new RangeError(`the map has no object ${quote(place)}. ${suggest(place, places.keys())}`);
   const { x, y } = points[points.length > 1 ? Math.floor(pool.driver.random(id) * points.length) : 0];
   return { x: pool.originOf(id) + x, y };

@@ -37,6 +37,7 @@ const RARE_FIELDS = [
   "held",
   "pointerX",
   "pointerY",
+  "hidden",
   "pace",
   "nextPace",
   "pushed",
@@ -134,6 +135,8 @@ export class Body extends SparseTable {
   declare team: number;
   /** 1 while it is a wall, or will be at the end of this tick. */
   declare blocking: number;
+  /** 1 while it is shown to its own team alone. */
+  declare hidden: number;
   /** Seen from above, the angle that is ahead. */
   declare heading: number;
   /** The angle that a player aims at. */

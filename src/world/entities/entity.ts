@@ -84,6 +84,11 @@ export class Entity {
     return !blocks.isEmpty && blocks.get(this.ref) !== undefined;
   }
 
+  /** Whether it is shown to its own team alone. */
+  get hidden(): boolean {
+    return this.pool.body(this.id).hidden !== 0;
+  }
+
   get aim(): number {
     return this.pool.body(this.id).aim;
   }

@@ -5,7 +5,7 @@ import { Body, UNRESOLVED } from "./body.js";
 import type { Change, WorldContext } from "../context.js";
 import type { Spawn } from "../terrain/map.js";
 import { Membership } from "../match/membership.js";
-import type { Move, Movement } from "../movement/movement.js";
+import type { Move, Movement, Point } from "../movement/movement.js";
 import { NO_MOVEMENT } from "../movement/none/movement.js";
 import { moveWall } from "../movement/physics.js";
 import type { Path } from "../navigation/paths.js";
@@ -80,6 +80,8 @@ export class Pool implements Onlooker {
   verticalRange = 0;
   /** For a player: whether the world or a command has fired a trigger on it since its last step. */
   wasFired = false;
+  /** False while a player's seat waits for it to come back. */
+  isConnected = true;
   /** What a player is called. */
   title: string | undefined = undefined;
   /** A player's latest input. */
@@ -171,6 +173,10 @@ export class Pool implements Onlooker {
     if (trait === "kind") return this.kind.name;
     if (trait === "team") return this.context.teams[this.teams.of(id)];
     return trait === "x" ? this.xOf(id) : this.yOf(id);
+  }
+
+  pointsOf(id: number, name: string): Point[] {
+    return this.context.places.get(name)?.map(({ x, y }) => ({ x: this.originOf(id) + x, y })) ?? [];
   }
 
   /** From now on tells `context.others` of each change, if there is one. A game that reads no others pays nothing. */

@@ -1,5 +1,6 @@
 import {
   type Asker,
+  BOOLEAN,
   type Datum,
   describeType,
   type Host,
@@ -15,7 +16,7 @@ export type Trait = keyof typeof TRAITS;
 
 /** Something that can be read through a ref. */
 export interface Attribute {
-  source: "param" | "state" | "trait";
+  source: "param" | "state" | "status" | "trait";
   name: string;
   type: Type;
   /** The same in every game and after every reload, so that a compiled expression finds it in any room. */
@@ -32,6 +33,9 @@ export interface OthersView {
   read(asker: Asker, ref: number, attribute: Attribute): Datum | undefined;
   /** In ascending order. */
   members(asker: Asker, group: string): readonly number[];
+  /** Where another's feet are, and how far its middle is above them. */
+  bodyOf(asker: Asker, ref: number): { x: number; y: number; middle: number } | undefined;
+  sees(asker: Asker, ref: number): boolean;
   /** Nearest first, and without the asker. With no group, all are. */
   near(asker: Asker, radius: number, group: string | undefined): readonly number[] | undefined;
 }
@@ -42,6 +46,11 @@ export interface Onlooker extends Host {
   readonly others: OthersView | undefined;
   refOf(id: number): number;
   traitOf(id: number, trait: Trait): Datum;
+  /** How far its entities' middles are above their feet. */
+  readonly middle: number;
+  readonly isConnected: boolean;
+  /** The points of the map's objects that have this name. */
+  pointsOf(id: number, name: string): { x: number; y: number }[];
 }
 
 const known = new Map<string, Attribute>();
@@ -51,6 +60,10 @@ export function attributeOf(source: Attribute["source"], name: string, type: Typ
   if (!known.has(key)) known.set(key, { source, name, type, index: known.size });
   return known.get(key)!;
 }
+
+/** What the world keeps of an entity for `sees` and `connected`. */
+export const HIDDEN = attributeOf("status", "hidden", BOOLEAN);
+export const CONNECTED = attributeOf("status", "connected", BOOLEAN);
 
 export function isTrait(name: string): name is Trait {
   return Object.hasOwn(TRAITS, name);

@@ -120,6 +120,7 @@ function exists(pool: Pool, id: number, ref: number): boolean {
 /** A kind that lacks a state is not in it. */
 function read({ source, name, type }: Attribute, pool: Pool, id: number): Datum | undefined {
   const { params, statesByName } = pool.population.machine.model;
+  if (source === "status") return name === "hidden" ? pool.body(id).hidden : Number(pool.isConnected);
   if (source === "state") {
     const state = statesByName.get(name);
     return state && pool.driver.isActive(id, state) ? 1 : 0;

@@ -7,7 +7,8 @@ import type { Npcs } from "../entities/npcs.js";
 import type { Players } from "../entities/players.js";
 import type { Pool } from "../entities/pool.js";
 import { areEnemies } from "../match/teams.js";
-import { type Attribute, isPosition, type OthersView, type Trait } from "./attributes.js";
+import { isInSight } from "../targets/sight.js";
+import { type Attribute, HIDDEN, isPosition, type OthersView, type Trait } from "./attributes.js";
 import { Census, type CensusListener, type Column } from "./census.js";
 import { Group } from "./group.js";
 import { Places } from "./places.js";
@@ -128,6 +129,26 @@ export class Others implements OthersView, CensusListener {
   members(asker: Asker, group: string): readonly number[] {
     this.watch(asker, MEMBERSHIP, 0);
     return this.groupFor(asker, group).refs;
+  }
+
+  bodyOf(asker: Asker, ref: number) {
+    if (ref === 0) return undefined;
+    if (!mayReadPlaces(asker)) return asker.abort();
+    const entry = this.census.entryOf(ref);
+    if (entry === NONE) return undefined;
+    return { x: this.places.xOf(entry), y: this.places.yOf(entry), middle: this.census.pools[entry].middle };
+  }
+
+  sees(asker: Asker, ref: number): boolean {
+    const other = this.bodyOf(asker, ref);
+    if (!other) return false;
+    const [pool, id] = [asker.host as Pool, asker.id];
+    const entry = this.census.entryOf(ref);
+    if (this.read(asker, ref, HIDDEN) && this.census.teams[entry] !== pool.teams.of(id)) return false;
+    const [x, y, { range }] = [pool.xOf(id), pool.yOf(id), pool.kind];
+    // A distance that rounds to the range is within it, as for a target.
+    const isNear = (other.x - x) * (other.x - x) + (other.y - y) * (other.y - y) <= range * range + range;
+    return isNear && isInSight(pool, id, x, y, other.x, other.y - other.middle, ref);
   }
 
   near(asker: Asker, radius: number, group: string | undefined): readonly number[] | undefined {

@@ -21,6 +21,7 @@ import {
   TRAITS,
 } from "./attributes.js";
 import { declaredType, type GameOutline } from "./outline.js";
+import { PERCEPTION } from "./perception.js";
 import { tableQuery } from "./tables.js";
 
 const REFS = listOf(NUMBER);
@@ -34,6 +35,7 @@ const hostOf = (asker: Asker) => asker.host as Onlooker | undefined;
 /** What a game's expressions can read beside their own values: the match, tables, groups and others. */
 export class WorldVocabulary implements Vocabulary {
   readonly functions = new Map<string, HostFunction>([
+    ...PERCEPTION,
     [
       "near",
       { takes: [NUMBER, "name"], required: 1, example: "near(100, allies)", query: ([group]) => this.near(group) },

@@ -78,6 +78,7 @@ function hashPool(start: number, pool: Pool, ids: number[]): number {
     if (body.following > 1)
       hash = mixAll(hash, [body.destinationX, body.destinationY, ...pathToWords(pool.paths.get(id))]);
     if (body.pace !== 0 || body.nextPace !== 0) hash = mixAll(hash, [body.pace, body.nextPace, body.pushed]);
+    if (body.hidden !== 0 || !pool.isConnected) hash = mixAll(hash, [body.hidden, Number(pool.isConnected)]);
     hash = hashInstance(hash, pool.population, id, senses);
   }
   return hash;

@@ -23,13 +23,14 @@ export function* fillWorld(world: WorldState, saved: SavedWorld): Generator<void
     pools.push(new PoolRestoration(world, saved, pool, kind.pool, kind));
     yield* pools.at(-1)!.takeBodies();
   }
-  for (const { id, name, kind, placement, pool, keyedAt = 0, wasFired = false } of saved.players) {
+  for (const { id, name, kind, placement, pool, keyedAt = 0, wasFired = false, isAway } of saved.players) {
     const template = players.templates.find((one) => one.kind.name === kind)!;
     const player = world.createPlayer(id, template, pool.machines.seed);
     pools.push(new PoolRestoration(world, saved, player.pool, pool, kinds.get(kind)!));
     yield* pools.at(-1)!.takeBodies();
     player.keyedAt = keyedAt;
     player.pool.wasFired = wasFired;
+    player.pool.isConnected = !isAway;
     player.resume(placement, name);
     players.add(player);
   }

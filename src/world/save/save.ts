@@ -40,6 +40,7 @@ export interface SavedPlayer {
   placement: Placement;
   keyedAt?: number;
   wasFired?: boolean;
+  isAway?: boolean;
   pool: SavedPool;
 }
 
@@ -103,7 +104,16 @@ export function describeWorld(world: WorldState): SavedWorld {
     }),
     players: Array.from(players.values(), ({ entity, placement, keyedAt, pool }) => {
       const { name: id, title: name, kind } = entity;
-      return { id, name, kind, placement, keyedAt, wasFired: pool.wasFired, pool: describePool(pool) };
+      return {
+        id,
+        name,
+        kind,
+        placement,
+        keyedAt,
+        wasFired: pool.wasFired,
+        isAway: !pool.isConnected,
+        pool: describePool(pool),
+      };
     }),
     effects: world.effects.pending,
     blocks: world.context.space.blocks.all(),

@@ -1,6 +1,8 @@
 import { PointGrid } from "../spatial/point-grid.js";
 
 const STACK_SLOTS = 1024;
+/** In place of the team of one that nobody may choose. */
+export const HIDDEN = 255;
 
 /** Those whom hunters may want in this tick. A point's value in the grid is its index in the lists here. */
 export class Candidates {

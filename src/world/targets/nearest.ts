@@ -1,6 +1,8 @@
+import type { Pool } from "../entities/pool.js";
 import { holds } from "../spatial/geometry.js";
 import type { Box } from "../terrain/map.js";
-import type { Candidates } from "./candidates.js";
+import { type Candidates, HIDDEN } from "./candidates.js";
+import { isInSight } from "./sight.js";
 
 /** Among so few, most rows are empty, and it is quicker to look at each point. */
 const MAX_FOR_PLAIN_SCAN = 16;
@@ -18,6 +20,9 @@ export class NearestSearch {
   zone: Box | undefined = undefined;
   /** The left edge of the copy of the map that the zone is in. */
   zoneOrigin = 0;
+  /** Set for a hunter with a field of view. */
+  watcher: Pool | undefined = undefined;
+  watcherId = 0;
   private x = 0;
   private y = 0;
   private team = 0;
@@ -91,12 +96,16 @@ export class NearestSearch {
 
   private consider(candidates: Candidates, index: number, dx: number, dy: number): void {
     const candidate = candidates.grid.values[index];
+    if (candidates.teams[candidate] === HIDDEN) return;
     const ref = candidates.refs[candidate];
     const distance = (Math.sqrt(dx * dx + dy * dy) + 0.5) | 0;
     if (Math.abs(dy) > this.rise || (distance === this.distance && this.ref !== 0 && ref > this.ref)) return;
     const x = this.x + dx;
     const y = this.y + dy;
     if ((this.zone !== undefined || this.skipped.length > 0) && this.isExcluded(x, y)) return;
+    const { watcher } = this;
+    if (watcher && !isInSight(watcher, this.watcherId, this.x, this.y, x, y - candidates.middles[candidate], ref))
+      return;
     this.ref = ref;
     this.foundX = x;
     this.foundY = y;

@@ -9,8 +9,9 @@ import { NEUTRAL } from "../match/teams.js";
 import { clustersOf } from "../spatial/clusters.js";
 import { handleOf } from "../spatial/grid.js";
 import { isClearLine } from "../terrain/rays.js";
-import { Candidates } from "./candidates.js";
+import { Candidates, HIDDEN } from "./candidates.js";
 import { NearestSearch } from "./nearest.js";
+import { isHiddenFrom } from "./sight.js";
 
 const MAX_DISTANCE = 0x7fff;
 /** A hunter that prefers what it can see looks at so many of the nearest places where enemies stand. */
@@ -84,9 +85,11 @@ export class Targets {
     body.target = 0;
     search.zone = pool.spawnOf(id)?.zone;
     if (search.zone) search.zoneOrigin = pool.originOf(id);
+    search.watcher = pool.kind.fieldOfView === undefined ? undefined : pool;
+    search.watcherId = id;
     if (!this.findNearest(pool, id, x, y, team)) return;
     this.takeFound(pool, id, y);
-    if (pool.prefersVisible) this.preferVisible(pool, id, x, y, team);
+    if (pool.prefersVisible && !search.watcher) this.preferVisible(pool, id, x, y, team);
   }
 
   resolveAll(): void {
@@ -118,7 +121,7 @@ export class Targets {
     const pool = this.npcs.grid.poolOf(handle);
     const id = this.npcs.grid.idOf(handle);
     // Its search cannot be put off, since a solid entity may come or go meanwhile.
-    if (pool.prefersVisible) pool.resolveTarget(id);
+    if (pool.prefersVisible || pool.kind.fieldOfView !== undefined) pool.resolveTarget(id);
     pool.sleep.onTargetChanged(id);
   }
 
@@ -128,8 +131,8 @@ export class Targets {
     const largest = (this.largestTeam = npcs.largestTeam());
     for (const { pool } of this.players.values()) {
       const team = pool.teams.of(0);
-      const { ref, x, y } = pool.body(0);
-      if (team !== NEUTRAL && isAlive(pool, 0)) few.add(ref, team, x, y, pool.middle);
+      const { ref, x, y, hidden } = pool.body(0);
+      if (team !== NEUTRAL && isAlive(pool, 0)) few.add(ref, hidden ? HIDDEN : team, x, y, pool.middle);
     }
     let offTeam = 0;
     for (const pool of npcs.active.pools) {
@@ -154,8 +157,9 @@ export class Targets {
     const x = pool.xOf(id);
     const y = pool.yOf(id);
     const body = pool.body(id);
-    if (!isOfMany) this.few.add(body.ref, team, x, y, pool.middle);
-    else if (this.isManyHunted) this.many.add(body.ref, team, x, y, pool.middle);
+    // Those of the few that are hidden are listed all the same, since hunters and their prey are found around them.
+    if (!isOfMany) this.few.add(body.ref, body.hidden ? HIDDEN : team, x, y, pool.middle);
+    else if (this.isManyHunted && !body.hidden) this.many.add(body.ref, team, x, y, pool.middle);
     if (!pool.hunts || body.target !== 0) return;
     markUnresolved(body, x, y, team);
     this.hunters.add(pool, id);
@@ -235,7 +239,7 @@ export class Targets {
   private keep(ref: number): void {
     const keeper = this.context.byRef(ref);
     const target = keeper && this.context.byRef(keeper.pool.body(keeper.id).keptTarget);
-    if (!keeper || !target?.isAlive || !keeper.isAlive) {
+    if (!keeper || !target?.isAlive || !keeper.isAlive || isHiddenFrom(target.pool, target.id, keeper.teamIndex)) {
       if (keeper) keeper.pool.body(keeper.id).keptTarget = 0;
       this.keepers.delete(ref);
       return;
