@@ -1,37 +1,44 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { defineMachine, Population } from "tickstate/fsm";
+import { dataAction, dataCall, dataCondition, dataParams, dataScore, dataTrigger } from "../support/arbitrary-data.js";
 import { arbitraryMachine, outline, stateNames } from "../support/arbitrary-machine.js";
 import { choice, forAll, pick, sample, sometimes, upTo } from "../support/properties.js";
 
-const trigger = fc.constantFrom("x", "y", "z", "hit", "hit");
+const trigger = fc.constantFrom("x", "y", "z", "hit", "hit", "say");
 
 const machines = arbitraryMachine({
   declared: {
-    params: { a: 0, b: 1, flag: false },
-    triggers: ["x", { y: "0.1s" }, { z: "kept" }, { hit: { damage: 1, heavy: false } }],
+    params: { a: 0, b: 1, flag: false, ...dataParams },
+    triggers: ["x", { y: "0.1s" }, { z: "kept" }, { hit: { damage: 1, heavy: false } }, dataTrigger],
     tuning: { limit: 4, wait: 0.2 },
   },
-  action: fc.constantFrom(
-    { set: { a: "a + 1" } },
-    { set: { a: 0, flag: "not flag" } },
-    { fire: "x" },
-    { fire: "y" },
-    { fire: { hit: { damage: "a % 3" } } },
-    { set: { b: "min(random(0, 3), hit.damage)" } },
+  action: fc.oneof(
+    dataAction,
+    fc.constantFrom(
+      { set: { a: "a + 1" } },
+      { set: { a: 0, flag: "not flag" } },
+      { fire: "x" },
+      { fire: "y" },
+      { fire: { hit: { damage: "a % 3" } } },
+      { set: { b: "min(random(0, 3), hit.damage)" } },
+    ),
   ),
-  condition: fc.constantFrom(
-    "a > 1",
-    "a <= b",
-    "flag",
-    "not flag and b != 2",
-    "a + b * 2 >= limit or flag",
-    "chance()",
-    "hit.damage > 1 or hit.heavy",
+  condition: fc.oneof(
+    dataCondition,
+    fc.constantFrom(
+      "a > 1",
+      "a <= b",
+      "flag",
+      "not flag and b != 2",
+      "a + b * 2 >= limit or flag",
+      "chance()",
+      "hit.damage > 1 or hit.heavy",
+    ),
   ),
   time: fc.constantFrom("0.1s", "0.3s", "0.1s..0.4s", "wait", "b"),
   trigger,
-  score: fc.constantFrom("a", "b", "abs(a - 2)", 1),
+  score: fc.oneof(dataScore, fc.constantFrom("a", "b", "abs(a - 2)", 1)),
   invoke: fc.constant({ task: "never", done: "hit" }),
   lists: { enter: 6, exit: 6, update: 6, physics: 6 },
   behaviour: fc.constant("counter"),
@@ -39,6 +46,7 @@ const machines = arbitraryMachine({
 });
 
 const call = fc.oneof(
+  { arbitrary: dataCall, weight: 2 },
   fc.tuple(fc.constant("fire"), trigger),
   fc.tuple(fc.constant("fire"), fc.constant("hit"), fc.record({ damage: fc.nat(3), heavy: fc.boolean() })),
   fc.tuple(fc.constant("set"), fc.constantFrom("a", "b"), fc.nat(3)),
@@ -84,6 +92,7 @@ function setUp({ definition, seed, script, past, skipsSave }) {
   const create = () => {
     const population = new Population(machine, { seed });
     population.onFault(() => {});
+    population.onWarning(() => {});
     return population;
   };
   const names = stateNames(definition);

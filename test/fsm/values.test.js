@@ -183,6 +183,41 @@ describe("Text, lists and maps", () => {
     assert.match(population.warnings[0], /sum\(all, a => .* went through more elements than/);
   });
 
+  for (const test of ["long == long", "size(page) > 0", "page + page != word"]) {
+    it(`count ${test} towards that limit`, () => {
+      const long = { list: "number", initial: Array(10_000).fill(1), max: 10_000 };
+      const params = { ...PARAMS, long, page: { text: "a".repeat(4000), max: 4000 } };
+      const outside = start({ params, enter: [{ set: { n: `${test} ? 1 : 0` } }] });
+      const inside = start({ params, enter: [{ set: { n: `size(filter(long, e => ${test}))` } }] });
+      assert.deepEqual([outside.read("n"), inside.read("n")], [1, 0]);
+    });
+  }
+
+  it("stop text that grows in nested arrow functions", () => {
+    const joined = (name) => Array(40).fill(name).join("+");
+    const grown = [..."abcde"].reduceRight((body, x, i) => `sum([${joined("zabcd"[i])}], ${x} => ${body})`, "size(e)");
+    const population = start({ params: { n: 0, z: "z".repeat(200) }, enter: [{ set: { n: grown } }] });
+    assert.deepEqual([population.faulted(0), population.read("n")], [false, 0]);
+  });
+
+  it("drop a record that is the default of the map that it is copied to", () => {
+    const params = {
+      from: { map: { count: 0 }, initial: { a: { count: 1 }, b: { count: 2 } } },
+      to: { map: { count: 1 } },
+    };
+    assert.deepEqual(start({ params, enter: [{ set: { to: "from" } }] }).read("to"), { b: { count: 2 } });
+  });
+
+  it("take [] for a list of any type", () => {
+    const population = after({ add: { flags: true } }, { set: { flags: "[]", n: "chat == [] ? 1 : 0" } });
+    assert.deepEqual([population.read("flags"), population.read("n")], [[], 1]);
+  });
+
+  it("may hold a number that is not finite in a condition, which stores nothing", () => {
+    assert.equal(holds("highest([1 / n, 2]) > 9").holds, true);
+    assert.throws(() => after({ set: { deck: "[1 / n]" } }), /would hold Infinity/);
+  });
+
   it("draw by weight and shuffle evenly, from the instance's own stream", () => {
     const params = { ...PARAMS, seen: { map: "number" }, drawn: { map: "number", key: "number" } };
     const order = "seen['' + deck[0] + deck[1] + deck[2]]";
@@ -275,6 +310,18 @@ describe("A condition that reaches something missing", () => {
 });
 
 describe("The check of values and expressions", () => {
+  it("refuses a value that nests without end", () => {
+    const [list, map] = [[], {}];
+    list.push(list);
+    map.a = map;
+    for (const set of [{ deck: list }, { bag: map }]) assert.match(problem({ enter: [{ set }] }), /nests too deep/);
+  });
+
+  it("says that an unknown word needs quotes where text is wanted", () => {
+    for (const when of ["word == lantern", "has(bag, lantern)", "bag[lantern] > 0"])
+      assert.match(problem({ transitions: [{ when }] }), /If it is text, write 'lantern'/);
+  });
+
   const declaring = (value) => ({ params: { a: value } });
   const doing = (action) => ({ enter: [action] });
   const testing = (when) => ({ transitions: [{ when }] });

@@ -2,18 +2,20 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { defineMachine, Population } from "tickstate/fsm";
 import { Driver, whyNot } from "../../dist/src/fsm/internal.js";
+import { dataAction, dataCall, dataCondition, dataParams, dataScore, dataTrigger } from "../support/arbitrary-data.js";
 import { arbitraryMachine, stateNames } from "../support/arbitrary-machine.js";
 import { choice, forAll, pick, upTo } from "../support/properties.js";
 
 const declared = {
-  params: { a: 0, b: 1, flag: false },
-  triggers: ["x", { y: "0.1s" }, { z: "kept" }, { hit: { damage: 1 } }, { ping: {} }],
+  params: { a: 0, b: 1, flag: false, ...dataParams },
+  triggers: ["x", { y: "0.1s" }, { z: "kept" }, { hit: { damage: 1 } }, { ping: {} }, dataTrigger],
   tuning: { limit: 4 },
 };
 const guards = { chance: (self) => self.random() < 0.5, fails: () => assert.fail("It was asked.") };
 
 function start(body, options) {
   const population = new Population(defineMachine({ id: "m", ...declared, ...body }, { guards }), options);
+  population.onWarning(() => {});
   population.spawn();
   population.onFault(() => {});
   return population;
@@ -93,32 +95,34 @@ describe("Why not", () => {
     assert.deepEqual(said(population), Array(2).fill("no | the instance is frozen"));
   });
 
-  const trigger = fc.constantFrom("x", "y", "z", "hit", "hit", "ping");
+  const trigger = fc.constantFrom("x", "y", "z", "hit", "hit", "ping", "say");
   const machines = arbitraryMachine({
     declared,
-    action: fc.constantFrom(
-      { set: { a: "(a + 1) % 4" } },
-      { set: { flag: "not flag" } },
-      { fire: "x" },
-      { fire: "hit" },
+    action: fc.oneof(
+      dataAction,
+      fc.constantFrom({ set: { a: "(a + 1) % 4" } }, { set: { flag: "not flag" } }, { fire: "x" }, { fire: "hit" }),
     ),
-    condition: fc.constantFrom(
-      "a > 1",
-      "-a <= -b",
-      "not flag and b != 2",
-      "a + b * 2 >= limit or flag",
-      "clamp(a, 1, 2) % 2 == min(b, 3, floor(a / 2))",
-      "round(a / b) < max(1, b)",
-      "chance()",
-      "flag and not chance() or a == 2",
-      "hit.damage > 1",
+    condition: fc.oneof(
+      dataCondition,
+      fc.constantFrom(
+        "a > 1",
+        "-a <= -b",
+        "not flag and b != 2",
+        "a + b * 2 >= limit or flag",
+        "clamp(a, 1, 2) % 2 == min(b, 3, floor(a / 2))",
+        "round(a / b) < max(1, b)",
+        "chance()",
+        "flag and not chance() or a == 2",
+        "hit.damage > 1",
+      ),
     ),
     time: fc.constantFrom("0.1s", "0.3s", "0.1s..0.4s", "b"),
     trigger,
-    score: fc.constantFrom("a", "b", "abs(a - 2)", "a / b", 1),
+    score: fc.oneof(dataScore, fc.constantFrom("a", "b", "abs(a - 2)", "a / b", 1)),
     lists: { enter: 6, exit: 6, update: 6, physics: 0 },
   });
   const call = fc.oneof(
+    { arbitrary: dataCall, weight: 2 },
     fc.tuple(fc.constant("fire"), trigger),
     fc.tuple(fc.constant("fire"), fc.constant("hit"), fc.record({ damage: fc.nat(3) })),
     fc.tuple(fc.constant("set"), fc.constantFrom("a", "b"), fc.nat(3)),

@@ -128,6 +128,13 @@ describe("What is read of others", () => {
     assert.deepEqual(world.entity("blob-0").params, { mass: 4, of: "slime-0" });
   });
 
+  it("lets one sleep on a list that holds a division by zero", async () => {
+    const guard = waiting("has([1 / n], 5)", { params: { n: 0 } });
+    const world = steps(new World(await smallGame({ npcs: { guard }, spawns: [at("guard", 100)] })), 5);
+    world.set("guard-0", "n", 0.2);
+    assert.equal(stateOf(steps(world, 1), "guard-0"), "done");
+  });
+
   it("says in why not which ref was missing", async () => {
     const game = await smallGame({
       player: { machine: { params: { hp: 1 } } },
@@ -154,6 +161,10 @@ describe("What is read of others", () => {
     [
       { npcs: { guard: waiting("target.hpp > 0", { params: { hp: 1 } }) } },
       /guard.json:\d+: .*No kind has the param "hpp". Did you mean "hp"/,
+    ],
+    [
+      { objects: [{ name: "self", x: 9, y: 9 }], npcs: { a: { machine: { enter: [{ teleport: "self" }] } } } },
+      /"self" .*own ref/,
     ],
     [{ npcs: { guard: waiting("in(target.idel)") } }, /No kind has the state "idel". Did you mean "idle"/],
     [{ npcs: { guard: waiting("size(near(9, gaurd)) > 0") } }, /Unknown group "gaurd". Did you mean "guard"/],

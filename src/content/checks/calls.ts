@@ -226,6 +226,7 @@ class CallCheck {
   private clashes(name: string, key?: string): boolean {
     const { params, tuning } = this.caller.machine.model;
     const own = params.has(name) ? ["a param"] : tuning.has(name) ? ["a tuning value"] : [];
+    if (name === "self" && own.length === 0) own.push("the machine's own ref");
     const meanings = [...own, ...this.names.meaningsOf(name)];
     if (meanings.length > 1) this.names.reportClash(name, meanings, this.locationOf(key));
     return meanings.length > 1;

@@ -112,6 +112,11 @@ export function typeOf(value: unknown): string {
   return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 }
 
+/** The region that has a machine's own states and transitions once it includes parts. */
+export function ownRegionName(id: string): string {
+  return `${id.slice(0, LIMITS.nameLength - " itself".length)} itself`;
+}
+
 export function isRaw(value: unknown): value is Raw {
   return typeOf(value) === "object";
 }

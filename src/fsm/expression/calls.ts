@@ -134,7 +134,8 @@ function checkCollectionFunction(name: string, trees: jsep.Expression[], checker
   }
   const element = type.kind === "list" ? type.of : type.key;
   const node = { kind: "collection" as const, name, values: [collection], type: gives(element) };
-  if (name === "has") return { ...node, values: [collection, checker.need(checker.check(trees[1]), element, name)] };
+  if (name === "has")
+    return { ...node, values: [collection, checker.need(checker.checkFor(element, trees[1]), element, name)] };
   const isPlain = !arrow || name === "draw" || (type.kind === "list" && element.kind === "number");
   if (trees.length === 1 && isPlain) return node;
 

@@ -1,8 +1,8 @@
 import type jsep from "jsep";
 import type { Context } from "../define/context.js";
 import { Mistake, quote } from "../define/problems.js";
-import { describeType, isSameType, type Type } from "../values/types.js";
-import type { Node, QueryForm } from "./node.js";
+import { describeType, type Type } from "../values/types.js";
+import { asType, type Node, type QueryForm } from "./node.js";
 import { print } from "./print.js";
 import type { Query } from "./vocabulary.js";
 
@@ -23,10 +23,20 @@ export class Checker {
     return this.checkTree(tree as jsep.CoreExpression, this);
   }
 
+  /** `check` for what should be of this type. Where that is text, an unknown name has most likely lost its quotes. */
+  checkFor(type: Type, tree: jsep.Expression): Node {
+    try {
+      return this.check(tree);
+    } catch (error) {
+      const isWord = type.kind === "text" && tree.type === "Identifier";
+      if (!isWord || !(error instanceof Mistake) || error.remedy.startsWith("Did you mean")) throw error;
+      throw new Mistake(error.message, `If it is text, write '${tree.name as string}'.`);
+    }
+  }
+
   /** `user` is the operator or function that needs it. */
   need(node: Node, type: Type, user: string): Node {
-    if (isSameType(node.type, type)) return node;
-    return this.refuse(node, describeType(type), user, remedyFor(node, type));
+    return asType(node, type) ?? this.refuse(node, describeType(type), user, remedyFor(node, type));
   }
 
   refuse(node: Node, wanted: string, user: string, remedy: string): never {

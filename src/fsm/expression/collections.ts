@@ -63,7 +63,8 @@ export function computeCollection(node: NodeOf<"collection">, collection: Term, 
   if (node.name === "size") {
     return (scope) => {
       const datum = collection.get(scope);
-      return datum === undefined ? undefined : (kind === "text" ? [...(datum as string)] : elementsOf(datum)).length;
+      if (typeof datum === "string") return scope.scan(datum) ? [...datum].length : undefined;
+      return datum === undefined ? undefined : elementsOf(datum).length;
     };
   }
   if (node.name === "has") return computeHas(kind === "map", collection, second);

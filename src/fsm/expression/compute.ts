@@ -61,8 +61,12 @@ export function storable<T extends Datum>(value: T, name: string): T {
 function computeBinary({ operator, type, values }: NodeOf<"binary">, left: Term, right: Term): Compute {
   if (operator === "&&") return withOne(left, (value, scope) => (value === 0 ? 0 : right.get(scope)));
   if (operator === "||") return withOne(left, (value, scope) => (value === 0 ? right.get(scope) : 1));
-  if (type.kind === "text") return withTwo(left, right, (a, b) => `${a}${b}`);
-  if (!isNumeric(values[0].type)) return withTwo(left, right, (a, b) => Number(isEqual(a, b) === (operator === "==")));
+  if (type.kind === "text")
+    return withTwo(left, right, (a, b, scope) => (scope.scan(a) && scope.scan(b) ? `${a}${b}` : undefined));
+  if (!isNumeric(values[0].type)) {
+    const wanted = operator === "==";
+    return withTwo(left, right, (a, b, scope) => (scope.scan(a) ? Number(isEqual(a, b) === wanted) : undefined));
+  }
   const calculate = CALCULATIONS[operator];
   return (scope) => {
     const a = left.get(scope) as number | undefined;
@@ -95,11 +99,12 @@ function computeQuery(node: NodeOf<"query">, first: Term | undefined, second: Te
   };
 }
 
-function literalOf(node: Node, given: Datum[]): Datum {
+/** A condition stores nothing, and must not throw: it is also tried outside any step, before sleep and for why not. */
+function literalOf(node: NodeOf<"literal">, given: Datum[]): Datum {
   const { type } = node;
   const isStorable = (value: Datum) => typeof value !== "number" || Number.isFinite(value);
   const name = given.every(isStorable) ? "" : print(node);
-  const values = given.map((value) => storable(value as Element, name));
+  const values = (node.isInAction ? given.map((value) => storable(value, name)) : given) as Element[];
   if (type.kind !== "map") return values;
   const entries = Array.from({ length: values.length / 2 }, (_, i) => [values[2 * i], values[2 * i + 1]]);
   return DataMap.from(entries as [Scalar, Element][], defaultOf(type.of));

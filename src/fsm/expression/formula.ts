@@ -10,6 +10,7 @@ import { termOf } from "./compute.js";
 import { constantNode, isArithmetic, type Node, someNode } from "./node.js";
 import { parseExpression } from "./parse.js";
 import { print } from "./print.js";
+import { WORK } from "./scope.js";
 import type { Term } from "./term.js";
 
 /* Compiles expressions for a step: arithmetic into instructions, and any other into closures. */
@@ -96,7 +97,7 @@ class DataExpression {
   }
 
   get(run: Run): Datum | undefined {
-    run.work = this.isCounted ? run.workLimit : 0;
+    run.work = this.isCounted ? run.workLimit : WORK.most;
     run.isAborted = false;
     const value = this.term.get(run);
     if (run.work < 0) run.onTooMuchWork(this.node);

@@ -24,7 +24,11 @@ export function checkIdentifier(name: string, checker: Checker): Node {
 }
 
 export function checkMember(tree: jsep.MemberExpression, checker: Checker): Node {
-  if (tree.computed) return elementOf(checker.check(tree.object), checker.check(tree.property), checker);
+  if (tree.computed) {
+    const owner = checker.check(tree.object);
+    const keyType = owner.type.kind === "map" ? owner.type.key : NUMBER;
+    return elementOf(owner, checker.checkFor(keyType, tree.property), checker);
+  }
   const name = tree.property.name as string;
   const own = tree.object.type === "Identifier" ? ownMember(tree.object.name as string, name, checker) : undefined;
   if (own) return own;

@@ -1,6 +1,6 @@
 import type { State, Variable } from "../define/model.js";
 import type { Guard } from "../types.js";
-import { type Datum, isNumeric, type Type } from "../values/types.js";
+import { type Datum, isNumeric, isSameType, type Type } from "../values/types.js";
 import type { Query } from "./vocabulary.js";
 
 /** A type-checked expression. `values` are the expressions that it is made of. */
@@ -18,8 +18,8 @@ export type Node = { type: Type; values: Node[] } & (
   /** Of a list, a map or a table, and a key. */
   | { kind: "element" }
   | { kind: "field"; name: string; index: number }
-  /** A list or a record of its values, or a map of alternate keys and values. */
-  | { kind: "literal" }
+  /** A list or a record of its values, or a map of alternate keys and values. Only an action's may be stored. */
+  | { kind: "literal"; isInAction: boolean }
   | { kind: "in"; state: State }
   | { kind: "guard"; name: string; guard: Guard; caller: State }
   | { kind: "query"; form: QueryForm; name: string; query: Query }
@@ -36,6 +36,13 @@ export function constantNode(type: Type, value: Datum): NodeOf<"constant"> {
 
 export function variableNode(variable: Variable): Node {
   return { kind: "variable", variable, type: variable.type, values: [] };
+}
+
+/** The node as one of this type, or undefined if it has another. `[]` is a list of any type. */
+export function asType(node: Node, type: Type): Node | undefined {
+  if (isSameType(node.type, type)) return node;
+  const isEmptyList = node.kind === "literal" && node.type.kind === "list" && node.values.length === 0;
+  return isEmptyList && type.kind === "list" ? { ...node, type } : undefined;
 }
 
 export function someNode(node: Node, test: (node: Node) => boolean): boolean {

@@ -10,7 +10,7 @@ import { type ElementType, type MapType, type RecordType, TEXT, type Type } from
 import { checkCall, guardNode, isArrow } from "./calls.js";
 import { Checker, HINT } from "./checker.js";
 import { checkIdentifier, checkMember } from "./members.js";
-import { constantNode, type Node, PRECEDENCE, SYMBOLS, WORDS } from "./node.js";
+import { asType, constantNode, type Node, PRECEDENCE, SYMBOLS, WORDS } from "./node.js";
 import { print } from "./print.js";
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\p{ID_Continue}$]+|=>|\s/gu;
@@ -29,7 +29,9 @@ export function parseExpression(
 ): Node {
   const node = parseSource(source, type, context);
   context.model.uses.push({ node, ...use });
-  if (!type || isSameType(node.type, type)) return node;
+  if (!type) return node;
+  const typed = asType(node, type);
+  if (typed) return typed;
   const isTest = type.kind === "boolean" && node.type.kind === "number";
   const remedy = isTest ? `Compare it, as in ${print(node)} > 0.` : `Give ${describeType(type)} here.`;
   throw new Mistake(`${quote(source)} is ${describeType(node.type)}, not ${describeType(type)}.`, remedy);
@@ -39,8 +41,9 @@ function parseSource(source: unknown, type: Type | undefined, context: Context):
   if (Array.isArray(source)) {
     const of = type?.kind === "list" ? type.of : undefined;
     return listNode(
-      source.map((item) => parseExpression(item, of, context)),
+      source.map((item) => parseElement(item, of, context)),
       of,
+      context,
     );
   }
   if (isRaw(source) && type?.kind === "record") return recordNode(source, type, context);
@@ -60,6 +63,13 @@ function parseSource(source: unknown, type: Type | undefined, context: Context):
   }
 }
 
+/** Refuses nesting before it is followed, since it may have no end. */
+function parseElement(source: unknown, type: ElementType | undefined, context: Context): Node {
+  if (Array.isArray(source) || (isRaw(source) && type?.kind !== "record"))
+    throw new Mistake("This value nests too deep.", "An element is a number, a boolean, text or a declared record.");
+  return parseExpression(source, type, context);
+}
+
 function constant(value: unknown): Node {
   if (typeof value === "boolean") return constantNode(BOOLEAN, Number(value));
   if (typeof value === "string") return constantNode(TEXT, value.toWellFormed());
@@ -67,8 +77,12 @@ function constant(value: unknown): Node {
   throw new Mistake(`${quote(value)} is not a number, true or false.`, HINT);
 }
 
-function listNode(values: Node[], of: ElementType | undefined): Node {
-  return { kind: "literal", type: listOf(of ?? elementTypeOf(values)), values };
+function listNode(values: Node[], of: ElementType | undefined, context: Context): Node {
+  return literalNode(listOf(of ?? elementTypeOf(values)), values, context);
+}
+
+function literalNode(type: Type, values: Node[], { isInAction }: Context): Node {
+  return { kind: "literal", type, values, isInAction };
 }
 
 function elementTypeOf(values: Node[]): ElementType {
@@ -84,23 +98,23 @@ function elementTypeOf(values: Node[]): ElementType {
 function recordNode(source: Raw, type: RecordType, context: Context): Node {
   const names = type.fields.map(({ name }) => name);
   const values = type.fields.map(({ name, type, initial }) =>
-    Object.hasOwn(source, name) ? parseExpression(source[name], type, context) : constantNode(type, initial),
+    Object.hasOwn(source, name) ? parseElement(source[name], type, context) : constantNode(type, initial),
   );
   const unknown = Object.keys(source).find((key) => !names.includes(key));
   if (unknown !== undefined) throw unknownName("field", unknown, names);
-  return { kind: "literal", type, values };
+  return literalNode(type, values, context);
 }
 
 function mapNode(source: Raw, wanted: MapType | undefined, context: Context): Node {
   const entries = entriesOf(source);
-  const items = entries.map(([, item]) => parseExpression(item, wanted?.of, context));
+  const items = entries.map(([, item]) => parseElement(item, wanted?.of, context));
   const type = wanted ?? { kind: "map", key: TEXT, of: elementTypeOf(items), max: SIZES.collection.most };
   const values = entries.flatMap(([text], index) => {
     const key = keyFromText(type, text);
     if (key === undefined) throw new Mistake(`The key ${quote(text)} is not a number.`, "This map's keys are numbers.");
     return [constant(key), items[index]];
   });
-  return { kind: "literal", type, values };
+  return literalNode(type, values, context);
 }
 
 function parseText(text: string, context: Context): Node {
@@ -139,6 +153,7 @@ function check(tree: jsep.CoreExpression, checker: Checker): Node {
       return listNode(
         tree.elements.map((element) => checker.check(element!)),
         undefined,
+        context,
       );
     case "UnaryExpression": {
       if (tree.operator !== "!" && tree.operator !== "-") break;
@@ -147,9 +162,11 @@ function check(tree: jsep.CoreExpression, checker: Checker): Node {
       if (type === NUMBER && operand.kind === "constant") return constant(0 - (operand.value as number));
       return { kind: type === BOOLEAN ? "not" : "negate", values: [operand], type };
     }
-    case "BinaryExpression":
+    case "BinaryExpression": {
       if (!PRECEDENCE.has(tree.operator)) break;
-      return binary(tree.operator, [checker.check(tree.left), checker.check(tree.right)], checker);
+      const left = checker.check(tree.left);
+      return binary(tree.operator, [left, checker.checkFor(left.type, tree.right)], checker);
+    }
     case "ConditionalExpression":
       return choice(tree, checker);
     case "CallExpression":

@@ -1,12 +1,16 @@
 import type { Operand, State, Variable } from "../define/model.js";
 import type { Host } from "../run/driver.js";
 import type { Store } from "../store/store.js";
+import { DataMap } from "../values/data-map.js";
 import type { Datum, Element } from "../values/types.js";
 import type { Node, NodeOf } from "./node.js";
 import type { Asker } from "./vocabulary.js";
 
 /** How many elements one expression may go through. A population shares `all` among its instances, within the other two. */
 export const WORK = { all: 20_000_000, least: 1000, most: 1_000_000 };
+
+/** Comparing or joining this many elements or characters counts as going through one element. */
+const SCANNED_PER_ELEMENT = 16;
 
 /** Gives an expression's value, or undefined if it reached something missing. */
 export type Compute = (scope: Scope) => Datum | undefined;
@@ -36,6 +40,12 @@ export abstract class Scope implements Asker {
     this.work -= elements;
     if (this.work < 0) this.isAborted = true;
     return !this.isAborted;
+  }
+
+  /** `spend` for a pass over a whole value. It goes by size alone, since what is shared differs after a restore. */
+  scan(datum: Datum): boolean {
+    if (typeof datum === "number") return true;
+    return this.spend(Math.floor((datum instanceof DataMap ? datum.keys : datum).length / SCANNED_PER_ELEMENT));
   }
 
   abort(): undefined {

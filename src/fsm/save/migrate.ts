@@ -1,5 +1,5 @@
-import type { Raw } from "../define/grammar.js";
-import { NO_COLUMN, STACK_DEPTH, type State, type Variable } from "../define/model.js";
+import { ownRegionName, type Raw } from "../define/grammar.js";
+import { type Model, NO_COLUMN, STACK_DEPTH, type State, type Variable } from "../define/model.js";
 import { maskOf, readBits } from "../store/bits.js";
 import { NO_STATE } from "../store/firings.js";
 import { arrive } from "../run/move.js";
@@ -11,6 +11,12 @@ import type { Datum } from "../values/types.js";
 import { inBits, type Legend, type NamedFiring, type StateLegend, type Table } from "./table.js";
 
 type Copy = [to: number, from: number];
+
+/** Where a machine's outermost states and its own lists were and are: in the machine, or with parts in a region. */
+interface Outermost {
+  old: StateLegend;
+  now: State;
+}
 
 /** Copies a table into an empty store by name, for a reload or a restore. All values are copied before any state. */
 export class Migration {
@@ -25,6 +31,7 @@ export class Migration {
   private readonly oldIndexes: number[];
   /** For each old state, the new state of the same name. */
   private readonly newStates: (State | undefined)[];
+  private readonly outermost: Outermost;
   private readonly withHistory: State[];
   private readonly fields = new Map<string, Raw>();
 
@@ -48,9 +55,11 @@ export class Migration {
       const isInitial = carried !== undefined && isEqual(carried, param.initial);
       return { param, usual: isInitial ? param.initial : carried, others: new Map(others) };
     });
-    this.tickCopies = ticksToCopy(legend, store);
+    this.outermost = outermostOf(this.legend, model);
+    this.tickCopies = ticksToCopy(legend, model, this.outermost);
     const indexes = new Map(legend.states.map(({ name }, index) => [name, index]));
     this.oldIndexes = model.states.map(({ name, parent }) => (parent ? indexes.get(name) || -1 : 0));
+    if (this.outermost.old === this.legend.states[0]) this.oldIndexes[this.outermost.now.index] = 0;
     this.newStates = legend.states.map(({ name }, index) => (index > 0 ? model.statesByName.get(name) : undefined));
     this.withHistory = model.states.filter(({ historySlot }) => historySlot >= 0);
     for (const [id, state, fields] of table.fields) this.fields.set(`${id} ${state}`, fields);
@@ -100,7 +109,7 @@ export class Migration {
    */
   takeStates(run: Run): void {
     for (const state of this.withHistory) {
-      this.copyChildren(run, state, state.historySlot, this.oldState(state)?.history ?? -1, 1);
+      this.copyChildren(run, state, state.historySlot, this.oldLevel(state)?.history ?? -1, 1);
     }
     this.resume(run, this.store.model.states[0]);
     run.settle();
@@ -113,8 +122,9 @@ export class Migration {
       const old = this.oldState(state)!;
       store.markActive(id, state, this.table.rows[id * legend.rowWords + old.enteredAt]);
       if (state.behaviourClass && state.behaviourName === old.behaviour) this.takeFields(id, state, old);
-      this.copyChildren(run, state, state.previousSlot, old.previous, 1);
-      this.copyChildren(run, state, state.stackSlot, old.stack, Math.min(STACK_DEPTH, legend.stackDepth));
+      const { previous, stack } = this.oldLevel(state)!;
+      this.copyChildren(run, state, state.previousSlot, previous, 1);
+      this.copyChildren(run, state, state.stackSlot, stack, Math.min(STACK_DEPTH, legend.stackDepth));
     } else arrive(state, run);
     if (state.initial) this.resume(run, state.children.find((child) => this.heldActive(id, child)) ?? state.initial);
     else for (const region of state.children) this.resume(run, region);
@@ -130,6 +140,11 @@ export class Migration {
 
   private oldState({ index }: State): StateLegend | undefined {
     return this.legend.states[this.oldIndexes[index]];
+  }
+
+  /** The old state whose children are now this one's. */
+  private oldLevel(state: State): StateLegend | undefined {
+    return state === this.outermost.now ? this.outermost.old : this.oldState(state);
   }
 
   private wasActive(id: number, { index }: State): boolean {
@@ -168,13 +183,24 @@ export class Migration {
   }
 }
 
-function ticksToCopy(legend: Legend, { model }: Store): Copy[] {
+function outermostOf({ states }: Legend, model: Model): Outermost {
+  const of = <T extends { name: string }>([root, first]: T[]) =>
+    first?.name === ownRegionName(root.name) ? first : root;
+  return { old: of(states), now: of(model.states) };
+}
+
+function ticksToCopy(legend: Legend, model: Model, { old, now }: Outermost): Copy[] {
   const copies: Copy[] = [];
   for (const { name, at } of legend.triggers) {
     const trigger = model.triggers.get(name);
     if (trigger && !trigger.fields) copies.push([trigger.slot, at[0]], [trigger.slot + 1, at[1]]);
   }
   const cooldowns = new Map(model.cooldowns.map(({ name, slot }) => [name, slot]));
-  for (const { name, at } of legend.cooldowns) if (cooldowns.has(name)) copies.push([cooldowns.get(name)!, at]);
+  // A cooldown's name is a JSON list that begins with its state.
+  const [oldStart, newStart] = [old, now].map(({ name }) => `[${JSON.stringify(name)},`);
+  for (const { name, at } of legend.cooldowns) {
+    const slot = cooldowns.get(name.startsWith(oldStart) ? newStart + name.slice(oldStart.length) : name);
+    if (slot !== undefined) copies.push([slot, at]);
+  }
   return copies;
 }

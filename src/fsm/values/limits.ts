@@ -1,5 +1,5 @@
-import type { DataMap } from "./data-map.js";
-import type { Datum, Element, Scalar, Type } from "./types.js";
+import { DataMap, isEqual } from "./data-map.js";
+import { type Datum, defaultOf, type Element, type Scalar, type Type } from "./types.js";
 
 /** For a value that is longer than its type allows. */
 export class LimitError extends RangeError {}
@@ -27,8 +27,19 @@ export function excessOfSize(max: number, size: number): string | undefined {
   return size > max ? `more than ${max} elements` : undefined;
 }
 
-/** A list that drops its oldest elements, cut to its limit. Any other value is returned as it is. */
+/**
+ * A value without what this type does not keep: the oldest elements of a list that drops them, and a map's records that
+ * equal its default, which may not be that of the map that they came from.
+ */
 export function trimmed(type: Type, datum: Datum): Datum {
+  if (type.kind === "map" && type.of.kind === "record") {
+    const [{ keys, values }, absent] = [datum as DataMap, defaultOf(type.of)];
+    if (!values.some((value) => isEqual(value, absent))) return datum;
+    return DataMap.from(
+      keys.map((key, i) => [key, values[i]]),
+      absent,
+    );
+  }
   const list = datum as Element[];
   return type.kind === "list" && type.dropsOldest && list.length > type.max ? list.slice(-type.max) : datum;
 }

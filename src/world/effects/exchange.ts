@@ -1,4 +1,4 @@
-import { type DataMap, type Datum, keyFromText, type Variable } from "../../fsm/internal.js";
+import { DataMap, type Datum, keyFromText, type MapType, type Variable } from "../../fsm/internal.js";
 import { SENSES } from "../behaviour/senses.js";
 import { withoutError } from "../combat/health.js";
 import type { Entity } from "../entities/entity.js";
@@ -37,26 +37,37 @@ function netOf({ give, take }: ExchangeEffect): Map<string, number> | undefined 
 function resultFor({ pool, id }: Entity, net: Map<string, number>, sign: number): Map<Variable, Datum> | undefined {
   const { params } = pool.population.machine.model;
   const values = new Map<Variable, Datum>();
+  // Each map is rebuilt once, however many of its keys change.
+  const maps = new Map<Variable, Map<number | string, number>>();
   for (const [path, amount] of net) {
-    const [, name, key] = /^([^.]*)(?:\.(.*))?$/s.exec(path)!;
+    const [, name, text] = /^([^.]*)(?:\.(.*))?$/s.exec(path)!;
     const param = params.get(name);
     if (!param || param.isInput || (name !== "hp" && Object.hasOwn(SENSES, name))) return undefined;
-    const value = changed(param, values.get(param) ?? pool.driver.datumOf(id, param), key, sign * amount);
-    if (value === undefined) return undefined;
-    values.set(param, value);
+    const { type } = param;
+    const held = pool.driver.datumOf(id, param);
+    if (text === undefined) {
+      const sum = type.kind === "number" ? sumOf(held as number, sign * amount) : undefined;
+      if (sum === undefined) return undefined;
+      values.set(param, sum);
+      continue;
+    }
+    const key = type.kind === "map" && type.of.kind === "number" ? keyFromText(type, text) : undefined;
+    if (key === undefined) return undefined;
+    const entries = maps.get(param) ?? entriesOf(held as DataMap);
+    const sum = sumOf(entries.get(key) ?? 0, sign * amount);
+    if (sum === undefined) return undefined;
+    maps.set(param, entries.set(key, sum));
   }
-  const isTooLarge = ([param, value]: [Variable, Datum]) =>
-    param.type.kind === "map" &&
-    (value as DataMap).keys.length > Math.max(param.type.max, (pool.driver.datumOf(id, param) as DataMap).keys.length);
-  return [...values].some(isTooLarge) ? undefined : values;
+  for (const [param, entries] of maps) {
+    const [old, map] = [pool.driver.datumOf(id, param) as DataMap, DataMap.from(entries, 0)];
+    if (map.keys.length > Math.max((param.type as MapType).max, old.keys.length)) return undefined;
+    values.set(param, map);
+  }
+  return values;
 }
 
-function changed({ type }: Variable, whole: Datum, text: string | undefined, change: number): Datum | undefined {
-  if (text === undefined) return type.kind === "number" ? sumOf(whole as number, change) : undefined;
-  const key = type.kind === "map" && type.of.kind === "number" ? keyFromText(type, text) : undefined;
-  if (key === undefined) return undefined;
-  const sum = sumOf(((whole as DataMap).get(key) as number | undefined) ?? 0, change);
-  return sum === undefined ? undefined : (whole as DataMap).with(key, sum === 0 ? undefined : sum);
+function entriesOf({ keys, values }: DataMap): Map<number | string, number> {
+  return new Map(keys.map((key, index) => [key, values[index] as number]));
 }
 
 /** An endless stock stays so. Any other sum must be exact enough to show the change, or something would be made or lost. */

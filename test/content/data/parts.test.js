@@ -124,6 +124,28 @@ describe("An included part", () => {
     assert.deepEqual(read(), [["hurt"], 1, 1]);
   });
 
+  it("leaves the timers, cooldowns and stack of the host's outermost level running when it is gained or lost", () => {
+    const host = `id: goblin
+params: { hp: 20, rings: 0 }
+transitions: [{ cooldown: 15s, do: [{ set: { rings: rings + 1 } }] }, { push: alert, after: 6s, when: rings < 2 }]
+initial: idle
+states:
+  idle: { transitions: [{ to: walk }] }
+  walk:
+  alert: { transitions: [{ pop: true, when: rings == 2 }] }
+`;
+    const machines = ["", "include: [poison.yaml]\n"].map((more) => load({ "goblin.yaml": host + more }));
+    const [plain, reloaded] = [start(machines[0]), start(machines[0])];
+    const seen = new Set();
+    for (let tick = 0; tick < 40; tick++) {
+      reloaded.redefine(machines[tick % 2]);
+      const [expected, actual] = [plain, reloaded].map((one) => (one.step(), [one.states(0)[0], one.get(0, "rings")]));
+      assert.deepEqual(actual, expected, `tick ${tick}`);
+      seen.add(actual.join());
+    }
+    assert.ok(seen.has("alert,1") && seen.has("walk,3"), [...seen].join(" "));
+  });
+
   const refused = [
     [
       "a param of another type",
