@@ -66,10 +66,17 @@ export function machineFrom(
     for (const problem of error.problems) {
       const sense = Object.keys(SENSES).find((name) => problem.message === `Unknown param or tuning value "${name}".`);
       const remedy = sense ? remedyForSense(sense) : problem.remedy;
-      // A part may be right in one machine and wrong in another.
-      const isInPart = problem.site && isPartOf(definition, sources.locationOf(problem.site)?.file);
-      const message = isInPart ? `${problem.message} It is read here as a part of ${file}.` : problem.message;
-      sources.add({ ...problem, message, remedy }, { file, line: 1 });
+      const at = problem.site && sources.locationOf(problem.site);
+      if (!at || !isPartOf(definition, at.file)) {
+        sources.add({ ...problem, remedy }, { file, line: 1 });
+        continue;
+      }
+      // A part may be right in one machine and wrong in another, so the first in which it is wrong is named.
+      const start = `${problem.message} It is read here as a part of `;
+      const isKnown = sources.problems.some(
+        (known) => known.file === at.file && known.line === at.line && known.message.startsWith(start),
+      );
+      if (!isKnown) sources.add({ ...problem, message: `${start}${file}.`, remedy });
     }
     return undefined;
   }

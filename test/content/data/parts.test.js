@@ -230,6 +230,20 @@ spawns: [{ kind: goblin, name: grub }, { kind: fumes }]
 
   const game = (room) => loadGame(folderOf(room));
 
+  it("has a mistake reported once, with the first machine in which it is one", async () => {
+    const files = {
+      "goblin.yaml": edited("hp: 20", "hp: 20, armour: 0"),
+      "poison.yaml": edited("dose == 0", "armour > 0 and doze == 0"),
+      "room.yaml": edited("  fumes: { machine: poison.yaml }", "  fumes: { machine: glow.yaml }"),
+    };
+    const { output } = await tickstateIn(write(files, folderOf(ROOM + INCLUDE)), "check", ".");
+    const found = [...output.matchAll(/Unknown [^"]*"(\w+)".* part of (\S+)\./g)].map((match) => match.slice(1));
+    assert.deepEqual(found, [
+      ["armour", "hero.yaml"],
+      ["doze", "goblin.yaml"],
+    ]);
+  });
+
   it("is in the diagram of a kind's machine", async () => {
     const { output } = await tickstateIn(folderOf(ROOM + INCLUDE), "diagram", "goblin.yaml");
     assert.match(output, /"idle"[^]*"dim"[^]*"healthy"/);
