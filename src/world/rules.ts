@@ -29,6 +29,8 @@ export interface Kind {
   spacing?: number;
   /** It notices only enemies within this many degrees about the way it faces, with no wall between. */
   fieldOfView?: number;
+  /** The groups for which `touch` fires. If absent, an NPC feels players, and a player nobody. */
+  touches?: string[];
   /** The group of all the kinds that one table makes, if it is one of them. */
   group?: string;
 }

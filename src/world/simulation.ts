@@ -169,6 +169,7 @@ export class Simulation extends WorldState implements World {
     this.rewind.record(this.tick);
     this.resolver.applyEffects(this.tick);
     if (!this.context.past.silentContact) this.touches.update();
+    this.contacts.update(this.tick);
     lap?.("combat");
     this.isStepping = false;
     this.requests.settle();

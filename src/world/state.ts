@@ -5,7 +5,8 @@ import { Targets } from "./targets/targets.js";
 import { type WorldJob, worldJob } from "./behaviour/tasks.js";
 import { Rewind } from "./combat/rewind.js";
 import { Sweeps } from "./combat/sweeps.js";
-import { Touches } from "./combat/touches.js";
+import { Contacts } from "./contact/contacts.js";
+import { PlayerTouches } from "./contact/player-touches.js";
 import type { Change, WorldContext } from "./context.js";
 import { EffectQueue } from "./effects/effects.js";
 import { EffectResolver } from "./effects/resolver.js";
@@ -65,7 +66,8 @@ export class WorldState {
   /** Undefined if no kind of NPC keeps apart. */
   readonly spacing: Spacing | undefined;
   readonly sweeps: Sweeps;
-  readonly touches: Touches;
+  readonly touches: PlayerTouches;
+  readonly contacts: Contacts;
   readonly rewind: Rewind;
   readonly effects: EffectQueue;
   readonly resolver: EffectResolver;
@@ -114,6 +116,7 @@ export class WorldState {
           this.rewind.noteTeleport(ref, this.tick);
           this.sweeps.noteTeleport(ref);
         }
+        if (change === "affected") this.contacts.stir(ref);
         this.onChange?.(ref, change);
       },
       lagOf: (moment) => this.rewind.lagOf(moment, this.tick),
@@ -133,7 +136,7 @@ export class WorldState {
     space.hasSpacing = this.npcs.pools.some(({ kind }) => kind.spacing);
     this.spacing = space.hasSpacing ? new Spacing(context, this.npcs, this.players) : undefined;
     this.sweeps = new Sweeps(context, this.groups);
-    this.touches = new Touches(this.npcs, this.players, this.groups, this.sweeps);
+    this.touches = new PlayerTouches(this.npcs, this.players, this.groups, this.sweeps);
     this.rewind = new Rewind(data, this.npcs, this.players);
     const matchKind = kindsOf(data, "match").at(0);
     this.matchMachine =
@@ -150,6 +153,14 @@ export class WorldState {
       data,
       match: this.matchMachine,
       populate: () => Array.from(this.npcs.populate(options.npcs)),
+      warn: (message) => options.onWarning?.(message),
+    });
+    this.contacts = new Contacts({
+      context,
+      npcs: this.npcs,
+      players: this.players,
+      groups: this.groups,
+      victims: this.resolver.victims,
       warn: (message) => options.onWarning?.(message),
     });
     for (const pool of this.npcs.pools) this.watchFaults(pool, (id) => npcName(pool.kind.name, id));

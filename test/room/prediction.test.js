@@ -127,7 +127,7 @@ describe("Prediction", () => {
     const world = new World(compileRules(JSON.parse(header).game), { seed: 1, npcs: 0 });
     world.join("ada");
     for (const frame of times(20, { moveX: 1, buttons: 0b1110 })) world.step([["ada", frame]]);
-    assert.deepEqual([CHECKPOINT_VERSION, world.players.get("ada").save().reduce(mix)], [5, 1659330378]);
+    assert.deepEqual([CHECKPOINT_VERSION, world.players.get("ada").save().reduce(mix)], [5, 362733710]);
   });
 
   it("interpolates others evenly at any frame rate", async () => {

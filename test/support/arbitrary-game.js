@@ -10,7 +10,7 @@ import { choice, pick, sometimes, upTo } from "./properties.js";
 const TILES = { empty: 0, solid: 1, platform: 2 };
 const KIND_NAMES = ["player", "ant", "bat", "cat"];
 const BUTTONS = ["cancel", "jump", "fire"];
-const TRIGGERS = ["hit", "alarm", "jump", "touch", "landed", "say", "exchanged"];
+const TRIGGERS = ["hit", "alarm", "jump", "touch", "touchEnd", "hitWall", "landed", "say", "exchanged"];
 const TEAMS = ["heroes", "monsters", "neutral", "red"];
 const TUNING = { pace: 90, sight: 120, wait: 0.3 };
 
@@ -84,6 +84,7 @@ const CHANGES = [
   { set: { count: "size(near(200, enemies)) + target.y % 2" } },
   { add: { log: { who: "target.name + self.kind + say.text", n: "size(target.deck)" } } },
   { set: { "log[0].n": "count" } },
+  { set: { count: "(count * 3 + touch.other + touchEnd.other + hitWall.angle) % 7" } },
   { clear: ["threat", "log"] },
   { send: { to: "near(150, allies)", trigger: "say", with: { text: "word" } } },
   { exchange: { with: "players[0]", give: { "bag[word]": 1 }, take: { count: 1 } } },
@@ -126,7 +127,19 @@ const ACTIONS = {
     3,
     fc.record({ damage, reach: fc.constantFrom(30, 300), around: fc.boolean(), through: fc.boolean(), effect, angle }),
   ],
-  shoot: [2, fc.record({ damage, speed: fc.constantFrom(300, 3000, -200), range: fc.constant(400), effect, angle })],
+  shoot: [
+    6,
+    fc.oneof(
+      fc.record({ damage, speed: fc.constantFrom(300, 3000, -200), range: fc.constant(400), effect, angle }),
+      fc.record({ kind: npcKind, speed, angle }),
+      fc.record({ kind: npcKind, speed, angle, params: fc.constant({ count: 2 }) }),
+    ),
+  ],
+  hurt: [
+    3,
+    fc.record({ to: fc.oneof(ref, group, fc.constantFrom("self", "touch.other", "near(90)")), damage, effect }),
+  ],
+  drop: [2],
   alert: [2, fc.record({ trigger, radius: fc.constantFrom(50, 500) })],
   fire: [1, trigger],
   spawn: [3, fc.record({ kind: npcKind, dx: offset, dy: offset, at: sometimes(30, place) })],
@@ -172,6 +185,8 @@ const declared = {
     "alarm",
     { jump: "0.1s" },
     { touch: { other: 0 } },
+    { touchEnd: { other: 0 } },
+    { hitWall: { angle: 0 } },
     { landed: { victim: 0 } },
     { say: { text: "" } },
     { exchanged: { ok: false } },
@@ -254,6 +269,7 @@ const kind = fc.record({
   range: fc.constantFrom(400, 80),
   gravity: sometimes(25, fc.constant(0)),
   fieldOfView: sometimes(25, fc.constantFrom(90, 200)),
+  touches: sometimes(50, fc.uniqueArray(fc.oneof(group, fc.constantFrom("allies", "enemies")), { maxLength: 3 })),
   spacing: sometimes(35, fc.constantFrom(20, 60)),
   team: sometimes(25, fc.constantFrom(...TEAMS)),
 });

@@ -15,7 +15,7 @@ import type { Sources } from "../source/sources.js";
 import type { GameNames } from "./names.js";
 
 const MATCH_ONLY = ["lock", "unlock", "close", "reset"];
-const WITHOUT_BODY = [...MATCH_ONLY, "spawn", "send"];
+const WITHOUT_BODY = [...MATCH_ONLY, "spawn", "send", "hurt"];
 const WITHOUT_MOVEMENT = [
   ...WITHOUT_BODY,
   "respawn",
@@ -28,8 +28,12 @@ const WITHOUT_MOVEMENT = [
   "showTo",
 ];
 const MOVING = Object.keys(worldActions).filter((name) => !WITHOUT_MOVEMENT.includes(name));
-/** The actions that take an `angle`. */
-const AIMED = ["shoot", "strike"];
+/** The fields of a plain shot, each with what a projectile has in its place. */
+const LEFT_TO_PROJECTILE = {
+  damage: "On touch, let it do { hurt: { to: touch.other, damage } }.",
+  effect: "On touch, let it do { hurt: { to: touch.other, damage, effect } }.",
+  range: "Let it despawn after a time, or when its homeDistance is past the range.",
+};
 
 /** A machine's uses of the world's actions. The game's own code may have taken over a name. */
 export function worldCalls({ model }: Machine, code: Code | undefined): Call[] {
@@ -79,7 +83,10 @@ class CallCheck {
     else if (name === "jump" && world === "top")
       this.error(undefined, "With world: top there is no jump.", "For a dash, use velocity.");
     else if (name === "slow" || name === "stun") this.checkRenewed();
-    else if (AIMED.includes(name)) this.checkAngle();
+    else if (name === "drop" && world === "top")
+      this.error(undefined, "With world: top there are no platforms to drop through.", "Remove it.");
+    else if (name === "strike") this.checkAngle();
+    else if (name === "hurt") this.checkHurt();
     else if (name === "team") this.checkTeam(argument as string);
     else if (name === "showTo" && !AUDIENCES.includes(argument as string))
       this.error(undefined, `showTo takes allies or everyone, not ${quote(argument)}.`, suggest(argument, AUDIENCES));
@@ -89,6 +96,7 @@ class CallCheck {
     else if (name === "velocity") this.checkVelocity();
     else if (name === "spawn") this.checkSpawn();
     else if (name === "send") this.checkSend();
+    if (name === "shoot" && role !== "match") this.checkShoot();
   }
 
   private checkRenewed(): void {
@@ -153,15 +161,49 @@ class CallCheck {
   }
 
   private checkSpawn(): void {
-    const { kind, at, params } = this.fields;
+    const { at } = this.fields;
     if (at !== undefined) this.checkPlace(at, "at");
     else if (this.caller.role === "match" && this.names.data.world !== "none")
       this.error(undefined, "The match has no body to spawn beside.", "Add at, with an object of the map or a ref.");
+    this.checkKind();
+  }
 
+  private checkShoot(): void {
+    const { fields } = this;
+    this.checkAngle();
+    if (fields.kind === undefined) {
+      for (const key of ["damage", "range"].filter((key) => fields[key] === undefined))
+        this.error(undefined, `${quote(key)} needs a number.`, `Write { ${key}: <number> }, or give shoot a kind.`);
+      if (fields.params !== undefined)
+        this.error("params", "Only a shot with a kind has params.", "Add kind, or remove them.");
+      return;
+    }
+    for (const [key, remedy] of Object.entries(LEFT_TO_PROJECTILE))
+      if (fields[key] !== undefined) this.error(key, `A shot with a kind has no ${key}: its machine decides.`, remedy);
+    const shot = this.checkKind();
+    if (!shot?.machine.model.triggers.has("touch") || this.caller.role !== "player") return;
+    if (!this.names.data.kinds.some(({ name, touches }) => name === shot.name && touches))
+      this.sources.warn(
+        this.locationOf("kind"),
+        `${quote(shot.name)} touches only players, on any team.`,
+        "Give it touches: [enemies] in the room file.",
+      );
+  }
+
+  private checkHurt(): void {
+    const { to } = this.fields;
+    if (to === "match") return this.error("to", "The match has no body to hurt.", "Send it a trigger.");
+    if (this.receivers()?.every(({ machine }) => !machine.model.params.has("hp")))
+      this.sources.warn(this.locationOf("to"), `Nothing that ${quote(to)} reaches has hp.`, "Declare hp under params.");
+  }
+
+  /** Checks the `kind` and `params` of a newcomer. Returns its kind, if that is known at load. */
+  private checkKind(): LoadedKind | undefined {
+    const { kind, params } = this.fields;
     const npcs = this.names.bodies.filter(({ role }) => role === "npc");
     const spawned = npcs.find(({ name }) => name === kind);
     // Which kind an expression gives is known only as it runs.
-    if (!this.isName(kind, spawned !== undefined, "kind")) return;
+    if (!this.isName(kind, spawned !== undefined, "kind")) return undefined;
     if (!spawned) {
       const remedy = suggest(
         kind,
@@ -172,6 +214,7 @@ class CallCheck {
     }
     const declared = [...spawned.machine.model.params].filter(([, { isField, isInput }]) => !isField && !isInput);
     this.checkValues(params, [new Map(declared)], `${quote(kind)} has no param`, "Declare it under params.");
+    return spawned;
   }
 
   private checkSend(): void {

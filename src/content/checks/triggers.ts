@@ -8,17 +8,27 @@ import type { GameNames } from "./names.js";
 
 const FIRED_ON: Record<Role, string[]> = {
   player: ["hit", "landed", "exchanged"],
-  npc: ["hit", "landed", "touch", "exchanged"],
+  npc: ["hit", "landed", "touch", "touchEnd", "exchanged"],
   match: ["joined", "left"],
 };
 
+/** A player feels touches only if its class says so, and only a projectile hits walls. */
+function firedOn({ name, role }: LoadedKind, { data, kinds }: GameNames): string[] {
+  const feels = role === "player" && data.kinds.some((kind) => kind.name === name && kind.touches);
+  const shoots = ({ machine }: LoadedKind) =>
+    machine.model.calls.some((call) => call.name === "shoot" && Object(call.argument).kind === name);
+  return [...FIRED_ON[role], ...(feels ? ["touch", "touchEnd"] : []), ...(kinds.some(shoots) ? ["hitWall"] : [])];
+}
+
 /** Checks the fields that a kind declares for the triggers that the world fires on it. */
-export function checkWorldTriggers({ role, machine }: LoadedKind, { kinds }: GameNames, sources: Sources): void {
+export function checkWorldTriggers(kind: LoadedKind, names: GameNames, sources: Sources): void {
+  const { machine } = kind;
+  const { kinds } = names;
   const sends = kinds.flatMap(({ machine }) => machine.model.calls.filter(({ name }) => name === "send"));
   const isSent = (trigger: string, field: string) =>
     sends.some(({ argument }) => Object(argument).trigger === trigger && field in Object(Object(argument).with));
 
-  for (const trigger of FIRED_ON[role]) {
+  for (const trigger of firedOn(kind, names)) {
     const given = WORLD_TRIGGERS[trigger];
     for (const [field, { type }] of machine.model.triggers.get(trigger)?.fields ?? []) {
       const location = locationOfField(machine, trigger, field, sources);
@@ -36,8 +46,8 @@ export function checkWorldTriggers({ role, machine }: LoadedKind, { kinds }: Gam
   }
 }
 
-export function checkCommands(kinds: LoadedKind[], { room, locationOf }: CheckedRoom, sources: Sources): void {
-  const receivers = kinds.filter(({ role }) => role !== "npc");
+export function checkCommands(names: GameNames, { room, locationOf }: CheckedRoom, sources: Sources): void {
+  const receivers = names.kinds.filter(({ role }) => role !== "npc");
   const known = new Set(receivers.flatMap(({ machine }) => [...machine.model.triggers.keys()]));
   const match = receivers.find(({ role }) => role === "match")?.machine;
   room.commands?.forEach((command, index) => {
@@ -46,7 +56,7 @@ export function checkCommands(kinds: LoadedKind[], { room, locationOf }: Checked
       const remedy = suggest(command, known, "Declare it under triggers.");
       sources.error(location, `Neither a player nor the match has the trigger ${quote(command)}.`, remedy);
     } else if (
-      receivers.some(({ role, machine }) => FIRED_ON[role].includes(command) && machine.model.triggers.has(command))
+      receivers.some((kind) => kind.machine.model.triggers.has(command) && firedOn(kind, names).includes(command))
     ) {
       sources.error(
         location,

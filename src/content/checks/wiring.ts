@@ -91,6 +91,7 @@ export function checkMessages(machines: Machine[], sources: Sources): void {
     for (const [action, key] of [
       ["strike", "effect"],
       ["shoot", "effect"],
+      ["hurt", "effect"],
       ["alert", "trigger"],
     ]) {
       const argument = value[action];

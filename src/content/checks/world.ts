@@ -1,7 +1,8 @@
-import { quote } from "../../fsm/internal.js";
+import { quote, suggest } from "../../fsm/internal.js";
 import { type GameData, SENSES } from "../../world/internal.js";
 import type { LoadedKind } from "../room/kinds.js";
 import type { CheckedRoom } from "../room/room-file.js";
+import type { GameNames } from "./names.js";
 import type { Sources } from "../source/sources.js";
 
 /** The sense `aim` is only for the players of a game that asks for it. */
@@ -60,6 +61,29 @@ export function checkSpacing(kinds: LoadedKind[], data: GameData, sources: Sourc
         "Give spacing to the NPCs that should keep away, or remove it.",
       );
   }
+}
+
+export function checkTouches({ data, kinds, groups }: GameNames, sources: Sources): void {
+  const known = new Set([...groups, "allies", "enemies"]);
+  kinds.forEach(({ name, machine, row, locationOf }, index) => {
+    const { touches } = data.kinds[index];
+    if (!touches || row?.isRepeat) return;
+    const location = locationOf("touches");
+    for (const group of touches.filter((group) => !known.has(group)))
+      sources.error(
+        location,
+        `Unknown group ${quote(group)}.`,
+        suggest(group, known, "Name a kind, a team, players, allies or enemies."),
+      );
+    if (data.world === "none")
+      sources.warn(location, "With world: none there are no bodies to touch.", "Remove touches.");
+    else if (!row && !["touch", "touchEnd"].some((trigger) => machine.model.triggers.has(trigger)))
+      sources.warn(
+        location,
+        `${quote(name)} has no trigger touch or touchEnd, so this does nothing.`,
+        "Declare { touch: { other: 0 } } under its triggers.",
+      );
+  });
 }
 
 export function checkGravity(kinds: LoadedKind[], data: GameData, room: CheckedRoom, sources: Sources): void {

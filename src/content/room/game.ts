@@ -11,7 +11,7 @@ import { checkChoices } from "../checks/choices.js";
 import { checkLabels, checkShowScores } from "../checks/labels.js";
 import { GameNames } from "../checks/names.js";
 import { checkCommands, checkWorldTriggers } from "../checks/triggers.js";
-import { checkAim, checkGravity, checkPointer, checkSpacing } from "../checks/world.js";
+import { checkAim, checkGravity, checkPointer, checkSpacing, checkTouches } from "../checks/world.js";
 import { bindKeys } from "./keys.js";
 import { describeKind, type ListedKind, type LoadedKind, readKinds } from "./kinds.js";
 import { resolveBeside } from "../machines/machines.js";
@@ -165,7 +165,7 @@ function checkWiring(data: GameData, kinds: LoadedKind[], room: CheckedRoom, sco
   }
   const names = new GameNames(data, kinds, sources);
   names.checkRoomFile(room);
-  checkCommands(kinds, room, sources);
+  checkCommands(names, room, sources);
   checkLabels(names, room, sources);
   checkChoices(names, room, sources);
   checkShowScores(names, room, sources);
@@ -173,6 +173,7 @@ function checkWiring(data: GameData, kinds: LoadedKind[], room: CheckedRoom, sco
   checkPointer(kinds, room, sources);
   checkGravity(kinds, data, room, sources);
   checkSpacing(kinds, data, sources);
+  checkTouches(names, sources);
   for (const kind of distinct(kinds)) {
     checkCalls(kind, names, scope.code, sources);
     checkInputs(kind, names, scope, sources);

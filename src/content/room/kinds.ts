@@ -143,7 +143,10 @@ export function describeKind(kind: LoadedKind, room: RoomFile, sources: Sources)
   const { name, role, row, machine } = kind;
   const { definition, model } = machine;
   if (role === "match") return { name, role, definition, width: 1, height: 1, range: 1, look: {} };
-  const { width, height, range, shape, color, poses, team, gravity, spacing, fieldOfView } = settingsOf(kind, room);
+  const { width, height, range, shape, color, poses, team, gravity, spacing, fieldOfView, touches } = settingsOf(
+    kind,
+    room,
+  );
   for (const state of Object.keys(poses ?? {}).filter((state) => !model.statesByName.has(state))) {
     const remedy = suggest(state, model.statesByName.keys());
     sources.warn(kind.locationOf("poses", state), `${row?.group ?? name} has no state ${quote(state)}.`, remedy);
@@ -161,6 +164,7 @@ export function describeKind(kind: LoadedKind, room: RoomFile, sources: Sources)
     gravity,
     spacing,
     fieldOfView,
+    touches,
     ...(row && { group: row.group }),
   };
 }

@@ -76,6 +76,9 @@ export const kind = z.strictObject({
     .max(360)
     .optional()
     .describe("It notices only enemies within this many degrees about the way it faces, with no wall between."),
+  touches: listOf(z.string(), MAX_KINDS, "[monsters, enemies]")
+    .optional()
+    .describe("The groups for which touch fires. By default an NPC feels players, and a player nobody."),
 });
 
 const npcKind = kind

@@ -41,7 +41,7 @@ export function gatherSpawns(
   const spawnedByAction = new Set(
     kinds
       .flatMap(({ machine }) => worldCalls(machine, code))
-      .flatMap(({ name, argument }) => (name === "spawn" ? [Object(argument).kind] : [])),
+      .flatMap(({ name, argument }) => (name === "spawn" || name === "shoot" ? [Object(argument).kind] : [])),
   );
   // Code can spawn any kind.
   const hasCode = (code?.actions || code?.behaviours) !== undefined;

@@ -6,7 +6,15 @@ const SENSES = ["ref", "spawner", "target"];
 /** A blow's `effect` has the fields of `hit` and a command has `player`, so these count in any trigger. */
 const FIELDS = /\.(source|victim|other|player)$/;
 /** The fields of the world's actions that take refs. */
-const ARGUMENTS = ["send.to", "exchange.with", "spawn.at", "moveTo.place", "setTarget.setTarget", "teleport.teleport"];
+const ARGUMENTS = [
+  "send.to",
+  "hurt.to",
+  "exchange.with",
+  "spawn.at",
+  "moveTo.place",
+  "setTarget.setTarget",
+  "teleport.teleport",
+];
 
 /** Whatever these places lead to holds refs, or text that a player wrote. */
 const [REF, TYPED] = ["ref", "typed"];
@@ -122,7 +130,7 @@ export class Slots {
       if (ARGUMENTS.includes(`${call.name}.${field}`)) this.markRefs(place, node.type);
     } else if (call.name === "send" && isRaw(call.argument)) {
       this.link(place, this.anyones(`${call.argument.trigger}.${name}`), node.type);
-    } else if (call.name === "spawn") {
+    } else if (call.name === "spawn" || call.name === "shoot") {
       this.link(place, this.anyones(name), node.type);
     }
   }

@@ -1,5 +1,5 @@
 import type { Action, Shape } from "../../fsm/index.js";
-import { shotOf, strikeOf } from "../combat/blows.js";
+import { hurtOf, shootingOf, strikeOf } from "../combat/blows.js";
 import type { Effect } from "../effects/effects.js";
 import type { Pool } from "../entities/pool.js";
 import { isStunned, slow, stun } from "../movement/pace.js";
@@ -37,6 +37,16 @@ const SPAWN: Shape = {
   at: "reference?",
   params: "values?",
 };
+/** `check` sees to it that there is a `kind`, or else `damage` and `range`. */
+const SHOOT: Shape = {
+  damage: "number?",
+  speed: "number",
+  range: "number?",
+  effect: "string?",
+  angle: "reference?",
+  kind: "name?",
+  params: "values?",
+};
 const SEND: Shape = { to: "recipients", trigger: "string", with: "values?" };
 const MOVE_TO: Shape = { x: "number?", y: "number?", place: "reference?", speed: "number" };
 const VELOCITY: Shape = { x: "number?", y: "number?", angle: "number?", speed: "number?" };
@@ -53,6 +63,7 @@ export const worldActions: Record<string, Action> = {
   move: action("number", (actor, speed: number) => actor.move(speed)),
   brake: action("number", (actor, deceleration: number) => actor.brake(deceleration)),
   jump: action("number", (actor, speed: number) => actor.jump(speed)),
+  drop: action("nothing", (actor) => actor.drop()),
   patrol: action("number", (actor, speed: number) => actor.patrol(speed)),
   goHome: action("number", (actor, speed: number) => actor.goHome(speed)),
   goToCall: action("number", (actor, speed: number) => actor.goToCall(speed)),
@@ -69,7 +80,8 @@ export const worldActions: Record<string, Action> = {
     },
     strikeOf,
   ),
-  shoot: blow({ damage: "number", speed: "number", range: "number", effect: "string?", angle: "reference?" }, shotOf),
+  shoot: blow(SHOOT, shootingOf),
+  hurt: effect({ to: "recipients", damage: "number", effect: "string?" }, hurtOf),
   alert: effect({ trigger: "string", radius: "number" }, alertOf),
   spawn: effect(SPAWN, spawnOf),
   follow: action("number", (actor, speed: number) => actor.follow(speed)),

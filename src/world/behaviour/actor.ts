@@ -1,5 +1,5 @@
 import { quote, suggest } from "../../fsm/internal.js";
-import { type Shoot, shotOf, type Strike, strikeOf } from "../combat/blows.js";
+import { type Hurt, hurtOf, type Shoot, shootingOf, type ShootKind, type Strike, strikeOf } from "../combat/blows.js";
 import type { PlainEffect } from "../effects/effects.js";
 import {
   type Alert,
@@ -61,10 +61,23 @@ export class Actor extends Mover {
     if (!isStunned(this.body)) this.pool.context.enqueue(strikeOf(this.pool, this.id, strike));
   }
 
-  /** Fires a shot at `speed`, which hits the first enemy within `range` for `damage`. */
-  shoot(shot: Shoot): void {
-    this.checkTrigger(shot.effect);
-    if (!isStunned(this.body)) this.pool.context.enqueue(shotOf(this.pool, this.id, shot));
+  /**
+   * Fires a shot at `speed`, which hits the first enemy within `range` for `damage`. With a `kind` it fires an NPC instead,
+   * whose blows are this one's.
+   */
+  shoot(shot: Shoot | ShootKind): void {
+    const { kind, params, effect }: Partial<Shoot & ShootKind> = shot;
+    if (kind !== undefined) this.pool.context.names?.checkSpawn(kind, params);
+    this.checkTrigger(effect);
+    if (!isStunned(this.body)) this.pool.context.enqueue(shootingOf(this.pool, this.id, shot));
+  }
+
+  /** One blow for `damage` on each that `to` names, of any team and at any distance. */
+  hurt(blow: Hurt): void {
+    this.checkTrigger(blow.effect);
+    this.pool.context.names?.checkVictims(blow.to);
+    const effect = hurtOf(this.pool, this.id, blow);
+    if (effect) this.pool.context.enqueue(effect);
   }
 
   /** Fires `trigger` on the NPCs within `radius` that declare it. */

@@ -2,9 +2,10 @@ import type { Value } from "../../fsm/index.js";
 import { isRaw, quote } from "../../fsm/internal.js";
 import type { AlertEffect, Amounts, ExchangeEffect, SendEffect, SpawnEffect } from "../effects/effects.js";
 import type { Pool } from "../entities/pool.js";
+import { isRelative } from "../match/teams.js";
 import { inWorld, locate } from "./places.js";
 
-/* The effects of `alert`, `send`, `exchange` and `spawn`. Those of `strike` and `shoot` are in `combat/blows.ts`. */
+/* The effects of `alert`, `send`, `exchange` and `spawn`. Those of `strike`, `shoot` and `hurt` are in `combat/blows.ts`. */
 
 /** @inline */
 export interface Alert {
@@ -46,12 +47,11 @@ export function alertOf(pool: Pool, id: number, { trigger, radius }: Alert): Ale
 }
 
 export function sendOf(pool: Pool, id: number, { to, trigger, with: fields = {} }: Send): SendEffect {
-  const isRelative = (to === "allies" || to === "enemies") && !pool.context.groups.has(to);
   return {
     type: "send",
     doer: pool.body(id).ref,
     to: Array.isArray(to) ? [...to] : to,
-    team: isRelative ? pool.teams.of(id) : undefined,
+    team: isRelative(to, pool.context.groups) ? pool.teams.of(id) : undefined,
     trigger,
     fields: finiteValues(fields),
   };
@@ -88,7 +88,7 @@ export function spawnOf(pool: Pool, id: number, npcs: SpawnNpcs): SpawnEffect | 
 }
 
 /** A copy. A throw here freezes only the sender; one when the effect lands would end the room. */
-function finiteValues(values: Record<string, Value>): Record<string, Value> {
+export function finiteValues(values: Record<string, Value>): Record<string, Value> {
   const copy = { ...values };
   for (const [name, value] of Object.entries(values)) {
     if (Array.isArray(value) || isRaw(value)) copy[name] = structuredClone(value);

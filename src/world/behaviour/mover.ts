@@ -4,7 +4,7 @@ import type { Pool } from "../entities/pool.js";
 import { followByTiles } from "../past/follow.js";
 import { inWorld, locate } from "./places.js";
 import { isStunned } from "../movement/pace.js";
-import { placeBody, respawn } from "../movement/physics.js";
+import { drop, placeBody, respawn } from "../movement/physics.js";
 import * as steering from "../movement/steering.js";
 
 /** A length at which whole pixels tell all whole degrees apart. */
@@ -113,6 +113,11 @@ export class Mover {
   /** Launches it upwards at `speed`, in pixels a second. */
   jump(speed: number): void {
     if (!isStunned(this.body)) steering.jump(this.pool.movement, this.body, speed);
+  }
+
+  /** Falls through the one-way platform that it stands on. Anywhere else it does nothing. */
+  drop(): void {
+    if (!isStunned(this.body)) drop(this.pool, this.id);
   }
 
   /** Goes to the next point of its path, or with no path to 96 pixels on alternate sides of its home. */

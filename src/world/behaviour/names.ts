@@ -49,6 +49,12 @@ export class Names {
     checkValues(fields, known, `${quote(trigger)} has no field`);
   }
 
+  checkVictims(to: number | number[] | string): void {
+    if (typeof to === "string") this.receivers(to);
+    else if (typeof to !== "number" && !Array.isArray(to))
+      throw new TypeError(`hurt was given ${quote(to)} for to, which is a ref, a list of refs or a group`);
+  }
+
   checkSpawn(kind: string, params: Record<string, Value> = {}): void {
     const { npcs } = this.world;
     const pool = npcs.poolNamed(kind);

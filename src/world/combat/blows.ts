@@ -1,5 +1,8 @@
 import { angleOf, vectorOf, wholeAngle } from "../spatial/angles.js";
-import type { Ray, ShotEffect, StrikeEffect } from "../effects/effects.js";
+import type { Value } from "../../fsm/index.js";
+import { finiteValues } from "../behaviour/messages.js";
+import { isStunned } from "../movement/pace.js";
+import type { HurtEffect, Ray, ShotEffect, SpawnEffect, StrikeEffect } from "../effects/effects.js";
 import { boxAround } from "../spatial/geometry.js";
 import type { Pool } from "../entities/pool.js";
 import type { Box } from "../terrain/map.js";
@@ -29,6 +32,25 @@ export interface Strike extends Blow {
 export interface Shoot extends Blow {
   speed: number;
   range: number;
+}
+
+/** @inline */
+export interface ShootKind {
+  /** The kind of NPC that is fired. */
+  kind: string;
+  speed: number;
+  /** In whole degrees, or towards its target. By default, ahead. */
+  angle?: number | "toTarget";
+  params?: Record<string, Value>;
+}
+
+/** @inline */
+export interface Hurt {
+  /** One ref or several, a group, or the name of spawns in the map. */
+  to: number | number[] | string;
+  damage: number;
+  /** A trigger fired on whatever is hit, besides `hit`. */
+  effect?: string;
 }
 
 const MAX_FLIGHT_SECONDS = 10;
@@ -80,8 +102,33 @@ function strikeIn(
   return { type: "strike", doer, team, damage, trigger, lag, angle, x, y, left, right, top, bottom, origin };
 }
 
-export function shotOf(pool: Pool, id: number, shot: Shoot): ShotEffect {
-  const { past, space } = pool.context;
+export function shootingOf(pool: Pool, id: number, shot: Shoot | ShootKind): ShotEffect | SpawnEffect {
+  return "kind" in shot && shot.kind !== undefined ? launchOf(pool, id, shot) : shotOf(pool, id, shot as Shoot);
+}
+
+function launchOf(pool: Pool, id: number, shot: ShootKind): SpawnEffect {
+  if (Number.isNaN(Number(shot.speed))) throw new RangeError(`speed is ${shot.speed}`);
+  const { x, y, velocity, angle } = aimOf(pool, id, shot);
+  const { ref, facing, shooter } = pool.body(id);
+  const heading = angle ?? (facing > 0 ? 0 : 180);
+  const team = pool.teams.of(id);
+  return {
+    type: "spawn",
+    doer: ref,
+    kind: shot.kind,
+    count: 1,
+    x,
+    y,
+    origin: undefined,
+    facing: Math.sign(velocity.x) || facing,
+    params: shot.params && finiteValues(shot.params),
+    launch: { vx: velocity.x, vy: velocity.y, heading, team, shooter: shooter || ref, lag: lagOf(pool, id) },
+  };
+}
+
+/** Where a shot starts, and how it goes. */
+function aimOf(pool: Pool, id: number, shot: Pick<Shoot, "speed" | "angle">) {
+  const { past } = pool.context;
   const speed = wholeSpeed(shot.speed);
   const angle = angleFor(pool, id, shot);
   const { x, y: feet, facing, target, targetX, targetDy, targetMiddle } = pool.body(id);
@@ -97,6 +144,12 @@ export function shotOf(pool: Pool, id: number, shot: Shoot): ShotEffect {
     velocity = { x: wholeSpeed(toTarget.x * scale), y: wholeSpeed(toTarget.y * scale) };
     direction = { x: toTarget.x * Math.sign(speed), y: toTarget.y * Math.sign(speed) };
   }
+  return { x, y, speed, angle, velocity, direction };
+}
+
+export function shotOf(pool: Pool, id: number, shot: Shoot): ShotEffect {
+  const { past, space } = pool.context;
+  const { x, y, speed, velocity, direction } = aimOf(pool, id, shot);
   const seconds = Math.min(MAX_FLIGHT_SECONDS, Math.abs(shot.range / shot.speed));
   const range = Math.min(Math.abs(shot.range) || 0, Math.abs(speed) * MAX_FLIGHT_SECONDS);
   const { doer, team, damage, trigger, lag } = blowOf(pool, id, shot);
@@ -116,6 +169,19 @@ export function shotOf(pool: Pool, id: number, shot: Shoot): ShotEffect {
   };
 }
 
+/** A stun stops it, except on itself, so that a poison goes on. */
+export function hurtOf(pool: Pool, id: number, hurt: Hurt): HurtEffect | undefined {
+  const { to } = hurt;
+  const { doer, team, damage, trigger } = blowOf(pool, id, hurt);
+  const body = pool.body(id);
+  const { ref, x, y, vx, shooter } = body;
+  if (isStunned(body) && to !== ref) return undefined;
+  const vy = pool.movement.fallSpeed(body);
+  const angle = shooter !== 0 && (vx !== 0 || vy !== 0) ? angleOf(vx, vy) : undefined;
+  const victims = Array.isArray(to) ? [...to] : to;
+  return { type: "hurt", doer, team, damage, trigger, lag: undefined, to: victims, x, y, angle };
+}
+
 /** `direction` is in whole numbers, of any length. */
 export function rayOf(terrain: Terrain, { x, y }: Point, direction: Point, step: number, range: number): Ray {
   const size = Math.sqrt(direction.x * direction.x + direction.y * direction.y) || 1;
@@ -126,12 +192,17 @@ export function rayOf(terrain: Terrain, { x, y }: Point, direction: Point, step:
 function blowOf(pool: Pool, id: number, { damage, effect }: Blow) {
   // A throw here freezes only the entity that struck. One when the blow lands would end the room.
   if (!Number.isFinite(damage)) throw new RangeError(`damage is ${damage}`);
-  const lag = pool.context.lagOf(pool.frame.moment) || undefined;
-  return { doer: pool.body(id).ref, team: pool.teams.of(id), damage, trigger: effect, lag };
+  const { ref, shooter } = pool.body(id);
+  return { doer: shooter || ref, team: pool.teams.of(id), damage, trigger: effect, lag: lagOf(pool, id) || undefined };
+}
+
+/** A projectile keeps the lag that its shooter had. */
+function lagOf(pool: Pool, id: number): number {
+  return pool.body(id).lag || pool.context.lagOf(pool.frame.moment);
 }
 
 /** Undefined for straight to the left or right, the way that it faces. */
-function angleFor(pool: Pool, id: number, { angle }: Blow): number | undefined {
+function angleFor(pool: Pool, id: number, { angle }: Pick<Blow, "angle">): number | undefined {
   if (angle !== undefined && angle !== "toTarget") {
     if (!Number.isFinite(angle)) throw new RangeError(`angle is ${angle}`);
     return wholeAngle(angle);

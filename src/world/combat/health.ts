@@ -10,6 +10,11 @@ export function isAlive(pool: Pool, id: number): boolean {
   return pool.hp === undefined || hpOf(pool, id) > 0;
 }
 
+/** A projectile with no hp is nobody's target, and is touched only by those that name its kind. */
+export function isIntangible(pool: Pool, id: number): boolean {
+  return pool.projectiles > 0 && pool.hp === undefined && pool.body(id).shooter !== 0;
+}
+
 export function canBeHit(pool: Pool, id: number): boolean {
   return hpOf(pool, id) > 0 && !(pool.immune && pool.driver.read(id, pool.immune));
 }

@@ -1,10 +1,12 @@
-import type { AlertEffect, StrikeEffect } from "../effects/effects.js";
+import type { AlertEffect, HurtEffect, StrikeEffect } from "../effects/effects.js";
+import type { Pool } from "../entities/pool.js";
 import type { Space } from "../movement/space.js";
 import { angleOf } from "../spatial/angles.js";
 import { entry, isWithin } from "../spatial/geometry.js";
 import type { Grid } from "../spatial/grid.js";
 import type { Box } from "../terrain/map.js";
 import { isClearLine } from "../terrain/rays.js";
+import { canBeHit } from "./health.js";
 import type { Victim, Victims } from "./victims.js";
 
 export function landStrike(strike: StrikeEffect, victims: Victims, space: Space, tick: number): void {
@@ -31,6 +33,14 @@ function isSheltered({ origin, doer }: StrikeEffect, { pool, ref, x, y }: Victim
   const nearestX = Math.max(box.left, Math.min(box.right - 1, origin.x));
   const nearestY = Math.max(box.top, Math.min(box.bottom - 1, origin.y));
   return !isClearLine(space, origin.x, origin.y, nearestX, nearestY, doer, ref);
+}
+
+export function landHurt(blow: HurtEffect, pool: Pool, id: number, victims: Victims): void {
+  victims.reached++;
+  if (!canBeHit(pool, id)) return;
+  const victim = { pool, id, ref: pool.refOf(id), x: pool.xOf(id), y: pool.yOf(id) };
+  const isApart = blow.doer !== 0 && victim.ref !== blow.doer;
+  victims.hit(victim, blow, blow.angle ?? (isApart ? angleOf(victim.x - blow.x, victim.y - blow.y) : 0));
 }
 
 /** An alert is a sound, so it passes walls. */

@@ -1,5 +1,5 @@
 import type { WorldContext } from "../context.js";
-import type { ShotEffect, StrikeEffect } from "../effects/effects.js";
+import type { HurtEffect, ShotEffect, StrikeEffect } from "../effects/effects.js";
 import type { Groups } from "../entities/groups.js";
 import type { Pool } from "../entities/pool.js";
 import { areEnemies } from "../match/teams.js";
@@ -9,7 +9,9 @@ import type { Box } from "../terrain/map.js";
 import { canBeHit, hurt, isAlive } from "./health.js";
 import { MOMENTS_PER_TICK, type Rewind } from "./rewind.js";
 
-export type Blow = StrikeEffect | ShotEffect;
+export type Blow = StrikeEffect | ShotEffect | HurtEffect;
+/** Whose past something is judged in, and how far back. */
+export type Hindsight = Pick<Blow, "doer" | "lag">;
 
 /** An entity, with its feet where a blow judges them to be. */
 export interface Victim extends Point {
@@ -50,13 +52,17 @@ export class Victims {
   }
 
   /** Where the doer of a rewound blow saw an entity. Undefined for one that is judged in the present, as a wall is. */
-  seenAt({ doer, lag }: Blow, ref: number, tick: number): Point | undefined {
+  seenAt({ doer, lag }: Hindsight, ref: number, tick: number): Point | undefined {
     if (lag === undefined || this.context.space.blocks.get(ref)) return undefined;
     return this.rewind.positionOf(doer, ref, tick * MOMENTS_PER_TICK - lag);
   }
 
   /** Those who are open to a rewound blow, and whom its doer saw within a tick's move of a box. */
   seenNear(blow: Blow, box: Box, tick: number): Victim[] {
+    return this.allSeenNear(blow, box, tick).filter((victim) => this.isOpen(blow, victim));
+  }
+
+  allSeenNear(blow: Hindsight, box: Box, tick: number): Victim[] {
     const { context } = this;
     const { x, y } = context.space.maxStep();
     const pad = this.groups.largestSide + (context.past.unswept ? 96 : MAX_STEPS_UNSEEN * Math.max(x, y));
@@ -64,8 +70,7 @@ export class Victims {
     for (const ref of this.rewind.seenIn(blow.doer, padded(box, pad, pad), tick * MOMENTS_PER_TICK - blow.lag!)) {
       const entity = context.byRef(ref);
       const seen = entity && this.seenAt(blow, ref, tick);
-      const victim = seen && { pool: entity.pool, id: entity.id, ref, x: seen.x, y: seen.y };
-      if (victim && this.isOpen(blow, victim)) found.push(victim);
+      if (seen) found.push({ pool: entity.pool, id: entity.id, ref, x: seen.x, y: seen.y });
     }
     return found;
   }

@@ -52,6 +52,14 @@ export interface Ray extends Point {
   length: number;
 }
 
+export interface HurtEffect extends Blow, Point {
+  type: "hurt";
+  /** One ref or several, or the name of a group or of objects in the map. */
+  to: number | number[] | string;
+  /** The way the blow travels; or undefined, and it goes out from the feet at `x` and `y`. */
+  angle: number | undefined;
+}
+
 export interface AlertEffect {
   type: "alert";
   doer: number;
@@ -94,6 +102,18 @@ export interface SpawnEffect {
   origin: Point | undefined;
   facing: number;
   params: Record<string, Value> | undefined;
+  /** Set for a projectile, whose middle is then at `x` and `y`. */
+  launch?: Launch;
+}
+
+/** How a projectile sets off, and whose it is. */
+export interface Launch {
+  vx: number;
+  vy: number;
+  heading: number;
+  team: number;
+  shooter: number;
+  lag: number;
 }
 
 /** Its doer's wall is to be put up, moved or taken down, or the match acts on the room. */
@@ -103,7 +123,8 @@ export interface PlainEffect {
 }
 
 /** What one entity does to others. It holds all that it needs, so it lands even if its doer has gone. */
-export type Effect = StrikeEffect | ShotEffect | AlertEffect | SendEffect | ExchangeEffect | SpawnEffect | PlainEffect;
+export type Effect =
+  StrikeEffect | ShotEffect | HurtEffect | AlertEffect | SendEffect | ExchangeEffect | SpawnEffect | PlainEffect;
 
 const RANK_BY_TYPE: Partial<Record<Effect["type"], number>> = { strike: 0, alert: 1, shot: 2 };
 

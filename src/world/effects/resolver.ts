@@ -1,15 +1,15 @@
 import { quote } from "../../fsm/internal.js";
 import { Shots } from "../combat/shots.js";
-import { landAlert, landStrike } from "../combat/strikes.js";
+import { landAlert, landHurt, landStrike } from "../combat/strikes.js";
 import type { Sweeps } from "../combat/sweeps.js";
 import { Victims } from "../combat/victims.js";
 import { dealTeamsAgain } from "../match/seating.js";
 import { flyUnswept } from "../past/shots.js";
 import type { GameData } from "../rules.js";
 import type { WorldContext } from "../context.js";
-import type { Effect, EffectQueue, SendEffect, SpawnEffect } from "./effects.js";
+import type { Effect, EffectQueue, HurtEffect, SendEffect, SpawnEffect } from "./effects.js";
 import { exchange } from "./exchange.js";
-import { areEnemies } from "../match/teams.js";
+import { areEnemies, isRelative } from "../match/teams.js";
 import type { Groups, Members } from "../entities/groups.js";
 import type { Pool } from "../entities/pool.js";
 import type { Box } from "../terrain/map.js";
@@ -49,7 +49,7 @@ export class EffectResolver {
   isClosed = false;
   /** The most NPCs that `spawn` may bring the room to. */
   maxNpcs = MAX_NPCS;
-  private readonly victims: Victims;
+  readonly victims: Victims;
   private readonly shots: Shots;
   private budget = 0;
   private maxReached = 0;
@@ -110,7 +110,8 @@ export class EffectResolver {
 
   /** Returns whether the effect goes on in the next tick. */
   private apply(effect: Effect, tick: number): boolean {
-    const isBlow = effect.type === "shot" || effect.type === "strike" || effect.type === "alert";
+    const isBlow =
+      effect.type === "shot" || effect.type === "strike" || effect.type === "alert" || effect.type === "hurt";
     const { context, npcs } = this.world;
     const isUnprepared = effect.type === "shot" && effect.ray && !this.shots.canFly(effect);
     if (isUnprepared || (isBlow && this.victims.reached >= this.maxReached)) {
@@ -120,6 +121,7 @@ export class EffectResolver {
     if (effect.type === "shot")
       return effect.ray ? this.shots.fly(effect, tick) : flyUnswept(effect, this.victims, context, tick);
     if (effect.type === "strike") landStrike(effect, this.victims, context.space, tick);
+    else if (effect.type === "hurt") this.hurt(effect);
     else if (effect.type === "alert") landAlert(effect, this.victims, npcs.grid);
     else if (effect.type === "solid") this.moveWall(effect.doer);
     else if (effect.type === "exchange") exchange(effect, context.byRef(effect.doer), context.byRef(effect.other));
@@ -133,13 +135,32 @@ export class EffectResolver {
   }
 
   private send({ to, team, trigger, fields }: SendEffect): void {
-    const { context, match, npcs } = this.world;
+    const { match } = this.world;
     const deliver = (pool: Pool, id: number) => {
       this.budget--;
       if (pool.fire(id, trigger, fields) && pool.isPlayer) pool.report(id, "affected");
     };
-    if (to === "match" && match) return deliver(match.pool, 0);
-    const refs = typeof to === "string" ? npcs.named.get(to) : [to].flat();
+    if (to === "match" && match) deliver(match.pool, 0);
+    else this.forEachRecipient(to, team, deliver);
+  }
+
+  private hurt(blow: HurtEffect): void {
+    const team = isRelative(blow.to, this.world.context.groups) ? blow.team : undefined;
+    this.forEachRecipient(blow.to, team, (pool, id) => landHurt(blow, pool, id, this.victims));
+  }
+
+  /** `team` is given for `allies` and `enemies`. */
+  private forEachRecipient(
+    to: SendEffect["to"],
+    team: number | undefined,
+    deliver: (pool: Pool, id: number) => void,
+  ): void {
+    const { context, npcs } = this.world;
+    if (typeof to === "number") {
+      const entity = context.byRef(to);
+      return entity && deliver(entity.pool, entity.id);
+    }
+    const refs = typeof to === "string" ? npcs.named.get(to) : to;
     if (!refs) {
       const isMeant = (_: string, other: number) => (to === "allies" ? other === team : areEnemies(other, team!));
       const groups = team === undefined ? [to as string] : context.teams.filter(isMeant);
@@ -164,8 +185,10 @@ export class EffectResolver {
     const refusal = isFull
       ? `the room would have more than its limit of ${this.maxNpcs} NPCs (maxSpawned)`
       : npcs.spawnBy(effect);
-    if (refusal) this.world.warn(`No ${quote(effect.kind)} was spawned: ${refusal}.`);
-    else this.members.clear();
+    const advice = isFull && effect.launch ? " A projectile stays until its machine does despawn." : "";
+    if (refusal)
+      this.world.warn(`No ${quote(effect.kind)} was ${effect.launch ? "shot" : "spawned"}: ${refusal}.${advice}`);
+    else if (this.members.size > 0) this.members.clear();
     this.budget -= refusal ? 1 : effect.count;
   }
 

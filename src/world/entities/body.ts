@@ -41,6 +41,8 @@ const RARE_FIELDS = [
   "pace",
   "nextPace",
   "pushed",
+  "shooter",
+  "lag",
 ];
 
 const RARE_COUNT = RARE_FIELDS.length;
@@ -131,6 +133,10 @@ export class Body extends SparseTable {
   declare keptTarget: number;
   /** The ref of whoever spawned it, or 0. */
   declare spawner: number;
+  /** For a projectile, the ref of the one whose blows its own are, which is no projectile itself. Else 0. */
+  declare shooter: number;
+  /** How many moments in the past a projectile's blows and touches are judged. */
+  declare lag: number;
   /** One more than its team, or 0 for that of its kind. */
   declare team: number;
   /** 1 while it is a wall, or will be at the end of this tick. */

@@ -89,6 +89,11 @@ export class Entity {
     return this.pool.body(this.id).hidden !== 0;
   }
 
+  /** For a projectile, the ref of the one whose blows its own are. Else 0. */
+  get shooter(): number {
+    return this.pool.body(this.id).shooter;
+  }
+
   get aim(): number {
     return this.pool.body(this.id).aim;
   }

@@ -12,6 +12,7 @@ import { placeAt, type Placement, scatter } from "./placement.js";
 import type { Refs } from "./refs.js";
 import { kindsOf, type Rules } from "../rules.js";
 import { addEntity, refusalOf } from "./spawning.js";
+import type { Point } from "../movement/movement.js";
 import { NEUTRAL } from "../match/teams.js";
 
 export const MAX_NPCS = 4_000_000;
@@ -98,7 +99,7 @@ export class Npcs implements SpatialIndex {
   }
 
   /** Returns why nothing was added, if so. */
-  spawnBy({ doer, kind, count, facing, params, origin, ...wanted }: SpawnEffect): string | undefined {
+  spawnBy({ doer, kind, count, x, y, facing, params, origin, launch }: SpawnEffect): string | undefined {
     const pool = this.poolNamed(kind);
     if (!pool) return "there is no such kind of NPC";
     for (const [name, value] of Object.entries(params ?? {})) {
@@ -106,10 +107,21 @@ export class Npcs implements SpatialIndex {
       const refusal = param && !isNumeric(param.type) ? refusalOf(param, value) : undefined;
       if (refusal) return refusal.replace(/\.$/, "");
     }
-    const point = clearPoint(this.context, pool.movement, wanted, origin);
-    if (!point) return `walls leave no room for it at ${wanted.x}, ${wanted.y}`;
+    const point = launch ? this.muzzle(pool, x, y) : clearPoint(this.context, pool.movement, { x, y }, origin);
+    if (!point) return `walls leave no room for it at ${x}, ${y}`;
+    const team = launch?.team;
     for (let n = 0; n < count; n++)
-      this.add(pool, { spawn: NO_SPAWN, ...point, facing, waypoint: 0, spawner: doer, params });
+      this.add(pool, {
+        spawn: NO_SPAWN,
+        x: point.x,
+        y: point.y,
+        facing,
+        waypoint: 0,
+        spawner: doer,
+        team,
+        launch,
+        params,
+      });
     return undefined;
   }
 
@@ -185,6 +197,13 @@ export class Npcs implements SpatialIndex {
     const { ref, spawn } = pool.body(id);
     this.link(ref, handleOf(pool, id), spawn);
     this.grid.file(pool, id);
+  }
+
+  /** The feet of a projectile whose middle is at a point, or as near as it fits on that side of every wall. */
+  private muzzle({ movement, middle }: Pool, x: number, y: number): Point | undefined {
+    const feet = { x, y: y + middle };
+    if (movement.collider?.isClearBetween(x, feet.y, x, feet.y)) return feet;
+    return clearPoint(this.context, movement, feet, { x, y: middle === 0 ? y : y + 1 });
   }
 
   private add(pool: Pool, placement: Placement): void {

@@ -1,5 +1,6 @@
 import type { Value } from "../../fsm/index.js";
 import { fraction, mix } from "../../fsm/internal.js";
+import type { Launch } from "../effects/effects.js";
 import type { Pool } from "./pool.js";
 import type { Spawn } from "../terrain/map.js";
 import type { Point } from "../movement/movement.js";
@@ -20,6 +21,8 @@ export interface Placement {
   waypoint: number;
   spawner?: number;
   team?: number;
+  /** For a projectile. */
+  launch?: Launch;
   /** Whether the room chose a player's team, and so may choose again. */
   isDealt?: boolean;
   /** Set on top of those of its spawn. */

@@ -8,6 +8,8 @@ import { Membership } from "../match/membership.js";
 import type { Move, Movement, Point } from "../movement/movement.js";
 import { NO_MOVEMENT } from "../movement/none/movement.js";
 import { moveWall } from "../movement/physics.js";
+import type { Impact } from "../movement/flight.js";
+import type { Trail } from "../contact/trail.js";
 import type { Path } from "../navigation/paths.js";
 import type { Onlooker, OthersView, Trait } from "../others/attributes.js";
 import { npcName } from "./npc-name.js";
@@ -70,8 +72,14 @@ export class Pool implements Onlooker {
   targetReaders: State[] = [];
   /** Whether they prefer a target that they can see. */
   prefersVisible = false;
-  /** Whether its machine has the trigger `touch`. */
+  /** Whether its machine has the trigger `touch` or `touchEnd`. */
   feelsTouch = false;
+  /** How many of its entities were shot. */
+  projectiles = 0;
+  /** The walls that those have met in this tick. */
+  readonly impacts: Impact[] = [];
+  /** Only in a game with `touches`, and in a pool that has had projectiles. */
+  trail: Trail | undefined = undefined;
   /** Whether a step ends at a ledge that it would have passed, so that the machine sees it. */
   pausesAtLedges = false;
   /** The last tick that bodies have moved through. */
@@ -192,6 +200,7 @@ export class Pool implements Onlooker {
     this.context.others?.pin(this, id);
     this.context.others?.note(this, id);
     if (this.body(id).blocking) moveWall(this, id);
+    if (this.body(id).shooter !== 0) this.projectiles--;
     this.teams.remove(id);
     this.given.delete(id);
     this.paths.delete(id);
@@ -202,6 +211,7 @@ export class Pool implements Onlooker {
     this.driver.reserve(capacity);
     this.cursor.reserve(capacity);
     this.sleep.reserve(capacity);
+    this.trail?.reserve(capacity);
   }
 
   redefine(machine: Machine): void {
@@ -333,7 +343,7 @@ export class Pool implements Onlooker {
     const actsOnTarget = model.calls.some(({ name }) => TARGET_ACTIONS.includes(name));
     this.hunts = past.onlySensesHunt ? sensesTarget && !this.isPlayer : sensesTarget || actsOnTarget;
     this.prefersVisible = !past.sightAtFeet && model.params.has("targetVisible");
-    this.feelsTouch = model.triggers.has("touch");
+    this.feelsTouch = model.triggers.has("touch") || (!past.unswept && model.triggers.has("touchEnd"));
     this.cursor.hasPace = model.calls.some(({ name }) => name === "slow" || name === "stun");
     this.hp = model.params.get("hp");
     this.pausesAtLedges = !past.passesLedges && model.params.has("ledgeAhead");

@@ -4,11 +4,15 @@ import { NONE } from "./body.js";
 import type { Pool } from "./pool.js";
 import type { Spawn } from "../terrain/map.js";
 import { placeAtHome } from "../movement/physics.js";
+import { Style } from "../movement/movement.js";
+import { setVelocity } from "../movement/steering.js";
+import { Trail } from "../contact/trail.js";
+import type { Launch } from "../effects/effects.js";
 import type { Placement } from "./placement.js";
 
 /** Gives a pool a new entity, under the id that its population gives next. Its machine may despawn it at once. */
 export function addEntity(pool: Pool, ref: number, placement: Placement): void {
-  const { spawn, x, y, facing, waypoint, spawner = 0, team = pool.teams.usual, params } = placement;
+  const { spawn, x, y, facing, waypoint, spawner = 0, team = pool.teams.usual, params, launch } = placement;
   const id = pool.driver.nextId();
   if (id >= pool.capacity) pool.reserve(id + 1 + (id >> 2));
   const body = pool.body(id);
@@ -21,9 +25,14 @@ export function addEntity(pool: Pool, ref: number, placement: Placement): void {
   body.waypoint = waypoint;
   body.cell = NONE;
   body.spawner = spawner;
+  if (launch) body.shooter = launch.shooter;
   register(pool, id, team, params);
   pool.sleep.wake(id);
-  placeAtHome(pool, id);
+  if (launch) setOff(pool, id, launch);
+  else placeAtHome(pool, id);
+  pool.trail?.start(id, pool.body(id).x, pool.body(id).y);
+  // A player that starts afresh has passed nothing on the way.
+  if (pool.moves) pool.moves.length = 0;
   // The caller may be an action that still holds the actor, which the newcomer's own actions will move.
   const acting = pool.actor.id;
   pool.population.spawn(undefined, startingParams(pool, id));
@@ -33,9 +42,27 @@ export function addEntity(pool: Pool, ref: number, placement: Placement): void {
   pool.index?.update(pool, id);
 }
 
+/** A projectile starts in the air, and has its velocity before its machine starts. */
+function setOff(pool: Pool, id: number, { vx, vy, heading, lag }: Launch): void {
+  const { movement } = pool;
+  const body = pool.body(id);
+  body.x = body.homeX;
+  body.y = body.homeY;
+  body.lag = lag;
+  body.goalX = NONE;
+  if (movement.style === Style.TopDown) body.heading = heading;
+  else if (movement.style !== Style.Fixed) body.air = 1;
+  setVelocity(movement, body, vx, vy);
+}
+
 /** Fills in what a pool keeps beside the row of a body that is new or restored. */
 export function register(pool: Pool, id: number, team: number, params: Placement["params"]): void {
   pool.teams.add(id, team);
+  if (pool.body(id).shooter !== 0) {
+    pool.projectiles++;
+    pool.trail ??= new Trail(pool);
+  }
+  pool.trail?.stir(id);
   if (params) pool.given.set(id, params);
   else pool.given.delete(id);
   pool.verticalRange = Math.max(pool.verticalRange, pool.verticalRangeOf(id));

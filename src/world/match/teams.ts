@@ -15,6 +15,11 @@ export function groupNames(data: Pick<GameData, "teams" | "kinds">): Set<string>
   return new Set([...teamNames(data), ...data.kinds.flatMap(({ name, group }) => [name, group ?? name])]);
 }
 
+/** Whether a group's members depend on who asks. A game may use these two names for groups of its own. */
+export function isRelative(group: unknown, gameGroups: Set<string>): boolean {
+  return (group === "allies" || group === "enemies") && !gameGroups.has(group);
+}
+
 export function areEnemies(one: number, other: number): boolean {
   return one !== other && one !== NEUTRAL && other !== NEUTRAL;
 }

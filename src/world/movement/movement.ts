@@ -72,6 +72,8 @@ export interface Movement {
   steadyTicks(body: Body, max: number): number;
   /** Its present speed downwards. */
   fallSpeed(body: Body): number;
+  /** For one under gravity: how far down its arc takes it in its next step, if nothing is in the way. */
+  nextFall?(body: Body): number;
   wallAhead(body: Body): boolean;
   ledgeAhead(body: Body): boolean;
   /** The y at which a body that is let go at this point comes to rest. */

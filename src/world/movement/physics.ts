@@ -1,7 +1,8 @@
 import { NONE } from "../entities/body.js";
 import { fullHp, setHp } from "../combat/health.js";
 import type { Pool } from "../entities/pool.js";
-import type { Point } from "./movement.js";
+import { fliesStraight, flyStraight } from "./flight.js";
+import { type Point, Style } from "./movement.js";
 import { NORMAL, stepAtPace, takePace } from "./pace.js";
 import * as steering from "./steering.js";
 
@@ -11,6 +12,7 @@ export function stepBody(pool: Pool, id: number): void {
   const { movement, index } = pool;
   const body = pool.body(id);
   if (body.watched) pool.report(id, "stepped");
+  pool.trail?.beforeMove(id, body.x, body.y);
   const pace = body.hasPace ? takePace(body) : NORMAL;
   if (!pool.driver.isLive(id)) {
     body.pace = NORMAL;
@@ -24,7 +26,8 @@ export function stepBody(pool: Pool, id: number): void {
   if (updateSolid(pool, id)) {
     steering.reset(movement, body);
     body.at++;
-  } else if (pace === NORMAL) movement.step(body, pool.pausesAtLedges);
+  } else if (pool.projectiles > 0 && fliesStraight(movement, body)) flyStraight(pool, id, pace);
+  else if (pace === NORMAL) movement.step(body, pool.pausesAtLedges);
   else stepAtPace(movement, body, pool.pausesAtLedges);
   pool.moves?.push({ x, y, dx: body.x - x, dy: body.y - y });
   if (movement.navigator && (body.vx !== vx || body.vy !== vy) && body.following > 1)
@@ -56,6 +59,20 @@ export function placeBody(pool: Pool, id: number, { x, y }: Point): void {
   onPlaced(pool, id);
 }
 
+/** A platform holds only feet that are level with its top, so one pixel down is through it. */
+export function drop(pool: Pool, id: number): void {
+  const { style, collider } = pool.movement;
+  const { x, y, air, blocking } = pool.body(id);
+  if (style !== Style.Walks || air !== 0 || blocking) return;
+  if (collider!.toFloor(x, y, 1, true) !== 0 || collider!.toFloor(x, y, 1, false) === 0) return;
+  pool.context.others?.pin(pool, id);
+  const body = pool.body(id);
+  body.y++;
+  body.air = 1;
+  body.launch(0);
+  onPlaced(pool, id);
+}
+
 export function placeAtHome(pool: Pool, id: number): void {
   const body = pool.body(id);
   body.x = body.homeX;
@@ -71,6 +88,7 @@ export function moveWall(pool: Pool, id: number): void {
 /** Others may search for it before its body is next stepped. */
 function onPlaced(pool: Pool, id: number): void {
   pool.index?.update(pool, id);
+  pool.trail?.start(id, pool.body(id).x, pool.body(id).y);
   if (pool.body(id).blocking) moveWall(pool, id);
 }
 
@@ -85,8 +103,8 @@ function updateSolid(pool: Pool, id: number): boolean {
   return wanted !== 0;
 }
 
-/** What falls out of the map dies or, if it cannot, goes home. */
+/** What falls out of the map dies or, if it cannot, goes home. A projectile has hit a wall there. */
 function onLost(pool: Pool, id: number): void {
   if (pool.hp) setHp(pool, id, 0);
-  else respawn(pool, id);
+  else if (pool.body(id).shooter === 0) respawn(pool, id);
 }

@@ -222,6 +222,7 @@ export class Spacing {
   private shift({ pool, id }: Member): void {
     pool.sleep.wake(id);
     const body = pool.body(id);
+    pool.trail?.beforeMove(body.id, body.x, body.y);
     body.x += this.dx;
     body.y += this.dy;
     this.crowd.xs[this.at] += this.dx;

@@ -40,7 +40,10 @@ const TODAY = {
   throughWalls: false,
   /** Sight was a line to the target's feet, the target was the nearest seen or not, and `toTarget` was in whole degrees. */
   sightAtFeet: false,
-  /** Shots and touches met bodies only where those were at the end of a tick, and a shot's range was in whole ticks. */
+  /**
+   * Shots and touches met bodies only where those were at the end of a tick, a shot's range was in whole ticks, and there
+   * was no `touchEnd`.
+   */
   unswept: false,
   /** Players took starts in turn, kept theirs when they changed team, and were not dealt to teams again at a reset. */
   startsInTurn: false,

@@ -49,6 +49,7 @@ export function hashWorld(world: WorldState, max = Infinity): number {
   if (world.matchMachine) hash = hashPool(mix(hash, Number(world.resolver.isLocked)), world.matchMachine.pool, [0]);
   for (const [player, npcs] of world.touches.overlaps)
     hash = mixAll(hash, [player, ...[...npcs].sort((a, b) => a - b)]);
+  for (const [feeler, others] of world.contacts.save()) hash = mixAll(hash, [feeler, ...others]);
   for (const effect of world.effects.pending) {
     for (const key of Object.keys(effect).sort()) {
       const value: unknown = effect[key as keyof typeof effect];
@@ -79,6 +80,7 @@ function hashPool(start: number, pool: Pool, ids: number[]): number {
       hash = mixAll(hash, [body.destinationX, body.destinationY, ...pathToWords(pool.paths.get(id))]);
     if (body.pace !== 0 || body.nextPace !== 0) hash = mixAll(hash, [body.pace, body.nextPace, body.pushed]);
     if (body.hidden !== 0 || !pool.isConnected) hash = mixAll(hash, [body.hidden, Number(pool.isConnected)]);
+    if (body.shooter !== 0) hash = mixAll(hash, [body.shooter, body.lag]);
     hash = hashInstance(hash, pool.population, id, senses);
   }
   return hash;

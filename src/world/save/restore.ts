@@ -65,6 +65,7 @@ function restoreRoom(world: WorldState, saved: SavedWorld): void {
     shot.ray = rayOf(space.terrain, shot, { x: vx, y: vy }, step, step * ticksLeft);
   }
   for (const block of saved.blocks) space.blocks.add(block);
+  world.contacts.load(saved.contacts ?? []);
   world.touches.overlaps = new Map(saved.touches.map(([player, touched]) => [player, new Set(touched)]));
 }
 

@@ -70,6 +70,8 @@ export interface SavedWorld {
   effects: Effect[];
   blocks: Block[];
   touches: [player: number, npcs: number[]][];
+  /** Those of projectiles and of kinds with `touches`. */
+  contacts?: [feeler: number, others: number[]][];
   rewind: SavedRewind;
 }
 
@@ -118,6 +120,7 @@ export function describeWorld(world: WorldState): SavedWorld {
     effects: world.effects.pending,
     blocks: world.context.space.blocks.all(),
     touches: Array.from(world.touches.overlaps, ([player, touched]) => [player, [...touched]]),
+    contacts: world.contacts.save(),
     rewind: world.rewind.save(),
   };
 }

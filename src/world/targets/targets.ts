@@ -1,4 +1,4 @@
-import { isAlive } from "../combat/health.js";
+import { isAlive, isIntangible } from "../combat/health.js";
 import type { WorldContext } from "../context.js";
 import { type Body, UNRESOLVED } from "../entities/body.js";
 import type { Entity } from "../entities/entity.js";
@@ -154,12 +154,14 @@ export class Targets {
     const team = pool.teams.of(id);
     const isOfMany = team === this.largestTeam;
     if (team === NEUTRAL || (isOfMany && !pool.hunts && !this.isManyHunted) || !isAlive(pool, id)) return;
+    const isPassedOver = isIntangible(pool, id);
+    if (isPassedOver && !pool.hunts) return;
     const x = pool.xOf(id);
     const y = pool.yOf(id);
     const body = pool.body(id);
     // Those of the few that are hidden are listed all the same, since hunters and their prey are found around them.
-    if (!isOfMany) this.few.add(body.ref, body.hidden ? HIDDEN : team, x, y, pool.middle);
-    else if (this.isManyHunted && !body.hidden) this.many.add(body.ref, team, x, y, pool.middle);
+    if (!isOfMany) this.few.add(body.ref, body.hidden || isPassedOver ? HIDDEN : team, x, y, pool.middle);
+    else if (this.isManyHunted && !body.hidden && !isPassedOver) this.many.add(body.ref, team, x, y, pool.middle);
     if (!pool.hunts || body.target !== 0) return;
     markUnresolved(body, x, y, team);
     this.hunters.add(pool, id);

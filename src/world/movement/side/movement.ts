@@ -39,6 +39,10 @@ export class SideMovement implements Movement {
     return Math.min(FASTEST_FALL, vy + displacement(this.physics.gravity, 0, arcTicks, this.physics.tickRate));
   }
 
+  nextFall({ vy, arcTicks }: Body): number {
+    return this.arc.drop(vy, arcTicks + 1) - this.arc.drop(vy, arcTicks);
+  }
+
   step(body: Body, pausesAtLedges: boolean): void {
     const isGrounded = body.air === 0;
     const { vx, vy } = body;
@@ -123,7 +127,7 @@ export class SideMovement implements Movement {
   /** Here `vy` stays the speed at which the arc began. */
   private followArc(body: Body): void {
     const { vy, arcTicks } = body;
-    const dy = this.arc.drop(vy, arcTicks + 1) - this.arc.drop(vy, arcTicks);
+    const dy = this.nextFall(body);
     body.air++;
     body.arcTicks++;
     if (arcTicks < this.arc.risingTicks(vy)) this.rise(body, -dy);

@@ -1,0 +1,30 @@
+import type { WorldContext } from "../context.js";
+import { isOf } from "../entities/groups.js";
+import type { Pool } from "../entities/pool.js";
+import { areEnemies, isRelative } from "../match/teams.js";
+import type { Passage } from "./passage.js";
+
+/** A kind's `touches`, in a form that is quick to ask. */
+export class Wishes {
+  /** By the index of a kind, 1 if it is named, alone or by its table or as `players`. */
+  readonly kinds: Uint8Array;
+  /** By the feeler's team and then by the other's. */
+  readonly teams: boolean[][];
+
+  constructor(groups: string[], pools: Pool[], { teams, groups: gameGroups }: WorldContext) {
+    this.kinds = new Uint8Array(pools.length + 1);
+    for (const pool of pools) this.kinds[pool.kindIndex] = Number(groups.some((group) => isOf(pool, group)));
+    const has = (group: string) => groups.includes(group) && isRelative(group, gameGroups);
+    const [allies, enemies] = [has("allies"), has("enemies")];
+    this.teams = teams.map((_, own) =>
+      teams.map(
+        (name, team) => groups.includes(name) || (allies && team === own) || (enemies && areEnemies(team, own)),
+      ),
+    );
+  }
+
+  wants(feeler: Passage, { pool, team, shooter }: Passage): boolean {
+    if (this.kinds[pool.kindIndex] !== 0) return true;
+    return this.teams[feeler.team][team] && (shooter === 0 || pool.hp !== undefined);
+  }
+}
