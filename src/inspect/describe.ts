@@ -57,5 +57,6 @@ export function describeEntity(subject: Subject, name: string, instance: Instanc
     whyNot: whyNot(population, id, values).slice(0, MAX_VERDICTS),
     fault: population.faulted(id) ? (subject.faultOf?.(name) ?? "It is frozen.") : undefined,
     place: instance.place?.(),
+    ...instance.intent?.(),
   };
 }

@@ -1,5 +1,13 @@
 import type { Machine, Population, Value } from "../fsm/index.js";
-import type { Abilities, AdminReply, AdminRequest, Camera, Inspection, Referent } from "../protocol/internal.js";
+import type {
+  Abilities,
+  AdminReply,
+  AdminRequest,
+  Camera,
+  Inspection,
+  InspectedEntity,
+  Referent,
+} from "../protocol/internal.js";
 
 /** A request that changes a room. */
 export type Edit = Extract<AdminRequest, { op: "tune" | "set" | "fire" | "spawn" }>;
@@ -20,6 +28,7 @@ export interface Instance {
   /** Whether the room keeps this param up to date, so that an edit would not last. */
   isSense?(param: string): boolean;
   place?(): { x: number; y: number } | undefined;
+  intent?(): Pick<InspectedEntity, "way" | "watches">;
   /** Called when nobody looks at it any more. */
   release?(): void;
 }

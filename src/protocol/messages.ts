@@ -93,7 +93,7 @@ export interface AdminReply {
   outlines?: { kind: string; outline: Outline; triggers: [name: string, fields: Field[]][] }[];
   abilities?: Abilities;
   /** What it takes to draw the room, if it is a game's. `info` is what its clients are told, and `start` where a player is. */
-  game?: { info: unknown; hasMatch: boolean; path?: string; start?: { x: number; y: number } };
+  game?: { info: unknown; hasMatch: boolean; path?: string; start?: { x: number; y: number }; sights: Sight[] };
   /** In answer to `search`. */
   found?: ListedKind[];
   /** In answer to `entries`. */
@@ -181,6 +181,24 @@ export interface InspectedEntity {
   fault?: string;
   /** Where it is, if it has a body. */
   place?: { x: number; y: number };
+  way?: Way;
+  /** Whether it looks for targets or has a field of view, so that its kind's range means something. */
+  watches?: boolean;
+}
+
+/** Where a body means to go, by its feet. */
+export interface Way {
+  /** The points that it will go straight to, in order. */
+  turns: { x: number; y: number }[];
+  /** Its destination, if the way there is not planned yet or there is none. */
+  beyond?: { x: number; y: number };
+}
+
+/** How far a kind notices enemies, and within how many degrees if not all round. */
+export interface Sight {
+  kind: string;
+  range: number;
+  fieldOfView?: number;
 }
 
 /** Sent about ten times a second to whoever has opened the inspector. */

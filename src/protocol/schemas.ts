@@ -164,6 +164,8 @@ export const Entity = schema(
     heading: t.uint16().optional(),
     /** Synced text, lists and maps by name. */
     data: t.map(Data).optional(),
+    /** Whether it is shown to its own team alone. */
+    hidden: t.boolean().optional(),
   },
   "Entity",
 );

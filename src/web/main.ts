@@ -40,10 +40,7 @@ function play(site: Site, game: Game): void {
   const scoreboard = new Scoreboard(game, matchClock);
   const commands = new Commands(game);
   const newRoomOffer = new NewRoomOffer(game);
-  const markSelected = (id: string | undefined) => {
-    if (stage) stage.selected = id;
-  };
-  const inspector = token === null ? undefined : inspectGame(game, token, markSelected);
+  const inspector = token === null ? undefined : inspectGame(game, token, stage);
   if (inspector) {
     scoreboard.onSelect = (id) => void inspector.select(id);
     stage?.onSelect(scoreboard.onSelect);

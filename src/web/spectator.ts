@@ -98,11 +98,13 @@ export class Spectator {
     const showing = { info, page, firstStateOf: (kind: string) => firstStates.get(kind) };
     // A new stream has no camera yet.
     this.sentCamera = "";
+    this.stage?.intents.useSights(game!.sights);
     if (this.stage) return this.stage.use(showing);
 
     this.container.hidden = false;
     this.feetShare = info.world === "top" ? 0.5 : 0.75;
     this.stage = new Stage(this.canvas, showing);
+    this.stage.intents.useSights(game!.sights);
     this.stage.onSelect(this.onPick);
     const start = game!.start ?? info.spawns.find(({ kind }) => kind !== "") ?? { x: 0, y: 0 };
     this.lookAt(start);
@@ -120,6 +122,7 @@ export class Spectator {
     const { to, at } = this.scenes;
     if (scene) this.scenes = { from: to, to: scene as Scene, at: now, gapMs: Math.min(now - at, MAX_BLEND_MS) };
     this.selected = entity;
+    if (this.stage) this.stage.intents.inspected = entity;
     this.followButton.hidden = !entity?.place;
   }
 

@@ -1,6 +1,7 @@
 /* What the other folders may use, beside the public names of index.ts. */
 export { worldActions } from "./behaviour/actions.js";
 export { AUDIENCES, INERT_ACTOR } from "./behaviour/actor.js";
+export { NONE } from "./entities/body.js";
 export { wholeAngle } from "./spatial/angles.js";
 export type { Change } from "./context.js";
 export { RULES_VERSION, rulesVersionOf } from "./past/rules.js";
@@ -25,7 +26,7 @@ export {
   VIEW_MARGIN,
 } from "./rules.js";
 export { SENSES } from "./behaviour/senses.js";
-export { isClearLine } from "./terrain/rays.js";
+export { isClearLine, rayToWall } from "./terrain/rays.js";
 export { Terrain } from "./terrain/terrain.js";
 export { Space } from "./movement/space.js";
 export {

@@ -11,6 +11,8 @@ export interface Sprite extends Omit<EntityState, "states"> {
   faulted: boolean;
   /** Whether it blocks movement now. */
   solid: boolean;
+  /** Whether it is shown to its own team alone. */
+  hidden: boolean;
   /** Where a player aims, in a game with `aim`. In degrees, 0 to the right and 90 down. */
   aim?: number;
   /** The direction that it faces in a `top` world, in degrees like `aim`. */
@@ -47,6 +49,7 @@ export function spriteAt({ entity, wire, timeline }: TrackedEntity, tick: number
     maxHp: wire.maxHp,
     faulted: wire.faulted === true,
     solid: wire.solid === true,
+    hidden: wire.hidden === true,
     x,
     y,
     facing,

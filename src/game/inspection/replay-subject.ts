@@ -4,6 +4,7 @@ import type { Entity } from "../../world/internal.js";
 import { describeGame } from "../room/info.js";
 import type { Playhead } from "../replay/playhead.js";
 import type { SeekableRecording } from "../replay/seekable-recording.js";
+import { sightsOf } from "./intent.js";
 import { worldSubject } from "./world-subject.js";
 
 /** A recording at one tick, as something to inspect. A seek may put another world in place of the last. */
@@ -62,6 +63,7 @@ export class ReplaySubject implements Subject {
       params: () => now().params(),
       isSense: (param) => now().isSense!(param),
       place: () => now().place!(),
+      intent: () => now().intent!(),
     };
   }
 
@@ -98,6 +100,6 @@ export class ReplaySubject implements Subject {
     const [player] = world.players.keys();
     const start = player === undefined ? undefined : this.reader.find(player)!.place!();
     const info = describeGame(world.rules, world, reloads);
-    return { info, hasMatch: world.matchMachine !== undefined, path: "", start };
+    return { info, hasMatch: world.matchMachine !== undefined, path: "", start, sights: sightsOf(world) };
   }
 }

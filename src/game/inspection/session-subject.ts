@@ -4,6 +4,7 @@ import type { Edit, Subject } from "../../inspect/index.js";
 import { kindsOf, type Simulation, worldActions } from "../../world/internal.js";
 import { NOT_RUNNING } from "../room/commands.js";
 import type { Session, SessionOptions } from "../room/session.js";
+import { sightsOf } from "./intent.js";
 import { worldSubject } from "./world-subject.js";
 
 /** How far ahead of its own player an admin spawns NPCs. */
@@ -35,7 +36,8 @@ export function sessionSubject(session: Session, options: SessionOptions): Subje
     game() {
       const [player] = world.players.values();
       const start = player && { x: player.entity.x, y: player.entity.y };
-      return { info: session.info.info, hasMatch: world.matchMachine !== undefined, path: source.path, start };
+      const hasMatch = world.matchMachine !== undefined;
+      return { info: session.info.info, hasMatch, path: source.path, start, sights: sightsOf(world) };
     },
   };
 }

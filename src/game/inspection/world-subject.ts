@@ -3,6 +3,7 @@ import type { Scene, Sprite } from "../../client/index.js";
 import type { Instance, NamedPopulation, Subject } from "../../inspect/index.js";
 import type { Camera } from "../../protocol/internal.js";
 import { type Entity, npcName, type WorldView } from "../../world/internal.js";
+import { intentOf } from "./intent.js";
 import { refsOf } from "./refs.js";
 
 const MAX_DRAWN = 1000;
@@ -58,6 +59,7 @@ function instanceOf(world: WorldView, entity: Entity): Instance {
     params: () => entity.params(),
     isSense: (param) => entity.isSense(param) || (entity.pool.isPlayer && world.rules.data.buttons.includes(param)),
     place: () => (hasBody ? { x: entity.x, y: entity.y } : undefined),
+    intent: () => (hasBody ? intentOf(entity) : {}),
   };
 }
 
@@ -84,7 +86,7 @@ function sceneOf(world: WorldView, camera: Camera): Scene {
 
 function spriteOf(world: WorldView, entity: Entity): Sprite {
   const { tickRate, aim, world: type } = world.rules.data;
-  const { name, ref, title, kind, team, x, y, facing, hp, maxHp, faulted, solid, population, id } = entity;
+  const { name, ref, title, kind, team, x, y, facing, hp, maxHp, faulted, solid, hidden, population, id } = entity;
   const driver = new Driver(population);
   const states = driver
     .activeLeaves(id)
@@ -102,6 +104,7 @@ function spriteOf(world: WorldView, entity: Entity): Sprite {
     maxHp,
     faulted,
     solid,
+    hidden,
     states,
     params: {},
   };

@@ -7,6 +7,8 @@ import { SyncedEntity } from "./synced-entity.js";
 /** A client's view of entities. */
 export interface EntityViewer {
   recipient: Recipient;
+  /** The team whose hidden members it may see, if any. Change it with `setTeam`. */
+  team: number | undefined;
   /** The refs of the entities that it sees. */
   refs: number[];
 }
@@ -20,12 +22,22 @@ interface PlayerPosition {
 /** The previous refs of the view that is being refilled. */
 const seen = new RefSet();
 
-/** Which entities each client sees. Only what somebody sees is watched and kept for the wire. */
+/**
+ * Which entities each client sees. Only what somebody sees is watched and kept for the wire.
+ *
+ * A hidden entity is turned away as it would enter the view of another team, and is taken out of such a view in the patch in
+ * which it hides or either changes team. So a refill need not ask about those that it already has.
+ */
 export class EntityViews {
   /** By ref. */
   private readonly synced = new Map<number, SyncedEntity>();
   /** The names of entities that have gone but are still seen. A newcomer of such a name is not shown yet. */
   private readonly departedNames = new Set<string>();
+  private readonly viewers = new Map<Recipient, EntityViewer>();
+  /** By ref, the team of each hidden entity that has been in a view or turned away from one. */
+  private readonly hidden = new Map<number, number>();
+  /** Those that may have hidden, shown themselves or changed team since the last patch. */
+  private readonly unsure = new Set<number>();
   /** Read once a patch, for all views. */
   private playerPositions: PlayerPosition[] | undefined;
 
@@ -34,8 +46,8 @@ export class EntityViews {
     private readonly map: ViewedMap,
     private readonly mirror: StateMirror,
     private readonly maxInView: number,
-    /** Called with an entity that can now be shown, because the last one of its name has left every view. */
-    private readonly onNameFree: (ref: number) => void,
+    /** Called with an entity that more viewers may now see, as when the last one of its name has left every view. */
+    private readonly onShowable: (ref: number) => void,
   ) {}
 
   /** Marks an entity to be read again for the next patch. Returns undefined if nobody sees it. */
@@ -56,32 +68,72 @@ export class EntityViews {
     this.departedNames.add(entity.name);
   }
 
+  /** Call for any change but a plain step. The world is in mid-step, so the entity is read only before the next patch. */
+  noteAffected(ref: number, isSeen: boolean): void {
+    if (isSeen || this.hidden.has(ref)) this.unsure.add(ref);
+  }
+
+  open(recipient: Recipient): EntityViewer {
+    const viewer = { recipient, team: undefined, refs: [] };
+    this.viewers.set(recipient, viewer);
+    return viewer;
+  }
+
+  /** Before `begin`. The view must then be refilled. */
+  setTeam(viewer: EntityViewer, team: number | undefined): void {
+    viewer.team = team;
+    for (const ref of viewer.refs) if (this.hidden.has(ref)) this.unsure.add(ref);
+  }
+
   /** Before the calls of `show` for a patch. */
   begin(): void {
     this.playerPositions = undefined;
+    if (this.unsure.size === 0) return;
+    for (const ref of this.unsure) this.review(ref);
+    this.unsure.clear();
+  }
+
+  private review(ref: number): void {
+    const synced = this.synced.get(ref);
+    const entity = synced?.entity.exists ? synced.entity : this.world.byRef(ref);
+    const before = this.hidden.get(ref);
+    const team = entity?.hidden ? entity.teamIndex : undefined;
+    if (team === undefined) this.hidden.delete(ref);
+    else this.hidden.set(ref, team);
+    if (entity && before !== undefined && before !== team) {
+      synced?.restartMotion();
+      this.onShowable(ref);
+    }
+    if (team === undefined || !synced) return;
+    for (const recipient of [...synced.viewers]) {
+      const viewer = this.viewers.get(recipient)!;
+      if (viewer.team === team) continue;
+      viewer.refs.splice(viewer.refs.indexOf(ref), 1);
+      this.map.remove(recipient, synced);
+    }
   }
 
   show(viewer: EntityViewer, own: Entity): void {
     const { map, synced } = this;
     const { recipient, refs: old } = viewer;
     seen.fill(old);
-    viewer.refs = this.around(own);
+    viewer.refs = this.around(own, viewer.team);
     for (const ref of viewer.refs) if (!seen.delete(ref)) map.add(recipient, synced.get(ref) ?? this.create(ref));
     for (const ref of old) if (seen.has(ref)) map.remove(recipient, synced.get(ref)!);
   }
 
   close({ recipient, refs }: EntityViewer): void {
+    this.viewers.delete(recipient);
     for (const ref of refs) this.map.forget(recipient, this.synced.get(ref)!);
   }
 
-  private around(own: Entity): number[] {
+  private around(own: Entity, team: number | undefined): number[] {
     const { x, y } = own;
     const { width, height } = this.world.rules.data.view;
     const refs: number[] = [];
     const consider = (ref: number, otherX: number, otherY: number) => {
       const beyond = Math.max(Math.abs(otherX - x) - width / 2, Math.abs(otherY - y) - height / 2);
-      const isNear = beyond <= 0 || (beyond <= VIEW_MARGIN && seen.has(ref));
-      if (isNear && !this.waitsForName(ref)) refs.push(ref);
+      if (beyond <= VIEW_MARGIN && (seen.has(ref) || (beyond <= 0 && this.admits(ref, team)))) refs.push(ref);
     };
     this.playerPositions ??= this.readPlayerPositions();
     for (const { ref, x: otherX, y: otherY } of this.playerPositions) consider(ref, otherX, otherY);
@@ -105,9 +157,15 @@ export class EntityViews {
     return positions;
   }
 
-  /** An entity that reuses a name waits a patch, so that clients first see the previous one leave. */
-  private waitsForName(ref: number): boolean {
-    return this.departedNames.size > 0 && !this.synced.has(ref) && this.departedNames.has(this.world.byRef(ref)!.name);
+  /** Whether an entity may enter a view of this team. */
+  private admits(ref: number, team: number | undefined): boolean {
+    const synced = this.synced.get(ref);
+    const entity = synced?.entity ?? this.world.byRef(ref)!;
+    // One that reuses a name waits a patch, so that clients first see the previous one leave.
+    if (!synced && this.departedNames.size > 0 && this.departedNames.has(entity.name)) return false;
+    if (!entity.hidden) return true;
+    this.hidden.set(ref, entity.teamIndex);
+    return entity.teamIndex === team;
   }
 
   private create(ref: number): SyncedEntity {
@@ -128,6 +186,6 @@ export class EntityViews {
     const hasLeftWorld = this.departedNames.delete(name);
     if (!hasLeftWorld) return this.mirror.untrack(population, id);
     const successor = this.world.find(name);
-    if (successor) this.onNameFree(successor.ref);
+    if (successor) this.onShowable(successor.ref);
   }
 }

@@ -47,7 +47,7 @@ export class Projection {
   /** By ref. */
   private readonly views = new Map<number, PlayerView>();
   private readonly viewers = new WeakMap<Recipient, PlayerView>();
-  /** The refs added since the last patch. */
+  /** The refs that have been added, or have come out of hiding, since the last patch. */
   private readonly added: number[] = [];
   private patches = 0;
   private joins = 0;
@@ -121,7 +121,7 @@ export class Projection {
     const recipient = new Recipient(this.wire.patch);
     // A client that comes back may have kept its decoder, with all that it saw.
     if (view.hasConnected) for (const map of VIEWED) this.maps[map].sendEmpty(recipient);
-    const entityViewer = { recipient, refs: [] };
+    const entityViewer = this.entities.open(recipient);
     view.client = { recipient, entityViewer, shotViewer: this.shots.open(recipient) };
     view.hasConnected = true;
     view.isStale = true;
@@ -150,8 +150,9 @@ export class Projection {
     const { tickRate, patchEvery } = this.world.rules.data;
     const viewPeriod = Math.ceil((VIEW_SECONDS * tickRate) / patchEvery);
     const checkpointPeriod = Math.ceil((CHECKPOINT_SECONDS * tickRate) / patchEvery);
-    this.noteArrivals();
+    this.updateTeams();
     this.entities.begin();
+    this.noteArrivals();
     this.state.tick = this.world.tick;
     this.patches++;
     for (const view of this.views.values()) {
@@ -185,6 +186,7 @@ export class Projection {
   private onChange(ref: number, change: Change): void {
     const synced = this.entities.markStale(ref);
     if (change === "stepped") return;
+    this.entities.noteAffected(ref, synced !== undefined);
     const view = this.views.get(ref);
     if (change === "teleported") synced?.noteTeleport();
     if (view && (change === "affected" || change === "teleported")) view.checkpoint.isStale = true;
@@ -192,6 +194,16 @@ export class Projection {
     if (change === "removed" && synced) {
       for (const viewer of synced.viewers) this.viewers.get(viewer)!.isStale = true;
       this.entities.noteGone(synced);
+    }
+  }
+
+  /** A player's client sees what is hidden on that player's team. */
+  private updateTeams(): void {
+    for (const view of this.views.values()) {
+      const viewer = view.client?.entityViewer;
+      if (!viewer || viewer.team === view.entity.teamIndex) continue;
+      this.entities.setTeam(viewer, view.entity.teamIndex);
+      view.isStale = true;
     }
   }
 

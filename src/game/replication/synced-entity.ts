@@ -19,6 +19,7 @@ export const DIRECT = directFields(
   "team",
   "faulted",
   "solid",
+  "hidden",
 );
 /** The fields that the `StateMirror` writes. */
 export const MACHINE_BITS = bitsOf(EntitySchema, "state", "since", "more", "trail", "params", "data");
@@ -49,6 +50,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   team = 0;
   faulted: boolean | undefined = undefined;
   solid: boolean | undefined = undefined;
+  hidden: boolean | undefined = undefined;
   kind = 0;
   state = 0;
   since = 0;
@@ -76,6 +78,12 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
     this.touch();
   }
 
+  /** Has its motion sent from where it is now, so that those who see it next do not learn where it has been. */
+  restartMotion(): void {
+    this.movedAt = -1;
+    this.touch(0);
+  }
+
   /** It changes only when the machine is redefined. */
   readMaxHp(): void {
     if (!this.entity.exists) return;
@@ -86,7 +94,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   /** Reads all that a step can change. A loop over the fields' names would take several times as long. */
   override read(out: FieldWriter): void {
     if (!this.entity.exists) return;
-    const { facing, heading, aim, hp, teamIndex, faulted, solid } = this.entity;
+    const { facing, heading, aim, hp, teamIndex, faulted, solid, hidden } = this.entity;
     this.readMotion(out);
     if (facing !== this.facing) out.write(DIRECT.facing, (this.facing = facing));
     if (heading !== (this.heading ?? 0)) out.write(DIRECT.heading, (this.heading = heading));
@@ -95,6 +103,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
     if (teamIndex !== this.team) out.write(DIRECT.team, (this.team = teamIndex));
     if (faulted !== (this.faulted ?? false)) out.write(DIRECT.faulted, (this.faulted = faulted));
     if (solid !== (this.solid ?? false)) out.write(DIRECT.solid, (this.solid = solid));
+    if (hidden !== (this.hidden ?? false)) out.write(DIRECT.hidden, (this.hidden = hidden));
   }
 
   /** Motion is only sent again when a client that extrapolates it would go wrong, and then as few fields as will do. */

@@ -15,6 +15,7 @@ const AIM_GAP = 9;
 const FLASH_MS = 160;
 const MOVING_MS = 120;
 const DEAD_OPACITY = 0.55;
+const HIDDEN_OPACITY = 0.35;
 
 /** What a frame shows of an entity besides its states. */
 export interface SpriteStatus {
@@ -62,6 +63,7 @@ export class Sprites {
     const status = { isMoving, isDead, isHit: now - activity.hitAt < FLASH_MS, angle: angles.aim };
     const color = status.isHit ? "#ffffff" : this.colorOf(sprite, kind);
 
+    if (sprite.hidden) screen.context.globalAlpha = HIDDEN_OPACITY;
     if (sheet) {
       if (this.game.info.teams?.includes(sprite.team)) this.drawTeamRing(sprite, kind);
       sheet.draw(this.bitmaps, sprite, kind, { ...status, angle: this.isTop ? status.angle : undefined });
@@ -70,7 +72,7 @@ export class Sprites {
       const isUsed = kind.look.shape === "door" ? !sprite.solid : this.hasLeftFirstState(sprite);
       const stance: Stance = { lean: 0, stride: 0, arm: 0.9, height: 1, eyesShut: false, isUsed };
       poses.forEach((pose, index) => Object.assign(stance, POSE_DRAWINGS[pose].stance?.(sprite.states[index].seconds)));
-      if (isDead) screen.context.globalAlpha = DEAD_OPACITY;
+      if (isDead) screen.context.globalAlpha *= DEAD_OPACITY;
       this.painterOf(kind).draw(this.bitmaps, sprite, color, stance, status.angle ?? 0);
     }
 
@@ -84,7 +86,7 @@ export class Sprites {
         screen.at(sprite.x, sprite.y, (pen) => effect(pen, seconds, sprite.facing, -kind.height, this.isTop));
       else this.turned(sprite, angle, middle, (pen) => effect(pen, seconds, 1, -kind.height, this.isTop));
     });
-    if (isDead) screen.context.globalAlpha = 1;
+    if (isDead || sprite.hidden) screen.context.globalAlpha = 1;
     if (aim === undefined || isDead) return;
     const x = Math.max(kind.width, kind.height) / 2 + AIM_GAP;
     this.turned(sprite, aim, middle, (pen) =>

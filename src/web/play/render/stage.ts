@@ -3,6 +3,7 @@ import { Terrain } from "../../../world/internal.js";
 import { ArtLoader } from "../art/loader.js";
 import { type FreeCamera, PlayerCamera } from "./camera.js";
 import { drawFloor } from "./floor.js";
+import { Intents } from "./intents.js";
 import { Labels } from "./labels.js";
 import { type Activity, trackActivity } from "./activity.js";
 import { drawGround, Sky } from "./scenery.js";
@@ -24,6 +25,7 @@ export class Stage {
   selected: string | undefined;
   readonly art = new ArtLoader();
   readonly screen: Screen;
+  readonly intents: Intents;
   private readonly camera: PlayerCamera;
   private readonly sky = new Sky();
   private game!: StageSource;
@@ -38,6 +40,7 @@ export class Stage {
 
   constructor(canvas: HTMLCanvasElement, game: StageSource) {
     this.screen = new Screen(canvas);
+    this.intents = new Intents(this.screen, (sprite) => this.kindOf(sprite));
     this.camera = new PlayerCamera(canvas);
     this.use(game);
   }
@@ -69,6 +72,7 @@ export class Stage {
     else this.sky.draw(screen);
     if (art.map) art.map.draw(screen, terrain, now, false, drawWalls);
     else drawWalls();
+    this.intents.draw(entities, terrain);
     this.drawEntities(now);
     for (const { x, y, vx, vy } of shots) {
       screen.at(x, y, (pen) => {
