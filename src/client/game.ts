@@ -12,7 +12,8 @@ import { type MatchView, type PlayerView, Roster, type Transition } from "./scen
 import { type Scene, spriteAt } from "./scene/scene.js";
 import { fetchSetup, type Setup, type SharedCode } from "./connection/setup.js";
 import { plainTables, type Tables } from "./connection/tables.js";
-import { Shots } from "./scene/shots.js";
+import { OwnShots } from "./shots/own-shots.js";
+import { shotsAt } from "./shots/shot-sprites.js";
 import { LEFT, type Status, type StatusListener, type StatusSignal } from "./connection/status.js";
 import { PlaybackClock } from "./scene/playback-clock.js";
 
@@ -35,7 +36,7 @@ export class Game {
   private setup!: Setup;
   private own!: OwnPlayer;
   private clock!: PlaybackClock;
-  private shots!: Shots;
+  private ownShots!: OwnShots;
   private readonly transitionListeners = new Set<(transition: Transition) => void>();
   private readonly effectListeners = new Set<(entry: StateEntry) => void>();
   private lastFrame: Partial<Frame> = {};
@@ -60,7 +61,8 @@ export class Game {
     this.setup = setup;
     this.own = new OwnPlayer(room, this.roster, info, announce);
     this.clock = new PlaybackClock(info.tickRate, info.patchEvery);
-    this.shots = new Shots(info);
+    const ownShots = (this.ownShots = new OwnShots(info, this.roster));
+    room.onDrop(() => ownShots.clear());
   }
 
   /** The SDK's room. After `connect`, it is a new one each time that the status returns to "playing". */
@@ -192,8 +194,10 @@ export class Game {
     const frame = toFrame(controls, this.info, this.lastFrame);
     if (this.info.world === "none" || this.status === "ended") return;
     this.lastFrame = frame;
-    if (this.info.rewind) frame.moment = Math.round(this.clock.peek(performance.now(), this.paused) * MOMENTS_PER_TICK);
-    this.own.send(frame);
+    const moment = Math.round(this.clock.peek(performance.now(), this.paused) * MOMENTS_PER_TICK);
+    if (this.info.rewind) frame.moment = moment;
+    const predicted = this.own.send(frame, moment / MOMENTS_PER_TICK);
+    if (predicted) this.ownShots.onFrame(predicted);
   }
 
   /**
@@ -215,8 +219,8 @@ export class Game {
   }
 
   /**
-   * What to draw at `now`, a time from `performance.now()`. The own player is predicted and everything else is
-   * interpolated. In a pause, everything is as the server confirmed it.
+   * What to draw at `now`, a time from `performance.now()`. The own player and its shots are predicted, and
+   * everything else is interpolated. In a pause, everything is as the server confirmed it.
    */
   scene(now = performance.now()): Scene {
     const tick = this.clock.tickAt(now, this.paused);
@@ -227,7 +231,8 @@ export class Game {
       if (this.info.aim) sprite.aim = this.lastFrame.aim ?? 0;
       return { ...sprite, ...this.own.spriteAt(now) };
     });
-    return { entities, shots: this.shots.at(this.state, tick) };
+    const ownShots = this.paused ? [] : this.ownShots.at(tick, entities);
+    return { entities, shots: shotsAt(this.state, tick, this.info).concat(ownShots) };
   }
 
   /** @internal */
@@ -247,10 +252,10 @@ export class Game {
     this.clock.onPatch(state.tick, now);
     const transitions = this.roster.update(state);
     if (this.me && !own.predictor && !own.unpredictable) own.startPredicting(this.setup);
-    this.shots.onPatch(state, this.me?.ref, own.acknowledged);
     const isOutdated = state.revision !== this.info.revision;
     if (isOutdated) void this.refetch();
     if (own.reconcile(isOutdated, now)) this.corrections++;
+    this.ownShots.onPatch(state, own, this.clock.peek(now, this.paused));
     own.announce(transitions.filter(({ entity }) => entity === this.me));
     for (const transition of transitions) this.transitionListeners.forEach((listener) => listener(transition));
   }

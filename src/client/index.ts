@@ -8,7 +8,7 @@ export type { Command, KindLook } from "./connection/game-info.js";
 export { type KeyboardOptions, playWithKeyboard } from "./input/keyboard.js";
 export type { MatchView, PlayerView, Transition } from "./scene/roster.js";
 export type { Scene, Sprite } from "./scene/scene.js";
-export type { ShotSprite } from "./scene/shots.js";
+export type { ShotSprite } from "./shots/shot-sprites.js";
 export type { SharedCode } from "./connection/setup.js";
 export type { Tables } from "./connection/tables.js";
 export type { Status, StatusListener } from "./connection/status.js";

@@ -208,6 +208,12 @@ export const Shot = schema(
     vy: t.int16().optional(),
     /** In a game with `aim` or `rewind`, the `ref` of who fired it. */
     doer: t.uint32().optional(),
+    /** For Tickstate's own prediction, and only to its shooter: the ticks that it had flown by `movedAt`. */
+    age: t.uint16().optional(),
+    /** With `age`: the pixels from its start to the end of its range, or to the map's wall. */
+    range: t.float32().optional(),
+    /** With `age`: 8 times the ticks by which it is judged in the past. Absent means 0. */
+    lag: t.uint16().optional(),
   },
   "Shot",
 );

@@ -5,7 +5,7 @@ export { NONE } from "./entities/body.js";
 export { wholeAngle } from "./spatial/angles.js";
 export type { Change } from "./context.js";
 export { RULES_VERSION, rulesVersionOf } from "./past/rules.js";
-export type { ShotEffect } from "./effects/effects.js";
+export type { Ray, ShotEffect } from "./effects/effects.js";
 export type { Entity } from "./entities/entity.js";
 export { npcName } from "./entities/npc-name.js";
 export { MAX_KINDS } from "./spatial/grid.js";
@@ -27,6 +27,9 @@ export {
 } from "./rules.js";
 export { SENSES } from "./behaviour/senses.js";
 export { isClearLine, rayToWall } from "./terrain/rays.js";
+export { nextMove } from "./combat/shots.js";
+export { firstContact } from "./combat/sweeps.js";
+export { boxAround, boxAt, overlap } from "./spatial/geometry.js";
 export { Terrain } from "./terrain/terrain.js";
 export { Space } from "./movement/space.js";
 export {
@@ -40,7 +43,7 @@ export {
 export type { Attribute, Onlooker, OthersView, Trait } from "./others/attributes.js";
 export { withoutRows } from "./others/tables.js";
 export { BUILT_IN_GROUPS } from "./others/vocabulary.js";
-export { BUILT_IN_TEAMS, teamNames } from "./match/teams.js";
+export { areEnemies, BUILT_IN_TEAMS, teamNames } from "./match/teams.js";
 export { predictionContext } from "./prediction.js";
 export { WORLD_TRIGGERS } from "./behaviour/triggers.js";
 export type { WorldJob } from "./behaviour/tasks.js";

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { World } from "tickstate/world";
 import { PlaybackClock } from "../../dist/src/client/scene/playback-clock.js";
-import { Shots } from "../../dist/src/client/scene/shots.js";
 import { seeded } from "../support/random.js";
 import { smallGame, steps } from "../support/small-game.js";
 import { openTable } from "../support/table.js";
@@ -60,14 +59,6 @@ describe("The clock that others are drawn by", () => {
 });
 
 describe("A rewound shot", () => {
-  it("is drawn with no more lag than the whole ticks of rewind, as it is judged", async () => {
-    const { data } = await smallGame({ world: "top", rewind: "250ms", rows: Array(8).fill(".".repeat(40)) });
-    const shots = new Shots({ ...data, copies: 1 });
-    const state = { tick: 100, shots: new Map([[1, { x: 100, y: 64, vx: 300, doer: 1, movedAt: 100 }]]) };
-    shots.onPatch(state, 1, [{ seq: 1, frame: { moment: 80 * 8 } }]);
-    assert.equal(shots.at(state, 100)[0].x, 100 + 7 * 10);
-  });
-
   it("hits a target that crosses it between two ticks", async () => {
     const shoot = { shoot: { damage: 1, angle: 270, speed: 15, range: 10 } };
     const rules = await smallGame({

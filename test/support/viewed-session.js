@@ -98,15 +98,16 @@ function checkTheRest(world, { name, decoder }) {
   const { view, tickRate } = world.rules.data;
   const { shots, own, checkpoints } = decoder.state;
   const me = world.entity(name);
+  const fired = [...(shots?.values() ?? [])].filter(({ age }) => age !== undefined);
+  assert.equal(fired.length, world.effects.shots.filter(({ doer }) => doer === me.ref).length);
   const near = world.effects.shots.filter(
-    ({ x, y }) => Math.abs(x - me.x) <= view.width / 2 && Math.abs(y - me.y) <= view.height / 2,
+    ({ x, y, doer }) =>
+      doer !== me.ref && Math.abs(x - me.x) <= view.width / 2 && Math.abs(y - me.y) <= view.height / 2,
   );
   const flown = (speed = 0, { movedAt }) => displacement(speed, movedAt, world.tick, tickRate);
-  const seen = [...(shots?.values() ?? [])].map((shot) => [
-    shot.x + flown(shot.vx, shot),
-    shot.y + flown(shot.vy, shot),
-    shot.vx,
-  ]);
+  const seen = [...(shots?.values() ?? [])]
+    .filter((shot) => !fired.includes(shot))
+    .map((shot) => [shot.x + flown(shot.vx, shot), shot.y + flown(shot.vy, shot), shot.vx]);
   const real = near.map(({ x, y, vx }) => [x, y, vx]);
   if (real.length <= MAX_IN_VIEW) assert.deepEqual(seen.sort(), real.sort());
   else assert.ok(seen.length <= MAX_IN_VIEW && seen.every((shot) => real.some((one) => `${one}` === `${shot}`)));

@@ -3,11 +3,10 @@ import type { GameState, Input } from "../../protocol/index.js";
 import type { EntityState, Frame } from "../../world/index.js";
 import { Effects } from "./effects.js";
 import type { GameInfo } from "../connection/game-info.js";
-import { type StateEntry, type Predictor, predictorFor } from "./predictor.js";
+import { type StateEntry, type Predictor, predictorFor, type SentFrame } from "./predictor.js";
 import type { Roster } from "../scene/roster.js";
 import type { Sprite } from "../scene/scene.js";
 import type { Setup } from "../connection/setup.js";
-import type { SentFrame } from "../scene/shots.js";
 import { Smoother } from "./smoother.js";
 
 /** The server has already filled in for frames that are older than this, so they are not replayed. */
@@ -21,10 +20,10 @@ export class OwnPlayer {
   unpredictable: string | undefined;
   /** The buttons that were held when the server last cancelled input because frames came too late. */
   interrupted: string[] | undefined;
+  unacknowledged: SentFrame[] = [];
   private readonly input;
   private readonly smoother: Smoother;
   private readonly effects: Effects;
-  private unacknowledged: SentFrame[] = [];
   private checkpoint = new Int32Array(0);
   private edits: number | undefined;
   private patches = 0;
@@ -56,9 +55,9 @@ export class OwnPlayer {
     return { ...confirmed, ...predictor.read(), ...predictor.details(Object.keys(confirmed.params)) };
   }
 
-  /** The frames that the last patch acknowledged. Read it before `reconcile`, which drops them. */
-  get acknowledged(): SentFrame[] {
-    return this.unacknowledged.filter(({ seq }) => seq <= this.input.lastProcessed);
+  /** The number of the last frame that the server has applied. */
+  get ack(): number {
+    return this.input.lastProcessed;
   }
 
   startPredicting(setup: Setup): void {
@@ -69,21 +68,21 @@ export class OwnPlayer {
       console.warn(`Tickstate: prediction is off. ${this.unpredictable}`);
   }
 
-  /** Does nothing while the socket is closed. */
-  send(frame: Frame): void {
+  /** Returns the frame if it was predicted. Does nothing while the socket is closed. */
+  send(frame: Frame, drawnTick: number): SentFrame | undefined {
     Object.assign(this.input.data, frame);
     const seq = this.input.send();
-    if (!seq) return;
-    const sent: SentFrame = { seq, frame };
+    if (!seq) return undefined;
+    const sent: SentFrame = { seq, frame, drawnTick, shots: [] };
     if (this.unacknowledged.push(sent) > MAX_UNACKNOWLEDGED) this.unacknowledged.shift();
     const { predictor } = this;
-    if (!predictor?.ready) return;
+    if (!predictor?.ready) return undefined;
     const before = predictor.read();
-    predictor.apply(seq, frame);
-    sent.shots = predictor.shots;
+    predictor.apply(sent);
     this.smoother.onFrame(before, predictor.read(), performance.now());
     if (predictor.teleported) this.smoother.snap();
-    this.effects.predict(predictor.entriesAfter(this.input.lastProcessed), this.patches);
+    this.effects.predict(predictor.entriesAfter(this.ack), this.patches);
+    return sent;
   }
 
   /**
@@ -91,11 +90,10 @@ export class OwnPlayer {
    * outdated machines.
    */
   reconcile(isOutdated: boolean, now: number): boolean {
-    const { predictor, roster } = this;
+    const { predictor, roster, ack } = this;
     const { sessionId } = this.room;
-    const ack = this.input.lastProcessed;
     this.patches++;
-    this.held = this.acknowledged.at(-1)?.frame.buttons ?? this.held;
+    this.held = this.unacknowledged.findLast(({ seq }) => seq <= ack)?.frame.buttons ?? this.held;
     this.unacknowledged = this.unacknowledged.filter(({ seq }) => seq > ack);
     const { checkpoints, own, entities } = this.room.state as GameState;
     const wire = checkpoints?.get(sessionId);
@@ -135,8 +133,7 @@ export class OwnPlayer {
   /** Announces each confirmed or predicted entry that has not been announced yet. */
   announce(confirmed: StateEntry[]): void {
     for (const { from, to } of confirmed) this.effects.confirm({ from, to });
-    if (this.predictor?.ready)
-      this.effects.predict(this.predictor.entriesAfter(this.input.lastProcessed), this.patches);
+    if (this.predictor?.ready) this.effects.predict(this.predictor.entriesAfter(this.ack), this.patches);
   }
 
   /** The fields of the own player's sprite that prediction replaces. */

@@ -16,6 +16,15 @@ export interface Checkpoint {
   source: DataSource;
 }
 
+export interface SentFrame {
+  seq: number;
+  frame: Frame;
+  /** The tick at which the others were drawn as it was sent. */
+  drawnTick: number;
+  /** The shots that it fired, the last time that it was predicted. */
+  shots: ShotEffect[];
+}
+
 interface Outcome {
   words: Int32Array;
   data: Datum[];
@@ -44,8 +53,6 @@ export function predictorFor({ info, code }: Setup, me: EntityState): Predictor 
 export class Predictor {
   /** Whether the last frame teleported the player. */
   teleported = false;
-  /** The shots that the last frame fired. */
-  shots: ShotEffect[] = [];
   private readonly player: Player;
   private readonly confirmedData: ConfirmedData;
   /** Each list and map as it was last given out, since `details` is called for every frame that is drawn. */
@@ -53,6 +60,7 @@ export class Predictor {
   private pending: PendingFrame[] = [];
   private confirmed: Outcome | undefined;
   private entries: StateEntry[] = [];
+  private shots: ShotEffect[] = [];
   private walls = "[]";
   /** Whether solid entities have changed since the pending frames were applied. */
   private isStale = false;
@@ -92,10 +100,12 @@ export class Predictor {
     return this.pending.flatMap(({ seq, entries }) => (seq > ack ? entries : []));
   }
 
-  apply(seq: number, frame: Frame): void {
+  /** Also notes in `sent` the shots that it fires. */
+  apply(sent: SentFrame): void {
+    const { seq, frame } = sent;
     this.entries = [];
     this.teleported = false;
-    this.shots = [];
+    this.shots = sent.shots = [];
     this.player.apply(frame);
     this.pending.push({ seq, frame, entries: this.entries, ...this.outcome() });
   }
@@ -122,7 +132,7 @@ export class Predictor {
    * Takes the server's state as of frame `ack` or, with none, trusts what was predicted for that frame. Returns whether
    * it contradicts what was shown.
    */
-  reconcile(checkpoint: Checkpoint | undefined, ack: number, unacknowledged: { seq: number; frame: Frame }[]): boolean {
+  reconcile(checkpoint: Checkpoint | undefined, ack: number, unacknowledged: SentFrame[]): boolean {
     const acknowledged = this.pending.findLast(({ seq }) => seq <= ack);
     const expected = acknowledged ?? this.confirmed;
     const words = checkpoint?.words ?? expected!.words;
@@ -144,7 +154,7 @@ export class Predictor {
     this.isStale = false;
     this.confirmed = this.outcome();
     this.pending = [];
-    for (const { seq, frame } of unacknowledged) this.apply(seq, frame);
+    for (const sent of unacknowledged) this.apply(sent);
     return wasPredicted && expected !== undefined && expected.visible !== this.confirmed.visible;
   }
 

@@ -43,6 +43,10 @@ export class Roster {
 
   constructor(private readonly ownId: string) {}
 
+  get own(): TrackedEntity | undefined {
+    return this.known.get(this.ownId);
+  }
+
   /** Reads a patch, and returns the transitions since the last one, in order. */
   update(state: GameState): Transition[] {
     this.updatePlayers(state);

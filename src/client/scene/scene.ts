@@ -1,7 +1,7 @@
 import type { EntityState } from "../../world/index.js";
 import type { GameInfo } from "../connection/game-info.js";
 import type { TrackedEntity } from "./roster.js";
-import type { ShotSprite } from "./shots.js";
+import type { ShotSprite } from "../shots/shot-sprites.js";
 
 /** An entity as it is to be drawn in one frame. */
 export interface Sprite extends Omit<EntityState, "states"> {

@@ -146,7 +146,7 @@ export class Projection {
   }
 
   /** Before a patch. `predicts` says whose client wants the whole state of its own player. */
-  update(predicts: (name: string) => boolean): void {
+  update(predicts: (name: string) => boolean, drawsOwnShots?: (name: string) => boolean): void {
     const { tickRate, patchEvery } = this.world.rules.data;
     const viewPeriod = Math.ceil((VIEW_SECONDS * tickRate) / patchEvery);
     const checkpointPeriod = Math.ceil((CHECKPOINT_SECONDS * tickRate) / patchEvery);
@@ -172,6 +172,7 @@ export class Projection {
       }
       shotViewer.x = x;
       shotViewer.y = y;
+      shotViewer.shooter = drawsOwnShots?.(entity.name) ? entity.ref : -1;
       if ((checkpoint.isStale || turn % checkpointPeriod === 0) && predicts(entity.name)) checkpoint.send(recipient);
     }
     this.mirror.flush();

@@ -8,6 +8,9 @@ class SyncedShot extends Entry {
   readonly vx: number;
   readonly vy: number | undefined;
   readonly doer: number | undefined;
+  age: number | undefined = undefined;
+  range: number | undefined = undefined;
+  lag: number | undefined = undefined;
   /** 1 for each viewer that sees it, by the viewer's `index`. */
   seenBy: number[] = [];
   /** The last tick in which it was in the world. */
@@ -36,6 +39,10 @@ export interface ShotViewer {
   x: number;
   y: number;
   count: number;
+  /** Its player's ref, if it draws its own shots itself. Otherwise -1. */
+  shooter: number;
+  /** Those shots. Each is an entry of its own, so that what only the shooter needs costs the others nothing. */
+  own: Map<ShotEffect, SyncedShot>;
 }
 
 /** Which shots each client sees. A shot is sent only when it enters or leaves a view. */
@@ -52,14 +59,15 @@ export class ShotViews {
   open(recipient: Recipient): ShotViewer {
     const free = this.viewers.indexOf(undefined);
     const index = free < 0 ? this.viewers.length : free;
-    const viewer = { recipient, index, x: 0, y: 0, count: 0 };
+    const viewer = { recipient, index, x: 0, y: 0, count: 0, shooter: -1, own: new Map() };
     this.viewers[index] = viewer;
     for (const shot of this.synced.values()) shot.seenBy[index] = 0;
     return viewer;
   }
 
-  close({ recipient, index }: ShotViewer): void {
+  close({ recipient, index, own }: ShotViewer): void {
     this.viewers[index] = undefined;
+    for (const shot of own.values()) this.map.forget(recipient, shot);
     for (const shot of this.synced.values()) if (shot.seenBy[index]) this.map.forget(recipient, shot);
   }
 
@@ -71,6 +79,7 @@ export class ShotViews {
       const synced = this.synced.get(shot);
       if (synced) synced.lastTick = tick;
     }
+    this.removeOwn(shots);
     for (const [shot, synced] of this.synced) {
       if (synced.lastTick === tick && synced.viewers.length > 0) continue;
       for (const viewer of this.viewers) if (viewer) viewer.count -= synced.seenBy[viewer.index];
@@ -86,15 +95,41 @@ export class ShotViews {
     let synced = this.synced.get(shot);
     for (const viewer of this.viewers) {
       if (!viewer) continue;
+      const isOwn = viewer.shooter === shot.doer && shot.ray !== undefined;
+      if (isOwn) this.revealOwn(viewer, shot);
       // `&` and not `&&`, because the CPU cannot predict either branch.
       const near = Number(2 * Math.abs(x - viewer.x) <= width) & Number(2 * Math.abs(y - viewer.y) <= height);
-      if (near === (synced ? synced.seenBy[viewer.index] : 0)) continue;
-      if (near === 0) this.hide(viewer, synced!);
+      const sees = isOwn ? 0 : near;
+      if (sees === (synced ? synced.seenBy[viewer.index] : 0)) continue;
+      if (sees === 0) this.hide(viewer, synced!);
       else if (viewer.count < this.maxInView) {
         synced ??= this.create(shot);
         this.reveal(viewer, synced);
       }
     }
+  }
+
+  private removeOwn(flying: ShotEffect[]): void {
+    let isFlying: Set<ShotEffect> | undefined;
+    for (const viewer of this.viewers) {
+      for (const [shot, synced] of viewer?.own ?? []) {
+        if ((isFlying ??= new Set(flying)).has(shot)) continue;
+        this.map.removeForAll(synced);
+        viewer!.own.delete(shot);
+      }
+    }
+  }
+
+  /** It stays until it ends, in view or not, since its going tells the client that it has ended. */
+  private revealOwn({ own, recipient }: ShotViewer, shot: ShotEffect): void {
+    if (own.has(shot) || own.size >= this.maxInView) return;
+    const { flown, step, length } = shot.ray!;
+    const synced = new SyncedShot(this.map, shot, this.world.tick, true);
+    synced.age = Math.round(flown / step) || 0;
+    synced.range = length;
+    synced.lag = shot.lag;
+    own.set(shot, synced);
+    this.map.add(recipient, synced);
   }
 
   private reveal(viewer: ShotViewer, shot: SyncedShot): void {

@@ -219,6 +219,7 @@ export class Session {
     this.state.paused = this.inspector.pause.isPaused;
     this.projection.update(
       (player) => predicts(player) && isPredictable(this.info.info, this.world.find(player)!.kind),
+      predicts,
     );
   }
 

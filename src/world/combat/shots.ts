@@ -118,7 +118,7 @@ export class Shots {
 }
 
 /** A whole tick's move, even past the end of the ray. */
-function nextMove({ x, y, dx, dy, step, flown }: Ray): Move {
+export function nextMove({ x, y, dx, dy, step, flown }: Ray): Move {
   return { x: x + 0.5 + dx * flown, y: y + 0.5 + dy * flown, dx: dx * step, dy: dy * step };
 }
 

@@ -74,8 +74,9 @@ export class Stage {
     else drawWalls();
     this.intents.draw(entities, terrain);
     this.drawEntities(now);
-    for (const { x, y, vx, vy } of shots) {
+    for (const { x, y, vx, vy, opacity = 1 } of shots) {
       screen.at(x, y, (pen) => {
+        pen.context.globalAlpha = opacity;
         pen.context.rotate(Math.atan2(vy, vx));
         pen.line("#ffd16660", 3, -SHOT_TRAIL, 0, 0, 0);
         pen.oval("#fff3c4", 0, 0, 4.5, 3);
