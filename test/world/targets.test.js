@@ -45,3 +45,60 @@ describe("Targets", () => {
       }
     }));
 });
+
+describe("Watchers with a field of view", () => {
+  const watchers = fc.record({
+    world: fc.constantFrom("top", "side"),
+    fieldOfView: fc.constantFrom(1, 45, 90, 180, 300, 358, 360),
+    range: fc.constantFrom(3, 60, 200, 700),
+    height: fc.constantFrom(8, 24, 31),
+    spread: fc.constantFrom(8, 300, 1200),
+    thieves: fc.constantFrom(1, 10, 60),
+    seed: fc.nat(),
+  });
+
+  /** With `bystanders` far off there are too many candidates for lists by cell, and each watcher searches outwards. */
+  function targetsOf({ world: type, spread, thieves, seed, ...kind }, bystanders) {
+    const random = seeded(seed);
+    const rows = openField(100, 12).map((row, at) =>
+      at === 11 ? "#".repeat(100) : at === 5 ? "....#".repeat(20) : row,
+    );
+    const pacing = {
+      enter: [{ velocity: { angle: "random(0, 359)", speed: "random(0, 100)" } }],
+      transitions: [{ to: "idle", reenter: true, after: "0.1s..1s" }],
+    };
+    const scatter = (name, count, left, across) =>
+      Array.from({ length: count }, () => {
+        return { kind: name, x: left + random.below(across), y: 230 + random.below(Math.min(across, 120)) };
+      });
+    const world = bareWorld({
+      world: type,
+      rows,
+      kinds: {
+        player: doing({}),
+        guard: doing(pacing, { params: { target: 0, distance: 0 }, kind: { ...kind, gravity: 0 } }),
+        thief: doing(pacing, { kind: { team: "heroes", gravity: 0 } }),
+        bystander: doing({}, { kind: { team: "heroes", gravity: 0 } }),
+      },
+      spawns: [
+        ...scatter("guard", 400, 30, spread),
+        ...scatter("thief", thieves, 30, spread),
+        ...scatter("bystander", bystanders, 3000, 100),
+      ],
+    });
+    return Array.from({ length: 5 }, () => {
+      for (let tick = 0; tick < 4; tick++) world.step();
+      return [...world.entities()].filter(({ kind }) => kind === "guard").map(({ params }) => params);
+    });
+  }
+
+  it("find the same targets among few candidates as among many", async () => {
+    let found = 0;
+    await forAll(fc.noBias(watchers), 30, (scene) => {
+      const targets = targetsOf(scene, 0);
+      assert.deepEqual(targets, targetsOf(scene, 300));
+      found += targets.flat().filter(({ target }) => target !== 0).length;
+    });
+    assert.ok(found > 5000, `${found} had a target`);
+  });
+});

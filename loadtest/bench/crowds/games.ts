@@ -1,5 +1,6 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { GUARD, type Guards, INTRUDERS, intruderStart } from "./guards.js";
 import { HEALER } from "./healers.js";
 import {
   type Battle,
@@ -135,6 +136,30 @@ states:
   const spawns = [{ kind: "player", x: 64, y: 64 }, ...healers];
   const settings = { teams: ["red", "blue"], npcs: Object.fromEntries(kinds), spawns };
   return writeGame(parent, scene, settings, { "healer.yaml": machine });
+}
+
+export function writeGuards(parent: string, guards: Guards): string {
+  const scene = hordeScene(guards.count, guards.size);
+  const { size, range, fieldOfView, speed, turnSeconds } = GUARD;
+  const guard = { machine: "guard.yaml", width: size, height: size, range, fieldOfView };
+  const starts = Array.from({ length: INTRUDERS }, (_, index) => ({
+    kind: "player",
+    ...intruderStart(index, guards.size),
+  }));
+  const spawns = [...starts, ...scene.npcs.map(({ x, y }) => ({ kind: "guard", x, y }))];
+  const machine = `
+id: guard
+params: { hasTarget: false, ref: 0, turns: 0 }
+states:
+  patrolling:
+    enter: [{ set: { turns: turns + 1 } }, { turnTo: 90 * (ref + turns) }, { walk: ${speed} }]
+    transitions:
+      - { to: watching, when: hasTarget }
+      - { to: patrolling, reenter: true, after: ${turnSeconds - 1}s..${turnSeconds + 1}s }
+  watching:
+    enter: [stop, faceTarget]
+    transitions: [{ to: patrolling, when: not hasTarget }]`;
+  return writeGame(parent, scene, { maxPlayers: INTRUDERS, npcs: { guard }, spawns }, { "guard.yaml": machine });
 }
 
 /** NPCs that stand, and with `asks` call `near(48)` from code in each tick. */

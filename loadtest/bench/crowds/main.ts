@@ -8,7 +8,8 @@ import { parseArgs } from "node:util";
 import { describeHardware } from "../../hardware.js";
 import { figure, formatTable } from "../../table.js";
 import { compareWatched, WATCHED } from "./clients.js";
-import { writeBattle, writeHealers, writeHorde, writeNear } from "./games.js";
+import { writeBattle, writeGuards, writeHealers, writeHorde, writeNear } from "./games.js";
+import { type Guards, INTRUDERS } from "./guards.js";
 import type { Run } from "./run.js";
 import { type Battle, PLAYERS } from "./scenes.js";
 
@@ -32,6 +33,13 @@ function battle(settings: Battle, more?: Runs): () => Runs {
   return () => ({ ...onBoth(writeBattle(scratch, settings)), "plain loop": { loop: settings }, ...more });
 }
 
+function guards(settings: Guards): () => Runs {
+  return () => ({
+    "this build": { root: ROOT, folder: writeGuards(scratch, settings), players: INTRUDERS },
+    "plain loop": { guards: settings },
+  });
+}
+
 const CROWDS: Record<string, () => Runs> = {
   "battle of 300": battle({ count: 300 }),
   "battle of 3,000": battle({ count: 3000 }, { "lazy loop": { loop: { count: 3000 }, isLazy: true } }),
@@ -45,6 +53,9 @@ const CROWDS: Record<string, () => Runs> = {
     "this build": { root: ROOT, folder: writeHorde(scratch, 5000, true), players: PLAYERS },
     Detour: { detour: 5000 },
   }),
+  "5,000 guards, 512 tiles square": guards({ count: 5000, size: 512 }),
+  "5,000 guards, 256 tiles square": guards({ count: 5000, size: 256 }),
+  "5,000 guards, 128 tiles square": guards({ count: 5000, size: 128 }),
   "10,000 healers": () => ({
     "this build": { root: ROOT, folder: writeHealers(scratch, 10_000) },
     "plain loop": { healers: 10_000 },

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { detourHorde } from "./detour.js";
+import { type Guards, plainGuards } from "./guards.js";
 import { plainHealers } from "./healers.js";
 import { PlainBattle } from "./loop.js";
 import { type Battle, playerMove } from "./scenes.js";
@@ -12,6 +13,7 @@ export type Run =
   | { root: string; folder: string; players?: number }
   | { loop: Battle; isLazy?: boolean }
   | { detour: number }
+  | { guards: Guards }
   | { healers: number };
 
 const WARM_UP_TICKS = 150;
@@ -23,6 +25,7 @@ const MAX_MS = 3000;
 
 async function tickOf(run: Run): Promise<() => void> {
   if ("detour" in run) return detourHorde(run.detour);
+  if ("guards" in run) return plainGuards(run.guards);
   if ("healers" in run) return plainHealers(run.healers);
   if ("loop" in run) {
     const battle = new PlainBattle(run.loop, run.isLazy ?? false);

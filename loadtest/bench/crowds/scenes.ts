@@ -47,17 +47,17 @@ export function battleScene({ count, world = "top", teams = 2, layout = "mixed" 
   return { world, columns, rows, isWall: (_column, row) => isSide && row % 4 === 3, npcs };
 }
 
-/** A field of 128 by 128 tiles, with a pillar of 2 by 2 in each square of 8. */
-export function hordeScene(count: number): Scene {
+/** A square field of tiles, with a pillar of 2 by 2 in each square of 8. */
+export function hordeScene(count: number, size = 128): Scene {
   const random = seeded();
   const isWall = (column: number, row: number) => (column & 7) >> 1 === 2 && (row & 7) >> 1 === 2;
   const npcs = [];
   while (npcs.length < count) {
-    const [column, row] = [Math.floor(128 * random()), Math.floor(128 * random())];
+    const [column, row] = [Math.floor(size * random()), Math.floor(size * random())];
     if (!isWall(column, row))
       npcs.push({ x: column * TILE + 8 + Math.floor(16 * random()), y: row * TILE + 24, team: 0 });
   }
-  return { world: "top", columns: 128, rows: 128, isWall, npcs };
+  return { world: "top", columns: size, rows: size, isWall, npcs };
 }
 
 /** 1,000 by 1,000 tiles, in rooms of 20 by 20. Two walls in three have a door. */

@@ -17,25 +17,30 @@ export class NearestSearch {
   distance = 0;
   /** Pairs of `x` and `y` at which enemies are passed over. */
   readonly skipped: number[] = [];
-  zone: Box | undefined = undefined;
+  private zone: Box | undefined = undefined;
   /** The left edge of the copy of the map that the zone is in. */
-  zoneOrigin = 0;
+  private zoneOrigin = 0;
   /** Set for a hunter with a field of view. */
-  watcher: Pool | undefined = undefined;
-  watcherId = 0;
+  private watcher: Pool | undefined = undefined;
+  private watcherId = 0;
   private x = 0;
   private y = 0;
   private team = 0;
+  /** How far up and down it looks. */
   private rise = 0;
   /** The largest square of a distance that rounds to no more than `distance`. */
   private limit = 0;
 
-  /** `rise` is how far up and down it looks. */
-  start(x: number, y: number, team: number, range: number, rise: number): void {
+  start(pool: Pool, id: number, x: number, y: number, team: number): void {
+    const { range, fieldOfView } = pool.kind;
+    this.zone = pool.spawnOf(id)?.zone;
+    if (this.zone) this.zoneOrigin = pool.originOf(id);
+    this.watcher = fieldOfView === undefined ? undefined : pool;
+    this.watcherId = id;
     this.x = x;
     this.y = y;
     this.team = team;
-    this.rise = rise;
+    this.rise = pool.verticalRangeOf(id);
     this.ref = 0;
     this.distance = range;
     this.limit = range * range + range;
@@ -90,7 +95,8 @@ export class NearestSearch {
     }
   }
 
-  private offer(candidates: Candidates, index: number, dx: number, dy: number): void {
+  /** Takes the enemy at this index of the grid, if it is the best so far. */
+  offer(candidates: Candidates, index: number, dx: number, dy: number): void {
     if (Math.abs(dy) <= this.distance && dx * dx + dy * dy <= this.limit) this.consider(candidates, index, dx, dy);
   }
 

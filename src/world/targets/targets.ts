@@ -10,6 +10,7 @@ import { clustersOf } from "../spatial/clusters.js";
 import { handleOf } from "../spatial/grid.js";
 import { isClearLine } from "../terrain/rays.js";
 import { Candidates, HIDDEN } from "./candidates.js";
+import { Cones, MAX_WATCHED } from "./cones.js";
 import { NearestSearch } from "./nearest.js";
 import { isHiddenFrom } from "./sight.js";
 
@@ -35,6 +36,7 @@ export function aimAt(pool: Pool, id: number, { ref, x, y, pool: { middle } }: E
  * - The players, and the NPCs that are not on the largest team, are the few. An NPC of the largest team is looked at only if
  *   it is near one of those, so the rest cost nothing.
  * - A hunter only notes where it stood. The search is made once something reads its target, which for a sleeper may be never.
+ * - The search of one with a field of view is made at once. For a kind that is all on the largest team, `Cones` makes them.
  */
 export class Targets {
   /** The refs of those that have, or have just given up, a target from `setTarget`. */
@@ -46,6 +48,10 @@ export class Targets {
   /** Those of the largest team that are near the few, if any of the few hunts. */
   private readonly many: Candidates;
   private readonly search = new NearestSearch();
+  private readonly cones: Cones;
+  /** The kinds that are left to `cones` in this tick, and how many of their members had a target in the last. */
+  private readonly watchers: Pool[] = [];
+  private watching = 0;
   private largestTeam = NEUTRAL;
   private isManyHunted = false;
   private updates = 0;
@@ -57,6 +63,10 @@ export class Targets {
   ) {
     this.few = new Candidates(context.space.height);
     this.many = new Candidates(context.space.height);
+    this.cones = new Cones(npcs.grid, this.few, this.search, (pool, id, y) => {
+      this.takeFound(pool, id, y);
+      this.hunters.add(pool, id);
+    });
   }
 
   update(): void {
@@ -65,10 +75,14 @@ export class Targets {
     this.forgetTargets();
     few.grid.clear();
     many.grid.clear();
+    if (this.watchers.length > 0) this.watchers.length = 0;
     this.isManyHunted = players.templates.some(hunts);
     if (this.isManyHunted || npcs.active.pools.some(hunts)) this.gather();
     few.sort();
     many.sort();
+    const noted = this.hunters.count;
+    if (this.watchers.length > 0) this.cones.update(this.watchers, this.largestTeam);
+    this.watching = this.hunters.count - noted;
     for (const { pool } of players.values()) if (pool.hunts) this.seekForPlayer(pool);
     for (const ref of this.keepers) this.keep(ref);
 
@@ -79,17 +93,12 @@ export class Targets {
 
   /** Makes the search of one whose target is UNRESOLVED. Until then its target's fields hold its own place and team. */
   resolve(pool: Pool, id: number): void {
-    const { search } = this;
     const body = pool.body(id);
     const { targetX: x, targetDy: y, distance: team } = body;
     body.target = 0;
-    search.zone = pool.spawnOf(id)?.zone;
-    if (search.zone) search.zoneOrigin = pool.originOf(id);
-    search.watcher = pool.kind.fieldOfView === undefined ? undefined : pool;
-    search.watcherId = id;
     if (!this.findNearest(pool, id, x, y, team)) return;
     this.takeFound(pool, id, y);
-    if (pool.prefersVisible && !search.watcher) this.preferVisible(pool, id, x, y, team);
+    if (pool.prefersVisible && pool.kind.fieldOfView === undefined) this.preferVisible(pool, id, x, y, team);
   }
 
   resolveAll(): void {
@@ -142,9 +151,15 @@ export class Targets {
       offTeam += count;
     }
     if (few.grid.count + offTeam === 0) return;
+    if (few.grid.count + offTeam <= MAX_WATCHED) {
+      for (const pool of npcs.active.pools) {
+        const isOneTeam = largest !== NEUTRAL && pool.teams.counts[largest] === pool.population.size;
+        if (pool.hunts && pool.kind.fieldOfView !== undefined && isOneTeam) this.watchers.push(pool);
+      }
+    }
     // If half of all NPCs are near an enemy, going through them all is quicker than searching. That lists every hunter,
     // near or not, so the last tick's count is ignored now and then.
-    const concerned = offTeam + (++this.updates % TICKS_PER_RECOUNT === 0 ? 0 : this.before.count);
+    const concerned = offTeam + (++this.updates % TICKS_PER_RECOUNT === 0 ? 0 : this.before.count - this.watching);
     if (2 * concerned >= npcs.count) return npcs.forEach(this.note);
     if (offTeam > 0) npcs.forEachOffTeam(largest, this.note);
     this.searchAroundFew();
@@ -153,19 +168,25 @@ export class Targets {
   private readonly note = (pool: Pool, id: number): void => {
     const team = pool.teams.of(id);
     const isOfMany = team === this.largestTeam;
-    if (team === NEUTRAL || (isOfMany && !pool.hunts && !this.isManyHunted) || !isAlive(pool, id)) return;
+    const seeks = this.seeks(pool);
+    if (team === NEUTRAL || (isOfMany && !seeks && !this.isManyHunted) || !isAlive(pool, id)) return;
     const isPassedOver = isIntangible(pool, id);
-    if (isPassedOver && !pool.hunts) return;
+    if (isPassedOver && !seeks) return;
     const x = pool.xOf(id);
     const y = pool.yOf(id);
     const body = pool.body(id);
     // Those of the few that are hidden are listed all the same, since hunters and their prey are found around them.
     if (!isOfMany) this.few.add(body.ref, body.hidden || isPassedOver ? HIDDEN : team, x, y, pool.middle);
     else if (this.isManyHunted && !body.hidden && !isPassedOver) this.many.add(body.ref, team, x, y, pool.middle);
-    if (!pool.hunts || body.target !== 0) return;
+    if (!seeks || body.target !== 0) return;
     markUnresolved(body, x, y, team);
     this.hunters.add(pool, id);
   };
+
+  /** Whether its members must be noted to get a target. */
+  private seeks(pool: Pool): boolean {
+    return pool.hunts && (this.watchers.length === 0 || !this.watchers.includes(pool));
+  }
 
   private readonly noteOfMany = (pool: Pool, id: number): void => {
     if (pool.teams.of(id) === this.largestTeam) this.note(pool, id);
@@ -179,11 +200,12 @@ export class Targets {
     let rise = 0;
     for (const pools of [npcs.active.pools, players.templates]) {
       for (const pool of pools) {
-        if (!pool.hunts) continue;
+        if (!this.seeks(pool)) continue;
         range = Math.max(range, pool.kind.range);
         rise = Math.max(rise, this.isManyHunted ? range : Math.min(range, pool.verticalRange));
       }
     }
+    if (range === 0) return;
     const points = [];
     for (let i = 0; i < count; i++) points.push({ x: xs[i], y: ys[i] });
     for (const { left, top, right, bottom } of clustersOf(points))
@@ -205,7 +227,7 @@ export class Targets {
 
   private findNearest(pool: Pool, id: number, x: number, y: number, team: number): boolean {
     const { search } = this;
-    search.start(x, y, team, pool.kind.range, pool.verticalRangeOf(id));
+    search.start(pool, id, x, y, team);
     search.scan(this.few);
     search.scan(this.many);
     return search.ref !== 0;
