@@ -114,6 +114,8 @@ export interface Sheet {
   faces: Side;
   /** Whether it is turned to its heading, when seen from above. */
   turns: boolean;
+  /** How much lower a projectile's frames are drawn, so that they turn about their own middles. */
+  centring: number;
 }
 
 /** A hash of a map's collision tiles. */

@@ -166,6 +166,8 @@ export const Entity = schema(
     data: t.map(Data).optional(),
     /** Whether it is shown to its own team alone. */
     hidden: t.boolean().optional(),
+    /** Whether `shoot` fired it. Its `heading` is then sent in either world. */
+    projectile: t.boolean().optional(),
   },
   "Entity",
 );

@@ -6,7 +6,7 @@ import { delay, until } from "../support/wait.js";
 import { flightsIn, GUN, RATE, shotRange } from "./shot-range.js";
 
 /** Setting SHOTS also prints the share that agreed. */
-const SHOTS = Number(process.env.SHOTS ?? 200);
+const SHOTS = Number(process.env.SHOTS ?? 400);
 
 describe("Own shots through a proxy with 150 ms each way", function () {
   this.timeout(60000 + SHOTS * 200);

@@ -15,8 +15,10 @@ export interface Sprite extends Omit<EntityState, "states"> {
   hidden: boolean;
   /** Where a player aims, in a game with `aim`. In degrees, 0 to the right and 90 down. */
   aim?: number;
-  /** The direction that it faces in a `top` world, in degrees like `aim`. */
+  /** The direction that it faces in a `top` world, or that a projectile flies in either, in degrees like `aim`. */
   heading?: number;
+  /** Set for an NPC that `shoot` fired. */
+  projectile?: boolean;
   /** Its active leaf states, each with the seconds spent in it. */
   states: {
     /** The state's name. */
@@ -56,6 +58,7 @@ export function spriteAt({ entity, wire, timeline }: TrackedEntity, tick: number
     states: states.map(({ name, since }) => ({ name, seconds: Math.max(0, tick - since) / info.tickRate })),
   };
   if (info.aim && info.kinds[wire.kind]?.role === "player") sprite.aim = aim;
-  if (info.world === "top") sprite.heading = heading;
+  if (wire.projectile) sprite.projectile = true;
+  if (info.world === "top" || wire.projectile) sprite.heading = heading;
   return sprite;
 }

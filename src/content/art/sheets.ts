@@ -41,7 +41,8 @@ export function readSheets(
       const { x, y } = anchor ?? { x: whole.width / 2, y: turns ? (whole.height + height / scale) / 2 : whole.height };
       return { ...frame, ms: fps ? 1000 / fps : frame.ms, left: frame.left - x, top: frame.top - y };
     });
-    return [[name, { frames, ...animate(kind, sheet, sources), scale, faces, turns }]];
+    const centring = anchor || turns ? 0 : ((sheet.frames[0]?.whole.height ?? 0) - height / scale) / 2;
+    return [[name, { frames, ...animate(kind, sheet, sources), scale, faces, turns, centring }]];
   });
 }
 

@@ -110,5 +110,7 @@ function spriteOf(world: WorldView, entity: Entity): Sprite {
   };
   if (aim && entity.pool.isPlayer) sprite.aim = entity.aim;
   if (type === "top") sprite.heading = entity.heading;
+  if (entity.isProjectile)
+    Object.assign(sprite, { projectile: true, heading: entity.course ?? (facing > 0 ? 0 : 180) });
   return sprite;
 }

@@ -61,6 +61,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   teleports: number | undefined = undefined;
   maxHp = 0;
   readonly ref: number;
+  readonly projectile: true | undefined;
 
   constructor(
     map: ViewedMap,
@@ -70,6 +71,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   ) {
     super(map, entity.name, true);
     this.ref = entity.ref;
+    this.projectile = entity.isProjectile || undefined;
     this.readMaxHp();
   }
 
@@ -94,7 +96,9 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   /** Reads all that a step can change. A loop over the fields' names would take several times as long. */
   override read(out: FieldWriter): void {
     if (!this.entity.exists) return;
-    const { facing, heading, aim, hp, teamIndex, faulted, solid, hidden } = this.entity;
+    const { facing, aim, hp, teamIndex, faulted, solid, hidden } = this.entity;
+    // One that has stuck in a wall keeps pointing as it flew.
+    const heading = this.projectile ? (this.entity.course ?? this.heading ?? 0) : this.entity.heading;
     this.readMotion(out);
     if (facing !== this.facing) out.write(DIRECT.facing, (this.facing = facing));
     if (heading !== (this.heading ?? 0)) out.write(DIRECT.heading, (this.heading = heading));

@@ -1,6 +1,8 @@
 import type { Population, Value } from "../../fsm/index.js";
 import { fullHp, hpOf, isAlive } from "../combat/health.js";
 import { pacedSpeed } from "../movement/pace.js";
+import { Style } from "../movement/movement.js";
+import { angleOf } from "../spatial/angles.js";
 import { npcName } from "./npc-name.js";
 import type { Pool } from "./pool.js";
 
@@ -101,6 +103,19 @@ export class Entity {
   /** 0 unless the world is seen from above. */
   get heading(): number {
     return this.pool.body(this.id).heading;
+  }
+
+  get isProjectile(): boolean {
+    return this.pool.projectiles > 0 && this.pool.body(this.id).shooter !== 0;
+  }
+
+  /** The way that a projectile points. From the side that is the way it flies, and undefined while it is at rest. */
+  get course(): number | undefined {
+    const { movement } = this.pool;
+    const body = this.pool.body(this.id);
+    if (movement.style === Style.TopDown) return body.heading;
+    const vy = movement.floats || body.air > 0 ? movement.fallSpeed(body) : 0;
+    return body.vx === 0 && vy === 0 ? undefined : angleOf(body.vx, vy);
   }
 
   /** 0 unless it floats, since only then does it stay the same. */

@@ -30,8 +30,15 @@ export class SheetPainter {
     this.reach = Math.max(...reaches) * sheet.scale;
   }
 
-  draw(bitmaps: BitmapCache, sprite: Sprite, kind: KindLook, { isMoving, isHit, isDead, angle }: SpriteStatus): void {
-    const { frames, animations, scale, faces, turns, still, moving } = this.sheet;
+  draw(
+    bitmaps: BitmapCache,
+    sprite: Sprite,
+    kind: KindLook,
+    { isMoving, isHit, isDead, angle, isFlipped }: SpriteStatus,
+  ): void {
+    const { frames, animations, scale, faces, still, moving } = this.sheet;
+    const turns = this.sheet.turns || sprite.projectile === true;
+    const centring = sprite.projectile ? this.sheet.centring : 0;
     const own = this.ownAnimation(sprite);
     const animation = animations[own?.animation ?? (isMoving && !isDead ? moving : still)];
     const { clip, isMirrored } = turns ? this.clipFor(animation, faces, faces) : this.facing(animation, sprite, angle);
@@ -42,20 +49,21 @@ export class SheetPainter {
     const frame = clip.frames[frameAt(durations, ms, clip.once || isDead).index];
     const turn = turns ? Math.round((angle ?? 0) / TURN_STEP) * TURN_STEP - SIDES.indexOf(faces) * 90 : 0;
 
-    const key = `sheet ${this.id} ${frame} ${isMirrored} ${isHit} ${isLyingDown} ${turn}`;
+    const key = `sheet ${this.id} ${frame} ${isMirrored} ${isHit} ${isLyingDown} ${turn} ${centring} ${isFlipped}`;
     const reach = this.reach + (turns || isLyingDown ? Math.max(kind.width, kind.height) : 0);
     bitmaps.draw(key, sprite.x, sprite.y, reach, reach, ({ context }) => {
       const { image, x, y, width, height, left, top, isRotated } = frames[frame];
       const picture = isHit ? this.images.flashed(image) : this.images.get(image);
       context.imageSmoothingEnabled = context.getTransform().a * scale < 1;
       if (isLyingDown) context.globalAlpha = FALLEN_OPACITY;
+      if (isFlipped) context.scale(-1, 1);
       if (turns || isLyingDown) {
         context.translate(0, -(turns ? kind.height : Math.min(kind.width, kind.height)) / 2);
         context.rotate((turns ? turn : -90) * DEGREE);
         context.translate(0, kind.height / 2);
       }
       context.scale(isMirrored ? -scale : scale, scale);
-      context.translate(left, isRotated ? top + height : top);
+      context.translate(left, centring + (isRotated ? top + height : top));
       if (isRotated) context.transform(0, -1, 1, 0, 0, 0);
       const [across, down] = isRotated ? [height, width] : [width, height];
       if (picture) context.drawImage(picture, x, y, across, down, 0, 0, across, down);
@@ -71,7 +79,7 @@ export class SheetPainter {
     return best;
   }
 
-  /** Picks the clip for the direction that the entity faces. `angle` is set only in a `top` world. */
+  /** Picks the clip for the direction that the entity faces. `angle` is then set only in a `top` world. */
   private facing(animation: Animation, { facing }: Sprite, angle: number | undefined) {
     const across = angle === undefined ? 0 : Math.round(Math.cos(angle * DEGREE) * 100);
     const level = (across || facing) < 0 ? "left" : "right";

@@ -4,6 +4,7 @@ import type { BitmapCache } from "./bitmap-cache.js";
 import { type Figure, FIGURES, type Stance } from "./figures.js";
 import { OVERHEAD_FIGURES } from "./overhead.js";
 import { DEGREE } from "./pen.js";
+import type { SpriteStatus } from "./sprites.js";
 
 const FIGURE_HEIGHT = 44;
 /** No figure is drawn further than this from its feet, or from its middle when seen from above. */
@@ -43,15 +44,24 @@ export class FigurePainter {
     for (const part of ["stride", "arm", "degrees"] as const) this.steps[part] *= coarseness;
   }
 
-  draw(bitmaps: BitmapCache, { x, y, facing }: Sprite, color: string, exact: Stance, angle: number): void {
+  draw(
+    bitmaps: BitmapCache,
+    sprite: Sprite,
+    color: string,
+    exact: Stance,
+    { angle = 0, isFlipped }: SpriteStatus,
+  ): void {
+    const { x, y, projectile } = sprite;
+    const facing = projectile ? (isFlipped ? -1 : 1) : sprite.facing;
     const { steps, scale, isOverhead, palette } = this;
     const lean = Math.round(exact.lean / steps.lean);
     const stride = Math.round(exact.stride / steps.stride);
     const arm = Math.round(exact.arm / steps.arm);
     const height = Math.round(exact.height / steps.height);
-    const turn = isOverhead ? Math.round(angle / steps.degrees) : facing;
+    const turn = isOverhead || projectile ? Math.round(((angle + 360) % 360) / steps.degrees) : 0;
     if (!palette.has(color)) palette.set(color, palettes++);
-    let key = 4 * palette.get(color)! + (exact.eyesShut ? 2 : 0) + (exact.isUsed ? 1 : 0);
+    let key =
+      8 * palette.get(color)! + (facing < 0 && !isOverhead ? 4 : 0) + (exact.eyesShut ? 2 : 0) + (exact.isUsed ? 1 : 0);
     for (const digit of [lean, stride, arm, height, turn]) key = withDigit(key, digit);
 
     const reach = FIGURE_REACH * scale;
@@ -66,7 +76,12 @@ export class FigurePainter {
       };
       if (isOverhead) pen.context.scale(scale, scale);
       else pen.context.scale(facing * scale, scale * stance.height);
-      pen.context.rotate(isOverhead ? turn * steps.degrees * DEGREE : stance.lean);
+      // One that stands is drawn from its feet, and turns about its middle.
+      const middle = isOverhead ? 0 : FIGURE_HEIGHT / 2;
+      pen.context.translate(0, -middle);
+      pen.context.rotate(turn * steps.degrees * DEGREE);
+      pen.context.translate(0, middle);
+      if (!isOverhead) pen.context.rotate(stance.lean);
       this.figure(pen, color, stance);
     });
   }

@@ -12,6 +12,8 @@ import type { StageSource } from "./stage-source.js";
 import { BitmapCache } from "./bitmap-cache.js";
 
 const AIM_GAP = 9;
+/** A bolt's heading is rounded to this many degrees, so that many share a cached bitmap. */
+const BOLT_STEP = 5;
 const FLASH_MS = 160;
 const MOVING_MS = 120;
 const DEAD_OPACITY = 0.55;
@@ -24,6 +26,8 @@ export interface SpriteStatus {
   isDead: boolean;
   /** Its aim, or else its heading, in degrees. Undefined if it has neither. */
   angle: number | undefined;
+  /** From the side, a projectile that flies left is the mirror image of one at `angle`, and so is not upside down. */
+  isFlipped: boolean;
 }
 
 /** Draws entities, each from its kind's sheet or else as a figure. */
@@ -57,23 +61,27 @@ export class Sprites {
       ({ name }, index) => poseOf(kind, name) ?? (index > 0 ? "none" : isMoving ? "walk" : "idle"),
     );
     const isDead = poses.includes("dead") || (sprite.maxHp > 0 && sprite.hp <= 0);
-    const heading = this.isTop ? sprite.heading : undefined;
+    const { heading } = sprite;
     const aim = this.game.info.aim && kind.role === "player" ? sprite.aim : undefined;
     const angles = { heading, aim: aim ?? heading };
-    const status = { isMoving, isDead, isHit: now - activity.hitAt < FLASH_MS, angle: angles.aim };
+    const isFlipped = !this.isTop && heading !== undefined && heading > 90 && heading < 270;
+    const angle = isFlipped ? 180 - heading : this.isTop ? angles.aim : heading;
+    const status = { isMoving, isDead, isHit: now - activity.hitAt < FLASH_MS, angle, isFlipped };
     const color = status.isHit ? "#ffffff" : this.colorOf(sprite, kind);
 
     if (sprite.hidden) screen.context.globalAlpha = HIDDEN_OPACITY;
     if (sheet) {
       if (this.game.info.teams?.includes(sprite.team)) this.drawTeamRing(sprite, kind);
-      sheet.draw(this.bitmaps, sprite, kind, { ...status, angle: this.isTop ? status.angle : undefined });
+      sheet.draw(this.bitmaps, sprite, kind, status);
+    } else if (sprite.projectile && !kind.look.shape) {
+      this.drawBolt(sprite, kind, color);
     } else {
       if (sprite.solid) this.drawWall(sprite, kind);
       const isUsed = kind.look.shape === "door" ? !sprite.solid : this.hasLeftFirstState(sprite);
       const stance: Stance = { lean: 0, stride: 0, arm: 0.9, height: 1, eyesShut: false, isUsed };
       poses.forEach((pose, index) => Object.assign(stance, POSE_DRAWINGS[pose].stance?.(sprite.states[index].seconds)));
       if (isDead) screen.context.globalAlpha *= DEAD_OPACITY;
-      this.painterOf(kind).draw(this.bitmaps, sprite, color, stance, status.angle ?? 0);
+      this.painterOf(kind).draw(this.bitmaps, sprite, color, stance, status);
     }
 
     const middle = -kind.height / 2;
@@ -120,6 +128,18 @@ export class Sprites {
   private hasLeftFirstState({ kind, states }: Sprite): boolean {
     if (!this.firstStates.has(kind)) this.firstStates.set(kind, this.game.firstStateOf(kind));
     return this.firstStates.get(kind) !== states[0].name;
+  }
+
+  /** A projectile with neither art nor a shape: its own size, with a tail. */
+  private drawBolt({ x, y, heading = 0 }: Sprite, { width, height }: KindLook, color: string): void {
+    const turn = Math.round(heading / BOLT_STEP) * BOLT_STEP;
+    const [tail, radius] = [width / 2 + Math.max(width, height), height / 2];
+    this.bitmaps.draw(`bolt ${color} ${width} ${height} ${turn}`, x, y - radius, tail, tail, (pen) => {
+      pen.context.rotate(turn * DEGREE);
+      pen.oval(color, 0, 0, width / 2, radius);
+      pen.context.globalAlpha *= 0.45;
+      pen.polygon(color, 0, -radius, -tail, 0, 0, radius);
+    });
   }
 
   /** A sprite sheet is not tinted, so a ring at its feet shows its team's colour. */
