@@ -53,19 +53,19 @@ describe("Watchers with a field of view", () => {
     range: fc.constantFrom(3, 60, 200, 700),
     height: fc.constantFrom(8, 24, 31),
     spread: fc.constantFrom(8, 300, 1200),
-    thieves: fc.constantFrom(1, 10, 60),
+    thieves: fc.constantFrom(1, 3, 10, 60),
     seed: fc.nat(),
   });
 
-  /** With `bystanders` far off there are too many candidates for lists by cell, and each watcher searches outwards. */
+  /** With a team of `bystanders` that is not neutral, there are too many candidates for lists by cell, and each watcher searches outwards. */
   function targetsOf({ world: type, spread, thieves, seed, ...kind }, bystanders) {
     const random = seeded(seed);
     const rows = openField(100, 12).map((row, at) =>
       at === 11 ? "#".repeat(100) : at === 5 ? "....#".repeat(20) : row,
     );
     const pacing = {
-      enter: [{ velocity: { angle: "random(0, 359)", speed: "random(0, 100)" } }],
-      transitions: [{ to: "idle", reenter: true, after: "0.1s..1s" }],
+      enter: [{ velocity: { angle: "random(0, 359)", speed: "random(0, 300)" } }],
+      transitions: [{ to: "idle", reenter: true, after: "0.1s..2s" }],
     };
     const scatter = (name, count, left, across) =>
       Array.from({ length: count }, () => {
@@ -76,28 +76,31 @@ describe("Watchers with a field of view", () => {
       rows,
       kinds: {
         player: doing({}),
-        guard: doing(pacing, { params: { target: 0, distance: 0 }, kind: { ...kind, gravity: 0 } }),
+        guard: doing(pacing, { params: { target: 0 }, kind: { ...kind, gravity: 0 } }),
         thief: doing(pacing, { kind: { team: "heroes", gravity: 0 } }),
-        bystander: doing({}, { kind: { team: "heroes", gravity: 0 } }),
+        bystander: doing({}, { kind: { team: bystanders, gravity: 0 } }),
       },
       spawns: [
         ...scatter("guard", 400, 30, spread),
         ...scatter("thief", thieves, 30, spread),
-        ...scatter("bystander", bystanders, 3000, 100),
+        ...scatter("bystander", 300, 3000, 100),
       ],
     });
-    return Array.from({ length: 5 }, () => {
-      for (let tick = 0; tick < 4; tick++) world.step();
-      return [...world.entities()].filter(({ kind }) => kind === "guard").map(({ params }) => params);
+    const guards = [...world.entities()].filter(({ kind }) => kind === "guard").map(({ id }) => world.find(id));
+    // Reading a sense would bring a sleeper up to date, and so have it look again.
+    return Array.from({ length: 60 }, (_, tick) => {
+      if (tick === 40) world.spawn("thief", 1, 30 + (spread >> 1), 300);
+      world.step();
+      return guards.map(({ pool, id }) => pool.body(id).target);
     });
   }
 
   it("find the same targets among few candidates as among many", async () => {
     let found = 0;
     await forAll(fc.noBias(watchers), 30, (scene) => {
-      const targets = targetsOf(scene, 0);
-      assert.deepEqual(targets, targetsOf(scene, 300));
-      found += targets.flat().filter(({ target }) => target !== 0).length;
+      const targets = targetsOf(scene, "neutral");
+      assert.deepEqual(targets, targetsOf(scene, "heroes"));
+      found += targets.flat().filter(Boolean).length;
     });
     assert.ok(found > 5000, `${found} had a target`);
   });
