@@ -64,11 +64,11 @@ class Attacker {
     attack.gap = gap({ left: x - REACH, right: x + REACH, top: y - ATTACKER_HEIGHT, bottom: y }, target);
   }
 
-  /** Follows each own shot past the target. One that the server has ended is followed on along its line. */
+  /** Follows each own shot past the target. One that has ended is followed on along its line. */
   draw() {
     const before = this.seen;
     const { target, shots, at } = (this.seen = this.look());
-    const own = shots.filter(({ doer }) => doer === this.game.me.ref);
+    const own = shots.filter(({ doer, victim }) => doer === this.game.me.ref && !victim);
     const drawn = new Map(own.map((shot) => [Math.round((Math.atan2(shot.vy, shot.vx) * 180) / Math.PI) + 360, shot]));
     for (const [aim, flight] of this.flying) {
       const { shot: from, attack } = flight;
