@@ -1,6 +1,26 @@
 import { join } from "node:path";
-import { type Client, CloseCode, type RegisteredHandler, Room, type Server, ServerError } from "@colyseus/core";
+import { randomInt } from "node:crypto";
 import {
+  type Client,
+  CloseCode,
+  type IRoomCache,
+  type RegisteredHandler,
+  Room,
+  type Server,
+  ServerError,
+} from "@colyseus/core";
+import {
+  Characters,
+  Directory,
+  type Doors,
+  doorsOf,
+  hasCharacters,
+  type Realm,
+  type RemoteRoom,
+  type Site,
+  siteKey,
+  siteOfNewRoom,
+  type Visitor,
   FrameQueue,
   type GameSource,
   keepGame,
@@ -11,13 +31,15 @@ import {
 } from "../src/game/index.js";
 import { showRoom } from "../src/inspect/index.js";
 import { type GameState, Input } from "../src/protocol/index.js";
-import { RESUME_PREFIX } from "../src/protocol/internal.js";
+import { RESUME_PREFIX, TravelCode } from "../src/protocol/internal.js";
 import {
   divertInputs,
   isToken,
   type Keeper,
   log,
   loopOf,
+  MemoryRecords,
+  type Records,
   recordAwake,
   refusal,
   type RoomClass,
@@ -29,10 +51,9 @@ import {
 } from "../src/server/internal.js";
 import { serverFull } from "../src/server/limits.js";
 import type { Rules } from "../src/world/index.js";
-import { kindsOf } from "../src/world/internal.js";
+import { kindsOf, mapOf } from "../src/world/internal.js";
 
 const NO_FRAMES = new FrameQueue();
-const REFUSED = 403;
 /** A close frame holds 123 bytes. A character that is cut in half is replaced by one of 3 bytes. */
 const REASON_BYTES = 120;
 
@@ -72,7 +93,18 @@ export async function defineGameRoom(
 
 /** The Room class for a game. It only connects Colyseus's clients to a Session. */
 export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keeper): RoomClass {
-  return class GameRoom extends Room<{ state: GameState; input: Input }> {
+  if (!keeper && hasCharacters(game.rules))
+    log.warn({ game: game.rules.data.name }, "Rooms are not kept, so characters last only as long as this process.");
+  const records: Records = keeper?.records ?? new MemoryRecords();
+  // A class learns its name only when a room is made.
+  const realms = new Map<string, Realm>();
+  const realmOf = (name: string): Realm => {
+    if (!realms.has(name))
+      realms.set(name, { game, characters: new Characters(records, name), directory: new Directory(name, keeper) });
+    return realms.get(name)!;
+  };
+
+  return class GameRoom extends Room<{ state: GameState; input: Input }> implements RemoteRoom<Visitor> {
     /** This only tells clients the schema. Their frames go to `queues`. */
     override inputs = this.defineInput(Input, { bufferMaxSize: 0 });
     private readonly queues = new Map<string, FrameQueue>();
@@ -80,16 +112,21 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
     private readonly limits = new Map<string, SeatLimits>();
     private session!: Session;
     private seats!: Seats;
+    private doors!: Doors;
     private kept: KeptRoom | undefined;
     private npcs = 0;
     private isLockedBySession = false;
     private isEnding = false;
 
-    override async onCreate() {
+    override async onCreate(options?: object) {
       const kept = (this.kept = keeper && new KeptRoom(keeper, this));
       const saved = kept?.saved;
       this.seats = new Seats(this, RESUME_PREFIX, () => !!kept && (kept.hasMoved || kept.isCheckingLease));
-      const session = (this.session = this.createSession(saved));
+      const { map = game.rules.data.mapName, instance } = saved
+        ? { map: saved.world.game.mapName, instance: saved.instance }
+        : await siteOfNewRoom(options);
+      const session = (this.session = this.createSession(await rulesOf(game.rules, map, saved, settings.seed), saved));
+      this.openDoors({ map, instance });
       this.state = session.state;
       game.sessions.add(session);
       this.listen();
@@ -101,8 +138,11 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
           this.seats.restore(saved.seats.find((seat) => seat.id === id) ?? { id, tokenHashes: [] });
       }
       this.maxClients = session.rules.data.maxPlayers;
+      // Colyseus matches newcomers only with the first map. The others are reached by travel.
+      const isPrivate = instance !== undefined || map !== game.rules.data.mapName;
+      await this.setMatchmaking({ metadata: { map, site: siteKey({ map, instance }) }, private: isPrivate });
       await this.followLock();
-      const firstWrite = session.ready.then(() => kept?.start(session, this.seats));
+      const firstWrite = session.ready.then(() => kept?.start(session, this.seats, instance));
       if (saved) await firstWrite;
       this.startTicking();
       void session.ready.then(() => showRoom(this, session.inspector));
@@ -116,8 +156,22 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       super.setSerializer(this.session.serializer);
     }
 
-    private createSession(saved: SavedRoom | undefined): Session {
-      const { rules } = game;
+    private openDoors(site: Site) {
+      this.doors = doorsOf(this, site, this.session, realmOf(this.roomName), {
+        flush: async () => (this.kept ? this.kept.flush({ worldOnly: true }) : true),
+        warn: (message) => void (withinLogBudget() && log.warn({ room: this.roomId }, "%s", message)),
+      });
+    }
+
+    expectVisitor(listing: IRoomCache, visitor: Visitor) {
+      return this.doors.entrance.expect(listing, visitor);
+    }
+
+    releaseCharacter(key: string) {
+      return this.doors.custody.release(key);
+    }
+
+    private createSession(rules: Rules, saved: SavedRoom | undefined): Session {
       const { spawns, name } = rules.data;
       const { npcs, record, seed, reconnectSeconds } = settings;
       const context = { room: this.roomId, game: name };
@@ -168,6 +222,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
           if (kept?.isCheckingLease) return;
           totals.transitions += session.tick(lap);
           recordAwake(session.awakeNpcs);
+          if (session.running) this.doors.exit.update();
         },
         beforePatch: () => {
           for (const client of this.clients) this.seats.confirm(client);
@@ -236,14 +291,15 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
     }
 
     override async onJoin(client: Client, options: unknown) {
-      await this.session.admit(client.sessionId, client.auth, options).catch((error: unknown) => {
-        throw new ServerError(REFUSED, error instanceof Error ? error.message : String(error));
-      });
+      await this.doors.entrance.join(client, options);
       await this.takeSeat(client);
     }
 
     override onReconnect(client: Client) {
+      // Its player has travelled, or has been taken over, while it was away.
+      if (!this.session.has(client.sessionId)) return client.leave(TravelCode.Left, "This player has left the room.");
       this.session.setConnected(client.sessionId, true);
+      this.doors.entrance.welcome(client);
       return this.takeSeat(client);
     }
 
@@ -273,14 +329,31 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       this.predicting.delete(client.sessionId);
       this.limits.delete(client.sessionId);
       if (this.session.has(client.sessionId)) this.session.leave(client.sessionId);
+      this.doors.entrance.forget(client.sessionId);
+      await this.doors.exit.finish();
     }
 
     override async onDispose() {
       this.countNpcs(0);
+      // A room that is deleted from the store must have given back every character.
+      await this.doors?.exit.finish();
       this.kept?.end();
       if (!game.sessions.delete(this.session)) return;
       await this.session.close();
       log.info({ room: this.roomId }, this.kept?.hasMoved ? "Room stopped for a move." : "Room closed.");
     }
   };
+}
+
+/** The rules of a room of this map. One that is restored has its own map, so none is generated for it. */
+async function rulesOf(
+  game: Rules,
+  name: string | undefined,
+  saved: SavedRoom | undefined,
+  seed: number | undefined,
+): Promise<Rules> {
+  const map = mapOf(game, name);
+  if (saved) return map?.rules ?? game;
+  if (!map) throw new Error(`The game no longer has the map ${JSON.stringify(name)}.`);
+  return map.generate?.(seed ?? randomInt(2 ** 31)) ?? map.rules;
 }

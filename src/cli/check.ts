@@ -4,6 +4,7 @@ import {
   isModule,
   machineFrom,
   MAX_MAP_BYTES,
+  generatorsOf,
   namedFile,
   readCases,
   readCode,
@@ -79,7 +80,7 @@ async function checkModule(reference: string, module: string | undefined, source
   for (const key of ["module", "shared"]) {
     const path = (key === "module" && module) || (room && namedFile(room, raw, key, new Sources())?.path);
     if (path && resolve(path) === resolve(reference))
-      return void (await readCode({ [key]: { path: reference } }, sources));
+      return void (await readCode({ [key]: { path: reference }, generators: generatorsOf(raw ?? {}) }, sources));
   }
   for (const { definition, file, code } of await readUncheckedMachines(reference, sources))
     machineFrom(definition, file, code ? { code } : ((await scopeFor(file, module, sources)) ?? {}), sources);

@@ -75,6 +75,11 @@ function createProgram(): Command {
     ]),
     setting("--max-rooms <n>", "rooms in this process", count(1e6), DEFAULT_LIMITS.maxRooms),
     setting("--max-players <n>", "players in this process", count(1e6), DEFAULT_LIMITS.maxPlayers),
+    setting(
+      "--max-guests-per-address <n>",
+      "new guests' characters from one address in an hour; 100 by default",
+      count(1e6),
+    ),
     setting("--max-rooms-per-address <n>", "rooms that one address is in; by default half of --max-rooms", count(1e6)),
     setting(
       "--max-seats-per-address <n>",

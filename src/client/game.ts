@@ -22,6 +22,7 @@ export interface Connection {
   readonly status: StatusSignal;
   readonly code: SharedCode | undefined;
   readonly resumeToken: string;
+  readonly login: { guestKey?: string };
   leave(): Promise<void>;
 }
 
@@ -31,7 +32,7 @@ export class Game {
   tick = 0;
   /** How often the server has contradicted a prediction. */
   corrections = 0;
-  private readonly roster: Roster;
+  private roster!: Roster;
   private current!: Room;
   private setup!: Setup;
   private own!: OwnPlayer;
@@ -49,7 +50,6 @@ export class Game {
     setup: Setup,
     private readonly connection: Connection,
   ) {
-    this.roster = new Roster(room.sessionId);
     this.useRoom(room, setup);
   }
 
@@ -57,6 +57,7 @@ export class Game {
   useRoom(room: Room, setup: Setup): void {
     const { info } = setup;
     const announce = (entry: StateEntry) => this.effectListeners.forEach((listener) => listener(entry));
+    if (room.sessionId !== this.current?.sessionId) this.roster = new Roster(room.sessionId);
     this.current = room;
     this.setup = setup;
     this.own = new OwnPlayer(room, this.roster, info, announce);
@@ -71,14 +72,27 @@ export class Game {
   }
 
   /**
-   * Gives this seat to a later `connect(url, game, { resume })`, as after a page is reloaded. It stays the same for as
-   * long as the seat lasts. Whoever has it can play as this player, so keep it secret.
+   * Gives this seat to a later `connect(url, game, { resume })`, as after a page is reloaded. It stays the same until
+   * the player travels. Whoever has it can play as this player, so keep it secret.
    */
   get resumeToken(): string {
     return this.connection.resumeToken;
   }
 
-  /** Whether the game is playing, reconnecting or ended. */
+  /**
+   * Gives this character to a later `connect(url, game, { guestKey })`. Undefined for a player who has a token, or is no
+   * character. Whoever has it owns the character, and the server cannot tell it again, so store it and keep it secret.
+   */
+  get guestKey(): string | undefined {
+    return this.connection.login.guestKey;
+  }
+
+  /** The name of the map that the player is on. While it travels, that of the one it has left. */
+  get mapName(): string {
+    return this.info.mapName!;
+  }
+
+  /** Whether the game is playing, travelling, reconnecting or ended. */
   get status(): Status {
     return this.connection.status.value;
   }

@@ -17,3 +17,4 @@ export { Coverage } from "./testing/coverage.js";
 export { saveTuning } from "./tuning/save-tuning.js";
 export type { ServedArt } from "./art/served.js";
 export { importController } from "./unity/import.js";
+export { generatorsOf } from "./room/maps.js";

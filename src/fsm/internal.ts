@@ -8,6 +8,7 @@ export {
   type Keys,
   LIMITS,
   MACHINE_KEYS,
+  ownRegionName,
   type Raw,
   STATE_KEYS,
   SYNC_SCOPES,

@@ -287,6 +287,7 @@ export type Declaring<
   triggers?: T;
   tuning?: U;
   sync?: { [K in keyof N["params"]]?: SyncScope };
+  saved?: readonly (keyof N["params"])[];
 } & Tree<S, StateBody<N, NoInfer<A>, NoInfer<B>, NoInfer<J>>>;
 
 /** A machine with no names checked at compile time, such as one read from a file. */

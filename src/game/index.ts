@@ -10,3 +10,8 @@ export { watchGame } from "./room/watch.js";
 export { withGameRoutes } from "./room/routes.js";
 export { keepGame, KeptRoom } from "./persistence/kept-room.js";
 export type { SavedRoom } from "./persistence/load-room.js";
+export { Characters } from "./characters/characters.js";
+export { Directory, type RemoteRoom, type Site, siteKey, siteOfNewRoom } from "./characters/directory.js";
+export { type Doors, doorsOf } from "./characters/doors.js";
+export type { Realm } from "./characters/entrance.js";
+export { hasCharacters, type Visitor } from "./characters/visitor.js";

@@ -1,4 +1,4 @@
-/* A game's art as the page gets it, from `games/<name>/art.json`. No room, recording or save holds any of it. */
+/* A game's art as the page gets it, from `games/<name>/art.json`. A room holds only that of a generated map. */
 
 export interface Art {
   /** Each `path` is relative to `art.json`. Pixels of the colour `transparent` are not drawn. */

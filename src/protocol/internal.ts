@@ -13,3 +13,4 @@ export { PLACEHOLDER, PLACEHOLDER_STYLES, refusalLabel } from "./labels.js";
 export * from "./conditions.js";
 export * from "./choices.js";
 export { ELEMENTS, fieldSlot, KEYS, refsIn } from "./refs.js";
+export { TAKEN_OVER, TRAVEL_MESSAGE, TravelCode, type Welcome, WELCOME_MESSAGE } from "./travel.js";

@@ -20,3 +20,10 @@ export { divertInputs, type InputReader } from "./colyseus/formats/own-inputs.js
 export { SeatLimits } from "./guards/seat-limits.js";
 export { withinJoinTime } from "./guards/time-limit.js";
 export { encodeWellFormed } from "./colyseus/private/well-formed-text.js";
+export { openRecords } from "./records/open.js";
+export { MemoryRecords, type Records } from "./records/records.js";
+export { decodeLines, encodeLine } from "./state/lines.js";
+export { reportFailure, UNAVAILABLE } from "./state/failures.js";
+export { FREE, SET_ASIDE } from "./state/store.js";
+export { admitGuest } from "./guards/guests.js";
+export { isUnavailable } from "./guards/room.js";

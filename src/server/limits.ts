@@ -38,6 +38,8 @@ export interface AddressLimits {
   maxSeatsPerAddress: number;
   /** Attempts to join by one address in a minute, which may all come at once. By default three for each seat of its default share, and at least 60. */
   maxJoinsPerAddress: number;
+  /** New guests, whose characters are stored for good, from one address in an hour; 100 by default. */
+  maxGuestsPerAddress: number;
 }
 
 /** A large share of the process, because a whole school or office can be behind one address. */
@@ -45,7 +47,12 @@ export function defaultAddressLimits({ maxRooms, maxPlayers }: Limits): AddressL
   // An address that is at its limit of rooms can join only by id, so a limit of one would keep out its second player.
   const maxRoomsPerAddress = Math.max(2, Math.floor(maxRooms / 2));
   const maxSeatsPerAddress = Math.ceil(maxPlayers / 4);
-  return { maxRoomsPerAddress, maxSeatsPerAddress, maxJoinsPerAddress: Math.max(60, 3 * maxSeatsPerAddress) };
+  return {
+    maxRoomsPerAddress,
+    maxSeatsPerAddress,
+    maxJoinsPerAddress: Math.max(60, 3 * maxSeatsPerAddress),
+    maxGuestsPerAddress: 100,
+  };
 }
 
 export const DEFAULT_OVERLOAD_SECONDS = 2;

@@ -1,4 +1,5 @@
 export type { Actor } from "./behaviour/actor.js";
+export type { Destination } from "./travel/journeys.js";
 export type { EntityState } from "./entities/entity.js";
 export type { MatchState } from "./match/match.js";
 export type { Neighbor } from "./behaviour/neighbor.js";

@@ -18,6 +18,7 @@ export {
   compileRules,
   defineWorldMachine,
   type GameData,
+  type GameMap,
   hasSameCode,
   type Kind,
   kindsOf,
@@ -37,6 +38,7 @@ export {
   type GameOutline,
   type MatchOutline,
   type OutlinedKind,
+  joinOutlines,
   outlineKinds,
   outlineMatch,
 } from "./others/outline.js";
@@ -55,3 +57,5 @@ export { blankOptions, Simulation, type SimulationOptions } from "./simulation.j
 export type { WorldView } from "./state.js";
 export { MOMENTS_PER_TICK, rewindTicks } from "./combat/rewind.js";
 export { displacement } from "./movement/displacement.js";
+export type { Departure, Ticket } from "./travel/journeys.js";
+export { mapOf, rulesForRoom } from "./travel/maps.js";

@@ -17,6 +17,8 @@ export interface Presentation {
   choices?: Record<string, string | (string | number)[]>;
   /** The leaf states of the match in which a small screen too lists the players. */
   showScores?: string[];
+  /** The art of a generated map, as JSON. That of any other is served over HTTP. */
+  mapArt?: string;
   patchEvery: number;
   view: { width: number; height: number };
   /** The `KeyboardEvent.code`s for each button, and for left, right, up and down. */

@@ -1,7 +1,14 @@
 import { type Code, defineMachine, type Machine, type MachineDefinition, type Value } from "../fsm/index.js";
 import type { Table } from "../fsm/internal.js";
 import { reportingRuns, worldActions } from "./behaviour/actions.js";
-import { type GameOutline, type KindsOutline, outlineKinds, outlineMatch } from "./others/outline.js";
+import {
+  type GameOutline,
+  joinOutlines,
+  type KindsOutline,
+  type MatchOutline,
+  outlineKinds,
+  outlineMatch,
+} from "./others/outline.js";
 import { WorldVocabulary } from "./others/vocabulary.js";
 import type { Place, Spawn, TileMap } from "./terrain/map.js";
 import type { Look, Presentation } from "./presentation.js";
@@ -38,6 +45,10 @@ export interface Kind {
 /** A game as plain data, which a recording stores. */
 export interface GameData extends Presentation {
   name: string;
+  /** Which of the game's maps this is. */
+  mapName?: string;
+  /** Whether each room of it has a map of its own. */
+  isGenerated?: boolean;
   tickRate: number;
   maxPlayers: number;
   gravity: number;
@@ -65,6 +76,8 @@ export interface GameData extends Presentation {
   maxSpawned?: number;
   /** After a reload: what its machines were checked against, which may have kinds that this room lacks. */
   outline?: KindsOutline;
+  /** What machines may read of the matches of the game's other maps. Here it is empty, and no state of it is active. */
+  otherMatches?: MatchOutline;
   /** The tables that expressions read, by name. A client has only the public ones. */
   tables?: Record<string, Table>;
 }
@@ -84,10 +97,20 @@ export interface Rules {
     /** As the text of one browser module. */
     source: string;
   };
+  /** @internal Every map by name. These rules are the first one's, and only they list the maps. */
+  maps?: Map<string, GameMap>;
   /** The game's hook for a player who is joining. It may return what the player starts as, or throw to refuse it. */
   onJoin?(joining: { auth: unknown; options: Record<string, unknown> }): Seating | void | Promise<Seating | void>;
   /** The game's hook for a player who has left, with its kind and its last params. */
   onLeave?(leaving: { auth: unknown; kind: string; params: Record<string, Value> }): unknown;
+}
+
+/** @internal */
+export interface GameMap {
+  /** Those of a generated map have an empty one. */
+  rules: Rules;
+  /** The rules of one room of a generated map. Throws, with the cause, if the generator fails. */
+  generate?(seed: number): Promise<Rules>;
 }
 
 /** What a player starts as. */
@@ -119,7 +142,7 @@ export function outlineGame(data: GameData): GameOutline & { kinds: KindsOutline
   const match = kindsOf(data, "match").at(0)?.[1];
   const bodies = data.kinds.filter((kind) => kind !== match);
   return {
-    match: match && outlineMatch(match.definition),
+    match: joinOutlines([match && outlineMatch(match.definition), data.otherMatches]),
     tables: data.tables,
     kinds: data.outline ?? outlineKinds(bodies, data.teams),
   };

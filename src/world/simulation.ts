@@ -7,7 +7,7 @@ import { MAX_NPCS } from "./entities/npcs.js";
 import type { Frame, Player } from "./entities/player.js";
 import type { Pool } from "./entities/pool.js";
 import type { MatchState } from "./match/match.js";
-import { seat } from "./match/seating.js";
+import { entrance, seat } from "./match/seating.js";
 import { hasSameCode, outlineGame, type Rules } from "./rules.js";
 import { carryOver } from "./save/carry-over.js";
 import { pack, seal } from "./save/format.js";
@@ -15,6 +15,7 @@ import { readSave } from "./save/read.js";
 import { fillWorld } from "./save/restore.js";
 import { describeWorld, type SavedWorld } from "./save/save.js";
 import { type StateOptions, WorldState } from "./state.js";
+import type { Destination } from "./travel/journeys.js";
 import type { JoinOptions, World } from "./world.js";
 
 const DEFAULT_MAX_SPAWNED = 10_000;
@@ -87,22 +88,38 @@ export class Simulation extends WorldState implements World {
     if (this.find(name)) throw new Error(`There is already an entity ${quote(name)}.`);
     const { players, context } = this;
     const { template, placement } = seat(context, this.rules.data, players, options);
+    const at = entrance(context, template, options.at, players.seats);
     context.others?.update();
     const seed = options.seed ?? this.nextPlayerSeed();
     const player = this.createPlayer(name, template, seed);
-    player.enter(this.refs.next(), placement, options.name);
+    player.ticket = options.ticket;
+    player.pool.carried = options.carried;
+    player.enter(this.refs.next(), placement, options.name, at);
     players.add(player);
     this.matchMachine?.pool.fire(0, "joined", { player: player.entity.ref });
     this.endCall();
   }
 
-  leave(name: string): void {
+  leave(name: string, to?: Destination): void {
     const player = this.players.get(name);
     if (!player) return;
     this.context.others?.update();
+    this.journeys.depart(player, to);
     this.players.remove(player);
     this.matchMachine?.pool.fire(0, "left", { player: player.entity.ref });
     this.endCall();
+  }
+
+  get travels(): ReadonlyMap<string, Destination> {
+    return this.journeys.travels;
+  }
+
+  stay(name: string): void {
+    const [player, to] = [this.players.get(name), this.travels.get(name)];
+    if (!player || !to) return;
+    this.journeys.travels.delete(name);
+    player.pool.fire(0, "travelFailed", { map: to.map });
+    this.context.report(player.entity.ref, "affected");
   }
 
   setConnected(name: string, isConnected: boolean): void {
@@ -231,7 +248,13 @@ export class Simulation extends WorldState implements World {
       return changed || !sameCode || (!sameOutline && dependsOnOutline(machine)) ? machine : old.machines[index];
     });
     const kinds = old.data.kinds.map((kind, index) => ({ ...kind, definition: machines[index].definition }));
-    const data = { ...old.data, kinds, tables: rules.data.tables, outline: outline.kinds };
+    const data = {
+      ...old.data,
+      kinds,
+      tables: rules.data.tables,
+      otherMatches: rules.data.otherMatches,
+      outline: outline.kinds,
+    };
     this.rules = { ...rules, data, machines };
     this.readOthersAfresh(machines);
     this.context.sharedActions = new Set(Object.keys(rules.shared?.code.actions ?? {}));

@@ -29,6 +29,7 @@ import { kindsOf, type Rules } from "./rules.js";
 import { Paths } from "./navigation/paths.js";
 import { Spacing } from "./navigation/spacing.js";
 import { pastRules, RULES_VERSION } from "./past/rules.js";
+import { Journeys } from "./travel/journeys.js";
 import type { Box } from "./terrain/map.js";
 import type { WorldOptions } from "./world.js";
 
@@ -71,6 +72,7 @@ export class WorldState {
   readonly rewind: Rewind;
   readonly effects: EffectQueue;
   readonly resolver: EffectResolver;
+  readonly journeys = new Journeys();
   /** Tasks that machines have invoked, and that have not been started. */
   protected readonly jobs: WorldJob[] = [];
   /** Faults wait here when there is no `onFault`, so that the call which met them can finish before it throws. */
@@ -152,6 +154,7 @@ export class WorldState {
       sweeps: this.sweeps,
       data,
       match: this.matchMachine,
+      journeys: this.journeys,
       populate: () => Array.from(this.npcs.populate(options.npcs)),
       warn: (message) => options.onWarning?.(message),
     });

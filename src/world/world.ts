@@ -3,6 +3,7 @@ import type { EntityState } from "./entities/entity.js";
 import type { Frame } from "./entities/player.js";
 import type { MatchState } from "./match/match.js";
 import type { Rules, Seating } from "./rules.js";
+import type { Destination, Ticket } from "./travel/journeys.js";
 import { Simulation } from "./simulation.js";
 
 /** Who hears of what goes wrong in a world. */
@@ -27,6 +28,12 @@ export interface WorldOptions extends RestoreOptions {
 export interface JoinOptions extends Seating {
   /** Of the player's own random draws. By default it comes from the world's. */
   seed?: number;
+  /** Where it comes in: the name of an object of the map, or a point. It still respawns at its start. */
+  at?: string | Record<"x" | "y", number>;
+  /** A character's saved params. Those that its machine does not save, or saves as another type, are passed over. */
+  carried?: Record<string, Value>;
+  /** @internal */
+  ticket?: Ticket;
 }
 
 /**
@@ -43,6 +50,8 @@ export interface World {
   readonly tick: number;
   /** The match's states and params. Undefined in a game that has none. */
   readonly match: MatchState | undefined;
+  /** By player, where each that has done `travel` wants to go. A server takes them there; here they stay until they `leave` or `stay`. */
+  readonly travels: ReadonlyMap<string, Destination>;
   /** How many NPCs it holds. */
   readonly npcCount: number;
 
@@ -50,6 +59,8 @@ export interface World {
   join(id: string, options?: JoinOptions): void;
   /** Removes a player, if it is there. */
   leave(id: string): void;
+  /** Refuses a player's travel, and fires `travelFailed` on it. */
+  stay(id: string): void;
   /** Says what `connected` gives for a player: false while its seat waits for it to come back. */
   setConnected(id: string, isConnected: boolean): void;
   /** Runs one tick. Each frame advances its player by one step. `lap` is told as each phase ends. */

@@ -6,7 +6,8 @@ import { tallyFolder } from "../support/kept.js";
 describe("A room that is being handed over", () => {
   it("refuses a command, and keeps it out of what is saved", async () => {
     const session = new Session(await loadGame(tallyFolder()), { seed: 1, maxInView: 8, onFault: assert.fail });
-    await session.admit("ada", undefined, {});
+    await session.ready;
+    session.join("ada");
     session.suspend();
     const before = session.world.save();
     const answer = session.fire("ada", { name: "add" });

@@ -7,6 +7,7 @@ import { totals } from "../../dist/src/server/metrics.js";
 import { FolderStore } from "../../dist/src/server/state/folder-store.js";
 import { FORMAT } from "../../dist/src/server/state/generations.js";
 import { encodeLine } from "../../dist/src/server/state/lines.js";
+import { MemoryRecords } from "../../dist/src/server/records/records.js";
 import { Keeper } from "../../dist/src/server/state/keeper.js";
 import { Restorer } from "../../dist/src/server/state/restorer.js";
 import { FREE } from "../../dist/src/server/state/store.js";
@@ -67,7 +68,7 @@ describe("Restoring a kept room", () => {
   it("leaves a room that is running under its lease when it cannot be listed", async () => {
     const server = new Server({ transport: new WebSocketTransport(), greet: false, gracefullyShutdown: false });
     await matchMaker.onReady;
-    const keeper = new Keeper(store);
+    const keeper = new Keeper(store, new MemoryRecords());
     keeper.define("cave", async () => ({}));
     class Cave extends Room {
       onCreate() {

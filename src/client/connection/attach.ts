@@ -1,5 +1,6 @@
 import type { Room } from "@colyseus/sdk";
 import { Game, type Connection } from "../game.js";
+import { Login } from "./login.js";
 import { resumeTokenOf } from "./room-joiner.js";
 import { fetchSetup, type SharedCode } from "./setup.js";
 import { leaveRoom, retryAfterRefusals } from "./socket.js";
@@ -50,7 +51,7 @@ function start(room: Room, code?: SharedCode): Promise<Game> {
   });
 }
 
-/** Leaves reconnecting to the SDK, which goes back to the same process only. */
+/** Leaves reconnecting to the SDK, which goes back to the same process only, and follows no travel. */
 function sdkConnection(room: Room, code?: SharedCode): Connection {
   const status = new StatusSignal();
   room.onDrop((code, reason) => room.reconnection.enabled && status.set("reconnecting", describeClose(code, reason)));
@@ -61,5 +62,7 @@ function sdkConnection(room: Room, code?: SharedCode): Connection {
     if (status.value === "ended") queueMicrotask(() => void leaveRoom(room));
     else status.set("playing");
   });
-  return { status, code, resumeToken: resumeTokenOf(room), leave: () => leaveRoom(room) };
+  const login = new Login();
+  login.listen(room);
+  return { status, code, login, resumeToken: resumeTokenOf(room), leave: () => leaveRoom(room) };
 }

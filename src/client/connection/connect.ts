@@ -1,7 +1,9 @@
-import { CloseCode, type Room } from "@colyseus/sdk";
+import { CloseCode, ErrorCode, type Room, type ServerError } from "@colyseus/sdk";
 import type { GameState } from "../../protocol/index.js";
 import { Game, type Connection } from "../game.js";
-import { resumeTokenOf, RoomJoiner } from "./room-joiner.js";
+import { TravelCode } from "../../protocol/internal.js";
+import { Login } from "./login.js";
+import { RoomJoiner } from "./room-joiner.js";
 import { fetchInfo, loadSetup, NotAGameError, type Setup, type SharedCode } from "./setup.js";
 import { abandon, abandonWhenSilent, leaveRoom } from "./socket.js";
 import { describeClose, SEAT_GONE, StatusSignal } from "./status.js";
@@ -22,6 +24,11 @@ export interface ConnectOptions {
   /** The player's token, for a server that asks for one. */
   authToken?: string;
   /**
+   * The `guestKey` of an earlier Game, whose character this one plays. If no character has it, `connect` rejects with
+   * an error whose `code` is 4303.
+   */
+  guestKey?: string;
+  /**
    * The game's shared code, for prediction. A function that loads it is called again for each connection and reload.
    */
   code?: SharedCode;
@@ -33,28 +40,37 @@ export interface ConnectOptions {
 const DEFAULT_RECONNECT_SECONDS = 20;
 const FIRST_WAIT_MS = 100;
 const MAX_WAIT_MS = 1000;
-const FINAL_CODES: number[] = [CloseCode.CONSENTED, CloseCode.SERVER_SHUTDOWN];
+const FINAL_CODES: number[] = [CloseCode.CONSENTED, CloseCode.SERVER_SHUTDOWN, TravelCode.TakenOver];
+/** A login that is refused with one of these would be refused again. */
+const FINAL_REFUSALS: unknown[] = [
+  401,
+  403,
+  ErrorCode.AUTH_FAILED,
+  TravelCode.TakenOver,
+  TravelCode.UnknownGuest,
+  TravelCode.Damaged,
+];
 
 /**
  * Joins a room of `game`, and resolves once the own player is known. The Game outlives its socket: it finds its room
- * again through `url`, on whichever process has it.
+ * again through `url`, on whichever process has it, and follows its player from map to map.
  * ```ts
  * const game = await connect("http://127.0.0.1:2567", "raid", { name: "Ada" });
  * game.onStatus((status, reason) => console.log(status, reason));
  * ```
  */
 export async function connect(url: string, game: string, options: ConnectOptions = {}): Promise<Game> {
-  const { roomId, create, resume, authToken, code, ...joinOptions } = options;
+  const { roomId, create, resume, authToken, guestKey, code, ...joinOptions } = options;
   if (code !== undefined && typeof code !== "object" && typeof code !== "function")
     throw new TypeError('The option "code" is for the shared code of the game. Give a join option another name.');
   if (roomId !== undefined && create) throw new TypeError('Give either "roomId" or "create", and not both.');
   if (resume !== undefined && (roomId !== undefined || create))
     throw new TypeError('The option "resume" names its own room, so give neither "roomId" nor "create" with it.');
-  const joiner = new RoomJoiner(url, authToken);
+  const joiner = new RoomJoiner(url, authToken, new Login(guestKey), joinOptions);
   const method = roomId !== undefined ? "joinById" : create ? "create" : "joinOrCreate";
-  const room = await (resume === undefined ? joiner.join(method, roomId ?? game, joinOptions) : joiner.resume(resume));
+  const room = await (resume === undefined ? joiner.join(method, roomId ?? game) : joiner.resume(resume));
   return new Promise((resolve, reject) => {
-    const connection = new ReconnectingConnection(joiner, room, resume ?? resumeTokenOf(room), code, resolve);
+    const connection = new ReconnectingConnection(joiner, room, code, resolve);
     connection.status.listen((status, reason) => {
       if (status === "ended") reject(new Error(`The room was left before the player was known: ${reason}`));
     });
@@ -74,15 +90,22 @@ class ReconnectingConnection implements Connection {
   constructor(
     private readonly joiner: RoomJoiner,
     private room: Room,
-    readonly resumeToken: string,
     readonly code: SharedCode | undefined,
     private readonly onReady: (game: Game) => void,
   ) {
     this.status.listen((status) => {
       clearTimeout(this.deadline);
-      if (status === "reconnecting") this.startDeadline();
+      if (status === "reconnecting" || status === "travelling") this.startDeadline();
       if (status === "ended") this.stop.abort();
     });
+  }
+
+  get resumeToken(): string {
+    return this.joiner.resumeToken;
+  }
+
+  get login(): Login {
+    return this.joiner.login;
   }
 
   leave(): Promise<void> {
@@ -93,15 +116,18 @@ class ReconnectingConnection implements Connection {
     for (;;) {
       const joinedAt = performance.now();
       const { code, reason } = await this.play(this.room);
-      this.status.set(FINAL_CODES.includes(code) ? "ended" : "reconnecting", describeClose(code, reason));
+      const hasLeft = code === TravelCode.Left || this.login.next !== undefined;
+      if (FINAL_CODES.includes(code)) this.status.set("ended", describeClose(code, reason));
+      else if (hasLeft) this.status.set("travelling");
+      else this.status.set("reconnecting", describeClose(code, reason));
       // The backoff is reset only by a connection that lasted, so a client that is dropped at once keeps backing off.
-      if (performance.now() - joinedAt > MAX_WAIT_MS) this.attempts = 0;
-      const room = await this.rejoin();
-      if (!room) {
-        // If an error closed the room, its text is the more useful reason.
-        const isExplained = code === CloseCode.WITH_ERROR && reason;
-        return this.status.set("ended", isExplained ? reason : SEAT_GONE);
-      }
+      if (hasLeft || performance.now() - joinedAt > MAX_WAIT_MS) this.attempts = 0;
+      // A room that has closed over an error is not entered again.
+      const isExplained = code === CloseCode.WITH_ERROR && !!reason;
+      const room = hasLeft
+        ? await this.follow()
+        : ((await this.rejoin()) ?? (isExplained ? undefined : await this.logInAgain()));
+      if (!room) return this.status.set("ended", isExplained ? reason : SEAT_GONE);
       this.room = room;
     }
   }
@@ -147,15 +173,40 @@ class ReconnectingConnection implements Connection {
   }
 
   /** Resolves to undefined if the seat is gone or the game has ended. */
-  private async rejoin(): Promise<Room | undefined> {
+  private rejoin(): Promise<Room | undefined> {
+    // Only the server's answer that the seat is gone is final.
+    return this.retry((signal) => this.joiner.rejoin(signal));
+  }
+
+  private async follow(): Promise<Room | undefined> {
+    const { next } = this.login;
+    this.login.next = undefined;
+    const room = next && (await this.joiner.follow(next, this.stop.signal).catch(() => undefined));
+    return room ?? this.logInAgain();
+  }
+
+  /** A character outlives its seat. */
+  private async logInAgain(): Promise<Room | undefined> {
+    if (this.login.id === undefined) return undefined;
+    this.attempts = 0;
+    return this.retry((signal) =>
+      this.joiner.logInAgain(this.room.name, signal).catch((error: ServerError) => {
+        if (FINAL_REFUSALS.includes(error.code)) this.status.set("ended", error.message);
+        throw error;
+      }),
+    );
+  }
+
+  /** Tries again after any failure, until the game has ended. */
+  private async retry(attempt: (signal: AbortSignal) => Promise<Room | undefined>): Promise<Room | undefined> {
     const { signal } = this.stop;
     while (!signal.aborted) {
       if (this.attempts > 0) await sleep(backoff(this.attempts), signal);
       this.attempts++;
       try {
-        return await this.joiner.rejoin(signal);
+        return await attempt(signal);
       } catch {
-        // Try again after any failure. Only the server's answer that the seat is gone is final.
+        continue;
       }
     }
     return undefined;

@@ -1,5 +1,6 @@
 import { Client, ErrorCode, type Room, type SeatReservation, ServerError } from "@colyseus/sdk";
-import { RESUME_PREFIX } from "../../protocol/internal.js";
+import type { Login } from "./login.js";
+import { RESUME_PREFIX, TravelCode } from "../../protocol/internal.js";
 import { SEAT_GONE } from "./status.js";
 import { abandon } from "./socket.js";
 
@@ -12,6 +13,10 @@ const UNAVAILABLE = 503;
 /** How often a resume asks again for a room that is between processes. */
 const MAX_RESUME_ATTEMPTS = 5;
 const RESUME_WAIT_MS = 500;
+/** A server may spend 8 s on getting a character back from a room that is being restored. */
+const MAX_LOGIN_MS = 15_000;
+/** How often a join may be sent on, to a character that keeps travelling. */
+const MAX_REDIRECTS = 8;
 
 /** The token that resumes the seat of a room that has just been joined. */
 export function resumeTokenOf({ reconnectionToken }: Room): string {
@@ -26,11 +31,21 @@ class TrackingClient extends Client {
   /** The room whose socket was opened last, joined or not. */
   latest: Room | undefined;
 
+  constructor(
+    url: string,
+    private readonly login: Login,
+  ) {
+    super(url);
+  }
+
   protected override createRoom<T>(name: string): Room<unknown, T> {
     const room = super.createRoom<T>(name);
     room.reconnection.enabled = false;
     // The SDK warns of any message that has no listener.
     room.onMessage("shutdown", () => {});
+    this.login.listen(room);
+    // The SDK would warn of the close that follows, and being sent on is no failure.
+    room.onError((code) => code === TravelCode.Elsewhere && (room.connection.events.onclose = undefined));
     this.latest = room;
     return room;
   }
@@ -59,16 +74,58 @@ export class RoomJoiner {
    */
   private tokens: string[] = [];
   private requestMs = FIRST_REQUEST_MS;
+  /** Of the room that was joined last. */
+  resumeToken = "";
 
-  constructor(url: string, authToken?: string) {
-    this.client = new TrackingClient(url);
+  constructor(
+    url: string,
+    authToken: string | undefined,
+    readonly login: Login,
+    /** The options of each join. */
+    private readonly options: object,
+  ) {
+    this.client = new TrackingClient(url, login);
     if (authToken !== undefined) this.client.auth.token = authToken;
   }
 
-  async join(method: "joinOrCreate" | "create" | "joinById", target: string, options: object): Promise<Room> {
-    const room = await this.client[method](target, options);
-    this.tokens = [room.reconnectionToken];
-    return room;
+  join(method: "joinOrCreate" | "create" | "joinById", target: string): Promise<Room> {
+    const { guestKey } = this.login;
+    const joining = this.client[method](target, { ...this.options, ...(guestKey !== undefined && { guestKey }) });
+    return this.arrive(joining, new AbortController().signal);
+  }
+
+  /** Takes a seat that a room has reserved for this player in another. */
+  follow(reservation: SeatReservation, stop: AbortSignal): Promise<Room> {
+    return this.arrive(this.openWithin(reservation, stop), stop);
+  }
+
+  /** Finds the character again, wherever it is. It is refused if it has been logged in elsewhere since. */
+  async logInAgain(game: string, stop: AbortSignal): Promise<Room> {
+    const { id: continues, guestKey } = this.login;
+    const body = { ...this.options, guestKey, continues };
+    const { data } = await withTimeout(stop, MAX_STEP_MS, (signal) =>
+      this.client.http.post(`/matchmake/joinOrCreate/${game}`, { body, signal }),
+    );
+    return this.follow(data as SeatReservation, stop);
+  }
+
+  /** A room that does not have the character refuses the join with a seat in the right one. */
+  private async arrive(joining: Promise<Room>, stop: AbortSignal, redirects = 0): Promise<Room> {
+    try {
+      const room = await joining;
+      this.tokens = [room.reconnectionToken];
+      this.resumeToken = resumeTokenOf(room);
+      return room;
+    } catch (error) {
+      const { code, message } = error as ServerError;
+      if (code !== TravelCode.Elsewhere) throw error;
+      if (redirects === MAX_REDIRECTS) throw new ServerError(UNAVAILABLE, "The character could not be caught up with.");
+      return this.arrive(this.openWithin(JSON.parse(message), stop), stop, redirects + 1);
+    }
+  }
+
+  private openWithin(reservation: SeatReservation, stop: AbortSignal): Promise<Room> {
+    return withTimeout(stop, MAX_LOGIN_MS, (signal) => this.open(reservation, signal));
   }
 
   /** Takes the seat of an earlier Game. */
@@ -76,6 +133,7 @@ export class RoomJoiner {
     if (typeof token !== "string" || !/^[\w-]+:[\w.-]+$/.test(token))
       throw new TypeError('The option "resume" takes the resumeToken of an earlier game.');
     this.tokens = [token];
+    this.resumeToken = token;
     this.requestMs = MAX_STEP_MS;
     const { signal } = new AbortController();
     for (let attempt = 1; ; attempt++) {

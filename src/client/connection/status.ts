@@ -1,9 +1,9 @@
 import { CloseCode } from "@colyseus/sdk";
 
-/** The state of a Game's connection. "ended" is final. */
-export type Status = "playing" | "reconnecting" | "ended";
+/** The state of a Game's connection. "travelling" is on the way to another map, and "ended" is final. */
+export type Status = "playing" | "travelling" | "reconnecting" | "ended";
 
-/** Called with each new status. `reason` is a sentence for players, and is absent with "playing". */
+/** Called with each new status. `reason` is a sentence for players, and is absent with "playing" and "travelling". */
 export type StatusListener = (status: Status, reason?: string) => void;
 
 export const LEFT = "You left the room.";

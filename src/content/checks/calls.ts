@@ -26,6 +26,7 @@ const WITHOUT_MOVEMENT = [
   "team",
   "exchange",
   "showTo",
+  "travel",
 ];
 const MOVING = Object.keys(worldActions).filter((name) => !WITHOUT_MOVEMENT.includes(name));
 /** The fields of a plain shot, each with what a projectile has in its place. */
@@ -76,6 +77,8 @@ class CallCheck {
       this.error(undefined, `Only the match can ${name}.`, "Send the match a trigger, and let it do that.");
     else if (role === "player" && name === "despawn")
       this.error(undefined, "Only an NPC can despawn.", "Give the player a state in which it is out of the game.");
+    else if (role === "npc" && name === "travel")
+      this.error(undefined, "Only a player can travel.", "Send the player a trigger, and let it do that.");
     else if (world === "none" && MOVING.includes(name))
       this.sources.warn(this.locationOf(), `With world: none there are no bodies to ${name}.`, "Remove it.");
     else if (name === "follow" && world !== "top")
@@ -91,6 +94,7 @@ class CallCheck {
     else if (name === "showTo" && !AUDIENCES.includes(argument as string))
       this.error(undefined, `showTo takes allies or everyone, not ${quote(argument)}.`, suggest(argument, AUDIENCES));
     else if (name === "exchange") this.checkExchange();
+    else if (name === "travel") this.checkTravel();
     else if (name === "teleport") this.checkPlace(argument);
     else if (name === "moveTo") this.checkMoveTo();
     else if (name === "velocity") this.checkVelocity();
@@ -120,6 +124,19 @@ class CallCheck {
 
   private checkTeam(name: string): void {
     if (this.isName(name, this.names.teams.includes(name))) this.names.checkTeam(name, this.locationOf());
+  }
+
+  /** Which map or object an expression gives is known only as it runs. */
+  private checkTravel(): void {
+    const { map, at } = this.fields as Record<string, string>;
+    const { maps } = this.names;
+    const isNamed = this.isName(map, maps.has(map), "map");
+    if (isNamed && !maps.has(map))
+      return this.error("map", `Unknown map ${quote(map)}.`, suggest(map, maps.keys(), "List it under maps."));
+    const { places, knowsPlaces } = isNamed ? this.names.on([map]) : this.names;
+    if (!this.isName(at, places.has(at), "at") || places.has(at) || !knowsPlaces) return;
+    const message = `${isNamed ? `The map ${quote(map)} has no` : "No map has an"} object ${quote(at)}.`;
+    this.error("at", message, suggest(at, places, "Give an object of that map the name."));
   }
 
   private checkExchange(): void {
@@ -247,10 +264,11 @@ class CallCheck {
     }
     if (to === "match") {
       const remedy = "Name its machine in the room file, as match: match.yaml.";
-      return names.match ? [names.match] : this.error("to", "This game has no match.", remedy);
+      return names.matches.length > 0 ? names.matches : this.error("to", "This game has no match.", remedy);
     }
     const found = [...names.membersOf(to), ...names.npcsNamed(to)];
     if (found.length > 0) return found;
+    if (!names.knowsPlaces) return names.bodies;
     if (names.places.has(to))
       return this.error("to", `The map's ${quote(to)} is no NPC.`, "Give that object a kind of NPC as its class.");
     const known = ["match", ...names.groups, ...names.places, ...this.caller.machine.model.params.keys()];
@@ -259,8 +277,8 @@ class CallCheck {
 
   private checkPlace(written: unknown, key?: string): void {
     const name = written as string;
-    const { places } = this.names;
-    if (this.clashes(name, key) || places.has(name) || !this.isName(name, false, key)) return;
+    const { places, knowsPlaces } = this.names;
+    if (this.clashes(name, key) || places.has(name) || !this.isName(name, false, key) || !knowsPlaces) return;
     const known = places.size > 0 ? [...places, ...this.caller.machine.model.params.keys()] : [];
     const remedy = suggest(name, known, "Give an object of the map that name.");
     this.error(key, `${quote(name)} is no object of the map or ref.`, remedy);

@@ -38,7 +38,7 @@ function checkQuery(
   if (isMatch && (needsTeam || (form === "call" && name !== "connected")))
     return sources.error(location, `The match has no body, so it has no ${name}.`, "Name a group, such as players.");
   const [place] = name === "near" ? [] : words;
-  if (place !== undefined && !names.places.has(place)) {
+  if (place !== undefined && names.knowsPlaces && !names.places.has(place)) {
     const remedy = suggest(place, names.places, "Give an object of the map that name.");
     sources.error(location, `${quote(place)} is no object of the map or ref.`, remedy);
   }
@@ -54,9 +54,11 @@ function checkCount({ names: [group, state], site }: Input, names: GameNames, so
     sources.error(location, `Nothing in ${quote(group)} has the state ${quote(state)}.`, suggest(state, states));
 }
 
-function isSynced(param: string, { match }: GameNames): boolean {
-  const { synced, params } = match!.machine.model;
-  return (synced.get(params.get(param)!) ?? "owner") !== "owner";
+function isSynced(param: string, { matches }: GameNames): boolean {
+  return matches.every(({ machine: { model } }) => {
+    const declared = model.params.get(param);
+    return !declared || (model.synced.get(declared) ?? "owner") !== "owner";
+  });
 }
 
 /** A player is predicted unless it has a guard or a behaviour that only the server has. */

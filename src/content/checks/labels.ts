@@ -5,8 +5,10 @@ import type { Sources } from "../source/sources.js";
 import type { GameNames } from "./names.js";
 
 /** Warns of a name in `showScores` that is never an active leaf of the match. */
-export function checkShowScores({ match }: GameNames, { room, locationOf }: CheckedRoom, sources: Sources): void {
-  const leaves = match?.machine.model.states.filter(({ isLeaf }) => isLeaf).map(({ name }) => name) ?? [];
+export function checkShowScores({ matches }: GameNames, { room, locationOf }: CheckedRoom, sources: Sources): void {
+  const leaves = matches.flatMap(({ machine }) =>
+    machine.model.states.filter(({ isLeaf }) => isLeaf).map(({ name }) => name),
+  );
   for (const [index, name] of (room.showScores ?? []).entries()) {
     if (leaves.includes(name)) continue;
     sources.warn(
@@ -35,7 +37,7 @@ function textsOf({ params, tuning, uses }: Model): string[] {
 
 /** Warns of a label that the page would never show, or would show with its braces. */
 export function checkLabels(
-  { data, kinds, teams }: GameNames,
+  { data, kinds, teams, maps }: GameNames,
   { room, locationOf }: CheckedRoom,
   sources: Sources,
 ): void {
@@ -49,6 +51,7 @@ export function checkLabels(
     ...models.flatMap(({ triggers }) => commands.flatMap((name) => [...(triggers.get(name)?.fields?.keys() ?? [])])),
     ...kinds.map(({ name }) => name),
     ...teams,
+    ...maps.keys(),
     ...models.flatMap(textsOf),
     ...Object.values(data.tables ?? {}).flatMap(({ keys, columns }) => [
       ...keys.map(String),

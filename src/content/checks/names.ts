@@ -10,26 +10,37 @@ const RESERVED = new Map([
 ]);
 const EXPRESSION_WORDS = ["self", "allies", "enemies"];
 
-/** The names that a game's machines can use: its groups, the match, and the map's objects. */
+/** The names that a game's machines can use: its groups, its matches, its maps and their objects. */
 export class GameNames {
   readonly teams: string[];
   /** Every kind but the match. */
   readonly bodies: LoadedKind[];
-  readonly match: LoadedKind | undefined;
+  readonly matches: LoadedKind[];
   readonly places: Set<string>;
+  /** False if a generator has failed, so that any name may be one of its objects. */
+  readonly knowsPlaces: boolean;
   /** The groups of kinds that tables make. */
   readonly tableGroups: string[];
 
   constructor(
     readonly data: GameData,
     readonly kinds: LoadedKind[],
+    /** The data of each map, and for a generated one a sample if it gave any. */
+    readonly maps: Map<string, GameData | undefined>,
     private readonly sources: Sources,
+    private readonly reached = [...maps.keys()],
   ) {
     this.teams = teamNames(data);
     this.bodies = kinds.filter(({ role }) => role !== "match");
-    this.match = kinds.find(({ role }) => role === "match");
+    this.matches = kinds.filter(({ maps }) => maps?.some((name) => reached.includes(name)));
     this.tableGroups = [...new Set(kinds.flatMap(({ row }) => row?.group ?? []))];
-    this.places = new Set(data.places?.map(({ name }) => name));
+    this.places = new Set(reached.flatMap((map) => maps.get(map)?.places?.map(({ name }) => name) ?? []));
+    this.knowsPlaces = reached.every((map) => maps.get(map));
+  }
+
+  /** The names that a machine can use if it runs only on these maps. */
+  on(maps: string[]): GameNames {
+    return new GameNames(this.data, this.kinds, this.maps, this.sources, maps);
   }
 
   get groups(): string[] {
@@ -46,7 +57,8 @@ export class GameNames {
 
   /** The kinds of the NPCs whose spawns have this name. */
   npcsNamed(name: string): LoadedKind[] {
-    const named = new Set(this.data.spawns.filter((spawn) => spawn.name === name).map(({ kind }) => kind));
+    const spawns = this.reached.flatMap((map) => this.maps.get(map)?.spawns ?? []);
+    const named = new Set(spawns.filter((spawn) => spawn.name === name).map(({ kind }) => kind));
     return this.bodies.filter((kind) => kind.role === "npc" && named.has(kind.name));
   }
 

@@ -7,7 +7,7 @@ import type { SourceLocation, Sources } from "../source/sources.js";
 import type { GameNames } from "./names.js";
 
 const FIRED_ON: Record<Role, string[]> = {
-  player: ["hit", "landed", "exchanged"],
+  player: ["hit", "landed", "exchanged", "travelFailed"],
   npc: ["hit", "landed", "touch", "touchEnd", "exchanged"],
   match: ["joined", "left"],
 };
@@ -33,9 +33,9 @@ export function checkWorldTriggers(kind: LoadedKind, names: GameNames, sources: 
     for (const [field, { type }] of machine.model.triggers.get(trigger)?.fields ?? []) {
       const location = locationOfField(machine, trigger, field, sources);
       if (Object.hasOwn(given, field)) {
-        if (type.kind === typeof given[field]) continue;
+        if ((type.kind === "text" ? "string" : type.kind) === typeof given[field]) continue;
         const message = `The world sets ${trigger}.${field} to a ${typeof given[field]}.`;
-        sources.error(location, message, `Start it at ${given[field]}.`);
+        sources.error(location, message, `Start it at ${quote(given[field])}.`);
       } else if (!isSent(trigger, field)) {
         // Only warn if it resembles none of the world's fields: the machine may fire the trigger with it.
         const remedy = suggest(field, Object.keys(given));
@@ -49,9 +49,12 @@ export function checkWorldTriggers(kind: LoadedKind, names: GameNames, sources: 
 export function checkCommands(names: GameNames, { room, locationOf }: CheckedRoom, sources: Sources): void {
   const receivers = names.kinds.filter(({ role }) => role !== "npc");
   const known = new Set(receivers.flatMap(({ machine }) => [...machine.model.triggers.keys()]));
-  const match = receivers.find(({ role }) => role === "match")?.machine;
   room.commands?.forEach((command, index) => {
     const location = locationOf(["commands", index]);
+    const senderOf = ({ machine }: LoadedKind) => machine.model.triggers.get(command)?.fields?.get("player");
+    const match = receivers.find(
+      (kind) => kind.role === "match" && (senderOf(kind)?.type.kind ?? "number") !== "number",
+    )?.machine;
     if (!known.has(command)) {
       const remedy = suggest(command, known, "Declare it under triggers.");
       sources.error(location, `Neither a player nor the match has the trigger ${quote(command)}.`, remedy);
@@ -63,10 +66,7 @@ export function checkCommands(names: GameNames, { room, locationOf }: CheckedRoo
         `The world fires ${quote(command)}, so a client may not.`,
         "Give the command another name.",
       );
-    } else if (
-      match &&
-      (match.model.triggers.get(command)?.fields?.get("player")?.type.kind ?? "number") !== "number"
-    ) {
+    } else if (match) {
       const message = `The server sets ${command}.player to the sender's ref.`;
       sources.error(locationOfField(match, command, "player", sources), message, "Start it at 0.");
     }

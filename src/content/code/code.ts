@@ -9,7 +9,10 @@ import { type SourceLocation, Sources } from "../source/sources.js";
 
 /* A game's own code: its `module` and its `shared`. */
 
-export type GameCode = Pick<Rules, "code" | "shared" | "onJoin" | "onLeave">;
+export type GameCode = Pick<Rules, "code" | "shared" | "onJoin" | "onLeave"> & {
+  /** All that the module exports. */
+  exports?: Exports;
+};
 
 /** A file, and where another names it. */
 export interface NamedFile {
@@ -36,16 +39,17 @@ const latest = new Map<string, LoadedModule | undefined>();
 
 /** Undefined if either has an error. */
 export async function readCode(
-  { module, shared }: { module?: NamedFile; shared?: NamedFile },
+  { module, shared, generators = [] }: { module?: NamedFile; shared?: NamedFile; generators?: string[] },
   sources: Sources,
 ): Promise<GameCode | undefined> {
-  const own = module && (await readModule(module, [...TABLES, ...HOOKS], sources));
+  const own = module && (await readModule(module, [...TABLES, ...HOOKS, ...generators], sources));
   const common = shared && (await readShared(shared, sources));
   if ((module && !own) || (shared && !common)) return undefined;
   const { onJoin, onLeave } = (own?.exports ?? {}) as GameCode;
   return {
     code: own && common ? merge(own, common, shared!, sources) : (own ?? common)?.code,
     ...(common && { shared: { code: common.code, source: common.browserSource! } }),
+    ...(own && { exports: own.exports }),
     ...(onJoin && { onJoin }),
     ...(onLeave && { onLeave }),
   };
@@ -55,7 +59,7 @@ async function readModule(file: NamedFile, expected: string[], sources: Sources)
   const { path, location = { file: path } } = file;
   const loaded = await load(file, sources);
   if (!loaded) return undefined;
-  if (![...TABLES, ...HOOKS].some((name) => loaded.exports[name])) {
+  if (![...TABLES, ...HOOKS, ...expected].some((name) => loaded.exports[name])) {
     const names = `${expected.slice(0, -1).join(", ")} or ${expected.at(-1)}`;
     sources.error(location, `${path} exports no ${names}.`, "Export at least one.");
   }

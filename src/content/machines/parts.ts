@@ -1,4 +1,4 @@
-import { describeType, isRaw, LIMITS, quote, type Raw, type Site } from "../../fsm/internal.js";
+import { describeType, isRaw, LIMITS, ownRegionName, quote, type Raw, type Site } from "../../fsm/internal.js";
 import { declaredType } from "../../world/internal.js";
 import { entriesIn, type Entry, type Sources } from "../source/sources.js";
 
@@ -12,12 +12,12 @@ import { entriesIn, type Entry, type Sources } from "../source/sources.js";
  * with the machine, so that they do not run again when a running instance gains or loses a part.
  */
 const MOVED_KEYS = ["states", "regions", "initial", "any", "transitions", "instant"];
-const MERGED_KEYS = ["params", "tuning", "triggers", "sync"];
+const MERGED_KEYS = ["params", "tuning", "triggers", "sync", "saved"];
 
 /** The host with each part as a further region. Undefined if they clash. */
 export function withParts(host: Raw, parts: Raw[], sources: Sources): Raw | undefined {
   const merger = new Merger([host, ...parts], sources);
-  const own = `${String(host.id).slice(0, LIMITS.nameLength - " itself".length)} itself`;
+  const own = ownRegionName(String(host.id));
   const regionOf = (name: string, machine: Raw, isKept: (key: string) => boolean): Entry => {
     const kept = entriesIn(machine).filter(([key]) => isKept(key));
     return [name, sources.assemble(kept, [machine]), [machine, "id"]];
@@ -53,6 +53,7 @@ class Merger {
     const { sources } = this;
     const [params, tuning, sync] = ["params", "tuning", "sync"].map((key) => this.declared(key, isRaw, "a map"));
     const triggers = this.declared("triggers", Array.isArray, "a list");
+    const saved = this.declared("saved", Array.isArray, "a list") as unknown[][];
     const values = [this.mergeValues(params), this.mergeValues(tuning)];
     for (const [name, , site] of values[1]) {
       const param = values[0].find(([other]) => other === name);
@@ -62,6 +63,15 @@ class Merger {
       ["params", params, (site) => sources.assemble(values[0], site)],
       ["tuning", tuning, (site) => sources.assemble(values[1], site)],
       ["triggers", triggers, (site) => sources.assembleList(this.mergeTriggers(triggers as unknown[][]), site)],
+      [
+        "saved",
+        saved,
+        (site) =>
+          sources.assembleList(
+            saved.flatMap((list) => entriesIn(list)),
+            site,
+          ),
+      ],
       ["sync", sync, (site) => sources.assemble(firstOfEach(sync.flatMap(entriesIn)), site)],
     ];
     return merged.flatMap(([key, [first], build]): Entry[] => (first ? [[key, build([first]), [first]]] : []));

@@ -1,7 +1,7 @@
 import { basename, join, resolve } from "node:path";
 import type { Problem } from "../../fsm/index.js";
 import type { Rules } from "../../world/index.js";
-import { type GameData, teamNames, Tile } from "../../world/internal.js";
+import type { GameData, GameMap } from "../../world/internal.js";
 import { Images } from "../art/images.js";
 import { type ServedArt, servedArt } from "../art/served.js";
 import { readSheets } from "../art/sheets.js";
@@ -13,17 +13,19 @@ import { GameNames } from "../checks/names.js";
 import { checkCommands, checkWorldTriggers } from "../checks/triggers.js";
 import { checkAim, checkGravity, checkPointer, checkSpacing, checkTouches } from "../checks/world.js";
 import { bindKeys } from "./keys.js";
-import { describeKind, type ListedKind, type LoadedKind, readKinds } from "./kinds.js";
-import { resolveBeside } from "../machines/machines.js";
-import { findRoomFile, readRoomFile, type CheckedRoom, ROOM_FILES, type UncheckedRoom } from "./room-file.js";
+import { describeKind, type LoadedKind, readKinds } from "./kinds.js";
+import { type CommonData, MapLoader } from "./map-loader.js";
+import { mapEntries } from "./maps.js";
+import { checkMatchesAgree, checkSaved } from "../checks/travel.js";
+import { findRoomFile, readRoomFile, type CheckedRoom, ROOM_FILES } from "./room-file.js";
 import { type GameScope, readScope } from "./scope.js";
 import { Sources } from "../source/sources.js";
-import { gatherPlaces, gatherSpawns } from "./spawns.js";
+import { warnOfUnspawned } from "./spawns.js";
 import { tablesOf } from "../tables/tables.js";
-import { type GameMap, readMap } from "../tiled/map.js";
 import { checkButtons, checkMessages, checkSenses, checkSync } from "../checks/wiring.js";
 
 const DEFAULT_REWIND_SECONDS = 0.5;
+const SAMPLE_SEED = 1;
 
 /** A loaded game folder. `new World(game)` runs it. */
 export interface Game extends Rules {
@@ -65,7 +67,8 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
   const tables = scope.tables!;
   const listed = readKinds(file, written, scope, tables, sources);
   const images = new Images(sources);
-  const map = readMapOf(file, written, listed, images, sources);
+  const loaders = mapEntries(written.raw).map((entry) => new MapLoader(entry, { file, written, kinds: listed, scope }));
+  const maps = loaders.map((loader) => loader.read(images, sources));
   if (!written.room) return undefined;
 
   const room = { ...written, room: written.room };
@@ -77,11 +80,11 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
     if (role === "npc") checkSync(name, machine, sources);
   }
   const sheets = readSheets(file, room, kinds, images, sources);
-  if (!map || kinds.length < listed.length) return undefined;
+  if (maps.includes(undefined) || kinds.length < listed.length) return undefined;
 
   const { tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned, about } = room.room;
   const { labels, choices, showScores, aim, pointer, rewind = DEFAULT_REWIND_SECONDS } = room.room;
-  const data: GameData = {
+  const common: CommonData = {
     name: basename(resolve(folder)),
     tickRate,
     patchEvery,
@@ -91,8 +94,6 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
     buttons,
     kinds: described,
     keys: bindKeys({ ...room.room.keys, ...room.room.buttons }, world),
-    map: map.tiles,
-    spawns: [],
     world,
     teams,
     commands,
@@ -104,21 +105,42 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
     ...(tables.size > 0 && { tables: tablesOf(tables) }),
     ...(world !== "none" && { aim, pointer, rewind }),
   };
-  data.spawns = gatherSpawns(map, room, data, kinds, scope.code, sources);
-  data.places = gatherPlaces(map, data.spawns);
-  checkWiring(data, kinds, room, scope, sources);
+  const rules = loaders.map((loader, index) => loader.rulesWith(maps[index]!, common, sources));
+  const played = new Map<string, GameMap>();
+  // Names are checked against one sample of each generated map.
+  const samples = new Map<string, GameData | undefined>();
+  for (const [index, loader] of loaders.entries()) {
+    const { name } = loader.entry;
+    const generate = loader.isGenerated ? (seed: number) => loader.generate(seed, common, images) : undefined;
+    played.set(name, { rules: rules[index], generate });
+    samples.set(name, generate ? await sampleOf(loader, common, images, sources) : rules[index].data);
+  }
+  if (![...samples.values()].includes(undefined))
+    warnOfUnspawned(
+      [...samples.values()].flatMap((data) => data!.spawns),
+      kinds,
+      scope.code,
+      sources,
+    );
+  checkWiring(new GameNames({ ...rules[0].data, kinds: described }, kinds, samples, sources), room, scope, sources);
 
-  const { code, shared, onJoin, onLeave } = scope;
-  const art = servedArt(images, { map: map.art, sheets, showStates: room.room.showStates });
-  return {
-    data,
-    machines: kinds.map(({ machine }) => machine),
-    code,
-    art,
-    shared,
-    onJoin,
-    onLeave,
-  };
+  const mapArt = new Map(loaders.map(({ entry }, index) => [entry.name, maps[index]!.art]));
+  return { ...rules[0], maps: played, art: servedArt(images, mapArt, { sheets, showStates: room.room.showStates }) };
+}
+
+/** A generator that fails does not keep the rest of the game from being played. */
+async function sampleOf(loader: MapLoader, common: CommonData, images: Images, sources: Sources) {
+  if (sources.hasErrors) return undefined;
+  const trial = new Sources();
+  const location = loader.locationOf("generate");
+  try {
+    return (await loader.generate(SAMPLE_SEED, common, images, trial)).data;
+  } catch (error) {
+    return sources.warn(location, (error as Error).message, "Until it is mended, a travel there fails.");
+  } finally {
+    for (const file of trial.files) sources.use(file, location);
+    for (const problem of trial.problems) if (problem.severity === "warning") sources.add(problem, location);
+  }
 }
 
 /** One kind for each machine, where the rows of a table share one. */
@@ -126,32 +148,9 @@ function distinct(kinds: LoadedKind[]): LoadedKind[] {
   return kinds.filter(({ row }) => !row?.isRepeat);
 }
 
-function readMapOf(
-  file: string,
-  { raw, room, locationOf }: UncheckedRoom,
-  kinds: ListedKind[],
-  images: Images,
-  sources: Sources,
-): GameMap | undefined {
-  if (raw.world === "none") {
-    const tiles = { columns: 1, rows: 1, tileWidth: 32, tileHeight: 32, runs: [Tile.Empty, 1] };
-    return { tiles, origin: { x: 0, y: 0 }, spawns: [], objects: [], places: [] };
-  }
-  if (typeof raw.map !== "string") return undefined;
-  const bodies = kinds.filter(({ role }) => role !== "match").map(({ name }) => name);
-  const teams = teamNames({ teams: Array.isArray(raw.teams) ? raw.teams.map(String) : [] });
-  const settings = {
-    kinds: [...new Set(["player", ...bodies, ...teams])],
-    images,
-    isTop: raw.world === "top",
-    solid: room?.solid?.map((name, index) => ({ name, location: locationOf(["solid", index]) })),
-    usedNames: new Set(kinds.flatMap(({ machine }) => machine?.model.writtenNames ?? [])),
-  };
-  return readMap(resolveBeside(file, raw.map), settings, sources, locationOf(["map"]));
-}
-
 /** Checks the names by which the machines, the room file and the map reach each other. */
-function checkWiring(data: GameData, kinds: LoadedKind[], room: CheckedRoom, scope: GameScope, sources: Sources): void {
+function checkWiring(names: GameNames, room: CheckedRoom, scope: GameScope, sources: Sources): void {
+  const { data, kinds } = names;
   const players = kinds.filter(({ role }) => role === "player").map(({ machine }) => machine);
   checkMessages(
     distinct(kinds).map(({ machine }) => machine),
@@ -163,7 +162,6 @@ function checkWiring(data: GameData, kinds: LoadedKind[], room: CheckedRoom, sco
     if (scope[hook] && typeof scope[hook] !== "function")
       sources.error(room.locationOf(["module"]), `The module's ${hook} is not a function.`, "Export a function.");
   }
-  const names = new GameNames(data, kinds, sources);
   names.checkRoomFile(room);
   checkCommands(names, room, sources);
   checkLabels(names, room, sources);
@@ -174,9 +172,12 @@ function checkWiring(data: GameData, kinds: LoadedKind[], room: CheckedRoom, sco
   checkGravity(kinds, data, room, sources);
   checkSpacing(kinds, data, sources);
   checkTouches(names, sources);
+  checkSaved(kinds, sources);
+  checkMatchesAgree(names, sources);
   for (const kind of distinct(kinds)) {
-    checkCalls(kind, names, scope.code, sources);
-    checkInputs(kind, names, scope, sources);
+    const reached = kind.maps ? names.on(kind.maps) : names;
+    checkCalls(kind, reached, scope.code, sources);
+    checkInputs(kind, reached, scope, sources);
     checkWorldTriggers(kind, names, sources);
   }
 }

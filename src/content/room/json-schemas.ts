@@ -31,6 +31,7 @@ const FORM_SCHEMAS: Record<keyof typeof FORMS, object> = {
   scores: mapOf({ type: ["number", "string"] }),
   invoke: { anyOf: [{ type: "string" }, ref("invoke")] },
   scopes: mapOf({ enum: SYNC_SCOPES }),
+  params: listOf({ type: "string" }),
   history: { enum: ["shallow", "deep"] },
   call: { anyOf: [{ type: "string" }, oneKey] },
   values: VALUES,

@@ -20,6 +20,8 @@ export interface ListedKind {
   path: string[];
   /** Undefined if it did not load. */
   machine: Machine | undefined;
+  /** For a match, the maps that it runs. */
+  maps?: string[];
   /** Set if it is a row of a table. */
   row?: {
     group: string;
@@ -36,7 +38,7 @@ export interface ListedKind {
 export type LoadedKind = ListedKind & { machine: Machine };
 
 /**
- * The players' classes, the NPCs and the match. They are taken from the file as written, so that their machines are
+ * The players' classes, the NPCs and the matches. They are taken from the file as written, so that their machines are
  * checked even if a setting is wrong.
  */
 export function readKinds(
@@ -47,8 +49,9 @@ export function readKinds(
   sources: Sources,
 ): ListedKind[] {
   const entries = entriesOf(raw);
+  const { matches = [] } = scope;
   const rowsOf = ({ table }: Raw) => tables.get(table as string)?.table.keys.length ?? 1;
-  const count = entries.reduce((sum, { settings }) => sum + rowsOf(settings), Number("match" in raw));
+  const count = entries.reduce((sum, { settings }) => sum + rowsOf(settings), Number(matches.length > 0));
 
   const kinds = entries.flatMap(({ role, path, settings }): ListedKind[] => {
     const listed = {
@@ -89,20 +92,21 @@ export function readKinds(
     }
     return [{ ...listed, machine: undefined }];
   });
-  if (scope.matchDefinition === undefined) return kinds;
 
   const isReadElsewhere = (param: string) =>
     kinds.some(
       ({ machine }) => machine?.model.inputs.some(({ form, names }) => form === "." && names[1] === param) ?? true,
     );
-  const machine = machineFrom(
-    scope.matchDefinition,
-    resolveBeside(file, raw.match as string),
-    { ...scope, isReadElsewhere, partsOf: undefined },
-    sources,
+  return kinds.concat(
+    matches.map(({ definition, file, maps, path }) => ({
+      name: "match",
+      role: "match",
+      path,
+      maps,
+      machine: machineFrom(definition, file, { ...scope, isReadElsewhere, partsOf: undefined }, sources),
+      locationOf: () => locationOf(path),
+    })),
   );
-  const locationInMatch = (...keys: string[]) => locationOf(["match", ...keys]);
-  return [...kinds, { name: "match", role: "match", path: ["match"], machine, locationOf: locationInMatch }];
 }
 
 /** The players' classes and the NPCs, as the room file has them. */

@@ -7,6 +7,7 @@ import { MAX_KINDS, MAX_NPCS } from "../../world/internal.js";
 import { look } from "../art/look.js";
 import { readDocument } from "../source/document.js";
 import { checkKeyCode, DIRECTIONS, KEY_CODES } from "./keys.js";
+import { mapEntries } from "./maps.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import { validate } from "../source/validate.js";
 import { tableEntry } from "../tables/tables.js";
@@ -17,6 +18,7 @@ const MAX_BUTTONS = 15;
 const MAX_TEAMS = 32;
 const MAX_COMMANDS = 256;
 const MAX_CHOICES = 1000;
+const MAX_MAPS = 1000;
 const SEE_DOCS = "See the room file in docs/games.md.";
 const COLOR = 'expected # and six hex digits in quotes, such as "#4f9cf9"';
 const EDITION =
@@ -86,6 +88,41 @@ const npcKind = kind
   .extend({ table: z.string().optional().describe("A table, each of whose rows is a kind. This is then their group.") })
   .meta({ anyOf: [{ required: ["machine"] }, { required: ["table"] }] });
 
+const mapFile = z.string().optional().describe("A Tiled map: .tmx, .tmj or .json.");
+const match = z.string().optional().describe("The file of the one machine that runs the room.");
+const maxPlayers = z.int().min(1).max(1024);
+const solid = z
+  .array(z.string(), "expected a list of layers' names, such as [Ground]")
+  .optional()
+  .describe("The map's layers or groups that block, by name.");
+const spawns = z
+  .array(
+    z.strictObject({
+      kind: z.string(),
+      name: z.string().min(1).optional().describe("By which machines reach it, as they do an object of the map."),
+      x: coordinate.optional(),
+      y: coordinate.optional(),
+      path: z.array(pathPoint).min(1).optional().describe("Each patrol point. Seen from the side, its x is enough."),
+      params: z
+        .record(z.string(), z.union([z.number(), z.boolean(), z.string(), z.array(z.unknown()), z.looseObject({})]))
+        .optional(),
+    }),
+  )
+  .default([])
+  .describe("Spawns besides the map's.");
+
+const mapSettings = z.strictObject({
+  map: mapFile,
+  generate: z
+    .string()
+    .optional()
+    .describe("A function of the module, which makes a map in Tiled's JSON for each room."),
+  match,
+  solid,
+  spawns,
+  maxPlayers: maxPlayers.optional(),
+});
+
 export const roomFile = z.strictObject({
   edition: z
     .int(EDITION)
@@ -107,14 +144,20 @@ export const roomFile = z.strictObject({
   rewind: rewind
     .optional()
     .describe("How far back a player's hits may be judged: 500ms by default, up to 1s. 0ms is off."),
-  map: z.string().optional().describe("A Tiled map: .tmx, .tmj or .json."),
-  match: z.string().optional().describe("The file of the one machine that runs the room."),
+  map: mapFile,
+  maps: z
+    .record(
+      name,
+      z.union([z.string(), mapSettings], "expected a file, or settings such as { map: cave.tmj, match: cave.yaml }"),
+    )
+    .refine((maps) => Object.keys(maps).length > 0, "expected at least one map")
+    .refine((maps) => Object.keys(maps).length <= MAX_MAPS, `expected at most ${MAX_MAPS} maps`)
+    .optional()
+    .describe("Each map, in place of map. A new player starts on the first."),
+  match,
   teams: listOf(kindName, MAX_TEAMS, "[red, blue]").optional().describe("Each player joins the smallest."),
   commands: listOf(z.string(), MAX_COMMANDS, "[ready]").optional().describe("The triggers that a client may fire."),
-  solid: z
-    .array(z.string(), "expected a list of layers' names, such as [Ground]")
-    .optional()
-    .describe("The map's layers or groups that block, by name."),
+  solid,
   module: z
     .string()
     .optional()
@@ -145,7 +188,7 @@ export const roomFile = z.strictObject({
   maxSpawned: z.int().min(0).max(MAX_NPCS).optional().describe("How many NPCs machines may add; 10000 by default."),
   tickRate: z.int().min(10).max(120).default(30).describe("Ticks a second."),
   patchEvery: z.int().min(1).max(30).default(2).describe("Ticks between patches to clients."),
-  maxPlayers: z.int().min(1).max(1024).default(256),
+  maxPlayers: maxPlayers.default(256),
   gravity: z.int().min(1).max(30000).default(1800).describe("Pixels a second, each second."),
   view: z
     .strictObject({ width: pixels(16384), height: pixels(16384) })
@@ -186,24 +229,19 @@ export const roomFile = z.strictObject({
     .refine((npcs) => Object.keys(npcs).length < MAX_KINDS, `expected at most ${MAX_KINDS - 1} kinds`)
     .default({})
     .describe("Each kind of NPC. An object in the map with a kind as its class spawns one."),
-  spawns: z
-    .array(
-      z.strictObject({
-        kind: z.string(),
-        name: z.string().min(1).optional().describe("By which machines reach it, as they do an object of the map."),
-        x: coordinate.optional(),
-        y: coordinate.optional(),
-        path: z.array(pathPoint).min(1).optional().describe("Each patrol point. Seen from the side, its x is enough."),
-        params: z
-          .record(z.string(), z.union([z.number(), z.boolean(), z.string(), z.array(z.unknown()), z.looseObject({})]))
-          .optional(),
-      }),
-    )
-    .default([])
-    .describe("Spawns besides the map's."),
+  spawns,
 });
 
 export type RoomFile = z.output<typeof roomFile>;
+
+export type MapSettings = z.output<typeof mapSettings>;
+
+/** A map's settings, with the room's for those that it leaves out. */
+export function settingsOfMap(room: RoomFile, name: string): MapSettings {
+  const own = room.maps?.[name];
+  const { map, match, solid, spawns, maxPlayers } = room;
+  return { map, match, solid, spawns, maxPlayers, ...(typeof own === "string" ? { map: own } : own) };
+}
 
 export type KindSettings = Omit<z.output<typeof kind>, "machine" | "include">;
 
@@ -241,19 +279,28 @@ function checkNeeded(raw: Raw, locationOf: CheckedRoom["locationOf"], sources: S
     if (value === undefined) problems.push([path, `${path.join(".")} is missing.`, SEE_DOCS]);
   };
   if (raw.world === "none") {
-    for (const key of ["map", "solid"].filter((key) => key in raw))
-      problems.push([[key], "With world: none there is no map.", `Remove ${key}.`]);
     if (raw.aim === true) problems.push([["aim"], "With world: none there are no bodies to aim.", "Remove aim."]);
     if (raw.pointer === true)
       problems.push([["pointer"], "With world: none there is nothing to point at.", "Remove pointer."]);
-  } else {
-    need(raw.map, "map");
-    for (const [index, spawn] of (Array.isArray(raw.spawns) ? raw.spawns : []).entries()) {
+  }
+  for (const key of ["map", "spawns"].filter((key) => key in raw && "maps" in raw))
+    problems.push([[key], `There are both ${key} and maps.`, "Move it into one of the maps."]);
+  for (const { settings, pathOf } of mapEntries(raw)) {
+    if (raw.world === "none") {
+      for (const key of ["map", "generate", "solid"].filter((key) => settings[key] !== undefined))
+        problems.push([pathOf(key), "With world: none there is no map.", `Remove ${key}.`]);
+      continue;
+    }
+    need(settings.map ?? settings.generate, ...pathOf("map"));
+    if (settings.map !== undefined && settings.generate !== undefined && "maps" in raw)
+      problems.push([pathOf("generate"), "There are both map and generate.", "Remove one."]);
+    for (const [index, spawn] of (Array.isArray(settings.spawns) ? settings.spawns : []).entries()) {
       if (!isRaw(spawn)) continue;
-      for (const axis of ["x", "y"]) need(spawn[axis], "spawns", index, axis);
+      const path = [...pathOf("spawns"), index];
+      for (const axis of ["x", "y"]) need(spawn[axis], ...path, axis);
       if (raw.world === "top" && Array.isArray(spawn.path) && spawn.path.some((point) => typeof point === "number")) {
         const remedy = "Write each as { x: 96, y: 64 }.";
-        problems.push([["spawns", index, "path"], "With world: top a patrol point needs both x and y.", remedy]);
+        problems.push([[...path, "path"], "With world: top a patrol point needs both x and y.", remedy]);
       }
     }
   }

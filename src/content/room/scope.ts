@@ -1,18 +1,28 @@
 import { resolve } from "node:path";
 import type { MachineDefinition } from "../../fsm/index.js";
 import { isRaw, type Raw } from "../../fsm/internal.js";
-import { outlineMatch } from "../../world/internal.js";
+import { joinOutlines, outlineMatch } from "../../world/internal.js";
 import { type GameCode, type NamedFile, readCode } from "../code/code.js";
 import { readDocument } from "../source/document.js";
 import { resolveBeside, readDefinition, type Scope } from "../machines/machines.js";
 import { partsOfFile } from "./kinds.js";
+import { generatorsOf, mapEntries } from "./maps.js";
 import { type Survey, surveyKinds } from "./survey.js";
 import { type LoadedTables, readTables, tablesOf } from "../tables/tables.js";
 import type { Sources } from "../source/sources.js";
 
-export interface GameScope extends Scope, GameCode {
+/** The match of one or more maps. */
+export interface WrittenMatch {
+  file: string;
   /** Not yet checked. */
-  matchDefinition?: MachineDefinition;
+  definition: MachineDefinition | undefined;
+  maps: string[];
+  /** The keys that first name it in the room file. */
+  path: string[];
+}
+
+export interface GameScope extends Scope, GameCode {
+  matches?: WrittenMatch[];
   tables?: LoadedTables;
 }
 
@@ -30,20 +40,21 @@ export async function readScope(
   sources: Sources,
   raw: Raw = Object(readDocument(roomFile, sources)),
 ): Promise<GameScope | undefined> {
-  const [module, shared, match] = ["module", "shared", "match"].map((key) => namedFile(roomFile, raw, key, sources));
-  const code = await readCode({ module, shared }, sources);
-  const matchDefinition = match && readDefinition(match.path, sources, match.location);
+  const [module, shared] = ["module", "shared"].map((key) => namedFile(roomFile, raw, key, sources));
+  const code = await readCode({ module, shared, generators: generatorsOf(raw) }, sources);
+  const matches = readMatches(roomFile, raw, sources);
+  const definitions = matches.map(({ definition }) => definition);
   const tables = readTables(roomFile, raw, sources);
-  if (!code || (match && matchDefinition === undefined) || [...tables.values()].includes(undefined)) return undefined;
+  if (!code || [...definitions, ...tables.values()].includes(undefined)) return undefined;
   let survey: Survey | undefined;
   // It reads every machine once more, which few games need.
-  const surveyed = () => (survey ??= surveyKinds(roomFile, raw, tables, matchDefinition));
+  const surveyed = () => (survey ??= surveyKinds(roomFile, raw, tables, definitions));
   return {
     ...code,
-    matchDefinition,
+    matches,
     tables,
     outline: {
-      match: isRaw(matchDefinition) ? outlineMatch(matchDefinition) : undefined,
+      match: joinOutlines(definitions.flatMap((definition) => (isRaw(definition) ? outlineMatch(definition) : []))),
       tables: tablesOf(tables),
       get kinds() {
         return surveyed().kinds;
@@ -55,10 +66,28 @@ export async function readScope(
   };
 }
 
-/** Whether this file is the machine of a player or of the match. */
+function readMatches(roomFile: string, raw: Raw, sources: Sources): WrittenMatch[] {
+  const matches = new Map<string, WrittenMatch>();
+  for (const { name, settings, pathOf } of mapEntries(raw)) {
+    if (typeof settings.match !== "string") continue;
+    const [file, path] = [resolveBeside(roomFile, settings.match), pathOf("match")];
+    if (!matches.has(file))
+      matches.set(file, {
+        file,
+        definition: readDefinition(file, sources, sources.locationAtPath(raw, path)),
+        maps: [],
+        path,
+      });
+    matches.get(file)!.maps.push(name);
+  }
+  return [...matches.values()];
+}
+
+/** Whether this file is the machine of a player or of a match. */
 function takesCommands(file: string, roomFile: string, raw: Raw): boolean {
   const classes = [raw.player, ...Object.values(Object(raw.players))];
-  return [raw.match, ...classes.map((settings) => Object(settings).machine)].some(
+  const matches = mapEntries(raw).map(({ settings }) => settings.match);
+  return [...matches, ...classes.map((settings) => Object(settings).machine)].some(
     (path) => typeof path === "string" && resolve(resolveBeside(roomFile, path)) === resolve(file),
   );
 }

@@ -3,8 +3,8 @@ import { quote, suggest } from "../../fsm/internal.js";
 import { Space, type GameData, type Place, type Spawn, teamNames } from "../../world/internal.js";
 import { worldCalls } from "../checks/calls.js";
 import type { LoadedKind } from "./kinds.js";
-import type { CheckedRoom } from "./room-file.js";
-import type { Sources } from "../source/sources.js";
+import type { MapSettings } from "./room-file.js";
+import type { SourceLocation, Sources } from "../source/sources.js";
 import type { GameMap } from "../tiled/map.js";
 import { footOf } from "../tiled/objects.js";
 import type { MapSpawn } from "../tiled/spawns.js";
@@ -12,48 +12,38 @@ import { spawnParams } from "../checks/wiring.js";
 
 const LIKELY_START = /player|hero|start|spawn/i;
 
+/** What the room file says of one map's spawns. */
+export interface ListedSpawns {
+  spawns: MapSettings["spawns"];
+  locationOf(key: string, ...path: PropertyKey[]): SourceLocation;
+}
+
 /** The spawns of the map and then of the room file, checked and in the world's coordinates. */
 export function gatherSpawns(
   map: GameMap,
-  { room, locationOf }: CheckedRoom,
+  { spawns: inRoomFile, locationOf }: ListedSpawns,
   data: GameData,
   kinds: LoadedKind[],
-  code: Code | undefined,
   sources: Sources,
 ): Spawn[] {
   const { origin } = map;
-  const listed = room.spawns.map(({ kind, name, x = 0, y = 0, path, params = {} }, index) => ({
+  const listed = inRoomFile.map(({ kind, name, x = 0, y = 0, path, params = {} }, index) => ({
     kind,
     name,
     x,
     y,
     path: path?.map((point) => (typeof point === "number" ? { x: point, y } : point)),
     properties: Object.entries(params),
-    location: () => locationOf(["spawns", index]),
+    location: () => locationOf("spawns", index),
   }));
   const written: MapSpawn[] = [...map.spawns, ...listed];
   const check = spawnChecker(data, origin, kinds, sources);
   const spawns = written.flatMap((spawn) => check(spawn) ?? []);
   // Another error may be why a spawn is missing.
-  if (sources.problems.some(({ severity }) => severity === "error")) return spawns;
+  if (sources.hasErrors) return spawns;
 
   const spawnKinds = new Set(spawns.map(({ kind }) => kind));
-  const spawnedByAction = new Set(
-    kinds
-      .flatMap(({ machine }) => worldCalls(machine, code))
-      .flatMap(({ name, argument }) => (name === "spawn" || name === "shoot" ? [Object(argument).kind] : [])),
-  );
-  // Code can spawn any kind.
-  const hasCode = (code?.actions || code?.behaviours) !== undefined;
-  // A table may well have rows that are not in use.
-  const used = new Set(
-    kinds.filter(({ name }) => spawnKinds.has(name) || spawnedByAction.has(name)).map(({ path }) => path),
-  );
-  kinds.forEach(({ name, role, path }, index) => {
-    if (role === "npc" && !used.has(path) && !hasCode) {
-      const remedy = "Add an object of that class to the map, or list it under spawns.";
-      sources.warn(locationOf(path), `Nothing spawns ${quote(path[1])}.`, remedy);
-    }
+  kinds.forEach(({ name, role }, index) => {
     if (role !== "player" || data.world === "none" || spawnKinds.has(name) || spawnKinds.has("player")) return;
     const { team } = data.kinds[index];
     const teams = team !== undefined ? [team] : data.teams?.length ? data.teams : ["heroes"];
@@ -65,9 +55,25 @@ export function gatherSpawns(
       : isAlone
         ? "Players"
         : `Players of class ${quote(name)}`;
-    sources.error(locationOf(["map"]), `${who} have nowhere to start.`, startRemedy(map));
+    sources.error(locationOf("map"), `${who} have nowhere to start.`, startRemedy(map));
   });
   return spawns;
+}
+
+export function warnOfUnspawned(spawns: Spawn[], kinds: LoadedKind[], code: Code | undefined, sources: Sources): void {
+  // Code can spawn any kind, and another error may be why a spawn is missing.
+  if (code?.actions || code?.behaviours || sources.hasErrors) return;
+  const calls = kinds.flatMap(({ machine }) => worldCalls(machine, code));
+  const spawned = new Set([
+    ...spawns.map(({ kind }) => kind),
+    ...calls.flatMap(({ name, argument }) => (name === "spawn" || name === "shoot" ? [Object(argument).kind] : [])),
+  ]);
+  // A table may well have rows that are not in use.
+  const used = new Set(kinds.filter(({ name }) => spawned.has(name)).map(({ path }) => path));
+  for (const { path, locationOf } of kinds.filter(({ role, path }) => role === "npc" && !used.has(path))) {
+    const remedy = "Add an object of that class to the map, or list it under spawns.";
+    sources.warn(locationOf(), `Nothing spawns ${quote(path[1])}.`, remedy);
+  }
 }
 
 /** Each named object and spawn, in the world's coordinates. */

@@ -13,7 +13,7 @@ export interface Survey {
 }
 
 /** It reports nothing: each problem is met again when the kinds are loaded. */
-export function surveyKinds(roomFile: string, raw: Raw, tables: LoadedTables, match: unknown): Survey {
+export function surveyKinds(roomFile: string, raw: Raw, tables: LoadedTables, matches: unknown[]): Survey {
   const written: MachineDefinition[] = [];
   const define = (definition: MachineDefinition) => {
     written.push(definition);
@@ -32,6 +32,6 @@ export function surveyKinds(roomFile: string, raw: Raw, tables: LoadedTables, ma
     definition: machine?.definition ?? { id: name },
   }));
   const teams = Array.isArray(raw.teams) ? raw.teams.map(String) : undefined;
-  const members = JSON.stringify([written, match]).matchAll(/\.([\p{ID_Continue}$]+)/gu);
+  const members = JSON.stringify([written, matches]).matchAll(/\.([\p{ID_Continue}$]+)/gu);
   return { kinds: outlineKinds(bodies, teams), members: new Set(Array.from(members, ([, word]) => word)) };
 }

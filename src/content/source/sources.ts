@@ -155,9 +155,13 @@ export class Sources {
     return shown.sort((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
   }
 
+  get hasErrors(): boolean {
+    return this.problems.some(({ severity }) => severity === "error");
+  }
+
   /** Throws every problem if any is an error. */
   assertClean<T>(result: T | undefined): T {
-    if (this.problems.some(({ severity }) => severity === "error")) throw new DefinitionError(this.sorted());
+    if (this.hasErrors) throw new DefinitionError(this.sorted());
     return result!;
   }
 }

@@ -13,7 +13,7 @@ export function validate<T>(
   remedy: string,
 ): T | undefined {
   const result = schema.safeParse(data, { reportInput: true });
-  for (const issue of result.error?.issues.slice(0, MAX_ISSUES) ?? []) {
+  for (const issue of result.error?.issues.flatMap(withinUnion).slice(0, MAX_ISSUES) ?? []) {
     const path = issue.path.join(".") || "The file";
     if (issue.code === "unrecognized_keys") {
       for (const key of issue.keys.slice(0, MAX_ISSUES)) {
@@ -54,6 +54,15 @@ export function validate<T>(
     }
   }
   return result.data;
+}
+
+/** If a map of settings is wrong where a name would do as well, the mistake is within the map. */
+function withinUnion(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== "invalid_union") return [issue];
+  const isInside = ({ path, code }: z.core.$ZodIssue) => path.length > 0 || code === "unrecognized_keys";
+  const inside = issue.errors.filter((issues) => issues.every(isInside));
+  if (inside.length !== 1) return [issue];
+  return inside[0].flatMap((inner) => withinUnion({ ...inner, path: [...issue.path, ...inner.path] }));
 }
 
 interface Parts {

@@ -33,7 +33,11 @@ export class ExportedFile {
 
   static read(file: string, sources: Sources, namedAt?: SourceLocation, remedies = TILED): ExportedFile | undefined {
     const text = sources.readText(file, MAX_MAP_BYTES, namedAt);
-    if (text === undefined) return undefined;
+    return text === undefined ? undefined : ExportedFile.fromText(file, text, sources, remedies);
+  }
+
+  /** The files that it names are looked for beside `file`, which need not exist. */
+  static fromText(file: string, text: string, sources: Sources, remedies = TILED): ExportedFile | undefined {
     // Go by the content, since Tiled saves either format under any extension.
     const isXml = /^\s*</.test(text);
     const broken = (line: number | undefined, why: string) =>

@@ -46,8 +46,12 @@ export function readMap(
   namedAt?: SourceLocation,
 ): GameMap | undefined {
   const file = ExportedFile.read(path, sources, namedAt);
-  const map = file?.parse(format.map);
-  if (!file || !map) return undefined;
+  return file && mapFrom(file, settings, sources);
+}
+
+export function mapFrom(file: ExportedFile, settings: MapSettings | undefined, sources: Sources): GameMap | undefined {
+  const map = file.parse(format.map);
+  if (!map) return undefined;
   if (map.orientation !== "orthogonal") {
     return sources.error(
       file.locationOf(["orientation"]),
@@ -56,7 +60,7 @@ export function readMap(
     );
   }
   const { kinds = [], isTop = false, solid, usedNames, images = new Images(sources) } = settings ?? {};
-  const project = new Project({ file: path }, sources);
+  const project = new Project({ file: file.file }, sources);
   const tilesets = new Tilesets(map.tilesets, file, project, sources);
   const sets = [...new Set(tilesets.sets)].filter((set) => set !== undefined);
   const allLayers = readLayers(map.layers, file, project, sources);

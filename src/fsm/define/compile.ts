@@ -2,7 +2,7 @@ import { linkChoosing } from "../run/choose.js";
 import type { Code } from "../types.js";
 import { compileActions, compileBehaviour, RESERVED_ACTIONS } from "./actions.js";
 import { Context } from "./context.js";
-import { declare, declareSync } from "./declarations.js";
+import { declare, declareSaved, declareSync } from "./declarations.js";
 import { checkName, isRaw, LIMITS, MACHINE_KEYS, type Raw, STATE_KEYS } from "./grammar.js";
 import { compileInvoke } from "./invoke.js";
 import { layOut } from "./layout.js";
@@ -33,6 +33,7 @@ export function compile(definition: unknown, code: Code): { model: Model; warnin
   const { params = {}, tuning = {}, triggers = [] } = keys;
   const declared = declare(params as Raw, tuning as Raw, triggers as unknown[], context);
   declareSync((keys.sync ?? {}) as Raw, context);
+  if (keys.saved) declareSaved(keys.saved as unknown[], context);
 
   // Every name must be known before any transition is read.
   const written: Written[] = [];

@@ -89,6 +89,13 @@ export function declareSync(sync: Raw, context: Context): void {
   }
 }
 
+export function declareSaved(names: unknown[], context: Context): void {
+  const params = names.flatMap(
+    (name, index) => context.attempt([names, index], () => context.param(String(name))) ?? [],
+  );
+  context.model.saved = [...new Set(params)];
+}
+
 function checkVariableName(name: string, context: Context): void {
   if (context.model.params.has(name)) throw new Mistake(`${quote(name)} is both a param and tuning.`, "Rename one.");
   checkIdentifier(name);

@@ -21,6 +21,7 @@ export const FORMS = {
   scores: { types: ["object"], expected: "states with scores, such as { flee: 100 - hp, fight: hp }" },
   invoke: { types: ["string", "object"], expected: "a task, or { task, done, error }" },
   scopes: { types: ["object"], expected: "params with who is sent them, such as { mana: owner }" },
+  params: { types: ["array"], expected: "a list of params, such as [gold, bag]" },
   history: { types: ["string"], expected: "shallow or deep" },
   call: { types: ["string", "object"], expected: "a name, or { name: argument }" },
   values: { types: ["object"], expected: "names with values, such as { hp: 100 }" },
@@ -79,6 +80,7 @@ export const MACHINE_KEYS = {
   ],
   tuning: ["values", "Values that all instances share."],
   sync: ["scopes", "The params that clients are sent: owner, view or room for each."],
+  saved: ["params", "For a class of player, the params that its characters keep from one visit to the next."],
   ...STATE_KEYS,
 } satisfies Keys;
 

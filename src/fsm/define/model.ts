@@ -219,6 +219,8 @@ export class Model {
   queries: QueryUse[] = [];
   calls: Call[] = [];
   uses: Use[] = [];
+  /** Undefined for a machine that makes no characters. With none listed, a character is its name and its place. */
+  saved: Variable[] | undefined = undefined;
   synced = new Map<Variable, SyncScope>();
   /** Tuning, constants and scratch values. */
   shared: number[] = [];

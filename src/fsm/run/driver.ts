@@ -22,6 +22,8 @@ export interface Host {
    * Reads the host's data for an instance that will soon be stepped, to bring it into the cache. Returns any number.
    */
   prefetch?(id: number): number;
+  /** The instance has run its exits, and is about to lose its row. */
+  beforeRelease?(id: number): void;
   /** The instance has been despawned, and its id has not yet been used again. */
   onDespawn(id: number): void;
   /** An expression of the instance has given a result that may depend on a remote query. */

@@ -172,6 +172,7 @@ export class Scheduler {
     run.dropRequests();
     run.despawning = false;
     for (const request of this.deferredGotos) if (request.id === run.id) request.id = -1;
+    this.host?.beforeRelease?.(run.id);
     store.release(run.id);
     this.host?.onDespawn(run.id);
   }

@@ -60,7 +60,7 @@ export class KeptRoom {
   }
 
   /** Call once the session is ready. Resolves as `flush` does. */
-  async start(session: Session, seats: Seats): Promise<void> {
+  async start(session: Session, seats: Seats, instance: string | undefined): Promise<void> {
     if (!session.running) return;
     const { room, keeper } = this;
     const worldLog = new WorldLog(session.world, (entry) => this.writer!.write(entry));
@@ -70,6 +70,7 @@ export class KeptRoom {
       revision: session.state.revision,
       nextRefId: (Math.ceil(nextRefId(session.state) / REF_ID_BLOCK) + 1) * REF_ID_BLOCK,
       recordings: session.recordings,
+      instance,
     });
     this.writer = keeper.keep(room.roomId, {
       metadata,

@@ -9,6 +9,7 @@ import {
   hashWorld,
   type SavedWorld,
   readSave,
+  rulesForRoom,
   Simulation,
 } from "../../world/internal.js";
 import { Playback } from "../recording/journal.js";
@@ -26,16 +27,20 @@ export interface RoomMetadata {
   nextRefId: number;
   /** How many recordings the room has started. */
   recordings: number;
+  /** Of a private room. */
+  instance?: string;
 }
 
 export interface SavedRoom extends SavedSession {
   seats: SavedSeat[];
+  instance?: string;
 }
 
 /** Undefined if the snapshot is damaged. Throws, with the cause, if the game cannot go on from it. */
-export async function loadRoom(generation: Generation, rules: Rules, room: string): Promise<SavedRoom | undefined> {
-  const saved = await readSnapshot(generation, rules);
+export async function loadRoom(generation: Generation, game: Rules, room: string): Promise<SavedRoom | undefined> {
+  const saved = await readSnapshot(generation, game);
   if (!saved) return undefined;
+  const rules = rulesForRoom(game, saved.game.mapName);
   const hasMore = generation.entries.some((entry) => !("snapshot" in entry));
   const world = hasMore ? await inSlices(replayLog(saved, generation.entries, rules, room)) : saved;
   // This throws if the world does not fit the game, which must be known before a room is made.
@@ -52,7 +57,7 @@ async function readSnapshot({ snapshot, read }: Generation, rules: Rules): Promi
   const hash: unknown = saved.game.map;
   // In format 1 a snapshot has the map itself.
   if (typeof hash !== "string") return saved;
-  const map = await findMap(hash, rules.data.map, () => read(MAP_PART));
+  const map = await findMap(hash, rulesForRoom(rules, saved.game.mapName).data.map, () => read(MAP_PART));
   if (!map) throw new Error("Its stored map is damaged. It comes back once the game has that map again.");
   return { ...saved, game: { ...saved.game, map } };
 }

@@ -29,7 +29,7 @@ export class Recorder implements WorldObserver {
       seed: world.seed,
       key: world.context.secret?.key,
       npcs: world.npcsAsked,
-      hasCode: code !== undefined,
+      hasCode: Object.values(code ?? {}).some(Boolean),
       game: data,
       startBytes: start?.length,
     };

@@ -5,6 +5,8 @@ import { value, values } from "./values.js";
 /** Why a session takes no command just now. */
 export const NOT_RUNNING = "The room is opening, moving or closing. Try again.";
 
+const destination = z.object({ map: z.string(), at: z.string().optional(), instance: z.string().optional() });
+
 /** Everything but input that changes a world, as data, so that a room and its replay do the same. */
 export const command = z.discriminatedUnion("op", [
   z.object({
@@ -15,10 +17,15 @@ export const command = z.discriminatedUnion("op", [
     name: z.string().optional(),
     team: z.string().optional(),
     params: values.optional(),
+    at: z.union([z.string(), z.object({ x: z.number(), y: z.number() })]).optional(),
+    carried: values.optional(),
+    ticket: z.object({ key: z.string(), epoch: z.int(), login: z.string() }).optional(),
   }),
   z.object({ op: z.literal("fire"), entity: z.string(), trigger: z.string(), fields: values }),
   z.object({ op: z.literal("task"), ref: z.int(), state: z.string(), outcome: values.nullable() }),
-  z.object({ op: z.literal("leave"), player: z.string() }),
+  z.object({ op: z.literal("leave"), player: z.string(), to: destination.optional() }),
+  z.object({ op: z.literal("stay"), player: z.string() }),
+  z.object({ op: z.literal("settle"), key: z.string(), epoch: z.int() }),
   z.object({ op: z.literal("connection"), player: z.string(), isConnected: z.boolean() }),
   z.object({ op: z.literal("tune"), kind: z.string(), name: z.string(), value }),
   z.object({ op: z.literal("set"), entity: z.string(), param: z.string(), value }),
@@ -27,6 +34,7 @@ export const command = z.discriminatedUnion("op", [
     op: z.literal("redefine"),
     kinds: z.custom<Kind[]>(Array.isArray),
     tables: z.custom<GameData["tables"]>().optional(),
+    otherMatches: z.custom<GameData["otherMatches"]>().optional(),
   }),
 ]);
 
@@ -41,7 +49,11 @@ export function applyCommand(world: Simulation, command: Command): void {
     case "task":
       return world.finishTask(command.ref, command.state, command.outcome);
     case "leave":
-      return world.leave(command.player);
+      return world.leave(command.player, command.to);
+    case "stay":
+      return world.stay(command.player);
+    case "settle":
+      return world.journeys.settle(command);
     case "connection":
       return world.setConnected(command.player, command.isConnected);
     case "tune":
@@ -51,8 +63,10 @@ export function applyCommand(world: Simulation, command: Command): void {
     case "spawn":
       return void world.spawn(command.kind, command.count, command.x, command.y);
     case "redefine": {
-      const { kinds, tables } = command;
-      return world.redefine(compileRules({ ...world.rules.data, kinds, tables, outline: undefined }, world.rules.code));
+      const { kinds, tables, otherMatches } = command;
+      return world.redefine(
+        compileRules({ ...world.rules.data, kinds, tables, otherMatches, outline: undefined }, world.rules.code),
+      );
     }
   }
 }

@@ -13,6 +13,7 @@ import type { Rules } from "../../world/index.js";
 import {
   CHECKPOINT_VERSION,
   type GameData,
+  joinOutlines,
   kindsOf,
   type GameOutline,
   type MatchOutline,
@@ -36,15 +37,15 @@ export function describeGame(rules: Rules, world: WorldView, revision: number, i
   const matchKind = kindsOf(data, "match").at(0)?.[1];
   const matchMachine = matchKind && machineOf(matchKind.name);
   const tables = data.tables && Object.fromEntries(Object.entries(data.tables).filter(([, table]) => table.isPublic));
+  const models = classes.map(({ name }) => machineOf(name).model);
   const outline = {
     ...outlineReadBy(
       classes.map(({ name }) => machineOf(name)),
       data,
     ),
-    match: matchMachine && publicOutline(matchMachine),
+    match: joinOutlines([matchMachine && publicOutline(matchMachine), readOfOtherMatches(models, data, matchMachine)]),
   };
 
-  const models = classes.map(({ name }) => machineOf(name).model);
   if (!hintsByRules.get(rules)?.has(models[0]))
     hintsByRules.set(rules, pageHints(data, world, models, matchMachine?.model));
   const hints = hintsByRules.get(rules)!;
@@ -67,6 +68,7 @@ export function describeGame(rules: Rules, world: WorldView, revision: number, i
     outline,
     tables,
     choices: undefined,
+    otherMatches: undefined,
     // The players' starts keep their places in the list, because a checkpoint refers to one by its place.
     spawns: data.spawns.map(({ kind, x, y, path, pathY, zone }) =>
       starts.has(kind) ? { kind, x, y, path, pathY, zone } : { kind: "", x: 0, y: 0 },
@@ -90,10 +92,15 @@ export function differsBeyondMachines(one: GameData, other: GameData): boolean {
         map: 0,
         tables: 0,
         outline: 0,
+        mapName: 0,
+        mapArt: 0,
+        otherMatches: 0,
+        ...(data.isGenerated && { spawns: 0, places: 0 }),
         kinds: data.kinds.map((kind) => ({ ...kind, definition: 0 })),
       }),
     );
-  return !isDeepStrictEqual(one.map, other.map) || !isDeepStrictEqual(settingsOf(one), settingsOf(other));
+  const isSameMap = one.isGenerated || isDeepStrictEqual(one.map, other.map);
+  return !isSameMap || !isDeepStrictEqual(settingsOf(one), settingsOf(other));
 }
 
 export function isPredictable({ kinds }: GameInfo, kindName: string): boolean {
@@ -121,6 +128,18 @@ function publicOutline({ definition, model }: Machine): MatchOutline {
   const synced = [...model.synced].filter(([, scope]) => scope !== "owner");
   const params = Object.fromEntries(synced.map(([param]) => [param.name, definition.params![param.name]]));
   return { states: outlineMatch(definition).states, params };
+}
+
+/** What these machines read of the other maps' matches and this one's lacks. It is empty here, so it reveals nothing. */
+function readOfOtherMatches(
+  models: Model[],
+  { otherMatches }: GameData,
+  own: Machine | undefined,
+): MatchOutline | undefined {
+  if (!otherMatches) return undefined;
+  const read = new Set(models.flatMap(({ inputs }) => inputs.map(({ names }) => names[1])));
+  const params = Object.entries(otherMatches.params).filter(([name]) => read.has(name) && !own?.model.params.has(name));
+  return { params: Object.fromEntries(params), states: otherMatches.states.filter((name) => read.has(name)) };
 }
 
 function predictionOf(

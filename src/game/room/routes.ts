@@ -20,7 +20,7 @@ export function withGameRoutes(
     const isRead = request.method === "GET" || request.method === "HEAD";
     const key = isRead && name ? keyOf(name) : undefined;
     if (!key) return next(request, response);
-    const file = await fileOf(games.get(key)!.rules, part, () => outline(games, key, request.url!));
+    const file = await fileOf(games.get(key)!.rules, part, request.url!, () => outline(games, key, request.url!));
     if (!file) return next(request, response);
     const headers = {
       "Content-Type": file.type,
@@ -34,9 +34,9 @@ export function withGameRoutes(
   };
 }
 
-async function fileOf(rules: Served, part: string, describe: () => Promise<string>) {
+async function fileOf(rules: Served, part: string, url: string, describe: () => Promise<string>) {
   const text = (type: string, body: string) => ({ type: `${type}; charset=utf-8`, bytes: Buffer.from(body) });
   if (part === ".json") return text("application/json", await describe());
   if (part === "/shared.js") return rules.shared && text("text/javascript", rules.shared.source);
-  return rules.art?.get(part.slice(1));
+  return rules.art?.get(part.slice(1), new URLSearchParams(url.split("?")[1]).get("map") ?? undefined);
 }

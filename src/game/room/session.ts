@@ -5,10 +5,11 @@ import { quote } from "../../fsm/internal.js";
 import { Inspector } from "../../inspect/index.js";
 import { GameState } from "../../protocol/index.js";
 import { InputPacer, type InputQueue, type PacerOptions } from "../../sync/index.js";
-import type { Frame, Rules, Seating } from "../../world/index.js";
+import type { Destination, Frame, JoinOptions, Rules } from "../../world/index.js";
 import {
   blankOptions,
   carryOver,
+  rulesForRoom,
   type SavedWorld,
   teamNames,
   type WorldJob,
@@ -18,7 +19,7 @@ import {
 import { type Answer, Answers } from "./answers.js";
 import { applyCommand, type Command, NOT_RUNNING } from "./commands.js";
 import { noteFault } from "./faults.js";
-import { admit, CLOSING_SECONDS, PendingTasks } from "./hooks.js";
+import { CLOSING_SECONDS, PendingTasks } from "./hooks.js";
 import { uniqueName } from "./names.js";
 import { describeGame, differsBeyondMachines, isPredictable } from "./info.js";
 import type { WorldObserver, Frames } from "../recording/journal.js";
@@ -229,6 +230,10 @@ export class Session {
     this.announce(command);
   }
 
+  authOf(player: string): unknown {
+    return this.auths.get(player);
+  }
+
   has(player: string): boolean {
     return this.pacers.has(player);
   }
@@ -251,12 +256,6 @@ export class Session {
     return isOver ? { isFault: false, reason: "The match is over." } : undefined;
   }
 
-  /** Asks the game's `onJoin`, and then seats the player. Throws, with the cause, to refuse it. */
-  async admit(player: string, auth: unknown, options: unknown): Promise<void> {
-    await this.ready;
-    this.join(player, await admit(this.rules, auth, options), auth);
-  }
-
   /** A client's command. */
   async fire(player: string, request: unknown): Promise<Answer> {
     // It would be in the last snapshot though its client is told that it failed, or would hold up the room's end.
@@ -269,7 +268,7 @@ export class Session {
     return this.answers.waiting > 0;
   }
 
-  join(player: string, seating: Seating = {}, auth?: unknown): void {
+  join(player: string, seating: JoinOptions = {}, auth?: unknown): void {
     const others = Array.from(this.world.players.values(), ({ entity }) => entity.title);
     const name = uniqueName(seating.name ?? `Player ${this.world.players.seats + 1}`, others);
     this.auths.set(player, auth);
@@ -296,25 +295,32 @@ export class Session {
       this.command({ op: "connection", player, isConnected });
   }
 
-  leave(player: string): void {
+  /** One that travels `to` another map has not left the game, so its `onLeave` is not called. */
+  leave(player: string, to?: Destination): void {
     this.pacers.delete(player);
     this.inspector.close(player);
     this.projection.leave(player);
     const { kind, params } = this.world.entity(player)!;
-    this.command({ op: "leave", player });
-    this.pendingTasks.add(this.callOnLeave({ auth: this.auths.get(player), kind, params }));
+    this.command({ op: "leave", player, to });
+    if (!to) this.pendingTasks.add(this.callOnLeave({ auth: this.auths.get(player), kind, params }));
     this.auths.delete(player);
   }
 
-  async redefine(rules: Rules): Promise<void> {
+  async redefine(game: Rules): Promise<void> {
     await this.ready;
+    const rules = rulesForRoom(game, this.rules.data.mapName);
     // A replay takes one version of the code, so new code needs a new recording.
     const endsRecording = !hasSameCode(rules, this.rules) && this.recorder !== undefined;
     if (endsRecording) this.stopRecording();
     // Not through command(), which would compile the machines again for each room.
     this.world.redefine(rules);
     this.isOutdated = differsBeyondMachines(this.rules.data, rules.data);
-    this.announce({ op: "redefine", kinds: rules.data.kinds, tables: rules.data.tables });
+    this.announce({
+      op: "redefine",
+      kinds: rules.data.kinds,
+      tables: rules.data.tables,
+      otherMatches: rules.data.otherMatches,
+    });
     if (endsRecording) this.startRecording(this.world.save());
     this.projection.refresh();
     this.described = undefined;

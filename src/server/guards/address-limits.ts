@@ -5,6 +5,7 @@ import { interceptByAddress } from "../colyseus/workarounds/client-address.js";
 import { heldSeats } from "../colyseus/private/held-seats.js";
 import { type AddressLimits, defaultAddressLimits, type Limits, pastLimit } from "../limits.js";
 import { refusal } from "../metrics.js";
+import { GUEST_TERMS } from "./guests.js";
 import { TokenBucket } from "./token-bucket.js";
 
 const TOO_MANY_REQUESTS = 429;
@@ -78,7 +79,7 @@ export function guardAddresses(http: Server, options: AddressOptions, processLim
     if (limit) throw refuse(limit);
     usage.pending++;
     try {
-      const seat = await proceed();
+      const seat = await proceed({ [GUEST_TERMS]: { address, perHour: limits.maxGuestsPerAddress } });
       usage.rooms.set(seat.roomId, (usage.rooms.get(seat.roomId) ?? new Set<string>()).add(seat.sessionId));
       return seat;
     } finally {

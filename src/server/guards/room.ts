@@ -15,6 +15,7 @@ import { log } from "../log.js";
 import { refusal, status } from "../metrics.js";
 import { OVERLOADED } from "./overload.js";
 import { inheritLimits } from "./socket.js";
+import { GUEST_TERMS, type GuestTerms, termsByClient } from "./guests.js";
 
 /** What decides whether a new room or player is let in. */
 export interface Admission {
@@ -78,6 +79,9 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
   // Colyseus calls the leaving hooks after a refusal too, but the room's `onJoin` never ran for that client.
   const refused = new WeakSet<Client>();
   wrapHook(room, "onJoin", (onJoin, client: Client, ...rest) => {
+    const options = rest[0] as Record<string, GuestTerms | undefined> | undefined;
+    if (options?.[GUEST_TERMS]) termsByClient.set(client, options[GUEST_TERMS]);
+    delete options?.[GUEST_TERMS];
     refused.add(client);
     refuseIfOverloaded();
     let players = 0;

@@ -1,5 +1,6 @@
 import { matchMaker, type Server } from "@colyseus/core";
 import { httpServerOf } from "../colyseus/private/current-server.js";
+import { openRecords } from "../records/open.js";
 import { FolderStore } from "./folder-store.js";
 import { Keeper } from "./keeper.js";
 import { holdReturningClients } from "./returning.js";
@@ -18,7 +19,12 @@ export async function keepRooms(server: Server, location: string): Promise<Keepe
   const start = async () => {
     // The lease is named after the process id, which Colyseus sets in the background.
     await matchMaker.onReady;
-    const keeper = new Keeper(await openStore(location), () => roomsLeft.get(server)?.() ?? Infinity);
+    const store = await openStore(location);
+    const keeper = new Keeper(
+      store,
+      await openRecords(location, "characters"),
+      () => roomsLeft.get(server)?.() ?? Infinity,
+    );
     await keeper.start(http);
     holdReturningClients(http, keeper);
     // `onBeforeShutdown` holds only one callback, which is left to the user.

@@ -5,6 +5,7 @@ import { ListingFence } from "../colyseus/workarounds/listing-fence.js";
 import { createRoomWithId } from "../colyseus/workarounds/room-id.js";
 import { log } from "../log.js";
 import { totals } from "../metrics.js";
+import type { Records } from "../records/records.js";
 import { throwTemporary, reportFailure, UNAVAILABLE, retryUntilDone } from "./failures.js";
 import type { Generation } from "./generations.js";
 import { Homes } from "./homes.js";
@@ -54,6 +55,8 @@ export class Keeper {
   /** `roomsLeft` says how many more rooms this process may take. */
   constructor(
     readonly store: Store,
+    /** In the same place as the rooms, so that a backup has both as of one moment. */
+    readonly records: Records,
     private readonly roomsLeft = () => Infinity,
   ) {
     this.lease = new Lease(store, () => this.loseAll());
@@ -64,10 +67,14 @@ export class Keeper {
     if (isCluster) this.fence = new ListingFence(matchMaker.driver, () => this.lease.pendingCheck());
   }
 
+  ownerOf(room: string): Promise<string | undefined> {
+    return this.store.ownerOf(room);
+  }
+
   /** Takes a lease. Free rooms are restored while `http` listens. */
   async start(http: HttpServer): Promise<void> {
     await this.lease.renew().catch((error: Error) => {
-      this.store.close();
+      this.closeStore();
       throw new Error(`Cannot write to the store of kept rooms: ${error.message}`, { cause: error });
     });
     const heartbeat = () => {
@@ -152,8 +159,13 @@ export class Keeper {
     };
     await Promise.race([handOverAll(), delay(HAND_OVER_SECONDS * 1000, undefined, { ref: false })]);
     this.timers.forEach(clearInterval);
-    this.store.close();
+    this.closeStore();
     return this.reportUnsaved();
+  }
+
+  private closeStore(): void {
+    this.store.close();
+    this.records.close();
   }
 
   private reportUnsaved(): Error | undefined {

@@ -4,7 +4,7 @@ import type { Effect } from "../effects/effects.js";
 import type { Pool } from "../entities/pool.js";
 import { isStunned, slow, stun } from "../movement/pace.js";
 import { Actor } from "./actor.js";
-import { alertOf, exchangeOf, sendOf, spawnOf } from "./messages.js";
+import { alertOf, exchangeOf, sendOf, spawnOf, travelOf } from "./messages.js";
 
 function action<Argument>(takes: Shape, act: (actor: Actor, argument: Argument) => void): Action {
   return { takes, run: (self, argument) => act(self.owner, argument) };
@@ -89,6 +89,7 @@ export const worldActions: Record<string, Action> = {
   despawn: action("nothing", (actor) => actor.despawn()),
   send: effect(SEND, sendOf),
   exchange: effect({ with: "number", give: "amounts?", take: "amounts?" }, exchangeOf),
+  travel: effect({ map: "name", at: "name?", instance: "reference?" }, travelOf),
   setTarget: action("number", (actor, ref: number) => actor.setTarget(ref)),
   velocity: action(VELOCITY, (actor, velocity: never) => actor.velocity(velocity)),
   slow: action("number", ({ pool, id }, factor: number) => pool && slow(pool.movement, pool.body(id), factor)),

@@ -10,6 +10,8 @@ import {
   sendOf,
   type SpawnNpcs,
   spawnOf,
+  type Travel,
+  travelOf,
 } from "./messages.js";
 import { locate } from "./places.js";
 import { Mover } from "./mover.js";
@@ -148,6 +150,11 @@ export class Actor extends Mover {
     if (![...given, ...taken].every(([, amount]) => typeof amount === "number"))
       throw new TypeError("an amount is a number");
     this.pool.context.enqueue(exchangeOf(this.pool, this.id, { with: other, give: given, take: taken }));
+  }
+
+  /** Takes this player to another `map`, `at` an object of it, and into the private room of an `instance`. */
+  travel(to: Travel): void {
+    this.pool.context.enqueue(travelOf(this.pool, this.id, to));
   }
 
   /** Shuts the room to newcomers. Only the match may call it. */

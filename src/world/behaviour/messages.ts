@@ -1,6 +1,13 @@
 import type { Value } from "../../fsm/index.js";
 import { isRaw, quote } from "../../fsm/internal.js";
-import type { AlertEffect, Amounts, ExchangeEffect, SendEffect, SpawnEffect } from "../effects/effects.js";
+import type {
+  AlertEffect,
+  Amounts,
+  ExchangeEffect,
+  SendEffect,
+  SpawnEffect,
+  TravelEffect,
+} from "../effects/effects.js";
 import type { Pool } from "../entities/pool.js";
 import { isRelative } from "../match/teams.js";
 import { inWorld, locate } from "./places.js";
@@ -41,6 +48,13 @@ export interface Exchange {
   take?: Record<string, number>;
 }
 
+/** @inline */
+export interface Travel {
+  map: string;
+  at?: string;
+  instance?: string | number;
+}
+
 export function alertOf(pool: Pool, id: number, { trigger, radius }: Alert): AlertEffect {
   const { x, y, ref } = pool.body(id);
   return { type: "alert", doer: ref, x, y, radius, trigger };
@@ -55,6 +69,13 @@ export function sendOf(pool: Pool, id: number, { to, trigger, with: fields = {} 
     trigger,
     fields: finiteValues(fields),
   };
+}
+
+export function travelOf(pool: Pool, id: number, { map, at, instance }: Travel): TravelEffect {
+  if (!pool.isPlayer) throw new Error("only a player can travel");
+  // Empty text is what a door without that property sends.
+  const to = { map: String(map), at: at ? String(at) : undefined, instance: String(instance ?? "") || undefined };
+  return { type: "travel", doer: pool.body(id).ref, to };
 }
 
 export function exchangeOf(

@@ -1,6 +1,7 @@
 import type { Value } from "../../fsm/index.js";
 import type { PastRules } from "../past/rules.js";
 import type { Point } from "../movement/movement.js";
+import type { Destination } from "../travel/journeys.js";
 import type { Box } from "../terrain/map.js";
 
 interface Blow {
@@ -91,6 +92,12 @@ export interface ExchangeEffect {
   take: Amounts;
 }
 
+export interface TravelEffect {
+  type: "travel";
+  doer: number;
+  to: Destination;
+}
+
 export interface SpawnEffect {
   type: "spawn";
   doer: number;
@@ -124,7 +131,15 @@ export interface PlainEffect {
 
 /** What one entity does to others. It holds all that it needs, so it lands even if its doer has gone. */
 export type Effect =
-  StrikeEffect | ShotEffect | HurtEffect | AlertEffect | SendEffect | ExchangeEffect | SpawnEffect | PlainEffect;
+  | StrikeEffect
+  | ShotEffect
+  | HurtEffect
+  | AlertEffect
+  | SendEffect
+  | ExchangeEffect
+  | TravelEffect
+  | SpawnEffect
+  | PlainEffect;
 
 const RANK_BY_TYPE: Partial<Record<Effect["type"], number>> = { strike: 0, alert: 1, shot: 2 };
 

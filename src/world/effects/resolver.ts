@@ -7,11 +7,12 @@ import { dealTeamsAgain } from "../match/seating.js";
 import { flyUnswept } from "../past/shots.js";
 import type { GameData } from "../rules.js";
 import type { WorldContext } from "../context.js";
-import type { Effect, EffectQueue, HurtEffect, SendEffect, SpawnEffect } from "./effects.js";
+import type { Effect, EffectQueue, HurtEffect, SendEffect, SpawnEffect, TravelEffect } from "./effects.js";
 import { exchange } from "./exchange.js";
 import { areEnemies, isRelative } from "../match/teams.js";
 import type { Groups, Members } from "../entities/groups.js";
 import type { Pool } from "../entities/pool.js";
+import type { Journeys } from "../travel/journeys.js";
 import type { Box } from "../terrain/map.js";
 import type { Match } from "../match/match.js";
 import { MAX_NPCS, type Npcs } from "../entities/npcs.js";
@@ -38,6 +39,7 @@ export interface EffectTargets {
   sweeps: Sweeps;
   data: GameData;
   match: Match | undefined;
+  journeys: Journeys;
   /** Adds the NPCs that the room starts with. */
   populate(): void;
   warn(message: string): void;
@@ -75,8 +77,8 @@ export class EffectResolver {
     const { effects, context } = this.world;
     const { length } = effects.pending;
     if (length < MIN_BUDGET || length < this.fullBudget) return true;
-    // The match must go on however many shots are in flight, a wall must follow its entity, and a trade needs its answer.
-    if (doer === 0 || type === "solid" || type === "exchange") return true;
+    // The match must go on however many shots are in flight, a wall must follow its entity, and a trade or a travel needs its answer.
+    if (doer === 0 || type === "solid" || type === "exchange" || type === "travel") return true;
     if (type !== "send" && type !== "spawn" && context.past.unlimitedBlows) return true;
     this.dropped++;
     return false;
@@ -125,6 +127,7 @@ export class EffectResolver {
     else if (effect.type === "alert") landAlert(effect, this.victims, npcs.grid);
     else if (effect.type === "solid") this.moveWall(effect.doer);
     else if (effect.type === "exchange") exchange(effect, context.byRef(effect.doer), context.byRef(effect.other));
+    else if (effect.type === "travel") this.travel(effect);
     else if (effect.type === "reset") this.reset();
     else if (effect.type === "close") this.isClosed = true;
     else if (effect.type !== "send" && effect.type !== "spawn") this.isLocked = effect.type === "lock";
@@ -172,6 +175,11 @@ export class EffectResolver {
       const entity = context.byRef(ref);
       if (entity) deliver(entity.pool, entity.id);
     }
+  }
+
+  private travel({ doer, to }: TravelEffect): void {
+    const player = this.world.players.byRef(doer);
+    if (player) this.world.journeys.ask(player.entity.name, to);
   }
 
   private membersOf(group: string): Members {

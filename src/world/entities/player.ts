@@ -8,6 +8,8 @@ import { Entity } from "./entity.js";
 import { pathFromWords, pathToWords } from "../navigation/paths.js";
 import { Pool } from "./pool.js";
 import type { Placement } from "./placement.js";
+import type { Point } from "../movement/movement.js";
+import type { Ticket } from "../travel/journeys.js";
 import type { Kind } from "../rules.js";
 import { addEntity } from "./spawning.js";
 
@@ -63,6 +65,8 @@ export class Player {
   placement!: Placement;
   /** The step, on its own clock, for which the key of its draws was made. */
   keyedAt = 0;
+  /** Set if it is a stored character. */
+  ticket: Ticket | undefined = undefined;
   private readonly name: string;
   private readonly buttonNames: string[];
   private buttons: Buttons;
@@ -74,10 +78,10 @@ export class Player {
     this.buttons = buttonsOf(machine, buttons);
   }
 
-  enter(ref: number, placement: Placement, title = this.name): void {
+  enter(ref: number, placement: Placement, title = this.name, at?: Point): void {
     this.deriveKeys(ref);
     this.pool.title = title;
-    addEntity(this.pool, ref, placement);
+    addEntity(this.pool, ref, placement, at);
     this.resume(placement, title);
     this.restartIfDespawned();
   }
@@ -95,6 +99,7 @@ export class Player {
     const { ref, title } = this.entity;
     const params = { ...this.placement.params };
     delete params.hp;
+    delete this.pool.carried?.hp;
     const keepsHp = !this.placement.params || this.pool.context.past.joinedHpIsFull;
     this.enter(ref, keepsHp ? this.placement : { ...this.placement, params }, title);
     this.pool.report(0, "teleported");

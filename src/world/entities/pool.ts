@@ -1,5 +1,14 @@
 import { type Machine, Population, type Value } from "../../fsm/index.js";
-import { type Datum, Driver, type FieldValues, mix, mixText, type State, type Variable } from "../../fsm/internal.js";
+import {
+  carriedOver,
+  type Datum,
+  Driver,
+  type FieldValues,
+  mix,
+  mixText,
+  type State,
+  type Variable,
+} from "../../fsm/internal.js";
 import { Actor } from "../behaviour/actor.js";
 import { Body, UNRESOLVED } from "./body.js";
 import type { Change, WorldContext } from "../context.js";
@@ -90,6 +99,8 @@ export class Pool implements Onlooker {
   wasFired = false;
   /** False while a player's seat waits for it to come back. */
   isConnected = true;
+  /** The saved params that a player's machine is to start with. A new round, or code, starts it afresh. */
+  carried: Record<string, Value> | undefined = undefined;
   /** What a player is called. */
   title: string | undefined = undefined;
   /** A player's latest input. */
@@ -157,6 +168,25 @@ export class Pool implements Onlooker {
     this.sense(id, this.senses.never);
     this.teams.writeInputs(id);
     this.context.others?.note(this, id);
+    if (this.carried) this.takeCarried(id, this.carried);
+  }
+
+  beforeRelease(id: number): void {
+    if (this.isPlayer) this.carried = this.savedParams(id);
+  }
+
+  savedParams(id: number): Record<string, Value> {
+    const { saved = [] } = this.population.machine.model;
+    return Object.fromEntries(saved.map((param) => [param.name, this.driver.valueOf(id, param)]));
+  }
+
+  /** A value is taken whole even if a limit has since been lowered. */
+  private takeCarried(id: number, values: Record<string, Value>): void {
+    this.carried = undefined;
+    for (const param of this.population.machine.model.saved ?? []) {
+      const value = Object.hasOwn(values, param.name) ? carriedOver(param, values[param.name]) : undefined;
+      if (value !== undefined) this.driver.assign(id, param, value);
+    }
   }
 
   beforeStep(id: number): void {

@@ -4,14 +4,14 @@ import { NONE } from "./body.js";
 import type { Pool } from "./pool.js";
 import type { Spawn } from "../terrain/map.js";
 import { placeAtHome } from "../movement/physics.js";
-import { Style } from "../movement/movement.js";
+import { type Point, Style } from "../movement/movement.js";
 import { setVelocity } from "../movement/steering.js";
 import { Trail } from "../contact/trail.js";
 import type { Launch } from "../effects/effects.js";
 import type { Placement } from "./placement.js";
 
-/** Gives a pool a new entity, under the id that its population gives next. Its machine may despawn it at once. */
-export function addEntity(pool: Pool, ref: number, placement: Placement): void {
+/** Gives a pool a new entity, at home or `at` a point, under its population's next id. Its machine may despawn it at once. */
+export function addEntity(pool: Pool, ref: number, placement: Placement, at?: Point): void {
   const { spawn, x, y, facing, waypoint, spawner = 0, team = pool.teams.usual, params, launch } = placement;
   const id = pool.driver.nextId();
   if (id >= pool.capacity) pool.reserve(id + 1 + (id >> 2));
@@ -30,6 +30,7 @@ export function addEntity(pool: Pool, ref: number, placement: Placement): void {
   pool.sleep.wake(id);
   if (launch) setOff(pool, id, launch);
   else placeAtHome(pool, id);
+  if (at) Object.assign(pool.body(id), { x: at.x, y: pool.movement.restingY(at.x, at.y) });
   pool.trail?.start(id, pool.body(id).x, pool.body(id).y);
   // A player that starts afresh has passed nothing on the way.
   if (pool.moves) pool.moves.length = 0;

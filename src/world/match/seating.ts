@@ -5,6 +5,10 @@ import type { Pool } from "../entities/pool.js";
 import type { Spawn } from "../terrain/map.js";
 import { copyForPlayer, placeAt, type Placement } from "../entities/placement.js";
 import type { Players } from "../entities/players.js";
+import { inWorld } from "../behaviour/places.js";
+import { clearPoint } from "../entities/clear-point.js";
+import type { Point } from "../movement/movement.js";
+import type { JoinOptions } from "../world.js";
 import type { GameData, Seating } from "../rules.js";
 
 /** Where and as what the next player starts. Throws, with the cause, before anything has changed. */
@@ -29,6 +33,20 @@ export function seat(
   const origin = copyForPlayer(players.seats, space.copies) * space.mapWidth;
   const place = start ? placeAt(start, spawns.indexOf(start), origin) : placeAt({ kind: "", x: 0, y: 0 }, NO_SPAWN, 0);
   return { template, placement: { ...place, team, params, isDealt: isDealt(data, template, seating.team) } };
+}
+
+/** Where a player comes in, if not at its start. A point that is deep in a wall, as after an edit of the map, means the start. */
+export function entrance(
+  context: WorldContext,
+  template: Pool,
+  at: JoinOptions["at"],
+  turn: number,
+): Point | undefined {
+  if (at === undefined) return undefined;
+  const points = typeof at === "string" ? context.places.get(at) : [at];
+  if (!points) throw new Error(`The map has no object ${quote(at)}. ${suggest(at, context.places.keys())}`);
+  const { x, y } = points[turn % points.length];
+  return clearPoint(context, template.movement, inWorld(context.space, x, y));
 }
 
 /** The index of the start for a player that changes to this team. Undefined if its starts stay the same. */

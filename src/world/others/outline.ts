@@ -46,6 +46,14 @@ export function outlineMatch(definition: MachineDefinition): MatchOutline {
   return { params: { ...definition.params }, states: statesOf(definition) };
 }
 
+/** What can be read of any of several maps' matches. Where two declare one param, the first stands. */
+export function joinOutlines(outlines: (MatchOutline | undefined)[]): MatchOutline | undefined {
+  const all = outlines.filter((outline) => outline !== undefined);
+  if (all.length <= 1) return all[0];
+  const params = Object.assign({}, ...all.map(({ params }) => params).reverse());
+  return { params, states: [...new Set(all.flatMap(({ states }) => states))] };
+}
+
 export function outlineKinds(bodies: OutlinedKind[], teams: string[] | undefined): KindsOutline {
   const types = new Map<string, Type[]>();
   for (const { definition } of bodies) {

@@ -37,10 +37,26 @@ export function carryOver(saved: SavedWorld, rules: Rules): Rules {
     .filter(({ name }) => !kept.has(name) && hasMembers(saved, name))
     .map((kind) => ({ ...kind, role: roleOf(old, kind) }));
 
-  const { map, spawns, places, gravity, tickRate, patchEvery, view, rewind, maxPlayers } = old;
+  const {
+    map,
+    mapName = next.mapName,
+    mapArt,
+    isGenerated,
+    spawns,
+    places,
+    gravity,
+    tickRate,
+    patchEvery,
+    view,
+    rewind,
+    maxPlayers,
+  } = old;
   const data: GameData = {
     ...next,
     map,
+    mapName,
+    mapArt,
+    isGenerated,
     spawns,
     places,
     gravity,

@@ -50,6 +50,7 @@ export function hashWorld(world: WorldState, max = Infinity): number {
   for (const [player, npcs] of world.touches.overlaps)
     hash = mixAll(hash, [player, ...[...npcs].sort((a, b) => a - b)]);
   for (const [feeler, others] of world.contacts.save()) hash = mixAll(hash, [feeler, ...others]);
+  for (const [player, { map }] of world.journeys.travels) hash = mixText(mixText(hash, player), map);
   for (const effect of world.effects.pending) {
     for (const key of Object.keys(effect).sort()) {
       const value: unknown = effect[key as keyof typeof effect];

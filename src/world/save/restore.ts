@@ -23,12 +23,13 @@ export function* fillWorld(world: WorldState, saved: SavedWorld): Generator<void
     pools.push(new PoolRestoration(world, saved, pool, kind.pool, kind));
     yield* pools.at(-1)!.takeBodies();
   }
-  for (const { id, name, kind, placement, pool, keyedAt = 0, wasFired = false, isAway } of saved.players) {
+  for (const { id, name, kind, placement, pool, keyedAt = 0, wasFired = false, isAway, ticket } of saved.players) {
     const template = players.templates.find((one) => one.kind.name === kind)!;
     const player = world.createPlayer(id, template, pool.machines.seed);
     pools.push(new PoolRestoration(world, saved, player.pool, pool, kinds.get(kind)!));
     yield* pools.at(-1)!.takeBodies();
     player.keyedAt = keyedAt;
+    player.ticket = ticket;
     player.pool.wasFired = wasFired;
     player.pool.isConnected = !isAway;
     player.resume(placement, name);
@@ -54,6 +55,7 @@ function restoreRoom(world: WorldState, saved: SavedWorld): void {
   Object.assign(world.resolver, saved.room);
   for (const name of saved.objectNames) world.npcs.named.set(name, new Set());
   world.rewind.load(saved.rewind);
+  world.journeys.load(saved.journeys);
   const { space, past, tickRate } = world.context;
   space.fastestBefore = saved.fastest ?? 0;
   world.effects.pending = saved.effects;

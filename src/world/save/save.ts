@@ -9,6 +9,7 @@ import type { Placement } from "../entities/placement.js";
 import type { Frame } from "../entities/player.js";
 import type { SavedRewind } from "../combat/rewind.js";
 import type { GameData } from "../rules.js";
+import type { SavedJourneys, Ticket } from "../travel/journeys.js";
 import type { WorldState } from "../state.js";
 
 /*
@@ -41,6 +42,7 @@ export interface SavedPlayer {
   keyedAt?: number;
   wasFired?: boolean;
   isAway?: boolean;
+  ticket?: Ticket;
   pool: SavedPool;
 }
 
@@ -73,6 +75,7 @@ export interface SavedWorld {
   /** Those of projectiles and of kinds with `touches`. */
   contacts?: [feeler: number, others: number[]][];
   rewind: SavedRewind;
+  journeys?: SavedJourneys;
 }
 
 /** One for each kind. */
@@ -104,7 +107,7 @@ export function describeWorld(world: WorldState): SavedWorld {
     kinds: poolsOf(world).map((pool) => {
       return { name: pool.kind.name, legend: legendOf(pool.population.machine.model), pool: describePool(pool) };
     }),
-    players: Array.from(players.values(), ({ entity, placement, keyedAt, pool }) => {
+    players: Array.from(players.values(), ({ entity, placement, keyedAt, ticket, pool }) => {
       const { name: id, title: name, kind } = entity;
       return {
         id,
@@ -114,6 +117,7 @@ export function describeWorld(world: WorldState): SavedWorld {
         keyedAt,
         wasFired: pool.wasFired,
         isAway: !pool.isConnected,
+        ticket,
         pool: describePool(pool),
       };
     }),
@@ -122,6 +126,7 @@ export function describeWorld(world: WorldState): SavedWorld {
     touches: Array.from(world.touches.overlaps, ([player, touched]) => [player, [...touched]]),
     contacts: world.contacts.save(),
     rewind: world.rewind.save(),
+    journeys: world.journeys.save(),
   };
 }
 

@@ -14,7 +14,7 @@ export function interceptByAddress(
   addressOf: (request: IncomingMessage) => string | undefined,
   around: (
     request: { address: string; method: string; name: string },
-    proceed: () => Promise<matchMaker.ISeatReservation>,
+    proceed: (addedOptions?: object) => Promise<matchMaker.ISeatReservation>,
   ) => Promise<matchMaker.ISeatReservation>,
 ): () => void {
   filterRequests(http, {
@@ -29,7 +29,7 @@ export function interceptByAddress(
   const { controller } = matchMaker;
   const original = controller.invokeMethod;
   controller.invokeMethod = (method, name, options, context) => {
-    const proceed = () => original.call(controller, method, name, options, context);
+    const proceed = (added?: object) => original.call(controller, method, name, { ...options, ...added }, context);
     const address = context?.headers?.get(HEADER);
     if (!address) return proceed();
     context!.headers.delete(HEADER);

@@ -29,6 +29,7 @@ export class ArtLoader {
       return;
     }
     const url = new URL(`${page}games/${encodeURIComponent(info.name)}/art.json`, location.href);
+    url.searchParams.set("map", info.mapName ?? "");
     this.load(url, info)
       .catch((error: Error) => {
         console.warn(`The game's art could not be loaded: ${error.message}`);
@@ -44,15 +45,17 @@ export class ArtLoader {
     if (response.status === 404) return;
     if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
     const text = await response.text();
-    if (text === this.text) return;
+    if (text + info.mapArt === this.text) return;
     const art: Art = JSON.parse(text);
+    const drawn: Pick<Art, "images" | "map"> = info.mapArt === undefined ? art : JSON.parse(info.mapArt);
     const images = await Images.load(art.images, url);
+    const mapImages = drawn === art ? images : await Images.load(drawn.images, url);
     if (info !== this.info) return;
-    this.text = text;
+    this.text = text + info.mapArt;
     this.showsStates = art.showStates ?? false;
     this.sheets = new Map(art.sheets.map(([kind, sheet]) => [kind, new SheetPainter(sheet, images)]));
     // A running room keeps its old walls when the map is edited, so it keeps the old art too.
-    if (!art.map) this.map = undefined;
-    else if (art.map.walls === wallsOf(info.map)) this.map = new MapPainter(art.map, info.map, images);
+    if (!drawn.map) this.map = undefined;
+    else if (drawn.map.walls === wallsOf(info.map)) this.map = new MapPainter(drawn.map, info.map, mapImages);
   }
 }

@@ -1,0 +1,80 @@
+import type { Value } from "../../fsm/index.js";
+import type { Player } from "../entities/player.js";
+
+/* These types are part of the saved-world format and of recordings. */
+
+/** Where a player travels to. */
+export interface Destination {
+  /** The name of the map. */
+  map: string;
+  /** The name of an object of that map. By default, its start. */
+  at?: string;
+  /** All who give the same one share a private room. */
+  instance?: string;
+}
+
+/** Says that a player is a stored character, which has been checked out to this room for the `epoch`th time. */
+export interface Ticket {
+  key: string;
+  epoch: number;
+  /** Of the login that it came by. */
+  login: string;
+}
+
+/** A character that has left the world, as it was then. */
+export interface Departure {
+  ticket: Ticket;
+  kind: string;
+  name: string;
+  params: Record<string, Value>;
+  x: number;
+  y: number;
+  /** Absent if it logged out. */
+  to?: Destination;
+}
+
+export interface SavedJourneys {
+  travels: [player: string, to: Destination][];
+  departures: Departure[];
+}
+
+/** The players that are on their way out of a world. It is saved and replayed with the world, so no crash loses one. */
+export class Journeys {
+  /** By player, the travels that have been asked for and neither made nor refused. */
+  travels = new Map<string, Destination>();
+  /** The characters that the store may not have yet. */
+  departures: Departure[] = [];
+
+  /** Of two travels, the first stands. */
+  ask(player: string, to: Destination): void {
+    if (!this.travels.has(player)) this.travels.set(player, to);
+  }
+
+  /** Call just before a player is removed. */
+  depart(player: Player, wanted: Destination | undefined): void {
+    const { entity, ticket, pool } = player;
+    // What was sent to it in the last tick, such as loot, has left its giver already.
+    if (ticket && pool.driver.isDue(0)) player.apply({});
+    // It may have paid for a travel that it did not wait for.
+    const to = wanted ?? this.travels.get(entity.name);
+    this.travels.delete(entity.name);
+    if (!ticket) return;
+    const { kind, title: name, x, y } = entity;
+    this.departures.push({ ticket, kind, name, params: pool.savedParams(0), x, y, to });
+  }
+
+  settle({ key, epoch }: Omit<Ticket, "login">): void {
+    this.departures = this.departures.filter(({ ticket }) => ticket.key !== key || ticket.epoch !== epoch);
+  }
+
+  /** Undefined if nobody is on their way. */
+  save(): SavedJourneys | undefined {
+    const { travels, departures } = this;
+    return travels.size + departures.length > 0 ? { travels: [...travels], departures } : undefined;
+  }
+
+  load(saved: SavedJourneys | undefined): void {
+    this.travels = new Map(saved?.travels);
+    this.departures = saved?.departures ?? [];
+  }
+}
