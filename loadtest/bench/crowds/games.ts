@@ -41,7 +41,7 @@ states:
 
 type Settings = { spawns: { kind: string; x: number; y: number }[] } & Record<string, unknown>;
 
-function writeGame(
+export function writeGame(
   parent: string,
   scene: Scene,
   { spawns, ...settings }: Settings,

@@ -10,6 +10,7 @@ import { figure, formatTable } from "../../table.js";
 import { compareWatched, WATCHED } from "./clients.js";
 import { writeBattle, writeGuards, writeHealers, writeHorde, writeNear } from "./games.js";
 import { type Guards, INTRUDERS } from "./guards.js";
+import { writeProjectiles } from "./projectiles.js";
 import type { Run } from "./run.js";
 import { type Battle, PLAYERS } from "./scenes.js";
 
@@ -59,6 +60,10 @@ const CROWDS: Record<string, () => Runs> = {
   "10,000 healers": () => ({
     "this build": { root: ROOT, folder: writeHealers(scratch, 10_000) },
     "plain loop": { healers: 10_000 },
+  }),
+  "5,000 projectiles among 3,000": () => ({
+    "this build": { root: ROOT, folder: writeProjectiles(scratch, 3000) },
+    "plain loop": { archers: 3000 },
   }),
   "near(48) for 10,000": () => ({
     ...onBoth(writeNear(scratch, 10_000, true)),

@@ -6,6 +6,7 @@ import { detourHorde } from "./detour.js";
 import { type Guards, plainGuards } from "./guards.js";
 import { plainHealers } from "./healers.js";
 import { PlainBattle } from "./loop.js";
+import { plainProjectiles } from "./projectiles.js";
 import { type Battle, playerMove } from "./scenes.js";
 
 export type Run =
@@ -14,6 +15,7 @@ export type Run =
   | { loop: Battle; isLazy?: boolean }
   | { detour: number }
   | { guards: Guards }
+  | { archers: number }
   | { healers: number };
 
 const WARM_UP_TICKS = 150;
@@ -27,6 +29,7 @@ async function tickOf(run: Run): Promise<() => void> {
   if ("detour" in run) return detourHorde(run.detour);
   if ("guards" in run) return plainGuards(run.guards);
   if ("healers" in run) return plainHealers(run.healers);
+  if ("archers" in run) return plainProjectiles(run.archers);
   if ("loop" in run) {
     const battle = new PlainBattle(run.loop, run.isLazy ?? false);
     return () => battle.step();

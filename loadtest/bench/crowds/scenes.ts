@@ -26,7 +26,7 @@ export const SOLDIER = { size: 20, speed: 90, reach: 28, swing: 0.3, retreat: 1 
 export const HOUND = { size: 16, speed: 100, spacing: 20 };
 export const PLAYERS = 8;
 
-function seeded(): () => number {
+export function seeded(): () => number {
   let state = 1;
   return () => (state = (state * 48271) % 0x7fffffff) / 0x7fffffff;
 }

@@ -46,7 +46,7 @@ export class Contacts {
   private readonly isTracking: boolean;
   /** By the index of a kind. */
   private readonly wishes: Wishes[] = [];
-  private readonly scene: Scene;
+  private readonly scene = new Scene();
   private readonly meetings: Meetings;
   private readonly feeler = new Passage();
   /** By ref, the share of its step that each projectile had made when it touched somebody in this tick. */
@@ -55,7 +55,6 @@ export class Contacts {
 
   constructor(private readonly world: Parts) {
     const { context, npcs, players, victims } = world;
-    this.scene = new Scene(context.space.height);
     this.meetings = new Meetings(context, victims);
     this.isTracking = [...players.templates, ...npcs.pools].some(({ kind }) => kind.touches);
     if (this.isTracking) for (const pool of npcs.pools) pool.trail = new Trail(pool);
@@ -167,9 +166,11 @@ export class Contacts {
       if (!feeler || !feels(feeler.pool) || !(feeler.pool.kind.touches || feeler.shooter)) {
         this.held.delete(ref);
         this.heldCount -= others.size;
-      } else if (!isWhole && (this.wasFull || feeler.shooter !== 0 || ![...others].every(isAtRest))) {
-        chosen.add(feeler.pool, feeler.id);
+        continue;
       }
+      feeler.pool.trail?.noteHolding(feeler.id);
+      if (!isWhole && (this.wasFull || feeler.shooter !== 0 || ![...others].every(isAtRest)))
+        chosen.add(feeler.pool, feeler.id);
     }
   }
 
@@ -180,20 +181,27 @@ export class Contacts {
     const chosen = new Selection(touchable, isWhole);
     if (!isWhole) chosen.addNear(passagesOf(feelingPlayers, feelers), npcs, groups, context.space);
     scene.clear();
-    for (const pool of players) scene.add(pool, 0);
     chosen.forEach(this.addToScene);
-    scene.sort();
+    // The last are met first, so a crowd does not keep a player from being touched.
+    for (const pool of players) scene.add(pool, 0);
   }
 
   private readonly addToScene = (pool: Pool, id: number): void => this.scene.add(pool, id);
 
   private readonly examineProjectile = (pool: Pool, id: number): void => {
-    if (pool.body(id).shooter !== 0) this.examine(pool, id);
+    if (this.mayChange(pool, id) && pool.body(id).shooter !== 0) this.examine(pool, id);
   };
 
   private readonly examineOther = (pool: Pool, id: number): void => {
-    if (pool.kind.touches && pool.body(id).shooter === 0) this.examine(pool, id);
+    if (pool.kind.touches && pool.body(id).shooter === 0 && this.mayChange(pool, id)) this.examine(pool, id);
   };
+
+  /** A quick test, which most fail. */
+  private mayChange(pool: Pool, id: number): boolean {
+    if (pool.trail!.isHolding(id) || pool.body(id).lag !== 0) return true;
+    const mask = this.wishesOf(pool).masks[pool.teams.of(id)];
+    return this.scene.mayHave(this.feeler.skim(pool, id), mask);
+  }
 
   private examine(pool: Pool, id: number): void {
     const { meetings } = this;

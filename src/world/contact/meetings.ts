@@ -70,7 +70,7 @@ export class Meetings implements Visitor {
   }
 
   visit(other: Passage): Next {
-    if (!this.wishes.wants(this.feeler, other)) return Next.Different;
+    if (!this.wishes.wants(this.feeler, other) || !other.isAlive) return Next.Different;
     const time = meeting(this.feeler, other);
     if (time > 1) return Next.Different;
     const isRewound = this.hindsight && this.victims.seenAt(this.hindsight, other.ref, this.tick);

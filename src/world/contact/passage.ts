@@ -1,7 +1,6 @@
 import { isAlive } from "../combat/health.js";
 import { sweptBox } from "../combat/sweeps.js";
 import type { Pool } from "../entities/pool.js";
-import { displacement } from "../movement/displacement.js";
 import type { Move } from "../movement/movement.js";
 import { entry, HAIR } from "../spatial/geometry.js";
 import type { Box } from "../terrain/map.js";
@@ -34,30 +33,30 @@ export class Passage implements Move, Box {
   isWall = false;
 
   read(pool: Pool, id: number): this {
-    const { movement, trail, movedThrough, tickRate } = pool;
     const body = pool.body(id);
-    const { vx, at } = body;
-    const vy = movement.floats ? body.vy : 0;
-    let { x, y } = body;
     this.pool = pool;
     this.id = id;
     this.ref = body.ref;
     this.shooter = pool.projectiles > 0 ? body.shooter : 0;
     this.team = pool.teams.of(id);
     this.moves = pool.moves?.length ? pool.moves : undefined;
-    if (!trail) return this.place(x, y, pool.xOf(id) - x, pool.yOf(id) - y);
-    if (trail.hasStart(id)) return this.place(trail.xs[id], trail.ys[id], x - trail.xs[id], y - trail.ys[id]);
-    if (vx === 0 && vy === 0) return this.place(x, y, 0, 0);
-    x += displacement(vx, at, movedThrough - 1, tickRate);
-    y += displacement(vy, at, movedThrough - 1, tickRate);
-    const dx = displacement(vx, movedThrough - 1, movedThrough, tickRate);
-    return this.place(x, y, dx, displacement(vy, movedThrough - 1, movedThrough, tickRate));
+    if (pool.trail) pool.trail.readMove(id, this);
+    else Object.assign(this, { x: pool.xOf(id), y: pool.yOf(id), dx: 0, dy: 0 });
+    return this.place();
+  }
+
+  /** Reads no more than the box that it has swept, which is all that is needed of most. */
+  skim(pool: Pool, id: number): Box {
+    const { trail, movement } = pool;
+    if (!trail || pool.solid) return this.read(pool, id);
+    trail.readMove(id, this);
+    this.sweep(movement.halfWidth, movement.halfWidth, movement.height, 0);
+    return this;
   }
 
   /** Gives it the move that a shooter saw it make. */
   rewind(x: number, y: number, dx: number, dy: number): this {
-    this.moves = undefined;
-    return this.place(x, y, dx, dy);
+    return Object.assign(this, { x, y, dx, dy, moves: undefined }).place();
   }
 
   /** The dead are not touched. */
@@ -74,28 +73,33 @@ export class Passage implements Move, Box {
   isTwinOf(other: Passage): boolean {
     if (this.x !== other.x || this.y !== other.y || this.dx !== other.dx || this.dy !== other.dy) return false;
     const isAlike = this.pool === other.pool && this.team === other.team && !this.shooter === !other.shooter;
-    return isAlike && !this.isWall && !other.isWall;
+    return isAlike && !this.isWall && !other.isWall && this.isAlive === other.isAlive;
   }
 
-  private place(x: number, y: number, dx: number, dy: number): this {
+  private place(): this {
+    const { x, y, dx, dy } = this;
     const { movement, context } = this.pool;
     const { blocks } = context.space;
     const wall = blocks.isEmpty ? undefined : blocks.get(this.ref);
-    this.x = x;
-    this.y = y;
-    this.dx = dx;
-    this.dy = dy;
     this.isWall = wall !== undefined;
     this.toLeft = wall ? x + dx - wall.left : movement.halfWidth;
     this.toRight = wall ? wall.right - x - dx : movement.halfWidth;
     this.toTop = wall ? y + dy - wall.top : movement.height;
     this.toBottom = wall ? wall.bottom - y - dy : 0;
-    this.left = Math.min(x, x + dx) - this.toLeft;
-    this.right = Math.max(x, x + dx) + this.toRight;
-    this.top = Math.min(y, y + dy) - this.toTop;
-    this.bottom = Math.max(y, y + dy) + this.toBottom;
+    this.sweep(this.toLeft, this.toRight, this.toTop, this.toBottom);
     if (this.moves) this.include(sweptBox(this.pool, this.moves));
     return this;
+  }
+
+  private sweep(toLeft: number, toRight: number, toTop: number, toBottom: number): void {
+    const { x, y, dx, dy } = this;
+    // The parts of the move that are below 0, without a branch that the CPU cannot predict.
+    const leftwards = dx & (dx >> 31);
+    const upwards = dy & (dy >> 31);
+    this.left = x + leftwards - toLeft;
+    this.right = x + dx - leftwards + toRight;
+    this.top = y + upwards - toTop;
+    this.bottom = y + dy - upwards + toBottom;
   }
 
   private include({ left, right, top, bottom }: Box): void {

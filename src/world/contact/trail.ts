@@ -1,15 +1,19 @@
 import { copiedInto } from "../../fsm/internal.js";
 import type { Pool } from "../entities/pool.js";
+import { displacement } from "../movement/displacement.js";
+import type { Move } from "../movement/movement.js";
 
 /** Which NPCs of a pool may have begun or ended a contact in this tick, and where those that were stepped set out from. */
 export class Trail {
   /** The ids of all that have moved or changed, and maybe of others. */
   readonly stirred: number[] = [];
   /** By id, where its step began. They hold only while `hasStart`. */
-  xs = new Int32Array(0);
-  ys = new Int32Array(0);
+  private xs = new Int32Array(0);
+  private ys = new Int32Array(0);
   /** By id, the `round` of its start. */
   private rounds = new Int32Array(0);
+  /** By id, the last `round` that it began with a contact. */
+  private holds = new Int32Array(0);
   private round = 1;
   private isListed = new Uint8Array(0);
 
@@ -22,6 +26,7 @@ export class Trail {
     this.xs = copiedInto(new Int32Array(capacity), this.xs);
     this.ys = copiedInto(new Int32Array(capacity), this.ys);
     this.rounds = copiedInto(new Int32Array(capacity), this.rounds);
+    this.holds = copiedInto(new Int32Array(capacity), this.holds);
     this.isListed = copiedInto(new Uint8Array(capacity), this.isListed);
   }
 
@@ -33,6 +38,14 @@ export class Trail {
 
   isStirred(id: number): boolean {
     return this.isListed[id] !== 0;
+  }
+
+  noteHolding(id: number): void {
+    this.holds[id] = this.round;
+  }
+
+  isHolding(id: number): boolean {
+    return this.holds[id] === this.round;
   }
 
   /** Call before a body is pushed or stepped. */
@@ -49,8 +62,27 @@ export class Trail {
   }
 
   /** If not, it has slept through this tick at a steady velocity. */
-  hasStart(id: number): boolean {
+  private hasStart(id: number): boolean {
     return this.rounds[id] === this.round;
+  }
+
+  /** Sets `move` to that of its feet in this tick. */
+  readMove(id: number, move: Move): void {
+    const { pool } = this;
+    const body = pool.body(id);
+    const { x, y } = body;
+    if (this.hasStart(id)) {
+      move.dx = x - (move.x = this.xs[id]);
+      move.dy = y - (move.y = this.ys[id]);
+      return;
+    }
+    const { movedThrough, tickRate } = pool;
+    const { vx, at } = body;
+    const vy = pool.movement.floats ? body.vy : 0;
+    move.x = x + displacement(vx, at, movedThrough - 1, tickRate);
+    move.y = y + displacement(vy, at, movedThrough - 1, tickRate);
+    move.dx = displacement(vx, movedThrough - 1, movedThrough, tickRate);
+    move.dy = displacement(vy, movedThrough - 1, movedThrough, tickRate);
   }
 
   endTick(): void {

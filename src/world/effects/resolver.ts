@@ -149,7 +149,11 @@ export class EffectResolver {
 
   private hurt(blow: HurtEffect): void {
     const team = isRelative(blow.to, this.world.context.groups) ? blow.team : undefined;
-    this.forEachRecipient(blow.to, team, (pool, id) => landHurt(blow, pool, id, this.victims));
+    const found: { pool: Pool; id: number }[] = [];
+    this.forEachRecipient(blow.to, team, (pool, id) => found.push({ pool, id }));
+    // A group's own order is not saved, and the doer hears of each in turn.
+    if (typeof blow.to === "string") found.sort((a, b) => a.pool.refOf(a.id) - b.pool.refOf(b.id));
+    for (const { pool, id } of found) landHurt(blow, pool, id, this.victims);
   }
 
   /** `team` is given for `allies` and `enemies`. */

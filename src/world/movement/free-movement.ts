@@ -72,6 +72,8 @@ export class FreeMovement implements Movement {
 
     const along = (speed: number, ticks: number, beyond: number) =>
       Math.sign(speed) * Math.max(0, Math.floor((Math.abs(speed) * ticks) / this.tickRate) + beyond);
+    // In open ground one look does.
+    if (this.collider.isClearBetween(x, y, x + along(vx, limit, 2), y + along(vy, limit, 2))) return limit;
     const piece = Math.max(1, ticksFor(PIECE, fastest));
     let ticks = 0;
     for (let size = piece; size > 0 && ticks < limit;) {

@@ -93,11 +93,15 @@ export class Grid {
     const { floats } = pool.movement;
     let column = cell >> this.rowShift;
     let row = cell - (column << this.rowShift);
+    // A projectile is soon at the end of any leeway, so it is refiled whenever it is seen outside its cell.
+    const mayStray = pool.projectiles === 0;
     const staysInRow = floats
-      ? Math.max(outside(y - 1, row, ROW_BITS, 1), outside(y - 1, row, ROW_BITS, -1)) <= ROW_DRIFT - MIN_RUN
+      ? Math.max(outside(y - 1, row, ROW_BITS, 1), outside(y - 1, row, ROW_BITS, -1)) <=
+        (mayStray ? ROW_DRIFT - MIN_RUN : 0)
       : row === this.row(y);
     const staysInColumn =
-      Math.max(outside(x, column, COLUMN_BITS, 1), outside(x, column, COLUMN_BITS, -1)) <= drift - MIN_RUN;
+      Math.max(outside(x, column, COLUMN_BITS, 1), outside(x, column, COLUMN_BITS, -1)) <=
+      (mayStray ? drift - MIN_RUN : 0);
     if (cell === NONE || !staysInRow || !staysInColumn) {
       column = this.column(x);
       row = this.row(y);
@@ -108,7 +112,11 @@ export class Grid {
     const { vx, vy } = pool.body(id);
     this.rowDrift = ROW_DRIFT;
     const across = drift - outside(x, column, COLUMN_BITS, vx);
-    return vy === 0 ? across : Math.min(across, ROW_DRIFT - outside(y - 1, row, ROW_BITS, vy));
+    if (vy === 0) return across;
+    const down = ROW_DRIFT - outside(y - 1, row, ROW_BITS, vy);
+    // It is measured along the faster axis, so the slower one lasts longer. Rounding may add a pixel.
+    const speed = Math.max(Math.abs(vx), Math.abs(vy));
+    return Math.min(((across - 1) * speed) / (Math.abs(vx) || 1), ((down - 1) * speed) / Math.abs(vy)) | 0;
   }
 
   private link(pool: Pool, id: number, cell: number): void {

@@ -1,0 +1,346 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { World } from "tickstate/world";
+import { Passage } from "../../dist/src/world/contact/passage.js";
+import { bareWorld, doing, openField } from "../support/bare-world.js";
+import { choice, forAll, pick, upTo } from "../support/properties.js";
+import { smallGame, steps } from "../support/small-game.js";
+
+const FIELD = openField(100, 100);
+const TEAMS = ["heroes", "monsters", "neutral", "red"];
+const KINDS = ["player", "ant", "bat"];
+const SIZES = { player: 24, ant: 40, bat: 14 };
+const TOUCHES = [{ touch: { other: 0 } }, { touchEnd: { other: 0 } }];
+const between = (min, max) => fc.integer({ min, max });
+
+/** Code whose action `note` lists each touch as its feeler, `+` or `-`, and the other. */
+function noting(log) {
+  const note = (sign) => ({ takes: "number", run: ({ owner }, other) => log.push([owner.ref, sign, other]) });
+  return { actions: { began: note("+"), ended: note("-") } };
+}
+const NOTES = [
+  { on: "touch", do: [{ began: "touch.other" }] },
+  { on: "touchEnd", do: [{ ended: "touchEnd.other" }] },
+];
+
+describe("Touches", () => {
+  const puppet = (name, touches) => ({
+    kind: { width: SIZES[name], height: SIZES[name], gravity: 0, touches },
+    params: { hp: 1 },
+    triggers: [...TOUCHES, { go: { x: 0, y: 0 } }, { side: { name: "" } }, "leave"],
+    transitions: [
+      ...NOTES,
+      { on: "go", do: [{ velocity: { x: "go.x", y: "go.y" } }] },
+      { on: "side", do: [{ team: "side.name" }] },
+      ...(name === "player" ? [] : [{ on: "leave", do: ["despawn"] }]),
+    ],
+    states: { idle: {} },
+  });
+  const speed = fc.oneof(fc.constant(0), between(-200, 200), between(-200, 200), between(-4000, 4000));
+  const command = fc.oneof(
+    { weight: 4, arbitrary: fc.record({ go: fc.record({ x: speed, y: speed }) }) },
+    fc.record({ go: fc.constant({ x: 0, y: 0 }) }),
+    fc.record({ side: fc.record({ name: fc.constantFrom(...TEAMS) }) }),
+    fc.record({ hp: fc.nat(1) }),
+    fc.record({ leave: fc.constant({}) }),
+    fc.record({ restore: fc.constant(true) }),
+  );
+  const groups = fc.uniqueArray(fc.constantFrom("players", "allies", "enemies", ...KINDS, ...TEAMS), { maxLength: 3 });
+  const game = fc.record({
+    touches: fc.tuple(...KINDS.map(() => fc.option(groups, { nil: undefined }))),
+    npcs: upTo(14, fc.record({ kind: fc.constantFrom("ant", "bat"), x: between(60, 260), y: between(60, 260) })),
+    // So many that sleep far off change how the world searches.
+    sleepers: fc.constantFrom([], ["ant"], ["bat"], ["ant", "bat"]),
+    script: upTo(25, fc.record({ who: choice, command, ticks: fc.nat(4) })),
+  });
+
+  function wants(groups, feeler, other) {
+    const areEnemies = feeler.team !== other.team && ![feeler.team, other.team].includes("neutral");
+    const of = [other.kind, other.team, other.kind === "player" && "players", areEnemies && "enemies"];
+    return [...of, feeler.team === other.team && "allies"].some((group) => groups.includes(group));
+  }
+
+  /** The first and last share of the tick in which two overlap, from where each was before and after it. */
+  function overlapOf([a, toA], [b, toB]) {
+    const middle = ({ x, y, kind }, axis) => (axis === "x" ? x : y - SIZES[kind] / 2);
+    const reach = (SIZES[a.kind] + SIZES[b.kind]) / 2;
+    const spans = ["x", "y"].map((axis) => {
+      const [from, to] = [middle(a, axis) - middle(b, axis), middle(toA, axis) - middle(toB, axis)];
+      if (from === to) return Math.abs(from) < reach ? [-Infinity, Infinity] : [Infinity, -Infinity];
+      return [(-reach - from) / (to - from), (reach - from) / (to - from)].sort((one, other) => one - other);
+    });
+    return [Math.max(spans[0][0], spans[1][0]), Math.min(spans[0][1], spans[1][1])];
+  }
+
+  for (const type of ["top", "side"]) {
+    it(`begin and end as in a plain model that tries every pair, in the world ${type}`, async () => {
+      const seen = { "+": 0, "-": 0 };
+      await forAll(fc.noBias(game), 200, ({ touches, npcs, sleepers, script }) => {
+        const log = [];
+        const far = sleepers.flatMap((kind, row) =>
+          Array.from({ length: 150 }, (_, i) => ({ kind, x: 480 + 50 * i, y: 100 + 100 * row })),
+        );
+        let world = bareWorld({
+          world: type,
+          rows: [...Array(10).fill("#"), "#"].map((_, row) =>
+            row % 10 ? ".".repeat(10) + "#" + ".".repeat(250) : "#".repeat(261),
+          ),
+          teams: ["heroes", "red"],
+          kinds: Object.fromEntries(KINDS.map((name, index) => [name, puppet(name, touches[index])])),
+          spawns: [{ kind: "player", x: 160, y: 160 }, ...npcs.map((npc) => ({ ...npc, y: npc.y + 20 })), ...far],
+          code: noting(log),
+        });
+        for (const id of ["ada", "bob"]) world.join(id);
+        const ids = [...world.entities()].filter(({ x }) => x < 320).map(({ id }) => id);
+        const look = () => ids.flatMap((id) => world.entity(id) ?? []);
+        const held = new Set();
+        let expected = new Map();
+
+        function step() {
+          const before = new Map(look().map((one) => [one.ref, one]));
+          world.step([
+            ["ada", {}],
+            ["bob", {}],
+          ]);
+          const after = look();
+          // A machine hears of a tick's touches in the next.
+          for (const { ref, kind } of after) {
+            const heard = log.filter(([feeler]) => feeler === ref);
+            const due = expected.get(ref) ?? [];
+            assert.deepEqual(heard.map(([, sign, other]) => sign + other).sort(), due.map(([event]) => event).sort());
+            const times = heard.flatMap(([, sign, other]) => (sign === "+" ? new Map(due).get(`+${other}`) : []));
+            if (touches[KINDS.indexOf(kind)])
+              assert.ok(times.every((time, i) => i === 0 || time > times[i - 1] - 0.01));
+          }
+          for (const [, sign] of log.splice(0)) seen[sign]++;
+          expected = new Map();
+          for (const feeler of after) {
+            const groups = touches[KINDS.indexOf(feeler.kind)] ?? (feeler.kind === "player" ? [] : ["players"]);
+            const events = [];
+            for (const [ref, start] of before) {
+              const other = after.find((one) => one.ref === ref);
+              const isWanted = other?.hp > 0 && other !== feeler && wants(groups, feeler, other);
+              const [first, last] = isWanted ? overlapOf([before.get(feeler.ref), feeler], [start, other]) : [9, 0];
+              const key = `${feeler.ref} ${ref}`;
+              if (Math.max(first, 0) < Math.min(last, 1) && !held.has(key)) {
+                events.push([`+${ref}`, Math.max(first, 0)]);
+                held.add(key);
+              }
+              if (!(first < 1 && last > 1) && held.delete(key)) events.push([`-${ref}`]);
+            }
+            expected.set(feeler.ref, events);
+          }
+        }
+
+        for (const { who, command, ticks } of script) {
+          const { id } = pick(look(), who);
+          const [[name, value]] = Object.entries(command);
+          if (name === "restore") world = World.restore(world.rules, world.save());
+          else if (name === "hp") world.set(id, "hp", value);
+          else world.fire(id, name, value);
+          for (let tick = 0; tick < ticks; tick++) step();
+        }
+      });
+      assert.ok(seen["+"] > 300 && seen["-"] > 200, JSON.stringify(seen));
+    });
+  }
+
+  const feeler = (touches, more) => doing({}, { kind: { touches }, triggers: TOUCHES, transitions: NOTES, ...more });
+
+  it("look at no trap that has nothing moving near it", () => {
+    const traps = Array.from({ length: 2000 }, (_, i) => ({
+      kind: "trap",
+      x: 50 + 60 * (i % 50),
+      y: 500 + 60 * Math.floor(i / 50),
+    }));
+    const log = [];
+    const world = bareWorld({
+      rows: FIELD,
+      kinds: { player: doing({}), trap: feeler(["monsters"]), boar: doing({ enter: [{ walk: 60 }] }) },
+      spawns: [{ kind: "player", x: 20, y: 30 }, { kind: "boar", x: 20, y: 100 }, ...traps],
+      code: noting(log),
+    });
+    steps(world, 40);
+    const { read } = Passage.prototype;
+    const kinds = new Set();
+    Passage.prototype.read = function (pool, id) {
+      kinds.add(pool.kind.name);
+      return read.call(this, pool, id);
+    };
+    try {
+      steps(world, 30);
+    } finally {
+      Passage.prototype.read = read;
+    }
+    assert.deepEqual([[...kinds], log], [["boar"], []]);
+  });
+
+  it("reach all of a crowd on one trap, and are bounded and logged when all of a crowd feel each other", () => {
+    const crowdOn = (boar) => {
+      const [log, warnings] = [[], []];
+      const boars = Array(3000).fill({ kind: "boar", x: 500, y: 500 });
+      const world = bareWorld({
+        rows: FIELD,
+        kinds: { player: doing({}), trap: feeler(["boar"]), boar },
+        spawns: [{ kind: "player", x: 20, y: 30 }, { kind: "trap", x: 500, y: 500 }, ...boars],
+        code: noting(log),
+        options: { onWarning: (message) => warnings.push(message) },
+      });
+      steps(world, 4);
+      return { log, warnings };
+    };
+    const quiet = crowdOn(doing({}));
+    assert.deepEqual([quiet.log.length, quiet.warnings], [3000, []]);
+    const { log, warnings } = crowdOn(feeler(["allies"]));
+    assert.ok(log.length <= 20_000 + 8 * 3000);
+    assert.equal(new Set(log.map(([ref]) => ref)).size, 3001);
+    assert.match(warnings[0], /20000 contacts.* no further touch/);
+  });
+
+  it("count being against a solid one", () => {
+    const log = [];
+    const world = bareWorld({
+      rows: FIELD,
+      kinds: {
+        player: doing({}),
+        door: feeler(["boar"], { params: { solid: true } }),
+        boar: feeler(["door"], { enter: [{ walk: 300 }] }),
+      },
+      spawns: [
+        { kind: "player", x: 20, y: 30 },
+        { kind: "door", x: 208, y: 128 },
+        { kind: "boar", x: 100, y: 128 },
+      ],
+      code: noting(log),
+    });
+    steps(world, 30);
+    assert.deepEqual(log, [
+      [1, "+", 2],
+      [2, "+", 1],
+    ]);
+  });
+});
+
+describe("hurt", () => {
+  const VICTIM = {
+    params: { hp: 10, immune: false, from: -1, burns: 0, dealt: 0 },
+    triggers: [{ hit: { source: 0 } }, { landed: { damage: 0 } }, { burn: {} }, "go"],
+    transitions: [
+      { on: "hit", do: [{ set: { from: "hit.source" } }] },
+      { on: "burn", do: [{ set: { burns: "burns + 1" } }] },
+      { on: "landed", do: [{ set: { dealt: "dealt + landed.damage" } }] },
+    ],
+  };
+  async function after(to, { isStunned, ...more } = {}) {
+    const blow = { on: "go", do: [{ hurt: { to, damage: 3, effect: "burn" } }] };
+    const witch = { ...VICTIM, states: { idle: { update: isStunned ? ["stun"] : [], transitions: [blow] } } };
+    const spawns = [{ kind: "witch" }, { kind: "rat" }, { kind: "rat", params: { immune: true } }];
+    const npcs = { witch: { machine: witch }, rat: { machine: VICTIM } };
+    const placed = spawns.map((spawn, i) => ({ ...spawn, x: 100 + 200 * i, y: 128 }));
+    const world = new World(await smallGame({ npcs, player: { machine: VICTIM }, spawns: placed, ...more }));
+    world.join("ada");
+    steps(world, 1).fire("witch-0", "go");
+    steps(world, 2, [["ada", {}]]);
+    return ["witch-0", "rat-0", "rat-1", "ada"].map((id) => world.entity(id).params);
+  }
+  const hps = (all) => all.map(({ hp }) => hp);
+
+  it("is one blow on a friend or a foe at any distance, but not on the immune", async () => {
+    const [witch, rat] = await after(2);
+    assert.deepEqual([rat.hp, rat.from, rat.burns, witch.dealt], [7, 1, 1, 3]);
+    assert.deepEqual(hps(await after("near(999)")), [10, 7, 10, 7]);
+    assert.deepEqual(hps(await after("enemies")), [10, 10, 10, 7]);
+    assert.deepEqual(hps(await after(99)), [10, 10, 10, 10]);
+  });
+
+  it("works on itself even while it is stunned, and then on nobody else", async () => {
+    assert.deepEqual(hps(await after("self", { isStunned: true })), [7, 10, 10, 10]);
+    assert.deepEqual(hps(await after("players", { isStunned: true })), [10, 10, 10, 10]);
+  });
+
+  it("works from the match, and with no world", async () => {
+    const match = {
+      id: "match",
+      states: {
+        on: { transitions: [{ to: "off", after: "0.01s" }] },
+        off: { enter: [{ hurt: { to: "rat", damage: 1 } }] },
+      },
+    };
+    const more = { world: "none", map: undefined, match: "match.json", files: { "match.json": JSON.stringify(match) } };
+    const [, rat, , ada] = await after("players", more);
+    assert.deepEqual([rat.hp, rat.from, ada.hp], [9, 0, 7]);
+  });
+
+  it("works from code, which is told of a wrong name", () => {
+    const worldOf = (to) =>
+      bareWorld({
+        rows: FIELD,
+        kinds: { player: doing({}), rat: doing({ update: ["bite"] }, { params: { hp: 9 } }) },
+        spawns: [
+          { kind: "player", x: 20, y: 30 },
+          { kind: "rat", x: 90, y: 90 },
+        ],
+        code: { actions: { bite: ({ owner }) => owner.hurt({ to, damage: 2 }) } },
+      });
+    assert.equal(steps(worldOf([1]), 2).entity("rat-0").hp, 5);
+    assert.throws(() => worldOf("rats").step(), /no group or named spawn "rats"/);
+    assert.throws(() => worldOf(undefined).step(), /hurt was given/);
+  });
+});
+
+describe("drop", () => {
+  it("falls through one platform at a time, and not through the ground", () => {
+    const runs = [0, 8, 2, 4, 2, 4, 1, 4];
+    const world = bareWorld({
+      world: "side",
+      rows: ["...."],
+      map: { columns: 4, rows: 5, tileWidth: 32, tileHeight: 32, runs },
+      kinds: { player: doing({ transitions: [{ on: "fire", do: ["drop"] }] }, { triggers: ["fire"] }) },
+      spawns: [{ kind: "player", x: 64, y: 64 }],
+    });
+    world.join("ada");
+    const press = () => steps(steps(world, 1, [["ada", { buttons: 2 }]]), 20, [["ada", {}]]).entity("ada").y;
+    assert.deepEqual([press(), press(), press()], [96, 128, 128]);
+  });
+});
+
+describe("check, of contact,", () => {
+  const withAction = (action, more) =>
+    smallGame({
+      player: { machine: doing({ enter: [action] }) },
+      npcs: { bolt: { machine: doing({}, { triggers: ["touch"] }) } },
+      ...more,
+    });
+  const warningsOf = async (game) => (await game).warnings.map(({ message }) => message).join("\n");
+
+  it("refuses a wrong group, kind, param or field", async () => {
+    const shooting = (shoot) => withAction({ shoot: { speed: 9, ...shoot } });
+    await assert.rejects(
+      smallGame({ player: { touches: ["monster"] } }),
+      /room.json:\d+.*Unknown group "monster"[^]*"monsters"/,
+    );
+    await assert.rejects(shooting({ kind: "bolts" }), /Unknown kind of NPC "bolts"/);
+    await assert.rejects(shooting({ kind: "bolt", params: { heat: 1 } }), /"bolt" has no param "heat"/);
+    await assert.rejects(shooting({ kind: "bolt", range: 9 }), /has no range[^]*despawn/);
+    await assert.rejects(shooting({ range: 9 }), /"damage" needs a number/);
+    await assert.rejects(withAction({ hurt: { to: "bolts", damage: 1 } }), /"bolts" is no group/);
+    await assert.rejects(withAction("drop", { world: "top" }), /no platforms/);
+  });
+
+  it("warns of touches that nothing hears, and of a player's projectile that touches only players", async () => {
+    assert.match(await warningsOf(smallGame({ player: { touches: ["monsters"] } })), /no trigger touch/);
+    assert.match(
+      await warningsOf(withAction({ shoot: { kind: "bolt", speed: 9 } })),
+      /^"bolt" touches only players, on any team.\nNothing uses "touch".$/,
+    );
+  });
+
+  it("refuses touch as a command for a class that has touches", async () => {
+    const player = { machine: doing({}, { triggers: ["touch"] }) };
+    await smallGame({ player, commands: ["touch"] });
+    await assert.rejects(
+      smallGame({ player: { ...player, touches: ["allies"] }, commands: ["touch"] }),
+      /The world fires "touch"/,
+    );
+  });
+});
