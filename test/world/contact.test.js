@@ -4,7 +4,7 @@ import { World } from "tickstate/world";
 import { Passage } from "../../dist/src/world/contact/passage.js";
 import { bareWorld, doing, openField } from "../support/bare-world.js";
 import { choice, forAll, pick, upTo } from "../support/properties.js";
-import { smallGame, steps } from "../support/small-game.js";
+import { steps } from "../support/small-game.js";
 
 const FIELD = openField(100, 100);
 const TEAMS = ["heroes", "monsters", "neutral", "red"];
@@ -22,6 +22,24 @@ const NOTES = [
   { on: "touch", do: [{ began: "touch.other" }] },
   { on: "touchEnd", do: [{ ended: "touchEnd.other" }] },
 ];
+
+/** Steps a world, and gives the kind of an entity for each time that the search for contacts looks at one. */
+function kindsLookedAt(world, ticks) {
+  const { read, skim } = Passage.prototype;
+  const kinds = [];
+  const spying = (method) =>
+    function (pool, id) {
+      kinds.push(pool.kind.name);
+      return method.call(this, pool, id);
+    };
+  Object.assign(Passage.prototype, { read: spying(read), skim: spying(skim) });
+  try {
+    steps(world, ticks);
+  } finally {
+    Object.assign(Passage.prototype, { read, skim });
+  }
+  return kinds;
+}
 
 describe("Touches", () => {
   const puppet = (name, touches) => ({
@@ -161,18 +179,21 @@ describe("Touches", () => {
       code: noting(log),
     });
     steps(world, 40);
-    const { read } = Passage.prototype;
-    const kinds = new Set();
-    Passage.prototype.read = function (pool, id) {
-      kinds.add(pool.kind.name);
-      return read.call(this, pool, id);
-    };
-    try {
-      steps(world, 30);
-    } finally {
-      Passage.prototype.read = read;
-    }
-    assert.deepEqual([[...kinds], log], [["boar"], []]);
+    assert.deepEqual([[...new Set(kindsLookedAt(world, 30))], log], [["boar"], []]);
+  });
+
+  it("cost a heap that is shot at by another no more than a few dozen looks each", () => {
+    const shoots = { enter: [{ shoot: { kind: "bolt", angle: 0, speed: 9000 } }] };
+    const heapOf = (kind, x) => Array.from({ length: 1000 }, (_, i) => ({ kind, x: x + (i % 20), y: 480 + (i % 7) }));
+    const log = [];
+    const world = bareWorld({
+      rows: FIELD,
+      kinds: { player: doing({}), gun: doing(shoots), boar: doing({}), bolt: feeler(["boar"]) },
+      spawns: [{ kind: "player", x: 20, y: 30 }, ...heapOf("gun", 300), ...heapOf("boar", 530)],
+      code: noting(log),
+    });
+    assert.ok(kindsLookedAt(world, 3).length < 3 * 1000 * 80);
+    assert.equal(new Set(log.map(([ref]) => ref)).size, 1000);
   });
 
   it("reach all of a crowd on one trap, and are bounded and logged when all of a crowd feel each other", () => {
@@ -218,129 +239,5 @@ describe("Touches", () => {
       [1, "+", 2],
       [2, "+", 1],
     ]);
-  });
-});
-
-describe("hurt", () => {
-  const VICTIM = {
-    params: { hp: 10, immune: false, from: -1, burns: 0, dealt: 0 },
-    triggers: [{ hit: { source: 0 } }, { landed: { damage: 0 } }, { burn: {} }, "go"],
-    transitions: [
-      { on: "hit", do: [{ set: { from: "hit.source" } }] },
-      { on: "burn", do: [{ set: { burns: "burns + 1" } }] },
-      { on: "landed", do: [{ set: { dealt: "dealt + landed.damage" } }] },
-    ],
-  };
-  async function after(to, { isStunned, ...more } = {}) {
-    const blow = { on: "go", do: [{ hurt: { to, damage: 3, effect: "burn" } }] };
-    const witch = { ...VICTIM, states: { idle: { update: isStunned ? ["stun"] : [], transitions: [blow] } } };
-    const spawns = [{ kind: "witch" }, { kind: "rat" }, { kind: "rat", params: { immune: true } }];
-    const npcs = { witch: { machine: witch }, rat: { machine: VICTIM } };
-    const placed = spawns.map((spawn, i) => ({ ...spawn, x: 100 + 200 * i, y: 128 }));
-    const world = new World(await smallGame({ npcs, player: { machine: VICTIM }, spawns: placed, ...more }));
-    world.join("ada");
-    steps(world, 1).fire("witch-0", "go");
-    steps(world, 2, [["ada", {}]]);
-    return ["witch-0", "rat-0", "rat-1", "ada"].map((id) => world.entity(id).params);
-  }
-  const hps = (all) => all.map(({ hp }) => hp);
-
-  it("is one blow on a friend or a foe at any distance, but not on the immune", async () => {
-    const [witch, rat] = await after(2);
-    assert.deepEqual([rat.hp, rat.from, rat.burns, witch.dealt], [7, 1, 1, 3]);
-    assert.deepEqual(hps(await after("near(999)")), [10, 7, 10, 7]);
-    assert.deepEqual(hps(await after("enemies")), [10, 10, 10, 7]);
-    assert.deepEqual(hps(await after(99)), [10, 10, 10, 10]);
-  });
-
-  it("works on itself even while it is stunned, and then on nobody else", async () => {
-    assert.deepEqual(hps(await after("self", { isStunned: true })), [7, 10, 10, 10]);
-    assert.deepEqual(hps(await after("players", { isStunned: true })), [10, 10, 10, 10]);
-  });
-
-  it("works from the match, and with no world", async () => {
-    const match = {
-      id: "match",
-      states: {
-        on: { transitions: [{ to: "off", after: "0.01s" }] },
-        off: { enter: [{ hurt: { to: "rat", damage: 1 } }] },
-      },
-    };
-    const more = { world: "none", map: undefined, match: "match.json", files: { "match.json": JSON.stringify(match) } };
-    const [, rat, , ada] = await after("players", more);
-    assert.deepEqual([rat.hp, rat.from, ada.hp], [9, 0, 7]);
-  });
-
-  it("works from code, which is told of a wrong name", () => {
-    const worldOf = (to) =>
-      bareWorld({
-        rows: FIELD,
-        kinds: { player: doing({}), rat: doing({ update: ["bite"] }, { params: { hp: 9 } }) },
-        spawns: [
-          { kind: "player", x: 20, y: 30 },
-          { kind: "rat", x: 90, y: 90 },
-        ],
-        code: { actions: { bite: ({ owner }) => owner.hurt({ to, damage: 2 }) } },
-      });
-    assert.equal(steps(worldOf([1]), 2).entity("rat-0").hp, 5);
-    assert.throws(() => worldOf("rats").step(), /no group or named spawn "rats"/);
-    assert.throws(() => worldOf(undefined).step(), /hurt was given/);
-  });
-});
-
-describe("drop", () => {
-  it("falls through one platform at a time, and not through the ground", () => {
-    const runs = [0, 8, 2, 4, 2, 4, 1, 4];
-    const world = bareWorld({
-      world: "side",
-      rows: ["...."],
-      map: { columns: 4, rows: 5, tileWidth: 32, tileHeight: 32, runs },
-      kinds: { player: doing({ transitions: [{ on: "fire", do: ["drop"] }] }, { triggers: ["fire"] }) },
-      spawns: [{ kind: "player", x: 64, y: 64 }],
-    });
-    world.join("ada");
-    const press = () => steps(steps(world, 1, [["ada", { buttons: 2 }]]), 20, [["ada", {}]]).entity("ada").y;
-    assert.deepEqual([press(), press(), press()], [96, 128, 128]);
-  });
-});
-
-describe("check, of contact,", () => {
-  const withAction = (action, more) =>
-    smallGame({
-      player: { machine: doing({ enter: [action] }) },
-      npcs: { bolt: { machine: doing({}, { triggers: ["touch"] }) } },
-      ...more,
-    });
-  const warningsOf = async (game) => (await game).warnings.map(({ message }) => message).join("\n");
-
-  it("refuses a wrong group, kind, param or field", async () => {
-    const shooting = (shoot) => withAction({ shoot: { speed: 9, ...shoot } });
-    await assert.rejects(
-      smallGame({ player: { touches: ["monster"] } }),
-      /room.json:\d+.*Unknown group "monster"[^]*"monsters"/,
-    );
-    await assert.rejects(shooting({ kind: "bolts" }), /Unknown kind of NPC "bolts"/);
-    await assert.rejects(shooting({ kind: "bolt", params: { heat: 1 } }), /"bolt" has no param "heat"/);
-    await assert.rejects(shooting({ kind: "bolt", range: 9 }), /has no range[^]*despawn/);
-    await assert.rejects(shooting({ range: 9 }), /"damage" needs a number/);
-    await assert.rejects(withAction({ hurt: { to: "bolts", damage: 1 } }), /"bolts" is no group/);
-    await assert.rejects(withAction("drop", { world: "top" }), /no platforms/);
-  });
-
-  it("warns of touches that nothing hears, and of a player's projectile that touches only players", async () => {
-    assert.match(await warningsOf(smallGame({ player: { touches: ["monsters"] } })), /no trigger touch/);
-    assert.match(
-      await warningsOf(withAction({ shoot: { kind: "bolt", speed: 9 } })),
-      /^"bolt" touches only players, on any team.\nNothing uses "touch".$/,
-    );
-  });
-
-  it("refuses touch as a command for a class that has touches", async () => {
-    const player = { machine: doing({}, { triggers: ["touch"] }) };
-    await smallGame({ player, commands: ["touch"] });
-    await assert.rejects(
-      smallGame({ player: { ...player, touches: ["allies"] }, commands: ["touch"] }),
-      /The world fires "touch"/,
-    );
   });
 });

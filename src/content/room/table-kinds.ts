@@ -100,7 +100,8 @@ export class TableKinds {
   private settingsOf(row: number): Pick<NonNullable<ListedKind["row"]>, "settings" | "look"> {
     const settings: Raw = {};
     for (const key of SETTINGS.filter((key) => !FILE_SETTINGS.includes(key) && this.cell(row, key) !== null)) {
-      const value = this.cell(row, key);
+      const cell = this.cell(row, key);
+      const value = key === "touches" && typeof cell === "string" ? cell.trim().split(/\s*[,;]\s*/) : cell;
       const { error } = kind.shape[key as keyof typeof kind.shape].safeParse(value);
       if (!error) settings[key] = value;
       else {

@@ -78,10 +78,12 @@ export class Contacts {
     const wanted = this.wantedBy([...feelers, ...feelingPlayers]);
     const moving = everyone.filter(wanted);
     const touchable = pools.filter(wanted);
-    const isWhole = sizeOf(feelers) <= stirredIn(feelers) + stirredIn(touchable);
+    // One that went short may get more with nothing stirring near it.
+    const isWhole =
+      this.wasFull || this.scene.wasCutShort || sizeOf(feelers) <= stirredIn(feelers) + stirredIn(touchable);
     const chosen = isWhole ? new Selection(feelers, true) : this.stirredFeelers(feelers, touchable, moving);
     this.reviewHeld(chosen, isWhole);
-    this.wasFull = false;
+    this.wasFull = this.scene.wasCutShort = false;
 
     // Projectiles come first, since nobody else meets one beyond where it stops.
     const hasProjectiles = feelers.some(({ projectiles }) => projectiles > 0);
@@ -169,8 +171,7 @@ export class Contacts {
         continue;
       }
       feeler.pool.trail?.noteHolding(feeler.id);
-      if (!isWhole && (this.wasFull || feeler.shooter !== 0 || ![...others].every(isAtRest)))
-        chosen.add(feeler.pool, feeler.id);
+      if (!isWhole && (feeler.shooter !== 0 || ![...others].every(isAtRest))) chosen.add(feeler.pool, feeler.id);
     }
   }
 
@@ -182,7 +183,6 @@ export class Contacts {
     if (!isWhole) chosen.addNear(passagesOf(feelingPlayers, feelers), npcs, groups, context.space);
     scene.clear();
     chosen.forEach(this.addToScene);
-    // The last are met first, so a crowd does not keep a player from being touched.
     for (const pool of players) scene.add(pool, 0);
   }
 

@@ -1,7 +1,9 @@
+import { isAlive } from "../combat/health.js";
 import type { Hindsight, Victims } from "../combat/victims.js";
 import type { WorldContext } from "../context.js";
+import type { Pool } from "../entities/pool.js";
 import { hasPassed, meeting, overlapAtEnd, Passage } from "./passage.js";
-import { Next, type Scene, type Visitor } from "./scene.js";
+import { Outcome, type Scene, type Visitor } from "./scene.js";
 import type { Wishes } from "./wishes.js";
 
 export interface Meeting {
@@ -52,7 +54,7 @@ export class Meetings implements Visitor {
     const entity = this.context.byRef(ref);
     if (!entity?.isAlive) return true;
     const other = this.other.read(entity.pool, entity.id);
-    if (!this.wishes.wants(feeler, other)) return true;
+    if (!this.wants(other.pool, other.team, other.shooter !== 0)) return true;
     this.rewind(other);
     return feeler.shooter === 0 ? !overlapAtEnd(feeler, other) : hasPassed(feeler, other);
   }
@@ -69,22 +71,23 @@ export class Meetings implements Visitor {
     if (met.length > 1) met.sort((a, b) => a.time - b.time || a.other - b.other);
   }
 
-  visit(other: Passage): Next {
-    if (!this.wishes.wants(this.feeler, other) || !other.isAlive) return Next.Different;
-    const time = meeting(this.feeler, other);
-    if (time > 1) return Next.Different;
+  wants(pool: Pool, team: number, isProjectile: boolean): boolean {
+    return this.wishes.wants(this.feeler.team, pool, team, isProjectile);
+  }
+
+  visit(other: Passage): Outcome {
     const isRewound = this.hindsight && this.victims.seenAt(this.hindsight, other.ref, this.tick);
-    return isRewound ? Next.Any : this.offer(other, time);
+    return isRewound ? Outcome.Missed : this.offer(other);
   }
 
   private findSeen(hindsight: Hindsight): void {
     const { feeler, other } = this;
     // By ref, since their order depends on who has slept.
     for (const { pool, id } of this.victims.allSeenNear(hindsight, feeler, this.tick).sort((a, b) => a.ref - b.ref)) {
-      if (!other.read(pool, id).isAlive || !this.wishes.wants(feeler, other)) continue;
+      other.read(pool, id);
+      if (!isAlive(pool, id) || !this.wants(pool, other.team, other.shooter !== 0)) continue;
       this.rewind(other);
-      const time = meeting(feeler, other);
-      if (time <= 1) this.offer(other, time);
+      this.offer(other);
     }
   }
 
@@ -96,19 +99,21 @@ export class Meetings implements Visitor {
     other.rewind(from.x, from.y, to.x - from.x, to.y - from.y);
   }
 
-  private offer(other: Passage, time: number): Next {
+  private offer(other: Passage): Outcome {
     const { feeler, met } = this;
     const { ref } = other;
-    if (ref === feeler.ref || this.held.has(ref)) return Next.Any;
+    if (ref === feeler.ref || this.held.has(ref)) return Outcome.Met;
+    const time = meeting(feeler, other);
+    if (time > 1) return Outcome.Missed;
     const isProjectile = feeler.shooter !== 0;
     if (isProjectile) {
-      if (ref === feeler.shooter || other.isImmune) return Next.Any;
-      if (met.length > 0 && time > met[0].time) return Next.Different;
+      if (ref === feeler.shooter || other.isImmune || (met.length > 0 && time > met[0].time)) return Outcome.Missed;
       if (met.length > 0 && time < met[0].time) met.length = 0;
     }
     this.isFull = met.length === this.room;
-    if (this.isFull) return isProjectile && time > 0 ? Next.Different : Next.None;
+    // A projectile may yet meet one sooner.
+    if (this.isFull) return isProjectile && time > 0 ? Outcome.Missed : Outcome.Full;
     met.push({ other: ref, time, lasts: isProjectile || overlapAtEnd(feeler, other) });
-    return Next.Any;
+    return Outcome.Met;
   }
 }

@@ -1,4 +1,3 @@
-import { isAlive } from "../combat/health.js";
 import { sweptBox } from "../combat/sweeps.js";
 import type { Pool } from "../entities/pool.js";
 import type { Move } from "../movement/movement.js";
@@ -59,21 +58,9 @@ export class Passage implements Move, Box {
     return Object.assign(this, { x, y, dx, dy, moves: undefined }).place();
   }
 
-  /** The dead are not touched. */
-  get isAlive(): boolean {
-    return isAlive(this.pool, this.id);
-  }
-
   get isImmune(): boolean {
     const { immune, driver } = this.pool;
     return immune !== undefined && driver.read(this.id, immune) !== 0;
-  }
-
-  /** Whether whatever touches one of the two must touch the other. */
-  isTwinOf(other: Passage): boolean {
-    if (this.x !== other.x || this.y !== other.y || this.dx !== other.dx || this.dy !== other.dy) return false;
-    const isAlike = this.pool === other.pool && this.team === other.team && !this.shooter === !other.shooter;
-    return isAlike && !this.isWall && !other.isWall && this.isAlive === other.isAlive;
   }
 
   private place(): this {

@@ -2,7 +2,6 @@ import type { WorldContext } from "../context.js";
 import { isOf } from "../entities/groups.js";
 import type { Pool } from "../entities/pool.js";
 import { areEnemies, isRelative } from "../match/teams.js";
-import type { Passage } from "./passage.js";
 
 /** Teams past the thirtieth share their bits with others. */
 export function bitOf(team: number): number {
@@ -35,8 +34,8 @@ export class Wishes {
     );
   }
 
-  wants(feeler: Passage, { pool, team, shooter }: Passage): boolean {
+  wants(ownTeam: number, pool: Pool, team: number, isProjectile: boolean): boolean {
     if (this.kinds[pool.kindIndex] !== 0) return true;
-    return this.teams[feeler.team][team] && (shooter === 0 || pool.hp !== undefined);
+    return this.teams[ownTeam][team] && (!isProjectile || pool.hp !== undefined);
   }
 }
