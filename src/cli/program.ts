@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError, Option } from "commander";
 import { DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS } from "../server/limits.js";
+import { addCharactersCommands } from "./characters/program.js";
 import { ReportedFailure } from "./failure.js";
 import { listOf, numberFrom, setting } from "./flags.js";
 import { shipped, shippedGames } from "./paths.js";
@@ -167,6 +168,13 @@ function createProgram(): Command {
     )
     .addOption(new Option("--host <address>", "address to listen on").default("127.0.0.1").implies({ serve: true }))
     .action(async (file, options) => (await import("./replay.js")).replayFile(file, options));
+
+  addCharactersCommands(
+    program
+      .command("characters")
+      .description("list, show, edit, export and delete stored characters")
+      .hook("preAction", requirePeers),
+  );
 
   program
     .command("csharp")

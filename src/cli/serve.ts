@@ -12,10 +12,8 @@ import { pastLimit } from "../server/limits.js";
 import { chooseAdminToken, tokenFragment } from "./admin-token.js";
 import { roomNameMistake } from "./files.js";
 import { isEveryAddress, lanHosts, ownHost, withLanRoute } from "./lan.js";
-import { defaultGames, shipped } from "./paths.js";
+import { defaultGames, shipped, STATE_FOLDER } from "./paths.js";
 import { keepRecordingsWithin } from "./recordings.js";
-
-const STATE_FOLDER = ".tickstate";
 
 type ServeOptions = HostOptions &
   Omit<RoomSettings, "adminToken" | "state"> & {

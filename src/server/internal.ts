@@ -13,7 +13,7 @@ export { refCountSweeper } from "./colyseus/private/ref-counts.js";
 export { type SavedSeat, Seats } from "./state/seats.js";
 export type { Generation } from "./state/generations.js";
 export type { Keeper } from "./state/keeper.js";
-export { keepRooms } from "./state/keep-rooms.js";
+export { keepRooms, openStore } from "./state/keep-rooms.js";
 export type { RoomWriter } from "./state/writer.js";
 export { stateFrame, type Timing } from "./colyseus/formats/state-frames.js";
 export { divertInputs, type InputReader } from "./colyseus/formats/own-inputs.js";

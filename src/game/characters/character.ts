@@ -43,6 +43,10 @@ export function encodeCharacter(character: Character): Buffer {
 export function decodeCharacter(bytes: Buffer): Character {
   const [line] = decodeLines<{ format?: unknown }>(bytes).lines;
   if (!line) throw new DamagedCharacter("Its checksum is wrong.");
+  return readCharacter(line);
+}
+
+export function readCharacter(line: { format?: unknown }): Character {
   if (typeof line.format === "number" && line.format > CHARACTER_FORMAT)
     throw new DamagedCharacter(`It has format ${line.format}; this release reads format ${CHARACTER_FORMAT}.`);
   const { data, error } = schema.safeParse(line);

@@ -56,7 +56,7 @@ export function keeperOf(server: Server): Promise<Keeper> | undefined {
   return keepers.get(server)?.keeper;
 }
 
-async function openStore(location: string): Promise<Store> {
+export async function openStore(location: string): Promise<Store> {
   if (/^rediss?:\/\//.test(location) && URL.canParse(location))
     return (await import("./redis-store.js")).RedisStore.open(location);
   // It may hold a password, so it is not repeated.
