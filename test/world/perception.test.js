@@ -130,6 +130,24 @@ describe("An entity that is shown to its allies alone", () => {
       target: 2,
     });
   });
+
+  it("is no place for an enemy player to go to", async () => {
+    const machine = {
+      triggers: [{ blink: { to: 0 } }],
+      transitions: [{ on: "blink", do: [{ teleport: "blink.to" }] }],
+    };
+    const npcs = { thief: { machine: hider, ...SIZE } };
+    const world = new World(
+      await smallGame({ npcs, player: { machine }, spawns: [{ kind: "thief", x: 300, y: 128 }] }),
+    );
+    world.join("ada");
+    const xAfter = (trigger) => {
+      world.fire("thief-0", trigger);
+      steps(world, 1).fire("ada", "blink", { to: world.entity("thief-0").ref });
+      return steps(world, 1, [["ada", {}]]).entity("ada").x;
+    };
+    assert.deepEqual([xAfter("hide"), xAfter("show")], [32, 300]);
+  });
 });
 
 describe("distanceTo and angleTo", () => {

@@ -2,6 +2,7 @@ import { quote, suggest } from "../../fsm/internal.js";
 import type { Pool } from "../entities/pool.js";
 import { type Point, TOP_OF_SKY } from "../movement/movement.js";
 import type { Space } from "../movement/space.js";
+import { isHiddenFrom } from "../targets/sight.js";
 
 /** The point that an entity means by a ref, or by the name of objects in the map. Undefined for a ref that has gone. */
 export function locate(pool: Pool, id: number, place: number | string): Point | undefined {
@@ -10,6 +11,8 @@ export function locate(pool: Pool, id: number, place: number | string): Point | 
     // A predicting client does not know where others are.
     if (pool.isPlayer) pool.report(id, "affected");
     const entity = pool.context.byRef(place);
+    // A client may have sent the ref, and would learn the place from where its player goes.
+    if (entity && pool.isPlayer && isHiddenFrom(entity.pool, entity.id, pool.teams.of(id))) return undefined;
     return entity && { x: entity.x, y: entity.y };
   }
   const points = places.get(place);
