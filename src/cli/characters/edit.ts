@@ -1,7 +1,6 @@
 import { parse } from "yaml";
 import { quote, suggest, toDatum, toPlain } from "../../fsm/internal.js";
-import type { Character } from "../../game/characters/character.js";
-import { classOf } from "../../game/characters/visitor.js";
+import { type Character, classOf } from "../../game/internal.js";
 import type { Rules } from "../../world/index.js";
 
 export interface Edits {

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { quote } from "../../fsm/internal.js";
-import type { Character } from "../../game/characters/character.js";
-import { Characters, type Entry } from "../../game/characters/characters.js";
+import { type Character, Characters, type Entry } from "../../game/internal.js";
 import { openRecords, openStore, SET_ASIDE } from "../../server/internal.js";
 import { roomNameMistake } from "../files.js";
 import { STATE_FOLDER } from "../paths.js";

@@ -1,0 +1,4 @@
+/* What the other folders may use, beside the names of index.ts. */
+export { type Character, readCharacter } from "./characters/character.js";
+export { Characters, type Entry } from "./characters/characters.js";
+export { classOf } from "./characters/visitor.js";
