@@ -218,6 +218,28 @@ describe("Touches", () => {
     assert.match(warnings[0], /20000 contacts.* no further touch/);
   });
 
+  it("end in the tick in which a blow kills a sleeper, however many traps there are", () => {
+    const log = [];
+    const traps = Array.from({ length: 50 }, (_, i) => ({ kind: "trap", x: 50 + 60 * i, y: 500 }));
+    const curse = { on: "fire", do: [{ hurt: { to: "boar", damage: 1 } }] };
+    const world = bareWorld({
+      rows: FIELD,
+      kinds: {
+        player: doing({ transitions: [curse] }, { triggers: ["fire"] }),
+        trap: feeler(["boar"]),
+        boar: doing({}, { params: { hp: 1 } }),
+      },
+      spawns: [{ kind: "player", x: 20, y: 30 }, { kind: "boar", x: 50, y: 500 }, ...traps],
+      code: noting(log),
+    });
+    world.join("ada");
+    steps(steps(steps(world, 40), 1, [["ada", { buttons: 2 }]]), 1);
+    assert.deepEqual(log, [
+      [2, "+", 1],
+      [2, "-", 1],
+    ]);
+  });
+
   it("count being against a solid one", () => {
     const log = [];
     const world = bareWorld({
