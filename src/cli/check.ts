@@ -14,10 +14,11 @@ import {
   readUncheckedMachines,
   ROOM_FILES,
   Sources,
+  roomNameMistake,
 } from "../content/internal.js";
 import { formatProblem } from "../fsm/internal.js";
 import { ReportedFailure } from "./failure.js";
-import { filesIn, isFolder, plural, roomFileAbove, roomNameMistake, scopeFor, TEST_FILE } from "./files.js";
+import { filesIn, isFolder, plural, roomFileAbove, scopeFor, TEST_FILE } from "./files.js";
 
 const MAP_FILE = /\.tm[xj]$/i;
 const MAP_PART = /\.(ts[xj]|t[xj])$/i;

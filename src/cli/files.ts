@@ -1,7 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { findRoomFile, type GameScope, readCode, readScope, type Sources } from "../content/internal.js";
-import { Mistake, quote } from "../fsm/internal.js";
 
 export const TEST_FILE = /\.test\.(ya?ml|jsonc?)$/i;
 
@@ -42,12 +41,6 @@ export function roomFileAbove(file: string): string | undefined {
     const roomFile = findRoomFile(folder);
     if (roomFile || resolve(folder) === resolve(folder, "..")) return roomFile;
   }
-}
-
-/** Rooms are named after their game's folder, and the name goes into URLs. */
-export function roomNameMistake(name: string): Mistake | undefined {
-  if (/^[\w-]+$/.test(name)) return undefined;
-  return new Mistake(`${quote(name)} cannot name a room.`, "Name the folder with A to Z, digits, - and _.");
 }
 
 export function plural(count: number, noun: string): string {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { ROOM_FILES } from "../content/internal.js";
-import { filesIn, roomNameMistake } from "./files.js";
+import { ROOM_FILES, roomNameMistake } from "../content/internal.js";
+import { filesIn } from "./files.js";
 import { shipped } from "./paths.js";
 
 const SMALL_GAME = [

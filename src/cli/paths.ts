@@ -1,9 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-/** Where a server keeps its rooms and characters, unless it is told otherwise. */
-export const STATE_FOLDER = ".tickstate";
-
 /** A file that ships in the package. */
 export function shipped(path: string): string {
   return fileURLToPath(new URL(`../../../${path}`, import.meta.url));

@@ -4,7 +4,7 @@ import { DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS } from "../server/limits.js";
 import { addCharactersCommands } from "./characters/program.js";
 import { ReportedFailure } from "./failure.js";
 import { listOf, numberFrom, setting } from "./flags.js";
-import { shipped, shippedGames } from "./paths.js";
+import { defaultGames, shipped, shippedGames } from "./paths.js";
 import { peerAdvice, requirePeers } from "./peers.js";
 
 const MAX_NPCS = 4_000_000;
@@ -44,12 +44,15 @@ function createProgram(): Command {
     .exitOverride();
 
   // Each command loads its code when it is run, so the small ones start quickly.
-  const serve = program
+  const serveCommand = program
     .command("serve")
     .description("host games; each room is named after its folder")
     .argument("[folder...]", "game folders; by default this one if it is a game, or else the shipped games")
     .addHelpText("after", "\nSecrets come from the environment only: TICKSTATE_ADMIN_TOKEN and TICKSTATE_JWT_SECRET.")
-    .action(async (folders, options) => (await import("./serve.js")).serve(folders, options));
+    .action(async (folders, options) => {
+      const { serve } = await import("../../rooms/serve.js");
+      await serve(folders.length > 0 ? folders : defaultGames(), options);
+    });
   for (const option of [
     setting("--port <n>", "port to listen on; 0 for any free one", numberFrom(0, 65535), 2567).env(portVariable),
     setting("--host <address>", "address to listen on", undefined, "127.0.0.1"),
@@ -110,7 +113,7 @@ function createProgram(): Command {
     ),
     setting("--max-view-entities <n>", "entities sent to one client, nearest first", count(16_384), 4096),
   ]) {
-    serve.addOption(option);
+    serveCommand.addOption(option);
   }
 
   program

@@ -6,9 +6,7 @@ import { findRoomFile } from "../content/internal.js";
 import type { Code } from "../fsm/index.js";
 import { ReplayInspector, ReplaySubject, SeekableRecording, withGameRoutes } from "../game/index.js";
 import { Viewers, withInspectorRoutes } from "../inspect/index.js";
-import { cannotListen, under } from "../server/internal.js";
-import { chooseAdminToken, tokenFragment } from "./admin-token.js";
-import { ownHost } from "./lan.js";
+import { cannotListen, under, chooseAdminToken, ownHost, tokenFragment } from "../server/internal.js";
 
 const ROOM = "recording";
 

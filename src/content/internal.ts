@@ -8,6 +8,7 @@ export { jsonSchemas } from "./room/json-schemas.js";
 export { machineFrom } from "./machines/machines.js";
 export { importModule } from "./code/modules.js";
 export { findRoomFile, ROOM_FILES } from "./room/room-file.js";
+export { roomNameMistake } from "./room/room-name.js";
 export { type GameScope, namedFile, readScope } from "./room/scope.js";
 export { Sources } from "./source/sources.js";
 export { MAX_MAP_BYTES } from "./tiled/file.js";

@@ -8,6 +8,8 @@ export { gateTicks, type Loop, loopOf } from "./loop.js";
 export { recordAwake, refusal, type Stats, takeStats, totals } from "./metrics.js";
 export { cannotListen } from "./host.js";
 export { mount, under } from "./http/mount.js";
+export { chooseAdminToken, tokenFragment } from "./http/admin-token.js";
+export { isEveryAddress, lanHosts, ownHost, withLanRoute } from "./http/lan.js";
 export { withPage } from "./http/page.js";
 export { refCountSweeper } from "./colyseus/private/ref-counts.js";
 export { type SavedSeat, Seats } from "./state/seats.js";

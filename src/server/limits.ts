@@ -56,3 +56,6 @@ export function defaultAddressLimits({ maxRooms, maxPlayers }: Limits): AddressL
 }
 
 export const DEFAULT_OVERLOAD_SECONDS = 2;
+
+/** Where a server keeps its rooms and characters, unless it is told otherwise. */
+export const STATE_FOLDER = ".tickstate";

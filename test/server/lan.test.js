@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer, get } from "node:http";
 import { join } from "node:path";
-import { lanHosts, withLanRoute } from "../../dist/src/cli/lan.js";
+import { lanHosts, withLanRoute } from "../../dist/src/server/http/lan.js";
 import { write } from "../support/files.js";
 import { serve, stopAll } from "../support/processes.js";
 import { until } from "../support/wait.js";

@@ -3,8 +3,8 @@ import { basename, resolve } from "node:path";
 import { quote } from "../../fsm/internal.js";
 import { type Character, Characters, type Entry } from "../../game/internal.js";
 import { openRecords, openStore, SET_ASIDE } from "../../server/internal.js";
-import { roomNameMistake } from "../files.js";
-import { STATE_FOLDER } from "../paths.js";
+import { roomNameMistake } from "../../content/internal.js";
+import { STATE_FOLDER } from "../../server/limits.js";
 
 export const ID = /^[\da-f]{32}(-\d+)?$/;
 

@@ -1,19 +1,25 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { defineGameRoom, type HostedGame, type RoomSettings } from "../../rooms/game-room.js";
-import { type Game, loadGame } from "../content/index.js";
-import { saveTuning } from "../content/internal.js";
-import { formatProblem, quote } from "../fsm/internal.js";
-import { watchGame, withGameRoutes } from "../game/index.js";
-import { mountInspector } from "../inspect/index.js";
-import { host, type HostOptions, log } from "../server/internal.js";
-import { pastLimit } from "../server/limits.js";
-import { chooseAdminToken, tokenFragment } from "./admin-token.js";
-import { roomNameMistake } from "./files.js";
-import { isEveryAddress, lanHosts, ownHost, withLanRoute } from "./lan.js";
-import { defaultGames, shipped, STATE_FOLDER } from "./paths.js";
-import { keepRecordingsWithin } from "./recordings.js";
+import { fileURLToPath } from "node:url";
+import { defineGameRoom, type HostedGame, type RoomSettings } from "./game-room.js";
+import { type Game, loadGame } from "../src/content/index.js";
+import { roomNameMistake, saveTuning } from "../src/content/internal.js";
+import { formatProblem, quote } from "../src/fsm/internal.js";
+import { keepRecordingsWithin, watchGame, withGameRoutes } from "../src/game/index.js";
+import { mountInspector } from "../src/inspect/index.js";
+import {
+  chooseAdminToken,
+  host,
+  type HostOptions,
+  isEveryAddress,
+  lanHosts,
+  log,
+  ownHost,
+  tokenFragment,
+  withLanRoute,
+} from "../src/server/internal.js";
+import { pastLimit, STATE_FOLDER } from "../src/server/limits.js";
 
 type ServeOptions = HostOptions &
   Omit<RoomSettings, "adminToken" | "state"> & {
@@ -32,7 +38,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   const adminToken = chooseAdminToken();
 
   const games = new Map<string, HostedGame>();
-  for (const folder of folders.length > 0 ? folders : defaultGames()) {
+  for (const folder of folders) {
     const game = await loadGame(folder);
     const { name } = game.data;
     if (games.has(name))
@@ -58,7 +64,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
       adminToken,
       jwtSecret: process.env.TICKSTATE_JWT_SECRET,
       publicAddress: options.publicAddress?.replace(/^\w+:\/\/|\/$/g, ""),
-      page: shipped("dist/page"),
+      page: fileURLToPath(new URL("../page", import.meta.url)),
       games: [...games.keys()],
       routes: (next) => withGameRoutes(withLanRoute(next, options.host), games),
       async beforeListen(server) {

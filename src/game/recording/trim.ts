@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { RecordingsCap } from "../game/index.js";
-import { log } from "../server/internal.js";
+import { log } from "../../server/internal.js";
+import { RecordingsCap } from "./recordings-cap.js";
 
 const TRIM_EVERY_MS = 2000;
 
