@@ -125,7 +125,8 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       const { map = game.rules.data.mapName, instance } = saved
         ? { map: saved.world.game.mapName, instance: saved.instance }
         : await siteOfNewRoom(options);
-      const session = (this.session = this.createSession(await rulesOf(game.rules, map, saved, settings.seed), saved));
+      const rules = await rulesOf(game.rules, map, saved, settings.seed);
+      const session = (this.session = this.createSession(rules, saved, instance !== undefined));
       this.openDoors({ map, instance });
       this.state = session.state;
       game.sessions.add(session);
@@ -171,7 +172,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       return this.doors.custody.release(key);
     }
 
-    private createSession(rules: Rules, saved: SavedRoom | undefined): Session {
+    private createSession(rules: Rules, saved: SavedRoom | undefined, isPrivate: boolean): Session {
       const { spawns, name } = rules.data;
       const { npcs, record, seed, reconnectSeconds } = settings;
       const context = { room: this.roomId, game: name };
@@ -192,7 +193,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
         source: game,
         tickMs: () => loopOf(this)?.tickMs ?? 0,
         maxInView: settings.maxViewEntities,
-        seatTerms: { reconnectSeconds, kept: this.kept !== undefined },
+        seatTerms: { reconnectSeconds, kept: this.kept !== undefined, ...(isPrivate && { isPrivate }) },
         keep: this.kept && (() => this.kept!.flush({ worldOnly: true })),
         queueOf: (player) => this.queues.get(player) ?? NO_FRAMES,
         onFault: (entity, { message, moves, error }) => {

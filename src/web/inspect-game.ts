@@ -20,10 +20,14 @@ export function inspectGame(game: Game, token: string, stage: Stage | undefined)
   };
   const listen = () => game.room.onMessage("inspection", (json: string) => show(JSON.parse(json)));
   listen();
+  let { roomId, sessionId } = game.room;
   game.onStatus((status) => {
     if (status !== "playing") return;
     listen();
-    void inspector.reopen();
+    // Of what was selected, only the own player is in the next room, and under another id.
+    const followed = inspector.selected === sessionId ? game.room.sessionId : undefined;
+    void inspector.reopen(game.room.roomId === roomId ? inspector.selected : followed);
+    ({ roomId, sessionId } = game.room);
   });
   return inspector;
 }

@@ -8,6 +8,8 @@ import { Hud } from "./play/hud/hud.js";
 import { MatchClock } from "./play/hud/match-clock.js";
 import { Input } from "./play/input/input.js";
 import { offerInvite } from "./play/hud/invite.js";
+import { rememberCharacter } from "./play/join/characters.js";
+import { onArrival, updateAddress } from "./play/join/travel.js";
 import { enter } from "./play/join/join.js";
 import { offerMenu } from "./play/hud/menu.js";
 import { NewRoomOffer } from "./play/hud/new-room.js";
@@ -22,13 +24,19 @@ addEventListener("hashchange", () => location.reload());
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 function play(site: Site, game: Game): void {
+  rememberCharacter(game);
   keepSeatThroughReload(game);
+  updateAddress(game);
 
   document.body.dataset.world = game.info.world ?? "side";
   const canvas = byId<HTMLCanvasElement>("stage");
   const stage = game.info.world === "none" ? undefined : new Stage(canvas, stageSourceOf(game));
   // A deploy may change the map.
   game.onStatus((status) => status === "playing" && stage?.use(stageSourceOf(game)));
+  onArrival(game, () => {
+    stage?.arrive();
+    updateAddress(game);
+  });
   const input = stage && new Input(game, canvas, stage);
   showConnection(game);
   offerMenu(site, game);
@@ -53,6 +61,7 @@ function play(site: Site, game: Game): void {
     const scene = game.scene(now);
     input?.update();
     stage?.draw(scene, now);
+    canvas.classList.toggle("faded", game.status === "travelling" || Boolean(stage?.isWaitingForArt));
     hud.update(scene);
     scoreboard.update();
     commands.update();

@@ -5,7 +5,7 @@ import { serve, stopAll } from "../support/processes.js";
 
 const GAMES = ["arena", "raid", "skirmish", "horde", "dice"];
 const PARTS =
-  "#vitals, #match, #tools, #board, #meter, #banner, #toast, #commands form, #controls, .stick, #touch button";
+  "#vitals, #match, #tools, #board, #meter, #banner, #toast, #tabs, #commands form, #controls, .stick, #touch button";
 
 /** Real touches, of several fingers at once. A place is from -1 to 1 across an element. */
 async function fingersOf(page) {

@@ -19,20 +19,29 @@ describe("Text, lists and maps, in Chromium", () => {
     const page = await open(url);
     await page.click("#join .primary");
     const option = (command, value) => `form[aria-label=${command}] button[value="${value}"]`;
+    const openPanel = async (command) => {
+      await page.shows("#tabs button", command);
+      if (await page.isHidden(`form[aria-label=${command}]`)) await page.click(`#tabs button:text("${command}")`);
+    };
+    await openPanel("buy");
     await page.shows(option("buy", "sword"), "Price 40");
     assert.equal(await page.isDisabled(option("buy", "halberd")), true);
     await page.click(option("buy", "potion"));
     await page.shows("#secrets [data-param=bag]", "Healing potion 3");
+    await openPanel("play");
     await page.click(option("play", "QD"));
     await page.shows("#match-lists td", "QD");
     await page.hides(option("play", "QD"));
+    await openPanel("choose");
     await page.click(option("choose", "quest"));
     await page.shows(option("choose", "accept"), "I will do it");
+    await openPanel("give");
     await page.selectOption("form[aria-label=give] select", "Bo");
     await page.click("form[aria-label=give] .primary");
     await page.shows("#secrets [data-param=owed]", "Bo 1");
 
     for (let line = 0; line < 12; line++) await friend.fire("say", { text: line < 11 ? "<i>bye</i>" : "bye" });
+    await openPanel("say");
     const box = "form[aria-label=say] input";
     await page.press(box, "Enter");
     await page.shows("#answer", "Write something first.");

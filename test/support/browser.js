@@ -86,12 +86,16 @@ export function useChromium(closeHook = afterEach) {
     assert.deepEqual(thrown, []);
   });
 
-  return async (url, options = {}) => {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 640 }, ...options });
+  const load = async (context, url) => {
+    const page = await context.newPage();
     page.on("pageerror", (error) => errors.push(error));
     addWaits(page);
+    /** Opens another page that shares this one's storage. */
+    page.openTab = (url) => load(context, url);
     await page.addInitScript(limitFrameRate, FRAME_MS);
     await page.goto(url);
     return page;
   };
+  return async (url, options = {}) =>
+    load(await browser.newContext({ viewport: { width: 1280, height: 640 }, ...options }), url);
 }

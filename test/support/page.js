@@ -11,7 +11,7 @@ export async function seated(page, name = "Ada") {
   await page.shows("#join:visible, body[data-world] #hud:visible");
   if (await page.isVisible("#join")) {
     await page.fill("#name", name);
-    await page.click("#join button");
+    await page.click("#join .primary");
   }
   await page.waitForFunction(() => window.tickstate);
   const ids = await page.evaluate(() => {

@@ -54,6 +54,8 @@ export interface GameInfo extends Omit<GameData, "kinds" | "outline"> {
   reconnectSeconds?: number;
   /** Whether the room outlives its process. */
   kept?: boolean;
+  /** Whether the room is an instance, which only a travel leads into. */
+  isPrivate?: boolean;
   /** Whether the game's map or settings have been edited since the room opened. Such a room takes no newcomers. */
   isOutdated: boolean;
 }

@@ -1,6 +1,7 @@
 import { matchMaker } from "@colyseus/core";
 import type { Rules } from "../../world/index.js";
 import { kindsOf } from "../../world/internal.js";
+import { hasCharacters } from "../characters/visitor.js";
 import type { Session } from "./session.js";
 
 export interface OutlinedGame {
@@ -17,13 +18,16 @@ export async function outline(games: Map<string, OutlinedGame>, asked: string, u
   const { rules, sessions = new Set<Session>() } = games.get(name)!;
   const { data } = rules;
   const isFull = ({ world, rules }: Session) => world.resolver.isLocked || world.players.size >= rules.data.maxPlayers;
-  const current = [...sessions].filter(({ isOutdated }) => !isOutdated);
+  const takesNewcomers = ({ isOutdated, rules, isPrivate }: Session) =>
+    !isOutdated && !isPrivate && rules.data.mapName === data.mapName;
+  const current = [...sessions].filter(takesNewcomers);
   return JSON.stringify({
     name,
     isRoomLocked: room?.locked,
     kinds: kindsOf(data, "player").map(([, kind]) => kind.name),
     world: data.world ?? "side",
     match: kindsOf(data, "match").length > 0,
+    hasCharacters: hasCharacters(rules) || undefined,
     about: data.about,
     labels: data.labels,
     isFull: current.length > 0 && current.every(isFull),

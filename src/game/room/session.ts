@@ -59,7 +59,7 @@ export interface SessionOptions {
   npcs?: number;
   maxInView: number;
   /** What clients are told of their seats. */
-  seatTerms?: Pick<GameInfo, "reconnectSeconds" | "kept">;
+  seatTerms?: Pick<GameInfo, "reconnectSeconds" | "kept" | "isPrivate">;
   /** Resolves to whether all that has happened so far is in the store. */
   keep?(): Promise<boolean>;
   queueOf(player: string): InputQueue<Frame> & { readonly used?: number };
@@ -241,6 +241,10 @@ export class Session {
   /** Whether the room takes no newcomers. An outdated one would hide the edit from them. */
   get isLocked(): boolean {
     return this.isOutdated || this.world.resolver.isLocked;
+  }
+
+  get isPrivate(): boolean {
+    return this.options.seatTerms?.isPrivate ?? false;
   }
 
   /** Why the room must close now, if it must. */

@@ -67,7 +67,7 @@ async function watch(room: string): Promise<void> {
         view?.show(event.inspection);
         showTimeline(event.inspection);
       } else if (inspector) {
-        void inspector.reopen();
+        void inspector.reopen(inspector.selected);
       } else {
         inspector = new Inspector(connection);
       }

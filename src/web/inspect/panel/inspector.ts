@@ -30,7 +30,7 @@ export class Inspector {
   private readonly match = html("button", { id: "select-match", onclick: () => this.select("match") }, "Match");
   private readonly clock = html("span", { id: "clock" });
   private readonly sections = html("div", { id: "sections" });
-  private selected: string | undefined;
+  selected: string | undefined;
   private outlines: KindOutline[] = [];
   private abilities: Abilities | undefined;
   private revision: number | undefined;
@@ -68,7 +68,9 @@ export class Inspector {
   }
 
   /** Call when the server has forgotten this panel, as it does with a lost connection. */
-  async reopen(): Promise<void> {
+  async reopen(selected: string | undefined): Promise<void> {
+    this.selected = selected;
+    this.connection.onSelect?.(selected);
     await this.open();
     if (this.selected !== undefined) await this.ask({ op: "select", entity: this.selected }, { isQuiet: true });
   }

@@ -11,7 +11,7 @@ export class ArtLoader {
   map: MapPainter | undefined;
   sheets = new Map<string, SheetPainter>();
   showsStates = false;
-  /** Whether the first load has finished, with or without art. */
+  /** Whether this map's first load has finished, with or without art. */
   isReady = false;
   private info: GameInfo | undefined;
   private text = "";
@@ -20,10 +20,7 @@ export class ArtLoader {
   update(info: GameInfo, page: string | undefined): void {
     if (info === this.info) return;
     this.info = info;
-    if (this.map && this.map.art.walls !== wallsOf(info.map)) {
-      this.map = undefined;
-      this.text = "";
-    }
+    if (this.map && this.map.art.walls !== wallsOf(info.map)) this.dropMap();
     if (page === undefined) {
       this.isReady = true;
       return;
@@ -37,7 +34,13 @@ export class ArtLoader {
           if (this.info === info) this.info = undefined;
         }, RETRY_MS);
       })
-      .finally(() => (this.isReady = true));
+      .finally(() => (this.isReady ||= this.info === info));
+  }
+
+  dropMap(): void {
+    this.map = undefined;
+    this.text = "";
+    this.isReady = false;
   }
 
   private async load(url: URL, info: GameInfo): Promise<void> {

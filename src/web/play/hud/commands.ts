@@ -4,6 +4,7 @@ import { type CommandForm, mayHold, optionsFor, refusalLabel, type Surroundings 
 import { byId, html, rebuild } from "../../dom.js";
 import { type Control, controlFor } from "./field-inputs.js";
 import { type NamedOption, nameOption, surroundingsOf } from "./options.js";
+import { hintAtMore } from "./scroll-hint.js";
 import { toast } from "./toast.js";
 import { fill, labelOf, matchOf, nameOf } from "./words.js";
 
@@ -12,10 +13,14 @@ const MAX_BUTTONS = 12;
 /** The options of a large table take long to test, so they get at most this share of the time. */
 const TIME_SHARE = 0.05;
 
-/** A form for each of the game's commands. */
+/**
+ * A form for each of the game's commands. Over a stage, a form that has something to fill in is a panel behind a tab, and
+ * one panel is open at a time.
+ */
 export class Commands {
   private forms: Form[] = [];
   private built: unknown;
+  private open: Form | undefined;
 
   constructor(private readonly game: Game) {}
 
@@ -26,17 +31,39 @@ export class Commands {
     if (commands !== this.built) {
       rebuild(byId("commands"), [commands, commands.map(({ name }) => forms[name].inputs)], () => {
         this.forms = commands.map((command) => new Form(game, command, forms[command.name]));
+        for (const form of this.forms) form.tab.onclick = () => this.toggle(form);
+        byId("tabs").replaceChildren(...this.forms.map(({ tab }) => tab));
         return this.forms.map(({ element }) => element);
       });
     }
     this.built = commands;
     const known = surroundingsOf(game);
-    this.forms.forEach((form, index) => form.update(forms[commands[index].name], known));
+    const offered = this.forms.filter((form, index) => form.update(forms[commands[index].name], known));
+    if (!this.open?.isPanel || !this.open.isPossible) this.open = undefined;
+    if (!this.open?.isTyping) this.open = offered[0] ?? this.open;
+    this.show();
+  }
+
+  private toggle(form: Form): void {
+    this.open = this.open === form ? undefined : form;
+    // The keys go back to the game, or to the panel's text.
+    form.tab.blur();
+    this.show();
+    this.open?.element.querySelector<HTMLElement>(".text input")?.focus();
+  }
+
+  private show(): void {
+    for (const form of this.forms) form.show(form === this.open);
   }
 }
 
 class Form {
   readonly element: HTMLFormElement;
+  readonly tab: HTMLButtonElement;
+  /** Whether a transition could take it now. */
+  isPossible = false;
+  /** Whether it answers something that happens, as a dialogue or a shop does, rather than being always at hand. */
+  private isPrompted: boolean | undefined;
   private readonly controls: [field: string, Control][];
   private readonly button: HTMLButtonElement;
   private readonly buttons = html("div", { className: "options" });
@@ -54,6 +81,7 @@ class Form {
       controlFor(nameOf(game.info, field), initial, inputs[field]),
     ]);
     this.button = html("button", { className: "primary" }, nameOf(game.info, name));
+    this.tab = html("button", {}, nameOf(game.info, name));
     const elements = this.controls.map(([, { element }]) => element);
     this.element = html("form", { ariaLabel: name }, ...elements, this.button);
     this.element.onsubmit = (event) => {
@@ -63,8 +91,18 @@ class Form {
     this.element.onkeydown = ({ key }) => (key === "Escape" ? this.blur() : undefined);
   }
 
-  update(form: CommandForm, known: Surroundings): void {
-    const { game, element } = this;
+  get isPanel(): boolean {
+    const hasControls = this.buttons.isConnected || this.controls.some(([, { element }]) => !element.hidden);
+    return hasControls && this.game.info.world !== "none";
+  }
+
+  get isTyping(): boolean {
+    return Boolean(document.activeElement?.matches("input")) && this.element.contains(document.activeElement);
+  }
+
+  /** Returns whether it has just become a panel that should open by itself. */
+  update(form: CommandForm, known: Surroundings): boolean {
+    const { game } = this;
     const start = performance.now();
     if (start >= this.optionsDueAt) {
       this.offer(form, known);
@@ -76,10 +114,22 @@ class Form {
       game.status === "playing" && picked.every(([, value]) => value !== undefined) && mayHold(form.condition, known);
     this.button.disabled = !isOpen || !mayHold(form.condition, known, Object.fromEntries(picked));
     this.buttons.inert = !isOpen;
-    // Over a stage, a button that does nothing is only in the way. But nobody's typing is taken away.
-    const isTyping = document.activeElement?.matches("input") && element.contains(document.activeElement);
-    const isEmptyMenu = this.buttons.isConnected && !isOpen;
-    element.hidden = isEmptyMenu || (!isOpen && !isTyping && game.info.world !== "none");
+    const isNew = isOpen && !this.isPossible;
+    // Nobody's typing is taken away.
+    this.isPossible = isOpen || this.isTyping;
+    this.isPrompted ??= !mayHold(form.condition, known) || picksByIndex(form);
+    return isNew && this.isPrompted && this.isPanel;
+  }
+
+  show(isOpen: boolean): void {
+    const { element, tab, isPanel, isPossible } = this;
+    // Over a stage, a button that does nothing is only in the way.
+    const isIdle = !isPossible && (this.buttons.isConnected || this.game.info.world !== "none");
+    element.hidden = isIdle || (isPanel && !isOpen);
+    element.classList.toggle("panel", isPanel);
+    tab.hidden = !isPanel || !isPossible;
+    if (tab.ariaExpanded !== String(isOpen)) tab.ariaExpanded = String(isOpen);
+    if (isOpen) hintAtMore(element);
   }
 
   private offer(form: CommandForm, known: Surroundings): void {
@@ -129,6 +179,11 @@ class Form {
     this.isSendingText = false;
     if (isTaken) for (const [field, control] of this.controls) control.onTaken?.(fields[field]);
   }
+}
+
+/** As the replies of a dialogue are picked. */
+function picksByIndex({ inputs }: CommandForm): boolean {
+  return Object.values(inputs).some(({ choices = [] }) => choices.some((source) => "by" in source && source.by));
 }
 
 /** Resolves to whether the command was taken. If it was not, a line says why. */

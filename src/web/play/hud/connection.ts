@@ -1,11 +1,12 @@
 import type { Game } from "../../../client/index.js";
-import { ROOM_IS_MOVING } from "../../../protocol/internal.js";
+import { ROOM_IS_MOVING, TAKEN_OVER } from "../../../protocol/internal.js";
 import { byId, html, setText } from "../../dom.js";
 import { withoutLimitName } from "../join/refusals.js";
 import { planFor, restart, type RecoveryAction } from "../join/restart.js";
 
 const PING_MS = 1000;
 const RESTARTING = "The server is restarting. Your place is kept.";
+const TAKEN = "This character is now being played in another tab, or on another device. It has lost nothing.";
 const LOST = "Connection lost. Reconnecting…";
 
 let isRestarting = false;
@@ -37,9 +38,11 @@ export function showConnection(game: Game): void {
   game.onStatus((status, reason) => {
     showPing();
     const plan = planFor(game);
-    if (status === "playing") showStatus();
+    const others = game.guestKey ? [{ label: "Another character", plan: { game: plan.game }, isLastResort: true }] : [];
+    if (status === "playing" || status === "travelling") showStatus();
     else if (status === "reconnecting")
       showStatus(reason === ROOM_IS_MOVING ? RESTARTING : LOST, [{ label: "Start again", plan, isLastResort: true }]);
-    else showStatus(withoutLimitName(reason!), [{ label: "Play again", plan }]);
+    else if (reason === TAKEN_OVER) showStatus(TAKEN, [{ label: "Play it here", plan }, ...others]);
+    else showStatus(withoutLimitName(reason!), [{ label: "Play again", plan }, ...others]);
   });
 }

@@ -1,12 +1,13 @@
 import type { Game, Scene, Sprite } from "../../../client/index.js";
 import { byId, html, rebuild, setText } from "../../dom.js";
+import { onArrival } from "../join/travel.js";
 import type { MatchClock } from "./match-clock.js";
 import { showMeter } from "./meter.js";
 import { toast } from "./toast.js";
-import { describeStates, matchOf, nameOf } from "./words.js";
+import { describeStates, labelOf, matchOf, nameOf } from "./words.js";
 
 const HURT_MS = 450;
-/** For how long a new state of the match is announced. */
+/** For how long a map, or a new state of the match, is announced. */
 const ANNOUNCE_SECONDS = 3;
 
 /** What happens to the own player and to the room: health, hits, death, a pause and a shutdown. */
@@ -14,6 +15,7 @@ export class Hud {
   private hp: number;
   private interrupted: Game["interrupted"];
   private shutdownAt: number | undefined;
+  private arrivedAt: number;
 
   /** An admin also sees the own player's states by their names, and whether it is predicted. */
   constructor(
@@ -22,6 +24,12 @@ export class Hud {
     private readonly matchClock: MatchClock,
   ) {
     this.hp = game.me.hp;
+    // The only map of a game has a name that nobody chose, unless it has a label.
+    this.arrivedAt = labelOf(game.info, game.mapName) ? performance.now() : -Infinity;
+    onArrival(game, () => {
+      this.hp = game.me.hp;
+      this.arrivedAt = performance.now();
+    });
     const listen = () =>
       game.room.onMessage("shutdown", ({ seconds }) => (this.shutdownAt = performance.now() + seconds * 1000));
     listen();
@@ -71,7 +79,13 @@ export class Hud {
     if (shutdownAt !== undefined)
       return `The server shuts down in ${Math.max(0, Math.ceil((shutdownAt - performance.now()) / 1000))} s`;
     if (game.paused) return "Paused";
-    return this.announcement() || (isDead ? "You died" : "");
+    return this.announcement() || (isDead ? "You died" : this.mapTitle());
+  }
+
+  private mapTitle(): string {
+    const { info, mapName } = this.game;
+    if (performance.now() - this.arrivedAt > ANNOUNCE_SECONDS * 1000) return "";
+    return labelOf(info, mapName) ?? nameOf(info, mapName);
   }
 
   /** With no world, the match is in the middle of the page anyway. */

@@ -1,12 +1,17 @@
 import type { Game } from "../../../client/index.js";
+import { onArrival } from "../join/travel.js";
 
 /** How long the match has been in each of its states. To a player, a state that enters itself again just goes on. */
 export class MatchClock {
   private enteredAt = new Map<string, number>();
-  private readonly joinedAt: number;
+  private joinedAt: number;
 
   constructor(private readonly game: Game) {
     this.joinedAt = game.tick;
+    onArrival(game, () => {
+      this.joinedAt = game.tick;
+      this.enteredAt.clear();
+    });
     // It follows patches and not frames, since a hidden tab draws none and would miss a whole round.
     const listen = () => {
       game.room.onStateChange(() => this.update());

@@ -17,9 +17,10 @@ export function offerMenu({ games }: Site, game: Game): void {
 
   const hasClasses = game.kinds.filter(({ role }) => role === "player").length > 1;
   const change = byId("change");
-  setText(change, `Join again with another name${hasClasses ? " or class" : ""}`);
+  const asOther = `Join again with another name${hasClasses ? " or class" : ""}`;
+  setText(change, game.guestKey ? "Play another character, or a new one" : asOther);
   // A room closes when its last player leaves, so a lone player does not ask for the same room.
-  const room = () => (game.players.size > 1 ? game.room.roomId : undefined);
+  const room = () => (game.players.size > 1 ? planFor(game).room : undefined);
   change.onclick = () => void restart({ ...planFor(game), room: room(), choice: "ask" });
   byId("open-menu").onclick = () => byId<HTMLDialogElement>("menu").showModal();
 }

@@ -1,6 +1,6 @@
 import type { Game } from "../../../client/index.js";
 import { byId } from "../../dom.js";
-import { restart } from "../join/restart.js";
+import { planFor, restart } from "../join/restart.js";
 
 /** Offers a room with the edited map or settings, which a running room cannot take. */
 export class NewRoomOffer {
@@ -8,7 +8,7 @@ export class NewRoomOffer {
 
   constructor(private readonly game: Game) {
     // The class is asked for again, since the edit may have changed the classes.
-    byId("new-room").onclick = () => void restart({ game: game.room.name });
+    byId("new-room").onclick = () => void restart(game.guestKey ? planFor(game) : { game: game.room.name });
     byId("stay").onclick = () => (this.isDeclined = true);
   }
 

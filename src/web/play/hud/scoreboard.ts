@@ -1,11 +1,13 @@
 import type { Game, PlayerView } from "../../../client/index.js";
 import type { GameState } from "../../../protocol/index.js";
 import { byId, html, rebuild, setText } from "../../dom.js";
+import { onArrival } from "../join/travel.js";
 import { teamColor } from "../render/colors.js";
 import type { MatchClock } from "./match-clock.js";
+import { hintAtMore } from "./scroll-hint.js";
 import { toast } from "./toast.js";
 import { showValues } from "./values.js";
-import { clock, describeStates, labelOf, matchOf, nameOf, titleOf } from "./words.js";
+import { clock, describeStates, forgetNames, labelOf, matchOf, nameOf, titleOf } from "./words.js";
 
 const MAX_ROWS = 50;
 /** In a larger room, joins and leaves are too frequent to announce. */
@@ -25,6 +27,10 @@ export class Scoreboard {
     private readonly game: Game,
     private readonly matchClock: MatchClock,
   ) {
+    onArrival(game, () => {
+      this.names = undefined;
+      forgetNames();
+    });
     // `data-roster` is unset until the first click, so that the style sheet can choose by the size of the screen.
     byId("players").onclick = () => {
       const isOpen = byId("roster").offsetParent === null;
@@ -52,13 +58,17 @@ export class Scoreboard {
     this.showRows("npcs", "Also here", npcs);
     this.showMatch();
     this.announceJoins();
+    hintAtMore(byId("board"));
   }
 
   private showMatch(): void {
     const { game } = this;
     const { match } = game;
     byId("match").hidden = !match;
-    if (!match) return;
+    if (!match) {
+      byId("match-lists").hidden = true;
+      return byId("hud").classList.remove("result");
+    }
     const isResult = match.states.some((state) => game.info.showScores?.includes(state));
     // A list that was shut during play opens for the result.
     if (isResult && !byId("hud").classList.contains("result") && byId("hud").dataset.roster === "shut") {
@@ -114,7 +124,7 @@ export class Scoreboard {
       return html("li", properties, heading, html("div", { className: "values" }));
     };
     list.hidden = rows.length === 0;
-    rebuild(list, [all.length, rows.map(({ ref, team, name }) => [ref, team, name])], () => [
+    rebuild(list, [all.length, rows.map(({ id, ref, team, name }) => [id, ref, team, name])], () => [
       html("h2", {}, rows.length < all.length ? `${title}: ${rows.length} of ${all.length}` : title),
       html("ul", {}, ...rows.map(build)),
     ]);

@@ -49,6 +49,11 @@ export function matchOf({ info, match }: Game): Owner {
 const lastNames = new Map<number, string>();
 const MAX_REMEMBERED = 1000;
 
+/** In another room the same refs are other entities. */
+export function forgetNames(): void {
+  lastNames.clear();
+}
+
 export function nameOfRef(game: Game, ref: number): string {
   if (ref === 0) return "Nobody";
   for (const all of [game.players, game.entities]) {

@@ -1,4 +1,5 @@
 import { ErrorCode } from "@colyseus/sdk";
+import { TravelCode } from "../../../protocol/internal.js";
 import type { RecoveryAction } from "./restart.js";
 import { Unreachable } from "./site.js";
 
@@ -14,11 +15,22 @@ export function isRoomUnavailable(error: Error): boolean {
   return (error as { code?: unknown }).code === ErrorCode.MATCHMAKE_INVALID_ROOM_ID;
 }
 
+export function isUnknownGuest(error: Error): boolean {
+  return (error as { code?: unknown }).code === TravelCode.UnknownGuest;
+}
+
+/** Whether the character cannot be played, however often it is tried. */
+export function isCharacterLost(error: Error): boolean {
+  return isUnknownGuest(error) || (error as { code?: unknown }).code === TravelCode.Damaged;
+}
+
 /** Why a join failed, for a player. */
 export function explain(error: Error): string {
   const { message, code } = error as Error & { code?: unknown };
   if (FULL_ROOM.test(message) && isRoomUnavailable(error)) return "That room is full, or locked against new players.";
   if (isRoomUnavailable(error)) return "That room has ended.";
+  if (isUnknownGuest(error)) return "The server does not have this character. It may have been deleted.";
+  if (code === TravelCode.Damaged) return `${message} Give that to whoever runs the server, who can restore it.`;
   if (code === TOO_MANY_REQUESTS) return "The server is full for your network. Try again shortly.";
   if (error instanceof Unreachable || !message || NO_ANSWER.test(message)) return "The server cannot be reached.";
   return withoutLimitName(message);

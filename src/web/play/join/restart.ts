@@ -16,6 +16,7 @@ export interface JoinPlan {
 export interface JoinChoice {
   kind?: string;
   name?: string;
+  guestKey?: string;
 }
 
 /** The plan that was stored before the page reloaded. It is used once, so that a manual reload keeps the player. */
@@ -30,9 +31,11 @@ export function hasPlan(): boolean {
   return history.state?.plan !== undefined;
 }
 
-/** A plan that joins the same room with the same class and name. */
-export function planFor(game: Game): JoinPlan {
-  return { game: game.room.name, room: game.room.roomId, choice: { kind: game.me.kind, name: recall("name") } };
+/** A plan that comes back as the same guest character, or else joins the same room with the same class and name. */
+export function planFor({ room, guestKey, me, info }: Game): JoinPlan {
+  if (guestKey) return { game: room.name, choice: { guestKey } };
+  const choice = { kind: me.kind, name: recall("name") };
+  return { game: room.name, room: info.isPrivate ? undefined : room.roomId, choice };
 }
 
 /**

@@ -16,9 +16,10 @@ export interface Listing {
   kinds: string[];
   world: string;
   match: boolean;
+  hasCharacters?: boolean;
   about?: string;
   labels?: Record<string, string>;
-  /** Whether it has rooms, and none with a free seat. */
+  /** Whether its first map has rooms, and none with a free seat. */
   isFull: boolean;
   /** Whether the room that was named is full, or locked against new players. */
   isRoomLocked?: boolean;

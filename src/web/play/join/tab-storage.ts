@@ -1,6 +1,6 @@
 /* What a tab keeps through a reload. A browser may refuse all storage, and the page then starts afresh each time. */
 
-type Key = "name" | "seat";
+type Key = "name" | "seat" | `character:${string}`;
 
 export function recall(key: Key): string | undefined {
   try {

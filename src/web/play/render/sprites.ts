@@ -75,6 +75,8 @@ export class Sprites {
       sheet.draw(this.bitmaps, sprite, kind, status);
     } else if (sprite.projectile && !kind.look.shape) {
       this.drawBolt(sprite, kind, color);
+    } else if (this.isTop && kind.look.shape === "door") {
+      this.drawDoor(sprite, kind, color);
     } else {
       if (sprite.solid) this.drawWall(sprite, kind);
       const isUsed = kind.look.shape === "door" ? !sprite.solid : this.hasLeftFirstState(sprite);
@@ -148,6 +150,20 @@ export class Sprites {
     this.bitmaps.draw(`team ${team} ${width}`, x, y, radius, radius, (pen) =>
       pen.oval(teamColor(team), 0, 0, radius, radius / 3),
     );
+  }
+
+  /** From above, a door fills the tiles that it blocks, whichever way its wall runs. An open one leaves its frame. */
+  private drawDoor({ x, y, solid }: Sprite, kind: KindLook, color: string): void {
+    const { left, top, right, bottom } = this.blocks.set(0, kind, Math.round(x), Math.round(y));
+    const [width, height] = [right - left, bottom - top];
+    this.screen.at(left, top, (pen) => {
+      if (solid) {
+        pen.box("#66749a", 0, 0, width, height, 2);
+        pen.box(color, 2, 2, width - 4, height - 4);
+        for (let plank = 8; plank < width - 4; plank += 8) pen.box("#00000040", plank, 2, 1, height - 4);
+      }
+      pen.line(color, 1.5, 1, 1, width - 1, 1, width - 1, height - 1, 1, height - 1, 1, 1);
+    });
   }
 
   /** Draws the tiles that a solid entity blocks, which may be more than its figure covers. */

@@ -23,10 +23,12 @@ const ART_WAIT_MS = 600;
 /** The canvas: a camera, and everything it sees. */
 export class Stage {
   selected: string | undefined;
+  /** Whether the last frame was left blank. */
+  isWaitingForArt = false;
   readonly art = new ArtLoader();
   readonly screen: Screen;
   readonly intents: Intents;
-  private readonly camera: PlayerCamera;
+  private camera: PlayerCamera;
   private readonly sky = new Sky();
   private game!: StageSource;
   private kinds!: Map<string, KindLook>;
@@ -54,6 +56,14 @@ export class Stage {
     this.terrain = new Terrain(game.info.map, game.info.copies);
   }
 
+  /** Call when the player has come to another room, whose entities and map have nothing to do with the last one's. */
+  arrive(): void {
+    this.camera = new PlayerCamera(this.screen.canvas);
+    this.activity.clear();
+    this.art.dropMap();
+    this.startedAt = undefined;
+  }
+
   /** With no camera, it follows the own player. */
   draw({ entities, shots }: Scene, now: number, camera?: FreeCamera): void {
     const { screen, art, game, terrain } = this;
@@ -65,7 +75,8 @@ export class Stage {
     trackActivity(this.activity, entities, now, info.world === "top");
     this.drawn = this.inDrawOrder(entities, me);
     this.startedAt ??= now;
-    if (!art.isReady && now - this.startedAt < ART_WAIT_MS) return screen.fill(BACKGROUND);
+    this.isWaitingForArt = !art.isReady && now - this.startedAt < ART_WAIT_MS;
+    if (this.isWaitingForArt) return screen.fill(BACKGROUND);
 
     const drawWalls = () => (info.world === "top" ? drawFloor : drawGround)(screen, terrain);
     if (art.map?.background || info.world === "top") screen.fill(art.map?.background ?? BACKGROUND);
