@@ -143,6 +143,14 @@ function createProgram(): Command {
     .action(async (paths, options) => (await import("./test.js")).test(paths, options));
 
   program
+    .command("types")
+    .description("write a game's types, for connect<typeof rules>")
+    .argument("[folder]", "a game folder", ".")
+    .option("--out <file>", "where to write them; by default game.d.ts in that folder")
+    .option("--watch", "write them again whenever a file of the game is saved")
+    .action(async (folder, options) => (await import("./types/command.js")).types(folder, options));
+
+  program
     .command("diagram")
     .description("print a machine as a Mermaid state diagram")
     .argument("<machine>", "a YAML or JSON file, a module, or module#name")

@@ -1,21 +1,22 @@
 import type { Room } from "@colyseus/sdk";
 import type { Value } from "../fsm/index.js";
-import type { GameState } from "../protocol/index.js";
-import type { EntityState, Frame } from "../world/index.js";
+import type { GameState, TypedRules } from "../protocol/index.js";
+import type { Frame } from "../world/index.js";
 import { MOMENTS_PER_TICK, type TileMap } from "../world/internal.js";
 import { type Answer, checkCommand, sendCommand } from "./connection/commands.js";
 import { type Controls, toFrame } from "./input/controls.js";
 import type { Command, GameInfo, KindLook } from "./connection/game-info.js";
 import { OwnPlayer } from "./prediction/own-player.js";
 import type { StateEntry, Predictor } from "./prediction/predictor.js";
-import { type MatchView, type PlayerView, Roster, type Transition } from "./scene/roster.js";
-import { type Scene, spriteAt } from "./scene/scene.js";
+import { Roster, type Transition } from "./scene/roster.js";
+import { spriteAt } from "./scene/scene.js";
 import { fetchSetup, type Setup, type SharedCode } from "./connection/setup.js";
 import { plainTables, type Tables } from "./connection/tables.js";
 import { OwnShots } from "./shots/own-shots.js";
 import { shotsAt } from "./shots/shot-sprites.js";
 import { LEFT, type Status, type StatusListener, type StatusSignal } from "./connection/status.js";
 import { PlaybackClock } from "./scene/playback-clock.js";
+import type { AnyRules, TypesOf } from "./types.js";
 
 /** Keeps a Game connected, and calls its `onPatch` for each patch. */
 export interface Connection {
@@ -26,8 +27,11 @@ export interface Connection {
   leave(): Promise<void>;
 }
 
-/** A room of a Tickstate game, as its client sees it. `connect` and `attach` make one. */
-export class Game {
+/**
+ * A room of a Tickstate game, as its client sees it. `connect` and `attach` make one. With the type of the game's
+ * `Rules`, its members have that game's names. Without, they take any.
+ */
+export class Game<Rules extends TypedRules = AnyRules> {
   /** The server's tick, as of the last patch. */
   tick = 0;
   /** How often the server has contradicted a prediction. */
@@ -88,7 +92,7 @@ export class Game {
   }
 
   /** The name of the map that the player is on. While it travels, that of the one it has left. */
-  get mapName(): string {
+  get mapName(): TypesOf<Rules>["map"] {
     return this.info.mapName!;
   }
 
@@ -128,7 +132,7 @@ export class Game {
   }
 
   /** The game's public tables, as in `tables.items.sword.price`. An empty cell is left out. A reload makes a new object. */
-  get tables(): Tables {
+  get tables(): TypesOf<Rules>["tables"] {
     const { info } = this;
     if (this.lastTables?.info !== info) this.lastTables = { info, tables: plainTables(info.tables) };
     return this.lastTables.tables;
@@ -140,12 +144,12 @@ export class Game {
   }
 
   /** Every player in the room, in view or not, by id. */
-  get players(): ReadonlyMap<string, PlayerView> {
+  get players(): ReadonlyMap<string, TypesOf<Rules>["player"]> {
     return this.roster.players;
   }
 
   /** The match's states and synced params, or undefined in a game with no match. */
-  get match(): MatchView | undefined {
+  get match(): TypesOf<Rules>["match"] {
     return this.roster.match;
   }
 
@@ -160,17 +164,17 @@ export class Game {
   }
 
   /** All players and NPCs in view, as the server confirmed them. The objects are updated in place. */
-  get entities(): ReadonlyMap<string, EntityState> {
+  get entities(): ReadonlyMap<string, TypesOf<Rules>["entity"]> {
     return this.roster.entities;
   }
 
   /** The own player, as the server confirmed it. */
-  get me(): EntityState {
+  get me(): TypesOf<Rules>["me"] {
     return this.own.confirmed;
   }
 
   /** The own player with every sent frame applied. Without prediction, the same as `me`. */
-  get predicted(): EntityState {
+  get predicted(): TypesOf<Rules>["me"] {
     return this.own.predicted;
   }
 
@@ -193,19 +197,28 @@ export class Game {
    * Sends a command, and resolves to whether a transition took it. A wrong name or field throws at once. It rejects
    * if the connection is lost before the answer, past the rate limit, or if the server refuses its text, lists or maps.
    */
-  fire(name: string, fields?: Record<string, Value>): Promise<boolean>;
+  fire<Name extends keyof TypesOf<Rules>["commands"] & string>(
+    name: Name,
+    fields?: TypesOf<Rules>["commands"][Name],
+  ): Promise<boolean>;
   /** The same, but it resolves to the whole answer, which also says whether the command was kept. */
-  fire(name: string, fields: Record<string, Value>, options: { details: true }): Promise<Answer>;
-  fire(name: string, fields: Record<string, Value> = {}, options?: { details: true }): Promise<boolean | Answer> {
+  fire<Name extends keyof TypesOf<Rules>["commands"] & string>(
+    name: Name,
+    fields: TypesOf<Rules>["commands"][Name],
+    options: { details: true },
+  ): Promise<Answer>;
+  fire(name: string, fields: unknown = {}, options?: { details: true }): Promise<boolean | Answer> {
     checkCommand(this.commands, name, fields);
     if (this.status === "ended" || !this.room.connection.isOpen)
       return Promise.reject(new Error("The command was not sent, because the connection is not open."));
-    return sendCommand(this.room, name, fields).then((answer) => (options?.details ? answer : answer.taken));
+    return sendCommand(this.room, name, fields as Record<string, Value>).then((answer) =>
+      options?.details ? answer : answer.taken,
+    );
   }
 
   /** Sends one input frame, if connected. What is left out is 0 or false, but the aim and the pointer stay. */
-  send(controls: Controls = {}): void {
-    const frame = toFrame(controls, this.info, this.lastFrame);
+  send(controls: TypesOf<Rules>["controls"] = {}): void {
+    const frame = toFrame(controls as Controls, this.info, this.lastFrame);
     if (this.info.world === "none" || this.status === "ended") return;
     this.lastFrame = frame;
     const moment = Math.round(this.clock.peek(performance.now(), this.paused) * MOMENTS_PER_TICK);
@@ -218,7 +231,7 @@ export class Game {
    * Calls `listener` for each leaf state that an entity in view enters, once and in order, as the server confirms it.
    * Returns a function that removes it.
    */
-  onTransition(listener: (transition: Transition) => void): () => void {
+  onTransition(listener: (transition: TypesOf<Rules>["transition"]) => void): () => void {
     this.transitionListeners.add(listener);
     return () => this.transitionListeners.delete(listener);
   }
@@ -227,7 +240,7 @@ export class Game {
    * Calls `listener` once for each leaf state that the own player enters, as soon as it is predicted or confirmed. Use
    * it for sounds and effects. Returns a function that removes it.
    */
-  onEffect(listener: (entry: { from: string; to: string }) => void): () => void {
+  onEffect(listener: (entry: TypesOf<Rules>["effect"]) => void): () => void {
     this.effectListeners.add(listener);
     return () => this.effectListeners.delete(listener);
   }
@@ -236,7 +249,7 @@ export class Game {
    * What to draw at `now`, a time from `performance.now()`. The own player and its shots are predicted, and
    * everything else is interpolated. In a pause, everything is as the server confirmed it.
    */
-  scene(now = performance.now()): Scene {
+  scene(now = performance.now()): TypesOf<Rules>["scene"] {
     const tick = this.clock.tickAt(now, this.paused);
     const entities = [...this.roster.known.values()].map((known) => {
       const sprite = spriteAt(known, tick, this.info);

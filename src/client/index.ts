@@ -12,3 +12,4 @@ export type { ShotSprite } from "./shots/shot-sprites.js";
 export type { SharedCode } from "./connection/setup.js";
 export type { Tables } from "./connection/tables.js";
 export type { Status, StatusListener } from "./connection/status.js";
+export type { TypesOf } from "./types.js";

@@ -11,7 +11,7 @@ export function* followSamples(page, folder) {
     const [, name, appends] = /^(?:#|\/\/) ([\w./]+\.\w+)(, at the end)?\n/.exec(text) ?? [];
     if (name) write({ [name]: appends ? (old) => old + text : text }, folder);
     const lines =
-      language === "sh" ? text.matchAll(/^npx tickstate ((?:init|check|test|diagram|import) [^#\n]*)/gm) : [];
+      language === "sh" ? text.matchAll(/^npx tickstate ((?:init|check|test|diagram|import|types) [^#\n]*)/gm) : [];
     yield { language, text, name, commands: Array.from(lines, ([, line]) => line.trim().split(" ")) };
   }
 }

@@ -1,4 +1,6 @@
 import type { Room } from "@colyseus/sdk";
+import type { TypedRules } from "../../protocol/index.js";
+import type { AnyRules } from "../types.js";
 import { Game, type Connection } from "../game.js";
 import { Login } from "./login.js";
 import { resumeTokenOf } from "./room-joiner.js";
@@ -16,13 +18,16 @@ const attached = new WeakMap<Room, Promise<Game>>();
 
 /**
  * Makes a Game of a room that was joined with `@colyseus/sdk`, and resolves once the own player is known. It sends no
- * input by itself.
+ * input by itself. `attach<typeof rules>` gives the Game that game's types.
  * ```ts
  * const game = await attach(await new Client(url).joinOrCreate("arena"));
  * game.send({ moveX: 1, jump: true });
  * ```
  */
-export function attach(room: Room, { code }: AttachOptions = {}): Promise<Game> {
+export function attach<Rules extends TypedRules = AnyRules>(
+  room: Room,
+  { code }: AttachOptions = {},
+): Promise<Game<Rules>> {
   // Two games on one room would each number the frames, and both mispredict.
   if (!attached.has(room)) attached.set(room, start(room, code));
   return attached.get(room)!;

@@ -1,5 +1,6 @@
 import { CloseCode, ErrorCode, type Room, type ServerError } from "@colyseus/sdk";
-import type { GameState } from "../../protocol/index.js";
+import type { GameState, TypedRules } from "../../protocol/index.js";
+import type { AnyRules, TypesOf } from "../types.js";
 import { Game, type Connection } from "../game.js";
 import { TravelCode } from "../../protocol/internal.js";
 import { Login } from "./login.js";
@@ -54,12 +55,17 @@ const FINAL_REFUSALS: unknown[] = [
 /**
  * Joins a room of `game`, and resolves once the own player is known. The Game outlives its socket: it finds its room
  * again through `url`, on whichever process has it, and follows its player from map to map.
+ * `connect<typeof rules>` gives the Game that game's types.
  * ```ts
  * const game = await connect("http://127.0.0.1:2567", "raid", { name: "Ada" });
  * game.onStatus((status, reason) => console.log(status, reason));
  * ```
  */
-export async function connect(url: string, game: string, options: ConnectOptions = {}): Promise<Game> {
+export async function connect<Rules extends TypedRules = AnyRules>(
+  url: string,
+  game: string,
+  options: ConnectOptions & { kind?: TypesOf<Rules>["class"] } = {},
+): Promise<Game<Rules>> {
   const { roomId, create, resume, authToken, guestKey, code, ...joinOptions } = options;
   if (code !== undefined && typeof code !== "object" && typeof code !== "function")
     throw new TypeError('The option "code" is for the shared code of the game. Give a join option another name.');
