@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { randomInt } from "node:crypto";
 import {
   type Client,
   CloseCode,
@@ -22,7 +21,6 @@ import {
   siteOfNewRoom,
   type Visitor,
   FrameQueue,
-  type GameSource,
   keepGame,
   KeptRoom,
   recordingName,
@@ -51,31 +49,12 @@ import {
 } from "../src/server/internal.js";
 import { serverFull } from "../src/server/limits.js";
 import type { Rules } from "../src/world/index.js";
-import { kindsOf, mapOf } from "../src/world/internal.js";
+import { kindsOf } from "../src/world/internal.js";
+import { type HostedGame, type RoomSettings, rulesOf } from "./hosted-game.js";
 
 const NO_FRAMES = new FrameQueue();
 /** A close frame holds 123 bytes. A character that is cut in half is replaced by one of 3 bytes. */
 const REASON_BYTES = 120;
-
-export interface RoomSettings {
-  npcs?: number;
-  seed?: number;
-  /** With none, nobody can inspect the game. */
-  adminToken?: string;
-  /** A folder for recordings. */
-  record?: string;
-  /** A folder or a Redis URL, in which rooms outlive the process. */
-  state?: string;
-  reconnectSeconds: number;
-  maxViewEntities: number;
-  maxNpcs: number;
-}
-
-/** A game folder as it is being served. A reload replaces `rules`, or fills `problems`. */
-export interface HostedGame extends GameSource {
-  rules: Rules;
-  readonly sessions: Set<Session>;
-}
 
 /** Defines a game's room on a server, and has its rooms kept if `settings.state` is given. */
 export async function defineGameRoom(
@@ -344,17 +323,4 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       log.info({ room: this.roomId }, this.kept?.hasMoved ? "Room stopped for a move." : "Room closed.");
     }
   };
-}
-
-/** The rules of a room of this map. One that is restored has its own map, so none is generated for it. */
-async function rulesOf(
-  game: Rules,
-  name: string | undefined,
-  saved: SavedRoom | undefined,
-  seed: number | undefined,
-): Promise<Rules> {
-  const map = mapOf(game, name);
-  if (saved) return map?.rules ?? game;
-  if (!map) throw new Error(`The game no longer has the map ${JSON.stringify(name)}.`);
-  return map.generate?.(seed ?? randomInt(2 ** 31)) ?? map.rules;
 }

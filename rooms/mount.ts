@@ -9,7 +9,8 @@ import { formatProblem, quote } from "../src/fsm/internal.js";
 import { withGameRoutes } from "../src/game/index.js";
 import { mountInspector } from "../src/inspect/index.js";
 import { adminTokenOf, currentServer, log, mount, type RoomClass, withPage } from "../src/server/internal.js";
-import { defineGameRoom, gameRoom as roomClassOf, type HostedGame, type RoomSettings } from "./game-room.js";
+import { defineGameRoom, gameRoom as roomClassOf } from "./game-room.js";
+import type { HostedGame, RoomSettings } from "./hosted-game.js";
 
 const PAGE = fileURLToPath(new URL("../page", import.meta.url));
 

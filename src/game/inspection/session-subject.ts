@@ -3,7 +3,8 @@ import { isRaw, quote } from "../../fsm/internal.js";
 import type { Edit, Subject } from "../../inspect/index.js";
 import { kindsOf, type Simulation, worldActions } from "../../world/internal.js";
 import { NOT_RUNNING } from "../room/commands.js";
-import type { Session, SessionOptions } from "../room/session.js";
+import type { Session } from "../room/session.js";
+import type { SessionOptions } from "../room/session-options.js";
 import { sightsOf } from "./intent.js";
 import { worldSubject } from "./world-subject.js";
 

@@ -13,7 +13,7 @@ import {
   Simulation,
 } from "../../world/internal.js";
 import { Playback } from "../recording/journal.js";
-import type { SavedSession } from "../room/session.js";
+import type { SavedSession } from "../room/session-options.js";
 import { inSlices } from "../room/slices.js";
 import { findMap, MAP_PART } from "./stored-map.js";
 import { HASHED_PER_KIND } from "./world-log.js";
