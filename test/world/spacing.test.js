@@ -75,6 +75,45 @@ describe("Those with spacing", () => {
     });
   }
 
+  describe("who go opposite ways", () => {
+    const { going, there } = GOING.states;
+    const wall = (thickness) =>
+      openField(30, 15).map((row, y) =>
+        y === 7 ? row : row.slice(0, 14) + "#".repeat(thickness) + row.slice(14 + thickness),
+      );
+    const PLACES = {
+      "in a door one tile wide": { rows: wall(1), y: 250 },
+      "in a passage": { rows: wall(6), y: 250 },
+      "in the open": { rows: openField(30, 15), y: 250 },
+      "from the side": { world: "side", rows: [...openField(30, 3), "#".repeat(30)], y: 96 },
+    };
+
+    function meeting({ y, ...place }, count) {
+      const enter = [{ moveTo: { x: "east ? 850 : 110", y, speed: 80 } }];
+      const rat = { params: { arrived: false, east: true }, states: { going: { ...going, enter }, there } };
+      const from = (x, east) => many(count, x, y).map((spawn) => ({ ...spawn, params: { east } }));
+      return create({ ...place, rat, spawns: [...from(300, true), ...from(720, false)] });
+    }
+
+    for (const [name, place] of Object.entries(PLACES)) {
+      it(`get past each other ${name}, and come to rest`, () => {
+        for (const count of [1, 2, 5, 10]) {
+          const world = run(meeting(place, count), 600);
+          const late = rats(world).filter(({ x, params, states }) => states[0] !== "there" || params.east !== x > 460);
+          assert.deepEqual(late, []);
+          const before = rats(world);
+          assert.deepEqual(rats(steps(world, 1)), before);
+        }
+      });
+    }
+
+    it("go on the same after a restore in the middle of the door", () => {
+      const world = steps(meeting(PLACES["in a door one tile wide"], 10), 90);
+      const restored = world.constructor.restore(world.rules, world.save());
+      assert.deepEqual(rats(steps(restored, 200)), rats(steps(world, 200)));
+    });
+  });
+
   const arrivedShortOf = (world, wall) => rats(world).filter(({ x, states }) => states[0] === "there" && x < wall);
 
   for (const stopped of [{ enter: ["stop"] }, { physics: [{ brake: 900 }] }]) {

@@ -22,6 +22,8 @@ const OVERSHOOT = 3;
 /** The turn that a body tries to each side, when a move is no gain or meets a wall. It is 55 degrees. */
 const TURN_COSINE = 0.57;
 const TURN_SINE = 0.82;
+/** Within this many times its spacing of its destination, a body is nearly there. */
+const NEAR = 2;
 /** Refs that are this many degrees apart go evenly round a circle. */
 const GOLDEN_ANGLE = 137.5;
 /** The `distance` of one that is going nowhere, and of one that nothing pushes: a player, or one that is solid, frozen or stunned. */
@@ -48,7 +50,8 @@ class Member {
 
 /**
  * Keeps NPCs apart, just before they move. Each in turn moves only if that lowers the sum of its strain and its distance from
- * its goal. The total of those sums can only fall, so the crowd comes to rest without trembling.
+ * its goal. The total of those sums can only fall, so the crowd comes to rest without trembling. Those who meet head-on
+ * would rest so for good, so they may pass through each other.
  */
 export class Spacing {
   private readonly crowd: Crowd;
@@ -124,15 +127,20 @@ export class Spacing {
     const share = step / (toGoal || 1);
     crowd.findNeighbours(at, (step + 1) | 0);
     if (crowd.neighbourCount > 0 && member.isRounding && this.isByWall(member)) this.dropThoseBehind(member);
-    crowd.measure();
 
-    if (crowd.strainAfter(toGoalX * share, toGoalY * share) <= crowd.strain) {
-      if (isHeld) this.walkOn(member);
-      crowd.xs[at] += round(toGoalX * share);
-      crowd.ys[at] += round(toGoalY * share);
-      return;
-    }
-    if (this.findMove(member, Math.max(1, step), PULL * member.spacing)) this.shift(member);
+    let canMove: boolean;
+    do {
+      crowd.measure();
+      if (crowd.strainAfter(toGoalX * share, toGoalY * share) <= crowd.strain) {
+        if (isHeld) this.walkOn(member);
+        crowd.xs[at] += round(toGoalX * share);
+        crowd.ys[at] += round(toGoalY * share);
+        return;
+      }
+      canMove = this.findMove(member, Math.max(1, step), PULL * member.spacing);
+    } while (!(canMove && this.dx * toGoalX + this.dy * toGoalY > 0) && this.dropOncoming(member));
+
+    if (canMove) this.shift(member);
     else if (this.hasJoinedTheArrived(member)) {
       pool.sleep.wake(id);
       return steering.halt(pool.movement, pool.body(id));
@@ -159,6 +167,18 @@ export class Spacing {
       const other = this.memberAt(crowd.neighbours[i]);
       if (other.distance > distance || (other.distance === distance && other.ref > ref)) crowd.dropNeighbour(i);
     }
+  }
+
+  /** One that can get no nearer squeezes past those who are going the other way. Returns whether there were any. */
+  private dropOncoming(member: Member): boolean {
+    const { crowd } = this;
+    const { neighbourCount } = crowd;
+    for (let i = neighbourCount - 1; i >= 0; i--) {
+      const other = this.memberAt(crowd.neighbours[i]);
+      const isOncoming = other.toGoalX * member.toGoalX + other.toGoalY * member.toGoalY < 0;
+      if (isOncoming && isPassing(member) && isPassing(other)) crowd.dropNeighbour(i);
+    }
+    return crowd.neighbourCount < neighbourCount;
   }
 
   /** Looks for a move of up to `max` pixels that is a gain, and leaves it in `dx` and `dy`. The crowd has been measured. */
@@ -207,7 +227,7 @@ export class Spacing {
   /** For one that can get no nearer: whether its destination is taken, or a neighbour has arrived at the same one. */
   private hasJoinedTheArrived({ pool, id, distance, spacing }: Member): boolean {
     const { neighbours, neighbourCount } = this.crowd;
-    if (distance <= 2 * spacing) return true;
+    if (distance <= NEAR * spacing) return true;
     for (let i = 0; i < neighbourCount; i++) {
       const other = this.memberAt(neighbours[i]);
       if (other.distance !== IDLE) continue;
@@ -249,6 +269,15 @@ export class Spacing {
     body.following = following;
     if (body.goalX === NONE) this.context.paths.resume(pool, id);
   }
+}
+
+/** Whether its way goes on past its neighbours. Those who are nearly there surround the end, and do not cross it. */
+function isPassing({ pool, id, distance, spacing, toGoalX, toGoalY }: Member): boolean {
+  if (distance <= NEAR * spacing) return false;
+  // The way to a place that cannot be reached ends short of it.
+  const path = pool.paths.get(id);
+  const isLastLine = path !== undefined && path.isLast && path.points.length <= 2;
+  return !isLastLine || Math.sqrt(toGoalX * toGoalX + toGoalY * toGoalY) > NEAR * spacing;
 }
 
 function readGoal(member: Member, body: Body, x: number, y: number): void {
