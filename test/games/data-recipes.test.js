@@ -1,22 +1,26 @@
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
+import { mayHold } from "../../dist/src/protocol/internal.js";
+import { write } from "../support/files.js";
 import { tickstateIn } from "../support/processes.js";
 import { project } from "../support/project.js";
 import { followSamples } from "../support/samples.js";
 import { steps } from "../support/small-game.js";
+import { openTable } from "../support/table.js";
 
 const BAD_COUNTS = [-1, 0.5, 1.5, 1e308];
 const BAD_ITEMS = ["", "wand", "hp", "gold", "__proto__", "constructor", "sword.x"];
 
 describe("The recipes with data", () => {
   const games = {};
-  let world;
+  let folder, world;
 
   before(async () => {
-    const folder = project({});
+    folder = project({});
     for (const { commands } of followSamples("docs/data-recipes.md", folder))
       for (const args of commands) await tickstateIn(folder, ...args);
     for (const name of ["shop", "vault", "chat", "ferry", "cards", "market", "camp"])
@@ -51,6 +55,31 @@ describe("The recipes with data", () => {
       refuse("ada", "sell", { item: "potion", count: 4 });
       take("ada", "sell", { item: "potion", count: 3 });
       assert.deepEqual(holdings("ada"), [85, {}]);
+    });
+
+    it("whose prices may have fractions", async () => {
+      const copy = write({ "items.csv": "name,price,slot,damage\napple,0.10,hand,0\n" });
+      cpSync(join(folder, "shop"), copy, { recursive: true, force: false });
+      games.grocer = await loadGame(copy);
+      open("grocer");
+      for (const counts of [[1, 1, 1], [3]]) {
+        world.set("ada", "gold", 0.3);
+        for (const count of counts) take("ada", "buy", { item: "apple", count });
+        refuse("ada", "buy", { item: "apple" });
+      }
+      for (let sold = 0; sold < 3; sold++) take("ada", "sell", { item: "apple" });
+      assert.deepEqual(holdings("ada"), [0.15, { apple: 3 }]);
+    });
+
+    it("whose page knows what is too dear", async () => {
+      const table = await openTable({ folder: join(folder, "shop") });
+      const { me, info } = await table.join();
+      const { buy } = info.kinds[0].forms;
+      const known = { me: { ...me, params: { gold: 30 } }, tables: info.tables };
+      await table.close();
+      const isAfforded = (item) => mayHold(buy.condition, known, { item, count: 1 });
+      assert.deepEqual(["dagger", "ring"].map(isAfforded), [true, false]);
+      assert.deepEqual(buy.inputs.item.choices, [{ table: "items", columns: ["price"] }]);
     });
 
     it("that refuses bad counts and unknown items", () => {
