@@ -10,6 +10,8 @@ export {
   MACHINE_KEYS,
   ownRegionName,
   type Raw,
+  isOwnRegion,
+  ownRegionName,
   STATE_KEYS,
   SYNC_SCOPES,
   TRANSITION_KEYS,
@@ -27,7 +29,16 @@ export {
   type Variable,
 } from "./define/model.js";
 export { type Edge, type Outline, outline } from "./define/outline.js";
-export { formatProblem, Mistake, oneLine, quote, type Site, suggest, unknownName } from "./define/problems.js";
+export {
+  formatProblem,
+  Mistake,
+  oneLine,
+  quote,
+  type Site,
+  suggest,
+  unknownName,
+  withStop,
+} from "./define/problems.js";
 export type { Column, Table } from "./define/table.js";
 export { constantNode, type Node, type NodeOf, someNode } from "./expression/node.js";
 export { formatValue } from "./expression/print.js";

@@ -249,6 +249,17 @@ describe("Art, in Chromium", () => {
     });
   }
 
+  it("shows the states of parts, and not the region of a machine that has none of its own", async () => {
+    const settings = "npcs: { imp: { machine: hero.yaml } }\nshowStates: true\n";
+    const page = await still(gameWithArt("parts", {}, undefined, settings));
+    const over = async (...states) => {
+      const imp = { ...inStates(0, ...states), id: "imp-0", name: "imp-0", kind: "imp" };
+      return (await written(page, [inStates(0, "stand"), imp])).map(([text]) => text);
+    };
+    assert.deepEqual(await over("sink", "ill"), ["sink + ill"]);
+    assert.deepEqual(await over("imp itself", "ill"), ["ill"]);
+  });
+
   it("stacks the names of players who bunch, and leaves out those of a crowd", async () => {
     const page = await still(gameWithArt("bunch"));
     const at = (...xs) =>

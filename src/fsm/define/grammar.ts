@@ -114,9 +114,16 @@ export function typeOf(value: unknown): string {
   return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 }
 
+const OWN_REGION = " itself";
+
 /** The region that has a machine's own states and transitions once it includes parts. */
 export function ownRegionName(id: string): string {
-  return `${id.slice(0, LIMITS.nameLength - " itself".length)} itself`;
+  return id.slice(0, LIMITS.nameLength - OWN_REGION.length) + OWN_REGION;
+}
+
+/** That region is a leaf if the machine has no states of its own. Its name means nothing to a player. */
+export function isOwnRegion(state: string): boolean {
+  return state.endsWith(OWN_REGION);
 }
 
 export function isRaw(value: unknown): value is Raw {

@@ -26,6 +26,11 @@ export function quote(value: unknown): string {
   return text === undefined ? "nothing" : text.length > 80 ? `${text.slice(0, 80)}…` : text;
 }
 
+/** Ends a cause with a full stop, unless it ends as a sentence already. */
+export function withStop(cause: string): string {
+  return /[.?!]\s*$/.test(cause) ? cause.trimEnd() : `${cause}.`;
+}
+
 /** A remedy for an unknown name: the nearest known one, or else a few of them. */
 export function suggest(name: unknown, known: Iterable<string>, otherwise = "None is declared."): string {
   const names = [...known];

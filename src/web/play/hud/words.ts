@@ -1,6 +1,7 @@
 /* Turns the names in a game's files into what a player reads: its label, or else the name written as words. */
 import type { EntityState, Game } from "../../../client/index.js";
 import type { Value } from "../../../fsm/index.js";
+import { isOwnRegion } from "../../../fsm/internal.js";
 import { ELEMENTS, fieldSlot, KEYS, PLACEHOLDER, PLACEHOLDER_STYLES, rowsOf } from "../../../protocol/internal.js";
 
 type Params = EntityState["params"];
@@ -137,7 +138,9 @@ function isolated(text: string): string {
 /** The text of each state. With `onlyLabelled`, states that have no label are left out. */
 export function describeStates(game: Game, owner: Owner & { states: string[] }, onlyLabelled = false): string[] {
   return owner.states
-    .map((name) => fill(game, labelOf(game.info, name) ?? (onlyLabelled ? "" : asWords(name)), owner))
+    .map((name) =>
+      fill(game, labelOf(game.info, name) ?? (onlyLabelled || isOwnRegion(name) ? "" : asWords(name)), owner),
+    )
     .filter(Boolean);
 }
 

@@ -1,8 +1,8 @@
 import type { KindLook, Sprite } from "../../../client/index.js";
+import { isOwnRegion } from "../../../fsm/internal.js";
 import { teamColor } from "./colors.js";
 import { LabelStacker } from "./label-stacker.js";
 import { fontOf } from "./pen.js";
-import { poseOf } from "./poses.js";
 import type { Activity } from "./activity.js";
 import type { Screen } from "./screen.js";
 import type { StageSource } from "./stage-source.js";
@@ -71,10 +71,10 @@ export class Labels {
 
     const lines: Line[] = [];
     if (showsStates) {
-      // Regions after the first are listed only if their state has a pose.
-      const states = sprite.states.filter(({ name }, index) => index === 0 || poseOf(kind, name));
+      const states = sprite.states.map(({ name }) => name).filter((name) => !isOwnRegion(name));
       const color = faulted ? RED : isSelected ? GOLD : isMe ? BLUE : "#cfd6e4";
-      lines.push({ color, size: 11, text: (faulted ? "frozen: " : "") + states.map(({ name }) => name).join(" + ") });
+      const text = (faulted ? "frozen: " : "") + states.join(" + ");
+      if (text) lines.push({ color, size: 11, text });
     }
     const isNamed = sprite.name !== sprite.id;
     if (isNamed) {
