@@ -266,6 +266,35 @@ describe("Entities", () => {
     assert.match(warnings[0], /more than 10040 in one tick/);
   });
 
+  it("that send lists or maps meet that limit by their size, and reach all or nobody", () => {
+    const numbers = Array(1000).fill(1);
+    for (const [news, value] of [
+      [{ list: "number" }, numbers],
+      [{ map: "number" }, Object.fromEntries(numbers.map((one, index) => [`k${index}`, one]))],
+      [{ list: { a: 0, b: 0 } }, Array(500).fill({ a: 1, b: 1 })],
+    ]) {
+      const warnings = [];
+      const tell = { send: { to: "imp", trigger: "ping", with: { news: "news" } } };
+      const crier = on("go", [tell, tell, tell], { triggers: ["go"], params: { news: { ...news, initial: value } } });
+      const imp = on("ping", [{ set: { heard: "heard + 1" } }], {
+        triggers: [{ ping: { news } }],
+        params: { heard: 0 },
+      });
+      const world = create({
+        npcs: { crier, imp },
+        spawns: [at("crier", 99), ...Array(400).fill(at("imp", 99))],
+        options: { onWarning: (text) => warnings.push(text) },
+      });
+      world.fire("crier-0", "go");
+      steps(world, 6);
+      assert.deepEqual(
+        ["imp-0", "imp-399"].map((id) => world.entity(id).params.heard),
+        [2, 2],
+      );
+      assert.match(warnings.join(), /more than 10802 in one tick.* so 1 actions did nothing/);
+    }
+  });
+
   it("that strike at each blow they land meet a limit, and the match is still heard", () => {
     const warnings = [];
     const blow = { strike: { damage: 0, reach: 50, around: true } };

@@ -1,4 +1,4 @@
-import { quote } from "../../fsm/internal.js";
+import { isRaw, withStop, quote } from "../../fsm/internal.js";
 import { Shots } from "../combat/shots.js";
 import { landAlert, landHurt, landStrike } from "../combat/strikes.js";
 import type { Sweeps } from "../combat/sweeps.js";
@@ -21,6 +21,8 @@ import type { Rewind } from "../combat/rewind.js";
 
 /** In one tick, machines may send and spawn this many, and two more for each NPC in the room. */
 const MIN_BUDGET = 10_000;
+/** Lists and maps are copied for each recipient, and so many of their elements cost as much as one more trigger. */
+const ELEMENTS_PER_BUDGET = 100;
 /** Strikes, shots and alerts may reach this many times as many bodies. */
 const REACHED_PER_BUDGET = 10;
 /** Further than a sleeper can have looked ahead, with the largest body. */
@@ -43,6 +45,17 @@ export interface EffectTargets {
   /** Adds the NPCs that the room starts with. */
   populate(): void;
   warn(message: string): void;
+}
+
+/** How many values the lists and maps among these hold. A record counts as its fields. */
+function elementsIn(fields: object): number {
+  let count = 0;
+  for (const field of Object.values(fields)) {
+    if (typeof field !== "object" || field === null) continue;
+    const elements = Object.values(field);
+    count += elements.length * (isRaw(elements[0]) ? Object.keys(elements[0]).length : 1);
+  }
+  return count;
 }
 
 /** Carries out the effects at the end of each tick. */
@@ -139,12 +152,23 @@ export class EffectResolver {
 
   private send({ to, team, trigger, fields }: SendEffect): void {
     const { match } = this.world;
+    const cost = 1 + Math.floor(elementsIn(fields) / ELEMENTS_PER_BUDGET);
+    const forEach = (visit: (pool: Pool, id: number) => void) =>
+      to === "match" && match ? visit(match.pool, 0) : this.forEachRecipient(to, team, visit);
+    // A large one is for all or for none, since by itself it could take many times the budget.
+    let total = 0;
+    if (cost > 1) forEach(() => (total += cost));
+    if (total > this.budget) {
+      this.dropped++;
+      // Finding its recipients was work too.
+      this.budget -= total / cost;
+      return;
+    }
     const deliver = (pool: Pool, id: number) => {
-      this.budget--;
+      this.budget -= cost;
       if (pool.fire(id, trigger, fields) && pool.isPlayer) pool.report(id, "affected");
     };
-    if (to === "match" && match) deliver(match.pool, 0);
-    else this.forEachRecipient(to, team, deliver);
+    forEach(deliver);
   }
 
   private hurt(blow: HurtEffect): void {
@@ -199,7 +223,9 @@ export class EffectResolver {
       : npcs.spawnBy(effect);
     const advice = isFull && effect.launch ? " A projectile stays until its machine does despawn." : "";
     if (refusal)
-      this.world.warn(`No ${quote(effect.kind)} was ${effect.launch ? "shot" : "spawned"}: ${refusal}.${advice}`);
+      this.world.warn(
+        `No ${quote(effect.kind)} was ${effect.launch ? "shot" : "spawned"}: ${withStop(refusal)}${advice}`,
+      );
     else if (this.members.size > 0) this.members.clear();
     this.budget -= refusal ? 1 : effect.count;
   }
