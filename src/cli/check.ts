@@ -108,5 +108,7 @@ async function checkAlone(file: string, inFolder: boolean, module: string | unde
   if (!scope) return undefined;
   // Only the check of its whole game can tell that a param is unused.
   const ofCases = { ...scope, isReadElsewhere: () => true };
-  return isTest ? readCases(file, ofCases, sources) : machineFrom(readDocument(file, sources), file, scope, sources);
+  return isTest
+    ? readCases(file, ofCases, sources, roomFileAbove(file))
+    : machineFrom(readDocument(file, sources), file, scope, sources);
 }

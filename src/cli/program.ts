@@ -168,7 +168,7 @@ function createProgram(): Command {
     .command("replay")
     .description("run a recording again and confirm its hashes")
     .argument("<file>")
-    .option("--entity <id>", "print the transitions of this entity, named as in the inspector")
+    .option("--entity <id>", "print the transitions of this entity: its id, or a player's name")
     .option("--module <path>", "the game's folder, or its one module, if it has code of its own")
     .addOption(new Option("--serve", "open it in the inspector's page, with a timeline").conflicts("entity"))
     .addOption(

@@ -20,7 +20,7 @@ export async function replayFile(
   const sources = new Sources();
   const { code } = module === undefined ? {} : sources.assertClean(await scopeOfFlag(module, sources));
   if (serve) return serveReplay(file, code, { module, ...address });
-  const { ticks, players, differsAt, complete, sawEntity } = replay(file, {
+  const { ticks, players, names, differsAt, complete, sawEntity } = replay(file, {
     code,
     entity,
     onTransition: (traced, tick, { game }) => {
@@ -37,8 +37,9 @@ export async function replayFile(
   console.log(`Replayed ${plural(ticks, "tick")} with ${plural(players.length, "player")}. Every hash matches.`);
   if (!complete) console.log("The recording was cut short; this is as far as its last whole record.");
   if (entity !== undefined && !sawEntity) {
+    const listed = [...names].slice(0, 20).map(([id, name]) => (name === id ? id : `${quote(name)} (${id})`));
     throw new Error(
-      `It has no entity ${quote(entity)}. An NPC is its kind, a dash and a number from 0; the players are ${players.slice(0, 20).join(", ")}.`,
+      `It has no entity ${quote(entity)}. An NPC is its kind, a dash and a number from 0; the players are ${listed.join(", ") || "none"}.`,
     );
   }
 }

@@ -1,7 +1,7 @@
 import { Coverage, isModule, readCases, runCase, Sources } from "../content/internal.js";
 import { oneLine } from "../fsm/internal.js";
 import { ReportedFailure } from "./failure.js";
-import { filesIn, isFolder, scopeFor, TEST_FILE } from "./files.js";
+import { filesIn, isFolder, roomFileAbove, scopeFor, TEST_FILE } from "./files.js";
 
 export async function test(paths: string[], options: { module?: string; coverage?: boolean }): Promise<void> {
   const files = paths.flatMap((path) => (isFolder(path) ? filesIn(path, TEST_FILE) : [path]));
@@ -12,7 +12,7 @@ export async function test(paths: string[], options: { module?: string; coverage
   const cases = [];
   for (const file of files) {
     const scope = await scopeFor(file, options.module, sources);
-    if (scope) cases.push(...(await readCases(file, scope, sources)));
+    if (scope) cases.push(...(await readCases(file, scope, sources, roomFileAbove(file))));
   }
 
   const coverage = options.coverage ? new Coverage() : undefined;

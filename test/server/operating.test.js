@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { loadGame } from "tickstate/content";
 import { RecordingsCap } from "../../dist/src/game/index.js";
 import { arenaWith, fixture, ROOT, write } from "../support/files.js";
 import {
@@ -16,6 +17,7 @@ import {
   TOKEN,
   WITHOUT_PM2,
 } from "../support/processes.js";
+import { record } from "../support/recordings.js";
 import { sendPaced, times, until } from "../support/wait.js";
 
 const metric = async (server, name) =>
@@ -152,6 +154,18 @@ describe("Recording", () => {
     assert.equal(code, 0);
     assert.match(stdout, /^tick \d+ \([\d.]+s\) \w+ -> chase: distance \(\d+\) < sight \(250\)$/m);
     assert.match(stdout, /Replayed 300 ticks with 2 players. Every hash matches.\n$/);
+  });
+
+  it("follows a player by name, also when they join again, and lists the names", async () => {
+    const joins = (player) => ({ op: "join", player, name: "Jürgen" });
+    const commands = { 0: [joins("s1")], 60: [{ op: "leave", player: "s1" }], 61: [joins("s2")] };
+    const file = await record(await loadGame(arenaWith()), { ticks: 120, commands });
+    const traces = await Promise.all(
+      ["s1", "s2", "Jürgen", "Jo"].map((name) => tickstate("replay", file, "--entity", name)),
+    );
+    const [first, second, both] = traces.map(({ stdout }) => stdout.match(/^tick .*/gm));
+    assert.deepEqual(both, [...first, ...second]);
+    assert.match(traces[3].stderr, /the players are "Jürgen" \(s1\), "Jürgen" \(s2\)\./);
   });
 
   it("that has been altered, damaged or is something else gets the cause", async () => {

@@ -28,7 +28,33 @@ const cases = (expected) => `
     - params: { bag: {}, log: [{ who: ${expected}, cost: 4 }] }
 `;
 
+const withBats = (files) =>
+  smallFolder({
+    npcs: { bats: { table: "caves", machine: { params: { hp: 9 }, states: { idle: {} } }, include: ["rot.yaml"] } },
+    tables: { caves: "caves.csv" },
+    files: {
+      "caves.csv": "id,hp,bite\ncave_bat,20,3\n",
+      "rot.yaml": "id: rot\nparams: { hp: 1 }\ntuning: { bite: 1 }\nupdate: [{ set: { hp: hp - bite } }]\n",
+      ...files,
+    },
+  });
+
 describe("A machine test", () => {
+  it("of a kind has the values of its row, and its parts", async () => {
+    const folder = withBats({
+      "a.test.yaml": "- { name: a, kind: cave_bat, script: [{ step: 1, params: { hp: 17 } }] }",
+    });
+    assert.match((await tickstate("test", folder, "--coverage")).output, /1 passed, 0 failed/);
+    assert.match((await tickstate("check", folder)).output, /0 errors/);
+  });
+
+  it("needs a machine or a kind that the game has", async () => {
+    const folder = withBats({ "a.test.yaml": "- { name: a, kind: cave_bot, script: [] }\n- { name: b, script: [] }" });
+    const { output } = await tickstate("test", folder);
+    assert.match(output, /a.test.yaml:1: error: Unknown kind "cave_bot". Did you mean "cave_bat"\?/);
+    assert.match(output, /a.test.yaml:2: error: A case needs either a machine or a kind/);
+  });
+
   it("sets and expects lists and maps, and reads its game's tables and the others that it stages", async () => {
     const folder = smallFolder({
       npcs: { healer: { machine: healer } },
@@ -39,5 +65,12 @@ describe("A machine test", () => {
     assert.equal(right.code, 0, right.output);
     const wrong = await tickstate("test", join(folder, "wrong.test.yaml"));
     assert.match(wrong.output, /expected "log" to be \[\{"who":"Al","cost":4\}\], but got \[\{"who":"Bo"/);
+  });
+});
+
+describe("The check of a table of kinds", () => {
+  it("does not ask for a cell's colour in quotes", async () => {
+    const { output } = await tickstate("check", withBats({ "caves.csv": "id,color\ncave_bat,red\n" }));
+    assert.match(output, /"red" cannot be a kind's color: expected # and six hex digits, such as/);
   });
 });

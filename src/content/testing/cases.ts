@@ -1,13 +1,15 @@
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { type Code, type Fault, type Machine, Population, type Value } from "../../fsm/index.js";
-import { Driver, isRaw, quote, type Raw, toDatum } from "../../fsm/internal.js";
+import { Driver, isRaw, quote, type Raw, toDatum, unknownName } from "../../fsm/internal.js";
 import { INERT_ACTOR } from "../../world/internal.js";
 import type { Coverage } from "./coverage.js";
 import { Stage, type StagedEntity } from "./stage.js";
 import { readDocument } from "../source/document.js";
 import { onlyOne, readUncheckedMachines, type UncheckedMachine } from "../machines/exported-machines.js";
 import { resolveBeside, machineFrom, type Scope } from "../machines/machines.js";
+import { readGame } from "../room/game.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import { validate } from "../source/validate.js";
 
@@ -24,7 +26,8 @@ const caseFile = z
   .array(
     z.strictObject({
       name: z.string(),
-      machine: z.union([z.string(), z.looseObject({})]),
+      machine: z.union([z.string(), z.looseObject({})]).optional(),
+      kind: z.string().optional(),
       seed: z.int().optional(),
       tickRate: z.number().positive().optional(),
       script: z.array(
@@ -67,7 +70,8 @@ export interface Failure extends Partial<SourceLocation> {
   transitions: string[];
 }
 
-export async function readCases(file: string, scope: Scope, sources: Sources): Promise<Case[]> {
+/** `roomFile` is that of the game whose kinds the cases may name. */
+export async function readCases(file: string, scope: Scope, sources: Sources, roomFile?: string): Promise<Case[]> {
   const raw = readDocument(file, sources);
   if (isRaw(raw))
     return (
@@ -77,24 +81,45 @@ export async function readCases(file: string, scope: Scope, sources: Sources): P
   if (raw === undefined || !validate(caseFile, raw, locationOf, sources, "See machine tests in docs/tools.md."))
     return [];
   const cases: Case[] = [];
+  const readKind = kindReader(roomFile, sources);
   // Uses the raw data and not zod's copy, which loses the order of a line's keys and their locations.
   for (const [index, written] of (raw as z.output<typeof caseFile>).entries()) {
-    const { name, script, seed = 1, tickRate } = written;
-    const location = locationOf([index, "machine"]);
-    const source: UncheckedMachine | undefined =
-      typeof written.machine === "string"
-        ? onlyOne(
-            await readUncheckedMachines(resolveBeside(file, written.machine), sources, location),
-            sources,
-            location,
-          )
-        : { file, definition: written.machine };
+    const { name, kind, script, seed = 1, tickRate } = written;
+    const location = locationOf([index, kind === undefined ? "machine" : "kind"]);
+    let source: UncheckedMachine | undefined;
+    if ((kind === undefined) === (written.machine === undefined))
+      sources.error(location, "A case needs either a machine or a kind.", "Give one of the two.");
+    else if (kind !== undefined) source = await readKind(kind, location);
+    else if (typeof written.machine !== "string") source = { file, definition: written.machine };
+    else {
+      const found = await readUncheckedMachines(resolveBeside(file, written.machine), sources, location);
+      source = onlyOne(found, sources, location);
+    }
     const answers = new Map<string, boolean>();
     const code = withAnswers(source?.code ?? scope.code, answers);
     const machine = source && machineFrom(source.definition, source.file, { ...scope, code }, sources);
     cases.push({ name, script, options: { seed, tickRate }, machine, answers });
   }
   return cases;
+}
+
+/** Gives a kind's machine as its game has it. The game is read once, and only if a case names a kind. */
+function kindReader(roomFile: string | undefined, sources: Sources) {
+  let game: ReturnType<typeof readGame> | undefined;
+  return async (name: string, location: SourceLocation): Promise<UncheckedMachine | undefined> => {
+    if (roomFile === undefined)
+      return sources.error(location, "Only a game has kinds.", "Put this file in its folder, or name a machine.");
+    const kinds = (await (game ??= readGame(dirname(roomFile), sources)))?.data.kinds;
+    if (!kinds) return undefined;
+    const kind = kinds.find((kind) => kind.name === name);
+    if (kind) return { file: roomFile, definition: kind.definition };
+    const { message, remedy } = unknownName(
+      "kind",
+      name,
+      kinds.map((kind) => kind.name),
+    );
+    return sources.error(location, message, remedy);
+  };
 }
 
 /** Lets a script set a guard's result, since a test has no world for the guard to read. Otherwise the guard runs. */
