@@ -151,7 +151,7 @@ export class Inspector {
       case "seek":
         throw new Error("Only a recording has a timeline.");
       case "save":
-        if (!subject.save || !subject.abilities().save)
+        if (!subject.save || subject.abilities().save.length === 0)
           throw new Error("Tuning is saved only for a game that is served with --watch.");
         return { notice: await subject.save(request.kind) };
       default: {

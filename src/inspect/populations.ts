@@ -43,7 +43,7 @@ export class NamedPopulations implements Subject {
   }
 
   abilities() {
-    return { pause: this.loop() !== undefined, edit: true, save: false, spawn: [] };
+    return { pause: this.loop() !== undefined, edit: true, save: [], spawn: [] };
   }
 
   /** A kind has one machine, so a collection with several makes a kind of each. An empty one makes none. */

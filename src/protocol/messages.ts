@@ -79,8 +79,8 @@ export interface Abilities {
   pause: boolean;
   /** Tune, set and fire. */
   edit: boolean;
-  /** Write tuning to its file. */
-  save: boolean;
+  /** The kinds whose tuning can be written to their files. */
+  save: string[];
   /** The kinds that can be added. */
   spawn: string[];
 }

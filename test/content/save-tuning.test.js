@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { loadGame } from "tickstate/content";
 import { saveTuning } from "../../dist/src/content/internal.js";
 import { Session } from "../../dist/src/game/index.js";
 import { useChromium } from "../support/browser.js";
 import { arenaWith, write } from "../support/files.js";
 import { joinRoom, serve, stopAll, TOKEN } from "../support/processes.js";
+import { smallFolder } from "../support/small-game.js";
 import { until } from "../support/wait.js";
 
 const STATES = "states: { idle: {} }\n";
@@ -162,6 +163,21 @@ describe("Saving tuning", () => {
   describe("from the page", () => {
     const open = useChromium();
     afterEach(stopAll);
+
+    it("is not offered for a row of a table", async () => {
+      const machine = { tuning: { speed: 1 }, states: { idle: { enter: [{ walk: "speed" }] } } };
+      const folder = smallFolder({
+        npcs: { rat: { machine }, bats: { table: "caves", machine } },
+        tables: { caves: "caves.csv" },
+        files: { "caves.csv": "id,speed\nbat,2\n" },
+      });
+      const server = await serve([folder, "--watch"]);
+      const room = await joinRoom(server.url, { name: basename(folder) });
+      const page = await open(`${server.url}/inspector/?room=${room.roomId}#token=${TOKEN}`);
+      await page.locator('[data-kind="bat"]').waitFor();
+      const buttons = (kind) => page.locator(`[data-kind="${kind}"] .save`).count();
+      assert.deepEqual([await buttons("rat"), await buttons("bat")], [1, 0]);
+    });
 
     it("writes the file, and the reload keeps the values", async () => {
       const folder = arenaWith();

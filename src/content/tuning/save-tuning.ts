@@ -45,7 +45,8 @@ async function save(folder: string, kind: string, values: Map<string, Value>, ru
   if (changes.size === 0) return `The files already have this tuning of ${kind}.`;
 
   const { group } = before.kinds.find(({ name }) => name === kind)!;
-  if (group) throw new Error(`${kind} is a row of the table of ${group}. Write the values there, or in its machine.`);
+  if (group)
+    throw new Error(`${kind} is a row of ${tableFileOf(folder, group)}. Write the values there, or in its machine.`);
   const owners = ownersIn(folder, before);
   const own = owners.find((owner) => owner.kind === kind)!;
   const sharer = owners.find((owner) => owner !== own && realpathSync(owner.file) === realpathSync(own.file));
@@ -77,7 +78,7 @@ async function save(folder: string, kind: string, values: Map<string, Value>, ru
     if (!isDeepStrictEqual(definitionOf(after, name), { ...definition, ...tuning }))
       throw new Error(
         group
-          ? `${name}, of the table of ${group}, would change too. Edit ${own.name} by hand.`
+          ? `${name}, of ${tableFileOf(folder, group)}, would change too. Edit ${own.name} by hand.`
           : `Something else in ${name} would change too, through an anchor or a merge in ${own.name}. Edit that file by hand.`,
       );
   }
@@ -148,6 +149,12 @@ function writtenLike(old: TuningValue | undefined, value: Scalar): TuningValue {
   const [unit] = /\s*m?s/.exec(old)!;
   const number = Number(value) * (unit.endsWith("ms") ? 1000 : 1);
   return number.toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: DIGITS }) + unit;
+}
+
+function tableFileOf(folder: string, group: string): string {
+  const room = Object(readDocument(findRoomFile(folder)!, new Sources()));
+  const table = room.tables[room.npcs[group].table];
+  return table.file ?? table;
 }
 
 /** Each kind with the file that the room file names for it. A base comes before the files that extend it. */

@@ -84,7 +84,7 @@ export class ReplaySubject implements Subject {
   }
 
   abilities() {
-    return { pause: true, edit: false, save: false, spawn: [] };
+    return { pause: true, edit: false, save: [], spawn: [] };
   }
 
   faultOf(name: string) {

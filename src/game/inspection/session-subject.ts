@@ -29,7 +29,11 @@ export function sessionSubject(session: Session, options: SessionOptions): Subje
     }),
     abilities() {
       const spawn = kindsOf(world.rules.data, "npc").map(([, { name }]) => name);
-      return { pause: true, edit: true, save: source.saveTuning !== undefined, spawn };
+      // A row of a table has no file of its own.
+      const save = source.saveTuning
+        ? world.rules.data.kinds.filter(({ group }) => !group).map(({ name }) => name)
+        : [];
+      return { pause: true, edit: true, save, spawn };
     },
     faultOf: (name) => session.faults.get(name),
     edit: (edit, admin) => applyEdit(session, edit, admin),

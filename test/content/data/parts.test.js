@@ -258,7 +258,7 @@ spawns: [{ kind: goblin, name: grub }, { kind: fumes }]
     const save = async (kind) => saveTuning(folder, kind, new Map([["pulse", 2]]), [await loadGame(folder)]);
     assert.equal(await save("goblin"), "Saved pulse: 2s to goblin.yaml.");
     assert.equal(await save("player"), "Saved pulse: 2s to hero.yaml.");
-    await assert.rejects(save("smog"), /smog is a row of the table/);
+    await assert.rejects(save("smog"), /smog is a row of gases.csv/);
   });
 
   it("is added to every kind but the match, after the kind's own", async () => {

@@ -51,7 +51,7 @@ export class Kinds {
         `Spawn ${count}`,
       );
     const buttons = abilities.spawn.includes(kind) ? [1, 10, 100].map(spawn) : [];
-    if (abilities.save && tuning.length > 0)
+    if (abilities.save.includes(kind) && tuning.length > 0)
       buttons.push(
         html("button", { className: "save", onclick: () => this.ask({ op: "save", kind }) }, "Save to file"),
       );
