@@ -6,7 +6,7 @@ import { defineGameRoom } from "./game-room.js";
 import type { HostedGame, RoomSettings } from "./hosted-game.js";
 import { type Game, loadGame } from "../src/content/index.js";
 import { roomNameMistake, saveTuning } from "../src/content/internal.js";
-import { formatProblem, quote } from "../src/fsm/internal.js";
+import { formatProblem, quote, withStop } from "../src/fsm/internal.js";
 import { keepRecordingsWithin, watchGame, withGameRoutes } from "../src/game/index.js";
 import { mountInspector } from "../src/inspect/index.js";
 import {
@@ -108,7 +108,9 @@ function chooseState({ state, redis, reconnectSeconds }: ServeOptions): string |
 
 function adviseOnState(error: Error): never {
   if (!(error.cause as NodeJS.ErrnoException | undefined)?.path) throw error;
-  throw new Error(`${error.message}. Give --state a folder that can be written, or add --no-state.`, { cause: error });
+  throw new Error(`${withStop(error.message)} Give --state a folder that can be written, or add --no-state.`, {
+    cause: error,
+  });
 }
 
 /** The rules of new rooms, and of each running room. */

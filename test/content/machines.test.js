@@ -32,7 +32,7 @@ describe("Checks at load", () => {
     "{ to: run, do: [walk] }": '"walk" needs a number.',
     "{ to: run, do: [{ strike: { damage: 1, reach: 1, efect: x } }] }": 'Did you mean "effect"?',
     "{ to: run, do: [{ set: { grounded: 1 } }] }": "is a number, not true or false.",
-    "{ to: run, when: smells(1) }": 'Unknown guard "smells".',
+    "{ to: run, when: smells(1) }": 'Unknown function or guard "smells".',
     "{ to: run, when: hp + 1 }": "is a number, not true or false.",
     "{ to: run, when: hp = 1 }": "To compare, write ==.",
     "{ to: run, when: not hp > 1 }": "Compare it in brackets",

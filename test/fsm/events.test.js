@@ -164,6 +164,14 @@ describe("A cooldown", () => {
     assert.deepEqual(ticks, [9, 99, 189]);
   });
 
+  it("is the reason of a transition that has no other", () => {
+    const { population, step } = one({ states: { ...states, a: { transitions: [{ to: "b", cooldown: "3s" }] } } });
+    const reasons = [];
+    population.onTransition(({ reason }) => reasons.push(reason));
+    step(9);
+    assert.deepEqual(reasons, ["cooldown 3s is over", "always"]);
+  });
+
   it("is known across a reload by its state, trigger and target", () => {
     const { population, step } = one({ states });
     const ticks = entries(population);

@@ -322,6 +322,17 @@ describe("The check of values and expressions", () => {
       assert.match(problem({ transitions: [{ when }] }), /If it is text, write 'lantern'/);
   });
 
+  it("says so before it names a param that is near", () => {
+    assert.match(problem({ enter: [{ set: { word: "Ward" } }] }), /write "'Ward'"\. Or did you mean "word"\?$/);
+    assert.match(problem({ transitions: [{ when: "has(bag, ward)" }] }), /write 'ward'\. Or did you mean "word"\?$/);
+  });
+
+  it("lists the functions for one that is unknown, unless one is near", () => {
+    const calling = (name) => problem({ enter: [{ set: { n: `${name}(n)` } }] });
+    assert.match(calling("number"), /function or guard "number"\. Use one of min, .* shuffle, in, or register it/);
+    assert.match(calling("Flor"), /Did you mean "floor"\?$/);
+  });
+
   const declaring = (value) => ({ params: { a: value } });
   const doing = (action) => ({ enter: [action] });
   const testing = (when) => ({ transitions: [{ when }] });

@@ -20,6 +20,25 @@ function indexed(world) {
   return names.sort();
 }
 
+describe("The message of a fault", () => {
+  it("adds a full stop only to a cause that has no ending", () => {
+    for (const [cause, expected] of [
+      ["no", "no."],
+      ["No.", "No."],
+      ["No?", "No?"],
+      ["No!", "No!"],
+    ]) {
+      const fail = () => assert.fail(cause);
+      const population = new Population(defineMachine({ id: "m", update: ["fail"] }, { actions: { fail } }));
+      let message;
+      population.onFault((fault) => (message = fault.message));
+      population.spawn();
+      population.step();
+      assert.ok(message.endsWith(`: ${expected} Moves: none.`), message);
+    }
+  });
+});
+
 describe("A sleeping walker", () => {
   it("stops at the wall while another of its kind tunes", async () => {
     const machine = {

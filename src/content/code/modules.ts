@@ -6,6 +6,7 @@ import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { BuildFailure } from "esbuild";
 import type { DefinitionError } from "../../fsm/index.js";
+import { withStop } from "../../fsm/internal.js";
 import { bundle } from "./bundle.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 
@@ -86,7 +87,7 @@ function reportThrow(thrown: unknown, file: string, sources: Sources): undefined
   if (error.name === "DefinitionError")
     for (const problem of (error as DefinitionError).problems)
       sources.add(problem, problem.file ? undefined : location);
-  else sources.error(location, `Cannot load ${file}: ${error.message.replace(/\.$/, "")}.`, "Mend the code.");
+  else sources.error(location, `Cannot load ${file}: ${withStop(error.message)}`, "Mend the code.");
 }
 
 /** Runs a bundle from a new file, since Node runs a URL only once and Node 20 ignores a data: URL's source map. */

@@ -20,7 +20,11 @@ const MAX_COMMANDS = 256;
 const MAX_CHOICES = 1000;
 const MAX_MAPS = 1000;
 const SEE_DOCS = "See the room file in docs/games.md.";
-const COLOR = 'expected # and six hex digits in quotes, such as "#4f9cf9"';
+/** Without quotes, YAML reads a colour as a comment. */
+const COLOR = {
+  error: ({ input }: { input?: unknown }) =>
+    `expected # and six hex digits${input === null ? " in quotes" : ""}, such as "#4f9cf9"`,
+};
 const EDITION =
   "expected 2, or no such line. For a game of edition 1, delete the line, and see in CHANGELOG.md what plays differently";
 const REWIND = "expected a time from 0ms to 1s, such as 500ms";

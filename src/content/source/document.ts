@@ -13,7 +13,7 @@ import {
   Parser,
   type YAMLMap,
 } from "yaml";
-import { isRaw, quote, type Site } from "../../fsm/internal.js";
+import { isRaw, quote, type Site, withStop } from "../../fsm/internal.js";
 import type { SourceLocation, Sources } from "./sources.js";
 
 export const MAX_BYTES = 256 * 1024;
@@ -75,7 +75,7 @@ function parse(text: string, file: string, sources: Sources): unknown {
         "YAML takes the [ ] or the : of this expression for its own.",
         "Put it in double quotes.",
       );
-    else sources.error(location, `${message}.`, "Check the indentation, brackets and quotes.");
+    else sources.error(location, withStop(message), "Check the indentation, brackets and quotes.");
   }
   if (second) return sources.error(at(second.range[0]), "The file holds more than one document.", "Give each a file.");
   if (document.errors.length > 0) return undefined;

@@ -10,7 +10,7 @@ import {
   YAMLException,
 } from "js-yaml";
 import { stripComments } from "jsonc-parser";
-import { quote } from "../../fsm/internal.js";
+import { quote, withStop } from "../../fsm/internal.js";
 import { COMMON_MISTAKES } from "../source/document.js";
 import { assertSize, type Cell, type Grid, GridError, type Row, TABLE_LIMITS } from "./grid.js";
 
@@ -65,7 +65,11 @@ function parseText(text: string): { root: unknown; lines: number[] } {
     }
     const line = (error.mark?.line ?? 0) + 1;
     if (!isDuplicate)
-      throw new GridError(line, `This cannot be read: ${error.reason}.`, "Check the indentation, brackets and quotes.");
+      throw new GridError(
+        line,
+        `This cannot be read: ${withStop(error.reason)}`,
+        "Check the indentation, brackets and quotes.",
+      );
     const [key] = /^[^"':\n]*/.exec(text.slice(error.mark!.position).replace(/^["']/, ""))!;
     throw new GridError(line, `The key ${quote(key)} is there twice.`, "Rename or remove one.");
   }

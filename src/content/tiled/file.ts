@@ -1,5 +1,6 @@
 import { XMLValidator } from "fast-xml-parser";
 import type { z } from "zod";
+import { withStop } from "../../fsm/internal.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import { validate } from "../source/validate.js";
 import { isTooDeep, type JsonOutline, MAX_DEPTH, outlineJson } from "./json.js";
@@ -41,7 +42,7 @@ export class ExportedFile {
     // Go by the content, since Tiled saves either format under any extension.
     const isXml = /^\s*</.test(text);
     const broken = (line: number | undefined, why: string) =>
-      sources.error({ file, line }, `Broken ${isXml ? "XML" : "JSON"}: ${why.replace(/\.$/, "")}.`, remedies.broken);
+      sources.error({ file, line }, `Broken ${isXml ? "XML" : "JSON"}: ${withStop(why)}`, remedies.broken);
     const tooDeep = () => sources.error({ file }, `The file nests deeper than ${MAX_DEPTH}.`, "Flatten it.");
     if (text.trim() === "") return sources.error({ file }, "The file is empty.", remedies.empty);
     try {

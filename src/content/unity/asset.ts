@@ -3,6 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { Composer, LineCounter } from "yaml";
 import { z } from "zod";
 import { DefinitionError } from "../../fsm/index.js";
+import { withStop } from "../../fsm/internal.js";
 import { tokens } from "../source/document.js";
 import type { SourceLocation } from "../source/sources.js";
 
@@ -73,7 +74,7 @@ export class Asset {
   read<T>(id: string, shape: z.ZodType<T>): T {
     const { type, line, text } = this.objects.get(id)!;
     const damaged = (cause: string) =>
-      refuse({ file: this.file, line }, `This ${type} cannot be read: ${cause.replace(/\.$/, "")}.`, SAVE_AGAIN);
+      refuse({ file: this.file, line }, `This ${type} cannot be read: ${withStop(cause)}`, SAVE_AGAIN);
     let fields: unknown;
     try {
       fields = parseObject(text)[type];

@@ -11,7 +11,7 @@ export type Cause = Pick<TransitionEvent, "reason" | "transition" | "values">;
 
 /** Why a transition holds. It is called when the transition is chosen, before any action can change the values. */
 export function explain(transition: Transition, target: State | undefined, { store, id }: Run): Cause {
-  const { source, list, index, trigger, timer, condition, reads, kind } = transition;
+  const { source, list, index, trigger, timer, cooldown, condition, reads, kind } = transition;
   const evaluator = new Evaluator(store, id);
   const parts: string[] = [];
   if (trigger) {
@@ -28,7 +28,7 @@ export function explain(transition: Transition, target: State | undefined, { sto
   if (kind === "weights") parts.push(printDraw(transition, target!, evaluator));
   if (kind === "pop" || kind === "revert") parts.push(printReturn(kind, source, evaluator));
   return {
-    reason: parts.join(", ") || "always",
+    reason: parts.join(", ") || (cooldown ? `cooldown ${cooldown.timer.text} is over` : "always"),
     transition: { state: source.name, list, index },
     values: Object.fromEntries([...reads].map((variable) => [variable.name, evaluator.plainOf(variable)])),
   };

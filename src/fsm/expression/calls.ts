@@ -72,7 +72,7 @@ export function checkCall(name: string, trees: jsep.Expression[], checker: Check
   if (input) return variableNode(input);
   if (INSTEAD.has(name) && trees.some(isArrow))
     throw new Mistake(`There is no ${quote(name)} that takes an arrow function.`, INSTEAD.get(name)!);
-  throw unknownGuard(name, context);
+  throw unknownFunction(name, context);
 }
 
 export function guardNode(name: string, values: Node[], context: Context): Node {
@@ -86,10 +86,12 @@ export function isArrow(tree: jsep.Expression): tree is jsep.ConditionalExpressi
   return tree.type === "ConditionalExpression" && (tree.consequent as jsep.Expression).type === "ThisExpression";
 }
 
-function unknownGuard(name: string, { guards, vocabulary }: Context): Mistake {
+function unknownFunction(name: string, { guards, vocabulary }: Context): Mistake {
   const functions = [...FUNCTIONS.keys(), ...COLLECTION_FUNCTIONS.keys(), ...(vocabulary?.functions.keys() ?? [])];
-  const near = functions.filter((known) => distance(known, name) <= (known.length > 4 ? 2 : 1));
-  return unknownName("guard", name, [...guards.keys(), ...near], "Register it under guards.");
+  const known = [...new Set([...guards.keys(), ...functions, "in"])];
+  const isNear = (other: string) => distance(other.toLowerCase(), name.toLowerCase()) <= (other.length > 4 ? 2 : 1);
+  const all = `Use one of ${known.join(", ")}, or register it under guards.`;
+  return unknownName("function or guard", name, known.filter(isNear), all);
 }
 
 /** A name, bare or in quotes. */

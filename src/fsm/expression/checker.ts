@@ -29,8 +29,8 @@ export class Checker {
       return this.check(tree);
     } catch (error) {
       const isWord = type.kind === "text" && tree.type === "Identifier";
-      if (!isWord || !(error instanceof Mistake) || error.remedy.startsWith("Did you mean")) throw error;
-      throw new Mistake(error.message, `If it is text, write '${tree.name as string}'.`);
+      if (!isWord || !(error instanceof Mistake)) throw error;
+      throw lostQuotes(error, `If it is text, write '${tree.name as string}'.`);
     }
   }
 
@@ -56,6 +56,11 @@ export class Checker {
     this.context.model.queries.push({ form, name, names, query, site: this.context.site });
     return { kind: "query", form, name, query, values, type: query.type };
   }
+}
+
+/** The mistake of an unknown word where text is wanted. Quotes are the likelier remedy, so a name that is near comes second. */
+export function lostQuotes({ message, remedy }: Mistake, quotes: string): Mistake {
+  return new Mistake(message, remedy.startsWith("Did you mean") ? `${quotes} Or d${remedy.slice(1)}` : quotes);
 }
 
 function remedyFor(node: Node, wanted: Type): string {

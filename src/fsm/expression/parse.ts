@@ -8,7 +8,7 @@ import { keyFromText } from "../values/plain.js";
 import { BOOLEAN, describeType, isElement, isSameType, isScalar, listOf, NUMBER, SIZES } from "../values/types.js";
 import { type ElementType, type MapType, type RecordType, TEXT, type Type } from "../values/types.js";
 import { checkCall, guardNode, isArrow } from "./calls.js";
-import { Checker, HINT } from "./checker.js";
+import { Checker, HINT, lostQuotes } from "./checker.js";
 import { checkIdentifier, checkMember } from "./members.js";
 import { asType, constantNode, type Node, PRECEDENCE, SYMBOLS, WORDS } from "./node.js";
 import { print } from "./print.js";
@@ -54,8 +54,9 @@ function parseSource(source: unknown, type: Type | undefined, context: Context):
     return parseText(source, context);
   } catch (error) {
     const looksLikeText = type?.kind === "text" && /^[^'"()[\]]*$/.test(source) && !source.split(".").every(isKnown);
-    if (!(error instanceof Mistake) || !looksLikeText || error.remedy.startsWith("Did you mean")) throw error;
-    throw new Mistake(error.message, `Text in an expression has quotes of its own: write "'${source}'".`);
+    if (!(error instanceof Mistake) || !looksLikeText) throw error;
+    if (!isIdentifier(source) && error.remedy.startsWith("Did you mean")) throw error;
+    throw lostQuotes(error, `Text in an expression has quotes of its own: write "'${source}'".`);
   }
 
   function isKnown(name: string, index: number): boolean {

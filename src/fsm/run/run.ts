@@ -1,5 +1,5 @@
 import type { Operand, State, Transition, Trigger, Variable } from "../define/model.js";
-import { quote } from "../define/problems.js";
+import { quote, withStop } from "../define/problems.js";
 import type { Fault, Self } from "../types.js";
 import { refusePromise } from "../define/invoke.js";
 import type { Node, NodeOf } from "../expression/node.js";
@@ -307,7 +307,7 @@ export class Run extends Scope {
     const machine = store.model.id;
     const message =
       `Instance ${id} of ${quote(machine)} is frozen in state ${quote(state.name)} at tick ${store.tick}: ` +
-      `${error instanceof Error ? error.message : String(error)}. Moves: ${moves.join(", ") || "none"}.`;
+      `${withStop(error instanceof Error ? error.message : String(error))} Moves: ${moves.join(", ") || "none"}.`;
     return { id, tick: store.tick, machine, state: state.name, moves, error, message };
   }
 

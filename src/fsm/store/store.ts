@@ -8,7 +8,7 @@ import {
   type Trigger,
   type Variable,
 } from "../define/model.js";
-import { quote } from "../define/problems.js";
+import { quote, withStop } from "../define/problems.js";
 import { toTicks } from "../define/time.js";
 import type { Value } from "../types.js";
 import type { Host } from "../run/driver.js";
@@ -236,7 +236,9 @@ export class Store {
     this.warned ??= new Map();
     if (Math.abs(tick - (this.warned.get(cause) ?? -Infinity)) < this.tickRate) return;
     this.warned.set(cause, tick);
-    const message = `In ${quote(model.id)}, ${cause.replace(/\.$/, "")}, so that was left undone.`;
+    const said = withStop(cause);
+    const ending = said.endsWith(".") ? `${said.slice(0, -1)}, so that` : `${said} That`;
+    const message = `In ${quote(model.id)}, ${ending} was left undone.`;
     if (listeners.warnings.hasListener(id)) listeners.warnings.emit({ id, tick, machine: model.id, message });
     else console.warn(message);
   }

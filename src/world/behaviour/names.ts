@@ -119,5 +119,5 @@ function checkValues(values: Record<string, Value>, known: Set<string> | Map<str
 /** The message goes into the middle of a fault's sentence. */
 function fail(missing: string, name: string, known: Iterable<string>): never {
   const message = `${missing} ${quote(name)}. ${suggest(name, known)}`;
-  throw new RangeError(message[0].toLowerCase() + message.slice(1).replace(/\.$/, ""));
+  throw new RangeError(message[0].toLowerCase() + message.slice(1));
 }

@@ -1,4 +1,4 @@
-import { isRaw, withStop, quote } from "../../fsm/internal.js";
+import { isRaw, quote, withStop } from "../../fsm/internal.js";
 import { Shots } from "../combat/shots.js";
 import { landAlert, landHurt, landStrike } from "../combat/strikes.js";
 import type { Sweeps } from "../combat/sweeps.js";

@@ -105,7 +105,7 @@ export class Npcs implements SpatialIndex {
     for (const [name, value] of Object.entries(params ?? {})) {
       const param = pool.population.machine.model.params.get(name);
       const refusal = param && !isNumeric(param.type) ? refusalOf(param, value) : undefined;
-      if (refusal) return refusal.replace(/\.$/, "");
+      if (refusal) return refusal;
     }
     const point = launch ? this.muzzle(pool, x, y) : clearPoint(this.context, pool.movement, { x, y }, origin);
     if (!point) return `walls leave no room for it at ${x}, ${y}`;

@@ -1,4 +1,4 @@
-import { quote } from "../../fsm/internal.js";
+import { quote, withStop } from "../../fsm/internal.js";
 import { MAX_KINDS } from "../spatial/grid.js";
 import { defineWorldMachine, type GameData, type Kind, outlineGame, type Role, type Rules } from "../rules.js";
 import type { SavedWorld } from "./save.js";
@@ -6,7 +6,7 @@ import type { SavedWorld } from "./save.js";
 const ROLES: Record<Role, string> = { player: "a class of player", npc: "a kind of NPC", match: "the match" };
 
 function refuse(cause: string): never {
-  throw new Error(`The saved world does not fit the game: ${cause}.`);
+  throw new Error(`The saved world does not fit the game: ${withStop(cause)}`);
 }
 
 function roleOf({ kinds }: GameData, kind: Kind): Role {
@@ -85,6 +85,6 @@ function oldMachine({ name, definition }: Kind, data: GameData, { code }: Rules)
   } catch (error) {
     const [problem] = (error as Error).message.split("\n");
     const cause = `it still has a ${quote(name)}, whose machine no longer runs with the game's code. ${problem}`;
-    return refuse(cause.replace(/\.$/, ""));
+    return refuse(cause);
   }
 }
