@@ -99,8 +99,8 @@ function queueCommands(definition: MachineDefinition, commands: unknown[]): void
   });
 }
 
-/** Declaring these does something even if the machine never reads them: a kind can be hurt, or looks for a target. */
+/** Declaring these does something even if the machine never reads them: a kind can be hurt, has a longer bar, or looks for a target. */
 function isUsedByWorld(param: string): boolean {
   const changes = SENSES[param]?.changes;
-  return changes === "whenWritten" || changes === "withTarget";
+  return param === "maxHp" || changes === "whenWritten" || changes === "withTarget";
 }

@@ -59,7 +59,7 @@ export class EntityViews {
 
   /** Call when machines have been redefined. */
   refresh(): void {
-    for (const ref of this.synced.keys()) this.markStale(ref)!.readMaxHp();
+    for (const ref of this.synced.keys()) this.markStale(ref)!.isRedefined = true;
   }
 
   /** Call when an entity that is in a view has left the world. Its id may be reused at once. */

@@ -16,6 +16,7 @@ export const DIRECT = directFields(
   "heading",
   "aim",
   "hp",
+  "maxHp",
   "team",
   "faulted",
   "solid",
@@ -59,7 +60,9 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   params: EntitySchema["params"] = undefined;
   data: EntitySchema["data"] = undefined;
   teleports: number | undefined = undefined;
-  maxHp = 0;
+  maxHp: number;
+  /** Unless it is a param, `maxHp` changes only when the machine is redefined, so it is not read every time. */
+  isRedefined = false;
   readonly ref: number;
   readonly projectile: true | undefined;
 
@@ -72,7 +75,8 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
     super(map, entity.name, true);
     this.ref = entity.ref;
     this.projectile = entity.isProjectile || undefined;
-    this.readMaxHp();
+    this.maxHp = entity.maxHp;
+    this.touch();
   }
 
   noteTeleport(): void {
@@ -86,13 +90,6 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
     this.touch(0);
   }
 
-  /** It changes only when the machine is redefined. */
-  readMaxHp(): void {
-    if (!this.entity.exists) return;
-    this.maxHp = this.entity.maxHp;
-    this.touch();
-  }
-
   /** Reads all that a step can change. A loop over the fields' names would take several times as long. */
   override read(out: FieldWriter): void {
     if (!this.entity.exists) return;
@@ -104,6 +101,9 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
     if (heading !== (this.heading ?? 0)) out.write(DIRECT.heading, (this.heading = heading));
     if (aim !== (this.aim ?? 0)) out.write(DIRECT.aim, (this.aim = aim));
     if (hp !== this.hp) out.write(DIRECT.hp, (this.hp = hp));
+    if ((this.isRedefined || this.entity.hasMaxHpParam) && this.entity.maxHp !== this.maxHp)
+      out.write(DIRECT.maxHp, (this.maxHp = this.entity.maxHp));
+    this.isRedefined = false;
     if (teamIndex !== this.team) out.write(DIRECT.team, (this.team = teamIndex));
     if (faulted !== (this.faulted ?? false)) out.write(DIRECT.faulted, (this.faulted = faulted));
     if (solid !== (this.solid ?? false)) out.write(DIRECT.solid, (this.solid = solid));

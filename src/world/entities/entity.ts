@@ -145,8 +145,13 @@ export class Entity {
     return hpOf(this.pool, this.id);
   }
 
+  get hasMaxHpParam(): boolean {
+    return this.pool.maxHp !== undefined;
+  }
+
   get maxHp(): number {
-    return fullHp(this.pool, this.id);
+    const { pool, id } = this;
+    return (pool.hp && pool.maxHp && pool.driver.read(id, pool.maxHp)) || fullHp(pool, id);
   }
 
   get faulted(): boolean {

@@ -73,6 +73,8 @@ export class Pool implements Onlooker {
   readonly paths = new Map<number, Path>();
   senses!: DeclaredSenses;
   hp: Variable | undefined;
+  /** The number that its health bar is drawn against. No rule reads it. */
+  maxHp: Variable | undefined;
   immune: Variable | undefined;
   solid: Variable | undefined;
   /** Whether its entities look for targets. */
@@ -364,6 +366,8 @@ export class Pool implements Onlooker {
   private bind({ model }: Machine): void {
     const { past } = this.context;
     this.senses = sensesOf(model, this.context);
+    const maxHp = model.params.get("maxHp");
+    this.maxHp = maxHp?.type.kind === "number" ? maxHp : undefined;
     this.immune = paramOf(model, "immune", past);
     this.solid = paramOf(model, "solid", past);
     const { withTarget } = this.senses;
