@@ -9,7 +9,7 @@ export interface BotContext {
   random(): number;
 }
 
-/** Called for each client once it has joined. The function that it may return is called every tick. */
+/** Called for each client once it has joined, and again after each travel. The function that it may return is called every tick. */
 export type Bot = (room: Room, context: BotContext) => unknown;
 
 export interface BotModule {

@@ -1,5 +1,6 @@
 // The process that the bots run in. Its parent tells it to join, then asks for a report after each stretch of play.
-import { Client, type Room } from "@colyseus/sdk";
+import type { Room } from "@colyseus/sdk";
+import { Login, RoomJoiner } from "../src/client/internal.js";
 import { botContext, type BotModule, loadBot, socketOf } from "./bot.js";
 import { fetchClasses, gameBot, isGame, randomClass } from "./game-bot.js";
 import { InputMeter } from "./input-meter.js";
@@ -20,6 +21,8 @@ export interface BotOptions {
   /** Ask for a game as `attach` does, so that the bytes include what prediction needs. */
   predict: boolean;
   token?: string;
+  /** Whether it is a game with several maps. */
+  hasMaps?: boolean;
 }
 
 export interface Joined {
@@ -33,18 +36,21 @@ export interface BotReport {
   bytesPerClient: number;
   latencyMs: { p50?: number; p99?: number };
   inView?: number;
+  /** How often a bot has followed its player to another room. */
+  travels: number;
   errors: string[];
   /** The bots' CPU use, as a share of one core. */
   cpuShare: number;
   lateFrameShare: number;
 }
 
+/** By index. One that travels has no `step` until it has arrived. */
 const bots: { room: Room; meter: InputMeter; step: unknown }[] = [];
 /** What has been counted since the last report. */
 let period = newPeriod();
 
 function newPeriod() {
-  const counts = { bytes: 0, frames: 0, lateFrames: 0, inView: 0 };
+  const counts = { bytes: 0, frames: 0, lateFrames: 0, inView: 0, travels: 0 };
   return { ...counts, errors: [] as string[], startedAt: performance.now(), cpu: process.cpuUsage() };
 }
 
@@ -58,27 +64,40 @@ function addThrown(error: unknown): void {
 }
 
 async function join(botOptions: BotOptions, module: BotModule | undefined): Promise<Joined> {
-  const { url, game, rooms, clients, seed, predict, token } = botOptions;
-  const client = new Client(url);
-  if (token) client.auth.token = token;
+  const { url, game, rooms, clients, seed, predict, token, hasMaps } = botOptions;
   const classes = module ? [] : await fetchClasses(url, game).catch(() => []);
+  // Where players travel, a room closes behind the last of them, so the server chooses the rooms.
+  const method = hasMaps ? "joinOrCreate" : "create";
   const enter = async (index: number, roomId?: string) => {
     const context = botContext(index, seed);
     const given = module?.joinOptions;
     const options = typeof given === "function" ? await given(context) : (given ?? randomClass(classes, context));
-    const room = await (roomId ? client.joinById(roomId, options) : client.create(game, options));
-    room.reconnection.enabled = false;
-    room.onMessage("*", () => {});
-    room.onError((code, message) => period.errors.push(`error ${code}: ${message}`));
-    room.onLeave((code, reason) => period.errors.push(`disconnected (${code}) ${reason ?? ""}`.trim()));
-    socketOf(room).addEventListener("message", ({ data }) => (period.bytes += data.byteLength));
-    // A room may have no state at all.
-    if (room.serializerId === "schema") await new Promise((resolve) => room.onStateChange.once(resolve));
-    if (!module && !isGame(room)) throw new Error("it is not a Tickstate game, so it needs --bot.");
-    const info = predict && isGame(room) ? JSON.parse((await room.request("game")) as string) : undefined;
-    const meter = new InputMeter(room);
-    bots.push({ room, meter, step: module ? await module.default(room, context) : gameBot(room, context, info) });
-    return room;
+    const login = new Login();
+    const joiner = new RoomJoiner(url, token || undefined, login, options);
+    const follow = async (code: number, reason?: string) => {
+      const { next } = login;
+      login.next = undefined;
+      if (!next) return addError(`disconnected (${code}) ${reason ?? ""}`.trim());
+      bots[index].step = undefined;
+      await begin(await joiner.follow(next, new AbortController().signal));
+      period.travels++;
+    };
+    const begin = async (room: Room) => {
+      room.onMessage("*", () => {});
+      room.onError((code, message) => addError(`error ${code}: ${message}`));
+      room.onLeave((code, reason) => follow(code, reason).catch(addThrown));
+      socketOf(room).addEventListener("message", ({ data }) => (period.bytes += data.byteLength));
+      // A room may have no state at all.
+      if (room.serializerId === "schema") await new Promise((resolve) => room.onStateChange.once(resolve));
+      if (!module && !isGame(room)) throw new Error("it is not a Tickstate game, so it needs --bot.");
+      const info = predict && isGame(room) ? JSON.parse((await room.request("game")) as string) : undefined;
+      const bot: (typeof bots)[number] = { room, meter: new InputMeter(room), step: undefined };
+      bot.meter.latencies.push(...(bots[index]?.meter.latencies ?? []));
+      bots[index] = bot;
+      bot.step = module ? await module.default(room, context) : gameBot(room, context, info);
+      return room;
+    };
+    return begin(await (roomId ? joiner.join("joinById", roomId) : joiner.join(method, game)));
   };
 
   const askedAt = performance.now();
@@ -89,7 +108,7 @@ async function join(botOptions: BotOptions, module: BotModule | undefined): Prom
   // Each bot plays as soon as it has joined. If all started at once, the server's input queues would never empty.
   play(1000 / (tickRate ?? DEFAULT_RATE));
   for (let index = 1; index < clients; index++) {
-    if (index < rooms) opened.push(await enter(index));
+    if (index < rooms || hasMaps) opened.push(await enter(index));
     else await enter(index, opened[index % rooms].roomId);
   }
   return { createMs, tickRate, isGame: isGame(room) };
@@ -117,7 +136,7 @@ function play(tickMs: number): void {
 }
 
 function report(): BotReport {
-  const { bytes, frames, lateFrames, inView, errors, startedAt, cpu } = period;
+  const { bytes, frames, lateFrames, inView, travels, errors, startedAt, cpu } = period;
   const ms = performance.now() - startedAt;
   const { user, system } = process.cpuUsage(cpu);
   const latencies = Float64Array.from(bots.flatMap(({ meter }) => meter.latencies.splice(0))).sort();
@@ -126,6 +145,7 @@ function report(): BotReport {
     bytesPerClient: bytes / bots.length / (ms / 1000),
     latencyMs: { p50: percentile(0.5), p99: percentile(0.99) },
     inView: isGame(bots[0].room) ? inView / frames / bots.length : undefined,
+    travels,
     errors,
     cpuShare: (user + system) / 1000 / ms,
     lateFrameShare: lateFrames / frames,

@@ -59,7 +59,7 @@ export async function measure(target: Target, plan: Plan, progress: (text: strin
     return {
       label,
       clients,
-      rooms,
+      rooms: plan.hasMaps && stats ? stats.rooms : rooms,
       seconds,
       tickRate,
       createMs,

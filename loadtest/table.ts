@@ -38,6 +38,9 @@ export function sectionsOf(results: Result[]): [title: string, figures: Figure[]
     row("Ticks a second", "The rate that the room aims for.", (r) => r.tickRate),
     row("Rooms", "", (r) => r.rooms),
     row("Clients", "In all rooms together.", (r) => r.clients),
+    ...(results.some(({ travels }) => travels > 0)
+      ? [row("Travels", "How often a client followed its player to another room.", (r) => r.travels)]
+      : []),
     row("Entities in a view", "How many a client sees at once.", (r) => r.inView),
   ];
   const ticks = [

@@ -56,15 +56,17 @@ export async function loadtest(given: string | undefined, options: Options): Pro
   checkOptions(given, options);
   const { clients, rooms, seconds, warmup, seed, url, server, room } = options;
   const folder = given ?? defaultGames()[0];
-  const data = url || server ? undefined : (await loadGame(folder)).data;
-  if (data && clients > rooms * data.maxPlayers) {
+  const loaded = url || server ? undefined : await loadGame(folder);
+  const data = loaded?.data;
+  const hasMaps = (loaded?.maps?.size ?? 0) > 1;
+  if (data && !hasMaps && clients > rooms * data.maxPlayers) {
     const needed = Math.ceil(clients / data.maxPlayers);
     throw new Error(`A room of ${data.name} seats ${data.maxPlayers}. For ${clients} clients, give --rooms ${needed}.`);
   }
   const isGame = !server && (!url || given !== undefined || room === undefined);
   const bot = options.bot ?? (isGame ? BOT_FILES.map((name) => join(folder, name)).find(existsSync) : undefined);
   const game = room ?? data?.name ?? basename(resolve(folder));
-  const counts = data ? npcCounts(data, options) : [0];
+  const counts = data ? npcCounts(data, options, hasMaps) : [0];
   const results: Result[] = [];
   const notes: string[] = [];
   const missed: string[] = [];
@@ -82,7 +84,8 @@ export async function loadtest(given: string | undefined, options: Options): Pro
       "--port=0",
       `--npcs=${npcs}`,
       `--seed=${seed}`,
-      `--max-rooms=${rooms}`,
+      // Each traveller may hold a seat in two rooms.
+      `--max-rooms=${hasMaps ? 2 * clients : rooms}`,
       // A run past capacity is measured, not turned away.
       "--overload-seconds=0",
     ]);
@@ -99,6 +102,7 @@ export async function loadtest(given: string | undefined, options: Options): Pro
       warmup,
       seed,
       predict: !isBaseline,
+      hasMaps: hasMaps && !isBaseline,
       // A game's own bot knows nothing of the baseline's room.
       bot: isBaseline ? undefined : bot,
       token: data ? undefined : process.env.TICKSTATE_JOIN_TOKEN,
@@ -172,7 +176,9 @@ function checkWritable(file: string): void {
 }
 
 /** NPCs are made in the mix of the game's spawns, so a game with none cannot be given any. */
-function npcCounts({ name, kinds, spawns }: GameData, { npcs, findMax }: Options): number[] {
+function npcCounts({ name, kinds, spawns }: GameData, { npcs, findMax }: Options, hasMaps: boolean): number[] {
+  // Several maps are played as they were drawn, unless a count is asked for.
+  if (hasMaps && !npcs && !findMax) return [0];
   if (kindsOf({ kinds }, "npc").some(([, npc]) => spawns.some(({ kind }) => kind === npc.name)))
     return npcs ?? [DEFAULT_NPCS];
   if (!findMax && !npcs?.some((count) => count > 0)) return [0];
