@@ -1,0 +1,4 @@
+extends: ./chat.yaml
+id: fields
+states:
+  hunt: # beasts come back only here
