@@ -1,1 +1,4 @@
-export { type GameOptions, gameRoom, mountGame, type MountOptions } from "./mount.js";
+export { gameRoom, mountGame, type MountOptions } from "./mount.js";
+export type { GameOptions } from "./options.js";
+export { serve, type Serving } from "./serve.js";
+export type { ServeOptions } from "./serve-options.js";

@@ -59,6 +59,7 @@ function createProgram(): Command {
     setting("--npcs <n>", "NPCs in each room, repeating the map as needed", npcs),
     setting("--seed <n>", "seed of every room; by default each draws its own", seed),
     new Option("--watch", "give running rooms each machine and module as it is saved"),
+    setting("--static <folder>", "serve these files at /, such as a built client; the game's page moves to /play/"),
     setting("--record <folder>", "write a recording of each room"),
     setting("--max-record-bytes <n>", "delete the oldest finished recordings past this size", count(1e15)),
     setting("--origins <list>", "origins of other pages that may connect, or *", listOf(String)),

@@ -1,7 +1,7 @@
 /* What the other folders may use. The command reads its defaults from limits.ts, which does not load Colyseus. */
 export * from "./index.js";
 export { adminTokenOf, isAdmin, isToken, setAdminToken } from "./http/admin.js";
-export { currentServer } from "./colyseus/private/current-server.js";
+export { currentServer, httpServerOf } from "./colyseus/private/current-server.js";
 export { nextRefId, skipRefIds, takeRefId } from "./colyseus/private/ref-ids.js";
 export { log, withinLogBudget } from "./log.js";
 export { gateTicks, type Loop, loopOf } from "./loop.js";
@@ -10,7 +10,7 @@ export { cannotListen } from "./host.js";
 export { mount, under } from "./http/mount.js";
 export { chooseAdminToken, tokenFragment } from "./http/admin-token.js";
 export { isEveryAddress, lanHosts, ownHost, withLanRoute } from "./http/lan.js";
-export { withPage } from "./http/page.js";
+export { withPage, withStaticFiles } from "./http/page.js";
 export { refCountSweeper } from "./colyseus/private/ref-counts.js";
 export { type SavedSeat, Seats } from "./state/seats.js";
 export type { Generation } from "./state/generations.js";

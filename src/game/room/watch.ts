@@ -1,4 +1,4 @@
-import type { Game } from "../../content/index.js";
+import type { Game, Watcher } from "../../content/index.js";
 import { gameFrom, readGame, watchFiles } from "../../content/internal.js";
 
 interface Handlers {
@@ -7,8 +7,8 @@ interface Handlers {
 }
 
 /** Loads the folder again whenever one of its files changes. Resolves once they are watched. */
-export async function watchGame(folder: string, first: Game, { onLoad, onError }: Handlers): Promise<void> {
-  await watchFiles(first.files, {
+export function watchGame(folder: string, first: Game, { onLoad, onError }: Handlers): Promise<Watcher> {
+  return watchFiles(first.files, {
     read: (sources) => readGame(folder, sources),
     onLoad: (rules, sources) => onLoad(gameFrom(rules, sources)),
     onError,
