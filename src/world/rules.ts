@@ -105,7 +105,7 @@ export interface Rules {
   onLeave?(leaving: { auth: unknown; kind: string; params: Record<string, Value> }): unknown;
 }
 
-/** @internal */
+/** One of the maps of a game. */
 export interface GameMap {
   /** Those of a generated map have an empty one. */
   rules: Rules;

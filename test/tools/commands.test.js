@@ -204,7 +204,7 @@ describe("schema-codegen --csharp", () => {
       output,
     ]);
     const schemas = Object.entries(protocol).filter(([, value]) => value[Symbol.metadata]);
-    assert.equal(schemas.length, 10);
+    assert.equal(schemas.length, 11);
     for (const [name, schema] of schemas) {
       const generated = [
         ...readFileSync(join(output, `${name}.cs`), "utf8").matchAll(/Type\((\d+), "(\w+)".*\s+public \S+ @?(\w+)/g),
