@@ -66,7 +66,9 @@ export async function loadtest(given: string | undefined, options: Options): Pro
   const isGame = !server && (!url || given !== undefined || room === undefined);
   const bot = options.bot ?? (isGame ? BOT_FILES.map((name) => join(folder, name)).find(existsSync) : undefined);
   const game = room ?? data?.name ?? basename(resolve(folder));
-  const counts = data ? npcCounts(data, options, hasMaps) : [0];
+  // Several maps have the NPCs that were placed on them, unless a count is asked for.
+  const setsNpcs = data !== undefined && (!hasMaps || options.npcs !== undefined || options.findMax);
+  const counts = setsNpcs ? npcCounts(data, options) : [0];
   const results: Result[] = [];
   const notes: string[] = [];
   const missed: string[] = [];
@@ -82,7 +84,7 @@ export async function loadtest(given: string | undefined, options: Options): Pro
       "serve",
       resolve(folder),
       "--port=0",
-      `--npcs=${npcs}`,
+      ...(setsNpcs ? [`--npcs=${npcs}`] : []),
       `--seed=${seed}`,
       // Each traveller may hold a seat in two rooms.
       `--max-rooms=${hasMaps ? 2 * clients : rooms}`,
@@ -108,7 +110,9 @@ export async function loadtest(given: string | undefined, options: Options): Pro
       token: data ? undefined : process.env.TICKSTATE_JOIN_TOKEN,
     };
     results.push(
-      await measure(target, plan, (text) => console.error(`${label}${data ? `, ${figure(npcs)} NPCs` : ""}: ${text}`)),
+      await measure(target, plan, (text) =>
+        console.error(`${label}${setsNpcs ? `, ${figure(npcs)} NPCs` : ""}: ${text}`),
+      ),
     );
     return results.at(-1)!;
   };
@@ -176,9 +180,7 @@ function checkWritable(file: string): void {
 }
 
 /** NPCs are made in the mix of the game's spawns, so a game with none cannot be given any. */
-function npcCounts({ name, kinds, spawns }: GameData, { npcs, findMax }: Options, hasMaps: boolean): number[] {
-  // Several maps are played as they were drawn, unless a count is asked for.
-  if (hasMaps && !npcs && !findMax) return [0];
+function npcCounts({ name, kinds, spawns }: GameData, { npcs, findMax }: Options): number[] {
   if (kindsOf({ kinds }, "npc").some(([, npc]) => spawns.some(({ kind }) => kind === npc.name)))
     return npcs ?? [DEFAULT_NPCS];
   if (!findMax && !npcs?.some((count) => count > 0)) return [0];

@@ -140,7 +140,11 @@ class ConditionWriter {
   private input(variable: Variable): PublicExpression | undefined {
     const { known } = this;
     const input = known.inputOf(variable);
-    if (input?.form === "in") return this.isActive("match", known.models.match!.statesByName.get(input.names[1])!);
+    if (input?.form === "in") {
+      // A state of another map's match is never active here.
+      const state = known.models.match?.statesByName.get(input.names[1]);
+      return state ? this.isActive("match", state) : 0;
+    }
     return input?.form === "team" && known.of === "me" ? { team: input.names[0] } : undefined;
   }
 
