@@ -37,6 +37,19 @@ describe("The sync of a crowd", function () {
     assert.ok(turns.all > 50 && turns.restarted < turns.all / 2, JSON.stringify(turns));
   });
 
+  it("gives the param maxHp as the full health, whenever it changes", async () => {
+    const transitions = [{ on: "grow", do: [{ set: { maxHp: "maxHp + 5" } }] }];
+    const machine = { params: { hp: 10, maxHp: 20 }, triggers: ["grow"], states: { idle: { transitions } } };
+    table = await openTable({
+      folder: smallFolder({ npcs: { post: { machine } }, spawns: [{ kind: "post", x: 200, y: 128 }] }),
+    });
+    const { room } = await table.join();
+    assert.equal(room.state.entities.get("post-0").maxHp, 20);
+    table.world.fire("post-0", "grow");
+    await table.step(4);
+    assert.equal(room.state.entities.get("post-0").maxHp, 25);
+  });
+
   it("gives the full health that a reloaded machine has", async () => {
     const withHp = (hp) => ({
       npcs: { post: { machine: { params: { hp }, states: { idle: {} } } } },

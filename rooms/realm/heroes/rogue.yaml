@@ -3,7 +3,7 @@ extends: ./hero.yaml
 id: rogue
 params: { hp: 75, edge: 1 }
 tuning: { baseHp: 75, speed: 200, attackTime: 0.15s, skillTime: 5s }
-triggers: [landed]
+triggers: [{ landed: { victim: 0 } }]
 states:
   alive:
     regions:
@@ -19,5 +19,5 @@ states:
             enter: [{ showTo: allies }, { set: { edge: 4 } }]
             exit: [{ showTo: everyone }, { set: { edge: 1 } }]
             transitions:
-              - { to: spent, on: landed }
+              - { to: spent, on: landed, when: landed.victim != self } # poison is a blow of one's own
               - { to: spent, after: 8s }
