@@ -19,7 +19,7 @@ export class Cluster {
   private readonly token = randomUUID();
 
   private constructor(
-    private readonly redis: string,
+    readonly redis: string,
     private readonly flags: string[],
     private readonly onLog: (line: string) => void,
   ) {}

@@ -59,7 +59,10 @@ export function dig(random) {
 };
 
 /** The game `isles`: a town, a cave for three, and a generated pit. A hero is a character, and a ghost is none. */
-export const islesFolder = (files = {}) => gameWith(write(FILES), files, "isles");
+export function islesFolder(files = {}, moreCommands = []) {
+  const room = FILES["room.yaml"].replace("cheer]", `${["cheer", ...moreCommands].join(", ")}]`);
+  return gameWith(write({ ...FILES, "room.yaml": room }), files, "isles");
+}
 
 const games = new Set();
 
