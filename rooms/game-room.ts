@@ -79,7 +79,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
   const realms = new Map<string, Realm>();
   const realmOf = (name: string): Realm => {
     if (!realms.has(name))
-      realms.set(name, { game, characters: new Characters(records, name), directory: new Directory(name, keeper) });
+      realms.set(name, { game, characters: new Characters(records, name), directory: new Directory(name, keeper, records) });
     return realms.get(name)!;
   };
 
@@ -147,8 +147,8 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       return this.doors.entrance.expect(listing, visitor);
     }
 
-    releaseCharacter(key: string) {
-      return this.doors.custody.release(key);
+    releaseCharacter(key: string, epoch: number) {
+      return this.doors.custody.release(key, epoch);
     }
 
     private createSession(rules: Rules, saved: SavedRoom | undefined, isPrivate: boolean): Session {
@@ -316,7 +316,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
     override async onDispose() {
       this.countNpcs(0);
       // A room that is deleted from the store must have given back every character.
-      await this.doors?.exit.finish();
+      await this.doors?.exit.close();
       this.kept?.end();
       if (!game.sessions.delete(this.session)) return;
       await this.session.close();

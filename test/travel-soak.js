@@ -8,6 +8,8 @@ if (![kills, deploys].every((count) => Number.isInteger(count) && count >= 0 && 
   process.exit(2);
 }
 
+// The SDK warns of each socket that closes during its join.
+console.warn = () => {};
 console.log(describeHardware());
 const onProgress = (left, { counts, failures }) =>
   left % 10 === 0 && console.log(`${left} to go:`, JSON.stringify(counts), ...new Set(failures));

@@ -27,5 +27,6 @@ export { MemoryRecords, type Records } from "./records/records.js";
 export { decodeLines, encodeLine } from "./state/lines.js";
 export { reportFailure, UNAVAILABLE } from "./state/failures.js";
 export { FREE, SET_ASIDE } from "./state/store.js";
-export { admitGuest } from "./guards/guests.js";
+export { admitGuest, termsByClient } from "./guards/guests.js";
+export { type Origin, originOf, promiseSeat } from "./guards/visitors.js";
 export { isUnavailable } from "./guards/room.js";

@@ -10,7 +10,8 @@ import { delay, until } from "./wait.js";
 const PROCESSES = 3;
 const BOTS = 12;
 const [GOLD, GEMS] = [50, 10];
-const LONGEST_GAP_MS = 3000;
+/** The next stop often comes before the rooms of the last have been taken over. */
+const LONGEST_GAP_MS = 5000;
 const SETTLE_MS = 60_000;
 /** A client may fire 20 commands a second. */
 const COMMAND_MS = 55;
@@ -112,9 +113,8 @@ export async function soakTravel({ kills, deploys, onProgress = () => {} }) {
 
     const signals = [...Array(kills).fill("SIGKILL"), ...Array(deploys).fill("SIGTERM")];
     while (signals.length > 0) {
-      await delay(randomInt(LONGEST_GAP_MS));
       await cluster.remove(cluster.anyMember(), signals.splice(randomInt(signals.length), 1)[0]);
-      await cluster.add();
+      await Promise.all([cluster.add(), delay(randomInt(LONGEST_GAP_MS))]);
       onProgress(signals.length, soak);
     }
     soak.isOver = true;

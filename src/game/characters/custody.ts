@@ -52,7 +52,7 @@ export class Custody {
   checkOut(entry: Entry, character: Character, seat: (ticket: Ticket) => void): Promise<boolean> {
     return this.inTurn(entry.key, async () => {
       // A record that names a room which the store lacks is taken for free.
-      if (!this.isStored) await this.flush();
+      await this.ensureStored();
       const epoch = Math.max(entry.version, character.epoch) + 1;
       if (!(await this.characters.write(entry, { ...character, epoch, room: this.room.id }))) return false;
       seat({ key: entry.key, epoch, login: character.login });
@@ -60,9 +60,17 @@ export class Custody {
     });
   }
 
-  /** Ends a character's stay, however far that has come, and stores it. */
-  release(key: string): Promise<void> {
-    return this.inTurn(key, () => {
+  /** Resolves once the store knows of this room. */
+  async ensureStored(): Promise<void> {
+    if (!this.isStored) await this.flush();
+  }
+
+  /** Ends the stay that began with `epoch`, however far that has come, and stores the character. */
+  release(key: string, epoch: number): Promise<void> {
+    return this.inTurn(key, async () => {
+      // A request that comes late must not end the stay of a later login.
+      const { character } = await this.characters.read(key);
+      if (character?.room !== this.room.id || character.epoch !== epoch) return;
       const player = this.playerWith(key);
       if (player !== undefined) this.room.evict(player);
       return this.checkIn(key);

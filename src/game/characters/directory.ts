@@ -1,12 +1,21 @@
 import { createHash, randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
-import { type IRoomCache, matchMaker } from "@colyseus/core";
-import { FREE, type Keeper, SET_ASIDE } from "../../server/internal.js";
+import { type IRoomCache, matchMaker, ServerError } from "@colyseus/core";
+import { FREE, type Keeper, type Records, SET_ASIDE, UNAVAILABLE } from "../../server/internal.js";
+import { Instances } from "./instances.js";
 import type { Holders } from "./recall.js";
 
 const OPENING_SECONDS = 15;
+/** Another process that is opening a room may have died, so it is waited for no longer than this. */
+const OPENER_MS = 2000;
 const POLL_MS = 20;
-const MAX_ATTEMPTS = 8;
+/** Long enough for a room to come back from a crash. */
+export const REACH_MS = 8000;
+export const RETRY_MS = 100;
+/** With this many rooms of a map that are empty and give no seat, one more would not either. */
+const MAX_USELESS_ROOMS = 3;
+/** An instance that is closing is locked too, but soon unlisted. */
+const LOOKS_AT_LOCK = 3;
 
 /** Which map a room plays, and for whom if it is private. Without a map, it is the game's first. */
 export interface Site {
@@ -14,19 +23,25 @@ export interface Site {
   instance?: string;
 }
 
+/** Has neither if the room has no seat just now. A refusal is no error, since Colyseus passes none between processes. */
+export interface SeatAnswer {
+  reservation?: matchMaker.ISeatReservation;
+  /** Why the visitor cannot come at all. */
+  refusal?: { code?: number; message: string };
+}
+
 /** The calls that a game's rooms make on each other, in one process or across a cluster. */
 export interface RemoteRoom<Visitor> {
-  /** Reserves a seat for a visitor. Undefined if the room has none free. Throws if the visitor cannot come at all. */
-  expectVisitor(listing: IRoomCache, visitor: Visitor): Promise<matchMaker.ISeatReservation | undefined>;
-  releaseCharacter(key: string): Promise<void>;
+  expectVisitor(listing: IRoomCache, visitor: Visitor): Promise<SeatAnswer>;
+  releaseCharacter(key: string, epoch: number): Promise<void>;
 }
 
 /** What a room's listing says of its site. Clients may be shown listings, so it has no instance's name. */
 export function siteKey({ map, instance }: Site): string {
   return createHash("sha256")
     .update(JSON.stringify([map, instance]))
-    .digest("base64url")
-    .slice(0, 22);
+    .digest("hex")
+    .slice(0, 32);
 }
 
 /**
@@ -41,19 +56,28 @@ export async function siteOfNewRoom({ opening }: { opening?: unknown } = {}): Pr
 
 /** Finds the rooms of one game by their sites, and opens them as they are needed. */
 export class Directory<Visitor> implements Holders {
+  readonly instances: Instances;
   /** By site, so that a crowd at a door opens one room. */
   private readonly openings = new Map<string, Promise<void>>();
 
   constructor(
     private readonly game: string,
     private readonly keeper: Keeper | undefined,
-  ) {}
+    records: Records,
+  ) {
+    this.instances = new Instances(records, game, this);
+  }
 
   /** A seat in a room of this site. Throws, with the cause, if there can be none. */
-  async reserve(site: Site, visitor: Visitor): Promise<matchMaker.ISeatReservation> {
+  reserve(site: Site, visitor: Visitor): Promise<matchMaker.ISeatReservation> {
+    return site.instance === undefined ? this.reserveInAny(site, visitor) : this.reserveInInstance(site, visitor);
+  }
+
+  private async reserveInAny(site: Site, visitor: Visitor): Promise<matchMaker.ISeatReservation> {
     const tried = new Set<string>();
-    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    for (const end = performance.now() + REACH_MS; ; ) {
       const rooms = await this.roomsOf(site);
+      const useless = rooms.filter(({ roomId, locked, clients }) => clients === 0 && (locked || tried.has(roomId)));
       // The fullest first, so that players meet.
       for (const listing of rooms.filter(({ locked }) => !locked).sort((a, b) => b.clients - a.clients)) {
         if (tried.has(listing.roomId)) continue;
@@ -61,14 +85,25 @@ export class Directory<Visitor> implements Holders {
         const reservation = await this.ask(listing, visitor);
         if (reservation) return reservation;
       }
-      if (site.instance !== undefined && rooms.length > 0) {
-        // One that is closing, or whose process has died, is soon unlisted.
-        if (attempt > 1) throw new Error("That instance is full, or locked.");
-        tried.clear();
-        await delay(100);
-      } else await this.open(site, new Set(rooms.map(({ roomId }) => roomId)));
+      if (useless.length >= MAX_USELESS_ROOMS) throw new Error("No room of that map had a free seat.");
+      if (performance.now() > end) throw new ServerError(UNAVAILABLE, "No room of that map gave a seat in time.");
+      await this.open(site, rooms);
     }
-    throw new Error("No room of that map had a free seat.");
+  }
+
+  private async reserveInInstance(site: Site, visitor: Visitor): Promise<matchMaker.ISeatReservation> {
+    let looksAtLock = 0;
+    for (const end = performance.now() + REACH_MS; performance.now() < end; await delay(RETRY_MS)) {
+      const holder = await this.instances.roomOf(siteKey(site));
+      if (holder === undefined && (await this.roomsOf(site)).length === 0) await this.open(site, []);
+      for (const listing of await this.roomsOf(site)) {
+        if (holder !== undefined && listing.roomId !== holder) continue;
+        const reservation = listing.locked ? undefined : await this.ask(listing, visitor);
+        if (reservation) return reservation;
+        if (listing.locked && ++looksAtLock >= LOOKS_AT_LOCK) throw new Error("That instance is full, or locked.");
+      }
+    }
+    throw new ServerError(UNAVAILABLE, "The room of that instance cannot be reached just now.");
   }
 
   async stateOf(room: string) {
@@ -79,18 +114,16 @@ export class Directory<Visitor> implements Holders {
     return owner === undefined ? "gone" : owner === SET_ASIDE ? "set aside" : "kept";
   }
 
-  async release(room: string, key: string): Promise<void> {
-    if (await matchMaker.getRoomById(room)) await call(room, "releaseCharacter", key);
+  async release(room: string, key: string, epoch: number): Promise<void> {
+    if (await matchMaker.getRoomById(room)) await call(room, "releaseCharacter", key, epoch);
   }
 
   private async ask(listing: IRoomCache, visitor: Visitor) {
-    try {
-      return (await call(listing.roomId, "expectVisitor", listing, visitor)) as matchMaker.ISeatReservation | undefined;
-    } catch (error) {
-      // Colyseus's own text would repeat the arguments, and they hold a player's claims.
-      if ((error as Error).message.startsWith("remote room")) return undefined;
-      throw error;
-    }
+    // The call fails if the room has gone. Colyseus's text for that is not logged, since it holds a player's claims.
+    const answer = await call(listing.roomId, "expectVisitor", listing, visitor).catch(() => ({}));
+    const { reservation, refusal } = answer as SeatAnswer;
+    if (refusal) throw refusal.code ? new ServerError(refusal.code, refusal.message) : new Error(refusal.message);
+    return reservation;
   }
 
   private async roomsOf(site: Site): Promise<IRoomCache[]> {
@@ -98,25 +131,27 @@ export class Directory<Visitor> implements Holders {
     return (await matchMaker.query({ name: this.game })).filter(({ metadata }) => metadata?.site === key);
   }
 
-  /** Resolves once the site has a room other than those `known`, opened here or by another process. */
-  private open(site: Site, known: Set<string>): Promise<void> {
+  /** Opens a room, unless the site has or is getting one other than those `known`. */
+  private open(site: Site, known: IRoomCache[]): Promise<void> {
     const key = siteKey(site);
     if (!this.openings.has(key))
       this.openings.set(
         key,
-        this.openOnce(site, known).finally(() => this.openings.delete(key)),
+        this.openOnce(site, new Set(known.map(({ roomId }) => roomId))).finally(() => this.openings.delete(key)),
       );
     return this.openings.get(key)!;
   }
 
   private async openOnce(site: Site, known: Set<string>): Promise<void> {
     const { presence } = matchMaker;
+    // The lock only saves rooms. Two that open at once do no harm, since only one can claim an instance.
     const lock = `tickstate:opening:${this.game}:${siteKey(site)}`;
     const hasNew = async () => (await this.roomsOf(site)).some(({ roomId }) => !known.has(roomId));
-    // Asking again would renew the lock of a process that has died, so those who wait only look.
     if ((await presence.hincrbyex(lock, "openers", 1, OPENING_SECONDS)) > 1) {
-      while ((await presence.hget(lock, "openers")) && !(await hasNew())) await delay(POLL_MS);
-      return;
+      for (const end = performance.now() + OPENER_MS; performance.now() < end; await delay(POLL_MS)) {
+        if (await hasNew()) return;
+        if (!(await presence.hget(lock, "openers"))) break;
+      }
     }
     try {
       if (await hasNew()) return;

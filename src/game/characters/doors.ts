@@ -39,9 +39,6 @@ export function doorsOf(room: Room, site: Site, session: Session, realm: Realm, 
     },
   };
   const custody = new Custody(custodyRoom, realm.characters);
-  return {
-    custody,
-    entrance: new Entrance(room, site, session, custody, realm),
-    exit: new Exit(room, session, custody, realm, options),
-  };
+  const entrance = new Entrance(room, site, session, custody, realm);
+  return { custody, entrance, exit: new Exit(room, session, custody, realm, entrance, options) };
 }

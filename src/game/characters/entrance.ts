@@ -1,8 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { type Client, type IRoomCache, matchMaker, type Room, ServerError } from "@colyseus/core";
+import { type Client, ClientState, type IRoomCache, matchMaker, type Room, ServerError } from "@colyseus/core";
 import { quote } from "../../fsm/internal.js";
 import { TAKEN_OVER, TravelCode, type Welcome, WELCOME_MESSAGE } from "../../protocol/internal.js";
-import { isUnavailable, log, reportFailure, UNAVAILABLE, withinLogBudget } from "../../server/internal.js";
+import { isUnavailable, log, type Origin, originOf, promiseSeat, reportFailure, termsByClient, UNAVAILABLE, withinLogBudget } from "../../server/internal.js";
 import type { JoinOptions, Rules } from "../../world/index.js";
 import { mapOf, type Ticket } from "../../world/internal.js";
 import { admit } from "../room/hooks.js";
@@ -10,14 +10,11 @@ import type { Session } from "../room/session.js";
 import { type Character, CHARACTER_FORMAT, fittedTo } from "./character.js";
 import type { Characters, Entry } from "./characters.js";
 import type { Custody } from "./custody.js";
-import type { Directory, Site } from "./directory.js";
+import { type Directory, REACH_MS, RETRY_MS, type SeatAnswer, type Site, siteKey } from "./directory.js";
 import { recall, RoomSetAside } from "./recall.js";
 import { classOf, hasCharacters, type Identity, identify, type Visitor } from "./visitor.js";
 
 const REFUSED = 403;
-/** Long enough for a room to come back from a crash. */
-const RECALL_MS = 8000;
-const RETRY_MS = 100;
 
 /** What a room shares with the other rooms of its game. */
 export interface Realm {
@@ -33,6 +30,9 @@ export class Entrance {
   private readonly expected = new Map<string, Visitor>();
   /** By player, in case the first message was lost. */
   private readonly guestKeys = new Map<string, string>();
+  /** By player. */
+  private readonly origins = new Map<string, Origin>();
+  private claiming: Promise<boolean> | undefined;
 
   constructor(
     private readonly room: Room,
@@ -42,19 +42,36 @@ export class Entrance {
     private readonly realm: Realm,
   ) {}
 
-  /** See `RemoteRoom`. */
-  async expect(listing: IRoomCache, visitor: Visitor): Promise<matchMaker.ISeatReservation | undefined> {
+  /** Reserves a seat for a visitor from another room. */
+  async expect(listing: IRoomCache, visitor: Visitor): Promise<SeatAnswer> {
     const { room, session } = this;
     await session.ready;
-    if (!session.running || session.isLocked || session.ending) return undefined;
+    if (!(await this.hasSite()) || !session.running || session.isLocked || session.ending) return {};
     const at = visitor.to?.at;
     if (at !== undefined && !session.world.context.places.has(at))
-      throw new Error(`The map ${quote(this.site.map)} has no object ${quote(at)}.`);
-    const reservation = await matchMaker.reserveSeatFor(listing, {}).catch(() => undefined);
-    if (!reservation) return undefined;
-    this.expected.set(reservation.sessionId, visitor);
-    room.clock.setTimeout(() => this.expected.delete(reservation.sessionId), room.seatReservationTimeout * 1000);
-    return reservation;
+      return { refusal: { message: `The map ${quote(this.site.map)} has no object ${quote(at)}.` } };
+    try {
+      const reserve = () => matchMaker.reserveSeatFor(listing, {}).catch(() => undefined);
+      const reservation = await promiseSeat(room, visitor.origin, reserve);
+      if (!reservation) return {};
+      this.expected.set(reservation.sessionId, visitor);
+      room.clock.setTimeout(() => this.expected.delete(reservation.sessionId), room.seatReservationTimeout * 1000);
+      return { reservation };
+    } catch (error) {
+      return { refusal: { code: UNAVAILABLE, message: (error as Error).message } };
+    }
+  }
+
+  /** A room of an instance lets nobody in until the store says that it is the only one. */
+  private async hasSite(): Promise<boolean> {
+    if (this.site.instance === undefined) return true;
+    this.claiming ??= this.custody
+      .ensureStored()
+      .then(() => this.realm.directory.instances.claim(siteKey(this.site), this.room.roomId))
+      .catch((error: unknown) => (reportFailure(error, this.room.roomId), false));
+    const isOurs = await this.claiming;
+    if (!isOurs) this.claiming = undefined;
+    return isOurs;
   }
 
   /** Gives a client its player. Throws to refuse it, or to send it to another room. */
@@ -64,8 +81,11 @@ export class Entrance {
       const visitor = this.expected.get(client.sessionId) ?? (await this.logIn(client, Object(options)));
       this.expected.delete(client.sessionId);
       client.auth = visitor.auth;
+      // It has a socket to this process now.
+      visitor.origin = originOf(visitor.origin);
       if (visitor.identity) await this.seatCharacter(client, visitor, visitor.identity);
       else await this.seatStranger(client, visitor);
+      this.origins.set(client.sessionId, visitor.origin);
     } catch (error) {
       if (error instanceof ServerError) throw error;
       throw new ServerError(REFUSED, error instanceof Error ? error.message : String(error));
@@ -80,7 +100,13 @@ export class Entrance {
     client.send(WELCOME_MESSAGE, welcome);
   }
 
+  /** Of a restored player, the address is not known. */
+  originOf(player: string): Origin {
+    return this.origins.get(player) ?? originOf();
+  }
+
   forget(player: string): void {
+    this.origins.delete(player);
     this.guestKeys.delete(player);
   }
 
@@ -94,12 +120,13 @@ export class Entrance {
     const seating = await admit(rules, client.auth, isPlain ? given : options).catch((error: unknown) => {
       throw new ServerError(REFUSED, error instanceof Error ? error.message : String(error));
     });
-    if (isPlain) return { auth: client.auth, seating };
+    const origin = originOf({ terms: termsByClient.get(client) });
+    if (isPlain) return { auth: client.auth, seating, origin };
     const makesCharacter = classOf(rules, seating.kind).model.saved !== undefined;
     const identity = await this.withStore(
       identify(client, { guestKey, continues }, makesCharacter, this.realm.characters),
     );
-    return { auth: client.auth, seating, identity };
+    return { auth: client.auth, seating, origin, identity };
   }
 
   private async seatStranger(client: Client, visitor: Visitor): Promise<void> {
@@ -111,7 +138,7 @@ export class Entrance {
 
   private async seatCharacter(client: Client, visitor: Visitor, identity: Identity): Promise<void> {
     for (;;) {
-      const entry = await this.withStore(this.takeBack(identity));
+      const entry = await this.withStore(this.takeBack(client, identity));
       const character = entry.character ?? this.newCharacter(visitor, identity);
       const site = visitor.to ?? this.siteOf(character);
       if (!this.isHere(site)) {
@@ -119,7 +146,8 @@ export class Entrance {
         continue;
       }
       const { name: kind, model } = classOf(this.session.rules, character.kind);
-      const isAtHome = character.map === this.site.map && character.instance === this.site.instance;
+      // One that was stored before the game named its maps was on the first.
+      const isAtHome = this.isHere({ map: character.map ?? this.firstMap.map, instance: character.instance });
       const next = { ...fittedTo(model, character), login: identity.login };
       const seat = (ticket: Ticket) => {
         const at = isAtHome ? this.entryPoint(character) : undefined;
@@ -149,15 +177,16 @@ export class Entrance {
   }
 
   /** The character's entry once no room has it. */
-  private async takeBack({ key, login, isNewLogin }: Identity): Promise<Entry> {
+  private async takeBack(client: Client, { key, login, isNewLogin }: Identity): Promise<Entry> {
     const { characters, directory } = this.realm;
-    const end = performance.now() + RECALL_MS;
+    const end = performance.now() + REACH_MS;
     for (let attempt = 0; ; attempt++) {
       const entry = await characters.read(key);
       if (entry.damage) throw damaged(key, entry.damage);
       if (!isNewLogin && entry.character?.login !== login) throw new ServerError(TravelCode.TakenOver, TAKEN_OVER);
       if (entry.character?.room === undefined) return entry;
-      if (performance.now() > end)
+      // One that has given up may be back on another socket, which this must not put out.
+      if (performance.now() > end || client.state !== ClientState.JOINING)
         throw new ServerError(UNAVAILABLE, "The room that has this character cannot be reached just now. Try again.");
       if (attempt > 0) await delay(RETRY_MS);
       await recall(entry, characters, directory).catch((error: unknown) => {

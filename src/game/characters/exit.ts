@@ -7,7 +7,7 @@ import type { Destination } from "../../world/index.js";
 import { mapOf, type Player } from "../../world/internal.js";
 import type { Session } from "../room/session.js";
 import type { Custody } from "./custody.js";
-import type { Realm } from "./entrance.js";
+import type { Entrance, Realm } from "./entrance.js";
 import type { Visitor } from "./visitor.js";
 
 const RETRY_MS = 500;
@@ -31,6 +31,7 @@ export class Exit {
     private readonly session: Session,
     private readonly custody: Custody,
     private readonly realm: Realm,
+    private readonly entrance: Pick<Entrance, "originOf">,
     private readonly options: ExitOptions,
   ) {}
 
@@ -47,6 +48,13 @@ export class Exit {
   /** Resolves once the store has every character that has left, or the room has stopped. */
   async finish(): Promise<void> {
     await Promise.all(this.session.world.journeys.departures.map(({ ticket }) => this.checkIn(ticket.key)));
+  }
+
+  /** Call before the room is deleted from the store. A character that is left in it would go back to how it came in. */
+  async close(): Promise<void> {
+    const { session } = this;
+    for (const { entity, ticket } of [...session.world.players.values()]) if (ticket && session.running) session.leave(entity.name);
+    await this.finish();
   }
 
   private async travel(player: Player, to: Destination): Promise<void> {
@@ -91,6 +99,7 @@ export class Exit {
     return {
       auth: this.session.authOf(entity.name),
       seating: { kind: entity.kind, name: entity.title, team, params: placement.params },
+      origin: this.entrance.originOf(entity.name),
       identity: ticket && { key: ticket.key, login: ticket.login, isNewLogin: false },
       to,
     };

@@ -5,7 +5,7 @@ export interface Holders {
   /** `gone` only for a room that has ended, and so has stored all its departures. */
   stateOf(room: string): Promise<"gone" | "set aside" | "kept">;
   /** Has the room give the character back. It may reject, or do nothing while the room is between processes. */
-  release(room: string, key: string): Promise<void>;
+  release(room: string, key: string, epoch: number): Promise<void>;
 }
 
 export class RoomSetAside extends Error {}
@@ -17,5 +17,5 @@ export async function recall(entry: Entry, characters: Characters, holders: Hold
   if (state === "set aside") throw new RoomSetAside(character.room);
   // Had it come in, the room would have stored it before ending, and the write would fail.
   if (state === "gone") await characters.write(entry, { ...character, room: undefined });
-  else await holders.release(character.room!, entry.key);
+  else await holders.release(character.room!, entry.key, character.epoch);
 }

@@ -13,6 +13,10 @@ const fireRequest = z.object({
 /** These would let a client's text forge a line, or reverse the text beside it. The marks of direction do neither. */
 const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/u;
 
+/** A character is promised that no answer is undone, so it waits longer for a slow store, and then gets an error. */
+const MAX_FLUSHES = 3;
+const NOT_KEPT = "The command was played but could not be stored, so a crash may undo it.";
+
 /** `kept` is left out by a room that has no store. */
 export type Answer = { taken: boolean; kept?: boolean } | { error: string };
 
@@ -36,6 +40,7 @@ export class Answers {
       };
     if (!commands.includes(data.name))
       return { error: `This game has no command ${quote(data.name)}. ${suggest(data.name, commands)}` };
+    const isCharacter = this.world.players.get(player)?.ticket !== undefined;
     let taken: boolean;
     try {
       for (const [field, value] of Object.entries(data.fields ?? {})) refuseControls(`${data.name}.${field}`, value);
@@ -43,9 +48,11 @@ export class Answers {
     } catch (error) {
       return { error: (error as Error).message };
     }
-    const answer = this.keep ? { taken, kept: await this.keep() } : { taken };
+    let kept = await this.keep?.();
+    for (let flushes = 1; isCharacter && kept === false && flushes < MAX_FLUSHES; flushes++) kept = await this.keep!();
     this.waiting--;
-    return answer;
+    if (kept === undefined) return { taken };
+    return kept || !isCharacter ? { taken, kept } : { error: NOT_KEPT };
   }
 
   private decide(player: string, trigger: string, fields: Record<string, Value>): Promise<boolean> {

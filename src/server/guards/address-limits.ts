@@ -1,11 +1,12 @@
+import { randomUUID } from "node:crypto";
 import type { Server } from "node:http";
-import { ServerError } from "@colyseus/core";
+import { matchMaker, ServerError } from "@colyseus/core";
 import { addressReader } from "./client-address.js";
 import { interceptByAddress } from "../colyseus/workarounds/client-address.js";
 import { heldSeats } from "../colyseus/private/held-seats.js";
 import { type AddressLimits, defaultAddressLimits, type Limits, pastLimit } from "../limits.js";
 import { refusal } from "../metrics.js";
-import { GUEST_TERMS } from "./guests.js";
+import { GUEST_TERMS, type GuestTerms } from "./guests.js";
 import { TokenBucket } from "./token-bucket.js";
 
 const TOO_MANY_REQUESTS = 429;
@@ -14,6 +15,18 @@ const MINUTE_MS = 60_000;
 export interface AddressOptions extends Partial<AddressLimits> {
   /** Proxies whose `X-Forwarded-For` is believed: addresses, CIDR ranges, `loopback`, `linklocal` or `uniquelocal`. */
   trustProxy?: string[];
+}
+
+interface Seat {
+  roomId: string;
+  sessionId: string;
+}
+
+const channelOf = (counter: string) => `tickstate:seats:${counter}`;
+
+/** Tells the process that counts a client's seat that it is moving to this one. If Redis fails, it goes uncounted. */
+export function reportSeat({ address, counter }: GuestTerms, roomId: string, sessionId: string): void {
+  void Promise.resolve(matchMaker.presence.publish(channelOf(counter), { address, roomId, sessionId })).catch(() => {});
 }
 
 /** What one address has asked for and been given. */
@@ -34,6 +47,10 @@ class AddressUsage {
   attempt(): boolean {
     this.lastAttemptAt = performance.now();
     return this.attempts.take();
+  }
+
+  add({ roomId, sessionId }: Seat): void {
+    this.rooms.set(roomId, (this.rooms.get(roomId) ?? new Set<string>()).add(sessionId));
   }
 
   /** The limit that one more seat would pass. `roomId` is where it would be, if that is known. */
@@ -66,10 +83,15 @@ export function guardAddresses(http: Server, options: AddressOptions, processLim
   const refuse = (limit: keyof AddressLimits) =>
     new ServerError(TOO_MANY_REQUESTS, refusal(limit, pastLimit(limit, limits[limit])));
   const usages = new Map<string, AddressUsage>();
+  const counter = randomUUID();
+  const onMoved = (seat: Seat & { address: string }) => usages.get(seat.address)?.add(seat);
+  // Colyseus has no presence yet, so this waits for the first request.
+  let subscribing: Promise<unknown> | undefined;
 
   const addressOf = addressReader(options.trustProxy ?? []);
   const restore = interceptByAddress(http, addressOf, async ({ address, method, name }, proceed) => {
     if (method === "reconnect") return proceed();
+    subscribing ??= matchMaker.presence.subscribe(channelOf(counter), onMoved).catch(() => (subscribing = undefined));
     const usage = usages.get(address) ?? new AddressUsage(limits.maxJoinsPerAddress);
     usages.set(address, usage);
     if (!usage.attempt()) throw refuse("maxJoinsPerAddress");
@@ -79,8 +101,8 @@ export function guardAddresses(http: Server, options: AddressOptions, processLim
     if (limit) throw refuse(limit);
     usage.pending++;
     try {
-      const seat = await proceed({ [GUEST_TERMS]: { address, perHour: limits.maxGuestsPerAddress } });
-      usage.rooms.set(seat.roomId, (usage.rooms.get(seat.roomId) ?? new Set<string>()).add(seat.sessionId));
+      const seat = await proceed({ [GUEST_TERMS]: { address, perHour: limits.maxGuestsPerAddress, counter } });
+      usage.add(seat);
       return seat;
     } finally {
       usage.pending--;
@@ -95,6 +117,7 @@ export function guardAddresses(http: Server, options: AddressOptions, processLim
   }, MINUTE_MS).unref();
   return () => {
     clearInterval(forgetIdle);
+    if (subscribing) void Promise.resolve(matchMaker.presence.unsubscribe(channelOf(counter), onMoved)).catch(() => {});
     restore();
   };
 }

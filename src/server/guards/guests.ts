@@ -11,6 +11,8 @@ export const GUEST_TERMS = "tickstate:guest";
 export interface GuestTerms {
   address: string;
   perHour: number;
+  /** Names the process that counts this client's seat. */
+  counter: string;
 }
 
 export const termsByClient = new WeakMap<Client, GuestTerms>();

@@ -23,7 +23,11 @@ export interface Admission {
   auth: AuthHook | undefined;
   draining: boolean;
   rooms: Set<Room>;
+  /** The session ids of those who have been let in, and are on their way from another room. */
+  promised: Set<string>;
 }
+
+export const admissions = new WeakMap<Room, Admission>();
 
 const UNAVAILABLE = 503;
 /** A room cannot be disconnected while it is still being created. */
@@ -61,14 +65,13 @@ export function isUnavailable({ message }: Error): boolean {
 
 function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admission): void {
   const { limits, rooms } = admission;
-  const refuse = (limit: keyof Limits) =>
-    new ServerError(UNAVAILABLE, refusal(limit, serverFull(limit, limits[limit])));
+  admissions.set(room, admission);
   wrapHook(room, "onCreate", (onCreate, merged: Record<string, unknown>) => {
     // A restored room already has players, and its process has chosen to take it.
     if (merged[FROM_CLIENT] || !merged[RESTORED]) {
       if (admission.draining) throw new ServerError(UNAVAILABLE, refusal("draining", "The server is shutting down."));
       refuseIfOverloaded();
-      if (rooms.size >= limits.maxRooms) throw refuse("maxRooms");
+      if (rooms.size >= limits.maxRooms) throw fullError(limits, "maxRooms");
     }
     rooms.add(room);
     if (!merged[FROM_CLIENT]) return onCreate(merged);
@@ -83,10 +86,8 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
     if (options?.[GUEST_TERMS]) termsByClient.set(client, options[GUEST_TERMS]);
     delete options?.[GUEST_TERMS];
     refused.add(client);
-    refuseIfOverloaded();
-    let players = 0;
-    for (const { clients } of rooms) players += clients.length;
-    if (players > limits.maxPlayers) throw refuse("maxPlayers");
+    // The room counts this client already.
+    if (!admission.promised.delete(client.sessionId)) refuseNewcomer(admission, 0);
     refused.delete(client);
     return onJoin(client, ...rest);
   });
@@ -106,6 +107,18 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
   wrapHook(room, "onDispose", (onDispose) => {
     if (rooms.delete(room)) return onDispose();
   });
+}
+
+/** Throws if the process is overloaded, or would be past its limit with `more` players. */
+export function refuseNewcomer({ limits, rooms, promised }: Admission, more: number): void {
+  refuseIfOverloaded();
+  let players = promised.size + more;
+  for (const { clients } of rooms) players += clients.length;
+  if (players > limits.maxPlayers) throw fullError(limits, "maxPlayers");
+}
+
+function fullError(limits: Limits, limit: keyof Limits): ServerError {
+  return new ServerError(UNAVAILABLE, refusal(limit, serverFull(limit, limits[limit])));
 }
 
 /** The request may have come through another process, or have reserved its seat before the overload. */

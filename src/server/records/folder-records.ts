@@ -16,9 +16,9 @@ export class FolderRecords implements Records {
     for (;;) {
       const version = Math.max(0, ...(await versionsIn(folder)));
       if (version === 0) return ABSENT;
-      // A later version may have replaced it meanwhile.
       const bytes = await unlessMissing(readFile(join(folder, String(version))));
-      if (bytes) return { version, bytes };
+      // If a later version has replaced it meanwhile, the name may have been taken again by a write that will fail.
+      if (bytes && Math.max(...(await versionsIn(folder))) === version) return { version, bytes };
     }
   }
 

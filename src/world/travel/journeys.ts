@@ -1,4 +1,5 @@
 import type { Value } from "../../fsm/index.js";
+import type { Effect } from "../effects/effects.js";
 import type { Player } from "../entities/player.js";
 
 /* These types are part of the saved-world format and of recordings. */
@@ -50,17 +51,26 @@ export class Journeys {
     if (!this.travels.has(player)) this.travels.set(player, to);
   }
 
-  /** Call just before a player is removed. */
-  depart(player: Player, wanted: Destination | undefined): void {
+  /** Call just before a player is removed. `pending` has the effects that would land in the next tick. */
+  depart(player: Player, wanted: Destination | undefined, pending: readonly Effect[]): void {
     const { entity, ticket, pool } = player;
-    // What was sent to it in the last tick, such as loot, has left its giver already.
-    if (ticket && pool.driver.isDue(0)) player.apply({});
+    if (ticket) this.takeLastStep(player, pending);
     // It may have paid for a travel that it did not wait for.
     const to = wanted ?? this.travels.get(entity.name);
     this.travels.delete(entity.name);
     if (!ticket) return;
     const { kind, title: name, x, y } = entity;
     this.departures.push({ ticket, kind, name, params: pool.savedParams(0), x, y, to });
+  }
+
+  /** What has been sent to a character, such as loot, has left its giver already, so it takes that before it goes. */
+  private takeLastStep(player: Player, pending: readonly Effect[]): void {
+    const { entity, pool } = player;
+    // These are from the last steps of others who have left since the tick.
+    for (const effect of pending)
+      if (effect.type === "send" && effect.to === entity.ref) pool.fire(0, effect.trigger, effect.fields);
+    if (pool.driver.isDue(0)) player.apply({});
+    for (const effect of pending) if (effect.type === "travel" && effect.doer === entity.ref) this.ask(entity.name, effect.to);
   }
 
   settle({ key, epoch }: Omit<Ticket, "login">): void {
