@@ -3,6 +3,7 @@ import { randomInt, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
+import type { Stats } from "../src/server/internal.js";
 import { Child, remoteServer } from "./processes.js";
 
 const CLI = new URL("../src/cli/main.js", import.meta.url);
@@ -60,11 +61,15 @@ export class Cluster {
     return member.child.stop(signal);
   }
 
+  /** Of each process. */
+  stats(): Promise<Stats[]> {
+    const servers = Array.from(this.members, ({ port }) => remoteServer(`http://${LOOPBACK}:${port}`, this.token));
+    return Promise.all(servers.map(async (server) => (await server.stats())!));
+  }
+
   /** In all processes. */
   async countRooms(): Promise<number> {
-    const servers = Array.from(this.members, ({ port }) => remoteServer(`http://${LOOPBACK}:${port}`, this.token));
-    const stats = await Promise.all(servers.map((server) => server.stats()));
-    return stats.reduce((sum, each) => sum + each!.rooms, 0);
+    return (await this.stats()).reduce((sum, { rooms }) => sum + rooms, 0);
   }
 }
 

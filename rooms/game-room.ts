@@ -79,7 +79,11 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
   const realms = new Map<string, Realm>();
   const realmOf = (name: string): Realm => {
     if (!realms.has(name))
-      realms.set(name, { game, characters: new Characters(records, name), directory: new Directory(name, keeper, records) });
+      realms.set(name, {
+        game,
+        characters: new Characters(records, name),
+        directory: new Directory(name, keeper, records),
+      });
     return realms.get(name)!;
   };
 

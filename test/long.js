@@ -4,7 +4,12 @@ import { randomInt } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { ROOT } from "./support/files.js";
 
-const FILES = ["test/fsm/properties.test.js", "test/world/properties.test.js", "test/room/views.test.js"];
+const FILES = [
+  "test/fsm/properties.test.js",
+  "test/world/properties.test.js",
+  "test/room/views.test.js",
+  "test/characters/custody.test.js",
+];
 /** The titles of the suites of properties begin with this. */
 const TITLES = "^Any ";
 /** A round takes seconds, and shrinking a failure may take minutes. Longer than this is a hang. */

@@ -13,6 +13,7 @@ export { withGameRoutes } from "./room/routes.js";
 export { keepGame, KeptRoom } from "./persistence/kept-room.js";
 export type { SavedRoom } from "./persistence/load-room.js";
 export { Characters } from "./characters/characters.js";
+export { CHARACTER_FORMAT, encodeCharacter } from "./characters/character.js";
 export { Directory, type RemoteRoom, type Site, siteKey, siteOfNewRoom } from "./characters/directory.js";
 export { type Doors, doorsOf } from "./characters/doors.js";
 export type { Realm } from "./characters/entrance.js";

@@ -75,7 +75,7 @@ export class Directory<Visitor> implements Holders {
 
   private async reserveInAny(site: Site, visitor: Visitor): Promise<matchMaker.ISeatReservation> {
     const tried = new Set<string>();
-    for (const end = performance.now() + REACH_MS; ; ) {
+    for (const end = performance.now() + REACH_MS; ;) {
       const rooms = await this.roomsOf(site);
       const useless = rooms.filter(({ roomId, locked, clients }) => clients === 0 && (locked || tried.has(roomId)));
       // The fullest first, so that players meet.

@@ -2,7 +2,17 @@ import { setTimeout as delay } from "node:timers/promises";
 import { type Client, ClientState, type IRoomCache, matchMaker, type Room, ServerError } from "@colyseus/core";
 import { quote } from "../../fsm/internal.js";
 import { TAKEN_OVER, TravelCode, type Welcome, WELCOME_MESSAGE } from "../../protocol/internal.js";
-import { isUnavailable, log, type Origin, originOf, promiseSeat, reportFailure, termsByClient, UNAVAILABLE, withinLogBudget } from "../../server/internal.js";
+import {
+  isUnavailable,
+  log,
+  type Origin,
+  originOf,
+  promiseSeat,
+  reportFailure,
+  termsByClient,
+  UNAVAILABLE,
+  withinLogBudget,
+} from "../../server/internal.js";
 import type { JoinOptions, Rules } from "../../world/index.js";
 import { mapOf, type Ticket } from "../../world/internal.js";
 import { admit } from "../room/hooks.js";

@@ -53,7 +53,8 @@ export class Exit {
   /** Call before the room is deleted from the store. A character that is left in it would go back to how it came in. */
   async close(): Promise<void> {
     const { session } = this;
-    for (const { entity, ticket } of [...session.world.players.values()]) if (ticket && session.running) session.leave(entity.name);
+    for (const { entity, ticket } of [...session.world.players.values()])
+      if (ticket && session.running) session.leave(entity.name);
     await this.finish();
   }
 

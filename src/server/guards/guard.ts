@@ -44,7 +44,13 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
     throw new Error("guardServer() needs a server made with { transport: new WebSocketTransport() }.");
   const given = Object.entries(DEFAULT_LIMITS).map(([name, value]) => [name, options[name as keyof Limits] ?? value]);
   const limits = Object.fromEntries(given) as Limits;
-  const admission: Admission = { limits, auth: authOf(options), draining: false, rooms: new Set(), promised: new Set() };
+  const admission: Admission = {
+    limits,
+    auth: authOf(options),
+    draining: false,
+    rooms: new Set(),
+    promised: new Set(),
+  };
   limitRestores(server, () => limits.maxRooms - admission.rooms.size);
 
   sockets.prependListener("connection", (socket) => guardSocket(socket, limits));

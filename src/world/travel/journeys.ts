@@ -70,7 +70,8 @@ export class Journeys {
     for (const effect of pending)
       if (effect.type === "send" && effect.to === entity.ref) pool.fire(0, effect.trigger, effect.fields);
     if (pool.driver.isDue(0)) player.apply({});
-    for (const effect of pending) if (effect.type === "travel" && effect.doer === entity.ref) this.ask(entity.name, effect.to);
+    for (const effect of pending)
+      if (effect.type === "travel" && effect.doer === entity.ref) this.ask(entity.name, effect.to);
   }
 
   settle({ key, epoch }: Omit<Ticket, "login">): void {

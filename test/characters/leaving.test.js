@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { loadGame } from "tickstate/content";
+import { Answers } from "../../dist/src/game/room/answers.js";
+import { Simulation } from "../../dist/src/world/internal.js";
+import { HERO, islesFolder } from "../support/isles.js";
+
+/** `tip` pays by a send, and `sail` pays for a travel. */
+const PAYING_HERO = HERO.replace("  - cheer\n", "  - cheer\n  - sail\n  - tip: { to: 0 }\n").concat(
+  "      - { on: tip, do: [{ set: { gold: gold - 5 } }, { send: { to: tip.to, trigger: earn, with: { gold: 5 } } }] }\n",
+  "      - { on: sail, do: [{ set: { gold: gold - 10 } }, { travel: { map: cave } }] }\n",
+);
+
+describe("A character that may leave at any moment", () => {
+  let rules, world;
+  before(async () => (rules = await loadGame(islesFolder({ "hero.yaml": PAYING_HERO }))));
+  beforeEach(() => {
+    world = new Simulation(rules);
+    for (const key of ["ada", "bo"]) world.join(key, { ticket: { key, epoch: 1, login: "" } });
+    step();
+  });
+  const step = () => world.step([...world.players.keys()].map((name) => [name, {}]));
+  const toBo = (fields) => ({ to: world.players.get("bo").entity.ref, ...fields });
+  const goldOnLeaving = () => {
+    for (const name of [...world.players.keys()]) world.leave(name);
+    return Object.fromEntries(world.journeys.departures.map(({ ticket, params }) => [ticket.key, params.gold]));
+  };
+
+  it("has its half of an exchange that has landed", () => {
+    world.fire("ada", "give", toBo({ gold: 7 }));
+    world.fire("bo", "sail");
+    step();
+    world.leave("bo", world.travels.get("bo"));
+    assert.deepEqual(goldOnLeaving(), { ada: 43, bo: 47 });
+  });
+
+  for (const leaver of ["ada", "bo"]) {
+    it(`is in no exchange that has not landed, as the ${leaver === "ada" ? "giver" : "taker"}`, () => {
+      world.fire("ada", "give", toBo({ gold: 7 }));
+      world.leave(leaver);
+      step();
+      step();
+      assert.deepEqual(goldOnLeaving(), { ada: 50, bo: 50 });
+    });
+  }
+
+  it("takes all that was sent to it in the last tick", () => {
+    for (let tips = 0; tips < 3; tips++) world.fire("ada", "tip", toBo());
+    step();
+    assert.deepEqual(goldOnLeaving(), { ada: 35, bo: 65 });
+  });
+
+  it("takes what another sent as it left", () => {
+    world.fire("ada", "tip", toBo());
+    assert.deepEqual(goldOnLeaving(), { ada: 45, bo: 55 });
+  });
+
+  it("is given the travel that it pays for", () => {
+    world.fire("ada", "sail");
+    world.leave("ada");
+    const [{ params, to }] = world.journeys.departures;
+    assert.deepEqual([params.gold, to?.map, world.travels.size], [40, "cave", 0]);
+  });
+
+  it("has a command answered only if it is stored", async () => {
+    const answerTo = (...flushes) => {
+      const answer = new Answers(
+        world,
+        () => {},
+        async () => flushes.shift() ?? false,
+      ).fire("ada", { name: "cheer" });
+      step();
+      return answer;
+    };
+    assert.deepEqual(await answerTo(false, true), { taken: true, kept: true });
+    assert.match((await answerTo()).error, /could not be stored/);
+  });
+});
