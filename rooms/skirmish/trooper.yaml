@@ -11,7 +11,7 @@ params:
   fire: false
   kills: 0
   deaths: 0
-sync: { kills: room, deaths: room }
+sync: { kills: room, deaths: room, immune: view }
 triggers:
   # A button is also a trigger. These wait a moment to be used, so a press that is a little early counts.
   - { fire: 150ms }

@@ -85,6 +85,16 @@ describe("The skirmish", function () {
     [...world.entities()].filter(({ kind }) => kind === "medkit").map(({ x, y, states }) => [x, y, ...states]);
   const FAR_BLUE = ["blue", 1200, 700];
 
+  it("tells clients who is shielded, so that their shots are not drawn hitting", async () => {
+    table = await openTable({ folder: SKIRMISH });
+    const [red, , ally] = [await table.join(), await table.join(), await table.join()];
+    await table.step(4);
+    const isShielded = () => red.entities.get(ally.me.id).params.immune;
+    assert.equal(isShielded(), true);
+    await table.step(40);
+    assert.equal(isShielded(), false);
+  });
+
   it("stops shots at cover, and scores a kill in the open", async () => {
     const covered = await staged(["red", 100, 300], ["blue", 260, 300]);
     covered.hold(45, { button: "fire", aim: 0 });
