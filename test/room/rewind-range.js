@@ -57,7 +57,8 @@ export function range({ rewind, npc, path = [320 - SWING, 320 + SWING] }) {
     world: "top",
     aim: true,
     rewind,
-    rows: Array(14).fill(".".repeat(40)),
+    // All of it is in view, since a runner whose client is held up runs on to the edge.
+    rows: Array(14).fill(".".repeat(30)),
     buttons: { fire: ["Mouse0"] },
     teams: ["red", "blue"],
     players: each(([name, kind]) => [name, { ...kind, machine: `${name}.json` }]),
