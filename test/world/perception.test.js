@@ -73,6 +73,19 @@ describe("A field of view", () => {
     assert.ok(targets > 10);
   });
 
+  it("holds a tall one who stands on the same spot as a short one, in a crowd too", async () => {
+    const npcs = {
+      guard: { machine: guard, width: 16, height: 100, range: 200, fieldOfView: 20 },
+      rat: { machine: hider, ...SIZE, team: "heroes" },
+      giant: { machine: hider, width: 16, height: 100, team: "heroes" },
+    };
+    const crowd = Array.from({ length: 40 }, (_, i) => ({ kind: "rat", x: 400 + i, y: 300 }));
+    const guards = Array(50).fill({ kind: "guard", x: 100, y: 128 });
+    const spawns = [...guards, ...crowd, ...["rat", "giant"].map((kind) => ({ kind, x: 200, y: 128 }))];
+    const world = steps(new World(await topGame({}, { npcs, spawns })), 2);
+    assert.equal(world.entity("guard-0").params.target, world.entity("giant-0").ref);
+  });
+
   it("is to the left or the right from the side, and a guard sleeps while nobody is in it", async () => {
     const machine = {
       params: { hasTarget: false },

@@ -23,15 +23,16 @@ export class Candidates {
     this.grid = new PointGrid(height);
   }
 
-  /** Of a team's members on one pixel only the lowest ref can be chosen, so a heap costs a search no more than one does. */
+  /** Of teammates of one height on one pixel only the lowest ref can be chosen, so a heap costs a search no more than one. */
   add(ref: number, team: number, x: number, y: number, middle: number): void {
     const { grid } = this;
     let index = grid.count;
     if (index >= STACK_SLOTS / 32) {
       const stacks = (this.stacks ??= new Int32Array(STACK_SLOTS));
-      const slot = (x + 37 * y + 331 * team) & (STACK_SLOTS - 1);
+      const slot = (x + 37 * y + 331 * team + 7 * middle) & (STACK_SLOTS - 1);
       const other = stacks[slot];
-      if (other < index && grid.xs[other] === x && grid.ys[other] === y && this.teams[other] === team) {
+      const isThere = other < index && grid.xs[other] === x && grid.ys[other] === y;
+      if (isThere && this.teams[other] === team && this.middles[other] === middle) {
         if (this.refs[other] < ref) return;
         index = other;
       } else stacks[slot] = index;
