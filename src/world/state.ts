@@ -156,6 +156,7 @@ export class WorldState {
       match: this.matchMachine,
       journeys: this.journeys,
       populate: () => Array.from(this.npcs.populate(options.npcs)),
+      forgetContacts: () => this.contacts.load([]),
       warn: (message) => options.onWarning?.(message),
     });
     this.contacts = new Contacts({

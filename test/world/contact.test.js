@@ -240,6 +240,52 @@ describe("Touches", () => {
     ]);
   });
 
+  it("start afresh for a player in a new round", () => {
+    const log = [];
+    const world = bareWorld({
+      rows: FIELD,
+      kinds: {
+        player: feeler(["players", "boar"]),
+        boar: doing({}),
+        match: doing(
+          { transitions: [{ on: "again", do: ["reset"] }] },
+          { kind: { role: "match" }, triggers: ["again"] },
+        ),
+      },
+      spawns: ["player", "boar"].map((kind) => ({ kind, x: 100, y: 100 })),
+      code: noting(log),
+    });
+    for (const id of ["ada", "ben"]) world.join(id);
+    steps(world, 3, [["ada", {}]]).fire("match", "again");
+    steps(world, 1);
+    log.length = 0;
+    steps(world, 3, [["ada", {}]]);
+    assert.deepEqual(log, [
+      [2, "+", 3],
+      [2, "+", 4],
+    ]);
+  });
+
+  it("meet nothing on the way as a player joins at a place, and end as it travels", () => {
+    const log = [];
+    const world = bareWorld({
+      rows: FIELD,
+      kinds: { player: doing({ physics: [{ move: 3000 }] }), trap: feeler(["players"]) },
+      places: [{ name: "gate", x: 900, y: 100 }],
+      spawns: [{ kind: "player", x: 100, y: 100 }, ...[500, 950, 1100].map((x) => ({ kind: "trap", x, y: 100 }))],
+      code: noting(log),
+    });
+    world.join("ada", { at: "gate" });
+    steps(steps(world, 2, [["ada", { moveX: 1 }]]), 2).leave("ada", { map: "cave" });
+    steps(world, 2);
+    assert.deepEqual(log, [
+      [2, "+", 4],
+      [2, "-", 4],
+      [3, "+", 4],
+      [3, "-", 4],
+    ]);
+  });
+
   it("count being against a solid one", () => {
     const log = [];
     const world = bareWorld({

@@ -44,6 +44,8 @@ export interface EffectTargets {
   journeys: Journeys;
   /** Adds the NPCs that the room starts with. */
   populate(): void;
+  /** Ends every contact without a word. */
+  forgetContacts(): void;
   warn(message: string): void;
 }
 
@@ -269,6 +271,7 @@ export class EffectResolver {
     // What the old round did, its exit actions included, must not reach the new one.
     effects.keepOnly(({ doer }) => doer === 0);
     context.space.blocks.clear();
+    this.world.forgetContacts();
     if (!context.past.startsInTurn) dealTeamsAgain(context, this.world.data, players);
     for (const player of players.values()) {
       const kept = effects.pending.length;
