@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { loadGame } from "tickstate/content";
 import { openTable } from "../support/table.js";
 import { times, until } from "../support/wait.js";
-import { flightsIn, GUN, RANGE, RATE, shotRange, STEP, still } from "./shot-range.js";
+import { flightsIn, GUN, RANGE, RATE, shotRange, SPEED, STEP, still } from "./shot-range.js";
 
 /** 150 ms each way. A client cannot tell which way a delay is in, so here it is all on the way up. */
 const ROUND_TRIP = 9;
@@ -161,6 +161,19 @@ describe("A player's own shots", () => {
     set("ammo", 1);
     await play(times(40));
     assert.equal(onlyFlight().at(-1).x, GUN.x + RANGE);
+  });
+
+  it("do not include those of its projectiles, which are drawn from where they start", async () => {
+    const burst = { after: "0.2s", do: [{ shoot: { damage: 1, speed: SPEED, range: 120 } }, "despawn"] };
+    const launch = { on: "spread", do: [{ shoot: { kind: "shell", speed: 0 } }] };
+    await open({
+      npcs: { shell: { touches: ["enemies"], machine: { states: { flying: { transitions: [burst] } } } } },
+      more: [launch],
+    });
+    await play([{ spread: true }, ...times(40)]);
+    const [first] = scenes.flatMap(({ shots }) => shots);
+    assert.deepEqual([first.id, first.doer], [undefined, game.me.ref]);
+    assert.ok(first.x <= GUN.x + 4 * STEP, `${first.x}`);
   });
 
   it("stay one shot through rollbacks, and glide to the line that the server fired on", async () => {

@@ -13,9 +13,9 @@ const gun = (hasAim, more = []) => ({
   states: {
     ready: {
       transitions: [
+        ...more,
         { on: "fire", when: "ammo > 0", do: [shoot(hasAim ? "aim" : 0)] },
         { on: "spread", do: [-2, 0, 2].map(shoot) },
-        ...more,
       ],
     },
   },
@@ -28,10 +28,10 @@ export const still = (hp, more) => ({
   ...more,
 });
 
-/** A floor at y = 256, and a wall at x = `wallAt` tiles. The class `secret` cannot be predicted. */
-export function shotRange({ wallAt = 30, aim = true, npcs, spawns = [], ...settings } = {}) {
+/** A floor at y = 256, and a wall at x = `wallAt` tiles. The class `secret` cannot be predicted, and `gunner` has `more` transitions. */
+export function shotRange({ wallAt = 30, aim = true, npcs, spawns = [], more, ...settings } = {}) {
   const classes = {
-    gunner: gun(aim),
+    gunner: gun(aim, more),
     secret: gun(aim, [{ when: "never", to: "ready", reenter: true }]),
     runner: { params: { hp: 1e9 }, states: { run: { physics: [{ move: 200 }] } } },
   };

@@ -212,6 +212,54 @@ describe("A projectile", () => {
     assert.deepEqual([hpAfter(0, HURTS), hpAfter(10, HURTS), hpAfter(10, burst)], [9, 8, 8]);
   });
 
+  const HOMING = {
+    "its target": { chase: 600 },
+    "an angle": { velocity: { angle: "angleTo(prey)", speed: 600 } },
+    "a position": { velocity: { x: "5 * (prey.x - self.x)", y: "20 * (prey.y - self.y)" } },
+    "a way": { moveTo: { place: "prey", speed: 600 } },
+  };
+  for (const [name, steer] of Object.entries(HOMING)) {
+    it(`that homes by ${name} hits as soon whatever its shooter's lag`, () => {
+      const states = { flying: { update: [steer], transitions: [{ on: "touch", do: [HURTS, "despawn"] }] } };
+      const tickOfHit = (lag) => {
+        const world = bareWorld({
+          rows: FIELD,
+          rewind: 0.5,
+          kinds: {
+            player: gunner({ speed: 300 }),
+            bolt: bolt([], {}, { params: { prey: 1 }, states }),
+            boar: { ...BOAR, states: { idle: { enter: [{ velocity: { y: 150 } }] } } },
+          },
+          spawns: [{ kind: "player", x: 100, y: 400 }, boarAt(300, 280)],
+        });
+        world.join("ada");
+        while (world.tick < 99 && world.entity("boar-0").hp === 9)
+          world.step([["ada", { buttons: world.tick === 20 ? 2 : 0, moment: 8 * Math.max(1, world.tick - lag) }]]);
+        return world.tick;
+      };
+      assert.ok(tickOfHit(0) < 60);
+      assert.equal(tickOfHit(10), tickOfHit(0));
+    });
+  }
+
+  it("that has become solid is not in the way of its own blows", () => {
+    const blows = [{ shoot: { damage: 1, speed: 300, range: 200 } }, { strike: { damage: 2, reach: 200 } }];
+    const states = { rising: { transitions: [{ to: "spent", after: "0.3s", do: blows }] }, spent: {} };
+    const totem = bolt([], {}, { params: { solid: true }, states });
+    const world = fired({ speed: 0 }, { kinds: { bolt: totem }, spawns: [boarAt(200)] });
+    assert.equal(play(world, 30).entity("boar-0").hp, 6);
+  });
+
+  it("leaves a solid shooter, which does not shelter anyone from its blows", () => {
+    const blows = [{ shoot: { damage: 1, speed: 300, range: 200 } }, { strike: { damage: 2, reach: 200 } }];
+    const player = { ...gunner({ speed: 300 }), params: { victims: { list: "number" }, solid: true } };
+    const world = fired(
+      {},
+      { kinds: { player, bolt: doing({ enter: blows }, { kind: { width: 8, height: 8 } }) }, spawns: [boarAt(200)] },
+    );
+    assert.deepEqual([play(world, 30).entity("boar-0").hp, world.entity("bolt-0").x], [6, 400]);
+  });
+
   it("that never despawns meets maxSpawned, and the log says so", () => {
     const warnings = [];
     const world = fired({ speed: 300 }, { maxSpawned: 1, options: { onWarning: (message) => warnings.push(message) } });

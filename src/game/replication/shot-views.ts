@@ -95,7 +95,7 @@ export class ShotViews {
     let synced = this.synced.get(shot);
     for (const viewer of this.viewers) {
       if (!viewer) continue;
-      const isOwn = viewer.shooter === shot.doer && shot.ray !== undefined;
+      const isOwn = viewer.shooter === shot.doer && shot.projectile === undefined && shot.ray !== undefined;
       if (isOwn) this.revealOwn(viewer, shot);
       // `&` and not `&&`, because the CPU cannot predict either branch.
       const near = Number(2 * Math.abs(x - viewer.x) <= width) & Number(2 * Math.abs(y - viewer.y) <= height);

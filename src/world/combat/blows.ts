@@ -95,11 +95,27 @@ function strikeIn(
   id: number,
   blow: Strike,
 ): StrikeEffect {
-  const { doer, team, damage, trigger, lag } = blowOf(pool, id, blow);
+  const { doer, projectile, team, damage, trigger, lag } = blowOf(pool, id, blow);
   const { left, right, top, bottom } = box;
   const body = pool.body(id);
   const origin = blow.through || pool.context.past.throughWalls ? undefined : { x: body.x, y: body.y - pool.middle };
-  return { type: "strike", doer, team, damage, trigger, lag, angle, x, y, left, right, top, bottom, origin };
+  return {
+    type: "strike",
+    doer,
+    projectile,
+    team,
+    damage,
+    trigger,
+    lag,
+    angle,
+    x,
+    y,
+    left,
+    right,
+    top,
+    bottom,
+    origin,
+  };
 }
 
 export function shootingOf(pool: Pool, id: number, shot: Shoot | ShootKind): ShotEffect | SpawnEffect {
@@ -147,15 +163,16 @@ function aimOf(pool: Pool, id: number, shot: Pick<Shoot, "speed" | "angle">) {
   return { x, y, speed, angle, velocity, direction };
 }
 
-export function shotOf(pool: Pool, id: number, shot: Shoot): ShotEffect {
+function shotOf(pool: Pool, id: number, shot: Shoot): ShotEffect {
   const { past, space } = pool.context;
   const { x, y, speed, velocity, direction } = aimOf(pool, id, shot);
   const seconds = Math.min(MAX_FLIGHT_SECONDS, Math.abs(shot.range / shot.speed));
   const range = Math.min(Math.abs(shot.range) || 0, Math.abs(speed) * MAX_FLIGHT_SECONDS);
-  const { doer, team, damage, trigger, lag } = blowOf(pool, id, shot);
+  const { doer, projectile, team, damage, trigger, lag } = blowOf(pool, id, shot);
   return {
     type: "shot",
     doer,
+    projectile,
     team,
     damage,
     trigger,
@@ -193,7 +210,14 @@ function blowOf(pool: Pool, id: number, { damage, effect }: Blow) {
   // A throw here freezes only the entity that struck. One when the blow lands would end the room.
   if (!Number.isFinite(damage)) throw new RangeError(`damage is ${damage}`);
   const { ref, shooter } = pool.body(id);
-  return { doer: shooter || ref, team: pool.teams.of(id), damage, trigger: effect, lag: lagOf(pool, id) || undefined };
+  return {
+    doer: shooter || ref,
+    projectile: shooter === 0 ? undefined : ref,
+    team: pool.teams.of(id),
+    damage,
+    trigger: effect,
+    lag: lagOf(pool, id) || undefined,
+  };
 }
 
 /** A projectile keeps the lag that its shooter had. */

@@ -60,7 +60,7 @@ export class Shots {
     const move = nextMove(ray);
     // The part of the tick in which it is still short of its end.
     const last = ray.flown + ray.step > ray.length ? (ray.length - ray.flown) / ray.step : 1;
-    const blocked = rayToBlock(space.blocks, move.x - 0.5, move.y - 0.5, move.dx, move.dy, shot.doer);
+    const blocked = rayToBlock(space.blocks, move.x - 0.5, move.y - 0.5, move.dx, move.dy, shot.doer, shot.projectile);
     const first = this.firstMet(shot, move, Math.min(last, blocked), tick);
     if (first) this.victims.hit(first, shot, angleOf(vx, vy));
     ray.flown += ray.step;

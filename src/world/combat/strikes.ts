@@ -28,11 +28,14 @@ function reaches(strike: StrikeEffect, box: Box): boolean {
 }
 
 /** Whether walls hide from the striker both the victim's middle and the nearest pixel of its box. */
-function isSheltered({ origin, doer }: StrikeEffect, { pool, ref, x, y }: Victim, box: Box, space: Space): boolean {
-  if (!origin || isClearLine(space, origin.x, origin.y, x, y - pool.middle, doer, ref)) return false;
+function isSheltered(strike: StrikeEffect, { pool, ref, x, y }: Victim, box: Box, space: Space): boolean {
+  const { origin, doer, projectile } = strike;
+  // The wall that it starts in is no shelter. That is a solid projectile's own, or else the doer's.
+  const striker = projectile !== undefined && space.blocks.get(projectile) ? projectile : doer;
+  if (!origin || isClearLine(space, origin.x, origin.y, x, y - pool.middle, striker, ref)) return false;
   const nearestX = Math.max(box.left, Math.min(box.right - 1, origin.x));
   const nearestY = Math.max(box.top, Math.min(box.bottom - 1, origin.y));
-  return !isClearLine(space, origin.x, origin.y, nearestX, nearestY, doer, ref);
+  return !isClearLine(space, origin.x, origin.y, nearestX, nearestY, striker, ref);
 }
 
 export function landHurt(blow: HurtEffect, pool: Pool, id: number, victims: Victims): void {

@@ -7,6 +7,8 @@ import type { Box } from "../terrain/map.js";
 interface Blow {
   /** The ref of the entity that did it. */
   doer: number;
+  /** The ref of the doer's projectile, if it was that which did it. */
+  projectile?: number;
   team: number;
   damage: number;
   /** Fired on whoever is hit, besides `hit`. */

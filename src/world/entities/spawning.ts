@@ -8,6 +8,7 @@ import { type Point, Style } from "../movement/movement.js";
 import { setVelocity } from "../movement/steering.js";
 import { Trail } from "../contact/trail.js";
 import type { Launch } from "../effects/effects.js";
+import type { OthersQuery } from "../others/attributes.js";
 import type { Placement } from "./placement.js";
 
 /** Gives a pool a new entity, at home or `at` a point, under its population's next id. Its machine may despawn it at once. */
@@ -49,11 +50,17 @@ function setOff(pool: Pool, id: number, { vx, vy, heading, lag }: Launch): void 
   const body = pool.body(id);
   body.x = body.homeX;
   body.y = body.homeY;
-  body.lag = lag;
+  body.lag = lag !== 0 && steersByPresent(pool) ? 0 : lag;
   body.goalX = NONE;
   if (movement.style === Style.TopDown) body.heading = heading;
   else if (movement.style !== Style.Fixed) body.air = 1;
   setVelocity(movement, body, vx, vy);
+}
+
+/** One that goes for where others are now would never meet them where its shooter saw them. */
+function steersByPresent({ hunts, findsWays, population }: Pool): boolean {
+  const { queries } = population.machine.model;
+  return hunts || findsWays || queries.some(({ query }) => (query as OthersQuery).readsPlaces);
 }
 
 /** Fills in what a pool keeps beside the row of a body that is new or restored. */

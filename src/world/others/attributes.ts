@@ -26,6 +26,8 @@ export interface Attribute {
 /** A query that reads others. */
 export interface OthersQuery extends Query {
   attribute?: Attribute;
+  /** Whether its answer depends on where they are. */
+  readsPlaces?: boolean;
 }
 
 /** Others as they were when the tick began. Undefined is missing. */

@@ -27,6 +27,7 @@ const SEES: OthersQuery = {
   type: BOOLEAN,
   isRemote: true,
   attribute: HIDDEN,
+  readsPlaces: true,
   answer: (asker, ref: number) => Number(hostOf(asker)?.others?.sees(asker, ref) ?? asker.abort() ?? false),
 };
 
@@ -56,7 +57,12 @@ function measuring(name: string, measure: (offset: Offset) => number): HostFunct
       const offset = isRef ? offsetToEntity(asker, place) : offsetToObject(asker, place);
       return offset && measure(offset);
     };
-    return { type: NUMBER, isRemote: written === undefined, answer, ...(isRef && { attribute: undefined }) };
+    return {
+      type: NUMBER,
+      isRemote: written === undefined,
+      answer,
+      ...(isRef && { attribute: undefined, readsPlaces: true }),
+    };
   };
   return { takes: ["place"], required: 1, example: `${name}(target)`, query };
 }

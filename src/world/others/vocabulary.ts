@@ -139,10 +139,10 @@ function ofOthers(type: Type, answer: Query["answer"], attribute?: Attribute): O
   return { type, isRemote: true, answer, attribute };
 }
 
-function through(attribute: Attribute): Query {
+function through(attribute: Attribute): OthersQuery {
   const answer = (asker: Asker, ref: number) => {
     const others = hostOf(asker)?.others;
     return others ? others.read(asker, ref, attribute) : asker.abort();
   };
-  return ofOthers(attribute.type, answer, attribute);
+  return { ...ofOthers(attribute.type, answer, attribute), readsPlaces: isPosition(attribute.name) };
 }
