@@ -9,7 +9,7 @@ export * from "./art.js";
 export { RESUME_PREFIX } from "./resume.js";
 export { describeReferent, describeTransition } from "./traces.js";
 export { asSingleStep, isSingleStep } from "./pause.js";
-export { PLACEHOLDER, PLACEHOLDER_STYLES, refusalLabel } from "./labels.js";
+export { PLACEHOLDER, PLACEHOLDER_STYLES, promptLabel, refusalLabel } from "./labels.js";
 export * from "./conditions.js";
 export * from "./choices.js";
 export { ELEMENTS, fieldSlot, KEYS, refsIn } from "./refs.js";

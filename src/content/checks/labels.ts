@@ -1,5 +1,5 @@
 import { initialOf, type Model, type Node, quote, suggest, type Type } from "../../fsm/internal.js";
-import { PLACEHOLDER, PLACEHOLDER_STYLES, refusalLabel } from "../../protocol/internal.js";
+import { PLACEHOLDER, PLACEHOLDER_STYLES, promptLabel, refusalLabel } from "../../protocol/internal.js";
 import type { CheckedRoom } from "../room/room-file.js";
 import type { Sources } from "../source/sources.js";
 import type { GameNames } from "./names.js";
@@ -43,11 +43,12 @@ export function checkLabels(
 ): void {
   const models = kinds.map(({ machine }) => machine.model);
   const commands = room.commands ?? [];
+  const labelsOf = (command: string) => [promptLabel(command), refusalLabel(command)];
   const known = new Set([
     ...models.flatMap(({ statesByName, params }) => [...statesByName.keys(), ...params.keys()]),
     ...data.buttons,
     ...commands,
-    ...commands.map(refusalLabel),
+    ...commands.flatMap(labelsOf),
     ...models.flatMap(({ triggers }) => commands.flatMap((name) => [...(triggers.get(name)?.fields?.keys() ?? [])])),
     ...kinds.map(({ name }) => name),
     ...teams,
@@ -68,9 +69,9 @@ export function checkLabels(
       );
       continue;
     }
-    const refused = commands.find((command) => refusalLabel(command) === name);
+    const command = commands.find((one) => labelsOf(one).includes(name));
     const owners = models.filter(({ statesByName, params, triggers }) =>
-      refused ? triggers.has(refused) : statesByName.has(name) || params.has(name),
+      command ? triggers.has(command) : statesByName.has(name) || params.has(name),
     );
     const synced = new Set(owners.flatMap((model) => [...model.synced.keys()].map((param) => param.name)));
     for (const [written, param, style] of label.matchAll(PLACEHOLDER)) {

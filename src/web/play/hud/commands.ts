@@ -1,7 +1,14 @@
 import type { Command, Game } from "../../../client/index.js";
 import type { Value } from "../../../fsm/index.js";
-import { type CommandForm, mayHold, optionsFor, refusalLabel, type Surroundings } from "../../../protocol/internal.js";
-import { byId, html, rebuild } from "../../dom.js";
+import {
+  type CommandForm,
+  mayHold,
+  optionsFor,
+  promptLabel,
+  refusalLabel,
+  type Surroundings,
+} from "../../../protocol/internal.js";
+import { byId, html, rebuild, setText } from "../../dom.js";
 import { type Control, controlFor } from "./field-inputs.js";
 import { type NamedOption, nameOption, surroundingsOf } from "./options.js";
 import { hintAtMore } from "./scroll-hint.js";
@@ -67,6 +74,7 @@ class Form {
   private readonly controls: [field: string, Control][];
   private readonly button: HTMLButtonElement;
   private readonly buttons = html("div", { className: "options" });
+  private readonly prompt = html("p", { className: "prompt", dir: "auto" });
   private optionsDueAt = 0;
   private isSendingText = false;
 
@@ -83,7 +91,7 @@ class Form {
     this.button = html("button", { className: "primary" }, nameOf(game.info, name));
     this.tab = html("button", {}, nameOf(game.info, name));
     const elements = this.controls.map(([, { element }]) => element);
-    this.element = html("form", { ariaLabel: name }, ...elements, this.button);
+    this.element = html("form", { ariaLabel: name }, this.prompt, ...elements, this.button);
     this.element.onsubmit = (event) => {
       event.preventDefault();
       void this.submit(this.read());
@@ -108,6 +116,7 @@ class Form {
       this.offer(form, known);
       this.optionsDueAt = start + (performance.now() - start) / TIME_SHARE;
     }
+    setText(this.prompt, fill(game, labelOf(game.info, promptLabel(this.command.name)) ?? "", game.me, matchOf(game)));
     // What is typed is left to the server, whose refusal can say why.
     const picked = this.controls.filter(([, { offer }]) => offer).map(([field, control]) => [field, control.read()]);
     const isOpen =

@@ -1,5 +1,6 @@
 import type { Game, PlayerView } from "../../../client/index.js";
 import type { GameState } from "../../../protocol/index.js";
+import { PLACEHOLDER } from "../../../protocol/internal.js";
 import { byId, html, rebuild, setText } from "../../dom.js";
 import { onArrival } from "../join/travel.js";
 import { teamColor } from "../render/colors.js";
@@ -131,7 +132,8 @@ export class Scoreboard {
     list.querySelectorAll("li").forEach((item, index) => {
       const entity = game.entities.get(rows[index].id);
       const states = entity ? describeStates(game, entity, info.world !== "none") : [];
-      setText(item.querySelector("em")!, states.join(" · "));
+      // A label that needs a param which this client is not sent is for its owner alone.
+      setText(item.querySelector("em")!, states.filter((text) => text.search(PLACEHOLDER) < 0).join(" · "));
       showValues(game, item.querySelector(".values")!, rows[index]);
     });
   }

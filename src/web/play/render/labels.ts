@@ -1,5 +1,6 @@
 import type { KindLook, Sprite } from "../../../client/index.js";
 import { isOwnRegion } from "../../../fsm/internal.js";
+import { labelOf } from "../hud/words.js";
 import { teamColor } from "./colors.js";
 import { LabelStacker } from "./label-stacker.js";
 import { fontOf } from "./pen.js";
@@ -9,6 +10,7 @@ import type { StageSource } from "./stage-source.js";
 import { BitmapCache } from "./bitmap-cache.js";
 
 const [GREEN, RED, GOLD, BLUE, WHITE] = ["#7bd389", "#ff6b7a", "#ffd166", "#8fdcff", "#ffffff"];
+const PALE = "#cfd6e4";
 const BAR = { width: 30, height: 4, lift: 12 };
 const LINE = 13;
 const MAX_TEXT_WIDTH = 260;
@@ -51,8 +53,9 @@ export class Labels {
   }
 
   /** Whether `draw` has anything to show for one that is not selected. Most of a crowd have nothing. */
-  hasAny({ id, name, hp, maxHp, faulted }: Sprite, { role }: KindLook): boolean {
-    return role === "player" || this.showsStatesOf.npc || faulted || name !== id || (hp > 0 && hp < maxHp);
+  hasAny({ id, name, hp, maxHp, faulted }: Sprite, kind: KindLook): boolean {
+    if (kind.role === "player" || this.showsStatesOf.npc || faulted || name !== id) return true;
+    return (hp > 0 && hp < maxHp) || Boolean(labelOf(this.game.info, kind.name));
   }
 
   draw(sprite: Sprite, kind: KindLook, activity: Activity, now: number, isSelected: boolean): void {
@@ -72,7 +75,7 @@ export class Labels {
     const lines: Line[] = [];
     if (showsStates) {
       const states = sprite.states.map(({ name }) => name).filter((name) => !isOwnRegion(name));
-      const color = faulted ? RED : isSelected ? GOLD : isMe ? BLUE : "#cfd6e4";
+      const color = faulted ? RED : isSelected ? GOLD : isMe ? BLUE : PALE;
       const text = (faulted ? "frozen: " : "") + states.join(" + ");
       if (text) lines.push({ color, size: 11, text });
     }
@@ -82,6 +85,8 @@ export class Labels {
       const color = isDown ? "#9aa3b5" : game.info.teams?.length ? teamColor(sprite.team) : WHITE;
       lines.push({ color, size: 12, text: sprite.name });
     }
+    const title = !isNamed && (hp > 0 || maxHp === 0) && labelOf(game.info, kind.name);
+    if (title) lines.push({ color: sprite.team === "neutral" ? GOLD : PALE, size: 11, text: title });
     // A player's labels are higher, to clear those of the NPC that it is fighting.
     let lift = BAR.lift + (isPlayer && this.showsStatesOf.npc ? 17 : 4);
     const rise = isNamed || isMe ? this.findRoom(lines, isMe, x, head, lift) : 0;
