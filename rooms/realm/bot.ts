@@ -12,8 +12,10 @@ const TOWN_SQUARE = { x: 640, y: 500 };
 const FIELDS_GATE = { x: 192, y: 870 };
 const HUNTING_GROUNDS: Record<string, Point> = {
   slimes: { x: 600, y: 860 },
+  boars: { x: 1000, y: 860 },
   wolves: { x: 880, y: 330 },
   spiders: { x: 940, y: 1300 },
+  bats: { x: 1820, y: 400 },
   orcs: { x: 1850, y: 850 },
   lich: { x: 2064, y: 870 },
 };

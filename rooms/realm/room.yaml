@@ -38,7 +38,7 @@ choices: { accept.revision: partner.revision } # the page fills it in
 players:
   mage:
     machine: heroes/mage.yaml
-    <<: &hero { width: 22, height: 28, range: 320, spacing: 26, touches: [elder, merchant] }
+    <<: &hero { width: 22, height: 32, range: 320, spacing: 26, touches: [elder, merchant] }
     poses: { down: dead, freezing: blast }
     look:
       <<: &figure
@@ -64,7 +64,7 @@ npcs:
     table: beasts
     machine: npcs/beast.yaml
     width: 26
-    height: 28
+    height: 30
     fieldOfView: 140
     spacing: 30
     look:
@@ -74,8 +74,8 @@ npcs:
         { idle: [0, 0, 1, 1], walk: 2-3, windup: 7, striking: { frames: [5, 0], once: true }, dead: 6, gone: 8 }
   lich:
     machine: npcs/lich.yaml
-    width: 30
-    height: 32
+    width: 40
+    height: 62
     range: 420
     poses: { plague: blast }
     look:
@@ -124,9 +124,12 @@ npcs:
 
 # What players read in place of these names. An empty text hides one.
 labels:
-  peace: Emberwick
-  hunt: The Wilds
-  haunted: The Crypt
+  town: Emberwick
+  fields: The Wilds
+  crypt: The Crypt
+  peace: ""
+  hunt: ""
+  haunted: ""
   cleansed: The lich is dead!
   elder: Elder
   merchant: Shop
@@ -153,25 +156,29 @@ labels:
   nextXp: ""
   noting: "{news}"
   news: ""
-  talking: "Elder: {says}"
+  answer.prompt: "“{says}”"
+  buy.prompt: You have {gold} gold. Wear what you buy!
+  sell.prompt: The shop pays a third of the price.
   says: ""
   choices: ""
   down: You wake in Emberwick…
   poisoned: Poisoned
   lurking: Hidden
   skilled: Skill ready
-  asked: "{host:name} invites you to a party"
+  join.prompt: "{host:name} invites you."
+  power: ""
   host: ""
   inParty: ""
   join: Join the party
   quit: Leave the party
   invite: Invite to party
   other: Player
-  trading: Trading with {partner:name}
+  trading: Trading
+  accept.prompt: "{partner:name} gives you: {theirs}"
   partner: ""
   revision: ""
   offer: You give
-  theirs: You get
+  theirs: ""
   put: Offer
   pay: Offer gold
   refuse: Stop trading

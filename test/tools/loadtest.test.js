@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { findCapacity, findMax } from "../../dist/loadtest/capacity.js";
 import { htmlReport } from "../../dist/loadtest/report.js";
 import { rowsOf } from "../../dist/loadtest/table.js";
 import { write } from "../support/files.js";
+import { islesFolder } from "../support/isles.js";
 import { tickstate } from "../support/processes.js";
 import { smallFolder } from "../support/small-game.js";
 
@@ -32,6 +34,27 @@ describe("tickstate loadtest", () => {
       assert.deepEqual([code, stderr.includes("joining")], [1, false]);
       assert.match(stderr, message);
     }
+  });
+
+  it("follows its bots from map to map, and calls the bot again in each", async () => {
+    const bot = `const visits = [0, 0];
+      export default (room, { index }) => {
+        const map = visits[index]++ % 2 ? "town" : "cave";
+        room.request("fire", { name: "go", fields: { map } }).catch(() => {});
+      };`;
+    const folder = islesFolder({ "bot.js": bot });
+    const json = `${folder}/results.json`;
+    const { code, output } = await tickstate(
+      "loadtest",
+      folder,
+      "--clients=2",
+      "--seconds=2",
+      "--warmup=0",
+      `--json=${json}`,
+    );
+    assert.equal(code, 0, output);
+    const [{ travels, errors }] = JSON.parse(readFileSync(json, "utf8")).results;
+    assert.deepEqual([travels > 2, errors], [true, []]);
   });
 
   it("searches within the budgets, and answers with the count that the game kept", async () => {

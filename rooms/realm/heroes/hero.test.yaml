@@ -16,7 +16,7 @@
 - name: enough experience gives a level and full health
   machine: ./rogue.yaml
   script:
-    - { set: { hp: 5 }, fire: { slain: { kind: boar, xp: 40 } }, step: 2 }
+    - { set: { hp: 5 }, fire: { slain: { kind: boar, xp: 50 } }, step: 2 }
     - { params: { level: 2, xp: 10, power: 10, hp: 87 } }
 
 - name: a quest pays once, and only when it is done

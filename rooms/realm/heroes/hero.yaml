@@ -11,6 +11,7 @@ tuning: { speed: 180, attackTime: 0.6s, skillTime: 6s }
 triggers:
   - skill
   - hit
+  - touch
   - travelFailed
   - enter: { map: "", at: "", private: false } # from a gate
   - heal: { amount: 0 }
@@ -34,6 +35,7 @@ states:
             transitions:
               - { when: go, do: [*toPointer] }
               - { to: free, when: arrived }
+              - { to: free, on: touch, do: [stop] } # it has reached the Elder or the shop
       hands:
         states:
           ready:

@@ -1,6 +1,6 @@
 # Experience, and what follows from the level and the gear. The page draws the health bar against `maxHp`.
 id: levels
-params: { level: 1, xp: 0, nextXp: 30, power: 0, maxHp: 60 }
+params: { level: 1, xp: 0, nextXp: 40, power: 0, maxHp: 60 }
 tuning: { baseHp: 60 }
 sync: { level: owner, xp: owner, nextXp: owner, power: owner }
 triggers: [changed, { slain: { kind: "", xp: 0 } }]
@@ -8,7 +8,7 @@ triggers: [changed, { slain: { kind: "", xp: 0 } }]
 enter:
   - &addUp
     set:
-      nextXp: 15 * level * (level + 1)
+      nextXp: 20 * level * (level + 1)
       power: 6 + 2 * level + sum(worn, slot => items[worn[slot]].power)
       maxHp: baseHp + 12 * (level - 1) + sum(worn, slot => items[worn[slot]].health)
       hp: min(hp, maxHp)

@@ -1,4 +1,4 @@
-# What the matches of all maps share. Each adds a state, whose label is the name of the place.
+# What the matches of all maps share. Each adds a state, by which other machines know where they are.
 id: place
 params:
   chat: { list: { who: "", text: "" }, last: 20 }
