@@ -9,6 +9,7 @@ const FOLDERS = [
   "entries",
   "rooms",
   "loadtest",
+  "explore",
   "web",
   "game",
   "inspect",
@@ -22,6 +23,7 @@ const FOLDERS = [
 ];
 /** Folders below that it must not know of either. */
 const ALSO_BARRED = {
+  explore: ["web", "inspect", "server", "sync"],
   web: ["game", "inspect", "server", "content", "sync"],
   inspect: ["client", "content", "sync", "world"],
   server: ["client", "content", "sync", "world", "protocol", "fsm"],

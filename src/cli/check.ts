@@ -11,6 +11,7 @@ import {
   readDocument,
   readGame,
   readMap,
+  readPlans,
   readUncheckedMachines,
   ROOM_FILES,
   Sources,
@@ -69,7 +70,8 @@ function isRoomFile(file: string): boolean {
 
 async function checkGame(folder: string): Promise<Sources> {
   const sources = new Sources();
-  await readGame(folder, sources);
+  const game = await readGame(folder, sources);
+  readPlans(folder, sources.hasErrors ? undefined : game, sources);
   const mistake = roomNameMistake(basename(resolve(folder)));
   if (mistake) sources.warn({ file: findRoomFile(folder)! }, mistake.message, mistake.remedy);
   return sources;

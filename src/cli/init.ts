@@ -8,7 +8,7 @@ const SMALL_GAME = [
   ...["room.yaml", "slime.yaml", "slime.test.yaml", "map.tmj"].map((name) => `rooms/starter/${name}`),
   ...["player.yaml", "tiles.png"].map((name) => `rooms/arena/${name}`),
 ];
-const SCHEMAS = ["machine.json", "room.json"];
+const SCHEMAS = ["machine.json", "room.json", "explore.json"];
 
 /** Each file to copy, and its path in the new game. */
 function filesOf(template: string): [from: string, to: string][] {

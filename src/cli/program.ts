@@ -152,6 +152,24 @@ function createProgram(): Command {
     .action(async (folder, options) => (await import("./types/command.js")).types(folder, options));
 
   program
+    .command("explore")
+    .description("play a game by itself, to find what breaks it or its explore.yaml")
+    .argument("<game>", "a game folder")
+    .option("--seconds <n>", "how long to search; 60 by default", numberFrom(0.1, 1e6, false))
+    .addOption(
+      new Option("--steps <n>", "search for this many ticks instead, with the same result each time")
+        .argParser(count(1e12))
+        .conflicts("seconds"),
+    )
+    .option("--seed <n>", "seed of the world and the search", seed, 1)
+    .option("--out <folder>", "where to write the recordings", "findings")
+    .option("--map <name>", "which map; by default the first")
+    .option("--no-bot", "take no moves from the game's bot")
+    .option("--threads <n>", "threads that play; by default one for each core", count(1024))
+    .option("--memory <MiB>", "the most memory for saved worlds", numberFrom(0, 1e6, false), 256)
+    .action(async (folder, options) => (await import("./explore.js")).exploreGame(folder, options));
+
+  program
     .command("diagram")
     .description("print a machine as a Mermaid state diagram")
     .argument("<machine>", "a YAML or JSON file, a module, or module#name")
@@ -171,6 +189,12 @@ function createProgram(): Command {
     .argument("<file>")
     .option("--entity <id>", "print the transitions of this entity: its id, or a player's name")
     .option("--module <path>", "the game's folder, or its one module, if it has code of its own")
+    .addOption(
+      new Option("--against <game>", "play its inputs under this game's rules, and name the first difference").conflicts([
+        "entity",
+        "serve",
+      ]),
+    )
     .addOption(new Option("--serve", "open it in the inspector's page, with a timeline").conflicts("entity"))
     .addOption(
       new Option("--port <n>", "port of that page; 0 for any free one")

@@ -1,8 +1,11 @@
 import { existsSync } from "node:fs";
+import { loadGame } from "../content/index.js";
 import { Sources } from "../content/internal.js";
-import { quote } from "../fsm/internal.js";
-import { replay } from "../game/index.js";
+import type { Code } from "../fsm/index.js";
+import { oneLine, quote } from "../fsm/internal.js";
+import { replay, replayAgainst } from "../game/index.js";
 import { describeReferent, describeTransition } from "../protocol/internal.js";
+import { ReportedFailure } from "./failure.js";
 import { isFolder, plural, scopeOfFlag } from "./files.js";
 import { serveReplay } from "./serve-replay.js";
 
@@ -12,13 +15,15 @@ export async function replayFile(
     entity,
     module,
     serve,
+    against,
     ...address
-  }: { entity?: string; module?: string; serve?: boolean; port: number; host: string },
+  }: { against?: string; entity?: string; module?: string; serve?: boolean; port: number; host: string },
 ): Promise<void> {
   if (!existsSync(file) || isFolder(file))
     throw new Error(`${file} is not a file. Name one .jsonl of the folder given to --record.`);
   const sources = new Sources();
   const { code } = module === undefined ? {} : sources.assertClean(await scopeOfFlag(module, sources));
+  if (against !== undefined) return compare(file, against, code);
   if (serve) return serveReplay(file, code, { module, ...address });
   const { ticks, players, names, differsAt, complete, sawEntity } = replay(file, {
     code,
@@ -42,4 +47,16 @@ export async function replayFile(
       `It has no entity ${quote(entity)}. An NPC is its kind, a dash and a number from 0; the players are ${listed.join(", ") || "none"}.`,
     );
   }
+}
+
+async function compare(file: string, folder: string, code: Code | undefined): Promise<void> {
+  const { ticks, difference } = replayAgainst(file, await loadGame(folder), code);
+  if (!difference) return console.log(`Replayed ${plural(ticks, "tick")} against ${folder}. Nothing differs.`);
+  const { tick, entity, recorded, changed } = difference;
+  console.log(oneLine(`The first difference is at tick ${tick}, in ${entity}.`));
+  for (const [title, { values, reasons }] of [["As recorded", recorded] as const, [`In ${folder}`, changed] as const]) {
+    console.log(oneLine(`${title}: ${values}`));
+    for (const reason of reasons) console.log(oneLine(`     ${reason}`));
+  }
+  throw new ReportedFailure();
 }

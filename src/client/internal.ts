@@ -6,3 +6,6 @@ export { definePredicted } from "./prediction/player-machine.js";
 export { controlsOf, listenToKeyboard } from "./input/keyboard.js";
 export { Sampler } from "./input/sampler.js";
 export { outlineOf } from "./connection/game-info.js";
+export { standIn } from "./connection/attached.js";
+export { plainTables } from "./connection/tables.js";
+export { toFrame } from "./input/controls.js";

@@ -64,6 +64,7 @@ export { CALCULATIONS } from "./expression/calculations.js";
 export { parseSeconds } from "./define/time.js";
 export { timesOf } from "./define/units.js";
 export { copiedInto, packedArray, viewAs } from "./store/arrays.js";
+export { Probe } from "./explain/probe.js";
 export { type StateCounts, countStates } from "./explain/state-counts.js";
 export { Driver, type Host } from "./run/driver.js";
 export { assertBeforeLastTick } from "./store/due.js";

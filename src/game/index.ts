@@ -2,6 +2,7 @@ export { FrameQueue } from "./room/input.js";
 export { recordingName, RecordingsCap } from "./recording/recordings-cap.js";
 export { keepRecordingsWithin } from "./recording/trim.js";
 export { Recorder } from "./recording/recorder.js";
+export { replayAgainst } from "./replay/against.js";
 export { replay } from "./replay/replay.js";
 export { ReplayInspector } from "./inspection/replay-inspector.js";
 export { ReplaySubject } from "./inspection/replay-subject.js";

@@ -328,7 +328,8 @@ export function blankOptions({ seed, key, npcs }: SavedWorld): SimulationOptions
   return { seed, key, npcs, unpopulated: true };
 }
 
-function finish<T>(work: Generator<void, T>): T {
+/** Runs work that yields through to its end. */
+export function finish<T>(work: Generator<void, T>): T {
   for (;;) {
     const step = work.next();
     if (step.done) return step.value;

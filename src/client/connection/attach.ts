@@ -2,6 +2,7 @@ import type { Room } from "@colyseus/sdk";
 import type { TypedRules } from "../../protocol/index.js";
 import type { AnyRules } from "../types.js";
 import { Game, type Connection } from "../game.js";
+import { attached } from "./attached.js";
 import { Login } from "./login.js";
 import { resumeTokenOf } from "./room-joiner.js";
 import { fetchSetup, type SharedCode } from "./setup.js";
@@ -13,8 +14,6 @@ export interface AttachOptions {
   /** The game's shared code, for prediction. A function that loads it is called again after each reload. */
   code?: SharedCode;
 }
-
-const attached = new WeakMap<Room, Promise<Game>>();
 
 /**
  * Makes a Game of a room that was joined with `@colyseus/sdk`, and resolves once the own player is known. It sends no

@@ -10,6 +10,7 @@ import {
   TRANSITION_KEYS,
 } from "../../fsm/internal.js";
 import { worldActions } from "../../world/internal.js";
+import { exploreFile } from "../testing/explore-file.js";
 import { roomFile } from "./room-file.js";
 
 const DRAFT = "http://json-schema.org/draft-07/schema#";
@@ -67,7 +68,7 @@ function argumentOf(shape: Shape): object {
 }
 
 /** JSON Schemas for editors, made from the same tables that check the files. */
-export function jsonSchemas(): { machine: object; room: object } {
+export function jsonSchemas(): { machine: object; room: object; explore: object } {
   const shapes = Object.entries(worldActions).map(
     ([name, action]) => [name, (action as { takes: Shape }).takes] as const,
   );
@@ -110,5 +111,10 @@ export function jsonSchemas(): { machine: object; room: object } {
       },
     },
   ];
-  return { machine, room: { ...room, allOf: needed, title: "Tickstate room", patternProperties: SKIPPED_KEYS } };
+  const explore = z.toJSONSchema(exploreFile, { io: "input", target: "draft-7", override });
+  return {
+    machine,
+    room: { ...room, allOf: needed, title: "Tickstate room", patternProperties: SKIPPED_KEYS },
+    explore: { ...explore, title: "Tickstate explore", patternProperties: SKIPPED_KEYS },
+  };
 }

@@ -19,7 +19,7 @@ function keyOf({ source, list, index }: Transition): string {
   return `${source.index} ${list} ${index}`;
 }
 
-function describe({ source, target, kind, trigger, condition }: Transition): string {
+export function describeMissed({ source, target, kind, trigger, condition }: Transition): string {
   const needs = [trigger && ` on ${trigger.name}`, condition && ` when ${condition.text}`].filter(Boolean).join("");
   const way = target ? `to ${quote(target.name)}` : `(${kind === "stay" ? "do" : kind})`;
   return `transition of ${quote(source.name)} ${way}${needs}`;
@@ -54,7 +54,7 @@ export class Coverage {
         transitions: { reached: transitions.length - missedTransitions.length, all: transitions.length },
         missed: [
           ...missedStates.map(({ site, name }) => miss(site, `state ${quote(name)}`)),
-          ...missedTransitions.map((transition) => miss(transition.site, describe(transition))),
+          ...missedTransitions.map((transition) => miss(transition.site, describeMissed(transition))),
         ],
       };
     });

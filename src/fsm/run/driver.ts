@@ -6,6 +6,7 @@ import type { Population } from "./population.js";
 import type { RandomKeys } from "../store/cipher.js";
 import { fraction } from "../store/random.js";
 import { Evaluator } from "../explain/evaluator.js";
+import type { Node } from "../expression/node.js";
 import { loadInstance, saveInstance } from "../save/instance.js";
 import { Status } from "../store/store.js";
 import type { Datum } from "../values/types.js";
@@ -200,6 +201,11 @@ export class Driver {
    */
   failsCondition(id: number, { condition }: Transition): boolean {
     return condition?.node !== undefined && new Evaluator(this.population.store, id).holds(condition.node) === false;
+  }
+
+  /** An expression's value now. Undefined if it reaches something missing, or depends on a guard. */
+  evaluate(id: number, node: Node): Datum | undefined {
+    return new Evaluator(this.population.store, id).evaluate(node);
   }
 
   /** Whether the next physics pass will visit the instance. */

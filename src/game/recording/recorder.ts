@@ -19,13 +19,14 @@ export class Recorder implements WorldObserver {
     private readonly world: Simulation,
     start: Uint8Array | undefined,
     private readonly onStop: (error: Error) => void,
+    startedAt = new Date(),
   ) {
     const { data, code } = world.rules;
     const header: RecordingHeader = {
       recording: "tickstate",
       format: LATEST_FORMAT,
       rulesVersion: world.rulesVersion,
-      startedAt: new Date().toISOString(),
+      startedAt: startedAt.toISOString(),
       seed: world.seed,
       key: world.context.secret?.key,
       npcs: world.npcsAsked,

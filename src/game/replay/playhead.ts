@@ -31,6 +31,8 @@ export class Playhead {
   /** The fault of each entity that froze lately. */
   readonly faults: Map<string, string>;
   reloads: number;
+  /** The last record that was applied. */
+  record: object | undefined;
   private readonly playback: Playback;
   /** The hash in the last record, if it had one. */
   private recorded: { hash: number; maxPerKind?: number } | undefined;
@@ -83,7 +85,7 @@ export class Playhead {
 
   /** Applies the next record, and says what it was. Undefined at the end of the file. */
   next(): "command" | "tick" | "end" | undefined {
-    const record = this.records.next();
+    const record = (this.record = this.records.next());
     return record && atLine(this.records, () => this.apply(record));
   }
 

@@ -83,9 +83,10 @@ class PoolRestoration {
     before: { definition: MachineDefinition; legend: Legend },
   ) {
     // Under other rules, the same machine may have other senses.
+    const { definition } = pool.population.machine;
     this.hasChanged =
       whole.rulesVersion !== world.rulesVersion ||
-      JSON.stringify(before.definition) !== JSON.stringify(pool.population.machine.definition);
+      (before.definition !== definition && JSON.stringify(before.definition) !== JSON.stringify(definition));
     this.machines = new Restoration(pool.population, before.legend, saved.machines);
   }
 

@@ -1,0 +1,2 @@
+export { type Exploration, explore, type ExploreOptions, type Progress } from "./explore.js";
+export { type Finding, writeFindings } from "./findings.js";
