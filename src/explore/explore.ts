@@ -22,6 +22,8 @@ export interface ExploreOptions extends Address {
   maxBytes: number;
   /** With false, it plays the same kinds of move at random, always from the start. */
   isGuided?: boolean;
+  /** With false, each finding keeps the moves by which it was found. */
+  shrinks?: boolean;
   /** Is called after each stretch of play. It ends the search by returning true. */
   onProgress?(progress: Progress): boolean | void;
 }
@@ -91,7 +93,8 @@ class Explorer {
     const coverage = subject.catalog.report(effort.reached, subject.sources);
 
     const findings: Finding[] = [];
-    const steps = Math.max(SHRINK_STEPS.least, Math.min(SHRINK_STEPS.most, progress.steps / 10));
+    const { least, most } = SHRINK_STEPS;
+    const steps = this.options.shrinks === false ? 0 : Math.max(least, Math.min(most, progress.steps / 10));
     for (const event of main.events.values()) findings.push(await shrinkFinding(subject, event, steps));
     for (const check of this.checks) if (check.stuck) findings.push(await this.stuckFinding(check));
     const missedGoals = subject.plan.reach.flatMap((goal, index) =>
@@ -137,7 +140,7 @@ class Explorer {
 
   private async stuckFinding(check: StuckCheck): Promise<Finding> {
     const { name, location, steps, condition } = check.rule;
-    const moves = await check.shrunk();
+    const moves = this.options.shrinks === false ? check.stuck! : await check.shrunk();
     const play = playThrough(this.subject, moves);
     const message =
       `${steps.toLocaleString("en-US")} more steps of search found no way on. That is no proof that there is none.` +

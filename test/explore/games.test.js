@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { FAULTS } from "../../dist/loadtest/bench/explore/faults.js";
+import { loadGame } from "../../dist/src/content/index.js";
+import { search } from "../support/explore.js";
+import { ROOT } from "../support/files.js";
+
+const ROOMS = join(ROOT, "rooms");
+const GAMES = readdirSync(ROOMS).filter((name) => name !== "starter" && existsSync(join(ROOMS, name, "room.yaml")));
+const STEPS = { dice: 100_000, horde: 4000 };
+
+describe("A brief exploration", function () {
+  this.timeout(120_000);
+
+  for (const name of GAMES) {
+    it(`finds nothing wrong in ${name}`, async () => {
+      const folder = join(ROOMS, name);
+      assert.ok(existsSync(join(folder, "explore.yaml")));
+      const maps = [...(await loadGame(folder)).maps.keys()];
+      for (const map of maps) {
+        const steps = (STEPS[name] ?? 20_000) / maps.length;
+        const result = await search(folder, { map, steps, bot: name !== "dice", shrinks: false });
+        const failures = result.findings.filter(({ kind }) => kind !== "reach");
+        assert.deepEqual(
+          failures.map(({ name, message }) => `${name}: ${message}`),
+          [],
+        );
+        assert.ok(result.coverage.transitions.reached > 5);
+        assert.equal(result.botProblem, undefined);
+        if (name === "dice") assert.deepEqual(result.missedGoals, []);
+      }
+    });
+  }
+
+  it("has a place for each fault of its benchmark", () => {
+    for (const { game, edits } of FAULTS)
+      for (const [file, before] of edits) assert.ok(readFileSync(join(ROOMS, game, file), "utf8").includes(before), before);
+  });
+});
