@@ -61,7 +61,7 @@ describe("The docs", () => {
 
   it("name every flag, sense and action", async () => {
     const helps = await Promise.all(
-      ["serve", "loadtest", "replay", "check"].map((command) => tickstate(command, "--help")),
+      ["serve", "loadtest", "replay", "check", "explore"].map((command) => tickstate(command, "--help")),
     );
     const flags = helps.flatMap(({ stdout }) => stdout.match(/(?<=^ {2})--[\w-]+/gm));
     const text = PAGES.map(read).join("");

@@ -2,7 +2,7 @@
 players: 1..3
 always:
   nobody is healed past full: 'size(filter(players, p => p.hp > (p.kind == "knight" ? 140 : 100))) == 0'
-  mana is not overspent: size(filter(mage, p => p.mana < 0)) == 0
+  mana is not overspent: size(filter(players, p => p.mana < 0)) == 0
   one warden at most: count(warden) <= 1
 reach:
   it can be won: in(match.victory)

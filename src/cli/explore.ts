@@ -1,9 +1,11 @@
+import { accessSync, constants, existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { dirname, resolve } from "node:path";
 import type { SourceLocation } from "../content/internal.js";
 import { type Exploration, explore, type Finding, type Progress, writeFindings } from "../explore/index.js";
 import { oneLine, quote } from "../fsm/internal.js";
 import { ReportedFailure } from "./failure.js";
-import { plural } from "./files.js";
+import { isFolder, plural } from "./files.js";
 
 const DEFAULT_SECONDS = 60;
 const SECONDS_BETWEEN_REPORTS = 2;
@@ -26,6 +28,7 @@ const at = (location?: Partial<SourceLocation>) => (location?.file ? `${location
 
 export async function exploreGame(folder: string, flags: Flags): Promise<void> {
   const { steps, seconds = steps ? undefined : DEFAULT_SECONDS, threads = availableParallelism() } = flags;
+  assertWritable(flags.out);
   // The first Ctrl+C ends the search, and what it has found is still reported.
   let isInterrupted = false;
   const interrupt = () => (isInterrupted = true);
@@ -51,6 +54,14 @@ export async function exploreGame(folder: string, flags: Flags): Promise<void> {
   const failures = findings.filter(({ kind }) => kind !== "reach").length + missedGoals.length;
   print(`Explored ${whole(result.steps)} steps with seed ${flags.seed}: ${plural(failures, "finding")}.`);
   if (failures > 0) throw new ReportedFailure();
+}
+
+/** It is made only once there is something to write, which may be an hour from now. */
+function assertWritable(folder: string): void {
+  let nearest = resolve(folder);
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  if (!isFolder(nearest)) throw new Error(`${nearest} is not a folder. Name another with --out.`);
+  accessSync(nearest, constants.W_OK);
 }
 
 /** Progress goes to stderr, so that stdout is the same for the same seed and steps. */

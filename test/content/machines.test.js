@@ -278,7 +278,7 @@ describe("The JSON Schemas", () => {
 
   it("accept every file of the arena, and refuse what the checks refuse", () => {
     const [machine, room] = [validator("machine"), validator("room")];
-    for (const name of readdirSync(ARENA).filter((file) => /(?<!\.test)\.yaml$/.test(file))) {
+    for (const name of readdirSync(ARENA).filter((file) => /(?<!\.test|^explore)\.yaml$/.test(file))) {
       const validate = name === "room.yaml" ? room : machine;
       assert.ok(
         validate(parse(readFileSync(join(ARENA, name), "utf8"))),

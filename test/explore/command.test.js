@@ -38,6 +38,12 @@ describe("tickstate explore", () => {
     assert.match(missed.stdout, /explore.yaml:3: reach "a fortune" was not reached\n.*came nearest at tick.*> 500/);
   });
 
+  it("refuses at once an --out that cannot be written", async () => {
+    const { code, stderr } = await tickstateIn(tableGame(BANK), "explore", ".", "--out=room.yaml/found");
+    assert.equal(code, 1);
+    assert.match(stderr, /^error: .*room.yaml is not a folder/);
+  });
+
   it("explores another map with --map, and both grants and refuses a travel", async () => {
     const folder = tableGame({
       commands: ["go"],
@@ -110,7 +116,7 @@ states:
     const { code, output } = await tickstate("replay", file, "--against", changed);
     assert.equal(code, 1);
     assert.match(output, /at tick 15, in match/);
-    assert.match(output, /As recorded: its states: .*lobby.*\n +not lobby -> play: .*2/);
+    assert.match(output, /As recorded: its states: .*lobby.*\n +not lobby -> play: 0.5s left/);
     assert.match(output, /its states: .*play.*\n +lobby -> play: .*1.5/);
   });
 });

@@ -25,12 +25,6 @@ export const FAULTS: Fault[] = [
     shownBy: "always a bid can be met",
   },
   {
-    name: "A bid may be of half a die",
-    game: "dice",
-    edits: [["match.yaml", "and bid.quantity % 1 == 0 and", "and"]],
-    shownBy: "always a bid is whole",
-  },
-  {
     name: "A second win fills a list",
     game: "dice",
     edits: [
@@ -87,5 +81,11 @@ export const FAULTS: Fault[] = [
       ["medkit.yaml", "despawn] }]", "despawn] }, { on: touch, after: 9.9s, do: [{ spawn: { kind: medkit } }] }]"],
     ],
     shownBy: "always medkits do not multiply",
+  },
+  {
+    name: "A trade doubles its gold",
+    game: "realm",
+    edits: [["heroes/trade.yaml", "and exchanged.ok, do: [*done]", "and exchanged.ok, do: [*done, { set: { gold: gold + theirs.gold } }]"]],
+    shownBy: "always no minting",
   },
 ];

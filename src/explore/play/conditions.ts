@@ -87,13 +87,14 @@ export class Conditions {
 
 /** Stands where the match does, at the map's corner. Unlike a machine, it reads others as they are now. */
 function onlookerOf(world: Simulation): Onlooker {
-  const members = (group: string) =>
-    world.groups
-      .members(group)
-      .flatMap(([pool, ids]) => ids.map((id) => pool.refOf(id)))
-      .sort((a, b) => a - b);
   const others: OthersView = {
-    members: (_asker, group) => members(group),
+    members(_asker, group) {
+      const refs: number[] = [];
+      // Most rules are about these, and are read in every tick.
+      if (group === "players") for (const { entity } of world.players.values()) refs.push(entity.ref);
+      else for (const [pool, ids] of world.groups.members(group)) for (const id of ids) refs.push(pool.refOf(id));
+      return refs.sort((a, b) => a - b);
+    },
     read(_asker, ref, { source, name }) {
       const entity = world.byRef(ref);
       if (!entity) return undefined;

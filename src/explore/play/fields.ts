@@ -93,7 +93,7 @@ export class Fields {
   private number(likely: Scalars, sender: Entity): number {
     const { random } = this;
     if (likely.numbers.length > 0 && random.chance(0.6))
-      return random.pick(likely.numbers) + random.pick([0, 0, 0, 1, -1]);
+      return random.pick(likely.numbers) + random.pick([0, 0, 0, 0, 0, 1, 1, -1, -1, 0.5]);
     const source = random.between(0, 9);
     if (source < 3) return random.between(0, random.pick([3, 9]));
     if (source < 5) return random.pick(EDGES);

@@ -98,12 +98,20 @@ export class Play {
     return [...(matchMachine ? [matchMachine.pool] : []), ...Array.from(players.values(), ({ pool }) => pool), ...npcs];
   }
 
-  /** Commands that no client could give just now are left out, so any part of a list of moves can be played. */
-  apply(move: Move): void {
-    if (this.isOver) return;
+  /**
+   * Gives the move as it was played. Commands that no client could give just now are left out, so any part of a list of
+   * moves can be played.
+   */
+  apply(move: Move): Move {
+    const played: Move = { ...move, commands: [] };
+    if (this.isOver) return played;
     try {
       if (move.restores) this.twin = new Play(this.subject, { ...this.options, snapshot: takeSnapshot(this.world) });
-      for (const command of move.commands) if (this.allows(command)) this.command(command);
+      for (const command of move.commands) {
+        if (!this.allows(command)) continue;
+        played.commands.push(command);
+        this.command(command);
+      }
       const frames = this.framesOf(move);
       for (let i = 0; i < move.ticks && !this.isOver; i++) this.step(frames);
       this.checkWalls();
@@ -113,9 +121,10 @@ export class Play {
       const message = error instanceof Error ? error.message : String(error);
       this.note("fault", "the room", `The room threw: ${message}`);
     }
+    return played;
   }
 
-  allows(command: Command): boolean {
+  private allows(command: Command): boolean {
     const { players, resolver, travels } = this.world;
     const { least, most } = this.subject.plan.players;
     switch (command.op) {

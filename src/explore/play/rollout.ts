@@ -45,6 +45,8 @@ export async function rollOut(subject: Subject, job: Job): Promise<Rollout> {
   const { world } = play;
   for (const move of job.lead) play.apply({ ...move, restores: false });
   const snapshot = job.lead.length > 0 ? takeSnapshot(world) : undefined;
+  // What happened on the way here is known, and is no way on from here.
+  if (snapshot) play.events.clear();
   play.taken.clear();
 
   const random = new Random(job.seed);
@@ -60,8 +62,7 @@ export async function rollOut(subject: Subject, job: Job): Promise<Rollout> {
     const move = bots && !bots.problem ? await bots.move() : improviser.move();
     if (bots && !bots.problem) move.commands.unshift(...improviser.answers());
     if (world.tick >= restoreAt) [move.restores, restoreAt] = [true, Infinity];
-    moves.push(move);
-    play.apply(move);
+    moves.push(play.apply(move));
     if (play.isOver || (move.commands.length === 0 && world.tick - lookedAt < TICKS_BETWEEN_LOOKS)) continue;
     lookedAt = world.tick;
     looks.push({ ...look(play), moves: moves.length });

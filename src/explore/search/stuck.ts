@@ -60,10 +60,10 @@ export class StuckCheck {
   private async isStuck(moves: Move[], steps: number): Promise<boolean> {
     const { subject } = this.effort;
     const play = new Play(subject);
-    for (const move of moves) play.apply(move);
+    const played = moves.map((move) => play.apply(move));
     this.effort.steps += play.steps;
     if (play.isOver || play.world.players.seats < subject.plan.players.least) return false;
-    const cell = { parent: newWorld(), moves, count: moves.length, look: look(play) };
+    const cell = { parent: newWorld(), moves: played, count: moves.length, look: look(play) };
     return cell.look.mustEscape[this.index] && !(await this.hasWayOn(cell, steps));
   }
 
