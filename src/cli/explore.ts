@@ -34,14 +34,18 @@ export async function exploreGame(folder: string, flags: Flags): Promise<void> {
   const interrupt = () => (isInterrupted = true);
   process.once("SIGINT", interrupt);
   const show = progressPrinter();
-  const onProgress = (progress: Progress) => (show(progress), isInterrupted);
+  const onProgress = (progress: Progress) => {
+    show(progress);
+    return isInterrupted;
+  };
   const options = { ...flags, folder, seconds, threads, maxBytes: flags.memory * MIB, onProgress };
   const result = await explore(options).finally(() => process.off("SIGINT", interrupt));
 
   const { subject, findings, missedGoals } = result;
   const files = await writeFindings(subject, findings, flags.out);
   printCoverage(result);
-  if (result.botProblem) print(`The game's bot was left out, because it cannot play without a server: ${result.botProblem}`);
+  if (result.botProblem)
+    print(`The game's bot was left out, because it cannot play without a server: ${result.botProblem}`);
   for (const { name, count } of result.escapes)
     print(`ok   neverStuck ${quote(name)}: found a way on from ${plural(count, "world")}`);
   findings.forEach((finding, index) => printFinding(finding, files[index]));
@@ -50,7 +54,8 @@ export async function exploreGame(folder: string, flags: Flags): Promise<void> {
     print(`     ${message}`);
   }
   const hasCode = Object.values(subject.rules.code ?? {}).some(Boolean);
-  if (files.length > 0) print(`To watch one: npx tickstate replay ${files[0]} --serve${hasCode ? ` --module ${folder}` : ""}`);
+  if (files.length > 0)
+    print(`To watch one: npx tickstate replay ${files[0]} --serve${hasCode ? ` --module ${folder}` : ""}`);
   const failures = findings.filter(({ kind }) => kind !== "reach").length + missedGoals.length;
   print(`Explored ${whole(result.steps)} steps with seed ${flags.seed}: ${plural(failures, "finding")}.`);
   if (failures > 0) throw new ReportedFailure();
@@ -80,7 +85,9 @@ function progressPrinter(): (progress: Progress) => void {
 }
 
 function printCoverage({ coverage: { states, transitions, missed } }: Exploration): void {
-  print(`Reached ${states.reached} of ${states.all} states and ${transitions.reached} of ${transitions.all} transitions.`);
+  print(
+    `Reached ${states.reached} of ${states.all} states and ${transitions.reached} of ${transitions.all} transitions.`,
+  );
   for (const { what, ...location } of missed) print(`     ${at(location)}not reached: ${what}`);
 }
 
@@ -96,6 +103,7 @@ function printFinding({ kind, name, location, message, tick, repeats }: Finding,
   };
   print(`${kind === "reach" ? "ok  " : "FAIL"} ${at(location)}${titles[kind]} at tick ${tick}`);
   if (message) print(`     ${kind === "always" ? "This is false: " : ""}${message}`);
-  if (!repeats) print("     It did not happen again from the start, so the game depends on something that is not saved.");
+  if (!repeats)
+    print("     It did not happen again from the start, so the game depends on something that is not saved.");
   print(`     ${file}`);
 }

@@ -190,10 +190,10 @@ function createProgram(): Command {
     .option("--entity <id>", "print the transitions of this entity: its id, or a player's name")
     .option("--module <path>", "the game's folder, or its one module, if it has code of its own")
     .addOption(
-      new Option("--against <game>", "play its inputs under this game's rules, and name the first difference").conflicts([
-        "entity",
-        "serve",
-      ]),
+      new Option(
+        "--against <game>",
+        "play its inputs under this game's rules, and name the first difference",
+      ).conflicts(["entity", "serve"]),
     )
     .addOption(new Option("--serve", "open it in the inspector's page, with a timeline").conflicts("entity"))
     .addOption(

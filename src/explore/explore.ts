@@ -132,7 +132,9 @@ class Explorer {
 
   private progress(): Progress {
     const { effort, main, seconds } = this;
-    const stuck = this.checks.flatMap(({ stuck, rule }) => (stuck ? [{ kind: "neverStuck" as const, name: rule.name }] : []));
+    const stuck = this.checks.flatMap(({ stuck, rule }) =>
+      stuck ? [{ kind: "neverStuck" as const, name: rule.name }] : [],
+    );
     const { facts, places } = main.archive;
     const events = [...main.events.values(), ...stuck];
     return { steps: effort.steps, seconds, facts, places, snapshotBytes: effort.snapshots.bytes, events };

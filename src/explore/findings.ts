@@ -26,7 +26,11 @@ export function playThrough(subject: Subject, moves: Move[]): Play {
 }
 
 /** The same event by fewer and plainer moves, as far as these steps get it. */
-export async function shrinkFinding(subject: Subject, found: Event & { moves: Move[] }, steps: number): Promise<Finding> {
+export async function shrinkFinding(
+  subject: Subject,
+  found: Event & { moves: Move[] },
+  steps: number,
+): Promise<Finding> {
   const key = keyOf(found);
   let [event, spent]: [Event, number] = [found, 0];
   const trial = async (moves: Move[]) => {
@@ -42,7 +46,9 @@ export async function shrinkFinding(subject: Subject, found: Event & { moves: Mo
     return [...earlier, ...movesUntil([moves[played - 1]], event.tick, start)];
   };
   // Only a difference after a restore needs the restores, and it may need the whole of its last move.
-  const first = await trial(found.kind === "restore" ? found.moves : found.moves.map((move) => ({ ...move, restores: false })));
+  const first = await trial(
+    found.kind === "restore" ? found.moves : found.moves.map((move) => ({ ...move, restores: false })),
+  );
   const moves = first ? await shrink(first, trial, () => spent >= steps) : found.moves;
   const rules = found.kind === "always" || found.kind === "reach" ? subject.plan[found.kind] : [];
   return { ...event, location: rules.find(({ name }) => name === found.name)?.location, moves, repeats: !!first };

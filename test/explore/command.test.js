@@ -12,7 +12,13 @@ describe("tickstate explore", () => {
     const runs = [];
     for (const threads of [1, 3]) {
       const cwd = write({});
-      const { code, stdout, stderr } = await tickstateIn(cwd, "explore", folder, "--steps=20000", `--threads=${threads}`);
+      const { code, stdout, stderr } = await tickstateIn(
+        cwd,
+        "explore",
+        folder,
+        "--steps=20000",
+        `--threads=${threads}`,
+      );
       assert.equal(code, 1, stderr);
       assert.match(stderr, /\d+ s: [\d,]+ steps, /);
       runs.push([stdout, readFileSync(join(cwd, "findings/always-no-minting.jsonl"), "utf8")]);
@@ -26,7 +32,10 @@ describe("tickstate explore", () => {
   });
 
   it("exits with 0 for a sound game, and with 1 for a goal that is missed", async () => {
-    const player = BANK.player.replace("when: pay.amount", "when: pay.amount % 1 == 0 and pay.amount > 0 and pay.amount");
+    const player = BANK.player.replace(
+      "when: pay.amount",
+      "when: pay.amount % 1 == 0 and pay.amount > 0 and pay.amount",
+    );
     const folder = tableGame({ ...BANK, player });
     const sound = await tickstateIn(folder, "explore", ".", "--steps=10000", "--threads=1");
     assert.equal(sound.code, 0, sound.output);

@@ -8,7 +8,7 @@ import { ROOT } from "../support/files.js";
 
 const ROOMS = join(ROOT, "rooms");
 const GAMES = readdirSync(ROOMS).filter((name) => name !== "starter" && existsSync(join(ROOMS, name, "room.yaml")));
-const STEPS = { dice: 100_000, horde: 4000 };
+const STEPS = { dice: 20_000, horde: 3000, realm: 15_000 };
 
 describe("A brief exploration", function () {
   this.timeout(120_000);
@@ -20,7 +20,7 @@ describe("A brief exploration", function () {
       const maps = [...(await loadGame(folder)).maps.keys()];
       for (const map of maps) {
         const steps = (STEPS[name] ?? 20_000) / maps.length;
-        const result = await search(folder, { map, steps, bot: name !== "dice", shrinks: false });
+        const result = await search(folder, { map, steps, bot: true, shrinks: false });
         const failures = result.findings.filter(({ kind }) => kind !== "reach");
         assert.deepEqual(
           failures.map(({ name, message }) => `${name}: ${message}`),
@@ -28,13 +28,18 @@ describe("A brief exploration", function () {
         );
         assert.ok(result.coverage.transitions.reached > 5);
         assert.equal(result.botProblem, undefined);
-        if (name === "dice") assert.deepEqual(result.missedGoals, []);
       }
     });
   }
 
+  it("plays the dice to the end with no bot", async () => {
+    const result = await search(join(ROOMS, "dice"), { steps: 2_000_000, until: "reach", shrinks: false });
+    assert.deepEqual(result.missedGoals, []);
+  });
+
   it("has a place for each fault of its benchmark", () => {
     for (const { game, edits } of FAULTS)
-      for (const [file, before] of edits) assert.ok(readFileSync(join(ROOMS, game, file), "utf8").includes(before), before);
+      for (const [file, before] of edits)
+        assert.ok(readFileSync(join(ROOMS, game, file), "utf8").includes(before), before);
   });
 });

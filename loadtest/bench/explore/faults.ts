@@ -29,7 +29,11 @@ export const FAULTS: Fault[] = [
     game: "dice",
     edits: [
       ["player.yaml", "  wins: 0\n", "  wins: 0\n  roundsWon: { list: number, max: 1 }\n"],
-      ["player.yaml", "{ set: { wins: wins + 1 } }", "{ set: { wins: wins + 1 } }, { add: { roundsWon: match.round } }"],
+      [
+        "player.yaml",
+        "{ set: { wins: wins + 1 } }",
+        "{ set: { wins: wins + 1 } }, { add: { roundsWon: match.round } }",
+      ],
     ],
     shownBy: "limit",
   },
@@ -59,7 +63,11 @@ export const FAULTS: Fault[] = [
     game: "raid",
     edits: [
       ["lever.yaml", "  pulled:\n", "  pulled:\n    transitions: [{ to: pulled, on: touch, reenter: true }]\n"],
-      ["door.yaml", "  open:\n", "  jammed:\n    enter: [{ set: { solid: true } }]\n  open:\n    transitions: [{ to: jammed, on: unbar }]\n"],
+      [
+        "door.yaml",
+        "  open:\n",
+        "  jammed:\n    enter: [{ set: { solid: true } }]\n  open:\n    transitions: [{ to: jammed, on: unbar }]\n",
+      ],
       [
         "explore.yaml",
         "neverStuck:\n",
@@ -85,7 +93,13 @@ export const FAULTS: Fault[] = [
   {
     name: "A trade doubles its gold",
     game: "realm",
-    edits: [["heroes/trade.yaml", "and exchanged.ok, do: [*done]", "and exchanged.ok, do: [*done, { set: { gold: gold + theirs.gold } }]"]],
+    edits: [
+      [
+        "heroes/trade.yaml",
+        "and exchanged.ok, do: [*done]",
+        "and exchanged.ok, do: [*done, { set: { gold: gold + theirs.gold } }]",
+      ],
+    ],
     shownBy: "always no minting",
   },
 ];

@@ -127,7 +127,8 @@ function playersOf(parts: Part[], maxPlayers: number, sources: Sources): Plan["p
   const [least, most] = [Number(first), Number(last)];
   const refuse = (cause: string, remedy: string) =>
     sources.error(part.at("players"), `players is ${quote(players)}${cause}.`, remedy);
-  if (!(least >= 1 && least <= most)) return refuse("", "Write a whole number above 0, or a rising range such as 2..4.");
+  if (!(least >= 1 && least <= most))
+    return refuse("", "Write a whole number above 0, or a rising range such as 2..4.");
   if (most > maxPlayers) return refuse(`, and a room holds ${maxPlayers}`, "Lower it, or raise maxPlayers.");
   return { least, most };
 }

@@ -56,7 +56,8 @@ export class Improviser {
       if (random.chance(rates.churn)) commands.push(this.churn());
     }
     const frames: Move["frames"] = {};
-    if (rules.data.world !== "none") for (const player of players.values()) frames[player.entity.name] = this.frame(player);
+    if (rules.data.world !== "none")
+      for (const player of players.values()) frames[player.entity.name] = this.frame(player);
     return { commands, frames, ticks: this.ticks(commands.length > 0) };
   }
 
@@ -102,7 +103,9 @@ export class Improviser {
     const one = random.pick([...this.play.world.players.values()]);
     if (!one || random.chance(0.3)) return this.join();
     const player = one.entity.name;
-    return random.chance(0.5) ? { op: "leave", player } : { op: "connection", player, isConnected: !one.pool.isConnected };
+    return random.chance(0.5)
+      ? { op: "leave", player }
+      : { op: "connection", player, isConnected: !one.pool.isConnected };
   }
 
   /** Most often one that an active state has a transition for. */
@@ -142,7 +145,10 @@ export class Improviser {
     if (!aim && !pointer) return frame;
 
     const target = random.chance(0.8) ? (goal ?? this.somebodyNear(entity, true)) : undefined;
-    const { x, y } = target ?? { x: entity.x + random.between(-SIGHT, SIGHT), y: entity.y + random.between(-SIGHT, SIGHT) };
+    const { x, y } = target ?? {
+      x: entity.x + random.between(-SIGHT, SIGHT),
+      y: entity.y + random.between(-SIGHT, SIGHT),
+    };
     if (aim) frame.aim = angleOf(x - entity.x, y - entity.y);
     if (pointer) Object.assign(frame, { pointerX: x, pointerY: y });
     return frame;

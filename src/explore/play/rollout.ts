@@ -58,7 +58,8 @@ export async function rollOut(subject: Subject, job: Job): Promise<Rollout> {
   let improviser = new Improviser(play, random);
   let [habitSince, lookedAt] = [world.tick, world.tick];
   while (world.tick < end && !play.isOver) {
-    if (world.tick - habitSince >= TICKS_OF_A_HABIT) [improviser, habitSince] = [new Improviser(play, random), world.tick];
+    if (world.tick - habitSince >= TICKS_OF_A_HABIT)
+      [improviser, habitSince] = [new Improviser(play, random), world.tick];
     const move = bots && !bots.problem ? await bots.move() : improviser.move();
     if (bots && !bots.problem) move.commands.unshift(...improviser.answers());
     if (world.tick >= restoreAt) [move.restores, restoreAt] = [true, Infinity];

@@ -15,7 +15,9 @@ import {
 
 export function takeSnapshot(world: Simulation): Uint8Array {
   const saved = describeWorld(world);
-  return finish(seal(pack({ ...saved, game: undefined, kinds: saved.kinds.map(({ name, pool }) => ({ name, pool })) })));
+  return finish(
+    seal(pack({ ...saved, game: undefined, kinds: saved.kinds.map(({ name, pool }) => ({ name, pool })) })),
+  );
 }
 
 export function restoreSnapshot(rules: Rules, snapshot: Uint8Array, options: SimulationOptions): Simulation {

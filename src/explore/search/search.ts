@@ -88,7 +88,9 @@ export class Search {
 
   private choose(): { cell: Cell; lead?: Lead } {
     const unreached = this.nearest.filter(({ look }, goal) => look.distances[goal] > 0);
-    return unreached.length > 0 && this.random.chance(0.05) ? { cell: this.random.pick(unreached) } : this.archive.choose();
+    return unreached.length > 0 && this.random.chance(0.05)
+      ? { cell: this.random.pick(unreached) }
+      : this.archive.choose();
   }
 
   private take(rollout: Rollout, parent: Cell, lead: Lead | undefined): void {

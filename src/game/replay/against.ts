@@ -142,7 +142,8 @@ function firstDifference(recorded: Witness, changed: Witness) {
   const first = differences.find(({ keys }) => keys.includes("its states")) ?? differences[0];
   if (!first) return undefined;
   const { entity, keys, before, after } = first;
-  const describe = (values: typeof before) => keys.map((key) => `${key}: ${formatValue(values[key] as never)}`).join(", ");
+  const describe = (values: typeof before) =>
+    keys.map((key) => `${key}: ${formatValue(values[key] as never)}`).join(", ");
   return {
     entity,
     recorded: { values: describe(before), reasons: recorded.reasons(entity, changed) },
