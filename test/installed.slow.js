@@ -1,10 +1,11 @@
 // Outside `npm test`, because it installs from the registry.
 import assert from "node:assert/strict";
-import { copyFileSync, cpSync, readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { shippedGames } from "../dist/src/cli/paths.js";
 import { ROOT, write } from "./support/files.js";
+import { succeed, tarball } from "./support/install.js";
 import { listening, play, run, start, stopAll } from "./support/processes.js";
 import { typeCheck } from "./support/project.js";
 import { until } from "./support/wait.js";
@@ -12,25 +13,6 @@ import { until } from "./support/wait.js";
 const MODULES = ["client", "content", "fsm", "game", "protocol", "server", "sync", "world"];
 const TEMPLATES = ["small", ...shippedGames()];
 const IMPORTS = MODULES.map((name) => `import * as ${name} from "tickstate/${name}";\n`).join("");
-
-async function succeed(folder, command, ...args) {
-  // Installs and builds would starve the tests that run in real time beside them.
-  const { code, stdout, output } = await run("nice", ["-n", "5", command, ...args], { cwd: folder, timeout: 380000 });
-  assert.equal(code, 0, output);
-  return stdout;
-}
-
-let packed;
-/** Packs a copy with no `prepare`, which would delete the `dist` that other tests are using. The git install runs it. */
-async function tarball() {
-  if (!packed) {
-    const copy = write({});
-    cpSync(ROOT, copy, { recursive: true, filter: (path) => !["node_modules", ".git"].includes(basename(path)) });
-    await succeed(copy, "npm", "pkg", "delete", "scripts.prepare");
-    await succeed(copy, "npm", "pack", "--pack-destination", (packed = write({})));
-  }
-  return join(packed, readdirSync(packed)[0]);
-}
 
 const NPM = ["npm", "install", "--no-audit", "--prefer-offline", "@types/node@20"];
 const INSTALLS = {
@@ -72,6 +54,17 @@ for (const [how, install] of Object.entries(INSTALLS)) {
     it("writes the C# classes", async () => {
       await succeed(folder, bin, "csharp", "--out", "Assets");
       assert.match(readFileSync(join(folder, "Assets/Tickstate.cs"), "utf8"), /namespace Tickstate \{[^]*class Input /);
+    });
+
+    it("writes the Phaser project with a tarball of itself that has every file", async () => {
+      await succeed(folder, bin, "init", "quest", "--template", "phaser");
+      const { dependencies } = JSON.parse(readFileSync(join(folder, "quest/package.json"), "utf8"));
+      const list = async (file) => (await succeed(folder, "tar", "-tzf", file)).split("\n").sort();
+      const packed = await list(join("quest", dependencies.tickstate.replace("file:", "")));
+      const installed = readdirSync(join(folder, "node_modules/tickstate"), { recursive: true })
+        .filter((path) => !path.startsWith("node_modules"))
+        .filter((path) => statSync(join(folder, "node_modules/tickstate", path)).isFile());
+      assert.deepEqual(packed, ["", ...installed.map((path) => `package/${path}`)].sort());
     });
 
     // Every install has the same templates. The raid has code of its own, whose imports depend on the install.

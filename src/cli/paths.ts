@@ -1,6 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
+/** The folders under templates/, each of which is a whole npm project. */
+export const PROJECT_TEMPLATES = ["phaser"];
+
 /** A file that ships in the package. */
 export function shipped(path: string): string {
   return fileURLToPath(new URL(`../../../${path}`, import.meta.url));

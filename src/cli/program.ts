@@ -4,7 +4,7 @@ import { DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS } from "../server/limits.js";
 import { addCharactersCommands } from "./characters/program.js";
 import { ReportedFailure } from "./failure.js";
 import { listOf, numberFrom, setting } from "./flags.js";
-import { defaultGames, shipped, shippedGames } from "./paths.js";
+import { defaultGames, PROJECT_TEMPLATES, shipped, shippedGames } from "./paths.js";
 import { peerAdvice, requirePeers } from "./peers.js";
 
 const MAX_NPCS = 4_000_000;
@@ -122,11 +122,11 @@ function createProgram(): Command {
     .description("write a game to start from")
     .argument("<folder>")
     .addOption(
-      new Option("--template <which>", "the small game, or a copy of a shipped one")
-        .choices(["small", ...shippedGames()])
+      new Option("--template <which>", "the small game, a copy of a shipped one, or a project with a Phaser client")
+        .choices(["small", ...shippedGames(), ...PROJECT_TEMPLATES])
         .default("small"),
     )
-    .action(async (folder, options) => (await import("./init.js")).init(folder, options));
+    .action(async (folder, options) => (await import("./init/command.js")).init(folder, options));
 
   program
     .command("check")

@@ -192,6 +192,18 @@ describe("tickstate init", () => {
     assert.deepEqual([code, readdirSync(mine), readFileSync(join(mine, "map.tmj"), "utf8")], [1, ["map.tmj"], "mine"]);
     assert.match(stderr, /already exist/);
   });
+
+  it("writes the Phaser project, with a tarball of Tickstate that needs no build", async () => {
+    const folder = join(write({}), "My Quest");
+    assert.match((await tickstate("init", folder, "--template", "phaser")).stdout, /cd '.*My Quest'\n +npm install/);
+    assert.match((await tickstate("check", join(folder, "game"))).stdout, / 0 errors, 0 warnings/);
+    assert.match(readFileSync(join(folder, ".gitignore"), "utf8"), /^\.tickstate$/m);
+    const { name, dependencies } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const tarball = join(folder, dependencies.tickstate.replace("file:", ""));
+    const packed = JSON.parse((await run("tar", ["-xzOf", tarball, "package/package.json"])).stdout);
+    assert.deepEqual([name, packed.name, packed.scripts], ["my-quest", "tickstate", undefined]);
+    assert.match((await run("tar", ["-tzf", tarball])).stdout, /^package\/dist\/page\/index.html$/m);
+  });
 });
 
 describe("schema-codegen --csharp", () => {
