@@ -1,6 +1,7 @@
 import { basename, dirname, resolve } from "node:path";
 import {
   findRoomFile,
+  isGameModule,
   isModule,
   machineFrom,
   MAX_MAP_BYTES,
@@ -12,6 +13,7 @@ import {
   readGame,
   readMap,
   readPlans,
+  readRoomData,
   readUncheckedMachines,
   ROOM_FILES,
   Sources,
@@ -38,12 +40,15 @@ export async function check(paths: string[], { module }: { module?: string }): P
   };
 
   for (const path of paths) {
-    // Only a module that is named is run: a folder may hold a server.
-    if (isModule(path) && !isFolder(path)) {
-      await checkModule(path, module, sources);
+    // Only a game.ts or a module that is named is run: a folder may hold a server.
+    if (isModule(path) && !isFolder(path) && !isGameModule(path)) {
+      const isImported = module === undefined && isGameModule(roomFileAbove(path) ?? "") && (await checkInGame(path));
+      if (!isImported) await checkModule(path, module, sources);
       continue;
     }
-    const found = isFolder(path) ? filesIn(path, /\.(ya?ml|jsonc?)$/i) : [path];
+    const found = isFolder(path)
+      ? filesIn(path, /\.(ya?ml|jsonc?|ts)$/i).filter((file) => !isModule(file) || isGameModule(file))
+      : [path];
     if (found.length === 0)
       sources.error({ file: path }, "There is no game or machine here.", "Name a folder with YAML or JSON files.");
     // Check games first, since a game may use files outside its own folder.
@@ -65,7 +70,7 @@ export async function check(paths: string[], { module }: { module?: string }): P
 }
 
 function isRoomFile(file: string): boolean {
-  return ROOM_FILES.includes(basename(file));
+  return ROOM_FILES.includes(basename(file)) || isGameModule(file);
 }
 
 async function checkGame(folder: string): Promise<Sources> {
@@ -79,7 +84,7 @@ async function checkGame(folder: string): Promise<Sources> {
 
 async function checkModule(reference: string, module: string | undefined, sources: Sources) {
   const room = roomFileAbove(reference);
-  const raw = room && Object(readDocument(room, new Sources()));
+  const raw = room && Object(await readRoomData(room, new Sources()));
   for (const key of ["module", "shared"]) {
     const path = (key === "module" && module) || (room && namedFile(room, raw, key, new Sources())?.path);
     if (path && resolve(path) === resolve(reference))

@@ -55,7 +55,7 @@ export async function loadtest(given: string | undefined, options: Options): Pro
   }
   checkOptions(given, options);
   const { clients, rooms, seconds, warmup, seed, url, server, room } = options;
-  const folder = given ?? defaultGames()[0];
+  const folder = given ?? (await defaultGames())[0];
   const loaded = url || server ? undefined : await loadGame(folder);
   const data = loaded?.data;
   const hasMaps = (loaded?.maps?.size ?? 0) > 1;

@@ -17,7 +17,8 @@ export function shippedGames(): string[] {
 }
 
 /** The current folder if it is a game, and else the shipped games. */
-export function defaultGames(): string[] {
-  const isGame = ["yaml", "yml", "json"].some((type) => existsSync(`room.${type}`));
-  return isGame ? ["."] : shippedGames().map((name) => shipped(`rooms/${name}`));
+export async function defaultGames(): Promise<string[]> {
+  // The commands that read no game need not wait for this import.
+  const { findRoomFile } = await import("../content/internal.js");
+  return findRoomFile(".") ? ["."] : shippedGames().map((name) => shipped(`rooms/${name}`));
 }

@@ -51,7 +51,7 @@ function createProgram(): Command {
     .addHelpText("after", "\nSecrets come from the environment only: TICKSTATE_ADMIN_TOKEN and TICKSTATE_JWT_SECRET.")
     .action(async (folders, options) => {
       const { serve } = await import("../../rooms/serve.js");
-      await serve(folders.length > 0 ? folders : defaultGames(), options);
+      await serve(folders.length > 0 ? folders : await defaultGames(), options);
     });
   for (const option of [
     setting("--port <n>", "port to listen on; 0 for any free one", numberFrom(0, 65535), 2567).env(portVariable),

@@ -78,3 +78,4 @@ export { dataVariablesOf } from "./save/instance.js";
 export { Restoration, type SavedPopulation, savePopulation } from "./save/restore.js";
 export { type Legend, legendOf } from "./save/table.js";
 export { Cipher, type RandomKeys } from "./store/cipher.js";
+export type { ActionList, NamesOf, StateBody, TransitionDefinition, Triggers, Values, Widen } from "./types.js";

@@ -152,7 +152,7 @@ type Written = Scalar | readonly Element[] | Readonly<Record<string, Element>>;
 /** An element of a param, such as `bag.sword` or `deck[0]`. */
 type Path<N extends Names> = `${keyof N["params"] & string}${"." | "["}${string}`;
 
-type ActionList<N extends Names, A extends string> = readonly (
+export type ActionList<N extends Names, A extends string> = readonly (
   | CallDefinition<A>
   | { set: { [K in keyof N["params"] | Path<N>]?: Written } }
   | { add: { [K in keyof N["params"]]?: Written } }
@@ -183,7 +183,7 @@ export interface TransitionDefinition<N extends Names = Names, A extends string 
   history?: "shallow" | "deep";
 }
 
-interface StateBody<N extends Names, A extends string, B extends string, J extends string> {
+export interface StateBody<N extends Names, A extends string, B extends string, J extends string> {
   initial?: N["state"];
   enter?: ActionList<N, A>;
   update?: ActionList<N, A>;
@@ -239,7 +239,7 @@ type ValueOf<D> = D extends { list: infer E }
     ? Record<string, ElementOf<E>>
     : ScalarOf<D>;
 
-type Widen<V> = { -readonly [K in keyof V]: 0 extends 1 & V[K] ? any : ValueOf<V[K]> };
+export type Widen<V> = { -readonly [K in keyof V]: 0 extends 1 & V[K] ? any : ValueOf<V[K]> };
 type TriggerName<T> = T extends string ? T : keyof T & string;
 
 type None = Record<never, never>;

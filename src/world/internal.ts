@@ -60,3 +60,4 @@ export { MOMENTS_PER_TICK, rewindTicks } from "./combat/rewind.js";
 export { displacement } from "./movement/displacement.js";
 export type { Departure, Ticket } from "./travel/journeys.js";
 export { mapOf, rulesForRoom } from "./travel/maps.js";
+export type { WorldShapes } from "./behaviour/actions.js";

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { typeCheck } from "../support/project.js";
 
-/** An error that is longer than this is not read. */
-const MAX_LENGTH = 900;
+/** The compiler explains a mismatch with a line for each level of it, and a long chain is not read. */
+const MAX_LINES = 5;
 
 /** Compiles the files together. Just the lines that end in `// error: words` must fail, each with those words. */
 export function assertMistakes(folder, ...files) {
@@ -18,7 +18,7 @@ export function assertMistakes(folder, ...files) {
       if (words === undefined) continue;
       const found = errors.filter((error) => error.startsWith(`${file}(${index + 1},`));
       found.forEach((error) => explained.add(error));
-      if (!found.some((error) => error.includes(words) && error.length <= MAX_LENGTH))
+      if (!found.some((error) => error.includes(words) && error.trim().split("\n").length <= MAX_LINES))
         wrong.push(`${line.trim()}\n${found.join("") || "compiles\n"}`);
     }
   }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
-import { ROOM_FILES, roomNameMistake } from "../../content/internal.js";
+import { findRoomFile, roomNameMistake } from "../../content/internal.js";
 import { filesIn } from "../files.js";
 import { PROJECT_TEMPLATES, shipped } from "../paths.js";
 import { type Files, writeNew } from "./files.js";
@@ -40,7 +40,8 @@ export function init(folder: string, { template }: { template: string }): void {
   const mistake = roomNameMistake(name);
   if (mistake) throw new Error(`Nothing was written, because ${mistake.message} ${mistake.remedy}`);
   // A new room.yaml would hide a room file of another type.
-  writeNew(folder, gameFiles(template), ROOM_FILES);
+  const roomFile = findRoomFile(folder);
+  writeNew(folder, gameFiles(template), roomFile ? [basename(roomFile)] : []);
   console.log(`Wrote a game in ${folder}. Try:`);
   for (const command of ["check", "test", "serve --watch"]) console.log(`  npx tickstate ${command} ${argument}`);
 }

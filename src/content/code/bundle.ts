@@ -1,15 +1,23 @@
+import { readFileSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createRequire, isBuiltin } from "node:module";
-import { dirname, extname, isAbsolute, resolve } from "node:path";
+import { basename, dirname, extname, isAbsolute, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Loader, Plugin } from "esbuild";
 import { resolve as resolveImport } from "import-meta-resolve";
 
 export const MODULE_FILE = /\.[cm]?[jt]s$/i;
+export const GAME_MODULE = "game.ts";
 
 const META = "__tickstateMeta";
 const USES_META = /import\s*\.\s*meta|__dirname|__filename/;
 const json = JSON.stringify;
+
+/** Whether a file stands in place of a room file. Its name alone is too common to tell, and it is not run to find out. */
+export function isGameModule(file: string): boolean {
+  if (basename(file) !== GAME_MODULE || !statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
+  return readFileSync(file, "utf8").includes("defineGame");
+}
 
 /**
  * A module and its local imports as one ES module that runs from anywhere, with a source map.
@@ -40,7 +48,7 @@ export async function bundle(file: string, onFile: (path: string) => void): Prom
 import { resolve as __tickstateResolve } from ${json(import.meta.resolve("import-meta-resolve"))};
 const require = __tickstateRequire(${json(resolve(file))});`,
     },
-    plugins: [packagesLeftToNode, localFiles(onFile)],
+    plugins: [...(isGameModule(file) ? [defineGameAlone] : []), packagesLeftToNode, localFiles(onFile)],
   });
   return outputFiles[0].text;
 }
@@ -64,6 +72,15 @@ export const { actions, guards, behaviours } = { ...Object(all).default, ...all 
   });
   return outputFiles[0].text;
 }
+
+/** So a game loads without the server's code, and in a folder where nothing is installed. */
+const defineGameAlone: Plugin = {
+  name: "defineGame",
+  setup(build) {
+    const path = new URL("../typed/define.js", import.meta.url).href;
+    build.onResolve({ filter: /^tickstate\/game$/ }, () => ({ path, external: true }));
+  },
+};
 
 /** Each package is imported from where Node finds it, so that the program and the module share one copy. */
 const packagesLeftToNode: Plugin = {

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { Code } from "../../fsm/index.js";
 import { quote } from "../../fsm/internal.js";
 import type { Rules } from "../../world/index.js";
-import { bundleForBrowser } from "./bundle.js";
+import { bundleForBrowser, isGameModule } from "./bundle.js";
 import { type Exports, importModule, importWithNode, reportBuildFailure } from "./modules.js";
 import { type SourceLocation, Sources } from "../source/sources.js";
 
@@ -33,6 +33,8 @@ interface LoadedModule {
 const TABLES = ["actions", "guards", "behaviours", "tasks"] as const;
 const HOOKS = ["onJoin", "onLeave"] as const;
 const SERVER_ONLY = ["tasks", ...HOOKS];
+/** The keys of a `game.ts` that hold code. */
+export const CODE_KEYS: string[] = [...TABLES, ...HOOKS, "generators"];
 
 /** The last load of each module. It is reused until a file changes, since a world treats new objects as new code. */
 const latest = new Map<string, LoadedModule | undefined>();
@@ -45,9 +47,11 @@ export async function readCode(
   const own = module && (await readModule(module, [...TABLES, ...HOOKS, ...generators], sources));
   const common = shared && (await readShared(shared, sources));
   if ((module && !own) || (shared && !common)) return undefined;
+  // A game.ts may repeat its shared code, which is how the compiler learns those names.
+  if (own && common && !isGameModule(module.path)) checkApart(own, common, shared, sources);
   const { onJoin, onLeave } = (own?.exports ?? {}) as GameCode;
   return {
-    code: own && common ? merge(own, common, shared!, sources) : (own ?? common)?.code,
+    code: own && common ? merge(own, common) : (own ?? common)?.code,
     ...(common && { shared: { code: common.code, source: common.browserSource! } }),
     ...(own && { exports: own.exports }),
     ...(onJoin && { onJoin }),
@@ -55,11 +59,16 @@ export async function readCode(
   };
 }
 
+/** All that a module exports. It is run only if one of its files has changed since the last time. */
+export async function readExports(file: NamedFile, sources: Sources): Promise<Exports | undefined> {
+  return (await load(file, sources))?.exports;
+}
+
 async function readModule(file: NamedFile, expected: string[], sources: Sources): Promise<LoadedModule | undefined> {
   const { path, location = { file: path } } = file;
   const loaded = await load(file, sources);
   if (!loaded) return undefined;
-  if (![...TABLES, ...HOOKS, ...expected].some((name) => loaded.exports[name])) {
+  if (![...CODE_KEYS, ...expected].some((name) => loaded.exports[name])) {
     const names = `${expected.slice(0, -1).join(", ")} or ${expected.at(-1)}`;
     sources.error(location, `${path} exports no ${names}.`, "Export at least one.");
   }
@@ -80,18 +89,21 @@ async function readShared(file: NamedFile, sources: Sources): Promise<LoadedModu
   }
 }
 
-function merge(
+function checkApart(
   own: LoadedModule,
   common: LoadedModule,
   { path, location = { file: path } }: NamedFile,
   sources: Sources,
-): Code {
+): void {
   for (const table of TABLES) {
     for (const name of Object.keys(common.code[table] ?? {})) {
       if (Object.hasOwn(own.code[table] ?? {}, name))
         sources.error(location, `Both module and shared have ${quote(name)} among their ${table}.`, "Keep it in one.");
     }
   }
+}
+
+function merge(own: LoadedModule, common: LoadedModule): Code {
   if (!own.merged.has(common)) {
     const tables = TABLES.map((table) => [table, { ...own.code[table], ...common.code[table] }]);
     own.merged.set(common, Object.fromEntries(tables));
@@ -120,7 +132,7 @@ async function load({ path, location }: NamedFile, sources: Sources): Promise<Lo
   for (const problem of loading.problems) sources.add(problem);
   if (!exported) return undefined;
 
-  const exports = { ...Object(exported.default), ...exported };
+  const exports = { ...Object(exported.default).generators, ...Object(exported.default), ...exported };
   const code = Object.fromEntries(TABLES.map((table) => [table, exports[table]]));
   latest.set(key, { texts: loading.texts, exports, code, merged: new WeakMap() });
   return latest.get(key);

@@ -7,7 +7,8 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import type { BuildFailure } from "esbuild";
 import type { DefinitionError } from "../../fsm/index.js";
 import { withStop } from "../../fsm/internal.js";
-import { bundle } from "./bundle.js";
+import { bundle, isGameModule } from "./bundle.js";
+import { runNoting } from "./literals.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 
 export type Exports = Record<string, unknown>;
@@ -31,7 +32,8 @@ export async function importModule(
   } catch (error) {
     return reportBuildFailure(error, file, sources);
   }
-  return runCode(code).catch((thrown) => reportThrow(thrown, file, sources));
+  const running = isGameModule(file) ? runNoting(code, runCode) : runCode(code);
+  return running.catch((thrown) => reportThrow(thrown, file, sources));
 }
 
 /** Like `importModule`, but by a plain `import()`. The file must exist, and is compiled only to list its imports. */
@@ -53,10 +55,15 @@ export async function importWithNode(
 
 /** Counts a file as one that `entry` imports, and gives its name in messages. */
 function useImport(path: string, entry: string, sources: Sources): string {
-  if (path === realpathSync(entry)) return entry;
-  const name = isAbsolute(entry) ? path : relative(".", path);
+  const name = nameInMessages(path, entry);
   if (!sources.files.has(name)) sources.use(name, { file: entry });
   return name;
+}
+
+/** A file that `entry` imports is named as `entry` is, by a relative or an absolute path. */
+export function nameInMessages(path: string, entry: string): string {
+  if (path === realpathSync(entry)) return entry;
+  return isAbsolute(entry) ? path : relative(".", path);
 }
 
 export function reportBuildFailure(error: unknown, file: string, sources: Sources): undefined {

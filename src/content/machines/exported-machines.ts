@@ -1,7 +1,10 @@
+import { resolve } from "node:path";
 import type { Code, Machine } from "../../fsm/index.js";
 import { isRaw, quote, suggest } from "../../fsm/internal.js";
-import { MODULE_FILE } from "../code/bundle.js";
+import { isGameModule, MODULE_FILE } from "../code/bundle.js";
 import { readDocument } from "../source/document.js";
+import { readGameModule } from "../typed/game-module.js";
+import { readMachineFile } from "./links.js";
 import { machineFrom, type Scope } from "./machines.js";
 import { type Exports, importModule } from "../code/modules.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
@@ -40,12 +43,13 @@ export async function readUncheckedMachines(
 
   const modules = imported.get(sources) ?? new Map<string, Exports | undefined>();
   imported.set(sources, modules);
-  if (!modules.has(file)) modules.set(file, await importModule(file, sources, namedAt));
+  const isGame = isGameModule(file);
+  if (!modules.has(file)) modules.set(file, await (isGame ? readGameModule : importModule)(file, sources, namedAt));
   const exports = modules.get(file);
   if (!exports) return [];
 
   const location = namedAt ?? { file };
-  const all = machinesIn(exports, file);
+  const all = isGame ? machinesOfGame(file, sources) : machinesIn(exports, file);
   if (all.length === 0)
     return sources.error(location, `${file} exports no machine.`, "Export what defineMachine returns.") ?? [];
   if (name === undefined) return all.filter((one) => one === all.find((other) => other.definition === one.definition));
@@ -66,7 +70,8 @@ export function onlyOne(
   namedAt?: SourceLocation,
 ): UncheckedMachine | undefined {
   if (all.length <= 1) return all[0];
-  const [{ file, name }] = all;
+  const [{ name }] = all;
+  const { file } = splitReference(all[0].file);
   return sources.error(
     namedAt ?? { file },
     `${file} exports several machines: ${all.map((one) => one.name).join(", ")}.`,
@@ -80,6 +85,19 @@ export async function readOneMachine(reference: string, scope: Scope, sources: S
   return (
     written && machineFrom(written.definition, written.file, { ...scope, code: written.code ?? scope.code }, sources)
   );
+}
+
+/** The machines that a `game.ts` defines, once it has been read. */
+function machinesOfGame(game: string, sources: Sources): UncheckedMachine[] {
+  const start = `${resolve(game)}#`;
+  const names = [...sources.inline.keys()]
+    .filter((path) => path.startsWith(start))
+    .map((path) => path.slice(start.length));
+  return names.map((name) => ({
+    file: `${game}#${name}`,
+    name,
+    definition: readMachineFile(`${game}#${name}`, sources),
+  }));
 }
 
 function machinesIn(exports: Exports, file: string): UncheckedMachine[] {

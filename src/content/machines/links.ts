@@ -4,7 +4,7 @@ import { isRaw, quote, type Raw } from "../../fsm/internal.js";
 import { MODULE_FILE } from "../code/bundle.js";
 import type { NamedFile } from "../code/code.js";
 import { readDocument } from "../source/document.js";
-import { entriesIn, type SourceLocation, type Sources } from "../source/sources.js";
+import { entriesIn, type Entry, type SourceLocation, type Sources } from "../source/sources.js";
 import { withParts } from "./parts.js";
 
 /* Follows the keys by which one machine's file names another: `extends` and `include`. */
@@ -26,8 +26,26 @@ export function resolveBeside(file: string, path: string): string {
 }
 
 export function readMachineFile(file: string, sources: Sources, namedAt?: SourceLocation): unknown {
+  const inline = sources.inline.get(resolve(file));
+  if (inline) return withOwnTriggers(inline, sources);
   if (!MODULE_FILE.test(file.replace(/#\w*$/, ""))) return readDocument(file, sources, namedAt);
   return sources.error(namedAt ?? { file }, `${file} is a module.`, "Name a YAML or JSON file here.");
+}
+
+/** As if it were read again, since the list of triggers is changed in place for a machine that takes commands. */
+function withOwnTriggers(machine: Raw, sources: Sources): Raw {
+  const entries = entriesIn(machine).map(([key, value, site]): Entry => {
+    if (key !== "triggers" || !Array.isArray(value)) return [key, value, site];
+    return [
+      key,
+      sources.assembleList(
+        value.map((item, index) => ["", item, [value, index]]),
+        site,
+      ),
+      site,
+    ];
+  });
+  return sources.assemble(entries, [machine]);
 }
 
 /** The files that the key `include` of a map in `file` lists. Undefined if it is no list of files. */

@@ -12,6 +12,7 @@ import { checkLabels, checkShowScores } from "../checks/labels.js";
 import { GameNames } from "../checks/names.js";
 import { checkCommands, checkWorldTriggers } from "../checks/triggers.js";
 import { checkAim, checkGravity, checkPointer, checkSpacing, checkTouches } from "../checks/world.js";
+import { GAME_MODULE } from "../code/bundle.js";
 import { bindKeys } from "./keys.js";
 import { describeKind, type LoadedKind, readKinds } from "./kinds.js";
 import { type CommonData, MapLoader } from "./map-loader.js";
@@ -53,14 +54,14 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
   const file = findRoomFile(folder);
   if (!file) {
     // Listed so that a watcher notices when one of them is created.
-    for (const name of ROOM_FILES) sources.files.add(join(folder, name));
+    for (const name of [...ROOM_FILES, GAME_MODULE]) sources.files.add(join(folder, name));
     return sources.error(
       { file: folder },
-      "This is not a folder with a room.yaml.",
+      "This is not a folder with a room.yaml, or with a game.ts that calls defineGame.",
       'Name a game folder, or make one with "tickstate init".',
     );
   }
-  const written = readRoomFile(file, sources);
+  const written = await readRoomFile(file, sources);
   // Stop if the code, the match or a table did not load: each use of their names would be a false error.
   const scope = written && (await readScope(file, sources, written.raw));
   if (!scope) return undefined;

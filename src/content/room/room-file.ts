@@ -5,6 +5,8 @@ import { isIdentifier, isRaw, type Raw } from "../../fsm/internal.js";
 import { POSES, SHAPES } from "../../protocol/internal.js";
 import { MAX_KINDS, MAX_NPCS } from "../../world/internal.js";
 import { look } from "../art/look.js";
+import { GAME_MODULE, isGameModule, MODULE_FILE } from "../code/bundle.js";
+import { readGameModule } from "../typed/game-module.js";
 import { readDocument } from "../source/document.js";
 import { checkKeyCode, DIRECTIONS, KEY_CODES } from "./keys.js";
 import { mapEntries } from "./maps.js";
@@ -258,12 +260,19 @@ export interface CheckedRoom {
 /** A room file as it was read. `room` is undefined if a setting is wrong. */
 export type UncheckedRoom = Omit<CheckedRoom, "room"> & { room: RoomFile | undefined };
 
+/** A game's room file, or the `game.ts` that stands in its place. */
 export function findRoomFile(folder: string): string | undefined {
-  return ROOM_FILES.map((file) => join(folder, file)).find(existsSync);
+  const module = join(folder, GAME_MODULE);
+  return ROOM_FILES.map((file) => join(folder, file)).find(existsSync) ?? (isGameModule(module) ? module : undefined);
 }
 
-export function readRoomFile(file: string, sources: Sources): UncheckedRoom | undefined {
-  const raw = readDocument(file, sources);
+/** What `findRoomFile` found, as plain data that is not yet checked. Undefined if it cannot be read. */
+export async function readRoomData(file: string, sources: Sources): Promise<unknown> {
+  return MODULE_FILE.test(file) ? readGameModule(file, sources) : readDocument(file, sources);
+}
+
+export async function readRoomFile(file: string, sources: Sources): Promise<UncheckedRoom | undefined> {
+  const raw = await readRoomData(file, sources);
   if (raw === undefined) return undefined;
   const locationOf = (path: PropertyKey[]): SourceLocation =>
     sources.locationAtPath(Object(raw), path) ?? { file, line: 1 };

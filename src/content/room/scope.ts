@@ -3,10 +3,10 @@ import type { MachineDefinition } from "../../fsm/index.js";
 import { isRaw, type Raw } from "../../fsm/internal.js";
 import { joinOutlines, outlineMatch } from "../../world/internal.js";
 import { type GameCode, type NamedFile, readCode } from "../code/code.js";
-import { readDocument } from "../source/document.js";
 import { resolveBeside, readDefinition, type Scope } from "../machines/machines.js";
 import { partsOfFile } from "./kinds.js";
 import { generatorsOf, mapEntries } from "./maps.js";
+import { readRoomData } from "./room-file.js";
 import { type Survey, surveyKinds } from "./survey.js";
 import { type LoadedTables, readTables, tablesOf } from "../tables/tables.js";
 import type { Sources } from "../source/sources.js";
@@ -35,11 +35,10 @@ export function namedFile(roomFile: string, raw: Raw, key: string, sources: Sour
 }
 
 /** What the machines of a game can name. Undefined if its code, its match or a table cannot be read. */
-export async function readScope(
-  roomFile: string,
-  sources: Sources,
-  raw: Raw = Object(readDocument(roomFile, sources)),
-): Promise<GameScope | undefined> {
+export async function readScope(roomFile: string, sources: Sources, written?: Raw): Promise<GameScope | undefined> {
+  const data = written ?? (await readRoomData(roomFile, sources));
+  if (data === undefined) return undefined;
+  const raw: Raw = Object(data);
   const [module, shared] = ["module", "shared"].map((key) => namedFile(roomFile, raw, key, sources));
   const code = await readCode({ module, shared, generators: generatorsOf(raw) }, sources);
   const matches = readMatches(roomFile, raw, sources);
@@ -48,7 +47,7 @@ export async function readScope(
   if (!code || [...definitions, ...tables.values()].includes(undefined)) return undefined;
   let survey: Survey | undefined;
   // It reads every machine once more, which few games need.
-  const surveyed = () => (survey ??= surveyKinds(roomFile, raw, tables, definitions));
+  const surveyed = () => (survey ??= surveyKinds(roomFile, raw, tables, definitions, sources));
   return {
     ...code,
     matches,

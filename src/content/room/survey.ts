@@ -13,7 +13,13 @@ export interface Survey {
 }
 
 /** It reports nothing: each problem is met again when the kinds are loaded. */
-export function surveyKinds(roomFile: string, raw: Raw, tables: LoadedTables, matches: unknown[]): Survey {
+export function surveyKinds(
+  roomFile: string,
+  raw: Raw,
+  tables: LoadedTables,
+  matches: unknown[],
+  { inline }: Sources,
+): Survey {
   const written: MachineDefinition[] = [];
   const define = (definition: MachineDefinition) => {
     written.push(definition);
@@ -24,7 +30,7 @@ export function surveyKinds(roomFile: string, raw: Raw, tables: LoadedTables, ma
     { raw, locationOf: () => ({ file: roomFile }) },
     { define },
     tables,
-    new Sources(),
+    new Sources(inline),
   );
   const bodies = listed.map(({ name, row, machine }) => ({
     name,

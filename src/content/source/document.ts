@@ -17,7 +17,7 @@ import { isRaw, quote, type Site, withStop } from "../../fsm/internal.js";
 import type { SourceLocation, Sources } from "./sources.js";
 
 export const MAX_BYTES = 256 * 1024;
-const MAX_DEPTH = 80;
+export const MAX_DEPTH = 80;
 const MAX_VALUES = 100_000;
 const MAX_SYNTAX_ERRORS = 10;
 const TAG_REMEDY = "Write not in place of !, as in: when: not grounded.";

@@ -30,6 +30,9 @@ export class Sources {
   private readonly counts = new Map<string, number>();
   private readonly references: { file: string; namedAt: SourceLocation }[] = [];
 
+  /** `inline` has the machines that a `game.ts` defines, by the full path of a name such as `game.ts#slime`. */
+  constructor(readonly inline = new Map<string, Raw>()) {}
+
   /** Counts a file as part of this load, whether or not it is there. */
   use(file: string, namedAt?: SourceLocation): void {
     this.files.add(file);
@@ -123,6 +126,8 @@ export class Sources {
   add(given: Problem, fallback?: SourceLocation): void {
     const { site, ...problem } = given;
     const located = { ...problem, ...((site && this.locationOf(site)) ?? fallback) };
+    const inline = located.file && this.inline.get(resolve(located.file));
+    if (inline) Object.assign(located, this.locationOf([inline]));
     // A base machine is read once for itself and once for each variant.
     const text = formatProblem(located);
     const { severity, file, line } = located;

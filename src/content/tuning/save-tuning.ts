@@ -5,11 +5,11 @@ import type { MachineDefinition, Scalar, Value } from "../../fsm/index.js";
 import { formatProblem, parseSeconds, quote, readDeclaration, toPlain } from "../../fsm/internal.js";
 import type { Rules } from "../../world/index.js";
 import type { GameData } from "../../world/internal.js";
-import { readDocument } from "../source/document.js";
+import { isModule } from "../machines/exported-machines.js";
 import { Drafts } from "./drafts.js";
 import { readGame } from "../room/game.js";
 import { resolveBeside, readDefinition } from "../machines/machines.js";
-import { findRoomFile } from "../room/room-file.js";
+import { findRoomFile, readRoomData } from "../room/room-file.js";
 import { setTuning } from "./set-tuning.js";
 import { Sources } from "../source/sources.js";
 
@@ -46,9 +46,15 @@ async function save(folder: string, kind: string, values: Map<string, Value>, ru
 
   const { group } = before.kinds.find(({ name }) => name === kind)!;
   if (group)
-    throw new Error(`${kind} is a row of ${tableFileOf(folder, group)}. Write the values there, or in its machine.`);
-  const owners = ownersIn(folder, before);
-  const own = owners.find((owner) => owner.kind === kind)!;
+    throw new Error(
+      `${kind} is a row of ${await tableFileOf(folder, group)}. Write the values there, or in its machine.`,
+    );
+  const owners = await ownersIn(folder, before);
+  const own = owners.find((owner) => owner.kind === kind);
+  if (!own) {
+    const values = Array.from(changes, ([name, value]) => `${name}: ${JSON.stringify(value)}`).join(", ");
+    throw new Error(`The machine of ${kind} is written in TypeScript. Write ${values} in its tuning by hand.`);
+  }
   const sharer = owners.find((owner) => owner !== own && realpathSync(owner.file) === realpathSync(own.file));
   if (sharer)
     throw new Error(
@@ -78,7 +84,7 @@ async function save(folder: string, kind: string, values: Map<string, Value>, ru
     if (!isDeepStrictEqual(definitionOf(after, name), { ...definition, ...tuning }))
       throw new Error(
         group
-          ? `${name}, of ${tableFileOf(folder, group)}, would change too. Edit ${own.name} by hand.`
+          ? `${name}, of ${await tableFileOf(folder, group)}, would change too. Edit ${own.name} by hand.`
           : `Something else in ${name} would change too, through an anchor or a merge in ${own.name}. Edit that file by hand.`,
       );
   }
@@ -151,16 +157,16 @@ function writtenLike(old: TuningValue | undefined, value: Scalar): TuningValue {
   return number.toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: DIGITS }) + unit;
 }
 
-function tableFileOf(folder: string, group: string): string {
-  const room = Object(readDocument(findRoomFile(folder)!, new Sources()));
+async function tableFileOf(folder: string, group: string): Promise<string> {
+  const room = Object(await readRoomData(findRoomFile(folder)!, new Sources()));
   const table = room.tables[room.npcs[group].table];
   return table.file ?? table;
 }
 
-/** Each kind with the file that the room file names for it. A base comes before the files that extend it. */
-function ownersIn(folder: string, { kinds }: GameData) {
+/** Each kind whose machine has a file of its own, with that file. A base comes before the files that extend it. */
+async function ownersIn(folder: string, { kinds }: GameData) {
   const roomFile = findRoomFile(folder)!;
-  const room = Object(readDocument(roomFile, new Sources()));
+  const room = Object(await readRoomData(roomFile, new Sources()));
   const owners = kinds
     .filter(({ group }) => !group)
     .map(({ name: kind, role }) => {
@@ -170,7 +176,7 @@ function ownersIn(folder: string, { kinds }: GameData) {
       readDefinition(file, sources);
       return { kind, file, name: relative(folder, file), depth: sources.files.size };
     });
-  return owners.sort((a, b) => a.depth - b.depth);
+  return owners.filter(({ file }) => !isModule(file)).sort((a, b) => a.depth - b.depth);
 }
 
 function assertUnshared({ file, name }: { file: string; name: string }, game: GameData, running: HostedGame[]): void {

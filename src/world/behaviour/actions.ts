@@ -6,15 +6,18 @@ import { isStunned, slow, stun } from "../movement/pace.js";
 import { Actor } from "./actor.js";
 import { alertOf, exchangeOf, sendOf, spawnOf, travelOf } from "./messages.js";
 
-function action<Argument>(takes: Shape, act: (actor: Actor, argument: Argument) => void): Action {
+/** An action whose form is known to the type checker. */
+type Taking<S extends Shape> = { takes: S; run: Extract<Action, { takes: Shape }>["run"] };
+
+function action<const S extends Shape, Argument>(takes: S, act: (actor: Actor, argument: Argument) => void): Taking<S> {
   return { takes, run: (self, argument) => act(self.owner, argument) };
 }
 
 /** Its names were checked at load, so it does without the checks that `Actor` makes for code. */
-function effect<Argument>(
-  takes: Shape,
+function effect<const S extends Shape, Argument>(
+  takes: S,
   make: (pool: Pool, id: number, argument: Argument) => Effect | undefined,
-): Action {
+): Taking<S> {
   return action(takes, ({ pool, id }, argument: Argument) => {
     // The owner in a machine test has no pool.
     const made = pool && make(pool, id, argument);
@@ -23,22 +26,25 @@ function effect<Argument>(
 }
 
 /** An effect that a stun prevents. */
-function blow<Argument>(takes: Shape, make: (pool: Pool, id: number, argument: Argument) => Effect): Action {
+function blow<const S extends Shape, Argument>(
+  takes: S,
+  make: (pool: Pool, id: number, argument: Argument) => Effect,
+): Taking<S> {
   return effect(takes, (pool, id, argument: Argument) =>
     isStunned(pool.body(id)) ? undefined : make(pool, id, argument),
   );
 }
 
-const SPAWN: Shape = {
+const SPAWN = {
   kind: "name",
   count: "number?",
   dx: "number?",
   dy: "number?",
   at: "reference?",
   params: "values?",
-};
+} as const;
 /** `check` sees to it that there is a `kind`, or else `damage` and `range`. */
-const SHOOT: Shape = {
+const SHOOT = {
   damage: "number?",
   speed: "number",
   range: "number?",
@@ -46,13 +52,12 @@ const SHOOT: Shape = {
   angle: "reference?",
   kind: "name?",
   params: "values?",
-};
-const SEND: Shape = { to: "recipients", trigger: "string", with: "values?" };
-const MOVE_TO: Shape = { x: "number?", y: "number?", place: "reference?", speed: "number" };
-const VELOCITY: Shape = { x: "number?", y: "number?", angle: "number?", speed: "number?" };
+} as const;
+const SEND = { to: "recipients", trigger: "string", with: "values?" } as const;
+const MOVE_TO = { x: "number?", y: "number?", place: "reference?", speed: "number" } as const;
+const VELOCITY = { x: "number?", y: "number?", angle: "number?", speed: "number?" } as const;
 
-/** What a game's machines can do. Speeds are in pixels a second. */
-export const worldActions: Record<string, Action> = {
+const ACTIONS = {
   stop: action("nothing", (actor) => actor.stop()),
   turn: action("nothing", (actor) => actor.turn()),
   faceTarget: action("nothing", (actor) => actor.faceTarget()),
@@ -104,6 +109,12 @@ export const worldActions: Record<string, Action> = {
   close: action("nothing", (actor) => actor.close()),
   reset: action("nothing", (actor) => actor.reset()),
 };
+
+/** What a game's machines can do. Speeds are in pixels a second. */
+export const worldActions: Record<string, Action> = ACTIONS;
+
+/** The form of each one's argument, from which a game in TypeScript gets its types. */
+export type WorldShapes = { [Name in keyof typeof ACTIONS]: (typeof ACTIONS)[Name]["takes"] };
 
 /** An action of the game's own code, which also tells the world that it ran. */
 export function reportingRuns(name: string, own: Action): Action {
