@@ -26,6 +26,7 @@ import {
   recordingName,
   type SavedRoom,
   Session,
+  Spectators,
 } from "../src/game/index.js";
 import { showRoom } from "../src/inspect/index.js";
 import { type GameState, Input } from "../src/protocol/index.js";
@@ -96,6 +97,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
     private session!: Session;
     private seats!: Seats;
     private doors!: Doors;
+    private spectators!: Spectators;
     private kept: KeptRoom | undefined;
     private npcs = 0;
     private isLockedBySession = false;
@@ -111,6 +113,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       const rules = await rulesOf(game.rules, map, saved, settings.seed);
       const session = (this.session = this.createSession(rules, saved, instance !== undefined));
       this.openDoors({ map, instance });
+      this.spectators = new Spectators(this, session);
       this.state = session.state;
       game.sessions.add(session);
       this.listen();
@@ -124,7 +127,8 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       this.maxClients = session.rules.data.maxPlayers;
       // Colyseus matches newcomers only with the first map. The others are reached by travel.
       const isPrivate = instance !== undefined || map !== game.rules.data.mapName;
-      await this.setMatchmaking({ metadata: { map, site: siteKey({ map, instance }) }, private: isPrivate });
+      const metadata = { map, site: siteKey({ map, instance }), watchable: this.spectators.isWatchable };
+      await this.setMatchmaking({ metadata, private: isPrivate });
       await this.followLock();
       const firstWrite = session.ready.then(() => kept?.start(session, this.seats, instance));
       if (saved) await firstWrite;
@@ -225,8 +229,9 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
 
     private listen() {
       const { session } = this;
-      const limitsOf = (client: Client) => this.limits.get(client.sessionId)!;
+      const limitsOf = (client: Client) => this.limits.get(client.sessionId) ?? this.spectators.limitsOf(client)!;
       this.onMessage("fire", (client, request: unknown) => {
+        if (this.spectators.has(client)) return { error: "A spectator cannot send commands." };
         if (!session.has(client.sessionId)) return { error: "This client has no player yet." };
         const error = limitsOf(client).refuseCommand();
         return error ? { error } : session.fire(client.sessionId, request);
@@ -236,7 +241,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       );
       this.onMessage("game", (client) =>
         limitsOf(client).describe(client, session.info.json, () => {
-          this.predicting.add(client.sessionId);
+          if (this.limits.has(client.sessionId)) this.predicting.add(client.sessionId);
           if (session.has(client.sessionId)) session.projection.resendCheckpoint(client.sessionId);
           return session.info.json;
         }),
@@ -260,6 +265,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       const code = ending.isFault ? CloseCode.WITH_ERROR : CloseCode.CONSENTED;
       const reason = Buffer.from(ending.reason).subarray(0, REASON_BYTES).toString();
       for (const client of this.clients) client.leave(code, reason);
+      this.spectators.close(false, reason);
       void this.disconnect(code);
     }
 
@@ -275,6 +281,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
     }
 
     override async onJoin(client: Client, options: unknown) {
+      if (this.spectators.has(client)) return this.spectators.join(client, options);
       await this.doors.entrance.join(client, options);
       await this.takeSeat(client);
     }
@@ -319,6 +326,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
 
     override async onDispose() {
       this.countNpcs(0);
+      this.spectators?.close(this.kept?.hasMoved ?? false);
       // A room that is deleted from the store must have given back every character.
       await this.doors?.exit.close();
       this.kept?.end();

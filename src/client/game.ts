@@ -15,6 +15,7 @@ import { plainTables, type Tables } from "./connection/tables.js";
 import { OwnShots } from "./shots/own-shots.js";
 import { shotsAt } from "./shots/shot-sprites.js";
 import { LEFT, type Status, type StatusListener, type StatusSignal } from "./connection/status.js";
+import type { Viewpoint } from "./connection/viewpoint.js";
 import { PlaybackClock } from "./scene/playback-clock.js";
 import type { AnyRules, TypesOf } from "./types.js";
 
@@ -24,6 +25,8 @@ export interface Connection {
   readonly code: SharedCode | undefined;
   readonly resumeToken: string;
   readonly login: { guestKey?: string };
+  /** Only a spectator has one. */
+  readonly viewpoint?: Viewpoint;
   leave(): Promise<void>;
 }
 
@@ -96,6 +99,35 @@ export class Game<Rules extends TypedRules = AnyRules> {
     return this.info.mapName!;
   }
 
+  /** Whether it only watches. Then `me` and `predicted` are undefined. */
+  get isSpectator(): boolean {
+    return this.connection.viewpoint !== undefined;
+  }
+
+  /** The id of the player whom a spectator follows, if it does. */
+  get following(): string | undefined {
+    const watched = this.connection.viewpoint?.watched;
+    return watched && "follow" in watched ? watched.follow : undefined;
+  }
+
+  /** Has a spectator's view move with one of `players`. It stays where it is while that player hides, and once it has left. */
+  follow(id: string): void {
+    if (!this.players.has(id)) throw new TypeError(`The room has no player with the id ${JSON.stringify(id)}.`);
+    this.viewpoint.set({ follow: id });
+  }
+
+  /** Centres a spectator's view on a point of the world. It may be called for every frame. */
+  lookAt(x: number, y: number): void {
+    if (!Number.isFinite(x) || !Number.isFinite(y)) throw new TypeError("lookAt() takes two finite numbers.");
+    this.viewpoint.set({ x, y });
+  }
+
+  private get viewpoint(): Viewpoint {
+    const { viewpoint } = this.connection;
+    if (!viewpoint) throw new TypeError("Only a spectator can move its view. Connect with { roomId, spectate: true }.");
+    return viewpoint;
+  }
+
   /** Whether the game is playing, travelling, reconnecting or ended. */
   get status(): Status {
     return this.connection.status.value;
@@ -140,6 +172,7 @@ export class Game<Rules extends TypedRules = AnyRules> {
 
   /** The commands that the own player's class can fire. */
   get commands(): readonly Command[] {
+    if (this.isSpectator) return [];
     return this.info.kinds.find(({ name }) => name === this.me.kind)!.commands ?? [];
   }
 
@@ -208,6 +241,7 @@ export class Game<Rules extends TypedRules = AnyRules> {
     options: { details: true },
   ): Promise<Answer>;
   fire(name: string, fields: unknown = {}, options?: { details: true }): Promise<boolean | Answer> {
+    if (this.isSpectator) throw new TypeError("A spectator cannot send commands.");
     checkCommand(this.commands, name, fields);
     if (this.status === "ended" || !this.room.connection.isOpen)
       return Promise.reject(new Error("The command was not sent, because the connection is not open."));
@@ -218,6 +252,7 @@ export class Game<Rules extends TypedRules = AnyRules> {
 
   /** Sends one input frame, if connected. What is left out is 0 or false, but the aim and the pointer stay. */
   send(controls: TypesOf<Rules>["controls"] = {}): void {
+    if (this.isSpectator) throw new TypeError("A spectator cannot send input.");
     const frame = toFrame(controls as Controls, this.info, this.lastFrame);
     if (this.info.world === "none" || this.status === "ended") return;
     this.lastFrame = frame;
@@ -264,7 +299,7 @@ export class Game<Rules extends TypedRules = AnyRules> {
 
   /** @internal */
   get isReady(): boolean {
-    return this.me !== undefined && (this.predictor?.ready ?? true);
+    return this.isSpectator || (this.me !== undefined && (this.predictor?.ready ?? true));
   }
 
   private get state(): GameState {
@@ -297,6 +332,6 @@ export class Game<Rules extends TypedRules = AnyRules> {
     this.fetching = false;
     if (!setup || room !== this.room) return;
     this.setup = setup;
-    this.own.startPredicting(setup);
+    if (!this.isSpectator) this.own.startPredicting(setup);
   }
 }

@@ -19,3 +19,4 @@ export { Directory, type RemoteRoom, type Site, siteKey, siteOfNewRoom } from ".
 export { type Doors, doorsOf } from "./characters/doors.js";
 export type { Realm } from "./characters/entrance.js";
 export { hasCharacters, type Visitor } from "./characters/visitor.js";
+export { Spectators } from "./room/spectators.js";

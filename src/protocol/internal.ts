@@ -14,3 +14,4 @@ export * from "./conditions.js";
 export * from "./choices.js";
 export { ELEMENTS, fieldSlot, KEYS, refsIn } from "./refs.js";
 export { TAKEN_OVER, TRAVEL_MESSAGE, TravelCode, type Welcome, WELCOME_MESSAGE } from "./travel.js";
+export { WATCH_MESSAGE, type Watched } from "./spectating.js";

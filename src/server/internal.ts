@@ -12,6 +12,7 @@ export { chooseAdminToken, tokenFragment } from "./http/admin-token.js";
 export { isEveryAddress, lanHosts, ownHost, withLanRoute } from "./http/lan.js";
 export { withPage, withStaticFiles } from "./http/page.js";
 export { refCountSweeper } from "./colyseus/private/ref-counts.js";
+export { type SpectatorRefusal, SpectatorSeats } from "./colyseus/private/spectator-seats.js";
 export { type SavedSeat, Seats } from "./state/seats.js";
 export type { Generation } from "./state/generations.js";
 export type { Keeper } from "./state/keeper.js";

@@ -7,10 +7,11 @@ import { showConnection, showStatus } from "./play/hud/connection.js";
 import { Hud } from "./play/hud/hud.js";
 import { MatchClock } from "./play/hud/match-clock.js";
 import { Input } from "./play/input/input.js";
+import { Watching } from "./play/input/watching.js";
 import { offerInvite } from "./play/hud/invite.js";
 import { rememberCharacter } from "./play/join/characters.js";
 import { onArrival, updateAddress } from "./play/join/travel.js";
-import { enter } from "./play/join/join.js";
+import { enter, watchableRoom } from "./play/join/join.js";
 import { offerMenu } from "./play/hud/menu.js";
 import { NewRoomOffer } from "./play/hud/new-room.js";
 import { explain, recoveryActionsFor } from "./play/join/refusals.js";
@@ -24,8 +25,11 @@ addEventListener("hashchange", () => location.reload());
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 function play(site: Site, game: Game): void {
-  rememberCharacter(game);
-  keepSeatThroughReload(game);
+  const { isSpectator } = game;
+  if (!isSpectator) {
+    rememberCharacter(game);
+    keepSeatThroughReload(game);
+  }
   updateAddress(game);
 
   document.body.dataset.world = game.info.world ?? "side";
@@ -37,18 +41,20 @@ function play(site: Site, game: Game): void {
     stage?.arrive();
     updateAddress(game);
   });
-  const input = stage && new Input(game, canvas, stage);
+  const input = stage && !isSpectator ? new Input(game, canvas, stage) : undefined;
+  const watching = isSpectator ? new Watching(game, stage) : undefined;
   showConnection(game);
   offerMenu(site, game);
   offerInvite(site, game);
 
-  const token = tokens.get("token");
+  const token = isSpectator ? null : tokens.get("token");
   const matchClock = new MatchClock(game);
   const hud = new Hud(game, token !== null, matchClock);
   const scoreboard = new Scoreboard(game, matchClock);
-  const commands = new Commands(game);
+  const commands = isSpectator ? undefined : new Commands(game);
   const newRoomOffer = new NewRoomOffer(game);
   const inspector = token === null ? undefined : inspectGame(game, token, stage);
+  if (watching) scoreboard.onSelect = (id) => watching.follow(id);
   if (inspector) {
     scoreboard.onSelect = (id) => void inspector.select(id);
     stage?.onSelect(scoreboard.onSelect);
@@ -60,11 +66,12 @@ function play(site: Site, game: Game): void {
     const now = performance.now();
     const scene = game.scene(now);
     input?.update();
+    watching?.update(scene, now);
     stage?.draw(scene, now);
     canvas.classList.toggle("faded", game.status === "travelling" || Boolean(stage?.isWaitingForArt));
     hud.update(scene);
     scoreboard.update();
-    commands.update();
+    commands?.update();
     newRoomOffer.update();
   });
 }
@@ -74,4 +81,4 @@ async function start(): Promise<void> {
   play(site, await enter(site));
 }
 
-start().catch((error: Error) => showStatus(explain(error), recoveryActionsFor(error)));
+start().catch((error: Error) => showStatus(explain(error), recoveryActionsFor(error, watchableRoom())));

@@ -51,6 +51,7 @@ export interface GameData extends Presentation {
   isGenerated?: boolean;
   tickRate: number;
   maxPlayers: number;
+  maxSpectators?: number;
   gravity: number;
   /** Bit n of a frame's mask is the nth of these. The first is always `cancel`. */
   buttons: string[];

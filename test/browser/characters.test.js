@@ -136,7 +136,7 @@ describe("Characters and travel in the page, in Chromium", () => {
   });
 
   it("calls a game full by the rooms of its first map alone", async () => {
-    const { url } = await host(islesFolder({ "room.yaml": (text) => `${text}maxPlayers: 1\n` }));
+    const { url } = await serve([islesFolder({ "room.yaml": (text) => `${text}maxPlayers: 1\n` })]);
     const isFull = async () => (await (await fetch(`${url}/games/isles.json`)).json()).isFull;
     await go(await visit(url), "cave");
     await visit(url);

@@ -8,6 +8,7 @@ import { RoomJoiner } from "./room-joiner.js";
 import { fetchInfo, loadSetup, NotAGameError, type Setup, type SharedCode } from "./setup.js";
 import { abandon, abandonWhenSilent, leaveRoom } from "./socket.js";
 import { describeClose, SEAT_GONE, StatusSignal } from "./status.js";
+import { Viewpoint } from "./viewpoint.js";
 
 /**
  * The options of `connect`. Any that is not listed here goes to the server with the join, such as `name` and `kind`.
@@ -15,6 +16,8 @@ import { describeClose, SEAT_GONE, StatusSignal } from "./status.js";
 export interface ConnectOptions {
   /** Joins this room, whatever its game. */
   roomId?: string;
+  /** Watches the room of `roomId`, full or locked or not, with no player. The Game's `me` is then undefined. */
+  spectate?: boolean;
   /** Opens a new room, even if another has a free seat. */
   create?: boolean;
   /**
@@ -72,11 +75,13 @@ export async function connect<Rules extends TypedRules = AnyRules>(
   if (roomId !== undefined && create) throw new TypeError('Give either "roomId" or "create", and not both.');
   if (resume !== undefined && (roomId !== undefined || create))
     throw new TypeError('The option "resume" names its own room, so give neither "roomId" nor "create" with it.');
+  const viewpoint = options.spectate === true ? new Viewpoint() : undefined;
+  if (viewpoint && roomId === undefined) throw new TypeError('The option "spectate" needs the "roomId" to watch.');
   const joiner = new RoomJoiner(url, authToken, new Login(guestKey), joinOptions);
   const method = roomId !== undefined ? "joinById" : create ? "create" : "joinOrCreate";
   const room = await (resume === undefined ? joiner.join(method, roomId ?? game) : joiner.resume(resume));
   return new Promise((resolve, reject) => {
-    const connection = new ReconnectingConnection(joiner, room, code, resolve);
+    const connection = new ReconnectingConnection(joiner, room, code, viewpoint, resolve);
     connection.status.listen((status, reason) => {
       if (status === "ended") reject(new Error(`The room was left before the player was known: ${reason}`));
     });
@@ -97,6 +102,7 @@ class ReconnectingConnection implements Connection {
     private readonly joiner: RoomJoiner,
     private room: Room,
     readonly code: SharedCode | undefined,
+    readonly viewpoint: Viewpoint | undefined,
     private readonly onReady: (game: Game) => void,
   ) {
     this.status.listen((status) => {
@@ -151,6 +157,7 @@ class ReconnectingConnection implements Connection {
   }
 
   private async prepare(room: Room): Promise<void> {
+    this.viewpoint?.use(room);
     // A large map may delay the patches behind it, so the check for silence starts only after it has arrived.
     const info = await fetchInfo(room).catch((error: unknown) => {
       if (error instanceof NotAGameError) throw error;
@@ -168,7 +175,8 @@ class ReconnectingConnection implements Connection {
 
   private onPatch(room: Room, setup: Setup): void {
     // A connection's first state has nobody in view, and would empty the Game's maps for a moment.
-    if (this.stop.signal.aborted || !(room.state as GameState).entities?.has(room.sessionId)) return;
+    const hasView = this.viewpoint || (room.state as GameState).entities?.has(room.sessionId);
+    if (this.stop.signal.aborted || !hasView) return;
     if (this.game?.room !== room) {
       if (this.game) this.game.useRoom(room, setup);
       else this.game = new Game(room, setup, this);
@@ -180,8 +188,14 @@ class ReconnectingConnection implements Connection {
 
   /** Resolves to undefined if the seat is gone or the game has ended. */
   private rejoin(): Promise<Room | undefined> {
+    if (this.viewpoint) return this.watchAgain();
     // Only the server's answer that the seat is gone is final.
     return this.retry((signal) => this.joiner.rejoin(signal));
+  }
+
+  /** No seat is held for a spectator, so it asks for a new one. */
+  private watchAgain(): Promise<Room | undefined> {
+    return this.retryUnlessRefused((signal) => this.joiner.watchAgain(this.room.roomId, signal));
   }
 
   private async follow(): Promise<Room | undefined> {
@@ -195,8 +209,12 @@ class ReconnectingConnection implements Connection {
   private async logInAgain(): Promise<Room | undefined> {
     if (this.login.id === undefined) return undefined;
     this.attempts = 0;
+    return this.retryUnlessRefused((signal) => this.joiner.logInAgain(this.room.name, signal));
+  }
+
+  private retryUnlessRefused(attempt: (signal: AbortSignal) => Promise<Room | undefined>): Promise<Room | undefined> {
     return this.retry((signal) =>
-      this.joiner.logInAgain(this.room.name, signal).catch((error: ServerError) => {
+      attempt(signal).catch((error: ServerError) => {
         if (FINAL_REFUSALS.includes(error.code)) this.status.set("ended", error.message);
         throw error;
       }),

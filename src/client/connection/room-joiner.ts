@@ -109,6 +109,19 @@ export class RoomJoiner {
     return this.follow(data as SeatReservation, stop);
   }
 
+  /** Takes a new spectator's seat. Resolves to undefined if the room has ended. */
+  async watchAgain(roomId: string, stop: AbortSignal): Promise<Room | undefined> {
+    try {
+      const { data } = await withTimeout(stop, MAX_STEP_MS, (signal) =>
+        this.client.http.post(`/matchmake/joinById/${roomId}`, { body: this.options, signal }),
+      );
+      return await this.follow(data as SeatReservation, stop);
+    } catch (error) {
+      if (GONE.includes((error as ServerError).data?.code)) return undefined;
+      throw error;
+    }
+  }
+
   /** A room that does not have the character refuses the join with a seat in the right one. */
   private async arrive(joining: Promise<Room>, stop: AbortSignal, redirects = 0): Promise<Room> {
     try {

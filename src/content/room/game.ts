@@ -84,7 +84,7 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
   if (maps.includes(undefined) || kinds.length < listed.length) return undefined;
 
   const { tickRate, patchEvery, maxPlayers, gravity, view, world, teams, commands, maxSpawned, about } = room.room;
-  const { labels, choices, showScores, aim, pointer, rewind = DEFAULT_REWIND_SECONDS } = room.room;
+  const { labels, choices, showScores, maxSpectators, aim, pointer, rewind = DEFAULT_REWIND_SECONDS } = room.room;
   const common: CommonData = {
     name: basename(resolve(folder)),
     tickRate,
@@ -102,6 +102,7 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
     about,
     labels,
     showScores,
+    ...(maxSpectators !== undefined && { maxSpectators }),
     ...(choices && { choices }),
     ...(tables.size > 0 && { tables: tablesOf(tables) }),
     ...(world !== "none" && { aim, pointer, rewind }),

@@ -195,6 +195,7 @@ export const roomFile = z.strictObject({
   tickRate: z.int().min(10).max(120).default(30).describe("Ticks a second."),
   patchEvery: z.int().min(1).max(30).default(2).describe("Ticks between patches to clients."),
   maxPlayers: maxPlayers.default(256),
+  maxSpectators: z.int().min(0).max(1024).optional().describe("How many may watch one room; 16 by default."),
   gravity: z.int().min(1).max(30000).default(1800).describe("Pixels a second, each second."),
   view: z
     .strictObject({ width: pixels(16384), height: pixels(16384) })

@@ -13,7 +13,7 @@ export interface EntityViewer {
   refs: number[];
 }
 
-interface PlayerPosition {
+export interface Position {
   ref: number;
   x: number;
   y: number;
@@ -39,7 +39,7 @@ export class EntityViews {
   /** Those that may have hidden, shown themselves or changed team since the last patch. */
   private readonly unsure = new Set<number>();
   /** Read once a patch, for all views. */
-  private playerPositions: PlayerPosition[] | undefined;
+  private playerPositions: Position[] | undefined;
 
   constructor(
     private readonly world: WorldView,
@@ -113,7 +113,7 @@ export class EntityViews {
     }
   }
 
-  show(viewer: EntityViewer, own: Entity): void {
+  show(viewer: EntityViewer, own: Position): void {
     const { map, synced } = this;
     const { recipient, refs: old } = viewer;
     seen.fill(old);
@@ -127,7 +127,7 @@ export class EntityViews {
     for (const ref of refs) this.map.forget(recipient, this.synced.get(ref)!);
   }
 
-  private around(own: Entity, team: number | undefined): number[] {
+  private around(own: Position, team: number | undefined): number[] {
     const { x, y } = own;
     const { width, height } = this.world.rules.data.view;
     const refs: number[] = [];
@@ -151,7 +151,7 @@ export class EntityViews {
     return nearest.slice(0, this.maxInView).map(([ref]) => ref);
   }
 
-  private readPlayerPositions(): PlayerPosition[] {
+  private readPlayerPositions(): Position[] {
     const positions = [];
     for (const { entity } of this.world.players.values()) positions.push({ ref: entity.ref, x: entity.x, y: entity.y });
     return positions;

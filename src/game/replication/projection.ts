@@ -2,8 +2,9 @@ import { GameState, States } from "../../protocol/index.js";
 import { StateMirror } from "../../sync/index.js";
 import { Entry, type Ids, type Patch, Recipient, ViewedMap } from "../../sync/internal.js";
 import type { Change, Entity, WorldView } from "../../world/internal.js";
+import { Camera } from "./camera.js";
 import { SyncedCheckpoint } from "./checkpoints.js";
-import { type EntityViewer, EntityViews } from "./entity-views.js";
+import { type EntityViewer, EntityViews, type Position } from "./entity-views.js";
 import { PlayerListing } from "./player-listing.js";
 import { type ShotViewer, ShotViews } from "./shot-views.js";
 import { DIRECT, MACHINE_BITS, SyncedEntity } from "./synced-entity.js";
@@ -20,15 +21,11 @@ const CHECKPOINT_SECONDS = 1;
 const VIEWED = ["entities", "shots", "checkpoints", "own"] as const;
 type Maps = Record<(typeof VIEWED)[number], ViewedMap>;
 
-/** What one player is sent. */
-interface PlayerView {
-  entity: Entity;
-  checkpoint: SyncedCheckpoint;
-  listing: PlayerListing;
+/** The part of the world that one client is sent. */
+interface View {
+  readonly centre: Position;
   /** While its client is connected. */
   client: { recipient: Recipient; entityViewer: EntityViewer; shotViewer: ShotViewer } | undefined;
-  /** Whether a client of it may have been sent a state before. */
-  hasConnected: boolean;
   /** Set when an entity has come or gone in its view. */
   isStale: boolean;
   /** Spreads the periodic work of all views over the patches. */
@@ -38,7 +35,20 @@ interface PlayerView {
   y: number;
 }
 
-/** Shows each player its part of the world. It only reads the world, so being seen changes nothing. */
+interface PlayerView extends View {
+  entity: Entity;
+  checkpoint: SyncedCheckpoint;
+  listing: PlayerListing;
+  /** Whether a client of it may have been sent a state before. */
+  hasConnected: boolean;
+}
+
+/** It is on no team, and has neither a checkpoint nor params of its own. */
+interface SpectatorView extends View {
+  readonly centre: Camera;
+}
+
+/** Shows each player and spectator its part of the world. It only reads the world, so being seen changes nothing. */
 export class Projection {
   private readonly mirror: StateMirror;
   private readonly maps: Maps;
@@ -46,7 +56,9 @@ export class Projection {
   private readonly shots: ShotViews;
   /** By ref. */
   private readonly views = new Map<number, PlayerView>();
-  private readonly viewers = new WeakMap<Recipient, PlayerView>();
+  /** By session id. */
+  private readonly spectators = new Map<string, SpectatorView>();
+  private readonly viewers = new WeakMap<Recipient, View>();
   /** The refs that have been added, or have come out of hiding, since the last patch. */
   private readonly added: number[] = [];
   private patches = 0;
@@ -93,6 +105,7 @@ export class Projection {
     const { entity } = player;
     this.views.set(entity.ref, {
       entity,
+      centre: entity,
       checkpoint: new SyncedCheckpoint(this.maps.checkpoints, player),
       listing: new PlayerListing(entity, this.state, this.mirror, this.maps.own),
       client: undefined,
@@ -121,22 +134,51 @@ export class Projection {
     const recipient = new Recipient(this.wire.patch);
     // A client that comes back may have kept its decoder, with all that it saw.
     if (view.hasConnected) for (const map of VIEWED) this.maps[map].sendEmpty(recipient);
-    const entityViewer = this.entities.open(recipient);
-    view.client = { recipient, entityViewer, shotViewer: this.shots.open(recipient) };
     view.hasConnected = true;
-    view.isStale = true;
     view.checkpoint.isStale = true;
-    this.viewers.set(recipient, view);
-    return recipient;
+    return this.open(view, recipient);
   }
 
   disconnect(name: string): void {
     const view = this.viewOf(name);
     if (!view.client) return;
-    const { recipient, entityViewer, shotViewer } = view.client;
+    const { recipient } = view.client;
     for (const own of [view.checkpoint, view.listing.own]) if (own.viewers.length > 0) own.map.forget(recipient, own);
-    this.entities.close(entityViewer);
-    this.shots.close(shotViewer);
+    this.close(view);
+  }
+
+  /** Returns its camera. Its view is filled once its client has been connected. */
+  addSpectator(id: string): Camera {
+    const centre = new Camera(this.world);
+    this.spectators.set(id, { centre, client: undefined, isStale: true, phase: ++this.joins, x: 0, y: 0 });
+    return centre;
+  }
+
+  /** As `connect`. Undefined if there is no such spectator. */
+  connectSpectator(id: string): Recipient | undefined {
+    const view = this.spectators.get(id);
+    if (!view) return undefined;
+    this.close(view);
+    return this.open(view, new Recipient(this.wire.patch));
+  }
+
+  removeSpectator(id: string): void {
+    const view = this.spectators.get(id);
+    if (view) this.close(view);
+    this.spectators.delete(id);
+  }
+
+  private open(view: View, recipient: Recipient): Recipient {
+    view.client = { recipient, entityViewer: this.entities.open(recipient), shotViewer: this.shots.open(recipient) };
+    view.isStale = true;
+    this.viewers.set(recipient, view);
+    return recipient;
+  }
+
+  private close(view: View): void {
+    if (!view.client) return;
+    this.entities.close(view.client.entityViewer);
+    this.shots.close(view.client.shotViewer);
     view.client = undefined;
   }
 
@@ -161,19 +203,15 @@ export class Projection {
       this.entities.markStale(entity.ref);
       view.listing.update(client?.recipient);
       if (!client) continue;
-      const { recipient, entityViewer, shotViewer } = client;
-      const { x, y } = entity;
+      const { recipient, shotViewer } = client;
       const turn = this.patches + view.phase;
-      if (turn % viewPeriod === 0 || view.isStale || Math.abs(x - view.x) + Math.abs(y - view.y) > FAR_MOVE) {
-        view.isStale = false;
-        view.x = x;
-        view.y = y;
-        this.entities.show(entityViewer, entity);
-      }
-      shotViewer.x = x;
-      shotViewer.y = y;
+      this.fill(view, viewPeriod);
       shotViewer.shooter = drawsOwnShots?.(entity.name) ? entity.ref : -1;
       if ((checkpoint.isStale || turn % checkpointPeriod === 0) && predicts(entity.name)) checkpoint.send(recipient);
+    }
+    for (const view of this.spectators.values()) {
+      view.centre.update();
+      this.fill(view, viewPeriod);
     }
     this.mirror.flush();
     const { entities, shots, checkpoints, own } = this.maps;
@@ -182,6 +220,22 @@ export class Projection {
     this.shots.update();
     for (const map of [shots, checkpoints, own]) map.flush();
     this.wire.ids.endPatch();
+  }
+
+  /** Moves a view to its centre, and refills it if that is due. */
+  private fill(view: View, period: number): void {
+    const { centre, client } = view;
+    if (!client) return;
+    const { x, y } = centre;
+    const isDue = (this.patches + view.phase) % period === 0;
+    if (isDue || view.isStale || Math.abs(x - view.x) + Math.abs(y - view.y) > FAR_MOVE) {
+      view.isStale = false;
+      view.x = x;
+      view.y = y;
+      this.entities.show(client.entityViewer, centre);
+    }
+    client.shotViewer.x = x;
+    client.shotViewer.y = y;
   }
 
   private onChange(ref: number, change: Change): void {
@@ -215,8 +269,8 @@ export class Projection {
     const isTooMany = this.added.length > MAX_ARRIVALS_CHECKED;
     const arrivals = this.added.splice(0).flatMap((ref) => this.world.byRef(ref) ?? []);
     const positions = arrivals.map(({ x, y }) => ({ x, y }));
-    for (const view of this.views.values()) {
-      const { x, y } = view.entity;
+    for (const view of [...this.views.values(), ...this.spectators.values()]) {
+      const { x, y } = view.centre;
       view.isStale ||=
         isTooMany ||
         positions.some((other) => Math.abs(other.x - x) <= width / 2 && Math.abs(other.y - y) <= height / 2);

@@ -28,6 +28,8 @@ export class GameSerializer implements Serializer<GameState> {
   readonly id = "schema";
   readonly ids: Ids;
   readonly patch = new Patch();
+  /** They get patches too, though they are not among the room's clients. */
+  readonly spectators = new Set<Client>();
   /** `@colyseus/monitor` reads the field of this name. */
   private readonly encoder: Encoder<GameState>;
   private readonly sweepRefCounts: () => void;
@@ -71,9 +73,11 @@ export class GameSerializer implements Serializer<GameState> {
 
   applyPatches(clients: Client[], _state: GameState, timing: Timing): boolean {
     const shared = this.encoder.encode();
-    for (const client of clients) {
+    const send = (client: Client) => {
       if (client.state === ClientState.JOINED) client.raw(this.frame(false, client, timing, shared));
-    }
+    };
+    clients.forEach(send);
+    this.spectators.forEach(send);
     this.patch.clear();
     this.encoder.discardChanges();
     this.sweepRefCounts();

@@ -24,6 +24,7 @@ export async function outline(games: Map<string, OutlinedGame>, asked: string, u
   return JSON.stringify({
     name,
     isRoomLocked: room?.locked,
+    isRoomWatchable: room?.metadata?.watchable,
     kinds: kindsOf(data, "player").map(([, kind]) => kind.name),
     world: data.world ?? "side",
     match: kindsOf(data, "match").length > 0,

@@ -68,8 +68,10 @@ export class Session {
   ) {
     const { saved } = options;
     const { state } = this;
-    const connect = (player: string) =>
-      this.has(player) ? { recipient: this.projection.connect(player), inputs: options.queueOf(player) } : undefined;
+    const connect = (id: string) => {
+      const recipient = this.has(id) ? this.projection.connect(id) : this.projection.connectSpectator(id);
+      return recipient && { recipient, inputs: options.queueOf(id) };
+    };
     this.serializer = new GameSerializer(state, connect, saved?.nextRefId);
     const rules = saved ? carryOver(saved.world, given) : given;
     const { data } = rules;

@@ -5,6 +5,7 @@ import { answerHeldSeats } from "../colyseus/private/held-seats.js";
 import { useMonotonicClock } from "../colyseus/private/monotonic-clock.js";
 import { encodeWellFormed } from "../colyseus/private/well-formed-text.js";
 import { prependAuth, unpackSeats } from "../colyseus/private/room-auth.js";
+import { spectatorSeatsOf } from "../colyseus/private/spectator-seats.js";
 import { subclassRoom } from "../colyseus/private/room-class.js";
 import { wrapHook, wrapMethod } from "../colyseus/workarounds/wrap-method.js";
 import { catchLeaveErrors, catchTickErrors } from "../colyseus/workarounds/room-errors.js";
@@ -113,7 +114,7 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
 export function refuseNewcomer({ limits, rooms, promised }: Admission, more: number): void {
   refuseIfOverloaded();
   let players = promised.size + more;
-  for (const { clients } of rooms) players += clients.length;
+  for (const room of rooms) players += room.clients.length + (spectatorSeatsOf(room)?.clients.size ?? 0);
   if (players > limits.maxPlayers) throw fullError(limits, "maxPlayers");
 }
 

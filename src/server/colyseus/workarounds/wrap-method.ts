@@ -4,7 +4,7 @@ export type Method = (...args: unknown[]) => unknown;
 type Wrapper = (inner: Method, ...args: never[]) => unknown;
 
 /** Replaces a method on one room, also one that the room has as a field. Throws if the room has no such method. */
-export function wrapMethod(room: Room, name: keyof Room | "__init" | "_onJoin", around: Wrapper): void {
+export function wrapMethod(room: Room, name: keyof Room | "__init" | "_onJoin" | "_onLeave", around: Wrapper): void {
   const method: unknown = room[name];
   if (typeof method !== "function") throw new TypeError(`Tickstate needs Room.${name}(), which this room lacks.`);
   const inner = method.bind(room) as Method;

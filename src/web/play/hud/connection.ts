@@ -43,6 +43,6 @@ export function showConnection(game: Game): void {
     else if (status === "reconnecting")
       showStatus(reason === ROOM_IS_MOVING ? RESTARTING : LOST, [{ label: "Start again", plan, isLastResort: true }]);
     else if (reason === TAKEN_OVER) showStatus(TAKEN, [{ label: "Play it here", plan }, ...others]);
-    else showStatus(withoutLimitName(reason!), [{ label: "Play again", plan }, ...others]);
+    else showStatus(withoutLimitName(reason!), [{ label: game.isSpectator ? "Play" : "Play again", plan }, ...others]);
   });
 }

@@ -12,7 +12,7 @@ const ANNOUNCE_SECONDS = 3;
 
 /** What happens to the own player and to the room: health, hits, death, a pause and a shutdown. */
 export class Hud {
-  private hp: number;
+  private hp = -Infinity;
   private interrupted: Game["interrupted"];
   private shutdownAt: number | undefined;
   private arrivedAt: number;
@@ -23,11 +23,10 @@ export class Hud {
     private readonly isAdmin: boolean,
     private readonly matchClock: MatchClock,
   ) {
-    this.hp = game.me.hp;
     // The only map of a game has a name that nobody chose, unless it has a label.
     this.arrivedAt = labelOf(game.info, game.mapName) ? performance.now() : -Infinity;
     onArrival(game, () => {
-      this.hp = game.me.hp;
+      this.hp = -Infinity;
       this.arrivedAt = performance.now();
     });
     const listen = () =>
@@ -41,14 +40,10 @@ export class Hud {
 
   update({ entities }: Scene): void {
     const { game, isAdmin } = this;
-    const me = entities.find(({ id }) => id === game.me.id)!;
-    const isDead = me.maxHp > 0 && me.hp <= 0;
-    this.showHealth(me);
+    const me = entities.find(({ id }) => id === game.room.sessionId);
+    const isDead = me !== undefined && me.maxHp > 0 && me.hp <= 0;
     byId("hurt").classList.toggle("dead", isDead);
-    setText(byId("own-name"), me.name);
-    const names = me.states.map(({ name }) => name);
-    const states = isAdmin ? names : describeStates(game, { ...me, states: names }, true);
-    rebuild(byId("states"), states, () => states.map((text) => html("span", {}, text)));
+    if (me) this.showOwn(me);
     const headline = game.status === "playing" ? this.headline(isDead) : "";
     setText(byId("banner"), headline);
     // Hide the match's states while the banner has the same text.
@@ -61,6 +56,14 @@ export class Hud {
       toast(`${buttons.join(" + ")} was cancelled, because the connection stalled.`);
     }
     this.interrupted = game.interrupted;
+  }
+
+  private showOwn(me: Sprite): void {
+    this.showHealth(me);
+    setText(byId("own-name"), me.name);
+    const names = me.states.map(({ name }) => name);
+    const states = this.isAdmin ? names : describeStates(this.game, { ...me, states: names }, true);
+    rebuild(byId("states"), states, () => states.map((text) => html("span", {}, text)));
   }
 
   private showHealth({ hp, maxHp }: Sprite): void {

@@ -18,9 +18,11 @@ export function offerMenu({ games }: Site, game: Game): void {
   const hasClasses = game.kinds.filter(({ role }) => role === "player").length > 1;
   const change = byId("change");
   const asOther = `Join again with another name${hasClasses ? " or class" : ""}`;
-  setText(change, game.guestKey ? "Play another character, or a new one" : asOther);
+  const asPlayer = game.guestKey ? "Play another character, or a new one" : asOther;
+  setText(change, game.isSpectator ? "Play" : asPlayer);
   // A room closes when its last player leaves, so a lone player does not ask for the same room.
-  const room = () => (game.players.size > 1 ? planFor(game).room : undefined);
+  const room = () =>
+    game.players.size > Number(!game.isSpectator) && !game.info.isPrivate ? game.room.roomId : undefined;
   change.onclick = () => void restart({ ...planFor(game), room: room(), choice: "ask" });
   byId("open-menu").onclick = () => byId<HTMLDialogElement>("menu").showModal();
 }

@@ -42,16 +42,7 @@ export class Scoreboard {
 
   update(): void {
     const { game } = this;
-    const own = (game.room.state as GameState).own?.get(game.me.id);
-    const { params } = game.predicted;
-    const isOwn = (name: string) => Boolean(own?.params?.has(name) || own?.data?.has(name));
-    const only = (isSecret: boolean) => filterParams(params, (name) => isOwn(name) === isSecret);
-
-    showValues(game, byId("secret-params"), { kind: game.me.kind, params: only(true) });
-    byId("secrets").hidden = !byId("secrets").querySelector(".value");
-
-    const players = [...game.players.values()];
-    const rows = players.map((player) => (player.id === game.me.id ? { ...player, params: only(false) } : player));
+    const rows = game.isSpectator ? [...game.players.values()] : this.showSecrets();
     setText(byId("players"), `${rows.length} ${rows.length === 1 ? "player" : "players"}`);
     this.showRows("roster", "In this room", rows);
     const npcs =
@@ -60,6 +51,20 @@ export class Scoreboard {
     this.showMatch();
     this.announceJoins();
     hintAtMore(byId("board"));
+  }
+
+  /** Returns the players, with those params left out of the own one. */
+  private showSecrets(): PlayerView[] {
+    const { game } = this;
+    const own = (game.room.state as GameState).own?.get(game.me.id);
+    const { params } = game.predicted;
+    const isOwn = (name: string) => Boolean(own?.params?.has(name) || own?.data?.has(name));
+    const only = (isSecret: boolean) => filterParams(params, (name) => isOwn(name) === isSecret);
+    showValues(game, byId("secret-params"), { kind: game.me.kind, params: only(true) });
+    byId("secrets").hidden = !byId("secrets").querySelector(".value");
+    return [...game.players.values()].map((player) =>
+      player.id === game.me.id ? { ...player, params: only(false) } : player,
+    );
   }
 
   private showMatch(): void {
@@ -111,7 +116,7 @@ export class Scoreboard {
     const { info } = game;
     const { teams = [] } = info;
     const list = byId(id);
-    const isMe = (row: PlayerView) => row.id === game.me.id;
+    const isMe = (row: PlayerView) => row.id === game.room.sessionId;
     const rows = all
       .filter((row, index) => index < MAX_ROWS || isMe(row))
       .sort((a, b) => a.team.localeCompare(b.team) || a.ref - b.ref);

@@ -114,7 +114,7 @@ export function formatKey(game: Game, kind: string, map: string, key: string): s
   if (refs?.includes(map + KEYS)) return nameOfRef(game, Number(key));
   // An offer for `exchange` has keys such as `bag.sword`.
   const [, param, item] = /^([^.]+)\.(.+)$/s.exec(key) ?? [];
-  const isPath = param !== undefined && typeof game.me.params[param] === "object";
+  const isPath = param !== undefined && typeof game.me?.params[param] === "object";
   return wordFor(game, isPath ? item : key, typed?.includes(map + KEYS));
 }
 

@@ -4,7 +4,7 @@ import { showStatus } from "../hud/connection.js";
 import { nameOf } from "../hud/words.js";
 import { charactersOf, forgetCharacter } from "./characters.js";
 import { explain, isCharacterLost, isRoomUnavailable, isUnknownGuest } from "./refusals.js";
-import type { JoinChoice } from "./restart.js";
+import { type JoinChoice, type JoinPlan, restart } from "./restart.js";
 import { type Listing, tokens } from "./site.js";
 import { recall, remember } from "./tab-storage.js";
 
@@ -55,6 +55,11 @@ export function ask(listing: Listing, join: (choice: JoinChoice) => Promise<Game
       }
     };
   }).finally(() => form.remove());
+}
+
+export function offerToWatch(plan: JoinPlan): void {
+  byId("watch").hidden = false;
+  byId("watch").onclick = () => void restart(plan);
 }
 
 function radio(name: string, value: string, checked: boolean, ...label: (string | Node)[]): HTMLElement {

@@ -2,26 +2,38 @@ import { Client, ErrorCode, ServerError } from "@colyseus/sdk";
 import { connect, type ConnectOptions, type Game } from "../../../client/index.js";
 import { toast } from "../hud/toast.js";
 import { tabCharacter } from "./characters.js";
-import { ask } from "./form.js";
+import { ask, offerToWatch } from "./form.js";
 import { explain, isCharacterLost, isRoomUnavailable, NoSuchGame } from "./refusals.js";
 import { type JoinChoice, takePlan } from "./restart.js";
 import { savedSeat } from "./seat.js";
 import { addressOf, describe, type Listing, tokens, type Site, urlOf } from "./site.js";
 import { recall } from "./tab-storage.js";
 
-/** Joins the game or the room in the page's address. */
+let watchable: string | undefined;
+
+/** The room of the invitation, if it takes spectators. */
+export function watchableRoom(): string | undefined {
+  return watchable;
+}
+
+/** Joins the game, or joins or watches the room, in the page's address. */
 export async function enter(site: Site): Promise<Game> {
   const query = new URLSearchParams(location.search);
   const plan = takePlan();
   const asked = query.get("game") ?? site.games[0];
   const invitedTo = query.get("room") || undefined;
   if (!site.games.includes(asked)) throw new NoSuchGame(`There is no game "${asked}" here.`);
-  const listing = await describe(asked, invitedTo);
+  const watched = query.get("watch") || undefined;
+  const listing = await describe(asked, watched ?? invitedTo);
   const setGame = (game: string) => {
     document.title = `${game} · Tickstate`;
-    if (game !== asked) history.replaceState(null, "", addressOf({ game, room: invitedTo }).href + location.hash);
+    if (game !== asked)
+      history.replaceState(null, "", addressOf({ game, room: invitedTo, watch: watched }).href + location.hash);
   };
   setGame(listing.name);
+  if (watched) return takeSeat(site, listing, { roomId: watched, spectate: true });
+  watchable = listing.isRoomWatchable ? invitedTo : undefined;
+  if (watchable) offerToWatch({ game: listing.name, watch: watchable });
   const guestKey = listing.hasCharacters && !tokens.has("auth") ? tabCharacter(listing.name) : undefined;
   const seat = plan ? undefined : savedSeat();
   const resumed = seat && (await resume(site, listing, seat, guestKey));

@@ -41,10 +41,14 @@ export function withoutLimitName(message: string): string {
   return message.replace(/ ?Past the limit .*/, "") || "The server has closed the connection.";
 }
 
-export function recoveryActionsFor(error: Error): RecoveryAction[] {
-  const game = new URLSearchParams(location.search).get("game");
+/** `watch` is the room that was asked for, if it takes spectators. */
+export function recoveryActionsFor(error: Error, watch?: string): RecoveryAction[] {
+  const query = new URLSearchParams(location.search);
+  const game = query.get("game");
   if (error instanceof NoSuchGame) return [{ label: "Play another game", plan: {} }];
   const another = { label: "Join another room", plan: { game: game ?? undefined } };
-  if (!isRoomUnavailable(error)) return [{ label: "Try again" }];
-  return FULL_ROOM.test(error.message) ? [{ label: "Try again" }, another] : [another];
+  const isForOneRoom = query.has("room") || query.has("watch");
+  if (!isRoomUnavailable(error)) return [{ label: "Try again" }, ...(isForOneRoom ? [another] : [])];
+  if (!FULL_ROOM.test(error.message)) return [another];
+  return [...(watch ? [{ label: "Watch", plan: { ...another.plan, watch } }] : []), { label: "Try again" }, another];
 }

@@ -11,6 +11,8 @@ export interface JoinPlan {
   room?: string;
   /** With a choice, the form is skipped. With "ask" it is shown, even for a game that would start at once. */
   choice?: JoinChoice | "ask";
+  /** The room to watch. */
+  watch?: string;
 }
 
 export interface JoinChoice {
@@ -32,7 +34,8 @@ export function hasPlan(): boolean {
 }
 
 /** A plan that comes back as the same guest character, or else joins the same room with the same class and name. */
-export function planFor({ room, guestKey, me, info }: Game): JoinPlan {
+export function planFor({ room, guestKey, me, info, isSpectator }: Game): JoinPlan {
+  if (isSpectator) return { game: room.name };
   if (guestKey) return { game: room.name, choice: { guestKey } };
   const choice = { kind: me.kind, name: recall("name") };
   return { game: room.name, room: info.isPrivate ? undefined : room.roomId, choice };
@@ -46,7 +49,7 @@ export async function restart(plan?: JoinPlan, isWanted = () => true): Promise<v
   while (isWanted() && !(await findSite().catch(() => false)))
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   if (!isWanted()) return;
-  if (plan) history.replaceState({ plan }, "", addressOf({ game: plan.game }).href + location.hash);
+  if (plan) history.replaceState({ plan }, "", addressOf({ game: plan.game, watch: plan.watch }).href + location.hash);
   location.reload();
 }
 

@@ -23,6 +23,8 @@ export interface Listing {
   isFull: boolean;
   /** Whether the room that was named is full, or locked against new players. */
   isRoomLocked?: boolean;
+  /** Whether that room takes spectators. */
+  isRoomWatchable?: boolean;
 }
 
 /** The server gave no answer, or a proxy answered for it. */
@@ -51,7 +53,7 @@ export async function describe(game: string, room?: string): Promise<Listing> {
 }
 
 /** This page's address for a game or a room. It has no fragment, and so no token. */
-export function addressOf(query: { game?: string; room?: string }): URL {
+export function addressOf(query: { game?: string; room?: string; watch?: string }): URL {
   const url = new URL(location.pathname.replace(/^\/+/, "/"), location.origin);
   for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, value);
   return url;

@@ -23,6 +23,8 @@ const ART_WAIT_MS = 600;
 /** The canvas: a camera, and everything it sees. */
 export class Stage {
   selected: string | undefined;
+  /** What the camera follows for a spectator. */
+  focus: { x: number; y: number } | undefined;
   /** Whether the last frame was left blank. */
   isWaitingForArt = false;
   readonly art = new ArtLoader();
@@ -70,7 +72,7 @@ export class Stage {
     const { info } = game;
     const myId = game.me?.id;
     const me = entities.find(({ id }) => id === myId);
-    screen.frame(camera ?? this.camera.follow(me!, now, info, terrain));
+    screen.frame(camera ?? this.camera.follow(this.focus ?? me!, now, info, terrain));
     art.update(info, game.page);
     trackActivity(this.activity, entities, now, info.world === "top");
     this.drawn = this.inDrawOrder(entities, me);
