@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { useChromium } from "../support/browser.js";
 import { marketFolder } from "../support/market.js";
-import { phone, seated, smallTargets } from "../support/page.js";
+import { phone, seated, shipped, smallTargets } from "../support/page.js";
 import { useHost } from "../support/page-host.js";
 import { play } from "../support/processes.js";
 import { FLAT, tiledMap } from "../support/small-game.js";
@@ -26,6 +26,19 @@ function blockedTaps() {
 describe("The panels of a game with many commands, in Chromium", () => {
   const open = useChromium();
   const host = useHost();
+
+  it("open by themselves for a dialogue, with what is said over the answers", async () => {
+    const { url } = await host(shipped("realm"));
+    const page = await seated(await open(url, phone(390, 780)));
+    await page.evaluate(() => {
+      const { game } = window.tickstate;
+      const { x, y } = [...game.entities.values()].find(({ kind }) => kind === "elder");
+      const send = game.send.bind(game);
+      game.send = () => send({ go: true, pointerX: x, pointerY: y });
+    });
+    await page.shows(".panel[aria-label=answer] .prompt", "Welcome");
+    assert.deepEqual(await page.evaluate(blockedTaps), []);
+  });
 
   for (const size of [
     [390, 780],

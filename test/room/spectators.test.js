@@ -83,9 +83,10 @@ describe("spectators", () => {
       "town.yaml":
         "id: town\nstates: { open: { transitions: [{ to: shut, when: count(hero) > 0, do: [lock] }] }, shut: {} }",
     });
-    const args = [folder, `--redis=redis://127.0.0.1:${port}`];
-    const ada = await visit((await serve(args)).url);
-    const { url } = await serve(args);
+    const start = (own) =>
+      serve([folder, `--redis=redis://127.0.0.1:${port}`, `--port=${own}`, `--public-address=127.0.0.1:${own}`]);
+    const ada = await visit((await start(await freePort())).url);
+    const { url } = await start(await freePort());
     await assert.rejects(visit(url, { roomId: ada.room.roomId }), /locked/);
     assert.deepEqual((await watch(url, ada)).match.states, ["shut"]);
   });
