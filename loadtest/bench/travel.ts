@@ -73,6 +73,7 @@ async function timeTravel(game: Game, map: string): Promise<number> {
       stop();
       resolve();
     });
+    setTimeout(reject, 60_000, new Error("A travel took over a minute.")).unref();
     game.fire("go", { map }).catch(() => {});
   });
   return performance.now() - start;

@@ -78,7 +78,10 @@ export class Entrance {
     this.claiming ??= this.custody
       .ensureStored()
       .then(() => this.realm.directory.instances.claim(siteKey(this.site), this.room.roomId))
-      .catch((error: unknown) => (reportFailure(error, this.room.roomId), false));
+      .catch((error: unknown) => {
+        reportFailure(error, this.room.roomId);
+        return false;
+      });
     const isOurs = await this.claiming;
     if (!isOurs) this.claiming = undefined;
     return isOurs;
