@@ -14,8 +14,6 @@ export const REACH_MS = 8000;
 export const RETRY_MS = 100;
 /** With this many rooms of a map that are empty and give no seat, one more would not either. */
 const MAX_USELESS_ROOMS = 3;
-/** An instance that is closing is locked too, but soon unlisted. */
-const LOOKS_AT_LOCK = 3;
 
 /** Which map a room plays, and for whom if it is private. Without a map, it is the game's first. */
 export interface Site {
@@ -92,15 +90,14 @@ export class Directory<Visitor> implements Holders {
   }
 
   private async reserveInInstance(site: Site, visitor: Visitor): Promise<matchMaker.ISeatReservation> {
-    let looksAtLock = 0;
     for (const end = performance.now() + REACH_MS; performance.now() < end; await delay(RETRY_MS)) {
       const holder = await this.instances.roomOf(siteKey(site));
       if (holder === undefined && (await this.roomsOf(site)).length === 0) await this.open(site, []);
       for (const listing of await this.roomsOf(site)) {
         if (holder !== undefined && listing.roomId !== holder) continue;
-        const reservation = listing.locked ? undefined : await this.ask(listing, visitor);
+        // A room that is closing or moving is listed as locked too, so only its own word counts.
+        const reservation = await this.ask(listing, visitor);
         if (reservation) return reservation;
-        if (listing.locked && ++looksAtLock >= LOOKS_AT_LOCK) throw new Error("That instance is full, or locked.");
       }
     }
     throw new ServerError(UNAVAILABLE, "The room of that instance cannot be reached just now.");

@@ -56,7 +56,9 @@ export class Entrance {
   async expect(listing: IRoomCache, visitor: Visitor): Promise<SeatAnswer> {
     const { room, session } = this;
     await session.ready;
-    if (!(await this.hasSite()) || !session.running || session.isLocked || session.ending) return {};
+    if (!(await this.hasSite()) || !session.running || session.ending) return {};
+    if (session.isLocked || room.hasReachedMaxClients())
+      return this.site.instance === undefined ? {} : { refusal: { message: "That instance is full, or locked." } };
     const at = visitor.to?.at;
     if (at !== undefined && !session.world.context.places.has(at))
       return { refusal: { message: `The map ${quote(this.site.map)} has no object ${quote(at)}.` } };
