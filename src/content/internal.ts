@@ -20,5 +20,5 @@ export { saveTuning } from "./tuning/save-tuning.js";
 export type { ServedArt } from "./art/served.js";
 export { importController } from "./unity/import.js";
 export { generatorsOf } from "./room/maps.js";
-export { defineGame } from "./typed/define.js";
+export { type DefinedGame, defineGame } from "./typed/define.js";
 export { isGameModule } from "./code/bundle.js";

@@ -1,7 +1,51 @@
-import type { GameDefinition } from "./game.js";
+import type { GameDefinition, Written } from "./game.js";
 import type { Sent } from "./sent.js";
 
 /* This file imports only types: it is all that a game's `game.ts` loads of this package. */
+
+/** What `defineGame` returns. Its arguments are inferred. It is exported so that a project can emit declarations. */
+export interface DefinedGame<
+  Player,
+  Players,
+  Npcs,
+  Match,
+  Maps,
+  Include,
+  Tables,
+  Team extends string,
+  Command extends string,
+  Button extends string,
+  Aim extends boolean,
+  Pointer extends boolean,
+  Module extends string,
+  Action extends string,
+  Behaviour extends string,
+  Task extends string,
+  Generator extends string,
+> {
+  /** Carries the game's names for `connect<typeof rules>`. It has no value at run time. */
+  readonly types?: Sent<
+    Written<
+      Player,
+      Players,
+      Npcs,
+      Match,
+      Maps,
+      Include,
+      Tables,
+      Team,
+      Command,
+      Button,
+      Aim,
+      Pointer,
+      Module,
+      Action,
+      Behaviour,
+      Task,
+      Generator
+    >
+  >;
+}
 
 /**
  * Defines a game, as the default export of a `game.ts` that stands in place of `room.yaml`. It takes the same keys, with
@@ -33,47 +77,46 @@ export function defineGame<
   Task extends string = never,
   Generator extends string = never,
 >(
-  game: GameDefinition<{
-    player: Player;
-    players: Players;
-    npcs: Npcs;
-    match: Match;
-    maps: Maps;
-    include: Include;
-    tables: Tables;
-    team: Team;
-    command: Command;
-    button: Button;
-    aim: Aim;
-    pointer: Pointer;
-    module: Module;
-    action: Action;
-    behaviour: Behaviour;
-    task: Task;
-    generator: Generator;
-  }>,
-): {
-  /** Carries the game's names for `connect<typeof rules>`. It has no value at run time. */
-  readonly types?: Sent<{
-    player: Player;
-    players: Players;
-    npcs: Npcs;
-    match: Match;
-    maps: Maps;
-    include: Include;
-    tables: Tables;
-    team: Team;
-    command: Command;
-    button: Button;
-    aim: Aim;
-    pointer: Pointer;
-    module: Module;
-    action: Action;
-    behaviour: Behaviour;
-    task: Task;
-    generator: Generator;
-  }>;
-};
+  game: GameDefinition<
+    Written<
+      Player,
+      Players,
+      Npcs,
+      Match,
+      Maps,
+      Include,
+      Tables,
+      Team,
+      Command,
+      Button,
+      Aim,
+      Pointer,
+      Module,
+      Action,
+      Behaviour,
+      Task,
+      Generator
+    >
+  >,
+): DefinedGame<
+  Player,
+  Players,
+  Npcs,
+  Match,
+  Maps,
+  Include,
+  Tables,
+  Team,
+  Command,
+  Button,
+  Aim,
+  Pointer,
+  Module,
+  Action,
+  Behaviour,
+  Task,
+  Generator
+>;
 export function defineGame(game: object): object {
   return game;
 }
