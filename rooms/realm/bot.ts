@@ -59,7 +59,7 @@ function* shop(game: Game): Plan {
     if (!bag()[item]) yield* command(game, "buy", { item });
     yield* command(game, "wear", { item });
   }
-  for (let left = 3 - (bag().potion ?? 0); left > 0; left--) yield* command(game, "buy", { item: "potion" });
+  for (let left = 6 - (bag().potion ?? 0); left > 0; left--) yield* command(game, "buy", { item: "potion" });
 }
 
 /** Offers a potion to whoever has asked, or else to the nearest player who is free, and waits a moment for an answer. */

@@ -7,8 +7,7 @@ import { World } from "tickstate/world";
 import { botContext } from "../../dist/loadtest/bot.js";
 import { dig } from "../../dist/rooms/realm/maps/crypt.js";
 import { gameWith, ROOT, write } from "../support/files.js";
-import { hostHere } from "../support/kept.js";
-import { tickstate } from "../support/processes.js";
+import { serve, stopAll, tickstate } from "../support/processes.js";
 import { delay, until } from "../support/wait.js";
 
 const REALM = join(ROOT, "rooms/realm");
@@ -113,7 +112,7 @@ describe("The realm", function () {
     let server;
     after(async () => {
       await Promise.all(games.map((game) => game.leave()));
-      await server.stop();
+      await stopAll();
     });
 
     const enter = async (options) => games[games.push(await connect(server.url, "realm", options)) - 1];
@@ -121,26 +120,29 @@ describe("The realm", function () {
       [...game.entities.values()]
         .filter((it) => it.kind === kind && !it.states.includes("dead") && !it.states.includes("gone"))
         .sort((a, b) => Math.abs(a.x - game.me.x) - Math.abs(b.x - game.me.x))[0];
-    /** Clicks on the nearest of a kind in every tick. */
+    /** Clicks on the nearest of a kind in every tick, or with none in view towards the east. */
     const approach = (game, kind, isDone, more) =>
       until(async () => {
-        const { x, y } = find(game, kind) ?? game.me;
+        const { x, y } = find(game, kind) ?? { x: 880, y: 544 };
         game.send({ go: true, pointerX: x, pointerY: y, ...more });
         await delay(33);
         return game.status === "playing" && isDone(game.me);
-      });
+      }, 30_000);
     const pass = (game, map) => approach(game, `to_${map}`, () => game.mapName === map);
     const take = async (game, name, fields) => assert.ok(await game.fire(name, fields), name);
     const owned = ({ me: { params } }) => [params.gold, params.bag, params.worn, params.xp, params.goal];
 
     it("is played from the town to the fields and a party's crypt, and keeps the hero", async () => {
-      // Heroes run faster, and the crypt has a gate beside the start of the fields.
+      // Heroes run faster. The crypt is small and harmless, and has a gate beside the start of the fields.
       const gate = "spawns: [{ kind: to_crypt, x: 304, y: 720 }], match: maps/fields.yaml";
       const changes = {
         "room.yaml": (text) => text.replace("match: maps/fields.yaml", gate),
         "heroes/hero.yaml": (text) => text.replace("speed: 180", "speed: 500"),
+        "maps/crypt.ts": (text) => text.replace("HALLS = 6", "HALLS = 2").replaceAll('place("trap"', 'place(""'),
+        "npcs/lich.yaml": (text) => text.replace("hp: 1600", "hp: 5").replace("damage: 28", "damage: 0"),
       };
-      server = await hostHere(gameWith(REALM, changes, "realm"), { state: write({}) });
+      // A busy machine must not make the server refuse a travel.
+      server = await serve([gameWith(REALM, changes), `--state=${write({})}`, "--overload-seconds=0"]);
       const [ada, ben, cy] = [await enter({ name: "Ada" }), await enter({ kind: "cleric" }), await enter({})];
 
       await approach(ada, "elder", ({ states }) => states.includes("talking"));
@@ -166,6 +168,12 @@ describe("The realm", function () {
       assert.equal(ben.room.roomId, ada.room.roomId);
       assert.notEqual(cy.room.roomId, ada.room.roomId);
       assert.notDeepEqual(cy.map.runs, ada.map.runs);
+
+      await approach(ada, "lich", () => ada.match.states.includes("cleansed"), { attack: true });
+      await approach(ada, "loot", ({ params }) => params.bag.lichbane || params.bag.shroud);
+      await until(() => ben.me.params.level > 1);
+      await until(() => [...ada.entities.values()].some(({ kind, x }) => kind === "to_town" && x > 800));
+      await approach(ada, "loot", () => !find(ada, "loot"));
 
       const had = owned(ada);
       await ada.leave();

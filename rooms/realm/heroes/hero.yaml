@@ -69,4 +69,8 @@ states:
   leaving:
     enter: [stop]
     transitions:
-      - { to: alive, on: travelFailed, do: [{ fire: { note: { text: "'The way is shut. A crypt holds five.'" } } }] }
+      - {
+          to: alive,
+          on: travelFailed,
+          do: [{ fire: { note: { text: "'The way is shut or full. Step back and try again.'" } } }],
+        }
