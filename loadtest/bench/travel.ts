@@ -4,8 +4,10 @@ import { loadavg, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { Client, type Room, type SeatReservation } from "@colyseus/sdk";
 import { connect, type Game } from "../../src/client/index.js";
 import { CHARACTER_FORMAT, Characters, encodeCharacter } from "../../src/game/index.js";
+import { TRAVEL_MESSAGE, WELCOME_MESSAGE } from "../../src/protocol/internal.js";
 import { Cluster } from "../cluster.js";
 import { describeHardware } from "../hardware.js";
 import { startServer, type Target } from "../processes.js";
@@ -107,16 +109,35 @@ async function withServer(starting: Promise<Target>, measure: (server: Target) =
   return measure(server).finally(() => server.stop());
 }
 
+/** It is sent all that a player is. 200 decoders in this one process would need more CPU than the server does. */
+async function withoutDecoding(joining: Promise<Room>): Promise<Room> {
+  const room = await joining;
+  room.reconnection.enabled = false;
+  room.serializer.patch = () => [];
+  room.onMessage(WELCOME_MESSAGE, () => {});
+  await room.request("game");
+  return room;
+}
+
+async function follow(client: Client, room: Room, map: string): Promise<Room> {
+  const reserved = new Promise<SeatReservation>((resolve) => room.onMessage(TRAVEL_MESSAGE, resolve));
+  await room.request("fire", { name: "go", fields: { map } });
+  return withoutDecoding(client.consumeSeatReservation(await reserved));
+}
+
 async function crowd({ url, stats }: Target): Promise<string> {
-  const games: Game[] = [];
-  while (games.length < CROWD)
-    games.push(...(await Promise.all(Array.from({ length: 20 }, () => connect(url, "isles")))));
+  const [client, game] = [new Client(url), await connect(url, "isles")];
+  const rooms: Room[] = [];
+  while (rooms.length < CROWD - 1) rooms.push(await withoutDecoding(client.joinOrCreate("isles")));
   await stats();
   const [start, cpu] = [performance.now(), process.cpuUsage()];
-  await Promise.all(games.map((game) => timeTravel(game, "m1")));
+  const [, ...arrived] = await Promise.all([
+    timeTravel(game, "m1"),
+    ...rooms.map((room) => follow(client, room, "m1")),
+  ]);
   const [ms, { user, system }] = [performance.now() - start, process.cpuUsage(cpu)];
   const { cpuMs, droppedTicks } = (await stats())!;
-  await Promise.all(games.map((game) => game.leave()));
+  await Promise.all([game, ...arrived].map((one) => one.leave()));
   return `${figure(ms)} ms, ${droppedTicks} dropped ticks; CPU ${figure(cpuMs)} ms in the server and ${figure((user + system) / 1000)} ms in the clients`;
 }
 
