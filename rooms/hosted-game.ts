@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import type { GameSource, SavedRoom, Session } from "../src/game/index.js";
+import { CANNOT_OPEN, type GameSource, type SavedRoom, type Session } from "../src/game/index.js";
 import type { Rules } from "../src/world/index.js";
 import { mapOf } from "../src/world/internal.js";
 
@@ -33,5 +33,8 @@ export async function rulesOf(
   const map = mapOf(game, name);
   if (saved) return map?.rules ?? game;
   if (!map) throw new Error(`The game no longer has the map ${JSON.stringify(name)}.`);
-  return map.generate?.(seed ?? randomInt(2 ** 31)) ?? map.rules;
+  if (!map.generate) return map.rules;
+  return map.generate(seed ?? randomInt(2 ** 31)).catch((cause: Error) => {
+    throw new Error(`${CANNOT_OPEN} ${cause.message}`, { cause });
+  });
 }

@@ -15,7 +15,7 @@ export { keepGame, KeptRoom } from "./persistence/kept-room.js";
 export type { SavedRoom } from "./persistence/load-room.js";
 export { Characters } from "./characters/characters.js";
 export { CHARACTER_FORMAT, encodeCharacter } from "./characters/character.js";
-export { Directory, type RemoteRoom, type Site, siteKey, siteOfNewRoom } from "./characters/directory.js";
+export { CANNOT_OPEN, Directory, type RemoteRoom, type Site, siteKey, siteOfNewRoom } from "./characters/directory.js";
 export { type Doors, doorsOf } from "./characters/doors.js";
 export type { Realm } from "./characters/entrance.js";
 export { hasCharacters, type Visitor } from "./characters/visitor.js";

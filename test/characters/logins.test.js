@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
+import { mock } from "node:test";
+import { matchMaker } from "@colyseus/core";
 import { SignJWT } from "jose";
 import { write } from "../support/files.js";
 import { earn, go, islesFolder, leaveIsles, visit } from "../support/isles.js";
@@ -99,6 +101,16 @@ describe("characters", () => {
     const { guestKey } = await earn(await go(await visit(await restart()), "pit"), 5);
     const game = await visit(await restart({ "code.mjs": "export const dig = () => 7;" }), { guestKey });
     assert.deepEqual([game.mapName, game.me.params.gold], ["town", 55]);
+  });
+
+  it("keeps a character's map if the matchmaker fails while it is being sent there", async () => {
+    const { guestKey } = await go(await visit(await restart()), "cave");
+    const url = await restart();
+    const failing = mock.method(matchMaker.presence, "setex", () => Promise.reject(new Error("Redis has gone.")));
+    await assert
+      .rejects(visit(url, { guestKey }), { code: 503, message: /Try again/ })
+      .finally(() => failing.mock.restore());
+    assert.equal((await visit(url, { guestKey })).mapName, "cave");
   });
 
   it("sets a damaged character aside, reports it, and never replaces it", async () => {

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import { type IRoomCache, matchMaker, ServerError } from "@colyseus/core";
-import { FREE, type Keeper, type Records, SET_ASIDE, UNAVAILABLE } from "../../server/internal.js";
+import { FREE, isUnavailable, type Keeper, type Records, SET_ASIDE, UNAVAILABLE } from "../../server/internal.js";
 import { Instances } from "./instances.js";
 import type { Holders } from "./recall.js";
 
@@ -14,6 +14,10 @@ export const REACH_MS = 8000;
 export const RETRY_MS = 100;
 /** With this many rooms of a map that are empty and give no seat, one more would not either. */
 const MAX_USELESS_ROOMS = 3;
+/** The code of an error which says that a site would refuse again, and not that something failed on the way. */
+export const NO_ENTRY = 422;
+/** How such an error of a room's creation begins, since only its text passes between processes. */
+export const CANNOT_OPEN = "The map cannot be opened.";
 
 /** Which map a room plays, and for whom if it is private. Without a map, it is the game's first. */
 export interface Site {
@@ -83,7 +87,7 @@ export class Directory<Visitor> implements Holders {
         const reservation = await this.ask(listing, visitor);
         if (reservation) return reservation;
       }
-      if (useless.length >= MAX_USELESS_ROOMS) throw new Error("No room of that map had a free seat.");
+      if (useless.length >= MAX_USELESS_ROOMS) throw new ServerError(NO_ENTRY, "No room of that map had a free seat.");
       if (performance.now() > end) throw new ServerError(UNAVAILABLE, "No room of that map gave a seat in time.");
       await this.open(site, rooms);
     }
@@ -119,7 +123,7 @@ export class Directory<Visitor> implements Holders {
     // The call fails if the room has gone. Colyseus's text for that is not logged, since it holds a player's claims.
     const answer = await call(listing.roomId, "expectVisitor", listing, visitor).catch(() => ({}));
     const { reservation, refusal } = answer as SeatAnswer;
-    if (refusal) throw refusal.code ? new ServerError(refusal.code, refusal.message) : new Error(refusal.message);
+    if (refusal) throw new ServerError(refusal.code ?? NO_ENTRY, refusal.message);
     return reservation;
   }
 
@@ -154,7 +158,12 @@ export class Directory<Visitor> implements Holders {
       if (await hasNew()) return;
       const opening = randomUUID();
       await presence.setex(`tickstate:opening:${opening}`, JSON.stringify(site), OPENING_SECONDS);
-      await matchMaker.createRoom(this.game, { opening });
+      await matchMaker.createRoom(this.game, { opening }).catch((error: Error) => {
+        if (error.message.startsWith(CANNOT_OPEN)) throw new ServerError(NO_ENTRY, error.message);
+        throw isUnavailable(error)
+          ? new ServerError(UNAVAILABLE, error.message)
+          : new Error(error.message, { cause: error });
+      });
     } finally {
       await presence.hdel(lock, "openers");
     }

@@ -3,7 +3,6 @@ import { type Client, ClientState, type IRoomCache, matchMaker, type Room, Serve
 import { quote } from "../../fsm/internal.js";
 import { TAKEN_OVER, TravelCode, type Welcome, WELCOME_MESSAGE } from "../../protocol/internal.js";
 import {
-  isUnavailable,
   log,
   type Origin,
   originOf,
@@ -20,7 +19,7 @@ import type { Session } from "../room/session.js";
 import { type Character, CHARACTER_FORMAT, fittedTo } from "./character.js";
 import type { Characters, Entry } from "./characters.js";
 import type { Custody } from "./custody.js";
-import { type Directory, REACH_MS, RETRY_MS, type SeatAnswer, type Site, siteKey } from "./directory.js";
+import { type Directory, NO_ENTRY, REACH_MS, RETRY_MS, type SeatAnswer, type Site, siteKey } from "./directory.js";
 import { recall, RoomSetAside } from "./recall.js";
 import { classOf, hasCharacters, type Identity, identify, type Visitor } from "./visitor.js";
 
@@ -242,9 +241,7 @@ export class Entrance {
     try {
       await this.sendOn({ ...visitor, to: site });
     } catch (error) {
-      const isPassing = error instanceof ServerError && [TravelCode.Elsewhere, UNAVAILABLE].includes(error.code);
-      if (isPassing || visitor.to) throw error;
-      if (isUnavailable(error as Error)) throw new ServerError(UNAVAILABLE, (error as Error).message);
+      if ((error as ServerError).code !== NO_ENTRY || visitor.to) throw error;
       const message = "A character starts on the first map, since %s could not be entered: %s";
       if (withinLogBudget()) log.warn({ room: this.room.roomId }, message, quote(site.map), (error as Error).message);
       visitor.to = this.firstMap;
@@ -253,7 +250,7 @@ export class Entrance {
 
   private async sendOn(visitor: Visitor & { to: Site }): Promise<never> {
     const { map, instance } = visitor.to;
-    const reservation = await this.realm.directory.reserve({ map, instance }, visitor);
+    const reservation = await this.withStore(this.realm.directory.reserve({ map, instance }, visitor));
     throw new ServerError(TravelCode.Elsewhere, JSON.stringify(reservation));
   }
 
