@@ -36,7 +36,7 @@ export interface HostOptions extends GuardOptions {
   /** The host and port, with no scheme, at which clients reach this process. */
   publicAddress?: string;
   /** Called with the server before it listens. This is the place for `mountGame` with `state`. */
-  beforeListen?(server: Server): unknown;
+  beforeListen?: (server: Server) => unknown;
   /** @internal A folder of files to serve. */
   page?: string;
   /** @internal The rooms' names in order, since an object puts a key such as 2048 first. */
