@@ -44,6 +44,10 @@ export async function exploreGame(folder: string, flags: Flags): Promise<void> {
   const { subject, findings, missedGoals } = result;
   const files = await writeFindings(subject, findings, flags.out);
   printCoverage(result);
+  if (subject.otherMaps.length > 0) {
+    const others = subject.otherMaps.map((name) => quote(name)).join(", ");
+    print(`Only the map ${quote(subject.rules.data.mapName)} was explored. Add --map for ${others}.`);
+  }
   if (result.botProblem)
     print(`The game's bot was left out, because it cannot play without a server: ${result.botProblem}`);
   for (const { name, count } of result.escapes)

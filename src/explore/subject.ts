@@ -22,6 +22,8 @@ export interface Address {
 export interface Subject {
   rules: Rules;
   plan: Plan;
+  /** The names of the game's maps that are not explored. */
+  otherMaps: string[];
   seed: number;
   sources: Sources;
   catalog: Catalog;
@@ -33,6 +35,9 @@ export interface Subject {
 export async function loadSubject({ folder, map, seed, bot }: Address): Promise<Subject> {
   const sources = new Sources();
   const game = sources.assertClean(await readGame(folder, sources));
+  const misnamed = join(folder, "explore.yml");
+  if (existsSync(misnamed) && !existsSync(join(folder, "explore.yaml")))
+    sources.error({ file: misnamed }, "Its rules would not be checked.", "Rename it to explore.yaml.");
   const plans = sources.assertClean(readPlans(folder, game, sources));
   const name = map ?? [...plans.keys()][0];
   const found = game.maps!.get(name);
@@ -42,6 +47,7 @@ export async function loadSubject({ folder, map, seed, bot }: Address): Promise<
   return {
     rules,
     plan: plans.get(name)!,
+    otherMaps: [...plans.keys()].filter((other) => other !== name),
     seed,
     sources,
     catalog: new Catalog(rules.machines),

@@ -27,6 +27,7 @@ describe("tickstate explore", () => {
     const [stdout, recording] = runs[0];
     assert.match(stdout, /FAIL .*explore.yaml:3: always "no minting" is broken at tick \d/);
     assert.match(stdout, /player.yaml:\d+: not reached: state "rich"/);
+    assert.doesNotMatch(stdout, /--map/);
     const replayed = await tickstate("replay", join(write({ "r.jsonl": recording }), "r.jsonl"));
     assert.match(replayed.stdout, /Every hash matches/);
   });
@@ -74,6 +75,8 @@ maps:
     });
     assert.deepEqual(namesOf(await search(folder, { map: "cave" })).sort(), ["reach gone", "reach refused"]);
     await assert.rejects(search(folder, { map: "cove" }), /no map "cove".*"cave"/);
+    const { stdout } = await tickstateIn(folder, "explore", ".", "--steps=300", "--threads=1");
+    assert.match(stdout, /^Only the map "town" was explored. Add --map for "cave".$/m);
   });
 });
 
@@ -83,6 +86,7 @@ describe("explore.yaml", () => {
     ["a falling range", "\nplayers: 4..2", /:2: .*players is "4..2".*such as 2..4/s],
     ["too many players", "players: 2..5000", /:1: .*a room holds.*maxPlayers/s],
     ["an unknown param", "always:\n  a: true\n  b: sum(players, p => p.gild) < 5", /:3: .*"gild".*"gold"/s],
+    ["a player's param with no player", "always:\n  a: gold > 0", /:2: .*"gold".*p => p\.gold/s],
     ["an unknown group", "reach:\n  a: count(playrs) > 0", /:2: .*"playrs".*"players"/s],
     ["a match that is not there", "reach:\n  a: in(match.won)", /:2: .*has no match/s],
     ["a rule with no end", "neverStuck:\n  a:\n    from: true", /:[23]: .*neverStuck.a.to is missing/s],
@@ -90,6 +94,11 @@ describe("explore.yaml", () => {
   ]) {
     it(`has a line and a remedy for ${what}`, () => assert.rejects(search(tableGame({ ...BANK, rules })), message));
   }
+
+  it("is not passed over when it is named explore.yml", async () => {
+    const folder = tableGame({ ...BANK, rules: undefined, "explore.yml": BANK.rules });
+    await assert.rejects(search(folder), /explore\.yml.*Rename it to explore\.yaml/s);
+  });
 
   it("is read by check, and has a schema", async () => {
     const { code, stdout } = await tickstate("check", tableGame({ ...BANK, rules: "always:\n  a: gold > 1" }));

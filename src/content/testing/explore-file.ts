@@ -164,7 +164,15 @@ function compile(conditions: Written[], { data, machines }: Rules, sources: Sour
   } catch (error) {
     if (!(error instanceof DefinitionError)) throw error;
     for (const { severity, site, message, remedy } of error.problems)
-      if (severity === "error") sources.error(locationOf(site) ?? conditions[0]?.location, message, remedy);
+      if (severity === "error") sources.error(locationOf(site) ?? conditions[0]?.location, message, forRules(remedy));
     return undefined;
   }
+}
+
+/** A machine is told to declare an unknown param, but this file has no params. */
+function forRules(remedy: string): string {
+  return remedy.replace(
+    "Declare it under params.",
+    "A bare name is the match's. Read a player's as in sum(players, p => p.gold).",
+  );
 }
