@@ -232,7 +232,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       const limitsOf = (client: Client) => this.limits.get(client.sessionId) ?? this.spectators.limitsOf(client)!;
       this.onMessage("fire", (client, request: unknown) => {
         if (this.spectators.has(client)) return { error: "A spectator cannot send commands." };
-        if (!session.has(client.sessionId)) return { error: "This client has no player yet." };
+        if (!session.has(client.sessionId)) return { error: "The player is on its way into or out of this room." };
         const error = limitsOf(client).refuseCommand();
         return error ? { error } : session.fire(client.sessionId, request);
       });

@@ -243,6 +243,8 @@ export class Game<Rules extends TypedRules = AnyRules> {
   fire(name: string, fields: unknown = {}, options?: { details: true }): Promise<boolean | Answer> {
     if (this.isSpectator) throw new TypeError("A spectator cannot send commands.");
     checkCommand(this.commands, name, fields);
+    if (this.status === "travelling")
+      return Promise.reject(new Error("The command was not sent, because the player is on its way to another map."));
     if (this.status === "ended" || !this.room.connection.isOpen)
       return Promise.reject(new Error("The command was not sent, because the connection is not open."));
     return sendCommand(this.room, name, fields as Record<string, Value>).then((answer) =>

@@ -14,10 +14,12 @@ const rooms: Rooms = {
   viewersOf: (room) => shown.get(matchMaker.getLocalRoomById(room)),
   async list() {
     const listings = await matchMaker.query({});
-    return listings.flatMap(({ roomId: id, name, clients, processId, publicAddress: address }) => {
-      if (processId !== matchMaker.processId) return address ? [{ id, name, clients, address }] : [];
+    return listings.flatMap(({ roomId: id, name, clients, processId, publicAddress: address, metadata }) => {
+      // A hand-written room's metadata may hold anything.
+      const map = (typeof metadata?.map === "string" && metadata.map) || undefined;
+      if (processId !== matchMaker.processId) return address ? [{ id, name, map, clients, address }] : [];
       const room = matchMaker.getLocalRoomById(id);
-      return shown.has(room) ? [{ id, name, clients: room.clients.length }] : [];
+      return shown.has(room) ? [{ id, name, map, clients: room.clients.length }] : [];
     });
   },
 };

@@ -125,6 +125,8 @@ export interface ListedRoom {
   id: string;
   name: string;
   clients: number;
+  /** The name of its map, if it has one. */
+  map?: string;
   /** The public address of its process, if that is another. */
   address?: string;
 }

@@ -5,7 +5,7 @@ import { matchMaker } from "@colyseus/core";
 import { write } from "../support/files.js";
 import { earn, go, islesFolder, leaveIsles, visit } from "../support/isles.js";
 import { hostHere } from "../support/kept.js";
-import { tickstate } from "../support/processes.js";
+import { tickstate, TOKEN } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
 describe("travel", () => {
@@ -42,6 +42,22 @@ describe("travel", () => {
     assert.equal(game.predicted.x, 84);
     await until(() => game.me.x === 84);
     assert.equal(game.corrections, 0);
+  });
+
+  it("tells a command that is fired on the way why it is refused", async () => {
+    const game = await visit(await start());
+    let answer;
+    game.onStatus((status) => status === "travelling" && (answer = game.fire("cheer").catch(String)));
+    await go(game, "cave");
+    assert.match(await answer, /on its way to another map/);
+  });
+
+  it("names each room's map in the inspector's list", async () => {
+    const url = await start();
+    await visit(url);
+    await go(await visit(url), "cave");
+    const listed = await fetch(`${url}/inspector/rooms`, { headers: { Authorization: `Bearer ${TOKEN}` } });
+    assert.deepEqual((await listed.json()).map(({ map }) => map).sort(), ["cave", "town"]);
   });
 
   it("closes the room of a map that nobody is on", async () => {

@@ -2,11 +2,11 @@ import type { ListedRoom } from "../../protocol/internal.js";
 import { byId, html, rebuild, setText } from "../dom.js";
 
 export function showRooms(rooms: ListedRoom[], current: string | null): void {
-  const row = ({ id, name, clients, address }: ListedRoom) => {
+  const row = ({ id, name, map, clients, address }: ListedRoom) => {
     // Only its own process can show a room.
     const page = address === undefined ? "" : `${location.protocol}//${address}/inspector/`;
     const href = `${page}?${new URLSearchParams({ room: id })}${location.hash}`;
-    const details = [id, `${clients} ${clients === 1 ? "client" : "clients"}`, address].filter(Boolean);
+    const details = [map, id, `${clients} ${clients === 1 ? "client" : "clients"}`, address].filter(Boolean);
     return html(
       "li",
       {},
