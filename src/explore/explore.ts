@@ -11,7 +11,8 @@ import { type Address, loadSubject, type Subject } from "./subject.js";
 
 /** The main search runs for this many steps at a time. Then the `neverStuck` rules get up to half as many. */
 const ROUND_STEPS = 100_000;
-const SHRINK_STEPS = { least: 30_000, most: 300_000 };
+/** For one finding. Each try plays it from the start, so a late one needs more. */
+const SHRINK_STEPS = { least: 30_000, most: 400_000, perTick: 100 };
 
 export interface ExploreOptions extends Address {
   /** It ends at whichever of these comes first. */
@@ -93,14 +94,16 @@ class Explorer {
     const coverage = subject.catalog.report(effort.reached, subject.sources);
 
     const findings: Finding[] = [];
-    const { least, most } = SHRINK_STEPS;
-    const steps = this.options.shrinks === false ? 0 : Math.max(least, Math.min(most, progress.steps / 10));
-    for (const event of main.events.values()) findings.push(await shrinkFinding(subject, event, steps));
+    for (const event of main.events.values()) {
+      const { least, most, perTick } = SHRINK_STEPS;
+      const steps = this.options.shrinks === false ? 0 : Math.min(most, least + perTick * event.tick);
+      findings.push(await shrinkFinding(subject, event, steps));
+    }
     for (const check of this.checks) if (check.stuck) findings.push(await this.stuckFinding(check));
     const missedGoals = subject.plan.reach.flatMap((goal, index) =>
       main.events.has(keyOf({ kind: "reach", name: goal.name }))
         ? []
-        : [{ ...goal, message: this.howNear(goal, main.nearest[index]) }],
+        : [{ ...goal, message: this.howNear(goal, index) }],
     );
     const escapes = this.checks.flatMap(({ stuck, rule, escapes }) => (stuck ? [] : [{ ...rule, count: escapes }]));
     const { botProblem } = effort;
@@ -150,9 +153,13 @@ class Explorer {
     return { kind: "neverStuck", name, location, message, tick: play.world.tick, moves, repeats: true };
   }
 
-  private howNear({ condition }: Rule, nearest: Cell | undefined): string {
+  private howNear({ condition }: Rule, goal: number): string {
+    const nearest = this.main.nearest.at(goal);
     if (!nearest) return "No world got as far as being looked at.";
-    const play = playThrough(this.subject, movesTo(nearest));
+    // Of worlds that are as near, the one that was new last has most likely got furthest.
+    const isAsNear = ({ look }: Cell) => look.distances[goal] <= nearest.look.distances[goal];
+    const furthest = [...this.main.archive.firsts()].findLast(isAsNear) ?? nearest;
+    const play = playThrough(this.subject, movesTo(furthest));
     return `It came nearest at tick ${play.world.tick}. ${describeWorld(play, condition)}`;
   }
 }

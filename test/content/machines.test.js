@@ -278,8 +278,8 @@ describe("The JSON Schemas", () => {
 
   it("accept every file of the arena, and refuse what the checks refuse", () => {
     const [machine, room] = [validator("machine"), validator("room")];
-    for (const name of readdirSync(ARENA).filter((file) => /(?<!\.test|^explore)\.yaml$/.test(file))) {
-      const validate = name === "room.yaml" ? room : machine;
+    for (const name of readdirSync(ARENA).filter((file) => /(?<!\.test)\.yaml$/.test(file))) {
+      const validate = { "room.yaml": room, "explore.yaml": validator("explore") }[name] ?? machine;
       assert.ok(
         validate(parse(readFileSync(join(ARENA, name), "utf8"))),
         `${name}: ${JSON.stringify(validate.errors)}`,

@@ -38,7 +38,7 @@ export const FAULTS: Fault[] = [
     shownBy: "limit",
   },
   {
-    name: "A potion heals past full",
+    name: "Healing goes past full",
     game: "raid",
     edits: [["hero.yaml", '"min(hp + heal.amount, fullHp)"', '"hp < fullHp ? hp + heal.amount : hp"']],
     shownBy: "always nobody is healed past full",

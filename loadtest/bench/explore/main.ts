@@ -3,7 +3,7 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { explore } from "../../../src/explore/index.js";
+import { explore, type Progress } from "../../../src/explore/index.js";
 import { type Fault, FAULTS } from "./faults.js";
 
 const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
@@ -30,22 +30,24 @@ function plant({ game, edits }: Fault, scratch: string): string {
   return folder;
 }
 
-async function measure(folder: string, { shownBy }: Fault, steps: number, isGuided: boolean): Promise<string> {
+/** Random play is given the steps, and also at least the seconds that the guided search took. */
+async function measure(folder: string, { shownBy }: Fault, steps: number, guidedSeconds?: number) {
   const start = cpuSeconds();
-  let [isFound, seconds] = [false, 0];
-  const result = await explore({
-    ...{ folder, steps, isGuided, seed: 1, bot: false, threads: 1, maxBytes: 2 ** 28, shrinks: false },
-    onProgress({ events }) {
-      seconds = cpuSeconds() - start;
-      return (isFound = events.some(({ kind, name }) => `${kind} ${name}`.startsWith(shownBy)));
-    },
-  });
-  isFound ||= result.findings.some(({ kind, name }) => `${kind} ${name}`.startsWith(shownBy));
+  const isGuided = guidedSeconds === undefined;
+  const isShown = ({ kind, name }: Progress["events"][number]) => `${kind} ${name}`.startsWith(shownBy);
+  let seconds = 0;
+  const onProgress = (progress: Progress) => {
+    seconds = cpuSeconds() - start;
+    return progress.events.some(isShown) || (progress.steps >= steps && seconds >= (guidedSeconds ?? 0));
+  };
+  const settings = { seed: 1, bot: false, threads: 1, maxBytes: 2 ** 28, shrinks: false };
+  const result = await explore({ folder, isGuided, onProgress, ...settings });
   const effort = `${result.steps.toLocaleString("en-US")} steps, ${seconds.toFixed(1)} s`;
-  return `${isFound ? effort : `not in ${effort}`} | ${Math.round(100 * result.steppingShare)}%`;
+  const outcome = result.findings.some(isShown) ? effort : `not in ${effort}`;
+  return { seconds, cells: `${outcome} | ${Math.round(100 * result.steppingShare)}%` };
 }
 
-const [steps = "3000000", ...words] = process.argv.slice(2);
+const [steps = "1000000", ...words] = process.argv.slice(2);
 mkdirSync(join(ROOT, "dist/scratch"), { recursive: true });
 const scratch = mkdtempSync(join(ROOT, "dist/scratch/explore-"));
 try {
@@ -53,8 +55,9 @@ try {
   for (const one of [...GOALS, ...FAULTS]) {
     if (words.length > 0 && !words.some((word) => `${one.game} ${one.name}`.includes(word))) continue;
     const folder = plant(one, scratch);
-    const guided = await measure(folder, one, Number(steps), true);
-    console.log(`| ${one.name} | ${one.game} | ${guided} | ${await measure(folder, one, Number(steps), false)} |`);
+    const guided = await measure(folder, one, Number(steps));
+    const random = await measure(folder, one, Number(steps), guided.seconds);
+    console.log(`| ${one.name} | ${one.game} | ${guided.cells} | ${random.cells} |`);
   }
 } finally {
   rmSync(scratch, { recursive: true });
