@@ -2,6 +2,7 @@
 export * from "./index.js";
 export { adminTokenOf, isAdmin, isToken, setAdminToken } from "./http/admin.js";
 export { currentServer, httpServerOf } from "./colyseus/private/current-server.js";
+export { disposeNow } from "./colyseus/private/dispose.js";
 export { nextRefId, skipRefIds, takeRefId } from "./colyseus/private/ref-ids.js";
 export { log, withinLogBudget } from "./log.js";
 export { gateTicks, type Loop, loopOf } from "./loop.js";

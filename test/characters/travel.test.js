@@ -145,6 +145,13 @@ describe("travel", () => {
     }
   });
 
+  it("hands over a room in which a seat is reserved and not yet taken", async () => {
+    const { room } = await visit(await start());
+    await matchMaker.joinById(room.roomId, {});
+    await server.stop();
+    assert.ok(server.logs().some(({ msg }) => msg === "Room handed over."));
+  });
+
   it("brings a private room of a generated map back after a restart, still private", async () => {
     const [state, folder] = [write({}), islesFolder()];
     server = await hostHere(folder, { state });

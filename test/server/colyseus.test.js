@@ -1,7 +1,7 @@
 // Each test shows the stock behaviour that the named file of src/server/colyseus works around.
 // When one fails after an upgrade of Colyseus, the patch is no longer needed or must change.
 import assert from "node:assert/strict";
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { readdirSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
@@ -89,6 +89,27 @@ describe("Stock Colyseus still needs", function () {
     await room._reserveSeat("away", true, undefined, 1, true);
     assert.ok("away" in room._reservedSeats);
     assert.equal(room.hasReservedSeat("away"), false);
+  });
+
+  it("dispose.ts: a room that has disconnected its clients is not disposed while a seat is reserved", async () => {
+    await matchMaker.setup();
+    matchMaker.defineRoomType("reserved", Room);
+    const room = matchMaker.getLocalRoomById((await matchMaker.create("reserved")).roomId);
+    const onDispose = (room.onDispose = mock.fn());
+    room.clients.push({ sessionId: "here", ref: new EventEmitter(), leave() {} });
+    const disconnected = room.disconnect();
+    await delay(50);
+    assert.deepEqual([room.clients.length, onDispose.mock.callCount()], [0, 0]);
+    room._events.emit("dispose");
+    await disconnected;
+    assert.equal(onDispose.mock.callCount(), 1);
+    matchMaker.removeRoomType("reserved");
+  });
+
+  it("spectator-seats.ts: a full room seats nobody, whatever the options", async () => {
+    const { roomId } = await create("single");
+    const watching = joinRoom(server.url, { method: "joinById", name: roomId, options: { spectate: true } });
+    await assert.rejects(watching, /is locked/);
   });
 
   it("room-search.ts: a newcomer's room is the driver's first with locked: false", async () => {

@@ -14,7 +14,7 @@
 import { setImmediate as nextTurn, setTimeout as delay } from "node:timers/promises";
 import { CloseCode, matchMaker, type Room, type Server } from "@colyseus/core";
 import { ROOM_IS_MOVING } from "../../protocol/internal.js";
-import { type Keeper, keepRooms, nextRefId, type RoomWriter, type Seats } from "../../server/internal.js";
+import { disposeNow, type Keeper, keepRooms, nextRefId, type RoomWriter, type Seats } from "../../server/internal.js";
 import type { Rules } from "../../world/index.js";
 import type { Session } from "../room/session.js";
 import { loadRoom, type RoomMetadata, type SavedRoom } from "./load-room.js";
@@ -61,8 +61,9 @@ export class KeptRoom {
 
   /** Call once the session is ready. Resolves as `flush` does. */
   async start(session: Session, seats: Seats, instance: string | undefined): Promise<void> {
-    if (!session.running) return;
     const { room, keeper } = this;
+    // A new room that missed the hand-over ends with the process, and no character can be checked out to it.
+    if (!session.running || (keeper.isStopping && !this.saved)) return;
     const worldLog = new WorldLog(session.world, (entry) => this.writer!.write(entry));
     const metadata = (): RoomMetadata => ({
       game: room.roomName,
@@ -102,6 +103,8 @@ export class KeptRoom {
     // `disconnect` takes no reason.
     for (const client of room.clients) client.leave(CloseCode.MAY_TRY_RECONNECT, ROOM_IS_MOVING);
     void room.disconnect(CloseCode.MAY_TRY_RECONNECT);
+    await nextTurn();
+    disposeNow(room);
     await disposed;
   }
 
