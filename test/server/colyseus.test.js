@@ -1,7 +1,7 @@
 // Each test shows the stock behaviour that the named file of src/server/colyseus works around.
 // When one fails after an upgrade of Colyseus, the patch is no longer needed or must change.
 import assert from "node:assert/strict";
-import { EventEmitter, once } from "node:events";
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
@@ -96,7 +96,7 @@ describe("Stock Colyseus still needs", function () {
     matchMaker.defineRoomType("reserved", Room);
     const room = matchMaker.getLocalRoomById((await matchMaker.create("reserved")).roomId);
     const onDispose = (room.onDispose = mock.fn());
-    room.clients.push({ sessionId: "here", ref: new EventEmitter(), leave() {} });
+    room.clients.push({ sessionId: "here", ref: { removeListener() {}, removeAllListeners() {} }, leave() {} });
     const disconnected = room.disconnect();
     await delay(50);
     assert.deepEqual([room.clients.length, onDispose.mock.callCount()], [0, 0]);
