@@ -1,7 +1,7 @@
 import type { Room } from "@colyseus/core";
 import "./colyseus/private/members.js";
 import { useMonotonicClock } from "./colyseus/private/monotonic-clock.js";
-import { setTimestepWithoutPatchTimer } from "./colyseus/workarounds/patch-timer.js";
+import { setTimestepWithoutPatchTimer } from "./colyseus/workarounds/rooms/patch-timer.js";
 import { takeOverTimestep } from "./colyseus/private/tick-timer.js";
 import { recordPhase, recordTick, totals } from "./metrics.js";
 import { SlowRoomWatch } from "./ticks/slow-room.js";

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { connect } from "node:net";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { mock } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import {
@@ -48,7 +48,9 @@ describe("Stock Colyseus still needs", function () {
   it("no patch that lacks a test here", () => {
     const tested = this.tests.map(({ title }) => title.split(":")[0]);
     const untested = ["private", "formats", "workarounds"]
-      .flatMap((folder) => readdirSync(join(ROOT, "src/server/colyseus", folder)))
+      .flatMap((folder) => readdirSync(join(ROOT, "src/server/colyseus", folder), { recursive: true }))
+      .filter((path) => path.endsWith(".ts"))
+      .map((path) => basename(path))
       // These two are no patches. members.test.js tests them.
       .filter((file) => ![...tested, "members.ts", "wrap-method.ts"].includes(file));
     assert.deepEqual(untested, []);

@@ -3,7 +3,7 @@ import { mock } from "node:test";
 import { RedisDriver } from "@colyseus/redis-driver";
 import { Redis } from "ioredis";
 import { createDriver } from "../../dist/src/server/cluster/driver.js";
-import { ListingFence } from "../../dist/src/server/colyseus/workarounds/listing-fence.js";
+import { ListingFence } from "../../dist/src/server/colyseus/workarounds/matchmaking/listing-fence.js";
 import { log } from "../../dist/src/server/log.js";
 import { RedisStore } from "../../dist/src/server/state/redis-store.js";
 import { FREE } from "../../dist/src/server/state/store.js";

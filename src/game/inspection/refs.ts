@@ -1,7 +1,7 @@
 import type { Model } from "../../fsm/internal.js";
 import type { Refs } from "../../inspect/index.js";
 import type { WorldView } from "../../world/internal.js";
-import { Slots } from "../room/slots.js";
+import { Slots } from "../description/slots.js";
 
 const slots = new WeakMap<Model, Set<string>>();
 

@@ -1,7 +1,7 @@
 import type { Instance, Subject } from "../../inspect/index.js";
 import type { Camera } from "../../protocol/internal.js";
 import type { Entity } from "../../world/internal.js";
-import { describeGame } from "../room/info.js";
+import { describeGame } from "../description/info.js";
 import type { Playhead } from "../replay/playhead.js";
 import type { SeekableRecording } from "../replay/seekable-recording.js";
 import { sightsOf } from "./intent.js";

@@ -1,7 +1,7 @@
 import type { RequestListener } from "node:http";
 import type { ServedArt } from "../../content/internal.js";
 import type { Rules } from "../../world/index.js";
-import { outline, type OutlinedGame } from "./outline.js";
+import { outline, type OutlinedGame } from "../description/outline.js";
 
 const ROUTE = /^\/games\/([^/?]+)(\.json|\/[^?]+)(\?|$)/;
 

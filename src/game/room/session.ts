@@ -20,7 +20,7 @@ import { applyCommand, type Command, NOT_RUNNING } from "./commands.js";
 import { noteFault } from "./faults.js";
 import { CLOSING_SECONDS, PendingTasks } from "./hooks.js";
 import { uniqueName } from "./names.js";
-import { describeGame, differsBeyondMachines, isPredictable } from "./info.js";
+import { describeGame, differsBeyondMachines, isPredictable } from "../description/info.js";
 import type { WorldObserver, Frames } from "../recording/journal.js";
 import { Projection } from "../replication/projection.js";
 import { Recorder } from "../recording/recorder.js";

@@ -2,7 +2,7 @@ import type { Server } from "node:http";
 import { matchMaker, type Presence, type ServerOptions } from "@colyseus/core";
 import { DatabasePresence } from "../colyseus/private/channels.js";
 import { correctListings } from "../colyseus/private/listings.js";
-import { boundClosingWaits } from "../colyseus/workarounds/closing-waits.js";
+import { boundClosingWaits } from "../colyseus/workarounds/matchmaking/closing-waits.js";
 import { liveProcessIds } from "../colyseus/formats/processes.js";
 import { log } from "../log.js";
 import { createDriver } from "./driver.js";

@@ -4,7 +4,7 @@ import { matchMaker, type ServerError } from "@colyseus/core";
 import type { Redis } from "ioredis";
 import { liveProcessIds } from "../colyseus/formats/processes.js";
 import type { DatabasePresence } from "../colyseus/private/channels.js";
-import { interceptMatchmaking } from "../colyseus/workarounds/matchmaking.js";
+import { interceptMatchmaking } from "../colyseus/workarounds/matchmaking/matchmaking.js";
 import { log } from "../log.js";
 import { isRedisFailure, redisFailure } from "./errors.js";
 

@@ -1,6 +1,6 @@
 import type { Server } from "node:http";
 import { matchMaker } from "@colyseus/core";
-import { skipRoomsOf } from "../colyseus/workarounds/room-search.js";
+import { skipRoomsOf } from "../colyseus/workarounds/matchmaking/room-search.js";
 import type { Admission } from "../guards/room.js";
 import { status } from "../metrics.js";
 import { overloadEvents } from "../guards/overload.js";

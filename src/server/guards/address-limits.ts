@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Server } from "node:http";
 import { matchMaker, ServerError } from "@colyseus/core";
 import { addressReader } from "./client-address.js";
-import { interceptByAddress } from "../colyseus/workarounds/client-address.js";
+import { interceptByAddress } from "../colyseus/workarounds/requests/client-address.js";
 import { heldSeats } from "../colyseus/private/held-seats.js";
 import { type AddressLimits, defaultAddressLimits, type Limits, pastLimit } from "../limits.js";
 import { refusal } from "../metrics.js";

@@ -1,8 +1,8 @@
 import { type Server, ServerError } from "@colyseus/core";
 import "../colyseus/private/members.js";
-import { replaceCorsHeaders } from "../colyseus/workarounds/cors.js";
-import "../colyseus/workarounds/global-websocket.js";
-import { interceptMatchmaking, isRoomFull } from "../colyseus/workarounds/matchmaking.js";
+import { replaceCorsHeaders } from "../colyseus/workarounds/requests/cors.js";
+import "../colyseus/workarounds/rooms/global-websocket.js";
+import { interceptMatchmaking, isRoomFull } from "../colyseus/workarounds/matchmaking/matchmaking.js";
 import { onEachRoomType } from "../colyseus/private/room-types.js";
 import { transportServers } from "../colyseus/private/transport.js";
 import { catchUnhandledRejections } from "../colyseus/workarounds/unhandled-rejections.js";

@@ -1,8 +1,8 @@
 import { type IncomingMessage, type Server, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
-import { normalizeBaseUrl } from "../colyseus/workarounds/base-url.js";
-import { holdBody } from "../colyseus/workarounds/request-body.js";
-import { filterRequests } from "../colyseus/workarounds/request-filter.js";
+import { normalizeBaseUrl } from "../colyseus/workarounds/requests/base-url.js";
+import { holdBody } from "../colyseus/workarounds/requests/request-body.js";
+import { filterRequests } from "../colyseus/workarounds/requests/request-filter.js";
 import { pastLimit } from "../limits.js";
 import { refusal } from "../metrics.js";
 import { originChecker } from "./origins.js";

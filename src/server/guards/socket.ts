@@ -1,10 +1,10 @@
 import { CloseCode, Protocol } from "@colyseus/core";
 import { decode } from "@colyseus/schema";
 import type { WebSocket } from "ws";
-import { truncateCloseReasons } from "../colyseus/workarounds/close-reason.js";
+import { truncateCloseReasons } from "../colyseus/workarounds/rooms/close-reason.js";
 import { filterFrames, type FrameFilter } from "../colyseus/private/frame-filter.js";
 import { CODE_BITS } from "../colyseus/formats/own-inputs.js";
-import { beforeEachSend } from "../colyseus/workarounds/socket-send.js";
+import { beforeEachSend } from "../colyseus/workarounds/rooms/socket-send.js";
 import { decodeStrictly } from "../colyseus/formats/strict-decoding.js";
 import { type Limits, pastLimit } from "../limits.js";
 import { log, withinLogBudget } from "../log.js";

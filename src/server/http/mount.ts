@@ -1,7 +1,7 @@
 import type { RequestListener } from "node:http";
 import type { Server } from "@colyseus/core";
 import { httpServerOf } from "../colyseus/private/current-server.js";
-import { wrapRouter } from "../colyseus/workarounds/router.js";
+import { wrapRouter } from "../colyseus/workarounds/requests/router.js";
 
 /**
  * Answers the requests under `path` on a Colyseus server, before or after `listen`, and behind its guards if it has any.

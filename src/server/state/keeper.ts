@@ -1,8 +1,8 @@
 import type { Server as HttpServer } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
 import { LocalDriver, matchMaker, ServerError } from "@colyseus/core";
-import { ListingFence } from "../colyseus/workarounds/listing-fence.js";
-import { createRoomWithId } from "../colyseus/workarounds/room-id.js";
+import { ListingFence } from "../colyseus/workarounds/matchmaking/listing-fence.js";
+import { createRoomWithId } from "../colyseus/workarounds/matchmaking/room-id.js";
 import { log } from "../log.js";
 import { totals } from "../metrics.js";
 import type { Records } from "../records/records.js";

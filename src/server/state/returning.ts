@@ -1,8 +1,8 @@
 import type { Server } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
 import { ErrorCode, matchMaker, ServerError } from "@colyseus/core";
-import { interceptMatchmaking } from "../colyseus/workarounds/matchmaking.js";
-import { filterRequests } from "../colyseus/workarounds/request-filter.js";
+import { interceptMatchmaking } from "../colyseus/workarounds/matchmaking/matchmaking.js";
+import { filterRequests } from "../colyseus/workarounds/requests/request-filter.js";
 import { roomIsMoving, UNAVAILABLE } from "./failures.js";
 import type { Keeper } from "./keeper.js";
 import { FREE, isRoomId, SET_ASIDE } from "./store.js";

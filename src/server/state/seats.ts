@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { type Client, ClientState, CloseCode, type Room } from "@colyseus/core";
 import { countAsBack, countAsJoined, dropUnseenClient, translateTokens } from "../colyseus/private/dropped-seats.js";
-import { endStaleSocketsOnReconnect } from "../colyseus/workarounds/stale-socket.js";
+import { endStaleSocketsOnReconnect } from "../colyseus/workarounds/rooms/stale-socket.js";
 import { roomIsMoving } from "./failures.js";
 
 const RESUMED = "This player has been resumed somewhere else.";

@@ -1,5 +1,5 @@
 import { type AuthContext, type Client, Room } from "@colyseus/core";
-import { FROM_CLIENT, whileUnmarked } from "../workarounds/matchmaking.js";
+import { FROM_CLIENT, whileUnmarked } from "../workarounds/matchmaking/matchmaking.js";
 import { wrapMethod } from "../workarounds/wrap-method.js";
 
 /**

@@ -1,4 +1,4 @@
-import type { Value } from "../fsm/index.js";
+import type { Value } from "../../fsm/index.js";
 
 /*
  * A slot names the numbers at one place in a param: `turn` itself, the elements or values `party[]`, the keys `threat{}`,

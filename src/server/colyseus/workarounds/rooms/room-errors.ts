@@ -1,5 +1,5 @@
 import type { Room } from "@colyseus/core";
-import { type Method, wrapMethod } from "./wrap-method.js";
+import { type Method, wrapMethod } from "../wrap-method.js";
 
 const TIMESTEPS = ["setFixedTimestep", "setTimestep"] as const;
 

@@ -1,5 +1,5 @@
 import type { Client, Room } from "@colyseus/core";
-import { wrapMethod } from "./wrap-method.js";
+import { wrapMethod } from "../wrap-method.js";
 
 /**
  * `allowReconnection` returns a rejected promise if the room is closing or the client never finished joining.

@@ -1,4 +1,4 @@
-import type { Value } from "../fsm/index.js";
+import type { Value } from "../../fsm/index.js";
 import { type ConditionSubject, type Known, mayHold, type PublicExpression } from "./conditions.js";
 
 type Scalar = number | string;

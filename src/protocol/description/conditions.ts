@@ -1,5 +1,5 @@
-import type { Value } from "../fsm/index.js";
-import { CALCULATIONS, type Table } from "../fsm/internal.js";
+import type { Value } from "../../fsm/index.js";
+import { CALCULATIONS, type Table } from "../../fsm/internal.js";
 
 /** Whose machine a value belongs to: the own player's or the match's. */
 export type ConditionSubject = "me" | "match";

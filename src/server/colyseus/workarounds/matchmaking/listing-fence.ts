@@ -1,5 +1,5 @@
 import type { IRoomCache, MatchMakerDriver } from "@colyseus/core";
-import { methodsOf } from "./wrap-method.js";
+import { methodsOf } from "../wrap-method.js";
 
 /** The methods that write one room's listing, and what each answers in place of a write that is fenced off. */
 const WRITES = { insert: true, persist: true, update: true, remove: false };

@@ -1,6 +1,6 @@
 import type { Room } from "@colyseus/core";
 import type { WebSocket } from "ws";
-import { wrapMethod } from "./wrap-method.js";
+import { wrapMethod } from "../wrap-method.js";
 
 /**
  * A client can reconnect before its old socket is known to be dead. Colyseus then makes it wait until the old one has

@@ -2,7 +2,7 @@ import { matchMaker } from "@colyseus/core";
 import type { Rules } from "../../world/index.js";
 import { kindsOf } from "../../world/internal.js";
 import { hasCharacters } from "../characters/visitor.js";
-import type { Session } from "./session.js";
+import type { Session } from "../room/session.js";
 
 export interface OutlinedGame {
   rules: Rules;
