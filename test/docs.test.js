@@ -7,7 +7,7 @@ import { ROOT, write } from "./support/files.js";
 import { run, serve, stopAll, tickstate, tickstateIn } from "./support/processes.js";
 import { project, typeCheck } from "./support/project.js";
 import { followSamples } from "./support/samples.js";
-import { HERO, unityProject } from "./support/unity.js";
+import { HERO, unityProject } from "./support/editors/unity.js";
 
 const PAGES = [
   "README.md",

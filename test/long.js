@@ -7,7 +7,7 @@ import { ROOT } from "./support/files.js";
 const FILES = [
   "test/fsm/properties.test.js",
   "test/world/properties.test.js",
-  "test/room/views.test.js",
+  "test/sync/views.test.js",
   "test/characters/custody.test.js",
 ];
 /** The titles of the suites of properties begin with this. */

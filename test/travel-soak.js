@@ -1,6 +1,6 @@
 // The whole soak of characters: npm run soak:travel -- [kills] [deploys]
 import { describeHardware } from "../dist/loadtest/hardware.js";
-import { soakTravel } from "./support/travel-soak.js";
+import { soakTravel } from "./characters/travel-soak.js";
 
 const [kills = 100, deploys = 20] = process.argv.slice(2).map(Number);
 if (![kills, deploys].every((count) => Number.isInteger(count) && count >= 0 && count <= 1000)) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { aseprite, COLORS, gameWithArt, mapWith, png, tileLayer } from "../support/art.js";
+import { aseprite, COLORS, gameWithArt, mapWith, png, tileLayer } from "../support/editors/art.js";
 import { useChromium } from "../support/browser.js";
 import { ROOT, write } from "../support/files.js";
 import { useHost } from "../support/page-host.js";

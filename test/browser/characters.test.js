@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { mapWith, tileLayer, TILES } from "../support/art.js";
+import { mapWith, tileLayer, TILES } from "../support/editors/art.js";
 import { useChromium } from "../support/browser.js";
 import { write } from "../support/files.js";
-import { go, islesFolder, leaveIsles, visit } from "../support/isles.js";
+import { go, islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { seated } from "../support/page.js";
 import { useHost } from "../support/page-host.js";
 import { serve, TOKEN } from "../support/processes.js";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { useChromium } from "../support/browser.js";
-import { marketFolder } from "../support/market.js";
+import { marketFolder } from "../support/games/market.js";
 import { useHost } from "../support/page-host.js";
 import { play, TOKEN } from "../support/processes.js";
-import { FLAT, tiledMap } from "../support/small-game.js";
+import { FLAT, tiledMap } from "../support/games/small-game.js";
 import { until } from "../support/wait.js";
 
 describe("Text, lists and maps, in Chromium", () => {

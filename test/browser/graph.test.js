@@ -5,11 +5,11 @@ import fc from "fast-check";
 import { defineMachine, Population } from "tickstate/fsm";
 import { inspect, runTicks } from "tickstate/server";
 import { log } from "../../dist/src/server/log.js";
-import { arbitraryMachine } from "../support/arbitrary-machine.js";
+import { arbitraryMachine } from "../support/generated/arbitrary-machine.js";
 import { useChromium } from "../support/browser.js";
-import { largeMachine } from "../support/large-machine.js";
+import { largeMachine } from "../support/games/large-machine.js";
 import { TOKEN } from "../support/processes.js";
-import { sample } from "../support/properties.js";
+import { sample } from "../support/generated/properties.js";
 
 log.level = "silent";
 

@@ -4,7 +4,7 @@ import { useChromium } from "../support/browser.js";
 import { ARENA, arenaWith, ROOT, write } from "../support/files.js";
 import { useHost } from "../support/page-host.js";
 import { play, serve, TOKEN } from "../support/processes.js";
-import { smallFolder } from "../support/small-game.js";
+import { smallFolder } from "../support/games/small-game.js";
 import { until } from "../support/wait.js";
 
 /** A room with one player in it, and an admin who watches. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { useChromium } from "../support/browser.js";
 import { ARENA, arenaWith } from "../support/files.js";
-import { keep, parlour } from "../support/keep.js";
+import { keep, parlour } from "../support/games/keep.js";
 import { useHost } from "../support/page-host.js";
 import { TOKEN } from "../support/processes.js";
 

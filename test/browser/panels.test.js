@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { useChromium } from "../support/browser.js";
-import { marketFolder } from "../support/market.js";
+import { marketFolder } from "../support/games/market.js";
 import { phone, seated, shipped, smallTargets } from "../support/page.js";
 import { useHost } from "../support/page-host.js";
 import { play } from "../support/processes.js";
-import { FLAT, tiledMap } from "../support/small-game.js";
+import { FLAT, tiledMap } from "../support/games/small-game.js";
 
 /** Runs in the page. The points of a grid at which a tap is taken by something that draws nothing, or lands near the player. */
 function blockedTaps() {

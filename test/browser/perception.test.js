@@ -6,7 +6,7 @@ import { seated } from "../support/page.js";
 import { useHost } from "../support/page-host.js";
 import { CLI, listening, start, stopAll, TOKEN } from "../support/processes.js";
 import { record } from "../support/recordings.js";
-import { smallFolder } from "../support/small-game.js";
+import { smallFolder } from "../support/games/small-game.js";
 
 /** 640 by 352, with a floor at 320, and a wall from 288, 224 to 320, 320. */
 const ROWS = Array.from({ length: 11 }, (_, row) =>

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { useChromium } from "../support/browser.js";
-import { BEYOND, clickFolder, START } from "../support/click-game.js";
+import { BEYOND, clickFolder, START } from "../support/games/click-game.js";
 import { useHost } from "../support/page-host.js";
 
 const PHONE = { viewport: { width: 390, height: 740 }, deviceScaleFactor: 2.5, hasTouch: true, isMobile: true };

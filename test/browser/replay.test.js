@@ -6,7 +6,7 @@ import { useChromium } from "../support/browser.js";
 import { ARENA, fixture, write } from "../support/files.js";
 import { CLI, listening, start, stopAll, tickstate, TOKEN } from "../support/processes.js";
 import { record, reload } from "../support/recordings.js";
-import { smallGame } from "../support/small-game.js";
+import { smallGame } from "../support/games/small-game.js";
 
 describe("A recording's page, in Chromium", () => {
   const open = useChromium();

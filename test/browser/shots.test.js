@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { flightsIn, GUN, RANGE, shotRange } from "../room/shot-range.js";
-import { COLORS, png } from "../support/art.js";
+import { flightsIn, GUN, RANGE, shotRange } from "../client/shot-range.js";
+import { COLORS, png } from "../support/editors/art.js";
 import { useChromium } from "../support/browser.js";
 import { useHost } from "../support/page-host.js";
 import { seated } from "../support/page.js";
 import { startProxy } from "../support/proxy.js";
-import { smallFolder } from "../support/small-game.js";
+import { smallFolder } from "../support/games/small-game.js";
 
 /** Each is 16 by 8, and its art, if any, 32 by 32: a red nose and a blue tail on top, and green below. */
 function launchers(world) {

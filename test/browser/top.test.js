@@ -11,7 +11,7 @@ import { useChromium } from "../support/browser.js";
 import { ROOT, write } from "../support/files.js";
 import { useHost } from "../support/page-host.js";
 import { TOKEN } from "../support/processes.js";
-import { seeded } from "../support/random.js";
+import { seeded } from "../support/generated/random.js";
 
 const SKIRMISH = join(ROOT, "rooms/skirmish");
 const TICKS = 900;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { useChromium } from "../support/browser.js";
-import { islesFolder, leaveIsles, visit } from "../support/isles.js";
+import { islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { serve, stopAll } from "../support/processes.js";
 
 describe("Watching in the page, in Chromium", () => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gameWith, write } from "../support/files.js";
-import { earn, go, islesFolder, leaveIsles, visit } from "../support/isles.js";
+import { earn, go, islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { filesIn, hostHere } from "../support/kept.js";
 import { tickstate } from "../support/processes.js";
 import { until } from "../support/wait.js";

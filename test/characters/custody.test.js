@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { loadGame } from "tickstate/content";
-import { KEYS, Realm } from "../support/custody-simulation.js";
-import { HERO, islesFolder } from "../support/isles.js";
-import { forAll } from "../support/properties.js";
-import { seeded } from "../support/random.js";
+import { KEYS, Realm } from "./custody-simulation.js";
+import { HERO, islesFolder } from "../support/games/isles.js";
+import { forAll } from "../support/generated/properties.js";
+import { seeded } from "../support/generated/random.js";
 
 const MAPS = ["town", "cave"];
 

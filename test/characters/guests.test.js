@@ -1,7 +1,7 @@
 // Every request goes to loopback. The other addresses are only text in a forwarded header.
 import assert from "node:assert/strict";
 import { Client } from "@colyseus/sdk";
-import { islesFolder } from "../support/isles.js";
+import { islesFolder } from "../support/games/isles.js";
 import { serve, stopAll } from "../support/processes.js";
 
 describe("New guests", () => {

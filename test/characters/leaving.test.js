@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { loadGame } from "tickstate/content";
 import { Answers } from "../../dist/src/game/room/answers.js";
 import { Simulation } from "../../dist/src/world/internal.js";
-import { HERO, islesFolder } from "../support/isles.js";
+import { HERO, islesFolder } from "../support/games/isles.js";
 
 /** `tip` pays by a send, and `sail` pays for a travel. */
 const PAYING_HERO = HERO.replace("  - cheer\n", "  - cheer\n  - sail\n  - tip: { to: 0 }\n").concat(

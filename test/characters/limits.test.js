@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { Client } from "@colyseus/sdk";
 import { write } from "../support/files.js";
-import { earn, go, islesFolder, leaveIsles, visit } from "../support/isles.js";
+import { earn, go, islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { hostHere } from "../support/kept.js";
 import { serve, stopAll } from "../support/processes.js";
 import { until } from "../support/wait.js";

@@ -4,7 +4,7 @@ import { mock } from "node:test";
 import { matchMaker } from "@colyseus/core";
 import { SignJWT } from "jose";
 import { write } from "../support/files.js";
-import { earn, go, islesFolder, leaveIsles, visit } from "../support/isles.js";
+import { earn, go, islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { filesIn, hostHere } from "../support/kept.js";
 import { until } from "../support/wait.js";
 

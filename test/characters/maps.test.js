@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
-import { islesFolder } from "../support/isles.js";
-import { steps } from "../support/small-game.js";
+import { islesFolder } from "../support/games/isles.js";
+import { steps } from "../support/games/small-game.js";
 
 const edit = (file, from, to) => ({ [file]: (text) => (assert.ok(text.includes(from), from), text.replace(from, to)) });
 const load = (files) => loadGame(islesFolder(files));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { hostOf, startMember, startRedis } from "../server/redis-cluster.js";
+import { hostOf, startMember, startRedis } from "../server/cluster/redis-cluster.js";
 import { need, write } from "../support/files.js";
-import { earn, go, islesFolder, leaveIsles, visit } from "../support/isles.js";
+import { earn, go, islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { stop } from "../support/kept.js";
 import { freePort, serve, stopAll } from "../support/processes.js";
 import { until } from "../support/wait.js";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { need } from "../support/files.js";
-import { soakTravel } from "../support/travel-soak.js";
+import { soakTravel } from "./travel-soak.js";
 
 describe("Bots that trade and travel on a cluster", () => {
   it("double and lose nothing through kills and deploys", async function () {

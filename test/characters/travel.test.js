@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { matchMaker } from "@colyseus/core";
 import { write } from "../support/files.js";
-import { earn, go, islesFolder, leaveIsles, visit } from "../support/isles.js";
+import { earn, go, islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { hostHere } from "../support/kept.js";
 import { tickstate, TOKEN } from "../support/processes.js";
 import { until } from "../support/wait.js";

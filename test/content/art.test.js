@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { loadGame } from "tickstate/content";
-import { aseprite, gameWithArt, mapWith, png, tileLayer, TILES } from "../support/art.js";
+import { aseprite, gameWithArt, mapWith, png, tileLayer, TILES } from "../support/editors/art.js";
 import { ROOT } from "../support/files.js";
 import { joinRoom, serve, stopAll } from "../support/processes.js";
 

@@ -3,7 +3,7 @@ import { loadMachine } from "tickstate/content";
 import { Population } from "tickstate/fsm";
 import { importController } from "../../dist/src/content/internal.js";
 import { write } from "../support/files.js";
-import { unityProject } from "../support/unity.js";
+import { unityProject } from "../support/editors/unity.js";
 
 export const CONTROLLER = "Assets/Hero/Hero.controller";
 

@@ -7,7 +7,7 @@ import { Session } from "../../dist/src/game/index.js";
 import { useChromium } from "../support/browser.js";
 import { arenaWith, write } from "../support/files.js";
 import { joinRoom, serve, stopAll, TOKEN } from "../support/processes.js";
-import { smallFolder } from "../support/small-game.js";
+import { smallFolder } from "../support/games/small-game.js";
 import { until } from "../support/wait.js";
 
 const STATES = "states: { idle: {} }\n";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { loadGame } from "tickstate/content";
-import { gameWithArt, mapWith, png, tileLayer } from "../support/art.js";
+import { gameWithArt, mapWith, png, tileLayer } from "../support/editors/art.js";
 
 const HERO = png(["RGBYRGBY", "RGBYRGBY"], 16);
 const tag = (name, from, to) => ({ name, from, to, direction: "forward" });

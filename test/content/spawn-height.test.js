@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { World } from "tickstate/world";
-import { flags, layer, load } from "../support/maps.js";
+import { flags, layer, load } from "../support/editors/maps.js";
 
 const KIND = { machine: "still.yaml", width: 8, height: 8 };
 const layers = [

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { flags, layer, load, objects, picture, warningsOf } from "../support/maps.js";
+import { flags, layer, load, objects, picture, warningsOf } from "../support/editors/maps.js";
 
 const type = (name, useAs, members) => ({ name, type: "class", useAs, members: flags(members) });
 const PROJECT = JSON.stringify({

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { flags, layer, load, objects, picture, spawnsOf, warningsOf } from "../support/maps.js";
+import { flags, layer, load, objects, picture, spawnsOf, warningsOf } from "../support/editors/maps.js";
 
 const FLOOR = layer("Ground", ["....", "....", "....", "1111"]);
 const platform = (id) => ({ id, properties: flags({ platform: true }) });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { flags, layer, load, objects, picture, warningsOf } from "../support/maps.js";
+import { flags, layer, load, objects, picture, warningsOf } from "../support/editors/maps.js";
 
 const marked = (values) => ({ properties: flags(values) });
 const sky = (more) => layer("Background", ["2222", "....", "....", "...."], more);

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync, gzipSync } from "node:zlib";
 import { loadGame } from "tickstate/content";
-import { png } from "../support/art.js";
+import { png } from "../support/editors/art.js";
 import { fixture, gameWith } from "../support/files.js";
 
 // Tiled's exports are of this copy of the arena, which never changes.

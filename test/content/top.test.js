@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import Ajv from "ajv";
 import { jsonSchemas } from "../../dist/src/content/internal.js";
-import { flags, layer, load, objects, picture, spawnsOf, warningsOf } from "../support/maps.js";
+import { flags, layer, load, objects, picture, spawnsOf, warningsOf } from "../support/editors/maps.js";
 
 const FLOOR = layer("Ground", ["1111", "1111", "1111", "1111"]);
 const WALLS = layer("Walls", ["..2.", "..2.", "....", "...."]);

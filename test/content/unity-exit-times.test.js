@@ -3,7 +3,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { importController } from "../../dist/src/content/internal.js";
 import { write } from "../support/files.js";
-import { clipFiles, clipText, HEADER, metaOf, motionOf, unityProject } from "../support/unity.js";
+import { clipFiles, clipText, HEADER, metaOf, motionOf, unityProject } from "../support/editors/unity.js";
 import { CONTROLLER, imported, oneLayer, ends } from "./imported.js";
 
 describe("An imported exit time", () => {

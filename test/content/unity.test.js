@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { Animator } from "../support/animator.js";
-import { choice, forAll, pick, sometimes, upTo } from "../support/properties.js";
-import { clipText, guidOf, HEADER, metaOf, motionOf, unityProject } from "../support/unity.js";
+import { Animator } from "../support/editors/animator.js";
+import { choice, forAll, pick, sometimes, upTo } from "../support/generated/properties.js";
+import { clipText, guidOf, HEADER, metaOf, motionOf, unityProject } from "../support/editors/unity.js";
 import { CONTROLLER, imported, oneLayer, ends } from "./imported.js";
 
 describe("An imported Animator controller", () => {

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import Ajv from "ajv";
 import { World } from "tickstate/world";
 import { jsonSchemas } from "../../dist/src/content/internal.js";
-import { warningsOf } from "../support/maps.js";
-import { smallGame, steps } from "../support/small-game.js";
+import { warningsOf } from "../support/editors/maps.js";
+import { smallGame, steps } from "../support/games/small-game.js";
 
 const TOP = { world: "top" };
 const NONE = { world: "none", map: undefined };

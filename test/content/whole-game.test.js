@@ -9,7 +9,7 @@ import { parse } from "yaml";
 import { shippedGames } from "../../dist/src/cli/paths.js";
 import { jsonSchemas } from "../../dist/src/content/internal.js";
 import { ROOT, write } from "../support/files.js";
-import { layer, objects } from "../support/maps.js";
+import { layer, objects } from "../support/editors/maps.js";
 import { serve, stopAll, tickstate } from "../support/processes.js";
 
 const point = (id, type, name, x) => ({ id, type, name, x, y: 96, point: true });

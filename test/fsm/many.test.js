@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { defineMachine, Population } from "tickstate/fsm";
-import { arbitraryMachine } from "../support/arbitrary-machine.js";
-import { forAll, upTo } from "../support/properties.js";
+import { arbitraryMachine } from "../support/generated/arbitrary-machine.js";
+import { forAll, upTo } from "../support/generated/properties.js";
 
 /** A host that does nothing. A population with one gives each due instance its whole step. */
 const host = { ownerOf() {}, beforeStart() {}, beforeStep() {}, onDespawn() {} };

@@ -1,9 +1,16 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { defineMachine, Population } from "tickstate/fsm";
-import { dataAction, dataCall, dataCondition, dataParams, dataScore, dataTrigger } from "../support/arbitrary-data.js";
-import { arbitraryMachine, outline, stateNames } from "../support/arbitrary-machine.js";
-import { choice, forAll, pick, sample, sometimes, upTo } from "../support/properties.js";
+import {
+  dataAction,
+  dataCall,
+  dataCondition,
+  dataParams,
+  dataScore,
+  dataTrigger,
+} from "../support/generated/arbitrary-data.js";
+import { arbitraryMachine, outline, stateNames } from "../support/generated/arbitrary-machine.js";
+import { choice, forAll, pick, sample, sometimes, upTo } from "../support/generated/properties.js";
 
 const trigger = fc.constantFrom("x", "y", "z", "hit", "hit", "say");
 

@@ -2,9 +2,16 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { defineMachine, Population } from "tickstate/fsm";
 import { Driver, whyNot } from "../../dist/src/fsm/internal.js";
-import { dataAction, dataCall, dataCondition, dataParams, dataScore, dataTrigger } from "../support/arbitrary-data.js";
-import { arbitraryMachine, stateNames } from "../support/arbitrary-machine.js";
-import { choice, forAll, pick, upTo } from "../support/properties.js";
+import {
+  dataAction,
+  dataCall,
+  dataCondition,
+  dataParams,
+  dataScore,
+  dataTrigger,
+} from "../support/generated/arbitrary-data.js";
+import { arbitraryMachine, stateNames } from "../support/generated/arbitrary-machine.js";
+import { choice, forAll, pick, upTo } from "../support/generated/properties.js";
 
 const declared = {
   params: { a: 0, b: 1, flag: false, ...dataParams },

@@ -9,7 +9,7 @@ import { write } from "../support/files.js";
 import { tickstateIn } from "../support/processes.js";
 import { project } from "../support/project.js";
 import { followSamples } from "../support/samples.js";
-import { steps } from "../support/small-game.js";
+import { steps } from "../support/games/small-game.js";
 import { openTable } from "../support/table.js";
 
 const BAD_COUNTS = [-1, 0.5, 1.5, 1e308];

@@ -5,8 +5,8 @@ import { matchMaker } from "@colyseus/core";
 import { Metadata } from "@colyseus/schema";
 import * as protocol from "../../dist/src/protocol/schemas.js";
 import { ROOT, write } from "../support/files.js";
-import { joinRaid } from "../support/plain-raider.js";
-import { seeded } from "../support/random.js";
+import { joinRaid } from "./plain-raider.js";
+import { seeded } from "../support/generated/random.js";
 import { openTable } from "../support/table.js";
 import { until } from "../support/wait.js";
 

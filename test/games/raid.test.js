@@ -9,8 +9,8 @@ import * as code from "../../dist/rooms/raid/moves.js";
 import { ROOT, write } from "../support/files.js";
 import { joinRoom, tickstate } from "../support/processes.js";
 import { startProxy } from "../support/proxy.js";
-import { seeded } from "../support/random.js";
-import { steps } from "../support/small-game.js";
+import { seeded } from "../support/generated/random.js";
+import { steps } from "../support/games/small-game.js";
 import { openTable } from "../support/table.js";
 import { until } from "../support/wait.js";
 

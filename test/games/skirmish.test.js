@@ -6,8 +6,8 @@ import { World } from "tickstate/world";
 import bot from "../../dist/rooms/skirmish/bot.js";
 import { ROOT, write } from "../support/files.js";
 import { tickstate } from "../support/processes.js";
-import { seeded } from "../support/random.js";
-import { steps } from "../support/small-game.js";
+import { seeded } from "../support/generated/random.js";
+import { steps } from "../support/games/small-game.js";
 import { openTable } from "../support/table.js";
 import { until } from "../support/wait.js";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { registry, takeStats } from "../../dist/src/server/metrics.js";
-import { smallFolder } from "../support/small-game.js";
+import { smallFolder } from "../support/games/small-game.js";
 import { openTable } from "../support/table.js";
 
 describe("The count of NPCs that are awake", () => {

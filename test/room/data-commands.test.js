@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { folderWith, ODD_BAG, reacting } from "../support/data-game.js";
+import { folderWith, ODD_BAG, reacting } from "../support/games/data-game.js";
 import { openTable } from "../support/table.js";
 
 const FIELDS = {

@@ -3,7 +3,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadGame } from "tickstate/content";
 import { replay, SeekableRecording } from "../../dist/src/game/index.js";
-import { folderWith, ODD_BAG, reacting } from "../support/data-game.js";
+import { folderWith, ODD_BAG, reacting } from "../support/games/data-game.js";
 import { gameWith, write } from "../support/files.js";
 import { leaveAll, leavesFile, stay, stop } from "../support/kept.js";
 import { freePort, serve, stopAll } from "../support/processes.js";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { CloseCode, Protocol } from "@colyseus/core";
 import WebSocket from "ws";
-import { keep } from "../support/keep.js";
+import { keep } from "../support/games/keep.js";
 import { joinRoom } from "../support/processes.js";
 import { openTable } from "../support/table.js";
 import { delay, until } from "../support/wait.js";

@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { Client } from "@colyseus/sdk";
 import { write } from "../support/files.js";
 import { tickstate } from "../support/processes.js";
-import { smallFolder } from "../support/small-game.js";
+import { smallFolder } from "../support/games/small-game.js";
 import { openTable } from "../support/table.js";
 import { times, until } from "../support/wait.js";
 

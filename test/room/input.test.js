@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { Input } from "tickstate/protocol";
 import { FrameQueue } from "../../dist/src/game/room/input.js";
 import { joinRoom, serve, stopAll } from "../support/processes.js";
-import { forAll, upTo } from "../support/properties.js";
+import { forAll, upTo } from "../support/generated/properties.js";
 import { until } from "../support/wait.js";
 
 const axis = fc.integer({ min: -128, max: 127 });

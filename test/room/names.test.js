@@ -37,9 +37,7 @@ describe("Text that is cut in the middle of an emoji", () => {
   afterEach(() => (leaveAll(), Promise.all([server?.stop(), stopAll()])));
 
   it("leaves the state of a hand-written room whole", async () => {
-    const { url } = await listening(
-      start(process.execPath, [...WITHOUT_PM2, join(ROOT, "test/server/text-server.js")]),
-    );
+    const { url } = await listening(start(process.execPath, [...WITHOUT_PM2, join(ROOT, "test/room/text-server.js")]));
     const room = await joinRoom(url);
     await until(() => room.state.last);
     const text = "a\ufffdbc";

@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { replay } from "../../dist/src/game/replay/replay.js";
 import { write } from "../support/files.js";
-import { smallFolder } from "../support/small-game.js";
+import { smallFolder } from "../support/games/small-game.js";
 import { openTable } from "../support/table.js";
 import { times, until } from "../support/wait.js";
 

@@ -4,11 +4,11 @@ import { Client } from "@colyseus/sdk";
 import fc from "fast-check";
 import { SignJWT } from "jose";
 import { need, write } from "../support/files.js";
-import { go, HERO, islesFolder, leaveIsles, visit } from "../support/isles.js";
+import { go, HERO, islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { hostHere, startRedis } from "../support/kept.js";
 import { freePort, serve, stopAll } from "../support/processes.js";
 import { startProxy } from "../support/proxy.js";
-import { tiledMap } from "../support/small-game.js";
+import { tiledMap } from "../support/games/small-game.js";
 import { until } from "../support/wait.js";
 
 const SECRET = "a secret of at least thirty-two characters";

@@ -6,7 +6,7 @@ import { Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { mountGame, serve } from "tickstate/game";
 import { write } from "../support/files.js";
-import { earn, go, HERO, islesFolder, leaveIsles, visit } from "../support/isles.js";
+import { earn, go, HERO, islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { captureLog } from "../support/kept.js";
 import { freePort, joinRoom, run, serve as serveCommand, stopAll } from "../support/processes.js";
 import { project } from "../support/project.js";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { fixture, gameWith } from "../support/files.js";
-import { islesFolder, leaveIsles, visit } from "../support/isles.js";
+import { islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { hostHere } from "../support/kept.js";
 
 const keys = JSON.parse(readFileSync(fixture("characters-format-1/guest-keys.json")));

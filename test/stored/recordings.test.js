@@ -9,8 +9,8 @@ import { pastRules } from "../../dist/src/world/past/rules.js";
 import * as oddCode from "../fixtures/release-be6a2ba/code.mjs";
 import * as quarryCode from "../fixtures/release-f1b2f30/quarry/code.mjs";
 import { fixture, write } from "../support/files.js";
-import { longRun } from "../support/long-run.js";
-import { randomFrames } from "../support/random.js";
+import { longRun } from "./long-run.js";
+import { randomFrames } from "../support/generated/random.js";
 
 const text = (name) => readFileSync(fixture(name), "utf8");
 const headerOf = (name) => JSON.parse(text(name).split("\n")[0]);

@@ -7,7 +7,7 @@ import { compileRules, hashWorld, readSave, RULES_VERSION } from "../../dist/src
 import * as busyCode from "../fixtures/saved-world-format-1/busy.mjs";
 import { fixture } from "../support/files.js";
 import { finish } from "../support/saves.js";
-import { steps } from "../support/small-game.js";
+import { steps } from "../support/games/small-game.js";
 
 const read = (name) => readFileSync(fixture(`saved-world-format-1/${name}`));
 const fromFolder = (folder) => () => loadGame(fixture(folder));

@@ -9,7 +9,7 @@ import { host } from "tickstate/server";
 import { log } from "../../dist/src/server/log.js";
 import { gameWith, write } from "./files.js";
 import { start, TOKEN } from "./processes.js";
-import { smallFolder } from "./small-game.js";
+import { smallFolder } from "./games/small-game.js";
 import { until } from "./wait.js";
 
 const CODE = `

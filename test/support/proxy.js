@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
-import { seeded } from "./random.js";
+import { seeded } from "./generated/random.js";
 
 /** A TCP proxy to a loopback port that delays, jitters and stalls, and keeps the order of bytes. `onReceive` gets what the server sends. */
 export async function startProxy(port, { delay = 0, jitter = 0, onReceive } = {}) {

@@ -4,7 +4,7 @@ import { World } from "tickstate/world";
 import { applyCommand } from "../../dist/src/game/room/commands.js";
 import { Recorder } from "../../dist/src/game/index.js";
 import { write } from "./files.js";
-import { randomFrames } from "./random.js";
+import { randomFrames } from "./generated/random.js";
 
 /** Records players who hold keys at random, and returns the file. `commands` are by the tick that they follow. */
 export async function record(game, { ticks, commands = {}, from = 0, npcs, name = "room.jsonl" }) {

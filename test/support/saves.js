@@ -3,7 +3,7 @@ import { World } from "tickstate/world";
 import { hashWorld } from "../../dist/src/world/save/hash.js";
 import { pack, seal } from "../../dist/src/world/save/format.js";
 import { readSave } from "../../dist/src/world/save/read.js";
-import { seeded } from "./random.js";
+import { seeded } from "./generated/random.js";
 
 export function finish(work) {
   for (;;) {

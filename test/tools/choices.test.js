@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { loadGame } from "tickstate/content";
 import { drawCommand } from "../../dist/loadtest/bot-commands.js";
 import { mayHold, optionsFor } from "../../dist/src/protocol/internal.js";
-import { marketFolder } from "../support/market.js";
+import { marketFolder } from "../support/games/market.js";
 import { openTable } from "../support/table.js";
 
 describe("The choices of a command's field", () => {

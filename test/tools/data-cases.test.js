@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { tickstate } from "../support/processes.js";
-import { smallFolder } from "../support/small-game.js";
+import { smallFolder } from "../support/games/small-game.js";
 
 const healer = {
   params: { hp: 9, patient: 0, bag: { map: "number" }, log: { list: { who: "", cost: 0 } } },

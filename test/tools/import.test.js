@@ -5,7 +5,7 @@ import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
 import { ROOT, write } from "../support/files.js";
 import { play, serve, stopAll, tickstateIn } from "../support/processes.js";
-import { HERO, unityProject } from "../support/unity.js";
+import { HERO, unityProject } from "../support/editors/unity.js";
 import { sendPaced, times, until } from "../support/wait.js";
 
 const CONTROLLER = "Assets/Hero/Hero.controller";

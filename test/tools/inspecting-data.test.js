@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { defineMachine, Population } from "tickstate/fsm";
 import { Inspector } from "../../dist/src/inspect/index.js";
 import { NamedPopulations } from "../../dist/src/inspect/populations.js";
-import { marketFolder } from "../support/market.js";
+import { marketFolder } from "../support/games/market.js";
 import { openTable } from "../support/table.js";
 
 describe("The inspector, with text, lists and maps", () => {

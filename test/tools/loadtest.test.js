@@ -4,9 +4,9 @@ import { findCapacity, findMax } from "../../dist/loadtest/capacity.js";
 import { htmlReport } from "../../dist/loadtest/report.js";
 import { rowsOf } from "../../dist/loadtest/table.js";
 import { write } from "../support/files.js";
-import { islesFolder } from "../support/isles.js";
+import { islesFolder } from "../support/games/isles.js";
 import { tickstate } from "../support/processes.js";
-import { smallFolder } from "../support/small-game.js";
+import { smallFolder } from "../support/games/small-game.js";
 
 /** A run whose tick takes 1 ms for each 1,000 NPCs, and whose rooms take 5 MB and 100 bytes for each NPC. */
 function resultWith(npcs) {

@@ -9,9 +9,9 @@ import { RecordReader } from "../../dist/src/game/recording/record-reader.js";
 import { hashWorld } from "../../dist/src/world/save/hash.js";
 import { ARENA, fixture, ROOT, write } from "../support/files.js";
 import { tickstate } from "../support/processes.js";
-import { forAll, upTo } from "../support/properties.js";
+import { forAll, upTo } from "../support/generated/properties.js";
 import { record, reload } from "../support/recordings.js";
-import { smallGame } from "../support/small-game.js";
+import { smallGame } from "../support/games/small-game.js";
 import { until } from "../support/wait.js";
 
 const FORMAT_1 = fixture("recording-format-1.jsonl");

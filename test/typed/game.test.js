@@ -7,7 +7,7 @@ import { saveTuning } from "../../dist/src/content/internal.js";
 import { gameWith, ROOT, write } from "../support/files.js";
 import { play, run, serve, stopAll, tickstateIn } from "../support/processes.js";
 import { project, typeCheck } from "../support/project.js";
-import { FLAT, tiledMap } from "../support/small-game.js";
+import { FLAT, tiledMap } from "../support/games/small-game.js";
 import { until } from "../support/wait.js";
 import { asTypeScript } from "./shipped.js";
 

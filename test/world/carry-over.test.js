@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { World } from "tickstate/world";
 import { DamagedSave, MAX_KINDS } from "../../dist/src/world/internal.js";
-import { FLAT, smallGame, steps } from "../support/small-game.js";
+import { FLAT, smallGame, steps } from "../support/games/small-game.js";
 
 const IDLE = { states: { idle: {} } };
 const wolf = (machine, more) => ({ npcs: { wolf: { machine } }, spawns: [{ kind: "wolf", x: 200, y: 128 }], ...more });

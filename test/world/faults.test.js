@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { defineMachine, Population } from "tickstate/fsm";
 import { World } from "tickstate/world";
 import { hashFormat1, hashWorld } from "../../dist/src/world/save/hash.js";
-import { smallGame, steps } from "../support/small-game.js";
+import { smallGame, steps } from "../support/games/small-game.js";
 
 const at = (kind, x, y = 128) => ({ kind, x, y });
 const doing = (...enter) => ({ machine: { states: { only: { enter } } } });

@@ -7,8 +7,8 @@ import { GameState } from "../../dist/src/protocol/schemas.js";
 import { NONE } from "../../dist/src/world/entities/body.js";
 import { hashWorld, MAX_KINDS, MAX_NPCS } from "../../dist/src/world/internal.js";
 import { handleOf } from "../../dist/src/world/spatial/grid.js";
-import { bareWorld, doing, openField } from "../support/bare-world.js";
-import { steps } from "../support/small-game.js";
+import { bareWorld, doing, openField } from "../support/games/bare-world.js";
+import { steps } from "../support/games/small-game.js";
 
 const HEADER_BYTES = 9;
 const beast = {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { bareWorld, doing, openField } from "../support/bare-world.js";
+import { bareWorld, doing, openField } from "../support/games/bare-world.js";
 
 /** The faults of a wolf whose code does `act`. */
 function faultsOf(act) {

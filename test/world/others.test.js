@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { World } from "tickstate/world";
 import { whyNot } from "../../dist/src/fsm/internal.js";
-import { arbitraryGame } from "../support/arbitrary-game.js";
-import { playWorld } from "../support/play-game.js";
-import { forAll } from "../support/properties.js";
-import { smallGame, steps } from "../support/small-game.js";
+import { arbitraryGame } from "../support/generated/arbitrary-game.js";
+import { playWorld } from "../support/generated/play-game.js";
+import { forAll } from "../support/generated/properties.js";
+import { smallGame, steps } from "../support/games/small-game.js";
 
 const at = (kind, x, params) => ({ kind, x, y: 128, params });
 const waiting = (when, more) => ({

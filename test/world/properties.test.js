@@ -4,9 +4,9 @@ import { World } from "tickstate/world";
 import { applyCommand } from "../../dist/src/game/room/commands.js";
 import { NONE } from "../../dist/src/world/entities/body.js";
 import { hashWorld } from "../../dist/src/world/save/hash.js";
-import { arbitraryGame, wallTest } from "../support/arbitrary-game.js";
-import { playWorld } from "../support/play-game.js";
-import { forAll, sample } from "../support/properties.js";
+import { arbitraryGame, wallTest } from "../support/generated/arbitrary-game.js";
+import { playWorld } from "../support/generated/play-game.js";
+import { forAll, sample } from "../support/generated/properties.js";
 
 const RUNS = 50;
 /** Far more steps along the grid's lists than a tick of so few entities can need. */

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { World } from "tickstate/world";
 import { Cipher } from "../../dist/src/fsm/internal.js";
-import { bareWorld, doing, openField } from "../support/bare-world.js";
-import { steps } from "../support/small-game.js";
+import { bareWorld, doing, openField } from "../support/games/bare-world.js";
+import { steps } from "../support/games/small-game.js";
 
 const ROLL = { set: { rolled: "random(1, 1000000000)" } };
 const roller = {

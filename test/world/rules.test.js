@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { World } from "tickstate/world";
 import { angleOf, vectorOf } from "../../dist/src/world/spatial/angles.js";
 import { compileRules } from "../../dist/src/world/internal.js";
-import { steps } from "../support/small-game.js";
+import { steps } from "../support/games/small-game.js";
 
 /** 1280 px wide, with a floor at y = 256. */
 const MAP = { columns: 40, rows: 9, tileWidth: 32, tileHeight: 32, runs: [0, 320, 1, 40] };

@@ -5,9 +5,9 @@ import { World } from "tickstate/world";
 import { DamagedSave, hashWorld } from "../../dist/src/world/internal.js";
 import { seal } from "../../dist/src/world/save/format.js";
 import { ROOT } from "../support/files.js";
-import { seeded } from "../support/random.js";
+import { seeded } from "../support/generated/random.js";
 import { assertSameFuture, finish, poolsIn, layOutAgain } from "../support/saves.js";
-import { smallGame, steps } from "../support/small-game.js";
+import { smallGame, steps } from "../support/games/small-game.js";
 
 const CODE = `
 export const behaviours = {

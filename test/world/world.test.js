@@ -4,7 +4,7 @@ import { World } from "tickstate/world";
 import { hashWorld } from "../../dist/src/world/save/hash.js";
 import { hurt } from "../../dist/src/world/combat/health.js";
 import { ARENA, arenaWith } from "../support/files.js";
-import { randomFrames } from "../support/random.js";
+import { randomFrames } from "../support/generated/random.js";
 
 const BUTTONS = ["cancel", "jump", "charge", "fire"];
 const arena = await loadGame(ARENA);

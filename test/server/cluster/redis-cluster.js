@@ -1,0 +1,26 @@
+import { write } from "../../support/files.js";
+import { freePort, play, serve, start } from "../../support/processes.js";
+import { until } from "../../support/wait.js";
+
+export const roomsOf = async (server) => Number(/^tickstate_rooms (\d+)/m.exec(await server.metrics())[1]);
+export const hostOf = (game) => Number(new URL(game.room.connection.url).port);
+
+export async function startRedis(program, port, ...flags) {
+  const defaults = ["--bind", "127.0.0.1", "--save", "", "--dir", write({})];
+  const redis = start(program, ["--port", String(port), ...defaults, ...flags]);
+  await until(() => redis.stdout.includes("Ready to accept"));
+  return redis;
+}
+
+export async function startMember(redisPort, database = "", ...args) {
+  const port = await freePort();
+  return serve([`--port=${port}`, `--public-address=127.0.0.1:${port}`, ...args], {
+    TICKSTATE_REDIS: `redis://127.0.0.1:${redisPort}${database}`,
+  });
+}
+
+/** A game on each of two idle processes, both asked of the first. */
+export async function gameOnEach(one, two) {
+  const games = [await play(one.url, { method: "create" }), await play(one.url, { method: "create" })];
+  return [one, two].map(({ port }) => games.find((game) => hostOf(game) === port));
+}
