@@ -46,6 +46,7 @@ import {
   SeatLimits,
   Seats,
   totals,
+  UNAVAILABLE,
   withinLogBudget,
 } from "../src/server/internal.js";
 import { serverFull } from "../src/server/limits.js";
@@ -165,7 +166,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       const context = { room: this.roomId, game: name };
       const claimNpcs = (count: number) => {
         if (totals.npcs + count > settings.maxNpcs)
-          throw new ServerError(503, refusal("maxNpcs", serverFull("maxNpcs", settings.maxNpcs)));
+          throw new ServerError(UNAVAILABLE, refusal("maxNpcs", serverFull("maxNpcs", settings.maxNpcs)));
         this.countNpcs(this.npcs + count);
       };
       const npcKinds = kindsOf(rules.data, "npc").map(([, kind]) => kind.name);

@@ -5,6 +5,7 @@ import { quote } from "../src/fsm/internal.js";
 import type { HostOptions } from "../src/server/internal.js";
 import { pastLimit, STATE_FOLDER } from "../src/server/limits.js";
 import { type GameOptions, gameOptions, parseOptions } from "./options.js";
+import { isRedisUrl } from "../src/server/internal.js";
 
 /** The options of `serve`. Each flag of `tickstate serve` is one, with the same default. */
 export interface ServeOptions extends GameOptions, Omit<HostOptions, "page" | "games" | "routes"> {
@@ -95,8 +96,7 @@ function checkOptions(options: Parsed): void {
       throw new Error(`--origins has ${quote(origin)}. Give origins such as https://game.example, or *.`);
   }
   // The URL may hold a password, so it is not repeated.
-  if (redis && !(/^rediss?:\/\//.test(redis) && URL.canParse(redis)))
-    throw new Error("--redis takes a URL such as redis://127.0.0.1:6379.");
+  if (redis && !isRedisUrl(redis)) throw new Error("--redis takes a URL such as redis://127.0.0.1:6379.");
   if (npcs > maxNpcs) throw new Error(`--npcs is ${npcs}. ${pastLimit("maxNpcs", maxNpcs)}`);
   if (record === undefined && maxRecordBytes !== undefined) throw new Error("--max-record-bytes needs --record.");
   if (record === undefined) return;

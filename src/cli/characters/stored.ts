@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { quote } from "../../fsm/internal.js";
 import { type Character, Characters, type Entry } from "../../game/internal.js";
-import { openRecords, openStore, SET_ASIDE } from "../../server/internal.js";
+import { openRecords, openStore, SET_ASIDE, isRedisUrl } from "../../server/internal.js";
 import { roomNameMistake } from "../../content/internal.js";
 import { STATE_FOLDER } from "../../server/limits.js";
 
@@ -32,7 +32,7 @@ export class StoredCharacters {
     const name = basename(resolve(game));
     const mistake = roomNameMistake(name);
     if (mistake) throw new Error(mistake.message);
-    if (!/^rediss?:\/\//.test(location) && !existsSync(location))
+    if (!isRedisUrl(location) && !existsSync(location))
       throw new Error(
         `There is no store at ${location.replace(/:\/\/.*/, "://…")}. Give the --state that the server has.`,
       );

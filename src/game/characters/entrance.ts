@@ -14,7 +14,7 @@ import {
 } from "../../server/internal.js";
 import type { JoinOptions, Rules } from "../../world/index.js";
 import { mapOf, type Ticket } from "../../world/internal.js";
-import { admit } from "../room/hooks.js";
+import { admit, refusalOf } from "../room/hooks.js";
 import type { Session } from "../room/session.js";
 import { type Character, CHARACTER_FORMAT, fittedTo } from "./character.js";
 import type { Characters, Entry } from "./characters.js";
@@ -22,8 +22,6 @@ import type { Custody } from "./custody.js";
 import { type Directory, NO_ENTRY, REACH_MS, RETRY_MS, type SeatAnswer, type Site, siteKey } from "./directory.js";
 import { recall, RoomSetAside } from "./recall.js";
 import { classOf, hasCharacters, type Identity, identify, type Visitor } from "./visitor.js";
-
-const REFUSED = 403;
 
 /** What a room shares with the other rooms of its game. */
 export interface Realm {
@@ -101,8 +99,7 @@ export class Entrance {
       else await this.seatStranger(client, visitor);
       this.origins.set(client.sessionId, visitor.origin);
     } catch (error) {
-      if (error instanceof ServerError) throw error;
-      throw new ServerError(REFUSED, error instanceof Error ? error.message : String(error));
+      throw error instanceof ServerError ? error : refusalOf(error);
     }
   }
 
@@ -130,10 +127,8 @@ export class Entrance {
     // The hook has no use for the secret, and might log it.
     const { guestKey, continues, ...options } = given;
     const isPlain = !hasCharacters(rules);
-    // The hook runs first, so that one who is banned does not take a character over. Whatever it throws is a refusal.
-    const seating = await admit(rules, client.auth, isPlain ? given : options).catch((error: unknown) => {
-      throw new ServerError(REFUSED, error instanceof Error ? error.message : String(error));
-    });
+    // The hook runs first, so that one who is banned does not take a character over.
+    const seating = await admit(rules, client.auth, isPlain ? given : options);
     const origin = originOf({ terms: termsByClient.get(client) });
     if (isPlain) return { auth: client.auth, seating, origin };
     const makesCharacter = classOf(rules, seating.kind).model.saved !== undefined;

@@ -18,7 +18,7 @@ import {
 import { type Answer, Answers } from "./answers.js";
 import { applyCommand, type Command, NOT_RUNNING } from "./commands.js";
 import { noteFault } from "./faults.js";
-import { CLOSING_SECONDS, PendingTasks } from "./hooks.js";
+import { CLOSING_SECONDS, PendingTasks } from "./pending-tasks.js";
 import { uniqueName } from "./names.js";
 import { describeGame, differsBeyondMachines, isPredictable } from "../description/info.js";
 import type { WorldObserver, Frames } from "../recording/journal.js";

@@ -1,13 +1,19 @@
 import { type Client, CloseCode, type Room, ServerError } from "@colyseus/core";
 import { z } from "zod";
 import { ROOM_IS_MOVING, WATCH_MESSAGE } from "../../protocol/internal.js";
-import { divertInputs, SeatLimits, type SpectatorRefusal, SpectatorSeats, UNAVAILABLE } from "../../server/internal.js";
+import {
+  divertInputs,
+  FORBIDDEN,
+  SeatLimits,
+  type SpectatorRefusal,
+  SpectatorSeats,
+  UNAVAILABLE,
+} from "../../server/internal.js";
 import type { Camera } from "../replication/camera.js";
 import { admit } from "./hooks.js";
 import type { Session } from "./session.js";
 
 const DEFAULT_MAX_SPECTATORS = 16;
-const REFUSED = 403;
 
 const watched = z.union([
   z.strictObject({ follow: z.string().max(64) }),
@@ -55,9 +61,7 @@ export class Spectators {
     divertInputs(client, { read: () => true });
     await session.ready;
     // The hook has no use for a character's secret, and might log it.
-    await admit(session.rules, client.auth, { ...Object(given), guestKey: undefined }).catch((error: unknown) => {
-      throw new ServerError(REFUSED, error instanceof Error ? error.message : String(error));
-    });
+    await admit(session.rules, client.auth, { ...Object(given), guestKey: undefined });
     if (this.isClosed || !this.has(client)) throw new ServerError(UNAVAILABLE, "The room has stopped.");
     const camera = session.projection.addSpectator(client.sessionId);
     this.admitted.set(client.sessionId, { camera, limits: new SeatLimits() });
@@ -75,8 +79,8 @@ export class Spectators {
   }
 
   private refuse(seats: number): SpectatorRefusal | undefined {
-    if (this.session.isPrivate) return { code: REFUSED, message: "This room is private." };
-    if (this.max === 0) return { code: REFUSED, message: "This game has no spectators." };
+    if (this.session.isPrivate) return { code: FORBIDDEN, message: "This room is private." };
+    if (this.max === 0) return { code: FORBIDDEN, message: "This game has no spectators." };
     if (seats < this.max) return undefined;
     return {
       code: UNAVAILABLE,

@@ -1,12 +1,13 @@
 import { ServerError } from "@colyseus/core";
 import { methodsOf } from "../colyseus/workarounds/wrap-method.js";
 import { log, withinLogBudget } from "../log.js";
+import { UNAVAILABLE } from "../statuses.js";
 
 const MESSAGE = "The server cannot take players just now. Try again.";
 
 /** All that a client is told of a failure of Redis. */
 export function redisFailure(): ServerError {
-  return new ServerError(503, MESSAGE);
+  return new ServerError(UNAVAILABLE, MESSAGE);
 }
 
 /** One that comes from another process has only its message left. */

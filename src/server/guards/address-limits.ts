@@ -8,8 +8,8 @@ import { type AddressLimits, defaultAddressLimits, type Limits, pastLimit } from
 import { refusal } from "../metrics.js";
 import { GUEST_TERMS, type GuestTerms } from "./guests.js";
 import { TokenBucket } from "./token-bucket.js";
+import { TOO_MANY_REQUESTS } from "../statuses.js";
 
-const TOO_MANY_REQUESTS = 429;
 const MINUTE_MS = 60_000;
 
 export interface AddressOptions extends Partial<AddressLimits> {

@@ -17,6 +17,7 @@ import { refusal, status } from "../metrics.js";
 import { OVERLOADED, watchOverload } from "./overload.js";
 import { limitRestores } from "../state/keep-rooms.js";
 import type { Peers } from "../cluster/peers.js";
+import { UNAVAILABLE } from "../statuses.js";
 
 /** The limits and checks of `guardServer` and `host`. */
 export interface GuardOptions extends AddressOptions, AuthOptions, Partial<Limits> {
@@ -58,11 +59,11 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
   const restoreRoomTypes = onEachRoomType((handler) => guardRooms(handler, admission));
   const restoreMatchmaking = interceptMatchmaking(async (method, proceed) => {
     if (admission.draining && method !== "reconnect")
-      throw new ServerError(503, refusal("draining", "The server is shutting down."));
+      throw new ServerError(UNAVAILABLE, refusal("draining", "The server is shutting down."));
     if (status.overloaded && method !== "reconnect" && !peers?.leastBusy())
-      throw new ServerError(503, refusal("overloaded", OVERLOADED));
+      throw new ServerError(UNAVAILABLE, refusal("overloaded", OVERLOADED));
     return proceed().catch((error: ServerError) => {
-      if (isUnavailable(error)) throw new ServerError(503, error.message);
+      if (isUnavailable(error)) throw new ServerError(UNAVAILABLE, error.message);
       if (!isRoomFull(error)) throw error;
       throw new ServerError(error.code, refusal("maxPlayers", "The room is full (maxPlayers), or locked."));
     });

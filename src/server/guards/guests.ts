@@ -2,8 +2,8 @@ import { type Client, ServerError } from "@colyseus/core";
 import { pastLimit } from "../limits.js";
 import { refusal } from "../metrics.js";
 import { TokenBucket } from "./token-bucket.js";
+import { TOO_MANY_REQUESTS } from "../statuses.js";
 
-const TOO_MANY_REQUESTS = 429;
 const HOUR_SECONDS = 3600;
 /** The join option in which a public address travels to its seat, with its limit. It replaces any that such a client sends. */
 export const GUEST_TERMS = "tickstate:guest";

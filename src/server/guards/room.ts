@@ -17,6 +17,7 @@ import { refusal, status } from "../metrics.js";
 import { OVERLOADED } from "./overload.js";
 import { inheritLimits } from "./socket.js";
 import { GUEST_TERMS, type GuestTerms, termsByClient } from "./guests.js";
+import { UNAVAILABLE } from "../statuses.js";
 
 /** What decides whether a new room or player is let in. */
 export interface Admission {
@@ -30,7 +31,6 @@ export interface Admission {
 
 export const admissions = new WeakMap<Room, Admission>();
 
-const UNAVAILABLE = 503;
 /** A room cannot be disconnected while it is still being created. */
 const closeOnceCreated = new WeakMap<Room, () => void>();
 

@@ -2,11 +2,10 @@ import { setTimeout as delay } from "node:timers/promises";
 import { ServerError } from "@colyseus/core";
 import { log } from "../log.js";
 import { totals } from "../metrics.js";
+import { UNAVAILABLE } from "../statuses.js";
 
 const LOG_EVERY_MS = 5000;
 const RETRY_MS = 500;
-/** The code of an error whose cause may soon pass, such as a full server. */
-export const UNAVAILABLE = 503;
 let loggedAt = -Infinity;
 
 /** A store that is down fails for every room several times a second, so all are counted and few are logged. */

@@ -5,6 +5,7 @@ import { FolderStore } from "./folder-store.js";
 import { Keeper } from "./keeper.js";
 import { holdReturningClients } from "./returning.js";
 import type { Store } from "./store.js";
+import { isRedisUrl } from "../redis-url.js";
 
 const keepers = new WeakMap<Server, { location: string; keeper: Promise<Keeper> }>();
 const roomsLeft = new WeakMap<Server, () => number>();
@@ -57,8 +58,7 @@ export function keeperOf(server: Server): Promise<Keeper> | undefined {
 }
 
 export async function openStore(location: string): Promise<Store> {
-  if (/^rediss?:\/\//.test(location) && URL.canParse(location))
-    return (await import("./redis-store.js")).RedisStore.open(location);
+  if (isRedisUrl(location)) return (await import("./redis-store.js")).RedisStore.open(location);
   // It may hold a password, so it is not repeated.
   if (location.includes("://") || location === "")
     throw new Error("Rooms are kept in a folder, or at a URL such as redis://127.0.0.1:6379.");

@@ -6,13 +6,14 @@ import { createRoomWithId } from "../colyseus/workarounds/matchmaking/room-id.js
 import { log } from "../log.js";
 import { totals } from "../metrics.js";
 import type { Records } from "../records/records.js";
-import { throwTemporary, reportFailure, UNAVAILABLE, retryUntilDone } from "./failures.js";
+import { throwTemporary, reportFailure, retryUntilDone } from "./failures.js";
 import type { Generation } from "./generations.js";
 import { Homes } from "./homes.js";
 import { Lease } from "./lease.js";
 import { Restorer } from "./restorer.js";
 import { FREE, type HeldRoom, type Store } from "./store.js";
 import { type StoredGenerations, RoomWriter, type RoomSource } from "./writer.js";
+import { UNAVAILABLE } from "../statuses.js";
 
 const HEARTBEAT_MS = 250;
 /** A crash loses at most this much play, plus the time that a write takes. */

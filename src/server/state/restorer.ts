@@ -1,11 +1,12 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { log } from "../log.js";
 import { totals } from "../metrics.js";
-import { throwTemporary, reportFailure, UNAVAILABLE, retryUntilDone } from "./failures.js";
+import { throwTemporary, reportFailure, retryUntilDone } from "./failures.js";
 import { type Generation, generationOf, readGenerations } from "./generations.js";
 import { Retries } from "./retries.js";
 import { FREE, type HeldRoom, SET_ASIDE, type Store } from "./store.js";
 import type { StoredGenerations } from "./writer.js";
+import { UNAVAILABLE } from "../statuses.js";
 
 /** This part gains a byte before each restore, and is deleted once the room has run for `PROBATION_MS`. */
 const TRIES = "tries";

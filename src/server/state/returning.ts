@@ -3,9 +3,10 @@ import { setTimeout as delay } from "node:timers/promises";
 import { ErrorCode, matchMaker, ServerError } from "@colyseus/core";
 import { interceptMatchmaking } from "../colyseus/workarounds/matchmaking/matchmaking.js";
 import { filterRequests } from "../colyseus/workarounds/requests/request-filter.js";
-import { roomIsMoving, UNAVAILABLE } from "./failures.js";
+import { roomIsMoving } from "./failures.js";
 import type { Keeper } from "./keeper.js";
 import { FREE, isRoomId, SET_ASIDE } from "./store.js";
+import { UNAVAILABLE } from "../statuses.js";
 
 const MAX_HOLD_MS = 4000;
 const POLL_MS = 100;

@@ -12,6 +12,7 @@ import {
   ServerError,
 } from "@colyseus/core";
 import { wrapMethod } from "../workarounds/wrap-method.js";
+import { UNAVAILABLE } from "../../statuses.js";
 
 const METHOD = "tickstate:reserveSpectator";
 
@@ -131,7 +132,7 @@ controller.invokeMethod = async (method, roomId, options, context) => {
     const auth = await authenticate(listing.name, options, context);
     const seat = (await matchMaker.remoteRoomCall(roomId, METHOD as keyof Room, [options, auth]).catch(() => {
       // Colyseus's own text would repeat the arguments, and they hold the spectator's claims.
-      throw new ServerError(503, "The room did not answer. Try again.");
+      throw new ServerError(UNAVAILABLE, "The room did not answer. Try again.");
     })) as string | SpectatorRefusal;
     if (typeof seat !== "string") throw new ServerError(seat.code, seat.message);
     return matchMaker.buildSeatReservation(listing, seat);
