@@ -14,7 +14,7 @@ import {
   type Doors,
   doorsOf,
   hasCharacters,
-  type Realm,
+  type GameServices,
   type RemoteRoom,
   type Site,
   siteKey,
@@ -78,15 +78,15 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
     log.warn({ game: game.rules.data.name }, "Rooms are not kept, so characters last only as long as this process.");
   const records: Records = keeper?.records ?? new MemoryRecords();
   // A class learns its name only when a room is made.
-  const realms = new Map<string, Realm>();
-  const realmOf = (name: string): Realm => {
-    if (!realms.has(name))
-      realms.set(name, {
+  const servicesByName = new Map<string, GameServices>();
+  const servicesOf = (name: string): GameServices => {
+    if (!servicesByName.has(name))
+      servicesByName.set(name, {
         game,
         characters: new Characters(records, name),
         directory: new Directory(name, keeper, records),
       });
-    return realms.get(name)!;
+    return servicesByName.get(name)!;
   };
 
   return class GameRoom extends Room<{ state: GameState; input: Input }> implements RemoteRoom<Visitor> {
@@ -146,7 +146,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
     }
 
     private openDoors(site: Site) {
-      this.doors = doorsOf(this, site, this.session, realmOf(this.roomName), {
+      this.doors = doorsOf(this, site, this.session, servicesOf(this.roomName), {
         flush: async () => (this.kept ? this.kept.flush({ worldOnly: true }) : true),
         warn: (message) => void (withinLogBudget() && log.warn({ room: this.roomId }, "%s", message)),
       });

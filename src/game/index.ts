@@ -17,6 +17,6 @@ export { Characters } from "./characters/characters.js";
 export { CHARACTER_FORMAT, encodeCharacter } from "./characters/character.js";
 export { CANNOT_OPEN, Directory, type RemoteRoom, type Site, siteKey, siteOfNewRoom } from "./characters/directory.js";
 export { type Doors, doorsOf } from "./characters/doors.js";
-export type { Realm } from "./characters/entrance.js";
+export type { GameServices } from "./characters/entrance.js";
 export { hasCharacters, type Visitor } from "./characters/visitor.js";
 export { Spectators } from "./room/spectators.js";

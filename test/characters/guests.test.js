@@ -17,7 +17,7 @@ describe("New guests", () => {
     };
     const guestKey = await logIn("203.0.113.1");
     await logIn("203.0.113.1");
-    for (const options of [{}, { "tickstate:guest": { address: "other", perHour: 9 } }])
+    for (const options of [{}, { "tickstate:address": { address: "other", maxGuests: 9 } }])
       await assert.rejects(logIn("203.0.113.1", options), { code: 429, message: /--max-guests-per-address\) of 2/ });
     await logIn("203.0.113.1", { guestKey });
     await logIn("203.0.113.2");

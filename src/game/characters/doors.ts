@@ -5,7 +5,7 @@ import { NOT_RUNNING } from "../room/commands.js";
 import type { Session } from "../room/session.js";
 import { Custody, type CustodyRoom } from "./custody.js";
 import type { Site } from "./directory.js";
-import { Entrance, type Realm } from "./entrance.js";
+import { Entrance, type GameServices } from "./entrance.js";
 import { Exit, type ExitOptions } from "./exit.js";
 
 /** A room's ways in and out. */
@@ -15,7 +15,7 @@ export interface Doors {
   custody: Custody;
 }
 
-export function doorsOf(room: Room, site: Site, session: Session, realm: Realm, options: ExitOptions): Doors {
+export function doorsOf(room: Room, site: Site, session: Session, services: GameServices, options: ExitOptions): Doors {
   const assertRunning = () => {
     if (!session.running) throw new Error(NOT_RUNNING);
   };
@@ -38,7 +38,7 @@ export function doorsOf(room: Room, site: Site, session: Session, realm: Realm, 
       log.error({ room: room.roomId, character: damaged.key }, message, key, damaged.damage);
     },
   };
-  const custody = new Custody(custodyRoom, realm.characters);
-  const entrance = new Entrance(room, site, session, custody, realm);
-  return { custody, entrance, exit: new Exit(room, session, custody, realm, entrance, options) };
+  const custody = new Custody(custodyRoom, services.characters);
+  const entrance = new Entrance(room, site, session, custody, services);
+  return { custody, entrance, exit: new Exit(room, session, custody, services, entrance, options) };
 }

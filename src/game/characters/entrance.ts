@@ -4,8 +4,8 @@ import { quote } from "../../fsm/internal.js";
 import { TAKEN_OVER, TravelCode, type Welcome, WELCOME_MESSAGE } from "../../protocol/internal.js";
 import {
   log,
-  type Origin,
-  originOf,
+  type Provenance,
+  provenanceOf,
   promiseSeat,
   reportFailure,
   termsByClient,
@@ -24,7 +24,7 @@ import { recall, RoomSetAside } from "./recall.js";
 import { classOf, hasCharacters, type Identity, identify, type Visitor } from "./visitor.js";
 
 /** What a room shares with the other rooms of its game. */
-export interface Realm {
+export interface GameServices {
   /** A reload replaces its rules, which are those of the first map. */
   game: { rules: Rules };
   characters: Characters;
@@ -38,7 +38,7 @@ export class Entrance {
   /** By player, in case the first message was lost. */
   private readonly guestKeys = new Map<string, string>();
   /** By player. */
-  private readonly origins = new Map<string, Origin>();
+  private readonly provenances = new Map<string, Provenance>();
   private claiming: Promise<boolean> | undefined;
 
   constructor(
@@ -46,7 +46,7 @@ export class Entrance {
     private readonly site: Site,
     private readonly session: Session,
     private readonly custody: Custody,
-    private readonly realm: Realm,
+    private readonly services: GameServices,
   ) {}
 
   /** Reserves a seat for a visitor from another room. */
@@ -61,7 +61,7 @@ export class Entrance {
       return { refusal: { message: `The map ${quote(this.site.map)} has no object ${quote(at)}.` } };
     try {
       const reserve = () => matchMaker.reserveSeatFor(listing, {}).catch(() => undefined);
-      const reservation = await promiseSeat(room, visitor.origin, reserve);
+      const reservation = await promiseSeat(room, visitor.provenance, reserve);
       if (!reservation) return {};
       this.expected.set(reservation.sessionId, visitor);
       room.clock.setTimeout(() => this.expected.delete(reservation.sessionId), room.seatReservationTimeout * 1000);
@@ -76,7 +76,7 @@ export class Entrance {
     if (this.site.instance === undefined) return true;
     this.claiming ??= this.custody
       .ensureStored()
-      .then(() => this.realm.directory.instances.claim(siteKey(this.site), this.room.roomId))
+      .then(() => this.services.directory.instances.claim(siteKey(this.site), this.room.roomId))
       .catch((error: unknown) => {
         reportFailure(error, this.room.roomId);
         return false;
@@ -94,10 +94,10 @@ export class Entrance {
       this.expected.delete(client.sessionId);
       client.auth = visitor.auth;
       // It has a socket to this process now.
-      visitor.origin = originOf(visitor.origin);
+      visitor.provenance = provenanceOf(visitor.provenance);
       if (visitor.identity) await this.seatCharacter(client, visitor, visitor.identity);
       else await this.seatStranger(client, visitor);
-      this.origins.set(client.sessionId, visitor.origin);
+      this.provenances.set(client.sessionId, visitor.provenance);
     } catch (error) {
       throw error instanceof ServerError ? error : refusalOf(error);
     }
@@ -112,12 +112,12 @@ export class Entrance {
   }
 
   /** Of a restored player, the address is not known. */
-  originOf(player: string): Origin {
-    return this.origins.get(player) ?? originOf();
+  provenanceOf(player: string): Provenance {
+    return this.provenances.get(player) ?? provenanceOf();
   }
 
   forget(player: string): void {
-    this.origins.delete(player);
+    this.provenances.delete(player);
     this.guestKeys.delete(player);
   }
 
@@ -129,19 +129,19 @@ export class Entrance {
     const isPlain = !hasCharacters(rules);
     // The hook runs first, so that one who is banned does not take a character over.
     const seating = await admit(rules, client.auth, isPlain ? given : options);
-    const origin = originOf({ terms: termsByClient.get(client) });
-    if (isPlain) return { auth: client.auth, seating, origin };
+    const provenance = provenanceOf({ terms: termsByClient.get(client) });
+    if (isPlain) return { auth: client.auth, seating, provenance };
     const makesCharacter = classOf(rules, seating.kind).model.saved !== undefined;
     const identity = await this.withStore(
-      identify(client, { guestKey, continues }, makesCharacter, this.realm.characters),
+      identify(client, { guestKey, continues }, makesCharacter, this.services.characters),
     );
-    return { auth: client.auth, seating, origin, identity };
+    return { auth: client.auth, seating, provenance, identity };
   }
 
   private async seatStranger(client: Client, visitor: Visitor): Promise<void> {
     const to = visitor.to ?? this.firstMap;
     // A room that was opened before the game's maps were renamed is still good for it.
-    if (!this.isHere(to) && mapOf(this.realm.game.rules, this.site.map)) await this.sendOn({ ...visitor, to });
+    if (!this.isHere(to) && mapOf(this.services.game.rules, this.site.map)) await this.sendOn({ ...visitor, to });
     this.session.join(client.sessionId, { ...visitor.seating, at: visitor.to?.at }, visitor.auth);
   }
 
@@ -187,7 +187,7 @@ export class Entrance {
 
   /** The character's entry once no room has it. */
   private async takeBack(client: Client, { key, login, isNewLogin }: Identity): Promise<Entry> {
-    const { characters, directory } = this.realm;
+    const { characters, directory } = this.services;
     const end = performance.now() + REACH_MS;
     for (let attempt = 0; ; attempt++) {
       const entry = await characters.read(key);
@@ -220,11 +220,11 @@ export class Entrance {
   }
 
   private siteOf({ map, instance }: Character): Site {
-    return map !== undefined && mapOf(this.realm.game.rules, map) ? { map, instance } : this.firstMap;
+    return map !== undefined && mapOf(this.services.game.rules, map) ? { map, instance } : this.firstMap;
   }
 
   private get firstMap(): Site {
-    return { map: this.realm.game.rules.data.mapName };
+    return { map: this.services.game.rules.data.mapName };
   }
 
   private isHere({ map, instance }: Site): boolean {
@@ -245,7 +245,7 @@ export class Entrance {
 
   private async sendOn(visitor: Visitor & { to: Site }): Promise<never> {
     const { map, instance } = visitor.to;
-    const reservation = await this.withStore(this.realm.directory.reserve({ map, instance }, visitor));
+    const reservation = await this.withStore(this.services.directory.reserve({ map, instance }, visitor));
     throw new ServerError(TravelCode.Elsewhere, JSON.stringify(reservation));
   }
 

@@ -7,7 +7,7 @@ import type { Destination } from "../../world/index.js";
 import { mapOf, type Player } from "../../world/internal.js";
 import type { Session } from "../room/session.js";
 import type { Custody } from "./custody.js";
-import type { Entrance, Realm } from "./entrance.js";
+import type { Entrance, GameServices } from "./entrance.js";
 import type { Visitor } from "./visitor.js";
 
 const RETRY_MS = 500;
@@ -30,8 +30,8 @@ export class Exit {
     private readonly room: Room,
     private readonly session: Session,
     private readonly custody: Custody,
-    private readonly realm: Realm,
-    private readonly entrance: Pick<Entrance, "originOf">,
+    private readonly services: GameServices,
+    private readonly entrance: Pick<Entrance, "provenanceOf">,
     private readonly options: ExitOptions,
   ) {}
 
@@ -85,7 +85,7 @@ export class Exit {
     const {
       game: { rules },
       directory,
-    } = this.realm;
+    } = this.services;
     if (!mapOf(rules, to.map)) throw new Error(`There is no such map. ${suggest(to.map, rules.maps?.keys() ?? [])}`);
     const reserving = directory.reserve({ map: to.map, instance: to.instance }, this.visitorOf(player, to));
     // The flush also lets out the answer to the command that asked for this travel.
@@ -100,7 +100,7 @@ export class Exit {
     return {
       auth: this.session.authOf(entity.name),
       seating: { kind: entity.kind, name: entity.title, team, params: placement.params },
-      origin: this.entrance.originOf(entity.name),
+      provenance: this.entrance.provenanceOf(entity.name),
       identity: ticket && { key: ticket.key, login: ticket.login, isNewLogin: false },
       to,
     };

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { type Client, ServerError } from "@colyseus/core";
 import { TravelCode } from "../../protocol/internal.js";
-import { admitGuest, type Origin } from "../../server/internal.js";
+import { admitGuest, type Provenance } from "../../server/internal.js";
 import type { Rules, Seating } from "../../world/index.js";
 import { kindsOf } from "../../world/internal.js";
 import { Characters } from "./characters.js";
@@ -11,7 +11,7 @@ import type { Site } from "./directory.js";
 export interface Visitor {
   auth: unknown;
   seating: Seating;
-  origin: Origin;
+  provenance: Provenance;
   /** Absent for a player who is no character. */
   identity?: Identity;
   /** Where one that is no character is going; or where a character is going although its record says otherwise. */

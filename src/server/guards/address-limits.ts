@@ -6,7 +6,7 @@ import { interceptByAddress } from "../colyseus/workarounds/requests/client-addr
 import { heldSeats } from "../colyseus/private/held-seats.js";
 import { type AddressLimits, defaultAddressLimits, type Limits, pastLimit } from "../limits.js";
 import { refusal } from "../metrics.js";
-import { GUEST_TERMS, type GuestTerms } from "./guests.js";
+import { ADDRESS_TERMS, type AddressTerms } from "./address-terms.js";
 import { TokenBucket } from "./token-bucket.js";
 import { TOO_MANY_REQUESTS } from "../statuses.js";
 
@@ -25,7 +25,7 @@ interface Seat {
 const channelOf = (counter: string) => `tickstate:seats:${counter}`;
 
 /** Tells the process that counts a client's seat that it is moving to this one. If Redis fails, it goes uncounted. */
-export function reportSeat({ address, counter }: GuestTerms, roomId: string, sessionId: string): void {
+export function reportSeat({ address, counter }: AddressTerms, roomId: string, sessionId: string): void {
   void Promise.resolve(matchMaker.presence.publish(channelOf(counter), { address, roomId, sessionId })).catch(() => {});
 }
 
@@ -101,7 +101,7 @@ export function guardAddresses(http: Server, options: AddressOptions, processLim
     if (limit) throw refuse(limit);
     usage.pending++;
     try {
-      const seat = await proceed({ [GUEST_TERMS]: { address, perHour: limits.maxGuestsPerAddress, counter } });
+      const seat = await proceed({ [ADDRESS_TERMS]: { address, maxGuests: limits.maxGuestsPerAddress, counter } });
       usage.add(seat);
       return seat;
     } finally {

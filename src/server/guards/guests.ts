@@ -3,19 +3,9 @@ import { pastLimit } from "../limits.js";
 import { refusal } from "../metrics.js";
 import { TokenBucket } from "./token-bucket.js";
 import { TOO_MANY_REQUESTS } from "../statuses.js";
+import { termsByClient } from "./address-terms.js";
 
 const HOUR_SECONDS = 3600;
-/** The join option in which a public address travels to its seat, with its limit. It replaces any that such a client sends. */
-export const GUEST_TERMS = "tickstate:guest";
-
-export interface GuestTerms {
-  address: string;
-  perHour: number;
-  /** Names the process that counts this client's seat. */
-  counter: string;
-}
-
-export const termsByClient = new WeakMap<Client, GuestTerms>();
 /** The oldest first. */
 const buckets = new Map<string, { bucket: TokenBucket; usedAt: number }>();
 
@@ -23,16 +13,16 @@ const buckets = new Map<string, { bucket: TokenBucket; usedAt: number }>();
 export function admitGuest(client: Client): void {
   const terms = termsByClient.get(client);
   if (!terms) return;
-  const { address, perHour } = terms;
+  const { address, maxGuests } = terms;
   const now = performance.now();
   for (const [old, { usedAt }] of buckets) {
     if (now - usedAt < HOUR_SECONDS * 1000) break;
     buckets.delete(old);
   }
-  const bucket = buckets.get(address)?.bucket ?? new TokenBucket(perHour / HOUR_SECONDS, perHour);
+  const bucket = buckets.get(address)?.bucket ?? new TokenBucket(maxGuests / HOUR_SECONDS, maxGuests);
   buckets.delete(address);
   buckets.set(address, { bucket, usedAt: now });
   if (bucket.take()) return;
-  const message = `Too many new characters have been made from this address. ${pastLimit("maxGuestsPerAddress", perHour)}`;
+  const message = `Too many new characters have been made from this address. ${pastLimit("maxGuestsPerAddress", maxGuests)}`;
   throw new ServerError(TOO_MANY_REQUESTS, refusal("maxGuestsPerAddress", message));
 }

@@ -16,7 +16,7 @@ import { log } from "../log.js";
 import { refusal, status } from "../metrics.js";
 import { OVERLOADED } from "./overload.js";
 import { inheritLimits } from "./socket.js";
-import { GUEST_TERMS, type GuestTerms, termsByClient } from "./guests.js";
+import { ADDRESS_TERMS, type AddressTerms, termsByClient } from "./address-terms.js";
 import { UNAVAILABLE } from "../statuses.js";
 
 /** What decides whether a new room or player is let in. */
@@ -83,9 +83,9 @@ function enforceLimits(room: Room, handler: RegisteredHandler, admission: Admiss
   // Colyseus calls the leaving hooks after a refusal too, but the room's `onJoin` never ran for that client.
   const refused = new WeakSet<Client>();
   wrapHook(room, "onJoin", (onJoin, client: Client, ...rest) => {
-    const options = rest[0] as Record<string, GuestTerms | undefined> | undefined;
-    if (options?.[GUEST_TERMS]) termsByClient.set(client, options[GUEST_TERMS]);
-    delete options?.[GUEST_TERMS];
+    const options = rest[0] as Record<string, AddressTerms | undefined> | undefined;
+    if (options?.[ADDRESS_TERMS]) termsByClient.set(client, options[ADDRESS_TERMS]);
+    delete options?.[ADDRESS_TERMS];
     refused.add(client);
     // The room counts this client already.
     if (!admission.promised.delete(client.sessionId)) refuseNewcomer(admission, 0);

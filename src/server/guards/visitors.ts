@@ -1,19 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { matchMaker, type Room } from "@colyseus/core";
 import { reportSeat } from "./address-limits.js";
-import type { GuestTerms } from "./guests.js";
+import type { AddressTerms } from "./address-terms.js";
 import { admissions, refuseNewcomer } from "./room.js";
 
 /** Where a client comes from that one room passes to another. */
-export interface Origin {
+export interface Provenance {
   /** The process that has its socket. */
   process: string;
   /** Only for a public address. */
-  terms?: GuestTerms;
+  terms?: AddressTerms;
 }
 
 /** For a client whose socket is to this process. */
-export function originOf({ terms }: Partial<Origin> = {}): Origin {
+export function provenanceOf({ terms }: Partial<Provenance> = {}): Provenance {
   return { process: matchMaker.processId, terms };
 }
 
@@ -23,7 +23,7 @@ export function originOf({ terms }: Partial<Origin> = {}): Origin {
  */
 export async function promiseSeat<Seat extends { sessionId: string }>(
   room: Room,
-  { process, terms }: Origin,
+  { process, terms }: Provenance,
   reserve: () => Promise<Seat | undefined>,
 ): Promise<Seat | undefined> {
   const admission = admissions.get(room);
