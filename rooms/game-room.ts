@@ -1,13 +1,5 @@
 import { join } from "node:path";
-import {
-  type Client,
-  CloseCode,
-  type IRoomCache,
-  type RegisteredHandler,
-  Room,
-  type Server,
-  ServerError,
-} from "@colyseus/core";
+import { type Client, CloseCode, type IRoomCache, type RegisteredHandler, Room, type Server } from "@colyseus/core";
 import {
   Characters,
   Directory,
@@ -33,6 +25,7 @@ import { type GameState, Input } from "../src/protocol/index.js";
 import { RESUME_PREFIX, TravelCode } from "../src/protocol/internal.js";
 import {
   divertInputs,
+  fullError,
   isToken,
   type Keeper,
   log,
@@ -46,10 +39,8 @@ import {
   SeatLimits,
   Seats,
   totals,
-  UNAVAILABLE,
   withinLogBudget,
 } from "../src/server/internal.js";
-import { serverFull } from "../src/server/limits.js";
 import type { Rules } from "../src/world/index.js";
 import { kindsOf } from "../src/world/internal.js";
 import { type HostedGame, type RoomSettings, rulesOf } from "./hosted-game.js";
@@ -165,8 +156,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       const { npcs, record, seed, reconnectSeconds } = settings;
       const context = { room: this.roomId, game: name };
       const claimNpcs = (count: number) => {
-        if (totals.npcs + count > settings.maxNpcs)
-          throw new ServerError(UNAVAILABLE, refusal("maxNpcs", serverFull("maxNpcs", settings.maxNpcs)));
+        if (totals.npcs + count > settings.maxNpcs) throw fullError("maxNpcs", settings.maxNpcs);
         this.countNpcs(this.npcs + count);
       };
       const npcKinds = kindsOf(rules.data, "npc").map(([, kind]) => kind.name);

@@ -33,5 +33,5 @@ export { isRedisUrl } from "./redis-url.js";
 export { FREE, SET_ASIDE } from "./state/store.js";
 export { admitGuest } from "./guards/guests.js";
 export { termsByClient } from "./guards/address-terms.js";
-export { type Provenance, provenanceOf, promiseSeat } from "./guards/visitors.js";
-export { isUnavailable } from "./guards/room.js";
+export { FOR_VISITOR, type Provenance, provenanceOf, promiseSeat } from "./guards/visitors.js";
+export { fullError, isUnavailable } from "./guards/admission.js";

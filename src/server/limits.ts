@@ -25,9 +25,11 @@ export function pastLimit(name: string, value: number): string {
   return `Past the limit ${name} (--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}) of ${value}.`;
 }
 
+export const SERVER_IS_FULL = "The server is full";
+
 /** The same for a join, which a player reads. */
 export function serverFull(name: string, value: number): string {
-  return `The server is full. ${pastLimit(name, value)}`;
+  return `${SERVER_IS_FULL}. ${pastLimit(name, value)}`;
 }
 
 /** What one public address may ask of one process. */

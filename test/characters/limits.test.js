@@ -1,6 +1,8 @@
 // Every request goes to loopback. The other address is only text in a forwarded header.
 import assert from "node:assert/strict";
+import { matchMaker } from "@colyseus/core";
 import { Client } from "@colyseus/sdk";
+import { status } from "../../dist/src/server/metrics.js";
 import { write } from "../support/files.js";
 import { earn, go, islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { hostHere } from "../support/kept.js";
@@ -52,6 +54,7 @@ describe("Travel at a server's limits", () => {
 describe("Travel in one process", () => {
   let server;
   afterEach(async () => {
+    status.overloaded = false;
     await leaveIsles();
     await server.stop();
   });
@@ -61,6 +64,54 @@ describe("Travel in one process", () => {
     server = await hostHere(folder, {});
     const games = await Promise.all((await crowd(server.url, 12)).map((game) => go(game, "cave")));
     assert.equal(new Set(games.map(({ room }) => room.roomId)).size, 12);
+  });
+
+  it("goes on in an overload, while newcomers are refused", async () => {
+    server = await hostHere(islesFolder(), { guards: { overloadSeconds: 0 } });
+    const game = await visit(server.url);
+    status.overloaded = true;
+    await assert.rejects(new Client(server.url).create("isles"), { code: 503, message: /too busy/ });
+    assert.equal((await go(game, "cave")).mapName, "cave");
+  });
+
+  it("passes over a room whose process is busy, but opens only one more", async () => {
+    server = await hostHere(islesFolder(), {});
+    const [first, second, third] = await crowd(server.url, 3);
+    const answerBusy = async () => ({ refusal: { code: 503, message: "Too busy." } });
+    const cave = matchMaker.getLocalRoomById((await go(first, "cave")).room.roomId);
+    cave.expectVisitor = answerBusy;
+    assert.notEqual((await go(second, "cave")).room.roomId, cave.roomId);
+
+    cave.constructor.prototype.expectVisitor = answerBusy;
+    await third.fire("go", { map: "pit" });
+    await until(() => third.me.params.failed === "pit");
+    assert.equal((await matchMaker.query()).filter(({ metadata }) => metadata.map === "pit").length, 1);
+    assert.ok(server.logs().some(({ msg }) => msg.endsWith("Too busy.")));
+  });
+
+  it("opens no more rooms for an address than its limit, and one for the room that is left", async () => {
+    server = await hostHere(islesFolder(), { guards: { trustProxy: ["loopback"], maxRoomsPerAddress: 2 } });
+    const join = (address) => new Client(server.url, { headers: { "X-Forwarded-For": address } }).joinOrCreate("isles");
+    const [rooms, seated] = [[], []];
+    for (const [index, last] of [1, 1, 1, 1, 2].entries()) {
+      rooms.push(await join(`203.0.113.${last}`));
+      rooms[index].onMessage("*", (type) => type === "travel" && seated.push(index));
+    }
+    rooms.forEach((room, index) => room.send("fire", { name: "go", fields: { map: "cave", party: `party ${index}` } }));
+    const refusals = () => server.logs().filter(({ msg }) => /could not travel.*max-rooms-per-address/.test(msg));
+    await until(() => seated.length + refusals().length === rooms.length);
+    assert.deepEqual([seated.length, seated.includes(4)], [3, true]);
+  });
+
+  it("does not take a map with too many NPCs for a failure of the store", async () => {
+    const state = write({});
+    server = await hostHere(islesFolder(), { state });
+    const game = await go(await visit(server.url), "cave");
+    await game.leave();
+    await server.stop();
+    server = await hostHere(islesFolder(), { state, maxNpcs: 0 });
+    const joining = new Client(server.url).joinOrCreate("isles", { guestKey: game.guestKey });
+    await assert.rejects(joining, { code: 503, message: /max-npcs/ });
   });
 
   it("counts a room and a character from before the game named its maps as of the first", async () => {

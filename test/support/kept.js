@@ -87,12 +87,12 @@ export function captureLog() {
   return { logs, restore: () => (write.mock.restore(), (log.level = level)) };
 }
 
-/** Hosts a game in this process, with the options of `mountGame`. Its `stop` does what SIGTERM does to the command. */
-export async function hostHere(folder, { port = 0, jwtSecret, ...options }) {
+/** Hosts a game in this process, with the options of `mountGame`, and those of `host` in `guards`. Its `stop` does what SIGTERM does to the command. */
+export async function hostHere(folder, { port = 0, jwtSecret, guards, ...options }) {
   const { logs, restore } = captureLog();
   let handler;
   const beforeListen = async (server) => (handler = await mountGame(server, folder, options));
-  const hosted = await host({}, { port, jwtSecret, adminToken: TOKEN, beforeListen });
+  const hosted = await host({}, { ...guards, port, jwtSecret, adminToken: TOKEN, beforeListen });
   const url = `http://127.0.0.1:${hosted.port}`;
   // Room types belong to the process, so the next server would inherit this one.
   const cleanUp = () => (hosted.server.removeRoomType(handler.name), restore());

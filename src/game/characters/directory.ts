@@ -1,7 +1,16 @@
 import { createHash, randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import { type IRoomCache, matchMaker, ServerError } from "@colyseus/core";
-import { FREE, isUnavailable, type Keeper, type Records, SET_ASIDE, UNAVAILABLE } from "../../server/internal.js";
+import {
+  FOR_VISITOR,
+  FREE,
+  isUnavailable,
+  type Keeper,
+  type Provenance,
+  type Records,
+  SET_ASIDE,
+  UNAVAILABLE,
+} from "../../server/internal.js";
 import { Instances } from "./instances.js";
 import type { Holders } from "./recall.js";
 
@@ -57,7 +66,7 @@ export async function siteOfNewRoom({ opening }: { opening?: unknown } = {}): Pr
 }
 
 /** Finds the rooms of one game by their sites, and opens them as they are needed. */
-export class Directory<Visitor> implements Holders {
+export class Directory<Visitor extends { provenance: Provenance }> implements Holders {
   readonly instances: Instances;
   /** By site, so that a crowd at a door opens one room. */
   private readonly openings = new Map<string, Promise<void>>();
@@ -77,26 +86,33 @@ export class Directory<Visitor> implements Holders {
 
   private async reserveInAny(site: Site, visitor: Visitor): Promise<matchMaker.ISeatReservation> {
     const tried = new Set<string>();
-    for (const end = performance.now() + REACH_MS; ;) {
+    const end = performance.now() + REACH_MS;
+    for (let hasOpened = false; ; hasOpened = true) {
+      let busy: ServerError | undefined;
       const rooms = await this.roomsOf(site);
       const useless = rooms.filter(({ roomId, locked, clients }) => clients === 0 && (locked || tried.has(roomId)));
       // The fullest first, so that players meet.
       for (const listing of rooms.filter(({ locked }) => !locked).sort((a, b) => b.clients - a.clients)) {
         if (tried.has(listing.roomId)) continue;
         tried.add(listing.roomId);
-        const reservation = await this.ask(listing, visitor);
+        const reservation = await this.ask(listing, visitor).catch((error: ServerError) => {
+          if (error.code !== UNAVAILABLE) throw error;
+          // That room's process is full or overloaded, which another may not be.
+          busy = error;
+        });
         if (reservation) return reservation;
       }
+      if (busy && hasOpened) throw busy;
       if (useless.length >= MAX_USELESS_ROOMS) throw new ServerError(NO_ENTRY, "No room of that map had a free seat.");
       if (performance.now() > end) throw new ServerError(UNAVAILABLE, "No room of that map gave a seat in time.");
-      await this.open(site, rooms);
+      await this.open(site, rooms, visitor);
     }
   }
 
   private async reserveInInstance(site: Site, visitor: Visitor): Promise<matchMaker.ISeatReservation> {
     for (const end = performance.now() + REACH_MS; performance.now() < end; await delay(RETRY_MS)) {
       const holder = await this.instances.roomOf(siteKey(site));
-      if (holder === undefined && (await this.roomsOf(site)).length === 0) await this.open(site, []);
+      if (holder === undefined && (await this.roomsOf(site)).length === 0) await this.open(site, [], visitor);
       for (const listing of await this.roomsOf(site)) {
         if (holder !== undefined && listing.roomId !== holder) continue;
         // A room that is closing or moving is listed as locked too, so only its own word counts.
@@ -133,21 +149,22 @@ export class Directory<Visitor> implements Holders {
   }
 
   /** Opens a room, unless the site has or is getting one other than those `known`. */
-  private open(site: Site, known: IRoomCache[]): Promise<void> {
+  private open(site: Site, known: IRoomCache[], visitor: Visitor): Promise<void> {
     const key = siteKey(site);
     if (!this.openings.has(key))
       this.openings.set(
         key,
-        this.openOnce(site, new Set(known.map(({ roomId }) => roomId))).finally(() => this.openings.delete(key)),
+        this.openOnce(site, known, visitor).finally(() => this.openings.delete(key)),
       );
     return this.openings.get(key)!;
   }
 
-  private async openOnce(site: Site, known: Set<string>): Promise<void> {
+  private async openOnce(site: Site, known: IRoomCache[], { provenance }: Visitor): Promise<void> {
     const { presence } = matchMaker;
     // The lock only saves rooms. Two that open at once do no harm, since only one can claim an instance.
     const lock = `tickstate:opening:${this.game}:${siteKey(site)}`;
-    const hasNew = async () => (await this.roomsOf(site)).some(({ roomId }) => !known.has(roomId));
+    const knownIds = new Set(known.map(({ roomId }) => roomId));
+    const hasNew = async () => (await this.roomsOf(site)).some(({ roomId }) => !knownIds.has(roomId));
     if ((await presence.hincrbyex(lock, "openers", 1, OPENING_SECONDS)) > 1) {
       for (const end = performance.now() + OPENER_MS; performance.now() < end; await delay(POLL_MS)) {
         if (await hasNew()) return;
@@ -158,7 +175,7 @@ export class Directory<Visitor> implements Holders {
       if (await hasNew()) return;
       const opening = randomUUID();
       await presence.setex(`tickstate:opening:${opening}`, JSON.stringify(site), OPENING_SECONDS);
-      await matchMaker.createRoom(this.game, { opening }).catch((error: Error) => {
+      await matchMaker.createRoom(this.game, { opening, [FOR_VISITOR]: provenance }).catch((error: Error) => {
         if (error.message.startsWith(CANNOT_OPEN)) throw new ServerError(NO_ENTRY, error.message);
         throw isUnavailable(error)
           ? new ServerError(UNAVAILABLE, error.message)

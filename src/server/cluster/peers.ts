@@ -1,7 +1,7 @@
 import type { Server } from "node:http";
 import { matchMaker } from "@colyseus/core";
 import { skipRoomsOf } from "../colyseus/workarounds/matchmaking/room-search.js";
-import type { Admission } from "../guards/room.js";
+import type { Admission } from "../guards/admission.js";
 import { status } from "../metrics.js";
 import { overloadEvents } from "../guards/overload.js";
 

@@ -101,7 +101,8 @@ export function guardAddresses(http: Server, options: AddressOptions, processLim
     if (limit) throw refuse(limit);
     usage.pending++;
     try {
-      const seat = await proceed({ [ADDRESS_TERMS]: { address, maxGuests: limits.maxGuestsPerAddress, counter } });
+      const { maxGuestsPerAddress: maxGuests, maxRoomsPerAddress: maxRooms } = limits;
+      const seat = await proceed({ [ADDRESS_TERMS]: { address, maxGuests, maxRooms, counter } satisfies AddressTerms });
       usage.add(seat);
       return seat;
     } finally {

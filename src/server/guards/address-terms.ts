@@ -7,6 +7,7 @@ export interface AddressTerms {
   address: string;
   /** In an hour. */
   maxGuests: number;
+  maxRooms: number;
   /** Names the process that counts this client's seat. */
   counter: string;
 }

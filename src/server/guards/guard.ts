@@ -9,12 +9,13 @@ import { catchUnhandledRejections } from "../colyseus/workarounds/unhandled-reje
 import { type AddressOptions, guardAddresses } from "./address-limits.js";
 import { type AuthOptions, authOf } from "./auth.js";
 import { corsHeaders, guardHttp } from "./http.js";
-import { type Admission, guardRooms, isUnavailable } from "./room.js";
+import { type Admission, isUnavailable, refuseIfDraining, refuseIfOverloaded } from "./admission.js";
+import { guardRooms } from "./room.js";
 import { guardSocket } from "./socket.js";
 import { DEFAULT_LIMITS, DEFAULT_OVERLOAD_SECONDS, type Limits } from "../limits.js";
 import { log } from "../log.js";
-import { refusal, status } from "../metrics.js";
-import { OVERLOADED, watchOverload } from "./overload.js";
+import { refusal } from "../metrics.js";
+import { watchOverload } from "./overload.js";
 import { limitRestores } from "../state/keep-rooms.js";
 import type { Peers } from "../cluster/peers.js";
 import { UNAVAILABLE } from "../statuses.js";
@@ -58,10 +59,10 @@ export function applyGuards(server: Server, options: GuardOptions, peers?: Peers
 
   const restoreRoomTypes = onEachRoomType((handler) => guardRooms(handler, admission));
   const restoreMatchmaking = interceptMatchmaking(async (method, proceed) => {
-    if (admission.draining && method !== "reconnect")
-      throw new ServerError(UNAVAILABLE, refusal("draining", "The server is shutting down."));
-    if (status.overloaded && method !== "reconnect" && !peers?.leastBusy())
-      throw new ServerError(UNAVAILABLE, refusal("overloaded", OVERLOADED));
+    if (method !== "reconnect") {
+      refuseIfDraining(admission);
+      if (!peers?.leastBusy()) refuseIfOverloaded();
+    }
     return proceed().catch((error: ServerError) => {
       if (isUnavailable(error)) throw new ServerError(UNAVAILABLE, error.message);
       if (!isRoomFull(error)) throw error;

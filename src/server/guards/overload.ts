@@ -5,8 +5,9 @@ import { postponeTick } from "../colyseus/private/tick-timer.js";
 import { log } from "../log.js";
 import { status, totals } from "../metrics.js";
 import { postponeTurn } from "../ticks/timer.js";
+import { SERVER_IS_FULL } from "../limits.js";
 
-export const OVERLOADED = "The server is full: it is too busy to take more players now. Try again shortly.";
+export const OVERLOADED = `${SERVER_IS_FULL}: it is too busy to take more players now. Try again shortly.`;
 
 export const overloadEvents = new EventEmitter<{ change: [] }>();
 

@@ -2,7 +2,10 @@ import { randomUUID } from "node:crypto";
 import { matchMaker, type Room } from "@colyseus/core";
 import { reportSeat } from "./address-limits.js";
 import type { AddressTerms } from "./address-terms.js";
-import { admissions, refuseNewcomer } from "./room.js";
+import { admissions, refuseNewcomer } from "./admission.js";
+
+/** The option of a room that is opened for a client of another room. It holds that client's `Provenance`. */
+export const FOR_VISITOR = "tickstate:forVisitor";
 
 /** Where a client comes from that one room passes to another. */
 export interface Provenance {
