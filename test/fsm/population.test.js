@@ -358,6 +358,11 @@ describe("A variant", () => {
     assert.deepEqual(base, copy);
   });
 
+  it("keeps a new empty state through JSON, in which recordings, saves and clients get a machine", () => {
+    const variant = JSON.parse(JSON.stringify(extend(base, { states: { flee: null, idle: null } })));
+    assert.deepEqual(variant.states, { ...base.states, flee: null });
+  });
+
   it("replaces a list that does not say inherited", () => {
     assert.deepEqual(extend(base, { any: [] }).any, []);
   });

@@ -104,9 +104,12 @@ function mergeStateKey(key: string, old: unknown, value: unknown): unknown {
   return Array.isArray(value) ? inherit(old, value) : value;
 }
 
-/** What is not a map is passed on as it is, for the checks at load to report. */
+/**
+ * What is not a map is passed on as it is, for the checks at load to report. An empty state stays null, since JSON would
+ * drop it if it were undefined.
+ */
 function mergeMaps(old: unknown, value: unknown, merge: Merge): unknown {
-  return isRaw(value) ? mergeKeys(isRaw(old) ? old : {}, value, merge) : (value ?? old);
+  return isRaw(value) ? mergeKeys(isRaw(old) ? old : {}, value, merge) : (value ?? old ?? null);
 }
 
 function itemsOf(list: unknown): Entry[] {
