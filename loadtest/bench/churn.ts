@@ -1,14 +1,12 @@
 // A room that spawns and despawns 1,000 NPCs a second in a player's view, for ten minutes of its own time.
-import { type Client, ClientState } from "@colyseus/core";
-import { Session } from "../../src/game/index.js";
 import { compileRules, type GameData, type Kind } from "../../src/world/internal.js";
 import { describeHardware } from "../hardware.js";
 import { figure, formatTable } from "../table.js";
+import { joinSession, openSession } from "./session.js";
 
 const TICK_RATE = 25;
 const SPAWNED_A_TICK = 40;
 const MINUTES = 10;
-const PLAYER = "watcher";
 
 function kind(name: string, definition: Omit<Kind["definition"], "id">): Kind {
   return { name, definition: { id: name, ...definition }, width: 24, height: 24, range: 400, look: {} };
@@ -36,23 +34,9 @@ const data: GameData = {
   spawns: ["player", "nest"].map((name) => ({ kind: name, x: 1600, y: 256 })),
 };
 
-const session = new Session(compileRules(data), {
-  seed: 1,
-  maxInView: 512,
-  queueOf: () => ({ size: 0, next: () => undefined, peek: () => [] }),
-  onFault: (_entity, { error }) => {
-    throw error;
-  },
-});
-await session.ready;
-session.join(PLAYER);
+const session = await openSession(compileRules(data));
 let bytes = 0;
-const client = {
-  sessionId: PLAYER,
-  state: ClientState.JOINED,
-  raw: ({ length }: Uint8Array) => void (bytes += length),
-} as Client;
-session.serializer.getFullState(client, { sNow: 0 });
+const { client } = joinSession(session, "watcher", ({ length }) => (bytes += length));
 
 function tick(): void {
   session.tick();

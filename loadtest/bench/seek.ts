@@ -1,52 +1,21 @@
 // Seeking in ten minutes of four players, who hold keys at random: in the arena, the raid, and an arena of 20,000 NPCs.
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { type Game, loadGame } from "../../src/content/index.js";
-import { fraction, mix } from "../../src/fsm/internal.js";
-import { Recorder, ReplayInspector, ReplaySubject, SeekableRecording } from "../../src/game/index.js";
-import type { Frame } from "../../src/world/index.js";
-import { Simulation } from "../../src/world/internal.js";
+import { loadGame } from "../../src/content/index.js";
+import { ReplayInspector, ReplaySubject, SeekableRecording } from "../../src/game/index.js";
 import { describeHardware } from "../hardware.js";
 import { figure, formatTable } from "../table.js";
+import { PLAYERS, record } from "./record.js";
+import { drawsFrom, newFolder } from "./support.js";
 
 const SECONDS = 600;
 const SEEKS = 100;
-const PLAYERS = ["a", "b", "c", "d"];
 const CASES: [game: string, npcs?: number][] = [["arena"], ["raid"], ["arena", Number(process.argv[2] ?? 20_000)]];
 
-const folder = mkdtempSync(join(tmpdir(), "tickstate-bench-"));
-process.on("exit", () => rmSync(folder, { recursive: true }));
-let draws = 0;
-const below = (count: number) => Math.floor(fraction(mix(1, draws++)) * count);
-
-async function record(file: string, game: Game, npcs: number | undefined): Promise<void> {
-  const { tickRate, buttons, commands = [] } = game.data;
-  const world = new Simulation(game, { seed: 1, npcs, takeJob() {} });
-  const recorder = new Recorder(file, world, undefined, (error) => {
-    throw error;
-  });
-  for (const player of PLAYERS) {
-    world.join(player);
-    recorder.command({ op: "join", player });
-  }
-  const held = new Map<string, Frame>();
-  for (let tick = 0; tick < SECONDS * tickRate; tick++) {
-    for (const player of tick % tickRate === 0 ? PLAYERS : []) {
-      // Bit 0 is cancel.
-      held.set(player, { moveX: [-1, 0, 1, 1][below(4)], moveY: 0, buttons: below(2 ** buttons.length) & ~1 });
-      for (const trigger of tick % (10 * tickRate) === 0 ? commands : []) {
-        world.fire(player, trigger);
-        recorder.command({ op: "fire", entity: player, trigger, fields: {} });
-      }
-    }
-    world.step([...held]);
-    recorder.tick([...held]);
-  }
-  await recorder.close();
-}
+const folder = newFolder();
+const below = drawsFrom(2);
 
 async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
@@ -57,7 +26,7 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
 async function measure(name: string, npcs: number | undefined): Promise<string[]> {
   const game = await loadGame(fileURLToPath(new URL(`../../../rooms/${name}`, import.meta.url)));
   const file = join(folder, "room.jsonl");
-  await record(file, game, npcs);
+  await record(file, game, SECONDS, npcs);
 
   const start = performance.now();
   const recording = new SeekableRecording(file, { code: game.code });

@@ -1,21 +1,18 @@
 // Measures travel between maps, logins beside many stored characters, and maps that nobody is on.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { loadavg, tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { loadavg } from "node:os";
+import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { Client, type Room, type SeatReservation } from "@colyseus/sdk";
-import { connect, type Game } from "../../src/client/index.js";
-import { CHARACTER_FORMAT, Characters, encodeCharacter } from "../../src/game/index.js";
+import { connect } from "../../src/client/index.js";
 import { TRAVEL_MESSAGE, WELCOME_MESSAGE } from "../../src/protocol/internal.js";
 import { Cluster } from "../cluster.js";
 import { describeHardware } from "../hardware.js";
 import { startServer, type Target } from "../processes.js";
 import { figure } from "../table.js";
+import { CLI, newFolder, PATIENT, timeTravel, writeCharacters, writeFiles } from "./support.js";
 
-const CLI = new URL("../../src/cli/main.js", import.meta.url);
 const [TRAVELS, LOGINS, CROWD, MANY_MAPS] = [40, 30, 200, 100];
-const PATIENT = "--overload-seconds=0";
 const HERO = `
 id: hero
 params: { gold: 50, bag: { map: number } }
@@ -26,15 +23,6 @@ states:
     physics: [{ move: 200 }]
     transitions: [{ on: go, do: [{ travel: { map: go.map } }] }]
 `;
-
-const scratch = mkdtempSync(join(tmpdir(), "tickstate-travel-"));
-process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
-const newFolder = () => mkdtempSync(join(scratch, "f"));
-
-function writeFile(path: string, content: string | Buffer): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, content);
-}
 
 /** Its maps are `m0`, `m1` and so on, of 64 by 64 tiles. */
 function writeGame(maps: number): string {
@@ -55,30 +43,15 @@ function writeGame(maps: number): string {
     player: { machine: "hero.yaml", width: 16, height: 16 },
     maps: Object.fromEntries(Array.from({ length: maps }, (_, index) => [`m${index}`, "field.tmj"])),
   };
-  writeFile(join(folder, "field.tmj"), JSON.stringify({ ...size, tilewidth: 32, tileheight: 32, layers }));
-  writeFile(join(folder, "hero.yaml"), HERO);
-  writeFile(join(folder, "room.yaml"), JSON.stringify(room));
-  return folder;
+  return writeFiles(folder, {
+    "field.tmj": JSON.stringify({ ...size, tilewidth: 32, tileheight: 32, layers }),
+    "hero.yaml": HERO,
+    "room.yaml": JSON.stringify(room),
+  });
 }
 
 function serve(maps = 2, state = newFolder()): Promise<Target> {
   return startServer(CLI, ["serve", writeGame(maps), "--port=0", `--state=${state}`, PATIENT]);
-}
-
-/** From sending the command to playing on the other map. */
-async function timeTravel(game: Game, map: string): Promise<number> {
-  const start = performance.now();
-  await new Promise<void>((resolve, reject) => {
-    const stop = game.onStatus((status, reason) => {
-      if (status === "ended") reject(new Error(reason));
-      if (status !== "playing") return;
-      stop();
-      resolve();
-    });
-    setTimeout(reject, 60_000, new Error("A travel took over a minute.")).unref();
-    game.fire("go", { map }).catch(() => {});
-  });
-  return performance.now() - start;
 }
 
 function summary(times: number[]): string {
@@ -141,21 +114,12 @@ async function crowd({ url, stats }: Target): Promise<string> {
   return `${figure(ms)} ms, ${droppedTicks} dropped ticks; CPU ${figure(cpuMs)} ms in the server and ${figure((user + system) / 1000)} ms in the clients`;
 }
 
-/** The files are written as a folder of records has them, without its flush for each. */
-function writeCharacters(count: number): string {
-  const state = newFolder();
-  const bytes = encodeCharacter({ format: CHARACTER_FORMAT, kind: "hero", params: {}, map: "m0", login: "", epoch: 0 });
-  for (let index = 0; index < count; index++) {
-    const key = Characters.keyOfGuest(`${index}`);
-    writeFile(join(state, "characters", "isles", key.slice(0, 2), key, "1"), bytes);
-  }
-  return state;
-}
-
 /** The two servers take turns, so that a change in the machine's load meets both. */
 async function logins(): Promise<string> {
   const counts = [100, 100_000];
-  const servers = await Promise.all(counts.map((count) => serve(2, writeCharacters(count))));
+  const servers = await Promise.all(
+    counts.map((count) => serve(2, writeCharacters("isles", count, { kind: "hero", map: "m0" }))),
+  );
   const hosts = await Promise.all(servers.map(({ url }) => connect(url, "isles")));
   const times: number[][] = [[], []];
   for (let login = 0; login < 2 * LOGINS; login++) {

@@ -1,4 +1,5 @@
 /* What the other folders may use, beside the public names of index.ts. */
+export { ACTION_NAMES } from "./define/actions.js";
 export { originOf } from "./define/extend.js";
 export {
   type FORMS,
@@ -39,6 +40,7 @@ export {
   withStop,
 } from "./define/problems.js";
 export type { Column, Table } from "./define/table.js";
+export { FUNCTION_NAMES } from "./expression/calls.js";
 export { constantNode, type Node, type NodeOf, someNode } from "./expression/node.js";
 export { formatValue } from "./expression/print.js";
 export type { Asker, HostFunction, Query, Vocabulary } from "./expression/vocabulary.js";

@@ -15,6 +15,7 @@ import { Mistake, quote, unknownName } from "./problems.js";
 
 /** No action of a machine's code may have these names. It may have that of any other built-in one, and then wins. */
 export const RESERVED_ACTIONS = ["set", "fire", "goto"];
+export const ACTION_NAMES = [...new Set([...RESERVED_ACTIONS, ...CHANGES.keys()])];
 export const STRAY_INHERITED = new Mistake(`"inherited" has no base to stand for.`, "Add extends, or remove it.");
 
 export function compileActions(list: unknown, context: Context): Effect[] {

@@ -39,6 +39,8 @@ const COLLECTION_FUNCTIONS = new Map<string, CollectionFunction>([
   ["shuffle", { example: "shuffle(deck)", gives: listOf }],
 ]);
 
+export const FUNCTION_NAMES = [...FUNCTIONS.keys(), ...COLLECTION_FUNCTIONS.keys()];
+
 /** For the functions of lists that other languages have. */
 const INSTEAD = new Map([
   ["count", "Write size(filter(dice, d => d > 3))."],
@@ -87,7 +89,7 @@ export function isArrow(tree: jsep.Expression): tree is jsep.ConditionalExpressi
 }
 
 function unknownFunction(name: string, { guards, vocabulary }: Context): Mistake {
-  const functions = [...FUNCTIONS.keys(), ...COLLECTION_FUNCTIONS.keys(), ...(vocabulary?.functions.keys() ?? [])];
+  const functions = [...FUNCTION_NAMES, ...(vocabulary?.functions.keys() ?? [])];
   const known = [...new Set([...guards.keys(), ...functions, "in"])];
   const isNear = (other: string) => distance(other.toLowerCase(), name.toLowerCase()) <= (other.length > 4 ? 2 : 1);
   const all = `Use one of ${known.join(", ")}, or register it under guards.`;

@@ -1,10 +1,7 @@
-// Loading a game with a table of 8 columns in each format, and one whose table makes 1,000 kinds.
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import assert from "node:assert/strict";
 import { loadGame } from "../../../src/content/index.js";
-import { describeHardware } from "../../hardware.js";
-import { figure, formatTable } from "../../table.js";
+import { newFolder, writeFiles } from "../support.js";
+import { type Case, type Group, SECOND_MS, sizesFrom, timeAwaited } from "./case.js";
 
 const ROOM = "world: none\nplayer: { machine: beast.yaml }\n";
 const BEAST = `id: beast
@@ -44,26 +41,28 @@ const FORMATS: Record<string, (rows: Rows) => string> = {
   "map.json": (rows) => JSON.stringify(Object.fromEntries(rows.map(({ name, ...row }) => [name, row]))),
 };
 
-const folder = mkdtempSync(join(tmpdir(), "tickstate-bench-"));
-process.on("exit", () => rmSync(folder, { recursive: true }));
-writeFileSync(join(folder, "beast.yaml"), BEAST);
-
-/** The first load, and the best of three. */
-async function measure(file: string, count: number, more = ""): Promise<string[]> {
-  writeFileSync(join(folder, file), FORMATS[file](rowsOf(count)));
-  writeFileSync(join(folder, "room.yaml"), `${ROOM}tables: { beasts: ${file} }\n${more}`);
-  const times: number[] = [];
-  for (let run = 0; run < 3; run++) {
-    const start = performance.now();
-    await loadGame(folder);
-    times.push(performance.now() - start);
-  }
-  const figures = [count, statSync(join(folder, file)).size / 1024, times[0], Math.min(...times)];
-  return [more ? `${file}, as kinds` : file, ...figures.map((value) => figure(value))];
+function loading(name: string, smallest: number, file: string, npcs = ""): Case {
+  return {
+    name,
+    sizes: sizesFrom(smallest),
+    unit: "rows",
+    budgetMs: SECOND_MS,
+    async measure(count) {
+      const room = `${ROOM}tables: { beasts: ${file} }\n${npcs}`;
+      const files = { "room.yaml": room, "beast.yaml": BEAST, [file]: FORMATS[file](rowsOf(count)) };
+      const folder = writeFiles(newFolder(), files);
+      const { ms, result } = await timeAwaited(() => loadGame(folder));
+      assert.equal(result.data.tables!.beasts.keys.length, count);
+      assert.equal(result.data.kinds.length, npcs ? 1 + count : 1);
+      return { ms };
+    },
+  };
 }
 
-const results = [["File", "Rows", "KiB", "First, ms", "Best, ms"]];
-for (const file of Object.keys(FORMATS))
-  for (const count of [10_000, 100_000]) results.push(await measure(file, count));
-results.push(await measure("plain.csv", 1000, "npcs: { wild: { table: beasts, machine: beast.yaml } }"));
-console.log(`${describeHardware()}\n\n${formatTable(results)}`);
+export const tables: Group = {
+  title: "the CPU of loading a game with one table of 8 columns",
+  cases: [
+    ...Object.keys(FORMATS).map((file) => loading(file, 1000, file)),
+    loading("as kinds", 10, "plain.csv", "npcs: { wild: { table: beasts, machine: beast.yaml } }"),
+  ],
+};
