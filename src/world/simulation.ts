@@ -104,8 +104,7 @@ export class Simulation extends WorldState implements World {
     const player = this.players.get(name);
     if (!player) return;
     this.context.others?.update();
-    this.journeys.depart(player, to, this.effects.pending);
-    this.players.remove(player);
+    this.journeys.depart(player, this.players, to, this.effects.pending);
     this.matchMachine?.pool.fire(0, "left", { player: player.entity.ref });
     this.endCall();
   }

@@ -1,13 +1,23 @@
 import assert from "node:assert/strict";
 import { loadGame } from "tickstate/content";
+import { afterDeparture, decodeCharacter, encodeCharacter } from "../../dist/src/game/characters/character.js";
 import { Answers } from "../../dist/src/game/room/answers.js";
 import { Simulation } from "../../dist/src/world/internal.js";
 import { HERO, islesFolder } from "../support/games/isles.js";
 
-/** `tip` pays by a send, and `sail` pays for a travel. */
-const PAYING_HERO = HERO.replace("  - cheer\n", "  - cheer\n  - sail\n  - tip: { to: 0 }\n").concat(
+const MORE_TRIGGERS = ["sail", "tip: { to: 0 }", "pledge: { to: 0 }", "bet", "split: { by: 0 }"];
+/** `tip` pays by a send, and `sail` pays for a travel. A pledge is paid, and a bet given back, as its state ends. */
+const PAYING_HERO = HERO.replace(
+  "  - cheer\n",
+  ["cheer", ...MORE_TRIGGERS].map((one) => `  - ${one}\n`).join(""),
+).concat(
   "      - { on: tip, do: [{ set: { gold: gold - 5 } }, { send: { to: tip.to, trigger: earn, with: { gold: 5 } } }] }\n",
   "      - { on: sail, do: [{ set: { gold: gold - 10 } }, { travel: { map: cave } }] }\n",
+  "      - { on: split, do: [{ set: { gold: gold / split.by } }] }\n",
+  "      - { on: pledge, to: pledged, do: [{ set: { mood: pledge.to } }] }\n",
+  "      - { on: bet, to: betting }\n",
+  "  pledged: { exit: [{ set: { gold: gold - 5 } }, { send: { to: mood, trigger: earn, with: { gold: 5 } } }] }\n",
+  "  betting: { enter: [{ set: { gold: gold - 20 } }], exit: [{ set: { gold: gold + 20 } }] }\n",
 );
 
 describe("A character that may leave at any moment", () => {
@@ -59,6 +69,26 @@ describe("A character that may leave at any moment", () => {
     world.leave("ada");
     const [{ params, to }] = world.journeys.departures;
     assert.deepEqual([params.gold, to?.map, world.travels.size], [40, "cave", 0]);
+  });
+
+  it("pays for what its exit actions send, and keeps what they give back", () => {
+    world.fire("ada", "pledge", toBo());
+    step();
+    world.leave("ada");
+    step();
+    step();
+    world.fire("bo", "bet");
+    step();
+    assert.equal(world.entity("bo").params.gold, 35);
+    assert.deepEqual(goldOnLeaving(), { ada: 45, bo: 55 });
+  });
+
+  it("can be read back from the store although a param has become infinite", () => {
+    world.fire("ada", "split", { by: 0 });
+    step();
+    world.leave("ada");
+    const stored = encodeCharacter(afterDeparture(undefined, world.journeys.departures[0], { room: "a" }));
+    assert.equal(decodeCharacter(stored).params.gold, Number.MAX_VALUE);
   });
 
   it("has a command answered only if it is stored", async () => {

@@ -177,7 +177,7 @@ export class Pool implements Onlooker {
     if (this.isPlayer) this.carried = this.savedParams(id);
   }
 
-  savedParams(id: number): Record<string, Value> {
+  private savedParams(id: number): Record<string, Value> {
     const { saved = [] } = this.population.machine.model;
     return Object.fromEntries(saved.map((param) => [param.name, this.driver.valueOf(id, param)]));
   }

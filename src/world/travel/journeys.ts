@@ -1,6 +1,7 @@
 import type { Value } from "../../fsm/index.js";
 import type { Effect } from "../effects/effects.js";
 import type { Player } from "../entities/player.js";
+import type { Players } from "../entities/players.js";
 
 /* These types are part of the saved-world format and of recordings. */
 
@@ -51,16 +52,17 @@ export class Journeys {
     if (!this.travels.has(player)) this.travels.set(player, to);
   }
 
-  /** Call just before a player is removed. `pending` has the effects that would land in the next tick. */
-  depart(player: Player, wanted: Destination | undefined, pending: readonly Effect[]): void {
+  /** Removes a player from `players`. `pending` has the effects that would land in the next tick. */
+  depart(player: Player, players: Players, wanted: Destination | undefined, pending: readonly Effect[]): void {
     const { entity, ticket, pool } = player;
     if (ticket) this.takeLastStep(player, pending);
     // It may have paid for a travel that it did not wait for.
     const to = wanted ?? this.travels.get(entity.name);
     this.travels.delete(entity.name);
-    if (!ticket) return;
     const { kind, title: name, x, y } = entity;
-    this.departures.push({ ticket, kind, name, params: pool.savedParams(0), x, y, to });
+    // What its exit actions send reaches others, so what they take from its params must count too.
+    players.remove(player);
+    if (ticket) this.departures.push({ ticket, kind, name, params: finite(pool.carried!), x, y, to });
   }
 
   /** What has been sent to a character, such as loot, has left its giver already, so it takes that before it goes. */
@@ -88,4 +90,11 @@ export class Journeys {
     this.travels = new Map(saved?.travels);
     this.departures = saved?.departures ?? [];
   }
+}
+
+/** JSON has no infinity, so the largest number stands for it. A list or a map never holds one. */
+function finite(params: Record<string, Value>): Record<string, Value> {
+  const clamp = (value: Value) =>
+    typeof value === "number" ? Math.max(-Number.MAX_VALUE, Math.min(value, Number.MAX_VALUE)) : value;
+  return Object.fromEntries(Object.entries(params).map(([name, value]) => [name, clamp(value)]));
 }
