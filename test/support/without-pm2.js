@@ -1,4 +1,8 @@
-import { register } from "node:module";
+// A hook of module.register() would do, but it passes every import through a second thread, which slows each start.
+import Module from "node:module";
 
-const hook = `export const resolve = (name, context, next) => name === "@pm2/io" ? Promise.reject(new Error("hidden")) : next(name, context);`;
-register(`data:text/javascript,${encodeURIComponent(hook)}`);
+const load = Module._load;
+Module._load = (request, ...rest) => {
+  if (/@pm2[\\/]io/.test(request)) throw new Error("@pm2/io is hidden.");
+  return load(request, ...rest);
+};
