@@ -3,48 +3,10 @@ import type { Sent } from "./sent.js";
 
 /* This file imports only types: it is all that a game's `game.ts` loads of this package. */
 
-/** What `defineGame` returns. Its arguments are inferred. It is exported so that a project can emit declarations. */
-export interface DefinedGame<
-  Player,
-  Players,
-  Npcs,
-  Match,
-  Maps,
-  Include,
-  Tables,
-  Team extends string,
-  Command extends string,
-  Button extends string,
-  Aim extends boolean,
-  Pointer extends boolean,
-  Module extends string,
-  Action extends string,
-  Behaviour extends string,
-  Task extends string,
-  Generator extends string,
-> {
+/** What `defineGame` returns. Its argument is inferred. It is exported so that a project can emit declarations. */
+export interface DefinedGame<W extends Written> {
   /** Carries the game's names for `connect<typeof rules>`. It has no value at run time. */
-  readonly types?: Sent<
-    Written<
-      Player,
-      Players,
-      Npcs,
-      Match,
-      Maps,
-      Include,
-      Tables,
-      Team,
-      Command,
-      Button,
-      Aim,
-      Pointer,
-      Module,
-      Action,
-      Behaviour,
-      Task,
-      Generator
-    >
-  >;
+  readonly types?: Sent<W>;
 }
 
 /**
@@ -77,46 +39,44 @@ export function defineGame<
   Task extends string = never,
   Generator extends string = never,
 >(
-  game: GameDefinition<
-    Written<
-      Player,
-      Players,
-      Npcs,
-      Match,
-      Maps,
-      Include,
-      Tables,
-      Team,
-      Command,
-      Button,
-      Aim,
-      Pointer,
-      Module,
-      Action,
-      Behaviour,
-      Task,
-      Generator
-    >
-  >,
-): DefinedGame<
-  Player,
-  Players,
-  Npcs,
-  Match,
-  Maps,
-  Include,
-  Tables,
-  Team,
-  Command,
-  Button,
-  Aim,
-  Pointer,
-  Module,
-  Action,
-  Behaviour,
-  Task,
-  Generator
->;
+  game: GameDefinition<{
+    player: Player;
+    players: Players;
+    npcs: Npcs;
+    match: Match;
+    maps: Maps;
+    include: Include;
+    tables: Tables;
+    team: Team;
+    command: Command;
+    button: Button;
+    aim: Aim;
+    pointer: Pointer;
+    module: Module;
+    action: Action;
+    behaviour: Behaviour;
+    task: Task;
+    generator: Generator;
+  }>,
+): DefinedGame<{
+  player: Player;
+  players: Players;
+  npcs: Npcs;
+  match: Match;
+  maps: Maps;
+  include: Include;
+  tables: Tables;
+  team: Team;
+  command: Command;
+  button: Button;
+  aim: Aim;
+  pointer: Pointer;
+  module: Module;
+  action: Action;
+  behaviour: Behaviour;
+  task: Task;
+  generator: Generator;
+}>;
 export function defineGame(game: object): object {
   return game;
 }

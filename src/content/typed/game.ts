@@ -7,42 +7,24 @@ import type { Exactly, Machine } from "./machine.js";
 import type { FieldsOf, Get, Items, Keys, Linked, NamesIn, ParamsOf, TriggersOf, Unless, ValuesOf } from "./names.js";
 
 /** The parts of a game that declare names, each as `defineGame` inferred it. One that is left out is `never`. */
-export interface Written<
-  Player = unknown,
-  Players = unknown,
-  Npcs = unknown,
-  Match = unknown,
-  Maps = unknown,
-  Include = unknown,
-  Tables = unknown,
-  Team extends string = string,
-  Command extends string = string,
-  Button extends string = string,
-  Aim extends boolean = boolean,
-  Pointer extends boolean = boolean,
-  Module extends string = string,
-  Action extends string = string,
-  Behaviour extends string = string,
-  Task extends string = string,
-  Generator extends string = string,
-> {
-  player: Player;
-  players: Players;
-  npcs: Npcs;
-  match: Match;
-  maps: Maps;
-  include: Include;
-  tables: Tables;
-  team: Team;
-  command: Command;
-  button: Button;
-  aim: Aim;
-  pointer: Pointer;
-  module: Module;
-  action: Action;
-  behaviour: Behaviour;
-  task: Task;
-  generator: Generator;
+export interface Written {
+  player: unknown;
+  players: unknown;
+  npcs: unknown;
+  match: unknown;
+  maps: unknown;
+  include: unknown;
+  tables: unknown;
+  team: string;
+  command: string;
+  button: string;
+  aim: boolean;
+  pointer: boolean;
+  module: string;
+  action: string;
+  behaviour: string;
+  task: string;
+  generator: string;
 }
 
 export type Classes<W extends Written> = [W["player"]] extends [never] ? W["players"] : { player: W["player"] };
