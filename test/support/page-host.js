@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { matchMaker } from "@colyseus/core";
+import { matchMaker, Room } from "@colyseus/core";
 import { mountGame } from "tickstate/game";
 import { host } from "tickstate/server";
 import { log } from "../../dist/src/server/log.js";
@@ -29,13 +29,11 @@ export function useHost(closeHook = afterEach) {
     name = basename(folder);
     const { klass } = await mountGame(server, folder, { name, path: "/", ...options });
     const steps = [];
-    class Steppable extends klass {
-      setFixedTimestep(step, rate) {
-        steps.push(step);
-        super.setFixedTimestep(step, rate);
-      }
-    }
-    server.define(name, Steppable);
+    // A subclass that was defined in its place would be guarded twice.
+    klass.prototype.setFixedTimestep = function (step, rate) {
+      steps.push(step);
+      Room.prototype.setFixedTimestep.call(this, step, rate);
+    };
     return {
       url: `http://127.0.0.1:${port}`,
       port,
