@@ -82,7 +82,11 @@ class CallCheck {
     else if (world === "none" && MOVING.includes(name))
       this.sources.warn(this.locationOf(), `With world: none there are no bodies to ${name}.`, "Remove it.");
     else if (name === "follow" && world !== "top")
-      this.error(undefined, "follow needs world: top.", "Seen from the side, use chase.");
+      this.error(
+        undefined,
+        "follow needs world: top.",
+        "Write that in the room file or, seen from the side, use chase.",
+      );
     else if (name === "jump" && world === "top")
       this.error(undefined, "With world: top there is no jump.", "For a dash, use velocity.");
     else if (name === "slow" || name === "stun") this.checkRenewed();
@@ -178,10 +182,17 @@ class CallCheck {
   }
 
   private checkSpawn(): void {
-    const { at } = this.fields;
-    if (at !== undefined) this.checkPlace(at, "at");
-    else if (this.caller.role === "match" && this.names.data.world !== "none")
-      this.error(undefined, "The match has no body to spawn beside.", "Add at, with an object of the map or a ref.");
+    const { at, x, y } = this.fields;
+    const axes = [x, y].filter((axis) => axis !== undefined).length;
+    if (at !== undefined && axes > 0)
+      this.error("at", "spawn takes x and y, or else at.", "For an offset from at, write dx and dy.");
+    else if (at !== undefined) this.checkPlace(at, "at");
+    else if (axes === 1)
+      this.error(undefined, "A point to spawn at needs both x and y.", "Add the other. For an offset, write dx or dy.");
+    else if (axes === 0 && this.caller.role === "match" && this.names.data.world !== "none") {
+      const remedy = "Add at, with an object of the map or a ref, or else x and y.";
+      this.error(undefined, "The match has no body to spawn beside.", remedy);
+    }
     this.checkKind();
   }
 

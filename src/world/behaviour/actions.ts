@@ -38,6 +38,8 @@ function blow<const S extends Shape, Argument>(
 const SPAWN = {
   kind: "name",
   count: "number?",
+  x: "number?",
+  y: "number?",
   dx: "number?",
   dy: "number?",
   at: "reference?",

@@ -123,7 +123,7 @@ export class Actor extends Mover {
     pool.report(id, "affected");
   }
 
-  /** Adds `count` NPCs of `kind` with `params`, at an offset of `dx` and `dy` from itself or from the place `at`. */
+  /** Adds `count` NPCs of `kind` with `params`, at an offset of `dx` and `dy` from itself, from `x` and `y`, or from the place `at`. */
   spawn(npcs: SpawnNpcs): void {
     this.pool.context.names?.checkSpawn(npcs.kind, npcs.params);
     const effect = spawnOf(this.pool, this.id, npcs);

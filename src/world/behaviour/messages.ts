@@ -10,6 +10,7 @@ import type {
 } from "../effects/effects.js";
 import type { Pool } from "../entities/pool.js";
 import { isRelative } from "../match/teams.js";
+import type { Point } from "../movement/movement.js";
 import { inWorld, locate } from "./places.js";
 
 /* The effects of `alert`, `send`, `exchange` and `spawn`. Those of `strike`, `shoot` and `hurt` are in `combat/blows.ts`. */
@@ -24,7 +25,10 @@ export interface Alert {
 export interface SpawnNpcs {
   kind: string;
   count?: number;
-  /** From the spawner, or from `at`. */
+  /** With `y`, a point of the world, in place of `at`. */
+  x?: number;
+  y?: number;
+  /** From the spawner, from that point or from `at`. */
   dx?: number;
   dy?: number;
   /** A ref, or the name of objects in the map. */
@@ -90,9 +94,9 @@ export function exchangeOf(
 
 /** Undefined if there is nothing to spawn, or its place has gone. */
 export function spawnOf(pool: Pool, id: number, npcs: SpawnNpcs): SpawnEffect | undefined {
-  const { kind, count = 1, dx = 0, dy = 0, at, params } = npcs;
-  const { ref: doer, x, y, facing } = pool.body(id);
-  const from = at === undefined ? { x, y } : locate(pool, id, at);
+  const { kind, count = 1, dx = 0, dy = 0, params } = npcs;
+  const { ref: doer, facing } = pool.body(id);
+  const from = spawnOrigin(pool, id, npcs);
   if (!from || !(count >= 1)) return undefined;
   const wanted = inWorld(pool.context.space, from.x + dx, from.y + dy);
   const origin = pool.context.past.throughWalls ? undefined : from;
@@ -106,6 +110,13 @@ export function spawnOf(pool: Pool, id: number, npcs: SpawnNpcs): SpawnEffect | 
     facing,
     params: params && finiteValues(params),
   };
+}
+
+function spawnOrigin(pool: Pool, id: number, { x, y, at }: SpawnNpcs): Point | undefined {
+  if (at !== undefined) return locate(pool, id, at);
+  if (x !== undefined || y !== undefined) return inWorld(pool.context.space, x!, y!);
+  const body = pool.body(id);
+  return { x: body.x, y: body.y };
 }
 
 /** A copy. A throw here freezes only the sender; one when the effect lands would end the room. */
