@@ -1,4 +1,4 @@
-export { type Game, loadGame } from "./room/game.js";
+export { type Game, loadGame, type LoadOptions } from "./room/game.js";
 export { loadMachine } from "./machines/machines.js";
 export { watchMachine, type WatchMachineOptions } from "./watch/watch-machine.js";
 export type { Watcher } from "./watch/watch.js";

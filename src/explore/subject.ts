@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Plan, readGame, readPlans, Sources } from "../content/internal.js";
-import { quote, suggest } from "../fsm/internal.js";
+import { type Plan, readGame, readPlans, rulesOfMap, Sources } from "../content/internal.js";
 import type { Rules } from "../world/index.js";
 import { type BotModule, loadBot } from "./play/bots.js";
 import { Constants } from "./play/constants.js";
@@ -40,9 +39,7 @@ export async function loadSubject({ folder, map, seed, bot }: Address): Promise<
     sources.error({ file: misnamed }, "Its rules would not be checked.", "Rename it to explore.yaml.");
   const plans = sources.assertClean(readPlans(folder, game, sources));
   const name = map ?? [...plans.keys()][0];
-  const found = game.maps!.get(name);
-  if (!found) throw new Error(`The game has no map ${quote(name)}. ${suggest(name, plans.keys())}`);
-  const rules = found.generate ? await found.generate(seed) : found.rules;
+  const rules = await rulesOfMap(game, name, seed);
   const botFile = ["bot.ts", "bot.js"].map((file) => join(folder, file)).find((file) => existsSync(file));
   return {
     rules,

@@ -18,6 +18,16 @@ describe("a game with several maps", () => {
     assert.deepEqual([cave.match.states, cave.npcCount, cave.rules.data.maxPlayers], [["dark"], 1, 3]);
   });
 
+  it("gives a World any of its maps, a generated one by its seed", async () => {
+    const folder = islesFolder();
+    const cave = await loadGame(folder, { map: "cave" });
+    assert.deepEqual(World.restore(cave, new World(cave).save()).match.states, ["dark"]);
+    const [one, same, other] = await Promise.all([1, 1, 2].map((seed) => loadGame(folder, { map: "pit", seed })));
+    assert.deepEqual(one.data, same.data);
+    assert.notDeepEqual(one.data.places, other.data.places);
+    await assert.rejects(loadGame(folder, { map: "cav" }), /no map "cav"\. Did you mean "cave"/);
+  });
+
   for (const [mistake, files, error] of [
     ["an unknown map", travelTo("{ map: cav }"), /hero.yaml:17: error: Unknown map "cav". Did you mean "cave"/],
     [

@@ -1,5 +1,6 @@
 import { basename, join, resolve } from "node:path";
 import type { Problem } from "../../fsm/index.js";
+import { quote, suggest } from "../../fsm/internal.js";
 import type { Rules } from "../../world/index.js";
 import type { GameData, GameMap } from "../../world/internal.js";
 import { Images } from "../art/images.js";
@@ -40,10 +41,26 @@ export interface Game extends Rules {
 
 type RulesWithArt = Rules & { art?: ServedArt };
 
+/** Which of a game's maps `loadGame` gives. */
+export interface LoadOptions {
+  /** The name of the map for a `World` to play. By default, the first. */
+  map?: string;
+  /** Of that map, if it is generated. The default is 1. */
+  seed?: number;
+}
+
 /** Reads a game folder. Throws a `DefinitionError` that gives the file and line of every problem. */
-export async function loadGame(folder: string): Promise<Game> {
+export async function loadGame(folder: string, { map, seed = SAMPLE_SEED }: LoadOptions = {}): Promise<Game> {
   const sources = new Sources();
-  return gameFrom(sources.assertClean(await readGame(folder, sources)), sources);
+  const game = sources.assertClean(await readGame(folder, sources));
+  return gameFrom(map === undefined ? game : await rulesOfMap(game, map, seed), sources);
+}
+
+/** The rules of one room of a map. Throws if the game has no such map, or its generator fails. */
+export async function rulesOfMap({ maps }: Rules, name: string, seed: number): Promise<Rules> {
+  const found = maps!.get(name);
+  if (!found) throw new Error(`The game has no map ${quote(name)}. ${suggest(name, maps!.keys())}`);
+  return found.generate ? found.generate(seed) : found.rules;
 }
 
 export function gameFrom(rules: RulesWithArt, sources: Sources): Game {
