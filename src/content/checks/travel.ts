@@ -1,8 +1,11 @@
-import { describeType, isSameType, quote } from "../../fsm/internal.js";
+import type { Code } from "../../fsm/index.js";
+import { describeType, isSameType, quote, type State, type Transition } from "../../fsm/internal.js";
 import { SENSES } from "../../world/internal.js";
 import type { LoadedKind } from "../room/kinds.js";
 import type { Sources } from "../source/sources.js";
+import { worldCalls } from "./calls.js";
 import type { GameNames } from "./names.js";
+import { writtenActions } from "./repeats.js";
 
 /** Checks what each class of player saves. An NPC may share a player's file, and then saves nothing. */
 export function checkSaved(kinds: LoadedKind[], sources: Sources): void {
@@ -20,6 +23,28 @@ export function checkSaved(kinds: LoadedKind[], sources: Sources): void {
         );
     }
   }
+}
+
+/** Warns of a state in which a player waits for a travel, and would stay for good if that failed. */
+export function checkTravelFailed({ role, machine }: LoadedKind, code: Code | undefined, sources: Sources): void {
+  const transitions = machine.model.states.flatMap((state) => [...state.any, ...state.transitions]);
+  if (role !== "player" || transitions.some(({ trigger }) => trigger?.name === "travelFailed")) return;
+  for (const { site } of worldCalls(machine, code).filter(({ name }) => name === "travel")) {
+    const waiting =
+      transitions.find((transition) => writtenActions(transition) === site[0])?.target ??
+      machine.model.states.find(({ site: [parent, key] }) => Object(parent)[key!]?.enter === site[0]);
+    if (!waiting || waiting.end > waiting.index + 1 || transitions.some((one) => mayLeave(one, waiting))) continue;
+    sources.warn(
+      sources.locationOf(site),
+      `If this travel fails, as when a room is full, the player stays in ${quote(waiting.name)}.`,
+      "Declare the trigger travelFailed, and leave that state on it.",
+    );
+  }
+}
+
+/** Whether it is the state's own way out, or one that time brings. */
+function mayLeave({ source, kind, timer }: Transition, state: State): boolean {
+  return kind !== "stay" && (source === state || (source.contains(state) && timer !== undefined));
 }
 
 /** Players and NPCs are the same on every map, so what they read of its match must have one type. */

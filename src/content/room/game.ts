@@ -8,9 +8,11 @@ import { type ServedArt, servedArt } from "../art/served.js";
 import { readSheets } from "../art/sheets.js";
 import { checkCalls } from "../checks/calls.js";
 import { checkInputs } from "../checks/inputs.js";
+import { checkCells } from "../checks/cells.js";
 import { checkChoices } from "../checks/choices.js";
 import { checkLabels, checkShowScores } from "../checks/labels.js";
 import { GameNames } from "../checks/names.js";
+import { checkRepeats } from "../checks/repeats.js";
 import { checkCommands, checkWorldTriggers } from "../checks/triggers.js";
 import { checkAim, checkGravity, checkPointer, checkSpacing, checkTouches } from "../checks/world.js";
 import { GAME_MODULE } from "../code/bundle.js";
@@ -18,7 +20,7 @@ import { bindKeys } from "./keys.js";
 import { describeKind, type LoadedKind, readKinds } from "./kinds.js";
 import { type CommonData, MapLoader } from "./map-loader.js";
 import { mapEntries } from "./maps.js";
-import { checkMatchesAgree, checkSaved } from "../checks/travel.js";
+import { checkMatchesAgree, checkSaved, checkTravelFailed } from "../checks/travel.js";
 import { findRoomFile, readRoomFile, type CheckedRoom, ROOM_FILES } from "./room-file.js";
 import { type GameScope, readScope } from "./scope.js";
 import { Sources } from "../source/sources.js";
@@ -196,6 +198,9 @@ function checkWiring(names: GameNames, room: CheckedRoom, scope: GameScope, sour
   for (const kind of distinct(kinds)) {
     const reached = kind.maps ? names.on(kind.maps) : names;
     checkCalls(kind, reached, scope.code, sources);
+    checkCells(kind, reached, scope.code, sources);
+    checkRepeats(kind, scope.code, sources);
+    checkTravelFailed(kind, scope.code, sources);
     checkInputs(kind, reached, scope, sources);
     checkWorldTriggers(kind, names, sources);
   }

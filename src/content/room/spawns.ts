@@ -63,15 +63,18 @@ export function gatherSpawns(
 export function warnOfUnspawned(spawns: Spawn[], kinds: LoadedKind[], code: Code | undefined, sources: Sources): void {
   // Code can spawn any kind, and another error may be why a spawn is missing.
   if (code?.actions || code?.behaviours || sources.hasErrors) return;
-  const calls = kinds.flatMap(({ machine }) => worldCalls(machine, code));
-  const spawned = new Set([
-    ...spawns.map(({ kind }) => kind),
-    ...calls.flatMap(({ name, argument }) => (name === "spawn" || name === "shoot" ? [Object(argument).kind] : [])),
-  ]);
+  const calls = kinds
+    .flatMap(({ machine }) => worldCalls(machine, code))
+    .filter(({ argument }) => Object(argument).kind !== undefined);
+  // So can an expression.
+  if (calls.some(({ argument, names }) => !names.includes(Object(argument).kind))) return;
+  const spawned = new Set([...spawns, ...calls.map(({ argument }) => Object(argument))].map(({ kind }) => kind));
   // A table may well have rows that are not in use.
   const used = new Set(kinds.filter(({ name }) => spawned.has(name)).map(({ path }) => path));
-  for (const { path, locationOf } of kinds.filter(({ role, path }) => role === "npc" && !used.has(path))) {
-    const remedy = "Add an object of that class to the map, or list it under spawns.";
+  for (const { name, path, row, locationOf } of kinds.filter(({ role }) => role === "npc")) {
+    if (used.has(path)) continue;
+    used.add(path);
+    const remedy = `Add an object of ${row ? `a class such as ${quote(name)}` : "that class"} to the map, or list it under spawns.`;
     sources.warn(locationOf(), `Nothing spawns ${quote(path[1])}.`, remedy);
   }
 }
@@ -113,6 +116,7 @@ function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: LoadedKi
       .filter(({ role, name }) => role !== "match" && name !== "player")
       .map((kind): [string, LoadedKind[]] => [kind.name, [kind]]),
   ]);
+  let hasSuggestedTop = false;
   const movements = data.kinds.map((kind) => space.movementFor(kind));
   return (spawn: MapSpawn): Spawn | undefined => {
     const { kind, zone, path, properties, location: at } = spawn;
@@ -147,9 +151,13 @@ function spawnChecker(data: GameData, origin: GameMap["origin"], kinds: LoadedKi
         : "Move it so that its feet are on the floor and its body is clear.";
       sources.warn(at(), `${described} overlaps a wall.`, remedy);
     } else if (hasFloors && data.kinds[index].gravity !== 0 && movement.restingY(x, y) >= movement.pitY) {
-      const remedy =
-        "Move it over solid tiles. If it is over tiles, they are scenery: see what blocks in docs/maps.md.";
-      sources.warn(at(), `${described} has no floor under it.`, remedy);
+      // If world: top was forgotten, every spawn has this problem.
+      const remedy = [
+        "Move it over solid tiles. If it is over tiles, they are scenery: see what blocks in docs/maps.md.",
+        ...(data.world ? [] : ["If the game is seen from above, write world: top in the room file."]),
+      ];
+      if (!hasSuggestedTop) sources.warn(at(), `${described} has no floor under it.`, remedy.join(" "));
+      hasSuggestedTop = !data.world;
     }
     return {
       kind,
