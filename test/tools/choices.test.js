@@ -3,6 +3,7 @@ import { loadGame } from "tickstate/content";
 import { drawCommand } from "../../dist/loadtest/bot-commands.js";
 import { mayHold, optionsFor } from "../../dist/src/protocol/internal.js";
 import { marketFolder } from "../support/games/market.js";
+import { smallFolder } from "../support/games/small-game.js";
 import { openTable } from "../support/table.js";
 
 describe("The choices of a command's field", () => {
@@ -69,10 +70,34 @@ describe("The choices of a command's field", () => {
     assert.deepEqual(counts(), [51]);
   });
 
+  it("may be the kinds of a table, whether the room file or the machine names their group", async () => {
+    const triggers = [{ sell: { tower: 0 } }, { mend: { tower: 0 } }];
+    const transitions = [
+      { on: "sell", do: ["stop"] },
+      { on: "mend", when: "has(tower, mend.tower)", do: ["stop"] },
+    ];
+    const folder = smallFolder({
+      player: { machine: { triggers, transitions } },
+      npcs: { tower: { table: "towers" }, creep: {} },
+      tables: { towers: "towers.csv" },
+      files: { "towers.csv": "name,cost\narrow,1\ncannon,2\n" },
+      commands: ["sell", "mend"],
+      choices: { "sell.tower": "tower" },
+    });
+    table = await openTable({ folder });
+    const { me, info } = await table.join();
+    const entities = () => ["creep", "cannon", "arrow"].map((kind, index) => ({ ref: 7 + index, kind }));
+    for (const form of Object.values(info.kinds[0].forms))
+      assert.deepEqual(
+        optionsFor(form, "tower", 0, { me, entities }).map(({ value }) => value),
+        [9, 8],
+      );
+  });
+
   it("are checked at load if the room file gives them", async () => {
     for (const [entry, message] of [
       ["buy.itme: items", /room\.yaml:9.*no field of a command.*Did you mean "buy\.item"/s],
-      ["buy.item: itms", /no table, param, kind or team.*Did you mean "items"/s],
+      ["buy.item: itms", /no table, param or group.*Did you mean "items"/s],
       ["buy.item: spells", /not sent the table "spells".*public: true/s],
       ["buy.item: notes", /not sent "notes".*under sync/s],
       ["sell.count: partner.bag", /No kind syncs "bag" to others/],

@@ -45,7 +45,7 @@ function typeOfOthers(param: string, bodies: GameNames["bodies"]): Type {
   throw new Mistake(`No kind syncs ${quote(param)} to others.`, "List it under sync, as view or room.");
 }
 
-function typeOfSource(source: string, field: Variable, { kinds, teams, bodies, data }: GameNames): Type {
+function typeOfSource(source: string, field: Variable, { kinds, groups, bodies, data }: GameNames): Type {
   const params = kinds.flatMap(({ role, machine: { model } }) =>
     [...(role === "npc" ? [] : model.params.values())].map((param) => {
       const scope = model.synced.get(param);
@@ -72,10 +72,9 @@ function typeOfSource(source: string, field: Variable, { kinds, teams, bodies, d
       "Give it public: true, or list the values here.",
     );
   }
-  const groups = ["players", ...bodies.map(({ name }) => name), ...teams];
   if (groups.includes(source)) return NUMBER;
   if (params.some(({ name }) => name === source))
     throw new Mistake(`Clients are not sent ${quote(source)}.`, "List it under sync.");
   const known = [...params.filter(({ isSent }) => isSent).map(({ name }) => name), ...Object.keys(tables), ...groups];
-  throw new Mistake(`${quote(source)} is no table, param, kind or team.`, suggest(source, known));
+  throw new Mistake(`${quote(source)} is no table, param or group.`, suggest(source, known));
 }

@@ -43,7 +43,7 @@ export class ChoiceFinder {
     if (name !== undefined && known.param("me", through)) return [{ through, param: name }];
     if (data.tables && Object.hasOwn(data.tables, written)) return [this.table(written)];
     // Another class may be the one that syncs it.
-    return this.isGroup(written) ? [{ group: written }] : [];
+    return this.group(written) ?? [];
   }
 
   /**
@@ -145,7 +145,7 @@ export class ChoiceFinder {
     if (param) return [param];
     if (table !== undefined) return [this.table(table)];
     if (collection.kind === "query" && collection.form !== "member" && collection.type.kind === "list")
-      return [{ group: this.isGroup(collection.name) ? collection.name : null }];
+      return this.group(collection.name) ?? [{ group: null }];
     const values = collection.values.map((node) => (node.kind === "constant" ? node.value : undefined));
     return collection.kind === "literal" && values.every((value) => typeof value === "string") ? [{ values }] : [];
   }
@@ -161,8 +161,11 @@ export class ChoiceFinder {
     return { table, columns: [...new Set(read.filter(({ type }) => type.kind === "number").map(({ name }) => name))] };
   }
 
-  private isGroup(name: string): boolean {
-    return ["players", ...this.data.kinds.map((kind) => kind.name), ...teamNames(this.data)].includes(name);
+  /** Clients do not know which table made a kind, so such a group is sent as its kinds. */
+  private group(name: string): Choices[] | undefined {
+    if (name === "players" || teamNames(this.data).includes(name)) return [{ group: name }];
+    const kinds = this.data.kinds.filter((kind) => kind.name === name || kind.group === name);
+    return kinds.length > 0 ? kinds.map((kind) => ({ group: kind.name })) : undefined;
   }
 
   private isLookup(node: Node): boolean {
