@@ -56,7 +56,9 @@ export async function check(paths: string[], { module }: { module?: string }): P
     for (const room of rooms) await checkInGame(room);
     for (const file of found) {
       if (sources.find(file) || (module === undefined && (await checkInGame(file)))) continue;
-      await checkAlone(file, file !== path, module, sources);
+      // An error may be why the game did not reach this file, and a part that is read alone has false ones.
+      const isPassedOver = file !== path && !TEST_FILE.test(file) && games.get(roomFileAbove(file)!)?.hasErrors;
+      if (!isPassedOver) await checkAlone(file, file !== path, module, sources);
     }
   }
 

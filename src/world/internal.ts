@@ -43,7 +43,7 @@ export {
   outlineKinds,
   outlineMatch,
 } from "./others/outline.js";
-export type { Attribute, Onlooker, OthersView, Trait } from "./others/attributes.js";
+export { isTrait, type Attribute, type Onlooker, type OthersView, type Trait } from "./others/attributes.js";
 export { withoutRows } from "./others/tables.js";
 export { BUILT_IN_GROUPS, WorldVocabulary } from "./others/vocabulary.js";
 export { areEnemies, BUILT_IN_TEAMS, teamNames } from "./match/teams.js";

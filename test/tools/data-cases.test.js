@@ -40,6 +40,16 @@ const withBats = (files) =>
   });
 
 describe("A machine test", () => {
+  it("counts others in the group of their table, and lists a transition that only acts", async () => {
+    const machine = { id: "m", params: { seen: 0 }, transitions: [{ do: [{ set: { seen: "size(bats)" } }] }] };
+    const script = [{ others: { 7: { kind: "cave_bat" }, 8: { kind: "player" } }, step: 1, params: { seen: 5 } }];
+    const { output } = await tickstate(
+      "test",
+      withBats({ "a.test.yaml": JSON.stringify([{ name: "a", machine, script }]) }),
+    );
+    assert.match(output, /expected "seen" to be 5, but got 1\n +tick 1: m \(do\): always\n/);
+  });
+
   it("of a kind has the values of its row, and its parts", async () => {
     const folder = withBats({
       "a.test.yaml": "- { name: a, kind: cave_bat, script: [{ step: 1, params: { hp: 17 } }] }",

@@ -11,6 +11,9 @@ import { bundle, isGameModule } from "./bundle.js";
 import { runNoting } from "./literals.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 
+const ENTRY_POINTS =
+  'Import defineGame from "tickstate/game", defineMachine from "tickstate/fsm", and Actor from "tickstate/world".';
+
 export type Exports = Record<string, unknown>;
 
 /**
@@ -83,6 +86,7 @@ export function reportBuildFailure(error: unknown, file: string, sources: Source
         `Shared code runs in browsers, which have no "${missing}".`,
         "Use it in the game's module.",
       );
+    else if (missing === "tickstate") sources.error(location, '"tickstate" itself exports nothing.', ENTRY_POINTS);
     else sources.error(location, `${text}.`, missing ? "Check its name, or install it." : "Mend the code.");
   }
 }

@@ -1,10 +1,12 @@
-import { type Code, DefinitionError, type Machine, type MachineDefinition } from "../../fsm/index.js";
-import { defineWorldMachine, type GameOutline, SENSES } from "../../world/internal.js";
+import { type Code, DefinitionError, type Machine, type MachineDefinition, type Problem } from "../../fsm/index.js";
+import { defineWorldMachine, type GameOutline, isTrait, SENSES } from "../../world/internal.js";
 import type { NamedFile } from "../code/code.js";
 import { type SourceLocation, Sources } from "../source/sources.js";
 import { isPartOf, linkDefinition, readMachineFile } from "./links.js";
 
 export { resolveBeside } from "./links.js";
+
+const UNKNOWN_TABLE = "Unknown table";
 
 /** What a machine can name, beside its own values and the world's actions. */
 export interface Scope {
@@ -14,6 +16,8 @@ export interface Scope {
   define?: typeof defineWorldMachine;
   /** Whether something outside the machine reads this param. */
   isReadElsewhere?(param: string): boolean;
+  /** The group of a kind that a table makes. */
+  groupOf?(kind: string): string | undefined;
   /** The triggers that clients may fire on the machine in this file. */
   commandsOf?(file: string): unknown[];
   /** The parts that the room file adds to the machine in this file. */
@@ -63,12 +67,17 @@ export function machineFrom(
     return machine;
   } catch (error) {
     if (!(error instanceof DefinitionError)) throw error;
-    for (const problem of error.problems) {
-      const sense = Object.keys(SENSES).find((name) => problem.message === `Unknown param or tuning value "${name}".`);
-      const remedy = sense ? remedyForSense(sense) : problem.remedy;
+    for (const found of error.problems) {
+      const problem = inGameTerms(found, outline);
       const at = problem.site && sources.locationOf(problem.site);
+      // A table's name may be wrong in the room file, and would then be reported at each use.
+      if (problem.message.startsWith(UNKNOWN_TABLE)) {
+        const isSame = (known: Problem) => known.file === at?.file && known.message === problem.message;
+        if (!sources.problems.some(isSame)) sources.add({ ...problem, state: undefined }, { file, line: 1 });
+        continue;
+      }
       if (!at || !isPartOf(definition, at.file)) {
-        sources.add({ ...problem, remedy }, { file, line: 1 });
+        sources.add(problem, { file, line: 1 });
         continue;
       }
       // A part may be right in one machine and wrong in another, so the first in which it is wrong is named.
@@ -76,10 +85,22 @@ export function machineFrom(
       const isKnown = sources.problems.some(
         (known) => known.file === at.file && known.line === at.line && known.message.startsWith(start),
       );
-      if (!isKnown) sources.add({ ...problem, message: `${start}${file}.`, remedy });
+      if (!isKnown) sources.add({ ...problem, message: `${start}${file}.` });
     }
     return undefined;
   }
+}
+
+/** The engine calls any unknown name a param. In a game it may be a sense, a trait or a table. */
+function inGameTerms(problem: Problem, outline: GameOutline | undefined): Problem {
+  const name = /^Unknown param or tuning value "(\w+)"\.$/.exec(problem.message)?.[1];
+  if (name === undefined) return problem;
+  if (Object.hasOwn(SENSES, name)) return { ...problem, remedy: remedyForSense(name) };
+  if (isTrait(name)) return { ...problem, remedy: `${problem.remedy} An entity's own is self.${name}.` };
+  const isTable = Object.keys(outline?.tables ?? {}).some((table) => problem.remedy === `Did you mean "${table}"?`);
+  if (!isTable) return problem;
+  const remedy = `${problem.remedy} The room file names it so, under tables.`;
+  return { ...problem, message: `${UNKNOWN_TABLE} "${name}".`, remedy };
 }
 
 function remedyForSense(name: string): string {

@@ -79,18 +79,13 @@ export function readKinds(
     };
     if (role !== "npc" || typeof settings.table !== "string") return [{ ...listed, machine: read() }];
 
-    const table = tables.get(settings.table);
-    const at = listed.locationOf("table");
-    if (!table) {
-      const remedy = suggest(settings.table, tables.keys(), "Name its file under tables.");
-      sources.error(at, `Unknown table ${quote(settings.table)}.`, remedy);
-    } else if (count > MAX_KINDS) {
-      sources.error(at, `With this table the game has ${count} kinds.`, `Keep them within ${MAX_KINDS}.`);
-    } else {
-      const group = { ...listed, roomFile: file, scope: kindScope, readMachine: read, hasMachine: own !== undefined };
-      return new TableKinds(group, table, sources).read();
+    if (count > MAX_KINDS) {
+      const message = `With this table the game has ${count} kinds.`;
+      sources.error(listed.locationOf("table"), message, `Keep them within ${MAX_KINDS}.`);
+      return [{ ...listed, machine: undefined }];
     }
-    return [{ ...listed, machine: undefined }];
+    const group = { ...listed, roomFile: file, scope: kindScope, readMachine: read, hasMachine: own !== undefined };
+    return new TableKinds(group, tables.get(settings.table)!, sources).read();
   });
 
   const isReadElsewhere = (param: string) =>
@@ -107,6 +102,18 @@ export function readKinds(
       locationOf: () => locationOf(path),
     })),
   );
+}
+
+/** Reports each `table` of an NPC that the room file lacks. Returns whether there is none. */
+export function checkKindTables(raw: Raw, tables: LoadedTables, sources: Sources): boolean {
+  const unknown = entriesOf(raw).filter(
+    ({ role, settings: { table } }) => role === "npc" && typeof table === "string" && !tables.has(table),
+  );
+  for (const { settings } of unknown) {
+    const remedy = suggest(settings.table, tables.keys(), "Name its file under tables.");
+    sources.error(sources.locationOf([settings, "table"]), `Unknown table ${quote(settings.table)}.`, remedy);
+  }
+  return unknown.length === 0;
 }
 
 /** The players' classes and the NPCs, as the room file has them. */

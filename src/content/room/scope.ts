@@ -4,7 +4,7 @@ import { isRaw, type Raw } from "../../fsm/internal.js";
 import { joinOutlines, outlineMatch } from "../../world/internal.js";
 import { type GameCode, type NamedFile, readCode } from "../code/code.js";
 import { resolveBeside, readDefinition, type Scope } from "../machines/machines.js";
-import { partsOfFile } from "./kinds.js";
+import { checkKindTables, partsOfFile } from "./kinds.js";
 import { generatorsOf, mapEntries } from "./maps.js";
 import { readRoomData } from "./room-file.js";
 import { type Survey, surveyKinds } from "./survey.js";
@@ -44,7 +44,8 @@ export async function readScope(roomFile: string, sources: Sources, written?: Ra
   const matches = readMatches(roomFile, raw, sources);
   const definitions = matches.map(({ definition }) => definition);
   const tables = readTables(roomFile, raw, sources);
-  if (!code || [...definitions, ...tables.values()].includes(undefined)) return undefined;
+  if (!checkKindTables(raw, tables, sources) || !code || [...definitions, ...tables.values()].includes(undefined))
+    return undefined;
   let survey: Survey | undefined;
   // It reads every machine once more, which few games need.
   const surveyed = () => (survey ??= surveyKinds(roomFile, raw, tables, definitions, sources));
@@ -59,6 +60,7 @@ export async function readScope(roomFile: string, sources: Sources, written?: Ra
         return surveyed().kinds;
       },
     },
+    groupOf: (kind) => surveyed().groups.get(kind),
     isReadElsewhere: (param) => surveyed().members.has(param),
     partsOf: (file) => partsOfFile(file, roomFile, raw, sources),
     commandsOf: (file) => (Array.isArray(raw.commands) && takesCommands(file, roomFile, raw) ? raw.commands : []),

@@ -10,6 +10,8 @@ export interface Survey {
   kinds: NonNullable<GameOutline["kinds"]>;
   /** The words that some machine writes after a dot, as in `target.hp`. */
   members: Set<string>;
+  /** By kind, the group of the table that makes it. */
+  groups: Map<string, string | undefined>;
 }
 
 /** It reports nothing: each problem is met again when the kinds are loaded. */
@@ -39,5 +41,9 @@ export function surveyKinds(
   }));
   const teams = Array.isArray(raw.teams) ? raw.teams.map(String) : undefined;
   const members = JSON.stringify([written, matches]).matchAll(/\.([\p{ID_Continue}$]+)/gu);
-  return { kinds: outlineKinds(bodies, teams), members: new Set(Array.from(members, ([, word]) => word)) };
+  return {
+    kinds: outlineKinds(bodies, teams),
+    members: new Set(Array.from(members, ([, word]) => word)),
+    groups: new Map(bodies.map(({ name, group }) => [name, group])),
+  };
 }

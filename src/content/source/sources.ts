@@ -128,8 +128,8 @@ export class Sources {
     const located = { ...problem, ...((site && this.locationOf(site)) ?? fallback) };
     const inline = located.file && this.inline.get(resolve(located.file));
     if (inline) Object.assign(located, this.locationOf([inline]));
-    // A base machine is read once for itself and once for each variant.
-    const text = formatProblem(located);
+    // A base machine is read once for itself and once for each variant, which may have other names to suggest.
+    const text = formatProblem({ ...located, remedy: "" });
     const { severity, file, line } = located;
     const key = `${severity} ${file}`;
     const count = this.counts.get(key) ?? 0;

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { type Code, type Fault, type Machine, Population, type Value } from "../../fsm/index.js";
 import { Driver, isRaw, quote, type Raw, toDatum, unknownName } from "../../fsm/internal.js";
+import { describeTransition } from "../../protocol/internal.js";
 import { INERT_ACTOR } from "../../world/internal.js";
 import type { Coverage } from "./coverage.js";
 import { Stage, type StagedEntity } from "./stage.js";
@@ -62,6 +63,7 @@ export interface Case {
   answers: Map<string, boolean>;
   options: { seed?: number; tickRate?: number };
   script: Raw[];
+  groupOf: Scope["groupOf"];
 }
 
 export interface Failure extends Partial<SourceLocation> {
@@ -98,7 +100,7 @@ export async function readCases(file: string, scope: Scope, sources: Sources, ro
     const answers = new Map<string, boolean>();
     const code = withAnswers(source?.code ?? scope.code, answers);
     const machine = source && machineFrom(source.definition, source.file, { ...scope, code }, sources);
-    cases.push({ name, script, options: { seed, tickRate }, machine, answers });
+    cases.push({ name, script, options: { seed, tickRate }, machine, answers, groupOf: scope.groupOf });
   }
   return cases;
 }
@@ -132,14 +134,14 @@ function withAnswers(code: Code | undefined, answers: Map<string, boolean>): Cod
 }
 
 export function runCase(
-  { machine, answers, options, script }: Case,
+  { machine, answers, options, script, groupOf }: Case,
   sources: Sources,
   coverage?: Coverage,
 ): Failure | undefined {
   const transitions: string[] = [];
   let trail: string[] = [];
   let fault: Fault | undefined;
-  const stage = new Stage(machine!.id);
+  const stage = new Stage(machine!.id, groupOf);
   const { owner } = stage;
   const create = () => {
     // No task is run: the script fires its result.
@@ -147,9 +149,15 @@ export function runCase(
     coverage?.watch(created);
     created.onWarning(({ tick, message }) => transitions.push(`tick ${tick}: ${message}`));
     created.onFault((reported) => (fault = reported));
+    const note = (tick: number, taken: Parameters<typeof describeTransition>[0]) => {
+      if (transitions.push(`tick ${tick}: ${describeTransition(taken)}`) > MAX_TRANSITIONS_SHOWN) transitions.shift();
+    };
     created.onTransition(({ tick, from, to, exited, entered, reason }) => {
       trail.push(...exited.map((state) => `-${state}`), ...entered.map((state) => `+${state}`));
-      if (transitions.push(`tick ${tick}: ${from} -> ${to}: ${reason}`) > MAX_TRANSITIONS_SHOWN) transitions.shift();
+      note(tick, { from, to, reason });
+    });
+    new Driver(created).onTake((_id, { kind, source }, _receipt, cause) => {
+      if (kind === "stay" && cause) note(created.tick, { from: source.name, reason: cause.reason });
     });
     return created;
   };

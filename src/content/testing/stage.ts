@@ -15,7 +15,10 @@ export class Stage implements Onlooker, OthersView {
   isConnected = true;
   private readonly entities = new Map<number, StagedEntity>();
 
-  constructor(private readonly kind: string) {}
+  constructor(
+    private readonly kind: string,
+    private readonly groupOf?: (kind: string) => string | undefined,
+  ) {}
 
   /** With null, that entity goes. */
   put(ref: number, values: StagedEntity | null): void {
@@ -40,7 +43,8 @@ export class Stage implements Onlooker, OthersView {
     const isMember = ({ kind, team }: StagedEntity) => {
       if (group === "allies" || group === "enemies")
         return group === "allies" ? team === own : team !== own && team !== "neutral";
-      return group === "players" ? kind === "player" || team === "heroes" : [undefined, kind, team].includes(group);
+      if (group === "players") return kind === "player" || team === "heroes";
+      return [undefined, kind, team, this.groupOf?.(kind as string)].includes(group);
     };
     return [...this.entities.keys()].filter((ref) => isMember(this.entities.get(ref)!)).sort((a, b) => a - b);
   }

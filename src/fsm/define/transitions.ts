@@ -155,6 +155,8 @@ function timeOperand(text: string, context: Context): Operand {
   if (/^[\d.]+$/.test(text)) throw new Mistake(`The time ${text} has no unit.`, `Write ${text}s or ${text}ms.`);
   if (/^[-\d.]|^$/.test(text)) throw new Mistake(`${quote(text)} is not a time.`, "Write 0.5s, 200ms or 2s..4s.");
   const variable = context.read(text);
+  if (!variable && /[[(*/+ ]/.test(text))
+    throw new Mistake(`A time cannot be an expression such as ${quote(text)}.`, "Set a param to it, and name that.");
   if (!variable) throw unknownName("param or tuning value", text, context.variableNames(), "Write a time, such as 2s.");
   if (variable.type.kind !== "number")
     throw new Mistake(
