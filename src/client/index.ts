@@ -2,6 +2,7 @@ export type { EntityState } from "../world/index.js";
 export { attach, type AttachOptions } from "./connection/attach.js";
 export type { Answer } from "./connection/commands.js";
 export { connect, type ConnectOptions } from "./connection/connect.js";
+export { spectate, type Spectator } from "./connection/spectate.js";
 export type { Controls } from "./input/controls.js";
 export type { Game } from "./game.js";
 export type { Command, KindLook } from "./connection/game-info.js";

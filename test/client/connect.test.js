@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { connect } from "tickstate/client";
+import { connect, spectate } from "tickstate/client";
 import { play, serve, stopAll } from "../support/processes.js";
 import { startProxy } from "../support/proxy.js";
 import { sendPaced, times, until } from "../support/wait.js";
@@ -46,6 +46,17 @@ describe("connect()", () => {
     await assert.rejects(connect(server.url, "dice", { kind: "wizard" }), /wizard/);
     await assert.rejects(connect(server.url, "dice", { code: "1234" }), /"code" is for the shared code/);
     await assert.rejects(connect(server.url, "dice", { roomId: "a", create: true }), /not both/);
+    await assert.rejects(connect(server.url, "dise"), { code: 520, message: /^The server has no game "dise"/ });
+    await assert.rejects(connect(server.url), /needs the name of a game/);
+    await assert.rejects(connect(new URL(server.url).host, "dice"), /Give an address such as http:/);
+  });
+
+  it("spectate() watches a room by its id alone", async () => {
+    const { game } = await through(server, "dice");
+    const spectator = await spectate(server.url, game.room.roomId);
+    watch(spectator);
+    assert.deepEqual([spectator.isSpectator, [...spectator.players.keys()]], [true, [game.me.id]]);
+    await assert.rejects(spectate(server.url), /needs the id of a room/);
   });
 
   it("attach() has a status too, which follows the SDK's reconnection", async () => {

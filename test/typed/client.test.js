@@ -52,12 +52,15 @@ states: { lobby: {}, playing: {} }
 
 const CLIENT = `
 import type { Room } from "@colyseus/sdk";
-import { attach, connect, type Game, playWithKeyboard, type Sprite, type TypesOf } from "tickstate/client";
+import { attach, connect, type Game, playWithKeyboard, spectate, type Sprite, type TypesOf } from "tickstate/client";
 import type rules from "./fair/game.js";
 
 const game = await connect<typeof rules>("url", "fair", { kind: "mage", name: "Ada" });
 await connect<typeof rules>("url", "fair", { kind: "mag" }); // error: Did you mean '"mage"'?
 await connect<{ name: string }>("url", "fair"); // error: TypedRules
+const spectator = await spectate<typeof rules>("url", "a");
+spectator.follow([...spectator.players.keys()][0]);
+spectator.me; // error: Property 'me' does not exist
 const { me } = game;
 const level: number = me.params.level;
 me.params.mana; // error: Property 'mana' does not exist

@@ -1,4 +1,5 @@
 import { CloseCode, ErrorCode, type Room, type ServerError } from "@colyseus/sdk";
+import { quote } from "../../fsm/internal.js";
 import type { GameState, TypedRules } from "../../protocol/index.js";
 import type { AnyRules, TypesOf } from "../types.js";
 import { Game, type Connection } from "../game.js";
@@ -16,7 +17,7 @@ import { Viewpoint } from "./viewpoint.js";
 export interface ConnectOptions {
   /** Joins this room, whatever its game. */
   roomId?: string;
-  /** Watches the room of `roomId`, full or locked or not, with no player. The Game's `me` is then undefined. */
+  /** @internal What `spectate` sends. */
   spectate?: boolean;
   /** Opens a new room, even if another has a free seat. */
   create?: boolean;
@@ -70,6 +71,10 @@ export async function connect<Rules extends TypedRules = AnyRules>(
   options: ConnectOptions & { kind?: TypesOf<Rules>["class"] } = {},
 ): Promise<Game<Rules>> {
   const { roomId, create, resume, authToken, guestKey, code, ...joinOptions } = options;
+  if (typeof url === "string" && !/^(\/|(http|ws)s?:\/\/)/i.test(url))
+    throw new TypeError(`Give an address such as http://127.0.0.1:2567, and not ${quote(url)}.`);
+  if (!game && roomId === undefined && resume === undefined)
+    throw new TypeError('connect needs the name of a game, as in connect(url, "arena").');
   if (code !== undefined && typeof code !== "object" && typeof code !== "function")
     throw new TypeError('The option "code" is for the shared code of the game. Give a join option another name.');
   if (roomId !== undefined && create) throw new TypeError('Give either "roomId" or "create", and not both.');

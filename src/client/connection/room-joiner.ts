@@ -1,4 +1,5 @@
 import { Client, ErrorCode, type Room, type SeatReservation, ServerError } from "@colyseus/sdk";
+import { quote } from "../../fsm/internal.js";
 import type { Login } from "./login.js";
 import { RESUME_PREFIX, TravelCode } from "../../protocol/internal.js";
 import { SEAT_GONE } from "./status.js";
@@ -91,7 +92,12 @@ export class RoomJoiner {
   join(method: "joinOrCreate" | "create" | "joinById", target: string): Promise<Room> {
     const { guestKey } = this.login;
     const joining = this.client[method](target, { ...this.options, ...(guestKey !== undefined && { guestKey }) });
-    return this.arrive(joining, new AbortController().signal);
+    return this.arrive(joining, new AbortController().signal).catch((error: Error) => {
+      // Colyseus's code for this is also one that proxies give, so only the message tells.
+      if (/room name .* not defined/.test(error.message))
+        error.message = `The server has no game ${quote(target)}. A game is named after its folder.`;
+      throw error;
+    });
   }
 
   /** Takes a seat that a room has reserved for this player in another. */
