@@ -2,7 +2,7 @@
 import type { Room } from "@colyseus/sdk";
 import { Login, RoomJoiner } from "../src/client/internal.js";
 import { botContext, type BotModule, loadBot, socketOf } from "./bot.js";
-import { fetchClasses, gameBot, isGame, randomClass } from "./game-bot.js";
+import { fetchOutline, gameBot, isGame, randomClass } from "./game-bot.js";
 import { InputMeter } from "./input-meter.js";
 
 /** How often bots step in a room that does not state its rate. */
@@ -65,7 +65,7 @@ function addThrown(error: unknown): void {
 
 async function join(botOptions: BotOptions, module: BotModule | undefined): Promise<Joined> {
   const { url, game, rooms, clients, seed, predict, token, hasMaps } = botOptions;
-  const classes = module ? [] : await fetchClasses(url, game).catch(() => []);
+  const classes = module ? [] : ((await fetchOutline(url, game))?.kinds ?? []);
   // Where players travel, a room closes behind the last of them, so the server chooses the rooms.
   const method = hasMaps ? "joinOrCreate" : "create";
   const enter = async (index: number, roomId?: string) => {
@@ -166,7 +166,7 @@ async function start(botOptions: BotOptions): Promise<Joined> {
   const module = botOptions.bot === undefined ? undefined : await loadBot(botOptions.bot);
   return join(botOptions, module).catch((error: Error) => {
     const cause = String(error.message ?? error).replace(
-      /.*room name .* not defined/,
+      /^The server has no game .*/,
       "it hosts no such game or room. Name the game's folder, or give --room.",
     );
     throw new Error(`A bot could not join ${botOptions.game} at ${botOptions.url}: ${cause}`);

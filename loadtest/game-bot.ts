@@ -15,13 +15,18 @@ export function isGame({ state }: Room): boolean {
   return state?.buttons?.[0] === "cancel" && state.tickRate !== undefined;
 }
 
-/** The classes of a game. Empty if the server does not serve the page. */
-export async function fetchClasses(url: string, game: string): Promise<string[]> {
-  const response = await fetch(
-    `${url.replace(/^ws/, "http").replace(/\/$/, "")}/games/${encodeURIComponent(game)}.json`,
-  );
-  const isListed = response.ok && response.headers.get("content-type")?.includes("json");
-  return isListed ? ((await response.json()) as { kinds: string[] }).kinds : [];
+interface Outline {
+  /** Its classes. */
+  kinds: string[];
+  hasMaps?: boolean;
+}
+
+/** What a server tells its page of a game. Undefined if it does not serve the page. */
+export async function fetchOutline(url: string, game: string): Promise<Outline | undefined> {
+  const address = `${url.replace(/^ws/, "http").replace(/\/$/, "")}/games/${encodeURIComponent(game)}.json`;
+  const response = await fetch(address).catch(() => undefined);
+  const isListed = response?.ok && response.headers.get("content-type")?.includes("json");
+  return isListed ? ((await response!.json()) as Outline) : undefined;
 }
 
 export function randomClass(classes: string[], { random }: BotContext): { kind: string } | undefined {

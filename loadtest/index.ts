@@ -1,4 +1,5 @@
 export { type Budgets, findCapacity, missedBudgets } from "./capacity.js";
+export { fetchOutline } from "./game-bot.js";
 export { describeHardware } from "./hardware.js";
 export { measure, type Result } from "./measure.js";
 export { remoteServer, startOwnServer, startServer } from "./processes.js";

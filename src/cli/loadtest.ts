@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import {
   type Budgets,
   describeHardware,
+  fetchOutline,
   figure,
   findCapacity,
   formatTable,
@@ -58,14 +59,14 @@ export async function loadtest(given: string | undefined, options: Options): Pro
   const folder = given ?? (await defaultGames())[0];
   const loaded = url || server ? undefined : await loadGame(folder);
   const data = loaded?.data;
-  const hasMaps = (loaded?.maps?.size ?? 0) > 1;
+  const game = room ?? data?.name ?? basename(resolve(folder));
+  const hasMaps = url ? (await fetchOutline(url, game))?.hasMaps === true : (loaded?.maps?.size ?? 0) > 1;
   if (data && !hasMaps && clients > rooms * data.maxPlayers) {
     const needed = Math.ceil(clients / data.maxPlayers);
     throw new Error(`A room of ${data.name} seats ${data.maxPlayers}. For ${clients} clients, give --rooms ${needed}.`);
   }
   const isGame = !server && (!url || given !== undefined || room === undefined);
   const bot = options.bot ?? (isGame ? BOT_FILES.map((name) => join(folder, name)).find(existsSync) : undefined);
-  const game = room ?? data?.name ?? basename(resolve(folder));
   // Several maps have the NPCs that were placed on them, unless a count is asked for.
   const setsNpcs = data !== undefined && (!hasMaps || options.npcs !== undefined || options.findMax);
   const counts = setsNpcs ? npcCounts(data, options) : [0];

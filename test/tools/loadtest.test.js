@@ -5,7 +5,7 @@ import { htmlReport } from "../../dist/loadtest/report.js";
 import { rowsOf } from "../../dist/loadtest/table.js";
 import { write } from "../support/files.js";
 import { islesFolder } from "../support/games/isles.js";
-import { tickstate } from "../support/processes.js";
+import { serve, stopAll, tickstate } from "../support/processes.js";
 import { smallFolder } from "../support/games/small-game.js";
 
 /** A run whose tick takes 1 ms for each 1,000 NPCs, and whose rooms take 5 MB and 100 bytes for each NPC. */
@@ -17,6 +17,8 @@ function resultWith(npcs) {
 
 // The runs that measure take real time, and are in loadtest.slow.js.
 describe("tickstate loadtest", () => {
+  afterEach(stopAll);
+
   it("refuses, before measuring, what it could not measure or write", async () => {
     const folder = write({});
     for (const [args, message] of [
@@ -55,6 +57,20 @@ describe("tickstate loadtest", () => {
     assert.equal(code, 0, output);
     const [{ travels, errors }] = JSON.parse(readFileSync(json, "utf8")).results;
     assert.deepEqual([travels > 2, errors], [true, []]);
+  });
+
+  it("lets a running server choose the rooms of a game with several maps", async () => {
+    const folder = islesFolder({ "room.yaml": (text) => `maxPlayers: 2${text}` });
+    const { url } = await serve([folder]);
+    const { code, output } = await tickstate(
+      "loadtest",
+      folder,
+      `--url=${url}`,
+      "--clients=3",
+      "--seconds=1",
+      "--warmup=0",
+    );
+    assert.equal(code, 0, output);
   });
 
   it("searches within the budgets, and answers with the count that the game kept", async () => {

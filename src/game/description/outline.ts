@@ -29,6 +29,7 @@ export async function outline(games: Map<string, OutlinedGame>, asked: string, u
     world: data.world ?? "side",
     match: kindsOf(data, "match").length > 0,
     hasCharacters: hasCharacters(rules) || undefined,
+    hasMaps: (rules.maps?.size ?? 0) > 1 || undefined,
     about: data.about,
     labels: data.labels,
     isFull: current.length > 0 && current.every(isFull),
