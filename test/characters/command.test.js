@@ -32,7 +32,10 @@ describe("tickstate characters, beside a running server", () => {
 
   it("lists and shows them, and changes none that is in play, even by force", async () => {
     await go(ada, "cave");
-    assert.match((await command("list")).stdout, new RegExp(`'Ada'.*'hero'.*'cave'.*in room ${ada.room.roomId}`));
+    assert.match(
+      (await command("list")).stdout,
+      new RegExp(`^Id +Name +Class +Map +Owner +Status\\n\\w{32}  Ada   hero   cave +in room ${ada.room.roomId}\\n$`),
+    );
     const { id, params } = await shown("Ada");
     assert.deepEqual(params, { gold: 55, bag: { gem: 1 } });
     await refuses(command("edit", id, "gold=1", "--force"), /It is in play/);

@@ -2,23 +2,30 @@ import { once } from "node:events";
 import { createReadStream, existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { loadGame } from "../../content/index.js";
+import { oneLine } from "../../fsm/internal.js";
 import { type Character, readCharacter, type Entry } from "../../game/internal.js";
 import { ReportedFailure } from "../failure.js";
 import { shipped, shippedGames } from "../paths.js";
 import { edited, type Edits } from "./edit.js";
 import { ID, StoredCharacters, type StoreOptions } from "./stored.js";
 
+const HEADINGS = ["Id", "Name", "Class", "Map", "Owner", "Status"];
+
 export function list(game: string, options: StoreOptions): Promise<void> {
   return StoredCharacters.use(game, options, async ({ all }) => {
-    const rows: Record<string, object> = {};
+    const rows: string[][] = [];
     for await (const { key, character, damage } of all.entries()) {
       const { name = "", owner = "", kind = "", map = "", room } = character ?? {};
-      rows[key] = { name, owner, class: kind, map, status: damage ? "damaged" : room ? `in room ${room}` : "" };
+      rows.push([key, name, kind, map, owner, damage ? "damaged" : room ? `in room ${room}` : ""].map(oneLine));
     }
-    // It quotes and escapes what players wrote.
-    if (Object.keys(rows).length > 0) console.table(rows);
-    else console.log("It has no characters.");
+    console.log(rows.length > 0 ? inColumns([HEADINGS, ...rows]) : "It has no characters.");
   });
+}
+
+function inColumns(rows: string[][]): string {
+  const widths = rows[0].map((_, column) => rows.reduce((width, row) => Math.max(width, row[column].length), 0));
+  const lineOf = (row: string[]) => row.map((cell, column) => cell.padEnd(widths[column])).join("  ");
+  return rows.map((row) => lineOf(row).trimEnd()).join("\n");
 }
 
 export function show(game: string, who: string, options: StoreOptions): Promise<void> {
