@@ -1,10 +1,6 @@
 export const TAU = 2 * Math.PI;
 export const DEGREE = TAU / 360;
 
-/** The font size at which glyphs are cached, and their oversampling. */
-const GLYPH = { size: 15, zoom: 2 };
-const glyphs = new Map<string, ImageBitmap>();
-
 export const fontOf = (size: number) => `600 ${size}px system-ui, sans-serif`;
 
 /** The drawing primitives, on a 2D canvas. */
@@ -41,15 +37,6 @@ export class Pen {
     context.fillText(text, x, y, maxWidth);
   }
 
-  /** Draws one character from a cached bitmap, since setting text at a new size or position is slow. */
-  glyph(color: string, size: number, character: string, x: number, y: number): void {
-    const key = color + character;
-    if (!glyphs.has(key)) glyphs.set(key, renderGlyph(color, character));
-    const side = (size * 4) / 3;
-    this.context.imageSmoothingEnabled = true;
-    this.context.drawImage(glyphs.get(key)!, x - side / 2, y - size, side, side);
-  }
-
   /** Whatever `draw` changes of the transform or the opacity is undone afterwards. */
   withSavedState(draw: (context: Pen["context"]) => void): void {
     this.context.save();
@@ -70,15 +57,6 @@ export class Pen {
     shape(this.context);
     this.context.stroke();
   }
-}
-
-function renderGlyph(color: string, character: string): ImageBitmap {
-  const side = (GLYPH.size * 4) / 3;
-  const canvas = new OffscreenCanvas(side * GLYPH.zoom, side * GLYPH.zoom);
-  const context = canvas.getContext("2d")!;
-  context.scale(GLYPH.zoom, GLYPH.zoom);
-  new Pen(context).text(color, GLYPH.size, character, side / 2, GLYPH.size);
-  return canvas.transferToImageBitmap();
 }
 
 function trace(path: CanvasPath, points: number[]): void {

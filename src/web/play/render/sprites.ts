@@ -2,9 +2,10 @@ import type { KindLook, Sprite } from "../../../client/index.js";
 import { Space } from "../../../world/internal.js";
 import type { SheetPainter } from "../art/sheet.js";
 import { colorOf, teamColor } from "./colors.js";
+import { Effects } from "./effects.js";
 import { FigurePainter } from "./figure-painter.js";
 import type { Stance } from "./figures.js";
-import { DEGREE, type Pen } from "./pen.js";
+import { DEGREE } from "./pen.js";
 import { POSE_DRAWINGS, poseOf } from "./poses.js";
 import type { Activity } from "./activity.js";
 import type { Screen } from "./screen.js";
@@ -33,6 +34,7 @@ export interface SpriteStatus {
 /** Draws entities, each from its kind's sheet or else as a figure. */
 export class Sprites {
   private readonly bitmaps: BitmapCache;
+  private readonly effects: Effects;
   private readonly painters = new Map<string, FigurePainter>();
   /** By kind. It is looked up afresh in each frame, since a reload may change it. */
   private readonly firstStates = new Map<string, string | undefined>();
@@ -46,26 +48,27 @@ export class Sprites {
     this.bitmaps = new BitmapCache(screen);
     this.blocks = new Space(game.info, 1).blocks;
     this.isTop = game.info.world === "top";
+    this.effects = new Effects(screen, this.isTop);
   }
 
   begin(): void {
     this.bitmaps.begin(this.screen.zoom);
+    this.effects.begin();
     this.firstStates.clear();
   }
 
   draw(sprite: Sprite, kind: KindLook, sheet: SheetPainter | undefined, activity: Activity, now: number): void {
     const { screen } = this;
+    const { states, heading } = sprite;
     const isMoving = now - activity.movedAt < MOVING_MS;
     // If the first region's state has no pose, the entity walks or idles according to its movement.
-    const poses = sprite.states.map(
+    const poses = states.map(
       ({ name }, index) => poseOf(kind, name) ?? (index > 0 ? "none" : isMoving ? "walk" : "idle"),
     );
     const isDead = poses.includes("dead") || (sprite.maxHp > 0 && sprite.hp <= 0);
-    const { heading } = sprite;
     const aim = this.game.info.aim && kind.role === "player" ? sprite.aim : undefined;
-    const angles = { heading, aim: aim ?? heading };
     const isFlipped = !this.isTop && heading !== undefined && heading > 90 && heading < 270;
-    const angle = isFlipped ? 180 - heading : this.isTop ? angles.aim : heading;
+    const angle = isFlipped ? 180 - heading : this.isTop ? (aim ?? heading) : heading;
     const status = { isMoving, isDead, isHit: now - activity.hitAt < FLASH_MS, angle, isFlipped };
     const color = status.isHit ? "#ffffff" : this.colorOf(sprite, kind);
 
@@ -81,27 +84,22 @@ export class Sprites {
       if (sprite.solid) this.drawWall(sprite, kind);
       const isUsed = kind.look.shape === "door" ? !sprite.solid : this.hasLeftFirstState(sprite);
       const stance: Stance = { lean: 0, stride: 0, arm: 0.9, height: 1, eyesShut: false, isUsed };
-      poses.forEach((pose, index) => Object.assign(stance, POSE_DRAWINGS[pose].stance?.(sprite.states[index].seconds)));
+      for (let index = 0; index < states.length; index++)
+        Object.assign(stance, POSE_DRAWINGS[poses[index]].stance?.(states[index].seconds));
       if (isDead) screen.context.globalAlpha *= DEAD_OPACITY;
       this.painterOf(kind).draw(this.bitmaps, sprite, color, stance, status);
     }
 
-    const middle = -kind.height / 2;
-    sprite.states.forEach(({ name, seconds }, index) => {
+    for (let index = 0; index < states.length; index++) {
+      const { name, seconds } = states[index];
       const { effect, turnsWith } = POSE_DRAWINGS[poses[index]];
       // A sheet has only the effects that the room file asks for.
-      if (!effect || (sheet && !Object.hasOwn(kind.look.poses ?? {}, name))) return;
-      const angle = turnsWith && angles[turnsWith];
-      if (angle === undefined)
-        screen.at(sprite.x, sprite.y, (pen) => effect(pen, seconds, sprite.facing, -kind.height, this.isTop));
-      else this.turned(sprite, angle, middle, (pen) => effect(pen, seconds, 1, -kind.height, this.isTop));
-    });
+      if (!effect || (sheet && !Object.hasOwn(kind.look.poses ?? {}, name))) continue;
+      const pointing = turnsWith === "aim" ? (aim ?? heading) : turnsWith && heading;
+      this.effects.draw(poses[index], seconds, sprite, kind.height, pointing);
+    }
     if (isDead || sprite.hidden) screen.context.globalAlpha = 1;
-    if (aim === undefined || isDead) return;
-    const x = Math.max(kind.width, kind.height) / 2 + AIM_GAP;
-    this.turned(sprite, aim, middle, (pen) =>
-      pen.polygon(color, x, middle - 5, x + 10, middle, x, middle + 5, x + 2, middle),
-    );
+    if (aim !== undefined && !isDead) this.drawAim(sprite, kind, aim, color);
   }
 
   private painterOf(kind: KindLook): FigurePainter {
@@ -110,12 +108,11 @@ export class Sprites {
     return painters.get(kind.name)!;
   }
 
-  /** Draws at an entity's feet, turned about the point 0, `y`. */
-  private turned(sprite: Sprite, degrees: number, y: number, draw: (pen: Pen) => void): void {
-    this.screen.at(sprite.x, sprite.y + y, (pen) => {
-      pen.context.rotate(degrees * DEGREE);
-      pen.context.translate(0, -y);
-      draw(pen);
+  private drawAim({ x, y }: Sprite, { width, height }: KindLook, aim: number, color: string): void {
+    const from = Math.max(width, height) / 2 + AIM_GAP;
+    this.screen.at(x, y - height / 2, (pen) => {
+      pen.context.rotate(aim * DEGREE);
+      pen.polygon(color, from, -5, from + 10, 0, from, 5, from + 2, 0);
     });
   }
 
