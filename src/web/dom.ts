@@ -28,6 +28,11 @@ export function setText(element: HTMLElement, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Unlike setting `hidden`, it leaves an element that is already so alone, so no style is worked out again. */
+export function setHidden(element: HTMLElement, isHidden: boolean): void {
+  element.toggleAttribute("hidden", isHidden);
+}
+
 const built = new WeakMap<Element, string>();
 
 /** Builds the children again only when `key` has changed. */

@@ -8,7 +8,7 @@ import {
   refusalLabel,
   type Surroundings,
 } from "../../../protocol/internal.js";
-import { byId, html, rebuild, setText } from "../../dom.js";
+import { byId, html, rebuild, setHidden, setText } from "../../dom.js";
 import { type Control, controlFor } from "./field-inputs.js";
 import { type NamedOption, nameOption, surroundingsOf } from "./options.js";
 import { hintAtMore } from "./scroll-hint.js";
@@ -121,8 +121,8 @@ class Form {
     const picked = this.controls.filter(([, { offer }]) => offer).map(([field, control]) => [field, control.read()]);
     const isOpen =
       game.status === "playing" && picked.every(([, value]) => value !== undefined) && mayHold(form.condition, known);
-    this.button.disabled = !isOpen || !mayHold(form.condition, known, Object.fromEntries(picked));
-    this.buttons.inert = !isOpen;
+    this.button.toggleAttribute("disabled", !isOpen || !mayHold(form.condition, known, Object.fromEntries(picked)));
+    this.buttons.toggleAttribute("inert", !isOpen);
     const isNew = isOpen && !this.isPossible;
     // Nobody's typing is taken away.
     this.isPossible = isOpen || this.isTyping;
@@ -134,9 +134,9 @@ class Form {
     const { element, tab, isPanel, isPossible } = this;
     // Over a stage, a button that does nothing is only in the way.
     const isIdle = !isPossible && (this.buttons.isConnected || this.game.info.world !== "none");
-    element.hidden = isIdle || (isPanel && !isOpen);
+    setHidden(element, isIdle || (isPanel && !isOpen));
     element.classList.toggle("panel", isPanel);
-    tab.hidden = !isPanel || !isPossible;
+    setHidden(tab, !isPanel || !isPossible);
     if (tab.ariaExpanded !== String(isOpen)) tab.ariaExpanded = String(isOpen);
     if (isOpen) hintAtMore(element);
   }
@@ -150,12 +150,14 @@ class Form {
       control.offer(options);
       const choices = form.inputs[field].choices!;
       // It has one value, so there is nothing to pick.
-      control.element.hidden = choices.every((source) => "through" in source);
-      if (control.element.hidden) continue;
+      if (choices.every((source) => "through" in source)) {
+        setHidden(control.element, true);
+        continue;
+      }
       // Entities come and go, and a button must not turn into another's under a finger.
       const isSteady = choices.every((source) => !("group" in source));
       const isMenu = controls.length === 1 && typeof initial !== "object" && isSteady && options.length <= MAX_BUTTONS;
-      control.element.hidden = this.button.hidden = isMenu;
+      for (const element of [control.element, this.button]) setHidden(element, isMenu);
       if (!isMenu) buttons.remove();
       else if (!buttons.isConnected) this.element.append(buttons);
       const caption = () => html("span", {}, this.button.textContent!);

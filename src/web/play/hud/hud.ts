@@ -1,5 +1,5 @@
 import type { Game, Scene, Sprite } from "../../../client/index.js";
-import { byId, html, rebuild, setText } from "../../dom.js";
+import { byId, html, rebuild, setHidden, setText } from "../../dom.js";
 import { onArrival } from "../join/travel.js";
 import type { MatchClock } from "./match-clock.js";
 import { showMeter } from "./meter.js";
@@ -47,7 +47,7 @@ export class Hud {
     const headline = game.status === "playing" ? this.headline(isDead) : "";
     setText(byId("banner"), headline);
     // Hide the match's states while the banner has the same text.
-    byId("match-states").hidden = headline !== "" && headline === byId("match-states").textContent.trim();
+    setHidden(byId("match-states"), headline !== "" && headline === byId("match-states").textContent.trim());
     if (isAdmin) setText(byId("prediction"), game.unpredictable ? `Not predicted. ${game.unpredictable}` : "Predicted");
     showMeter(game);
 
@@ -67,9 +67,10 @@ export class Hud {
   }
 
   private showHealth({ hp, maxHp }: Sprite): void {
-    byId("hp").hidden = maxHp === 0;
+    setHidden(byId("hp"), maxHp === 0);
     if (maxHp === 0) return setText(byId("hp-text"), "");
-    byId<HTMLMeterElement>("hp").value = hp / maxHp;
+    const [meter, share] = [byId<HTMLMeterElement>("hp"), Math.max(0, Math.min(1, hp / maxHp))];
+    if (Math.abs(meter.value - share) > 0.001) meter.value = share;
     setText(byId("hp-text"), `♥ ${Math.max(0, Math.ceil(hp))}`);
     // The harder the hit, the redder the edges.
     if (hp < this.hp) byId("hurt").animate({ opacity: [Math.min(1, 0.3 + (3 * (this.hp - hp)) / maxHp), 0] }, HURT_MS);

@@ -1,7 +1,7 @@
 import type { Game } from "../../../client/index.js";
 import type { Population } from "../../../fsm/index.js";
 import { Driver } from "../../../fsm/internal.js";
-import { byId, html, rebuild } from "../../dom.js";
+import { byId, html, rebuild, setHidden } from "../../dom.js";
 import { nameOf } from "./words.js";
 
 interface Reading {
@@ -22,7 +22,7 @@ function read(player: Population): Reading | undefined {
 
 export function showMeter({ predictor, info, status }: Game): void {
   const meter = status === "playing" && predictor?.ready ? read(predictor.population) : undefined;
-  byId("meter").hidden = !meter;
+  setHidden(byId("meter"), !meter);
   if (!meter) return;
   const share = (seconds: number) => `${Math.min(100, (100 * seconds) / meter.marks.at(-1)!.seconds)}%`;
   byId("meter-fill").style.width = share(meter.seconds);

@@ -1,5 +1,5 @@
 import type { Game } from "../../../client/index.js";
-import { byId } from "../../dom.js";
+import { byId, setHidden } from "../../dom.js";
 import { planFor, restart } from "../join/restart.js";
 
 /** Offers a room with the edited map or settings, which a running room cannot take. */
@@ -15,6 +15,6 @@ export class NewRoomOffer {
   update(): void {
     const { info, status } = this.game;
     this.isDeclined &&= info.isOutdated;
-    byId("outdated").hidden = !info.isOutdated || this.isDeclined || status !== "playing";
+    setHidden(byId("outdated"), !info.isOutdated || this.isDeclined || status !== "playing");
   }
 }

@@ -1,7 +1,7 @@
 import type { Game, PlayerView } from "../../../client/index.js";
 import type { GameState } from "../../../protocol/index.js";
 import { PLACEHOLDER } from "../../../protocol/internal.js";
-import { byId, html, rebuild, setText } from "../../dom.js";
+import { byId, html, rebuild, setHidden, setText } from "../../dom.js";
 import { onArrival } from "../join/travel.js";
 import { teamColor } from "../render/colors.js";
 import type { MatchClock } from "./match-clock.js";
@@ -61,7 +61,7 @@ export class Scoreboard {
     const isOwn = (name: string) => Boolean(own?.params?.has(name) || own?.data?.has(name));
     const only = (isSecret: boolean) => filterParams(params, (name) => isOwn(name) === isSecret);
     showValues(game, byId("secret-params"), { kind: game.me.kind, params: only(true) });
-    byId("secrets").hidden = !byId("secrets").querySelector(".value");
+    setHidden(byId("secrets"), !byId("secrets").querySelector(".value"));
     return [...game.players.values()].map((player) =>
       player.id === game.me.id ? { ...player, params: only(false) } : player,
     );
@@ -70,10 +70,11 @@ export class Scoreboard {
   private showMatch(): void {
     const { game } = this;
     const { match } = game;
-    byId("match").hidden = !match;
+    setHidden(byId("match"), !match);
     if (!match) {
-      byId("match-lists").hidden = true;
-      return byId("hud").classList.remove("result");
+      setHidden(byId("match-lists"), true);
+      byId("hud").classList.toggle("result", false);
+      return;
     }
     const isResult = match.states.some((state) => game.info.showScores?.includes(state));
     // A list that was shut during play opens for the result.
@@ -95,7 +96,7 @@ export class Scoreboard {
     const only = (isLong: boolean) => filterParams(params, (name) => (typeof params[name] === "object") === isLong);
     showValues(game, byId("match-params"), { kind, params: only(false) });
     showValues(game, byId("match-lists"), { kind, params: only(true) });
-    byId("match-lists").hidden = !byId("match-lists").querySelector(".value");
+    setHidden(byId("match-lists"), !byId("match-lists").querySelector(".value"));
   }
 
   private announceJoins(): void {
@@ -129,7 +130,7 @@ export class Scoreboard {
       const properties = { ariaCurrent: isMe(row) ? "true" : null, onclick: () => this.onSelect?.(row.id) };
       return html("li", properties, heading, html("div", { className: "values" }));
     };
-    list.hidden = rows.length === 0;
+    setHidden(list, rows.length === 0);
     rebuild(list, [all.length, rows.map(({ id, ref, team, name }) => [id, ref, team, name])], () => [
       html("h2", {}, rows.length < all.length ? `${title}: ${rows.length} of ${all.length}` : title),
       html("ul", {}, ...rows.map(build)),

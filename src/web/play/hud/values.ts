@@ -1,7 +1,7 @@
 import type { Game } from "../../../client/index.js";
 import type { Value } from "../../../fsm/index.js";
 import { ELEMENTS, fieldSlot, PLACEHOLDER } from "../../../protocol/internal.js";
-import { html, rebuild } from "../../dom.js";
+import { html, rebuild, setHidden } from "../../dom.js";
 import { captionOf, fill, format, formatKey, hintsOf, type Owner } from "./words.js";
 
 /** Of a long list the last entries are shown, and of a long map the first. */
@@ -26,22 +26,28 @@ export function showValues(game: Game, element: Element, owner: Owner): void {
   const names = Object.keys(params)
     .sort()
     .sort((a, b) => isLong(a) - isLong(b));
-  rebuild(element, names, () => names.map(() => html("div")));
+  rebuild(element, names, () => names.map(slotFor));
   const now = performance.now();
   names.forEach((name, index) => {
     const [child, value] = [element.children[index] as HTMLElement, params[name]];
     const last = drawn.get(child);
     if (isLong(name) && last?.value === value && now - last.at < REFRESH_MS) return;
     drawn.set(child, { value, at: now });
-    child.dataset.param = name;
     draw(child, describe(game, owner, name));
   });
+}
+
+function slotFor(name: string): HTMLElement {
+  const slot = html("div");
+  slot.dataset.param = name;
+  return slot;
 }
 
 /** The key is the formatted text, so that a change too small to see rebuilds nothing. */
 function draw(element: HTMLElement, shown: Shown | undefined): void {
   const className = shown ? `value ${shown.form}` : "";
-  if (element.className !== className || !shown) Object.assign(element, { className, hidden: !shown });
+  if (element.className !== className) element.className = className;
+  setHidden(element, !shown);
   let scroll: { top: number; height: number } | undefined;
   rebuild(element, shown ?? null, () => {
     const old = element.querySelector(".entries");

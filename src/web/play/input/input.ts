@@ -1,6 +1,6 @@
 import type { Game } from "../../../client/index.js";
 import { listenToKeyboard, Sampler } from "../../../client/internal.js";
-import { byId, rebuild } from "../../dom.js";
+import { byId, rebuild, setHidden } from "../../dom.js";
 import { Gamepads } from "./gamepads.js";
 import { gamepadHints, keyHints } from "./hints.js";
 import { listenToMouse } from "./mouse.js";
@@ -50,8 +50,8 @@ export class Input {
     const { keys, aim, pointer, labels } = game.info;
     const layout = [keys, aim, pointer, labels];
     this.canvas.classList.toggle("aims", Boolean(aim || pointer));
-    byId("touch").hidden = device !== "touch";
-    byId("controls").hidden = device === "touch";
+    setHidden(byId("touch"), device !== "touch");
+    setHidden(byId("controls"), device === "touch");
     rebuild(byId("touch"), layout, () => touchControls(game, sampler));
     rebuild(byId("controls"), [layout, device], () => (device === "gamepad" ? gamepadHints : keyHints)(game));
   }
