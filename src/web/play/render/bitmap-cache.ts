@@ -18,6 +18,7 @@ interface CachedBitmap {
 export class BitmapCache {
   private readonly bitmaps = new Map<string | number, CachedBitmap>();
   private readonly scratch = newCanvas(1, 1, true);
+  private readonly trimmed = new OffscreenCanvas(1, 1).getContext("2d")!;
   private zoom = 1;
   private area = 0;
   private allowance = 0;
@@ -55,7 +56,7 @@ export class BitmapCache {
     reachY: number,
     paint: (pen: Pen) => void,
   ): CachedBitmap | undefined {
-    const { scratch, zoom } = this;
+    const { scratch, trimmed, zoom } = this;
     const [middleX, middleY] = [Math.ceil(reachX * zoom) + 1, Math.ceil(reachY * zoom) + 1];
     if (4 * middleX * middleY > MAX_AREA || this.allowance-- <= 0) return undefined;
     Object.assign(scratch.canvas, { width: 2 * middleX, height: 2 * middleY });
@@ -64,9 +65,9 @@ export class BitmapCache {
 
     const pixels = scratch.getImageData(0, 0, 2 * middleX, 2 * middleY);
     const { left, top, width, height } = opaqueBounds(pixels);
-    const trimmed = new OffscreenCanvas(width, height);
-    trimmed.getContext("2d")!.putImageData(pixels, -left, -top);
-    const bitmap = { image: trimmed.transferToImageBitmap(), left: left - middleX, top: top - middleY };
+    Object.assign(trimmed.canvas, { width, height });
+    trimmed.putImageData(pixels, -left, -top);
+    const bitmap = { image: trimmed.canvas.transferToImageBitmap(), left: left - middleX, top: top - middleY };
     this.bitmaps.set(key, bitmap);
     this.area += width * height;
     return bitmap;
