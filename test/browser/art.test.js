@@ -260,10 +260,40 @@ describe("Art, in Chromium", () => {
     assert.deepEqual(await over("imp itself", "ill"), ["ill"]);
   });
 
+  it("leaves out an NPC's states where they would lie mostly over another's, unless it is selected", async () => {
+    const settings = "npcs: { imp: { machine: hero.yaml } }\nshowStates: true\n";
+    const page = await still(gameWithArt("crowd", {}, undefined, settings));
+    const imp = (id, ref, x, y) => ({ ...inStates(0, id), id, name: id, ref, kind: "imp", x, y });
+    const crowd = [
+      imp("under", 2, 104, 102),
+      imp("first", 1, 100, 100),
+      imp("beside", 3, 126, 100),
+      imp("below", 4, 100, 112),
+    ];
+    const texts = async () => (await written(page, crowd)).map(([text]) => text);
+    assert.deepEqual(await texts(), ["first", "beside", "below"]);
+    await page.evaluate(() => (window.tickstate.stage.selected = "under"));
+    assert.deepEqual(await texts(), ["first", "under", "beside", "below"]);
+  });
+
+  it("repeats a pose's looping effect on the side that is faced, and ends one that plays once", async () => {
+    const page = await still(gameWithArt("effects", {}, undefined, "  shape: flag\n"));
+    const points = Array.from({ length: 1200 }, (_, index) => [122 + (index % 40), 70 + Math.floor(index / 40)]);
+    const beside = async (state, seconds, facing = 1) =>
+      String(await pixels(page, points, { entities: [{ ...inStates(seconds, state), facing }] }));
+    const bare = await beside("none", 0);
+    assert.notEqual(await beside("work", 0.1), bare);
+    assert.notEqual(await beside("work", 0.15), await beside("work", 0.1));
+    assert.equal(await beside("work", 2.1), await beside("work", 0.1));
+    assert.equal(await beside("work", 0.1, -1), bare);
+    assert.notEqual(await beside("attack", 0.2), bare);
+    assert.equal(await beside("attack", 0.4), bare);
+  });
+
   it("stacks the names of players who bunch, and leaves out those of a crowd", async () => {
     const page = await still(gameWithArt("bunch"));
     const at = (...xs) =>
-      xs.map((x, index) => ({ ...inStates(0, "stand"), id: `p${index}`, name: `Player ${index}`, x }));
+      xs.map((x, index) => ({ ...inStates(0, "stand"), id: `p${index}`, ref: index, name: `Player ${index}`, x }));
     const heights = async (entities) => (await written(page, entities)).map(([, y]) => y);
     assert.deepEqual(await heights(at(100, 110, 300, 90)), [40, 27, 40, 14]);
     assert.deepEqual(await written(page, at(100, 110).reverse()), await written(page, at(100, 110)));

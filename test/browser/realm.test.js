@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { useChromium } from "../support/browser.js";
 import { gameWith, ROOT } from "../support/files.js";
+import { seated, shipped } from "../support/page.js";
 import { serve, stopAll } from "../support/processes.js";
 
 describe("The realm, in Chromium", () => {
@@ -37,5 +38,22 @@ describe("The realm, in Chromium", () => {
     await page.getByRole("button", { name: "How can I help?" }).tap();
     await page.shows(".prompt", "Slimes are eating our crops");
     assert.equal(await page.locator("#commands .prompt:visible").count(), 1);
+  });
+
+  it("changes none of the page's elements while nothing happens", async () => {
+    const page = await seated(await open((await serve([shipped("realm")])).url));
+    await page.shows("#banner", "Emberwick");
+    await page.hides("#banner");
+    const changed = await page.evaluate(async () => {
+      const records = [];
+      new MutationObserver((more) => records.push(...more)).observe(document.body, {
+        subtree: true,
+        attributes: true,
+        childList: true,
+      });
+      for (let frame = 0; frame < 8; frame++) await new Promise(requestAnimationFrame);
+      return records.map(({ target, attributeName }) => `${target.id || target.tagName} ${attributeName}`);
+    });
+    assert.deepEqual([...new Set(changed)], []);
   });
 });

@@ -19,6 +19,9 @@ const CHANGE_MS = 900;
 const MIN_SCALE = 0.45;
 const MAX_RISE = 5 * LINE;
 const MAX_CACHED_WIDTHS = 2000;
+const MEASURED_SIZE = 12;
+/** States are left out if they would overlap others by more than about this share, since neither could be read. */
+const MAX_OVERLAP = 0.4;
 
 interface Line {
   color: string;
@@ -33,6 +36,9 @@ export class Labels {
   private unit = 1;
   private showsStatesOf = { player: false, npc: false };
   private readonly stacker = new LabelStacker();
+  /** The middle part of each NPC's states that have been written in this frame. */
+  private readonly writtenStates = new LabelStacker();
+  /** Of texts at `MEASURED_SIZE`. */
   private readonly widths = new Map<string, number>();
 
   constructor(
@@ -49,16 +55,31 @@ export class Labels {
     this.bitmaps.begin(this.unit);
     this.showsStatesOf = showsStatesOf;
     this.stacker.clear();
+    this.writtenStates.clear();
     if (this.widths.size > MAX_CACHED_WIDTHS) this.widths.clear();
   }
 
-  /** Whether `draw` has anything to show for one that is not selected. Most of a crowd have nothing. */
+  /** Whether there is anything to show for one that is not selected. Most of a crowd have nothing. */
   hasAny({ id, name, hp, maxHp, faulted }: Sprite, kind: KindLook): boolean {
     if (kind.role === "player" || this.showsStatesOf.npc || faulted || name !== id) return true;
     return (hp > 0 && hp < maxHp) || Boolean(labelOf(this.game.info, kind.name));
   }
 
-  draw(sprite: Sprite, kind: KindLook, activity: Activity, now: number, isSelected: boolean): void {
+  drawBar({ x, y, hp, maxHp }: Sprite, kind: KindLook, { change, changedAt }: Activity, now: number): void {
+    // A monster has no bar until it is hurt.
+    if (maxHp === 0 || hp <= 0 || !(hp < maxHp || kind.role === "player" || this.showsStatesOf.npc)) return;
+    const { screen, unit } = this;
+    const left = screen.x(x) - Math.round((BAR.width / 2) * unit);
+    const top = screen.y(y - kind.height) - Math.round(BAR.lift * unit);
+    const share = hp >= maxHp ? 1 : hp / maxHp;
+    if (share < 1) this.fillBar(left, top, "#0c1120b0", 1);
+    // What was just lost drains away.
+    const fading = Math.max(0, 1 - (now - changedAt) / CHANGE_MS);
+    if (change < 0 && fading > 0) this.fillBar(left, top, WHITE, (hp - change * fading) / maxHp);
+    this.fillBar(left, top, share > 0.35 ? GREEN : RED, share);
+  }
+
+  draw(sprite: Sprite, kind: KindLook, isSelected: boolean): void {
     const { screen, game } = this;
     const { x, y, hp, maxHp, faulted } = sprite;
     const isMe = sprite.id === game.me?.id;
@@ -69,17 +90,16 @@ export class Labels {
       screen.at(x, y - kind.height / 2, (pen) => pen.arc(faulted ? "#ff3b53" : GOLD, 2, 0, 0, radius));
     }
     const head = y - kind.height;
-    // A monster has no bar until it is hurt.
-    if (maxHp > 0 && hp > 0 && (showsStates || isPlayer || hp < maxHp)) this.drawBar(sprite, head, activity, now);
-
+    const isNamed = sprite.name !== sprite.id;
     const lines: Line[] = [];
     if (showsStates) {
       const states = sprite.states.map(({ name }) => name).filter((name) => !isOwnRegion(name));
       const color = faulted ? RED : isSelected ? GOLD : isMe ? BLUE : PALE;
       const text = (faulted ? "frozen: " : "") + states.join(" + ");
-      if (text) lines.push({ color, size: 11, text });
+      const line = { color, size: 11, text };
+      const isAlwaysShown = isPlayer || isNamed || isSelected || faulted;
+      if (text && (isAlwaysShown || this.claimPlace(line, x, head))) lines.push(line);
     }
-    const isNamed = sprite.name !== sprite.id;
     if (isNamed) {
       const isDown = maxHp > 0 && hp <= 0;
       const color = isDown ? "#9aa3b5" : game.info.teams?.length ? teamColor(sprite.team) : WHITE;
@@ -121,13 +141,20 @@ export class Labels {
     return this.stacker.place({ x: screen.x(x) / unit, bottom: screen.y(head) / unit - lift, width, height }, MAX_RISE);
   }
 
+  /** Whether an NPC's states can be read here, beside those that are written already. */
+  private claimPlace(line: Line, x: number, head: number): boolean {
+    const scale = this.screen.zoom / this.unit;
+    const [width, height] = [this.widthOf(line) * (1 - MAX_OVERLAP), LINE * (1 - MAX_OVERLAP)];
+    return this.writtenStates.place({ x: x * scale, bottom: head * scale, width, height }, 0) !== undefined;
+  }
+
   private widthOf({ size, text }: Line): number {
-    const key = `${size} ${text}`;
-    if (!this.widths.has(key)) {
-      this.screen.context.font = fontOf(size);
-      this.widths.set(key, Math.min(MAX_TEXT_WIDTH, this.screen.context.measureText(text).width));
+    const { widths, screen } = this;
+    if (!widths.has(text)) {
+      screen.context.font = fontOf(MEASURED_SIZE);
+      widths.set(text, screen.context.measureText(text).width);
     }
-    return this.widths.get(key)!;
+    return Math.min(MAX_TEXT_WIDTH, (widths.get(text)! * size) / MEASURED_SIZE);
   }
 
   private inWorld(length: number): number {
@@ -140,27 +167,10 @@ export class Labels {
     );
   }
 
-  private drawBar({ x, hp, maxHp }: Sprite, head: number, { change, changedAt }: Activity, now: number): void {
+  private fillBar(left: number, top: number, color: string, share: number): void {
     const { screen, unit } = this;
-    const [left, top] = [
-      screen.x(x) - Math.round((BAR.width / 2) * unit),
-      screen.y(head) - Math.round(BAR.lift * unit),
-    ];
-    const fill = (color: string, share: number) => {
-      screen.context.fillStyle = color;
-      screen.context.fillRect(
-        left,
-        top,
-        Math.ceil(BAR.width * unit * Math.min(1, share)),
-        Math.ceil(BAR.height * unit),
-      );
-    };
-    const share = hp >= maxHp ? 1 : hp / maxHp;
-    if (share < 1) fill("#0c1120b0", 1);
-    // What was just lost drains away.
-    const fading = Math.max(0, 1 - (now - changedAt) / CHANGE_MS);
-    if (change < 0 && fading > 0) fill(WHITE, (hp - change * fading) / maxHp);
-    fill(share > 0.35 ? GREEN : RED, share);
+    screen.context.fillStyle = color;
+    screen.context.fillRect(left, top, Math.ceil(BAR.width * unit * Math.min(1, share)), Math.ceil(BAR.height * unit));
   }
 
   private drawSkull(x: number, head: number): void {

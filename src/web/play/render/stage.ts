@@ -141,14 +141,15 @@ export class Stage {
   private drawLabels(now: number): void {
     const { labels, art, activity } = this;
     labels.begin({ player: this.isForAdmin, npc: this.isForAdmin || art.showsStates });
-    // Earlier labels get the lower positions. Sorting by id keeps names from swapping as players pass each other.
+    // Earlier labels get the lower positions. Sorting by ref keeps names from swapping as players pass each other.
     const myId = this.game.me?.id;
     const rankOf = ({ id, name }: Sprite) => (id === myId ? 1 : id === name ? 0 : 2);
     const labelled = this.drawn.filter(
       (sprite) => sprite.id === this.selected || labels.hasAny(sprite, this.kindOf(sprite)),
     );
-    for (const sprite of labelled.sort((a, b) => rankOf(a) - rankOf(b) || (a.id < b.id ? -1 : 1)))
-      labels.draw(sprite, this.kindOf(sprite), activity.get(sprite.id)!, now, sprite.id === this.selected);
+    labelled.sort((a, b) => rankOf(a) - rankOf(b) || a.ref - b.ref);
+    for (const sprite of labelled) labels.drawBar(sprite, this.kindOf(sprite), activity.get(sprite.id)!, now);
+    for (const sprite of labelled) labels.draw(sprite, this.kindOf(sprite), sprite.id === this.selected);
     for (const sprite of this.drawn) labels.drawChange(sprite, this.kindOf(sprite), activity.get(sprite.id)!, now);
   }
 
