@@ -158,7 +158,7 @@ labels:
   news: ""
   answer.prompt: "“{says}”"
   buy.prompt: You have {gold} gold. Wear what you buy!
-  sell.prompt: The shop pays a third of the price.
+  sell.prompt: You have these. The shop pays a third of the price.
   says: ""
   choices: ""
   down: You wake in Emberwick…
@@ -174,11 +174,13 @@ labels:
   invite: Invite to party
   other: Player
   trading: Trading
-  accept.prompt: "{partner:name} gives you: {theirs}"
+  accept.prompt: "You give {offer}. {partner:name} gives {theirs}."
+  accept.refused: "{partner:name} has yet to press Trade, or has just changed the offer."
   partner: ""
   revision: ""
-  offer: You give
+  offer: ""
   theirs: ""
   put: Offer
+  put.prompt: Add one to your offer.
   pay: Offer gold
   refuse: Stop trading

@@ -84,6 +84,18 @@ describe("The realm", function () {
       assert.ok(trades > 5, `Only ${trades} runs had a trade.`);
     });
 
+    it("waits for a partner to join a trade, and ends it for both when one stops", () => {
+      const { world, run, of } = worldOf({ a: {}, b: {} });
+      const after = (id, name, fields) => {
+        world.fire(id, name, fields);
+        run(4);
+        return [of("a").states.includes("trading"), of("a").params.news];
+      };
+      assert.deepEqual(after("a", "trade", { other: of("b").ref }), [true, ""]);
+      assert.deepEqual(after("b", "trade", { other: of("a").ref }), [true, `${of("b").name} joins the trade.`]);
+      assert.deepEqual(after("b", "refuse", {}), [false, "The trade is off."]);
+    });
+
     it("has the cleric heal whoever has the least of their health", () => {
       const { world, run, of } = worldOf({ cleric: { kind: "cleric" }, mage: {}, rogue: { kind: "rogue" } });
       world.set("mage", "hp", 30);

@@ -27,7 +27,11 @@ states:
         to: trading
         do:
           - set: { partner: trade.other }
-          - send: { to: partner, trigger: note, with: { text: "self.name + ' wants to trade with you.'" } }
+          - send:
+              to: partner
+              trigger: note
+              with:
+                text: "self.name + (partner.partner == self ? ' joins the trade.' : ' wants to trade. Press Trade.')"
       - { on: exchanged, when: exchanged.ok, do: [&done { fire: { note: { text: "'The trade is done.'" } } }] }
   trading:
     enter: [{ set: { revision: revision + 1, accepted: 0 } }]
@@ -36,6 +40,9 @@ states:
       - { to: browsing, on: exchanged, when: exchanged.other == partner and exchanged.ok, do: [*done] }
       - { to: browsing, on: exchanged, when: exchanged.other == partner }
       - { to: browsing, when: "not has(players, partner)" }
+      - to: browsing
+        when: seen > 0 and partner.partner != self # the partner had joined, and has stopped
+        do: [{ fire: { note: { text: "'The trade is off.'" } } }]
       - on: put
         when: bag[put.item] > offer['bag.' + put.item]
         to: trading
