@@ -38,6 +38,14 @@ export class Scoreboard {
       byId("hud").dataset.roster = isOpen ? "open" : "shut";
       byId("players").ariaExpanded = String(isOpen);
     };
+    const unfold = byId("unfold");
+    unfold.onclick = () => {
+      const isUnfolded = byId("board").classList.toggle("unfolded");
+      unfold.ariaExpanded = String(isUnfolded);
+      setText(unfold, isUnfolded ? "Less" : "More");
+      // The keys go back to the game.
+      unfold.blur();
+    };
   }
 
   update(): void {

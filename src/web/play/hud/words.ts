@@ -126,7 +126,9 @@ export function fill(game: Game, label: string, ...owners: Owner[]): string {
   return label.replace(PLACEHOLDER, (written, name: string, style?: string) => {
     const owner = owners.find(({ params }) => Object.hasOwn(params, name));
     if (!owner || (style !== undefined && !PLACEHOLDER_STYLES.includes(style))) return written;
-    return isolated(format(game, owner.kind, name, owner.params[name], style));
+    const value = owner.params[name];
+    if (typeof value === "object" && Object.keys(value).length === 0) return "nothing";
+    return isolated(format(game, owner.kind, name, value, style));
   });
 }
 
