@@ -24,9 +24,11 @@ export function filesIn(folder: string, pattern: RegExp): string[] {
  * Undefined if they cannot be read.
  */
 export async function scopeFor(file: string, module: string | undefined, sources: Sources) {
-  if (module !== undefined) return scopeOfFlag(module, sources);
+  if (module !== undefined) return sources.once(`flag ${module}`, () => scopeOfFlag(module, sources));
   const roomFile = roomFileAbove(file);
-  return roomFile === undefined ? ({} as GameScope) : readScope(roomFile, sources);
+  return roomFile === undefined
+    ? ({} as GameScope)
+    : sources.once(`scope ${roomFile}`, () => readScope(roomFile, sources));
 }
 
 /** `--module` names a module, or a game's folder for all its code. */

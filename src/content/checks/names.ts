@@ -1,4 +1,4 @@
-import { quote, suggest } from "../../fsm/internal.js";
+import { quote, type Raw, suggest } from "../../fsm/internal.js";
 import { type GameData, teamNames } from "../../world/internal.js";
 import type { LoadedKind } from "../room/kinds.js";
 import type { CheckedRoom } from "../room/room-file.js";
@@ -21,6 +21,7 @@ export class GameNames {
   readonly knowsPlaces: boolean;
   /** The groups of kinds that tables make. */
   readonly tableGroups: string[];
+  private readonly arguments = new Map<string, Raw[]>();
 
   constructor(
     readonly data: GameData,
@@ -45,6 +46,18 @@ export class GameNames {
 
   get groups(): string[] {
     return ["players", ...this.bodies.map(({ name }) => name), ...this.tableGroups, ...this.teams];
+  }
+
+  /** What any machine gives to this action, as it is written. */
+  argumentsOf(action: string): Raw[] {
+    if (!this.arguments.has(action)) {
+      const calls = this.kinds.flatMap(({ machine }) => machine.model.calls.filter(({ name }) => name === action));
+      this.arguments.set(
+        action,
+        calls.map(({ argument }) => Object(argument)),
+      );
+    }
+    return this.arguments.get(action)!;
   }
 
   /** The kinds that can be in a group. Anyone may change teams. */

@@ -13,20 +13,17 @@ const FIRED_ON: Record<Role, string[]> = {
 };
 
 /** A player feels touches only if its class says so, and only a projectile hits walls. */
-function firedOn({ name, role }: LoadedKind, { data, kinds }: GameNames): string[] {
-  const feels = role === "player" && data.kinds.some((kind) => kind.name === name && kind.touches);
-  const shoots = ({ machine }: LoadedKind) =>
-    machine.model.calls.some((call) => call.name === "shoot" && Object(call.argument).kind === name);
-  return [...FIRED_ON[role], ...(feels ? ["touch", "touchEnd"] : []), ...(kinds.some(shoots) ? ["hitWall"] : [])];
+function firedOn({ name, role }: LoadedKind, names: GameNames): string[] {
+  const feels = role === "player" && names.data.kinds.some((kind) => kind.name === name && kind.touches);
+  const isShot = names.argumentsOf("shoot").some(({ kind }) => kind === name);
+  return [...FIRED_ON[role], ...(feels ? ["touch", "touchEnd"] : []), ...(isShot ? ["hitWall"] : [])];
 }
 
 /** Checks the fields that a kind declares for the triggers that the world fires on it. */
 export function checkWorldTriggers(kind: LoadedKind, names: GameNames, sources: Sources): void {
   const { machine } = kind;
-  const { kinds } = names;
-  const sends = kinds.flatMap(({ machine }) => machine.model.calls.filter(({ name }) => name === "send"));
   const isSent = (trigger: string, field: string) =>
-    sends.some(({ argument }) => Object(argument).trigger === trigger && field in Object(Object(argument).with));
+    names.argumentsOf("send").some((sent) => sent.trigger === trigger && field in Object(sent.with));
 
   for (const trigger of firedOn(kind, names)) {
     const given = WORLD_TRIGGERS[trigger];

@@ -19,9 +19,6 @@ export interface UncheckedMachine {
   code?: Code;
 }
 
-/** The modules that each load has run, so that the cases of a test file share one run. */
-const imported = new WeakMap<Sources, Map<string, Exports | undefined>>();
-
 /** Splits `machines.ts#goblin`. Any other file may have a # in its name. */
 function splitReference(reference: string): { file: string; name?: string } {
   const [, file = "", name] = /^(.*)#([^#/\\]*)$/.exec(reference) ?? [];
@@ -41,11 +38,10 @@ export async function readUncheckedMachines(
   const { file, name } = splitReference(reference);
   if (!isModule(file)) return [{ file, definition: readDocument(file, sources, namedAt) }];
 
-  const modules = imported.get(sources) ?? new Map<string, Exports | undefined>();
-  imported.set(sources, modules);
   const isGame = isGameModule(file);
-  if (!modules.has(file)) modules.set(file, await (isGame ? readGameModule : importModule)(file, sources, namedAt));
-  const exports = modules.get(file);
+  const run = isGame ? readGameModule : importModule;
+  // The cases of a test file share one run.
+  const exports = await sources.once(`module ${file}`, () => run(file, sources, namedAt));
   if (!exports) return [];
 
   const location = namedAt ?? { file };

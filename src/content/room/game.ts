@@ -73,7 +73,7 @@ export async function readGame(folder: string, sources: Sources): Promise<RulesW
   const file = findRoomFile(folder);
   if (!file) {
     // Listed so that a watcher notices when one of them is created.
-    for (const name of [...ROOM_FILES, GAME_MODULE]) sources.files.add(join(folder, name));
+    for (const name of [...ROOM_FILES, GAME_MODULE]) sources.use(join(folder, name));
     return sources.error(
       { file: folder },
       "This is not a folder with a room.yaml, or with a game.ts that calls defineGame.",

@@ -132,15 +132,16 @@ function partsOfKind(settings: Raw, roomFile: string, raw: Raw, sources: Sources
   return [settings, raw].flatMap((map) => includesIn(map, roomFile, sources) ?? []);
 }
 
-/** The parts that the room file gives to every kind whose machine is `file`. */
-export function partsOfFile(file: string, roomFile: string, raw: Raw, sources: Sources): NamedFile[] {
-  const [first = [], ...others] = entriesOf(raw)
-    .filter(
-      ({ settings: { machine } }) =>
-        typeof machine === "string" && resolve(resolveBeside(roomFile, machine)) === resolve(file),
-    )
-    .map(({ settings }) => partsOfKind(settings, roomFile, raw, sources));
-  return first.filter(({ path }) => others.every((parts) => parts.some((part) => part.path === path)));
+/** By the full path of a machine, the parts that the room file gives to every kind that has it. */
+export function partsByMachine(roomFile: string, raw: Raw, sources: Sources): Map<string, NamedFile[]> {
+  const byMachine = new Map<string, NamedFile[]>();
+  for (const { settings } of entriesOf(raw)) {
+    if (typeof settings.machine !== "string") continue;
+    const file = resolve(resolveBeside(roomFile, settings.machine));
+    const parts = partsOfKind(settings, roomFile, raw, sources);
+    byMachine.set(file, byMachine.get(file)?.filter(({ path }) => parts.some((part) => part.path === path)) ?? parts);
+  }
+  return byMachine;
 }
 
 /** The kind's settings in the room file, with those of its row over them. */

@@ -4,7 +4,7 @@ import { isRaw, type Raw } from "../../fsm/internal.js";
 import { joinOutlines, outlineMatch } from "../../world/internal.js";
 import { type GameCode, type NamedFile, readCode } from "../code/code.js";
 import { resolveBeside, readDefinition, type Scope } from "../machines/machines.js";
-import { checkKindTables, partsOfFile } from "./kinds.js";
+import { checkKindTables, partsByMachine } from "./kinds.js";
 import { generatorsOf, mapEntries } from "./maps.js";
 import { readRoomData } from "./room-file.js";
 import { type Survey, surveyKinds } from "./survey.js";
@@ -46,6 +46,7 @@ export async function readScope(roomFile: string, sources: Sources, written?: Ra
   const tables = readTables(roomFile, raw, sources);
   if (!checkKindTables(raw, tables, sources) || !code || [...definitions, ...tables.values()].includes(undefined))
     return undefined;
+  let parts: Map<string, NamedFile[]> | undefined;
   let survey: Survey | undefined;
   // It reads every machine once more, which few games need.
   const surveyed = () => (survey ??= surveyKinds(roomFile, raw, tables, definitions, sources));
@@ -62,7 +63,7 @@ export async function readScope(roomFile: string, sources: Sources, written?: Ra
     },
     groupOf: (kind) => surveyed().groups.get(kind),
     isReadElsewhere: (param) => surveyed().members.has(param),
-    partsOf: (file) => partsOfFile(file, roomFile, raw, sources),
+    partsOf: (file) => (parts ??= partsByMachine(roomFile, raw, sources)).get(resolve(file)) ?? [],
     commandsOf: (file) => (Array.isArray(raw.commands) && takesCommands(file, roomFile, raw) ? raw.commands : []),
   };
 }

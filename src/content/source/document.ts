@@ -14,7 +14,7 @@ import {
   type YAMLMap,
 } from "yaml";
 import { isRaw, quote, type Site, withStop } from "../../fsm/internal.js";
-import type { SourceLocation, Sources } from "./sources.js";
+import { type SourceLocation, Sources } from "./sources.js";
 
 export const MAX_BYTES = 256 * 1024;
 export const MAX_DEPTH = 80;
@@ -30,6 +30,9 @@ export const COMMON_MISTAKES: [pattern: RegExp, message: string, remedy: string]
 
 /** An index inside `{ }`, or a choice anywhere. */
 const UNQUOTED_EXPRESSION = /\{.*\w\[| \? .* : /;
+
+/** Each file as it was last parsed. Many kinds may share a base or a part, and a reload finds few files changed. */
+const parsed = new Map<string, { text: string; value: unknown; sources: Sources }>();
 
 class LimitError extends Error {
   constructor(
@@ -47,6 +50,17 @@ export function readDocument(file: string, sources: Sources, namedAt?: SourceLoc
   if (written === undefined) return undefined;
   // Without its comments, JSON is YAML.
   const text = /\.jsonc?$/i.test(file) ? stripComments(written, " ") : written;
+  let read = parsed.get(file);
+  if (read?.text !== text) {
+    const own = new Sources();
+    parsed.set(file, (read = { text, value: parseWithinLimits(text, file, own), sources: own }));
+  }
+  for (const problem of read.sources.problems) sources.add(problem);
+  // A copy, since its reader may change it.
+  return sources.copyFrom(read.sources, read.value);
+}
+
+function parseWithinLimits(text: string, file: string, sources: Sources): unknown {
   try {
     return parse(text, file, sources);
   } catch (error) {

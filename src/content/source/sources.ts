@@ -24,6 +24,9 @@ const MAX_PROBLEMS = 50;
 export class Sources {
   readonly problems: Problem[] = [];
   readonly files = new Set<string>();
+  /** By full path, the first of `files` that leads there. */
+  private readonly names = new Map<string, string>();
+  private readonly results = new Map<string, unknown>();
   private readonly locations = new WeakMap<object, SourceLocation & { lines: Map<Site[1], number> }>();
   private readonly origins = new WeakMap<object, Map<Site[1], Site>>();
   private readonly reported = new Set<string>();
@@ -36,7 +39,15 @@ export class Sources {
   /** Counts a file as part of this load, whether or not it is there. */
   use(file: string, namedAt?: SourceLocation): void {
     this.files.add(file);
+    const path = resolve(file);
+    if (!this.names.has(path)) this.names.set(path, file);
     if (namedAt) this.references.push({ file, namedAt });
+  }
+
+  /** Does what `key` names only once in this load, however many of its files need it. */
+  once<T>(key: string, work: () => T): T {
+    if (!this.results.has(key)) this.results.set(key, work());
+    return this.results.get(key) as T;
   }
 
   /** `namedAt` is where another file refers to this one. A file that is missing is reported there. */
@@ -64,8 +75,7 @@ export class Sources {
 
   /** The name under which this load read a file, given any path to it. */
   find(file: string): string | undefined {
-    const path = resolve(file);
-    return this.files.has(file) ? file : [...this.files].find((read) => resolve(read) === path);
+    return this.files.has(file) ? file : this.names.get(resolve(file));
   }
 
   /**
@@ -78,7 +88,7 @@ export class Sources {
     const files = new Set([file]);
     // A Set's iterator also visits what is added on the way.
     for (const from of files) {
-      this.files.add(from);
+      this.use(from);
       for (const { file, namedAt } of other.references) if (namedAt.file === from) files.add(file);
     }
     const naming = other.references.filter((reference) => reference.file === file).map(({ namedAt }) => namedAt);
@@ -91,6 +101,17 @@ export class Sources {
 
   remember(container: object, file: string, line: number, lines: Map<Site[1], number>): void {
     this.locations.set(container, { file, line, lines });
+  }
+
+  /** Copies data that another load has read, with its locations. */
+  copyFrom(other: Sources, value: unknown): unknown {
+    const location = other.locations.get(value as object);
+    if (!location) return value;
+    const copy = Array.isArray(value)
+      ? value.map((item) => this.copyFrom(other, item))
+      : Object.fromEntries(Object.entries(value as object).map(([key, item]) => [key, this.copyFrom(other, item)]));
+    this.locations.set(copy, location);
+    return copy;
   }
 
   /** Makes a map whose values keep their locations. The map itself is said to be at `site`. */

@@ -83,7 +83,6 @@ export async function readCases(file: string, scope: Scope, sources: Sources, ro
   if (raw === undefined || !validate(caseFile, raw, locationOf, sources, "See machine tests in docs/tools.md."))
     return [];
   const cases: Case[] = [];
-  const readKind = kindReader(roomFile, sources);
   // Uses the raw data and not zod's copy, which loses the order of a line's keys and their locations.
   for (const [index, written] of (raw as z.output<typeof caseFile>).entries()) {
     const { name, kind, script, seed = 1, tickRate } = written;
@@ -91,7 +90,7 @@ export async function readCases(file: string, scope: Scope, sources: Sources, ro
     let source: UncheckedMachine | undefined;
     if ((kind === undefined) === (written.machine === undefined))
       sources.error(location, "A case needs either a machine or a kind.", "Give one of the two.");
-    else if (kind !== undefined) source = await readKind(kind, location);
+    else if (kind !== undefined) source = await readKind(kind, roomFile, location, sources);
     else if (typeof written.machine !== "string") source = { file, definition: written.machine };
     else {
       const found = await readUncheckedMachines(resolveBeside(file, written.machine), sources, location);
@@ -106,22 +105,24 @@ export async function readCases(file: string, scope: Scope, sources: Sources, ro
 }
 
 /** Gives a kind's machine as its game has it. The game is read once, and only if a case names a kind. */
-function kindReader(roomFile: string | undefined, sources: Sources) {
-  let game: ReturnType<typeof readGame> | undefined;
-  return async (name: string, location: SourceLocation): Promise<UncheckedMachine | undefined> => {
-    if (roomFile === undefined)
-      return sources.error(location, "Only a game has kinds.", "Put this file in its folder, or name a machine.");
-    const kinds = (await (game ??= readGame(dirname(roomFile), sources)))?.data.kinds;
-    if (!kinds) return undefined;
-    const kind = kinds.find((kind) => kind.name === name);
-    if (kind) return { file: roomFile, definition: kind.definition };
-    const { message, remedy } = unknownName(
-      "kind",
-      name,
-      kinds.map((kind) => kind.name),
-    );
-    return sources.error(location, message, remedy);
-  };
+async function readKind(
+  name: string,
+  roomFile: string | undefined,
+  location: SourceLocation,
+  sources: Sources,
+): Promise<UncheckedMachine | undefined> {
+  if (roomFile === undefined)
+    return sources.error(location, "Only a game has kinds.", "Put this file in its folder, or name a machine.");
+  const kinds = (await sources.once(`game ${roomFile}`, () => readGame(dirname(roomFile), sources)))?.data.kinds;
+  if (!kinds) return undefined;
+  const kind = kinds.find((kind) => kind.name === name);
+  if (kind) return { file: roomFile, definition: kind.definition };
+  const { message, remedy } = unknownName(
+    "kind",
+    name,
+    kinds.map((kind) => kind.name),
+  );
+  return sources.error(location, message, remedy);
 }
 
 /** Lets a script set a guard's result, since a test has no world for the guard to read. Otherwise the guard runs. */
