@@ -42,24 +42,43 @@ function tag(...tagged: Tagged): object {
   return { "@": tagged };
 }
 
+/**
+ * A list or an object with each value replaced, or the same one if none changes. JSON's own replacer and reviver take
+ * several times as long.
+ */
+function replaced(container: object, replace: (value: unknown, key: string | number) => unknown): object {
+  const keys = Array.isArray(container) ? undefined : Object.keys(container);
+  const values = container as Record<string | number, unknown>;
+  let copy: typeof values | undefined;
+  for (let i = 0; i < (keys ?? (container as unknown[])).length; i++) {
+    const key = keys ? keys[i] : i;
+    const value = values[key];
+    const next = replace(value, key);
+    if (next !== value) (copy ??= keys ? { ...values } : Object.assign([], values))[key] = next;
+  }
+  return copy ?? container;
+}
+
 /** Copies plain data and its typed arrays at once. The bytes are whole only after `seal`. `allocate` gives zeros that start a buffer. */
 export function pack(data: object, allocate = (length: number) => new Uint8Array(length)): Uint8Array {
   const arrays: [Numbers, number][] = [];
   let arrayBytes = 0;
-  const replace = (key: string, value: unknown) => {
+  const withTags = (value: unknown, key: string | number): unknown => {
+    if (typeof value === "number" && !Number.isFinite(value)) return tag("Number", String(value));
+    if (typeof value !== "object" || value === null) return value;
+    if (Array.isArray(value)) return replaced(value, withTags);
     if (value instanceof Int32Array || value instanceof Uint8Array) {
       const at = arrayBytes;
       arrays.push([value, at]);
       arrayBytes += aligned(value.byteLength);
       return tag(value instanceof Int32Array ? "Int32Array" : "Uint8Array", at, value.length);
     }
-    if (typeof value === "number" && !Number.isFinite(value)) return tag("Number", String(value));
-    if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
     if (Symbol.iterator in value)
       throw new TypeError(`The field ${quote(key)} is a ${value.constructor.name}, and only plain data can be saved.`);
-    return "@" in value ? tag("Object", Object.entries(value)) : value;
+    const plain = replaced(value, withTags);
+    return "@" in plain ? tag("Object", Object.entries(plain)) : plain;
   };
-  const text = new TextEncoder().encode(JSON.stringify(data, replace));
+  const text = new TextEncoder().encode(JSON.stringify(withTags(data, "")));
   const start = HEADER_BYTES + aligned(text.length);
   const bytes = allocate(start + arrayBytes);
   new Uint32Array(bytes.buffer).set([MAGIC, SAVE_FORMAT, 0, text.length, bytes.length]);
@@ -93,15 +112,17 @@ export function* unpack(given: Uint8Array): Generator<void, { format: number; da
 
   const start = HEADER_BYTES + aligned(header[Word.TextBytes]);
   const text = new TextDecoder().decode(bytes.subarray(HEADER_BYTES, HEADER_BYTES + header[Word.TextBytes]));
-  const data = JSON.parse(text, (_key, value) => {
-    const tagged: Tagged | undefined = value?.["@"];
-    if (!tagged) return value;
+  const withoutTags = (value: unknown): unknown => {
+    if (typeof value !== "object" || value === null) return value;
+    const plain = replaced(value, withoutTags);
+    const tagged = (plain as { "@"?: Tagged })["@"];
+    if (!tagged) return plain;
     if (tagged[0] === "Number") return Number(tagged[1]);
     if (tagged[0] === "Object") return Object.fromEntries(tagged[1]);
     const [type, at, length] = tagged;
     return new ARRAY_TYPES[type](bytes.buffer, start + at, length);
-  });
-  return { format, data };
+  };
+  return { format, data: withoutTags(JSON.parse(text)) };
 }
 
 function* checksumOf(bytes: Uint8Array): Generator<void, number> {
