@@ -36,9 +36,10 @@ export function clearPoint(
   const end = { x: Math.floor(from.x + 0.5 + dx * short), y: Math.floor(from.y + 0.5 + dy * short) + 1 };
   const fitsMap = ({ x, y }: Point) => !movement.overlapsWall(x, y);
   const isClear = (point: Point) => fitsMap(point) && blocksIn(boxAt(movement, point.x, point.y)).length === 0;
-  const nearOrigin = placesAround(terrain.map, movement, origin);
+  const near = (point: Point, fits: typeof isClear) =>
+    fits(point) ? { x: point.x, y: point.y } : placesAround(terrain.map, movement, point).find(fits);
   // Anyone inside a solid entity may walk out, so that is better than nowhere.
-  return placesAround(terrain.map, movement, end).find(isClear) ?? nearOrigin.find(isClear) ?? nearOrigin.find(fitsMap);
+  return near(end, isClear) ?? near(origin, isClear) ?? near(origin, fitsMap);
 }
 
 /**
