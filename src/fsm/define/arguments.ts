@@ -127,9 +127,14 @@ function compileValues(argument: unknown, name: string, call: Call, context: Con
     call.types.set(key, node.type);
     return { key, read: plainReader(node, context) };
   });
+  // A copy of this has each key as its own, even `__proto__`.
+  const blank = Object.fromEntries<unknown>(readers.map(({ key }) => [key, undefined]));
   return (run) => {
-    const entries = readers.map(({ key, read }) => [key, read(run)]);
-    return entries.some(([, value]) => value === MISSING) ? MISSING : Object.fromEntries(entries);
+    const values = { ...blank };
+    let isWhole = true;
+    // All are read even after one is missing, since each may draw a random number.
+    for (const { key, read } of readers) if ((values[key] = read(run)) === MISSING) isWhole = false;
+    return isWhole ? values : MISSING;
   };
 }
 

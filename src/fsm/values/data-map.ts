@@ -13,13 +13,15 @@ export class DataMap {
   ) {}
 
   /** Of entries with the same key, the last counts. Those that equal `absent` are left out. */
-  static from(entries: Iterable<[Scalar, Element]>, absent?: Element): DataMap {
-    const kept = [...new Map(entries)].filter(([, value]) => absent === undefined || !isEqual(value, absent));
+  static from(entries: [Scalar, Element][], absent?: Element): DataMap {
+    // A map that code has read and changed is nearly always still in order.
+    const isInOrder = entries.every((entry, i) => i === 0 || entries[i - 1][0] < entry[0]);
+    const sorted = isInOrder ? entries : [...new Map(entries)].sort((a, b) => (a[0] < b[0] ? -1 : 1));
+    const kept = absent === undefined ? sorted : sorted.filter((entry) => !isEqual(entry[1], absent));
     if (kept.length === 0) return EMPTY_MAP;
-    kept.sort(([a], [b]) => (a < b ? -1 : 1));
     return new DataMap(
-      kept.map(([key]) => key),
-      kept.map(([, value]) => value),
+      kept.map((entry) => entry[0]),
+      kept.map((entry) => entry[1]),
     );
   }
 
@@ -80,5 +82,7 @@ export function isEqual(one: Datum, other: Datum): boolean {
   if (one instanceof DataMap)
     return isEqual(one.keys, (other as DataMap).keys) && isEqual(one.values, (other as DataMap).values);
   const items = other as readonly Element[];
-  return one.length === items.length && one.every((item, index) => isEqual(item, items[index]));
+  if (one.length !== items.length) return false;
+  for (let i = 0; i < one.length; i++) if (one[i] !== items[i] && !isEqual(one[i], items[i])) return false;
+  return true;
 }

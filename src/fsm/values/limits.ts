@@ -1,5 +1,5 @@
 import { DataMap, isEqual } from "./data-map.js";
-import { type Datum, defaultOf, type Element, type Scalar, type Type } from "./types.js";
+import { type Datum, defaultOf, type Element, isNumeric, type Scalar, type Type } from "./types.js";
 
 /** For a value that is longer than its type allows. */
 export class LimitError extends RangeError {}
@@ -50,7 +50,7 @@ function isLonger(text: string, max: number): boolean {
 }
 
 function excessOfAll(type: Type, elements: readonly Element[]): string | undefined {
-  return firstExcess(elements, (element) => excessOf(type, element));
+  return isNumeric(type) ? undefined : firstExcess(elements, (element) => excessOf(type, element));
 }
 
 function firstExcess<T>(items: readonly T[], find: (item: T, index: number) => string | undefined) {

@@ -22,12 +22,15 @@ export function toPlain(type: Type, datum: Datum): Value {
     case "text":
       return datum as Scalar;
     case "record":
-      return objectOf(type.fields.map(({ name, type }, i) => [name, toPlain(type, (datum as Scalar[])[i])]));
+      return objectOf(
+        type.fields.map(({ name }) => name),
+        (i) => toPlain(type.fields[i].type, (datum as Scalar[])[i]),
+      );
     case "list":
       return (datum as Element[]).map((element) => toPlain(type.of, element)) as Value;
     case "map": {
       const { keys, values } = datum as DataMap;
-      return objectOf(keys.map((key, i) => [key, toPlain(type.of, values[i])]));
+      return objectOf(keys, (i) => toPlain(type.of, values[i]));
     }
   }
 }
@@ -68,16 +71,25 @@ function toNumber(name: string, value: unknown): number {
   throw new TypeError(`${quote(name)} takes a number, not ${quote(value)}.`);
 }
 
+/** A value that is plainly of this type. Trying this first saves naming each element for an error that it does not have. */
+function asScalar({ kind }: Type, value: unknown): Scalar | undefined {
+  if (kind === "number") return Number.isFinite(value) ? (value as number) + 0 : undefined;
+  if (kind === "boolean") return typeof value === "boolean" ? Number(value) : undefined;
+  return kind === "text" && typeof value === "string" ? value.toWellFormed() : undefined;
+}
+
 function convert(name: string, type: Type, value: unknown, isLenient: boolean): Datum {
+  const scalar = asScalar(type, value);
+  if (scalar !== undefined) return scalar;
   if (type.kind === "number") {
     const number = toNumber(name, value);
     if (Number.isFinite(number)) return number;
     throw new TypeError(`${quote(name)} takes a finite number, not ${quote(value)}.`);
   }
-  if (type.kind === "boolean" && typeof value === "boolean") return Number(value);
-  if (type.kind === "text" && typeof value === "string") return value.toWellFormed();
   if (type.kind === "list" && Array.isArray(value))
-    return Array.from(value, (item, i) => convert(`${name}[${i}]`, type.of, item, isLenient) as Element);
+    return [...value].map(
+      (item, i) => asScalar(type.of, item) ?? (convert(`${name}[${i}]`, type.of, item, isLenient) as Element),
+    );
   if (type.kind === "record" && isPlainObject(value)) return convertRecord(name, type, value, isLenient);
   if (type.kind === "map" && isPlainObject(value)) return convertMap(name, type, value, isLenient);
   throw new TypeError(`${quote(name)} takes ${describeType(type)}, not ${quote(value)}.`);
@@ -96,10 +108,11 @@ function convertRecord(name: string, { fields }: RecordType, value: Record<strin
 }
 
 function convertMap(name: string, type: MapType, value: Record<string, unknown>, isLenient: boolean): DataMap {
-  const entries = Object.entries(value).map(([key, item]): [Scalar, Element] => {
+  const entries = Object.keys(value).map((key): [Scalar, Element] => {
+    const item = value[key];
     const converted = keyFromText(type, key);
     if (converted === undefined) throw new TypeError(`The keys of ${quote(name)} are numbers, not ${quote(key)}.`);
-    return [converted, convert(`${name}.${key}`, type.of, item, isLenient) as Element];
+    return [converted, asScalar(type.of, item) ?? (convert(`${name}.${key}`, type.of, item, isLenient) as Element)];
   });
   return DataMap.from(entries, defaultOf(type.of));
 }
@@ -115,7 +128,10 @@ function isPlainObject(value: unknown): value is Record<string, unknown> {
   return isRaw(value) && !(Symbol.iterator in value);
 }
 
-/** Unlike an assignment, this makes `__proto__` an ordinary key. */
-function objectOf(entries: [Scalar, Value][]): Value {
-  return Object.fromEntries(entries) as Value;
+function objectOf(keys: readonly Scalar[], valueAt: (index: number) => Value): Value {
+  // An assignment is much quicker, but would not make `__proto__` an ordinary key.
+  if (keys.includes("__proto__")) return Object.fromEntries(keys.map((key, i) => [key, valueAt(i)])) as Value;
+  const object: Record<Scalar, Value> = {};
+  for (let i = 0; i < keys.length; i++) object[keys[i]] = valueAt(i);
+  return object as Value;
 }

@@ -59,7 +59,7 @@ function resultFor({ pool, id }: Entity, net: Map<string, number>, sign: number)
     maps.set(param, entries.set(key, sum));
   }
   for (const [param, entries] of maps) {
-    const [old, map] = [pool.driver.datumOf(id, param) as DataMap, DataMap.from(entries, 0)];
+    const [old, map] = [pool.driver.datumOf(id, param) as DataMap, DataMap.from([...entries], 0)];
     if (map.keys.length > Math.max((param.type as MapType).max, old.keys.length)) return undefined;
     values.set(param, map);
   }
