@@ -1,57 +1,35 @@
-// What a careful Colyseus user writes today: a schema object and a Yuka machine for each NPC, a grid, a StateView
-// for each client, and positions synced as they change. There is no gravity or combat, which favours it in a comparison.
+// The arena as a careful Colyseus user writes it: a switch for each kind, a schema object for each entity and shot, a
+// grid, a StateView for each client, and positions synced as they change.
 import { type Client, Room } from "@colyseus/core";
 import { Encoder, schema, type SchemaType, StateView, t } from "@colyseus/schema";
-import { fraction, mix } from "../../src/fsm/internal.js";
 import { Input } from "../../src/protocol/index.js";
 import { type RoomClass, runTicks, totals } from "../../src/server/internal.js";
 import { copyForPlayer } from "../../src/world/internal.js";
-import { Entity, Npc, SIGHT } from "./npc.js";
+import { Arena, Shot } from "./arena.js";
+import { Entity } from "./fighter.js";
+import { BUTTONS, type Player } from "./player.js";
 import { PATCH_EVERY, TICK_RATE } from "./settings.js";
 
 Encoder.BUFFER_SIZE = 512 * 1024;
 
 const State = schema(
-  { tickRate: t.uint8(), buttons: t.array("string"), entities: t.map(Entity).view() },
+  { tickRate: t.uint8(), buttons: t.array("string"), entities: t.map(Entity).view(), shots: t.map(Shot).view() },
   "BaselineState",
 );
 
-/** As in the arena: stretches of 3200 pixels with 200 NPCs on four floors, and views of 1600. */
-const [STRETCH, NPCS_A_STRETCH, FLOORS, HALF_VIEW, CELL] = [3200, 200, 4, 800, 200];
+const HALF_VIEW = 800;
 
 export function baselineRoom(npcCount: number): RoomClass {
-  const stretches = Math.max(1, Math.round(npcCount / NPCS_A_STRETCH));
-  const width = stretches * STRETCH;
-
   return class BaselineRoom extends Room<{ state: SchemaType<typeof State>; input: Input }> {
     override state = new State({ tickRate: TICK_RATE });
     override inputs = this.defineInput(Input, { bufferMaxSize: 128 });
-    private readonly npcs: Npc[] = [];
-    private readonly cells = Array.from({ length: width / CELL + 1 }, () => new Set<Npc>());
-    private readonly players = new Map<Client, { synced: Entity; seen: Set<Entity> }>();
-    private hunters: Npc[] = [];
+    private readonly seats = new Map<Client, { player: Player; seen: Set<Entity | Shot> }>();
+    private arena!: Arena;
 
     override onCreate() {
-      this.state.buttons.push("cancel", "jump", "charge", "fire");
-      const count = () => {
-        totals.transitions++;
-      };
-      for (let n = 0; n < npcCount; n++) {
-        const synced = new Entity({
-          x: Math.floor((n / npcCount) * width),
-          y: (n % FLOORS) * 128,
-          facing: n % 3 ? 1 : -1,
-          state: 0,
-        });
-        const npc = new Npc(synced, count);
-        // Spread over the cycle of 2 s idle and 4 s patrol, so that no tick is busier than another.
-        const phase = fraction(mix(1, n)) * 6;
-        npc.go(phase < 2 ? "idle" : "patrol");
-        npc.ticksInState = Math.floor((phase < 2 ? phase : phase - 2) * TICK_RATE);
-        this.state.entities.set(`npc-${n}`, synced);
-        this.npcs.push(npc);
-        this.updateCell(npc);
-      }
+      this.state.buttons.push(...BUTTONS);
+      this.arena = new Arena(npcCount, this.state.shots);
+      this.arena.npcs.forEach(({ synced }, n) => this.state.entities.set(`npc-${n}`, synced));
       totals.npcs += npcCount;
       runTicks(this, {
         tickRate: TICK_RATE,
@@ -62,76 +40,41 @@ export function baselineRoom(npcCount: number): RoomClass {
     }
 
     private tick(lap: (phase: string) => void) {
-      for (const [client, { synced }] of this.players) {
-        for (const { moveX } of this.inputs.get(client.sessionId).take(4)) {
-          if (!moveX) continue;
-          synced.facing = Math.sign(moveX);
-          synced.x = Math.min(width, Math.max(0, synced.x + (synced.facing * 180) / TICK_RATE));
-        }
-      }
+      for (const [{ sessionId }, { player }] of this.seats)
+        for (const frame of this.inputs.get(sessionId).take(4)) player.step(frame);
       lap("inputs");
-
-      for (const npc of this.hunters.splice(0)) npc.targetX = undefined;
-      for (const { synced: player } of this.players.values()) {
-        this.near(player.x, SIGHT, (npc) => {
-          const { x, y } = npc.synced;
-          if (y !== player.y || Math.abs(player.x - x) >= Math.abs((npc.targetX ?? Infinity) - x)) return;
-          npc.targetX = player.x;
-          this.hunters.push(npc);
-        });
-      }
+      this.arena.findTargets();
       lap("senses");
-
-      for (const npc of this.npcs) {
-        const { x } = npc;
-        npc.machine.update();
-        if (npc.x !== x) this.updateCell(npc);
-      }
+      this.arena.stepNpcs();
       lap("machines");
-    }
-
-    private updateCell(npc: Npc) {
-      const cell = Math.floor(npc.x / CELL);
-      if (cell === npc.cell) return;
-      this.cells[npc.cell]?.delete(npc);
-      npc.cell = cell;
-      this.cells[cell].add(npc);
-    }
-
-    private near(x: number, radius: number, visit: (npc: Npc) => void) {
-      const last = Math.min(this.cells.length - 1, Math.floor((x + radius) / CELL));
-      for (let cell = Math.max(0, Math.floor((x - radius) / CELL)); cell <= last; cell++) {
-        for (const npc of this.cells[cell]) if (Math.abs(npc.x - x) <= radius) visit(npc);
-      }
+      this.arena.stepShots();
+      lap("combat");
     }
 
     private updateViews() {
-      for (const [client, player] of this.players) {
-        const { x } = player.synced;
-        const seen = new Set<Entity>();
-        this.near(x, HALF_VIEW, ({ synced }) => seen.add(synced));
-        for (const { synced } of this.players.values()) if (Math.abs(synced.x - x) <= HALF_VIEW) seen.add(synced);
-        for (const entity of seen) if (!player.seen.delete(entity)) client.view!.add(entity);
-        for (const entity of player.seen) client.view!.remove(entity);
-        player.seen = seen;
+      const { arena } = this;
+      for (const [{ view }, seat] of this.seats) {
+        const { x } = seat.player;
+        const seen = new Set<Entity | Shot>();
+        arena.near(x, HALF_VIEW, ({ synced }) => seen.add(synced));
+        for (const other of arena.players) if (Math.abs(other.x - x) <= HALF_VIEW) seen.add(other.synced);
+        for (const flight of arena.flights) if (Math.abs(flight.x - x) <= HALF_VIEW) seen.add(flight.synced);
+        for (const synced of seen) if (!seat.seen.delete(synced)) view!.add(synced);
+        for (const synced of seat.seen) view!.remove(synced);
+        seat.seen = seen;
       }
     }
 
     override onJoin(client: Client) {
-      const synced = new Entity({
-        x: (copyForPlayer(this.players.size, stretches) + 0.5) * STRETCH,
-        y: 0,
-        facing: 1,
-        state: 0,
-      });
-      this.state.entities.set(client.sessionId, synced);
-      this.players.set(client, { synced, seen: new Set() });
+      const player = this.arena.addPlayer(copyForPlayer(this.seats.size, this.arena.copies));
+      this.state.entities.set(client.sessionId, player.synced);
+      this.seats.set(client, { player, seen: new Set() });
       client.view = new StateView();
     }
 
     override onLeave(client: Client) {
-      for (const { seen } of this.players.values()) seen.delete(this.players.get(client)!.synced);
-      this.players.delete(client);
+      this.arena.players.delete(this.seats.get(client)!.player);
+      this.seats.delete(client);
       this.state.entities.delete(client.sessionId);
     }
 

@@ -44,8 +44,8 @@ interface Options extends Budgets {
 
 const BASELINE = "baseline";
 const BASELINE_NOTE =
-  "The baseline is a stock Colyseus room at the same tick and patch rates, with a schema object and a Yuka machine " +
-  "for each NPC and a view for each client. It has no gravity or combat.";
+  "The baseline is a stock Colyseus room at the same tick and patch rates, which plays the arena as written by hand, " +
+  "with a schema object for each entity and shot, and a view for each client.";
 const BOT_FILES = ["bot.ts", "bot.js"];
 const DEFAULT_NPCS = 1000;
 
