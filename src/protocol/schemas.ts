@@ -3,6 +3,9 @@ import { schema, type SchemaType, t } from "@colyseus/schema";
 /*
  * Written out field by field, because schema-codegen drops spread fields. Generated decoders know a field by its
  * index, so new ones go last.
+ *
+ * The type `number` writes a whole number in one byte below 128, and in three below 65,536. A tick would pass that after
+ * half an hour and then take five, so ticks have four throughout.
  */
 
 /** One frame of a player's input. */
@@ -47,7 +50,7 @@ export type KindInfo = SchemaType<typeof KindInfo>;
 export const Leaf = schema(
   {
     /** An index into its kind's `states`. */
-    state: t.uint16(),
+    state: t.number(),
     /** The tick at which it was entered. */
     since: t.uint32(),
   },
@@ -81,7 +84,7 @@ export const States = schema(
     /** An index into the room's `kinds`. */
     kind: t.number(),
     /** The first active leaf, as an index into its kind's `states`. */
-    state: t.uint16(),
+    state: t.number(),
     /** The tick at which that leaf was entered. */
     since: t.uint32(),
     /** With regions, the further active leaves, under the keys "1", "2" and so on. */
@@ -121,7 +124,7 @@ export const Entity = schema(
     /** An index into the room's `kinds`. */
     kind: t.number(),
     /** The first active leaf, as an index into its kind's `states`. */
-    state: t.uint16(),
+    state: t.number(),
     /** The tick at which that leaf was entered. */
     since: t.uint32(),
     /** With regions, the further active leaves, under the keys "1", "2" and so on. */
@@ -130,12 +133,12 @@ export const Entity = schema(
      * Each leaf entered since the last patch, as `from,to,tick`. It changes only when the leaves do not show them all.
      */
     trail: t.string(),
-    /** Where the middle of its feet was at `movedAt`, in pixels. With `vx` it gives the present position. */
-    x: t.int32(),
+    /** Where the middle of its feet would have been at `movedAt`, at its present speed, in pixels. */
+    x: t.number(),
     /** Pixels down from the top. With a `vy`, this too is as of `movedAt`. */
-    y: t.int32(),
+    y: t.number(),
     /** Its speed to the right, in pixels a second. */
-    vx: t.int16(),
+    vx: t.number(),
     /** The tick from which its position is extrapolated. */
     movedAt: t.uint32(),
     /** 1 for right, or -1 for left. */
@@ -155,7 +158,7 @@ export const Entity = schema(
     /** An index into `teams`. */
     team: t.uint8(),
     /** Its speed downward, for a flyer and in a `top` world. */
-    vy: t.int16().optional(),
+    vy: t.number().optional(),
     /** Whether the tiles under its box are a wall. */
     solid: t.boolean().optional(),
     /** Where a player aims, in degrees. Absent means 0. */
@@ -199,9 +202,9 @@ export type PlayerInfo = SchemaType<typeof PlayerInfo>;
 export const Shot = schema(
   {
     /** Its x at `movedAt`, in pixels. */
-    x: t.int32(),
+    x: t.number(),
     /** Its y at `movedAt`, in pixels. */
-    y: t.int32(),
+    y: t.number(),
     /** Its speed to the right, in pixels a second. */
     vx: t.int16(),
     /** The tick from which its position is extrapolated. */

@@ -1,6 +1,6 @@
 /* What the other folders may use, beside the public names of index.ts. */
 export { ParamWriter } from "./params.js";
-export { Ids, SHORT_IDS_END } from "./wire/ids.js";
+export { Ids, SHORT_IDS_END, Traffic } from "./wire/ids.js";
 export { bitsOf } from "./wire/layout.js";
 export { Patch, Recipient } from "./wire/patch.js";
 export { Entry, ViewedMap } from "./wire/viewed-map.js";

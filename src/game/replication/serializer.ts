@@ -13,6 +13,8 @@ import {
 import { Ids, Patch, type Recipient, SHORT_IDS_END } from "../../sync/internal.js";
 
 const NOTHING = new Uint8Array(0);
+/** Each is selected in most patches, so it is as busy as a player. */
+const VIEWED_MAPS = 4;
 
 /** The part of each message that differs by client. */
 export interface Part {
@@ -42,6 +44,7 @@ export class GameSerializer implements Serializer<GameState> {
     state: GameState,
     /** Gives a client's own part, as it connects. */
     private readonly connect: (sessionId: string) => Part | undefined,
+    maxPlayers: number,
     /** For a restored room: the ids below it may be known to its clients. */
     firstId = 0,
   ) {
@@ -50,8 +53,8 @@ export class GameSerializer implements Serializer<GameState> {
     this.sweepRefCounts = refCountSweeper(state);
     skipRefIds(state, firstId);
     const short: number[] = [];
-    while (nextRefId(state) < SHORT_IDS_END) short.unshift(takeRefId(state));
-    this.ids = new Ids(() => takeRefId(state), short);
+    while (nextRefId(state) < SHORT_IDS_END) short.push(takeRefId(state));
+    this.ids = new Ids(() => takeRefId(state), short, maxPlayers + VIEWED_MAPS);
   }
 
   reset(): void {}

@@ -1,4 +1,4 @@
-import { Entry, type Recipient, type ViewedMap } from "../../sync/internal.js";
+import { Entry, type Recipient, Traffic, type ViewedMap } from "../../sync/internal.js";
 import type { ShotEffect, WorldView } from "../../world/internal.js";
 
 /** A shot flies straight, so it is sent once, as it was when somebody first saw it. */
@@ -22,7 +22,7 @@ class SyncedShot extends Entry {
     readonly movedAt: number,
     hasDoer: boolean,
   ) {
-    super(map, undefined, true);
+    super(map, undefined, Traffic.Medium);
     this.x = x;
     this.y = y;
     this.vx = vx;

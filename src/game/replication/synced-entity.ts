@@ -1,5 +1,5 @@
 import { Entity as EntitySchema } from "../../protocol/index.js";
-import { bitsOf, directFields, Entry, type FieldWriter, type ViewedMap } from "../../sync/internal.js";
+import { bitsOf, directFields, Entry, type FieldWriter, Traffic, type ViewedMap } from "../../sync/internal.js";
 import { type Entity, displacement, type WorldView } from "../../world/internal.js";
 
 type Field = keyof ReturnType<EntitySchema["toJSON"]>;
@@ -21,15 +21,18 @@ export const DIRECT = directFields(
   "faulted",
   "solid",
   "hidden",
+  "trail",
 );
 /** The fields that the `StateMirror` writes. */
 export const MACHINE_BITS = bitsOf(EntitySchema, "state", "since", "more", "trail", "params", "data");
 
 /**
- * Clients work out a position from `x`, `y` and `movedAt`. When it turns a little, is jostled, or is a player whose
- * frames come early or late, `x` and `y` are shifted to fit, by up to this much. That saves sending `movedAt` again.
+ * Clients work out a position from `x`, `y` and `movedAt`. When its speed changes, `x` and `y` are shifted to fit, which
+ * saves sending `movedAt` again. Past this shift they would soon take more bytes.
  */
-const MAX_SHIFT = 16;
+const MAX_SHIFT = 16_384;
+
+const NO_TRAIL = undefined as unknown as string;
 
 /**
  * An entity that somebody sees, with its fields as they are on the wire. The mirror writes its states and params.
@@ -41,9 +44,6 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   vx = 0;
   vy: number | undefined = undefined;
   movedAt = -1;
-  /** Where it really was at `movedAt`. */
-  private trueX = 0;
-  private trueY = 0;
   facing = 0;
   heading: number | undefined = undefined;
   aim: number | undefined = undefined;
@@ -56,7 +56,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   state = 0;
   since = 0;
   more: EntitySchema["more"] = undefined;
-  trail = undefined as unknown as string;
+  trail = NO_TRAIL;
   params: EntitySchema["params"] = undefined;
   data: EntitySchema["data"] = undefined;
   teleports: number | undefined = undefined;
@@ -72,7 +72,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
     private readonly world: WorldView,
     override readonly onUnseen: () => void,
   ) {
-    super(map, entity.name, true);
+    super(map, entity.name, entity.pool.isPlayer ? Traffic.High : Traffic.Medium);
     this.ref = entity.ref;
     this.projectile = entity.isProjectile || undefined;
     this.maxHp = entity.maxHp;
@@ -92,6 +92,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
 
   /** Reads all that a step can change. A loop over the fields' names would take several times as long. */
   override read(out: FieldWriter): void {
+    if (this.trail !== undefined) this.sendTrail(out);
     if (!this.entity.exists) return;
     const { facing, aim, hp, teamIndex, faulted, solid, hidden } = this.entity;
     // One that has stuck in a wall keeps pointing as it flew.
@@ -110,6 +111,12 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
     if (hidden !== (this.hidden ?? false)) out.write(DIRECT.hidden, (this.hidden = hidden));
   }
 
+  /** It is of this patch alone, so it is not kept for those who see the entity later. */
+  private sendTrail(out: FieldWriter): void {
+    out.write(DIRECT.trail, this.trail);
+    this.trail = NO_TRAIL;
+  }
+
   /** Motion is only sent again when a client that extrapolates it would go wrong, and then as few fields as will do. */
   private readMotion(out: FieldWriter): void {
     const { tick, rules } = this.world;
@@ -117,17 +124,11 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
     const { movedAt } = this;
     let { x, y } = this.entity;
     const { vx, vy } = this.entity;
-    const fromX = vx === 0 ? x : x - displacement(vx, movedAt, tick, tickRate);
-    const fromY = vy === 0 ? y : y - displacement(vy, movedAt, tick, tickRate);
-    // An axis with no speed, such as y in a fall, is sent as a plain position, so no shift along it is too large.
-    const shift = Math.max(vx && Math.abs(fromX - this.trueX), vy && Math.abs(fromY - this.trueY));
-    if (movedAt >= 0 && shift <= MAX_SHIFT) {
-      x = fromX;
-      y = fromY;
-    } else {
-      this.trueX = x;
-      this.trueY = y;
-      out.write(DIRECT.movedAt, (this.movedAt = tick));
+    const speed = Math.max(Math.abs(vx), Math.abs(vy));
+    if (movedAt < 0 || speed * (tick - movedAt) > MAX_SHIFT * tickRate) out.write(DIRECT.movedAt, (this.movedAt = tick));
+    else {
+      x -= displacement(vx, movedAt, tick, tickRate);
+      y -= displacement(vy, movedAt, tick, tickRate);
     }
     if (x !== this.x) out.write(DIRECT.x, (this.x = x));
     if (y !== this.y) out.write(DIRECT.y, (this.y = y));

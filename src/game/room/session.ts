@@ -72,9 +72,9 @@ export class Session {
       const recipient = this.has(id) ? this.projection.connect(id) : this.projection.connectSpectator(id);
       return recipient && { recipient, inputs: options.queueOf(id) };
     };
-    this.serializer = new GameSerializer(state, connect, saved?.nextRefId);
     const rules = saved ? carryOver(saved.world, given) : given;
     const { data } = rules;
+    this.serializer = new GameSerializer(state, connect, data.maxPlayers, saved?.nextRefId);
     this.isOutdated = !!saved && (saved.world.npcs !== options.npcs || differsBeyondMachines(data, given.data));
     const { seed = drawSeed(), npcs } = saved ? blankOptions(saved.world) : options;
     this.seed = seed;

@@ -1,7 +1,15 @@
 import type { Layout } from "./layout.js";
 
-/** Ids below this take one or two bytes, and the others three or more. */
+/** Ids below the first take one byte, those below the second two, and the others three or more. */
+const ONE_BYTE_END = 128;
 export const SHORT_IDS_END = 255;
+
+/** How often an object changes. Each change repeats its id, so the few short ids go to the busiest. */
+export const enum Traffic {
+  Low,
+  Medium,
+  High,
+}
 
 /** Reuses released numbers, so that they stay small and take few bytes. */
 export class IdPool {
@@ -23,21 +31,27 @@ export class IdPool {
  * previous object under that id.
  */
 export class Ids {
-  private readonly pools = new Map<Layout, IdPool>();
+  /** By type and then by traffic. */
+  private readonly pools = new Map<Layout, IdPool[]>();
   private readonly freed: [IdPool, number][] = [];
+  /** By traffic, the short ids that are left, lowest last. */
+  private readonly short: number[][];
 
   constructor(
     /** Gives an id that nothing in the state has had. */
     private readonly next: () => number,
-    /** Short ids that nothing else will be given, lowest last. */
-    private readonly short: number[],
-  ) {}
+    /** Short ids that nothing else will be given, lowest first. */
+    short: number[] = [],
+    /** The most objects of high traffic that there can be. One-byte ids are kept for them. */
+    maxBusy = 0,
+  ) {
+    const kept = Math.min(maxBusy, short.filter((id) => id < ONE_BYTE_END).length);
+    this.short = [[], short.slice(kept).reverse(), short.slice(0, kept).reverse()];
+  }
 
-  /** The few short ids go to the types that change often, since each change repeats the id. */
-  poolFor(layout: Layout, changesOften: boolean): IdPool {
-    if (!this.pools.has(layout))
-      this.pools.set(layout, new IdPool(() => (changesOften ? this.short.pop() : undefined) ?? this.next()));
-    return this.pools.get(layout)!;
+  poolFor(layout: Layout, traffic: Traffic): IdPool {
+    if (!this.pools.has(layout)) this.pools.set(layout, []);
+    return (this.pools.get(layout)![traffic] ??= new IdPool(() => this.takeNew(traffic)));
   }
 
   /** A decoder forgets an object only at the end of the patch that removed it. */
@@ -48,5 +62,9 @@ export class Ids {
   endPatch(): void {
     for (const [pool, id] of this.freed) pool.release(id);
     this.freed.length = 0;
+  }
+
+  private takeNew(traffic: Traffic): number {
+    return traffic === Traffic.Low ? this.next() : (this.short[traffic].pop() ?? this.takeNew(traffic - 1));
   }
 }

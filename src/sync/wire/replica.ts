@@ -1,6 +1,6 @@
 import { OPERATION } from "@colyseus/schema";
 import type { Bytes, Primitive } from "./bytes.js";
-import type { Ids, IdPool } from "./ids.js";
+import { type IdPool, type Ids, Traffic } from "./ids.js";
 import { ALL_FIELDS, type Layout, type ListLayout, type MapLayout, type StructLayout } from "./layout.js";
 import { TrackedMap } from "./tracked-map.js";
 
@@ -29,9 +29,9 @@ abstract class Replica {
   constructor(
     layout: Layout,
     protected readonly ids: Ids,
-    changesOften: boolean,
+    traffic: Traffic,
   ) {
-    this.pool = ids.poolFor(layout, changesOften);
+    this.pool = ids.poolFor(layout, traffic);
     this.id = this.pool.take();
   }
 
@@ -66,7 +66,7 @@ abstract class Replica {
 
   protected hold(layout: Layout, value: unknown): Held {
     if (layout.form === "primitive") return value as Primitive;
-    if (layout.form === "struct") return new StructReplica(layout, this.ids, false);
+    if (layout.form === "struct") return new StructReplica(layout, this.ids, Traffic.Low);
     if (layout.form === "map") return new MapReplica(layout, this.ids);
     return new ListReplica(layout, this.ids, value as ArrayLike<Primitive>);
   }
@@ -83,9 +83,9 @@ export class StructReplica extends Replica {
   constructor(
     private readonly layout: StructLayout,
     ids: Ids,
-    changesOften: boolean,
+    traffic: Traffic,
   ) {
-    super(layout, ids, changesOften);
+    super(layout, ids, traffic);
     this.held = layout.names.map(() => undefined);
   }
 
@@ -143,7 +143,7 @@ class MapReplica extends Replica {
     private readonly layout: MapLayout,
     ids: Ids,
   ) {
-    super(layout, ids, false);
+    super(layout, ids, Traffic.Low);
   }
 
   writeWhole(out: Bytes): void {
@@ -215,7 +215,7 @@ class ListReplica extends Replica {
     ids: Ids,
     { length }: ArrayLike<Primitive>,
   ) {
-    super(layout, ids, false);
+    super(layout, ids, Traffic.Low);
     this.held = Array.from({ length });
   }
 

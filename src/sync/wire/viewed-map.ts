@@ -1,7 +1,7 @@
 import { Metadata, OPERATION, type Schema } from "@colyseus/schema";
 import { type DirectField, FieldWriter } from "./field-writer.js";
 import type { Primitive } from "./bytes.js";
-import { type Ids, IdPool } from "./ids.js";
+import { type Ids, IdPool, Traffic } from "./ids.js";
 import { ALL_FIELDS, layoutOf, type StructLayout } from "./layout.js";
 import type { Patch, Recipient } from "./patch.js";
 import { StructReplica } from "./replica.js";
@@ -28,8 +28,7 @@ export abstract class Entry {
     readonly map: ViewedMap,
     /** If undefined, the map makes up a unique key. */
     public key: string | undefined,
-    /** Whether it changes many times a second, and so should get a short id. */
-    readonly changesOften = false,
+    readonly traffic = Traffic.Low,
   ) {}
 
   /** Call when fields may have changed. `bitsOf` gives their bits. With none, it is only asked to `read`. */
@@ -72,7 +71,7 @@ export class ViewedMap {
     const types = Metadata.getFields(root);
     this.field = Object.keys(types).indexOf(name);
     this.layout = layoutOf(types[name].map);
-    this.id = ids.poolFor({ form: "map", of: this.layout }, true).take();
+    this.id = ids.poolFor({ form: "map", of: this.layout }, Traffic.High).take();
     let count = 0;
     this.indexes = new IdPool(() => count++);
   }
@@ -188,7 +187,7 @@ export class ViewedMap {
   private create(entry: Entry): StructReplica {
     entry.index = this.indexes.take();
     entry.key ??= entry.index.toString(36);
-    entry.replica = new StructReplica(this.layout, this.ids, entry.changesOften);
+    entry.replica = new StructReplica(this.layout, this.ids, entry.traffic);
     entry.id = entry.replica.id;
     // `sendChanges` then fills the replica. It has no viewers yet, so those bytes go to nobody.
     entry.touch();
