@@ -112,7 +112,10 @@ export class Player {
     if (!driver.isLive(0)) return;
     if (pool.wasFired) this.changeKey();
     const pressed = buttons & ~pool.frame.buttons;
-    pool.frame = { moveX, moveY, buttons, moment: moment && Math.round(moment) };
+    const last = pool.frame;
+    moment &&= Math.round(moment);
+    if (moveX !== last.moveX || moveY !== last.moveY || buttons !== last.buttons || moment !== last.moment)
+      pool.frame = { moveX, moveY, buttons, moment };
     if (aim !== undefined) pool.body(0).aim = wholeAngle(aim);
     if (pointerX !== undefined || pointerY !== undefined) this.point(pointerX, pointerY);
     pool.sense(0, pool.senses.withFrame);

@@ -8,6 +8,7 @@ import type { Pool } from "../entities/pool.js";
 import { NEUTRAL } from "../match/teams.js";
 import { clustersOf } from "../spatial/clusters.js";
 import { handleOf } from "../spatial/grid.js";
+import type { Box } from "../terrain/map.js";
 import { isClearLine } from "../terrain/rays.js";
 import { Candidates, HIDDEN } from "./candidates.js";
 import { Cones, MAX_WATCHED } from "./cones.js";
@@ -188,10 +189,6 @@ export class Targets {
     return pool.hunts && (this.watchers.length === 0 || !this.watchers.includes(pool));
   }
 
-  private readonly noteOfMany = (pool: Pool, id: number): void => {
-    if (pool.teams.of(id) === this.largestTeam) this.note(pool, id);
-  };
-
   /** Those of the few that are close together share a search. An NPC may be visited twice. */
   private searchAroundFew(): void {
     const { npcs, players } = this;
@@ -208,8 +205,13 @@ export class Targets {
     if (range === 0) return;
     const points = [];
     for (let i = 0; i < count; i++) points.push({ x: xs[i], y: ys[i] });
-    for (const { left, top, right, bottom } of clustersOf(points))
-      npcs.grid.search(left - range, top - rise, right + range, bottom + rise, this.noteOfMany);
+    for (const cluster of clustersOf(points)) {
+      const { left, top, right, bottom } = cluster;
+      npcs.grid.search(left - range, top - rise, right + range, bottom + rise, (pool, id, x, y) => {
+        if (!this.isManyHunted && !mayNotice(pool, id, x, y, cluster)) return;
+        if (pool.teams.of(id) === this.largestTeam) this.note(pool, id);
+      });
+    }
   }
 
   private seekForPlayer(pool: Pool): void {
@@ -276,6 +278,16 @@ export class Targets {
 
 function hunts(pool: Pool): boolean {
   return pool.hunts;
+}
+
+/** False if no point of the box is in both the range and the zone of the hunter at `x`, `y`. */
+function mayNotice(pool: Pool, id: number, x: number, y: number, { left, top, right, bottom }: Box): boolean {
+  if (!pool.hunts || Math.max(left - x, x - right, top - y, y - bottom) > pool.kind.range) return false;
+  const zone = pool.spawnOf(id)?.zone;
+  if (!zone) return true;
+  if (top > zone.bottom || bottom < zone.top) return false;
+  const origin = pool.originOf(id);
+  return left - origin <= zone.right && right - origin >= zone.left;
 }
 
 function markUnresolved(body: Body, x: number, y: number, team: number): void {
