@@ -2,6 +2,6 @@
 export { ParamWriter } from "./params.js";
 export { Ids, SHORT_IDS_END, Traffic } from "./wire/ids.js";
 export { bitsOf } from "./wire/layout.js";
-export { Patch, Recipient } from "./wire/patch.js";
+export { type Audience, Patch, type Recipient } from "./wire/patch.js";
 export { Entry, ViewedMap } from "./wire/viewed-map.js";
 export { directFields, type FieldWriter } from "./wire/field-writer.js";

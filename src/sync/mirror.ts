@@ -2,6 +2,7 @@ import { ArraySchema } from "@colyseus/schema";
 import type { Machine, Names, Population, SyncScope } from "../fsm/index.js";
 import { Driver, type State } from "../fsm/internal.js";
 import { KindInfo, type Params, type States } from "../protocol/index.js";
+import { type BitSet, exclude, include, includes } from "./bit-set.js";
 import { Leaves } from "./leaves.js";
 import { ParamWriter, syncedTo } from "./params.js";
 import { leafFor, mapFor } from "./parts.js";
@@ -15,6 +16,8 @@ interface Group {
   population: Population;
   driver: Driver;
   tracked: Map<number, Tracked>;
+  /** Its keys. Among a million, of whom few are tracked, asking the map about each that moves takes a twentieth of a tick. */
+  ids: BitSet;
   stop: () => void;
 }
 
@@ -90,6 +93,7 @@ export class StateMirror {
     const tracked = new Tracked(id, kind, target);
     this.stopParams(group.tracked.get(id));
     group.tracked.set(id, tracked);
+    include(group.ids, id);
     target.kind = kind.index;
     this.reread(group, tracked);
     this.write(tracked);
@@ -110,9 +114,11 @@ export class StateMirror {
   /** Stops tracking an instance. Call it when the instance or its target goes. */
   untrack<N extends Names>(population: Population<N>, id: number): void {
     const group = this.groups.get(population);
-    this.stopParams(group?.tracked.get(id));
-    group?.tracked.delete(id);
-    if (group?.tracked.size !== 0) return;
+    if (!group) return;
+    this.stopParams(group.tracked.get(id));
+    group.tracked.delete(id);
+    exclude(group.ids, id);
+    if (group.tracked.size > 0) return;
     group.stop();
     this.groups.delete(population);
   }
@@ -155,13 +161,14 @@ export class StateMirror {
   private createGroup(population: Population): Group {
     const driver = new Driver(population);
     const tracked = new Map<number, Tracked>();
+    const ids: BitSet = [];
     const stop = driver.onMove((id, entered) => {
-      const one = tracked.get(id);
-      if (!one) return;
+      if (!includes(ids, id)) return;
+      const one = tracked.get(id)!;
       one.move(driver.activeLeaves(id), entered, this.now());
       this.noteChange(one);
     });
-    const group = { population, driver, tracked, stop };
+    const group = { population, driver, tracked, ids, stop };
     this.groups.set(population, group);
     return group;
   }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Decoder, Encoder, schema, StateView, t } from "@colyseus/schema";
 import fc from "fast-check";
 import { decodeStrictly } from "../../dist/src/server/colyseus/formats/strict-decoding.js";
-import { bitsOf, Entry, Ids, Patch, Recipient, ViewedMap } from "../../dist/src/sync/internal.js";
+import { bitsOf, Entry, Ids, Patch, ViewedMap } from "../../dist/src/sync/internal.js";
 import { forAll, sometimes, upTo } from "../support/generated/properties.js";
 
 const Part = schema({ size: t.uint16() }, "Part");
@@ -33,7 +33,7 @@ function newMap() {
     patch.clear();
     return messages;
   };
-  return { map, send, newViewer: () => new Recipient(patch) };
+  return { map, send, newViewer: () => patch.open(), close: (viewer) => patch.close(viewer) };
 }
 
 const part = fc.record({ size: fc.nat(65535) }, { noNullPrototype: true });
@@ -61,7 +61,9 @@ const patch = fc.record({
 describe("A viewed map", () => {
   it("leaves the stock decoder of each client with just what it was shown", () =>
     forAll(upTo(25, patch), 150, (patches) => {
-      const { map, send, newViewer } = newMap();
+      const { map, send, newViewer, close } = newMap();
+      // The clients' bits are then the last of one word, and the first two of the next.
+      for (let others = 0; others < 31; others++) newViewer();
       const values = new Map();
       const entries = new Map();
       const entryOf = (name) => {
@@ -83,12 +85,13 @@ describe("A viewed map", () => {
           const changed = Object.keys(value).filter((field) => value[field] !== entryOf(name)[field]);
           Object.assign(entryOf(name), value, Object.fromEntries(maps)).touch(bitsOf(Thing, ...changed));
         }
-        if (gone) map.removeForAll(entryOf(gone));
+        if (gone) map.setViewers(entryOf(gone), []);
         clients.forEach((client, index) => {
           let had = client.sees.filter((name) => name !== gone);
           client.sees = Array.isArray(orders[index]) ? orders[index].filter((name) => name !== gone) : had;
           if (orders[index] === "reconnect") {
-            for (const name of had) map.forget(client.viewer, entryOf(name));
+            for (const entry of entries.values()) map.forget(client.viewer, entry);
+            close(client.viewer);
             had = [];
             client.viewer = newViewer();
             map.sendEmpty(client.viewer);

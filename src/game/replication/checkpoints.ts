@@ -35,7 +35,7 @@ export class SyncedCheckpoint extends Entry {
     this.writer.write();
     this.isStale = false;
     this.touch();
-    if (this.viewers.length === 0) this.map.add(viewer, this);
+    this.map.add(viewer, this);
   }
 }
 

@@ -105,7 +105,7 @@ export class EntityViews {
       this.onShowable(ref);
     }
     if (team === undefined || !synced) return;
-    for (const recipient of [...synced.viewers]) {
+    for (const recipient of this.map.viewersOf(synced)) {
       const viewer = this.viewers.get(recipient)!;
       if (viewer.team === team) continue;
       viewer.refs.splice(viewer.refs.indexOf(ref), 1);

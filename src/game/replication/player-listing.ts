@@ -37,7 +37,7 @@ export class PlayerListing {
     const { population, id, teamIndex } = this.entity;
     if (this.team !== teamIndex) this.info.team = this.team = teamIndex;
     const { synced } = population.machine.model;
-    if (!viewer || synced.size === 0 || this.own.viewers.length > 0 || ![...synced.values()].includes("owner")) return;
+    if (!viewer || synced.size === 0 || this.own.isSeenBy(viewer) || ![...synced.values()].includes("owner")) return;
     this.stopOwn ??= this.mirror.trackParams(population, id, "owner", this.own as unknown as Params);
     this.own.map.add(viewer, this.own);
   }

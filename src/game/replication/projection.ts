@@ -1,13 +1,13 @@
 import { GameState, States } from "../../protocol/index.js";
 import { StateMirror } from "../../sync/index.js";
-import { Entry, type Ids, type Patch, Recipient, ViewedMap } from "../../sync/internal.js";
+import { Entry, type Ids, type Patch, type Recipient, ViewedMap } from "../../sync/internal.js";
 import type { Change, Entity, WorldView } from "../../world/internal.js";
 import { Camera } from "./camera.js";
 import { SyncedCheckpoint } from "./checkpoints.js";
 import { type EntityViewer, EntityViews, type Position } from "./entity-views.js";
 import { PlayerListing } from "./player-listing.js";
-import { type ShotViewer, ShotViews } from "./shot-views.js";
-import { DIRECT, MACHINE_BITS, SyncedEntity } from "./synced-entity.js";
+import { SHOT_FIELDS, ShotViews } from "./shot-views.js";
+import { DIRECT, SyncedEntity } from "./synced-entity.js";
 
 /** A view is refilled this often, or as soon as its player has moved `FAR_MOVE` pixels, as on respawning. */
 const VIEW_SECONDS = 0.4;
@@ -25,7 +25,7 @@ type Maps = Record<(typeof VIEWED)[number], ViewedMap>;
 interface View {
   readonly centre: Position;
   /** While its client is connected. */
-  client: { recipient: Recipient; entityViewer: EntityViewer; shotViewer: ShotViewer } | undefined;
+  client: EntityViewer | undefined;
   /** Set when an entity has come or gone in its view. */
   isStale: boolean;
   /** Spreads the periodic work of all views over the patches. */
@@ -41,6 +41,7 @@ interface PlayerView extends View {
   listing: PlayerListing;
   /** Whether a client of it may have been sent a state before. */
   hasConnected: boolean;
+  drawsOwnShots: boolean;
 }
 
 /** It is on no team, and has neither a checkpoint nor params of its own. */
@@ -72,10 +73,10 @@ export class Projection {
   ) {
     this.mirror = new StateMirror(state.kinds, () => world.tick);
     this.mirror.onWrite = (target) => {
-      if (target instanceof SyncedEntity) target.touch(MACHINE_BITS);
+      if (target instanceof SyncedEntity) target.noteMirrored();
       else if (target instanceof Entry) target.touch();
     };
-    const directOf = (name: string) => (name === "entities" ? Object.values(DIRECT) : []);
+    const directOf = (name: string) => Object.values(name === "entities" ? DIRECT : name === "shots" ? SHOT_FIELDS : {});
     const maps = VIEWED.map((name) => [name, new ViewedMap(GameState, name, wire.ids, wire.patch, directOf(name))]);
     this.maps = Object.fromEntries(maps) as Maps;
     this.entities = new EntityViews(world, this.maps.entities, this.mirror, maxInView, (ref) => this.added.push(ref));
@@ -110,6 +111,7 @@ export class Projection {
       listing: new PlayerListing(entity, this.state, this.mirror, this.maps.own),
       client: undefined,
       hasConnected,
+      drawsOwnShots: false,
       isStale: true,
       phase: ++this.joins,
       x: 0,
@@ -131,10 +133,11 @@ export class Projection {
   connect(name: string): Recipient {
     this.disconnect(name);
     const view = this.viewOf(name);
-    const recipient = new Recipient(this.wire.patch);
+    const recipient = this.wire.patch.open();
     // A client that comes back may have kept its decoder, with all that it saw.
     if (view.hasConnected) for (const map of VIEWED) this.maps[map].sendEmpty(recipient);
     view.hasConnected = true;
+    view.drawsOwnShots = false;
     view.checkpoint.isStale = true;
     return this.open(view, recipient);
   }
@@ -143,7 +146,7 @@ export class Projection {
     const view = this.viewOf(name);
     if (!view.client) return;
     const { recipient } = view.client;
-    for (const own of [view.checkpoint, view.listing.own]) if (own.viewers.length > 0) own.map.forget(recipient, own);
+    for (const own of [view.checkpoint, view.listing.own]) own.map.forget(recipient, own);
     this.close(view);
   }
 
@@ -159,7 +162,7 @@ export class Projection {
     const view = this.spectators.get(id);
     if (!view) return undefined;
     this.close(view);
-    return this.open(view, new Recipient(this.wire.patch));
+    return this.open(view, this.wire.patch.open());
   }
 
   removeSpectator(id: string): void {
@@ -169,7 +172,7 @@ export class Projection {
   }
 
   private open(view: View, recipient: Recipient): Recipient {
-    view.client = { recipient, entityViewer: this.entities.open(recipient), shotViewer: this.shots.open(recipient) };
+    view.client = this.entities.open(recipient);
     view.isStale = true;
     this.viewers.set(recipient, view);
     return recipient;
@@ -177,8 +180,10 @@ export class Projection {
 
   private close(view: View): void {
     if (!view.client) return;
-    this.entities.close(view.client.entityViewer);
-    this.shots.close(view.client.shotViewer);
+    const { recipient } = view.client;
+    this.entities.close(view.client);
+    this.shots.close(recipient, view.centre.ref);
+    this.wire.patch.close(recipient);
     view.client = undefined;
   }
 
@@ -203,10 +208,13 @@ export class Projection {
       this.entities.markStale(entity.ref);
       view.listing.update(client?.recipient);
       if (!client) continue;
-      const { recipient, shotViewer } = client;
+      const { recipient } = client;
       const turn = this.patches + view.phase;
       this.fill(view, viewPeriod);
-      shotViewer.shooter = drawsOwnShots?.(entity.name) ? entity.ref : -1;
+      if (!view.drawsOwnShots && drawsOwnShots?.(entity.name)) {
+        view.drawsOwnShots = true;
+        this.shots.addShooter(entity.ref, recipient);
+      }
       if ((checkpoint.isStale || turn % checkpointPeriod === 0) && predicts(entity.name)) checkpoint.send(recipient);
     }
     for (const view of this.spectators.values()) {
@@ -214,11 +222,8 @@ export class Projection {
       this.fill(view, viewPeriod);
     }
     this.mirror.flush();
-    const { entities, shots, checkpoints, own } = this.maps;
-    entities.flush();
-    // Only now, so that each map's removals and additions come together.
     this.shots.update();
-    for (const map of [shots, checkpoints, own]) map.flush();
+    for (const name of VIEWED) this.maps[name].flush();
     this.wire.ids.endPatch();
   }
 
@@ -232,10 +237,9 @@ export class Projection {
       view.isStale = false;
       view.x = x;
       view.y = y;
-      this.entities.show(client.entityViewer, centre);
+      this.entities.show(client, centre);
     }
-    client.shotViewer.x = x;
-    client.shotViewer.y = y;
+    this.shots.move(client.recipient, x, y);
   }
 
   private onChange(ref: number, change: Change): void {
@@ -247,7 +251,7 @@ export class Projection {
     if (view && (change === "affected" || change === "teleported")) view.checkpoint.isStale = true;
     if (change === "added" && this.added.length <= MAX_ARRIVALS_CHECKED) this.added.push(ref);
     if (change === "removed" && synced) {
-      for (const viewer of synced.viewers) this.viewers.get(viewer)!.isStale = true;
+      for (const viewer of synced.map.viewersOf(synced)) this.viewers.get(viewer)!.isStale = true;
       this.entities.noteGone(synced);
     }
   }
@@ -255,7 +259,7 @@ export class Projection {
   /** A player's client sees what is hidden on that player's team. */
   private updateTeams(): void {
     for (const view of this.views.values()) {
-      const viewer = view.client?.entityViewer;
+      const viewer = view.client;
       if (!viewer || viewer.team === view.entity.teamIndex) continue;
       this.entities.setTeam(viewer, view.entity.teamIndex);
       view.isStale = true;

@@ -1,5 +1,12 @@
-import { Entry, type Recipient, Traffic, type ViewedMap } from "../../sync/internal.js";
+import { Shot } from "../../protocol/internal.js";
+import { type Audience, directFields, Entry, type Recipient, Traffic, type ViewedMap } from "../../sync/internal.js";
 import type { ShotEffect, WorldView } from "../../world/internal.js";
+
+/** They never change, so no copy is kept to compare them with. */
+export const SHOT_FIELDS = directFields(Shot, "x", "y", "vx", "movedAt", "vy", "doer", "age", "range", "lag");
+
+/** The centre of a view that is closed. No shot is near it. */
+const NOWHERE = -(2 ** 30);
 
 /** A shot flies straight, so it is sent once, as it was when somebody first saw it. */
 class SyncedShot extends Entry {
@@ -11,10 +18,8 @@ class SyncedShot extends Entry {
   age: number | undefined = undefined;
   range: number | undefined = undefined;
   lag: number | undefined = undefined;
-  /** 1 for each viewer that sees it, by the viewer's `index`. */
-  seenBy: number[] = [];
-  /** The last tick in which it was in the world. */
-  lastTick = 0;
+  /** The last update in which it was to be shown. */
+  shownIn = 0;
 
   constructor(
     map: ViewedMap,
@@ -31,24 +36,19 @@ class SyncedShot extends Entry {
   }
 }
 
-/** A client's view of shots, and where it is centred. */
-export interface ShotViewer {
-  recipient: Recipient;
-  /** Its place among the viewers. */
-  index: number;
-  x: number;
-  y: number;
-  count: number;
-  /** Its player's ref, if it draws its own shots itself. Otherwise -1. */
-  shooter: number;
-  /** Those shots. Each is an entry of its own, so that what only the shooter needs costs the others nothing. */
-  own: Map<ShotEffect, SyncedShot>;
-}
-
 /** Which shots each client sees. A shot is sent only when it enters or leaves a view. */
 export class ShotViews {
-  private readonly synced = new Map<ShotEffect, SyncedShot>();
-  private readonly viewers: (ShotViewer | undefined)[] = [];
+  private readonly shared = new Map<ShotEffect, SyncedShot>();
+  /** A shooter that draws its own shots has an entry to itself, so that what only it needs costs the others nothing. */
+  private readonly own = new Map<ShotEffect, SyncedShot>();
+  /** Those shooters, by ref. */
+  private readonly shooters = new Map<number, Recipient>();
+  /* By a recipient's index: the centre of its view, and how many shots it has been given in this update. */
+  private readonly xs: number[] = [];
+  private readonly ys: number[] = [];
+  private readonly counts: number[] = [];
+  private readonly ownCounts: number[] = [];
+  private updates = 0;
 
   constructor(
     private readonly world: WorldView,
@@ -56,99 +56,90 @@ export class ShotViews {
     private readonly maxInView: number,
   ) {}
 
-  open(recipient: Recipient): ShotViewer {
-    const free = this.viewers.indexOf(undefined);
-    const index = free < 0 ? this.viewers.length : free;
-    const viewer = { recipient, index, x: 0, y: 0, count: 0, shooter: -1, own: new Map() };
-    this.viewers[index] = viewer;
-    for (const shot of this.synced.values()) shot.seenBy[index] = 0;
-    return viewer;
+  /** Opens the view, too. */
+  move({ index }: Recipient, x: number, y: number): void {
+    while (this.xs.length <= index) for (const list of [this.xs, this.ys, this.counts, this.ownCounts]) list.push(NOWHERE);
+    this.xs[index] = x;
+    this.ys[index] = y;
   }
 
-  close({ recipient, index, own }: ShotViewer): void {
-    this.viewers[index] = undefined;
-    for (const shot of own.values()) this.map.forget(recipient, shot);
-    for (const shot of this.synced.values()) if (shot.seenBy[index]) this.map.forget(recipient, shot);
+  /** From now on the viewer draws the shots of this player itself. */
+  addShooter(ref: number, viewer: Recipient): void {
+    this.shooters.set(ref, viewer);
   }
 
-  /** Before a patch, once the viewers have been moved. */
+  close(viewer: Recipient, ref: number): void {
+    this.move(viewer, NOWHERE, NOWHERE);
+    this.shooters.delete(ref);
+    for (const shots of [this.shared, this.own]) for (const synced of shots.values()) this.map.forget(viewer, synced);
+  }
+
+  /** Before a patch, once the views have been moved. A full view keeps the oldest shots. */
   update(): void {
-    const { tick, effects } = this.world;
-    const { shots } = effects;
+    const { shots } = this.world.effects;
+    if (shots.length + this.shared.size + this.own.size === 0) return;
+    this.updates++;
+    this.counts.fill(0);
+    this.ownCounts.fill(0);
     for (const shot of shots) {
-      const synced = this.synced.get(shot);
-      if (synced) synced.lastTick = tick;
+      const shooter = shot.projectile === undefined && shot.ray ? this.shooters.get(shot.doer) : undefined;
+      if (shooter) this.showOwn(shot, shooter);
+      this.showShared(shot, shooter?.index ?? -1);
     }
-    this.removeOwn(shots);
-    for (const [shot, synced] of this.synced) {
-      if (synced.lastTick === tick && synced.viewers.length > 0) continue;
-      for (const viewer of this.viewers) if (viewer) viewer.count -= synced.seenBy[viewer.index];
-      this.map.removeForAll(synced);
-      this.synced.delete(shot);
-    }
-    for (const shot of shots) this.updateShot(shot);
+    this.removeUnshown(this.shared);
+    this.removeUnshown(this.own);
   }
 
-  private updateShot(shot: ShotEffect): void {
+  private showShared(shot: ShotEffect, shooterIndex: number): void {
+    const { xs, ys, counts, maxInView } = this;
     const { x, y } = shot;
-    const { width, height } = this.world.rules.data.view;
-    let synced = this.synced.get(shot);
-    for (const viewer of this.viewers) {
-      if (!viewer) continue;
-      const isOwn = viewer.shooter === shot.doer && shot.projectile === undefined && shot.ray !== undefined;
-      if (isOwn) this.revealOwn(viewer, shot);
-      // `&` and not `&&`, because the CPU cannot predict either branch.
-      const near = Number(2 * Math.abs(x - viewer.x) <= width) & Number(2 * Math.abs(y - viewer.y) <= height);
-      const sees = isOwn ? 0 : near;
-      if (sees === (synced ? synced.seenBy[viewer.index] : 0)) continue;
-      if (sees === 0) this.hide(viewer, synced!);
-      else if (viewer.count < this.maxInView) {
-        synced ??= this.create(shot);
-        this.reveal(viewer, synced);
+    const { tick, rules } = this.world;
+    const { width, height } = rules.data.view;
+    const viewers: Audience = [];
+    let anyone = 0;
+    for (let first = 0; first < xs.length; first += 32) {
+      let bits = 0;
+      for (let index = first, end = Math.min(xs.length, first + 32); index < end; index++) {
+        // `&` and not `&&`, because the CPU cannot predict either branch.
+        const isNear = Number(2 * Math.abs(x - xs[index]) <= width) & Number(2 * Math.abs(y - ys[index]) <= height);
+        const sees = isNear & Number(index !== shooterIndex) & Number(counts[index] < maxInView);
+        counts[index] += sees;
+        bits |= sees << index;
       }
+      viewers.push(bits);
+      anyone |= bits;
     }
-  }
-
-  private removeOwn(flying: ShotEffect[]): void {
-    let isFlying: Set<ShotEffect> | undefined;
-    for (const viewer of this.viewers) {
-      for (const [shot, synced] of viewer?.own ?? []) {
-        if ((isFlying ??= new Set(flying)).has(shot)) continue;
-        this.map.removeForAll(synced);
-        viewer!.own.delete(shot);
-      }
+    if (anyone === 0) return;
+    let synced = this.shared.get(shot);
+    if (!synced) {
+      synced = new SyncedShot(this.map, shot, tick, Boolean(rules.data.aim || rules.data.rewind));
+      this.shared.set(shot, synced);
     }
+    synced.shownIn = this.updates;
+    this.map.setViewers(synced, viewers);
   }
 
   /** It stays until it ends, in view or not, since its going tells the client that it has ended. */
-  private revealOwn({ own, recipient }: ShotViewer, shot: ShotEffect): void {
-    if (own.has(shot) || own.size >= this.maxInView) return;
-    const { flown, step, length } = shot.ray!;
-    const synced = new SyncedShot(this.map, shot, this.world.tick, true);
-    synced.age = Math.round(flown / step) || 0;
-    synced.range = length;
-    synced.lag = shot.lag;
-    own.set(shot, synced);
-    this.map.add(recipient, synced);
+  private showOwn(shot: ShotEffect, shooter: Recipient): void {
+    if (++this.ownCounts[shooter.index] > this.maxInView) return;
+    let synced = this.own.get(shot);
+    if (!synced) {
+      const { flown, step, length } = shot.ray!;
+      synced = new SyncedShot(this.map, shot, this.world.tick, true);
+      synced.age = Math.round(flown / step) || 0;
+      synced.range = length;
+      synced.lag = shot.lag;
+      this.own.set(shot, synced);
+    }
+    synced.shownIn = this.updates;
+    this.map.add(shooter, synced);
   }
 
-  private reveal(viewer: ShotViewer, shot: SyncedShot): void {
-    shot.seenBy[viewer.index] = 1;
-    viewer.count++;
-    this.map.add(viewer.recipient, shot);
-  }
-
-  private hide(viewer: ShotViewer, shot: SyncedShot): void {
-    shot.seenBy[viewer.index] = 0;
-    viewer.count--;
-    this.map.remove(viewer.recipient, shot);
-  }
-
-  private create(shot: ShotEffect): SyncedShot {
-    const { tick, rules } = this.world;
-    const synced = new SyncedShot(this.map, shot, tick, Boolean(rules.data.aim || rules.data.rewind));
-    synced.seenBy = this.viewers.map(() => 0);
-    this.synced.set(shot, synced);
-    return synced;
+  private removeUnshown(shots: Map<ShotEffect, SyncedShot>): void {
+    shots.forEach((synced, shot) => {
+      if (synced.shownIn === this.updates) return;
+      this.map.setViewers(synced, []);
+      shots.delete(shot);
+    });
   }
 }

@@ -21,10 +21,12 @@ export const DIRECT = directFields(
   "faulted",
   "solid",
   "hidden",
+  "state",
+  "since",
   "trail",
 );
-/** The fields that the `StateMirror` writes. */
-export const MACHINE_BITS = bitsOf(EntitySchema, "state", "since", "more", "trail", "params", "data");
+/** The other fields that the `StateMirror` writes. */
+const MACHINE_MAPS = bitsOf(EntitySchema, "more", "params", "data");
 
 /**
  * Clients work out a position from `x`, `y` and `movedAt`. When its speed changes, `x` and `y` are shifted to fit, which
@@ -55,6 +57,9 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   kind = 0;
   state = 0;
   since = 0;
+  /** What its viewers have of those two. */
+  private sentState = -1;
+  private sentSince = -1;
   more: EntitySchema["more"] = undefined;
   trail = NO_TRAIL;
   params: EntitySchema["params"] = undefined;
@@ -79,6 +84,11 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
     this.touch();
   }
 
+  /** Call when the mirror has written to it. */
+  noteMirrored(): void {
+    this.touch((this.more ?? this.params ?? this.data) ? MACHINE_MAPS : 0);
+  }
+
   noteTeleport(): void {
     this.teleports = ((this.teleports ?? 0) + 1) % 128;
     this.touch();
@@ -92,7 +102,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
 
   /** Reads all that a step can change. A loop over the fields' names would take several times as long. */
   override read(out: FieldWriter): void {
-    if (this.trail !== undefined) this.sendTrail(out);
+    this.readStates(out);
     if (!this.entity.exists) return;
     const { facing, aim, hp, teamIndex, faulted, solid, hidden } = this.entity;
     // One that has stuck in a wall keeps pointing as it flew.
@@ -111,9 +121,13 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
     if (hidden !== (this.hidden ?? false)) out.write(DIRECT.hidden, (this.hidden = hidden));
   }
 
-  /** It is of this patch alone, so it is not kept for those who see the entity later. */
-  private sendTrail(out: FieldWriter): void {
-    out.write(DIRECT.trail, this.trail);
+  private readStates(out: FieldWriter): void {
+    const { state, since, trail } = this;
+    if (state !== this.sentState) out.write(DIRECT.state, (this.sentState = state));
+    if (since !== this.sentSince) out.write(DIRECT.since, (this.sentSince = since));
+    if (trail === NO_TRAIL) return;
+    out.write(DIRECT.trail, trail);
+    // It is of this patch alone, so those who see the entity later are not sent it.
     this.trail = NO_TRAIL;
   }
 

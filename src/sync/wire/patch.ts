@@ -1,58 +1,97 @@
+import { type BitSet, lowestIndex, wordOf } from "../bit-set.js";
 import { Bytes } from "./bytes.js";
 
-/** The part of a room's next patch that differs by client. Each piece is written once, however many get it. */
-export class Patch extends Bytes {
-  /** The recipients that have a part of this patch. */
-  readonly recipients: Recipient[] = [];
+/** Some of a room's recipients, by their indexes. */
+export type Audience = BitSet;
 
-  /** Gives each recipient the bytes written since `start`. */
-  share(start: number, recipients: Recipient[], openMap?: object): void {
-    const end = this.offset;
-    if (end > start) for (let i = 0; i < recipients.length; i++) recipients[i].add(start, end, openMap);
+const NOBODY: Readonly<Audience> = [];
+
+/**
+ * The part of a room's next patch that differs by client. Each piece is written once, however many get it. A recipient
+ * notes only where its runs of pieces start and end, so a piece that a whole crowd gets costs little more than one that one gets.
+ */
+export class Patch extends Bytes {
+  /** By index. */
+  private readonly recipients: (Recipient | undefined)[] = [];
+  /** Who gets the last piece that was shared. */
+  private readonly audience: Audience = [];
+
+  /** Call `close` once no entry has it as a viewer. */
+  open(): Recipient {
+    const free = this.recipients.indexOf(undefined);
+    const index = free < 0 ? this.recipients.length : free;
+    if (index >> 5 === this.audience.length) this.audience.push(0);
+    return (this.recipients[index] = new Recipient(this, index));
+  }
+
+  close(recipient: Recipient): void {
+    this.endRuns();
+    this.recipients[recipient.index] = undefined;
+    recipient.drop();
+  }
+
+  /** Gives an audience the bytes written since `start`. Each piece must be shared, if only with nobody. */
+  share(start: number, audience: Readonly<Audience>): void {
+    if (start < this.offset) this.setAudience(start, audience);
+  }
+
+  endRuns(): void {
+    this.setAudience(this.offset, NOBODY);
+  }
+
+  membersOf(audience: Readonly<Audience>): Recipient[] {
+    const members: Recipient[] = [];
+    for (let word = 0; word < audience.length; word++) {
+      for (let bits = audience[word]; bits !== 0; bits &= bits - 1)
+        members.push(this.recipients[lowestIndex(word, bits)]!);
+    }
+    return members;
   }
 
   /**
    * Starts the next patch. Parts that were not taken are dropped, because their offsets would point into that patch.
    */
   clear(): void {
-    while (this.recipients.length > 0) this.recipients.pop()!.drop();
+    this.endRuns();
+    for (const recipient of this.recipients) recipient?.drop();
     this.offset = 0;
+  }
+
+  private setAudience(offset: number, next: Readonly<Audience>): void {
+    const { audience, recipients } = this;
+    for (let word = 0; word < audience.length; word++) {
+      const bits = wordOf(next, word);
+      for (let changed = bits ^ audience[word]; changed !== 0; changed &= changed - 1)
+        recipients[lowestIndex(word, changed)]!.addBound(offset);
+      audience[word] = bits;
+    }
   }
 }
 
-/** One client's part of a patch, as ranges of its bytes. Adjacent ranges are merged. */
+/** One client's part of a patch, as runs of its bytes. */
 export class Recipient {
-  /**
-   * The map that the client's decoder has selected at the end of these bytes, so that it need not be selected again.
-   */
-  openMap: object | undefined = undefined;
   /** The maps that its client has been given, each as the bit of its field. */
   knownMaps = 0;
-  /** The last range. */
-  private start = 0;
-  private end = 0;
-  /** The starts and ends of the earlier ranges. The first `count` numbers are in use. */
+  /** The start and the end of each run, by turns. The first `count` are in use. */
   private readonly bounds: number[] = [];
   private count = 0;
 
-  constructor(private readonly patch: Patch) {}
+  constructor(
+    private readonly patch: Patch,
+    /** Its bit in an audience. */
+    readonly index: number,
+  ) {}
 
-  add(start: number, end: number, openMap: object | undefined): void {
-    if (this.end === 0) this.patch.recipients.push(this);
-    if (start !== this.end) {
-      this.endRange();
-      this.start = start;
-    }
-    this.end = end;
-    this.openMap = openMap;
+  addBound(offset: number): void {
+    this.bounds[this.count++] = offset;
   }
 
   /** Returns its bytes and empties it. They are valid until the patch is next written to. */
   take(): Uint8Array {
-    this.endRange();
-    const { patch, bounds, count } = this;
+    const { patch, bounds } = this;
+    patch.endRuns();
     const start = patch.offset;
-    for (let i = 0; i < count; i += 2) patch.repeat(bounds[i], bounds[i + 1]);
+    for (let i = 0; i < this.count; i += 2) patch.repeat(bounds[i], bounds[i + 1]);
     const bytes = patch.since(start);
     patch.offset = start;
     this.drop();
@@ -60,14 +99,6 @@ export class Recipient {
   }
 
   drop(): void {
-    this.start = this.end = this.count = 0;
-    this.openMap = undefined;
-  }
-
-  private endRange(): void {
-    if (this.start === this.end) return;
-    this.bounds[this.count++] = this.start;
-    this.bounds[this.count++] = this.end;
-    this.start = this.end;
+    this.count = 0;
   }
 }

@@ -1,9 +1,10 @@
 import { Metadata, OPERATION, type Schema } from "@colyseus/schema";
+import { difference, exclude, include, includeDiffering, includes, isEmpty, isSame } from "../bit-set.js";
 import { type DirectField, FieldWriter } from "./field-writer.js";
 import type { Primitive } from "./bytes.js";
 import { type Ids, IdPool, Traffic } from "./ids.js";
 import { ALL_FIELDS, layoutOf, type StructLayout } from "./layout.js";
-import type { Patch, Recipient } from "./patch.js";
+import type { Audience, Patch, Recipient } from "./patch.js";
 import { StructReplica } from "./replica.js";
 
 const { ADD, CLEAR, DELETE } = OPERATION;
@@ -11,8 +12,11 @@ const ROOT_ID = 0;
 
 /** One entry of a viewed map. A subclass has the fields of the map's type as plain properties. */
 export abstract class Entry {
-  readonly viewers: Recipient[] = [];
-  /* Only the map writes the remaining fields. */
+  /* Only the map writes these fields. */
+  /** Those who had it after the last patch. */
+  viewers: Audience = [];
+  /** Those who are to have it after the next, if they may be others. */
+  nextViewers: Audience | undefined = undefined;
   replica: StructReplica | undefined = undefined;
   /** The id of its replica. */
   id = -1;
@@ -21,8 +25,6 @@ export abstract class Entry {
   touched = 0;
   /** Whether it is listed for the next `flush`. */
   isListed = false;
-  /** The viewers that get the whole entry in this patch. */
-  newViewers: Recipient[] | undefined = undefined;
 
   constructor(
     readonly map: ViewedMap,
@@ -30,6 +32,10 @@ export abstract class Entry {
     public key: string | undefined,
     readonly traffic = Traffic.Low,
   ) {}
+
+  isSeenBy({ index }: Recipient): boolean {
+    return includes(this.nextViewers ?? this.viewers, index);
+  }
 
   /** Call when fields may have changed. `bitsOf` gives their bits. With none, it is only asked to `read`. */
   touch(fields = ALL_FIELDS): void {
@@ -55,8 +61,9 @@ export class ViewedMap {
   private readonly writer: FieldWriter;
   /** The bits of the fields that are not direct. */
   private readonly replicated: number;
-  private arriving: Entry[] = [];
-  private leaving: Entry[] = [];
+  /** The entries that have `nextViewers`. */
+  private moving: Entry[] = [];
+  private readonly scratch: Audience = [];
 
   constructor(
     root: new () => Schema,
@@ -76,87 +83,111 @@ export class ViewedMap {
     this.indexes = new IdPool(() => count++);
   }
 
-  /** An entry may be added for a viewer or removed for it once before each `flush`. */
   add(viewer: Recipient, entry: Entry): void {
-    if (!entry.newViewers) this.arriving.push(entry);
-    (entry.newViewers ??= []).push(viewer);
+    if (!entry.isSeenBy(viewer)) include(this.nextViewersOf(entry), viewer.index);
   }
 
   remove(viewer: Recipient, entry: Entry): void {
-    this.forget(viewer, entry);
-    this.sendRemoval(entry, [viewer]);
+    exclude(this.nextViewersOf(entry), viewer.index);
   }
 
-  removeForAll(entry: Entry): void {
-    if (entry.viewers.length === 0) return;
-    this.sendRemoval(entry, entry.viewers.splice(0));
-    this.leaving.push(entry);
+  /** The entry keeps `viewers`. */
+  setViewers(entry: Entry, viewers: Audience): void {
+    if (!entry.nextViewers && isSame(viewers, entry.viewers)) return;
+    if (!entry.nextViewers) this.moving.push(entry);
+    entry.nextViewers = viewers;
+  }
+
+  viewersOf(entry: Entry): Recipient[] {
+    return this.patch.membersOf(entry.nextViewers ?? entry.viewers);
   }
 
   /** For a viewer that has gone. It writes nothing. */
   forget(viewer: Recipient, entry: Entry): void {
-    const { viewers } = entry;
-    const last = viewers.pop()!;
-    if (last !== viewer) viewers[viewers.indexOf(viewer)] = last;
-    if (viewers.length === 0) this.leaving.push(entry);
+    if (!entry.isSeenBy(viewer) && !includes(entry.viewers, viewer.index)) return;
+    exclude(entry.viewers, viewer.index);
+    this.remove(viewer, entry);
   }
 
   /** Gives a client the map with nothing in it, whatever its decoder had before. */
   sendEmpty(viewer: Recipient): void {
-    const start = this.open([viewer]);
+    const audience: Audience = [];
+    include(audience, viewer.index);
+    this.select(audience);
+    const start = this.patch.offset;
     this.patch.byte(CLEAR);
-    this.patch.share(start, [viewer], this);
+    this.patch.share(start, audience);
   }
 
   /** Completes this map's part of the patch. */
   flush(): void {
-    const { touched, arriving, leaving } = this;
-    // Additions come straight after the removals, so that the map is selected once. Sending the changes then fills the
-    // replicas of new entries. Whole entries come last, so that a new viewer is not also sent the changes.
-    for (const entry of arriving) this.sendAddition(entry);
+    const { moving, touched } = this;
+    if (moving.length > 0) this.sendComingsAndGoings();
+    // Sending the changes fills the replicas of new entries. Whole entries come last, so that a new viewer is not also sent
+    // the changes.
     for (const entry of touched) this.sendChanges(entry);
-    for (const entry of arriving) this.sendWhole(entry);
-    for (const entry of leaving) if (entry.viewers.length === 0 && entry.replica) this.dispose(entry);
+    for (const entry of moving) this.sendWhole(entry);
+    for (const entry of moving) this.settle(entry);
     if (touched.length > 0) this.touched = [];
-    if (arriving.length > 0) this.arriving = [];
-    if (leaving.length > 0) this.leaving = [];
+    if (moving.length > 0) this.moving = [];
   }
 
-  /** Selects this map in each viewer's decoder. Returns the offset at which the map's operations start. */
-  private open(viewers: Recipient[]): number {
+  private nextViewersOf(entry: Entry): Audience {
+    if (!entry.nextViewers) this.moving.push(entry);
+    return (entry.nextViewers ??= entry.viewers.slice());
+  }
+
+  private sendComingsAndGoings(): void {
+    const { moving } = this;
+    const concerned: Audience = [];
+    for (const { viewers, nextViewers } of moving) includeDiffering(viewers, nextViewers!, concerned);
+    this.select(concerned);
+    for (const entry of moving) this.sendRemoval(entry);
+    for (const entry of moving) this.sendAddition(entry);
+  }
+
+  /** Selects this map in the decoders of an audience. */
+  private select(audience: Audience): void {
     const { patch } = this;
-    for (const viewer of viewers) {
-      if (viewer.openMap === this) continue;
-      const start = patch.offset;
-      if ((viewer.knownMaps & (1 << this.field)) === 0) {
-        viewer.knownMaps |= 1 << this.field;
-        patch.switchTo(ROOT_ID);
-        patch.byte(ADD | this.field);
-        patch.number(this.id);
-      }
-      patch.switchTo(this.id);
-      viewer.add(start, patch.offset, this);
+    const strangers: Audience = [];
+    for (const viewer of patch.membersOf(audience)) {
+      if ((viewer.knownMaps & (1 << this.field)) === 0) include(strangers, viewer.index);
+      viewer.knownMaps |= 1 << this.field;
     }
-    return patch.offset;
+    let start = patch.offset;
+    if (strangers.length > 0) {
+      patch.switchTo(ROOT_ID);
+      patch.byte(ADD | this.field);
+      patch.number(this.id);
+      patch.share(start, strangers);
+      start = patch.offset;
+    }
+    patch.switchTo(this.id);
+    patch.share(start, audience);
   }
 
-  private sendRemoval(entry: Entry, viewers: Recipient[]): void {
+  private sendRemoval(entry: Entry): void {
     const { patch } = this;
-    const start = this.open(viewers);
+    const leaving = difference(entry.viewers, entry.nextViewers!, this.scratch);
+    if (isEmpty(leaving)) return;
+    const start = patch.offset;
     patch.byte(DELETE);
     patch.number(entry.index);
-    patch.share(start, viewers, this);
+    patch.share(start, leaving);
+    difference(entry.viewers, leaving, entry.viewers);
   }
 
   private sendAddition(entry: Entry): void {
     const { patch } = this;
-    const replica = entry.replica ?? this.create(entry);
-    const start = this.open(entry.newViewers!);
+    const arriving = difference(entry.nextViewers!, entry.viewers, this.scratch);
+    if (isEmpty(arriving)) return;
+    if (!entry.replica) this.create(entry);
+    const start = patch.offset;
     patch.byte(ADD);
     patch.number(entry.index);
     patch.string(entry.key!);
-    patch.number(replica.id);
-    patch.share(start, entry.newViewers!, this);
+    patch.number(entry.id);
+    patch.share(start, arriving);
   }
 
   private sendChanges(entry: Entry): void {
@@ -167,11 +198,14 @@ export class ViewedMap {
     if (entry.touched !== 0) entry.replica?.update(entry, patch, entry.touched & this.replicated, writer.hasBegun);
     entry.isListed = false;
     entry.touched = 0;
-    patch.share(start, entry.viewers);
+    if (isEmpty(entry.viewers)) patch.offset = start;
+    else patch.share(start, entry.viewers);
   }
 
   private sendWhole(entry: Entry): void {
     const { patch, writer } = this;
+    const arriving = difference(entry.nextViewers!, entry.viewers, this.scratch);
+    if (isEmpty(arriving)) return;
     const start = patch.offset;
     writer.begin(entry.id);
     for (const field of this.direct) {
@@ -179,23 +213,23 @@ export class ViewedMap {
       if (value !== undefined) writer.write(field, value);
     }
     entry.replica!.writeWhole(patch, writer.hasBegun);
-    patch.share(start, entry.newViewers!);
-    for (const viewer of entry.newViewers!) entry.viewers.push(viewer);
-    entry.newViewers = undefined;
+    patch.share(start, arriving);
   }
 
-  private create(entry: Entry): StructReplica {
+  private create(entry: Entry): void {
     entry.index = this.indexes.take();
     entry.key ??= entry.index.toString(36);
     entry.replica = new StructReplica(this.layout, this.ids, entry.traffic);
     entry.id = entry.replica.id;
     // `sendChanges` then fills the replica. It has no viewers yet, so those bytes go to nobody.
     entry.touch();
-    return entry.replica;
   }
 
-  private dispose(entry: Entry): void {
-    entry.replica!.release();
+  private settle(entry: Entry): void {
+    entry.viewers = entry.nextViewers!;
+    entry.nextViewers = undefined;
+    if (!entry.replica || !isEmpty(entry.viewers)) return;
+    entry.replica.release();
     entry.replica = undefined;
     this.indexes.release(entry.index);
     entry.onUnseen();
