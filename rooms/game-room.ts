@@ -22,7 +22,7 @@ import {
 } from "../src/game/index.js";
 import { showRoom } from "../src/inspect/index.js";
 import { type GameState, Input } from "../src/protocol/index.js";
-import { RESUME_PREFIX, TravelCode } from "../src/protocol/internal.js";
+import { RESUME_PREFIX, SCHEMA_VERSION, TravelCode } from "../src/protocol/internal.js";
 import {
   divertInputs,
   fullError,
@@ -98,7 +98,12 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
     override async onCreate(options?: object) {
       const kept = (this.kept = keeper && new KeptRoom(keeper, this));
       const saved = kept?.saved;
-      this.seats = new Seats(this, RESUME_PREFIX, () => !!kept && (kept.hasMoved || kept.isCheckingLease));
+      this.seats = new Seats(
+        this,
+        RESUME_PREFIX,
+        SCHEMA_VERSION,
+        () => !!kept && (kept.hasMoved || kept.isCheckingLease),
+      );
       const { map = game.rules.data.mapName, instance } = saved
         ? { map: saved.world.game.mapName, instance: saved.instance }
         : await siteOfNewRoom(options);

@@ -2,7 +2,7 @@
 export { ROOM_IS_MOVING } from "./closing.js";
 export { type Pose, POSES, type ShapeName, SHAPES } from "./description/looks.js";
 export { KEY_PREFIX, readData, type SyncedData } from "./data.js";
-export { Leaf, PlayerInfo, Shot } from "./schemas.js";
+export { Leaf, PlayerInfo, SCHEMA_VERSION, Shot } from "./schemas.js";
 export type * from "./messages.js";
 export type * from "./timeline.js";
 export * from "./description/art.js";

@@ -8,6 +8,9 @@ import { schema, type SchemaType, t } from "@colyseus/schema";
  * half an hour and then take five, so ticks have four throughout.
  */
 
+/** Raise it with any change here. A client that is connected through an upgrade must then fetch the schemas again. */
+export const SCHEMA_VERSION = 2;
+
 /** One frame of a player's input. */
 export const Input = schema(
   {

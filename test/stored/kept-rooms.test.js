@@ -6,6 +6,7 @@ import { Client } from "@colyseus/sdk";
 import { Redis } from "ioredis";
 import { attach } from "tickstate/client";
 import { loadGame } from "tickstate/content";
+import { GameState } from "tickstate/protocol";
 import * as code from "../../dist/rooms/raid/moves.js";
 import { Session } from "../../dist/src/game/index.js";
 import { loadRoom } from "../../dist/src/game/persistence/load-room.js";
@@ -77,6 +78,24 @@ describe("Kept-room format 1", () => {
       assertExact();
     });
   }
+
+  it("refuses a client that comes back with the schema of that release, and still holds its seat", async () => {
+    await restore("edition-2/raid", STORES["a folder"]());
+    const [{ token, id }] = seats;
+    // Given a schema, the SDK skips the handshake, as it does when it reconnects by itself.
+    await assert.rejects(new Client(server.url).reconnect(token, GameState), /has been upgraded/);
+    const game = await reconnect(token, { code });
+    assert.equal(game.me.id, id);
+
+    const [first, latest] = [game.room, game.room.reconnectionToken];
+    await new Promise((resolve) => {
+      first.onLeave(resolve);
+      first.connection.close(4010);
+    });
+    const again = await new Client(server.url).reconnect(latest, GameState);
+    assert.equal(again.sessionId, id);
+    await again.leave();
+  });
 
   describe("with a game of edition 1", () => {
     const { lease, room, tick, seat, body } = JSON.parse(readFileSync(fixture("kept-room-edition-1/held.json")));

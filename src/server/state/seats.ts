@@ -1,10 +1,11 @@
 import { createHash, randomUUID } from "node:crypto";
-import { type Client, ClientState, CloseCode, type Room } from "@colyseus/core";
+import { type Client, ClientState, CloseCode, type Room, ServerError } from "@colyseus/core";
 import { countAsBack, countAsJoined, dropUnseenClient, translateTokens } from "../colyseus/private/dropped-seats.js";
 import { endStaleSocketsOnReconnect } from "../colyseus/workarounds/rooms/stale-socket.js";
 import { roomIsMoving } from "./failures.js";
 
 const RESUMED = "This player has been resumed somewhere else.";
+const UPGRADED = "The server has been upgraded. Reconnect with client.reconnect(), which fetches the new schema.";
 
 /** What is stored of a seat. It has only hashes of its tokens, so reading it gives nobody the seat. */
 export interface SavedSeat {
@@ -13,6 +14,8 @@ export interface SavedSeat {
   /** Of the token that resumes the seat. */
   resumeHash?: string;
   auth?: unknown;
+  /** The version of the wire's schema that its client was given. Absent for version 1. */
+  schemaVersion?: number;
 }
 
 interface ShownToken {
@@ -43,6 +46,7 @@ export class Seats {
   constructor(
     private readonly room: Room,
     resumePrefix: string,
+    private readonly schemaVersion: number,
     isMoving: () => boolean,
   ) {
     endStaleSocketsOnReconnect(room);
@@ -55,7 +59,13 @@ export class Seats {
       if (seat && resumes) this.endClientOf(seat);
       return seat?.token ?? token;
     };
-    translateTokens(room, translate, (client, token) => this.shown.set(client, readToken(token, resumePrefix)));
+    translateTokens(room, translate, (client, token, keepsSchema) => {
+      const seat = this.seats.get(client.sessionId);
+      // It would misread every patch. Its seat is still held.
+      if (seat && keepsSchema && seat.schemaVersion !== schemaVersion)
+        throw new ServerError(CloseCode.FAILED_TO_RECONNECT, UPGRADED);
+      this.shown.set(client, readToken(token, resumePrefix));
+    });
   }
 
   /** Colyseus goes on to drop the client, but with a code that would have it reconnect. */
@@ -74,7 +84,7 @@ export class Seats {
     const hash = hashOf(token);
     const resumeHash = shown?.resumes ? shown.hash : (this.seats.get(id)?.resumeHash ?? hash);
     const tokenHashes = shown && !shown.resumes ? [shown.hash, hash] : [hash];
-    this.seats.set(id, { id, token, auth, tokenHashes, resumeHash });
+    this.seats.set(id, { id, token, auth, tokenHashes, resumeHash, schemaVersion: this.schemaVersion });
   }
 
   /** Ends a client's old token once it has acknowledged the new one. Call it regularly. */
@@ -97,11 +107,12 @@ export class Seats {
   }
 
   save(): SavedSeat[] {
-    return Array.from(this.seats.values(), ({ id, tokenHashes, resumeHash, auth }) => ({
+    return Array.from(this.seats.values(), ({ id, tokenHashes, resumeHash, auth, schemaVersion }) => ({
       id,
       tokenHashes,
       resumeHash,
       auth,
+      schemaVersion,
     }));
   }
 

@@ -1,6 +1,11 @@
 import { type Client, ClientState, CloseCode, matchMaker, type Room } from "@colyseus/core";
 import { wrapMethod } from "../workarounds/wrap-method.js";
 
+interface ConnectionOptions {
+  reconnectionToken?: string;
+  skipHandshake?: boolean;
+}
+
 /**
  * Colyseus keeps a seat only for a client that it has seen. This adds a stand-in client and drops it at once, so that
  * `onDrop` can hold its seat as for any client. Call it in `onCreate`, before setting `maxClients`.
@@ -25,19 +30,20 @@ export function countAsBack(client: Client): void {
 
 /**
  * Colyseus knows a seat by one token. `translate` is given each token that a client shows, and returns the one that
- * Colyseus knows. `onArrive` is told the one that was shown, as its client connects.
+ * Colyseus knows. `onArrive` is told the one that was shown, as its client connects, and whether that client will go on with
+ * the schema that it has. It may throw to refuse the client.
  */
 export function translateTokens(
   room: Room,
   translate: (token: string) => string,
-  onArrive: (client: Client, token: string) => void,
+  onArrive: (client: Client, token: string, keepsSchema: boolean) => void,
 ): void {
   const known = (token: unknown) => (typeof token === "string" ? translate(token) : token);
   wrapMethod(room, "checkReconnectionToken", (check, token: unknown) => check(known(token)));
   wrapMethod(room, "hasReservedSeat", (has, sessionId: string, token: unknown) => has(sessionId, known(token)));
-  wrapMethod(room, "_onJoin", (join, client: Client, context: unknown, options?: { reconnectionToken?: string }) => {
+  wrapMethod(room, "_onJoin", (join, client: Client, context: unknown, options?: ConnectionOptions) => {
     const token = options?.reconnectionToken;
-    if (token) onArrive(client, token);
+    if (token) onArrive(client, token, Boolean(options.skipHandshake));
     return join(client, context, { ...options, reconnectionToken: known(token) });
   });
 }
