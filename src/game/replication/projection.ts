@@ -76,7 +76,8 @@ export class Projection {
       if (target instanceof SyncedEntity) target.noteMirrored();
       else if (target instanceof Entry) target.touch();
     };
-    const directOf = (name: string) => Object.values(name === "entities" ? DIRECT : name === "shots" ? SHOT_FIELDS : {});
+    const directOf = (name: string) =>
+      Object.values(name === "entities" ? DIRECT : name === "shots" ? SHOT_FIELDS : {});
     const maps = VIEWED.map((name) => [name, new ViewedMap(GameState, name, wire.ids, wire.patch, directOf(name))]);
     this.maps = Object.fromEntries(maps) as Maps;
     this.entities = new EntityViews(world, this.maps.entities, this.mirror, maxInView, (ref) => this.added.push(ref));

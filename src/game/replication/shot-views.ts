@@ -58,7 +58,8 @@ export class ShotViews {
 
   /** Opens the view, too. */
   move({ index }: Recipient, x: number, y: number): void {
-    while (this.xs.length <= index) for (const list of [this.xs, this.ys, this.counts, this.ownCounts]) list.push(NOWHERE);
+    while (this.xs.length <= index)
+      for (const list of [this.xs, this.ys, this.counts, this.ownCounts]) list.push(NOWHERE);
     this.xs[index] = x;
     this.ys[index] = y;
   }

@@ -139,7 +139,8 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
     let { x, y } = this.entity;
     const { vx, vy } = this.entity;
     const speed = Math.max(Math.abs(vx), Math.abs(vy));
-    if (movedAt < 0 || speed * (tick - movedAt) > MAX_SHIFT * tickRate) out.write(DIRECT.movedAt, (this.movedAt = tick));
+    if (movedAt < 0 || speed * (tick - movedAt) > MAX_SHIFT * tickRate)
+      out.write(DIRECT.movedAt, (this.movedAt = tick));
     else {
       x -= displacement(vx, movedAt, tick, tickRate);
       y -= displacement(vy, movedAt, tick, tickRate);
