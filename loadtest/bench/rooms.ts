@@ -17,16 +17,14 @@ interface Load {
   npcs: number;
   rooms: number;
   clients: number;
-  /** Seconds. In small rooms V8 takes longer to optimise what they run. */
-  warmup: number;
 }
 
-const crowd: Load = { npcs: 200, rooms: 1, clients: 128, warmup: 12 };
-const small: Load = { npcs: 200, rooms: 30, clients: 120, warmup: 25 };
+const crowd: Load = { npcs: 200, rooms: 1, clients: 128 };
+const small: Load = { npcs: 200, rooms: 30, clients: 120 };
 const SHAPES: Record<string, { arena: Load; baseline: Load }> = {
   million: {
-    arena: { npcs: 1_000_000, rooms: 1, clients: 256, warmup: 12 },
-    baseline: { npcs: 20_000, rooms: 1, clients: 64, warmup: 12 },
+    arena: { npcs: 1_000_000, rooms: 1, clients: 256 },
+    baseline: { npcs: 20_000, rooms: 1, clients: 64 },
   },
   crowd: { arena: crowd, baseline: crowd },
   small: { arena: small, baseline: small },
@@ -38,13 +36,16 @@ const { values, positionals } = parseArgs({
     release: { type: "string" },
     rounds: { type: "string", default: "3" },
     seconds: { type: "string", default: "15" },
+    // After 12 s, V8 was still compiling the code of a crowd's tick.
+    warmup: { type: "string", default: "25" },
   },
 });
-const [rounds, seconds] = [Number(values.rounds), Number(values.seconds)];
+const [rounds, seconds, warmup] = [values.rounds, values.seconds, values.warmup].map(Number);
 const names = positionals.length > 0 ? positionals : Object.keys(SHAPES);
 if (names.some((name) => !Object.hasOwn(SHAPES, name)))
   throw new Error(`Name any of ${Object.keys(SHAPES).join(", ")}.`);
-if (!(rounds >= 1 && seconds >= 1)) throw new Error("--rounds and --seconds take a number of 1 or more.");
+if (!(rounds >= 1 && seconds >= 1 && warmup >= 1))
+  throw new Error("--rounds, --seconds and --warmup take a number of 1 or more.");
 
 /** `checkout` is a built copy of this project, or undefined for the baseline. */
 async function run(checkout: string | undefined, { npcs, ...load }: Load): Promise<Result> {
@@ -55,7 +56,7 @@ async function run(checkout: string | undefined, { npcs, ...load }: Load): Promi
     ? startServer(BASELINE, [npcs, TICK_RATE, PATCH_EVERY].map(String))
     : startServer(join(checkout, "dist/src/cli/main.js"), ["serve", join(checkout, "rooms/arena"), ...flags], env));
   const game = checkout === undefined ? "baseline" : "arena";
-  const plan = { ...load, label: game, game, seconds, seed: 1, predict: checkout !== undefined };
+  const plan = { ...load, label: game, game, seconds, warmup, seed: 1, predict: checkout !== undefined };
   const result = await measure(server, plan, () => {});
   if (result.errors.length > 0) console.error(`${checkout ?? game}: ${result.errors[0]}`);
   return result;
@@ -84,15 +85,16 @@ for (const name of names) {
     label,
     ...runs.map((results) => figure(median(results.map(read)), digits)),
   ];
-  const ratios = runs.map((results) =>
-    results.map((result, round) => figure(cpuOf(runs[0][round]) / cpuOf(result), 2)).join(" "),
-  );
+  const ratios = (read: (result: Result) => number) => [
+    "Over this build's, in each round",
+    ...runs.map((results) => results.map((result, round) => figure(read(result) / read(runs[0][round]), 2)).join(" ")),
+  ];
   const rows = [
     [`${name}, median of ${rounds}`, ...peers.map(([label]) => label)],
     row("CPU a tick, ms", 2, cpuOf),
-    ["This build's over it, each round", ...ratios],
+    ratios(cpuOf),
     row("Bytes a second a client", 0, bytesOf),
-    row("This build's over it", 2, (result, round) => bytesOf(runs[0][round]) / bytesOf(result)),
+    ratios(bytesOf),
     row("Entities in a view", 0, ({ inView }) => inView!),
     row("Tick p99, ms", 1, ({ server }) => server!.tickMs!.p99),
     row("Dropped ticks", 0, ({ server }) => server!.droppedTicks!),
