@@ -69,12 +69,17 @@ states:
 export function beastMachine(index: number): string {
   const draw = drawsFrom(index);
   return `id: beast${index}
-params: { hp: ${10 + draw(90)}, distance: 9999, arrived: false, anger: 0 }
+params: { hp: ${10 + draw(90)}, distance: 9999, arrived: false, anger: 0, target: 0 }
 tuning: { speed: ${40 + draw(60)}, sight: ${100 + draw(100)} }
-triggers: [{ hit: { damage: 0 } }]
+triggers: [help, { hit: { damage: 0 } }]
 any: [{ to: dead, when: hp <= 0 }]
 transitions:
-  - { on: hit, do: [{ set: { anger: anger + hit.damage } }] }
+  - on: hit
+    do:
+      - set: { anger: anger + hit.damage }
+      - send: { to: "near(100, allies)", trigger: help }
+      - send: { to: beast${draw(index + 1)}, trigger: help }
+  - { on: help, when: target.hp > 0, do: [{ set: { anger: anger + 1 } }] }
 states:
   resting:
     enter: [stop]

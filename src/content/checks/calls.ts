@@ -228,14 +228,14 @@ class CallCheck {
   /** Checks the `kind` and `params` of a newcomer. Returns its kind, if that is known at load. */
   private checkKind(): LoadedKind | undefined {
     const { kind, params } = this.fields;
-    const npcs = this.names.bodies.filter(({ role }) => role === "npc");
-    const spawned = npcs.find(({ name }) => name === kind);
+    const isNpc = ({ role }: LoadedKind) => role === "npc";
+    const spawned = this.names.bodiesNamed(kind as string).find(isNpc);
     // Which kind an expression gives is known only as it runs.
     if (!this.isName(kind, spawned !== undefined, "kind")) return undefined;
     if (!spawned) {
       const remedy = suggest(
         kind,
-        npcs.map(({ name }) => name),
+        this.names.bodies.filter(isNpc).map(({ name }) => name),
         "List it under npcs in the room file.",
       );
       return this.error("kind", `Unknown kind of NPC ${quote(kind)}.`, remedy);
@@ -249,17 +249,16 @@ class CallCheck {
     const { to, trigger } = this.fields as { to: unknown; trigger: string };
     const receivers = this.receivers();
     if (!receivers) return;
-    const triggers = receivers.flatMap(({ machine }) => [...machine.model.triggers.values()]);
-    const declaredTriggers = triggers.filter(({ name }) => name === trigger);
+    const declaredTriggers = this.names.triggersOf(receivers, trigger);
     if (declaredTriggers.length === 0) {
       const remedy = suggest(
         trigger,
-        new Set(triggers.map(({ name }) => name)),
+        new Set(receivers.flatMap(({ machine }) => [...machine.model.triggers.keys()])),
         "Declare it where it should be heard.",
       );
       return this.error("trigger", `Nothing that ${quote(to)} reaches has the trigger ${quote(trigger)}.`, remedy);
     }
-    const declared = declaredTriggers.map(({ fields }) => fields ?? new Map<string, Variable>());
+    const declared = declaredTriggers.map(({ fields }) => fields).filter((fields) => fields !== undefined);
     this.checkValues(this.fields.with, declared, `${quote(trigger)} has no field`, "Declare it with the trigger.");
   }
 

@@ -1,4 +1,4 @@
-import { quote, type Raw, suggest } from "../../fsm/internal.js";
+import { quote, type Raw, suggest, type Trigger } from "../../fsm/internal.js";
 import { type GameData, teamNames } from "../../world/internal.js";
 import type { LoadedKind } from "../room/kinds.js";
 import type { CheckedRoom } from "../room/room-file.js";
@@ -21,7 +21,7 @@ export class GameNames {
   readonly knowsPlaces: boolean;
   /** The groups of kinds that tables make. */
   readonly tableGroups: string[];
-  private readonly arguments = new Map<string, Raw[]>();
+  private readonly indexes = new Map<string, Map<unknown, unknown[]>>();
 
   constructor(
     readonly data: GameData,
@@ -50,29 +50,48 @@ export class GameNames {
 
   /** What any machine gives to this action, as it is written. */
   argumentsOf(action: string): Raw[] {
-    if (!this.arguments.has(action)) {
-      const calls = this.kinds.flatMap(({ machine }) => machine.model.calls.filter(({ name }) => name === action));
-      this.arguments.set(
-        action,
-        calls.map(({ argument }) => Object(argument)),
-      );
-    }
-    return this.arguments.get(action)!;
+    return this.lookUp("calls", action, () =>
+      this.kinds.flatMap(({ machine }) => machine.model.calls.map(({ name, argument }) => [name, Object(argument)])),
+    );
+  }
+
+  /** The trigger of this name, of each of these kinds that has one. */
+  triggersOf(kinds: LoadedKind[], name: string): Trigger[] {
+    if (kinds !== this.bodies) return kinds.flatMap(({ machine }) => machine.model.triggers.get(name) ?? []);
+    return this.lookUp("triggers", name, () => kinds.flatMap(({ machine }) => [...machine.model.triggers]));
+  }
+
+  /** More than one is a clash. */
+  bodiesNamed(name: string): LoadedKind[] {
+    return this.lookUp("bodies", name, () => this.bodies.map((kind) => [kind.name, kind]));
   }
 
   /** The kinds that can be in a group. Anyone may change teams. */
   membersOf(group: string): LoadedKind[] {
     if (this.teams.includes(group)) return this.bodies;
-    return this.bodies.filter(
-      ({ name, role, row }) => name === group || row?.group === group || (group === "players" && role === "player"),
+    const groupsOf = ({ name, role, row }: LoadedKind) =>
+      new Set([name, row?.group ?? name, role === "player" ? "players" : name]);
+    return this.lookUp("groups", group, () =>
+      this.bodies.flatMap((kind) => Array.from(groupsOf(kind), (name) => [name, kind])),
     );
   }
 
   /** The kinds of the NPCs whose spawns have this name. */
   npcsNamed(name: string): LoadedKind[] {
-    const spawns = this.reached.flatMap((map) => this.maps.get(map)?.spawns ?? []);
-    const named = new Set(spawns.filter((spawn) => spawn.name === name).map(({ kind }) => kind));
-    return this.bodies.filter((kind) => kind.role === "npc" && named.has(kind.name));
+    const kinds = this.lookUp<string>("spawns", name, () =>
+      this.reached.flatMap((map) => this.maps.get(map)?.spawns ?? []).map((spawn) => [spawn.name, spawn.kind]),
+    );
+    return [...new Set(kinds)].flatMap((kind) => this.bodiesNamed(kind)).filter(({ role }) => role === "npc");
+  }
+
+  /** Makes each index when it is first needed. Without them, each of a thousand kinds would go through all the others. */
+  private lookUp<T>(index: string, key: string, entries: () => [key: string | undefined, value: T][]): T[] {
+    if (!this.indexes.has(index)) {
+      const lists = new Map<unknown, T[]>();
+      for (const [own, value] of entries()) (lists.get(own) ?? lists.set(own, []).get(own)!).push(value);
+      this.indexes.set(index, lists);
+    }
+    return (this.indexes.get(index)!.get(key) ?? []) as T[];
   }
 
   /** All that a name stands for, outside any one machine. */
@@ -81,7 +100,7 @@ export class GameNames {
   }
 
   private groupMeaningsOf(name: string): string[] {
-    const kinds = this.bodies.filter((kind) => kind.name === name);
+    const kinds = this.bodiesNamed(name);
     return [
       ...(RESERVED.has(name) ? [RESERVED.get(name)!] : []),
       ...kinds.map(({ role }) => (role === "npc" ? "a kind of NPC" : "a class of player")),
