@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { matchMaker, Protocol, Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { chromium } from "playwright-core";
 import { defineMachine, Population } from "tickstate/fsm";
 import { gameRoom, mountGame } from "tickstate/game";
 import { PAUSE_MESSAGE } from "tickstate/protocol";
@@ -14,6 +13,7 @@ import { log } from "../../dist/src/server/log.js";
 import { ARENA, need } from "../support/files.js";
 import { joinRoom, play, stopAll, TOKEN } from "../support/processes.js";
 import { times, until } from "../support/wait.js";
+import { sharedChromium } from "../support/browser.js";
 
 log.level = "silent";
 
@@ -96,10 +96,7 @@ describe("A server of one's own", () => {
     return { ask, sees, ended, leave: () => abort.abort() };
   }
   async function newPage(test) {
-    browser ??= await chromium.launch({
-      executablePath: need(test, "chromium", "chromium", "chromium-browser", "google-chrome"),
-      args: ["--disable-gpu", "--disable-background-networking", "--disable-component-update"],
-    });
+    browser = await sharedChromium(test);
     const page = await browser.newPage({ viewport: { width: 1100, height: 620 } });
     page.shows = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
     return page;
@@ -112,7 +109,6 @@ describe("A server of one's own", () => {
     close = undefined;
     delete process.env.TICKSTATE_ADMIN_TOKEN;
   });
-  after(() => browser?.close());
 
   it("keeps the inspector shut without the admin token, and with none set", async () => {
     await listen();

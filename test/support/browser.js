@@ -23,8 +23,17 @@ const FRAME_MS = 100;
 const POLL_MS = 40;
 const TIMEOUT_MS = 30_000;
 
+/** The first is the same engine with no windows, and starts a page sooner. */
+const PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+
 /** One for each process. Playwright ends it when the process exits. */
 let launched;
+
+/** Skips the test or the suite if there is none. */
+export function sharedChromium(suite) {
+  const executablePath = need(suite, PROGRAMS[0], ...PROGRAMS);
+  return (launched ??= chromium.launch({ executablePath, args: FLAGS, handleSIGTERM: false }));
+}
 
 /** Runs in the page. With no GPU, 60 frames a second take most of a core. */
 function limitFrameRate(ms) {
@@ -74,8 +83,7 @@ export function useChromium(closeHook = afterEach) {
   let browser;
   let errors = [];
   before(async function () {
-    const executablePath = need(this, "chromium", "chromium", "chromium-browser", "google-chrome");
-    browser = await (launched ??= chromium.launch({ executablePath, args: FLAGS, handleSIGTERM: false }));
+    browser = await sharedChromium(this);
   });
   closeHook(async () => {
     for (const context of browser?.contexts() ?? []) await context.close();
