@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { hostOf, startMember, startRedis } from "../server/cluster/redis-cluster.js";
+import { hostOf, startMember } from "../server/cluster/redis-cluster.js";
 import { need, write } from "../support/files.js";
 import { earn, go, islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { stop } from "../support/kept.js";
-import { freePort, serve, stopAll } from "../support/processes.js";
+import { freePort, serve, stopAll, startRedis } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
 const PATIENT = "--overload-seconds=0";

@@ -3,8 +3,7 @@ import { Instances } from "../../dist/src/game/characters/instances.js";
 import { openRecords } from "../../dist/src/server/records/open.js";
 import { MemoryRecords } from "../../dist/src/server/records/records.js";
 import { need, write } from "../support/files.js";
-import { startRedis } from "../support/kept.js";
-import { freePort, stopAll } from "../support/processes.js";
+import { freePort, stopAll, startRedis } from "../support/processes.js";
 
 const WRITERS = 6;
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { connect, playWithKeyboard } from "tickstate/client";
-import { play, serve, stopAll } from "../support/processes.js";
+import { play, serveArena, stopAll } from "../support/processes.js";
 import { startProxy } from "../support/proxy.js";
 import { until } from "../support/wait.js";
 
@@ -32,7 +32,7 @@ describe("Players in a paused room", () => {
 
   beforeEach(async () => {
     players = [];
-    server = await serve(["--npcs=0"]);
+    server = await serveArena(["--npcs=0"]);
     admin = await play(server.url);
     admin.room.onMessage("inspection", () => {});
     await admin.admin({ op: "open" });

@@ -4,7 +4,7 @@ import { InputEncoder } from "@colyseus/schema/input";
 import fc from "fast-check";
 import { Input } from "tickstate/protocol";
 import { FrameQueue } from "../../dist/src/game/room/input.js";
-import { joinRoom, serve, stopAll } from "../support/processes.js";
+import { joinRoom, serveArena, stopAll } from "../support/processes.js";
 import { forAll, upTo } from "../support/generated/properties.js";
 import { until } from "../support/wait.js";
 
@@ -68,7 +68,7 @@ for (const env of [{}, { COLYSEUS_LATENCY: "20" }]) {
     after(stopAll);
 
     it("move its player, and one that cannot be read closes the client with the reason", async () => {
-      const room = await joinRoom((await serve(["--npcs=0"], env)).url);
+      const room = await joinRoom((await serveArena(["--npcs=0"], env)).url);
       room.reconnection.enabled = false;
       const me = await until(() => room.state.entities?.get(room.sessionId));
       const input = room.input();

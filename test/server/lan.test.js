@@ -4,7 +4,7 @@ import { createServer, get } from "node:http";
 import { join } from "node:path";
 import { lanHosts, withLanRoute } from "../../dist/src/server/http/lan.js";
 import { write } from "../support/files.js";
-import { serve, stopAll } from "../support/processes.js";
+import { serveArena, stopAll } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
 describe("The addresses for a friend", () => {
@@ -31,16 +31,16 @@ describe("The addresses for a friend", () => {
       const os = require("node:os");
       os.networkInterfaces = () => { throw new Error("uv_interface_addresses returned Unknown system error 97"); };`;
     const NODE_OPTIONS = `--require ${JSON.stringify(join(write({ "preload.cjs": preload }), "preload.cjs"))}`;
-    const server = await serve(["--host=0.0.0.0"], { NODE_OPTIONS });
+    const server = await serveArena(["--host=0.0.0.0"], { NODE_OPTIONS });
     assert.deepEqual(await (await fetch(`http://127.0.0.1:${server.port}/lan`)).json(), []);
   });
 
   it("are printed by serve, or else what to add, with the inspector's", async () => {
-    const local = await serve();
+    const local = await serveArena();
     await until(() => local.stdout.includes("add --host 0.0.0.0"));
     assert.ok(local.stdout.includes(`${local.url}/inspector#token=<TICKSTATE_ADMIN_TOKEN>\n`));
 
-    const open = await serve(["--host=0.0.0.0"]);
+    const open = await serveArena(["--host=0.0.0.0"]);
     await until(() => open.stdout.includes("friend"));
     const printed = [...open.stdout.matchAll(/http:\/\/([\d.]+):/g)].map(([, host]) => host);
     assert.deepEqual(printed, lanHosts("0.0.0.0"));

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { loadGame } from "tickstate/content";
 import { RecordingsCap } from "../../dist/src/game/index.js";
-import { arenaWith, fixture, ROOT, write } from "../support/files.js";
+import { arenaWith, fixture, ROOT, write, ARENA } from "../support/files.js";
 import {
   CLI,
   freePort,
@@ -11,6 +11,7 @@ import {
   play,
   run,
   serve,
+  serveArena,
   start,
   stopAll,
   tickstate,
@@ -28,7 +29,7 @@ describe("Under a process manager, a server", () => {
 
   it("says that it is ready, drains on SIGINT, and stops waiting on a second", async () => {
     const stdio = ["ignore", "pipe", "pipe", "ipc"];
-    const server = start(process.execPath, [...WITHOUT_PM2, CLI, "serve", "--port=0", "--drain-seconds=600"], {
+    const server = start(process.execPath, [...WITHOUT_PM2, CLI, "serve", ARENA, "--port=0", "--drain-seconds=600"], {
       stdio,
     });
     const messages = [];
@@ -120,7 +121,7 @@ describe("Operating a server", () => {
   });
 
   it("makes a token of its own when it is given none", async () => {
-    const server = await serve([], { TICKSTATE_ADMIN_TOKEN: "" });
+    const server = await serveArena([], { TICKSTATE_ADMIN_TOKEN: "" });
     const [, token] = await until(() => /#token=(\S{20,})\n/.exec(server.stdout));
     assert.equal((await fetch(`${server.url}/metrics`, { headers: { Authorization: `Bearer ${token}` } })).status, 200);
   });

@@ -13,8 +13,8 @@ import { loadRoom } from "../../dist/src/game/persistence/load-room.js";
 import { readGenerations } from "../../dist/src/server/state/generations.js";
 import { RULES_VERSION } from "../../dist/src/world/past/rules.js";
 import { fixture, need, write } from "../support/files.js";
-import { hostHere, startRedis, tallyFolder } from "../support/kept.js";
-import { freePort, stopAll } from "../support/processes.js";
+import { hostHere, tallyFolder } from "../support/kept.js";
+import { freePort, stopAll, startRedis } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
 const stored = (...path) => fixture(join("kept-room-format-1", ...path));

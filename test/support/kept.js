@@ -8,7 +8,7 @@ import { mountGame } from "tickstate/game";
 import { host } from "tickstate/server";
 import { log } from "../../dist/src/server/log.js";
 import { gameWith, write } from "./files.js";
-import { start, TOKEN } from "./processes.js";
+import { TOKEN } from "./processes.js";
 import { smallFolder } from "./games/small-game.js";
 import { until } from "./wait.js";
 
@@ -103,12 +103,6 @@ export async function hostHere(folder, { port = 0, jwtSecret, guards, ...options
     metrics: async () => (await fetch(`${url}/metrics`, { headers: { Authorization: `Bearer ${TOKEN}` } })).text(),
     stop: () => (stopping ??= hosted.drain().then(cleanUp)),
   };
-}
-
-export async function startRedis(program, port) {
-  const redis = start(program, ["--port", String(port), "--bind", "127.0.0.1", "--save", "", "--dir", write({})]);
-  await until(() => redis.stdout.includes("Ready to accept"));
-  return redis;
 }
 
 export async function metric(server, name) {

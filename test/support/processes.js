@@ -6,7 +6,7 @@ import { mock } from "node:test";
 import { Client } from "@colyseus/sdk";
 import { attach } from "tickstate/client";
 import { runCommand } from "../../dist/src/cli/program.js";
-import { ROOT } from "./files.js";
+import { ARENA, ROOT, write } from "./files.js";
 import { until } from "./wait.js";
 
 export const CLI = join(ROOT, "dist/src/cli/main.js");
@@ -96,6 +96,16 @@ export async function listening(started) {
 
 export function serve(args = [], env = {}) {
   return listening(start(process.execPath, [...WITHOUT_PM2, CLI, "serve", "--port=0", ...args], { env }));
+}
+
+/** With no folder, a server loads every shipped game, which is a third of its start. */
+export const serveArena = (args = [], env = {}) => serve([ARENA, ...args], env);
+
+export async function startRedis(program, port, ...flags) {
+  const defaults = ["--bind", "127.0.0.1", "--save", "", "--dir", write({})];
+  const redis = start(program, ["--port", String(port), ...defaults, ...flags]);
+  await until(() => redis.stdout.includes("Ready to accept"));
+  return redis;
 }
 
 export async function joinRoom(url, { method = "joinOrCreate", name = "arena", options, token } = {}) {

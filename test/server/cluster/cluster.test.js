@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:tls";
-import { need } from "../../support/files.js";
-import { freePort, joinRoom, play, stopAll, tickstate } from "../../support/processes.js";
+import { need, ARENA } from "../../support/files.js";
+import { freePort, joinRoom, play, stopAll, tickstate, startRedis } from "../../support/processes.js";
 import { until } from "../../support/wait.js";
-import { gameOnEach, hostOf, roomsOf, startMember, startRedis } from "./redis-cluster.js";
+import { gameOnEach, hostOf, roomsOf, startMember } from "./redis-cluster.js";
 
 describe("Two processes on one Redis", () => {
   let one, two;
@@ -12,7 +12,7 @@ describe("Two processes on one Redis", () => {
     const program = need(this, "redis-server", "redis-server");
     const port = await freePort();
     await startRedis(program, port);
-    [one, two] = await Promise.all([startMember(port), startMember(port)]);
+    [one, two] = await Promise.all([startMember(port, "", ARENA), startMember(port, "", ARENA)]);
   });
   after(stopAll);
 
@@ -34,6 +34,7 @@ describe("Two processes on one Redis", () => {
   it("say so at the start when Redis cannot be reached, without its password", async () => {
     const { code, output } = await tickstate(
       "serve",
+      ARENA,
       "--port=0",
       `--redis=redis://:hunter2@127.0.0.1:${await freePort()}`,
       "--public-address=127.0.0.1:1",
@@ -53,7 +54,7 @@ describe("A rediss:// URL", () => {
     const server = createServer({ SNICallback }).listen(0, "127.0.0.1");
     await once(server, "listening");
     const connect = (host) =>
-      tickstate("serve", "--port=0", `--redis=rediss://${host}:${server.address().port}`, "--public-address=a");
+      tickstate("serve", ARENA, "--port=0", `--redis=rediss://${host}:${server.address().port}`, "--public-address=a");
     const results = await Promise.all(["localhost", "127.0.0.1"].map(connect));
     server.close();
     assert.deepEqual(names, ["localhost"]);

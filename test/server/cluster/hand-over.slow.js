@@ -4,8 +4,8 @@ import { Redis } from "ioredis";
 import { raider } from "../../../dist/rooms/raid/bot.js";
 import * as code from "../../../dist/rooms/raid/moves.js";
 import { need, ROOT, write } from "../../support/files.js";
-import { leaveAll, leavesFile, metric, startRedis, stay, stop, tallyFolder } from "../../support/kept.js";
-import { freePort, serve, stopAll, TOKEN } from "../../support/processes.js";
+import { leaveAll, leavesFile, metric, stay, stop, tallyFolder } from "../../support/kept.js";
+import { freePort, serve, stopAll, TOKEN, startRedis } from "../../support/processes.js";
 import { seeded } from "../../support/generated/random.js";
 import { until } from "../../support/wait.js";
 

@@ -1,16 +1,7 @@
-import { write } from "../../support/files.js";
-import { freePort, play, serve, start } from "../../support/processes.js";
-import { until } from "../../support/wait.js";
+import { freePort, play, serve } from "../../support/processes.js";
 
 export const roomsOf = async (server) => Number(/^tickstate_rooms (\d+)/m.exec(await server.metrics())[1]);
 export const hostOf = (game) => Number(new URL(game.room.connection.url).port);
-
-export async function startRedis(program, port, ...flags) {
-  const defaults = ["--bind", "127.0.0.1", "--save", "", "--dir", write({})];
-  const redis = start(program, ["--port", String(port), ...defaults, ...flags]);
-  await until(() => redis.stdout.includes("Ready to accept"));
-  return redis;
-}
 
 export async function startMember(redisPort, database = "", ...args) {
   const port = await freePort();

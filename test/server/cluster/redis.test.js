@@ -8,8 +8,7 @@ import { log } from "../../../dist/src/server/log.js";
 import { RedisStore } from "../../../dist/src/server/state/redis-store.js";
 import { FREE } from "../../../dist/src/server/state/store.js";
 import { need } from "../../support/files.js";
-import { freePort, stopAll } from "../../support/processes.js";
-import { startRedis } from "./redis-cluster.js";
+import { freePort, stopAll, startRedis } from "../../support/processes.js";
 
 log.level = "silent";
 

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { Client } from "@colyseus/sdk";
 import { addressReader } from "../../../dist/src/server/guards/client-address.js";
-import { write } from "../../support/files.js";
-import { serve, stopAll, tickstate } from "../../support/processes.js";
+import { write, ARENA } from "../../support/files.js";
+import { serveArena, stopAll, tickstate } from "../../support/processes.js";
 import { until } from "../../support/wait.js";
 
 describe("A request counts against", () => {
@@ -72,7 +72,7 @@ describe("One address", () => {
   };
   before(async () => {
     const limits = ["--max-rooms-per-address=3", "--max-seats-per-address=4", "--max-joins-per-address=20"];
-    server = await serve(["--trust-proxy=loopback", ...limits]);
+    server = await serveArena(["--trust-proxy=loopback", ...limits]);
   });
   after(stopAll);
 
@@ -110,7 +110,7 @@ describe("One address", () => {
   });
 
   it("is named in the error if it cannot be a proxy's", async () => {
-    const { code, output } = await tickstate("serve", "--port=0", "--trust-proxy=nginx");
+    const { code, output } = await tickstate("serve", ARENA, "--port=0", "--trust-proxy=nginx");
     assert.match(output, /--trust-proxy.*nginx/);
     assert.equal(code, 1);
   });

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { SignJWT } from "jose";
 import { ROOT } from "../../support/files.js";
-import { joinRoom, listening, serve, start, stopAll, WITHOUT_PM2 } from "../../support/processes.js";
+import { joinRoom, listening, serveArena, start, stopAll, WITHOUT_PM2 } from "../../support/processes.js";
 import { until } from "../../support/wait.js";
 
 const SECRET = "a secret of quite sufficient length";
@@ -233,7 +233,7 @@ describe("The guards", () => {
   });
 
   it("check a JWT's audience and issuer, and warn of a short secret", async () => {
-    const server = await serve(["--jwt-audience=game", "--jwt-issuer=login"], { TICKSTATE_JWT_SECRET: "x" });
+    const server = await serveArena(["--jwt-audience=game", "--jwt-issuer=login"], { TICKSTATE_JWT_SECRET: "x" });
     const joinWith = async (claims) => joinRoom(server.url, { token: await sign(claims, "x") });
     const good = { aud: ["chat", "game"], iss: "login" };
     for (const wrong of [{ aud: "billing" }, { aud: undefined }, { iss: "other" }, { iss: undefined }])
@@ -244,6 +244,6 @@ describe("The guards", () => {
   });
 
   it("do not start with an audience but no secret", async () => {
-    await assert.rejects(serve(["--jwt-audience=game"]), /audience needs a secret/);
+    await assert.rejects(serveArena(["--jwt-audience=game"]), /audience needs a secret/);
   });
 });

@@ -3,7 +3,17 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { SignJWT } from "jose";
 import { arenaWith, fixture } from "../../support/files.js";
-import { joinRoom, listening, play, serve, start, stopAll, TOKEN, WITHOUT_PM2 } from "../../support/processes.js";
+import {
+  joinRoom,
+  listening,
+  play,
+  serve,
+  serveArena,
+  start,
+  stopAll,
+  TOKEN,
+  WITHOUT_PM2,
+} from "../../support/processes.js";
 import { seeded } from "../../support/generated/random.js";
 import { delay, until } from "../../support/wait.js";
 
@@ -27,7 +37,7 @@ const sendFrame = (room, bytes) => room.connection.send(Uint8Array.from(bytes));
 
 const SERVERS = {
   // On a busy machine, the random frames would have the server turn the next clients away.
-  "tickstate serve": () => serve(["--overload-seconds=0"]),
+  "tickstate serve": () => serveArena(["--overload-seconds=0"]),
   "A user's own server after guardServer()": () =>
     listening(start(process.execPath, [...WITHOUT_PM2, fixture("own-server.mjs")])),
 };
@@ -219,7 +229,7 @@ describe("tickstate serve", () => {
   afterEach(stopAll);
 
   it("names the limit on rooms, players and NPCs, and takes more once there is room", async () => {
-    const server = await serve(["--max-rooms=2", "--max-npcs=40"], { TICKSTATE_MAX_PLAYERS: "3" });
+    const server = await serveArena(["--max-rooms=2", "--max-npcs=40"], { TICKSTATE_MAX_PLAYERS: "3" });
     const first = await play(server.url, { method: "create", options: { npcs: 1e6, maxClients: 1 } });
     const second = await play(server.url, { method: "create" });
     await assert.rejects(joinRoom(server.url, { method: "create" }), /maxRooms \(--max-rooms\) of 2/);
@@ -277,7 +287,9 @@ describe("tickstate serve with a JWT secret and origins", () => {
   const secret = "a secret of quite sufficient length";
   let server;
   before(async () => {
-    server = await serve(["--log-level=debug", "--origins=https://game.example/"], { TICKSTATE_JWT_SECRET: secret });
+    server = await serveArena(["--log-level=debug", "--origins=https://game.example/"], {
+      TICKSTATE_JWT_SECRET: secret,
+    });
   });
   after(stopAll);
 

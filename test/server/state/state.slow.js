@@ -15,12 +15,22 @@ import {
   leavesFile,
   metric,
   scored,
-  startRedis,
   stay,
   stop,
   tallyFolder,
 } from "../../support/kept.js";
-import { CLI, freePort, listening, play, run, serve, start, stopAll, tickstate } from "../../support/processes.js";
+import {
+  CLI,
+  freePort,
+  listening,
+  play,
+  run,
+  serve,
+  start,
+  stopAll,
+  tickstate,
+  startRedis,
+} from "../../support/processes.js";
 import { until } from "../../support/wait.js";
 
 describe("Rooms kept in a folder, through kills and failures,", () => {
