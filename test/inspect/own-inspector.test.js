@@ -10,7 +10,7 @@ import { guardServer, host, inspect, runTicks } from "tickstate/server";
 import { InputPacer } from "tickstate/sync";
 import { Inspector, Viewers } from "../../dist/src/inspect/index.js";
 import { log } from "../../dist/src/server/log.js";
-import { ARENA, need } from "../support/files.js";
+import { ARENA } from "../support/files.js";
 import { joinRoom, play, stopAll, TOKEN } from "../support/processes.js";
 import { times, until } from "../support/wait.js";
 import { sharedChromium } from "../support/browser.js";
