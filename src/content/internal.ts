@@ -14,7 +14,7 @@ export { type SourceLocation, Sources } from "./source/sources.js";
 export { MAX_MAP_BYTES } from "./tiled/file.js";
 export { readMap } from "./tiled/map.js";
 export { watchFiles } from "./watch/watch.js";
-export { Coverage, describeMissed } from "./testing/coverage.js";
+export { Coverage, describeMissed, type MachineCoverage } from "./testing/coverage.js";
 export { type Plan, readPlans, type Rule } from "./testing/explore-file.js";
 export { saveTuning } from "./tuning/save-tuning.js";
 export type { ServedArt } from "./art/served.js";

@@ -1,8 +1,8 @@
-import type { Population } from "../fsm/index.js";
 import { Driver, quote, type State, type Transition } from "../fsm/internal.js";
 import type { Breakpoint, TracedTransition } from "../protocol/internal.js";
 import type { Instance, NamedPopulation, Subject } from "./subject.js";
 import { trace } from "./trace.js";
+import { Subscriptions } from "./subscriptions.js";
 
 const MAX_BREAKPOINTS = 100;
 
@@ -15,7 +15,7 @@ interface Entry {
 /** A room's breakpoints, which all its admins share. With none, it holds no listener. */
 export class Breakpoints {
   private readonly entries = new Map<string, Entry>();
-  private readonly listening = new Map<Population, () => void>();
+  private readonly subscriptions = new Subscriptions();
   /** This tick's transitions by entity, since which of them will hit a breakpoint is not known beforehand. */
   private readonly traced = new Map<string, TracedTransition[]>();
 
@@ -54,33 +54,21 @@ export class Breakpoints {
 
   clear(): void {
     for (const breakpoint of this.all) this.remove(breakpoint);
-    this.keepOnly(new Set());
+    this.subscriptions.clear();
     this.traced.clear();
   }
 
   /** Call before each tick, since populations come and go with players. */
   listen(): void {
-    if (this.entries.size + this.listening.size === 0) return;
+    if (this.entries.size + this.subscriptions.size === 0) return;
     this.traced.clear();
     for (const { breakpoint, instance } of this.entries.values())
       if (instance?.exists === false && !instance.mayReturn) this.remove(breakpoint);
     const kinds = new Set(this.all.map(({ kind }) => kind));
-    const wanted = new Set<Population>();
-    for (const [kind, members] of this.subject.kinds()) {
-      for (const member of kinds.has(kind) ? members : []) {
-        wanted.add(member.population);
-        if (!this.listening.has(member.population)) this.listening.set(member.population, this.listenTo(kind, member));
-      }
-    }
-    this.keepOnly(wanted);
-  }
-
-  private keepOnly(wanted: Set<Population>): void {
-    for (const [population, stop] of this.listening) {
-      if (wanted.has(population)) continue;
-      stop();
-      this.listening.delete(population);
-    }
+    const members = [...this.subject.kinds()].flatMap(([kind, ofKind]) =>
+      kinds.has(kind) ? ofKind.map((member) => ({ kind, population: member.population, member })) : [],
+    );
+    this.subscriptions.update(members, ({ kind, member }) => this.listenTo(kind, member));
   }
 
   private listenTo(kind: string, { population, nameOf }: NamedPopulation): () => void {

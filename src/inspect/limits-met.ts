@@ -1,12 +1,12 @@
-import type { Population } from "../fsm/index.js";
 import type { Subject } from "./subject.js";
+import { Subscriptions } from "./subscriptions.js";
 
 const MAX_SHOWN = 5;
 const SHOWN_MS = 30_000;
 
 /** The limits that machines have lately met, such as a list that is full. It listens only while an admin looks. */
 export class LimitsMet {
-  private readonly listening = new Map<Population, () => void>();
+  private readonly subscriptions = new Subscriptions();
   /** By message, the oldest first. */
   private readonly latest = new Map<string, { text: string; at: number }>();
 
@@ -19,16 +19,13 @@ export class LimitsMet {
   /** Call often, since populations come and go with players. */
   listen(): void {
     const members = [...this.subject.kinds().values()].flat();
-    for (const { population, title, nameOf } of members) {
-      if (this.listening.has(population)) continue;
-      const stop = population.onWarning(({ id, message }) => this.add(title ?? nameOf(id), message));
-      this.listening.set(population, stop);
-    }
-    this.keepOnly(new Set(members.map(({ population }) => population)));
+    this.subscriptions.update(members, ({ population, title, nameOf }) =>
+      population.onWarning(({ id, message }) => this.add(title ?? nameOf(id), message)),
+    );
   }
 
   clear(): void {
-    this.keepOnly(new Set());
+    this.subscriptions.clear();
     this.latest.clear();
   }
 
@@ -37,13 +34,5 @@ export class LimitsMet {
     latest.delete(message);
     latest.set(message, { text: `Tick ${this.subject.tick()}, ${who}: ${message}`, at: performance.now() });
     if (latest.size > MAX_SHOWN) latest.delete(latest.keys().next().value!);
-  }
-
-  private keepOnly(wanted: Set<Population>): void {
-    for (const [population, stop] of this.listening) {
-      if (wanted.has(population)) continue;
-      stop();
-      this.listening.delete(population);
-    }
   }
 }

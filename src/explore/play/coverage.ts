@@ -1,12 +1,8 @@
-import { describeMissed, type SourceLocation, type Sources } from "../../content/internal.js";
+import { describeMissed, type MachineCoverage, type Sources } from "../../content/internal.js";
 import type { Machine } from "../../fsm/index.js";
 import { quote, type State, type Transition } from "../../fsm/internal.js";
 
-export interface Coverage {
-  states: { reached: number; all: number };
-  transitions: { reached: number; all: number };
-  missed: (Partial<SourceLocation> & { what: string })[];
-}
+export type Coverage = Omit<MachineCoverage, "id">;
 
 /** Numbers every state and transition of a game, the same in every thread. */
 export class Catalog {

@@ -28,12 +28,6 @@ export interface CustodyRoom {
   onRescued(key: string, damaged: Entry): void;
 }
 
-export class StoreUnavailable extends Error {
-  constructor() {
-    super("The room could not be written to the store.");
-  }
-}
-
 /** One room's side of checking characters out and in. Its calls reject if the store fails, and may then be made again. */
 export class Custody {
   /** By key, the last of the calls that are under way. Those for one character run one after another. */
@@ -129,7 +123,7 @@ export class Custody {
   }
 
   private async flush(): Promise<void> {
-    if (!(await this.room.flush())) throw new StoreUnavailable();
+    if (!(await this.room.flush())) throw new Error("The room could not be written to the store.");
     this.isStored = true;
   }
 
