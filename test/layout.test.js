@@ -6,15 +6,18 @@ import { ROOT } from "./support/files.js";
 
 const eslint = new ESLint({ cwd: ROOT });
 
-const SOURCES = ["src", "rooms", "loadtest"]
-  .flatMap((folder) => readdirSync(join(ROOT, folder), { recursive: true, withFileTypes: true }))
-  .filter((entry) => entry.isFile())
-  .map(({ parentPath, name }) => relative(ROOT, join(parentPath, name)));
+const filesIn = (...folders) =>
+  folders
+    .flatMap((folder) => readdirSync(join(ROOT, folder), { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => relative(ROOT, join(parentPath, name)));
+const SOURCES = filesIn("src", "rooms", "loadtest");
 
 describe("The source", () => {
-  it("has about twenty files in a folder, at most", () => {
+  it("has about twenty files in a folder, at most, and so have the tests", () => {
     const counts = new Map();
-    for (const file of SOURCES) counts.set(dirname(file), (counts.get(dirname(file)) ?? 0) + 1);
+    for (const file of [...SOURCES, ...filesIn("test")])
+      counts.set(dirname(file), (counts.get(dirname(file)) ?? 0) + 1);
     assert.ok(counts.has(join("src", "fsm", "run")));
     assert.deepEqual(
       [...counts].filter(([, count]) => count > 22),

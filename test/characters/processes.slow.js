@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { hostOf, startMember } from "../server/cluster/redis-cluster.js";
+import { hostOf, startMember } from "../support/cluster.js";
 import { need, write } from "../support/files.js";
 import { earn, go, islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { stop } from "../support/kept.js";

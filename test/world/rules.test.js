@@ -1,54 +1,7 @@
 import assert from "node:assert/strict";
-import { World } from "tickstate/world";
 import { angleOf, vectorOf } from "../../dist/src/world/spatial/angles.js";
-import { compileRules } from "../../dist/src/world/internal.js";
 import { steps } from "../support/games/small-game.js";
-
-/** 1280 px wide, with a floor at y = 256. */
-const MAP = { columns: 40, rows: 9, tileWidth: 32, tileHeight: 32, runs: [0, 320, 1, 40] };
-const at = (kind, x, more) => ({ kind, x, y: 256, ...more });
-const idle = (more) => ({ states: { idle: {} }, ...more });
-const doing = (enter, more) => ({ states: { idle: { enter } }, ...more });
-/** Runs actions at each firing of a trigger. */
-const on = (trigger, actions, more) => ({ states: { idle: { transitions: [{ on: trigger, do: actions }] } }, ...more });
-const WALKER = { params: { hp: 100 }, states: { idle: { physics: [{ move: 300 }] } } };
-
-/** Each kind is its machine, with its settings under `kind`. */
-function create({ players = { player: WALKER }, npcs = {}, match, spawns = [], code, options, ...settings }) {
-  const kindsOf = (machines, role) =>
-    Object.entries(machines).map(([name, { kind, ...definition }]) => {
-      return {
-        name,
-        role,
-        definition: { id: name, ...definition },
-        width: 24,
-        height: 44,
-        range: 400,
-        look: {},
-        ...kind,
-      };
-    });
-  const kinds = [...kindsOf(players, "player"), ...kindsOf(npcs, "npc"), ...kindsOf(match ? { match } : {}, "match")];
-  const data = {
-    tickRate: 30,
-    gravity: 1800,
-    view: { width: 1600, height: 1400 },
-    buttons: ["cancel"],
-    map: MAP,
-  };
-  return new World(
-    compileRules({ ...data, kinds, spawns: [at("player", 100), ...spawns], ...settings }, code),
-    options,
-  );
-}
-
-function joined(game, ...names) {
-  const world = create(game);
-  for (const name of names) world.join(name);
-  return world;
-}
-
-const right = [["ada", { moveX: 1 }]];
+import { WALKER, at, create, doing, idle, joined, on, right } from "./flat-world.js";
 
 describe("Angles", () => {
   it("are within half a degree of the true ones, both ways", () => {
@@ -409,79 +362,5 @@ describe("Entities", () => {
       [120, 3, true],
       [250, 3, true],
     ]);
-  });
-});
-
-describe("The match", () => {
-  const orc = {
-    params: { hp: 1, round: 0 },
-    any: [{ to: "dead", when: "hp <= 0" }],
-    states: { idle: { enter: [{ set: { round: "match.round" } }] }, dead: {} },
-  };
-  const match = {
-    params: { round: 1, last: 0 },
-    triggers: [{ joined: { player: 0 } }, { bid: { player: 0, amount: 0 } }],
-    any: [
-      { on: "joined", do: [{ set: { last: "joined.player" } }] },
-      { on: "bid", when: "bid.amount > 2", do: [{ set: { last: "bid.player" } }] },
-    ],
-    states: {
-      play: { transitions: [{ to: "over", when: "count(monsters, dead) == count(orc) and count(players) > 0" }] },
-      over: {
-        enter: ["lock"],
-        transitions: [{ to: "play", after: "0.1s", do: [{ set: { round: "round + 1" } }, "reset", "unlock"] }],
-      },
-    },
-  };
-  const game = { npcs: { orc }, match, spawns: [at("orc", 500), at("orc", 600)] };
-
-  it("counts, is read by others, and starts a clean round", () => {
-    const world = joined(game, "ada");
-    world.set("orc-0", "hp", 0);
-    assert.deepEqual(steps(world, 5, right).match, { states: ["play"], params: { round: 1, last: 3 } });
-    world.set("orc-1", "hp", 0);
-    world.set("ada", "hp", 5);
-    assert.deepEqual([steps(world, 2).match.states, world.resolver.isLocked], [["over"], true]);
-    const rows = [...steps(world, 3).entities()].map(({ ref, x, hp, params }) => [ref, x, hp, params.round]);
-    assert.deepEqual(rows, [
-      [3, 100, 100, undefined],
-      [4, 500, 1, 2],
-      [5, 600, 1, 2],
-    ]);
-    assert.deepEqual([steps(world, 5).match.states, world.resolver.isLocked], [["play"], false]);
-  });
-
-  it("fills the room once however often it resets in a tick", () => {
-    const world = create({
-      ...game,
-      match: on("lost", ["reset"], { params: { round: 1 }, triggers: [{ lost: { who: 0 } }] }),
-    });
-    for (let who = 0; who < 50; who++) world.fire("match", "lost", { who });
-    assert.deepEqual(Array.from(steps(world, 1).entities(), ({ ref }) => ref).sort(), [3, 4]);
-  });
-
-  it("answers each command, and knows who sent it whatever the sender says", () => {
-    const world = joined(game, "a", "b");
-    const answers = [];
-    steps(world, 1).fire("a", "bid", { amount: 5, player: 4 }, (taken) => answers.push(taken));
-    world.fire("b", "bid", { amount: 1 }, (taken) => answers.push(taken));
-    assert.deepEqual([steps(world, 1).match.params.last, answers], [3, [true, false]]);
-  });
-
-  it("gives its task a copy of the players", async () => {
-    const tasks = {
-      save: async ({ owner }) => ({ total: owner.players.reduce((sum, { params }) => sum + params.hp, 0) }),
-    };
-    const saving = {
-      triggers: [{ done: { total: 0 } }],
-      states: {
-        wait: { transitions: [{ to: "save" }] },
-        save: { invoke: "save", transitions: [{ to: "rich", on: "done", when: "done.total == 200" }] },
-        rich: {},
-      },
-    };
-    const world = steps(joined({ match: saving, code: { tasks } }, "a", "b"), 1);
-    await new Promise(setImmediate);
-    assert.deepEqual(steps(world, 1).match.states, ["rich"]);
   });
 });

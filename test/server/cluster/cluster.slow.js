@@ -5,7 +5,7 @@ import { Redis } from "ioredis";
 import { need, write } from "../../support/files.js";
 import { freePort, joinRoom, play, stopAll, tickstate, startRedis } from "../../support/processes.js";
 import { until } from "../../support/wait.js";
-import { gameOnEach, hostOf, roomsOf, startMember } from "./redis-cluster.js";
+import { gameOnEach, hostOf, roomsOf, startMember } from "../../support/cluster.js";
 
 describe("Processes on one Redis, as they come and go,", () => {
   let program, redisPort, redis, one, two;

@@ -4,7 +4,7 @@ import { createServer } from "node:tls";
 import { need, ARENA } from "../../support/files.js";
 import { freePort, joinRoom, play, stopAll, tickstate, startRedis } from "../../support/processes.js";
 import { until } from "../../support/wait.js";
-import { gameOnEach, hostOf, roomsOf, startMember } from "./redis-cluster.js";
+import { gameOnEach, hostOf, roomsOf, startMember } from "../../support/cluster.js";
 
 describe("Two processes on one Redis", () => {
   let one, two;

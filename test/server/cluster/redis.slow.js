@@ -6,7 +6,7 @@ import { need, ROOT, write } from "../../support/files.js";
 import { leaveAll, leavesFile, metric, scored, stay, stop, tallyFolder } from "../../support/kept.js";
 import { freePort, listening, serve, start, stopAll, tickstate, startRedis } from "../../support/processes.js";
 import { until } from "../../support/wait.js";
-import { hostOf } from "./redis-cluster.js";
+import { hostOf } from "../../support/cluster.js";
 
 /** An address that leads new connections to `target`, as a load balancer or the name of a hosted Redis does. */
 async function startEndpoint(target) {

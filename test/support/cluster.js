@@ -1,4 +1,4 @@
-import { freePort, play, serve } from "../../support/processes.js";
+import { freePort, play, serve } from "./processes.js";
 
 export const roomsOf = async (server) => Number(/^tickstate_rooms (\d+)/m.exec(await server.metrics())[1]);
 export const hostOf = (game) => Number(new URL(game.room.connection.url).port);
