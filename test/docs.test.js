@@ -17,6 +17,17 @@ const PAGES = [
 ];
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
 
+/** The anchors that GitHub gives a page's headings. */
+function anchorsOf(page) {
+  const prose = read(page).replace(/^```[^]*?^```/gm, "");
+  return Array.from(prose.matchAll(/^#+ (.*)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
 /*
  * Each page is followed from an empty project. A YAML sample is saved under the name on its first line, and then
  * checked or run as a test. JavaScript is run, and must print what its `// prints` comments say. TypeScript is compiled.
@@ -27,7 +38,7 @@ describe("The docs", () => {
   after(stopAll);
 
   for (const page of PAGES) {
-    it(`${page} has samples and links that work`, async () => {
+    it(`${page} has samples that work`, async () => {
       const folder = project(page === "docs/unity.md" ? unityProject(HERO) : {});
       const succeed = async (running) => {
         const { code, stdout, output } = await running;
@@ -54,10 +65,20 @@ describe("The docs", () => {
       if (saved.size > 0) await command("check", ...saved);
       const tests = [...saved].filter((name) => name.endsWith(".test.yaml"));
       if (tests.length > 0) await command("test", ...tests);
-      for (const [, link] of read(page).matchAll(/\]\((?!http|#)([^)#]+)/g))
-        assert.ok(existsSync(join(ROOT, dirname(page), link)), link);
     });
   }
+
+  it("link only to files and headings that exist", () => {
+    const broken = [...PAGES, "CHANGELOG.md"].flatMap((page) =>
+      [...read(page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)]
+        .filter(([, file, anchor]) => {
+          const target = file ? join(dirname(page), file) : page;
+          return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
+        })
+        .map(([link]) => `${page}: ${link}`),
+    );
+    assert.deepEqual(broken, []);
+  });
 
   it("name every flag, sense and action", async () => {
     const helps = await Promise.all(
