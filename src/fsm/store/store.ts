@@ -218,7 +218,8 @@ export class Store {
   }
 
   valueOf(id: number, variable: Variable): Value {
-    return toPlain(variable.type, this.datumOf(id, variable));
+    const { type } = variable;
+    return type.kind === "number" ? this.read(id, variable) : toPlain(type, this.datumOf(id, variable));
   }
 
   tune(variable: Variable, value: Datum): void {
