@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { GCProfiler } from "node:v8";
+import { defineMachine, type MachineDefinition, Population } from "../../../../src/fsm/index.js";
 import { mix } from "../../../../src/fsm/internal.js";
 import { figure } from "../../../table.js";
-import { type Case, cpuNow, type Group, median, sizesFrom, TICK_MS } from "../case.js";
+import { type Case, cpuNow, type Group, median, SECOND_MS, sizesFrom, TICK_MS } from "../case.js";
 import { type Fighters, hitsByHand, tickstateHits, xstateHits, yukaHits } from "./hits.js";
 import { byHand, type Sentries, tickstate, type Variant, xstate, yuka } from "./sentries.js";
 
@@ -111,6 +112,27 @@ function readAll(sentries: Sentries, count: number): number {
   return sum;
 }
 
+function spawned(params: MachineDefinition["params"], count: number) {
+  const machine = defineMachine({ id: "holder", params });
+  const [before, start] = [memory(), cpuNow()];
+  const population = new Population(machine, { capacity: count });
+  for (let id = 0; id < count; id++) population.spawn();
+  const [ms, bytes] = [cpuNow() - start, memory() - before];
+  assert.equal(population.size, count);
+  return { ms, bytes };
+}
+
+const spawning: Case = {
+  name: "spawn with an empty list and map",
+  sizes: sizesFrom(10_000),
+  unit: "instances",
+  budgetMs: SECOND_MS,
+  async measure(count) {
+    const [full, bare] = [spawned({ list: { list: "number" }, bag: { map: "number" } }, count), spawned({}, count)];
+    return { ms: full.ms, note: `each of the two takes ${figure((full.bytes - bare.bytes) / count / 2, 1)} B` };
+  },
+};
+
 const step = (sentries: Sentries) => sentries.step();
 const sentriesOf = (variant: Variant) => ({
   Tickstate: (count: number) => tickstate(count, variant),
@@ -144,5 +166,6 @@ export const engine: Group = {
         fighters.step?.();
       },
     }),
+    spawning,
   ],
 };
