@@ -38,16 +38,29 @@ describe("Characters in several processes", () => {
     assert.equal(second.room.roomId, host.room.roomId);
   });
 
-  it("stay where they are if the other process is full", async function () {
-    const [one] = await startTwo(this, "--max-players=2");
+  /** Fills the other process with two who go to the cave, and gives the player who is left behind. */
+  async function fillTheOther(test, more) {
+    const [one] = await startTwo(test, "--max-players=2");
     const [host, first] = [await visit(one.url), await visit(one.url)];
-    await go(first, "cave");
+    await go(first, "cave", more);
     const second = await until(() => visit(one.url).catch(() => {}));
-    await go(second, "cave");
+    await go(second, "cave", more);
     assert.notEqual(hostOf(second), hostOf(host));
-    await host.fire("go", { map: "cave" });
+    return host;
+  }
+
+  it("stay where they are if the process of their instance is full", async function () {
+    const host = await fillTheOther(this, { party: "a" });
+    await host.fire("go", { map: "cave", party: "a" });
     await until(() => host.me.params.failed);
     assert.deepEqual([host.statuses, host.me.params.gold], [[], 50]);
+  });
+
+  it("get a room in their own process if any will do, and the other is full", async function () {
+    const host = await fillTheOther(this);
+    const port = hostOf(host);
+    await go(host, "cave");
+    assert.deepEqual([host.mapName, hostOf(host), host.me.params.gold], ["cave", port, 50]);
   });
 
   it("wait for the room of an instance whose process has been killed", async function () {
