@@ -42,6 +42,11 @@ export function includeDiffering(one: Readonly<BitSet>, other: Readonly<BitSet>,
     result[word] = wordOf(result, word) | (wordOf(one, word) ^ wordOf(other, word));
 }
 
+export function forEachIndex(set: Readonly<BitSet>, visit: (index: number) => void): void {
+  for (let word = 0; word < set.length; word++)
+    for (let bits = set[word]; bits !== 0; bits &= bits - 1) visit(lowestIndex(word, bits));
+}
+
 /** The index of the lowest bit that is set in one word of a set. */
 export function lowestIndex(word: number, bits: number): number {
   return 32 * word + 31 - Math.clz32(bits & -bits);

@@ -45,10 +45,13 @@ const fields = fc.record({
   part: sometimes(60, part),
   parts: sometimes(70, mapOf(part)),
   scores: sometimes(70, mapOf(fc.double({ noNaN: true }).map((number) => number + 0))),
-  words: sometimes(70, upTo(3, fc.integer())),
+  words: sometimes(70, upTo(3, fc.oneof(fc.integer(), fc.maxSafeInteger(), fc.integer({ min: -300, max: 300 })))),
 });
 const key = fc.constantFrom("p", "q", "r", "s");
-/** New values for some keys, one that all stop seeing, and for each of three clients what it sees next, or that it reconnects. */
+/**
+ * New values for some keys, one that all stop seeing, and for each of three clients what it sees next, or that it reconnects.
+ * Those that reconnect take one another's indexes.
+ */
 const patch = fc.record({
   changes: upTo(3, fc.tuple(key, fields)),
   gone: sometimes(30, key),
@@ -60,10 +63,10 @@ const patch = fc.record({
 
 describe("A viewed map", () => {
   it("leaves the stock decoder of each client with just what it was shown", () =>
-    forAll(upTo(25, patch), 150, (patches) => {
+    forAll(fc.tuple(fc.constantFrom(0, 31, 127), upTo(25, patch)), 150, ([idle, patches]) => {
       const { map, send, newViewer, close } = newMap();
-      // The clients' bits are then the last of one word, and the first two of the next.
-      for (let others = 0; others < 31; others++) newViewer();
+      // After 31 or 127, the clients' bits are the last of one word, and the first two of the next.
+      const others = Array.from({ length: idle }, newViewer);
       const values = new Map();
       const entries = new Map();
       const entryOf = (name) => {
@@ -86,21 +89,26 @@ describe("A viewed map", () => {
           Object.assign(entryOf(name), value, Object.fromEntries(maps)).touch(bitsOf(Thing, ...changed));
         }
         if (gone) map.setViewers(entryOf(gone), []);
+        const closed = clients.filter((_, index) => orders[index] === "reconnect").map(({ viewer }) => viewer);
+        for (const viewer of closed) {
+          for (const entry of entries.values()) map.forget(viewer, entry);
+          close(viewer);
+        }
+        const reopened = closed.map(newViewer).sort((a, b) => a.index - b.index);
         clients.forEach((client, index) => {
           let had = client.sees.filter((name) => name !== gone);
           client.sees = Array.isArray(orders[index]) ? orders[index].filter((name) => name !== gone) : had;
           if (orders[index] === "reconnect") {
-            for (const entry of entries.values()) map.forget(client.viewer, entry);
-            close(client.viewer);
             had = [];
-            client.viewer = newViewer();
+            client.viewer = reopened.pop();
             map.sendEmpty(client.viewer);
             decodeStrictly(() => client.decoder.decode(client.viewer.take()));
           }
           for (const name of client.sees) if (!had.includes(name)) map.add(client.viewer, entryOf(name));
           for (const name of had) if (!client.sees.includes(name)) map.remove(client.viewer, entryOf(name));
         });
-        const messages = send(clients.map(({ viewer }) => viewer));
+        const messages = send([...clients.map(({ viewer }) => viewer), ...closed, ...others]);
+        assert.ok(messages.slice(clients.length).every(({ length }) => length === 0));
         for (const [index, { decoder, sees }] of clients.entries()) {
           decodeStrictly(() => decoder.decode(messages[index]));
           const defined = (name) =>
@@ -121,6 +129,20 @@ describe("A viewed map", () => {
     const [toLate, toOther] = send([late, other]);
     assert.ok(Buffer.from(toOther).includes("secret"));
     assert.equal(Buffer.from(toLate).toString(), "");
+  });
+
+  it("gives nobody a piece that was left half written by a throw", () => {
+    const { map, send, newViewer } = newMap();
+    const [one, other] = [newViewer(), newViewer()];
+    const [plain, secret] = ["p", "q"].map((key) => Object.assign(new Entry(map, key), { x: 1 }));
+    map.add(one, plain);
+    map.add(other, secret);
+    send([]);
+    Object.assign(plain, { label: "plain" }).touch();
+    Object.assign(secret, { label: "secret", scores: { isNo: "map" } }).touch();
+    assert.throws(() => map.flush(), TypeError);
+    const taken = Buffer.from(one.take());
+    assert.deepEqual([taken.includes("plain"), taken.includes("secret")], [true, false]);
   });
 
   it("refuses to give the bit of a field that the schema lacks", () => {

@@ -1,4 +1,4 @@
-import { type BitSet, lowestIndex, wordOf } from "../bit-set.js";
+import { type BitSet, forEachIndex, lowestIndex, wordOf } from "../bit-set.js";
 import { Bytes } from "./bytes.js";
 
 /** Some of a room's recipients, by their indexes. */
@@ -15,6 +15,8 @@ export class Patch extends Bytes {
   private readonly recipients: (Recipient | undefined)[] = [];
   /** Who gets the last piece that was shared. */
   private readonly audience: Audience = [];
+  /** Where that piece ends. */
+  private sharedEnd = 0;
 
   /** Call `close` once no entry has it as a viewer. */
   open(): Recipient {
@@ -30,21 +32,21 @@ export class Patch extends Bytes {
     recipient.drop();
   }
 
-  /** Gives an audience the bytes written since `start`. Each piece must be shared, if only with nobody. */
+  /** Gives an audience the bytes written since `start`. Bytes that are never shared, as after a throw, go to nobody. */
   share(start: number, audience: Readonly<Audience>): void {
-    if (start < this.offset) this.setAudience(start, audience);
+    if (start === this.offset) return;
+    if (start > this.sharedEnd) this.endRuns();
+    this.setAudience(start, audience);
+    this.sharedEnd = this.offset;
   }
 
   endRuns(): void {
-    this.setAudience(this.offset, NOBODY);
+    this.setAudience(this.sharedEnd, NOBODY);
   }
 
   membersOf(audience: Readonly<Audience>): Recipient[] {
     const members: Recipient[] = [];
-    for (let word = 0; word < audience.length; word++) {
-      for (let bits = audience[word]; bits !== 0; bits &= bits - 1)
-        members.push(this.recipients[lowestIndex(word, bits)]!);
-    }
+    forEachIndex(audience, (index) => members.push(this.recipients[index]!));
     return members;
   }
 
@@ -54,7 +56,7 @@ export class Patch extends Bytes {
   clear(): void {
     this.endRuns();
     for (const recipient of this.recipients) recipient?.drop();
-    this.offset = 0;
+    this.offset = this.sharedEnd = 0;
   }
 
   private setAudience(offset: number, next: Readonly<Audience>): void {
