@@ -1,4 +1,5 @@
 /* What the other folders may use, beside the public names of index.ts. */
+export { difference, exclude, forEachIndex, isEmpty } from "./bit-set.js";
 export { ParamWriter } from "./params.js";
 export { Ids, SHORT_IDS_END, Traffic } from "./wire/ids.js";
 export { bitsOf } from "./wire/layout.js";

@@ -1,5 +1,16 @@
 import { Shot } from "../../protocol/internal.js";
-import { type Audience, directFields, Entry, type Recipient, Traffic, type ViewedMap } from "../../sync/internal.js";
+import {
+  type Audience,
+  difference,
+  directFields,
+  Entry,
+  exclude,
+  forEachIndex,
+  isEmpty,
+  type Recipient,
+  Traffic,
+  type ViewedMap,
+} from "../../sync/internal.js";
 import type { ShotEffect, WorldView } from "../../world/internal.js";
 
 /** They never change, so no copy is kept to compare them with. */
@@ -43,11 +54,11 @@ export class ShotViews {
   private readonly own = new Map<ShotEffect, SyncedShot>();
   /** Those shooters, by ref. */
   private readonly shooters = new Map<number, Recipient>();
-  /* By a recipient's index: the centre of its view, and how many shots it has been given in this update. */
+  /** How many shots each of them has, as far as this update has come. */
+  private readonly ownCounts = new Map<Recipient, number>();
+  /* The centre of each view, by its recipient's index. */
   private readonly xs: number[] = [];
   private readonly ys: number[] = [];
-  private readonly counts: number[] = [];
-  private readonly ownCounts: number[] = [];
   private updates = 0;
 
   constructor(
@@ -58,8 +69,7 @@ export class ShotViews {
 
   /** Opens the view, too. */
   move({ index }: Recipient, x: number, y: number): void {
-    while (this.xs.length <= index)
-      for (const list of [this.xs, this.ys, this.counts, this.ownCounts]) list.push(NOWHERE);
+    for (const list of [this.xs, this.ys]) while (list.length < index) list.push(NOWHERE);
     this.xs[index] = x;
     this.ys[index] = y;
   }
@@ -75,44 +85,61 @@ export class ShotViews {
     for (const shots of [this.shared, this.own]) for (const synced of shots.values()) this.map.forget(viewer, synced);
   }
 
-  /** Before a patch, once the views have been moved. A full view keeps the oldest shots. */
+  /** Before a patch, once the views have been moved. */
   update(): void {
     const { shots } = this.world.effects;
     if (shots.length + this.shared.size + this.own.size === 0) return;
     this.updates++;
-    this.counts.fill(0);
-    this.ownCounts.fill(0);
-    for (const shot of shots) {
+    this.ownCounts.clear();
+    const audiences = shots.map((shot) => {
+      const audience = this.viewersNear(shot);
       const shooter = shot.projectile === undefined && shot.ray ? this.shooters.get(shot.doer) : undefined;
-      if (shooter) this.showOwn(shot, shooter);
-      this.showShared(shot, shooter?.index ?? -1);
-    }
+      if (!shooter) return audience;
+      this.showOwn(shot, shooter);
+      exclude(audience, shooter.index);
+      return audience;
+    });
+    if (shots.length > this.maxInView) this.limit(shots, audiences);
+    shots.forEach((shot, i) => this.showShared(shot, audiences[i]));
     this.removeUnshown(this.shared);
     this.removeUnshown(this.own);
   }
 
-  private showShared(shot: ShotEffect, shooterIndex: number): void {
-    const { xs, ys, counts, maxInView } = this;
-    const { x, y } = shot;
-    const { tick, rules } = this.world;
-    const { width, height } = rules.data.view;
+  private viewersNear({ x, y }: ShotEffect): Audience {
+    const { xs, ys } = this;
+    const { width, height } = this.world.rules.data.view;
     const viewers: Audience = [];
-    let anyone = 0;
     for (let first = 0; first < xs.length; first += 32) {
       let bits = 0;
       for (let index = first, end = Math.min(xs.length, first + 32); index < end; index++) {
         // `&` and not `&&`, because the CPU cannot predict either branch.
         const isNear = Number(2 * Math.abs(x - xs[index]) <= width) & Number(2 * Math.abs(y - ys[index]) <= height);
-        const sees = isNear & Number(index !== shooterIndex) & Number(counts[index] < maxInView);
-        counts[index] += sees;
-        bits |= sees << index;
+        bits |= isNear << index;
       }
       viewers.push(bits);
-      anyone |= bits;
     }
-    if (anyone === 0) return;
+    return viewers;
+  }
+
+  /** A view that would be too full turns new shots away. If it gave up those that it has, they would flicker. */
+  private limit(shots: ShotEffect[], audiences: Audience[]): void {
+    const counts = this.xs.map(() => 0);
+    for (const audience of audiences) forEachIndex(audience, (index) => counts[index]++);
+    shots.forEach((shot, i) => {
+      const arriving = difference(audiences[i], this.shared.get(shot)?.viewers ?? [], []);
+      forEachIndex(arriving, (index) => {
+        if (counts[index] <= this.maxInView) return;
+        counts[index]--;
+        exclude(audiences[i], index);
+      });
+    });
+  }
+
+  private showShared(shot: ShotEffect, viewers: Audience): void {
+    if (isEmpty(viewers)) return;
     let synced = this.shared.get(shot);
     if (!synced) {
+      const { tick, rules } = this.world;
       synced = new SyncedShot(this.map, shot, tick, Boolean(rules.data.aim || rules.data.rewind));
       this.shared.set(shot, synced);
     }
@@ -122,7 +149,9 @@ export class ShotViews {
 
   /** It stays until it ends, in view or not, since its going tells the client that it has ended. */
   private showOwn(shot: ShotEffect, shooter: Recipient): void {
-    if (++this.ownCounts[shooter.index] > this.maxInView) return;
+    const count = this.ownCounts.get(shooter) ?? 0;
+    if (count === this.maxInView) return;
+    this.ownCounts.set(shooter, count + 1);
     let synced = this.own.get(shot);
     if (!synced) {
       const { flown, step, length } = shot.ray!;

@@ -49,7 +49,7 @@ export async function playSession(game, watch = () => () => {}) {
 }
 
 /** The code, the clock and the acknowledgement come before the schema's bytes. */
-const HEADER_BYTES = 9;
+export const HEADER_BYTES = 9;
 
 /**
  * Sends patches to a stock decoder for each player, and calls `check` for each patch read. With `dropEvery`, clients
