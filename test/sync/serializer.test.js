@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { ClientState } from "@colyseus/core";
+import { Metadata } from "@colyseus/schema";
 import { loadGame } from "tickstate/content";
 import { FrameQueue } from "../../dist/src/game/room/input.js";
 import { Session } from "../../dist/src/game/room/session.js";
+import { GameState, Input, SCHEMA_VERSION } from "../../dist/src/protocol/schemas.js";
 import { ARENA } from "../support/files.js";
 
 describe("A game's serializer", () => {
@@ -22,5 +25,16 @@ describe("A game's serializer", () => {
     const framesWith = (text) => frames.map((frame) => frame.includes(text));
     for (const name of ["cancel", "idle"]) assert.deepEqual(framesWith(name), [true, false], name);
     assert.ok(frames[1].includes("ada"));
+  });
+});
+
+describe("SCHEMA_VERSION", () => {
+  it("changes with the schemas", () => {
+    const expand = (_key, type) => (typeof type === "function" ? Metadata.getFields(type) : type);
+    const digest = createHash("sha256")
+      .update(JSON.stringify([GameState, Input], expand))
+      .digest("hex")
+      .slice(0, 8);
+    assert.deepEqual([SCHEMA_VERSION, digest], [2, "3828da32"], "Raise SCHEMA_VERSION, and write the new pair here.");
   });
 });
