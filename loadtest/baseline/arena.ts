@@ -1,16 +1,15 @@
 // Who meets whom in the hand-written arena: targets, strikes and shots, through a grid of columns.
 import { type MapSchema, schema, type SchemaType, t } from "@colyseus/schema";
 import { type Fighter, HALF_WIDTH, HEIGHT } from "./fighter.js";
-import { isWall, MAP_WIDTH, POSTS } from "./map.js";
+import { COPIES, isWall, MAP_WIDTH, POSTS, WORLD_WIDTH, xType } from "./map.js";
 import { createNpc, type Npc, RANGE, type Surroundings } from "./npc.js";
 import { Player, type Weapons } from "./player.js";
-import { TICK_RATE } from "./settings.js";
+import { NPC_COUNT, TICK_RATE } from "./settings.js";
 
-export const Shot = schema({ x: t.float32(), y: t.int16(), facing: t.int8() }, "BaselineShot");
+/** It flies straight, so it is sent once. `firedAt` is the room's time in milliseconds, which each patch has too. */
+export const Shot = schema({ x: xType(), y: t.int16(), facing: t.int8(), firedAt: t.uint32() }, "BaselineShot");
 export type Shot = SchemaType<typeof Shot>;
 
-/** As in the arena, where that leaves about 100 in a view. */
-const NPCS_A_COPY = 200;
 const CELL = 200;
 const [SHOT_DAMAGE, SHOT_SPEED, SHOT_RANGE] = [10, 600, 480];
 
@@ -30,7 +29,6 @@ function isInReach(from: Fighter, to: Fighter, reach: number, isAround: boolean)
 }
 
 export class Arena {
-  readonly copies: number;
   readonly npcs: Npc[] = [];
   readonly players = new Set<Player>();
   readonly flights = new Set<Flight>();
@@ -44,8 +42,9 @@ export class Arena {
         if (isInReach(player, npc, reach, isAround)) npc.hurt(damage);
       }),
     shoot: (player) => {
-      const shot = { x: player.x, y: Math.round(player.y - HEIGHT / 2), facing: player.facing };
-      const flight = { key: (this.shotsFired++).toString(36), synced: new Shot(shot), ...shot, range: SHOT_RANGE };
+      const shot = { x: Math.round(player.x), y: Math.round(player.y - HEIGHT / 2), facing: player.facing };
+      const synced = new Shot({ ...shot, firedAt: Math.round(this.clock.elapsedTime) });
+      const flight = { key: (this.shotsFired++).toString(36), synced, ...shot, range: SHOT_RANGE };
       this.flights.add(flight);
       this.shots.set(flight.key, flight.synced);
     },
@@ -66,13 +65,12 @@ export class Arena {
   };
 
   constructor(
-    npcCount: number,
     private readonly shots: MapSchema<Shot>,
+    private readonly clock: { elapsedTime: number },
   ) {
-    this.copies = Math.max(1, Math.round(npcCount / NPCS_A_COPY));
-    this.cells = Array.from({ length: (this.copies * MAP_WIDTH) / CELL }, () => new Set());
-    for (let n = 0; n < npcCount; n++) {
-      const origin = Math.floor((n * this.copies) / npcCount) * MAP_WIDTH;
+    this.cells = Array.from({ length: WORLD_WIDTH / CELL }, () => new Set());
+    for (let n = 0; n < NPC_COUNT; n++) {
+      const origin = Math.floor((n * COPIES) / NPC_COUNT) * MAP_WIDTH;
       const npc = createNpc(POSTS[n % POSTS.length], origin, this.surroundings);
       this.npcs.push(npc);
       this.updateCell(npc);
@@ -80,7 +78,7 @@ export class Arena {
   }
 
   addPlayer(copy: number): Player {
-    const player = new Player(copy * MAP_WIDTH, this.copies * MAP_WIDTH, this.weapons);
+    const player = new Player(copy * MAP_WIDTH, this.weapons);
     this.players.add(player);
     return player;
   }
@@ -118,7 +116,7 @@ export class Arena {
       if (victim || flight.range <= 0 || isWall(flight.x, y)) {
         this.flights.delete(flight);
         this.shots.delete(flight.key);
-      } else flight.synced.x = flight.x;
+      }
     }
   }
 

@@ -1,11 +1,12 @@
 import { schema, type SchemaType, t } from "@colyseus/schema";
 import { totals } from "../../src/server/internal.js";
+import { xType } from "./map.js";
 import { TICK_RATE } from "./settings.js";
 
 export const Entity = schema(
   {
     kind: t.uint8(),
-    x: t.float32(),
+    x: xType(),
     y: t.int16(),
     facing: t.int8(),
     hp: t.uint8(),
@@ -60,8 +61,13 @@ export abstract class Fighter {
     if (direction !== 0 && direction !== this.facing) this.synced.facing = this.facing = direction;
   }
 
+  protected moveTo(x: number): void {
+    this.x = x;
+    this.synced.x = Math.round(x);
+  }
+
   protected respawn(): void {
-    this.synced.x = this.x = this.homeX;
+    this.moveTo(this.homeX);
     this.synced.y = this.y = this.homeY;
     this.synced.hp = this.hp = this.maxHp;
   }

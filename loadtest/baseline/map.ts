@@ -1,5 +1,7 @@
 // The arena's own map, repeated to the right as far as the room is wide.
 import { readFileSync } from "node:fs";
+import { t } from "@colyseus/schema";
+import { NPC_COUNT } from "./settings.js";
 
 interface MapObject {
   id: number;
@@ -28,11 +30,20 @@ const objects: MapObject[] = map.layers[1].objects;
 const [WALL, EMPTY] = [1, 0];
 const COLUMNS: number = map.width;
 const DEFAULT_PATROL = 128;
+/** As in the arena, where that leaves about 100 in a view. */
+const NPCS_A_COPY = 200;
 
 export const TILE: number = map.tilewidth;
 export const MAP_WIDTH = COLUMNS * TILE;
+export const COPIES = Math.max(1, Math.round(NPC_COUNT / NPCS_A_COPY));
+export const WORLD_WIDTH = COPIES * MAP_WIDTH;
 export const START = objects.find(({ type }) => type === "player")!;
 export const POSTS = objects.filter(({ type }) => !["player", "path", "zone"].includes(type)).map(readPost);
+
+/** An `x` is sent in whole pixels, and in the narrowest type that holds the room's width. */
+export function xType() {
+  return WORLD_WIDTH < 2 ** 16 ? t.uint16() : t.uint32();
+}
 
 function readPost({ type, x, y, properties = [] }: MapObject): Post {
   const linked = (name: string) => objects.find(({ id }) => id === properties.find((one) => one.name === name)?.value);

@@ -51,7 +51,8 @@ export abstract class Npc extends Fighter {
   /** Makes the player its target, if it notices none nearer. Returns whether it had no target. */
   notice(player: Player): boolean {
     const { zone } = this.post;
-    const [x, { y }] = [player.x - this.origin, player];
+    const x = player.x - this.origin;
+    const { y } = player;
     const isInZone = !zone || (x >= zone.x && x <= zone.x + zone.width && y >= zone.y && y <= zone.y + zone.height);
     if (!isInZone) return false;
     const distance = Math.sqrt((player.x - this.x) ** 2 + (y - this.y) ** 2);
@@ -96,7 +97,7 @@ export abstract class Npc extends Fighter {
     const x = this.x + (this.facing * speed) / TICK_RATE;
     const front = x + this.facing * HALF_WIDTH;
     if (isWall(front, this.y - 1) || !isFloor(front, this.y)) return false;
-    this.synced.x = this.x = x;
+    this.moveTo(x);
     return true;
   }
 

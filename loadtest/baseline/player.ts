@@ -1,7 +1,7 @@
 // rooms/arena/player.yaml, written by hand.
 import type { Input } from "../../src/protocol/index.js";
 import { Fighter, HALF_WIDTH, HEIGHT } from "./fighter.js";
-import { isFloor, isWall, START, TILE } from "./map.js";
+import { isFloor, isWall, START, TILE, WORLD_WIDTH } from "./map.js";
 import { TICK_RATE } from "./settings.js";
 
 export const BUTTONS = ["cancel", "jump", "charge", "fire"];
@@ -44,7 +44,6 @@ export class Player extends Fighter {
 
   constructor(
     origin: number,
-    private readonly worldWidth: number,
     private readonly weapons: Weapons,
   ) {
     super(0, 100, origin + START.x, START.y);
@@ -155,8 +154,8 @@ export class Player extends Fighter {
   private move(): void {
     const x = this.x + this.vx / TICK_RATE;
     const front = x + Math.sign(this.vx) * HALF_WIDTH;
-    const isBlocked = front >= this.worldWidth || isWall(front, this.y - 1) || isWall(front, this.y - HEIGHT);
-    if (x !== this.x && !isBlocked) this.synced.x = this.x = x;
+    const isBlocked = front >= WORLD_WIDTH || isWall(front, this.y - 1) || isWall(front, this.y - HEIGHT);
+    if (x !== this.x && !isBlocked) this.moveTo(x);
 
     if (this.isGrounded && this.standsAt(this.y)) return;
     this.vy += GRAVITY / TICK_RATE;

@@ -1,7 +1,6 @@
 // Hosted and measured by the same code as a Tickstate game.
 import { host } from "../../src/server/internal.js";
-import { baselineRoom } from "./room.js";
-import { NPC_COUNT } from "./settings.js";
+import { BaselineRoom } from "./room.js";
 
 const options = {
   port: 0,
@@ -9,6 +8,6 @@ const options = {
   overloadSeconds: 0,
   adminToken: process.env.TICKSTATE_ADMIN_TOKEN,
 };
-const { port } = await host({ baseline: baselineRoom(NPC_COUNT) }, options);
+const { port } = await host({ baseline: BaselineRoom }, options);
 process.on("disconnect", () => process.exit());
 process.send!({ port });

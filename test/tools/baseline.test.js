@@ -22,7 +22,11 @@ describe("The baseline room", () => {
       await until(() => me.y < 500);
       await until(() => me.y === 576);
       Object.assign(input.data, { buttons: FIRE, moveX: 1 });
-      await until(() => room.state.shots?.size > 0);
+      const shot = await until(() => [...(room.state.shots?.values() ?? [])][0]);
+      const fired = shot.toJSON();
+      await until(() => ![...room.state.shots.values()].includes(shot));
+      assert.deepEqual(shot.toJSON(), fired, "a shot is sent once");
+      assert.ok(npcs().every(({ x }) => Number.isInteger(x)));
       await until(() => npcs().some((npc) => npc.hp < hpAtFirst.get(npc)));
       input.data.buttons = 0;
       await until(() => me.hp < 100);
