@@ -23,6 +23,7 @@ import {
 import { beastMachine, GAME, writeGame } from "./game.js";
 
 const PLAYED_TICKS = 60;
+const HASHED_PER_KIND = 64;
 const VISITS = 5;
 const kilobytes = ({ length }: { length: number }) => `${figure(length / 1000)} KB`;
 
@@ -54,6 +55,14 @@ const WORK: Record<string, (subject: Subject) => Promise<Cost>> = {
     const session = await played(subject);
     const ms = timeRepeated(() => session.tick());
     assert.ok(session.world.tick > PLAYED_TICKS && session.world.moves > 0);
+    return { ms };
+  },
+  /** A room that is recorded takes one in each tick, and so does its replay. */
+  async hash(subject) {
+    const { world } = await played(subject);
+    const [ms, before] = [timeRepeated(() => hashWorld(world, HASHED_PER_KIND), 6), hashWorld(world, HASHED_PER_KIND)];
+    world.step();
+    assert.notEqual(hashWorld(world, HASHED_PER_KIND), before);
     return { ms };
   },
   async seat(subject) {
@@ -98,7 +107,13 @@ const SUBJECTS: [name: string, sizes: number[], unit: string, (size: number) => 
 /** The time that a real client waits. A player stays on each map, so that both rooms are open. */
 const visited = bySize(async (kinds) => {
   const { folder } = await large(kinds);
-  const { url, stop } = await startServer(CLI, ["serve", folder, "--port=0", `--state=${newFolder()}`, PATIENT]);
+  const { url, stop, lastError } = await startServer(CLI, [
+    "serve",
+    folder,
+    "--port=0",
+    `--state=${newFolder()}`,
+    PATIENT,
+  ]);
   const times = { join: [] as number[], travel: [] as number[] };
   try {
     const hosts = [await connect(url, GAME), await connect(url, GAME)];
@@ -115,6 +130,8 @@ const visited = bySize(async (kinds) => {
       await game.leave();
     }
     await Promise.all(hosts.map((game) => game.leave()));
+  } catch (error) {
+    throw new Error(`${(error as Error).message} The server's last error: ${lastError!() ?? "none"}`, { cause: error });
   } finally {
     await stop();
   }
@@ -130,7 +147,7 @@ export const rooms: Group = {
         name: `${work} ${name}`,
         sizes,
         unit,
-        budgetMs: ["tick", "seat", "save"].includes(work) ? TICK_MS : SECOND_MS,
+        budgetMs: ["tick", "hash", "seat", "save"].includes(work) ? TICK_MS : SECOND_MS,
         measure: async (size) => measure(await subjectOf(size)),
       })),
     ),

@@ -1,4 +1,5 @@
 import { hashInstance, hashShared, mix, mixNumber, mixText } from "../../fsm/internal.js";
+import type { Body } from "../entities/body.js";
 import type { Pool } from "../entities/pool.js";
 import { pathToWords } from "../navigation/paths.js";
 import type { WorldState } from "../state.js";
@@ -9,31 +10,33 @@ import { FIRST_SENSES } from "../past/rules.js";
  * Each covers the players and up to `max` NPCs of each kind, a different slice in each tick.
  */
 
-/** The fields of a body, apart from its position, that one tick leaves to the next. */
-const HASHED_FIELDS = [
-  "ref",
-  "vx",
-  "vy",
-  "facing",
-  "air",
-  "arcTicks",
-  "goalX",
-  "goalY",
-  "spawn",
-  "homeX",
-  "homeY",
-  "waypoint",
-  "target",
-  "callDx",
-  "callDy",
-  "spawner",
-  "keptTarget",
-  "team",
-  "blocking",
-  "heading",
-  "aim",
-  "following",
-] as const;
+/** The fields of a body, apart from its position, that one tick leaves to the next. Reading them by a list of names is far slower. */
+function lastingFields(body: Body): number[] {
+  return [
+    body.ref,
+    body.vx,
+    body.vy,
+    body.facing,
+    body.air,
+    body.arcTicks,
+    body.goalX,
+    body.goalY,
+    body.spawn,
+    body.homeX,
+    body.homeY,
+    body.waypoint,
+    body.target,
+    body.callDx,
+    body.callDy,
+    body.spawner,
+    body.keptTarget,
+    body.team,
+    body.blocking,
+    body.heading,
+    body.aim,
+    body.following,
+  ];
+}
 
 /** With more kinds of NPC than this, a hash of slices leaves out the empty ones. No earlier release had so many. */
 const MAX_KINDS_ALL_HASHED = 64;
@@ -76,7 +79,7 @@ function hashPool(start: number, pool: Pool, ids: number[]): number {
   for (const id of ids) {
     pool.resolveTarget(id);
     const body = pool.body(id);
-    hash = mixAll(hash, [pool.xOf(id), pool.yOf(id), ...HASHED_FIELDS.map((field) => body[field])]);
+    hash = mixAll(mix(mix(hash, pool.xOf(id)), pool.yOf(id)), lastingFields(body));
     if (body.following > 1)
       hash = mixAll(hash, [body.destinationX, body.destinationY, ...pathToWords(pool.paths.get(id))]);
     if (body.pace !== 0 || body.nextPace !== 0) hash = mixAll(hash, [body.pace, body.nextPace, body.pushed]);
