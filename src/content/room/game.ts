@@ -59,7 +59,8 @@ export async function loadGame(folder: string, { map, seed = SAMPLE_SEED }: Load
 }
 
 /** The rules of one room of a map. Throws if the game has no such map, or its generator fails. */
-export async function rulesOfMap({ maps }: Rules, name: string, seed: number): Promise<Rules> {
+export async function rulesOfMap(game: Rules, name: string, seed: number): Promise<Rules> {
+  const { maps } = game;
   const found = maps!.get(name);
   if (!found) throw new Error(`The game has no map ${quote(name)}. ${suggest(name, maps!.keys())}`);
   return found.generate ? found.generate(seed) : found.rules;
