@@ -123,11 +123,7 @@ export class Population<N extends Names = Names> {
   set<K extends keyof N["params"]>(id: number, param: K, value: N["params"][K]): void {
     const variable = this.settable(param as string);
     variable.isAssigned = true;
-    this.existing(id);
-    // Nearly every call is of a number, which needs no converting.
-    if (variable.type.kind === "number" && typeof value === "number" && !Number.isNaN(value))
-      this.store.write(id, variable, value);
-    else this.store.assign(id, variable, toDatum(variable, value));
+    this.store.assign(this.existing(id), variable, toDatum(variable, value));
     this.scheduler.flush();
   }
 

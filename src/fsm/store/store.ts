@@ -218,8 +218,7 @@ export class Store {
   }
 
   valueOf(id: number, variable: Variable): Value {
-    const { type } = variable;
-    return type.kind === "number" ? this.read(id, variable) : toPlain(type, this.datumOf(id, variable));
+    return toPlain(variable.type, this.datumOf(id, variable));
   }
 
   tune(variable: Variable, value: Datum): void {
