@@ -126,7 +126,7 @@ describe("A whole game's folder", () => {
     ["match.yaml", "alive)", "fly)", /^match.yaml:6 Nothing in "players" has the state "fly"/],
     ["match.yaml", "at: nest, ", "", /^match.yaml:10 The match has no body to spawn beside/],
     ["match.yaml", "kind: bat", "kind: mage", /^match.yaml:10 Unknown kind of NPC "mage"/],
-    ["match.yaml", "hp: round", "hq: round", /^match.yaml:10 "bat" has no param "hq". Did you mean "hp"/],
+    ["match.yaml", "hp: round", "ph: round", /^match.yaml:10 "bat" has no param "ph". Did you mean "hp"/],
     ["match.yaml", "to: gate", "to: gat", /^match.yaml:11 "gat" is no group/],
     ["match.yaml", "to: gate", "to: nest", /^match.yaml:11 The map's "nest" is no NPC/],
     ["match.yaml", "to: gate", "to: players", /^match.yaml:11 Nothing that "players" reaches has the trigger "open"/],

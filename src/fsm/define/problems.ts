@@ -1,4 +1,4 @@
-import { closest, distance } from "fastest-levenshtein";
+import { distance } from "fastest-levenshtein";
 
 /** A location in a definition: a key of one of its objects or lists. Loaders turn it into a file and line. */
 export type Site = readonly [container: object, key?: string | number];
@@ -35,12 +35,25 @@ export function withStop(cause: string): string {
 export function suggest(name: unknown, known: Iterable<string>, otherwise = "None is declared."): string {
   const names = [...known];
   if (names.length === 0) return otherwise;
-  const typed = String(name).slice(0, 64);
-  const nearest = names.find((known) => known.toLowerCase() === typed.toLowerCase()) ?? closest(typed, names);
-  if (distance(typed.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, typed.length / 3)) {
-    return `Did you mean ${quote(nearest)}?`;
-  }
+  const meant = likelyMeant(String(name), names);
+  if (meant !== undefined) return `Did you mean ${quote(meant)}?`;
   return `Use one of ${names.slice(0, 20).map(quote).join(", ")}${names.length > 20 ? ", …" : ""}.`;
+}
+
+/** The nearest of the names that `name` could be a slip for. Short names get fewer slips, or all would be near. */
+export function likelyMeant(name: string, known: string[]): string | undefined {
+  const typed = name.slice(0, 64).toLowerCase();
+  let [meant, fewest] = [undefined as string | undefined, Infinity];
+  for (const candidate of known) {
+    const other = candidate.toLowerCase();
+    const edits = distance(typed, other);
+    const isSwap = edits === 2 && [...typed].sort().join() === [...other].sort().join();
+    const longest = Math.max(typed.length, other.length);
+    const isNear = isSwap || edits <= Math.min(longest / 3, Math.max(2, typed.length / 3));
+    const slips = isSwap ? 1 : edits;
+    if (isNear && slips < fewest) [meant, fewest] = [candidate, slips];
+  }
+  return meant;
 }
 
 /** The entry of `known` with this name, or an error that suggests the nearest. */

@@ -1,7 +1,6 @@
-import { distance } from "fastest-levenshtein";
 import type jsep from "jsep";
 import type { Context } from "../define/context.js";
-import { Mistake, quote, unknownName } from "../define/problems.js";
+import { likelyMeant, Mistake, quote, unknownName } from "../define/problems.js";
 import { BOOLEAN, describeType, type ElementType, listOf, NUMBER, TEXT, type Type } from "../values/types.js";
 import type { Checker } from "./checker.js";
 import { checkOwner, isSelf } from "./members.js";
@@ -91,9 +90,9 @@ export function isArrow(tree: jsep.Expression): tree is jsep.ConditionalExpressi
 function unknownFunction(name: string, { guards, vocabulary }: Context): Mistake {
   const functions = [...FUNCTION_NAMES, ...(vocabulary?.functions.keys() ?? [])];
   const known = [...new Set([...guards.keys(), ...functions, "in"])];
-  const isNear = (other: string) => distance(other.toLowerCase(), name.toLowerCase()) <= (other.length > 4 ? 2 : 1);
+  const meant = likelyMeant(name, known);
   const all = `Use one of ${known.join(", ")}, or register it under guards.`;
-  return unknownName("function or guard", name, known.filter(isNear), all);
+  return unknownName("function or guard", name, meant === undefined ? [] : [meant], all);
 }
 
 /** A name, bare or in quotes. */
