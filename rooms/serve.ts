@@ -5,12 +5,12 @@ import { mountInspector } from "../src/inspect/index.js";
 import {
   chooseAdminToken,
   type Host,
-  host,
   isEveryAddress,
   lanHosts,
   log,
   mount,
   ownHost,
+  startHost,
   tokenFragment,
   withLanRoute,
   withStaticFiles,
@@ -46,9 +46,9 @@ export async function serve(folders: string | string[], options: ServeOptions = 
   const adminToken = settings.adminToken || chooseAdminToken();
   const files = settings.static;
   const pagePath = files === undefined ? "" : PAGE_BESIDE_STATIC;
-  const games = await loadGames(paths, pagePath);
+  const games = await loadGames(paths, pagePath, settings.map);
 
-  const hosted = await host(
+  const hosted = await startHost(
     {},
     {
       ...settings,

@@ -40,6 +40,7 @@ export {
   withStop,
 } from "./define/problems.js";
 export type { Column, Table } from "./define/table.js";
+export { checkOptions, type KeysOf } from "./options.js";
 export { FUNCTION_NAMES } from "./expression/calls.js";
 export { constantNode, type Node, type NodeOf, someNode } from "./expression/node.js";
 export { formatValue } from "./expression/print.js";

@@ -1,3 +1,4 @@
+import { checkOptions } from "../fsm/internal.js";
 import { PAUSE_MESSAGE } from "../protocol/index.js";
 import { asSingleStep } from "../protocol/internal.js";
 import { adminTokenOf, currentServer, gateTicks, log, loopOf, setAdminToken } from "../server/internal.js";
@@ -20,6 +21,7 @@ const servers = new WeakSet<object>();
  * ```
  */
 export function inspect(room: AnyRoom, populations: Record<string, Populations>, options: InspectOptions = {}): void {
+  checkOptions("inspect", options, { adminToken: true });
   if (isShown(room)) throw new Error("This room is already inspected. Name all its populations in one call.");
   const inspector = new Inspector(new NamedPopulations(populations, () => loopOf(room)));
   followPauses(room, inspector);

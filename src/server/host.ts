@@ -7,11 +7,12 @@ import { WebSocketTransport } from "@colyseus/ws-transport";
 import { setAdminToken } from "./http/admin.js";
 import { listenOrThrow } from "./colyseus/workarounds/requests/listen.js";
 import { wrapRouter } from "./colyseus/workarounds/requests/router.js";
-import { applyGuards, type GuardOptions } from "./guards/guard.js";
+import { applyGuards, GUARD_OPTIONS, type GuardOptions } from "./guards/guard.js";
 import { colyseusLogger } from "./log.js";
 import { Peers } from "./cluster/peers.js";
 import { withRoutes } from "./http/routes.js";
 import { keeperOf } from "./state/keep-rooms.js";
+import { refuseUnknown } from "./options.js";
 
 /** The longest text fits, of any characters. Tickstate's client sends no larger command. */
 const MAX_MESSAGE_BYTES = 32 * 1024;
@@ -45,6 +46,19 @@ export interface HostOptions extends GuardOptions {
   routes?(next: RequestListener): RequestListener;
 }
 
+const HOST_OPTIONS = {
+  port: true,
+  host: true,
+  adminToken: true,
+  redis: true,
+  publicAddress: true,
+  beforeListen: true,
+  ...GUARD_OPTIONS,
+  page: false,
+  games: false,
+  routes: false,
+};
+
 /** A server that `host` has started. */
 export interface Host {
   /** The port that it listens on. */
@@ -77,6 +91,12 @@ export function cannotListen(address: string, port: number, error: NodeJS.ErrnoE
  * ```
  */
 export async function host(rooms: Record<string, RoomClass>, options: HostOptions = {}): Promise<Host> {
+  refuseUnknown("host", options, HOST_OPTIONS);
+  return startHost(rooms, options);
+}
+
+/** `host` for `serve`, which has checked its options and has more of them. */
+export async function startHost(rooms: Record<string, RoomClass>, options: HostOptions): Promise<Host> {
   const { port = 2567, host: address = "127.0.0.1", redis, publicAddress } = options;
   if (redis && !publicAddress) throw new Error("A cluster needs --public-address: where clients reach this process.");
   const cluster = redis ? await (await import("./cluster/cluster.js")).joinCluster(redis, publicAddress!) : undefined;

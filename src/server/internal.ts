@@ -7,7 +7,7 @@ export { nextRefId, skipRefIds, takeRefId } from "./colyseus/private/ref-ids.js"
 export { log, withinLogBudget } from "./log.js";
 export { gateTicks, type Loop, loopOf } from "./loop.js";
 export { recordAwake, refusal, type Stats, takeStats, totals } from "./metrics.js";
-export { cannotListen } from "./host.js";
+export { cannotListen, startHost } from "./host.js";
 export { mount, under } from "./http/mount.js";
 export { chooseAdminToken, tokenFragment } from "./http/admin-token.js";
 export { isEveryAddress, lanHosts, ownHost, withLanRoute } from "./http/lan.js";

@@ -6,6 +6,7 @@ import { takeOverTimestep } from "./colyseus/private/tick-timer.js";
 import { recordPhase, recordTick, totals } from "./metrics.js";
 import { SlowRoomWatch } from "./ticks/slow-room.js";
 import { scheduleTicks } from "./ticks/timer.js";
+import { refuseUnknown } from "./options.js";
 
 /** `tickMs` is a moving average over about this many ticks. */
 const AVERAGED_TICKS = 16;
@@ -59,6 +60,13 @@ export function runTicks(
   /** How long a tick takes, as a moving average. */
   readonly tickMs: number;
 } {
+  refuseUnknown("runTicks", options, {
+    tickRate: true,
+    patchEvery: true,
+    tick: true,
+    beforePatch: true,
+    afterPatch: true,
+  });
   const { tickRate, patchEvery = 1 } = options;
   const loop: Loop = { tickMs: 0, tick: 0 };
   loops.set(room, loop);

@@ -43,7 +43,7 @@ export class Simulation extends WorldState implements World {
 
   static restore(rules: Rules, bytes: Uint8Array, options: SimulationOptions = {}): Simulation {
     const saved = finish(readSave(bytes));
-    const world = new Simulation(carryOver(saved, rules), { ...options, ...blankOptions(saved) });
+    const world = new this(carryOver(saved, rules), { ...options, ...blankOptions(saved) });
     finish(world.populate(saved));
     return world;
   }

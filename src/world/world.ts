@@ -4,7 +4,7 @@ import type { Frame } from "./entities/player.js";
 import type { MatchState } from "./match/match.js";
 import type { Rules, Seating } from "./rules.js";
 import type { Destination, Ticket } from "./travel/journeys.js";
-import { Simulation } from "./simulation.js";
+import { CheckedWorld } from "./checked-world.js";
 
 /** Who hears of what goes wrong in a world. */
 export interface RestoreOptions {
@@ -98,4 +98,4 @@ export const World: {
    * saved one. Throws, with the cause, if the bytes are damaged or do not fit the rules.
    */
   restore(rules: Rules, bytes: Uint8Array, options?: RestoreOptions): World;
-} = Simulation;
+} = CheckedWorld;

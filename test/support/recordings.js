@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { World } from "tickstate/world";
+import { Simulation } from "../../dist/src/world/internal.js";
 import { applyCommand } from "../../dist/src/game/room/commands.js";
 import { Recorder } from "../../dist/src/game/index.js";
 import { write } from "./files.js";
@@ -9,7 +9,7 @@ import { randomFrames } from "./generated/random.js";
 /** Records players who hold keys at random, and returns the file. `commands` are by the tick that they follow. */
 export async function record(game, { ticks, commands = {}, from = 0, npcs, name = "room.jsonl" }) {
   const file = join(write({}), name);
-  const world = new World(game, { seed: 1, npcs, takeJob() {}, onFault() {} });
+  const world = new Simulation(game, { seed: 1, npcs, takeJob() {}, onFault() {} });
   const hands = new Map();
   let recorder;
   for (let tick = 0; tick < ticks; tick++) {

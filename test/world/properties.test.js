@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { World } from "tickstate/world";
+import { Simulation } from "../../dist/src/world/internal.js";
 import { applyCommand } from "../../dist/src/game/room/commands.js";
 import { NONE } from "../../dist/src/world/entities/body.js";
 import { hashWorld } from "../../dist/src/world/save/hash.js";
@@ -67,7 +67,7 @@ describe("Any game, under any script", () => {
         copy?.step(frames);
         if (copy) assert.equal(hashWorld(copy), hashWorld(world), `tick ${world.tick}`);
         if (world.tick % every !== 1) return;
-        copy = World.restore(world.rules, world.save(), { onFault() {} });
+        copy = Simulation.restore(world.rules, world.save(), { onFault() {} });
       };
       play(plain, {
         afterTick,

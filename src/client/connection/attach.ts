@@ -1,4 +1,5 @@
 import type { Room } from "@colyseus/sdk";
+import { checkOptions } from "../../fsm/internal.js";
 import type { TypedRules } from "../../protocol/index.js";
 import type { AnyRules } from "../types.js";
 import { Game, type Connection } from "../game.js";
@@ -25,10 +26,11 @@ export interface AttachOptions {
  */
 export function attach<Rules extends TypedRules = AnyRules>(
   room: Room,
-  { code }: AttachOptions = {},
+  options: AttachOptions = {},
 ): Promise<Game<Rules>> {
+  checkOptions("attach", options, { code: true });
   // Two games on one room would each number the frames, and both mispredict.
-  if (!attached.has(room)) attached.set(room, start(room, code));
+  if (!attached.has(room)) attached.set(room, start(room, options.code));
   return attached.get(room)!;
 }
 

@@ -41,6 +41,7 @@ export interface ConnectOptions {
   [joinOption: string]: unknown;
 }
 
+const OWN_OPTIONS = ["roomId", "create", "resume", "authToken", "guestKey", "code"];
 /** How long to keep reconnecting if the connection drops before the server has described the game. */
 const DEFAULT_RECONNECT_SECONDS = 20;
 const FIRST_WAIT_MS = 100;
@@ -71,6 +72,7 @@ export async function connect<Rules extends TypedRules = AnyRules>(
   options: ConnectOptions & { kind?: TypesOf<Rules>["class"] } = {},
 ): Promise<Game<Rules>> {
   const { roomId, create, resume, authToken, guestKey, code, ...joinOptions } = options;
+  warnOfMiscased(joinOptions);
   if (typeof url === "string" && !/^(\/|(http|ws)s?:\/\/)/i.test(url))
     throw new TypeError(`Give an address such as http://127.0.0.1:2567, and not ${quote(url)}.`);
   if (!game && roomId === undefined && resume === undefined)
@@ -92,6 +94,14 @@ export async function connect<Rules extends TypedRules = AnyRules>(
     });
     connection.run().catch(reject);
   });
+}
+
+/** A game may have any join option, so none is refused. */
+function warnOfMiscased(joinOptions: object): void {
+  for (const key of Object.keys(joinOptions)) {
+    const meant = OWN_OPTIONS.find((own) => own.toLowerCase() === key.toLowerCase());
+    if (meant) console.warn(`Tickstate: ${quote(key)} goes to the server as a join option. Did you mean "${meant}"?`);
+  }
 }
 
 /** Reconnects a Game whenever its socket closes, until its seat is gone. */

@@ -1,3 +1,4 @@
+import { checkOptions } from "../../fsm/internal.js";
 import type { Game } from "../game.js";
 import { Sampler } from "./sampler.js";
 
@@ -21,14 +22,11 @@ export interface KeyboardOptions {
  * Samples the keyboard and the mouse's buttons with the game's key bindings, and sends one frame for each tick. A tap
  * between two ticks counts once, and losing focus sends `cancel` at once. Returns a function that stops it.
  */
-export function playWithKeyboard(
-  game: Game,
-  target: EventTarget = window,
-  { aim, pointer }: KeyboardOptions = {},
-): () => void {
+export function playWithKeyboard(game: Game, target: EventTarget = window, options: KeyboardOptions = {}): () => void {
+  checkOptions("playWithKeyboard", options, { aim: true, pointer: true });
   const sampler = new Sampler(game);
-  sampler.aim = aim;
-  sampler.pointer = pointer;
+  sampler.aim = options.aim;
+  sampler.pointer = options.pointer;
   const stopListening = listenToKeyboard(game, sampler, target);
   return () => {
     sampler.stop();

@@ -1,6 +1,6 @@
 import { basename, join, resolve } from "node:path";
 import type { Problem } from "../../fsm/index.js";
-import { quote, suggest } from "../../fsm/internal.js";
+import { checkOptions, quote, suggest } from "../../fsm/internal.js";
 import type { Rules } from "../../world/index.js";
 import type { GameData, GameMap } from "../../world/internal.js";
 import { Images } from "../art/images.js";
@@ -52,7 +52,9 @@ export interface LoadOptions {
 }
 
 /** Reads a game folder. Throws a `DefinitionError` that gives the file and line of every problem. */
-export async function loadGame(folder: string, { map, seed = SAMPLE_SEED }: LoadOptions = {}): Promise<Game> {
+export async function loadGame(folder: string, options: LoadOptions = {}): Promise<Game> {
+  checkOptions("loadGame", options, { map: true, seed: true });
+  const { map, seed = SAMPLE_SEED } = options;
   const sources = new Sources();
   const game = sources.assertClean(await readGame(folder, sources));
   return gameFrom(map === undefined ? game : await rulesOfMap(game, map, seed), sources);

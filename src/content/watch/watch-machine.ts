@@ -1,4 +1,5 @@
 import { type Code, defineMachine, type Machine, type MachineDefinition, type Population } from "../../fsm/index.js";
+import { checkOptions } from "../../fsm/internal.js";
 import { idOf, onlyOne, readUncheckedMachines } from "../machines/exported-machines.js";
 import { linkDefinition } from "../machines/links.js";
 import { machineFrom } from "../machines/machines.js";
@@ -35,8 +36,10 @@ const define = (definition: MachineDefinition, code?: Code) => defineMachine(def
 export async function watchMachine(
   file: string,
   populations: Populations | (() => Populations),
-  { onReload, onError = (error) => console.error(`Not reloaded: ${error.message}`) }: WatchMachineOptions = {},
+  options: WatchMachineOptions = {},
 ): Promise<Watcher> {
+  checkOptions("watchMachine", options, { onReload: true, onError: true });
+  const { onReload, onError = (error) => console.error(`Not reloaded: ${error.message}`) } = options;
   const current = () => {
     const given = typeof populations === "function" ? populations() : populations;
     return (Symbol.iterator in given ? [...given] : [given]) as unknown as Population[];

@@ -1,6 +1,7 @@
 import type { Machine } from "../define/machine.js";
 import type { State, Variable } from "../define/model.js";
 import { lookUp, quote } from "../define/problems.js";
+import { checkOptions } from "../options.js";
 import { loadInstance, saveInstance } from "../save/instance.js";
 import { Migration } from "../save/migrate.js";
 import { load, save, type Snapshot } from "../save/snapshot.js";
@@ -55,6 +56,7 @@ export class Population<N extends Names = Names> {
 
   /** Makes an empty population of a machine that `defineMachine`, `extend` or `loadMachine` returned. */
   constructor(machine: Machine<N>, options: PopulationOptions = {}) {
+    checkOptions("Population", options, { tickRate: true, seed: true, capacity: true, host: false, takeJob: false });
     const { tickRate = 30, seed = 0, capacity = 0, host, takeJob } = options;
     if (!machine?.model) throw new TypeError("A Population takes the machine that defineMachine() returns.");
     if (!(tickRate > 0 && Number.isFinite(tickRate)))

@@ -19,6 +19,7 @@ import { watchOverload } from "./overload.js";
 import { limitRestores } from "../state/keep-rooms.js";
 import type { Peers } from "../cluster/peers.js";
 import { UNAVAILABLE } from "../statuses.js";
+import { refuseUnknown } from "../options.js";
 
 /** The limits and checks of `guardServer` and `host`. */
 export interface GuardOptions extends AddressOptions, AuthOptions, Partial<Limits> {
@@ -28,6 +29,25 @@ export interface GuardOptions extends AddressOptions, AuthOptions, Partial<Limit
   overloadSeconds?: number;
 }
 
+export const GUARD_OPTIONS = {
+  origins: true,
+  trustProxy: true,
+  auth: true,
+  jwtSecret: true,
+  jwtAudience: true,
+  jwtIssuer: true,
+  overloadSeconds: true,
+  maxRooms: true,
+  maxPlayers: true,
+  maxMessageRate: true,
+  maxBodyBytes: true,
+  maxSendBufferBytes: true,
+  maxRoomsPerAddress: true,
+  maxSeatsPerAddress: true,
+  maxJoinsPerAddress: true,
+  maxGuestsPerAddress: true,
+};
+
 /**
  * Applies every guard to a Colyseus server on the WebSocket transport, and to all its rooms. Call it before `listen`.
  * ```ts
@@ -36,6 +56,7 @@ export interface GuardOptions extends AddressOptions, AuthOptions, Partial<Limit
  * ```
  */
 export function guardServer(server: Server, options: GuardOptions = {}): void {
+  refuseUnknown("guardServer", options, GUARD_OPTIONS);
   applyGuards(server, options);
 }
 

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { applyCommand } from "../../../dist/src/game/room/commands.js";
-import { World } from "tickstate/world";
-import { compileRules } from "../../../dist/src/world/internal.js";
+import { compileRules, Simulation } from "../../../dist/src/world/internal.js";
 import { clearSpots } from "./arbitrary-game.js";
 import { pick } from "./properties.js";
 
@@ -150,7 +149,7 @@ export class Play {
 export function playWorld(game, { atStart, beforeTick, afterTick, onCommand, onProbe }) {
   const play = Object.assign(new Play(game), { onProbe });
   const key = game.seed % 2 ? [game.seed, 1, 2, 3] : undefined;
-  const world = new World(play.rules, { seed: game.seed, key, onFault: play.onFault });
+  const world = new Simulation(play.rules, { seed: game.seed, key, onFault: play.onFault });
   play.world = world;
   play.apply = (command) => {
     applyCommand(world, command);
