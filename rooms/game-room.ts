@@ -131,7 +131,8 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
       if (saved) await firstWrite;
       this.startTicking();
       void session.ready.then(() => showRoom(this, session.inspector));
-      const context = { room: this.roomId, game: this.roomName, seed: session.seed };
+      const hasMaps = (game.rules.maps?.size ?? 0) > 1;
+      const context = { room: this.roomId, game: this.roomName, ...(hasMaps && { map }), seed: session.seed };
       if (saved) log.info({ ...context, tick: session.world.tick }, "Room restored.");
       else log.info(context, "Room opened.");
     }

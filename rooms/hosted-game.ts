@@ -4,6 +4,7 @@ import type { Rules } from "../src/world/index.js";
 import { mapOf } from "../src/world/internal.js";
 
 export interface RoomSettings {
+  map?: string;
   npcs?: number;
   seed?: number;
   /** With none, nobody can inspect the game. */

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Server } from "@colyseus/core";
 import { type Game, loadGame } from "../src/content/index.js";
-import { saveTuning } from "../src/content/internal.js";
+import { saveTuning, startingOn } from "../src/content/internal.js";
 import { formatProblem } from "../src/fsm/internal.js";
 import { watchGame } from "../src/game/index.js";
 import { httpServerOf, log } from "../src/server/internal.js";
@@ -10,15 +10,17 @@ import type { HostedGame } from "./hosted-game.js";
 /** A hosted game that came from a folder. */
 export interface LoadedGame extends HostedGame {
   readonly folder: string;
+  /** On which new players start, in place of the first. */
+  readonly map?: string;
   rules: Game;
 }
 
 /** Loads a folder, and logs its warnings. */
-export async function loadHostedGame(folder: string): Promise<LoadedGame> {
-  const rules = await loadGame(folder);
+export async function loadHostedGame(folder: string, map?: string): Promise<LoadedGame> {
+  const rules = startingOn(await loadGame(folder), map);
   const warnings = rules.warnings.map(formatProblem);
   for (const warning of warnings) log.warn("%s", warning);
-  return { folder, rules, problems: [], warnings, sessions: new Set() };
+  return { folder, map, rules, problems: [], warnings, sessions: new Set() };
 }
 
 /** Gives the games' rooms each file as it is saved, and lets the inspector save tuning, until the server closes. */
@@ -41,7 +43,7 @@ function rulesIn(games: HostedGame[]): HostedGame["rules"][] {
 
 async function reload(game: LoadedGame, loaded: Game): Promise<void> {
   const warnings = loaded.warnings.map(formatProblem);
-  game.rules = loaded;
+  game.rules = startingOn(loaded, game.map);
   game.problems = [];
   game.warnings = warnings;
   for (const warning of warnings) log.warn("%s", warning);

@@ -51,8 +51,8 @@ function settingsOf(schema: z.ZodType<RoomSettings>, options: GameOptions): Room
   };
 }
 
-async function hostGame(folder: string, { record }: RoomSettings): Promise<LoadedGame> {
-  const game = await loadHostedGame(folder);
+async function hostGame(folder: string, { record, map }: RoomSettings): Promise<LoadedGame> {
+  const game = await loadHostedGame(folder, map);
   if (record !== undefined) await mkdir(record, { recursive: true });
   return game;
 }

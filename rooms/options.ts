@@ -4,6 +4,8 @@ import { z } from "zod";
 export interface GameOptions {
   /** How many NPCs each room starts with. By default, those of the game's spawns. */
   npcs?: number;
+  /** The map on which new players start. By default, the game's first. */
+  map?: string;
   /** Makes every room draw the same random numbers. By default each room has a random seed. */
   seed?: number;
   /** A folder in which each room is recorded. */
@@ -20,6 +22,7 @@ export interface GameOptions {
 
 export const gameOptions = z.strictObject({
   npcs: z.int().min(0).optional(),
+  map: z.string().optional(),
   seed: z.int().optional(),
   record: z.string().optional(),
   reconnectSeconds: z.number().min(0).max(3600).default(20),

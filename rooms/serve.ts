@@ -91,10 +91,10 @@ export async function serve(folders: string | string[], options: ServeOptions = 
   return serving;
 }
 
-async function loadGames(folders: string[], pagePath: string): Promise<Map<string, LoadedGame>> {
+async function loadGames(folders: string[], pagePath: string, map?: string): Promise<Map<string, LoadedGame>> {
   const games = new Map<string, LoadedGame>();
   for (const folder of folders) {
-    const game = await loadHostedGame(folder);
+    const game = await loadHostedGame(folder, map);
     const { name } = game.rules.data;
     if (games.has(name))
       throw new Error(`Two folders are named ${quote(name)}, and rooms are named after them. Rename one.`);

@@ -18,6 +18,7 @@ import {
   startServer,
 } from "../../loadtest/index.js";
 import { loadGame } from "../content/index.js";
+import { rulesOfMap } from "../content/internal.js";
 import { quote } from "../fsm/internal.js";
 import { type GameData, kindsOf, MAX_NPCS } from "../world/internal.js";
 import { ReportedFailure } from "./failure.js";
@@ -26,6 +27,7 @@ import { defaultGames, shipped } from "./paths.js";
 
 interface Options extends Budgets {
   npcs?: number[];
+  map?: string;
   clients: number;
   rooms: number;
   seconds: number;
@@ -55,10 +57,10 @@ export async function loadtest(given: string | undefined, options: Options): Pro
     return loadtest(options.baseline, { ...options, baseline: true });
   }
   checkOptions(given, options);
-  const { clients, rooms, seconds, warmup, seed, url, server, room } = options;
+  const { clients, rooms, seconds, warmup, seed, url, server, room, map } = options;
   const folder = given ?? (await defaultGames())[0];
   const loaded = url || server ? undefined : await loadGame(folder);
-  const data = loaded?.data;
+  const data = loaded && (await rulesOfMap(loaded, map ?? loaded.data.mapName!, seed)).data;
   const game = room ?? data?.name ?? basename(resolve(folder));
   const hasMaps = url ? (await fetchOutline(url, game))?.hasMaps === true : (loaded?.maps?.size ?? 0) > 1;
   if (data && !hasMaps && clients > rooms * data.maxPlayers) {
@@ -86,6 +88,7 @@ export async function loadtest(given: string | undefined, options: Options): Pro
       resolve(folder),
       "--port=0",
       ...(setsNpcs ? [`--npcs=${npcs}`] : []),
+      ...(map === undefined ? [] : [`--map=${map}`]),
       `--seed=${seed}`,
       // Each traveller may hold a seat in two rooms.
       `--max-rooms=${hasMaps ? 2 * clients : rooms}`,
@@ -148,6 +151,10 @@ export async function loadtest(given: string | undefined, options: Options): Pro
 function checkOptions(folder: string | undefined, options: Options): void {
   const { url, server, room, bot, npcs, findMax, baseline, clients, rooms, json, html, budgetP99, budgetDropped } =
     options;
+  if (options.map !== undefined && (url ?? server) !== undefined)
+    throw new Error(
+      "--map needs a server that loadtest starts for a game. Give --map to your tickstate serve instead.",
+    );
   if (server !== undefined) {
     if (url !== undefined || folder !== undefined) throw new Error("--server cannot go with --url or a game folder.");
     if (room === undefined) throw new Error("--server needs --room, with the name that the server defines it by.");

@@ -57,6 +57,7 @@ function createProgram(): Command {
     setting("--port <n>", "port to listen on; 0 for any free one", numberFrom(0, 65535), 2567).env(portVariable),
     setting("--host <address>", "address to listen on", undefined, "127.0.0.1"),
     setting("--npcs <n>", "NPCs in each room, repeating the map as needed", npcs),
+    setting("--map <name>", "the map on which new players start; by default the first"),
     setting("--seed <n>", "seed of every room; by default each draws its own", seed),
     new Option("--watch", "give running rooms each machine and module as it is saved"),
     setting("--static <folder>", "serve these files at /, such as a built client; the game's page moves to /play/"),
@@ -224,6 +225,7 @@ function createProgram(): Command {
     .description("measure a game, or any Colyseus server, under real clients")
     .argument("[folder]", "a game folder; by default this one if it is a game, or else the arena")
     .option("--npcs <list>", "NPCs in each room; several make a sweep", listOf(npcs))
+    .option("--map <name>", "the map on which the bots start; by default the first")
     .option("--clients <n>", "bots in all, shared among the rooms", count(4096), 16)
     .option("--rooms <n>", "rooms", count(1024), 1)
     .option("--seconds <n>", "how long each run is measured", numberFrom(0.5, 3600, false), 10)

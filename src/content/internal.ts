@@ -3,7 +3,7 @@ export { readCases, runCase } from "./testing/cases.js";
 export { readCode } from "./code/code.js";
 export { readDocument } from "./source/document.js";
 export { isModule, readOneMachine, readUncheckedMachines } from "./machines/exported-machines.js";
-export { gameFrom, readGame, rulesOfMap } from "./room/game.js";
+export { gameFrom, readGame, rulesOfMap, startingOn } from "./room/game.js";
 export { jsonSchemas } from "./room/json-schemas.js";
 export { machineFrom } from "./machines/machines.js";
 export { importModule } from "./code/modules.js";

@@ -28,6 +28,8 @@ describe("tickstate loadtest", () => {
       [["--baseline", smallFolder({ maxPlayers: 3 })], /seats 3/],
       [["--server=s.ts"], /--server needs --room/],
       [["--room=mine"], /--room goes with/],
+      [[islesFolder(), "--map=cav"], /no map "cav". Did you mean "cave"/],
+      [["--server=s.ts", "--room=mine", "--map=cave"], /--map needs a server that loadtest starts/],
       [["--npcs=1,000"], /Write a thousand as 1000/],
       [[`--html=${folder}`], /is a folder/],
       [[`--html=${folder}/r`, `--json=${folder}/r`], /the same file/],
@@ -57,6 +59,16 @@ describe("tickstate loadtest", () => {
     assert.equal(code, 0, output);
     const [{ travels, errors }] = JSON.parse(readFileSync(json, "utf8")).results;
     assert.deepEqual([travels > 2, errors], [true, []]);
+  });
+
+  it("starts its bots on the map that is asked for", async () => {
+    const folder = islesFolder();
+    const json = `${folder}/results.json`;
+    const flags = ["--map=cave", "--npcs=7", "--clients=2", "--seconds=0.5", "--warmup=0", `--json=${json}`];
+    const { code, output } = await tickstate("loadtest", folder, ...flags);
+    assert.equal(code, 0, output);
+    // The town has no NPC to multiply.
+    assert.equal(JSON.parse(readFileSync(json, "utf8")).results[0].npcs, 7);
   });
 
   it("lets a running server choose the rooms of a game with several maps", async () => {

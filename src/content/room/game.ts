@@ -62,10 +62,19 @@ export async function loadGame(folder: string, options: LoadOptions = {}): Promi
 
 /** The rules of one room of a map. Throws if the game has no such map, or its generator fails. */
 export async function rulesOfMap(game: Rules, name: string, seed: number): Promise<Rules> {
-  const { maps } = game;
+  const found = mapNamed(game, name);
+  return found.generate ? found.generate(seed) : found.rules;
+}
+
+/** The whole game, as if this map were its first. Throws if it has no such map. */
+export function startingOn(game: Game, name: string | undefined): Game {
+  return name === undefined ? game : { ...game, ...mapNamed(game, name).rules };
+}
+
+function mapNamed({ maps }: Rules, name: string): GameMap {
   const found = maps!.get(name);
   if (!found) throw new Error(`The game has no map ${quote(name)}. ${suggest(name, maps!.keys())}`);
-  return found.generate ? found.generate(seed) : found.rules;
+  return found;
 }
 
 export function gameFrom(rules: RulesWithArt, sources: Sources): Game {
