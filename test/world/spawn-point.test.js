@@ -20,6 +20,35 @@ const towerIn = (game) => {
 };
 const spawn = (fields) => ({ spawn: { kind: "tower", ...fields } });
 
+describe("An NPC that despawns on a trigger", () => {
+  it("takes only the first of two that are sent in one tick", async () => {
+    const pay = { send: { to: "sell.by", trigger: "paid" } };
+    const tower = { triggers: [{ sell: { by: 0 } }], transitions: [{ on: "sell", do: [pay, "despawn"] }] };
+    const player = {
+      params: { gold: 0 },
+      triggers: [{ sell: { tower: 0 } }, { paid: {} }],
+      transitions: [
+        { on: "sell", do: [{ send: { to: "sell.tower", trigger: "sell", with: { by: "self" } } }] },
+        { on: "paid", do: [{ set: { gold: "gold + 1" } }] },
+      ],
+    };
+    const world = new World(await smallGame({ player: { machine: player }, npcs: { tower: { machine: tower } } }));
+    const { ref } = world.entity(world.spawn("tower", 1, 300, 128)[0]);
+    const ids = ["ada", "bo"];
+    for (const id of ids) world.join(id);
+    for (const id of ids) world.fire(id, "sell", { tower: ref });
+    steps(
+      world,
+      5,
+      ids.map((id) => [id, {}]),
+    );
+    assert.deepEqual(
+      ids.map((id) => world.entity(id).params.gold),
+      [1, 0],
+    );
+  });
+});
+
 describe("A spawn with x and y", () => {
   it("is at that point, even behind a wall, with any offset", async () => {
     assert.deepEqual(towerIn(await gameThat(spawn({ x: 300, y: "40 * 2" }))), [300, 80]);
