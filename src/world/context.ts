@@ -6,6 +6,7 @@ import type { Effect } from "./effects/effects.js";
 import type { Body } from "./entities/body.js";
 import type { Entity } from "./entities/entity.js";
 import type { Pool } from "./entities/pool.js";
+import type { Atlas } from "./terrain/atlas.js";
 import type { Spawn } from "./terrain/map.js";
 import type { Point } from "./movement/movement.js";
 import type { Others } from "./others/others.js";
@@ -44,6 +45,7 @@ export interface WorldContext {
   others: Others | undefined;
   /** The map's named objects, in one copy of it. */
   places: Map<string, Point[]>;
+  atlas: Atlas;
   /** The game's own actions that a predicting client runs too. */
   sharedActions: Set<string>;
   /** Takes what an entity does to others. */

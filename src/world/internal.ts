@@ -61,3 +61,5 @@ export { displacement } from "./movement/displacement.js";
 export type { Departure, Ticket } from "./travel/journeys.js";
 export { mapOf, rulesForRoom } from "./travel/maps.js";
 export type { WorldShapes } from "./behaviour/actions.js";
+export { MAP_FUNCTIONS, POINTS } from "./others/map-functions.js";
+export type { MapView } from "./terrain/atlas.js";

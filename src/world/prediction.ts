@@ -5,21 +5,24 @@ import { placesByName } from "./entities/placement.js";
 import type { GameData } from "./rules.js";
 import { Space } from "./movement/space.js";
 import { teamNames } from "./match/teams.js";
+import { Atlas } from "./terrain/atlas.js";
 
 type Setting = Omit<GameData, "kinds" | "outline"> & { copies: number };
 
 /** The world of a player that is alone in it. What it does to others is left to the server. */
 export function predictionContext(game: Setting, onTeleport: () => void): WorldContext {
+  const space = new Space(game, game.copies);
   return {
     tickRate: game.tickRate,
     isPrediction: true,
     past: pastRules(),
-    space: new Space(game, game.copies),
+    space,
     spawns: game.spawns,
     teams: teamNames(game),
     groups: new Set(),
     others: undefined,
     places: placesByName(game),
+    atlas: new Atlas(space.terrain, game.places),
     sharedActions: new Set(),
     enqueue() {},
     report(_ref, change) {

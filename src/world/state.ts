@@ -30,6 +30,7 @@ import { Paths } from "./navigation/paths.js";
 import { Spacing } from "./navigation/spacing.js";
 import { pastRules, RULES_VERSION } from "./past/rules.js";
 import { Journeys } from "./travel/journeys.js";
+import { Atlas } from "./terrain/atlas.js";
 import type { Box } from "./terrain/map.js";
 import type { WorldOptions } from "./world.js";
 
@@ -109,6 +110,7 @@ export class WorldState {
       groups: groupNames(data),
       others: undefined,
       places: placesByName(data),
+      atlas: new Atlas(space.terrain, data.places),
       sharedActions: new Set(Object.keys(rules.shared?.code.actions ?? {})),
       enqueue: (effect) => {
         if (this.resolver.admits(effect)) this.effects.pending.push(effect);

@@ -50,6 +50,61 @@ describe("A machine test", () => {
     assert.match(output, /expected "seen" to be 5, but got 1\n +tick 1: m \(do\): always\n/);
   });
 
+  /** What `tickstate test` prints for these scripts of one machine. */
+  async function outputOf(machine, ...scripts) {
+    const all = scripts.map((script, index) => ({ name: `case ${index}`, machine: { id: "m", ...machine }, script }));
+    return (await tickstate("test", withBats({ "a.test.yaml": JSON.stringify(all) }))).output;
+  }
+
+  it("counts its others, until the script gives that count", async () => {
+    const machine = { params: { n: 0 }, update: [{ set: { n: "count(bats) * 10 + count(players, dead)" } }] };
+    const output = await outputOf(machine, [
+      { others: { 7: { kind: "cave_bat" }, 8: { kind: "cave_bat" }, 9: { kind: "player" } }, step: 1 },
+      { params: { n: 20 }, others: { 7: null, 9: { in: ["dead"] } }, reload: true, step: 1 },
+      { params: { n: 11 }, set: { "count(bats)": 5 }, others: { 8: null, 9: null }, step: 1 },
+      { params: { n: 50 } },
+    ]);
+    assert.match(output, /1 passed, 0 failed/);
+  });
+
+  it("checks what the machine did to the world", async () => {
+    const send = (gold) => ({ to: "match", trigger: "earn", with: { gold } });
+    const trade = { with: 7, give: { gold: 2 } };
+    const machine = {
+      params: { gold: 0 },
+      update: [{ set: { gold: "gold + 1" } }, { send: send("gold") }, { exchange: trade }, { team: "red" }, "despawn"],
+    };
+    const output = await outputOf(
+      machine,
+      [
+        { step: 2, did: { send: [send(1), send(2)], despawn: 2, spawn: [] } },
+        { step: 1, did: { send: [send(3)], exchange: [trade], team: ["red"] } },
+      ],
+      [{ step: 1, did: { send: [] } }],
+      [{ did: { sned: [] } }],
+    );
+    assert.match(output, /expected "send" with \[\], but got \[{"to":"match","trigger":"earn","with":{"gold":1}}\]/);
+    assert.match(output, /no action "sned". Did you mean "send"/);
+    assert.match(output, /1 passed, 2 failed/);
+  });
+
+  it("checks what the game's own code did too", async () => {
+    const code = 'export const actions = { build: ({ owner }) => owner.spawn({ kind: "tower" }) };';
+    const script = [{ did: { spawn: [{ kind: "tower" }] } }];
+    const files = { "a.test.yaml": JSON.stringify([{ name: "a", machine: { id: "m", enter: ["build"] }, script }]) };
+    assert.match((await tickstate("test", smallFolder({ code, files }))).output, /1 passed, 0 failed/);
+  });
+
+  it("answers for the map", async () => {
+    const n = "(inWall(1, 2) ? 1 : 0) + (inArea(1, 2, road) ? 10 : 0) + sum(points(lane), p => p.x)";
+    const output = await outputOf({ params: { n: -1 }, update: [{ set: { n } }] }, [
+      { step: 1, params: { n: 0 } },
+      { set: { "inWall()": true, "inArea(road)": true, "points(lane)": [{ x: 100, y: 5 }] }, step: 1 },
+      { params: { n: 111 } },
+    ]);
+    assert.match(output, /1 passed, 0 failed/);
+  });
+
   it("of a kind has the values of its row, and its parts", async () => {
     const folder = withBats({
       "a.test.yaml": "- { name: a, kind: cave_bat, script: [{ step: 1, params: { hp: 17 } }] }",

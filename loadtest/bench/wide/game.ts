@@ -12,7 +12,7 @@ interface MapPlan {
   columns: number;
   rows: number;
   /** Each is put on a floor, at random. */
-  objects: { type?: string; name?: string }[];
+  objects: { type?: string; name?: string; width?: number; height?: number }[];
 }
 
 /** From above it has scattered rocks. From the side it has floors and platforms with gaps and low walls, over solid ground. */
@@ -28,7 +28,7 @@ export function generateMap({ world, columns, rows, objects }: MapPlan): string 
     do at = draw(columns * (rows - 1));
     while (data[at] === 1 || (world === "side" && data[at + columns] === 0));
     const [x, y] = [((at % columns) + 0.5) * TILE, (Math.floor(at / columns) + 1) * TILE];
-    return { id: index + 1, ...object, point: true, x, y };
+    return { id: index + 1, ...object, point: !object.width, x, y };
   });
   const size = { width: columns, height: rows };
   const isPlatform = (at: number) => world === "side" && heightOf(at) % 8 === 4;

@@ -1,6 +1,6 @@
 import { DefinitionError } from "../../fsm/index.js";
 import { type Input, type QueryUse, quote, suggest } from "../../fsm/internal.js";
-import { defineWorldMachine } from "../../world/internal.js";
+import { defineWorldMachine, MAP_FUNCTIONS } from "../../world/internal.js";
 import type { LoadedKind } from "../room/kinds.js";
 import type { GameScope } from "../room/scope.js";
 import type { Sources } from "../source/sources.js";
@@ -9,7 +9,10 @@ import type { GameNames } from "./names.js";
 /** Checks what a kind's expressions read of the room: `team(red)`, `count(wolf)` and `match.round`. */
 export function checkInputs(kind: LoadedKind, names: GameNames, scope: GameScope, sources: Sources): void {
   const isMatch = kind.role === "match";
-  for (const use of kind.machine.model.queries) checkQuery(use, isMatch, names, sources);
+  for (const use of kind.machine.model.queries) {
+    if (use.form === "call" && MAP_FUNCTIONS.has(use.name)) checkMapFunction(use, names, sources);
+    else checkQuery(use, isMatch, names, sources);
+  }
   for (const input of kind.machine.model.inputs) {
     const location = sources.locationOf(input.site);
     if (input.form === "team" && isMatch) {
@@ -41,6 +44,19 @@ function checkQuery(
   if (place !== undefined && names.knowsPlaces && !names.places.has(place)) {
     const remedy = suggest(place, names.places, "Give an object of the map that name.");
     sources.error(location, `${quote(place)} is no object of the map or ref.`, remedy);
+  }
+}
+
+function checkMapFunction({ name, names: [place], site }: QueryUse, names: GameNames, sources: Sources): void {
+  const location = sources.locationOf(site);
+  if (names.data.world === "none")
+    return sources.error(location, `This game has no map, so it has no ${name}.`, "Remove it, or give the game a map.");
+  if (place === undefined || !names.knowsPlaces) return;
+  if (!names.places.has(place)) {
+    const remedy = suggest(place, names.places, "Give an object of the map that name.");
+    sources.error(location, `${quote(place)} is no object of the map.`, remedy);
+  } else if (name === "inArea" && !names.areas.has(place)) {
+    sources.error(location, `${quote(place)} has no inside.`, "Draw it as a rectangle or a polygon.");
   }
 }
 

@@ -17,6 +17,8 @@ export class GameNames {
   readonly bodies: LoadedKind[];
   readonly matches: LoadedKind[];
   readonly places: Set<string>;
+  /** Those of them that have an inside. */
+  readonly areas: Set<string>;
   /** False if a generator has failed, so that any name may be one of its objects. */
   readonly knowsPlaces: boolean;
   /** The groups of kinds that tables make. */
@@ -35,7 +37,9 @@ export class GameNames {
     this.bodies = kinds.filter(({ role }) => role !== "match");
     this.matches = kinds.filter(({ maps }) => maps?.some((name) => reached.includes(name)));
     this.tableGroups = [...new Set(kinds.flatMap(({ row }) => row?.group ?? []))];
-    this.places = new Set(reached.flatMap((map) => maps.get(map)?.places?.map(({ name }) => name) ?? []));
+    const places = reached.flatMap((map) => maps.get(map)?.places ?? []);
+    this.places = new Set(places.map(({ name }) => name));
+    this.areas = new Set(places.filter(({ isArea }) => isArea).map(({ name }) => name));
     this.knowsPlaces = reached.every((map) => maps.get(map));
   }
 

@@ -6,7 +6,7 @@ import type { LoadedKind } from "./kinds.js";
 import type { MapSettings } from "./room-file.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import type { GameMap } from "../tiled/map.js";
-import { footOf } from "../tiled/objects.js";
+import { footOf, outlineOf } from "../tiled/objects.js";
 import type { MapSpawn } from "../tiled/spawns.js";
 import { spawnParams } from "../checks/wiring.js";
 
@@ -83,7 +83,11 @@ export function warnOfUnspawned(spawns: Spawn[], kinds: LoadedKind[], code: Code
 export function gatherPlaces({ places, origin }: GameMap, spawns: Spawn[]): Place[] {
   const marks = places.map((shape) => {
     const { x, y } = footOf(shape);
-    return { name: shape.name, x: Math.round(x) - origin.x, y: Math.round(y) - origin.y };
+    const place: Place = { name: shape.name, x: Math.round(x) - origin.x, y: Math.round(y) - origin.y };
+    if (shape.form === "line" || shape.isArea)
+      place.points = outlineOf(shape).map(({ x, y }) => [x - origin.x, y - origin.y]);
+    if (shape.isArea) place.isArea = true;
+    return place;
   });
   return [...marks, ...spawns.flatMap(({ name, x, y }) => (name === undefined ? [] : { name, x, y }))];
 }

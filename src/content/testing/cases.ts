@@ -6,6 +6,7 @@ import { Driver, isRaw, quote, type Raw, toDatum, unknownName } from "../../fsm/
 import { describeTransition } from "../../protocol/internal.js";
 import { INERT_ACTOR } from "../../world/internal.js";
 import type { Coverage } from "./coverage.js";
+import { Deeds } from "./deeds.js";
 import { Stage, type StagedEntity } from "./stage.js";
 import { readDocument } from "../source/document.js";
 import { onlyOne, readUncheckedMachines, type UncheckedMachine } from "../machines/exported-machines.js";
@@ -45,6 +46,7 @@ const caseFile = z
             in: names,
             params: values,
             trail: z.array(z.string()),
+            did: z.record(z.string(), z.union([z.array(z.unknown()), z.int().min(0)])),
             faulted: z.boolean(),
           })
           .partial(),
@@ -61,6 +63,7 @@ export interface Case {
   machine: Machine | undefined;
   /** The result that the script has set for each guard. */
   answers: Map<string, boolean>;
+  deeds: Deeds;
   options: { seed?: number; tickRate?: number };
   script: Raw[];
   groupOf: Scope["groupOf"];
@@ -97,9 +100,10 @@ export async function readCases(file: string, scope: Scope, sources: Sources, ro
       source = onlyOne(found, sources, location);
     }
     const answers = new Map<string, boolean>();
-    const code = withAnswers(source?.code ?? scope.code, answers);
+    const deeds = new Deeds(script.flatMap(({ did = {} }) => Object.keys(did)));
+    const code = deeds.watching(withAnswers(source?.code ?? scope.code, answers));
     const machine = source && machineFrom(source.definition, source.file, { ...scope, code }, sources);
-    cases.push({ name, script, options: { seed, tickRate }, machine, answers, groupOf: scope.groupOf });
+    cases.push({ name, script, options: { seed, tickRate }, machine, answers, deeds, groupOf: scope.groupOf });
   }
   return cases;
 }
@@ -135,7 +139,7 @@ function withAnswers(code: Code | undefined, answers: Map<string, boolean>): Cod
 }
 
 export function runCase(
-  { machine, answers, options, script, groupOf }: Case,
+  { machine, answers, deeds, options, script, groupOf }: Case,
   sources: Sources,
   coverage?: Coverage,
 ): Failure | undefined {
@@ -144,6 +148,9 @@ export function runCase(
   let fault: Fault | undefined;
   const stage = new Stage(machine!.id, groupOf);
   const { owner } = stage;
+  deeds.watchOwner(owner);
+  /** The counts that follow the script's others, since it has not given them. */
+  const counts = new Set(machine!.model.inputs.filter(({ form }) => form === "count"));
   const create = () => {
     // No task is run: the script fires its result.
     const created = new Population(machine!, { ...options, host: stage, takeJob: () => {} });
@@ -175,6 +182,7 @@ export function runCase(
     const driver = new Driver(population);
     for (const [key, value] of Object.entries(given)) {
       const input = machine!.model.inputs.find(({ variable }) => withoutSpaces(variable.name) === withoutSpaces(key));
+      if (input) counts.delete(input);
       if (!input || input.form === "ref") otherwise(key, value);
       else if (input.form !== "team") driver.tune(input.variable, toDatum(input.variable, value));
       else {
@@ -186,16 +194,18 @@ export function runCase(
   };
   const set = (key: string, value: Value) => {
     const isGuard = Object.hasOwn(machine!.code.guards ?? {}, key);
-    if (key === "connected()") stage.isConnected = value === true;
-    else if (!isGuard || Object.hasOwn(machine!.definition.params ?? {}, key)) population.set(id, key, value);
+    if (stage.answer(key, value)) return new Driver(population).wake(id);
+    if (!isGuard || Object.hasOwn(machine!.definition.params ?? {}, key)) population.set(id, key, value);
     else if (typeof value === "boolean") answers.set(key, value);
     else throw new Error(`The guard ${quote(key)} is true or false, not ${quote(value)}.`);
   };
   const commands: Record<string, (argument: never) => void> = {
     set: (params: Record<string, Value>) => give(params, set),
     tune: (tuning: Record<string, Value>) => give(tuning, (key, value) => population.tune(key, value)),
-    others: (entities: Record<string, StagedEntity | null>) =>
-      Object.entries(entities).forEach(([ref, values]) => stage.put(Number(ref), values)),
+    others: (entities: Record<string, StagedEntity | null>) => {
+      for (const [ref, values] of Object.entries(entities)) stage.put(Number(ref), values);
+      for (const { variable, names } of counts) new Driver(population).tune(variable, stage.count(names[0], names[1]));
+    },
     fire: (firings: Firing | Firing[]) => {
       for (const one of [firings].flat()) {
         const calls = typeof one === "string" ? { [one]: null } : one;
@@ -224,6 +234,14 @@ export function runCase(
     params: (params: Raw) =>
       Object.entries(params).forEach(([key, value]) => same(`${quote(key)} to be`, value, population.get(id, key))),
     trail: (expected: string[]) => same("trail", expected, trail.splice(0)),
+    did: (actions: Record<string, unknown[] | number>) => {
+      for (const [name, expected] of Object.entries(actions)) {
+        if (typeof expected === "number")
+          same(`the number of times of ${quote(name)} to be`, expected, deeds.of(name).length);
+        else same(`${quote(name)} with`, expected, deeds.of(name));
+      }
+      deeds.clear();
+    },
     faulted: (expected: boolean) => same("faulted to be", expected, fault !== undefined),
   };
 

@@ -18,6 +18,8 @@ export interface MapShape {
   form: "point" | "line" | "rectangle" | "text" | "other";
   /** In Tiled's coordinates: the points of a line, or else the corners. */
   points: { x: number; y: number }[];
+  /** A rectangle, turned or not, or a polygon. */
+  isArea: boolean;
   box: Box;
   properties: format.Properties;
   layer: PlacedLayer;
@@ -56,6 +58,11 @@ export function readObjects(
 /** Where an entity stands if this object is its spawn. */
 export function footOf({ form, points, box }: MapShape): { x: number; y: number } {
   return form === "line" ? points[0] : { x: (box.left + box.right) / 2, y: box.bottom };
+}
+
+/** The points of a line, or the corners in clockwise order. */
+export function outlineOf({ form, points }: MapShape): MapShape["points"] {
+  return form === "line" ? points : [0, 2, 3, 1].map((corner) => points[corner]);
 }
 
 function readTemplate(path: string, ofMap: Tilesets, sources: Sources, namedAt: SourceLocation) {
@@ -114,6 +121,7 @@ function toShape(
     location,
     className: format.classOf(object) ?? format.classOf(tile?.entry),
     form: line.length > 0 ? "line" : width === 0 && height === 0 ? "point" : formOfArea(object),
+    isArea: line.length > 0 ? !object.polyline : width > 0 && height > 0 && !(object.ellipse || object.capsule),
     box: { left: xs[0], top: ys[0], right: xs.at(-1)!, bottom: ys.at(-1)! },
     properties: [...new Map(properties.map((property) => [property.name, property])).values()],
   };

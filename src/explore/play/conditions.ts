@@ -119,6 +119,8 @@ function onlookerOf(world: Simulation): Onlooker {
     isConnected: true,
     refOf: () => 0,
     traitOf: (_id, trait) => (trait === "x" || trait === "y" ? 0 : "match"),
+    atlas: world.context.atlas,
+    originOf: () => 0,
     pointsOf: (_id, name) => world.context.places.get(name) ?? [],
   };
   return view as Onlooker;

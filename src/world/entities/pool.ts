@@ -215,6 +215,10 @@ export class Pool implements Onlooker {
     return trait === "x" ? this.xOf(id) : this.yOf(id);
   }
 
+  get atlas() {
+    return this.context.atlas;
+  }
+
   pointsOf(id: number, name: string): Point[] {
     return this.context.places.get(name)?.map(({ x, y }) => ({ x: this.originOf(id) + x, y })) ?? [];
   }

@@ -9,6 +9,7 @@ import {
   TEXT,
   type Type,
 } from "../../fsm/internal.js";
+import type { MapView } from "../terrain/atlas.js";
 
 /** What every entity has beside its params. */
 export const TRAITS = { name: TEXT, kind: TEXT, team: TEXT, x: NUMBER, y: NUMBER };
@@ -51,6 +52,9 @@ export interface Onlooker extends Host {
   /** How far its entities' middles are above their feet. */
   readonly middle: number;
   readonly isConnected: boolean;
+  readonly atlas: MapView;
+  /** Where its copy of the map starts. */
+  originOf(id: number): number;
   /** The points of the map's objects that have this name. */
   pointsOf(id: number, name: string): { x: number; y: number }[];
 }

@@ -20,6 +20,7 @@ import {
   type OthersQuery,
   TRAITS,
 } from "./attributes.js";
+import { MAP_FUNCTIONS } from "./map-functions.js";
 import { declaredType, type GameOutline } from "./outline.js";
 import { PERCEPTION } from "./perception.js";
 import { tableQuery } from "./tables.js";
@@ -36,6 +37,7 @@ const hostOf = (asker: Asker) => asker.host as Onlooker | undefined;
 export class WorldVocabulary implements Vocabulary {
   readonly functions = new Map<string, HostFunction>([
     ...PERCEPTION,
+    ...MAP_FUNCTIONS,
     [
       "near",
       { takes: [NUMBER, "name"], required: 1, example: "near(100, allies)", query: ([group]) => this.near(group) },

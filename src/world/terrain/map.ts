@@ -30,6 +30,10 @@ export interface Place {
   name: string;
   x: number;
   y: number;
+  /** Those of a line, or the corners of a polygon or a rectangle. */
+  points?: [x: number, y: number][];
+  /** Whether those enclose it. */
+  isArea?: boolean;
 }
 
 /** Where an entity starts and respawns, by the middle of its feet. */

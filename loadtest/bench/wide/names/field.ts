@@ -73,7 +73,7 @@ function load(plan: Plan): Promise<Rules> {
     },
   };
   const npcs = Array.from({ length: NPCS_A_MAP }, (_, index) => ({ type: index % 2 ? "fox" : "hare" }));
-  const objects = [{ type: "player" }, { name: "well" }, ...npcs];
+  const objects = [{ type: "player" }, { name: "well" }, ...npcs, { name: "yard", width: 200, height: 200 }];
   return loadGame(
     writeFiles(join(newFolder(), "field"), {
       "room.json": JSON.stringify(room),
