@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { World } from "tickstate/world";
 import { smallFolder, smallGame, steps } from "../support/games/small-game.js";
+import { tickstate } from "../support/processes.js";
 import { openTable } from "../support/table.js";
 import { times } from "../support/wait.js";
 
@@ -86,6 +87,17 @@ describe("Functions of the map", () => {
     } finally {
       await table.close();
     }
+  });
+
+  it("can be used in the rules of explore.yaml, where their names are checked too", async () => {
+    const exploring = (area) => {
+      const rule = `size(filter(players, p => inArea(p.x, p.y, ${area}))) == 0`;
+      const files = { "explore.yaml": JSON.stringify({ always: { dry: rule } }) };
+      const spawns = [{ kind: "player", x: 96, y: 128 }];
+      return tickstate("explore", smallFolder({ ...FIELD, files, spawns }), "--steps=200");
+    };
+    assert.match((await exploring("road")).output, /explore.yaml:1.*dry/);
+    assert.match((await exploring("raod")).output, /"raod" is no object of a map. Did you mean "road"/);
   });
 
   it("have their names checked at load", async () => {

@@ -77,7 +77,7 @@ export function readPlans(folder: string, game: Rules | undefined, sources: Sour
       { section: name === names[0] ? written : { players, always }, at: (...path) => at(path) },
       { section: written.maps?.[name] ?? {}, at: (...path) => at(["maps", name, ...path]) },
     ];
-    const plan = planOf(parts, rules, sources);
+    const plan = planOf(parts, { ...rules, maps: game.maps }, sources);
     if (plan) plans.set(name, plan);
   }
   return plans;
@@ -139,7 +139,7 @@ interface Written {
 }
 
 /** Each condition becomes a transition of a machine that has the match's names. */
-function compile(conditions: Written[], { data, machines }: Rules, sources: Sources): Machine | undefined {
+function compile(conditions: Written[], { data, machines, maps }: Rules, sources: Sources): Machine | undefined {
   const match = machines[kindsOf(data, "match").at(0)?.[0] ?? -1] as Machine | undefined;
   const names = match ? match.model.states.slice(1).map(({ name }) => name) : [];
   const states = names.length > 0 ? names : ["exploring"];
@@ -160,6 +160,12 @@ function compile(conditions: Written[], { data, machines }: Rules, sources: Sour
           sources.error(locationOf(site), `Unknown ${what} ${quote(name)}.`, suggest(name, known[what]));
       });
     }
+    const places = placesOn(maps!);
+    for (const { name, names, site } of machine.model.queries) {
+      const [place] = name === "near" ? [] : names;
+      if (place !== undefined && places?.includes(place) === false)
+        sources.error(locationOf(site), `${quote(place)} is no object of a map.`, suggest(place, places));
+    }
     return machine;
   } catch (error) {
     if (!(error instanceof DefinitionError)) throw error;
@@ -167,6 +173,12 @@ function compile(conditions: Written[], { data, machines }: Rules, sources: Sour
       if (severity === "error") sources.error(locationOf(site) ?? conditions[0]?.location, message, forRules(remedy));
     return undefined;
   }
+}
+
+/** Undefined if a map is generated, since that may have any name. */
+function placesOn(maps: NonNullable<Rules["maps"]>): string[] | undefined {
+  if ([...maps.values()].some(({ generate }) => generate)) return undefined;
+  return [...new Set([...maps.values()].flatMap(({ rules }) => rules.data.places?.map(({ name }) => name) ?? []))];
 }
 
 /** A machine is told to declare an unknown param, but this file has no params. */
