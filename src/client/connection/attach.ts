@@ -28,7 +28,8 @@ export function attach<Rules extends TypedRules = AnyRules>(
   room: Room,
   options: AttachOptions = {},
 ): Promise<Game<Rules>> {
-  checkOptions("attach", options, { code: true });
+  // The copy lets this be given to an array's `map`, which passes an index.
+  checkOptions("attach", { ...options }, { code: true });
   // Two games on one room would each number the frames, and both mispredict.
   if (!attached.has(room)) attached.set(room, start(room, options.code));
   return attached.get(room)!;

@@ -53,7 +53,8 @@ export interface LoadOptions {
 
 /** Reads a game folder. Throws a `DefinitionError` that gives the file and line of every problem. */
 export async function loadGame(folder: string, options: LoadOptions = {}): Promise<Game> {
-  checkOptions("loadGame", options, { map: true, seed: true });
+  // The copy lets this be given to an array's `map`, which passes an index.
+  checkOptions("loadGame", { ...options }, { map: true, seed: true });
   const { map, seed = SAMPLE_SEED } = options;
   const sources = new Sources();
   const game = sources.assertClean(await readGame(folder, sources));
