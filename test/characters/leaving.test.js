@@ -21,10 +21,11 @@ const PAYING_HERO = HERO.replace(
 );
 
 describe("A character that may leave at any moment", () => {
-  let rules, world;
+  let rules, world, model;
   before(async () => (rules = await loadGame(islesFolder({ "hero.yaml": PAYING_HERO }))));
   beforeEach(() => {
     world = new Simulation(rules);
+    model = rules.machines[0].model;
     for (const key of ["ada", "bo"]) world.join(key, { ticket: { key, epoch: 1, login: "" } });
     step();
   });
@@ -87,8 +88,20 @@ describe("A character that may leave at any moment", () => {
     world.fire("ada", "split", { by: 0 });
     step();
     world.leave("ada");
-    const stored = encodeCharacter(afterDeparture(undefined, world.journeys.departures[0], { room: "a" }));
+    const stored = encodeCharacter(afterDeparture(undefined, world.journeys.departures[0], { room: "a", model }));
     assert.equal(decodeCharacter(stored).params.gold, Number.MAX_VALUE);
+  });
+
+  it("keeps a stored value whose type an upgrade changed during its stay, and has it back after a rollback", () => {
+    const leave = (key, stored) => {
+      world.leave(key);
+      const after = afterDeparture(stored, world.journeys.departures.at(-1), { room: "a", model });
+      return [after.params.gold, after.former];
+    };
+    world.fire("ada", "earn", { gold: 7 });
+    step();
+    assert.deepEqual(leave("ada", { params: { gold: "a purse" } }), [57, { gold: "a purse" }]);
+    assert.deepEqual(leave("bo", { params: { gold: "a purse" }, former: { gold: 900 } }), [900, { gold: "a purse" }]);
   });
 
   it("has a command answered only if it is stored", async () => {

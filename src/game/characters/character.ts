@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Value } from "../../fsm/index.js";
-import { carriedOver, type Model } from "../../fsm/internal.js";
+import { carriedOver, type Model, toPlain } from "../../fsm/internal.js";
 import { decodeLines, encodeLine } from "../../server/internal.js";
 import type { Departure } from "../../world/internal.js";
 import { values } from "../room/values.js";
@@ -54,11 +55,11 @@ export function readCharacter(line: { format?: unknown }): Character {
   return data;
 }
 
-/** The character as it left `room`, which was of `map` and `instance`. */
+/** The character as it left `room`, which was of `map` and `instance`. `model` is that of its class by then. */
 export function afterDeparture(
   before: Character | undefined,
   { ticket, kind, name, params, x, y, to }: Departure,
-  { room, map, instance }: { room: string; map?: string; instance?: string },
+  { room, map, instance, model }: { room: string; map?: string; instance?: string; model: Model },
 ): Character {
   const where = to
     ? { at: undefined, instance: undefined, ...to, place: undefined }
@@ -69,12 +70,27 @@ export function afterDeparture(
     // A class that is gone stands in the record, for a return to the earlier release.
     kind: before?.kind ?? kind,
     name: before?.name ?? name,
-    params: { ...before?.params, ...params },
+    ...(before ? withParams(model, before, params) : { params }),
     ...where,
     login: ticket.login,
     epoch: ticket.epoch,
     room: undefined,
   };
+}
+
+/** If a param's type changed during the stay, the room started it afresh, and what was stored must not be written over. */
+function withParams(
+  model: Model,
+  before: Character,
+  latest: Character["params"],
+): Pick<Character, "params" | "former"> {
+  const { params: fitted, former } = fittedTo(model, before);
+  const params = new Map(Object.entries({ ...fitted, ...latest }));
+  for (const { name, type, initial } of model.saved ?? []) {
+    const isRecovered = Object.hasOwn(fitted, name) && fitted[name] !== before.params[name];
+    if (isRecovered && isDeepStrictEqual(latest[name], toPlain(type, initial))) params.set(name, fitted[name]);
+  }
+  return { params: Object.fromEntries(params), former };
 }
 
 /** Changes the places of a stored value that the machine cannot take and a former one that it can. */

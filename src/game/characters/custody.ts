@@ -12,6 +12,7 @@ import type { Departure, Simulation, Ticket } from "../../world/internal.js";
 import type { Command } from "../room/commands.js";
 import { afterDeparture, type Character } from "./character.js";
 import type { Characters, Entry } from "./characters.js";
+import { classOf } from "./visitor.js";
 
 /** What custody needs of a room. It knows nothing of sockets or of matchmaking. */
 export interface CustodyRoom {
@@ -110,7 +111,8 @@ export class Custody {
     const { id: room, instance, world } = this.room;
     const { character, version, damage } = entry;
     const { epoch } = departure.ticket;
-    const next = afterDeparture(character, departure, { room, instance, map: world.rules.data.mapName });
+    const { model } = classOf(world.rules, departure.kind);
+    const next = afterDeparture(character, departure, { room, instance, map: world.rules.data.mapName, model });
     if (damage) {
       const rescue = { key: `${entry.key}-${epoch}`, version: 0 };
       if (await this.characters.write(rescue, next)) this.room.onRescued(rescue.key, entry);
