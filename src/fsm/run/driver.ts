@@ -196,13 +196,6 @@ export class Driver {
     );
   }
 
-  /**
-   * Whether a transition's condition is known to be false. No guard is called, so one that depends on a guard is not.
-   */
-  failsCondition(id: number, { condition }: Transition): boolean {
-    return condition?.node !== undefined && new Evaluator(this.population.store, id).holds(condition.node) === false;
-  }
-
   /** An expression's value now. Undefined if it reaches something missing, or depends on a guard. */
   evaluate(id: number, node: Node): Datum | undefined {
     return new Evaluator(this.population.store, id).evaluate(node);
