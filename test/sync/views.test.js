@@ -4,7 +4,7 @@ import { Encoder, StateView } from "@colyseus/schema";
 import { loadGame } from "tickstate/content";
 import { GameState, Shot } from "../../dist/src/protocol/schemas.js";
 import { Interest } from "tickstate/sync";
-import { World } from "tickstate/world";
+import { Simulation } from "../../dist/src/world/internal.js";
 import { ConfirmedData } from "../../dist/src/client/prediction/confirmed-data.js";
 import { isEqual } from "../../dist/src/fsm/internal.js";
 import { FrameQueue } from "../../dist/src/game/room/input.js";
@@ -124,7 +124,7 @@ describe("Views", () => {
       for (const { population, kind } of world.npcs.pools)
         population.onTransition(({ id, to }) => note(`${kind.name}-${id}`, to));
       world.join = (name, options) => {
-        World.prototype.join.call(world, name, options);
+        Simulation.prototype.join.call(world, name, options);
         world.find(name).population.onTransition(({ to }) => note(name, to));
       };
       const patch = withClients(narrow.data, check)(session);
