@@ -1,4 +1,4 @@
-import type { State, Transition, Trigger, Variable } from "../define/model.js";
+import type { State, Trigger, Variable } from "../define/model.js";
 import type { Value } from "../types.js";
 import type { FieldValues } from "../store/fields.js";
 import type { TakeListener } from "../store/listeners.js";
