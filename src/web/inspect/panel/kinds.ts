@@ -8,6 +8,7 @@ type Kind = Inspection["kinds"][number];
 /** Each kind's count by state, and its tuning. */
 export class Kinds {
   readonly element = html("section", { id: "kinds" });
+  private readonly shownCounts = new WeakMap<HTMLElement, string>();
 
   constructor(
     private readonly ask: Ask,
@@ -25,20 +26,30 @@ export class Kinds {
       ...kinds.map((kind) => this.build(kind, abilities)),
     ]);
     this.element.querySelectorAll<HTMLDetailsElement>(":scope > details").forEach((details, index) => {
-      const { kind, count, faulted, states, tuning } = kinds[index];
-      setText(details.querySelector("b")!, `${kind} × ${count.toLocaleString()}`);
-      details.querySelectorAll<HTMLElement>(".census button").forEach((button, stateIndex) => {
-        const [state, inState] = states[stateIndex];
-        if (button.hidden !== (inState === 0)) button.hidden = inState === 0;
-        if (inState > 0) setText(button, `${state} ${inState.toLocaleString()}`);
-      });
-      setText(details.querySelector("em")!, faulted ? ` ${faulted} frozen` : "");
+      const { kind, tuning } = kinds[index];
+      this.showCounts(details, kinds[index]);
+      if (entity && details.dataset.shownFor !== entity.id) {
+        details.open = kind === entity.kind;
+        details.dataset.shownFor = entity.id;
+      }
+      // A game may have a thousand kinds, so those that are closed are left alone.
+      if (!details.open) return;
       const parts = [...details.querySelectorAll<HTMLElement>(":scope > div")];
       showValues(parts, { kind }, tuning, this.ask, abilities.edit);
-      if (!entity || details.dataset.shownFor === entity.id) return;
-      details.open = kind === entity.kind;
-      details.dataset.shownFor = entity.id;
     });
+  }
+
+  private showCounts(details: HTMLElement, { kind, count, faulted, states }: Kind): void {
+    const counts = `${count} ${faulted} ${states}`;
+    if (this.shownCounts.get(details) === counts) return;
+    this.shownCounts.set(details, counts);
+    setText(details.querySelector("b")!, `${kind} × ${count.toLocaleString()}`);
+    details.querySelectorAll<HTMLElement>(".census button").forEach((button, stateIndex) => {
+      const [state, inState] = states[stateIndex];
+      if (button.hidden !== (inState === 0)) button.hidden = inState === 0;
+      if (inState > 0) setText(button, `${state} ${inState.toLocaleString()}`);
+    });
+    setText(details.querySelector("em")!, faulted ? ` ${faulted} frozen` : "");
   }
 
   private build({ kind, states, tuning }: Kind, abilities: Abilities): HTMLElement {
