@@ -144,7 +144,7 @@ export function gameRoom(game: HostedGame, settings: RoomSettings, keeper?: Keep
 
     private openDoors(site: Site) {
       this.doors = doorsOf(this, site, this.session, servicesOf(this.roomName), {
-        flush: async () => (this.kept ? this.kept.flush({ worldOnly: true }) : true),
+        flush: async () => (this.kept ? this.kept.flush({ worldOnly: true, isPatient: true }) : true),
         warn: (message) => void (withinLogBudget() && log.warn({ room: this.roomId }, "%s", message)),
       });
     }

@@ -18,7 +18,7 @@ export { type SavedSeat, Seats } from "./state/seats.js";
 export type { Generation } from "./state/generations.js";
 export type { Keeper } from "./state/keeper.js";
 export { keepRooms, openStore } from "./state/keep-rooms.js";
-export type { RoomWriter } from "./state/writer.js";
+export type { FlushOptions, RoomWriter } from "./state/writer.js";
 export { stateFrame, type Timing } from "./colyseus/formats/state-frames.js";
 export { divertInputs, type InputReader } from "./colyseus/formats/own-inputs.js";
 export { SeatLimits } from "./guards/seat-limits.js";

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { mock } from "node:test";
+import { setTimeout as delay } from "node:timers/promises";
 import { matchMaker } from "@colyseus/core";
 import { SignJWT } from "jose";
+import { WorldLog } from "../../dist/src/game/persistence/world-log.js";
 import { write } from "../support/files.js";
 import { earn, go, islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { filesIn, hostHere } from "../support/kept.js";
@@ -24,6 +26,19 @@ describe("characters", () => {
   afterEach(async () => {
     await leaveIsles();
     await server.stop();
+  });
+
+  it("lets the first character into a room whose first snapshot takes over a second", async () => {
+    const { snapshot } = WorldLog.prototype;
+    const slow = mock.method(WorldLog.prototype, "snapshot", function () {
+      const bytes = snapshot.call(this);
+      return delay(1300).then(() => bytes);
+    });
+    try {
+      assert.equal((await visit(await restart())).me.params.gold, 50);
+    } finally {
+      slow.mock.restore();
+    }
   });
 
   it("gives a guest a key, by which it comes back to its map and place with what it saved", async () => {

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as delay } from "node:timers/promises";
-import { connect, type Game } from "../../../src/client/index.js";
+import { connect } from "../../../src/client/index.js";
 import { loadGame } from "../../../src/content/index.js";
-import { UNAVAILABLE } from "../../../src/server/internal.js";
 import { type Rules, World } from "../../../src/world/index.js";
 import { hashWorld, type Simulation } from "../../../src/world/internal.js";
 import { startServer } from "../../processes.js";
@@ -25,7 +24,7 @@ import { beastMachine, GAME, writeGame } from "./game.js";
 
 const PLAYED_TICKS = 60;
 const HASHED_PER_KIND = 64;
-const [VISITS, MAX_REFUSALS] = [5, 3];
+const VISITS = 5;
 const kilobytes = ({ length }: { length: number }) => `${figure(length / 1000)} KB`;
 
 interface Subject {
@@ -116,14 +115,8 @@ const visited = bySize(async (kinds) => {
     PATIENT,
   ]);
   const times = { join: [] as number[], travel: [] as number[] };
-  let refusals = 0;
-  // A room that takes over a second to be stored for the first time tells its player to try again.
-  const connectFirst = (): Promise<Game> =>
-    connect(url, GAME).catch((error) =>
-      error.code === UNAVAILABLE && ++refusals <= MAX_REFUSALS ? connectFirst() : Promise.reject(error),
-    );
   try {
-    const hosts = [await connectFirst(), await connect(url, GAME)];
+    const hosts = [await connect(url, GAME), await connect(url, GAME)];
     await timeTravel(hosts[1], "west");
     for (let visit = 0; visit < VISITS; visit++) {
       // Otherwise each would start at the same moment of a tick.
@@ -142,7 +135,7 @@ const visited = bySize(async (kinds) => {
   } finally {
     await stop();
   }
-  return { ...times, note: refusals > 0 ? `the room refused its first player ${refusals} times` : undefined };
+  return times;
 });
 
 export const rooms: Group = {
@@ -164,8 +157,7 @@ export const rooms: Group = {
       unit: "kinds",
       budgetMs: SECOND_MS,
       async measure(kinds) {
-        const { [name]: times, note } = await visited(kinds);
-        return { ms: median(times), note };
+        return { ms: median((await visited(kinds))[name]) };
       },
     })),
   ],

@@ -14,7 +14,15 @@
 import { setImmediate as nextTurn, setTimeout as delay } from "node:timers/promises";
 import { CloseCode, matchMaker, type Room, type Server } from "@colyseus/core";
 import { ROOM_IS_MOVING } from "../../protocol/internal.js";
-import { disposeNow, type Keeper, keepRooms, nextRefId, type RoomWriter, type Seats } from "../../server/internal.js";
+import {
+  disposeNow,
+  type FlushOptions,
+  type Keeper,
+  keepRooms,
+  nextRefId,
+  type RoomWriter,
+  type Seats,
+} from "../../server/internal.js";
 import type { Rules } from "../../world/index.js";
 import type { Session } from "../room/session.js";
 import { loadRoom, type RoomMetadata, type SavedRoom } from "./load-room.js";
@@ -84,8 +92,8 @@ export class KeptRoom {
     await this.flush();
   }
 
-  /** Resolves to true once a crash would not lose what has happened so far. False if the store fails, or takes a second. */
-  async flush(options?: { worldOnly: boolean }): Promise<boolean> {
+  /** Resolves to true once a crash would not lose what has happened so far. False if the store fails, or takes too long. */
+  async flush(options?: FlushOptions): Promise<boolean> {
     return (await this.writer?.flush(options)) ?? false;
   }
 

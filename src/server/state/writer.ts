@@ -8,6 +8,15 @@ const RETRY_MS = 2000;
 const MAX_UNWRITTEN_BYTES = 16 * 1024 * 1024;
 /** `flush` waits no longer than this, so that play goes on while the store is slow. */
 const MAX_WAIT_MS = 1000;
+/** The first snapshot of a large room takes longer than that, with nothing wrong. */
+const MAX_FIRST_WAIT_MS = 8000;
+
+export interface FlushOptions {
+  /** Leaves the metadata to `maintain`, since looking for changes in it costs more than a tick's entries. */
+  worldOnly?: boolean;
+  /** For a caller that cannot go on without the store, and so would rather wait for the first snapshot. */
+  isPatient?: boolean;
+}
 
 /** What is kept of a room. Each is called between ticks. */
 export interface RoomSource {
@@ -71,13 +80,11 @@ export class RoomWriter {
     if (this.isLogging ? this.source.isSnapshotDue() : performance.now() >= this.retryAt) void this.snapshot();
   }
 
-  /**
-   * Resolves to true once the room as it is now could be restored. False if the store fails, or after `MAX_WAIT_MS`.
-   * `worldOnly` leaves the metadata to `maintain`, since looking for changes in it costs more than a tick's entries.
-   */
-  flush({ worldOnly = false } = {}): Promise<boolean> {
+  /** Resolves to true once the room as it is now could be restored. False if the store fails, or takes too long. */
+  flush({ worldOnly = false, isPatient = false }: FlushOptions = {}): Promise<boolean> {
+    const waitMs = isPatient && this.restorable === 0 ? MAX_FIRST_WAIT_MS : MAX_WAIT_MS;
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, MAX_WAIT_MS, false).unref();
+      const timer = setTimeout(resolve, waitMs, false).unref();
       void this.writeAll(worldOnly)
         .then(resolve, () => resolve(false))
         .finally(() => clearTimeout(timer));
