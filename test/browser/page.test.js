@@ -124,6 +124,7 @@ describe("The page, in Chromium", () => {
     await walkRightTo(page, 1650);
     await page.click("#select-match");
     await page.contains('#graph .active[data-state="play"]');
+    await page.locator("#kinds > details").evaluateAll((kinds) => kinds.forEach((kind) => (kind.open = true)));
     for (const input of ["start.player", "in(match.play)"])
       assert.ok(await page.locator(`#inspector input[name="${input}"]`).first().isDisabled());
     assert.equal(await page.locator("img").count(), 0);

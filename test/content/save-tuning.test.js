@@ -200,6 +200,7 @@ describe("Saving tuning", () => {
       await until(() => room.state.revision > 0);
       await guard.locator(".save").click();
       await page.shows("#messages", "The files already have this tuning of guard.");
+      await page.click('[data-kind="coward"] summary b');
       assert.equal(await page.inputValue('[data-kind="coward"] [name="idleMin"]'), "1.5s");
     });
   });
