@@ -59,22 +59,39 @@ export function defineGame<
     generator: Generator;
   }>,
 ): DefinedGame<{
+  /** Its one class of player. */
   player: Player;
+  /** Its classes of players. */
   players: Players;
+  /** Its kinds of NPC. */
   npcs: Npcs;
+  /** Its match's machine. */
   match: Match;
+  /** Its maps. */
   maps: Maps;
+  /** The parts that every kind includes. */
   include: Include;
+  /** Its tables. */
   tables: Tables;
+  /** The names of its own teams. */
   team: Team;
+  /** The names of its commands. */
   command: Command;
+  /** The names of its buttons. */
   button: Button;
+  /** Whether players aim. */
   aim: Aim;
+  /** Whether players point. */
   pointer: Pointer;
+  /** The file of its code. */
   module: Module;
+  /** The names of its own actions. */
   action: Action;
+  /** The names of its behaviours. */
   behaviour: Behaviour;
+  /** The names of its tasks. */
   task: Task;
+  /** The names of its generators of maps. */
   generator: Generator;
 }>;
 export function defineGame(game: object): object {
