@@ -67,8 +67,8 @@ for (const [how, install] of Object.entries(INSTALLS)) {
       assert.deepEqual(packed, ["", ...installed.map((path) => `package/${path}`)].sort());
     });
 
-    // Every install has the same templates. The raid has code of its own, whose imports depend on the install.
-    for (const template of how === "from a tarball" ? TEMPLATES : ["raid"]) {
+    // Every install has the same templates. These two have code of their own, whose imports depend on the install.
+    for (const template of how === "from a tarball" ? TEMPLATES : ["raid", "realm"]) {
       it(`checks, tests and serves the template ${template}`, async () => {
         const name = `my-${template}`;
         await succeed(folder, bin, "init", name, "--template", template);
