@@ -45,7 +45,7 @@ export {
 } from "./others/outline.js";
 export { isTrait, type Attribute, type Onlooker, type OthersView, type Trait } from "./others/attributes.js";
 export { withoutRows } from "./others/tables.js";
-export { BUILT_IN_GROUPS, WorldVocabulary } from "./others/vocabulary.js";
+export { WorldVocabulary } from "./others/vocabulary.js";
 export { areEnemies, BUILT_IN_TEAMS, teamNames } from "./match/teams.js";
 export { predictionContext } from "./prediction.js";
 export { WORLD_TRIGGERS } from "./behaviour/triggers.js";

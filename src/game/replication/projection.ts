@@ -18,7 +18,7 @@ const MAX_ARRIVALS_CHECKED = 256;
 const CHECKPOINT_SECONDS = 1;
 
 /** The maps of the state of which each client sees a part. */
-const VIEWED = ["entities", "shots", "checkpoints", "own"] as const;
+export const VIEWED = ["entities", "shots", "checkpoints", "own"] as const;
 type Maps = Record<(typeof VIEWED)[number], ViewedMap>;
 
 /** The part of the world that one client is sent. */
@@ -41,7 +41,6 @@ interface PlayerView extends View {
   listing: PlayerListing;
   /** Whether a client of it may have been sent a state before. */
   hasConnected: boolean;
-  drawsOwnShots: boolean;
 }
 
 /** It is on no team, and has neither a checkpoint nor params of its own. */
@@ -112,7 +111,6 @@ export class Projection {
       listing: new PlayerListing(entity, this.state, this.mirror, this.maps.own),
       client: undefined,
       hasConnected,
-      drawsOwnShots: false,
       isStale: true,
       phase: ++this.joins,
       x: 0,
@@ -138,7 +136,6 @@ export class Projection {
     // A client that comes back may have kept its decoder, with all that it saw.
     if (view.hasConnected) for (const map of VIEWED) this.maps[map].sendEmpty(recipient);
     view.hasConnected = true;
-    view.drawsOwnShots = false;
     view.checkpoint.isStale = true;
     return this.open(view, recipient);
   }
@@ -212,10 +209,7 @@ export class Projection {
       const { recipient } = client;
       const turn = this.patches + view.phase;
       this.fill(view, viewPeriod);
-      if (!view.drawsOwnShots && drawsOwnShots?.(entity.name)) {
-        view.drawsOwnShots = true;
-        this.shots.addShooter(entity.ref, recipient);
-      }
+      if (drawsOwnShots?.(entity.name)) this.shots.addShooter(entity.ref, recipient);
       if ((checkpoint.isStale || turn % checkpointPeriod === 0) && predicts(entity.name)) checkpoint.send(recipient);
     }
     for (const view of this.spectators.values()) {

@@ -11,10 +11,9 @@ import {
   type Timing,
 } from "../../server/internal.js";
 import { Ids, Patch, type Recipient, SHORT_IDS_END } from "../../sync/internal.js";
+import { VIEWED } from "./projection.js";
 
 const NOTHING = new Uint8Array(0);
-/** Each is selected in most patches, so it is as busy as a player. */
-const VIEWED_MAPS = 4;
 
 /** The part of each message that differs by client. */
 export interface Part {
@@ -54,7 +53,8 @@ export class GameSerializer implements Serializer<GameState> {
     skipRefIds(state, firstId);
     const short: number[] = [];
     while (nextRefId(state) < SHORT_IDS_END) short.push(takeRefId(state));
-    this.ids = new Ids(() => takeRefId(state), short, maxPlayers + VIEWED_MAPS);
+    // A viewed map is selected in most patches, so it is as busy as a player.
+    this.ids = new Ids(() => takeRefId(state), short, maxPlayers + VIEWED.length);
   }
 
   reset(): void {}
