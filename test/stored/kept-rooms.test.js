@@ -7,12 +7,13 @@ import { Redis } from "ioredis";
 import { attach } from "tickstate/client";
 import { loadGame } from "tickstate/content";
 import { GameState } from "tickstate/protocol";
+import { World } from "tickstate/world";
 import * as code from "../../dist/rooms/raid/moves.js";
 import { Session } from "../../dist/src/game/index.js";
 import { loadRoom } from "../../dist/src/game/persistence/load-room.js";
 import { readGenerations } from "../../dist/src/server/state/generations.js";
 import { RULES_VERSION } from "../../dist/src/world/past/rules.js";
-import { fixture, need, write } from "../support/files.js";
+import { fixture, gameWith, need, write } from "../support/files.js";
 import { hostHere, tallyFolder } from "../support/kept.js";
 import { freePort, stopAll, startRedis } from "../support/processes.js";
 import { until } from "../support/wait.js";
@@ -95,6 +96,26 @@ describe("Kept-room format 1", () => {
     const again = await new Client(server.url).reconnect(latest, GameState);
     assert.equal(again.sessionId, id);
     await again.leave();
+  });
+
+  describe("with a map whose named objects have shapes, which that format does not hold", () => {
+    const stored = (name) => fixture(`release-be6a2ba/shapes/${name}`);
+    const { room, token } = JSON.parse(readFileSync(stored("held.json")));
+
+    it("takes them from the game, and is open to newcomers", async () => {
+      await restore("release-be6a2ba/shapes/game", folderWith(stored("free"), "free"));
+      assert.equal((await reconnect(token)).info.isOutdated, false);
+      const newcomer = await new Client(server.url).joinOrCreate("game");
+      assert.equal(newcomer.roomId, room);
+      await newcomer.leave();
+    });
+
+    it("takes none from an object that has been moved", async () => {
+      const moved = gameWith(stored("game"), { "map.tmj": (text) => text.replace('"x":16', '"x":20') });
+      const world = World.restore(await loadGame(moved), readFileSync(stored(`free/${room}/world.2`)));
+      const corners = world.rules.data.places.map(({ name, points }) => [name, points?.length]);
+      assert.deepEqual(Object.fromEntries(corners), { well: undefined, yard: 4, road: undefined, pond: 3 });
+    });
   });
 
   describe("with a game of edition 1", () => {

@@ -1,6 +1,7 @@
 import { quote, withStop } from "../../fsm/internal.js";
 import { MAX_KINDS } from "../spatial/grid.js";
 import { defineWorldMachine, type GameData, type Kind, outlineGame, type Role, type Rules } from "../rules.js";
+import type { Place } from "../terrain/map.js";
 import type { SavedWorld } from "./save.js";
 
 const ROLES: Record<Role, string> = { player: "a class of player", npc: "a kind of NPC", match: "the match" };
@@ -58,7 +59,7 @@ export function carryOver(saved: SavedWorld, rules: Rules): Rules {
     mapArt,
     isGenerated,
     spawns,
-    places,
+    places: places?.map((place, index) => withShape(place, next.places?.[index])),
     gravity,
     tickRate,
     patchEvery,
@@ -71,6 +72,12 @@ export function carryOver(saved: SavedWorld, rules: Rules): Rules {
   };
   if (data.kinds.length > MAX_KINDS) refuse(`together they have more than ${MAX_KINDS} kinds`);
   return { ...rules, data, machines: [...rules.machines, ...survivors.map((kind) => oldMachine(kind, data, rules))] };
+}
+
+/** Earlier releases saved a place without its shape. If the game still has that place, it has the shape too. */
+function withShape(saved: Place, own: Place | undefined): Place {
+  const isSame = own?.name === saved.name && own.x === saved.x && own.y === saved.y;
+  return isSame && !saved.points ? own : saved;
 }
 
 function hasMembers({ kinds, players }: SavedWorld, kind: string): boolean {
