@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { worldActions } from "../../dist/src/world/internal.js";
 import { bareWorld, doing, openField } from "../support/games/bare-world.js";
 
 /** The faults of a wolf whose code does `act`. */
@@ -39,6 +40,33 @@ describe("A name from code", () => {
         [],
       );
       assert.match(String(faultsOf((owner) => act(owner, wrong))), new RegExp(`"${wrong}". Did you mean "${right}"`));
+    });
+  }
+});
+
+describe("A misspelt option from code", () => {
+  const MISSPELT = {
+    strike: [{ damage: 1, reach: 9, arond: true }, "around"],
+    shoot: [{ damage: 1, speed: 9, range: 9, angel: 90 }, "angle"],
+    hurt: [{ to: "monsters", damge: 1 }, "damage"],
+    alert: [{ trigger: "scare", radus: 9 }, "radius"],
+    spawn: [{ kind: "sheep", cuont: 2 }, "count"],
+    send: [{ to: "monsters", trigger: "scare", wiht: { by: 1 } }, "with"],
+    exchange: [{ with: 1, giv: { wool: 1 } }, "give"],
+    travel: [{ map: "cave", instanse: "ours" }, "instance"],
+    moveTo: [{ speed: 9, plase: "old sheep" }, "place"],
+    velocity: [{ angle: 90, sped: 9 }, "speed"],
+  };
+
+  for (const [action, { takes }] of Object.entries(worldActions)) {
+    if (typeof takes === "string") continue;
+    it(`is a fault that names it, in ${action}`, () => {
+      const [options, right] = MISSPELT[action];
+      const wrong = Object.keys(options).at(-1);
+      assert.deepEqual(
+        faultsOf((owner) => owner[action](options)),
+        [`${action} has no option "${wrong}". Did you mean "${right}"?`],
+      );
     });
   }
 });

@@ -5,6 +5,7 @@ import type { Pool } from "../entities/pool.js";
 import { isStunned, slow, stun } from "../movement/pace.js";
 import { Actor } from "./actor.js";
 import { alertOf, exchangeOf, sendOf, spawnOf, travelOf } from "./messages.js";
+import { OPTIONS } from "./options.js";
 
 /** An action whose form is known to the type checker. */
 type Taking<S extends Shape> = { takes: S; run: Extract<Action, { takes: Shape }>["run"] };
@@ -35,30 +36,6 @@ function blow<const S extends Shape, Argument>(
   );
 }
 
-const SPAWN = {
-  kind: "name",
-  count: "number?",
-  x: "number?",
-  y: "number?",
-  dx: "number?",
-  dy: "number?",
-  at: "reference?",
-  params: "values?",
-} as const;
-/** `check` sees to it that there is a `kind`, or else `damage` and `range`. */
-const SHOOT = {
-  damage: "number?",
-  speed: "number",
-  range: "number?",
-  effect: "string?",
-  angle: "reference?",
-  kind: "name?",
-  params: "values?",
-} as const;
-const SEND = { to: "recipients", trigger: "string", with: "values?" } as const;
-const MOVE_TO = { x: "number?", y: "number?", place: "reference?", speed: "number" } as const;
-const VELOCITY = { x: "number?", y: "number?", angle: "number?", speed: "number?" } as const;
-
 const ACTIONS = {
   stop: action("nothing", (actor) => actor.stop()),
   turn: action("nothing", (actor) => actor.turn()),
@@ -76,29 +53,19 @@ const ACTIONS = {
   goToCall: action("number", (actor, speed: number) => actor.goToCall(speed)),
   chase: action("number", (actor, speed: number) => actor.chase(speed)),
   flee: action("number", (actor, speed: number) => actor.flee(speed)),
-  strike: blow(
-    {
-      damage: "number",
-      reach: "number",
-      around: "boolean?",
-      through: "boolean?",
-      effect: "string?",
-      angle: "reference?",
-    },
-    strikeOf,
-  ),
-  shoot: blow(SHOOT, shootingOf),
-  hurt: effect({ to: "recipients", damage: "number", effect: "string?" }, hurtOf),
-  alert: effect({ trigger: "string", radius: "number" }, alertOf),
-  spawn: effect(SPAWN, spawnOf),
+  strike: blow(OPTIONS.strike, strikeOf),
+  shoot: blow(OPTIONS.shoot, shootingOf),
+  hurt: effect(OPTIONS.hurt, hurtOf),
+  alert: effect(OPTIONS.alert, alertOf),
+  spawn: effect(OPTIONS.spawn, spawnOf),
   follow: action("number", (actor, speed: number) => actor.follow(speed)),
-  moveTo: action(MOVE_TO, (actor, goal: never) => actor.moveTo(goal)),
+  moveTo: action(OPTIONS.moveTo, (actor, goal: never) => actor.moveToUnchecked(goal)),
   despawn: action("nothing", (actor) => actor.despawn()),
-  send: effect(SEND, sendOf),
-  exchange: effect({ with: "number", give: "amounts?", take: "amounts?" }, exchangeOf),
-  travel: effect({ map: "name", at: "name?", instance: "reference?" }, travelOf),
+  send: effect(OPTIONS.send, sendOf),
+  exchange: effect(OPTIONS.exchange, exchangeOf),
+  travel: effect(OPTIONS.travel, travelOf),
   setTarget: action("number", (actor, ref: number) => actor.setTarget(ref)),
-  velocity: action(VELOCITY, (actor, velocity: never) => actor.velocity(velocity)),
+  velocity: action(OPTIONS.velocity, (actor, velocity: never) => actor.velocityUnchecked(velocity)),
   slow: action("number", ({ pool, id }, factor: number) => pool && slow(pool.movement, pool.body(id), factor)),
   stun: action("nothing", ({ pool, id }) => pool && stun(pool.body(id))),
   teleport: action("reference", (actor, place: never) => actor.teleport(place)),

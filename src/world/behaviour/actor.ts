@@ -59,6 +59,7 @@ export class Actor extends Mover {
    * them.
    */
   strike(strike: Strike): void {
+    this.pool.context.names?.checkOptions("strike", strike);
     this.checkTrigger(strike.effect);
     if (!isStunned(this.body)) this.pool.context.enqueue(strikeOf(this.pool, this.id, strike));
   }
@@ -68,6 +69,7 @@ export class Actor extends Mover {
    * whose blows are this one's.
    */
   shoot(shot: Shoot | ShootKind): void {
+    this.pool.context.names?.checkOptions("shoot", shot);
     const { kind, params, effect }: Partial<Shoot & ShootKind> = shot;
     if (kind !== undefined) this.pool.context.names?.checkSpawn(kind, params);
     this.checkTrigger(effect);
@@ -76,6 +78,7 @@ export class Actor extends Mover {
 
   /** One blow for `damage` on each that `to` names, of any team and at any distance. */
   hurt(blow: Hurt): void {
+    this.pool.context.names?.checkOptions("hurt", blow);
     this.checkTrigger(blow.effect);
     this.pool.context.names?.checkVictims(blow.to);
     const effect = hurtOf(this.pool, this.id, blow);
@@ -84,6 +87,7 @@ export class Actor extends Mover {
 
   /** Fires `trigger` on the NPCs within `radius` that declare it. */
   alert(alert: Alert): void {
+    this.pool.context.names?.checkOptions("alert", alert);
     this.checkTrigger(alert.trigger);
     this.pool.context.enqueue(alertOf(this.pool, this.id, alert));
   }
@@ -125,6 +129,7 @@ export class Actor extends Mover {
 
   /** Adds `count` NPCs of `kind` with `params`, at an offset of `dx` and `dy` from itself, from `x` and `y`, or from the place `at`. */
   spawn(npcs: SpawnNpcs): void {
+    this.pool.context.names?.checkOptions("spawn", npcs);
     this.pool.context.names?.checkSpawn(npcs.kind, npcs.params);
     const effect = spawnOf(this.pool, this.id, npcs);
     if (effect) this.pool.context.enqueue(effect);
@@ -140,12 +145,15 @@ export class Actor extends Mover {
    * Fires `trigger`, `with` fields, on the recipient `to`: one ref or several, `match`, a group, or the name of spawns in the map.
    */
   send(message: Send): void {
+    this.pool.context.names?.checkOptions("send", message);
     this.pool.context.names?.checkSend(message.to, message.trigger, message.with);
     this.pool.context.enqueue(sendOf(this.pool, this.id, message));
   }
 
   /** Gives and takes amounts, such as `{ gold: 10, "bag.sword": 1 }`, `with` another at the end of the tick, wholly or not at all. */
-  exchange({ with: other, give = {}, take = {} }: Exchange): void {
+  exchange(trade: Exchange): void {
+    this.pool.context.names?.checkOptions("exchange", trade);
+    const { with: other, give = {}, take = {} } = trade;
     const [given, taken] = [Object.entries(give), Object.entries(take)];
     if (![...given, ...taken].every(([, amount]) => typeof amount === "number"))
       throw new TypeError("an amount is a number");
@@ -154,6 +162,7 @@ export class Actor extends Mover {
 
   /** Takes this player to another `map`, `at` an object of it, and into the private room of an `instance`. */
   travel(to: Travel): void {
+    this.pool.context.names?.checkOptions("travel", to);
     this.pool.context.enqueue(travelOf(this.pool, this.id, to));
   }
 

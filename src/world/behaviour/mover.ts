@@ -175,7 +175,13 @@ export class Mover {
    * Goes to `x` and `y`, or to a `place`, and keeps going until it has `arrived`. From above it goes round walls, and where
    * there is no way, as near as it can. An axis that is left out stays as it is.
    */
-  moveTo({ x = this.x, y = this.y, place, speed }: MoveTo): void {
+  moveTo(goal: MoveTo): void {
+    this.pool.context.names?.checkOptions("moveTo", goal);
+    this.moveToUnchecked(goal);
+  }
+
+  /** @internal For a machine's file, whose keys were checked at load. */
+  moveToUnchecked({ x = this.x, y = this.y, place, speed }: MoveTo): void {
     if (Number.isNaN(Number(speed))) throw new RangeError(`moveTo was given ${speed} for speed`);
     const point = place === undefined ? inWorld(this.pool.context.space, x, y) : locate(this.pool, this.id, place);
     if (point) this.findWay(point.x, point.y, speed);
@@ -204,7 +210,13 @@ export class Mover {
   }
 
   /** Sets its velocity, from `x` and `y` or from `angle` and `speed`. An axis that is left out keeps its speed. */
-  velocity({ x, y, angle, speed }: Velocity): void {
+  velocity(velocity: Velocity): void {
+    this.pool.context.names?.checkOptions("velocity", velocity);
+    this.velocityUnchecked(velocity);
+  }
+
+  /** @internal For a machine's file, whose keys were checked at load. */
+  velocityUnchecked({ x, y, angle, speed }: Velocity): void {
     if ((angle === undefined) !== (speed === undefined)) throw new TypeError("velocity takes angle and speed together");
     const wanted = angle === undefined ? { x, y } : vectorOf(angle, speed!);
     steering.setVelocity(this.pool.movement, this.body, wanted.x, wanted.y);

@@ -3,6 +3,7 @@ import { quote, suggest, type Trigger, type Variable } from "../../fsm/internal.
 import type { Pool } from "../entities/pool.js";
 import type { WorldState } from "../state.js";
 import { BUILT_IN_GROUPS } from "../others/vocabulary.js";
+import { OPTIONS } from "./options.js";
 import { SENSES } from "./senses.js";
 
 /** Checks the names that a game's code gives as it runs, as `check` does at load for those in a machine's file. */
@@ -22,6 +23,11 @@ export class Names {
   /** Call once machines have been redefined. */
   forget(): void {
     for (const names of Object.values(this.found)) names.clear();
+  }
+
+  checkOptions(action: keyof typeof OPTIONS, given: object): void {
+    const known: Record<string, string> = OPTIONS[action];
+    for (const key in given) if (known[key] === undefined) fail(`${action} has no option`, key, Object.keys(known));
   }
 
   checkGroup(group: string): void {
