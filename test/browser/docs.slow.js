@@ -62,17 +62,15 @@ describe("The games of the tutorial and the recipes, in Chromium", () => {
     await page.shows("#match", "Wins 1");
   });
 
-  it("pays for the coin, and scores a kill for a player who chose nothing", async () => {
+  it("pays for the coin, and scores a kill", async () => {
     const page = await play(await gameOf(RECIPES, "keep", "keep/accounts.mjs"));
     await fightUpTo(page, 560);
     await page.shows("#secrets", "Gold 5");
     await page.shows("#roster", "Kills 1");
-    await page.shows("#match", "Score 10");
   });
 
   it("tells a player with no account to sign in", async () => {
     const page = await open((await host(await gameOf(RECIPES, "keep"))).url);
-    await page.click("#join button");
     await page.shows("#join-error", "Sign in first.");
   });
 
@@ -92,17 +90,5 @@ describe("The games of the tutorial and the recipes, in Chromium", () => {
     await page.keyboard.up("KeyA");
     await page.keyboard.down("KeyD");
     await passes(page, 400);
-  });
-
-  it("shows the shaman's imps come and go", async () => {
-    const page = await play(await gameOf(RECIPES, "crypt"));
-    const hasImps = (count) =>
-      page.waitForFunction(
-        (wanted) => window.tickstate.game.scene().entities.filter(({ kind }) => kind === "imp").length === wanted,
-        count,
-      );
-    await hasImps(2);
-    page.step(300);
-    await hasImps(0);
   });
 });

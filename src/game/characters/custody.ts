@@ -1,12 +1,31 @@
 /*
- * How a character stays in one place. docs/characters.md has the whole argument.
+ * How a character stays in one place.
  *
- * While a character is checked out to a room, its record only names that room, and the room's own log has the truth. So a
- * trade is as atomic as a tick. Each step below may be cut off and done again, by this process or by the next.
+ * Its record in the store is replaced only if it has not changed since it was read. While the character is checked out
+ * to a room, the record only names that room, and the room's own log has the truth. So a trade is as atomic as a tick.
+ * Nothing is saved periodically, so there is no older copy for a crash to bring back.
  *
- *   In:   1. the record is changed to name the room     2. the player joins the world
- *   Out:  1. the player leaves the world, which keeps a departure     2. the room's log is flushed
- *         3. the record takes the departure, and names no room        4. the world drops the departure
+ * Each step may be cut off and done again, by this process or by the next. If the process dies just after:
+ *
+ *   In 1.  The record is changed to name the room.
+ *            The room comes back without the character, and frees the record when it is asked for it.
+ *   In 2.  The player joins the world.
+ *            The room comes back with it, or as after In 1.
+ *   Out 1. The player leaves the world, which keeps what it had as a departure.
+ *            The room comes back with the player or with the departure, never with both.
+ *   Out 2. The room's log is flushed.
+ *            The room comes back with the departure, and goes on.
+ *   Out 3. The record takes the departure's values, and names no room.
+ *            The room tries again, sees that the record has moved on, and leaves it.
+ *   Out 4. The world drops the departure.
+ *
+ * A log is written only under a lease, so a process that was given up for dead cannot pass Out 2. A room is deleted only
+ * once it has no departures.
+ *
+ * A travel reserves a seat, goes out with its destination in the record, and goes in there. So a client that is lost on
+ * the way finds its character at that destination. A second login asks the room that the record names to take the
+ * character out, and then goes in. A room lets nobody in until it has claimed its instance in the store, and the claim
+ * holds while the room is there, so a party is not split while its room is between processes.
  */
 import type { Departure, Simulation, Ticket } from "../../world/internal.js";
 import type { Command } from "../room/commands.js";

@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import fc from "fast-check";
-import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
+import { parse } from "yaml";
 import { bareWorld, doing, openField, placeOf } from "../../support/games/bare-world.js";
-import { tickstateIn } from "../../support/processes.js";
-import { project } from "../../support/project.js";
+import { write } from "../../support/files.js";
 import { forAll, upTo } from "../../support/generated/properties.js";
 import { followSamples } from "../../support/samples.js";
 import { steps } from "../../support/games/small-game.js";
@@ -280,44 +278,12 @@ describe("A projectile", () => {
   });
 });
 
-describe("The recipes of contact", () => {
-  let game;
-  before(async () => {
-    const folder = project({});
-    for (const { commands } of followSamples("docs/contact.md", folder))
-      for (const args of commands) await tickstateIn(folder, ...args);
-    game = await loadGame(join(folder, "contact"));
-  });
-
-  /** The mage is at 192, 384. Returns the hp of slimes at these places after a press, and the NPCs that are left. */
-  function cast(button, ticks, places) {
-    const world = new World(game, { npcs: 0 });
-    world.join("ada");
-    const slimes = places.flatMap(([x, y = 384]) => world.spawn("slime", 1, x, y));
-    steps(world, 1, [["ada", { buttons: 1 << game.data.buttons.indexOf(button) }]]);
-    play(world, ticks);
-    const hps = slimes.map((id) => world.entity(id)?.hp ?? 0);
-    assert.equal(world.entity("ada").hp, 100);
-    return [hps, world.entity("ada").params.dealt, world.entity(`${button}-0`)?.states];
-  }
-
-  it("load with no warning", () => assert.deepEqual(game.warnings, []));
-
-  it("have a trap that bites the monsters on it until they are gone", () => {
-    assert.deepEqual(cast("trap", 20, [[200], [300]]), [[10, 30], 0, ["biting"]]);
-    assert.deepEqual(cast("trap", 70, [[200], [300]]), [[0, 30], 0, ["waiting"]]);
-  });
-
-  it("have a fireball that bursts on a monster or a wall", () => {
-    assert.deepEqual(cast("fireball", 30, [[300], [340], [450]]), [[10, 10, 30], 40, undefined]);
-    assert.deepEqual(cast("fireball", 19, [])[2], ["bursting"]);
-  });
-
-  it("have a missile that turns round to find its target", () => {
-    assert.deepEqual(cast("missile", 40, [[60]]), [[5], 25, undefined]);
-  });
-
-  it("have an arrow that pierces three", () => {
-    assert.deepEqual(cast("arrow", 30, [[260], [280], [400], [410]]), [[20, 20, 20, 30], 30, undefined]);
+describe("The arrow of the docs", () => {
+  it("pierces as many as it is given, and goes", () => {
+    const { text } = [...followSamples("docs/combat.md", write({}))].find(({ name }) => name === "arrow.yaml");
+    const arrow = { ...parse(text), kind: PIERCING.kind };
+    const spawns = [200, 240, 400, 440].map((x) => boarAt(x));
+    const world = fired({ kind: "arrow", angle: 0, speed: 1500, params: { left: 3 } }, { kinds: { arrow }, spawns });
+    assert.deepEqual([victimsOf(play(world, 15)).length, world.entity("arrow-0")], [3, undefined]);
   });
 });

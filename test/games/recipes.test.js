@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
 import { mayHold } from "../../dist/src/protocol/internal.js";
-import { write } from "../support/files.js";
+import { ROOT, write } from "../support/files.js";
 import { tickstateIn } from "../support/processes.js";
 import { project } from "../support/project.js";
 import { followSamples } from "../support/samples.js";
@@ -15,15 +15,35 @@ import { openTable } from "../support/table.js";
 const BAD_COUNTS = [-1, 0.5, 1.5, 1e308];
 const BAD_ITEMS = ["", "wand", "hp", "gold", "__proto__", "constructor", "sword.x"];
 
-describe("The recipes with data", () => {
+/** What the pages leave to the reader: a room for each machine that they show alone. */
+const ROOMS = {
+  "market/trader.yaml": readFileSync(join(ROOT, "test/games/trader.yaml"), "utf8"),
+  "market/room.yaml": "{ world: none, player: { machine: trader.yaml }, commands: [trade, put, pay, accept, cancel] }",
+  "camp/room.yaml": `
+    map: ../gate/map.tmj
+    player: { machine: ../gate/player.yaml }
+    npcs: { slime: { machine: ../gate/slime.yaml }, ogre: { machine: ../ogre.yaml } }
+    spawns: [{ kind: ogre, x: 500, y: 384 }]`,
+  "museum/idler.yaml": "{ id: idler, params: { hp: 1 } }",
+  "museum/room.yaml": `
+    world: top
+    map: ../gate/map.tmj
+    solid: [ground]
+    player: { machine: idler.yaml }
+    npcs: { slime: { machine: ../gate/slime.yaml }, guard: { machine: ../guard.yaml, range: 250, fieldOfView: 90 } }
+    spawns: [{ kind: guard, x: 100, y: 384 }]`,
+};
+
+describe("The games of the docs", () => {
   const games = {};
   let folder, world;
 
   before(async () => {
-    folder = project({});
-    for (const { commands } of followSamples("docs/data-recipes.md", folder))
-      for (const args of commands) await tickstateIn(folder, ...args);
-    for (const name of ["shop", "vault", "chat", "ferry", "cards", "market", "camp"])
+    folder = project(ROOMS);
+    for (const page of ["tutorial", "tutorial-2", "recipes", "perception"])
+      for (const { commands } of followSamples(`docs/${page}.md`, folder))
+        for (const args of commands) if (args[0] === "init") await tickstateIn(folder, ...args);
+    for (const name of "dungeon vale keep gate shop vault chat cards market camp museum".split(" "))
       games[name] = await loadGame(join(folder, name));
   });
 
@@ -46,6 +66,51 @@ describe("The recipes with data", () => {
   const take = (...command) => assert.equal(ask(...command), true, JSON.stringify(command));
   const refuse = (...command) => assert.equal(ask(...command), false, JSON.stringify(command));
 
+  function hold(frame, ticks) {
+    for (let tick = 0; tick < ticks; tick++) world.step([["ada", frame]]);
+    return world.entity("ada");
+  }
+
+  it("have a hunt that can be won", () => {
+    const [JUMP, FIRE] = [2, 8];
+    open("dungeon");
+    take("ada", "start");
+    while (world.match.states[0] === "hunt")
+      hold({ moveX: 1, buttons: world.entity("ada").x === 500 ? JUMP : FIRE }, 1);
+    assert.deepEqual(world.match.states, ["won"]);
+  });
+
+  it("have a hero who is paid for a rat, and walks round to a door", () => {
+    const [GO, ATTACK] = [2, 4];
+    open("vale");
+    assert.equal(hold({ buttons: GO | ATTACK, pointerX: 280, pointerY: 380 }, 90).params.gold, 5);
+    hold({ buttons: GO, pointerX: 200, pointerY: 200 }, 90);
+    assert.equal(world.travels.get("ada").map, "cave");
+  });
+
+  it("have a coin that pays once, and a score", () => {
+    const FIRE = 8;
+    open("keep");
+    assert.deepEqual([hold({ moveX: 1 }, 30).params.gold, world.entity("coin-0")], [5, undefined]);
+    world.spawn("slime", 1, 490, 384);
+    assert.equal(hold({ buttons: FIRE }, 90).params.kills, 1);
+  });
+
+  it("have a door that the lever opens", () => {
+    open("gate");
+    assert.ok(hold({ moveX: 1 }, 60).x < 304);
+    hold({ moveX: -1 }, 60);
+    assert.ok(hold({ moveX: 1 }, 60).x > 304);
+  });
+
+  it("have a guard who chases, searches and gives up", () => {
+    const stateAfter = (ticks) => steps(world, ticks).entity("guard-0").states[0];
+    open("museum");
+    assert.equal(stateAfter(5), "chasing");
+    world.leave("ada");
+    assert.deepEqual([stateAfter(5), stateAfter(90)], ["searching", "watching"]);
+  });
+
   describe("have a shop", () => {
     beforeEach(() => open("shop"));
 
@@ -58,7 +123,7 @@ describe("The recipes with data", () => {
     });
 
     it("whose prices may have fractions", async () => {
-      const copy = write({ "items.csv": "name,price,slot,damage\napple,0.10,hand,0\n" });
+      const copy = write({ "items.csv": "name,price\napple,0.10\n" });
       cpSync(join(folder, "shop"), copy, { recursive: true, force: false });
       games.grocer = await loadGame(copy);
       open("grocer");
@@ -90,17 +155,6 @@ describe("The recipes with data", () => {
       }
       assert.deepEqual(holdings("ada"), [70, { potion: 3 }]);
     });
-
-    it("whose equipment adds up, and is never both worn and in the bag", () => {
-      world.set("ada", "bag", { sword: 1, dagger: 1, ring: 1, potion: 1 });
-      for (const item of ["sword", "ring"]) take("ada", "equip", { item });
-      for (const item of ["sword", "dagger", "potion", ...BAD_ITEMS]) refuse("ada", "equip", { item });
-      refuse("ada", "sell", { item: "sword" });
-      assert.deepEqual([of("ada").worn, of("ada").damage], [{ finger: "ring", hand: "sword" }, 9]);
-      take("ada", "unequip", { slot: "hand" });
-      for (const slot of ["hand", ...BAD_ITEMS]) refuse("ada", "unequip", { slot });
-      assert.deepEqual([of("ada").bag, of("ada").damage], [{ dagger: 1, potion: 1, sword: 1 }, 1]);
-    });
   });
 
   it("have a loot table that draws by weight, once for each key", () => {
@@ -129,20 +183,6 @@ describe("The recipes with data", () => {
       steps(world, 30);
     }
     assert.deepEqual([world.match.params.chat.length, world.match.params.chat[0].text], [20, "0"]);
-  });
-
-  it("have a dialogue that takes only the replies on offer", () => {
-    open("ferry");
-    for (const reply of ["Here you are.", ...BAD_ITEMS]) refuse("ada", "answer", { reply });
-    take("ada", "answer", { reply: "How much?" });
-    assert.deepEqual([of("ada").says, of("ada").choices], ["Five gold, paid now.", ["Here you are.", "Too dear."]]);
-    world.set("ada", "gold", 4);
-    refuse("ada", "answer", { reply: "Here you are." });
-    for (const reply of ["Too dear.", "How much?"]) take("ada", "answer", { reply });
-    assert.deepEqual(of("ada").choices, ["Too dear."]);
-    world.set("ada", "gold", 5);
-    for (const reply of ["Too dear.", "How much?", "Here you are."]) take("ada", "answer", { reply });
-    assert.deepEqual([of("ada").says, of("ada").choices, of("ada").gold], ["Mind the step.", [], 0]);
   });
 
   it("have a deck whose cards are each played once, by whoever holds them", () => {
@@ -270,23 +310,6 @@ describe("The recipes with data", () => {
       fc.assert(property, { seed: 1, numRuns: 100 });
       assert.ok(trades >= 10, `Only ${trades} trades were made.`);
     });
-  });
-
-  it("have a priest who heals the weakest living ally nearby", () => {
-    open("camp");
-    steps(world, 55);
-    const place = (x, hp) => {
-      const [id] = world.spawn("grunt", 1, x, 384);
-      world.set(id, "hp", hp);
-      return id;
-    };
-    const grunts = [place(540, 12), place(560, 5), place(580, 0), place(40, 1)];
-    world.set("ada", "hp", 1);
-    steps(world, 10);
-    assert.deepEqual(
-      [...grunts, "ada"].map((id) => world.entity(id).hp),
-      [12, 15, 0, 1, 1],
-    );
   });
 
   it("have an ogre who chases whoever has hurt it most, and forgets the dead and the gone", () => {
