@@ -71,7 +71,7 @@ describe("The games of the tutorial and the recipes, in Chromium", () => {
 
   it("tells a player with no account to sign in", async () => {
     const page = await open((await host(await gameOf(RECIPES, "keep"))).url);
-    await page.shows("#join-error", "Sign in first.");
+    await page.shows("#status", "Sign in first.");
   });
 
   it("draws the door as one, which cannot be jumped, and which the lever opens", async () => {
