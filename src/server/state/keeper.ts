@@ -37,6 +37,9 @@ export class Keeper {
   readonly lease: Lease;
   readonly restorer: Restorer;
   readonly homes: Homes;
+  private endFirstRestores = () => {};
+  /** Resolves once the rooms that were free as the server began to listen have been tried. */
+  readonly firstRestores = new Promise<void>((resolve) => (this.endFirstRestores = resolve));
   private readonly loaders = new Map<string, Load>();
   private readonly rooms = new Map<string, { room: MovableRoom; writer: RoomWriter }>();
   /** Restored rooms that are being created. */
@@ -208,7 +211,10 @@ export class Keeper {
       .refresh()
       .then(() => this.restorer.restoreFree(leaseFor))
       .catch(reportFailure)
-      .finally(() => (this.restoring = undefined));
+      .finally(() => {
+        this.restoring = undefined;
+        this.endFirstRestores();
+      });
   }
 
   private async restore(held: HeldRoom, generation: Generation, stored: StoredGenerations): Promise<boolean> {

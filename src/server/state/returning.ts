@@ -15,13 +15,19 @@ const UNKNOWN = "";
 const NOT_RESTORED = "The room is saved, but this version of the game cannot run it.";
 const SOCKET_PATH = /\/([\w-]+)\?(?:.*&)?reconnectionToken=/;
 
-/** Makes a client wait for a room that is moving between processes. Colyseus would say that the room is gone. */
+/**
+ * Makes a client wait for a room that is moving between processes. Colyseus would say that the room is gone, or open a
+ * new one for a client that asks for any.
+ */
 export function holdReturningClients(http: Server, keeper: Keeper): void {
   let isClosed = false;
+  let starting: Promise<void> | undefined;
   // The interceptor is never removed, because the guards may wrap it or be wrapped by it.
   http.once("close", () => (isClosed = true));
   interceptMatchmaking(async (method, proceed, roomId) => {
     if (isClosed) return proceed();
+    if (http.listening && (method === "joinOrCreate" || method === "join"))
+      await (starting ??= Promise.race([keeper.firstRestores, delay(MAX_HOLD_MS, undefined, { ref: false })]));
     if ((method !== "reconnect" && method !== "joinById") || !isRoomId(roomId)) return proceed();
     if (!(await waitForRoom(keeper, roomId)))
       throw keeper.restorer.hasGivenUp(roomId) ? new ServerError(UNAVAILABLE, NOT_RESTORED) : roomIsMoving();

@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
+import { mock } from "node:test";
 import { Server } from "@colyseus/core";
 import { Client } from "@colyseus/sdk";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { SignJWT } from "jose";
 import { mountGame } from "tickstate/game";
 import { host } from "tickstate/server";
+import { FolderStore } from "../../../dist/src/server/state/folder-store.js";
 import { write } from "../../support/files.js";
 import {
   captureLog,
@@ -21,7 +23,7 @@ import {
   tallyFolder,
 } from "../../support/kept.js";
 import { freePort, play, serve, stopAll, tickstate } from "../../support/processes.js";
-import { until } from "../../support/wait.js";
+import { delay, until } from "../../support/wait.js";
 
 describe("Rooms kept in a folder", () => {
   let folder, state, port, leaves, server;
@@ -40,6 +42,7 @@ describe("Rooms kept in a folder", () => {
     await stopAll();
     await server?.stop?.();
     server = undefined;
+    mock.restoreAll();
   });
 
   it("come back after SIGTERM with the same id and seats, nothing lost and no command applied twice", async () => {
@@ -135,6 +138,18 @@ describe("Rooms kept in a folder", () => {
     await assert.rejects(client.reconnect(reconnectionToken), /invalid or expired/);
     await back.leave();
     assert.equal((await until(() => leaves.read()[0])).auth.sub, "ada");
+  });
+
+  it("take a newcomer who comes while they are still being restored", async () => {
+    await up();
+    const { roomId } = (await stay(server.url)).room;
+    await server.stop();
+    const { freeRooms } = FolderStore.prototype;
+    mock.method(FolderStore.prototype, "freeRooms", function slowly() {
+      return delay(200).then(() => freeRooms.call(this));
+    });
+    await up();
+    assert.equal((await stay(server.url)).room.roomId, roomId);
   });
 
   it("hold the seats of a full room against newcomers, and end it when nobody returns", async () => {
