@@ -105,6 +105,33 @@ describe("The realm", function () {
       assert.deepEqual([of("mage").hp, of("rogue").hp], [30, 50]);
     });
 
+    it("has a fireball that bursts on the first beast, and hurts those beside it", () => {
+      const { world, run, of } = worldOf({ mage: {} });
+      world.tune("boar", "speed", 0);
+      const boarAt = (dx, dy) => world.spawn("boar", 1, of("mage").x + dx, of("mage").y + dy)[0];
+      const boars = [boarAt(100, 0), boarAt(100, 30), boarAt(200, 0)];
+      const [{ hp }, { power }] = [of(boars[0]), of("mage").params];
+      run(1);
+      run(1, { mage: press("attack") });
+      run(30);
+      assert.deepEqual(
+        boars.map((id) => hp - of(id).hp),
+        [power, power, 0],
+      );
+      assert.equal(of("fireball-0"), undefined);
+    });
+
+    it("has a trap that clicks, and then hurts whoever is still there", () => {
+      const { x, y } = worldOf({ first: {} }).of("first");
+      const { world, run, of } = worldOf({ stays: { at: { x, y } }, runs: { at: { x: x + 20, y } } });
+      const { hp } = of("stays");
+      const [trap] = world.spawn("trap", 1, x, y);
+      run(4, { runs: { moveX: 1 } });
+      assert.deepEqual([of(trap).states[0], of("stays").hp], ["clicking", hp]);
+      run(10, { runs: { moveX: 1 } });
+      assert.deepEqual([of("stays").hp, of("runs").hp], [hp - 20, hp]);
+    });
+
     it("has the lich poison, go for the greater threat, and lose a rogue who hides", () => {
       const { world, run, of } = worldOf({ mage: {}, rogue: { kind: "rogue" } });
       const [lich] = world.spawn("lich", 1, of("mage").x - 60, of("mage").y);
