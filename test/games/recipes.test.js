@@ -43,7 +43,7 @@ describe("The games of the docs", () => {
     for (const page of ["tutorial", "tutorial-2", "recipes", "perception"])
       for (const { commands } of followSamples(`docs/${page}.md`, folder))
         for (const args of commands) if (args[0] === "init") await tickstateIn(folder, ...args);
-    for (const name of "dungeon vale keep gate shop vault chat cards market camp museum".split(" "))
+    for (const name of "dungeon vale keep gate shop fair vault chat cards market camp museum".split(" "))
       games[name] = await loadGame(join(folder, name));
   });
 
@@ -155,6 +155,22 @@ describe("The games of the docs", () => {
       }
       assert.deepEqual(holdings("ada"), [70, { potion: 3 }]);
     });
+  });
+
+  it("have a sale that is made once, and only at the price that the buyer named", () => {
+    open("fair", ["ada", "bo", "cy"]);
+    const bid = { from: world.entity("ada").ref, item: "pike", price: 5 };
+    const goldAndPikes = () => ["ada", "bo", "cy"].map((id) => [of(id).gold, of(id).bag.pike]);
+    const before = goldAndPikes();
+    take("bo", "buy", { ...bid, item: "", price: 0 });
+    take("ada", "offer", { item: "pike", price: 9 });
+    take("bo", "buy", bid);
+    steps(world, 3);
+    assert.deepEqual(goldAndPikes(), before);
+    take("ada", "offer", { item: "pike", price: 5 });
+    for (const id of ["bo", "bo", "cy"]) world.fire(id, "buy", bid);
+    steps(world, 3);
+    assert.deepEqual(goldAndPikes().flat(), [25, 1, 15, 3, 20, 2]);
   });
 
   it("have a loot table that draws by weight, once for each key", () => {
