@@ -3,11 +3,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "tickstate/client";
 import { loadGame } from "tickstate/content";
+import { World } from "tickstate/world";
 import { saveTuning } from "../../dist/src/content/internal.js";
 import { gameWith, ROOT, write } from "../support/files.js";
 import { play, run, serve, stopAll, tickstateIn } from "../support/processes.js";
 import { project, typeCheck } from "../support/project.js";
-import { FLAT, tiledMap } from "../support/games/small-game.js";
+import { FLAT, steps, tiledMap } from "../support/games/small-game.js";
 import { until } from "../support/wait.js";
 import { asTypeScript } from "./shipped.js";
 
@@ -86,12 +87,63 @@ export default defineGame({
 `,
 };
 
+const LANES = {
+  "game.ts": `import { defineGame } from "tickstate/game";
+
+export default defineGame({
+  map: "map.tmj",
+  player: { machine: { id: "hero", physics: [{ move: "inArea(self.x, self.y - 1, road) ? 60 : 30" }] } },
+  match: { id: "match", params: { corners: 0 }, enter: [{ set: { corners: "size(points(road))" } }] },
+  spawns: [{ kind: "creep", x: 40, y: 128 }],
+  npcs: {
+    creep: {
+      machine: {
+        id: "creep",
+        params: { route: { list: { x: 0, y: 0 } }, arrived: false, isOnRoad: false, isWalled: true },
+        triggers: [{ halt: { isWalled: false } }],
+        transitions: [{ on: "halt", do: [{ set: { isWalled: "halt.isWalled" } }] }],
+        states: {
+          walking: {
+            enter: [{ set: { route: "points(lane)" } }, { moveTo: { x: "points(lane)[1].x", speed: 300 } }],
+            transitions: [{ to: "through", when: "arrived and inWall(self.x, self.y + 1)" }],
+          },
+          through: {
+            enter: [
+              { fire: { halt: { isWalled: "inWall(self.x, self.y)" } } },
+              { spawn: { kind: "creep", count: 0, x: "points(lane)[0].x", y: "points(lane)[0].y" } },
+              { set: { isOnRoad: "inArea(self.x, self.y, road)" } },
+            ],
+          },
+        },
+      },
+    },
+  },
+});
+`,
+  "map.tmj": tiledMap(FLAT, [
+    { type: "player", x: 32, y: 128 },
+    { name: "road", x: 180, y: 96, width: 64, height: 32 },
+    { name: "lane", x: 100, y: 128, polyline: [0, 100].map((x) => ({ x, y: 0 })) },
+  ]),
+};
+
 const edited = (file, from, to) => write({ [`quest/${file}`]: (text) => text.replace(from, to) }, write(QUEST));
 
 describe("A game in TypeScript", () => {
   afterEach(stopAll);
 
   it("compiles", () => assert.equal(typeCheck(project(QUEST), "quest/game.ts").output, ""));
+
+  it("reads its map with inWall, inArea and points, whose names are checked at load", async () => {
+    const folder = project(LANES);
+    assert.equal(typeCheck(folder, "game.ts").output, "");
+    const world = steps(new World(await loadGame(folder)), 60);
+    const { x, states, params } = world.entity("creep-0");
+    assert.deepEqual([x, states, params.route], [200, ["through"], [100, 200].map((x) => ({ x, y: 128 }))]);
+    assert.deepEqual([params.isOnRoad, params.isWalled, world.match.params.corners], [true, false, 4]);
+    write({ "game.ts": (text) => text.replace("self.y, road", "self.y, raod") }, folder);
+    await assert.rejects(loadGame(folder), /game\.ts:24\b.*"raod" is no object of the map. Did you mean "road"/);
+  });
 
   it("loads as the same rules as its YAML does", async () => {
     const dice = join(ROOT, "rooms/dice");
