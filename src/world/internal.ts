@@ -53,7 +53,7 @@ export type { WorldJob } from "./behaviour/tasks.js";
 export { carryOver } from "./save/carry-over.js";
 export { DamagedSave, pack, seal } from "./save/format.js";
 export { readSave } from "./save/read.js";
-export { describeWorld, type SavedWorld } from "./save/save.js";
+export { constantsOf, describeWorld, type SavedWorld } from "./save/save.js";
 export { blankOptions, finish, Simulation, type SimulationOptions } from "./simulation.js";
 export type { WorldView } from "./state.js";
 export { MOMENTS_PER_TICK, rewindTicks } from "./combat/rewind.js";

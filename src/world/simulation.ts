@@ -13,7 +13,7 @@ import { carryOver } from "./save/carry-over.js";
 import { pack, seal } from "./save/format.js";
 import { readSave } from "./save/read.js";
 import { fillWorld } from "./save/restore.js";
-import { describeWorld, type SavedWorld } from "./save/save.js";
+import { constantsOf, describeWorld, type SavedWorld } from "./save/save.js";
 import { type StateOptions, WorldState } from "./state.js";
 import type { Destination } from "./travel/journeys.js";
 import type { JoinOptions, World } from "./world.js";
@@ -55,7 +55,8 @@ export class Simulation extends WorldState implements World {
   /** The world is copied before this returns, and may go on while the rest is done. */
   saveInSlices(): Generator<void, Uint8Array> {
     if (this.isStepping) throw new Error("save() cannot be called during a step.");
-    return seal(pack(describeWorld(this)));
+    const saved = describeWorld(this);
+    return seal(pack(saved, { constants: constantsOf(saved) }));
   }
 
   /** Fills the world, from its map or as it was saved. Yields often, so that other rooms can run. */

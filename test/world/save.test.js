@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
-import { DamagedSave, hashWorld } from "../../dist/src/world/internal.js";
+import { DamagedSave, hashWorld, readSave } from "../../dist/src/world/internal.js";
 import { seal } from "../../dist/src/world/save/format.js";
 import { ROOT } from "../support/files.js";
 import { seeded } from "../support/generated/random.js";
@@ -227,6 +227,15 @@ describe("A saved world", () => {
     assert.equal(copy.entity("map-0").params.far, -Infinity);
     // It would be thawed if its definition were taken for another.
     assert.equal(hashWorld(copy), hashWorld(world));
+  });
+
+  it("has the machines that it runs, in each save, whatever their text", async () => {
+    const gameSaying = (motto) => smallGame({ npcs: { herald: { machine: { params: { motto } } } } });
+    const mottoIn = (bytes) => finish(readSave(bytes)).game.kinds.at(-1).definition.params.motto;
+    const world = new World(await gameSaying('{"@":0} $&'));
+    assert.deepEqual([world.save(), world.save()].map(mottoIn), Array(2).fill('{"@":0} $&'));
+    world.redefine(await gameSaying("edited"));
+    assert.equal(mottoIn(world.save()), "edited");
   });
 
   it("is refused during a step, and for a behaviour's field that is not plain data", async () => {

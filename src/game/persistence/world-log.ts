@@ -1,4 +1,4 @@
-import { describeWorld, hashWorld, pack, seal, type Simulation } from "../../world/internal.js";
+import { constantsOf, describeWorld, hashWorld, pack, seal, type Simulation } from "../../world/internal.js";
 import { type Frames, Journal, type WorldObserver } from "../recording/journal.js";
 import type { Command } from "../room/commands.js";
 import { inSlices } from "../room/slices.js";
@@ -40,7 +40,8 @@ export class WorldLog implements WorldObserver {
     this.write(SNAPSHOT_ENTRY);
     const saved = describeWorld(this.world);
     const game = { ...saved.game, map: encodeMap(saved.game.map).hash };
-    return inSlices(seal(pack({ ...saved, game }, (length) => this.allocate(length))));
+    const options = { constants: constantsOf(saved), allocate: (length: number) => this.allocate(length) };
+    return inSlices(seal(pack({ ...saved, game }, options)));
   }
 
   private allocate(length: number): Uint8Array<ArrayBuffer> {

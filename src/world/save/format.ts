@@ -31,6 +31,18 @@ type Tagged =
   /** One that has the key `@` itself. */
   | [type: "Object", entries: [string, unknown][]];
 
+/** The text of each constant that has been packed. */
+const constantTexts = new WeakMap<object, string>();
+/** Holds a constant's place until its text is put in. Inside a string, these quotes would be escaped. */
+const CONSTANT = /\{"@":(\d+)\}/g;
+
+interface PackOptions {
+  /** Objects in the data that never change and have no typed arrays. Each is turned into text only once. */
+  constants?: Set<object>;
+  /** Gives zeros that start a buffer. */
+  allocate?: (length: number) => Uint8Array;
+}
+
 /** For bytes that are cut short or changed, in place of which an earlier save may do. */
 export class DamagedSave extends Error {}
 
@@ -59,13 +71,15 @@ function replaced(container: object, replace: (value: unknown, key: string | num
   return copy ?? container;
 }
 
-/** Copies plain data and its typed arrays at once. The bytes are whole only after `seal`. `allocate` gives zeros that start a buffer. */
-export function pack(data: object, allocate = (length: number) => new Uint8Array(length)): Uint8Array {
+/** Copies plain data and its typed arrays at once. The bytes are whole only after `seal`. */
+export function pack(data: object, { constants, allocate }: PackOptions = {}): Uint8Array {
+  const texts: string[] = [];
   const arrays: [Numbers, number][] = [];
   let arrayBytes = 0;
   const withTags = (value: unknown, key: string | number): unknown => {
     if (typeof value === "number" && !Number.isFinite(value)) return tag("Number", String(value));
     if (typeof value !== "object" || value === null) return value;
+    if (constants?.has(value)) return { "@": texts.push(constantTexts.get(value) ?? writeConstant(value)) - 1 };
     if (Array.isArray(value)) return replaced(value, withTags);
     if (value instanceof Int32Array || value instanceof Uint8Array) {
       const at = arrayBytes;
@@ -78,9 +92,14 @@ export function pack(data: object, allocate = (length: number) => new Uint8Array
     const plain = replaced(value, withTags);
     return "@" in plain ? tag("Object", Object.entries(plain)) : plain;
   };
-  const text = new TextEncoder().encode(JSON.stringify(withTags(data, "")));
+  const textOf = (value: object) => JSON.stringify(withTags(value, "")).replace(CONSTANT, (_, index) => texts[index]);
+  const writeConstant = (value: object) => {
+    constantTexts.set(value, textOf({ ...value }));
+    return constantTexts.get(value)!;
+  };
+  const text = new TextEncoder().encode(textOf(data));
   const start = HEADER_BYTES + aligned(text.length);
-  const bytes = allocate(start + arrayBytes);
+  const bytes = allocate?.(start + arrayBytes) ?? new Uint8Array(start + arrayBytes);
   new Uint32Array(bytes.buffer).set([MAGIC, SAVE_FORMAT, 0, text.length, bytes.length]);
   bytes.set(text, HEADER_BYTES);
   for (const [{ buffer, byteOffset, byteLength }, at] of arrays)

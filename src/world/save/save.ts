@@ -1,5 +1,5 @@
 import type { Value } from "../../fsm/index.js";
-import { type Legend, legendOf, type SavedPopulation, savePopulation } from "../../fsm/internal.js";
+import { type Legend, legendOf, type Model, type SavedPopulation, savePopulation } from "../../fsm/internal.js";
 import type { Block } from "../terrain/blocks.js";
 import { BODY_LEGEND, type BodyLegend, type SavedBodies } from "../entities/body.js";
 import type { Effect } from "../effects/effects.js";
@@ -78,6 +78,9 @@ export interface SavedWorld {
   journeys?: SavedJourneys;
 }
 
+const NO_BODIES: SavedBodies = { rows: new Int32Array(0), columns: {} };
+const legends = new WeakMap<Model, Legend>();
+
 /** One for each kind. */
 export function poolsOf(world: WorldState): Pool[] {
   const { players, npcs, matchMachine } = world;
@@ -105,7 +108,7 @@ export function describeWorld(world: WorldState): SavedWorld {
     room: { isLocked, isClosed, maxNpcs },
     bodyLegend: BODY_LEGEND,
     kinds: poolsOf(world).map((pool) => {
-      return { name: pool.kind.name, legend: legendOf(pool.population.machine.model), pool: describePool(pool) };
+      return { name: pool.kind.name, legend: legendFor(pool.population.machine.model), pool: describePool(pool) };
     }),
     players: Array.from(players.values(), ({ entity, placement, keyedAt, ticket, pool }) => {
       const { name: id, title: name, kind } = entity;
@@ -130,10 +133,20 @@ export function describeWorld(world: WorldState): SavedWorld {
   };
 }
 
+/** The parts of a saved world that its machines settle. In a game of many kinds they are most of its text. */
+export function constantsOf({ game, kinds }: SavedWorld): Set<object> {
+  return new Set([...game.kinds.map(({ definition }) => definition), ...kinds.map(({ legend }) => legend)]);
+}
+
+function legendFor(model: Model): Legend {
+  if (!legends.has(model)) legends.set(model, legendOf(model));
+  return legends.get(model)!;
+}
+
 function describePool(pool: Pool): SavedPool {
   return {
     machines: savePopulation(pool.population),
-    bodies: pool.body(0).saveAll(pool.driver.end),
+    bodies: pool.driver.end === 0 ? NO_BODIES : pool.body(0).saveAll(pool.driver.end),
     awake: pool.sleep.whoIsAwake(),
     given: [...pool.given],
     paths: [...pool.paths],
