@@ -16,11 +16,12 @@ const REALM = fileURLToPath(new URL("../../../../rooms/realm", import.meta.url))
 const REPORT_CPU = new URL("./report-cpu.js", import.meta.url).href;
 const [RECORDED_SECONDS, EXPLORED_STEPS] = [10, 600];
 const HOSTING = /Tickstate is hosting/;
+const INDEXED = /Indexed ticks 0 to 300. Every hash matches/;
 
 /** The arguments, and what the command must print. */
 type Run = [args: string[], proof: RegExp];
 
-/** A server is stopped as soon as it is hosting. */
+/** A server is stopped as soon as it has printed that. */
 async function cpuOfCommand([args, proof]: Run): Promise<number> {
   const child = spawn(process.execPath, ["--import", REPORT_CPU, fileURLToPath(CLI), ...args], {
     cwd: newFolder(),
@@ -29,7 +30,7 @@ async function cpuOfCommand([args, proof]: Run): Promise<number> {
   let output = "";
   child.stdout!.on("data", (chunk) => {
     output += chunk;
-    if (proof === HOSTING && !child.killed && proof.test(output)) child.kill();
+    if ([HOSTING, INDEXED].includes(proof) && !child.killed && proof.test(output)) child.kill();
   });
   const [cpu, errors] = await Promise.all([
     text(child.stdio[3] as Readable),
@@ -50,17 +51,21 @@ function commandCase(name: string, sizes: number[], unit: string, runOf: (size: 
   };
 }
 
+/** Records the game, and gives the arguments that replay it. */
+async function replayOf(folder: string): Promise<string[]> {
+  const file = join(newFolder(), "room.jsonl");
+  await record(file, await loadGame(folder), RECORDED_SECONDS);
+  return ["replay", file, `--module=${folder}`];
+}
+
 const ON_A_GAME: Record<string, (folder: string) => Run | Promise<Run>> = {
   serve: (folder) => [["serve", folder, "--port=0", "--no-state", "--drain-seconds=0"], HOSTING],
   check: (folder) => [["check", folder], /Checked [\d,]{2,} files: 0 errors, 0 warnings/],
   test: (folder) => [["test", folder], /^[1-9]\d* passed, 0 failed/m],
   types: (folder) => [["types", folder, "--out=game.d.ts"], /Wrote/],
   explore: (folder) => [["explore", folder, `--steps=${EXPLORED_STEPS}`, "--threads=1"], /Explored [1-9][\d,]+ steps/],
-  async replay(folder) {
-    const file = join(newFolder(), "room.jsonl");
-    await record(file, await loadGame(folder), RECORDED_SECONDS);
-    return [["replay", file, `--module=${folder}`], /Replayed 300 ticks with 4 players. Every hash matches/];
-  },
+  replay: async (folder) => [await replayOf(folder), /Replayed 300 ticks with 4 players. Every hash matches/],
+  "replay serve": async (folder) => [[...(await replayOf(folder)), "--serve", "--port=0"], INDEXED],
 };
 
 const gameOf = bySize((kinds) => writeGame({ kinds }));

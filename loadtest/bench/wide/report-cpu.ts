@@ -7,4 +7,8 @@ const REPORT_FD = 3;
 
 // A process that the command forks has no such pipe.
 process.execArgv = [];
-if (isMainThread) process.on("exit", () => writeSync(REPORT_FD, `${cpuNow()}`));
+if (isMainThread) {
+  process.on("exit", () => writeSync(REPORT_FD, `${cpuNow()}`));
+  // A signal that nothing listens for ends a process without that event.
+  process.on("SIGTERM", () => process.listenerCount("SIGTERM") === 1 && process.exit());
+}
