@@ -11,7 +11,7 @@ maps:
   town:
     always:
       # Each hero comes with 20 gold and three potions, and nothing is earned in town.
-      no minting: "sum(players, p => p.gold + sum(p.bag, item => p.bag[item] * items[item].price)) <= 3 * 65"
+      no minting: "sum(players, p => p.gold + sum(p.bag, item => p.bag[item] * items[item].price)) <= visitors * 65"
   fields:
     reach:
       a hero can rise a level: size(filter(players, p => p.level > 1)) > 0

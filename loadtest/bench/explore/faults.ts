@@ -96,8 +96,8 @@ export const FAULTS: Fault[] = [
     edits: [
       [
         "heroes/trade.yaml",
-        "and exchanged.ok, do: [*done]",
-        "and exchanged.ok, do: [*done, { set: { gold: gold + theirs.gold } }]",
+        "take: partner.offer } }]",
+        "take: partner.offer } }, { set: { gold: gold + theirs.gold } }]",
       ],
     ],
     shownBy: "always no minting",
