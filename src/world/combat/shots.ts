@@ -17,7 +17,7 @@ const NOBODY: Victim[] = [];
 /** Flies shots. Each hits the first enemy that it meets within a tick, as both move. */
 export class Shots {
   /** For each shot that is to fly in this tick, the NPCs that it could meet. */
-  private readonly near = new Map<ShotEffect, Victim[]>();
+  private near = new Map<ShotEffect, Victim[]>();
   /** The players, each with the box that it has swept in this tick. It is made when a shot first needs it. */
   private swept: { victim: Victim; moves: Move[]; box: Box }[] | undefined;
 
@@ -31,7 +31,8 @@ export class Shots {
 
   /** Call before the NPCs move. It stops once the shots are near `maxReached` bodies in all. */
   prepare(effects: Effect[], maxReached: number): void {
-    if (this.near.size > 0) this.near.clear();
+    // V8 links a cleared map's old table to its next, so all that it has ever held would wait for a full collection.
+    if (this.near.size > 0) this.near = new Map();
     this.swept = undefined;
     let reached = 0;
     for (const shot of effects) {

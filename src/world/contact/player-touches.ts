@@ -14,7 +14,7 @@ export class PlayerTouches {
   /** By the ref of a player, the refs of the NPCs that it overlaps. */
   overlaps = new Map<number, Set<number>>();
   /** By a player's pool, the NPCs that it could meet in this tick. */
-  private readonly near = new Map<Pool, Victim[]>();
+  private near = new Map<Pool, Victim[]>();
 
   constructor(
     private readonly npcs: Npcs,
@@ -25,7 +25,7 @@ export class PlayerTouches {
 
   /** Call before the NPCs move. */
   prepare(): void {
-    if (this.near.size > 0) this.near.clear();
+    if (this.near.size > 0) this.near = new Map();
     if (!this.npcs.active.pools.some(mayFeelPlayers)) return;
     for (const { pool } of this.players.values())
       this.near.set(pool, this.sweeps.npcsNear(sweptBox(pool, movesOfPlayer(pool)), feelsPlayers));
