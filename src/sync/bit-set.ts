@@ -47,6 +47,18 @@ export function forEachIndex(set: Readonly<BitSet>, visit: (index: number) => vo
     for (let bits = set[word]; bits !== 0; bits &= bits - 1) visit(lowestIndex(word, bits));
 }
 
+/** The one index of a set that has just one, or else -1. */
+export function onlyIndex(set: Readonly<BitSet>): number {
+  let only = -1;
+  for (let word = 0; word < set.length; word++) {
+    const bits = set[word];
+    if (bits === 0) continue;
+    if (only >= 0 || (bits & (bits - 1)) !== 0) return -1;
+    only = lowestIndex(word, bits);
+  }
+  return only;
+}
+
 /** The index of the lowest bit that is set in one word of a set. */
 export function lowestIndex(word: number, bits: number): number {
   return 32 * word + 31 - Math.clz32(bits & -bits);

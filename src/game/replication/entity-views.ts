@@ -2,7 +2,7 @@ import type { StateMirror } from "../../sync/index.js";
 import type { Recipient, ViewedMap } from "../../sync/internal.js";
 import { type Entity, VIEW_MARGIN, type WorldView } from "../../world/internal.js";
 import { RefSet } from "./ref-set.js";
-import { SyncedEntity } from "./synced-entity.js";
+import { type Keeper, SyncedEntity } from "./synced-entity.js";
 
 /** A client's view of entities. */
 export interface EntityViewer {
@@ -28,7 +28,7 @@ const seen = new RefSet();
  * A hidden entity is turned away as it would enter the view of another team, and is taken out of such a view in the patch in
  * which it hides or either changes team. So a refill need not ask about those that it already has.
  */
-export class EntityViews {
+export class EntityViews implements Keeper {
   /** By ref. */
   private readonly synced = new Map<number, SyncedEntity>();
   /** The names of entities that have gone but are still seen. A newcomer of such a name is not shown yet. */
@@ -42,7 +42,7 @@ export class EntityViews {
   private playerPositions: Position[] | undefined;
 
   constructor(
-    private readonly world: WorldView,
+    readonly world: WorldView,
     private readonly map: ViewedMap,
     private readonly mirror: StateMirror,
     private readonly maxInView: number,
@@ -169,16 +169,15 @@ export class EntityViews {
   }
 
   private create(ref: number): SyncedEntity {
-    const { world } = this;
-    const entity = world.byRef(ref)!;
-    const synced = new SyncedEntity(this.map, entity, world, () => this.dispose(entity));
+    const entity = this.world.byRef(ref)!;
+    const synced = new SyncedEntity(this.map, entity, this);
     this.synced.set(ref, synced);
     entity.watch(true);
     this.mirror.track(entity.population, entity.id, synced, entity.kind);
     return synced;
   }
 
-  private dispose(entity: Entity): void {
+  dispose(entity: Entity): void {
     const { ref, name, population, id } = entity;
     entity.watch(false);
     this.synced.delete(ref);

@@ -7,7 +7,7 @@ import { SyncedCheckpoint } from "./checkpoints.js";
 import { type EntityViewer, EntityViews, type Position } from "./entity-views.js";
 import { PlayerListing } from "./player-listing.js";
 import { SHOT_FIELDS, ShotViews } from "./shot-views.js";
-import { DIRECT, SyncedEntity } from "./synced-entity.js";
+import { DIRECT } from "./synced-entity.js";
 
 /** A view is refilled this often, or as soon as its player has moved `FAR_MOVE` pixels, as on respawning. */
 const VIEW_SECONDS = 0.4;
@@ -72,8 +72,7 @@ export class Projection {
   ) {
     this.mirror = new StateMirror(state.kinds, () => world.tick);
     this.mirror.onWrite = (target) => {
-      if (target instanceof SyncedEntity) target.noteMirrored();
-      else if (target instanceof Entry) target.touch();
+      if (target instanceof Entry) target.touch();
     };
     const directOf = (name: string) =>
       Object.values(name === "entities" ? DIRECT : name === "shots" ? SHOT_FIELDS : {});

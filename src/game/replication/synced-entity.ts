@@ -4,9 +4,13 @@ import { type Entity, displacement, type WorldView } from "../../world/internal.
 
 type Field = keyof ReturnType<EntitySchema["toJSON"]>;
 
-/** The fields that `read` writes. */
+/** All but the maps. `read` writes those that can change. */
 export const DIRECT = directFields(
   EntitySchema,
+  "kind",
+  "ref",
+  "projectile",
+  "teleports",
   "x",
   "y",
   "vx",
@@ -25,7 +29,7 @@ export const DIRECT = directFields(
   "since",
   "trail",
 );
-/** The other fields that the `StateMirror` writes. */
+/** The `StateMirror` writes these. */
 const MACHINE_MAPS = bitsOf(EntitySchema, "more", "params", "data");
 
 /**
@@ -35,6 +39,13 @@ const MACHINE_MAPS = bitsOf(EntitySchema, "more", "params", "data");
 const MAX_SHIFT = 16_384;
 
 const NO_TRAIL = undefined as unknown as string;
+
+/** What keeps the synced entities of a room. */
+export interface Keeper {
+  readonly world: WorldView;
+  /** Called when nobody sees the entity any more. */
+  dispose(entity: Entity): void;
+}
 
 /**
  * An entity that somebody sees, with its fields as they are on the wire. The mirror writes its states and params.
@@ -68,14 +79,14 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   maxHp: number;
   /** Unless it is a param, `maxHp` changes only when the machine is redefined, so it is not read every time. */
   isRedefined = false;
+  private hasTeleported = false;
   readonly ref: number;
   readonly projectile: true | undefined;
 
   constructor(
     map: ViewedMap,
     readonly entity: Entity,
-    private readonly world: WorldView,
-    override readonly onUnseen: () => void,
+    private readonly keeper: Keeper,
   ) {
     super(map, entity.name, entity.pool.isPlayer ? Traffic.High : Traffic.Medium);
     this.ref = entity.ref;
@@ -84,14 +95,17 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
     this.touch();
   }
 
-  /** Call when the mirror has written to it. */
-  noteMirrored(): void {
-    this.touch((this.more ?? this.params ?? this.data) ? MACHINE_MAPS : 0);
+  override get fieldsInUse(): number {
+    return (this.more ?? this.params ?? this.data) ? MACHINE_MAPS : 0;
+  }
+
+  override onUnseen(): void {
+    this.keeper.dispose(this.entity);
   }
 
   noteTeleport(): void {
-    this.teleports = ((this.teleports ?? 0) + 1) % 128;
-    this.touch();
+    this.hasTeleported = true;
+    this.touch(0);
   }
 
   /** Has its motion sent from where it is now, so that those who see it next do not learn where it has been. */
@@ -103,6 +117,8 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   /** Reads all that a step can change. A loop over the fields' names would take several times as long. */
   override read(out: FieldWriter): void {
     this.readStates(out);
+    if (this.hasTeleported) out.write(DIRECT.teleports, (this.teleports = ((this.teleports ?? 0) + 1) % 128));
+    this.hasTeleported = false;
     if (!this.entity.exists) return;
     const { facing, aim, hp, teamIndex, faulted, solid, hidden } = this.entity;
     // One that has stuck in a wall keeps pointing as it flew.
@@ -133,7 +149,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
 
   /** Motion is only sent again when a client that extrapolates it would go wrong, and then as few fields as will do. */
   private readMotion(out: FieldWriter): void {
-    const { tick, rules } = this.world;
+    const { tick, rules } = this.keeper.world;
     const { tickRate } = rules.data;
     const { movedAt } = this;
     let { x, y } = this.entity;

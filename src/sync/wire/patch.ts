@@ -1,10 +1,10 @@
-import { type BitSet, forEachIndex, lowestIndex, wordOf } from "../bit-set.js";
+import { type BitSet, forEachIndex, include, lowestIndex, onlyIndex, wordOf } from "../bit-set.js";
 import { Bytes } from "./bytes.js";
 
 /** Some of a room's recipients, by their indexes. */
 export type Audience = BitSet;
 
-const NOBODY: Readonly<Audience> = [];
+export const NOBODY: Readonly<Audience> = [];
 
 /**
  * The part of a room's next patch that differs by client. Each piece is written once, however many get it. A recipient
@@ -44,6 +44,12 @@ export class Patch extends Bytes {
     this.setAudience(this.sharedEnd, NOBODY);
   }
 
+  /** An equal audience to keep. In a large world most entries have one viewer, and those share theirs. */
+  kept(audience: Readonly<Audience>): Readonly<Audience> {
+    const only = onlyIndex(audience);
+    return only < 0 ? audience : this.recipients[only]!.alone;
+  }
+
   membersOf(audience: Readonly<Audience>): Recipient[] {
     const members: Recipient[] = [];
     forEachIndex(audience, (index) => members.push(this.recipients[index]!));
@@ -74,6 +80,8 @@ export class Patch extends Bytes {
 export class Recipient {
   /** The maps that its client has been given, each as the bit of its field. */
   knownMaps = 0;
+  /** The audience of it and no other. */
+  readonly alone: Readonly<Audience>;
   /** The start and the end of each run, by turns. The first `count` are in use. */
   private readonly bounds: number[] = [];
   private count = 0;
@@ -82,7 +90,11 @@ export class Recipient {
     private readonly patch: Patch,
     /** Its bit in an audience. */
     readonly index: number,
-  ) {}
+  ) {
+    const alone: Audience = [];
+    include(alone, index);
+    this.alone = alone;
+  }
 
   addBound(offset: number): void {
     this.bounds[this.count++] = offset;

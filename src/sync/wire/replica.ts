@@ -1,6 +1,6 @@
 import { OPERATION } from "@colyseus/schema";
 import type { Bytes, Primitive } from "./bytes.js";
-import { type IdPool, type Ids, Traffic } from "./ids.js";
+import { type Ids, Traffic } from "./ids.js";
 import { ALL_FIELDS, type Layout, type ListLayout, type MapLayout, type StructLayout } from "./layout.js";
 import { TrackedMap } from "./tracked-map.js";
 
@@ -21,19 +21,14 @@ const { ADD, DELETE, DELETE_AND_ADD, REPLACE } = OPERATION;
 type Held = Primitive | Replica | undefined;
 
 abstract class Replica {
-  readonly id: number;
-  private readonly pool: IdPool;
+  abstract readonly layout: Layout;
   /** Whether the current `update` has written this object's id yet. */
   private hasBegun = false;
 
   constructor(
-    layout: Layout,
-    protected readonly ids: Ids,
-    traffic: Traffic,
-  ) {
-    this.pool = ids.poolFor(layout, traffic);
-    this.id = this.pool.take();
-  }
+    private readonly ids: Ids,
+    readonly id: number,
+  ) {}
 
   /** Writes the operations that turn the previous value into this one. Of a struct, only `fields` are compared. */
   update(value: unknown, out: Bytes, fields = ALL_FIELDS, hasBegun = false): void {
@@ -41,9 +36,9 @@ abstract class Replica {
     this.writeChanges(value, out, fields);
   }
 
+  /** Gives up the ids of what it holds. Its own belongs to its holder. */
   release(): void {
-    this.ids.releaseAfterPatch(this.pool, this.id);
-    for (const held of this.contents()) if (held instanceof Replica) held.release();
+    for (const held of this.contents()) if (held instanceof Replica) this.drop(held);
   }
 
   /** Writes the whole value, for a client that has only just been given its id. */
@@ -66,9 +61,16 @@ abstract class Replica {
 
   protected hold(layout: Layout, value: unknown): Held {
     if (layout.form === "primitive") return value as Primitive;
-    if (layout.form === "struct") return new StructReplica(layout, this.ids, Traffic.Low);
-    if (layout.form === "map") return new MapReplica(layout, this.ids);
-    return new ListReplica(layout, this.ids, value as ArrayLike<Primitive>);
+    const { ids } = this;
+    const id = ids.poolFor(layout, Traffic.Low).take();
+    if (layout.form === "struct") return new StructReplica(layout, ids, id);
+    if (layout.form === "map") return new MapReplica(layout, ids, id);
+    return new ListReplica(layout, ids, id, value as ArrayLike<Primitive>);
+  }
+
+  protected drop(child: Replica): void {
+    this.ids.releaseAfterPatch(this.ids.poolFor(child.layout, Traffic.Low), child.id);
+    child.release();
   }
 }
 
@@ -81,11 +83,11 @@ export class StructReplica extends Replica {
   private readonly held: Held[];
 
   constructor(
-    private readonly layout: StructLayout,
+    readonly layout: StructLayout,
     ids: Ids,
-    traffic: Traffic,
+    id: number,
   ) {
-    super(layout, ids, traffic);
+    super(ids, id);
     this.held = layout.names.map(() => undefined);
   }
 
@@ -112,7 +114,7 @@ export class StructReplica extends Replica {
       hasChildren ||= typeof value === "object";
       const isChild = typeof old === "object";
       if (isChild && value !== undefined && old.fits(value)) continue;
-      if (isChild) old.release();
+      if (isChild) this.drop(old);
       if (value === undefined) {
         held[index] = undefined;
         this.writeOperation(DELETE | index, out);
@@ -140,10 +142,11 @@ class MapReplica extends Replica {
   private source: TrackedMap<unknown> | undefined = undefined;
 
   constructor(
-    private readonly layout: MapLayout,
+    readonly layout: MapLayout,
     ids: Ids,
+    id: number,
   ) {
-    super(layout, ids, Traffic.Low);
+    super(ids, id);
   }
 
   writeWhole(out: Bytes): void {
@@ -200,7 +203,7 @@ class MapReplica extends Replica {
   private writeRemoval(key: string, out: Bytes): void {
     const { index, held } = this.entries.get(key)!;
     this.entries.delete(key);
-    if (typeof held === "object") held.release();
+    if (typeof held === "object") this.drop(held);
     this.writeOperation(DELETE, out);
     out.number(index);
   }
@@ -211,11 +214,12 @@ class ListReplica extends Replica {
   private readonly held: (Primitive | undefined)[];
 
   constructor(
-    private readonly layout: ListLayout,
+    readonly layout: ListLayout,
     ids: Ids,
+    id: number,
     { length }: ArrayLike<Primitive>,
   ) {
-    super(layout, ids, Traffic.Low);
+    super(ids, id);
     this.held = Array.from({ length });
   }
 

@@ -4,22 +4,24 @@ import { type DirectField, FieldWriter } from "./field-writer.js";
 import type { Primitive } from "./bytes.js";
 import { type Ids, IdPool, Traffic } from "./ids.js";
 import { ALL_FIELDS, layoutOf, type StructLayout } from "./layout.js";
-import type { Audience, Patch, Recipient } from "./patch.js";
+import { type Audience, NOBODY, type Patch, type Recipient } from "./patch.js";
 import { StructReplica } from "./replica.js";
 
 const { ADD, CLEAR, DELETE } = OPERATION;
 const ROOT_ID = 0;
+const NO_ID = -1;
 
 /** One entry of a viewed map. A subclass has the fields of the map's type as plain properties. */
 export abstract class Entry {
   /* Only the map writes these fields. */
-  /** Those who had it after the last patch. */
-  viewers: Audience = [];
+  /** Those who had it after the last patch. Entries may share one. */
+  viewers = NOBODY;
   /** Those who are to have it after the next, if they may be others. */
   nextViewers: Audience | undefined = undefined;
+  /** Of the fields that are not direct. It is made when one of them is first touched. */
   replica: StructReplica | undefined = undefined;
-  /** The id of its replica. */
-  id = -1;
+  /** Its id on the wire, while somebody has it. */
+  id = NO_ID;
   index = -1;
   /** The bits of the fields that may have changed. */
   touched = 0;
@@ -33,12 +35,17 @@ export abstract class Entry {
     readonly traffic = Traffic.Low,
   ) {}
 
+  /** The bits of the fields that may have a value. */
+  get fieldsInUse(): number {
+    return ALL_FIELDS;
+  }
+
   isSeenBy({ index }: Recipient): boolean {
     return includes(this.nextViewers ?? this.viewers, index);
   }
 
   /** Call when fields may have changed. `bitsOf` gives their bits. With none, it is only asked to `read`. */
-  touch(fields = ALL_FIELDS): void {
+  touch(fields = this.fieldsInUse): void {
     if (!this.isListed) this.map.touched.push(this);
     this.isListed = true;
     this.touched |= fields;
@@ -49,6 +56,11 @@ export abstract class Entry {
 
   /** Called when nobody sees it any more. */
   onUnseen(): void {}
+}
+
+function bitsOutside({ names }: StructLayout, direct: DirectField[]): number {
+  const isDirect = (index: number) => direct.some((field) => field.index === index);
+  return names.reduce((bits, _, index) => (isDirect(index) ? bits : bits | (1 << index)), 0);
 }
 
 /** A map in the root of a state, of which each client sees a part. What changes is encoded once, however many see it. */
@@ -70,14 +82,14 @@ export class ViewedMap {
     name: string,
     private readonly ids: Ids,
     private readonly patch: Patch,
-    /** Replicas keep no copy of these, so an entry in which nothing else changes is encoded without its replica. */
+    /** Replicas keep no copy of these, so an entry that has no others needs no replica. */
     private readonly direct: DirectField[] = [],
   ) {
     this.writer = new FieldWriter(patch);
-    this.replicated = direct.reduce((bits, { index }) => bits & ~(1 << index), ALL_FIELDS);
     const types = Metadata.getFields(root);
     this.field = Object.keys(types).indexOf(name);
     this.layout = layoutOf(types[name].map);
+    this.replicated = bitsOutside(this.layout, direct);
     this.id = ids.poolFor({ form: "map", of: this.layout }, Traffic.High).take();
     let count = 0;
     this.indexes = new IdPool(() => count++);
@@ -105,18 +117,16 @@ export class ViewedMap {
   /** For a viewer that has gone. It writes nothing. */
   forget(viewer: Recipient, entry: Entry): void {
     if (!entry.isSeenBy(viewer) && !includes(entry.viewers, viewer.index)) return;
-    exclude(entry.viewers, viewer.index);
+    entry.viewers = difference(entry.viewers, viewer.alone, []);
     this.remove(viewer, entry);
   }
 
   /** Gives a client the map with nothing in it, whatever its decoder had before. */
   sendEmpty(viewer: Recipient): void {
-    const audience: Audience = [];
-    include(audience, viewer.index);
-    this.select(audience);
+    this.select(viewer.alone);
     const start = this.patch.offset;
     this.patch.byte(CLEAR);
-    this.patch.share(start, audience);
+    this.patch.share(start, viewer.alone);
   }
 
   /** Completes this map's part of the patch. */
@@ -147,7 +157,7 @@ export class ViewedMap {
   }
 
   /** Selects this map in the decoders of an audience. */
-  private select(audience: Audience): void {
+  private select(audience: Readonly<Audience>): void {
     const { patch } = this;
     const strangers: Audience = [];
     for (const viewer of patch.membersOf(audience)) {
@@ -174,14 +184,14 @@ export class ViewedMap {
     patch.byte(DELETE);
     patch.number(entry.index);
     patch.share(start, leaving);
-    difference(entry.viewers, leaving, entry.viewers);
+    entry.viewers = difference(entry.viewers, leaving, []);
   }
 
   private sendAddition(entry: Entry): void {
     const { patch } = this;
     const arriving = difference(entry.nextViewers!, entry.viewers, this.scratch);
     if (isEmpty(arriving)) return;
-    if (!entry.replica) this.create(entry);
+    if (entry.id === NO_ID) this.create(entry);
     const start = patch.offset;
     patch.byte(ADD);
     patch.number(entry.index);
@@ -195,7 +205,11 @@ export class ViewedMap {
     const start = patch.offset;
     writer.begin(entry.id);
     entry.read(writer);
-    if (entry.touched !== 0) entry.replica?.update(entry, patch, entry.touched & this.replicated, writer.hasBegun);
+    const fields = entry.touched & this.replicated;
+    if (fields !== 0 && entry.id !== NO_ID) {
+      entry.replica ??= new StructReplica(this.layout, this.ids, entry.id);
+      entry.replica.update(entry, patch, fields, writer.hasBegun);
+    }
     entry.isListed = false;
     entry.touched = 0;
     if (isEmpty(entry.viewers)) patch.offset = start;
@@ -212,24 +226,25 @@ export class ViewedMap {
       const value = (entry as unknown as Record<string, Primitive | undefined>)[field.name];
       if (value !== undefined) writer.write(field, value);
     }
-    entry.replica!.writeWhole(patch, writer.hasBegun);
+    entry.replica?.writeWhole(patch, writer.hasBegun);
     patch.share(start, arriving);
   }
 
   private create(entry: Entry): void {
     entry.index = this.indexes.take();
     entry.key ??= entry.index.toString(36);
-    entry.replica = new StructReplica(this.layout, this.ids, entry.traffic);
-    entry.id = entry.replica.id;
+    entry.id = this.ids.poolFor(this.layout, entry.traffic).take();
     // `sendChanges` then fills the replica. It has no viewers yet, so those bytes go to nobody.
     entry.touch();
   }
 
   private settle(entry: Entry): void {
-    entry.viewers = entry.nextViewers!;
+    entry.viewers = this.patch.kept(entry.nextViewers!);
     entry.nextViewers = undefined;
-    if (!entry.replica || !isEmpty(entry.viewers)) return;
-    entry.replica.release();
+    if (entry.id === NO_ID || !isEmpty(entry.viewers)) return;
+    this.ids.releaseAfterPatch(this.ids.poolFor(this.layout, entry.traffic), entry.id);
+    entry.id = NO_ID;
+    entry.replica?.release();
     entry.replica = undefined;
     this.indexes.release(entry.index);
     entry.onUnseen();
