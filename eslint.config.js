@@ -33,7 +33,11 @@ const ALSO_BARRED = {
 };
 const IN_BROWSERS = ["web", "client", "world", "protocol", "fsm"];
 /** The files through which other folders import a folder, where those are not index and internal. */
-const DOORS = { rooms: ["game-room", "serve"], server: ["index", "internal", "limits"] };
+const DOORS = {
+  rooms: ["game-room", "serve"],
+  server: ["index", "internal", "limits"],
+  client: ["index", "internal", "joining"],
+};
 /** The properties through which a population's rows are reached, and those that place something in a row. */
 const ROW_PROPERTIES = ["store", "scheduler", "operand", "slot", "rowWords", "laneSlots", "drawsSlot"];
 

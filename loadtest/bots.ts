@@ -1,6 +1,6 @@
 // The process that the bots run in. Its parent tells it to join, then asks for a report after each stretch of play.
 import type { Room } from "@colyseus/sdk";
-import { Login, RoomJoiner } from "../src/client/internal.js";
+import { Login, RoomJoiner } from "../src/client/joining.js";
 import { botContext, type BotModule, loadBot, socketOf } from "./bot.js";
 import { fetchOutline, gameBot, isGame, randomClass } from "./game-bot.js";
 import { InputMeter } from "./input-meter.js";

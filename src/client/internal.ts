@@ -1,7 +1,5 @@
 /* What the other folders may use, beside the public names of index.ts. */
 export type { CodeOutline, Command, DescribedKind, GameInfo } from "./connection/game-info.js";
-export { Login } from "./connection/login.js";
-export { RoomJoiner } from "./connection/room-joiner.js";
 export { definePredicted } from "./prediction/player-machine.js";
 export { controlsOf, listenToKeyboard } from "./input/keyboard.js";
 export { Sampler } from "./input/sampler.js";

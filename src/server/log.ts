@@ -1,9 +1,11 @@
+import { createRequire } from "node:module";
 import { format } from "node:util";
 import { pino } from "pino";
-import { prettyFactory } from "pino-pretty";
 
 const MAX_UNWRITTEN_BYTES = 1024 * 1024;
-const render = process.stderr.isTTY ? prettyFactory({ singleLine: true }) : (line: string) => line;
+/** Loaded only for a terminal, so that other servers start sooner. */
+const pretty = () => createRequire(import.meta.url)("pino-pretty") as typeof import("pino-pretty");
+const render = process.stderr.isTTY ? pretty().prettyFactory({ singleLine: true }) : (line: string) => line;
 
 // A full disk, or a reader that has gone or stalled, costs log lines and never a game.
 process.stderr.on("error", () => {});

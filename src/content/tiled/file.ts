@@ -1,11 +1,10 @@
-import { XMLValidator } from "fast-xml-parser";
 import type { z } from "zod";
 import { withStop } from "../../fsm/internal.js";
 import type { SourceLocation, Sources } from "../source/sources.js";
 import { validate } from "../source/validate.js";
 import { isTooDeep, type JsonOutline, MAX_DEPTH, outlineJson } from "./json.js";
 import { countUpTo } from "./search.js";
-import { fromXml } from "./xml.js";
+import { fromXml, validateXml } from "./xml.js";
 
 export const MAX_MAP_BYTES = 16 * 1024 * 1024;
 
@@ -46,7 +45,7 @@ export class ExportedFile {
     const tooDeep = () => sources.error({ file }, `The file nests deeper than ${MAX_DEPTH}.`, "Flatten it.");
     if (text.trim() === "") return sources.error({ file }, "The file is empty.", remedies.empty);
     try {
-      const valid = !isXml || XMLValidator.validate(text);
+      const valid = !isXml || validateXml(text);
       if (valid !== true) return broken(valid.err.line, valid.err.msg);
       const data: unknown = isXml ? fromXml(text) : JSON.parse(text);
       return !isXml && isTooDeep(data) ? tooDeep() : new ExportedFile(file, data, text, isXml, sources, remedies);

@@ -1,4 +1,5 @@
-import { XMLParser } from "fast-xml-parser";
+import { createRequire } from "node:module";
+import type { ValidationError, X2jOptions } from "fast-xml-parser";
 import { MAX_DEPTH } from "./json.js";
 
 type Element = Record<string | symbol, unknown>;
@@ -9,9 +10,7 @@ const NUMBERS = new Set(
   ),
 );
 const LAYER_TYPES = { layer: "tilelayer", objectgroup: "objectgroup", group: "group", imagelayer: "imagelayer" };
-const METADATA = XMLParser.getMetaDataSymbol() as symbol;
-
-const parser = new XMLParser({
+const OPTIONS: X2jOptions = {
   ignoreAttributes: false,
   attributeNamePrefix: "@",
   alwaysCreateTextNode: true,
@@ -21,11 +20,19 @@ const parser = new XMLParser({
   captureMetaData: true,
   maxNestedTags: MAX_DEPTH,
   isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
-});
+};
+
+const require = createRequire(import.meta.url);
+/** Loaded on first use, since a game in JSON need not wait for it. */
+const library = () => require("fast-xml-parser") as typeof import("fast-xml-parser");
+
+export function validateXml(text: string): true | ValidationError {
+  return library().XMLValidator.validate(text);
+}
 
 /** A map, tileset or template in Tiled's XML, in the shape of its JSON. Each part has its `offset` in the text. */
 export function fromXml(text: string): unknown {
-  const root = parser.parse(text) as Element;
+  const root = new (library().XMLParser)(OPTIONS).parse(text) as Element;
   const [map, tileset, template] = ["map", "tileset", "template"].map((name) => children(root, name)[0]);
   if (map) return { ...attributes(map), tilesets: children(map, "tileset").map(toTileset), layers: toLayers(map) };
   if (tileset) return toTileset(tileset);
@@ -46,7 +53,8 @@ function attributes(element: Element): Record<string, unknown> {
     .filter(([key]) => key.startsWith("@"))
     .map(([key, value]) => [key.slice(1), NUMBERS.has(key.slice(1)) ? Number(value) : value]);
   const properties = children(children(element, "properties")[0], "property").map(toProperty);
-  const offset = (element[METADATA] as { startIndex?: number } | undefined)?.startIndex;
+  const metadata = library().XMLParser.getMetaDataSymbol() as symbol;
+  const offset = (element[metadata] as { startIndex?: number } | undefined)?.startIndex;
   return { ...Object.fromEntries(entries), properties, offset };
 }
 

@@ -1,5 +1,5 @@
 import { join, resolve, sep } from "node:path";
-import { type FSWatcher, watch } from "chokidar";
+import type { FSWatcher } from "chokidar";
 import { Sources } from "../source/sources.js";
 
 /** How long to wait after the last change, since editors and git write a file in several steps. */
@@ -25,6 +25,7 @@ export async function watchFiles<T>(
   files: Iterable<string>,
   { read, onLoad, onError }: ReloadHandlers<T>,
 ): Promise<Watcher> {
+  const { watch } = await import("chokidar");
   const watchers = new Map<string, FSWatcher>();
   let timer: NodeJS.Timeout | undefined;
   let queue = Promise.resolve();

@@ -1,5 +1,5 @@
 import { type AuthContext, ServerError } from "@colyseus/core";
-import { jwtVerify } from "jose";
+import { jwtVerify } from "jose/jwt/verify";
 import { log, withinLogBudget } from "../log.js";
 import { refusal } from "../metrics.js";
 import { withinJoinTime } from "./time-limit.js";
