@@ -7,7 +7,7 @@ import { shippedGames } from "../dist/src/cli/paths.js";
 import { ROOT, write } from "./support/files.js";
 import { succeed, tarball } from "./support/install.js";
 import { listening, play, run, start, stopAll } from "./support/processes.js";
-import { typeCheck } from "./support/project.js";
+import { tsc, typeCheck } from "./support/project.js";
 import { until } from "./support/wait.js";
 
 const MODULES = ["client", "content", "fsm", "game", "protocol", "server", "sync", "world"];
@@ -41,7 +41,7 @@ for (const [how, install] of Object.entries(INSTALLS)) {
       );
     });
 
-    it("has types", async () => {
+    it("has types for TypeScript 7 and 6", async () => {
       const use = `${IMPORTS}const door = new fsm.Population(fsm.defineMachine({ id: "door", states: { shut: {} } }));
         export const x: number = new world.World(await content.loadGame("game")).entity("a")!.x;
         // @ts-expect-error
@@ -49,6 +49,7 @@ for (const [how, install] of Object.entries(INSTALLS)) {
         // @ts-expect-error
         await server.host({}, { prot: 1 });`;
       assert.equal(typeCheck(write({ "use.ts": use }, folder), "use.ts").output, "");
+      assert.equal(tsc(folder, ["--skipLibCheck", "use.ts"], "typescript"), "");
     });
 
     it("writes the C# classes", async () => {

@@ -1,6 +1,6 @@
+import { spawnSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
-import { join, resolve } from "node:path";
-import ts from "typescript";
+import { join } from "node:path";
 import { ROOT, write } from "./files.js";
 
 /** A folder in which `tickstate` and Colyseus can be imported, as in a user's project. */
@@ -13,30 +13,20 @@ export function project(files) {
   return folder;
 }
 
-const OPTIONS = {
-  noEmit: true,
-  strict: true,
-  skipLibCheck: true,
-  module: ts.ModuleKind.NodeNext,
-  target: ts.ScriptTarget.ES2023,
-};
-/** Declaration files by path. Parsing them takes most of the time of a check, so it is done once. */
-const declarations = new Map();
+const OPTIONS = ["--ignoreConfig", "--noEmit", "--strict", "--module", "nodenext", "--target", "es2023"];
 
-/** Checks files as `tsc` would in that folder. `output` is its errors. */
+/** Runs a package's compiler in a folder, and gives what it prints. The default is TypeScript 7, as in the build. */
+export function tsc(folder, args, compiler = "@typescript/native") {
+  const program = join(ROOT, "node_modules", compiler, "bin/tsc");
+  const { stdout, stderr, status, error } = spawnSync(process.execPath, [program, ...OPTIONS, ...args], {
+    cwd: folder,
+    encoding: "utf8",
+  });
+  if (stderr || (status !== 0 && !stdout)) throw error ?? new Error(`tsc failed: ${stderr}`);
+  return stdout;
+}
+
+/** Checks files in that folder. `output` is their errors. */
 export function typeCheck(folder, ...files) {
-  const host = ts.createCompilerHost(OPTIONS);
-  const parse = host.getSourceFile;
-  host.getCurrentDirectory = () => folder;
-  host.getSourceFile = (path, ...rest) => {
-    if (!/\.d\.[cm]?ts$/.test(path)) return parse(path, ...rest);
-    if (!declarations.has(path)) declarations.set(path, parse(path, ...rest));
-    return declarations.get(path);
-  };
-  const program = ts.createProgram(
-    files.map((file) => resolve(folder, file)),
-    OPTIONS,
-    host,
-  );
-  return { output: ts.formatDiagnostics(ts.getPreEmitDiagnostics(program), host) };
+  return { output: tsc(folder, ["--skipLibCheck", "--singleThreaded", ...files]) };
 }
