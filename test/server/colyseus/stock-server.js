@@ -1,4 +1,4 @@
-// A Colyseus server with nothing of Tickstate in it, for colyseus.test.js. It prints what it observes, a line each.
+// A Colyseus server with nothing of Tickstate in it, for stock-server.test.js. It prints what it observes, a line each.
 import { createServer } from "node:http";
 import { createEndpoint, createRouter, matchMaker, Room, Server } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
