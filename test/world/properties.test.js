@@ -4,7 +4,8 @@ import { Simulation } from "../../dist/src/world/internal.js";
 import { applyCommand } from "../../dist/src/game/room/commands.js";
 import { NONE } from "../../dist/src/world/entities/body.js";
 import { hashWorld } from "../../dist/src/world/save/hash.js";
-import { arbitraryGame, wallTest } from "../support/generated/arbitrary-game.js";
+import { arbitraryGame } from "../support/generated/arbitrary-game.js";
+import { wallTest } from "../support/generated/arbitrary-map.js";
 import { playWorld } from "../support/generated/play-game.js";
 import { forAll, sample } from "../support/generated/properties.js";
 

@@ -8,9 +8,7 @@ import { Walkways } from "../../dist/src/world/movement/side/walkways.js";
 import { SparseTable } from "../../dist/src/world/entities/sparse.js";
 import { Terrain } from "../../dist/src/world/terrain/terrain.js";
 import { ticksShortOf, displacement } from "../../dist/src/world/movement/displacement.js";
-import { forAll } from "../support/generated/properties.js";
-
-const between = (min, max) => fc.integer({ min, max });
+import { between, forAll } from "../support/generated/properties.js";
 
 describe("A sparse table", () => {
   it("holds what a plain one would, as it grows", () => {

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { arbitraryMachine } from "./arbitrary-machine.js";
-import { choice, pick, sometimes, upTo } from "./properties.js";
+import { arbitraryMap, clearSpots } from "./arbitrary-map.js";
+import { between, choice, pick, sometimes, upTo } from "./properties.js";
 
 /*
  * A case is plain data: a game, a seed, and a script of what happens to it. play-game.js plays one.
  * To cover a new action, sense or trigger, add it to a table here. A new command also needs an entry there.
  */
 
-const TILES = { empty: 0, solid: 1, platform: 2 };
 const KIND_NAMES = ["player", "ant", "bat", "cat"];
 const BUTTONS = ["cancel", "jump", "fire"];
 const TRIGGERS = ["hit", "alarm", "jump", "touch", "touchEnd", "hitWall", "landed", "say", "exchanged"];
@@ -91,7 +91,6 @@ const CHANGES = [
   { exchange: { with: "draw(allies)", take: { "bag.axe": 1 } } },
 ];
 
-const between = (min, max) => fc.integer({ min, max });
 const trigger = fc.constantFrom(...TRIGGERS);
 const speed = fc.constantFrom("pace", 7, 60, 155, 400, 2500, -80);
 const factor = fc.constantFrom(0.5, 0.5, 0.01, 0, 3);
@@ -304,66 +303,6 @@ const match = fc
     },
   }));
 
-/** A floor, and blocks drawn over it. An empty one may cut a pit. */
-const map = fc
-  .record({
-    columns: between(6, 40),
-    rows: between(4, 9),
-    tileWidth: fc.constantFrom(32, 16, 50),
-    tileHeight: fc.constantFrom(32, 16, 50),
-    blocks: upTo(
-      8,
-      fc.record({
-        tile: fc.constantFrom(...Object.values(TILES)),
-        column: choice,
-        rise: choice,
-        width: between(1, 6),
-        height: between(1, 3),
-      }),
-    ),
-  })
-  .map(({ blocks, ...size }) => {
-    const { columns, rows } = size;
-    const cells = new Array(columns * rows).fill(TILES.empty).fill(TILES.solid, columns * (rows - 1));
-    for (const { tile, column, rise, width, height } of blocks) {
-      const [left, top] = [column % columns, rows - 1 - (rise % rows)];
-      for (let row = top; row < Math.min(rows, top + height); row++)
-        cells.fill(tile, row * columns + left, row * columns + Math.min(columns, left + width));
-    }
-    const runs = [];
-    for (const tile of cells) {
-      if (runs.at(-2) === tile) runs[runs.length - 1]++;
-      else runs.push(tile, 1);
-    }
-    return { ...size, runs };
-  });
-
-/** Whether a body overlaps a solid tile or an end of the map. It shares no code with the world's own collision. */
-export function wallTest({ world, map: { columns, rows, tileWidth, tileHeight, runs } }) {
-  const cells = runs.flatMap((tile, i) => (i % 2 ? [] : new Array(runs[i + 1]).fill(tile)));
-  return ({ width, height }, x, y) => {
-    const [left, right] = [x - Math.ceil(width / 2), x + Math.ceil(width / 2)];
-    if (left < 0 || right > columns * tileWidth) return true;
-    if (world === "top" && (y - height < 0 || y > rows * tileHeight)) return true;
-    for (let row = Math.max(0, Math.floor((y - height) / tileHeight)); row < rows && row * tileHeight < y; row++) {
-      for (let column = Math.floor(left / tileWidth); column * tileWidth < right; column++)
-        if (cells[row * columns + column] === TILES.solid) return true;
-    }
-    return false;
-  };
-}
-
-/** The points where a body of this kind is clear of walls, lowest first. */
-export function clearSpots(game, kind) {
-  const { map } = game;
-  const isInWall = wallTest(game);
-  const spots = [];
-  for (let row = map.rows - 1; row >= 0; row--) {
-    for (let x = 5; x < map.columns * map.tileWidth; x += 37) spots.push({ x, y: row * map.tileHeight });
-  }
-  return spots.filter(({ x, y }) => !isInWall(kind, x, y));
-}
-
 const spawn = fc.record({
   kind: choice,
   spot: choice,
@@ -380,7 +319,7 @@ const game = fc
     gravity: fc.constantFrom(1800, 900, 100),
     patchEvery: between(1, 3),
     view: fc.constantFrom({ width: 1600, height: 1400 }, { width: 300, height: 200 }),
-    map,
+    map: arbitraryMap,
     kinds: fc.array(kind, { minLength: 2, maxLength: KIND_NAMES.length }),
     start: choice,
     match,

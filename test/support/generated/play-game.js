@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { applyCommand } from "../../../dist/src/game/room/commands.js";
 import { compileRules, Simulation } from "../../../dist/src/world/internal.js";
-import { clearSpots } from "./arbitrary-game.js";
+import { clearSpots } from "./arbitrary-map.js";
 import { pick } from "./properties.js";
 
 const MAX_NPCS = 30;

@@ -26,6 +26,8 @@ export function sometimes(percent, arbitrary = fc.constant(true)) {
   );
 }
 
+export const between = (min, max) => fc.integer({ min, max });
+
 /** A list of any length up to `maxLength`. */
 export function upTo(maxLength, arbitrary) {
   return fc.array(arbitrary, { maxLength, size: "max" });

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { World } from "tickstate/world";
 import { Passage } from "../../../dist/src/world/contact/passage.js";
 import { bareWorld, doing, openField } from "../../support/games/bare-world.js";
-import { choice, forAll, pick, upTo } from "../../support/generated/properties.js";
+import { between, choice, forAll, pick, upTo } from "../../support/generated/properties.js";
 import { steps } from "../../support/games/small-game.js";
 
 const FIELD = openField(100, 100);
@@ -11,7 +11,6 @@ const TEAMS = ["heroes", "monsters", "neutral", "red"];
 const KINDS = ["player", "ant", "bat"];
 const SIZES = { player: 24, ant: 40, bat: 14 };
 const TOUCHES = [{ touch: { other: 0 } }, { touchEnd: { other: 0 } }];
-const between = (min, max) => fc.integer({ min, max });
 
 /** Code whose action `note` lists each touch as its feeler, `+` or `-`, and the other. */
 function noting(log) {

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { bareWorld, doing, openField } from "../../support/games/bare-world.js";
-import { forAll } from "../../support/generated/properties.js";
+import { between, forAll } from "../../support/generated/properties.js";
 import { steps } from "../../support/games/small-game.js";
 
 const FIELD = openField(100, 100);
-const between = (min, max) => fc.integer({ min, max });
 const speed = fc.oneof(between(-300, 300), between(-6000, 6000));
 const mover = fc.record({ x: between(1500, 1700), y: between(1500, 1700), vx: speed, vy: speed });
 const flying = ({ vx, vy }, more) => doing({ enter: [{ velocity: { x: vx, y: vy } }] }, more);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { wallTest } from "../../support/generated/arbitrary-game.js";
+import { wallTest } from "../../support/generated/arbitrary-map.js";
 import { bareWorld, doing, openField } from "../../support/games/bare-world.js";
 import { steps } from "../../support/games/small-game.js";
 

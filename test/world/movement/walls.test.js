@@ -2,13 +2,12 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { rayToWall } from "../../../dist/src/world/terrain/rays.js";
 import { bareWorld, doing, openField, placeOf } from "../../support/games/bare-world.js";
-import { forAll } from "../../support/generated/properties.js";
+import { between, forAll } from "../../support/generated/properties.js";
 import { steps } from "../../support/games/small-game.js";
 
 /** The wall is from x = 160 to 192. */
 const WALLED = [...Array(5).fill(".....#......"), "############"];
 const TARGET = doing({}, { params: { hp: 99 }, kind: { gravity: 0 } });
-const between = (min, max) => fc.integer({ min, max });
 const maze = fc.array(fc.string({ unit: fc.constantFrom(...".......#"), minLength: 16, maxLength: 16 }), {
   minLength: 12,
   maxLength: 12,
