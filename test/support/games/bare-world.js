@@ -9,7 +9,10 @@ export const openField = (columns, rows) => Array(rows).fill(".".repeat(columns)
  * its settings in `kind`. The first is the player's.
  */
 export function bareWorld({ rows, kinds, spawns = [], code, options, ...settings }) {
-  const runs = [...rows.join("")].flatMap((tile) => [Number(tile === "#"), 1]);
+  const runs = rows
+    .join("")
+    .match(/#+|[^#]+/g)
+    .flatMap((run) => [Number(run[0] === "#"), run.length]);
   const data = {
     world: "top",
     tickRate: 30,

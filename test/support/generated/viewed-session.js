@@ -113,12 +113,28 @@ function checkTheRest(world, { name, decoder }) {
   else assert.ok(seen.length <= MAX_IN_VIEW && seen.every((shot) => real.some((one) => `${one}` === `${shot}`)));
   for (const map of [own, checkpoints]) assert.ok([...(map?.keys() ?? [])].every((key) => key === name));
 
-  const count = (value) => {
-    if (value?.[$refId] === undefined) return 0;
-    const children = value.forEach
-      ? [...value.values()]
-      : Object.keys(Metadata.getFields(value.constructor)).map((field) => value[field]);
-    return children.reduce((sum, child) => sum + count(child), 1);
-  };
-  assert.equal(decoder.root.refs.size, count(decoder.state));
+  assert.equal(decoder.root.refs.size, countRefs(decoder.state));
+}
+
+/** By schema class, the fields that hold an object. */
+const objectFields = new Map();
+
+/** The decoded objects in a value, itself included. */
+function countRefs(value) {
+  if (typeof value !== "object" || value?.[$refId] === undefined) return 0;
+  let count = 1;
+  if (value.forEach) value.forEach((child) => (count += countRefs(child)));
+  else for (const field of objectFieldsOf(value.constructor)) count += countRefs(value[field]);
+  return count;
+}
+
+function objectFieldsOf(type) {
+  if (!objectFields.has(type)) {
+    const fields = Metadata.getFields(type);
+    objectFields.set(
+      type,
+      Object.keys(fields).filter((name) => typeof fields[name] !== "string"),
+    );
+  }
+  return objectFields.get(type);
 }
