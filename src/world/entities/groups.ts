@@ -139,7 +139,10 @@ export class Groups {
   }
 
   private pools(): Pool[] {
-    return [...Array.from(this.players.values(), ({ pool }) => pool), ...this.npcs.active.pools];
+    const pools: Pool[] = [];
+    for (const { pool } of this.players.values()) pools.push(pool);
+    for (const pool of this.npcs.active.pools) pools.push(pool);
+    return pools;
   }
 }
 
