@@ -32,7 +32,7 @@ export async function runCommand(args: string[]): Promise<number> {
   }
 }
 
-function createProgram(): Command {
+export function createProgram(): Command {
   // Hosting platforms set PORT.
   const portVariable = process.env.PORT && !process.env.TICKSTATE_PORT ? "PORT" : "TICKSTATE_PORT";
   const program = new Command("tickstate")

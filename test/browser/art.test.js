@@ -3,7 +3,7 @@ import { aseprite, COLORS, gameWithArt, mapWith, png, tileLayer } from "../suppo
 import { useChromium } from "../support/browser.js";
 import { ROOT, write } from "../support/files.js";
 import { useHost } from "../support/page-host.js";
-import { listening, serve, start, TOKEN } from "../support/processes.js";
+import { listening, serveHere, start, TOKEN } from "../support/processes.js";
 
 const [H, V, D] = [0x80000000, 0x40000000, 0x20000000];
 const WIDTH = 640;
@@ -336,7 +336,7 @@ describe("Art, in Chromium", () => {
 
   it("takes a changed image under --watch", async () => {
     const folder = gameWithArt("watched");
-    const page = await play((await serve([folder, "--watch"])).url);
+    const page = await play((await serveHere([folder, "--watch"])).url);
     await hasColor(page, COLORS.R);
     write({ "tiles.png": png(["MM", "MM"]) }, folder);
     await hasColor(page, COLORS.M);

@@ -7,7 +7,7 @@ import { write } from "../support/files.js";
 import { go, islesFolder, leaveIsles, visit } from "../support/games/isles.js";
 import { seated } from "../support/page.js";
 import { useHost } from "../support/page-host.js";
-import { serve, TOKEN } from "../support/processes.js";
+import { serveHere, TOKEN } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
 describe("Characters and travel in the page, in Chromium", () => {
@@ -55,7 +55,7 @@ describe("Characters and travel in the page, in Chromium", () => {
 
   it("explains an unknown key and a damaged character, and forgets a key only when told to", async () => {
     const state = write({});
-    const { url } = await serve([islesFolder(), `--state=${state}`]);
+    const { url } = await serveHere([islesFolder(), `--state=${state}`]);
     const gone = await visit(url);
     const records = () =>
       readdirSync(state, { recursive: true, withFileTypes: true }).filter(
@@ -136,7 +136,7 @@ describe("Characters and travel in the page, in Chromium", () => {
   });
 
   it("calls a game full by the rooms of its first map alone", async () => {
-    const { url } = await serve([islesFolder({ "room.yaml": (text) => `${text}maxPlayers: 1\n` })]);
+    const { url } = await serveHere([islesFolder({ "room.yaml": (text) => `${text}maxPlayers: 1\n` })]);
     const isFull = async () => (await (await fetch(`${url}/games/isles.json`)).json()).isFull;
     await go(await visit(url), "cave");
     await visit(url);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { useChromium } from "../support/browser.js";
 import { phone, seated, shipped, smallTargets } from "../support/page.js";
-import { serve, stopAll } from "../support/processes.js";
+import { serveHere, stopAll } from "../support/processes.js";
 
 const GAMES = ["arena", "raid", "skirmish", "horde", "dice"];
 const PARTS =
@@ -59,7 +59,7 @@ function layoutFaults(selector) {
 describe("The page's controls and layout, in Chromium", () => {
   const open = useChromium();
   let url;
-  before(async () => ({ url } = await serve([...GAMES.map(shipped), "--npcs=0"])));
+  before(async () => ({ url } = await serveHere([...GAMES.map(shipped), "--npcs=0"])));
   after(stopAll);
 
   it("walks and jumps with two thumbs, charges, and fires nothing when the system takes the finger", async () => {

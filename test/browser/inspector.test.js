@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { useChromium } from "../support/browser.js";
 import { ARENA, arenaWith, ROOT, write } from "../support/files.js";
 import { useHost } from "../support/page-host.js";
-import { play, serve, TOKEN } from "../support/processes.js";
+import { play, serveHere, TOKEN } from "../support/processes.js";
 import { smallFolder } from "../support/games/small-game.js";
 import { until } from "../support/wait.js";
 
@@ -120,7 +120,7 @@ describe("The inspector's page, in Chromium", () => {
   });
 
   it("spawns at the camera, and keeps a refusal in sight with the panel scrolled", async () => {
-    const { page } = await watch(open, serve(["--seed=1", "--npcs=20", "--max-npcs=25"]));
+    const { page } = await watch(open, serveHere([ARENA, "--seed=1", "--npcs=20", "--max-npcs=25"]));
     await page.select("guard-0");
     await page.draws("guard-0");
     const count = Number(/\d+/.exec(await page.textContent('[data-kind="guard"] b')));
@@ -135,7 +135,7 @@ describe("The inspector's page, in Chromium", () => {
 
   it("shows what a reload warns of, and what only new rooms get", async () => {
     const folder = arenaWith({});
-    const { server, game, page } = await watch(open, serve([folder, "--seed=1", "--watch"]));
+    const { server, game, page } = await watch(open, serveHere([folder, "--seed=1", "--watch"]));
     await page.shows("#kinds b", "guard");
     write({ "guard.yaml": (text) => text.replace("tuning:", "tuning:\n  unread: 1") }, folder);
     await page.shows("#messages .warning", "unread");

@@ -3,7 +3,7 @@ import { useChromium } from "../support/browser.js";
 import { ARENA, arenaWith, gameWith } from "../support/files.js";
 import { seated, shipped } from "../support/page.js";
 import { useHost } from "../support/page-host.js";
-import { joinRoom, play, serve, TOKEN } from "../support/processes.js";
+import { joinRoom, play, serveHere, TOKEN } from "../support/processes.js";
 import { startProxy } from "../support/proxy.js";
 
 const MARKUP = "<img src=x>";
@@ -14,7 +14,7 @@ describe("Getting into the page, and back in, in Chromium", () => {
   const reloadsBy = (page, label) => Promise.all([page.waitForEvent("load"), page.click(`button:text("${label}")`)]);
 
   it("invites a friend to the same room by a link with no token, which is copied with no clipboard API", async () => {
-    const { url } = await serve(["--npcs=0"]);
+    const { url } = await serveHere(["--npcs=0"]);
     const page = await seated(await open(`${url}/#token=${TOKEN}&auth=secret`));
     await page.click("#open-invite");
     await page.shows("#invite-note", /only on this computer.*--host 0\.0\.0\.0/);
@@ -55,7 +55,7 @@ describe("Getting into the page, and back in, in Chromium", () => {
   });
 
   it("names a room by its own game, and leads on from a room that has ended or a game that is not there", async () => {
-    const { url } = await serve([shipped("arena"), shipped("raid")]);
+    const { url } = await serveHere([shipped("arena"), shipped("raid")]);
     const { roomId } = await joinRoom(url, { name: "raid" });
     const page = await open(`${url}/?game=arena&room=${roomId}`);
     await page.shows("#join", /Raid[^]*Knight/);
@@ -75,7 +75,7 @@ describe("Getting into the page, and back in, in Chromium", () => {
 
   it("says full of a room, of every room, and of the server", async () => {
     const folder = arenaWith({ "room.yaml": (text) => text.replace("maxPlayers: 256", "maxPlayers: 1") });
-    const { url } = await serve([folder, "--max-rooms=2"]);
+    const { url } = await serveHere([folder, "--max-rooms=2"]);
     const { roomId } = await joinRoom(url);
     const page = await open(`${url}/?room=${roomId}`);
     await page.shows("#status", "That room is full");

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { useChromium } from "../support/browser.js";
 import { phone, seated, shipped } from "../support/page.js";
-import { serve, stopAll } from "../support/processes.js";
+import { serveHere, stopAll } from "../support/processes.js";
 
 describe("The realm, in Chromium", () => {
   const open = useChromium();
-  after(stopAll);
+  afterEach(stopAll);
 
   it("is played on a phone by a tap, with names over heads and the Elder's words above the replies", async () => {
-    const { url } = await serve([shipped("realm")]);
+    const { url } = await serveHere([shipped("realm")]);
     const page = await open(url, phone(390, 700));
     await page.evaluate(() => {
       window.written = new Set();
@@ -35,7 +35,7 @@ describe("The realm, in Chromium", () => {
   });
 
   it("lets two phones chat and trade, with the words and the buttons in sight", async () => {
-    const { url } = await serve([shipped("realm")]);
+    const { url } = await serveHere([shipped("realm")]);
     const ada = await seated(await open(url, phone(390, 700)));
     const bo = await seated(await open(url, phone(844, 390)), "Bo");
     const tap = (page, selector, hasText) => page.locator(`${selector}:visible`, { hasText }).first().tap();
@@ -70,7 +70,7 @@ describe("The realm, in Chromium", () => {
   });
 
   it("changes none of the page's elements while nothing happens", async () => {
-    const page = await seated(await open((await serve([shipped("realm")])).url));
+    const page = await seated(await open((await serveHere([shipped("realm")])).url));
     await page.shows("#banner", "Emberwick");
     await page.hides("#banner");
     const changed = await page.evaluate(async () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { useChromium } from "../support/browser.js";
 import { islesFolder, leaveIsles, visit } from "../support/games/isles.js";
-import { serve, stopAll } from "../support/processes.js";
+import { serveHere, stopAll } from "../support/processes.js";
 
 describe("Watching in the page, in Chromium", () => {
   const open = useChromium();
@@ -9,7 +9,7 @@ describe("Watching in the page, in Chromium", () => {
   afterEach(stopAll);
 
   it("offers to watch the room of an invitation, follows its players in turn, and looks around", async () => {
-    const { url } = await serve([islesFolder({ "room.yaml": (text) => `${text}maxPlayers: 2\n` })]);
+    const { url } = await serveHere([islesFolder({ "room.yaml": (text) => `${text}maxPlayers: 2\n` })]);
     const ada = await visit(url, { name: "Ada" });
     const page = await open(`${url}/?room=${ada.room.roomId}`);
     await page.shows("#watch");

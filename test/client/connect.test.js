@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { connect, spectate } from "tickstate/client";
-import { play, serve, stopAll } from "../support/processes.js";
+import { play, serveHere, stopAll } from "../support/processes.js";
 import { startProxy } from "../support/proxy.js";
 import { sendPaced, times, until } from "../support/wait.js";
 import { friendOf, leaveAll, through, watch } from "./connections.js";
 
 describe("connect()", () => {
   let server;
-  before(async () => (server = await serve(["rooms/arena", "rooms/dice", "--npcs=0"])));
+  before(async () => (server = await serveHere(["rooms/arena", "rooms/dice", "--npcs=0"])));
   afterEach(leaveAll);
   after(stopAll);
 

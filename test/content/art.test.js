@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { loadGame } from "tickstate/content";
 import { aseprite, gameWithArt, mapWith, png, tileLayer, TILES } from "../support/editors/art.js";
 import { ROOT } from "../support/files.js";
-import { joinRoom, serve, stopAll } from "../support/processes.js";
+import { joinRoom, serveHere, stopAll } from "../support/processes.js";
 
 const HERO = png(["RGBY"], 16);
 const GRID = "sheet: hero.png, grid: { width: 16, height: 16 }";
@@ -116,7 +116,7 @@ describe("A game's art", () => {
       { type: "imagelayer", image: "room.yaml" },
     ];
     const folder = gameWithArt("g", { "map.tmj": mapWith(layers), "secret.png": HERO, "script.png": SVG });
-    const { url, port } = await serve([folder]);
+    const { url, port } = await serveHere([folder]);
     const { images } = await (await fetch(`${url}/games/g/art.json`)).json();
     assert.equal(images.length, 1);
     const image = await fetch(`${url}/games/g/${images[0].path}`);

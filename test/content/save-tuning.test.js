@@ -6,7 +6,7 @@ import { saveTuning } from "../../dist/src/content/internal.js";
 import { Session } from "../../dist/src/game/index.js";
 import { useChromium } from "../support/browser.js";
 import { arenaWith, write } from "../support/files.js";
-import { joinRoom, serve, stopAll, TOKEN } from "../support/processes.js";
+import { joinRoom, serveHere, stopAll, TOKEN } from "../support/processes.js";
 import { smallFolder } from "../support/games/small-game.js";
 import { until } from "../support/wait.js";
 
@@ -171,7 +171,7 @@ describe("Saving tuning", () => {
         tables: { caves: "caves.csv" },
         files: { "caves.csv": "id,speed\nbat,2\n" },
       });
-      const server = await serve([folder, "--watch"]);
+      const server = await serveHere([folder, "--watch"]);
       const room = await joinRoom(server.url, { name: basename(folder) });
       const page = await open(`${server.url}/inspector/?room=${room.roomId}#token=${TOKEN}`);
       await page.locator('[data-kind="bat"]').waitFor();
@@ -182,7 +182,7 @@ describe("Saving tuning", () => {
     it("writes the file, and the reload keeps the values", async () => {
       const folder = arenaWith();
       const before = filesOf(folder);
-      const server = await serve([folder, "--watch"]);
+      const server = await serveHere([folder, "--watch"]);
       const room = await joinRoom(server.url);
       const page = await open(`${server.url}/inspector/?room=${room.roomId}#token=${TOKEN}`);
       const guard = page.locator('[data-kind="guard"]');

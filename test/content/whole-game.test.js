@@ -10,7 +10,7 @@ import { shippedGames } from "../../dist/src/cli/paths.js";
 import { jsonSchemas } from "../../dist/src/content/internal.js";
 import { ROOT, write } from "../support/files.js";
 import { layer, objects } from "../support/editors/maps.js";
-import { serve, stopAll, tickstate } from "../support/processes.js";
+import { serveHere, stopAll, tickstate } from "../support/processes.js";
 
 const point = (id, type, name, x) => ({ id, type, name, x, y: 96, point: true });
 const GAME = {
@@ -216,7 +216,7 @@ describe("A whole game's folder", () => {
   });
 
   it("serves its classes and its shared code", async () => {
-    const { url } = await serve([withCode(CODE)]);
+    const { url } = await serveHere([withCode(CODE)]);
     const get = (path) => fetch(new URL(`/games/${path}`, url));
     assert.deepEqual(await (await get("quest.json")).json(), {
       name: "quest",

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { connect, playWithKeyboard } from "tickstate/client";
-import { play, serveArena, stopAll } from "../support/processes.js";
+import { ARENA } from "../support/files.js";
+import { play, serveHere, stopAll } from "../support/processes.js";
 import { startProxy } from "../support/proxy.js";
 import { until } from "../support/wait.js";
 
@@ -32,7 +33,7 @@ describe("Players in a paused room", () => {
 
   beforeEach(async () => {
     players = [];
-    server = await serveArena(["--npcs=0"]);
+    server = await serveHere([ARENA, "--npcs=0"]);
     admin = await play(server.url);
     admin.room.onMessage("inspection", () => {});
     await admin.admin({ op: "open" });

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { ROOT } from "../support/files.js";
-import { serve, stopAll } from "../support/processes.js";
+import { serveArena, stopAll } from "../support/processes.js";
 import { until } from "../support/wait.js";
 
 const PAGE = join(ROOT, "dist/page");
@@ -22,7 +22,7 @@ describe("HTTP", () => {
   const JSON_BODY = ["Content-Type: application/json", "Content-Length: 2"];
   const script = `/${readdirSync(PAGE).find((name) => name.endsWith(".js"))}`;
   before(async () => {
-    server = await serve(["--origins=http://127.0.0.1/,capacitor://localhost,HTTPS://Game.Example:443"]);
+    server = await serveArena(["--origins=http://127.0.0.1/,capacitor://localhost,HTTPS://Game.Example:443"]);
   });
   after(stopAll);
 

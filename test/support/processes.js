@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
@@ -5,7 +6,8 @@ import { join } from "node:path";
 import { mock } from "node:test";
 import { Client } from "@colyseus/sdk";
 import { attach } from "tickstate/client";
-import { runCommand } from "../../dist/src/cli/program.js";
+import { defaultGames } from "../../dist/src/cli/paths.js";
+import { createProgram, runCommand } from "../../dist/src/cli/program.js";
 import { ARENA, ROOT, write } from "./files.js";
 import { until } from "./wait.js";
 
@@ -20,9 +22,13 @@ process.env.TICKSTATE_NO_STATE = "1";
 // The SDK narrates every reconnection.
 console.info = () => {};
 
+/** Node's flags for a child. See brief-children.js. */
+const withFlags = (command, args) =>
+  command === process.execPath && process.env.BRIEF_CHILDREN ? ["--no-opt", ...args] : args;
+
 export function run(command, args, options = {}) {
   return new Promise((resolve) =>
-    execFile(command, args, { timeout: 170000, ...options }, (error, stdout, stderr) =>
+    execFile(command, withFlags(command, args), { timeout: 170000, ...options }, (error, stdout, stderr) =>
       resolve({ code: error ? (error.code ?? 1) : 0, stdout, stderr, output: stdout + stderr }),
     ),
   );
@@ -59,10 +65,12 @@ async function runInProcess(cwd, args) {
 
 const children = new Set();
 const rooms = new Set();
+/** Closes the server of `serveHere`, if one is running. */
+let closeHere;
 process.on("exit", () => children.forEach((child) => child.kill("SIGKILL")));
 
 export function start(command, args, options = {}) {
-  const child = spawn(command, args, {
+  const child = spawn(command, withFlags(command, args), {
     ...options,
     env: { ...process.env, TICKSTATE_ADMIN_TOKEN: TOKEN, ...options.env },
   });
@@ -72,12 +80,13 @@ export function start(command, args, options = {}) {
   return started;
 }
 
-/** Ends every process and client that a test has started. */
+/** Ends every process, server and client that a test has started. */
 export async function stopAll() {
   for (const room of rooms) room.reconnection.enabled = false;
   rooms.clear();
   const running = [...children].filter((child) => child.exitCode === null && child.signalCode === null);
   children.clear();
+  await closeHere?.();
   await Promise.all(running.map((child) => (child.kill("SIGKILL"), once(child, "close"))));
 }
 
@@ -100,6 +109,27 @@ export function serve(args = [], env = {}) {
 
 /** With no folder, a server loads every shipped game, which is a third of its start. */
 export const serveArena = (args = [], env = {}) => serve([ARENA, ...args], env);
+
+/**
+ * Serves what `tickstate serve` would with these arguments, but in this process, which saves a second of loading.
+ * It is for a test that needs one server at a time, and none of its output, signals or environment.
+ */
+export async function serveHere(args = []) {
+  assert.ok(!closeHere, "A process can have only one server.");
+  const command = createProgram().commands.find((one) => one.name() === "serve");
+  command.action(() => {}).parse(["--port=0", "--log-level=silent", ...args], { from: "user" });
+  const library = await import("tickstate/game");
+  const { matchMaker } = await import("@colyseus/core");
+  const folders = command.args.length > 0 ? command.args : await defaultGames();
+  const serving = await library.serve(folders, { ...command.opts(), adminToken: TOKEN, signals: false, quiet: true });
+  closeHere = async () => {
+    closeHere = undefined;
+    await serving.drain();
+    // Colyseus keeps room types from one server to the next.
+    for (const name of Object.keys(matchMaker.getAllHandlers())) matchMaker.removeRoomType(name);
+  };
+  return serving;
+}
 
 export async function startRedis(program, port, ...flags) {
   const defaults = ["--bind", "127.0.0.1", "--save", "", "--dir", write({})];

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { loadGame } from "tickstate/content";
 import { World } from "tickstate/world";
 import { ROOT, write } from "../support/files.js";
-import { play, serve, stopAll, tickstateIn } from "../support/processes.js";
+import { play, serveHere, stopAll, tickstateIn } from "../support/processes.js";
 import { HERO, unityProject } from "../support/editors/unity.js";
 import { sendPaced, times, until } from "../support/wait.js";
 
@@ -43,7 +43,7 @@ describe("tickstate import", () => {
     assert.equal(readFileSync(join(folder, out), "utf8"), `# Imported from Hero.controller.\n\n${shown}`);
 
     write(Object.fromEntries(others), folder);
-    const game = await play((await serve([join(folder, "knights"), "--npcs=0"])).url, { name: "knights" });
+    const game = await play((await serveHere([join(folder, "knights"), "--npcs=0"])).url, { name: "knights" });
     const seen = new Set();
     game.room.onStateChange(({ kinds, entities }) => {
       const { kind, state } = entities.get(game.room.sessionId);
