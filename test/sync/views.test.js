@@ -11,6 +11,7 @@ import { FrameQueue } from "../../dist/src/game/room/input.js";
 import { Session } from "../../dist/src/game/room/session.js";
 import { arbitraryGame } from "../support/generated/arbitrary-game.js";
 import { arenaWith } from "../support/files.js";
+import { smallGame } from "../support/games/small-game.js";
 import { forAll } from "../support/generated/properties.js";
 import { seeded } from "../support/generated/random.js";
 import { openTable } from "../support/table.js";
@@ -51,6 +52,24 @@ function seenBy(viewer, world, id) {
 function rounded(entity) {
   return { ...entity, hp: Math.fround(entity.hp) };
 }
+
+describe("An entity that is put somewhere", () => {
+  it("has a new `teleports` in the next patch, and in no other", async () => {
+    const machine = { triggers: ["back"], transitions: [{ on: "back", do: ["respawn"] }] };
+    const { data } = await smallGame({ patchEvery: 1, player: { machine } });
+    const seen = [];
+    const check = (_, { decoder }) => seen.push(decoder.state.entities.get("p").teleports);
+    const watch = (session) => {
+      const afterTick = withClients(data, check)(session);
+      return () => {
+        afterTick();
+        if (session.world.tick % 3 === 0) session.command({ op: "fire", entity: "p", trigger: "back", fields: {} });
+      };
+    };
+    await playSession({ data, seed: 1, script: [] }, watch);
+    assert.deepEqual(seen.slice(0, 8), [undefined, undefined, undefined, 1, 1, 1, 2, 2]);
+  });
+});
 
 describe("Any game, seen through views", () => {
   it("plays the same as when nobody looks", () =>
