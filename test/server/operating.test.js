@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync, utimesSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { loadGame } from "tickstate/content";
 import { RecordingsCap } from "../../dist/src/game/index.js";
@@ -167,6 +167,11 @@ describe("Recording", () => {
     const [first, second, both] = traces.map(({ stdout }) => stdout.match(/^tick .*/gm));
     assert.deepEqual(both, [...first, ...second]);
     assert.match(traces[3].stderr, /the players are "Jürgen" \(s1\), "Jürgen" \(s2\)\./);
+  });
+
+  it("can be read by its owner alone, since it holds the room's secret", async () => {
+    const file = await record(await loadGame(arenaWith()), { ticks: 1 });
+    assert.equal(statSync(file).mode & 0o777, 0o600);
   });
 
   it("that has been altered, damaged or is something else gets the cause", async () => {

@@ -6,6 +6,8 @@ import { HASHED_PER_KIND, LATEST_FORMAT, type RecordingHeader } from "./recordin
 
 const MAX_UNWRITTEN_BYTES = 64 * 1024 * 1024;
 const START_BYTES_PER_LINE = 768 * 1024;
+/** A recording holds the secret of its room's draws, and all that its players sent. */
+const OWNER_ONLY = 0o600;
 
 /** Writes a room as lines of JSON: a header, then a line for each command and each tick. */
 export class Recorder implements WorldObserver {
@@ -36,7 +38,7 @@ export class Recorder implements WorldObserver {
     };
     this.journal = new Journal(world);
     this.maxUnwritten = MAX_UNWRITTEN_BYTES + 2 * (start?.length ?? 0);
-    this.stream = createWriteStream(file).on("error", (error) => this.stop(error));
+    this.stream = createWriteStream(file, { mode: OWNER_ONLY }).on("error", (error) => this.stop(error));
     this.write(header);
     if (start) this.writeStart(Buffer.from(start.buffer, start.byteOffset, start.length));
   }
