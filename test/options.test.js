@@ -26,6 +26,11 @@ describe("An unknown option is refused by", () => {
     ["step", () => world.step([["ada", { jump: true }]]), /A frame has no field "jump". Use one of .*"buttons"/],
     ["loadGame", () => loadGame(folder, { maps: "cave" }), /loadGame has no option "maps". Did you mean "map"/],
     ["Population", () => new Population(machine, { tickrate: 60 }), /Did you mean "tickRate"/],
+    [
+      "a population's restore",
+      () => new Population(machine).restore(new Population(machine).snapshot(), { owners() {} }),
+      /restore has no option "owners". Did you mean "owner"/,
+    ],
     ["watchMachine", () => watchMachine("m.yaml", [], { onreload() {} }), /Did you mean "onReload"/],
     [
       "host",

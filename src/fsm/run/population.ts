@@ -251,6 +251,7 @@ export class Population<N extends Names = Names> {
    * nothing. Without `owner`, ids that this population already has keep their owners.
    */
   restore(snapshot: Snapshot, options: { owner?: (id: number) => unknown } = {}): void {
+    checkOptions("restore", options, { owner: true });
     this.scheduler.assertIdle("restore");
     const { owners, end, listeners } = this.store;
     this.adopt(load(this.store, snapshot, options.owner ?? (owners.length > 0 ? (id) => owners[id] : undefined)));
