@@ -185,7 +185,9 @@ function callGuard(guard: Guard, values: Formula[], caller: State, yes: Instruct
       execute(start, run);
       scratch[i] = node.type.kind === "boolean" ? run.read(operand) !== 0 : run.read(operand);
     }
-    return Boolean(refusePromise(guard(run.self, ...scratch), "a guard"));
+    // Spreading is slow even when there is nothing to spread.
+    const result = values.length === 0 ? guard(run.self) : guard(run.self, ...scratch);
+    return Boolean(refusePromise(result, "a guard"));
   };
   return ask(call, yes, no);
 }

@@ -44,7 +44,7 @@ function linkState(state: State, chose: Instruction, none: Instruction, program:
     for (const child of state.children) linkState(child, chose, inherited, program);
     inside = new Instruction(Op.Descend, state.initial.slot, first, undefined, undefined);
   } else if (!state.isLeaf) {
-    inside = ask((run) => run.choseInside(state), chose, inherited);
+    if (chose !== inherited) inside = ask((run) => run.choseInside(state), chose, inherited);
     for (const region of state.children.toReversed()) inside = linkState(region, inside, inside, program);
   }
   const start = linkList(state.any, chose, inside, link);

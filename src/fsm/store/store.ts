@@ -218,7 +218,9 @@ export class Store {
   }
 
   valueOf(id: number, variable: Variable): Value {
-    return toPlain(variable.type, this.datumOf(id, variable));
+    return variable.type.kind === "number"
+      ? this.read(id, variable)
+      : toPlain(variable.type, this.datumOf(id, variable));
   }
 
   tune(variable: Variable, value: Datum): void {
