@@ -6,7 +6,7 @@ import { ROOT } from "./support/files.js";
 
 const FILES = [
   "test/fsm/properties.test.js",
-  "test/world/properties.test.js",
+  "test/world/any-game.test.js",
   "test/sync/views.test.js",
   "test/characters/custody.test.js",
 ];
