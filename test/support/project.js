@@ -21,6 +21,8 @@ export function tsc(folder, args, compiler = "@typescript/native") {
   const { stdout, stderr, status, error } = spawnSync(process.execPath, [program, ...OPTIONS, ...args], {
     cwd: folder,
     encoding: "utf8",
+    // Go's garbage collector otherwise takes a third of the time.
+    env: { ...process.env, GOGC: "400" },
   });
   if (stderr || (status !== 0 && !stdout)) throw error ?? new Error(`tsc failed: ${stderr}`);
   return stdout;
