@@ -2,13 +2,13 @@
 import assert from "node:assert/strict";
 import { Client } from "@colyseus/sdk";
 import { islesFolder } from "../support/games/isles.js";
-import { serveHere, stopAll } from "../support/processes.js";
+import { serve, stopAll } from "../support/processes.js";
 
 describe("New guests", () => {
   after(stopAll);
 
   it("are limited for each address, while those that it has and other addresses are let in", async () => {
-    const { url } = await serveHere([islesFolder(), "--trust-proxy=loopback", "--max-guests-per-address=2"]);
+    const { url } = await serve([islesFolder(), "--trust-proxy=loopback", "--max-guests-per-address=2"]);
     const logIn = async (address, options) => {
       const room = await new Client(url, { headers: { "X-Forwarded-For": address } }).joinOrCreate("isles", options);
       const { guestKey } = await new Promise((resolve) => room.onMessage("character", resolve));

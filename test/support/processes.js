@@ -112,7 +112,8 @@ export const serveArena = (args = [], env = {}) => serve([ARENA, ...args], env);
 
 /**
  * Serves what `tickstate serve` would with these arguments, but in this process, which saves a second of loading.
- * It is for a test that needs one server at a time, and none of its output, signals or environment.
+ * It is for a test that needs one server at a time, and none of its output, signals or environment. Metrics and the
+ * counts of each address's guests belong to the process, so a test of those needs `serve`.
  */
 export async function serveHere(args = []) {
   assert.ok(!closeHere, "A process can have only one server.");
