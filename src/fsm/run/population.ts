@@ -125,11 +125,7 @@ export class Population<N extends Names = Names> {
   set<K extends keyof N["params"]>(id: number, param: K, value: N["params"][K]): void {
     const variable = this.settable(param as string);
     variable.isAssigned = true;
-    this.existing(id);
-    // Converting a number that needs none would add a fifth to the time.
-    const isPlain = variable.type.kind === "number" && Number.isFinite(value);
-    if (isPlain) this.store.write(id, variable, value as number);
-    else this.store.assign(id, variable, toDatum(variable, value));
+    this.store.assign(this.existing(id), variable, toDatum(variable, value));
     this.scheduler.flush();
   }
 
