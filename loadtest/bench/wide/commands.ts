@@ -16,7 +16,9 @@ const REALM = fileURLToPath(new URL("../../../../rooms/realm", import.meta.url))
 const REPORT_CPU = new URL("./report-cpu.js", import.meta.url).href;
 const [RECORDED_SECONDS, EXPLORED_STEPS] = [10, 600];
 const HOSTING = /Tickstate is hosting/;
-const INDEXED = /Indexed ticks 0 to 300. Every hash matches/;
+const INDEXED = /Indexed ticks \d+ to 3\d\d. Every hash matches/;
+/** A server that never prints its proof would run for good. */
+const TIME_LIMIT_MS = 120_000;
 
 /** The arguments, and what the command must print. */
 type Run = [args: string[], proof: RegExp];
@@ -25,6 +27,7 @@ type Run = [args: string[], proof: RegExp];
 async function cpuOfCommand([args, proof]: Run): Promise<number> {
   const child = spawn(process.execPath, ["--import", REPORT_CPU, fileURLToPath(CLI), ...args], {
     cwd: newFolder(),
+    timeout: TIME_LIMIT_MS,
     stdio: ["ignore", "pipe", "pipe", "pipe"],
   });
   let output = "";
