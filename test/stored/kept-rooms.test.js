@@ -8,6 +8,7 @@ import { attach } from "tickstate/client";
 import { loadGame } from "tickstate/content";
 import { GameState } from "tickstate/protocol";
 import { World } from "tickstate/world";
+import { abandon } from "../../dist/src/client/connection/socket.js";
 import * as code from "../../dist/rooms/raid/moves.js";
 import { Session } from "../../dist/src/game/index.js";
 import { loadRoom } from "../../dist/src/game/persistence/load-room.js";
@@ -88,11 +89,8 @@ describe("Kept-room format 1", () => {
     const game = await reconnect(token, { code });
     assert.equal(game.me.id, id);
 
-    const [first, latest] = [game.room, game.room.reconnectionToken];
-    await new Promise((resolve) => {
-      first.onLeave(resolve);
-      first.connection.close(4010);
-    });
+    const latest = game.room.reconnectionToken;
+    abandon(game.room, "Dropped.");
     const again = await new Client(server.url).reconnect(latest, GameState);
     assert.equal(again.sessionId, id);
     await again.leave();

@@ -5,6 +5,7 @@ import { createServer, get } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { Client } from "@colyseus/sdk";
+import { abandon } from "../../../dist/src/client/connection/socket.js";
 import { addressReader } from "../../../dist/src/server/guards/client-address.js";
 import { write, ARENA } from "../../support/files.js";
 import { serveArena, stopAll, tickstate } from "../../support/processes.js";
@@ -89,8 +90,7 @@ describe("One address", () => {
     const [room, dropped] = [await client.create("arena"), await client.create("arena")];
     const path = `joinById/${room.roomId}`;
     await until(() => dropped.state.tick > 0);
-    dropped.reconnection.enabled = false;
-    dropped.connection.close(4010);
+    abandon(dropped, "Dropped.");
     await until(() => !dropped.connection.isOpen);
     assert.equal(await admitted(4, address, path), 2);
     assert.match((await ask(address, path, { "X-Tickstate-Address": "other" })).error, /maxSeatsPerAddress/);

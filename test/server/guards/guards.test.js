@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect } from "node:net";
 import { SignJWT } from "jose";
+import { abandon } from "../../../dist/src/client/connection/socket.js";
 import { arenaWith, fixture } from "../../support/files.js";
 import {
   joinRoom,
@@ -173,8 +174,7 @@ for (const [title, startServer] of Object.entries(SERVERS)) {
     it("a throw in onLeave after a reconnection that nobody awaits has run out", async () => {
       const room = await victim();
       room.send("throwIn", "onLeave");
-      room.reconnection.enabled = false;
-      room.connection.close(4010);
+      abandon(room, "Dropped.");
       await until(() => server.stderr.includes("thrown in onLeave"));
     });
 

@@ -6,6 +6,7 @@ import { Client } from "@colyseus/sdk";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { SignJWT } from "jose";
 import { guardServer, host } from "tickstate/server";
+import { abandon } from "../../../dist/src/client/connection/socket.js";
 import { admit } from "../../../dist/src/game/room/hooks.js";
 import { identify } from "../../../dist/src/server/guards/auth.js";
 import { log } from "../../../dist/src/server/log.js";
@@ -71,8 +72,7 @@ describe("A guarded server", () => {
       const pings = (room) => Promise.all(times(12).map(() => room.request("ping")));
       const first = await client.create("plain");
       await pings(first);
-      first.reconnection.enabled = false;
-      first.connection.close(4010);
+      abandon(first, "Dropped.");
       const second = await client.reconnect(first.reconnectionToken);
       second.reconnection.enabled = false;
       await assert.rejects(pings(second), /closed/);
@@ -148,10 +148,9 @@ describe("A player's limits", () => {
   }
   afterEach(() => (mock.restoreAll(), leaveAll()));
 
-  async function reconnect(url, { reconnection, connection, reconnectionToken }) {
-    reconnection.enabled = false;
-    connection.close(4010);
-    const room = await new Client(url).reconnect(reconnectionToken);
+  async function reconnect(url, old) {
+    abandon(old, "Dropped.");
+    const room = await new Client(url).reconnect(old.reconnectionToken);
     room.reconnection.enabled = false;
     return room;
   }

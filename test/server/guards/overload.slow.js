@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Client } from "@colyseus/sdk";
+import { abandon } from "../../../dist/src/client/connection/socket.js";
 import { need, ROOT, write } from "../../support/files.js";
 import { leaveAll, stay, tallyFolder } from "../../support/kept.js";
 import { freePort, joinRoom, listening, serve, start, stopAll, WITHOUT_PM2 } from "../../support/processes.js";
@@ -23,8 +24,7 @@ describe("An overloaded process", () => {
     const [room, dropped] = [await joinRoom(server.url), await joinRoom(server.url)];
     const client = new Client(server.url);
     const { data: seat } = await client.http.post("/matchmake/join/arena", { body: {} });
-    dropped.reconnection.enabled = false;
-    dropped.connection.close(4010);
+    abandon(dropped, "Dropped.");
     await overload(server, room);
 
     const refused = { code: 503, message: /The server is full/ };

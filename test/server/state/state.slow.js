@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { mock } from "node:test";
 import { Client } from "@colyseus/sdk";
 import { WebSocket } from "ws";
+import { abandon } from "../../../dist/src/client/connection/socket.js";
 import { FolderStore } from "../../../dist/src/server/state/folder-store.js";
 import { need, write } from "../../support/files.js";
 import {
@@ -81,8 +82,7 @@ describe("Rooms kept in a folder, through kills and failures,", () => {
     process.env.LEAVES = leaves.path;
     server = await hostHere(folder, { port, state });
     const { room } = await play(server.url, { name: "tally" });
-    room.reconnection.enabled = false;
-    room.connection.close(4010);
+    abandon(room, "Dropped.");
     await room.left;
     // The reconnection waits for a write that does not end.
     const { append } = FolderStore.prototype;
