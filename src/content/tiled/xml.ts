@@ -22,9 +22,12 @@ const OPTIONS: X2jOptions = {
   isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
 };
 
-const require = createRequire(import.meta.url);
+let loaded: typeof import("fast-xml-parser") | undefined;
+
 /** Loaded on first use, since a game in JSON need not wait for it. */
-const library = () => require("fast-xml-parser") as typeof import("fast-xml-parser");
+function library(): NonNullable<typeof loaded> {
+  return (loaded ??= createRequire(import.meta.url)("fast-xml-parser"));
+}
 
 export function validateXml(text: string): true | ValidationError {
   return library().XMLValidator.validate(text);
