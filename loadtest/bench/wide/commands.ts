@@ -16,7 +16,8 @@ const REALM = fileURLToPath(new URL("../../../../rooms/realm", import.meta.url))
 const REPORT_CPU = new URL("./report-cpu.js", import.meta.url).href;
 const [RECORDED_SECONDS, EXPLORED_STEPS] = [10, 600];
 const HOSTING = /Tickstate is hosting/;
-const INDEXED = /Indexed ticks \d+ to 3\d\d. Every hash matches/;
+/** Filling the largest game takes its first tick. */
+const INDEXED = /Indexed ticks (0 to 300|1 to 301)\. Every hash matches/;
 /** A server that never prints its proof would run for good. */
 const TIME_LIMIT_MS = 120_000;
 
