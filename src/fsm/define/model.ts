@@ -262,8 +262,19 @@ export class Model {
     const operand = isInRow ? this.numberCount++ : this.share(isData ? 0 : (initial as number));
     const data = isTuning ? this.dataTuning : this.dataParams;
     const column = isData ? data.length : NO_COLUMN;
-    const [isInput, isAssigned] = [false, false];
-    const variable = { name, operand, flag, column, type, boolean, initial, isTuning, isField, isInput, isAssigned };
+    const variable = {
+      name,
+      operand,
+      flag,
+      column,
+      type,
+      boolean,
+      initial,
+      isTuning,
+      isField,
+      isInput: false,
+      isAssigned: false,
+    };
     if (isData) data.push(variable);
     (kind === "tuning" ? this.tuning : this.params).set(name, variable);
     return variable;

@@ -2,7 +2,7 @@ import type { StateMirror } from "../../sync/index.js";
 import type { Recipient, ViewedMap } from "../../sync/internal.js";
 import { type Entity, VIEW_MARGIN, type WorldView } from "../../world/internal.js";
 import { RefSet } from "./ref-set.js";
-import { type Keeper, SyncedEntity } from "./synced-entity.js";
+import { type Holder, SyncedEntity } from "./synced-entity.js";
 
 /** A client's view of entities. */
 export interface EntityViewer {
@@ -28,7 +28,7 @@ const seen = new RefSet();
  * A hidden entity is turned away as it would enter the view of another team, and is taken out of such a view in the patch in
  * which it hides or either changes team. So a refill need not ask about those that it already has.
  */
-export class EntityViews implements Keeper {
+export class EntityViews implements Holder {
   /** By ref. */
   private readonly synced = new Map<number, SyncedEntity>();
   /** The names of entities that have gone but are still seen. A newcomer of such a name is not shown yet. */

@@ -40,8 +40,8 @@ const MAX_SHIFT = 16_384;
 
 const NO_TRAIL = undefined as unknown as string;
 
-/** What keeps the synced entities of a room. */
-export interface Keeper {
+/** What holds the synced entities of a room. */
+export interface Holder {
   readonly world: WorldView;
   /** Called when nobody sees the entity any more. */
   dispose(entity: Entity): void;
@@ -86,7 +86,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   constructor(
     map: ViewedMap,
     readonly entity: Entity,
-    private readonly keeper: Keeper,
+    private readonly holder: Holder,
   ) {
     super(map, entity.name, entity.pool.isPlayer ? Traffic.High : Traffic.Medium);
     this.ref = entity.ref;
@@ -100,7 +100,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
   }
 
   override onUnseen(): void {
-    this.keeper.dispose(this.entity);
+    this.holder.dispose(this.entity);
   }
 
   noteTeleport(): void {
@@ -149,7 +149,7 @@ export class SyncedEntity extends Entry implements Record<Field, unknown> {
 
   /** Motion is only sent again when a client that extrapolates it would go wrong, and then as few fields as will do. */
   private readMotion(out: FieldWriter): void {
-    const { tick, rules } = this.keeper.world;
+    const { tick, rules } = this.holder.world;
     const { tickRate } = rules.data;
     const { movedAt } = this;
     let { x, y } = this.entity;

@@ -25,6 +25,7 @@ export class PlayerTouches {
 
   /** Call before the NPCs move. */
   prepare(): void {
+    // Replaced and not cleared, for the reason in `Shots.prepare`.
     if (this.near.size > 0) this.near = new Map();
     if (!this.npcs.active.pools.some(mayFeelPlayers)) return;
     for (const { pool } of this.players.values())

@@ -4,14 +4,13 @@ import { World } from "tickstate/world";
 import { parse } from "yaml";
 import { bareWorld, doing, openField, placeOf } from "../../support/games/bare-world.js";
 import { write } from "../../support/files.js";
-import { forAll, upTo } from "../../support/generated/properties.js";
+import { between, forAll, upTo } from "../../support/generated/properties.js";
 import { followSamples } from "../../support/samples.js";
 import { steps } from "../../support/games/small-game.js";
 
 const FIELD = openField(100, 30);
 /** A wall from x = 320 to 352. */
 const WALLED = Array(30).fill(".".repeat(10) + "#" + ".".repeat(89));
-const between = (min, max) => fc.integer({ min, max });
 const HURTS = { hurt: { to: "touch.other", damage: 1 } };
 
 const gunner = (shoot) => ({
