@@ -56,10 +56,24 @@ describe("Shots, in Chromium", () => {
       };
     });
 
+  /** Keeps the page's own scenes too. A shot is at its end in just one scene, whoever asks for that. */
+  const recordDrawnScenes = (page) =>
+    page.evaluate(() => {
+      const { game } = window.tickstate;
+      const scene = game.scene.bind(game);
+      // `recordScenes` gives no time, and keeps its own.
+      game.scene = (now) => {
+        const drawn = scene(now);
+        if (now !== undefined) window.scenes.push(drawn);
+        return drawn;
+      };
+    });
+
   it("draws an own shot from the frame of the press to its range, at 150 ms each way", async () => {
     const proxy = await startProxy((await host(shotRange({ aim: false }))).port, { delay: 150 });
     const page = await seated(await open(proxy.url));
     await recordScenes(page);
+    await recordDrawnScenes(page);
     await page.keyboard.press("KeyJ");
     await page.waitForFunction(() => window.scenes.some(({ shots }) => shots[0]) && !window.scenes.at(-1).shots[0]);
     const scenes = await page.evaluate(() => window.scenes);
